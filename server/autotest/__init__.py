@@ -1,0 +1,1 @@
+"""Writes JUnit tests for Spring endpoints by running them."""

@@ -1,0 +1,1 @@
+"""Runs the pipeline from a project to verified tests. Never prints."""

@@ -1,0 +1,1 @@
+"""The command line: arguments in, events and results out."""

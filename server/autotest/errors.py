@@ -1,0 +1,15 @@
+"""The errors that a user is meant to read."""
+
+
+class AutotestError(Exception):
+    """An expected failure: shown as its cause and the next step, never as a traceback."""
+
+    def __init__(self, code: str, message: str, remedy: str) -> None:
+        super().__init__(f"{message} {remedy}")
+        self.code = code
+        self.message = message
+        self.remedy = remedy
+
+
+class Cancelled(Exception):
+    """The user stopped the work."""

@@ -1,0 +1,1 @@
+"""Talks to a model, and checks what it proposes."""

@@ -1,0 +1,1 @@
+"""Poms, the private build copy, Maven runs and their results."""

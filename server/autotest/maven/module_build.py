@@ -1,0 +1,32 @@
+"""A compiled module, in words that hold for any build tool."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True, slots=True)
+class Jdk:
+    home: Path
+    version: int  # 8, 11, 17...
+
+    def tool(self, name: str) -> Path:
+        return self.home / "bin" / name
+
+
+@dataclass(frozen=True, slots=True)
+class ModuleBuild:
+    """Every `Path` is absolute and lies in the private copy or the local repository, never in the user's tree."""
+
+    name: str  # as in `Endpoint.module`
+    root: Path  # the project's root
+    directory: Path
+    test_source_folder: str  # relative to `root`, with forward slashes
+    source_folders: tuple[Path, ...]  # main sources, generated ones included
+    class_folders: tuple[Path, ...]  # this module's main classes, then those of the sibling modules it depends on
+    test_class_folder: Path  # holds the test resources too; may not exist
+    libraries: tuple[Path, ...]  # the jars of the test class path, in order
+    processor_path: tuple[Path, ...]  # annotation processors that are not among `libraries`
+    jdk: Jdk
+    language_level: int
+    encoding: str  # of the sources, as a Python codec name
+    test_jvm_arguments: tuple[str, ...] = ()  # the `--add-opens` and `-D` options that the build gives its tests

@@ -1,0 +1,1 @@
+"""Turns the results of an audit into files."""
