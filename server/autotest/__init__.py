@@ -1,1 +1,3 @@
-"""Writes JUnit tests for Spring endpoints by running them."""
+"""Writes JUnit tests for Spring endpoints by running them. `autotest.api` is the interface for programs."""
+
+__version__ = "0.1.0"

@@ -1,1 +1,124 @@
-"""The command line: arguments in, events and results out."""
+"""The command line: arguments in, events and results out.
+
+A command is a module with `register(subparsers)`. It adds its parser and sets the default `run`, a function from the
+parsed arguments to the exit status. `arguments.maven_arguments` holds what followed `--`. Heavy imports stay inside
+`run`, so that `--help` is instant. An `AutotestError` ends the command with status 2, and SIGINT or SIGTERM with 130.
+"""
+
+import argparse
+import errno
+import importlib
+import importlib.util
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from types import FrameType
+from typing import TYPE_CHECKING, NoReturn, TypeAlias
+
+from autotest import __version__
+from autotest.errors import AutotestError, Cancelled
+
+if TYPE_CHECKING:
+    Subparsers: TypeAlias = argparse._SubParsersAction[argparse.ArgumentParser]
+
+COMMANDS = ("audit", "endpoints", "explain", "doctor", "merge", "implement", "fix", "lsp", "mcp", "clean", "completion")
+USAGE_ERROR = 2
+INTERRUPTED = 130
+
+EXAMPLES = """\
+examples:
+  autotest .                                  write and verify tests for every endpoint
+  autotest . --api "POST /orders"             only this endpoint
+  autotest . --changed=origin/main            only what a branch can affect
+  autotest . -- -Pci --offline                pass arguments on to Maven
+  autotest endpoints .                        list the endpoints, without a JVM
+  autotest COMMAND --help                     the flags of one command
+
+exit status: 0 passed or done, 1 failed, 2 wrong usage or failed preflight, 3 inconclusive, 130 interrupted
+"""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        # The usage of a command with forty flags would bury the one line that matters.
+        self.exit(USAGE_ERROR, f"error: {message}\nRun '{self.prog} --help' for the flags.\n")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="autotest",
+        description="Writes passing JUnit tests for Spring endpoints by running them, and reports the bugs it meets.",
+        epilog=EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"spring-autotest {__version__}")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", dest="command", required=True)
+    for name in COMMANDS:
+        if importlib.util.find_spec(f"{__name__}.{name}"):
+            importlib.import_module(f"{__name__}.{name}").register(subparsers)
+    return parser
+
+
+def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
+    """`audit` is the command wherever none is named."""
+    ours, for_maven = list(words), []
+    if "--" in ours:
+        at = ours.index("--")
+        ours, for_maven = ours[:at], ours[at + 1 :]
+    if not ours:
+        ours = ["--help"]
+    elif ours[0] not in (*COMMANDS, "-h", "--help", "--version"):
+        ours.insert(0, "audit")
+    arguments = build_parser().parse_args(ours)
+    arguments.maven_arguments = tuple(for_maven)
+    return arguments
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    arguments = parse_arguments(sys.argv[1:] if words is None else words)
+    _prepare_process()
+    try:
+        status: int = arguments.run(arguments)
+        sys.stdout.flush()
+    except AutotestError as error:
+        return _fail(error)
+    except (KeyboardInterrupt, Cancelled):
+        print("Interrupted. Your files are whole; run the command again to carry on.", file=sys.stderr)
+        return INTERRUPTED
+    except BrokenPipeError:
+        # The reader, such as `head`, has left. Python would complain once more when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return USAGE_ERROR
+    except OSError as error:
+        return _fail(_explain(error))
+    return status
+
+
+def _prepare_process() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(errors="backslashreplace")
+    for name in ("SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)
+        if number is not None and signal.getsignal(number) is signal.SIG_DFL:  # nohup's choice stands
+            signal.signal(number, _interrupt)
+
+
+def _interrupt(number: int, frame: FrameType | None) -> None:
+    raise KeyboardInterrupt
+
+
+def _fail(error: AutotestError) -> int:
+    print(f"error[{error.code}]: {error.message}\n{error.remedy}", file=sys.stderr)
+    return USAGE_ERROR
+
+
+def _explain(error: OSError) -> AutotestError:
+    cause = f"{error.strerror or error}: {error.filename}." if error.filename else f"{error.strerror or error}."
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return AutotestError("disk-full", cause, "Free some space ('autotest clean' empties our cache), then retry.")
+    if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
+        return AutotestError("not-writable", cause, "Check the permissions of that path, then retry.")
+    return AutotestError("system-error", cause, "Remove the cause, then retry.")
