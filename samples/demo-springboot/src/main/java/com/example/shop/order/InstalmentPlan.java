@@ -1,0 +1,5 @@
+package com.example.shop.order;
+
+import java.math.BigDecimal;
+
+public record InstalmentPlan(int months, BigDecimal monthlyAmount) {}

@@ -1,0 +1,7 @@
+package com.example.shop.order;
+
+public enum OrderStatus {
+    PLACED,
+    SHIPPED,
+    CANCELLED
+}
