@@ -1,0 +1,143 @@
+"""Keeps secrets out of reports, logs, prompts and tests: those the project configures, and what looks like one."""
+
+import codecs
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import yaml
+
+MASK = "[redacted]"
+MAX_CONFIGURATION_BYTES = 1_000_000
+SHORTEST_SECRET = 6
+SHORTEST_BARE_KEY = 16  # `cache.key: customers` is no secret, and `jwt.key: <32 letters>` is
+
+_SKIPPED_FOLDERS = {"target", "build", "node_modules", "__pycache__"}
+_CONFIGURATION_FILE = re.compile(r".*\.(properties|ya?ml)|\.env(\..*)?|(pom|settings)\.xml|autotest-ai\.json")
+_PASSWORD = r"pass(?:word|wd|phrase)|pwd|(?<![a-z])pass"
+_SECRET = rf"{_PASSWORD}|secret|token|credentials?|(?:api|access|secret|private|sign|signing|encryption|app)[-_.]?key"
+# Masked only behind a label such as `password=`: masking them everywhere would garble text, and give them away.
+_ORDINARY_WORD = re.compile(r"[a-z]{1,7}|password|authorization|123456(?:78)?", re.IGNORECASE)
+
+_ASSIGNMENT = re.compile(r"""^[ \t-]*(?:export +)?["']?([\w.\[\]-]+)["']?[ \t]*[:=][ \t]*(\S.*)$""", re.MULTILINE)
+_XML_ELEMENT = re.compile(r"<([\w.-]+)>([^<>]+)</")
+_PLACEHOLDER = re.compile(r"\$\{[^:}]*(?::-?(.*))?\}")
+_URL_PASSWORD = re.compile(r"(://[^\s/:@]{0,200}:)([^\s/]{1,200})(?=@)")
+_URL_PARAMETER = re.compile(rf"([?&;](?:{_SECRET})=)([^\s&;\"']+)", re.IGNORECASE)
+_TOKEN = re.compile(
+    r"\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|\b(?:sk-[\w-]{20,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{20,}"
+    r"|xox[abprs]-[\w-]{10,}|AKIA[0-9A-Z]{16}|AIza[\w-]{35})"
+)
+_PRIVATE_KEY = re.compile(r"(?<=PRIVATE KEY-----)[\s\w+/=\\]{40,}")
+_LABELLED = (
+    _URL_PASSWORD,
+    re.compile(r"(\b(?:Bearer|Basic) )(?=[a-z]*[\d=A-Z_-][\w.~+/=-]{11})([\w.~+/=-]{16,})"),
+    re.compile(rf"((?:{_SECRET})=)([^\s&;,\"'=)\[]+)", re.IGNORECASE),
+    re.compile(rf"((?:{_SECRET}): +)(\S+)(?=\r?$)", re.IGNORECASE | re.MULTILINE),
+    re.compile(rf'((?:{_SECRET}) *= *")([^"\n]+)(?=")', re.IGNORECASE),
+)
+
+
+class Redactor:
+    def __init__(self, secrets: Iterable[str] = ()) -> None:
+        longest_first = sorted({secret for secret in secrets if secret}, key=lambda secret: (-len(secret), secret))
+        self._known = re.compile("|".join(map(_standing_alone, longest_first))) if longest_first else None
+
+    @classmethod
+    def for_project(cls, root: Path, extra_secrets: Iterable[str] = ()) -> "Redactor":
+        secrets: set[str] = set()
+        public_words: set[str] = set()
+        for folder, subfolders, names in os.walk(root):
+            subfolders[:] = [name for name in subfolders if name not in _SKIPPED_FOLDERS and not name.startswith(".")]
+            # A password that is also a package's name stands in every file path, and is no secret there.
+            public_words.update(word for name in subfolders for word in re.split(r"[-.]", name.lower()))
+            for name in names:
+                if _CONFIGURATION_FILE.fullmatch(name) and not _is_message_bundle(folder, name):
+                    secrets.update(_secrets_in(Path(folder, name)))
+        telling = (s for s in secrets if s.lower() not in public_words and not _ORDINARY_WORD.fullmatch(s))
+        return cls([*telling, *extra_secrets])
+
+    def holds_secret(self, text: str) -> bool:
+        return self._known is not None and self._known.search(text) is not None
+
+    def values(self, text: str) -> str:
+        """For requests and tests, where `password=…` is an example of ours and must stay usable."""
+        if self._known:
+            text = self._known.sub(MASK, text)
+        return _TOKEN.sub(MASK, text)
+
+    def text(self, text: str) -> str:
+        """For logs, messages and source code. Lines keep their numbers."""
+        text = _PRIVATE_KEY.sub(lambda key: MASK + "\n" * key[0].count("\n"), self.values(text))
+        for pattern in _LABELLED:
+            text = pattern.sub(rf"\g<1>{MASK}", text)
+        return text
+
+
+def _standing_alone(secret: str) -> str:
+    """A plain word or number is a secret only as a whole: `orders` must not be found in `ordersByDate`."""
+    is_plain = len(secret) < SHORTEST_BARE_KEY and (secret.isalpha() or secret.isdigit())
+    return rf"(?<![A-Za-z0-9]){secret}(?![A-Za-z0-9])" if is_plain else re.escape(secret)
+
+
+def _is_message_bundle(folder: str, name: str) -> bool:
+    """`login.password=Passwort` is a label."""
+    return "message" in name.lower() or Path(folder).name in ("i18n", "messages", "locales")
+
+
+def _secrets_in(path: Path) -> Iterator[str]:
+    text = _read_configuration(path)
+    for pattern in (_URL_PASSWORD, _URL_PARAMETER):
+        yield from (value for _, written in pattern.findall(text) if (value := _secret_value("password", written)))
+    for key, written in _settings(path.suffix, text):
+        if value := _secret_value(key, written):
+            yield value
+
+
+def _read_configuration(path: Path) -> str:
+    try:
+        if not path.is_file() or path.stat().st_size > MAX_CONFIGURATION_BYTES:
+            return ""
+        data = path.read_bytes()
+    except OSError:
+        return ""
+    try:
+        text = data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = data.decode("latin-1")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _settings(suffix: str, text: str) -> Iterator[tuple[str, str]]:
+    """Keys and values, found leniently: a file with Maven's `@name@` placeholders is no valid YAML, yet has secrets."""
+    if suffix == ".xml":
+        yield from _XML_ELEMENT.findall(text)
+        return
+    for key, value in _ASSIGNMENT.findall(text):
+        yield key, value.strip()
+        yield key, re.sub(r"\s+#.*|,$", "", value).strip().strip("\"'")
+    if suffix in (".yml", ".yaml", ".json"):
+        with suppress(yaml.YAMLError):
+            key, is_value = "", False
+            for token in yaml.scan(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):  # expands no alias
+                if isinstance(token, yaml.ScalarToken):
+                    if is_value:
+                        yield key, token.value.strip()
+                    key = token.value
+                is_value = isinstance(token, yaml.ValueToken) or (is_value and isinstance(token, yaml.AnchorToken))
+
+
+def _secret_value(key: str, value: str) -> str | None:
+    if placeholder := _PLACEHOLDER.fullmatch(value):
+        value = placeholder[1] or ""
+    if len(value) < SHORTEST_SECRET or value.startswith(("classpath:", "file:", "${", "/", "#")):
+        return None
+    if re.search(rf"(?:{_PASSWORD})$", key, re.IGNORECASE):
+        return value
+    if value.isdigit():  # `refresh-token: 3600000` is a lifetime
+        return None
+    if re.search(rf"(?:{_SECRET})$", key, re.IGNORECASE):
+        return value
+    return value if key.lower().endswith("key") and len(value) >= SHORTEST_BARE_KEY and " " not in value else None
