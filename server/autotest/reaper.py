@@ -1,0 +1,30 @@
+"""The process that outlives ours just long enough to kill our children.
+
+Each line on stdin lists the live process groups. It runs without site-packages, so it imports none.
+"""
+
+import contextlib
+import os
+import signal
+import sys
+
+
+def kill_group(leader: int) -> None:
+    if sys.platform == "win32":
+        os.system(f"taskkill /F /T /PID {leader} >NUL 2>&1")
+    else:
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(leader, signal.SIGKILL)
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    leaders: list[str] = []
+    for line in sys.stdin:
+        leaders = line.split()
+    for leader in leaders:
+        kill_group(int(leader))
+
+
+if __name__ == "__main__":
+    main()

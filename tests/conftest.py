@@ -1,0 +1,46 @@
+"""What every room's tests share: a private cache folder, copies of the samples and the installed JDKs."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from autotest.cache_folder import FOLDER_VARIABLE
+
+REPOSITORY = Path(__file__).resolve().parents[1]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    """Keeps the tests, and the commands that they start, out of the developer's own cache."""
+    folder = tmp_path_factory.mktemp("cache")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv(FOLDER_VARIABLE, os.fspath(folder))
+        yield folder
+
+
+@pytest.fixture(scope="session")
+def copy_project(tmp_path_factory):
+    """`copy_project("samples/demo-springboot")` gives a fresh copy of that folder of the repository."""
+
+    def copy(relative: str) -> Path:
+        source = REPOSITORY / relative
+        copied = tmp_path_factory.mktemp("project") / source.name
+        shutil.copytree(source, copied, ignore=shutil.ignore_patterns("target", ".autotest"))
+        return copied
+
+    return copy
+
+
+@pytest.fixture(scope="session")
+def find_jdk():
+    """`find_jdk(17)` gives an installed JDK of that version or later; `find_jdk(8, 11)` one in that range."""
+    from autotest.maven.jdks import installed_jdks
+
+    def find(lowest: int, highest: int = 999):
+        fitting = [jdk for jdk in installed_jdks() if lowest <= jdk.version <= highest]
+        assert fitting, f"This test needs a JDK from {lowest} to {highest}: install one, or name it in AUTOTEST_JDKS."
+        return fitting[0]
+
+    return find
