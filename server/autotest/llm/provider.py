@@ -1,0 +1,71 @@
+"""What a model provider must do. Another package adds one through the entry point group `autotest.providers`."""
+
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol
+
+from autotest.errors import AutotestError
+from autotest.llm.settings import ModelSettings
+
+
+@dataclass(frozen=True, slots=True)
+class Tool:
+    name: str
+    description: str
+    parameters: Mapping[str, Any]  # a JSON schema
+
+
+@dataclass(frozen=True, slots=True)
+class ToolCall:
+    id: str
+    name: str
+    arguments: Mapping[str, Any] | None  # None where the model sent something that is no JSON object
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    role: Literal["system", "user", "assistant", "tool"]
+    text: str
+    tool_calls: tuple[ToolCall, ...] = ()
+    call_id: str = ""  # of the call that a tool message answers
+    replay: Mapping[str, Any] = field(default_factory=dict)  # fields that the provider needs back in the history
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    model: str
+    messages: Sequence[Message]
+    temperature: float
+    tools: Sequence[Tool] = ()
+    reply_schema: Mapping[str, Any] | None = None  # a wish: a provider may ignore it
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    message: Message
+    is_cut_off: bool = False
+    prompt_tokens: int | None = None  # None where the server does not say
+    completion_tokens: int | None = None
+
+
+class ModelError(AutotestError):
+    """The model cannot be used any further in this run."""
+
+
+class PromptTooLong(ModelError):
+    """A shorter prompt may still work."""
+
+
+class UnusableReply(ModelError):
+    """Empty or cut off. Another question may still work."""
+
+
+class Provider(Protocol):
+    def complete(self, request: Request, stop: threading.Event) -> Reply:
+        """Called from several threads. Raises ModelError, or Cancelled once `stop` is set."""
+
+    def close(self) -> None: ...
+
+
+ProviderFactory = Callable[[ModelSettings], Provider]
