@@ -1,11 +1,14 @@
 """Keeps secrets out of reports, logs, prompts and tests: those the project configures, and what looks like one."""
 
 import codecs
+import html
+import json
 import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import quote
 
 import yaml
 
@@ -42,7 +45,8 @@ _LABELLED = (
 
 class Redactor:
     def __init__(self, secrets: Iterable[str] = ()) -> None:
-        longest_first = sorted({secret for secret in secrets if secret}, key=lambda secret: (-len(secret), secret))
+        spellings = {spelling for secret in secrets if secret for spelling in _spellings(secret)}
+        longest_first = sorted(spellings, key=lambda secret: (-len(secret), secret))
         self._known = re.compile("|".join(map(_standing_alone, longest_first))) if longest_first else None
 
     @classmethod
@@ -74,6 +78,11 @@ class Redactor:
         for pattern in _LABELLED:
             text = pattern.sub(rf"\g<1>{MASK}", text)
         return text
+
+
+def _spellings(secret: str) -> set[str]:
+    """As it is, in a URL, in JSON or Java, and in XML."""
+    return {secret, quote(secret, safe="", errors="replace"), json.dumps(secret)[1:-1], html.escape(secret)}
 
 
 def _standing_alone(secret: str) -> str:

@@ -6,6 +6,7 @@ parsed arguments to the exit status. `arguments.maven_arguments` holds what foll
 """
 
 import argparse
+import difflib
 import errno
 import importlib
 import importlib.util
@@ -63,15 +64,17 @@ def build_parser() -> argparse.ArgumentParser:
 
 def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     """`audit` is the command wherever none is named."""
-    ours, for_maven = list(words), []
+    parser, ours, for_maven = build_parser(), list(words), list[str]()
     if "--" in ours:
         at = ours.index("--")
         ours, for_maven = ours[:at], ours[at + 1 :]
     if not ours:
         ours = ["--help"]
     elif ours[0] not in (*COMMANDS, "-h", "--help", "--version"):
+        if not os.path.lexists(ours[0]) and (meant := difflib.get_close_matches(ours[0], COMMANDS, 1, 0.75)):
+            parser.error(f"'{ours[0]}' is neither a folder nor a command. Did you mean '{meant[0]}'?")
         ours.insert(0, "audit")
-    arguments = build_parser().parse_args(ours)
+    arguments = parser.parse_args(ours)
     arguments.maven_arguments = tuple(for_maven)
     return arguments
 
@@ -120,5 +123,5 @@ def _explain(error: OSError) -> AutotestError:
     if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         return AutotestError("disk-full", cause, "Free some space ('autotest clean' empties our cache), then retry.")
     if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
-        return AutotestError("not-writable", cause, "Check the permissions of that path, then retry.")
+        return AutotestError("cannot-write", cause, "Check the permissions of that path, then retry.")
     return AutotestError("system-error", cause, "Remove the cause, then retry.")

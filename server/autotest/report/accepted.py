@@ -1,0 +1,46 @@
+"""The checked-in list of findings that a team has chosen to live with."""
+
+import codecs
+import tomllib
+from pathlib import Path
+
+from autotest.errors import AutotestError
+
+ACCEPTED_FILE = "autotest-accepted.toml"
+VERSION = 1
+_REMEDY = "Write 'version = 1', then '[findings]', then one line for each finding: \"KEY\" = \"why it is accepted\"."
+
+
+def read_accepted(root: Path) -> dict[str, str]:
+    """Each accepted key, with the reason given."""
+    path = root / ACCEPTED_FILE
+    if not path.is_file():
+        return {}
+    try:
+        document = tomllib.loads(_decode(path.read_bytes()))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise _invalid(f"is not valid TOML: {error}") from None
+    version = document.pop("version", VERSION)
+    if isinstance(version, int) and version > VERSION:
+        raise AutotestError("accepted-findings-invalid", f"{ACCEPTED_FILE} is of a later version.", "Upgrade autotest.")
+    findings = document.pop("findings", {})
+    if document:
+        raise _invalid(f"has the unknown entry '{next(iter(document))}'")
+    if not isinstance(findings, dict):
+        raise _invalid("has no [findings] table")
+    for key, reason in findings.items():
+        if not isinstance(reason, str):
+            raise _invalid(f"gives no reason as text for '{key}'; a key with dots needs quotes")
+    return {key.strip(): reason for key, reason in findings.items()}
+
+
+def _decode(data: bytes) -> str:
+    try:
+        text = data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = data.decode("latin-1")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _invalid(problem: str) -> AutotestError:
+    return AutotestError("accepted-findings-invalid", f"{ACCEPTED_FILE} {problem}.", _REMEDY)

@@ -1,0 +1,100 @@
+"""Measured lines, and the scopes that the targets apply to."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, get_args
+
+Scope = Literal["controllers", "reachable", "module"]
+SCOPES: tuple[Scope, ...] = get_args(Scope)
+LineNumbers = dict[str, list[int]]  # by project-relative file, ascending
+
+
+class Line(NamedTuple):
+    is_covered: bool
+    covered_branches: int = 0
+    branches: int = 0
+
+    @property
+    def state(self) -> Literal["covered", "partly", "missed"]:
+        if not self.is_covered:
+            return "missed"
+        return "covered" if self.covered_branches == self.branches else "partly"
+
+
+Lines = dict[str, dict[int, Line]]  # every executable line, by project-relative file and line number
+
+
+@dataclass(frozen=True, slots=True)
+class Counter:
+    covered: int
+    total: int
+
+    @property
+    def percent(self) -> float | None:
+        return 100 * self.covered / self.total if self.total else None
+
+    def meets(self, target: float) -> bool:
+        return 100 * self.covered >= target * self.total
+
+    @property
+    def rounded(self) -> str:
+        """Rounded down, so that 99.96 never reads as 100 nor a missed target as met."""
+        return f"{1000 * self.covered // self.total / 10:g}%" if self.total else "n/a"
+
+    def __str__(self) -> str:
+        return f"{self.rounded} ({self.covered}/{self.total})" if self.total else "none to cover"
+
+
+@dataclass(frozen=True, slots=True)
+class Totals:
+    lines: Counter
+    branches: Counter
+
+
+def select(lines: Lines, numbers: Mapping[str, Iterable[int]]) -> Lines:
+    """The executable lines among `numbers`."""
+    chosen = {file: {n: lines[file][n] for n in numbers[file] if n in lines[file]} for file in numbers if file in lines}
+    return {file: found for file, found in chosen.items() if found}
+
+
+def totals(lines: Lines) -> Totals:
+    every = [line for found in lines.values() for line in found.values()]
+    return Totals(
+        Counter(sum(line.is_covered for line in every), len(every)),
+        Counter(sum(line.covered_branches for line in every), sum(line.branches for line in every)),
+    )
+
+
+def gaps(lines: Lines) -> set[tuple[str, int]]:
+    return {(file, number) for file in lines for number, line in lines[file].items() if line.state != "covered"}
+
+
+def join_lines(measurements: Iterable[Lines]) -> Lines:
+    """Exact for lines. JaCoCo's XML does not say which branch ran, so for branches this is a lower bound."""
+    joined: Lines = {}
+    for lines in measurements:
+        for file, found in lines.items():
+            known = joined.setdefault(file, {})
+            for number, line in found.items():
+                known[number] = max(line, known.get(number, line))
+    return joined
+
+
+def join_numbers(parts: Iterable[Mapping[str, Iterable[int]]]) -> LineNumbers:
+    joined: dict[str, set[int]] = {}
+    for part in parts:
+        for file, numbers in part.items():
+            joined.setdefault(file, set()).update(numbers)
+    return {file: sorted(joined[file]) for file in sorted(joined)}
+
+
+@dataclass(frozen=True, slots=True)
+class Coverage:
+    lines: Lines
+    scopes: dict[Scope, LineNumbers]
+
+    def within(self, scope: Scope) -> Lines:
+        return select(self.lines, self.scopes[scope])
+
+    def totals(self, scope: Scope) -> Totals:
+        return totals(self.within(scope))

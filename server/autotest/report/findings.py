@@ -1,0 +1,80 @@
+"""Findings as a user meets them: one per cause, with a command that shows it."""
+
+import hashlib
+import re
+import shlex
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import PurePosixPath
+from urllib.parse import parse_qsl
+
+from autotest.results import Finding, HttpRequest
+
+REPRODUCER_FOLDER = "reproducers"
+BASE_URL = '"${BASE_URL:-http://localhost:8080}"'
+KINDS = {
+    "server-error": "A request that a client can send ends in an unhandled exception or a server error.",
+    "invalid-input-accepted": "A declared constraint is not enforced.",
+    "missing-authorization": "A changing endpoint is open while its siblings are guarded, or a rule has no effect.",
+    "hang": "A request does not come back.",
+}
+
+
+def merge_findings(findings: Iterable[Finding]) -> list[Finding]:
+    """Keeps the smallest request for each key. The result is the same in any order and any grouping."""
+    by_key: dict[str, list[Finding]] = {}
+    for finding in findings:
+        by_key.setdefault(finding.key, []).append(finding)
+    merged = []
+    for alike in by_key.values():
+        best = min(alike, key=_size)
+        labels = {label for finding in alike for label in (_label(finding), *finding.also_at)}
+        merged.append(replace(best, also_at=tuple(sorted(labels - {_label(best)}))))
+    return sorted(merged, key=lambda finding: (finding.file, finding.line, finding.key))
+
+
+def _label(finding: Finding) -> str:
+    return f"{finding.verb} {finding.path}"
+
+
+def _size(finding: Finding) -> tuple[bool, int, int, str, str]:
+    command = curl_command(finding.request)
+    return finding.reproducer is None, len(finding.state), len(command), command, _label(finding)
+
+
+def curl_command(request: HttpRequest) -> str:
+    """For a POSIX shell. No value can make the shell run, or curl read, anything."""
+    words = ["curl"]
+    if re.search(r"[\[\]{}]", request.url):
+        words.append("--globoff")
+    if request.verb == "HEAD":
+        words.append("--head")
+    elif request.verb != "GET" or request.body is not None or request.files:
+        words += ["-X", shlex.quote(request.verb)]
+    words.append(BASE_URL + shlex.quote("/" + request.url.removeprefix("/")))
+    for name, value in request.headers:
+        if not (request.files and name.lower() == "content-type"):  # curl must choose the boundary
+            words += ["-H", shlex.quote(f"{name.lstrip('@')}: {value}" if value else f"{name.lstrip('@')};")]
+    if request.files:
+        words += _multipart_words(request)
+    elif request.body is not None:
+        words += ["--data-raw", shlex.quote(request.body)]
+    return " ".join(words)
+
+
+def _multipart_words(request: HttpRequest) -> list[str]:
+    words = []
+    for name, value in parse_qsl(request.body or "", keep_blank_values=True):
+        words += ["--form-string", shlex.quote(f"{name.replace('=', '%3D')}={value}")]
+    for name, file_name in request.files:
+        quoted = file_name.replace("\\", "\\\\").replace('"', '\\"')
+        words += ["-F", shlex.quote(f'{name.replace("=", "%3D")}=example;filename="{quoted}"')]
+    return words
+
+
+def reproducer_path(finding: Finding) -> str | None:
+    """Below the report folder. Each has a folder of its own, since two reproducers may share a class name."""
+    if finding.reproducer is None:
+        return None
+    name = re.sub(r"[^\w$]", "_", PurePosixPath(finding.reproducer_file or "ReproducerTest").stem)
+    return f"{REPRODUCER_FOLDER}/{hashlib.sha256(finding.key.encode()).hexdigest()[:10]}/{name}.java"

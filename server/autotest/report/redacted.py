@@ -1,0 +1,29 @@
+"""A report without secrets. It is done once, on the data, so that no format's escaping can hide one."""
+
+from dataclasses import fields, is_dataclass, replace
+from typing import Any
+
+from autotest.redaction import Redactor
+from autotest.report.model import Report
+
+# Names and fixed words, which other fields refer to.
+_KEPT = {"coverage", "own_lines", "diff_lines", "targets", "file", "key", "kind", "outcome", "result", "fate", "code"}
+# Requests and Java of our making: a made-up password in them must stay, or they would not work.
+_OURS = {"request", "example", "state", "reproducer", "test_files", "endpoint"}
+
+
+def redacted(report: Report, redactor: Redactor) -> Report:
+    def visit(value: Any, is_ours: bool) -> Any:
+        if isinstance(value, str):
+            return redactor.values(value) if is_ours else redactor.text(value)
+        if isinstance(value, dict):
+            return {key: visit(item, is_ours) for key, item in value.items()}
+        if isinstance(value, list | tuple):
+            return type(value)(visit(item, is_ours) for item in value)
+        if is_dataclass(value) and not isinstance(value, type):
+            names = (field.name for field in fields(value) if field.name not in _KEPT)
+            return replace(value, **{name: visit(getattr(value, name), is_ours or name in _OURS) for name in names})
+        return value
+
+    result: Report = visit(report, False)
+    return result

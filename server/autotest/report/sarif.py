@@ -1,0 +1,63 @@
+"""`report.sarif`: findings, changed behaviour and blocked endpoints for code-scanning views (SARIF 2.1.0)."""
+
+from typing import Any
+from urllib.parse import quote
+
+from autotest import __version__
+from autotest.report.findings import KINDS, curl_command
+from autotest.report.model import Report
+from autotest.results import Finding
+
+Json = dict[str, Any]
+
+_RULES = {
+    **{kind: (description, "error") for kind, description in KINDS.items()},
+    "changed-behaviour": ("A generated test that passed when it was written fails now.", "error"),
+    "blocked-endpoint": ("No passing test could be written for an endpoint.", "note"),
+}
+
+
+def report_sarif(report: Report) -> Json:
+    results = [_finding(finding, report.accepted.get(finding.key)) for finding in report.findings]
+    for change in report.open_changes:
+        line = _line_of(f" {change.method}(", report.test_files.get(change.file, ""))
+        results.append(_result("changed-behaviour", f"{change.method}: {change.message}", change.file, line))
+    for result in report.endpoints:
+        if result.outcome == "blocked" and (reason := result.reason):
+            place = (reason.file, reason.line) if reason.file else (result.endpoint.file, result.endpoint.line)
+            message = f"{result.endpoint.label}: {reason.message} {reason.remedy}"
+            results.append(_result("blocked-endpoint", message, *place))
+    rules = [
+        {"id": name, "shortDescription": {"text": description}, "defaultConfiguration": {"level": level}}
+        for name, (description, level) in _RULES.items()
+    ]
+    driver = {"name": "spring-autotest", "version": __version__, "rules": rules}
+    return {
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{"tool": {"driver": driver}, "results": results}],
+    }
+
+
+def _finding(finding: Finding, accepted_because: str | None) -> Json:
+    parts = (f"{finding.verb} {finding.path}: {finding.message}", *finding.state, curl_command(finding.request))
+    result = _result(finding.kind, "\n".join(parts), finding.file, finding.line)
+    result["partialFingerprints"] = {"autotestKey/v1": finding.key}
+    if accepted_because is not None:
+        result["suppressions"] = [{"kind": "external", "justification": accepted_because}]
+    return result
+
+
+def _result(rule: str, message: str, file: str, line: int | None) -> Json:
+    place = {"artifactLocation": {"uri": quote(file)}, "region": {"startLine": max(line or 1, 1)}}
+    text = message.replace("](", "] (")  # SARIF viewers turn [text](target) into a link
+    return {
+        "ruleId": rule,
+        "level": _RULES[rule][1],
+        "message": {"text": text},
+        "locations": [{"physicalLocation": place}],
+    }
+
+
+def _line_of(needle: str, text: str) -> int:
+    return text.count("\n", 0, max(text.find(needle), 0)) + 1

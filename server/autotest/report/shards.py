@@ -1,0 +1,101 @@
+"""Joins the reports of shards into the report that one run would have given."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from autotest.errors import AutotestError
+from autotest.report.coverage import SCOPES, Coverage, Lines, join_lines, join_numbers
+from autotest.report.findings import merge_findings
+from autotest.report.model import Mutation, Report, Round, endpoint_order
+
+T = TypeVar("T")
+
+
+def check_shards(reports: Sequence[Report]) -> None:
+    """A missing shard would drop its endpoints from every denominator, and could turn a failure into a pass."""
+    shards = [report.shard for report in reports if report.shard]
+    if len(shards) < len(reports):
+        raise _refusal("One of the reports is not a shard's.", "Run every audit with --shard=I/N.")
+    count = shards[0].count
+    if len({(shard.count, shard.plan) for shard in shards}) > 1 or len({(r.targets, r.seed) for r in reports}) > 1:
+        raise _refusal("The shards are not of one audit.", "Run them all on one commit, with the same flags.")
+    indexes = [shard.index for shard in shards]
+    if twice := next((index for index in indexes if indexes.count(index) > 1), None):
+        raise _refusal(f"Shard {twice}/{count} is given twice.", "Name each report folder once.")
+    if missing := [f"{index}/{count}" for index in range(1, count + 1) if index not in indexes]:
+        raise _refusal(f"No report of shard {', '.join(missing)}.", f"Name the report folders of all {count} shards.")
+
+
+def join_reports(reports: Sequence[Report], recounted: Lines) -> Report:
+    """`recounted` holds exact figures for the lines whose branches several shards covered in part."""
+    reports = sorted(reports, key=lambda report: report.shard.index if report.shard else 0)
+    working = [report for report in reports if report.endpoints]
+    coverage = _coverage(working, recounted)
+    own = [report.own_lines for report in working if report.own_lines is not None]
+    diffs = [report.diff_lines for report in reports if report.diff_lines is not None]
+    joined = replace(
+        reports[0],
+        shard=None,
+        endpoints=sorted((result for report in reports for result in report.endpoints), key=endpoint_order),
+        calls={key: calls for report in reports for key, calls in report.calls.items()},
+        cases=sorted({case for report in reports for case in report.cases}),
+        coverage=coverage,
+        own_lines=join_lines(own) if own else None,
+        diff_lines=join_numbers(diffs) if diffs else None,
+        findings=merge_findings(finding for report in reports for finding in report.findings),
+        changed=_distinct(change for report in reports for change in report.changed),
+        orphans=_distinct(test for report in reports for test in report.orphans),
+        mutation=_mutation(working),
+        model=_model(reports),
+        notices=_distinct(notice for report in reports for notice in report.notices),
+        unfinished=_distinct(why for report in reports for why in report.unfinished),
+        test_files={file: text for report in reports for file, text in report.test_files.items()},
+        sources={file: text for report in reports for file, text in report.sources.items()},
+    )
+    last = max((each.number for report in reports for each in report.rounds), default=0)
+    reached = coverage.totals(joined.targets.scope) if coverage else None
+    joined.rounds = [Round(last, len(joined.cases), reached)] if last else []
+    return joined
+
+
+def shared_partly(reports: Sequence[Report]) -> set[str]:
+    """The files with a line whose joined branch count the shards' figures alone do not give."""
+    measured = [report.coverage.lines for report in reports if report.coverage]
+    return {
+        file
+        for file, found in join_lines(measured).items()
+        for number, line in found.items()
+        if line.state == "partly"
+        and sum(number in lines.get(file, {}) and lines[file][number].covered_branches > 0 for lines in measured) > 1
+    }
+
+
+def _coverage(reports: Sequence[Report], recounted: Lines) -> Coverage | None:
+    parts = [report.coverage for report in reports if report.coverage]
+    if not parts or len(parts) < len(reports):
+        return None
+    scopes = {scope: join_numbers(part.scopes[scope] for part in parts) for scope in SCOPES}
+    return Coverage(join_lines([*(part.lines for part in parts), recounted]), scopes)
+
+
+def _mutation(reports: Sequence[Report]) -> Mutation | None:
+    parts = [report.mutation for report in reports if report.mutation]
+    return Mutation.of(mutant for part in parts for mutant in part.mutants) if parts else None
+
+
+def _model(reports: Sequence[Report]) -> dict[str, object] | None:
+    joined: dict[str, object] = {}
+    for report in reports:
+        for name, value in (report.model or {}).items():
+            known = joined.get(name)
+            joined[name] = known + value if isinstance(known, int) and isinstance(value, int) else known or value
+    return joined or None
+
+
+def _distinct(items: Iterable[T]) -> list[T]:
+    return list(dict.fromkeys(items))
+
+
+def _refusal(message: str, remedy: str) -> AutotestError:
+    return AutotestError("shards-mismatch", message, remedy)
