@@ -24,6 +24,7 @@ from autotest.errors import Cancelled
 KEPT_HEAD_BYTES = 1 << 20
 KEPT_TAIL_BYTES = 4 << 20
 _POLL_SECONDS = 0.05
+_MODEL_KEY = "AUTOTEST_LLM_KEY"  # children run the project's code, which has no business with it
 
 Stream = int | IO[bytes] | None
 
@@ -54,7 +55,7 @@ def start_process(
         process = subprocess.Popen(
             command,
             cwd=cwd,
-            env={**os.environ, **(env or {})},
+            env={name: value for name, value in os.environ.items() if name != _MODEL_KEY} | dict(env or {}),
             stdin=stdin,
             stdout=stdout,
             stderr=stderr,

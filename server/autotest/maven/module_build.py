@@ -30,3 +30,5 @@ class ModuleBuild:
     language_level: int
     encoding: str  # of the sources, as a Python codec name
     test_jvm_arguments: tuple[str, ...] = ()  # the `--add-opens` and `-D` options that the build gives its tests
+    test_tags: tuple[str, ...] = ()  # the build runs only tests with these JUnit 5 tags (or JUnit 4 categories)
+    compiler_arguments: tuple[str, ...] = ()  # the `-A` options of its annotation processors, and `--enable-preview`

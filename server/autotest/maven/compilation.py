@@ -1,0 +1,285 @@
+"""Compiling modules in the private copy, and knowing when that is not needed."""
+
+import contextlib
+import hashlib
+import json
+import shutil
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path, PurePosixPath
+
+from autotest.errors import AutotestError
+from autotest.events import Noted, Progressed
+from autotest.maven.bound_plugins import GATES, skip_options
+from autotest.maven.describe import module_folder
+from autotest.maven.failures import explain_failure
+from autotest.maven.jdk_choice import JdkNeed, choose_jdk, jdk_needs, need_in_log
+from autotest.maven.jdks import installed_jdks
+from autotest.maven.model import SUREFIRE, Model, read_models
+from autotest.maven.module_build import Jdk
+from autotest.maven.pom_changes import ModuleNeeds, PomChange, edited_pom, versions_on
+from autotest.maven.tools import CLASS_PATH_FILE, LIST_CLASS_PATH, read_class_path
+from autotest.maven.workshop import Workshop
+from autotest.safe_files import write_file
+
+_VERSION = 1
+_RECORD = "compiled.json"
+_EFFECTIVE_POM = "target/autotest-effective-pom.xml"
+_WRITE_EFFECTIVE_POM = "org.apache.maven.plugins:maven-help-plugin:3.5.1:effective-pom"
+_MOST_ROUNDS = 4  # of changing the poms and looking at the new class path
+
+
+@dataclass(slots=True)
+class _Record:
+    """What the `target` folders hold. It is void once the poms, the arguments or the JDKs are others."""
+
+    settings: str
+    version: int = _VERSION
+    is_interrupted: bool = False
+    jdk_home: str = ""
+    changes: list[PomChange] = field(default_factory=list)
+    judged: list[str] = field(default_factory=list)  # the modules whose `changes` are complete
+    inputs: dict[str, dict[str, str]] = field(default_factory=dict)  # by module: the digest of each file it read
+    effective_poms: dict[str, str] = field(default_factory=dict)  # by module: the file that holds its model
+
+
+class Compilation:
+    def __init__(self, shop: Workshop, wants_optional: bool, previous: "Compilation | None" = None) -> None:
+        self._shop = shop
+        self._wants_optional = wants_optional
+        self._jdks = installed_jdks()
+        self._needs = jdk_needs(shop.reactor, shop.reactor.models)
+        self._record = self._load()
+        self._models: dict[str, dict[str, Model]] = previous._models if previous else {}  # by effective pom file
+
+    @property
+    def jdk(self) -> Jdk:
+        proven = (jdk for jdk in self._jdks if str(jdk.home) == self._record.jdk_home)
+        return next(proven, None) or choose_jdk(self._jdks, self._needs)
+
+    @property
+    def changes(self) -> list[PomChange]:
+        return self._record.changes
+
+    def model(self, module: str) -> Model:
+        return self._models_in(self._record.effective_poms[module])[module]
+
+    def class_path(self, module: str) -> list[Path]:
+        return read_class_path(self._shop.mirror.path(module))
+
+    def with_siblings(self, modules: Sequence[str]) -> list[str]:
+        """`modules`, then the modules that they depend on."""
+        entries = {entry for module in modules for entry in self.class_path(module)}
+        known = self._record.effective_poms
+        return [*modules, *(m for m in known if m not in modules and self._output(m) in entries)]
+
+    def changed_poms(self) -> dict[str, bytes]:
+        """The poms that lack something, with that supplied."""
+        poms = dict.fromkeys(change.pom for change in self.changes)
+        read = self._shop.mirror.read
+        return {pom: edited_pom(read(pom) or b"", [c for c in self.changes if c.pom == pom]) for pom in poms}
+
+    def ensure(self, modules: Sequence[str]) -> None:
+        if unknown := [module for module in modules if module not in self._shop.poms]:
+            raise AutotestError(
+                "unknown-module",
+                f"{unknown[0]} is not a module of the Maven build in {self._shop.reactor.root}.",
+                "List it under <modules> in the pom, or run on its own folder.",
+            )
+        if stale := [module for module in modules if not self._is_fresh(module)]:
+            self._shop.listener(Progressed("Compiling", ", ".join(stale) if stale != ["."] else ""))
+            self._compile(stale)
+        for _ in range(_MOST_ROUNDS):
+            unjudged = [module for module in modules if module not in self._record.judged]
+            changes = [change for module in unjudged for change in self._changes_of(module)]
+            self._record.judged += [m for m in unjudged if all(change.module != m for change in changes)]
+            self._record.changes += changes
+            # Only dependencies alter the class path, but the Surefire version is read from the effective pom too.
+            if altered := list(dict.fromkeys(change.module for change in changes)):
+                self._shop.listener(Progressed("Compiling", "with the missing test dependencies"))
+                self._compile(altered, only_resolves=True)
+            elif not unjudged:
+                break
+            self._save()
+
+    def adopt_changed_poms(self, previous: "Compilation") -> None:
+        """The user's poms now are what `previous` built with, so its classes and class paths stand."""
+        self._record = previous._record
+        self._record.settings, self._record.changes = self._settings(), []
+        self._save()
+
+    def mark_running(self, is_running: bool) -> None:
+        """A Maven that is killed leaves half a `target` folder, which the next one may take for a whole one."""
+        self._record.is_interrupted = is_running
+        self._save()
+
+    def _compile(self, modules: list[str], only_resolves: bool = False) -> None:
+        self._discard_stale_output()
+        for module in modules:
+            self._record.inputs.pop(module, None)
+        while True:
+            jdk = self.jdk
+            log = self._run(modules, jdk, only_resolves)
+            if log is None:
+                break
+            self._try_another_jdk(log, jdk)
+        if self._record.jdk_home != str(jdk.home):
+            self._record.jdk_home = str(jdk.home)
+            self._explain_jdk(jdk)
+        written = self._shop.mirror.path(_EFFECTIVE_POM)
+        name = f"effective/{_digest(written.read_text('latin-1'))}.xml"
+        (self._shop.slot / "effective").mkdir(exist_ok=True)
+        written.replace(self._shop.slot / name)
+        built = self._models_in(name)
+        self._record.effective_poms |= dict.fromkeys(built, name)
+        for module in built:
+            self._record.inputs[module] = self._inputs(module)
+        for old in (self._shop.slot / "effective").iterdir():
+            if f"effective/{old.name}" not in self._record.effective_poms.values():
+                old.unlink()
+        self._save()
+
+    def _run(self, modules: list[str], jdk: Jdk, only_resolves: bool) -> str | None:
+        """The log, if Maven failed."""
+        shop = self._shop
+        shares_tests = any(d.is_test_jar for model in shop.reactor.modules.values() for d in model.dependencies)
+        goals = [
+            _WRITE_EFFECTIVE_POM,
+            f"-Doutput={shop.mirror.path(_EFFECTIVE_POM)}",
+            "test-compile" if shares_tests else "process-test-resources",
+            *LIST_CLASS_PATH,
+            f"-Dmaven.main.skip={str(only_resolves).lower()}",
+            "-Dmaven.test.skip=false",
+            *shop.select(modules),
+            *skip_options(shop.reactor, GATES),
+        ]
+        shop.mirror.path(_EFFECTIVE_POM).unlink(missing_ok=True)
+        self.mark_running(True)
+        run = shop.run(jdk, goals, self.changed_poms())
+        self.mark_running(False)
+        return None if run.succeeded else run.log
+
+    def _try_another_jdk(self, log: str, jdk: Jdk) -> None:
+        """Learn from a failed build which JDK it needs. Raises the failure if the JDK is not its cause."""
+        shop = self._shop
+        learnt: list[JdkNeed] = list(filter(None, [need_in_log(log, jdk)]))
+        with contextlib.suppress(AutotestError):  # Maven may have failed before it wrote the effective pom
+            learnt += jdk_needs(shop.reactor, read_models(shop.mirror.path(_EFFECTIVE_POM)))
+        self._needs += [need for need in dict.fromkeys(learnt) if need not in self._needs]
+        if self._record.jdk_home or choose_jdk(self._jdks, self._needs) == jdk:
+            raise explain_failure(log, shop.mirror.root)
+        self._wipe(list(shop.poms))
+
+    def _explain_jdk(self, jdk: Jdk) -> None:
+        usual = self._jdks[0]
+        for need in [need for need in self._needs if not need.allows(jdk)][:1]:
+            self._shop.listener(Noted(f"Using JDK {jdk.version}, but the project wants {need}.", is_warning=True))
+        for need in [need for need in self._needs if need.allows(jdk) and not need.allows(usual)][:1]:
+            message = f"Using JDK {jdk.version} ({jdk.home}), not {usual.version}: the project needs {need}."
+            self._shop.listener(Noted(message))
+
+    def _changes_of(self, module: str) -> list[PomChange]:
+        class_path = self.class_path(module)
+        everything = (versions_on(self.class_path(other)) for other in (module, *self._record.effective_poms))
+        boot = next(filter(None, (versions.get("spring-boot") for versions in everything)), "")
+        model = self.model(module)
+        is_pinned = SUREFIRE in model.managed_plugins or self._declares_surefire(module)
+        needs = ModuleNeeds(module, self._shop.poms[module], model, class_path, boot, is_pinned)
+        made = {(change.module, change.artifact) for change in self.changes}
+        wants_optional = self._wants_optional or any(change.module == module for change in self.changes)
+        return [change for change in needs.changes(wants_optional) if (module, change.artifact) not in made]
+
+    def _declares_surefire(self, module: str) -> bool:
+        reactor = self._shop.reactor
+        above = [m for pom, m in reactor.modules.items() if (reactor.root / module).is_relative_to(pom.parent)]
+        return any(model.plugin(SUREFIRE).version for model in (*above, *reactor.parents.values()))
+
+    def _is_fresh(self, module: str) -> bool:
+        try:
+            if self._record.is_interrupted or module not in self._record.inputs:
+                return False
+            if not all(entry.exists() for entry in self.class_path(module) if entry.suffix == ".jar"):
+                return False
+            involved = self.with_siblings([module])
+            return all(self._record.inputs.get(m) == self._inputs(m) and self._has_output(m) for m in involved)
+        except (OSError, AutotestError, KeyError):  # a damaged cache
+            return False
+
+    def _has_output(self, module: str) -> bool:
+        return self._output(module).is_dir() or not Path(self.model(module).folders["sourceDirectory"]).is_dir()
+
+    def _inputs(self, module: str) -> dict[str, str]:
+        """The files that can affect a module's classes: its own, and those of the folders around it."""
+        tests = f"{self._shop.mirror.name_of(Path(self.model(module).folders['testSourceDirectory']))}/"
+        inputs = {}
+        for owner in (module, *map(str, PurePosixPath(module).parents)):
+            prefix = "" if owner == "." else f"{owner}/"
+            others = tuple(f"{m}/" for m in self._shop.poms if m != owner and m.startswith(prefix))
+            ignored = (*others, tests, f"{prefix}src/test/report/", f"{prefix}autotest")
+            if owner in self._shop.poms:
+                for name, digest in self._shop.mirror.digests.items():
+                    if name.startswith(prefix) and not name.startswith(ignored) and not _is_prose(name):
+                        inputs[name] = digest
+        return inputs
+
+    def _discard_stale_output(self) -> None:
+        """Maven never removes the class or the resource of a deleted file."""
+        record = self._record
+        if record.is_interrupted or not record.effective_poms:
+            self._wipe(list(self._shop.poms))
+        else:
+            names = self._shop.mirror.digests.keys()
+            self._wipe([module for module, inputs in record.inputs.items() if inputs.keys() - names])
+
+    def _wipe(self, modules: list[str]) -> None:
+        for module in modules:
+            self._record.inputs.pop(module, None)
+            self._record.effective_poms.pop(module, None)
+            shutil.rmtree(self._shop.mirror.path(f"{module}/target"), ignore_errors=True)
+
+    def _output(self, module: str) -> Path:
+        return Path(self.model(module).folders["outputDirectory"])
+
+    def _models_in(self, file: str) -> Mapping[str, Model]:
+        if file not in self._models:
+            named = {self._shop.mirror.name_of(module_folder(m)): m for m in read_models(self._shop.slot / file)}
+            self._models[file] = {
+                name: model
+                for name, model in named.items()
+                if self._shop.mirror.path(f"{name}/{CLASS_PATH_FILE}").is_file()
+            }
+        return self._models[file]
+
+    def _settings(self) -> str:
+        shop = self._shop
+        poms = shop.poms.values()
+        files = sorted(
+            (name, digest)
+            for name, digest in shop.mirror.digests.items()
+            if name in poms or name.startswith(".mvn/") or (name.startswith("../") and "/src/" not in name)
+        )
+        jdks = [(str(jdk.home), jdk.version) for jdk in self._jdks[:1]]
+        return _digest([files, jdks, list(shop.maven.command), list(shop.maven.arguments)])
+
+    def _load(self) -> _Record:
+        settings = self._settings()
+        with contextlib.suppress(OSError, ValueError, TypeError):
+            record = _Record(**json.loads((self._shop.slot / _RECORD).read_bytes()))
+            record.changes = [PomChange(**change) for change in record.changes]  # type: ignore[arg-type]
+            if self._wants_optional:
+                record.judged = []
+            has_jdk = not record.jdk_home or any(str(jdk.home) == record.jdk_home for jdk in self._jdks)
+            if (record.version, record.settings) == (_VERSION, settings) and has_jdk:
+                return record
+        return _Record(settings)
+
+    def _save(self) -> None:
+        write_file(self._shop.slot, _RECORD, json.dumps(asdict(self._record)))
+
+
+def _is_prose(name: str) -> bool:
+    return name.endswith((".md", ".log", ".adoc")) and "src/" not in name
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:24]

@@ -1,0 +1,93 @@
+"""XML as people and tools really save it. No entity is ever fetched or expanded."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from lxml import etree
+
+Element = etree._Element
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+    (b"<\0", "utf-16-le"),
+    (b"\0<", "utf-16-be"),
+)
+_DECLARED = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
+_PROLOGUE = re.compile(r"\A[\ufeff\s]*(<\?xml\s[^>]*>)?")
+# Test output ends up raw in Surefire's reports, which are then not well-formed.
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_CHUNK = 1 << 16
+
+
+class BadXml(Exception):
+    """The file is not XML. The message says where and why."""
+
+
+def encoding_of(head: bytes) -> str:
+    """The codec of an XML file that starts with `head`. Decoding with it keeps a byte-order mark as a character."""
+    for mark, name in _MARKS:
+        if head.startswith(mark):
+            return name
+    if declared := _DECLARED.match(head):
+        try:
+            name = codecs.lookup(declared[1].decode()).name
+        except LookupError:
+            return "utf-8"
+        if not name.startswith(("utf-16", "utf-32")):  # it could not have been read as ASCII otherwise
+            return name
+    return "utf-8"
+
+
+def stream(path: Path, *tags: str) -> Iterator[Element]:
+    """Each element with one of `tags`, emptied once the caller has seen it, so that large files cost little."""
+    parser = etree.XMLPullParser(
+        events=("end",),
+        tag=[f"{{*}}{tag}" for tag in tags],
+        resolve_entities=False,
+        no_network=True,
+        load_dtd=False,
+        huge_tree=True,
+        remove_comments=True,
+        remove_pis=True,
+    )
+    with path.open("rb") as file:
+        encoding = encoding_of(file.read(200))
+    try:
+        with path.open(encoding=encoding, errors="replace") as text:
+            chunk = _PROLOGUE.sub("", text.read(_CHUNK), count=1)
+            if not chunk.strip():
+                raise BadXml("the file is empty")
+            if "<!ENTITY" in chunk:
+                raise BadXml("it declares XML entities, which are never expanded")
+            while chunk:
+                parser.feed(_NOT_XML.sub("", chunk))
+                for _, element in parser.read_events():
+                    assert isinstance(element, Element)
+                    yield element
+                    element.clear()
+                chunk = text.read(_CHUNK)
+        parser.close()
+    except etree.XMLSyntaxError as error:
+        raise BadXml(str(error.msg)) from error
+
+
+def children(element: Element | None, path: str) -> list[Element]:
+    """The elements at a slash-separated path, in any namespace. `*` stands for any name."""
+    if element is None:
+        return []
+    return element.findall("/".join(f"{{*}}{step}" for step in path.split("/")))
+
+
+def text_at(element: Element | None, path: str) -> str:
+    found = children(element, path)
+    return (found[0].text or "").strip() if found else ""
+
+
+def name_of(element: Element) -> str:
+    return etree.QName(element).localname
