@@ -1,4 +1,4 @@
-"""What the user chose about the model, by flags or in the editor. It overrides the environment and the settings file."""
+"""What the user chose about the model, by flags or in the editor. It overrides the environment and the files."""
 
 from dataclasses import dataclass, field
 from pathlib import Path

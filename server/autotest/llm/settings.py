@@ -19,6 +19,7 @@ FILE_NAME = "autotest-ai.json"
 FILE_VERSION = 1
 ERROR_CODE = "model-settings"
 LARGEST_NUMBER = 1_000_000_000
+SHORTEST_KEY = 8  # local servers take any word, and masking "test" or "none" would garble code
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,7 +103,7 @@ def load_model_settings(root: Path, choices: ModelChoices) -> ModelSettings:
     if settings.is_active:
         _check_destination(settings, choices.allow_insecure_url)
         secrets += [value for name, value in parse_qsl(urlsplit(settings.url).query) if "key" in name.lower()]
-    return replace(settings, warnings=tuple(warnings), secrets=tuple(secrets))
+    return replace(settings, warnings=tuple(warnings), secrets=tuple(s for s in secrets if len(s) >= SHORTEST_KEY))
 
 
 def init_settings_file(root: Path) -> Path:
