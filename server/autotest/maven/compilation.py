@@ -1,17 +1,14 @@
 """Compiling modules in the private copy, and knowing when that is not needed."""
 
 import contextlib
-import hashlib
-import json
 import shutil
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
-from pathlib import Path, PurePosixPath
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from pathlib import Path
 
 from autotest.errors import AutotestError
 from autotest.events import Noted, Progressed
 from autotest.maven.bound_plugins import GATES, skip_options
-from autotest.maven.describe import module_folder
+from autotest.maven.build_record import BuildRecord, Inputs, digest_of, load_record
 from autotest.maven.failures import explain_failure
 from autotest.maven.jdk_choice import JdkNeed, choose_jdk, jdk_needs, need_in_log
 from autotest.maven.jdks import installed_jdks
@@ -20,37 +17,24 @@ from autotest.maven.module_build import Jdk
 from autotest.maven.pom_changes import ModuleNeeds, PomChange, edited_pom, versions_on
 from autotest.maven.tools import CLASS_PATH_FILE, LIST_CLASS_PATH, read_class_path
 from autotest.maven.workshop import Workshop
-from autotest.safe_files import write_file
 
-_VERSION = 1
-_RECORD = "compiled.json"
 _EFFECTIVE_POM = "target/autotest-effective-pom.xml"
 _WRITE_EFFECTIVE_POM = "org.apache.maven.plugins:maven-help-plugin:3.5.1:effective-pom"
+COMPILED_FILES = "maven-status/maven-compiler-plugin/compile/*/inputFiles.lst"
 _MOST_ROUNDS = 4  # of changing the poms and looking at the new class path
 
 
-@dataclass(slots=True)
-class _Record:
-    """What the `target` folders hold. It is void once the poms, the arguments or the JDKs are others."""
-
-    settings: str
-    version: int = _VERSION
-    is_interrupted: bool = False
-    jdk_home: str = ""
-    changes: list[PomChange] = field(default_factory=list)
-    judged: list[str] = field(default_factory=list)  # the modules whose `changes` are complete
-    inputs: dict[str, dict[str, str]] = field(default_factory=dict)  # by module: the digest of each file it read
-    effective_poms: dict[str, str] = field(default_factory=dict)  # by module: the file that holds its model
-
-
 class Compilation:
-    def __init__(self, shop: Workshop, wants_optional: bool, previous: "Compilation | None" = None) -> None:
+    def __init__(self, shop: Workshop, wants_optional: bool) -> None:
         self._shop = shop
         self._wants_optional = wants_optional
         self._jdks = installed_jdks()
         self._needs = jdk_needs(shop.reactor, shop.reactor.models)
         self._record = self._load()
-        self._models: dict[str, dict[str, Model]] = previous._models if previous else {}  # by effective pom file
+        self._inputs = Inputs(shop.mirror.digests, shop.poms)
+        self._input_digests: dict[str, str] = {}
+        self._shares_tests = any(d.is_test_jar for model in shop.reactor.modules.values() for d in model.dependencies)
+        self._models: dict[str, dict[str, Model]] = {}  # by effective pom file
 
     @property
     def jdk(self) -> Jdk:
@@ -64,6 +48,12 @@ class Compilation:
     def model(self, module: str) -> Model:
         return self._models_in(self._record.effective_poms[module])[module]
 
+    def test_source_folder(self, module: str) -> str:
+        return self._shop.mirror.name_of(Path(self.model(module).folders["testSourceDirectory"]))
+
+    def test_class_folder(self, module: str) -> Path:
+        return self._shop.mirror.path(self.model(module).folders["testOutputDirectory"])
+
     def class_path(self, module: str) -> list[Path]:
         return read_class_path(self._shop.mirror.path(module))
 
@@ -73,9 +63,9 @@ class Compilation:
         known = self._record.effective_poms
         return [*modules, *(m for m in known if m not in modules and self._output(m) in entries)]
 
-    def changed_poms(self) -> dict[str, bytes]:
+    def changed_poms(self, only: Collection[str] | None = None) -> dict[str, bytes]:
         """The poms that lack something, with that supplied."""
-        poms = dict.fromkeys(change.pom for change in self.changes)
+        poms = dict.fromkeys(change.pom for change in self.changes if only is None or change.pom in only)
         read = self._shop.mirror.read
         return {pom: edited_pom(read(pom) or b"", [c for c in self.changes if c.pom == pom]) for pom in poms}
 
@@ -86,6 +76,7 @@ class Compilation:
                 f"{unknown[0]} is not a module of the Maven build in {self._shop.reactor.root}.",
                 "List it under <modules> in the pom, or run on its own folder.",
             )
+        self._recover()
         if stale := [module for module in modules if not self._is_fresh(module)]:
             self._shop.listener(Progressed("Compiling", ", ".join(stale) if stale != ["."] else ""))
             self._compile(stale)
@@ -94,6 +85,7 @@ class Compilation:
             changes = [change for module in unjudged for change in self._changes_of(module)]
             self._record.judged += [m for m in unjudged if all(change.module != m for change in changes)]
             self._record.changes += changes
+            self._record.has_optional_changes |= self._wants_optional and bool(changes)
             # Only dependencies alter the class path, but the Surefire version is read from the effective pom too.
             if altered := list(dict.fromkeys(change.module for change in changes)):
                 self._shop.listener(Progressed("Compiling", "with the missing test dependencies"))
@@ -102,21 +94,39 @@ class Compilation:
                 break
             self._save()
 
-    def adopt_changed_poms(self, previous: "Compilation") -> None:
-        """The user's poms now are what `previous` built with, so its classes and class paths stand."""
-        self._record = previous._record
-        self._record.settings, self._record.changes = self._settings(), []
+    def accept_changes(self, poms: Collection[str]) -> None:
+        """These poms now hold their changes. They were built like that, so classes and class paths stand."""
+        record = self._record
+        record.settings = self._settings()
+        record.changes = [change for change in record.changes if change.pom not in poms]
+        record.has_optional_changes &= bool(record.changes)
         self._save()
 
-    def mark_running(self, is_running: bool) -> None:
-        """A Maven that is killed leaves half a `target` folder, which the next one may take for a whole one."""
-        self._record.is_interrupted = is_running
+    @contextlib.contextmanager
+    def running(self, kind: str) -> Iterator[None]:
+        """A Maven that is killed leaves half its output, which the next one may take for the whole."""
+        self._record.running = kind
         self._save()
+        yield
+        self._record.running = ""
+        self._save()
+
+    def _recover(self) -> None:
+        record = self._record
+        if record.running == "test" and not self._shares_tests:  # such a run leaves the main classes alone
+            with contextlib.suppress(AutotestError):  # a damaged effective pom makes its module stale anyway
+                for module in record.effective_poms:
+                    for file in list(self.test_class_folder(module).rglob("*.class")):
+                        file.unlink()
+        elif record.running or not record.effective_poms:
+            self._wipe(list(self._shop.poms))
+        record.running = ""
 
     def _compile(self, modules: list[str], only_resolves: bool = False) -> None:
-        self._discard_stale_output()
+        if not only_resolves:
+            self._discard_stale_output()
         for module in modules:
-            self._record.inputs.pop(module, None)
+            self._record.fingerprints.pop(module, None)
         while True:
             jdk = self.jdk
             log = self._run(modules, jdk, only_resolves)
@@ -127,13 +137,14 @@ class Compilation:
             self._record.jdk_home = str(jdk.home)
             self._explain_jdk(jdk)
         written = self._shop.mirror.path(_EFFECTIVE_POM)
-        name = f"effective/{_digest(written.read_text('latin-1'))}.xml"
+        name = f"effective/{digest_of(written.read_text('latin-1'))}.xml"
         (self._shop.slot / "effective").mkdir(exist_ok=True)
         written.replace(self._shop.slot / name)
         built = self._models_in(name)
         self._record.effective_poms |= dict.fromkeys(built, name)
         for module in built:
-            self._record.inputs[module] = self._inputs(module)
+            self._record.fingerprints[module] = self._fingerprint(module)
+            self._record.input_names[module] = list(self._inputs_of(module))
         for old in (self._shop.slot / "effective").iterdir():
             if f"effective/{old.name}" not in self._record.effective_poms.values():
                 old.unlink()
@@ -142,11 +153,10 @@ class Compilation:
     def _run(self, modules: list[str], jdk: Jdk, only_resolves: bool) -> str | None:
         """The log, if Maven failed."""
         shop = self._shop
-        shares_tests = any(d.is_test_jar for model in shop.reactor.modules.values() for d in model.dependencies)
         goals = [
             _WRITE_EFFECTIVE_POM,
             f"-Doutput={shop.mirror.path(_EFFECTIVE_POM)}",
-            "test-compile" if shares_tests else "process-test-resources",
+            "test-compile" if self._shares_tests else "process-test-resources",
             *LIST_CLASS_PATH,
             f"-Dmaven.main.skip={str(only_resolves).lower()}",
             "-Dmaven.test.skip=false",
@@ -154,9 +164,8 @@ class Compilation:
             *skip_options(shop.reactor, GATES),
         ]
         shop.mirror.path(_EFFECTIVE_POM).unlink(missing_ok=True)
-        self.mark_running(True)
-        run = shop.run(jdk, goals, self.changed_poms())
-        self.mark_running(False)
+        with self.running("compile"):
+            run = shop.run(jdk, goals, self.changed_poms())
         return None if run.succeeded else run.log
 
     def _try_another_jdk(self, log: str, jdk: Jdk) -> None:
@@ -196,45 +205,42 @@ class Compilation:
 
     def _is_fresh(self, module: str) -> bool:
         try:
-            if self._record.is_interrupted or module not in self._record.inputs:
-                return False
-            if not all(entry.exists() for entry in self.class_path(module) if entry.suffix == ".jar"):
-                return False
-            involved = self.with_siblings([module])
-            return all(self._record.inputs.get(m) == self._inputs(m) and self._has_output(m) for m in involved)
-        except (OSError, AutotestError, KeyError):  # a damaged cache
+            return (
+                self._record.fingerprints[module] == self._fingerprint(module)
+                and all(map(self._has_output, self.with_siblings([module])))
+                and all(entry.exists() for entry in self.class_path(module) if entry.suffix == ".jar")
+            )
+        except (OSError, AutotestError, KeyError):  # never compiled, or a damaged cache
             return False
 
     def _has_output(self, module: str) -> bool:
         return self._output(module).is_dir() or not Path(self.model(module).folders["sourceDirectory"]).is_dir()
 
-    def _inputs(self, module: str) -> dict[str, str]:
-        """The files that can affect a module's classes: its own, and those of the folders around it."""
-        tests = f"{self._shop.mirror.name_of(Path(self.model(module).folders['testSourceDirectory']))}/"
-        inputs = {}
-        for owner in (module, *map(str, PurePosixPath(module).parents)):
-            prefix = "" if owner == "." else f"{owner}/"
-            others = tuple(f"{m}/" for m in self._shop.poms if m != owner and m.startswith(prefix))
-            ignored = (*others, tests, f"{prefix}src/test/report/", f"{prefix}autotest")
-            if owner in self._shop.poms:
-                for name, digest in self._shop.mirror.digests.items():
-                    if name.startswith(prefix) and not name.startswith(ignored) and not _is_prose(name):
-                        inputs[name] = digest
-        return inputs
+    def _inputs_of(self, module: str) -> dict[str, str]:
+        return self._inputs.of(module, None if self._shares_tests else self.test_source_folder(module))
+
+    def _fingerprint(self, module: str) -> str:
+        involved = self.with_siblings([module])
+        for name in involved:
+            if name not in self._input_digests:
+                self._input_digests[name] = digest_of(self._inputs_of(name))
+        return digest_of({name: self._input_digests[name] for name in involved})
 
     def _discard_stale_output(self) -> None:
-        """Maven never removes the class or the resource of a deleted file."""
-        record = self._record
-        if record.is_interrupted or not record.effective_poms:
-            self._wipe(list(self._shop.poms))
-        else:
-            names = self._shop.mirror.digests.keys()
-            self._wipe([module for module, inputs in record.inputs.items() if inputs.keys() - names])
+        """Maven keeps what came of a deleted file, and overlooks a sibling that an earlier run compiled anew."""
+        names = self._shop.mirror.digests.keys()
+        for module, inputs in list(self._record.input_names.items()):
+            if not names >= set(inputs) or not (self._shop.slot / self._record.effective_poms[module]).is_file():
+                self._wipe([module])
+        for module in self._record.effective_poms:
+            if not self._is_fresh(module):
+                self._record.fingerprints.pop(module, None)
+                for listing in list(self._shop.mirror.path(f"{module}/target").glob(COMPILED_FILES)):
+                    listing.unlink()
 
     def _wipe(self, modules: list[str]) -> None:
         for module in modules:
-            self._record.inputs.pop(module, None)
-            self._record.effective_poms.pop(module, None)
+            self._record.forget(module)
             shutil.rmtree(self._shop.mirror.path(f"{module}/target"), ignore_errors=True)
 
     def _output(self, module: str) -> Path:
@@ -242,7 +248,7 @@ class Compilation:
 
     def _models_in(self, file: str) -> Mapping[str, Model]:
         if file not in self._models:
-            named = {self._shop.mirror.name_of(module_folder(m)): m for m in read_models(self._shop.slot / file)}
+            named = {self._shop.mirror.name_of(_module_folder(m)): m for m in read_models(self._shop.slot / file)}
             self._models[file] = {
                 name: model
                 for name, model in named.items()
@@ -259,27 +265,22 @@ class Compilation:
             if name in poms or name.startswith(".mvn/") or (name.startswith("../") and "/src/" not in name)
         )
         jdks = [(str(jdk.home), jdk.version) for jdk in self._jdks[:1]]
-        return _digest([files, jdks, list(shop.maven.command), list(shop.maven.arguments)])
+        return digest_of([files, jdks, list(shop.maven.command), list(shop.maven.arguments)])
 
-    def _load(self) -> _Record:
-        settings = self._settings()
-        with contextlib.suppress(OSError, ValueError, TypeError):
-            record = _Record(**json.loads((self._shop.slot / _RECORD).read_bytes()))
-            record.changes = [PomChange(**change) for change in record.changes]  # type: ignore[arg-type]
-            if self._wants_optional:
-                record.judged = []
-            has_jdk = not record.jdk_home or any(str(jdk.home) == record.jdk_home for jdk in self._jdks)
-            if (record.version, record.settings) == (_VERSION, settings) and has_jdk:
-                return record
-        return _Record(settings)
+    def _load(self) -> BuildRecord:
+        record = load_record(self._shop.slot, self._settings())
+        has_jdk = not record.jdk_home or any(str(jdk.home) == record.jdk_home for jdk in self._jdks)
+        if not has_jdk or (record.has_optional_changes and not self._wants_optional):
+            return BuildRecord(record.settings)
+        if self._wants_optional:
+            record.judged = []
+        return record
 
     def _save(self) -> None:
-        write_file(self._shop.slot, _RECORD, json.dumps(asdict(self._record)))
+        self._record.save(self._shop.slot)
 
 
-def _is_prose(name: str) -> bool:
-    return name.endswith((".md", ".log", ".adoc")) and "src/" not in name
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:24]
+def _module_folder(model: Model) -> Path:
+    """An effective pom does not name its folder, but has paths below it. Nobody moves this one."""
+    inside = Path(model.folders.get("scriptSourceDirectory") or model.folders["directory"])
+    return next((folder for folder in inside.parents if (folder / "pom.xml").is_file()), inside.parent)

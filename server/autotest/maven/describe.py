@@ -5,29 +5,21 @@ import contextlib
 import os
 import re
 import shlex
-from collections.abc import Sequence
 from pathlib import Path
 
+from autotest.maven.compilation import COMPILED_FILES, Compilation
 from autotest.maven.jdk_choice import language_level
 from autotest.maven.model import COMPILER, SUREFIRE, Model
-from autotest.maven.module_build import Jdk, ModuleBuild
-from autotest.maven.reactor import Reactor
+from autotest.maven.module_build import ModuleBuild
 from autotest.maven.tools import Tools
+from autotest.maven.workshop import Workshop
 
 _PACKAGE = re.compile(rb"^\s*package\s+([^\s;]+)\s*;", re.MULTILINE)
-_COMPILED_FILES = "maven-status/maven-compiler-plugin/compile/*/inputFiles.lst"
 _MODULE_OPTIONS = ("--add-opens", "--add-exports", "--add-modules")
 
 
-def module_folder(model: Model) -> Path:
-    """An effective pom does not name its folder, but has paths below it. Nobody moves this one."""
-    inside = Path(model.folders.get("scriptSourceDirectory") or model.folders["directory"])
-    return next((folder for folder in inside.parents if (folder / "pom.xml").is_file()), inside.parent)
-
-
-def describe_module(
-    name: str, model: Model, class_path: Sequence[Path], *, root: Path, jdk: Jdk, reactor: Reactor, tools: Tools
-) -> ModuleBuild:
+def describe_module(name: str, shop: Workshop, compilation: Compilation, tools: Tools) -> ModuleBuild:
+    model, class_path = compilation.model(name), compilation.class_path(name)
     libraries = tuple(entry for entry in class_path if entry.suffix in (".jar", ".zip"))
     siblings = [entry for entry in class_path if entry.is_dir()]
     compiler = model.plugin(COMPILER)
@@ -37,21 +29,40 @@ def describe_module(
     options = [*compiler.values("compilerArgs/arg"), *compiler.values("compilerArgs/compilerArg")]
     return ModuleBuild(
         name=name,
-        root=root,
-        directory=module_folder(model),
-        test_source_folder=Path(os.path.relpath(model.folders["testSourceDirectory"], root)).as_posix(),
+        root=shop.mirror.root,
+        directory=shop.mirror.path(name),
+        test_source_folder=compilation.test_source_folder(name),
         source_folders=_source_folders(model),
         class_folders=(Path(model.folders["outputDirectory"]), *siblings),
-        test_class_folder=Path(model.folders["testOutputDirectory"]),
+        test_class_folder=compilation.test_class_folder(name),
         libraries=libraries,
         processor_path=tuple(jar for jar in tools.with_dependencies(coordinates) if jar not in libraries),
-        jdk=jdk,
-        language_level=language_level(model, reactor) or 8,
-        encoding=_encoding(model),
+        jdk=compilation.jdk,
+        language_level=language_level(model, shop.reactor) or 8,
+        encoding=source_encoding(model),
         test_jvm_arguments=_test_jvm_arguments(model),
         test_tags=required_tags(model.setting(SUREFIRE, "groups", "groups")),
         compiler_arguments=tuple(option for option in options if option.startswith(("-A", "--enable-preview"))),
     )
+
+
+def source_encoding(model: Model) -> str:
+    try:
+        return codecs.lookup(model.setting(COMPILER, "encoding", "project.build.sourceEncoding")).name
+    except LookupError:
+        return "utf-8"
+
+
+def encode_source(text: str, encoding: str) -> bytes:
+    """Java source in `encoding`, with Unicode escapes for what that cannot hold."""
+
+    def spelled(character: re.Match[str]) -> str:
+        if character[0].encode(encoding, "ignore"):
+            return character[0]
+        units = character[0].encode("utf-16-be", "surrogatepass").hex(" ", 2).split()
+        return "".join(f"\\u{unit}" for unit in units)
+
+    return re.sub(r"[^\x00-\x7f]", spelled, text).encode(encoding)
 
 
 def required_tags(expression: str) -> tuple[str, ...]:
@@ -65,20 +76,13 @@ def _source_folders(model: Model) -> tuple[Path, ...]:
     """Plugins add folders while the build runs, so they are read off the files that the compiler was given."""
     target = Path(model.folders["directory"])
     folders = [Path(model.folders["sourceDirectory"]), target / "generated-sources" / "annotations"]
-    for listing in sorted(target.glob(_COMPILED_FILES)):
+    for listing in sorted(target.glob(COMPILED_FILES)):
         for line in sorted(os.fsdecode(listing.read_bytes()).splitlines()):
             if not line.startswith(tuple(f"{folder}{os.sep}" for folder in folders)):
                 with contextlib.suppress(OSError, IndexError):
                     package = _PACKAGE.search(Path(line).read_bytes())
                     folders.append(Path(line).parents[package[1].count(b".") + 1 if package else 0])
     return tuple(folder for folder in dict.fromkeys(folders) if folder.is_dir())
-
-
-def _encoding(model: Model) -> str:
-    try:
-        return codecs.lookup(model.setting(COMPILER, "encoding", "project.build.sourceEncoding")).name
-    except LookupError:
-        return "utf-8"
 
 
 def _test_jvm_arguments(model: Model) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,6 +27,13 @@ class CompileError:
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}: {self.message}"
+
+
+class CompileFailed(AutotestError):
+    def __init__(self, errors: Sequence[CompileError], remedy: str) -> None:
+        shown = [*map(str, errors[:_SHOWN]), *([f"and {len(errors) - _SHOWN} more"] if errors[_SHOWN:] else [])]
+        super().__init__("compile-failed", "\n  ".join(["The project does not compile:", *shown]), remedy)
+        self.errors = tuple(errors)
 
 
 def compile_errors(log: str, root: Path) -> list[CompileError]:
@@ -65,17 +73,16 @@ def explain_failure(log: str, root: Path) -> AutotestError:
             "Give it more, for example with MAVEN_OPTS=-Xmx2g, or close other programs.",
         )
     if errors := compile_errors(log, root):
-        shown = [*map(str, errors[:_SHOWN]), *([f"and {len(errors) - _SHOWN} more"] if errors[_SHOWN:] else [])]
         remedy = "Correct these errors, so that 'mvn compile' passes, then run again."
         if re.search(r"-source (1\.)?[5-7]\b", log):
             remedy = "Set maven.compiler.source and maven.compiler.target in the pom, or use Maven 3.9 or later."
-        return AutotestError("compile-failed", "\n  ".join(["The project does not compile:", *shown]) + "\n", remedy)
+        return CompileFailed(errors, remedy)
     for sign, code, cause, remedy in _CAUSES:
         if re.search(sign, summary):
-            return AutotestError(code, f"{cause}:\n{summary}\n", remedy)
+            return AutotestError(code, f"{cause}:\n{summary}", remedy)
     return AutotestError(
         "maven-failed",
-        f"Maven failed:\n{summary}\n",
+        f"Maven failed:\n{summary}",
         "Check that 'mvn test-compile' passes in the project. Pass the profiles or properties it needs after '--'.",
     )
 

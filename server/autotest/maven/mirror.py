@@ -67,10 +67,13 @@ class Mirror:
             for name, content in overlays.items():
                 entries[name] = self._put(name, content, [])
             self._remove_stray_tests(entries)
-        if entries != self._entries:
-            self._entries = entries
-            record = {"version": _VERSION, "root": str(self.root), "files": entries}
-            write_file(self._slot, "mirror.json", json.dumps(record))
+        self._save(entries)
+
+    def refresh(self, files: Mapping[str, bytes]) -> None:
+        """Take over files that we have just written to the project, and leave the rest of the snapshot."""
+        with explaining_write_errors(self._tree):
+            new = {name: self._put(name, data, _stamp(self._reactor.root / name)) for name, data in files.items()}
+        self._save(self._entries | new)
 
     def edited_since_sync(self) -> list[str]:
         """The copied files that the user has since changed or deleted."""
@@ -171,6 +174,12 @@ class Mirror:
             if not pom.is_relative_to(root):
                 yield from (str(f) for f in pom.parent.iterdir() if f.suffix in _BUILD_SETTINGS and f.is_file())
                 yield from _files_under(str(pom.parent / ".mvn"), ())
+
+    def _save(self, entries: dict[str, Entry]) -> None:
+        if entries != self._entries:
+            self._entries = entries
+            record = {"version": _VERSION, "root": str(self.root), "files": entries}
+            write_file(self._slot, "mirror.json", json.dumps(record))
 
     def _load(self) -> dict[str, Entry]:
         try:

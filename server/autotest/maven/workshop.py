@@ -1,5 +1,6 @@
 """The private copy together with the Maven that runs in it."""
 
+import functools
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ _LONGEST_COMMAND = 6000  # cmd.exe stops at 8191 characters
 _ARGUMENT_FILE = ".mvn/maven.config"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Workshop:
     slot: Path
     reactor: Reactor
@@ -23,11 +24,14 @@ class Workshop:
     maven: Maven
     listener: Listener
 
-    @property
+    @functools.cached_property
     def poms(self) -> dict[str, str]:
         """The pom file of each module, by the module's name."""
         names = [Path(os.path.relpath(pom, self.reactor.root)) for pom in self.reactor.modules]
         return {name.parent.as_posix(): name.as_posix() for name in names}
+
+    def module_of(self, file: str) -> str:
+        return max((name for name in self.poms if file.startswith(f"{name}/")), key=len, default=".")
 
     def select(self, modules: Sequence[str]) -> list[str]:
         """The options that build `modules` and what they depend on."""
