@@ -20,6 +20,11 @@ class Endpoint:
     produces: tuple[str, ...] = ()
     is_functional: bool = False
     unresolved: str | None = None  # the expression that kept the path from being known
+    controller_file: str = ""  # differs from `file` where the handler is inherited
+    version: str = ""  # the API version that the mapping asks for
+    conditions: tuple[str, ...] = ()  # the controller's @Profile and @Conditional... annotations
+    in_build: bool = True  # False where the root's build leaves the module out
+    rewritten_by: str | None = None  # a class that changes paths at run time in a way that we cannot follow
 
     @property
     def label(self) -> str:

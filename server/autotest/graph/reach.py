@@ -1,0 +1,182 @@
+"""From an endpoint down through its calls, and from a line back up to the endpoints."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from autotest.graph.annotations import SPRING, find_annotation
+from autotest.graph.calls import Call, MethodRef, behaviour_of, reference_to
+from autotest.graph.endpoint import Endpoint
+from autotest.graph.index import Index, passing
+from autotest.graph.layout import is_inside
+from autotest.graph.names import class_named
+from autotest.graph.registry import all_endpoints
+from autotest.graph.sources import JavaClass, simple_name
+from autotest.graph.types import Member, erased_signature, methods_of, type_of
+from autotest.java.facts import Method
+
+MAX_TREE_DEPTH = 60
+
+
+@dataclass(frozen=True, slots=True)
+class ReachedMethod:
+    class_name: str  # binary
+    name: str  # <init> for a constructor
+    file: str
+    first_line: int
+    last_line: int
+
+
+@dataclass(frozen=True, slots=True)
+class CallNode:
+    label: str  # OrderService.place
+    file: str  # of the method; at a boundary, of the call
+    line: int
+    boundary: str | None = None  # database, http, cache, message, mail, storage, library, or why it is not followed
+    is_repeated: bool = False  # its calls are shown where it first appears
+    calls: tuple["CallNode", ...] = ()
+
+
+def controller_of(index: Index, endpoint: Endpoint) -> JavaClass | None:
+    return class_named(index, endpoint.controller, index.layout.module(endpoint.module))
+
+
+@passing
+def handler_of(index: Index, endpoint: Endpoint) -> list[Member]:
+    """The handler, then the declarations that it overrides. Empty for an endpoint that is no longer there."""
+    receiver = _receiver(index, endpoint)
+    for declarations in methods_of(index, type_of(receiver), endpoint.method) if receiver else ():
+        if erased_signature(index, declarations[0]) == endpoint.parameter_types:
+            return declarations
+    return []
+
+
+@passing
+def entry_points(index: Index, endpoint: Endpoint) -> tuple[MethodRef, ...]:
+    """The handler, then the controller's methods that Spring runs before it."""
+    receiver, handler = _receiver(index, endpoint), handler_of(index, endpoint)
+    if receiver is None or not handler:
+        return ()
+    return reference_to(handler[0], receiver), *_preparing_methods(index, receiver)
+
+
+def reached_from(index: Index, starts: Iterable[MethodRef]) -> list[MethodRef]:
+    reached = list(dict.fromkeys(starts))
+    seen = set(reached)
+    for reference in reached:
+        for call in behaviour_of(index, reference).calls:
+            if call.target and call.target not in seen:
+                seen.add(call.target)
+                reached.append(call.target)
+    return reached
+
+
+def method_at(index: Index, reference: MethodRef) -> Method:
+    return index.classes_in(reference.file)[reference.class_name].declaration.methods[reference.position]
+
+
+def reachable_methods(index: Index, endpoint: Endpoint) -> tuple[ReachedMethod, ...]:
+    """The handler first. Generated code is left out, as nobody would write tests for it."""
+    methods = []
+    for position, reference in enumerate(reached_from(index, entry_points(index, endpoint))):
+        if position == 0 or not is_inside(reference.file, *index.files[reference.file].module.generated_folders):
+            method = method_at(index, reference)
+            methods.append(
+                ReachedMethod(reference.class_name, method.name, reference.file, method.span.line, method.span.end_line)
+            )
+    return tuple(dict.fromkeys(methods))
+
+
+def call_trees(index: Index, starts: Iterable[MethodRef]) -> list[CallNode]:
+    shown: set[MethodRef] = set()
+
+    def node(reference: MethodRef, depth: int) -> CallNode:
+        method, calls = method_at(index, reference), behaviour_of(index, reference).calls
+        owner = simple_name(reference.class_name)
+        label = f"new {owner}" if method.name == "<init>" else f"{owner}.{method.name}"
+        if reference in shown or depth > MAX_TREE_DEPTH:
+            boundary = None if reference in shown else "too deep"
+            return CallNode(label, reference.file, method.name_span.line, boundary, reference in shown and bool(calls))
+        shown.add(reference)
+        distinct: dict[object, Call] = {}
+        for call in calls:
+            distinct.setdefault(call.target or call.label, call)
+        below = [
+            node(call.target, depth + 1)
+            if call.target
+            else CallNode(call.label, reference.file, call.span.line, call.boundary)
+            for call in distinct.values()
+            if not (call.target and _is_accessor(index, call.target))
+        ]
+        return CallNode(label, reference.file, method.name_span.line, calls=tuple(below))
+
+    return [node(start, 0) for start in starts]
+
+
+def methods_around(index: Index, file: str, line: int) -> list[tuple[str, str, int]]:
+    """File, class and position of each method whose text includes the line."""
+    return [
+        (file, owner.name, position)
+        for owner in index.classes_in(file).values()
+        for position, method in enumerate(owner.declaration.methods)
+        if method.span.line <= line <= method.span.end_line
+    ]
+
+
+def method_name(index: Index, method: tuple[str, str, int]) -> str:
+    return index.classes_in(method[0])[method[1]].declaration.methods[method[2]].name
+
+
+@passing
+def endpoints_calling(index: Index, method: tuple[str, str, int]) -> frozenset[Endpoint]:
+    callers, variants, entered_by = _reversed_calls(index)
+    pending = list(variants.get(method, ()))
+    seen = set(pending)
+    for reference in pending:
+        fresh = [caller for caller in callers.get(reference, ()) if caller not in seen]
+        seen.update(fresh)
+        pending += fresh
+    return frozenset(endpoint for reference in pending for endpoint in entered_by.get(reference, ()))
+
+
+@passing
+def _reversed_calls(
+    index: Index,
+) -> tuple[
+    dict[MethodRef, set[MethodRef]], dict[tuple[str, str, int], list[MethodRef]], dict[MethodRef, list[Endpoint]]
+]:
+    entered_by: dict[MethodRef, list[Endpoint]] = {}
+    for endpoint in all_endpoints(index):
+        for reference in entry_points(index, endpoint):
+            entered_by.setdefault(reference, []).append(endpoint)
+    callers: dict[MethodRef, set[MethodRef]] = {}
+    variants: dict[tuple[str, str, int], list[MethodRef]] = {}
+    for reference in reached_from(index, entered_by):
+        variants.setdefault(reference[:3], []).append(reference)
+        for call in behaviour_of(index, reference).calls:
+            if call.target:
+                callers.setdefault(call.target, set()).add(reference)
+    return callers, variants, entered_by
+
+
+def _receiver(index: Index, endpoint: Endpoint) -> JavaClass | None:
+    name = endpoint.declaring_class if endpoint.is_functional else endpoint.controller
+    return class_named(index, name, index.layout.module(endpoint.module))
+
+
+@passing
+def _preparing_methods(index: Index, controller: JavaClass) -> list[MethodRef]:
+    members = [declarations[0] for declarations in methods_of(index, type_of(controller))]
+    return [
+        reference_to(member, controller)
+        for member in members
+        if find_annotation(index, member.owner, member.method.annotations, ("ModelAttribute", "InitBinder"), SPRING)
+        and not any(each.name.endswith("Mapping") for each in member.method.annotations)
+    ]
+
+
+def _is_accessor(index: Index, reference: MethodRef) -> bool:
+    """Getters, setters and plain constructors would bury the calls that matter."""
+    method, behaviour = method_at(index, reference), behaviour_of(index, reference)
+    is_short = method.span.end_line - method.span.line <= 2 + len(method.annotations)
+    is_plain = method.name == "<init>" or (is_short and method.name.startswith(("get", "set", "is")))
+    return is_plain and not behaviour.throws and not behaviour.calls

@@ -1,0 +1,194 @@
+"""Spring's application.properties and application.yml, as far as placeholders need them."""
+
+import re
+from collections.abc import Iterator, Mapping
+from fnmatch import fnmatchcase
+
+import yaml
+
+from autotest.graph.index import Index, lasting
+from autotest.graph.layout import Problem
+from autotest.java.text import join_surrogates
+
+_MAX_DEPTH = 50
+_MAX_VALUES = 50_000
+_MAX_LENGTH = 10_000
+_BUILD_TOKEN = re.compile(r"@([\w.-]+)@")
+_PROPERTY_LINE = re.compile(r"((?:\\.|[^\s=:\\])*)\s*[=:]?\s*(.*)", re.DOTALL)
+_PROPERTY_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)")
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+Document = dict[str, str]  # by relaxed name
+
+
+class _Refused(Exception):
+    pass
+
+
+def resolve_placeholders(index: Index, module: str, text: str) -> str:
+    """Fills in `${name}` and `${name:default}`. One without a value stays as it is."""
+    return _resolve(text, _settings(index, module), ()) if "${" in text else text
+
+
+def setting(index: Index, module: str, name: str) -> str | None:
+    settings = _settings(index, module)
+    value = settings.get(_relaxed(name))
+    return None if value is None else _resolve(value, settings, ())
+
+
+def is_profile_active(index: Index, module: str, condition: str) -> bool:
+    return _holds(condition, _active_profiles(_settings(index, module)))
+
+
+def settings_problems(index: Index, module: str) -> list[Problem]:
+    return [problem for path in _files(index, module) if (problem := _read(index, path)[1])]
+
+
+def _relaxed(name: str) -> str:
+    return name.lower().replace("-", "").replace("_", "")
+
+
+def _resolve(text: str, settings: Mapping[str, str], resolving: tuple[str, ...]) -> str:
+    result, position = "", 0
+    while (start := text.find("${", position)) >= 0 and len(resolving) < 10 and len(result) < _MAX_LENGTH:
+        end, depth = start + 2, 1
+        while end < len(text) and depth:
+            depth += {"{": 1, "}": -1}.get(text[end], 0)
+            end += 1
+        if depth:
+            break
+        name, colon, default = text[start + 2 : end - 1].partition(":")
+        name = _relaxed(_resolve(name, settings, (*resolving, "")))
+        value = None if name in resolving else settings.get(name, default if colon else None)
+        result += text[position:start]
+        result += text[start:end] if value is None else _resolve(value, settings, (*resolving, name))
+        position = end
+    return result + text[position:]
+
+
+def _files(index: Index, module: str) -> list[str]:
+    """Weakest first. A module with settings of its own sees nothing of the applications that use it."""
+    paths = index.paths("settings")
+    is_application = any(index.files[path].module.name == module and "/application." in path for path in paths)
+    visible = (module, *index.layout.module(module).dependencies) if is_application else index.layout.related(module)
+
+    def strength(path: str) -> tuple[int, bool, bool, bool]:
+        folder, _, name = path.rpartition("/")
+        rank = -visible.index(index.files[path].module.name)
+        return rank, name.startswith("application"), folder.endswith("/config"), name.endswith(".properties")
+
+    return sorted((path for path in paths if index.files[path].module.name in visible), key=strength)
+
+
+def _profile_of(path: str) -> str:
+    return path.rpartition("/")[2].rpartition(".")[0].partition("-")[2]
+
+
+@lasting
+def _settings(index: Index, module: str) -> Document:
+    paths = _files(index, module)
+    common = [document for path in paths if not _profile_of(path) for document in _read(index, path)[0]]
+    profiles = _active_profiles(_merged(common, []))
+    specific = [
+        each for name in profiles for path in paths if _profile_of(path) == name for each in _read(index, path)[0]
+    ]
+    return _merged(common + specific, profiles)
+
+
+def _merged(documents: list[Document], profiles: list[str]) -> Document:
+    merged: Document = {}
+    for document in documents:
+        condition = document.get("spring.config.activate.onprofile") or document.get("spring.profiles")
+        if not condition or (profiles and _holds(condition, profiles)):
+            merged |= document
+    return merged
+
+
+def _holds(condition: str, profiles: list[str]) -> bool:
+    options = [re.findall(r"(!?)\s*([\w.*-]+)", option) for option in re.split(r"[,|]", condition)]
+    return any(
+        all(any(fnmatchcase(profile, name) for profile in profiles) != bool(negated) for negated, name in option)
+        for option in options
+    )
+
+
+def _active_profiles(settings: Document) -> list[str]:
+    def listed(name: str) -> list[str]:
+        return re.findall(r"[^\s,]+", _resolve(settings.get(_relaxed(f"spring.profiles.{name}"), ""), settings, ()))
+
+    active = listed("include") + listed("active") or listed("default") or ["default"]
+    return [each for profile in active for each in (profile, *listed(f"group.{profile}"))]
+
+
+@lasting
+def _read(index: Index, path: str) -> tuple[list[Document], Problem | None]:
+    file = index.files[path]
+    text = index.text_of(file).decode("utf-8", "replace").replace("\r\n", "\n")
+    # Maven fills in @name@ before Spring reads the file; left as it is, it would not even be YAML.
+    text = _BUILD_TOKEN.sub(lambda match: file.module.properties.get(match[1], f"${{{match[1]}}}"), text)
+    try:
+        return list(_properties(text) if path.endswith(".properties") else _yaml(text)), None
+    except (yaml.YAMLError, _Refused) as error:
+        mark = getattr(error, "problem_mark", None)
+        cause = getattr(error, "problem", None) or str(error).partition("\n")[0]
+        message, remedy = f"The settings were not read: {cause}.", "Repair the file; paths may depend on it."
+        return [], Problem("unreadable-settings", message, remedy, path, mark.line + 1 if mark else None)
+
+
+def _properties(text: str) -> Iterator[Document]:
+    document: Document = {}
+    lines = iter(text.split("\n"))
+    for written in lines:
+        line = written.lstrip()
+        if written.rstrip() in ("#---", "!---"):
+            yield document
+            document = {}
+        elif line and line[0] not in "#!":
+            while (len(line) - len(line.rstrip("\\"))) % 2:
+                line = line[:-1] + next(lines, "").lstrip()
+            if match := _PROPERTY_LINE.match(line):
+                document[_relaxed(_unescape(match[1]))] = _unescape(match[2])
+    yield document
+
+
+def _unescape(text: str) -> str:
+    def character(match: re.Match[str]) -> str:
+        named = {"t": "\t", "n": "\n", "r": "\r", "f": "\f"}
+        return chr(int(match[1][1:], 16)) if len(match[1]) > 1 else named.get(match[1], match[1])
+
+    return join_surrogates(_PROPERTY_ESCAPE.sub(character, text))
+
+
+def _yaml(text: str) -> Iterator[Document]:
+    """Reads nodes and builds no objects, so values stay as written and no tag runs anything."""
+    depth = 0
+    for event in yaml.parse(text, _LOADER):  # the composer recurses, so it must not see what is too deep
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > _MAX_DEPTH:
+            raise _Refused(f"it nests deeper than {_MAX_DEPTH} levels")
+    for root in yaml.compose_all(text, _LOADER):
+        yield _flatten(root)
+
+
+def _flatten(root: yaml.Node) -> Document:
+    document: Document = {}
+    pending = [("", root)]
+    for _ in range(_MAX_VALUES):
+        if not pending:
+            return document
+        name, node = pending.pop()
+        if len(name) > 1000 or len(pending) > _MAX_VALUES:
+            break
+        if isinstance(node, yaml.MappingNode):
+            entries = [(key.value, value) for key, value in node.value if isinstance(key, yaml.ScalarNode)]
+            pending += [(f"{name}.{key}".lstrip("."), value) for key, value in reversed(entries) if key != "<<"]
+            for merged in (value for key, value in entries if key == "<<"):
+                pending += [
+                    (name, each) for each in (merged.value if isinstance(merged, yaml.SequenceNode) else [merged])
+                ]
+        elif isinstance(node, yaml.SequenceNode):
+            document[_relaxed(name)] = ",".join(each.value for each in node.value if isinstance(each, yaml.ScalarNode))
+            pending += [(f"{name}[{position}]", each) for position, each in enumerate(node.value)]
+        else:
+            document[_relaxed(name)] = "" if node.tag.endswith(":null") else node.value
+    raise _Refused(f"it expands to more than {_MAX_VALUES:,} values")

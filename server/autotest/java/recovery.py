@@ -1,0 +1,106 @@
+"""Keeps a half-typed member from swallowing the members after it.
+
+The parser recovers by brackets, which are just what is missing while someone types. Indentation still tells the
+members apart, so each is tried alone and the broken ones are blanked. No byte moves, so positions stay true.
+"""
+
+import re
+from functools import lru_cache
+from itertools import pairwise
+
+from tree_sitter import Tree
+
+from autotest.java.syntax import errors_in, parse
+
+_COMMENT_OR_TEXT = re.compile(
+    rb'//[^\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*"?|\'(?:\\.|[^\'\\\n])\'', re.S
+)
+_CLASS_OPENING = re.compile(rb"(?<![.\w])(?:class|interface)\s+[^\s{;]+[^{;]{0,2000}\{\s*?\n([ \t]+)(?=\S)")
+_BODY_OPENING = re.compile(rb"\)\s*(?:throws\s[\w\s.,]+)?\{")
+_MODULE_IMPORT = re.compile(rb"\bimport\s+module\s+[\w.]+\s*;")
+_CONSTRUCTOR_CALL = re.compile(rb"(?<![.\w])(?:this|super)(?=\s*\()")
+_BLANKS = bytes(byte if byte in b"\r\n\t" else 32 for byte in range(256))
+
+
+@lru_cache(maxsize=32)
+def parse_leniently(source: bytes) -> tuple[Tree, int | None]:
+    """The best tree to be had, and the line of the first syntax error."""
+    tree = parse(source)
+    if not tree.root_node.has_error:
+        return tree, None
+    source = _without_newer_syntax(source)
+    tree = parse(source)
+    errors = list(errors_in(tree.root_node))
+    if not errors:
+        return tree, None
+    return parse(_without_broken_members(source)), errors[0].start_point[0] + 1
+
+
+def _without_newer_syntax(source: bytes) -> bytes:
+    """The grammar predates Java 25's module imports and statements before `super(...)`."""
+    edited, code = bytearray(source), _code_only(source)
+    for match in _MODULE_IMPORT.finditer(code):
+        edited[match.start() : match.end()] = match[0].translate(_BLANKS)
+    for match in _CONSTRUCTOR_CALL.finditer(code):
+        edited[match.start()] = ord("$")
+    return bytes(edited)
+
+
+def _code_only(source: bytes) -> bytes:
+    return _COMMENT_OR_TEXT.sub(lambda match: match[0].translate(_BLANKS), source)
+
+
+def _without_broken_members(source: bytes) -> bytes:
+    code = _code_only(source)
+    opening = _CLASS_OPENING.search(code)
+    if opening is None:
+        return source
+    edited = bytearray(source)
+    starts, is_closed = _member_starts(code, opening.start(1), opening[1])
+    for start, end in pairwise(starts):
+        end = start + len(code[start:end].rstrip())
+        end = code.find(b"\n", end) if b"\n" in code[end : end + 2000] else end
+        if not _is_member(source[start:end]):
+            edited[start:end] = _mended(source[start:end], code[start:end])
+    return bytes(edited) if is_closed else bytes(edited) + b"\n}"
+
+
+def _member_starts(code: bytes, offset: int, indent: bytes) -> tuple[list[int], bool]:
+    """The offsets between members, and whether the class has its closing brace."""
+    starts, may_start = [], True
+    for line in code[offset:].splitlines(keepends=True):
+        words = line.strip()
+        if line.startswith(b"}"):
+            return [*starts, offset], True
+        if may_start and words and words[0] not in b"{})" and line.startswith(indent + words[:1]):
+            starts.append(offset)
+        may_start = not words or words.endswith((b"}", b";"))
+        offset += len(line)
+    return [*starts, offset], False
+
+
+def _is_member(member: bytes) -> bool:
+    return not parse(b"class A{" + member + b"\n}").root_node.has_error
+
+
+def _mended(member: bytes, code: bytes) -> bytes:
+    if opening := _BODY_OPENING.search(code):
+        head, body = member[: opening.end()], member[opening.end() :].translate(_BLANKS)
+        last = body.rfind(b" ")
+        emptied = head + body[:last] + b"}" + body[last + 1 :]
+        if last >= 0 and _is_member(emptied):
+            return member if _keeps_to_itself(member) else emptied
+    return member if _keeps_to_itself(member) else member.translate(_BLANKS)
+
+
+def _keeps_to_itself(member: bytes) -> bool:
+    """Whether the parser ends the broken member where it ends, so that what is sound in it can be kept."""
+    probe = b"@A void a(){}"
+    source = b"class A{" + member + b"\n" + probe + b"}"
+    node = parse(source).root_node.named_descendant_for_byte_range(len(source) - len(probe) - 1, len(source) - 1)
+    return node is not None and node.text == probe and not node.has_error and _is_balanced(member)
+
+
+def _is_balanced(member: bytes) -> bool:
+    code = _code_only(member)
+    return code.count(b"{") == code.count(b"}") and code.count(b"(") == code.count(b")")

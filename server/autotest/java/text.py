@@ -1,0 +1,70 @@
+"""Bytes as people save them to text."""
+
+import codecs
+import re
+
+_MARKS = (
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_HIGH_BYTES = re.compile(rb"[\x80-\xff]+")
+_LONE_RETURN = re.compile(rb"\r(?!\n)")
+_ESCAPE = re.compile(r"\\(u+[0-9a-fA-F]{4}|[0-3][0-7]{2}|[0-7]{1,2}|.)", re.DOTALL)
+_ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "s": " ", "\n": ""}
+
+
+def decode(data: bytes, declared: str = "utf-8") -> tuple[str, str]:
+    """The text and the codec that read it. UTF-8 goes before `declared`, as editors hand over their buffers in it."""
+    for mark, codec in _MARKS:
+        if data.startswith(mark):
+            return data.decode(codec, "replace"), codec
+    for codec in ("utf-8", declared):
+        try:
+            return data.decode(codec), codec
+        except (UnicodeError, LookupError):
+            continue
+    # Chinese takes two high bytes a character; Western accents mostly stand alone among ASCII letters.
+    runs = _HIGH_BYTES.findall(data)
+    is_paired = 2 * sum(len(run) > 1 for run in runs) > len(runs)
+    for codec in ("gb18030", "cp1252") if is_paired else ("cp1252",):
+        try:
+            return data.decode(codec), codec
+        except UnicodeError:
+            continue
+    return data.decode("latin-1"), "latin-1"
+
+
+def to_utf8(data: bytes, declared: str = "utf-8") -> bytes:
+    """What the parser reads: UTF-8 with no byte-order mark, in which every line ends in a line feed."""
+    if not data.isascii():
+        data = decode(data, declared)[0].encode("utf-8", "replace")
+    return _LONE_RETURN.sub(b"\n", data) if b"\r" in data else data
+
+
+def string_value(literal: str) -> str:
+    """The value of a string, character or text block literal, given with its quotes."""
+    if not literal.startswith('"""'):
+        return unescape(literal[1:-1])
+    lines = literal[3:-3].replace("\r\n", "\n").split("\n")[1:] or [""]
+    margin = min(len(line) - len(line.lstrip()) for line in [*filter(str.strip, lines), lines[-1]])
+    return unescape("\n".join(line[margin:].rstrip() for line in lines))
+
+
+def unescape(text: str) -> str:
+    if "\\" not in text:
+        return text
+    return join_surrogates(_ESCAPE.sub(_character, text))
+
+
+def join_surrogates(text: str) -> str:
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _character(match: re.Match[str]) -> str:
+    escape = match[1]
+    if escape[0] == "u" and len(escape) > 1:
+        return chr(int(escape[-4:], 16))
+    return chr(int(escape, 8)) if escape[0] in "01234567" else _ESCAPED.get(escape, escape)

@@ -1,0 +1,230 @@
+"""Finds a project's modules and their folders: from the poms, or by Gradle's conventions."""
+
+import codecs
+import os
+import posixpath
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from autotest.errors import AutotestError
+from autotest.graph.layout import Layout, Module, Problem
+from autotest.maven.pom import MAX_POM_BYTES, Pom, interpolate, read_pom
+
+_GRADLE_FILES = ("build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts")
+_NO_MODULES_INSIDE = {"src", "target", "build", "node_modules"}
+_MAX_SEARCH_DEPTH = 8  # for modules that no pom names; named ones are followed to any depth
+_API_GENERATOR = re.compile(r"openapi-generator|swagger-codegen|raml")
+_GRADLE_PROJECT = re.compile(r"""project\s*\(\s*(?:path\s*[:=]\s*)?["']:?([\w:.-]+)["']""")
+_GRADLE_BOOT = re.compile(r"""org\.springframework\.boot["']\)?\s+version\s+["']([\w.-]+)""")
+
+
+def read_layout(root: Path) -> Layout:
+    """A broken pom costs a warning: its module is then read by convention."""
+    if not root.is_dir():
+        raise AutotestError("no-such-folder", f"{root} is not a folder.", "Name the folder that holds the pom.xml.")
+    root = root.resolve()
+    found = _build_folders(root)
+    poms = [name for name, files in found.items() if "pom.xml" in files]
+    at_root = found.get(".", set())
+    if "pom.xml" in at_root or (poms and at_root.isdisjoint(_GRADLE_FILES)):
+        return _Reactor(root).read(poms)
+    is_gradle = any(not files.isdisjoint(_GRADLE_FILES) for files in found.values())
+    modules = [_gradle_module(root, name, list(found)) for name in found or ["."]]
+    return Layout(root, "gradle" if is_gradle else "none", _with_indirect_dependencies(modules))
+
+
+def _build_folders(root: Path) -> dict[str, set[str]]:
+    """Each folder with a build file or main sources, and the names in it. Links are not followed."""
+    found = {}
+    pending = ["."]
+    while pending:
+        name = pending.pop()
+        try:
+            with os.scandir(f"{root}/{name}") as scan:
+                entries = {entry.name: entry.is_dir(follow_symlinks=False) for entry in scan}
+        except OSError:
+            continue
+        has_build = any(file in entries for file in ("pom.xml", *_GRADLE_FILES))
+        if has_build or ("src" in entries and (root / name / "src/main/java").is_dir()):
+            found[name] = set(entries)
+        if name.count("/") < _MAX_SEARCH_DEPTH:
+            inner = (entry for entry, is_folder in entries.items() if is_folder and entry not in _NO_MODULES_INSIDE)
+            pending += [_join(name, entry) for entry in inner if not entry.startswith(".")]
+    return dict(sorted(found.items()))
+
+
+def _join(module: str, folder: str) -> str:
+    return posixpath.normpath(posixpath.join(module, folder))
+
+
+def _conventional(name: str, generated: str) -> Module:
+    folders = ("src/main/java", "src/test/java", "src/main/resources", generated)
+    sources, tests, resources, generated_sources = ((_join(name, folder),) for folder in folders)
+    return Module(name, sources, tests, resources, generated_sources)
+
+
+def _gradle_module(root: Path, name: str, names: list[str]) -> Module:
+    script, root_script = _gradle_script(root / name), _gradle_script(root)
+    wanted = ["/" + project.replace(":", "/") for project in _GRADLE_PROJECT.findall(script)]
+    boot = _GRADLE_BOOT.search(script + root_script)
+    return replace(
+        _conventional(name, "build/generated"),
+        dependencies=tuple(other for other in names if f"/{other}".endswith(tuple(wanted))),
+        boot_version=boot[1] if boot else None,
+        generators=("org.openapi.generator",) if "org.openapi.generator" in script else (),
+    )
+
+
+def _gradle_script(folder: Path) -> str:
+    for path in (folder / name for name in _GRADLE_FILES[:2]):
+        if os.access(path, os.R_OK) and path.is_file() and path.stat().st_size <= MAX_POM_BYTES:
+            return path.read_text("utf-8", "replace")
+    return ""
+
+
+def _with_indirect_dependencies(modules: list[Module]) -> tuple[Module, ...]:
+    direct = {module.name: module.dependencies for module in modules}
+    completed = []
+    for module in modules:
+        needed = [module.name]
+        for name in needed:
+            needed += [other for other in dict.fromkeys(direct[name]) if other not in needed]
+        completed.append(replace(module, dependencies=tuple(needed[1:])))
+    return tuple(sorted(completed, key=lambda module: module.name))
+
+
+class _Reactor:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._poms: dict[str, Pom | None] = {}  # by path, relative to the root; a parent may lie above it
+        self._members: dict[str, Pom | None] = {}  # by module name
+        self._problems: list[Problem] = []
+
+    def read(self, on_disk: list[str]) -> Layout:
+        for name in ["."] if "." in on_disk else on_disk:
+            self._follow(_join(name, "pom.xml"))
+        in_build = set(self._members)
+        for name in on_disk:
+            self._follow(_join(name, "pom.xml"))
+        modules = [replace(self._module(name), in_build=name in in_build) for name in self._members]
+        return Layout(self._root, "maven", _with_indirect_dependencies(modules), tuple(dict.fromkeys(self._problems)))
+
+    def _follow(self, first: str) -> None:
+        pending = [first]
+        for file in pending:
+            name = posixpath.dirname(file) or "."
+            if name in self._members:
+                continue
+            pom = self._members[name] = self._pom(file)
+            for written in (*pom.modules, *pom.profile_modules) if pom else ():
+                inner = self._inside(name, interpolate(written, pom.properties if pom else {}), file)
+                if inner is None:
+                    continue
+                inner = inner if inner.endswith(".xml") else _join(inner, "pom.xml")
+                if (self._root / inner).is_file():
+                    pending.append(inner)
+                elif pom and written in pom.modules:
+                    message = f"The module {written} has no pom."
+                    self._problems.append(Problem("missing-module", message, "Check it out, or remove it.", file))
+
+    def _pom(self, file: str) -> Pom | None:
+        if file not in self._poms:
+            try:
+                self._poms[file] = read_pom(self._root / file)
+            except AutotestError as error:
+                self._poms[file] = None
+                message = error.message.replace(str(self._root / file), "this pom")
+                remedy = "Repair it; until then its module is read by Maven's conventions."
+                self._problems.append(Problem(error.code, message, remedy, file))
+        return self._poms[file]
+
+    def _inside(self, module: str, written: str, file: str) -> str | None:
+        """The folder relative to the root, or None, with a warning, where it leads out of the project."""
+        real = os.path.realpath(f"{self._root}/{module}/" + written.replace("\\", "/"))
+        if os.path.isabs(written):  # noqa: PTH117
+            real = os.path.realpath(written)
+        if (real + os.sep).startswith(str(self._root).rstrip(os.sep) + os.sep):
+            return real[len(str(self._root)) :].replace(os.sep, "/").strip("/") or "."
+        message = f"{written} lies outside the project and is not read."
+        self._problems.append(Problem("outside-project", message, "Run on a folder that holds both.", file))
+        return None
+
+    def _lineage(self, pom: Pom) -> list[Pom]:
+        """The pom, then those of its parents that are on disk."""
+        lineage = [pom]
+        while (parent := self._parent(lineage[-1])) and not any(parent is known for known in lineage):
+            lineage.append(parent)
+        return lineage
+
+    def _parent(self, pom: Pom) -> Pom | None:
+        if not pom.parent_artifact:
+            return None
+        if pom.parent_path:
+            written = pom.parent_path.replace("\\", "/")
+            written = written if written.endswith(".xml") else f"{written}/pom.xml"
+            file = os.path.relpath(f"{pom.path.parent}/{written}", self._root).replace(os.sep, "/")
+            parent = self._pom(file) if file in self._poms or (self._root / file).is_file() else None
+            if parent and parent.artifact == pom.parent_artifact:
+                return parent
+        return next((each for each in self._members.values() if each and each.artifact == pom.parent_artifact), None)
+
+    def _module(self, name: str) -> Module:
+        pom = self._members[name]
+        if pom is None:
+            return _conventional(name, "target/generated-sources")
+        lineage = self._lineage(pom)
+        declared = {key: value for each in reversed(lineage) for key, value in each.properties.items()}
+        declared |= {"project.groupId": pom.group, "project.artifactId": pom.artifact}
+        known = declared | dict.fromkeys(("basedir", "project.basedir", "pom.basedir"), ".")
+        known["project.build.directory"] = next(filter(None, (each.build_folder for each in lineage)), "target")
+
+        def nearest(values: list[str], default: str) -> str:
+            return interpolate(next(filter(None, values), default), known)
+
+        def folders(*written: str) -> tuple[str, ...]:
+            inside = (self._inside(name, interpolate(each, known), _join(name, pom.path.name)) for each in written)
+            return tuple(dict.fromkeys(filter(None, inside)))
+
+        sources = folders(
+            nearest([each.source_folder for each in lineage], "src/main/java"),
+            *(folder for each in lineage for folder in each.added_source_folders),
+        )
+        build_folder = _join(name, interpolate(known["project.build.directory"], known))
+        generated = [folder for folder in sources if folder.startswith(build_folder + "/")]
+        resources = next(filter(None, (each.resource_folders for each in lineage)), ("src/main/resources",))
+        return Module(
+            name=name,
+            source_folders=tuple(folder for folder in sources if folder not in generated),
+            test_folders=folders(
+                nearest([each.test_folder for each in lineage], "src/test/java"),
+                *(folder for each in lineage for folder in each.added_test_folders),
+            ),
+            resource_folders=folders(*resources),
+            generated_folders=(*folders("${project.build.directory}/generated-sources"), *generated),
+            encoding=_codec(nearest([each.encoding for each in lineage], "${project.build.sourceEncoding}")),
+            dependencies=self._siblings(lineage, known),
+            properties={key: interpolate(value, known) for key, value in declared.items()},
+            boot_version=nearest([each.boot_version for each in lineage], self._any_boot_version(known)) or None,
+            generators=tuple(filter(_API_GENERATOR.search, pom.plugins)),
+        )
+
+    def _any_boot_version(self, known: dict[str, str]) -> str:
+        """A reactor often imports Boot through a BOM module of its own, which is nobody's parent."""
+        holder = next((pom for pom in self._members.values() if pom and pom.boot_version), None)
+        return interpolate(holder.boot_version, {**known, **holder.properties}) if holder else ""
+
+    def _siblings(self, lineage: list[Pom], known: dict[str, str]) -> tuple[str, ...]:
+        wanted = {interpolate(artifact, known): group for each in lineage for group, artifact in each.dependencies}
+        return tuple(
+            name
+            for name, pom in self._members.items()
+            if pom and pom.artifact in wanted and ("${" in wanted[pom.artifact] or wanted[pom.artifact] == pom.group)
+        )
+
+
+def _codec(name: str) -> str:
+    try:
+        return codecs.lookup(name).name
+    except (LookupError, ValueError):
+        return "utf-8"
