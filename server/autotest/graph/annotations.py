@@ -47,7 +47,7 @@ class Applied:
         return tuple(simple_name(code.type.name) if code.type else code.text for _, code in self.elements(*names))
 
     def __str__(self) -> str:
-        values = {name: _show(*value) for name, value in self.attributes.items()}
+        values = {name: constants.show(code) for name, (constants, code) in self.attributes.items()}
         listed = [value if list(values) == ["value"] else f"{name} = {value}" for name, value in values.items()]
         return f"@{self.name}({', '.join(listed)})" if listed else f"@{self.name}"
 
@@ -124,12 +124,3 @@ def _passed_on(index: Index, composed: JavaClass, given: Attributes, inherited: 
         elif method.default and target:
             defaults[target, name] = Constants(index, composed), read_expression(method.default)
     return {**{key: value for key, value in defaults.items() if key not in explicit}, **explicit, **inherited}
-
-
-def _show(constants: Constants, code: Code) -> str:
-    if code.kind == "array":
-        return "{" + ", ".join(_show(constants, part) for part in code.parts) + "}"
-    if code.kind == "class" and code.type:
-        return f"{code.type.name}.class"
-    value = constants.value(code)
-    return f'"{value}"' if isinstance(value, str) else constants.text(code) or str(code)

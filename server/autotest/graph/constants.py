@@ -58,6 +58,15 @@ class Constants:
         found = [(constants.text(element), element) for constants, element in self.elements(code)]
         return tuple(str(element) if text is None else text for text, element in found)
 
+    def show(self, code: Code) -> str:
+        """For people: the value where it is known, else the code."""
+        if code.kind == "array":
+            return "{" + ", ".join(map(self.show, code.parts)) + "}"
+        if code.kind == "class" and code.type:
+            return f"{code.type.name}.class"
+        value = self.value(code)
+        return f'"{value}"' if isinstance(value, str) else self.text(code) or str(code)
+
     def definition(self, code: Code) -> tuple["Constants", Code]:
         """What a variable or constant was set to; any other code as it is."""
         found = self._lookup(code, self.scope) if code.dotted else None

@@ -1,7 +1,69 @@
 """An endpoint's explanation as text for a terminal, or as a Mermaid flowchart."""
 
+import re
+from collections.abc import Iterator, Sequence
+
 from autotest.graph.endpoint import Endpoint
+from autotest.graph.exceptions import Thrown
+from autotest.graph.explanation import Explanation
+from autotest.graph.reach import CallNode
+from autotest.graph.security import SecurityRule
+from autotest.graph.shapes import Constraint, Shape
 from autotest.graph.sources import simple_name
+
+
+def as_text(explanation: Explanation) -> str:
+    endpoint = explanation.endpoint
+    facts = [f"{handler_name(endpoint)}  {endpoint.file}:{endpoint.line}", *qualifications(endpoint)]
+    listed = {
+        "context path": explanation.context_path,
+        "consumes": ", ".join(endpoint.consumes),
+        "produces": ", ".join(endpoint.produces),
+        "returns": explanation.returns,
+    }
+    sections = {
+        endpoint.label: facts + [f"{name} {value}" for name, value in listed.items() if value],
+        "Parameters": [line for shape in explanation.parameters for line in _shape_lines(shape, "")],
+        "Security": [_rule_line(rule) for rule in explanation.security],
+        "Runs first": [line for node in explanation.runs_first for line in _call_lines(node, "", "")],
+        "Calls": list(_call_lines(explanation.calls, "", "")),
+        "Exceptions": [_exception_line(thrown) for thrown in explanation.exceptions],
+    }
+    blocks = [[title, *(f"  {line}" for line in lines)] for title, lines in sections.items() if lines]
+    return "\n\n".join("\n".join(map(printable, block)) for block in blocks)
+
+
+def as_mermaid(explanations: Sequence[Explanation]) -> str:
+    """One flowchart, in which endpoints share the methods that they have in common."""
+    names: dict[object, str] = {}
+    lines: dict[str, None] = {}
+
+    def box(key: object, label: str, brackets: str) -> str:
+        if key not in names:
+            names[key] = f"n{len(names)}"
+            escaped = re.sub(r"[^\w .,/:{}()-]", lambda match: f"#{ord(match[0])};", label)
+            lines[names[key] + brackets.replace(" ", f'"{escaped}"')] = None
+        return names[key]
+
+    def draw(parent: str, node: CallNode) -> None:
+        if node.boundary:
+            name = box(node.label, f"{node.label} ({node.boundary})", "[( )]")
+        else:
+            name = box((node.file, node.line), node.label, "[ ]")
+        lines[f"{parent} --> {name}"] = None
+        for call in node.calls:
+            draw(name, call)
+
+    for explanation in explanations:
+        start = box(explanation.endpoint, explanation.endpoint.label, "([ ])")
+        for node in (*explanation.runs_first, explanation.calls):
+            draw(start, node)
+        for thrown in explanation.exceptions:
+            name = box(thrown.exception, simple_name(thrown.exception), "{{ }}")
+            lines[f"{start} -.-> {name}"] = None
+            if thrown.handler:
+                lines[f"{name} -.-> {box((thrown.handler_file, thrown.handler_line), thrown.handler, '[ ]')}"] = None
+    return "\n  ".join(["flowchart LR", *lines])
 
 
 def printable(line: str) -> str:
@@ -20,3 +82,45 @@ def qualifications(endpoint: Endpoint) -> list[str]:
     asked = {"params": endpoint.params, "headers": endpoint.headers, "version": (endpoint.version,)}
     notes = [f"{name} {', '.join(values)}" for name, values in asked.items() if any(values)]
     return notes + list(endpoint.conditions) + ([f"unresolved: {endpoint.unresolved}"] if endpoint.unresolved else [])
+
+
+def _place(file: str, line: int) -> str:
+    return f"{file.rpartition('/')[2]}:{line}"
+
+
+def _shape_lines(shape: Shape, indent: str) -> Iterator[str]:
+    notes = [
+        "required" if shape.is_required and shape.source else "",
+        "" if shape.default is None else f'default "{shape.default}"',
+        *map(_constraint_text, shape.constraints),
+        f"one of {', '.join(shape.values)}" if shape.values else "",
+        "(not expanded again)" if shape.is_cut_off else "",
+    ]
+    yield "  ".join(filter(None, [f"{shape.source:<9} {indent}{shape.name}: {shape.type}", *notes]))
+    for field in shape.fields:
+        yield from _shape_lines(field, indent + "  ")
+
+
+def _constraint_text(constraint: Constraint) -> str:
+    groups = f" for {', '.join(constraint.groups)}" if constraint.groups else ""
+    return constraint.text + groups + ("" if constraint.is_enforced else " (not checked here)")
+
+
+def _rule_line(rule: SecurityRule) -> str:
+    doubt = "" if rule.is_certain else ", unless another rule comes first at run time"
+    return f"{rule.rule} on {rule.applies_to}{doubt}  {_place(rule.file, rule.line)}"
+
+
+def _call_lines(node: CallNode, branch: str, indent: str) -> Iterator[str]:
+    note = (
+        f"[{node.boundary}]" if node.boundary else "(see above)" if node.is_repeated else _place(node.file, node.line)
+    )
+    yield f"{branch}{node.label}  {note}"
+    for position, call in enumerate(node.calls, 1):
+        is_last = position == len(node.calls)
+        yield from _call_lines(call, indent + ("└─ " if is_last else "├─ "), indent + ("   " if is_last else "│  "))
+
+
+def _exception_line(thrown: Thrown) -> str:
+    answer = " ".join(filter(None, (thrown.handler, thrown.status))) or "no handler in the project"
+    return f"{simple_name(thrown.exception)}  {_place(thrown.file, thrown.line)}  -> {answer}"

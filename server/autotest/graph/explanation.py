@@ -1,0 +1,43 @@
+"""All that the sources say about one endpoint, as plain data."""
+
+from dataclasses import dataclass
+
+from autotest.graph.endpoint import Endpoint
+from autotest.graph.exceptions import Thrown, exceptions_of
+from autotest.graph.project import ProjectGraph
+from autotest.graph.reach import CallNode, call_trees, entry_points, handler_of
+from autotest.graph.security import SecurityRule, security_of
+from autotest.graph.settings import setting
+from autotest.graph.shapes import Shape, parameters_of
+from autotest.graph.types import resolve_type
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    endpoint: Endpoint
+    context_path: str  # what the server puts before the endpoint's path
+    parameters: tuple[Shape, ...]
+    returns: str
+    security: tuple[SecurityRule, ...]
+    runs_first: tuple[CallNode, ...]  # the controller's @ModelAttribute and @InitBinder methods
+    calls: CallNode
+    exceptions: tuple[Thrown, ...]
+
+
+def explain(graph: ProjectGraph, endpoint: Endpoint) -> Explanation:
+    index = graph.index
+    handler = handler_of(index, endpoint)
+    returns = [resolve_type(index, owner, method.returns, bindings, method) for owner, method, bindings in handler[:1]]
+    bases = (
+        setting(index, endpoint.module, name) for name in ("server.servlet.context-path", "spring.webflux.base-path")
+    )
+    return Explanation(
+        endpoint=endpoint,
+        context_path=next(filter(None, bases), "").rstrip("/"),
+        parameters=parameters_of(index, handler) if handler and not endpoint.is_functional else (),
+        returns="".join(map(str, returns)),
+        security=security_of(index, endpoint),
+        runs_first=tuple(call_trees(index, entry_points(index, endpoint)[1:])),
+        calls=graph.call_tree(endpoint),
+        exceptions=exceptions_of(index, endpoint),
+    )
