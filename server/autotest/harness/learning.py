@@ -1,0 +1,99 @@
+"""Reads why a context did not start, and changes the plan so that the next start gets further."""
+
+import re
+
+from autotest.harness.beans import Beans, Dependency
+from autotest.harness.plan import ContextPlan, Lessons
+from autotest.worker.thrown import Causes
+from autotest.worker.types import JavaType, parse_type
+
+_MISSING_TYPE = re.compile(r"No qualifying bean of type '([^']+)' available(?!: expected single)")
+_MISSING_NAME = re.compile(r"No bean named '([^']+)' available")
+_QUALIFIER = re.compile(r'Qualifier\((?:value=)?"?([\w.-]+)"?\)')
+_PLACEHOLDER = re.compile(r"Could not resolve placeholder '([^']+)'|\$\{([\w.\-\[\]]+)\}")
+_FAILED_BEAN = re.compile(r"Error creating bean with name '([^']+)'(?: defined in [^\[:]*\[([^\]]+)\.class\])?")
+_IGNORING_SETTINGS_FILES = {"spring.config.name": "generated-tests"}
+
+
+def learn(beans: Beans, plan: ContextPlan, lessons: Lessons, causes: Causes) -> bool:
+    """False when nothing is left to try."""
+    text = "\n".join(thrown.message or "" for thrown in causes)
+    if _supply_bean(beans, lessons, text) or _supply_property(beans, plan, lessons, text):
+        return True
+    if "com.sun.proxy" in text or "jdk.proxy" in text:
+        if not lessons.proxies_classes:
+            lessons.proxies_classes = True
+            return True
+    culprit = find_culprit(beans, plan, causes)
+    if culprit and culprit not in plan.controllers and culprit not in lessons.left_out:
+        lessons.left_out.add(culprit)
+        return True
+    is_before_beans = "creating bean" not in text and re.search("(?i)config|import|profile|yaml", str(causes))
+    if is_before_beans and plan.rung != "slice" and not _IGNORING_SETTINGS_FILES.items() <= lessons.properties.items():
+        lessons.properties |= _IGNORING_SETTINGS_FILES
+        return True
+    lessons.rung = plan.rung
+    return lessons.descend()
+
+
+def find_culprit(beans: Beans, plan: ContextPlan, causes: Causes) -> str | None:
+    """The planned class whose code threw, or else the innermost bean that could not be made."""
+    planned = [*plan.beans, *plan.bound_properties, *plan.controllers, *(mock.type.name for mock in plan.static_mocks)]
+    for thrown in reversed(causes):
+        for frame in thrown.frames:
+            owner = frame.class_name.partition("$")[0]
+            if beans.catalog.owns(owner) and (user := next((n for n in planned if beans.is_subtype(n, owner)), None)):
+                return user
+    for bean_name, resource in reversed(_FAILED_BEAN.findall("\n".join(thrown.message or "" for thrown in causes))):
+        defined_in = resource.replace("/", ".").replace("\\", ".")
+        for name in planned:
+            if bean_name.endswith(name) or bean_name == beans.bean_name(name) or defined_in.endswith(name):
+                return name
+    return None
+
+
+def _supply_bean(beans: Beans, lessons: Lessons, text: str) -> bool:
+    if missing := _MISSING_TYPE.findall(text):
+        java_type = _loadable(beans, missing[-1].replace(" ", ""))
+        qualifiers = _QUALIFIER.findall(text)
+        bean_name = qualifiers[-1] if qualifiers else ""
+    elif (named := _MISSING_NAME.findall(text)) and (component := beans.named(named[-1])):
+        java_type, bean_name = JavaType(component), named[-1]
+    else:
+        return False
+    if (
+        java_type is None
+        or java_type in lessons.mocks
+        or java_type.name.startswith("org.springframework.security.config")
+    ):
+        return False
+    if beans.annotations(java_type.name).has("ConfigurationProperties") and java_type.name not in lessons.added:
+        lessons.added.append(java_type.name)
+    elif beans.implementations(Dependency(java_type)) and lessons.rung == "slice" and bean_name:
+        lessons.descend()  # @Import names a bean after its whole class name, which no qualifier expects
+    else:
+        lessons.mocks[java_type] = bean_name
+    return True
+
+
+def _loadable(beans: Beans, text: str) -> JavaType | None:
+    java_type = parse_type(text.partition("<")[0] if "?" in text else text)
+    return java_type if beans.catalog.find(java_type.name) else None
+
+
+def _supply_property(beans: Beans, plan: ContextPlan, lessons: Lessons, text: str) -> bool:
+    keys = [first or second for first, second in _PLACEHOLDER.findall(text)]
+    if not keys or keys[-1] in lessons.properties:
+        return False
+    types = {key: kind for name in (*plan.beans, *plan.controllers) for key, kind in beans.settings(name).items()}
+    lessons.properties[keys[-1]] = _example_setting(keys[-1], types.get(keys[-1]))
+    return True
+
+
+def _example_setting(key: str, java_type: JavaType | None) -> str:
+    kind = java_type.simple_name.lower() if java_type else ""
+    if kind == "boolean":
+        return "true"
+    if kind in ("string", "") and re.search("ur[li]|endpoint|host", key.lower()):
+        return "http://localhost"
+    return "an-example-setting-that-is-long-enough-for-a-key" if kind == "string" else "60"

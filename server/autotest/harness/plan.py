@@ -1,0 +1,70 @@
+"""A test context as data: which beans are real, which are mocks, and what is set around them."""
+
+from dataclasses import dataclass, field
+
+from autotest.worker.expressions import Expression
+from autotest.worker.types import JavaType
+
+# The ladder, from the context nearest to the application's own down to the controller alone.
+RUNGS = ("slice", "explicit", "unfiltered", "minimal", "isolated")
+
+
+@dataclass(frozen=True, slots=True)
+class Mock:
+    field: str
+    type: JavaType
+    bean_name: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Spy:
+    """A real bean of which a few inherited methods answer true without running."""
+
+    field: str
+    type: JavaType
+    methods: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class ContextPlan:
+    rung: str
+    controllers: tuple[str, ...]
+    beans: tuple[str, ...]  # the real ones, apart from the controllers
+    scanned: frozenset[str]  # those of them that the slice finds by itself
+    mocks: tuple[Mock, ...]
+    static_mocks: tuple[Mock, ...]
+    spies: tuple[Spy, ...]
+    bound_properties: tuple[str, ...]  # classes for @EnableConfigurationProperties
+    auto_configurations: tuple[str, ...]
+    properties: tuple[tuple[str, str], ...]
+    profiles: tuple[str, ...]
+    has_filters: bool
+    has_security_chain: bool  # requests pass through Spring Security's filters
+    has_method_security: bool
+    set_up: tuple[Expression, ...]
+    clean_up: tuple[Expression, ...]
+
+    @property
+    def label(self) -> str:
+        return self.rung + ("-unfiltered" if not self.has_filters and RUNGS.index(self.rung) < 2 else "")
+
+
+@dataclass(slots=True)
+class Lessons:
+    """What failed starts have taught."""
+
+    rung: str = RUNGS[0]
+    mocks: dict[JavaType, str] = field(default_factory=dict)  # with the bean's name, where that matters
+    added: list[str] = field(default_factory=list)
+    left_out: set[str] = field(default_factory=set)  # never real: mocked where something needs them
+    properties: dict[str, str] = field(default_factory=dict)
+    proxies_classes: bool = False
+
+    def is_at_least(self, rung: str) -> bool:
+        return RUNGS.index(self.rung) >= RUNGS.index(rung)
+
+    def descend(self) -> bool:
+        if self.rung == RUNGS[-1]:
+            return False
+        self.rung = RUNGS[RUNGS.index(self.rung) + 1]
+        return True

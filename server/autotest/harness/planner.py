@@ -1,0 +1,281 @@
+"""Plans a test context: the real services that the controllers reach, with mocks at the I/O boundary."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from autotest.harness import web_layer
+from autotest.harness.access_rules import read_access_rule
+from autotest.harness.beans import Beans, Dependency
+from autotest.harness.dialect import Dialect
+from autotest.harness.mock_fields import MockFields
+from autotest.harness.plan import ContextPlan, Lessons, Spy
+from autotest.harness.reach import Reach, code_with_inherited
+from autotest.harness.statics import static_boundaries
+from autotest.harness.web_layer import WebLayer
+from autotest.project_settings import ProjectSettings
+from autotest.worker.classes import FINAL, Code
+from autotest.worker.expressions import Static
+from autotest.worker.types import JavaType, package_of
+
+SECURITY_HOLDER = "org.springframework.security.core.context.SecurityContextHolder"
+_AOP = "org.springframework.boot.autoconfigure.aop.AopAutoConfiguration"
+# What the slice provides by itself. A wrong guess only costs one more start.
+_PROVIDED = re.compile(
+    r"org\.springframework\.(context|core|beans|web|http|validation|format|boot|security\.config)\..*"
+    r"|(javax|jakarta)\.(servlet|validation)\..*|.*\.jackson\..*|org\.thymeleaf\..*|java\.lang\..*"
+)
+_WEB_PART = re.compile(r"(org\.springframework\.(web|security\.(web|access|authorization))|\w+\.servlet)\..*")
+
+
+@dataclass(frozen=True, slots=True)
+class Ground:
+    """What planning and searching know of a module."""
+
+    beans: Beans
+    web: WebLayer
+    dialect: Dialect
+    settings: ProjectSettings
+    runs_services: bool
+
+
+def plan_context(ground: Ground, controllers: Sequence[str], lessons: Lessons, package: str | None) -> ContextPlan:
+    """`package` is that of the test class, where it may name package-private classes."""
+    return _Planner(ground, controllers, lessons, package).plan()
+
+
+class _Planner:
+    def __init__(self, ground: Ground, controllers: Sequence[str], lessons: Lessons, package: str | None) -> None:
+        self._ground, self._beans, self._web = ground, ground.beans, ground.web
+        self._catalog = ground.beans.catalog
+        self._controllers = tuple(controllers)
+        self._lessons = lessons
+        self._package = package
+        self._real: dict[str, None] = {}
+        self._mocks = MockFields(self._catalog)
+        roots = [code for name in controllers for code in code_with_inherited(self._catalog, name)]
+        self._statics = static_boundaries(self._beans, roots) if ground.dialect.can_mock_statics else []
+        self._statics = [name for name in self._statics if name not in lessons.left_out]
+        self._reach = Reach(self._catalog, roots, lambda name: name in self._statics or self._is_mocked(name))
+
+    def plan(self) -> ContextPlan:
+        ground, lessons = self._ground, self._lessons
+        web = [name for name in self._web.members if self._keeps(name)]
+        for name in (*self._controllers, *web, *lessons.added, *self._used_without_injection()):
+            self._add(name)
+        for dependency in self._looked_up():
+            self._provide(dependency, "")
+        self._add_beans_of_access_rules()
+        for java_type, bean_name in lessons.mocks.items():
+            self._mocks.add(java_type, bean_name)
+        has_chain = any(self._web.is_or_makes(name, *web_layer.SECURITY_CHAINS) for name in self._real)
+        is_secured = ground.dialect.has_security and (has_chain or self._has_boots_own_chain())
+        can_sign_in = is_secured and ground.dialect.has_security_test
+        has_filters = not lessons.is_at_least("unfiltered") and (can_sign_in or not ground.dialect.has_security)
+        if ground.dialect.has_security:
+            self._mock_identity_servers()
+        real = [name for name in self._real if name not in self._controllers]
+        bound = [name for name in real if self._is_only_bound(name)]
+        mocks = self._mocks.finish(self._real)
+        uses_holder = ground.dialect.has_security and not ground.dialect.is_reactive
+        return ContextPlan(
+            rung="explicit" if lessons.rung == "slice" and not self._fits_slice() else lessons.rung,
+            controllers=self._controllers,
+            beans=tuple(sorted(name for name in real if name not in bound)),
+            scanned=frozenset(filter(self._web.is_scanned, real)),
+            mocks=mocks,
+            static_mocks=tuple(self._mocks.field_for(JavaType(name)) for name in self._statics),
+            spies=tuple(self._spies()),
+            bound_properties=tuple(sorted(bound)),
+            auto_configurations=(_AOP,) * self._needs_class_proxies(),
+            properties=tuple(sorted(self._properties().items())),
+            profiles=ground.settings.profiles or self._profiles(),
+            has_filters=has_filters,
+            has_security_chain=has_filters and can_sign_in,
+            has_method_security=any(self._beans.annotations(n).has(*web_layer.METHOD_SECURITY) for n in self._real),
+            set_up=self._beans.libraries.set_up([mock.type for mock in mocks]),
+            clean_up=self._beans.libraries.clean_up
+            + (Static(SECURITY_HOLDER, "clearContext"),) * (uses_holder and not has_filters),
+        )
+
+    def _keeps(self, member: str) -> bool:
+        web, lessons = self._web, self._lessons
+        if self._is_mocked(member):
+            return False
+        if lessons.is_at_least("minimal"):
+            is_needed = web.is_advice(member) or web.is_holder(member) or web.is_or_makes(member, *web_layer.ROUTING)
+            return is_needed and lessons.rung != "isolated" or web.is_holder(member)
+        return not (
+            lessons.is_at_least("unfiltered")
+            and (web.intercepts(member) or self._catalog.is_a(member, *web_layer.FILTERS))
+        )
+
+    def _is_mocked(self, name: str) -> bool:
+        settings = self._ground.settings
+        if name in self._controllers or settings.keeps_real(name):
+            return False
+        return name in self._lessons.left_out or settings.mocks(name) or self._beans.is_boundary(name)
+
+    def _add(self, name: str) -> None:
+        if name not in self._real and (name not in self._lessons.left_out or name in self._controllers):
+            self._real[name] = None
+            for dependency in self._beans.dependencies(name):
+                self._provide(dependency, name)
+
+    def _provide(self, dependency: Dependency, user: str) -> None:
+        wanted = dependency.type.name
+        info = self._catalog.find(wanted)
+        if info is None:
+            return
+        found = self._beans.implementations(dependency) if not wanted.startswith("java.") else []
+        if found and not self._is_mocked(wanted):
+            real = [name for name in found if self._deserves_to_be_real(name, user)]
+            for name in real:
+                self._add(name)
+            if real or dependency.is_gathered:
+                return
+        elif dependency.is_gathered:
+            return
+        elif not self._is_mocked(wanted):
+            producers = [name for name in self._beans.producers(wanted) if self._can_import(name, user)]
+            if producers and not (_PROVIDED.fullmatch(wanted) and user in self._web.members):
+                return self._add(producers[0])
+            if _PROVIDED.fullmatch(wanted):
+                return
+            if self._is_self_contained(wanted):
+                return self._add(wanted)
+        self._mock(dependency, found)
+
+    def _mock(self, dependency: Dependency, implementations: list[str]) -> None:
+        info = self._catalog.find(dependency.type.name)
+        is_final = info is not None and info.modifiers & FINAL and not self._ground.dialect.can_mock_statics
+        if implementations and (is_final or not self._catalog.is_visible(dependency.type.name, self._package)):
+            self._add(implementations[0])
+        else:
+            self._mocks.add(dependency.type, dependency.qualifier, dependency.name)
+
+    def _deserves_to_be_real(self, name: str, user: str) -> bool:
+        if name in self._real or self._ground.settings.keeps_real(name):
+            return True
+        info = self._beans.components[name]
+        if self._is_mocked(name) or (self._beans.annotations(name).has("Configuration") and self._web.is_heavy(name)):
+            return False
+        if info.annotations.has("ConfigurationProperties") or any(map(_WEB_PART.fullmatch, info.supertypes)):
+            return True
+        if not self._ground.runs_services or self._lessons.rung == "isolated":
+            return False
+        is_reached = not self._reach.classes.isdisjoint(info.supertypes)
+        return is_reached or (user in self._web.members and not self._beans.dependencies(name))
+
+    def _can_import(self, configuration: str, user: str) -> bool:
+        if configuration in self._real:
+            return True
+        if self._is_mocked(configuration) or self._web.is_heavy(configuration):
+            return False
+        makes_clients = any(self._beans.is_boundary(product.name) for product in self._beans.products(configuration))
+        return (
+            self._keeps(configuration)
+            if configuration in self._web.members
+            else user in self._web.members or not makes_clients
+        )
+
+    def _is_self_contained(self, name: str) -> bool:
+        """A plain object that the application class would have made, such as a bean mapper."""
+        info = self._catalog.find(name)
+        is_made_plainly = any(
+            method.returns.name == name and not method.parameters for _, method in self._beans.factory_methods
+        )
+        has_default = info and not info.is_abstract and any(c.is_public and not c.parameters for c in info.constructors)
+        return bool(is_made_plainly and has_default and name not in self._lessons.left_out)
+
+    def _used_without_injection(self) -> Iterator[str]:
+        """Beans that are used through static methods, and the routes' own configuration."""
+        for owner in dict.fromkeys(step.owner for step in self._reach.steps("static")):
+            is_settings = owner in self._beans.components and not self._beans.dependencies(owner)
+            if (is_settings and not self._web.is_heavy(owner)) or owner in self._beans.libraries.holders:
+                yield owner
+
+    def _looked_up(self) -> Iterator[Dependency]:
+        """Beans that code fetches from a static holder, and those that validators need."""
+        roots: list[Code] = [
+            code for name in self._real if name in self._web.members for code in self._catalog.code(name)
+        ]
+        web_reach = Reach(self._catalog, roots, self._is_mocked)
+        for step, following in (*self._reach.pairs(), *web_reach.pairs()):
+            if step.kind == "class" and following.name == "getBean":
+                yield Dependency(JavaType(step.owner))
+        for namespace in ("javax", "jakarta"):
+            for validator in self._catalog.subtypes(f"{namespace}.validation.ConstraintValidator"):
+                yield from self._beans.dependencies(validator)
+
+    def _add_beans_of_access_rules(self) -> None:
+        for name in list(self._real):
+            info = self._catalog.find(name)
+            for annotations in (info.annotations, *(method.annotations for method in info.methods)) if info else ():
+                rule = read_access_rule(annotations)
+                for bean_name, _ in rule.read_fields:
+                    if bean := self._beans.named(bean_name):
+                        self._add(bean)
+                for bean_name in rule.called_beans:
+                    if (bean := self._beans.named(bean_name)) and bean not in self._real:
+                        self._mocks.add(JavaType(bean), bean_name)
+
+    def _mock_identity_servers(self) -> None:
+        for name in self._beans.libraries.security_mocks:
+            if ("Reactive" in name) == self._ground.dialect.is_reactive and self._catalog.find(name):
+                self._mocks.add(JavaType(name))
+
+    def _has_boots_own_chain(self) -> bool:
+        defines_one = any(self._web.is_or_makes(name, *web_layer.SECURITY_CHAINS) for name in self._beans.components)
+        return bool(self._beans.applications) and not defines_one
+
+    def _is_only_bound(self, name: str) -> bool:
+        annotations = self._beans.annotations(name)
+        return annotations.has("ConfigurationProperties") and not annotations.has("Component")
+
+    def _fits_slice(self) -> bool:
+        """The slice scans the application's whole web layer, so all of it must be wanted and able to start."""
+        if len(self._beans.applications) != 1 or not self._web.is_plain_application(self._beans.applications[0]):
+            return False
+        home = package_of(self._beans.applications[0]) + "."
+        scanned = [name for name in self._beans.components if self._web.is_scanned(name)]
+        are_controllers = all(self._beans.annotations(name).has("Controller") for name in self._controllers)
+        is_at_home = all(name.startswith(home) for name in (*self._controllers, *scanned))
+        is_one_visible = len(self._controllers) == 1 and self._catalog.is_visible(self._controllers[0], self._package)
+        are_wanted = all(name in self._real or not self._beans.dependencies(name) for name in scanned)
+        is_light = not any(self._web.is_heavy(name) or name in self._lessons.left_out for name in scanned)
+        return are_controllers and is_at_home and is_one_visible and are_wanted and is_light
+
+    def _needs_class_proxies(self) -> bool:
+        """Without this, method security or validation hides a controller's mappings behind its interface."""
+        infos = filter(None, map(self._catalog.find, self._controllers))
+        has_interface = any(self._catalog.headers[info.name].supertypes[1:] for info in infos)
+        return (has_interface or self._lessons.proxies_classes) and self._catalog.find(_AOP) is not None
+
+    def _spies(self) -> Iterator[Spy]:
+        calls = [step for step in self._reach.steps("call") if step.name in self._beans.libraries.needs_connection]
+        for name in sorted(self._real):
+            inherited = {step.name for step in calls if self._beans.is_subtype(name, step.owner)}
+            inherited -= {code.name for code in self._catalog.code(name)}
+            if inherited and self._catalog.is_visible(name, self._package):
+                yield Spy(self._mocks.field_for(JavaType(name)).field, JavaType(name), tuple(sorted(inherited)))
+
+    def _properties(self) -> dict[str, str]:
+        switches = {}
+        for controller in self._controllers:
+            condition = self._beans.annotations(controller).get("ConditionalOnProperty")
+            for key in condition["name"] or condition["value"] if condition else ():
+                assert condition is not None
+                switches[".".join(filter(None, [condition["prefix"].rstrip("."), key]))] = (
+                    condition["havingValue"] or "true"
+                )
+        return (
+            self._beans.libraries.properties
+            | switches
+            | self._lessons.properties
+            | dict(self._ground.settings.properties)
+        )
+
+    def _profiles(self) -> tuple[str, ...]:
+        wanted = (self._beans.annotations(controller).text("Profile") for controller in self._controllers)
+        return tuple(sorted({profile for profile in wanted if re.fullmatch(r"[\w-]+", profile)}))

@@ -1,0 +1,132 @@
+package autotest.worker;
+
+import autotest.hooks.Trace;
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Evaluates the expressions of {@code worker/expressions.py}. The written test prints the same trees as Java. */
+final class Interpreter {
+    interface Form {
+        Object evaluate(List<Object> node) throws Throwable;
+    }
+
+    /** Kinds of expression that extensions add. */
+    final Map<String, Form> forms = new ConcurrentHashMap<>();
+    final Map<String, Object> factories = new ConcurrentHashMap<>();
+    private final Map<String, Class<?>> classes = new ConcurrentHashMap<>();
+    private Overloads overloads;
+    private ClassLoader loader;
+
+    void reset(ClassLoader project) {
+        loader = project;
+        overloads = new Overloads();
+        classes.clear();
+        factories.clear();
+    }
+
+    Class<?> load(Object name) throws ClassNotFoundException {
+        Class<?> type = classes.get(name);
+        if (type == null) {
+            type = Types.load((String) name, loader);
+            classes.put((String) name, type);
+        }
+        return type;
+    }
+
+    Object evaluate(Object expression) throws Throwable {
+        if (!(expression instanceof List)) {
+            return expression;
+        }
+        List<Object> node = Json.as(expression);
+        switch ((String) node.get(0)) {
+            case "literal":
+                return literal((String) node.get(1), (String) node.get(2));
+            case "class":
+                return load(node.get(1));
+            case "constant":
+                return field(load(node.get(1)), node.get(2)).get(null);
+            case "new":
+                return overloads.invoke(load(node.get(1)), "<init>", null, all(node.get(2)));
+            case "static":
+                Object result = overloads.invoke(load(node.get(1)), (String) node.get(2), null, all(node.get(3)));
+                return node.get(2).equals("now") ? Trace.shifted(result) : result;
+            case "call":
+                return call(evaluate(node.get(1)), node.get(2), all(node.get(3)));
+            case "array":
+                Object[] items = all(node.get(2));
+                Object array = Array.newInstance(load(node.get(1)), items.length);
+                for (int i = 0; i < items.length; i++) {
+                    Array.set(array, i, items[i]);
+                }
+                return array;
+            case "factory":
+                return evaluate(factories.get(node.get(1)));
+            case "edited":
+                Object target = evaluate(node.get(1));
+                for (List<Object> edit : Json.<List<List<Object>>>as(node.get(2))) {
+                    edit(target, (String) edit.get(0), edit.get(1), all(edit.get(2)));
+                }
+                return target;
+            default:
+                return forms.get(node.get(0)).evaluate(node);
+        }
+    }
+
+    Object call(Object target, Object method, Object... arguments) throws Throwable {
+        return overloads.invoke(target.getClass(), (String) method, target, arguments);
+    }
+
+    private void edit(Object target, String way, Object member, Object[] values) throws Throwable {
+        if (way.equals("call")) {
+            call(target, member, values);
+        } else if (way.equals("add")) {
+            call(call(target, member), "add", values);
+        } else {
+            field(target.getClass(), member).set(target, values[0]);
+        }
+    }
+
+    private Object[] all(Object expressions) throws Throwable {
+        Object[] values = Json.<List<Object>>as(expressions).toArray();
+        for (int i = 0; i < values.length; i++) {
+            values[i] = evaluate(values[i]);
+        }
+        return values;
+    }
+
+    static Field field(Class<?> type, Object name) throws NoSuchFieldException {
+        for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
+            for (Field field : owner.getDeclaredFields()) {
+                if (field.getName().equals(name)) {
+                    field.setAccessible(true);
+                    return field;
+                }
+            }
+        }
+        throw new NoSuchFieldException(type.getName() + "." + name);
+    }
+
+    private static Object literal(String type, String text) {
+        switch (type) {
+            case "int":
+                return Integer.valueOf(text);
+            case "long":
+                return Long.valueOf(text);
+            case "short":
+                return Short.valueOf(text);
+            case "byte":
+                return Byte.valueOf(text);
+            case "double":
+                return Double.valueOf(text);
+            case "float":
+                return Float.valueOf(text);
+            case "char":
+                return text.charAt(0);
+            default:
+                return Boolean.valueOf(text);
+        }
+    }
+}

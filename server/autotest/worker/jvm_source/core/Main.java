@@ -1,0 +1,117 @@
+package autotest.worker;
+
+import autotest.hooks.Agent;
+import autotest.hooks.Bytecode;
+import autotest.hooks.Guard;
+import autotest.hooks.Trace;
+import java.io.ByteArrayInputStream;
+import java.io.File;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.net.URLClassLoader;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TimeZone;
+
+/** The worker: it runs what Python asks for, reports what happened, and decides nothing. */
+public final class Main {
+    interface Operation {
+        Object run(Map<String, Object> arguments) throws Throwable;
+    }
+
+    /** A group of operations that needs libraries which only some projects have. */
+    interface Extension {
+        void register(Main worker);
+    }
+
+    final Map<String, Operation> operations = new HashMap<>();
+    final Channel channel = new Channel();
+    final Interpreter interpreter = new Interpreter();
+    ProjectLoader project;
+    private final Bytecode bytecode;
+    private final Compiler compiler = new Compiler();
+    private final TimeZone homeZone = TimeZone.getDefault();
+    private final Locale homeLocale = Locale.getDefault();
+
+    private Main(Bytecode bytecode) {
+        this.bytecode = bytecode;
+        operations.put("load", this::load);
+        operations.put("index", arguments -> project.headers());
+        operations.put("code", arguments -> bytecode.methods(project.bytesOf((String) arguments.get("name"))));
+        operations.put("describe", arguments -> Descriptions.of((String) arguments.get("name"), project));
+        operations.put("evaluate", arguments -> Snapshots.of(interpreter.evaluate(arguments.get("expression"))));
+        operations.put("compile", compiler::compile);
+        operations.put("coverage", arguments -> Json.object("lines", project.coveredLines(), "probes", project.hitProbes(),
+                "boundaries", Trace.BOUNDARIES));
+        operations.put("travel", this::travel);
+    }
+
+    /** Arguments: the class path of the bytecode tools, the one writable folder, then the extensions. */
+    public static void main(String[] arguments) throws Exception {
+        muteProjectStreams();
+        ClassLoader tools = new URLClassLoader(ProjectLoader.urls(Arrays.asList(arguments[0].split(File.pathSeparator))),
+                ClassLoader.getSystemClassLoader().getParent());
+        Main worker = new Main((Bytecode) tools.loadClass("autotest.tools.AsmBytecode").getConstructor().newInstance());
+        worker.bytecode.installGuard(Agent.instrumentation);
+        Guard.arm(new File(arguments[1]));
+        for (int i = 2; i < arguments.length; i++) {
+            ((Extension) Class.forName("autotest.worker." + arguments[i]).getDeclaredConstructor().newInstance()).register(worker);
+        }
+        try {
+            worker.serve();
+        } finally {
+            Guard.disarm();
+            Runtime.getRuntime().halt(0); // The project's threads and shutdown hooks must not keep the JVM alive.
+        }
+    }
+
+    private static void muteProjectStreams() {
+        PrintStream silence = new PrintStream(new OutputStream() {
+            @Override
+            public void write(int ignored) {}
+
+            @Override
+            public void write(byte[] ignored, int start, int length) {}
+        });
+        System.setIn(new ByteArrayInputStream(new byte[0]));
+        System.setOut(silence);
+        System.setErr(silence);
+    }
+
+    private void serve() throws Exception {
+        for (Map<String, Object> message = channel.receive(); message != null; message = channel.receive()) {
+            Map<String, Object> reply;
+            try {
+                reply = Json.object("result", operations.get(message.get("op")).run(message));
+            } catch (Throwable failure) {
+                Guard.Stopped hit = Guard.takeHit();
+                reply = Json.object("error", Failures.chain(hit == null ? failure : hit));
+            }
+            Thread.interrupted();
+            channel.send(reply);
+        }
+    }
+
+    private Object load(Map<String, Object> arguments) throws Exception {
+        List<String> folders = Json.as(arguments.get("folders"));
+        List<String> traced = Json.as(arguments.get("traced"));
+        project = new ProjectLoader(folders, traced, bytecode);
+        Thread.currentThread().setContextClassLoader(project);
+        Trace.PROBES.clear();
+        interpreter.reset(project);
+        return null;
+    }
+
+    /** Pretends to be elsewhere and later; with no zone, comes home. */
+    private Object travel(Map<String, Object> arguments) {
+        String zone = (String) arguments.get("zone");
+        TimeZone.setDefault(zone == null ? homeZone : TimeZone.getTimeZone(zone));
+        Locale.setDefault(zone == null ? homeLocale : Locale.forLanguageTag((String) arguments.get("locale")));
+        Trace.shiftClock(Duration.ofMinutes(zone == null ? 0 : (Long) arguments.get("minutes")));
+        return null;
+    }
+}

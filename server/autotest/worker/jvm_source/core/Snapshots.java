@@ -1,0 +1,128 @@
+package autotest.worker;
+
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.math.BigDecimal;
+import java.time.temporal.TemporalAccessor;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Date;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.regex.Pattern;
+
+/** An object's state as data, read through the getters that a test could call. */
+final class Snapshots {
+    private static final int MAX_DEPTH = 3;
+    private static final int MAX_ITEMS = 6;
+    private static final int MAX_TEXT = 4000;
+
+    private Snapshots() {}
+
+    static Map<String, Object> of(Object value) {
+        return of(value, MAX_DEPTH);
+    }
+
+    private static Map<String, Object> of(Object value, int depth) {
+        if (value == null) {
+            return null;
+        }
+        Class<?> type = value instanceof Enum ? ((Enum<?>) value).getDeclaringClass() : value.getClass();
+        Map<String, Object> snapshot = Json.object("type", type.getTypeName());
+        String text = text(value);
+        if (text != null) {
+            snapshot.put("text", text.substring(0, Math.min(text.length(), MAX_TEXT)));
+        } else if (depth > 0) {
+            try {
+                addContent(value, snapshot, depth - 1);
+            } catch (ReflectiveOperationException | RuntimeException | LinkageError unreadable) {
+                return Json.object("type", type.getTypeName());
+            }
+        }
+        return snapshot;
+    }
+
+    /** Null for a value that is more than one word. */
+    static String text(Object value) {
+        if (value instanceof Enum) {
+            return ((Enum<?>) value).name();
+        }
+        if (value instanceof Date) {
+            return new Date(((Date) value).getTime()).toInstant().toString();
+        }
+        if (value instanceof Class) {
+            return ((Class<?>) value).getName();
+        }
+        if (value instanceof BigDecimal) {
+            return ((BigDecimal) value).toPlainString();
+        }
+        boolean isSimple = value instanceof CharSequence || value instanceof Number || value instanceof Boolean
+                || value instanceof Character || value instanceof TemporalAccessor || value instanceof UUID || value instanceof Pattern
+                || value != null && value.getClass().getSimpleName().equals("SimpleGrantedAuthority");
+        return isSimple ? value.toString() : null;
+    }
+
+    private static void addContent(Object value, Map<String, Object> snapshot, int depth) throws ReflectiveOperationException {
+        if (value instanceof Collection || value.getClass().isArray()) {
+            Object array = value instanceof Collection ? ((Collection<?>) value).toArray() : value;
+            List<Object> items = new ArrayList<>();
+            for (int i = 0; i < Math.min(Array.getLength(array), MAX_ITEMS); i++) {
+                items.add(of(Array.get(array, i), depth));
+            }
+            snapshot.put("size", Array.getLength(array));
+            snapshot.put("items", items);
+        } else if (value instanceof Map) {
+            Map<String, Object> entries = new LinkedHashMap<>();
+            ((Map<?, ?>) value).forEach((key, item) -> {
+                if (key instanceof String && entries.size() < 4 * MAX_ITEMS) {
+                    entries.put((String) key, of(item, depth));
+                }
+            });
+            snapshot.put("entries", entries);
+        } else if (isReadable(value.getClass())) {
+            snapshot.put("getters", getters(value, depth));
+        }
+    }
+
+    private static boolean isReadable(Class<?> type) {
+        boolean isProjects = type.getClassLoader() instanceof ProjectLoader && !type.getName().matches(".*(\\$\\$|Mockito).*");
+        return isProjects || type.getName().matches(".*\\.(PageRequest|Page|SimpleMailMessage)");
+    }
+
+    private static Map<String, Object> getters(Object value, int depth) {
+        Map<String, Object> getters = new LinkedHashMap<>();
+        for (Class<?> owner = value.getClass(); owner != Object.class; owner = owner.getSuperclass()) {
+            for (Field field : owner.getDeclaredFields()) {
+                Method getter = Modifier.isStatic(field.getModifiers()) ? null : getterOf(value.getClass(), field.getName());
+                try {
+                    if (getter != null) {
+                        getter.setAccessible(true);
+                        getters.put(getter.getName(), of(getter.invoke(value), depth));
+                    }
+                } catch (ReflectiveOperationException | RuntimeException getterThrew) {
+                    continue;
+                }
+            }
+        }
+        return getters;
+    }
+
+    private static Method getterOf(Class<?> type, String field) {
+        String capital = Character.toUpperCase(field.charAt(0)) + field.substring(1);
+        for (String name : new String[] {"get" + capital, "is" + capital, field, "getPage" + (field.equals("page") ? "Number" : capital)}) {
+            try {
+                Method getter = type.getMethod(name);
+                if (!Modifier.isStatic(getter.getModifiers()) && getter.getReturnType() != void.class) {
+                    return getter;
+                }
+            } catch (NoSuchMethodException tryTheNextName) {
+                continue;
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,20 @@
+package autotest.hooks;
+
+import java.io.IOException;
+import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
+import java.util.List;
+import java.util.Map;
+
+/** What needs ASM or JaCoCo. They live in a class loader of their own, since projects bring other versions. */
+public interface Bytecode {
+    void installGuard(Instrumentation instrumentation) throws UnmodifiableClassException;
+
+    byte[] instrument(byte[] original, String name) throws IOException;
+
+    Map<String, Object> header(byte[] original);
+
+    List<Object> methods(byte[] original);
+
+    List<Integer> coveredLines(byte[] original, String name, boolean[] probes) throws IOException;
+}

@@ -1,0 +1,97 @@
+package autotest.hooks;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.FileSystems;
+import java.nio.file.OpenOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
+import java.util.Collection;
+
+/** Stops ordinary code from reaching the network, other processes and the user's files. No sandbox for hostile code. */
+public final class Guard {
+    /** An Error, so that few catch blocks swallow it; the hit is also recorded for those that do. */
+    public static final class Stopped extends Error {
+        private static final long serialVersionUID = 1L;
+        public final String kind;
+
+        Stopped(String kind, String target) {
+            super(target);
+            this.kind = kind;
+        }
+    }
+
+    private static volatile String writable;
+    private static volatile Stopped firstHit;
+
+    private Guard() {}
+
+    public static void arm(File writableFolder) throws IOException {
+        writable = writableFolder.getCanonicalPath() + File.separator;
+    }
+
+    public static void disarm() {
+        writable = null;
+    }
+
+    public static Stopped takeHit() {
+        Stopped hit = firstHit;
+        firstHit = null;
+        return hit;
+    }
+
+    public static void stop(String kind, Object target) {
+        if (writable == null) {
+            return;
+        }
+        String text = target instanceof Object[] ? Arrays.toString((Object[]) target) : String.valueOf(target);
+        Stopped stopped = new Stopped(kind, text);
+        if (firstHit == null) {
+            firstHit = stopped;
+        }
+        throw stopped;
+    }
+
+    public static void lookUp(Object host) {
+        if (host != null && !host.toString().matches("|localhost|[0-9.]+|.*:.*")) {
+            stop("network", host);
+        }
+    }
+
+    public static void write(Object target) {
+        String folder = writable;
+        if (folder == null || target instanceof Path && ((Path) target).getFileSystem() != FileSystems.getDefault()) {
+            return;
+        }
+        try {
+            // The canonical path resolves ".." and links, also for a file that does not exist yet.
+            if ((new File(target.toString()).getCanonicalPath() + File.separator).startsWith(folder)) {
+                return;
+            }
+        } catch (IOException unresolvable) {
+            stop("file", target);
+        }
+        stop("file", target);
+    }
+
+    public static void makeFolder(Object target) {
+        if (!new File(target.toString()).isDirectory()) {
+            write(target);
+        }
+    }
+
+    public static void open(Object target, Object options) {
+        Collection<?> given = options instanceof Collection ? (Collection<?>) options : Arrays.asList((OpenOption[]) options);
+        if (given.contains(StandardOpenOption.WRITE) || given.contains(StandardOpenOption.APPEND)
+                || given.contains(StandardOpenOption.DELETE_ON_CLOSE)) {
+            write(target);
+        }
+    }
+
+    public static void openRandomAccess(Object target, int mode) {
+        if ((mode & 2) != 0) { // RandomAccessFile.O_RDWR
+            write(target);
+        }
+    }
+}

@@ -1,0 +1,119 @@
+package autotest.worker;
+
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.springframework.mock.web.MockHttpServletResponse;
+import org.springframework.test.web.servlet.MockMvc;
+import org.springframework.test.web.servlet.MvcResult;
+import org.springframework.test.web.servlet.RequestBuilder;
+import org.springframework.test.web.servlet.request.MockMvcRequestBuilders;
+import org.springframework.validation.BindingResult;
+import org.springframework.validation.FieldError;
+import org.springframework.validation.ObjectError;
+import org.springframework.web.bind.MethodArgumentNotValidException;
+import org.springframework.web.method.HandlerMethod;
+import org.springframework.web.servlet.ModelAndView;
+import org.springframework.web.servlet.mvc.method.RequestMappingInfo;
+import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
+
+/** Cases for Spring MVC. */
+final class MvcCases extends SpringCases {
+    private static final int MAX_BODY = 100_000;
+    private static final long ASYNC_MILLIS = 2000;
+    private static final long STREAM_MILLIS = 50;
+
+    @Override
+    public void register(Main worker) {
+        super.register(worker);
+        worker.operations.put("routes", arguments -> routes(worker.interpreter));
+    }
+
+    /** Controller, method and paths as the context has them, which a custom handler mapping may have rewritten. */
+    private List<Object> routes(Interpreter interpreter) throws Throwable {
+        List<Object> routes = new ArrayList<>();
+        for (RequestMappingHandlerMapping mapping : context().getBeansOfType(RequestMappingHandlerMapping.class).values()) {
+            for (Map.Entry<RequestMappingInfo, HandlerMethod> route : mapping.getHandlerMethods().entrySet()) {
+                Object antPatterns = interpreter.call(route.getKey(), "getPatternsCondition");
+                Object paths = antPatterns == null
+                        ? interpreter.call(route.getKey(), "getPatternValues") : interpreter.call(antPatterns, "getPatterns");
+                routes.add(Arrays.asList(route.getValue().getBeanType().getName(), route.getValue().getMethod().getName(), paths));
+            }
+        }
+        return routes;
+    }
+
+    @Override
+    void exchange(Object client, Object request, Map<String, Object> observed, boolean inDetail) throws Exception {
+        MockMvc mvc = (MockMvc) client;
+        MvcResult result = mvc.perform((RequestBuilder) request).andReturn();
+        if (result.getRequest().isAsyncStarted()) {
+            boolean isComplete = completes(result);
+            observed.put("async", isComplete ? "completed" : "open");
+            result = isComplete ? mvc.perform(MockMvcRequestBuilders.asyncDispatch(result)).andReturn() : result;
+        }
+        MockHttpServletResponse response = result.getResponse();
+        byte[] body = response.getContentAsByteArray();
+        ModelAndView page = result.getModelAndView();
+        List<Object> errors = new ArrayList<>();
+        observed.put("status", response.getStatus());
+        observed.put("contentType", response.getContentType());
+        observed.put("redirect", response.getRedirectedUrl());
+        observed.put("bodyLength", body.length);
+        observed.put("resolved", Failures.chain(result.getResolvedException()));
+        observed.put("errors", errors);
+        if (page == null && body.length <= MAX_BODY) {
+            observed.put("body", new String(body, StandardCharsets.UTF_8));
+        }
+        if (result.getResolvedException() instanceof BindingResult) {
+            addErrors((BindingResult) result.getResolvedException(), errors);
+        } else if (result.getResolvedException() instanceof MethodArgumentNotValidException) {
+            addErrors(((MethodArgumentNotValidException) result.getResolvedException()).getBindingResult(), errors);
+        }
+        if (page != null) {
+            observed.put("view", page.getViewName());
+            page.getModel().values().stream().filter(BindingResult.class::isInstance)
+                    .forEach(binding -> addErrors((BindingResult) binding, errors));
+        }
+        if (inDetail) {
+            addDetails(result, observed);
+        }
+    }
+
+    private static boolean completes(MvcResult result) {
+        Object handler = result.getHandler();
+        boolean isStream = handler instanceof HandlerMethod
+                && ((HandlerMethod) handler).getMethod().getGenericReturnType().getTypeName().contains("Emitter");
+        try {
+            result.getAsyncResult(isStream ? STREAM_MILLIS : ASYNC_MILLIS);
+            return true;
+        } catch (IllegalStateException stillOpen) {
+            return false;
+        }
+    }
+
+    private static void addErrors(BindingResult binding, List<Object> errors) {
+        for (ObjectError error : binding.getAllErrors()) {
+            errors.add(Arrays.asList(error.getObjectName(), error instanceof FieldError ? ((FieldError) error).getField() : "",
+                    String.valueOf(error.getCode())));
+        }
+    }
+
+    private static void addDetails(MvcResult result, Map<String, Object> observed) {
+        Map<String, Object> headers = new TreeMap<>();
+        result.getResponse().getHeaderNames().forEach(name -> headers.put(name, result.getResponse().getHeader(name)));
+        observed.put("headers", headers);
+        Map<String, Object> flash = new TreeMap<>();
+        result.getFlashMap().forEach((name, value) -> flash.put(name, Snapshots.of(value)));
+        observed.put("flash", flash);
+        if (result.getModelAndView() != null) {
+            Map<String, Object> model = new LinkedHashMap<>(result.getModelAndView().getModel());
+            model.values().removeIf(BindingResult.class::isInstance);
+            observed.put("model", model);
+        }
+    }
+}

@@ -1,0 +1,85 @@
+package autotest.worker;
+
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import org.mockito.Mockito;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.test.util.AopTestUtils;
+
+/** Puts the project's beans back as they started, so that no case sees what an earlier one stored in memory. */
+final class BeanState {
+    private interface Restorer {
+        /** Whether there was anything to undo. */
+        boolean restore() throws IllegalAccessException;
+    }
+
+    private final List<Restorer> restorers = new ArrayList<>();
+
+    BeanState(ConfigurableListableBeanFactory beans, ProjectLoader project) throws IllegalAccessException {
+        for (String name : beans.getSingletonNames()) {
+            Object singleton = beans.getSingleton(name);
+            if (singleton == null || singleton.getClass().getClassLoader() != project || Mockito.mockingDetails(singleton).isMock()) {
+                continue;
+            }
+            Object bean = AopTestUtils.getUltimateTargetObject(singleton);
+            for (Class<?> owner = bean.getClass(); owner != null; owner = owner.getSuperclass()) {
+                for (Field field : project.owns(owner.getName()) ? owner.getDeclaredFields() : new Field[0]) {
+                    if (!field.isSynthetic() && !Modifier.isStatic(field.getModifiers())) {
+                        remember(bean, field);
+                    }
+                }
+            }
+        }
+    }
+
+    boolean restore() throws IllegalAccessException {
+        boolean wasChanged = false;
+        for (Restorer restorer : restorers) {
+            wasChanged |= restorer.restore();
+        }
+        return wasChanged;
+    }
+
+    private void remember(Object bean, Field field) throws IllegalAccessException {
+        field.setAccessible(true);
+        Object value = field.get(bean);
+        restorers.add(() -> {
+            Object now = field.get(bean);
+            if (now == value || field.getType().isPrimitive() && now.equals(value)) {
+                return false;
+            }
+            field.set(bean, value);
+            return true;
+        });
+        if (value instanceof AtomicLong) {
+            long start = ((AtomicLong) value).get();
+            restorers.add(() -> ((AtomicLong) value).getAndSet(start) != start);
+        } else if (value instanceof AtomicInteger) {
+            int start = ((AtomicInteger) value).get();
+            restorers.add(() -> ((AtomicInteger) value).getAndSet(start) != start);
+        } else if (value instanceof Map && value.getClass().getName().startsWith("java.")) {
+            Map<Object, Object> map = Json.as(value);
+            Map<Object, Object> start = new LinkedHashMap<>(map);
+            restorers.add(() -> refill(!start.equals(map), map::clear, () -> map.putAll(start)));
+        } else if (value instanceof Collection && value.getClass().getName().startsWith("java.")) {
+            Collection<Object> items = Json.as(value);
+            List<Object> start = new ArrayList<>(items);
+            restorers.add(() -> refill(!start.equals(new ArrayList<>(items)), items::clear, () -> items.addAll(start)));
+        }
+    }
+
+    private static boolean refill(boolean isChanged, Runnable clear, Runnable fill) {
+        if (isChanged) {
+            clear.run();
+            fill.run();
+        }
+        return isChanged;
+    }
+}

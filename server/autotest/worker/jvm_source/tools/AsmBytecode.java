@@ -1,0 +1,77 @@
+package autotest.tools;
+
+import autotest.hooks.Bytecode;
+import java.io.IOException;
+import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jacoco.core.analysis.Analyzer;
+import org.jacoco.core.analysis.CoverageBuilder;
+import org.jacoco.core.analysis.IClassCoverage;
+import org.jacoco.core.data.ExecutionData;
+import org.jacoco.core.data.ExecutionDataStore;
+import org.jacoco.core.instr.Instrumenter;
+import org.jacoco.core.internal.data.CRC64;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.ClassNode;
+
+public final class AsmBytecode implements Bytecode {
+    private final Instrumenter jacoco = new Instrumenter((id, name, count, code) -> {
+        code.visitLdcInsn(name.replace('/', '.'));
+        code.visitLdcInsn(count);
+        code.visitMethodInsn(Opcodes.INVOKESTATIC, Tracer.TRACE, "probes", "(Ljava/lang/String;I)[Z", false);
+        return 2;
+    });
+
+    @Override
+    public void installGuard(Instrumentation instrumentation) throws UnmodifiableClassException {
+        GuardInstaller.install(instrumentation);
+    }
+
+    @Override
+    public byte[] instrument(byte[] original, String name) throws IOException {
+        // JaCoCo goes first, so that its probes are the ones that Maven's run will have.
+        ClassNode type = read(jacoco.instrument(original, name), 0);
+        Tracer.instrument(type);
+        ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
+        type.accept(writer);
+        return writer.toByteArray();
+    }
+
+    @Override
+    public Map<String, Object> header(byte[] original) {
+        return CodeFacts.header(read(original, ClassReader.SKIP_CODE));
+    }
+
+    @Override
+    public List<Object> methods(byte[] original) {
+        return CodeFacts.methods(read(original, ClassReader.SKIP_FRAMES));
+    }
+
+    @Override
+    public List<Integer> coveredLines(byte[] original, String name, boolean[] probes) throws IOException {
+        ExecutionDataStore data = new ExecutionDataStore();
+        data.put(new ExecutionData(CRC64.classId(original), name.replace('.', '/'), probes));
+        CoverageBuilder coverage = new CoverageBuilder();
+        new Analyzer(data, coverage).analyzeClass(original, name);
+        List<Integer> lines = new ArrayList<>();
+        for (IClassCoverage type : coverage.getClasses()) {
+            for (int line = type.getFirstLine(); line <= type.getLastLine(); line++) {
+                if (type.getLine(line).getInstructionCounter().getCoveredCount() > 0) {
+                    lines.add(line);
+                }
+            }
+        }
+        return lines;
+    }
+
+    private static ClassNode read(byte[] bytes, int options) {
+        ClassNode type = new ClassNode();
+        new ClassReader(bytes).accept(type, options);
+        return type;
+    }
+}

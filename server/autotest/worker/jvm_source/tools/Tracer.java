@@ -1,0 +1,176 @@
+package autotest.tools;
+
+import java.util.HashSet;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.LdcInsnNode;
+import org.objectweb.asm.tree.LineNumberNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TypeInsnNode;
+import org.objectweb.asm.tree.VarInsnNode;
+
+/** Makes one method report its comparisons, its loops and its readings of the clock. */
+final class Tracer implements Opcodes {
+    static final String TRACE = "autotest/hooks/Trace";
+    private static final String STRING = "Ljava/lang/String;";
+    private static final String OBJECT = "Ljava/lang/Object;";
+    private static final Pattern COMPARING = Pattern.compile("equals\\w*|contentEquals|(starts|ends)With\\w*|contains\\w*"
+            + "|compareTo\\w*|isBefore|isAfter|isEqual|before|after|matches|matcher|indexOf|lastIndexOf|split");
+    private static final Pattern BOILERPLATE = Pattern.compile("equals|hashCode|toString|canEqual|<clinit>");
+    private static final Pattern BEAN = Pattern.compile(".*(Controller|Service|Component|Advice|Configuration);");
+
+    private final String owner;
+    private final InsnList code;
+    private int line;
+    private int sites;
+
+    private Tracer(ClassNode type, MethodNode method) {
+        this.owner = type.name.replace('/', '.');
+        this.code = method.instructions;
+    }
+
+    static void instrument(ClassNode type) {
+        boolean isBean = type.visibleAnnotations != null
+                && type.visibleAnnotations.stream().anyMatch(annotation -> BEAN.matcher(annotation.desc).matches());
+        for (MethodNode method : type.methods) {
+            if (method.instructions.size() == 0 || method.name.startsWith("$jacoco")) {
+                continue;
+            }
+            Tracer tracer = new Tracer(type, method);
+            boolean isBoilerplate = BOILERPLATE.matcher(method.name).matches();
+            // A test that only runs one more accessor or constructor adds nothing.
+            if (isBoilerplate || !isBean && !tracer.decides()) {
+                tracer.removeProbes(Type.getArgumentsAndReturnSizes(method.desc) / 4 - (isStatic(method) ? 1 : 0));
+            }
+            if (!isBoilerplate) {
+                tracer.trace();
+                method.instructions.insert(list(new LdcInsnNode(tracer.owner + "." + method.name), hook("enter", STRING, "V")));
+            }
+        }
+    }
+
+    private static boolean isStatic(MethodNode method) {
+        return (method.access & ACC_STATIC) != 0;
+    }
+
+    private boolean decides() {
+        for (AbstractInsnNode node : code) {
+            if (node instanceof JumpInsnNode || node.getOpcode() == ATHROW || node.getOpcode() == TABLESWITCH
+                    || node.getOpcode() == LOOKUPSWITCH) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** A probe is four instructions: the array, which JaCoCo keeps right after the parameters, an index, 1, a store. */
+    private void removeProbes(int arrayVariable) {
+        for (AbstractInsnNode node : code.toArray()) {
+            if (node.getOpcode() == ALOAD && ((VarInsnNode) node).var == arrayVariable) {
+                AbstractInsnNode store = node.getNext().getNext().getNext();
+                code.insertBefore(store, list(new InsnNode(POP2), new InsnNode(POP)));
+                code.remove(store);
+            }
+        }
+    }
+
+    private void trace() {
+        Set<LabelNode> passed = new HashSet<>();
+        for (AbstractInsnNode node : code.toArray()) {
+            if (node instanceof LineNumberNode) {
+                line = ((LineNumberNode) node).line;
+            } else if (node instanceof LabelNode) {
+                passed.add((LabelNode) node);
+            } else if (node instanceof MethodInsnNode) {
+                traceCall((MethodInsnNode) node);
+                shiftClock((MethodInsnNode) node);
+            } else if (node instanceof JumpInsnNode) {
+                traceJump(node);
+                if (passed.contains(((JumpInsnNode) node).label)) {
+                    code.insertBefore(node, hook("loop", "", "V"));
+                }
+            } else {
+                traceWideComparison(node);
+            }
+        }
+    }
+
+    private void traceJump(AbstractInsnNode jump) {
+        int opcode = jump.getOpcode();
+        boolean isEquality = opcode == IFEQ || opcode == IFNE || opcode == IF_ICMPEQ || opcode == IF_ICMPNE;
+        InsnList operands;
+        if (opcode >= IF_ICMPEQ && opcode <= IF_ICMPLE) {
+            operands = list(new InsnNode(DUP2));
+        } else if (opcode >= IFLT && opcode <= IFLE) {
+            operands = list(new InsnNode(DUP), new InsnNode(ICONST_0));
+        } else {
+            return;
+        }
+        operands.add(list(site(), new LdcInsnNode(isEquality ? "equals" : "order"), hook("ints", "II" + STRING + STRING, "V")));
+        code.insertBefore(jump, operands);
+    }
+
+    private void traceWideComparison(AbstractInsnNode node) {
+        int opcode = node.getOpcode();
+        if (opcode == LCMP) {
+            code.insertBefore(node, list(site(), hook("longs", "JJ" + STRING, "I")));
+        } else if (opcode >= FCMPL && opcode <= DCMPG) {
+            InsnNode whenUnordered = new InsnNode(opcode == FCMPL || opcode == DCMPL ? ICONST_M1 : ICONST_1);
+            MethodInsnNode hook = opcode >= DCMPL ? hook("doubles", "DDI" + STRING, "I") : hook("floats", "FFI" + STRING, "I");
+            code.insertBefore(node, list(whenUnordered, site(), hook));
+        } else {
+            return;
+        }
+        code.remove(node);
+    }
+
+    private void traceCall(MethodInsnNode call) {
+        Type[] parameters = Type.getArgumentTypes(call.desc);
+        if (!COMPARING.matcher(call.name).matches() || parameters.length != (call.getOpcode() == INVOKESTATIC ? 2 : 1)) {
+            return;
+        }
+        for (Type parameter : parameters) {
+            if (parameter.getSort() < Type.ARRAY) {
+                return;
+            }
+        }
+        code.insertBefore(call, list(new InsnNode(DUP2), site(), new LdcInsnNode(call.name),
+                hook("objects", OBJECT + OBJECT + STRING + STRING, "V")));
+    }
+
+    private void shiftClock(MethodInsnNode call) {
+        String target = call.owner + "." + call.name + call.desc;
+        if (target.equals("java/lang/System.currentTimeMillis()J")) {
+            code.insert(call, hook("shiftedMillis", "J", "J"));
+        } else if (target.equals("java/util/Date.<init>()V") && call.getPrevious().getOpcode() == DUP) {
+            code.insert(call, list(hook("shifted", OBJECT, OBJECT), new TypeInsnNode(CHECKCAST, call.owner)));
+        } else if (target.matches("java/time/\\w+\\.now\\(.*|java/util/Calendar\\.getInstance.*") && !target.contains("Clock")) {
+            code.insert(call, list(hook("shifted", OBJECT, OBJECT), new TypeInsnNode(CHECKCAST, call.owner)));
+        }
+    }
+
+    private LdcInsnNode site() {
+        return new LdcInsnNode(owner + ":" + line + ":" + sites++);
+    }
+
+    private static MethodInsnNode hook(String name, String parameters, String result) {
+        return new MethodInsnNode(INVOKESTATIC, TRACE, name, "(" + parameters + ")" + result, false);
+    }
+
+    private static InsnList list(AbstractInsnNode... nodes) {
+        InsnList list = new InsnList();
+        for (AbstractInsnNode node : nodes) {
+            list.add(node);
+        }
+        return list;
+    }
+}
