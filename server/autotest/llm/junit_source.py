@@ -54,8 +54,10 @@ def skeleton_of(test_class: str, new_name: str) -> str:
     root = parse(test_class)
     old_name = name_of(top_level_types(root)[0])
     header_end = next((node.end_byte for node in root.named_children if node.type == "package_declaration"), 0)
-    comments = [node for node in descendants(root) if node.is_extra and node.start_byte > header_end]
-    return re.sub(rf"\b{re.escape(old_name)}\b", new_name, _without(test_class, [*_tests(root), *comments]))
+    notes = [node for node in root.named_children if node.is_extra and node.start_byte > header_end]
+    bare = spliced(test_class, [(note.start_byte, note.end_byte + 1, "") for note in notes])
+    bare = _without(bare, _tests(parse(bare))).rstrip() + "\n"
+    return re.sub(rf"\b{re.escape(old_name)}\b", new_name, bare)
 
 
 def with_methods_of(skeleton: str, proposal: str) -> str:

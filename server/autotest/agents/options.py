@@ -1,0 +1,22 @@
+"""What a caller may choose about the loop. Each field is a flag of `autotest implement` and `autotest fix`."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+MCP_CONFIG_NAME = "mcp.server.config.json"
+WARM_SECONDS = 60
+BUILD_SECONDS = 600
+
+
+@dataclass(frozen=True, slots=True)
+class LoopOptions:
+    rounds: int = 3
+    write_steps: int = 5
+    test_steps: int = 12
+    runner: Literal["warm", "maven"] | None = None  # None: Maven where there is a pom
+    test_command: str | None = None  # takes the runner's place
+    timeout_seconds: float | None = None  # for one run of the tests; None: the runner's own limit
+    maven_arguments: tuple[str, ...] = ()
+    mcp_config: Path | None = None
+    allow_project_mcp_config: bool = False

@@ -1,0 +1,64 @@
+"""What the agents came up with. It reaches the user's tree only through `apply`."""
+
+import difflib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from autotest.agents.verdict import Verdict
+from autotest.audit.delivery import writing_lock
+from autotest.errors import AutotestError
+from autotest.java.text import decode
+from autotest.llm.model import Usage
+from autotest.safe_files import confined, write_file
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    root: Path
+    verdict: Verdict
+    rounds: int
+    usage: Usage
+    files: Mapping[str, bytes]  # as they would be saved
+    originals: Mapping[str, bytes]  # of those that exist
+    trace_file: Path
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict.passed
+
+    @property
+    def summary(self) -> str:
+        return self.verdict.summary
+
+    @property
+    def changes(self) -> dict[str, str]:
+        return {name: decode(content)[0] for name, content in self.files.items()}
+
+    @property
+    def diff(self) -> str:
+        return decode(self.patch)[0]
+
+    @property
+    def patch(self) -> bytes:
+        """For `git apply`, so in the files' own bytes."""
+        lines: list[bytes] = []
+        for name, content in sorted(self.files.items()):
+            old_name = f"a/{name}" if name in self.originals else "/dev/null"
+            old, new = self.originals.get(name, b"").splitlines(True), content.splitlines(True)
+            lines += difflib.diff_bytes(difflib.unified_diff, old, new, old_name.encode(), f"b/{name}".encode())
+        return b"".join(line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n" for line in lines)
+
+    @property
+    def patch_file(self) -> Path:
+        return self.trace_file.with_suffix(".diff")
+
+    def apply(self) -> None:
+        with writing_lock(self.root):
+            paths = {name: confined(self.root, name) for name in self.files}
+            now = {name: path.read_bytes() for name, path in paths.items() if path.exists()}
+            if edited := sorted({name for name, _ in now.items() ^ self.originals.items()}):
+                cause = f"{', '.join(edited)} changed while the agents worked, so nothing was written."
+                raise AutotestError("edited-meanwhile", cause, f"Run again, or merge {self.patch_file} by hand.")
+            for name, content in self.files.items():
+                write_file(self.root, name, content)

@@ -1,0 +1,122 @@
+"""What `implement` and `fix` share: the loop's flags, and showing and applying its result."""
+
+import argparse
+import json
+import sys
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from autotest.agents.options import MCP_CONFIG_NAME, LoopOptions
+from autotest.cli.model_flags import add_model_flags, count, model_choices
+from autotest.events import Listener, Noted
+
+if TYPE_CHECKING:
+    from autotest.agents.proposal import Proposal
+    from autotest.llm.settings import ModelSettings
+
+_DEFAULTS = LoopOptions()
+
+
+def add_agent_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("the loop").add_argument
+    add("--rounds", type=_positive, default=_DEFAULTS.rounds, metavar="N", help="default: %(default)s")
+    add("--write-model", metavar="NAME", help="the Write agent's model (default: --llm-model)")
+    add("--test-model", metavar="NAME", help="the Test agent's model (default: --llm-model)")
+    add("--write-steps", type=_positive, default=_DEFAULTS.write_steps, metavar="N", help="default: %(default)s")
+    add("--test-steps", type=_positive, default=_DEFAULTS.test_steps, metavar="N", help="default: %(default)s")
+    add("--runner", choices=("warm", "maven"), help="default: maven where there is a pom, else warm")
+    add("--test-command", metavar="COMMAND", help="run the tests with this shell command, in a copy of the folder")
+    add("--test-timeout-ms", type=_positive, metavar="MS", help="for one run (default: 60000 warm, else 600000)")
+    add("--mcp-config", type=Path, metavar="FILE", help=f"file tool servers (default: ~/.autotest/{MCP_CONFIG_NAME})")
+    add("--apply", action="store_true", help="change existing files without asking, once the tests pass")
+    add("--json", action="store_true", help="print the result as JSON")
+    add_model_flags(parser, for_audit=False)
+
+
+def loop_options(arguments: argparse.Namespace) -> LoopOptions:
+    return LoopOptions(
+        rounds=arguments.rounds,
+        write_steps=arguments.write_steps,
+        test_steps=arguments.test_steps,
+        runner=arguments.runner,
+        test_command=arguments.test_command,
+        timeout_seconds=arguments.test_timeout_ms and arguments.test_timeout_ms / 1000,
+        maven_arguments=arguments.maven_arguments,
+        mcp_config=arguments.mcp_config and arguments.mcp_config.expanduser(),
+        allow_project_mcp_config=arguments.allow_project_ai_config,
+    )
+
+
+def agent_settings(root: Path, arguments: argparse.Namespace, listener: Listener) -> "ModelSettings":
+    from autotest.llm.settings import load_model_settings
+
+    settings = load_model_settings(root, model_choices(arguments))
+    for warning in settings.warnings:
+        listener(Noted(warning, is_warning=True))
+    return replace(
+        settings,
+        write_model=arguments.write_model or settings.write_model,
+        test_model=arguments.test_model or settings.test_model,
+    )
+
+
+def conclude(proposal: "Proposal", arguments: argparse.Namespace, *, new_files_are_wanted: bool) -> int:
+    from autotest.cli.progress import printable
+
+    is_wanted = arguments.apply or (new_files_are_wanted and not proposal.originals)
+    if not arguments.json:
+        rounds = f"{proposal.rounds} {'round' if proposal.rounds == 1 else 'rounds'}"
+        diff = proposal.diff.replace("\r\n", "\n")
+        print(printable(f"{diff}\n{_status(proposal)} after {rounds}. {proposal.verdict}".lstrip()), flush=True)
+        is_wanted = is_wanted or (proposal.passed and bool(proposal.files) and _user_agrees())
+    is_applied = proposal.passed and is_wanted
+    if is_applied:
+        proposal.apply()
+    print(json.dumps(_as_json(proposal, is_applied), indent=2) if arguments.json else _next_step(proposal, is_applied))
+    return 0 if proposal.passed else 1
+
+
+def _status(proposal: "Proposal") -> str:
+    return "PASSED" if proposal.passed else "FAILED"
+
+
+def _user_agrees() -> bool:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        return False
+    print("Apply this change? [y/N] ", end="", flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
+def _next_step(proposal: "Proposal", is_applied: bool) -> str:
+    if is_applied:
+        lines = [f"Wrote {name}" for name in proposal.files]
+    elif proposal.passed and proposal.files:
+        lines = [f"Your files are unchanged. Run again with --apply, or apply {proposal.patch_file}"]
+    else:
+        lines = ["Your files are unchanged."]
+    usage = proposal.usage
+    tokens = f"{'about ' * usage.tokens_are_estimated}{usage.prompt_tokens + usage.completion_tokens:,} tokens"
+    lines.append(f"Model calls: {usage.calls} and {usage.cached_calls} from the cache, {tokens}")
+    return "\n".join([*lines, f"Trace: {proposal.trace_file}"])
+
+
+def _as_json(proposal: "Proposal", is_applied: bool) -> dict[str, object]:
+    return {
+        "version": 1,
+        "status": _status(proposal),
+        "summary": proposal.summary,
+        "faults": proposal.verdict.faults,
+        "rounds": proposal.rounds,
+        "files": sorted(proposal.files),
+        "applied": is_applied,
+        "diff": proposal.diff,
+        "trace": str(proposal.trace_file),
+        "model": asdict(proposal.usage),
+    }
+
+
+def _positive(text: str) -> int:
+    if not count(text):
+        raise argparse.ArgumentTypeError("must be 1 or more")
+    return int(text)

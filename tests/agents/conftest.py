@@ -1,0 +1,3 @@
+from tests.llm.fixtures import home, server
+
+__all__ = ["home", "server"]
