@@ -13,6 +13,7 @@ from typing import Literal, Self
 from autotest.cache_folder import project_slot
 from autotest.errors import AutotestError
 from autotest.events import Listener, Progressed, ignore
+from autotest.graph.layout import Problem
 from autotest.maven import jacoco
 from autotest.maven.compilation import Compilation
 from autotest.maven.coverage import Coverage
@@ -26,6 +27,7 @@ from autotest.maven.module_build import ModuleBuild
 from autotest.maven.pit import Mutant, PitRun, best_verdicts, read_mutants
 from autotest.maven.pom_changes import PomChange
 from autotest.maven.reactor import Reactor, read_reactor
+from autotest.maven.surefire import plain_run_obstacle
 from autotest.maven.tools import Tools, local_repository
 from autotest.maven.verification import Verification
 from autotest.maven.verifier import Obstacles, Verifier, kept_test_classes
@@ -110,6 +112,10 @@ class MavenBuild:
             self._compilation.ensure(names)
             self._modules |= dict.fromkeys(names)
             return {name: self._describe(name) for name in names}
+
+    def plain_run_obstacles(self) -> list[Problem]:
+        """What would keep the user's own `mvn test` from running our tests in the compiled modules."""
+        return list(filter(None, (plain_run_obstacle(name, self._compilation.model(name)) for name in self._modules)))
 
     def tool_jars(self, *coordinates: str) -> list[Path]:
         """The jars of `group:artifact:version[:classifier]`, in order, without their dependencies."""

@@ -18,6 +18,7 @@ OLDEST_MAVEN = (3, 6, 3)  # what the plugins that we call need
 # Maven runs for seconds, which the optimising compiler would spend on itself.
 QUICK_START = "-XX:TieredStopAtLevel=1"
 _PATH_OPTIONS = ("-s", "--settings", "-gs", "--global-settings", "-t", "--toolchains", "-Dmaven.repo.local")
+_INSTALL = "Install Maven 3.6.3 or later and put its bin folder on PATH."
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
@@ -65,7 +66,7 @@ class Maven:
             )
         except OSError as error:
             message = f"Cannot start {self.command[-1]}: {error.strerror}."
-            raise AutotestError("no-maven", message, "Repair or reinstall Maven.") from error
+            raise AutotestError("no-maven", message, _INSTALL) from error
         log = _COLOUR.sub("", finished.output).replace("\r\n", "\n")
         if finished.timed_out:
             raise MavenTimeout(self.timeout_seconds, log)
@@ -74,23 +75,39 @@ class Maven:
         return MavenRun(finished.status == 0, log)
 
 
-def find_maven(root: Path) -> list[str]:
+def find_maven(root: Path | None) -> list[str]:
     """The project's wrapper if it has nothing to download, else the installed Maven, else the wrapper after all.
 
     The wrapper is named relative to the folder that Maven runs in, so that the copy's runs and not the user's.
     """
     homes = [Path(os.environ[name], "bin") for name in ("MAVEN_HOME", "M2_HOME") if os.environ.get(name)]
     installed = next(filter(None, (shutil.which("mvn", path=path) for path in (None, *homes))), None)
-    distribution = _wrapper_distribution(root)
+    distribution = _wrapper_distribution(root) if root else None
     if distribution and (not installed or _is_downloaded(distribution)):
         return ["cmd", "/c", r".\mvnw.cmd"] if sys.platform == "win32" else ["/bin/sh", "./mvnw"]
     if not installed:
         raise AutotestError(
             "no-maven",
             "Maven was not found: no mvn on PATH, and no usable Maven wrapper in the project.",
-            "Install Maven 3.6.3 or later and put its bin folder on PATH.",
+            _INSTALL,
         )
     return [installed]
+
+
+def maven_version(root: Path | None, jdk: Jdk | None) -> str:
+    """Which Maven would build the project, in words. A wrapper is not started, since it may download."""
+    command = find_maven(root)
+    if root and len(command) > 1:
+        return f"{_wrapper_distribution(root)}, through the project's wrapper"
+    if jdk is None:
+        return command[0]
+    log = Maven(command, (), timeout_seconds=60).run(Path.home(), jdk, ["--version"]).log
+    version = re.search(r"Apache Maven (\S+)", log)
+    if version is None:
+        raise AutotestError("no-maven", f"{command[0]} does not start: {log.strip()[:300]}", _INSTALL)
+    if version_key(version[1]) < OLDEST_MAVEN:
+        raise AutotestError("maven-too-old", f"{command[0]} is Maven {version[1]}.", _INSTALL)
+    return f"{version[1]} ({command[0]})"
 
 
 def with_absolute_paths(arguments: Sequence[str], root: Path) -> list[str]:

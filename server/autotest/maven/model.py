@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from autotest.errors import AutotestError
-from autotest.maven.xml_files import BadXml, Element, children, name_of, stream, text_at
+from autotest.maven.pom import parse_xml
+from autotest.maven.xml_files import Element, children, name_of, text_at
 
 MAX_POM_BYTES = 64 << 20
 SUREFIRE = "maven-surefire-plugin"
 COMPILER = "maven-compiler-plugin"
+_MODULE_LISTS = ("modules/module", "subprojects/subproject", "profiles/profile/modules/module")
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,13 +73,16 @@ def read_models(path: Path) -> list[Model]:
     """Every project in a file: one in a pom, one for each module in an effective pom."""
     try:
         if path.stat().st_size > MAX_POM_BYTES:
-            raise BadXml(f"it is larger than {MAX_POM_BYTES >> 20} MB")
-        models = [_model(project) for project in stream(path, "project") if _is_top(project)]
-        if not models:
-            raise BadXml("it has no <project> element")
-    except (BadXml, OSError) as error:
-        raise AutotestError("bad-pom", f"Cannot read {path}: {error}.", "Correct that file, then run again.") from error
-    return models
+            raise _bad_pom(f"{path} is larger than {MAX_POM_BYTES >> 20} MB.")
+        root = parse_xml(path.read_bytes(), str(path))
+    except OSError as error:
+        raise _bad_pom(f"Cannot read {path}: {error.strerror}.") from error
+    except AutotestError as error:
+        raise _bad_pom(error.message) from error
+    projects = [root] if name_of(root) == "project" else children(root, "project")
+    if not projects:
+        raise _bad_pom(f"Cannot read {path}: its root element is <{name_of(root)}>, not <project>.")
+    return list(map(_model, projects))
 
 
 def version_key(version: str) -> tuple[int, ...]:
@@ -92,9 +97,8 @@ def java_version(text: str) -> int | None:
     return (numbers[1] if numbers[0] == 1 and len(numbers) > 1 else numbers[0]) if numbers else None
 
 
-def _is_top(project: Element) -> bool:
-    parent = project.getparent()
-    return parent is None or (name_of(parent) == "projects" and parent.getparent() is None)
+def _bad_pom(message: str) -> AutotestError:
+    return AutotestError("bad-pom", message, "Correct that file, then run again.")
 
 
 def _model(project: Element) -> Model:
@@ -104,7 +108,7 @@ def _model(project: Element) -> Model:
     def plugins(path: str) -> dict[str, Plugin]:
         return {plugin.artifact: plugin for plugin in map(_plugin, children(project, path))}
 
-    modules = children(project, "modules/module") + children(project, "profiles/profile/modules/module")
+    modules = [m for path in _MODULE_LISTS for m in children(project, path)]
     return Model(
         parent=next(map(_dependency, children(project, "parent")), None),
         parent_path=texts("parent/*").get("relativePath", "../pom.xml"),

@@ -1,6 +1,7 @@
 """Mutation testing through PIT's command line, which needs no change to the pom."""
 
 import os
+import re
 import threading
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -58,8 +59,8 @@ class PitRun:
         own_jars, launcher = self._jars(tools)
         class_path = [self.test_class_folder, *module.class_folders, *module.libraries, *launcher]
         write_file(self.folder, "classpath.txt", "\n".join(map(os.fspath, class_path)))
-        # Commas separate PIT's JVM arguments.
-        jvm_arguments = [QUICK_START, _CONTEXT_RETRIES, *(a for a in module.test_jvm_arguments if "," not in a)]
+        passable = (argument for argument in module.test_jvm_arguments if not re.search(r"[,\s]", argument))
+        jvm_arguments = [QUICK_START, _CONTEXT_RETRIES, *passable]  # PIT splits them at commas and spaces
         options = {
             "reportDir": self.folder,
             "classPathFile": self.folder / "classpath.txt",
@@ -77,13 +78,15 @@ class PitRun:
         }
         command = [os.fspath(module.jdk.tool("java")), QUICK_START, "-cp", os.pathsep.join(map(str, own_jars)), _MAIN]
         command += [f"--{name}={value}" for name, value in options.items()]
+        report = self.folder / "mutations.xml"
+        report.unlink(missing_ok=True)
         finished = run_process(command, cwd=module.directory, timeout_seconds=timeout_seconds, stop=stop)
         if finished.timed_out:
             raise _failed(f"PIT did not finish within {timeout_seconds:g} s.")
         if finished.status:
-            lines = [line for line in finished.output.splitlines() if line.strip() and not line.startswith("\tat ")]
-            raise _failed("\n".join(["PIT failed:", *lines[-8:]]))
-        report = self.folder / "mutations.xml"
+            lines = finished.output.splitlines()
+            causes = [line.strip()[:300] for line in lines if re.search("SEVERE|Exception|Error", line)]
+            raise _failed("\n".join(["PIT failed:", *(causes[:5] or lines[-5:])]))
         return report if report.is_file() else None
 
     def _is_target(self, name: str) -> bool:

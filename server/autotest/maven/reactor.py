@@ -1,12 +1,12 @@
 """The poms of a project as they lie on disk: its modules, and the parents above it."""
 
 import os
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from autotest.maven.model import Model, read_models
+from autotest.maven.pom import interpolate
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,14 +21,8 @@ class Reactor:
 
     def expand(self, text: str, model: Model) -> str:
         """`text` with its properties filled in from `model`, else from any pom: a guess that needs no Maven."""
-
-        def value(reference: re.Match[str]) -> str:
-            owners = (m.properties for m in (model, *self.models) if reference[1] in m.properties)
-            return next(owners, {}).get(reference[1], "")[:200]
-
-        for _ in range(5):
-            text = re.sub(r"\$\{([^}]+)}", value, text[:200])
-        return text
+        owners = reversed([model, *self.models] if "${" in text else [])
+        return interpolate(text, {name: value for owner in owners for name, value in owner.properties.items()})
 
 
 def read_reactor(root: Path) -> Reactor:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from autotest.graph.layout import Problem
 from autotest.maven.model import SUREFIRE, Model
 from autotest.maven.pom_edit import PomEditor
 from autotest.maven.xml_files import Element, children, name_of, stream
@@ -56,18 +57,23 @@ def unblocked_pom(content: bytes, model: Model) -> bytes:
     return editor.content()
 
 
-def plain_run_obstacle(model: Model) -> str | None:
-    """Why a plain `mvn test` would leave our tests out, and what to do about it."""
+def plain_run_obstacle(module: str, model: Model) -> Problem | None:
+    """Why a plain `mvn test` would leave our tests out."""
+
+    def problem(cause: str, remedy: str) -> Problem:
+        tests = "the generated tests" if module == "." else f"the generated tests of {module}"
+        return Problem("tests-skipped", f"A plain 'mvn test' will not run {tests}: {cause}.", remedy)
+
     plugin = model.plugin(SUREFIRE)
     for name, property_name in _SKIPS.items():
         if model.properties.get(property_name) == "true":
-            return f"its pom sets {property_name}. Run 'mvn test -D{property_name}=false'."
+            return problem(f"the pom sets {property_name}", f"Run 'mvn test -D{property_name}=false'.")
         if plugin.value(name) == "true":
-            return f"Surefire is configured with <{name}>true</{name}>. Remove that from the pom."
+            return problem(f"Surefire is configured with <{name}>true</{name}>", "Remove that line from the pom.")
     patterns = [pattern.removesuffix(".java").removesuffix(".class") for pattern in plugin.values("includes/include")]
     example = "app/generated/AControllerGeneratedTest"
     if patterns and not any(fnmatch.fnmatch(example, f"*{pattern.removesuffix('.*')}") for pattern in patterns):
-        return "Surefire's <includes> do not match them. Add <include>**/*GeneratedTest.java</include>."
+        return problem("Surefire's <includes> do not match them", "Add <include>**/*GeneratedTest.java</include>.")
     return None
 
 

@@ -104,7 +104,11 @@ class Verifier:
         return [gate for gate in GATES if gate in failed or rewrites(gate) or not any(self.files.values())]
 
     def _note_gate(self, plugin: str, log: str) -> None:
-        said = log[log.rfind("[INFO] --- ") :].replace("\\", "/").replace(f"{self.shop.mirror.root.as_posix()}/", "")
+        said = (
+            log[max(log.rfind("[INFO] --- "), 0) :]
+            .replace("\\", "/")
+            .replace(f"{self.shop.mirror.root.as_posix()}/", "")
+        )
         rejections = []
         for file in (file for file, content in self.files.items() if content is not None):
             tail = "/".join(file.split("/")[-3:])
@@ -183,10 +187,8 @@ class Verifier:
                 f"{len({error.file for error in broken})} of the project's test files do not compile and were left "
                 f"out; 'mvn test' fails until they are corrected. The first error: {broken[0]}"
             )
-        for module in self.modules:
-            if obstacle := surefire.plain_run_obstacle(self.compilation.model(module)):
-                where = "this project" if module == "." else module
-                warnings.append(f"A plain 'mvn test' will not run the tests of {where}: {obstacle}")
+        obstacles = (surefire.plain_run_obstacle(module, self.compilation.model(module)) for module in self.modules)
+        warnings += [str(obstacle) for obstacle in obstacles if obstacle]
         return warnings
 
 

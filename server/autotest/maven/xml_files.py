@@ -22,6 +22,7 @@ _DECLARED = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
 _PROLOGUE = re.compile(r"\A[\ufeff\s]*(<\?xml\s[^>]*>)?")
 # Test output ends up raw in Surefire's reports, which are then not well-formed.
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_DECLARES_ENTITIES = re.compile(r"(?:\s|<!--.*?-->)*+<!DOCTYPE[^\[>]*\[.*<!ENTITY", re.DOTALL)
 _CHUNK = 1 << 16
 
 
@@ -63,7 +64,7 @@ def stream(path: Path, *tags: str) -> Iterator[Element]:
             chunk = _PROLOGUE.sub("", text.read(_CHUNK), count=1)
             if not chunk.strip():
                 raise BadXml("the file is empty")
-            if "<!ENTITY" in chunk:
+            if _DECLARES_ENTITIES.match(chunk):
                 raise BadXml("it declares XML entities, which are never expanded")
             while chunk:
                 parser.feed(_NOT_XML.sub("", chunk))

@@ -1,0 +1,143 @@
+"""What must hold before tests can be written. Each failure names its cause and its remedy."""
+
+import contextlib
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from autotest.audit.indexing import index_project
+from autotest.cache_folder import cache_folder
+from autotest.errors import AutotestError
+from autotest.events import Listener, ignore
+from autotest.graph.project import ProjectGraph
+from autotest.maven.build import MavenBuild
+from autotest.maven.jdk_choice import choose_jdk
+from autotest.maven.jdks import installed_jdks
+from autotest.maven.launcher import maven_version
+from autotest.maven.pom_changes import describe_changes
+from autotest.maven.reactor import read_reactor
+
+_GRADLE_FILES = ("build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts")
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    subject: str
+    status: Literal["ok", "warning", "failed"]
+    message: str
+    code: str | None = None
+    remedy: str | None = None
+
+
+def check_project(project: Path) -> Path:
+    """The project's real root. It may be given as its pom.xml."""
+    root = project.parent if project.name == "pom.xml" and project.is_file() else project
+    if not root.is_dir():
+        cause = "is a file, not a folder" if root.exists() else "does not exist"
+        raise AutotestError("no-such-folder", f"{project} {cause}.", "Give the folder that holds the top pom.xml.")
+    root = root.resolve()
+    if (root / "pom.xml").is_file():
+        read_reactor(root)
+        return root
+    if any((root / name).is_file() for name in _GRADLE_FILES):
+        raise AutotestError(
+            "gradle-build",
+            f"{root} is built with Gradle, and tests can be generated only for Maven projects.",
+            "Add a pom.xml to generate tests. 'autotest endpoints' and 'autotest explain' work without one.",
+        )
+    above = [folder for folder in root.parents if os.access(folder / "pom.xml", os.R_OK)]
+    below = sorted(root.glob("*/pom.xml")) or sorted(root.glob("*/*/pom.xml"))
+    nearby = " or ".join(map(str, above[:1] or [pom.parent for pom in below[:3]]))
+    remedy = f"Did you mean {nearby}?" if nearby else "Give the folder that holds the top pom.xml."
+    raise AutotestError("no-pom", f"There is no pom.xml in {root}.", remedy)
+
+
+def check_endpoints(graph: ProjectGraph) -> None:
+    if not graph.endpoints:
+        causes = "".join(f"\n  {problem}" for problem in list(graph.problems)[:3])
+        raise AutotestError(
+            "no-controller",
+            f"No Spring controller or router function with an endpoint was found in {graph.root}.{causes}",
+            "Check that this is the web application's folder and that its controllers are written in Java.",
+        )
+
+
+def diagnose(
+    project: Path | None, maven_arguments: Sequence[str] = (), timeout_seconds: float = 600, listener: Listener = ignore
+) -> list[Check]:
+    """Every check that can be made; without a project, those of the machine. It compiles, but runs no test."""
+    findings = _Findings()
+    root = graph = None
+    if project is not None:
+        with findings.about("Project"):
+            root = check_project(project)
+            findings.ok(f"{root} ({_counted(len(read_reactor(root).modules), 'pom')})")
+    if root is not None:
+        with findings.about("Endpoints"):
+            graph = index_project(root, write_cache=False)
+            check_endpoints(graph)
+            controllers = {endpoint.controller for endpoint in graph.endpoints}
+            findings.ok(f"{len(graph.endpoints)} in {_counted(len(controllers), 'controller')}")
+    with findings.about("Cache"):
+        findings.ok(str(cache_folder("projects").parent))
+    jdks = installed_jdks()
+    with findings.about("JDK"):
+        choose_jdk(jdks, [])
+        findings.ok(", ".join(f"{jdk.version} ({jdk.home})" for jdk in jdks))
+    with findings.about("Maven"):
+        findings.ok(maven_version(root, jdks[0] if jdks else None))
+    if root is not None and graph is not None and not findings.has_failure:
+        modules = sorted({endpoint.module for endpoint in graph.endpoints if endpoint.in_build}) or ["."]
+        with (
+            findings.about("Build"),
+            MavenBuild(
+                root, maven_arguments=maven_arguments, timeout_seconds=timeout_seconds, listener=listener
+            ) as build,
+        ):
+            jdk = build.compile(modules)[modules[0]].jdk
+            findings.ok(f"compiles on JDK {jdk.version}")
+            findings.checks += _test_set_up(build)
+    return findings.checks
+
+
+def _test_set_up(build: MavenBuild) -> Iterator[Check]:
+    if changes := build.pom_changes:
+        reasons = "; ".join(dict.fromkeys(change.reason for change in changes))
+        yield Check(
+            "Tests",
+            "warning",
+            f"The build lacks something that the tests need: {reasons}.",
+            "missing-test-dependencies",
+            f"Run the audit with --add-test-deps, or add these lines yourself.\n{describe_changes(changes)}",
+        )
+    else:
+        yield Check("Tests", "ok", "the test dependencies are there")
+    for obstacle in build.plain_run_obstacles():
+        yield Check("Tests", "warning", obstacle.message, obstacle.code, obstacle.remedy)
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+class _Findings:
+    def __init__(self) -> None:
+        self.checks: list[Check] = []
+        self._subject = ""
+
+    @property
+    def has_failure(self) -> bool:
+        return any(check.status == "failed" for check in self.checks)
+
+    @contextlib.contextmanager
+    def about(self, subject: str) -> Iterator[None]:
+        self._subject = subject
+        try:
+            yield
+        except AutotestError as error:
+            self.checks.append(Check(subject, "failed", error.message, error.code, error.remedy))
+
+    def ok(self, message: str) -> None:
+        self.checks.append(Check(self._subject, "ok", message))

@@ -1,0 +1,58 @@
+"""`autotest doctor [PROJECT]`: the preflight alone."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from autotest.cli import USAGE_ERROR
+
+if TYPE_CHECKING:
+    from autotest.audit.preflight import Check
+    from autotest.cli import Subparsers
+
+EXAMPLES = """\
+examples:
+  autotest doctor                          the JDKs, Maven and the cache; also the project, if this folder has a pom.xml
+  autotest doctor shop -- -Pci --offline   compile the project in a private copy, with these Maven arguments
+"""
+
+
+def register(subparsers: "Subparsers") -> None:
+    parser = subparsers.add_parser(
+        "doctor",
+        help="say what keeps an audit from running, and what to do",
+        epilog=EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("project", metavar="PROJECT", nargs="?", type=Path, help="the folder of the top pom.xml")
+    parser.add_argument("--json", action="store_true", help="print the checks as JSON")
+    parser.add_argument("--maven-timeout-ms", type=int, default=600_000, metavar="N", help="limit for one Maven run")
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    import dataclasses
+    import json
+
+    from autotest.audit.preflight import diagnose
+    from autotest.cli.progress import printable, show_progress
+    from autotest.redaction import Redactor
+
+    project = arguments.project or (Path.cwd() if Path("pom.xml").is_file() else None)
+    with show_progress() as listener:
+        checks = diagnose(project, arguments.maven_arguments, arguments.maven_timeout_ms / 1000, listener)
+    # Only a failed build quotes the project; its messages may hold a repository's address with a password.
+    if project and any(check.subject == "Build" and check.status == "failed" for check in checks):
+        redactor = Redactor.for_project(project)
+        checks = [dataclasses.replace(check, message=redactor.text(check.message)) for check in checks]
+    if arguments.json:
+        print(json.dumps([dataclasses.asdict(check) for check in checks], indent=2))
+    else:
+        print(printable("\n".join(map(_lines, checks))))
+    return USAGE_ERROR if any(check.status == "failed" for check in checks) else 0
+
+
+def _lines(check: "Check") -> str:
+    label = f"{check.status:<9}{check.subject:<11}"
+    text = f"[{check.code}] {check.message}\n{check.remedy}" if check.code else check.message
+    return label + text.replace("\n", "\n" + " " * len(label))

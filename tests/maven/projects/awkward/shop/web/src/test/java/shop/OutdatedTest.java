@@ -1,0 +1,8 @@
+package shop;
+
+/** Does not compile, on purpose. */
+class OutdatedTest {
+
+	RemovedLongAgo removed;
+
+}
