@@ -76,10 +76,9 @@ def diagnose(
             findings.ok(f"{root} ({_counted(len(read_reactor(root).modules), 'pom')})")
     if root is not None:
         with findings.about("Endpoints"):
-            graph = index_project(root, write_cache=False)
-            check_endpoints(graph)
-            controllers = {endpoint.controller for endpoint in graph.endpoints}
-            findings.ok(f"{len(graph.endpoints)} in {_counted(len(controllers), 'controller')}")
+            graph = index_project(root)
+            if not _awaits_generated_sources(graph):
+                findings.ok(_endpoints_of(graph))
     with findings.about("Cache"):
         findings.ok(str(cache_folder("projects").parent))
     jdks = installed_jdks()
@@ -89,17 +88,36 @@ def diagnose(
     with findings.about("Maven"):
         findings.ok(maven_version(root, jdks[0] if jdks else None))
     if root is not None and graph is not None and not findings.has_failure:
-        modules = sorted({endpoint.module for endpoint in graph.endpoints if endpoint.in_build}) or ["."]
+        modules = _modules_to_build(graph)
         with (
             findings.about("Build"),
             MavenBuild(
                 root, maven_arguments=maven_arguments, timeout_seconds=timeout_seconds, listener=listener
             ) as build,
         ):
-            jdk = build.compile(modules)[modules[0]].jdk
-            findings.ok(f"compiles on JDK {jdk.version}")
+            built = build.compile(modules)[modules[0]]
+            findings.ok(f"compiles on JDK {built.jdk.version}")
             findings.checks += _test_set_up(build)
+            if _awaits_generated_sources(graph):
+                with findings.about("Endpoints"):
+                    findings.ok(_endpoints_of(index_project(root, built_root=built.root)))
     return findings.checks
+
+
+def _awaits_generated_sources(graph: ProjectGraph) -> bool:
+    return any(problem.code == "generated-sources-absent" for problem in graph.problems)
+
+
+def _modules_to_build(graph: ProjectGraph) -> list[str]:
+    generating = {module.name for module in graph.layout.modules if module.generators and module.in_build}
+    serving = {endpoint.module for endpoint in graph.endpoints if endpoint.in_build}
+    return sorted(serving or generating) or ["."]
+
+
+def _endpoints_of(graph: ProjectGraph) -> str:
+    check_endpoints(graph)
+    controllers = {endpoint.controller for endpoint in graph.endpoints}
+    return f"{len(graph.endpoints)} in {_counted(len(controllers), 'controller')}"
 
 
 def _test_set_up(build: MavenBuild) -> Iterator[Check]:

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from autotest.errors import AutotestError
-from autotest.maven.pom import parse_xml
-from autotest.maven.xml_files import Element, children, name_of, text_at
+from autotest.maven.xml_files import BadXml, Element, children, name_of, stream, text_at
 
 MAX_POM_BYTES = 64 << 20
 SUREFIRE = "maven-surefire-plugin"
@@ -73,16 +72,13 @@ def read_models(path: Path) -> list[Model]:
     """Every project in a file: one in a pom, one for each module in an effective pom."""
     try:
         if path.stat().st_size > MAX_POM_BYTES:
-            raise _bad_pom(f"{path} is larger than {MAX_POM_BYTES >> 20} MB.")
-        root = parse_xml(path.read_bytes(), str(path))
-    except OSError as error:
-        raise _bad_pom(f"Cannot read {path}: {error.strerror}.") from error
-    except AutotestError as error:
-        raise _bad_pom(error.message) from error
-    projects = [root] if name_of(root) == "project" else children(root, "project")
-    if not projects:
-        raise _bad_pom(f"Cannot read {path}: its root element is <{name_of(root)}>, not <project>.")
-    return list(map(_model, projects))
+            raise BadXml(f"it is larger than {MAX_POM_BYTES >> 20} MB")
+        models = [_model(project) for project in stream(path, "project") if _is_top(project)]
+        if not models:
+            raise BadXml("it has no <project> element")
+    except (BadXml, OSError) as error:
+        raise AutotestError("bad-pom", f"Cannot read {path}: {error}.", "Correct that file, then run again.") from error
+    return models
 
 
 def version_key(version: str) -> tuple[int, ...]:
@@ -97,8 +93,9 @@ def java_version(text: str) -> int | None:
     return (numbers[1] if numbers[0] == 1 and len(numbers) > 1 else numbers[0]) if numbers else None
 
 
-def _bad_pom(message: str) -> AutotestError:
-    return AutotestError("bad-pom", message, "Correct that file, then run again.")
+def _is_top(project: Element) -> bool:
+    parent = project.getparent()
+    return parent is None or (name_of(parent) == "projects" and parent.getparent() is None)
 
 
 def _model(project: Element) -> Model:

@@ -3,7 +3,9 @@
 import codecs
 import re
 from collections.abc import Iterator
+from html.entities import name2codepoint
 from pathlib import Path
+from typing import TextIO
 
 from lxml import etree
 
@@ -23,6 +25,8 @@ _PROLOGUE = re.compile(r"\A[\ufeff\s]*(<\?xml\s[^>]*>)?")
 # Test output ends up raw in Surefire's reports, which are then not well-formed.
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _DECLARES_ENTITIES = re.compile(r"(?:\s|<!--.*?-->)*+<!DOCTYPE[^\[>]*\[.*<!ENTITY", re.DOTALL)
+# Maven knows HTML's names for characters, and developers' names in poms use them. CDATA is matched to be left alone.
+_NAMED_CHARACTER = re.compile(r"<!\[CDATA\[.*?(?:]]>|\Z)|&(\w+);", re.DOTALL)
 _CHUNK = 1 << 16
 
 
@@ -61,18 +65,18 @@ def stream(path: Path, *tags: str) -> Iterator[Element]:
         encoding = encoding_of(file.read(200))
     try:
         with path.open(encoding=encoding, errors="replace") as text:
-            chunk = _PROLOGUE.sub("", text.read(_CHUNK), count=1)
+            chunk = _PROLOGUE.sub("", _next_chunk(text), count=1)
             if not chunk.strip():
                 raise BadXml("the file is empty")
             if _DECLARES_ENTITIES.match(chunk):
                 raise BadXml("it declares XML entities, which are never expanded")
             while chunk:
-                parser.feed(_NOT_XML.sub("", chunk))
+                parser.feed(_NAMED_CHARACTER.sub(_numbered, _NOT_XML.sub("", chunk)))
                 for _, element in parser.read_events():
                     assert isinstance(element, Element)
                     yield element
                     element.clear()
-                chunk = text.read(_CHUNK)
+                chunk = _next_chunk(text)
         parser.close()
     except etree.XMLSyntaxError as error:
         raise BadXml(str(error.msg)) from error
@@ -92,3 +96,11 @@ def text_at(element: Element | None, path: str) -> str:
 
 def name_of(element: Element) -> str:
     return etree.QName(element).localname
+
+
+def _next_chunk(text: TextIO) -> str:
+    return text.read(_CHUNK) + text.readline(_CHUNK)  # to the line's end, so that no `&name;` is cut
+
+
+def _numbered(match: re.Match[str]) -> str:
+    return f"&#{name2codepoint[match[1]]};" if match[1] in name2codepoint else match[0]
