@@ -5,10 +5,13 @@ import errno
 import os
 import secrets
 import shutil
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
 from autotest.errors import AutotestError
+
+_ABANDONED_AFTER_SECONDS = 60
 
 
 def confined(root: Path, relative: str | Path) -> Path:
@@ -36,6 +39,7 @@ def write_file(root: Path, relative: str | Path, content: bytes | str) -> bool:
         if exists and path.stat().st_size == len(data) and path.read_bytes() == data:
             return False
         path.parent.mkdir(parents=True, exist_ok=True)
+        _remove_abandoned_drafts(path.parent)
         draft = path.with_name(f".autotest-{secrets.token_hex(6)}.tmp")
         try:
             draft.write_bytes(data)
@@ -69,3 +73,11 @@ def disk_full(path: Path) -> AutotestError:
         f"The disk that holds {path} is full.",
         "Free some space ('autotest clean' empties our cache), then run again.",
     )
+
+
+def _remove_abandoned_drafts(folder: Path) -> None:
+    """SIGKILL can come between writing a draft and renaming it."""
+    for draft in folder.glob(".autotest-*.tmp"):
+        with contextlib.suppress(OSError):
+            if time.time() - draft.stat().st_mtime > _ABANDONED_AFTER_SECONDS:
+                draft.unlink()

@@ -40,6 +40,13 @@ def test_after_a_timeout_and_a_cancellation_the_next_run_works(project):
         stop.clear()
         assert (build.compile(["."])["."].class_folders[0] / "A.class").is_file()
 
+        own = build.run_own_tests(["."])  # there are none, so nothing is covered
+        assert (own.passed, list(own.coverage.files), own.coverage.covered_lines) == (
+            False,
+            ["src/main/java/A.java"],
+            set(),
+        )
+
 
 def test_maven_out_of_memory(project, monkeypatch):
     monkeypatch.setenv("MAVEN_OPTS", "-Xmx3m")

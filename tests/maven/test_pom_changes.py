@@ -9,6 +9,7 @@ from autotest.maven.surefire import plain_run_obstacle, unblocked_pom
 
 STARTER = ["spring-test:6", "spring-boot-test-autoconfigure:3", "mockito-core:5", "json-path:2", "hamcrest:3"]
 JUPITER = ["junit-jupiter-api:5.9", "junit-jupiter-engine:5.9"]
+WEB = ["spring-webmvc:6", "tomcat-embed-core:10"]
 ADD = PomChange(".", "pom.xml", "add", "g", "a", "", "")
 POM = """<?xml version="1.0" encoding="ENCODING"?>
 <project>
@@ -38,9 +39,9 @@ def model_of(write_tree):
 
 @pytest.fixture
 def changes(tmp_path, model_of):
-    def judge(jars, boot="3.5.0", pom="", wants_optional=False, classes=None):
+    def judge(jars, boot="3.5.0", pom="", wants_optional=False, classes=None, web=WEB):
         paths = []
-        for artifact, version in (jar.split(":") for jar in jars):
+        for artifact, version in (jar.split(":") for jar in [*jars, *web]):
             paths.append(tmp_path / artifact / version / f"{artifact}-{version}.jar")
             paths[-1].parent.mkdir(parents=True, exist_ok=True)
             with zipfile.ZipFile(paths[-1], "w") as archive:
@@ -65,8 +66,19 @@ def test_a_managed_dependency_gets_no_version(changes):
 
 @pytest.mark.parametrize("stack", ["webmvc", "webflux"])
 def test_boot_4_needs_the_starter_of_its_web_stack(changes, stack):
-    found = changes([*STARTER, *JUPITER, f"spring-{stack}:7", "spring-security-web:7"], boot="4.0.1")
+    found = changes([*STARTER, *JUPITER, "spring-security-web:7"], boot="4.0.1", web=[f"spring-{stack}:7"])
     assert found == [f"add spring-boot-starter-{stack}-test 4.0.1", "add spring-boot-starter-security-test 4.0.1"]
+
+
+def test_a_library_module_without_spring_mvc_gets_it_for_its_tests(changes):
+    assert changes([*STARTER, *JUPITER], web=["jakarta.servlet-api:6"]) == ["add spring-boot-starter-web 3.5.0"]
+    assert changes([*STARTER, *JUPITER], web=["spring-webflux:6"]) == []
+
+
+def test_a_library_excluded_from_the_starter_is_added_by_itself(changes):
+    pom = "<dependencies><dependency><artifactId>spring-boot-starter-test</artifactId></dependency></dependencies>"
+    jars = [jar for jar in STARTER if "json-path" not in jar]
+    assert changes([*jars, *JUPITER, "spring-core:6.2.0"], pom=pom) == ["add json-path 2.9.0"]
 
 
 def test_security_test_comes_only_on_request_or_with_required_ones(changes):

@@ -1,4 +1,5 @@
 import errno
+import os
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,13 @@ def test_writes_once_and_keeps_the_mode(tmp_path):
     assert not write_file(tmp_path, "a/b.sh", b"one\r\n")
     assert write_file(tmp_path, "a/b.sh", "two")
     assert (tmp_path / "a/b.sh").stat().st_mode & 0o777 == 0o750
+
+
+def test_the_draft_of_a_killed_run_goes_with_the_next_write(tmp_path):
+    (tmp_path / ".autotest-1.tmp").touch()
+    os.utime(tmp_path / ".autotest-1.tmp", (1, 1))
+    write_file(tmp_path, "file", "text")
+    assert [path.name for path in tmp_path.iterdir()] == ["file"]
 
 
 @pytest.mark.parametrize("name", ["../outside/file", "folder-link/file", "file-link"])

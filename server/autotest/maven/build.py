@@ -1,6 +1,7 @@
 """A Maven project, built and tested in a private copy. The one door into this package for running things."""
 
 import contextlib
+import copy
 import dataclasses
 import functools
 import itertools
@@ -30,7 +31,7 @@ from autotest.maven.reactor import Reactor, read_reactor
 from autotest.maven.surefire import plain_run_obstacle
 from autotest.maven.tools import Tools, local_repository
 from autotest.maven.verification import Verification
-from autotest.maven.verifier import Obstacles, Verifier, kept_test_classes
+from autotest.maven.verifier import Obstacles, Verifier, existing_test_files, kept_test_classes
 from autotest.maven.workshop import Workshop
 from autotest.safe_files import confined, explaining_write_errors, write_file
 
@@ -176,8 +177,13 @@ class MavenBuild:
         """Measure the project's tests without ours. The same caution holds as for `verify(tests="all")`."""
         with self._lock:
             names = list(self.compile(modules))
-            ours = [name for name in self._shop.mirror.digests if name.endswith("GeneratedTest.java")]
-            return self._run_tests(dict.fromkeys(ours), names, True, True, self._new_run_folder("own"))
+            folder = self._new_run_folder("own")
+            tests = existing_test_files(self._shop, self._compilation, names)
+            ours = [name for name in tests if name.endswith("GeneratedTest.java")]
+            if len(ours) < len(tests):
+                return self._run_tests(dict.fromkeys(ours), names, True, True, folder)
+            write_file(folder, "jacoco.exec", jacoco.NOTHING_RAN)  # no test at all: zero is known, without Maven
+            return self._with_coverage(Verification(), folder / "jacoco.exec")
 
     def coverage(self, *verifications: Verification) -> Coverage | None:
         """What these runs covered together. None if one of them was not measured."""
@@ -223,13 +229,17 @@ class MavenBuild:
             agent, _ = self.tool_jars(jacoco.AGENT, jacoco.CLI)
             class_folders = (module.class_folders[0] for module in self._measured_modules())
             agent_option = jacoco.agent_option(agent, exec_file, class_folders)
-        verification = Verifier(
-            self._shop, self._compilation, self._obstacles, folder, modules, files, everything, agent_option
-        ).run()
-        if not measures or not verification.cases or verification.crash:
-            return verification
+        obstacles = copy.deepcopy(self._obstacles)
+        verifier = Verifier(self._shop, self._compilation, obstacles, folder, modules, files, everything, agent_option)
+        verification = verifier.run()
+        if not verification.compile_errors:  # else a test of theirs may have failed only for want of a file of ours
+            self._obstacles = obstacles
+        is_measurable = measures and verification.cases and not verification.crash
+        return self._with_coverage(verification, exec_file) if is_measurable else verification
+
+    def _with_coverage(self, verification: Verification, exec_file: Path) -> Verification:
         try:
-            measured = self._measure([exec_file], folder)
+            measured = self._measure([exec_file], exec_file.parent)
         except AutotestError as error:
             return dataclasses.replace(verification, warnings=(*verification.warnings, str(error)))
         return dataclasses.replace(

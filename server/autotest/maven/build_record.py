@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from autotest.maven.pom_changes import PomChange
 from autotest.safe_files import write_file
 
-_VERSION = 2
+_VERSION = 3
 _FILE = "compiled.json"
 
 

@@ -14,6 +14,7 @@ from autotest.processes import run_process
 
 AGENT = "org.jacoco:org.jacoco.agent:0.8.16:runtime"
 CLI = "org.jacoco:org.jacoco.cli:0.8.16:nodeps"
+NOTHING_RAN = bytes.fromhex("01c0c01007")  # execution data with a header only
 _REPORT_SECONDS = 600
 _MAVENS_LOADER = "org.codehaus.plexus.classworlds.realm.ClassRealm"
 

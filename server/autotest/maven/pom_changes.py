@@ -13,12 +13,16 @@ from autotest.maven.pom_edit import Markup, PomEditor, markup_lines
 SUREFIRE_VERSION = "3.2.5"
 _FIRST_SUREFIRE_FOR_JUNIT_5 = (2, 22)
 _BOOT = "org.springframework.boot"
-_IN_THE_STARTER = ("spring-test", "spring-boot-test-autoconfigure", "mockito-core", "json-path")
-_WITHOUT_BOOT = {
+_TEST_STARTER = "spring-boot-starter-test"
+# What that starter brings, with the group and a version for builds that manage none.
+_SINGLE_LIBRARIES = {
+    "spring-test": ("org.springframework", ""),
+    "junit-jupiter": ("org.junit.jupiter", "5.11.4"),
     "mockito-core": ("org.mockito", "4.11.0"),
     "json-path": ("com.jayway.jsonpath", "2.9.0"),
     "hamcrest": ("org.hamcrest", "2.2"),
 }
+_STAND_INS = {"junit-jupiter": ["junit-jupiter-api", "junit"], "hamcrest": ["hamcrest", "hamcrest-library"]}
 # A class of each test library, and the artifacts that rightly hold it, with their group.
 _LIBRARY_CLASSES = {
     "org/mockito/Mockito.class": ("org.mockito", ("mockito-core",)),
@@ -100,40 +104,50 @@ class ModuleNeeds:
     def changes(self, wants_optional: bool) -> list[PomChange]:
         """Added libraries change the class path, so ask again once these are applied."""
         versions = versions_on(self.class_path)
-        declared = {dependency.artifact for dependency in self.model.dependencies}
-        changes = [change for change in self._libraries(versions) if change.artifact not in declared]
+        changes = [change for change in self._libraries(versions) if not self._declares(change.artifact)]
         brings_junit_5 = any(self._brings_junit_5(change) for change in changes)
         if brings_junit_5 or "junit-jupiter-api" in versions:
             changes += self._surefire(is_edited_anyway=bool(changes))
         changes += self._hidden_libraries()
         if wants_optional or changes:
-            changes += [change for change in self._security(versions) if change.artifact not in declared]
+            changes += [change for change in self._security(versions) if not self._declares(change.artifact)]
         return changes
 
     def _libraries(self, versions: dict[str, str]) -> Iterator[PomChange]:
-        has_junit = "junit-jupiter-api" in versions or "junit" in versions
-        has_hamcrest = "hamcrest" in versions or "hamcrest-library" in versions
+        lacking = [name for name in _SINGLE_LIBRARIES if versions.keys().isdisjoint(_STAND_INS.get(name, [name]))]
         reason = "the tests use JUnit, Mockito, JsonPath and Spring's test support"
+        if self.boot_version and not self._declares(_TEST_STARTER):
+            if lacking or "spring-boot-test-autoconfigure" not in versions:
+                yield self._add(_BOOT, _TEST_STARTER, self.boot_version, reason)
+        elif spring := versions.get("spring-core"):  # no Boot, or its starter with exclusions
+            newer = {"spring-test": spring} | ({"junit-jupiter": "6.0.1"} if version_key(spring) >= (7,) else {})
+            for artifact in lacking:
+                group, version = _SINGLE_LIBRARIES[artifact]
+                yield self._add(group, artifact, newer.get(artifact, version), reason)
         if self.boot_version:
-            if not (has_junit and has_hamcrest and all(name in versions for name in _IN_THE_STARTER)):
-                yield self._add(_BOOT, "spring-boot-starter-test", self.boot_version, reason)
-            stack = "webflux" if "spring-webflux" in versions and "spring-webmvc" not in versions else "webmvc"
-            if version_key(self.boot_version) >= (4,) and f"spring-boot-{stack}-test" not in versions:
-                reason = "Spring Boot 4 keeps the web test slice in a module of its own"
-                yield self._add(_BOOT, f"spring-boot-starter-{stack}-test", self.boot_version, reason)
-        elif spring := versions.get("spring-core"):
-            libraries = {"spring-test": ("org.springframework", spring), **_WITHOUT_BOOT}
-            if not has_junit:
-                libraries["junit-jupiter"] = ("org.junit.jupiter", "6.0.1" if version_key(spring) >= (7,) else "5.11.4")
-            for artifact, (group, version) in libraries.items():
-                if artifact not in versions:
-                    yield self._add(group, artifact, version, reason)
+            yield from self._web_stack(versions)
         jupiter = versions.get("junit-jupiter-api")
         if jupiter and "junit-jupiter-engine" not in versions:
             yield self._add("org.junit.jupiter", "junit-jupiter-engine", jupiter, "JUnit 5 tests need its engine")
 
+    def _web_stack(self, versions: dict[str, str]) -> Iterator[PomChange]:
+        """A library module may hold controllers and leave Spring MVC to the application that uses it."""
+        has_servlets = any("servlet-api" in name or name == "tomcat-embed-core" for name in versions)
+        is_reactive = "spring-webmvc" not in versions and "spring-webflux" in versions
+        stack = "webflux" if is_reactive else "webmvc"
+        if version_key(self.boot_version) >= (4,):
+            if f"spring-boot-{stack}-test" not in versions:
+                reason = "Spring Boot 4 keeps the web test slice in a module of its own"
+                yield self._add(_BOOT, f"spring-boot-starter-{stack}-test", self.boot_version, reason)
+        elif not is_reactive and not ("spring-webmvc" in versions and has_servlets):
+            reason = "the module has controllers, but Spring MVC or the servlet API is not on its class path"
+            yield self._add(_BOOT, "spring-boot-starter-web", self.boot_version, reason)
+
+    def _declares(self, artifact: str) -> bool:
+        return any(dependency.artifact == artifact for dependency in self.model.dependencies)
+
     def _brings_junit_5(self, change: PomChange) -> bool:
-        is_starter = change.artifact == "spring-boot-starter-test"
+        is_starter = change.artifact == _TEST_STARTER
         return change.artifact == "junit-jupiter" or (is_starter and version_key(self.boot_version) >= (2, 2))
 
     def _surefire(self, is_edited_anyway: bool) -> Iterator[PomChange]:

@@ -20,7 +20,8 @@ from autotest.safe_files import explaining_write_errors
 
 # javac stops at the first stage with errors, so each attempt may find more. After these, no test of theirs stays.
 _ATTEMPTS_WITH_THEIR_TESTS = 3
-_HAS_TESTS = re.compile(rb"^\s*@(\w+\.)*(Test|ParameterizedTest|RepeatedTest|TestFactory)\b", re.MULTILINE)
+_TEST_NAME = re.compile(r"(Tests?|TestCase)\.java$")
+_HAS_TESTS = re.compile(rb"^[^*/\"\n]*@(\w+\.)*(Test|ParameterizedTest|RepeatedTest|TestFactory)\b", re.MULTILINE)
 
 
 @dataclass(slots=True)
@@ -194,3 +195,15 @@ class Verifier:
 
 def kept_test_classes(run_folder: Path, module: str) -> Path:
     return run_folder / "test-classes" / re.sub(r"\W", lambda sign: f"-{ord(sign[0]):x}", module)
+
+
+def existing_test_files(shop: Workshop, compilation: Compilation, modules: Sequence[str]) -> list[str]:
+    """The project's source files that may hold a test, in any module."""
+    folders = tuple(f"{compilation.test_source_folder(module)}/" for module in compilation.with_siblings(modules))
+    sources = (name for name in shop.mirror.digests if name.startswith(folders) or "/src/test/" in f"/{name}")
+    return [
+        name
+        for name in sources
+        if name.endswith((".kt", ".groovy", ".scala"))
+        or (name.endswith(".java") and (_TEST_NAME.search(name) or _HAS_TESTS.search(shop.mirror.read(name) or b"")))
+    ]
