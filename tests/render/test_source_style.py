@@ -52,7 +52,7 @@ def test_text_blocks_mean_the_same_to_the_compiler(tmp_path):
     // not a block: """
     static String NAME = '"' + """
             {
-                "a": "\"""",
+                "a": "\""" ",
 
               "b": [
                         1]

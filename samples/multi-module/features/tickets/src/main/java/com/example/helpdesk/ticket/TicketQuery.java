@@ -1,0 +1,10 @@
+package com.example.helpdesk.ticket;
+
+import lombok.Data;
+
+@Data
+public class TicketQuery {
+
+    private String title;
+    private Integer priority;
+}
