@@ -80,6 +80,12 @@ class Redactor:
         return text
 
 
+def secrets_in_arguments(arguments: Iterable[str]) -> list[str]:
+    """Those in options such as `-Ddb.password=…`."""
+    found = (_secret_value(*argument.partition("=")[::2]) for argument in arguments)
+    return [secret for secret in found if secret and not _ORDINARY_WORD.fullmatch(secret)]
+
+
 def _spellings(secret: str) -> set[str]:
     """As it is, in a URL, in JSON or Java, and in XML."""
     return {secret, quote(secret, safe="", errors="replace"), json.dumps(secret)[1:-1], html.escape(secret)}

@@ -11,7 +11,7 @@ from urllib.parse import parse_qsl
 from autotest.results import Finding, HttpRequest
 
 REPRODUCER_FOLDER = "reproducers"
-BASE_URL = '"${BASE_URL:-http://localhost:8080}"'
+BASE_URL = "${BASE_URL:-http://localhost:8080}"
 KINDS = {
     "server-error": "A request that a client can send ends in an unhandled exception or a server error.",
     "invalid-input-accepted": "A declared constraint is not enforced.",
@@ -51,7 +51,8 @@ def curl_command(request: HttpRequest) -> str:
         words.append("--head")
     elif request.verb != "GET" or request.body is not None or request.files:
         words += ["-X", shlex.quote(request.verb)]
-    words.append(BASE_URL + shlex.quote("/" + request.url.removeprefix("/")))
+    url = "/" + request.url.removeprefix("/")
+    words.append(f'"{BASE_URL}"{shlex.quote(url)}' if re.search(r'[$`\\"!\s]', url) else f'"{BASE_URL}{url}"')
     for name, value in request.headers:
         if not (request.files and name.lower() == "content-type"):  # curl must choose the boundary
             words += ["-H", shlex.quote(f"{name.lstrip('@')}: {value}" if value else f"{name.lstrip('@')};")]

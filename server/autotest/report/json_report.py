@@ -52,6 +52,7 @@ def report_json(report: Report) -> Json:
         "mutation": _mutation(report.mutation) if report.mutation else None,
         "model": report.model,
         "notices": [asdict(notice) for notice in report.notices],
+        "warnings": report.warnings,
         "files": sorted(report.test_files),
     }
 

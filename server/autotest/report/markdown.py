@@ -39,6 +39,7 @@ def _blocks(report: Report, limit: int) -> Iterator[str]:
     yield from _section("Changed behaviour", list(_changes(report)), limit)
     yield from _section("Endpoints that need help", list(_reasons(report, limit)), limit)
     yield from _section("Tests of removed endpoints", [f"- {_test(t.file, t.method)}" for t in report.orphans], limit)
+    yield from _section("Warnings", [f"- {_text(warning)}" for warning in report.warnings], limit)
     if report.mutation:
         yield f"Mutation: {advice.mutation_summary(report)}."
         left = [f"- {_place(each.file, each.line)}: {_text(each.description)}" for each in report.mutation.survivors]

@@ -137,9 +137,12 @@ class Report:
     mutation: Mutation | None = None
     model: dict[str, Any] | None = None
     notices: list[Notice] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
     unfinished: list[str] = field(default_factory=list)  # why part of the audit has no verdict
+    wants_verdict: bool = True  # False where no test run was asked for, or there was nothing to test
     test_files: dict[str, str] = field(default_factory=dict)
     sources: dict[str, str] = field(default_factory=dict)  # the main sources that the endpoints reach
+    source_digests: dict[str, str] = field(default_factory=dict)  # tell an editor which version was measured
 
     def count(self, result: str) -> int:
         return sum(case.result == result for case in self.cases)
@@ -179,6 +182,10 @@ class Report:
             return Verdict("PASSED", f"{passed}, and coverage meets both targets.")
         status: Status = "PASSED" if self.targets.allow_unmeasured else "INCONCLUSIVE"
         return Verdict(status, f"{passed}, but coverage was not measured.")
+
+    @property
+    def exit_status(self) -> int:
+        return {"PASSED": 0, "FAILED": 1, "INCONCLUSIVE": 3 if self.wants_verdict else 0}[self.verdict.status]
 
     def _is_measured(self) -> bool:
         """A scope with no line in it meets any target, and proves nothing."""

@@ -1,5 +1,6 @@
 """A report without secrets. It is done once, on the data, so that no format's escaping can hide one."""
 
+import re
 from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
@@ -7,7 +8,8 @@ from autotest.redaction import Redactor
 from autotest.report.model import Report
 
 # Names and fixed words, which other fields refer to.
-_KEPT = {"coverage", "own_lines", "diff_lines", "targets", "file", "key", "kind", "outcome", "result", "fate", "code"}
+_KEPT = {"file", "key", "kind", "outcome", "result", "fate", "code", "targets"}
+_KEPT |= {"coverage", "own_lines", "diff_lines", "source_digests"}  # no text, and large
 # Requests and Java of our making: a made-up password in them must stay, or they would not work.
 _OURS = {"request", "example", "state", "reproducer", "test_files", "endpoint"}
 
@@ -27,3 +29,8 @@ def redacted(report: Report, redactor: Redactor) -> Report:
 
     result: Report = visit(report, False)
     return result
+
+
+def redacted_log(log: str, redactor: Redactor) -> str:
+    """Plain-HTTP addresses lose their scheme: builds with a nohttp check fail on one in any file of the project."""
+    return re.sub(r"\bhttp:(?=//)", "", redactor.text(log))

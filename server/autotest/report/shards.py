@@ -49,8 +49,11 @@ def join_reports(reports: Sequence[Report], recounted: Lines) -> Report:
         mutation=_mutation(working),
         model=_model(reports),
         notices=_distinct(notice for report in reports for notice in report.notices),
+        warnings=_distinct(warning for report in reports for warning in report.warnings),
+        wants_verdict=any(report.wants_verdict for report in reports),
         unfinished=_distinct(why for report in reports for why in report.unfinished),
         test_files={file: text for report in reports for file, text in report.test_files.items()},
+        source_digests={file: digest for report in reports for file, digest in report.source_digests.items()},
         sources={file: text for report in reports for file, text in report.sources.items()},
     )
     last = max((each.number for report in reports for each in report.rounds), default=0)

@@ -1,0 +1,43 @@
+"""The interface for programs. What is named here keeps its meaning from one release to the next."""
+
+from pathlib import Path
+
+from autotest.audit.indexing import index_project
+from autotest.audit.merging import merge_shards
+from autotest.audit.options import AuditOptions
+from autotest.audit.pipeline import AuditResult, run_audit
+from autotest.errors import AutotestError, Cancelled
+from autotest.events import Event, Noted, Progressed
+from autotest.graph.endpoint import Endpoint
+from autotest.graph.project import ProjectGraph
+from autotest.llm.choices import ModelChoices
+from autotest.report.folder import read_report
+from autotest.report.model import Report, Shard, Targets
+from autotest.results import EndpointResult, Finding
+
+__all__ = [
+    "AuditOptions",
+    "AuditResult",
+    "AutotestError",
+    "Cancelled",
+    "Endpoint",
+    "EndpointResult",
+    "Event",
+    "Finding",
+    "ModelChoices",
+    "Noted",
+    "Progressed",
+    "ProjectGraph",
+    "Report",
+    "Shard",
+    "Targets",
+    "merge_shards",
+    "open_graph",
+    "read_report",
+    "run_audit",
+]
+
+
+def open_graph(project: Path | str) -> ProjectGraph:
+    """Needs no JVM, runs none of the project's code and writes nothing."""
+    return index_project(Path(project))

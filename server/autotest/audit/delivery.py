@@ -1,0 +1,82 @@
+"""Writes verified tests into the user's tree, or holds them back where that could do harm."""
+
+import contextlib
+import hashlib
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from filelock import FileLock
+
+from autotest.audit.drafts import Drafts, is_test_class
+from autotest.cache_folder import cache_folder
+from autotest.errors import AutotestError
+from autotest.report.model import Notice
+from autotest.safe_files import confined, write_file
+
+HELD_FOLDER = "tests"  # below the report folder
+
+
+@dataclass(slots=True)
+class Delivery:
+    written: list[str] = field(default_factory=list)
+    held: list[str] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
+
+
+@contextlib.contextmanager
+def writing_lock(folder: Path) -> Iterator[None]:
+    """Keeps two audits from interleaving their writes to one project or report folder."""
+    name = hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()[:16]
+    with FileLock(cache_folder("locks") / f"{name}.lock"):
+        yield
+
+
+def deliver(root: Path, drafts: Drafts, held_modules: Mapping[str, Notice]) -> Delivery:
+    """A module's files need each other, so it gets all of them or none."""
+    by_module: dict[str, list[str]] = {}
+    for file in drafts.changed:
+        by_module.setdefault(drafts.module_of(file), []).append(file)
+    delivery = Delivery()
+    with writing_lock(root):
+        for module, files in by_module.items():
+            pending = [file for file in files if drafts.on_disk(file) != drafts.files[file]]  # another audit was faster
+            notice = held_modules.get(module) or _edited_meanwhile(drafts, pending) or _write(root, drafts, pending)
+            if notice is None:
+                delivery.written += pending
+                continue
+            delivery.held += files
+            if notice not in delivery.notices:
+                delivery.notices.append(notice)
+    return delivery
+
+
+def _edited_meanwhile(drafts: Drafts, files: list[str]) -> Notice | None:
+    edited = [file for file in files if drafts.on_disk(file) != drafts.original(file)]
+    if not edited:
+        return None
+    message = f"{', '.join(edited)} changed during the audit, so its module's new tests were not written."
+    return Notice("edited-meanwhile", message, "Run the audit again: it keeps your edits.")
+
+
+def _write(root: Path, drafts: Drafts, files: list[str]) -> Notice | None:
+    """Support classes go first, so that the project compiles even if we are killed between two files."""
+    try:
+        with contextlib.ExitStack() as undo:
+            for file in sorted(files, key=lambda file: (is_test_class(file), file)):
+                path = confined(root, file)
+                undo.callback(_restore, root, file, path.read_bytes() if path.is_file() else None)
+                write_file(root, file, drafts.encoded(file))
+            undo.pop_all()
+    except AutotestError as error:
+        return Notice(error.code, f"{error.message} The tests are in the report folder instead.", error.remedy)
+    return None
+
+
+def _restore(root: Path, file: str, content: bytes | None) -> None:
+    with contextlib.suppress(AutotestError, OSError):
+        if content is None:
+            confined(root, file).unlink(missing_ok=True)
+        else:
+            write_file(root, file, content)

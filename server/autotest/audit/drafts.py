@@ -1,0 +1,83 @@
+"""Test files in the making, between the user's tree and the step that delivers them."""
+
+import re
+from collections.abc import Mapping
+
+from autotest.errors import AutotestError
+from autotest.graph.layout import Layout
+from autotest.maven.describe import encode_source
+from autotest.render import merge
+
+
+class Drafts:
+    """Remembers what each file held when first read, so that delivery can tell whether the user changed it since.
+
+    `buffers` are an editor's unsaved texts; they count as what the user has.
+    """
+
+    def __init__(self, layout: Layout, buffers: Mapping[str, str] | None = None) -> None:
+        self._layout = layout
+        self._buffers = buffers or {}
+        self._originals: dict[str, str | None] = {}
+        self.files: dict[str, str] = {}  # every test and support file of the audit, changed or not
+
+    def read(self, file: str) -> str | None:
+        return self.files[file] if file in self.files else self.original(file)
+
+    def original(self, file: str) -> str | None:
+        if file not in self._originals:
+            self._originals[file] = self._buffers[file] if file in self._buffers else self.on_disk(file)
+        return self._originals[file]
+
+    def on_disk(self, file: str) -> str | None:
+        path, encoding = self._layout.root / file, self._encoding(file)
+        try:
+            return path.read_bytes().decode(encoding) if path.is_file() else None
+        except UnicodeError:  # a guess would garble the user's text when the file is written again
+            message = f"{file} is not saved as {encoding}, the encoding of its module."
+            raise AutotestError("test-file-unreadable", message, f"Save it as {encoding}.") from None
+
+    def put(self, file: str, text: str | None) -> None:
+        """None takes a new file out again."""
+        self.original(file)
+        if text is None:
+            self.files.pop(file, None)
+        else:
+            self.files[file] = text
+
+    @property
+    def changed(self) -> dict[str, str]:
+        return {file: text for file, text in sorted(self.files.items()) if text != self.original(file)}
+
+    def module_of(self, file: str) -> str:
+        module = self._layout.module_of(file)
+        return module.name if module else "."
+
+    def encoded(self, file: str) -> bytes:
+        return encode_source(self.files[file], self._encoding(file))
+
+    def _encoding(self, file: str) -> str:
+        module = self._layout.module_of(file)
+        return module.encoding if module else "utf-8"
+
+
+def is_test_class(file: str) -> bool:
+    """Otherwise it is a support class, which several test classes share."""
+    return file.endswith("GeneratedTest.java")
+
+
+def class_of(file: str) -> str:
+    return file.rpartition("/")[2].removesuffix(".java")
+
+
+def qualified_name(file: str, text: str) -> str:
+    package = re.search(r"^\s*package\s+([^;\s]+)", text, re.MULTILINE)
+    return f"{package[1]}.{class_of(file)}" if package else class_of(file)
+
+
+def tests_in(text: str | None) -> set[str]:
+    """Templates do not count: they are not tests yet."""
+    try:
+        return {test.name for test in merge.test_methods(text) if not test.is_template} if text else set()
+    except AutotestError:
+        return set()

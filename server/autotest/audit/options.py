@@ -1,0 +1,44 @@
+"""What a caller may choose about an audit. Each field is a flag of `autotest audit`."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from autotest.llm.choices import ModelChoices
+from autotest.report.model import Shard, Targets
+
+DEFAULT_ROUNDS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class AuditOptions:
+    apis: tuple[str, ...] = ()
+    modules: tuple[str, ...] = ()
+    changed_since: str | None = None
+    shard: Shard | None = None
+
+    depth: str = "services"
+    seed: int = 0
+    budget_seconds: float | None = None
+    max_iterations: int | None = None
+    update: bool = False
+    skip_runtime: bool = False
+    only_gaps: bool = False
+    model: ModelChoices = field(default_factory=ModelChoices)
+
+    run_maven: bool = True
+    with_jacoco: bool = True
+    measure_own_tests: bool = False
+    mutation: bool = False
+    add_test_dependencies: bool = False
+    maven_timeout_seconds: float = 600
+    maven_arguments: tuple[str, ...] = ()
+
+    targets: Targets = Targets()
+    report_folder: Path | None = None
+    jobs: int | None = None
+    use_cache: bool = True
+
+    @property
+    def rounds(self) -> int:
+        """A shard cannot know whether the whole audit misses a target, so by default it makes no further round."""
+        return self.max_iterations or (1 if self.shard else DEFAULT_ROUNDS)

@@ -1,0 +1,234 @@
+"""A whole audit: preflight, index, rounds of generating and verifying, delivery, report."""
+
+import os
+import threading
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from autotest.audit.assembling import attachments, base_report, full_report
+from autotest.audit.delivery import HELD_FOLDER, Delivery, deliver, writing_lock
+from autotest.audit.drafts import Drafts
+from autotest.audit.fingerprints import Fingerprints
+from autotest.audit.generating import Generator
+from autotest.audit.indexing import index_project
+from autotest.audit.model_round import ModelRound
+from autotest.audit.options import AuditOptions
+from autotest.audit.plan import Plan, chosen_modules, make_plan
+from autotest.audit.preflight import check_endpoints, check_project
+from autotest.audit.result_cache import AuditEntry, ResultCache
+from autotest.audit.rounds import Rounds
+from autotest.audit.verifying import Checker
+from autotest.errors import AutotestError
+from autotest.events import Event, Listener, Noted, Progressed, ignore
+from autotest.graph.project import ProjectGraph
+from autotest.llm.prompts import analysis_files
+from autotest.llm.settings import load_model_settings
+from autotest.maven.build import MavenBuild
+from autotest.maven.pom_changes import describe_changes
+from autotest.redaction import Redactor, secrets_in_arguments
+from autotest.report.accepted import read_accepted
+from autotest.report.folder import DEFAULT_REPORT_FOLDER, write_report
+from autotest.report.model import Notice, Report
+from autotest.report.redacted import redacted, redacted_log
+from autotest.safe_files import confined, write_file
+
+_NO_TOOLS = ("no-jdk", "jdk-mismatch", "no-maven")
+
+
+@dataclass(frozen=True, slots=True)
+class AuditResult:
+    report: Report  # redacted
+    report_folder: Path
+    written: list[str] = field(default_factory=list)  # the project's files that this run changed
+
+
+class Analysis(NamedTuple):
+    endpoints: int
+    folder: Path
+    files: list[str]
+
+
+def run_audit(
+    project: Path | str,
+    options: AuditOptions | None = None,
+    listener: Listener = ignore,
+    stop: threading.Event | None = None,
+) -> AuditResult:
+    """Raises `AutotestError` where the audit cannot start, and `Cancelled` once `stop` is set."""
+    audit = _Audit(Path(project), options or AuditOptions(), listener, stop or threading.Event())
+    try:
+        return audit.run()
+    except AutotestError as error:
+        error.message = audit.redactor.text(error.message)  # it may quote Maven's log or the project's source
+        raise
+
+
+def run_analysis(project: Path, options: AuditOptions, listener: Listener = ignore) -> Analysis:
+    """Writes each endpoint's context and prompt files. Starts no JVM."""
+    audit = _Audit(project, options, listener, threading.Event())
+    graph = audit.index()
+    check_endpoints(graph)
+    endpoints = make_plan(graph, options).endpoints
+    files = analysis_files(graph, endpoints, audit.redactor, audit.settings.context_tokens)
+    for name, text in files.items():
+        write_file(audit.folder, name, text)
+    return Analysis(len(endpoints), audit.folder, sorted(files))
+
+
+class _Audit:
+    def __init__(self, project: Path, options: AuditOptions, listener: Listener, stop: threading.Event) -> None:
+        self.root = check_project(project)
+        self.options = options
+        self.settings = load_model_settings(self.root, options.model)
+        secrets = [*self.settings.secrets, *secrets_in_arguments(options.maven_arguments)]
+        self.redactor = Redactor.for_project(self.root, secrets)
+        self.accepted = read_accepted(self.root)
+        self.folder = _report_folder(self.root, options)
+        self._listener = listener
+        self._stop = stop
+        self._tell(Noted(self.settings.announcement))
+        for warning in self.settings.warnings:
+            self._tell(Noted(warning, is_warning=True))
+
+    def index(self, built_root: Path | None = None) -> ProjectGraph:
+        self._tell(Progressed("Indexing", self.root.name))
+        return index_project(self.root, write_cache=built_root is None, built_root=built_root)
+
+    def run(self) -> AuditResult:
+        graph, options = self.index(), self.options
+        chosen = chosen_modules(graph, options)
+        generating = [each for each in graph.layout.modules if each.generators and each.in_build]
+        needed = [each.name for each in generating if not chosen.isdisjoint(graph.layout.related(each.name))]
+        if not needed:  # then a wrong --api is told before anything is compiled
+            check_endpoints(graph)
+            if not (plan := make_plan(graph, options)).modules:
+                return self._publish(self._entry(base_report(plan, options, [], {}), []), [])
+        try:
+            with MavenBuild(
+                self.root,
+                maven_arguments=options.maven_arguments,
+                timeout_seconds=options.maven_timeout_seconds,
+                add_test_deps=options.add_test_dependencies,
+                listener=self._tell,
+                stop=self._stop,
+            ) as build:
+                # Indexed again after the copy was made: it must describe the same text, and the generated sources.
+                graph.refresh()
+                if needed:
+                    graph = self.index(build.compile(needed)[needed[0]].root)
+                    check_endpoints(graph)
+                return self._run_in(build, make_plan(graph, options))
+        except AutotestError as error:
+            if options.run_maven or error.code not in _NO_TOOLS:
+                raise
+            return self._write_templates(make_plan(graph, options), error)
+
+    def _run_in(self, build: MavenBuild, plan: Plan) -> AuditResult:
+        options, modules = self.options, build.compile(plan.modules)
+        cache = ResultCache(self.root, options.use_cache)
+        before = Fingerprints(plan, options, modules, build.digests)
+        name, model_key = f"audit {plan.shard} {options.modules}", self.settings.is_active and self.settings
+        if entry := cache.load(AuditEntry, name, before.of_audit(model_key)):
+            self._tell(
+                Noted("Nothing has changed since the last audit, so its results stand (--no-cache runs it anew).")
+            )
+            return self._publish(entry, [])
+
+        drafts = Drafts(plan.graph.layout)
+        model = ModelRound(self.settings, self.redactor, self._tell, self._stop) if self.settings.is_active else None
+        generator = Generator(
+            plan, options, modules, build.tool_jars, drafts, cache, before, model, self._tell, self._stop
+        )
+        rounds = Rounds(build, generator, Checker(build, drafts, self.redactor))
+        rounds.run()
+        final = rounds.final()
+        report = full_report(rounds, final.values())
+        edited = [file for file in build.edited_since_sync() if file in before.inputs and file not in drafts.files]
+        delivery = self._deliver(rounds, edited)
+        report.notices += delivery.notices
+        held = [(f"{HELD_FOLDER}/{file}", drafts.encoded(file)) for file in delivery.held]
+        entry = self._entry(report, [*attachments(rounds), *held])
+        result = self._publish(entry, delivery.written)
+
+        try:
+            build.sync()
+        except AutotestError:  # the report stands; it is just not remembered
+            return result
+        after = Fingerprints(plan, options, modules, build.digests)
+        differing = {file for file, _ in before.inputs.items() ^ after.inputs.items()}
+        is_repeatable = all(notice.code == "missing-test-dependencies" for notice in report.notices)
+        if is_repeatable and differing <= set(delivery.written):
+            generator.settle(after, final, rounds.first_aims)
+            if not (
+                any(each.has_failed for each in generator.searched.values()) or (report.model or {}).get("failure")
+            ):
+                cache.store(name, after.of_audit(model_key), entry)
+        return result
+
+    def _deliver(self, rounds: Rounds, edited: list[str]) -> Delivery:
+        build, drafts = rounds.build, rounds.generator.drafts
+        modules = {drafts.module_of(file) for file in drafts.changed}
+        held = dict.fromkeys(modules, notice) if (notice := _doubt(rounds, edited)) else {}
+        poms = []
+        if self.options.add_test_dependencies and drafts.files and not notice:
+            try:
+                poms = build.add_test_dependencies()
+            except AutotestError as error:
+                held = dict.fromkeys(modules, Notice(error.code, error.message, error.remedy))
+        elif changes := build.pom_changes:
+            message = f"The build lacks what the tests need, so they are in the report folder, under {HELD_FOLDER}/."
+            remedy = "Run again with --add-test-deps, or add the lines shown and run again."
+            missing = Notice("missing-test-dependencies", message, remedy, describe_changes(changes))
+            held = {change.module: missing for change in changes} | held
+        delivery = deliver(self.root, drafts, held)
+        delivery.written = [*poms, *delivery.written]
+        if notice and notice not in delivery.notices:
+            delivery.notices.append(notice)
+        return delivery
+
+    def _write_templates(self, plan: Plan, error: AutotestError) -> AuditResult:
+        raise error
+
+    def _entry(self, report: Report, attached: Iterable[tuple[str, str | bytes]]) -> AuditEntry:
+        """Bytes are data, or were checked for secrets when they were made; text is redacted here."""
+        files = {n: redacted_log(c, self.redactor).encode() if isinstance(c, str) else c for n, c in attached}
+        return AuditEntry(redacted(report, self.redactor), files)
+
+    def _publish(self, entry: AuditEntry, written: list[str]) -> AuditResult:
+        report = replace(entry.report, accepted=self.accepted)
+        with writing_lock(self.folder):
+            write_report(self.folder, report, entry.attachments)
+        return AuditResult(report, self.folder, written)
+
+    def _tell(self, event: Event) -> None:
+        self._listener(replace(event, message=self.redactor.text(event.message)) if isinstance(event, Noted) else event)
+
+
+def _doubt(rounds: Rounds, edited: list[str]) -> Notice | None:
+    """Why the tests are not known to pass in the project as it is now."""
+    kept = f"No new test was written to the project; any are in the report folder, under {HELD_FOLDER}/."
+    verification = rounds.verification
+    if edited:
+        message = f"{', '.join(edited[:3])} changed during the audit, whose results describe the earlier version."
+        return Notice("edited-meanwhile", f"{message} {kept}", "Run the audit again.")
+    if rounds.failure:
+        return Notice(rounds.failure.code, f"Maven gave no verdict. {kept}", rounds.failure.remedy)
+    if verification and (verification.crash or verification.not_run):
+        return Notice("not-run", f"Maven did not run all the tests. {kept}", "See the warnings and Maven's log.")
+    if verification and verification.rejections:
+        remedy = "Exclude **/*GeneratedTest.java from that check, then run again."
+        return Notice("rejected-by-build", f"The project's checks reject the tests. {kept}", remedy)
+    return None
+
+
+def _report_folder(root: Path, options: AuditOptions) -> Path:
+    """Checked first: an audit must not run for minutes and then find no place for its report."""
+    folder = options.report_folder.absolute() if options.report_folder else confined(root, DEFAULT_REPORT_FOLDER)
+    existing = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
+    if not existing.is_dir() or not os.access(existing, os.W_OK):
+        problem = "is not writable" if existing.is_dir() else "is not a folder"
+        message = f"The report cannot be written to {folder}: {existing} {problem}."
+        raise AutotestError("cannot-write", message, "Name a writable folder with --report-dir.")
+    return folder

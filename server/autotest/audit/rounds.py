@@ -1,0 +1,185 @@
+"""Generate, verify, aim at what is missing: until the targets are met or another round cannot help."""
+
+from dataclasses import dataclass, field, replace
+
+from autotest.audit.generating import Aim, Generator, Task
+from autotest.audit.plan import Controller, lines_of
+from autotest.audit.verifying import Checker
+from autotest.errors import AutotestError
+from autotest.events import Noted
+from autotest.maven.build import MavenBuild
+from autotest.maven.launcher import MavenTimeout
+from autotest.maven.verification import Verification
+from autotest.report.coverage import Coverage, gaps
+from autotest.report.model import Fate, Mutant, Mutation, Round
+from autotest.results import Generation
+
+_FATES: dict[str, Fate] = {"KILLED": "killed", "SURVIVED": "survived", "NO_COVERAGE": "not-covered"}
+
+
+@dataclass(slots=True)
+class Rounds:
+    build: MavenBuild
+    generator: Generator
+    checker: Checker
+    history: list[Round] = field(default_factory=list)
+    logs: dict[str, str] = field(default_factory=dict)  # by their name in the report folder
+    measurements: dict[int, Coverage] = field(default_factory=dict)  # by round
+    verification: Verification | None = None  # of the drafts as they are
+    failure: AutotestError | None = None  # why Maven gave none
+    coverage: Coverage | None = None
+    own: Verification | None = None
+    mutation: Mutation | None = None
+    first_aims: dict[Controller, Aim] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+
+    def run(self) -> None:
+        options = self.generator.options
+        if options.only_gaps or options.measure_own_tests:
+            self._measure_own_tests()
+        self._generate(self._first_tasks())
+        self._adopt_existing_tests()
+        if not options.run_maven:
+            return
+        self._verify(1)
+        number = 1
+        while number < options.rounds and self.coverage and options.targets.missed_by(self.coverage):
+            tasks = self._aimed_tasks(frozenset(gaps(self.coverage.within("reachable"))), number + 1)
+            if not (tasks := [task for task in tasks if self._may_gain(task)]):
+                break
+            number += 1
+            self._further_round(number, tasks)
+        if options.mutation:
+            self._mutate(number + 1)
+
+    def final(self) -> dict[Controller, Generation]:
+        """Each controller's results as Maven left them."""
+        files, final = self.generator.drafts.files, {}
+        for controller, searched in self.generator.searched.items():
+            found = searched.generation
+            final[controller] = replace(
+                found,
+                files={file: files[file] for file in found.files if file in files},
+                endpoints=[self.checker.corrected(result, self.verification) for result in found.endpoints],
+            )
+        return final
+
+    def _measure_own_tests(self) -> None:
+        own = self.build.run_own_tests(self.generator.plan.modules)
+        self.logs["maven-own-tests.log"] = own.log
+        if failed := sum(case.outcome == "failed" for case in own.cases):
+            self.warnings.append(f"{failed} of the project's own tests fail; see maven-own-tests.log.")
+        if own.coverage:
+            self.own = own
+        else:
+            self.warnings.append("The project's own tests were not measured: none ran. See maven-own-tests.log.")
+
+    def _first_tasks(self) -> list[Task]:
+        plan, tasks = self.generator.plan, []
+        own = lines_of(self.own.coverage) if self.own and self.own.coverage else None
+        for controller in plan.controllers:
+            if controller.module in plan.modules:
+                aim = self._lines(controller) if self.generator.options.only_gaps else frozenset()
+                self.first_aims[controller] = aim & gaps(own) if aim and own else aim
+                tasks.append(Task(controller, controller.endpoints, aim=self.first_aims[controller]))
+        return tasks
+
+    def _aimed_tasks(self, wanted: Aim, effort: int) -> list[Task]:
+        """Where no context started, a longer search is of no use."""
+        if not self.generator.has_budget:
+            return []
+        tasks = []
+        for controller, searched in self.generator.searched.items():
+            started = (each.endpoint for each in searched.generation.endpoints if each.context is not None)
+            endpoints = tuple(each for each in started if wanted & self._lines(replace(controller, endpoints=(each,))))
+            if endpoints:
+                tasks.append(Task(controller, endpoints, effort, wanted & self._lines(controller), asks_model=True))
+        return tasks
+
+    def _may_gain(self, task: Task) -> bool:
+        searched = self.generator.searched[task.controller]
+        return not searched.has_stalled and (searched.rounds < task.effort or self.generator.model is not None)
+
+    def _lines(self, controller: Controller) -> Aim:
+        reached = self.generator.plan.lines_reached(controller.endpoints)
+        return frozenset((file, line) for file, lines in reached.items() for line in lines)
+
+    def _generate(self, tasks: list[Task]) -> None:
+        self.generator.run(tasks)
+        self.checker.prepare()
+
+    def _adopt_existing_tests(self) -> None:
+        """A model's classes, and those of a controller whose search failed, are run like the others."""
+        drafts = self.generator.drafts
+        for file in (name for name in self.build.digests if name.endswith("GeneratedTest.java")):
+            if file not in drafts.files and any(controller.owns(file) for controller in self.first_aims):
+                try:
+                    drafts.put(file, drafts.original(file))
+                except AutotestError as error:
+                    self.warnings.append(str(error))
+
+    def _further_round(self, number: int, tasks: list[Task]) -> bool:
+        """Whether it changed a file. If Maven cannot finish with the new files, the last round's stand."""
+        drafts = self.generator.drafts
+        before, state = dict(drafts.files), (self.verification, self.coverage)
+        self._generate(tasks)
+        if drafts.files != before:
+            self._verify(number)
+            if self.verification and not self.verification.crash:
+                return drafts.files != before
+            self.warnings.append(f"Round {number} was given up: see maven-iteration-{number}.log.")
+            drafts.files, self.failure = before, None
+            self.verification, self.coverage = state
+        self.history = [each for each in self.history if each.number < number]
+        self._record(replace(self.history[-1], number=number))
+        return False
+
+    def _verify(self, number: int) -> None:
+        options = self.generator.options
+        self.verification = self.coverage = None
+        if not self.generator.drafts.files:
+            return
+        try:
+            self.verification = verification = self.checker.verify(options.with_jacoco)
+        except AutotestError as error:
+            if error.code == "disk-full":
+                raise
+            self.failure = error
+            self.logs[f"maven-iteration-{number}.log"] = error.log if isinstance(error, MavenTimeout) else str(error)
+            return
+        self.logs[f"maven-iteration-{number}.log"] = verification.log
+        measured = verification.coverage and self.own and self.build.coverage(verification, self.own)
+        if measured := measured or verification.coverage:
+            self.measurements[number] = self.coverage = self.generator.plan.coverage(measured)
+        totals = self.coverage.totals(options.targets.scope) if self.coverage else None
+        self._record(Round(number, len(verification.cases), totals))
+
+    def _record(self, done: Round) -> None:
+        self.history.append(done)
+        figures = f", {done.totals.lines} of lines, {done.totals.branches} of branches" if done.totals else ""
+        self.generator.listener(Noted(f"Round {done.number}: {done.tests} tests{figures}"))
+
+    def _mutate(self, number: int) -> None:
+        self._run_pit()
+        if self.mutation and self.generator.options.rounds > 1:
+            survivors = frozenset((mutant.file, mutant.line) for mutant in self.mutation.survivors)
+            tasks = [replace(task, asks_model=False) for task in self._aimed_tasks(survivors, number)]
+            if tasks and self._further_round(number, tasks):
+                self._run_pit()
+
+    def _run_pit(self) -> None:
+        plan, self.mutation = self.generator.plan, None
+        if not (self.verification and self.verification.passed):
+            self.warnings.append("Mutation testing was left out: PIT needs tests that all pass.")
+            return
+        methods = (method for endpoint in plan.endpoints for method in plan.graph.reachable_methods(endpoint))
+        try:
+            found = self.build.mutate(self.generator.drafts.files, {method.class_name for method in methods})
+        except AutotestError as error:
+            self.warnings.append(f"Mutation testing failed: {error}")
+            return
+        self.mutation = Mutation.of(
+            Mutant(each.file, each.line, each.description, each.key, _FATES.get(each.status, "undecided"))
+            for each in found
+            if each.line in plan.reachable.get(each.file, ())
+        )
