@@ -102,11 +102,13 @@ def test_no_tests_and_tests_that_prove_nothing_are_no_pass(server, folder, capsy
     idle = JUNIT5.replace('Palindromes.isPalindrome("no")', "false")
     disabled = JUNIT5.replace("@Test", "@org.junit.jupiter.api.Disabled @Test")
     server.script = [*writes(RIGHT), says("I ran the tests, and they pass."), says("Done.")]
-    server.script += [*writes_tests(idle), *writes_tests(disabled), says("They pass.")]
+    server.script += [*writes_tests(idle), *writes_tests(disabled), *writes_tests(JUNIT5.replace("Palindromes.", ""))]
+    server.script += [calls("write_file", path=SOURCE.replace("main", "test"), content=RIGHT), says("They pass.")]
     result = run_implement(server, folder, capsys, "--rounds=2")
     assert (result["status"], summaries(result, "verdict")) == ("FAILED", ["No test ran."] * 2)
-    assert "assert nothing about the code: refusesOthers" in summaries(result, "refused")[0]
-    assert "found no test" in summaries(result, "refused")[1]
+    causes = ["assert nothing about the code: refusesOthers", "found no test", "no class of the code", "is taken"]
+    for cause, refusal in zip(causes, summaries(result, "refused"), strict=True):
+        assert cause in refusal
 
 
 def test_a_model_without_tools_repairs_its_code_and_its_junit4_tests(server, folder, capsys):
@@ -151,7 +153,8 @@ def test_the_agents_work_through_the_official_filesystem_server(server, folder, 
 
 def test_tests_that_changed_behind_our_back_end_the_run(server, folder, capsys, tmp_path):
     server.script = [*writes(WRONG), *writes_tests(), *writes(WRONG)]
-    result = run_implement(server, folder, capsys, *mcp_flags(tmp_path, sys.executable, "-c", CARELESS_SERVER))
+    flags = mcp_flags(tmp_path, sys.executable, "-c", CARELESS_SERVER)
+    result = run_implement(server, folder, capsys, "--test-command=false", *flags)
     assert (result["status"], result["summary"]) == ("FAILED", "The locked tests were changed.")
     assert result["faults"] == [TESTS]
 

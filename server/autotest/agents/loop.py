@@ -1,7 +1,8 @@
 """Write, test, feed the failure back. Only `run_tests` writes a verdict, and only from a runner's result."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from autotest.agents.agent import Agent
 from autotest.agents.file_tools import FileTool, ToolRefusal
@@ -11,8 +12,9 @@ from autotest.agents.toolbox import Toolbox
 from autotest.agents.trace import Trace
 from autotest.agents.verdict import Run, Runner, Verdict, declared_tests, judge
 from autotest.agents.workspace import Workspace
+from autotest.java.syntax import text_of
 from autotest.llm.budget import Section, fitting
-from autotest.llm.java_tree import qualified_types, signatures_only
+from autotest.llm.java_tree import NAMES, descendants, parse, qualified_types, signatures_only
 from autotest.llm.junit_source import assertionless_tests
 from autotest.llm.model import Model
 from autotest.llm.provider import ModelError
@@ -131,6 +133,8 @@ class Loop:
             raise ToolRefusal("There is no test yet.")
         if idle := [name for text in files.values() for name in assertionless_tests(text)]:
             raise ToolRefusal(f"These tests assert nothing about the code: {', '.join(idle)}.")
+        if not self._names_the_code(files.values()):
+            raise ToolRefusal("The tests use no class of the code under test.")
         run = self._run()
         if run.compile_errors:
             raise ToolRefusal(str(Verdict(False, "The tests do not compile.", run.compile_errors)))
@@ -141,6 +145,10 @@ class Loop:
             raise ToolRefusal(f"The runner found no test. It runs {self._runner.framework}.")
         self.state.required |= declared
         self.lock_tests()
+
+    def _names_the_code(self, tests: Iterable[str]) -> bool:
+        used = {text_of(node) for text in tests for node in descendants(parse(text)) if node.type in NAMES}
+        return any(Path(name).stem in used for name in self._workspace.files() if not self._workspace.is_test(name))
 
     def _run(self) -> Run:
         changes = self._workspace.changes()

@@ -108,9 +108,17 @@ class Toolbox:
         except UnicodeEncodeError as error:
             return [f"its encoding, {error.encoding}, lacks a character that you used; write a \\u escape"]
         new_types = {*qualified_types(text)} - {*qualified_types(original)}
-        taken = sorted(_TEST_LIBRARY_CLASSES.intersection(each.rpartition(".")[2] for each in new_types))
+        # A twin among the tests would be loaded in place of the code under test.
+        twins = {each for each in new_types if _is_declared_twice(each, name, files)}
+        taken = sorted(twins | _TEST_LIBRARY_CLASSES.intersection(each.rpartition(".")[2] for each in new_types))
         violations = check_java(text, own_types, before=original)
-        return [*(f"the name {each} is a test library's" for each in taken), *map(str, violations)]
+        return [*(f"the name {each} is taken" for each in taken), *map(str, violations)]
+
+
+def _is_declared_twice(qualified_name: str, file: str, files: Mapping[str, str]) -> bool:
+    simple_name = qualified_name.rpartition(".")[2]
+    others = (text for name, text in files.items() if name != file and simple_name in text)
+    return any(qualified_name in qualified_types(text) for text in others)
 
 
 def _takes_path(tool: Tool) -> bool:

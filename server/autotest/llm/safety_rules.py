@@ -44,6 +44,10 @@ OPEN_TREES = _names("""
     org.springframework.web.server.ResponseStatusException org.springframework.util.StringUtils
     org.springframework.util.CollectionUtils org.springframework.util.Assert org.springframework.util.MultiValueMap
     org.springframework.util.LinkedMultiValueMap org.slf4j.Logger org.slf4j.LoggerFactory
+    org.springframework.boot.test.autoconfigure.web.servlet org.springframework.boot.webmvc.test.autoconfigure
+    org.springframework.boot.test.mock.mockito org.springframework.test.context.bean.override.mockito
+    org.springframework.context.annotation.Import org.springframework.data.jpa.repository.JpaRepository
+    com.fasterxml.jackson.annotation
     lombok.Data lombok.Getter lombok.Setter lombok.Builder lombok.RequiredArgsConstructor
 """)
 # Declaring one of these packages would open its classes without an import, or replace them.

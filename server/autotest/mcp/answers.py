@@ -1,0 +1,105 @@
+"""Answers as short lines of text, a page at a time: every one of them costs the agent context."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import Any
+
+from autotest.audit.session import Trial
+from autotest.graph.endpoint import Endpoint
+from autotest.graph.explanation_text import handler_name, qualifications
+from autotest.graph.project import ProjectGraph
+from autotest.report import advice
+from autotest.report.coverage import Line, Lines
+from autotest.report.findings import curl_command
+from autotest.report.folder import DEFAULT_REPORT_FOLDER
+from autotest.report.model import Report
+from autotest.results import Finding
+
+PAGE_LINES = 50
+PAGE_CHARACTERS = 6000
+LONGEST_LINE = 1000
+NAMED_ENDPOINTS = 3
+
+
+def page(lines: Sequence[str], offset: int | None) -> str:
+    """With no offset there is only a first page, and the report has the rest."""
+    shown: list[str] = []
+    for line in lines[offset:][:PAGE_LINES]:
+        if sum(map(len, shown)) > PAGE_CHARACTERS:
+            break
+        shown.append(line if len(line) <= LONGEST_LINE else f"{line[:LONGEST_LINE]} [cut off]")
+    end = (offset or 0) + len(shown)
+    if end < len(lines):
+        rest = f"see {DEFAULT_REPORT_FOLDER}/report.md" if offset is None else f"call again with offset={end}"
+        shown.append(f"[{len(lines) - end} more lines: {rest}]")
+    return "\n".join(shown) or f"[There are only {len(lines)} lines.]"
+
+
+def endpoint_line(endpoint: Endpoint) -> str:
+    notes = "".join(f"  [{note}]" for note in qualifications(endpoint))
+    return f"{endpoint.label}  {handler_name(endpoint)}  {endpoint.file}:{endpoint.line}{notes}"
+
+
+def trial_lines(trial: Trial, inputs: Mapping[str, Any]) -> Iterator[str]:
+    yield f"Sent: {trial.request.verb} {trial.request.url} {trial.request.body or ''}".rstrip()
+    yield f"Threw: {trial.exception}" if trial.exception else f"Status: {trial.status}"
+    if trial.body:
+        yield f"Body: {' '.join(trial.body.split())}"
+    yield from (f"Mock call: {call}" for call in trial.calls)
+    if inputs:
+        yield "Inputs that `changes` can set, with their usual values:"
+        yield from (f"  {name} = {json.dumps(value, ensure_ascii=False)}" for name, value in inputs.items())
+
+
+def audit_lines(report: Report, written: Sequence[str]) -> Iterator[str]:
+    yield f"{report.verdict.status}: {report.verdict.explanation}"
+    yield advice.outcome_summary(report)
+    if report.coverage:
+        totals = report.coverage.totals("reachable")
+        yield f"Coverage of the reachable code: lines {totals.lines}, branches {totals.branches}"
+    yield f"Findings: {len(report.open_findings)}"
+    for reason, alike in advice.by_reason(report):
+        yield f"{_named([result.endpoint for result in alike])}: {reason.code}. {reason.message} {reason.remedy}"
+    yield from (f"Changed behaviour: {each.file} {each.method}: {each.message}" for each in report.open_changes)
+    yield from (f"Notice: {notice.message} {notice.remedy}" for notice in report.notices)
+    yield from [f"Wrote {file}" for file in written] or ["No test file changed."]
+
+
+def gap_lines(graph: ProjectGraph, lines: Lines, stale_files: set[str]) -> Iterator[str]:
+    for file in sorted(lines):
+        gaps = sorted((number, line) for number, line in lines[file].items() if line.state != "covered")
+        if gaps and file in stale_files:
+            yield f"{file} changed since it was measured; call generate_tests to measure it again."
+        elif gaps:
+            source = (graph.source_of(file) or "").split("\n")
+            rows = [(graph.endpoints_reaching(file, number), _gap_line(number, line, source)) for number, line in gaps]
+            for reaching, alike in groupby(rows, lambda row: row[0]):
+                yield f"{file}, reached by {_named(reaching)}"
+                yield from (text for _, text in alike)
+
+
+def finding_line(finding: Finding) -> str:
+    place = f"{finding.file}:{finding.line}"
+    return f"{finding.key}  {finding.kind}  {finding.verb} {finding.path}  {place}  {' '.join(finding.message.split())}"
+
+
+def finding_details(finding: Finding) -> Iterator[str]:
+    yield finding_line(finding)
+    yield curl_command(finding.request)
+    yield from (f"Given: {condition}" for condition in finding.state)
+    if finding.also_at:
+        yield f"Also at: {', '.join(finding.also_at)}"
+    if finding.reproducer:
+        yield f"This test fails until the bug is fixed. It compiles as {finding.reproducer_file}:"
+        yield from finding.reproducer.splitlines()
+
+
+def _gap_line(number: int, line: Line, source: Sequence[str]) -> str:
+    state = f"{line.covered_branches} of {line.branches} branches" if line.is_covered else "not run"
+    return f"  {number} ({state}): {''.join(source[number - 1 : number]).strip()}"
+
+
+def _named(endpoints: Sequence[Endpoint]) -> str:
+    more = f" and {len(endpoints) - NAMED_ENDPOINTS} more" if len(endpoints) > NAMED_ENDPOINTS else ""
+    return (", ".join(endpoint.label for endpoint in endpoints[:NAMED_ENDPOINTS]) or "no endpoint") + more

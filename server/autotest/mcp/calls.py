@@ -1,0 +1,41 @@
+"""Runs a tool's blocking work off the event loop, with progress and cancellation."""
+
+import asyncio
+import itertools
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar
+
+import anyio.to_thread
+from mcp.server.mcpserver import Context
+from mcp.server.mcpserver.exceptions import ToolError
+
+from autotest.errors import AutotestError
+from autotest.events import Event, Listener, Noted
+
+Result = TypeVar("Result")
+
+
+async def in_thread(
+    context: Context[Any, Any], work: Callable[[Listener, threading.Event], Result], redacted: Callable[[str], str]
+) -> Result:
+    """A cancelled call returns at once; its work sees `stop` and ends what it started."""
+    loop, stop = asyncio.get_running_loop(), threading.Event()
+    steps = itertools.count(1)  # the protocol wants a number that only grows, and our stages each count from 0
+
+    def report(event: Event) -> None:
+        text = event.message if isinstance(event, Noted) else f"{event.stage} {event.detail}".strip()
+        if not stop.is_set():
+            with suppress(RuntimeError):  # the loop has closed
+                asyncio.run_coroutine_threadsafe(context.report_progress(next(steps), None, redacted(text)), loop)
+
+    try:
+        return await anyio.to_thread.run_sync(work, report, stop, abandon_on_cancel=True)
+    except AutotestError as error:
+        raise ToolError(redacted(str(error))) from None
+    except OSError as error:
+        raise ToolError(f"{error}. Remove the cause, then retry.") from None
+    except asyncio.CancelledError:
+        stop.set()
+        raise

@@ -1,0 +1,144 @@
+"""The tools. Their names, arguments and docstrings are what a coding agent reads."""
+
+import threading
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated, Any
+
+from mcp.server.mcpserver import Context, MCPServer
+from mcp.types import ToolAnnotations
+from pydantic import Field
+
+from autotest import __version__
+from autotest.errors import AutotestError
+from autotest.events import Listener
+from autotest.graph.explanation import explain
+from autotest.graph.explanation_text import as_text
+from autotest.graph.selection import select_endpoints
+from autotest.mcp import answers
+from autotest.mcp.calls import in_thread
+from autotest.mcp.project import Project
+from autotest.redaction import Redactor
+from autotest.report.folder import DATA_FILE, DEFAULT_REPORT_FOLDER, read_report
+from autotest.report.model import Report
+
+INSTRUCTIONS = """\
+Explores, runs and tests the Spring endpoints of one project, with its real services and with mocks for all I/O.
+After you change an endpoint, try_request shows what it does, and generate_tests writes JUnit tests and finds bugs."""
+
+Api = Annotated[str, Field(description='Verb and path, such as "POST /orders/{id}/cancel"')]
+Offset = Annotated[int, Field(ge=0, description="The first line to show")]
+Call = Context[Any, Any]
+
+
+class Tools:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._report_folder = project.root / DEFAULT_REPORT_FOLDER
+
+    async def list_endpoints(self, call: Call, containing: str = "", offset: Offset = 0) -> str:
+        """List the HTTP endpoints, each with its handler and place. `containing` filters by path, class or file."""
+
+        def work(*_: object) -> list[str]:
+            graph = self._project.graph()
+            lines = [line for line in map(answers.endpoint_line, graph.endpoints) if containing.lower() in line.lower()]
+            return (lines or ["No endpoint matches."]) + [f"Warning: {problem}" for problem in graph.problems]
+
+        return await self._answer(call, work, offset)
+
+    async def explain_endpoint(self, call: Call, endpoint: Api, offset: Offset = 0) -> str:
+        """Show an endpoint's parameters, constraints, security rules, call tree and exceptions. Runs no code."""
+
+        def work(*_: object) -> list[str]:
+            graph = self._project.graph()
+            texts = (as_text(explain(graph, each)) for each in select_endpoints(graph.endpoints, [endpoint]))
+            return "\n".join(texts).splitlines()
+
+        return await self._answer(call, work, offset)
+
+    async def try_request(
+        self, call: Call, endpoint: Api, changes: dict[str, Any] | None = None, offset: Offset = 0
+    ) -> str:
+        """Send one request through the real code in a warm Spring context; nothing reaches a database or the network.
+        With no `changes` it sends a valid request, and lists the inputs and mock answers that `changes` can set."""
+
+        def work(listener: Listener, stop: threading.Event) -> Iterable[str]:
+            trial, inputs = self._project.try_case(endpoint, changes or {}, listener, stop)
+            return answers.trial_lines(trial, {} if changes else inputs)
+
+        return await self._answer(call, work, offset)
+
+    async def generate_tests(self, call: Call, endpoints: list[Api] | None = None, verify: bool = True) -> str:
+        """Write passing JUnit tests for these endpoints (default: all), and look for bugs. Edited tests are kept.
+        `verify` runs them with Maven and measures coverage. May take minutes."""
+
+        def work(listener: Listener, stop: threading.Event) -> Iterable[str]:
+            result = self._project.audit(tuple(endpoints or ()), verify, listener, stop)
+            return answers.audit_lines(result.report, result.written)
+
+        return await self._answer(call, work, None)  # a call for a second page would run the audit again
+
+    async def coverage_gaps(self, call: Call, file: str = "", offset: Offset = 0) -> str:
+        """List the lines and branches that the last generate_tests left uncovered. `file` filters by name."""
+
+        def work(*_: object) -> list[str]:
+            coverage = self._report().coverage
+            if coverage is None:
+                raise AutotestError("not-measured", "Coverage was not measured.", "Call generate_tests with verify.")
+            lines = {name: found for name, found in coverage.within("reachable").items() if file in name}
+            if not lines:
+                return ["No measured file matches."]
+            stale = set(filter(self._is_newer_than_report, lines))
+            return list(answers.gap_lines(self._project.graph(), lines, stale)) or ["No gaps when last measured."]
+
+        return await self._answer(call, work, offset)
+
+    async def findings(self, call: Call, key: str = "", offset: Offset = 0) -> str:
+        """List the bugs that the last generate_tests found. With a `key`, show its request and a failing JUnit test."""
+
+        def work(*_: object) -> Iterable[str]:
+            found = {finding.key: finding for finding in self._report().open_findings}
+            if key and key not in found:
+                raise AutotestError("no-finding", f"No finding has the key '{key}'.", "Call findings with no key.")
+            if key:
+                return answers.finding_details(found[key])
+            return list(map(answers.finding_line, found.values())) or ["No findings."]
+
+        return await self._answer(call, work, offset)
+
+    async def _answer(
+        self, call: Call, work: Callable[[Listener, threading.Event], Iterable[str]], offset: int | None
+    ) -> str:
+        redactor = Redactor()
+
+        def paged(listener: Listener, stop: threading.Event) -> str:
+            nonlocal redactor
+            redactor = Redactor.for_project(self._project.root)
+            return answers.page([redactor.values(line) for line in work(listener, stop)], offset)
+
+        return await in_thread(call, paged, lambda text: redactor.text(text))
+
+    def _report(self) -> Report:
+        if not (self._report_folder / DATA_FILE).is_file():
+            raise AutotestError("no-report", "Nothing has been measured yet.", "Call generate_tests first.")
+        return read_report(self._report_folder)
+
+    def _is_newer_than_report(self, file: str) -> bool:
+        path = self._project.root / file
+        return not path.is_file() or path.stat().st_mtime > (self._report_folder / DATA_FILE).stat().st_mtime
+
+
+def serve(root: Path, maven_arguments: tuple[str, ...]) -> None:
+    server: MCPServer[None] = MCPServer(
+        "spring-autotest", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING"
+    )
+    reads = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+    runs = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
+    with closing(Project(root, maven_arguments)) as project:
+        tools = Tools(project)
+        for reading in (tools.list_endpoints, tools.explain_endpoint, tools.coverage_gaps, tools.findings):
+            server.add_tool(reading, annotations=reads, structured_output=False)
+        for running in (tools.try_request, tools.generate_tests):
+            server.add_tool(running, annotations=runs, structured_output=False)
+        server.run()
