@@ -37,9 +37,14 @@ class Checker:
         """Takes out what must not be written, among it what failed in an earlier round, and formats the rest."""
         again = [fault for fault in self._withdrawn.values() if fault.method in self._new_tests(fault.file)]
         self._withdraw(again, by_method=True)
+        self.withhold_secrets()
+        if changed := self._drafts.changed:
+            self._drafts.files |= self._build.format(changed)
+
+    def withhold_secrets(self) -> None:
+        """Takes out the new tests that hold a secret of the project's configuration. Starts no Maven."""
         while self._withdraw(list(self._secrets()), by_method=True):
             pass
-        self._drafts.files |= self._build.format(self._drafts.changed) if self._drafts.changed else {}
 
     def verify(self, with_coverage: bool) -> Verification:
         """The result is that of the drafts as they are afterwards. Its log is that of every attempt."""
