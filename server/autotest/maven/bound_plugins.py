@@ -1,8 +1,12 @@
 """Plugins that run on the way to `test` without helping it, and the properties that turn them off."""
 
-from collections.abc import Iterable
+import os
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
 
 from autotest.maven.reactor import Reactor
+from autotest.maven.workshop import Workshop
 
 # Gates can reject a source file or the build. They judge our tests, but never stop us from running them.
 GATES = {
@@ -23,6 +27,7 @@ GATES = {
 # With one of these goals a gate rewrites the sources instead, and line numbers would no longer be the user's.
 REWRITING_GOALS = {"apply", "format", "sort", "write", "update-file-header"}
 
+_RATCHET = re.compile(rb"<ratchetFrom>[^<]*</ratchetFrom>")
 _FRONT_END_STEPS = ("npm", "npx", "yarn", "pnpm", "bun", "corepack", "bower", "grunt", "gulp", "webpack", "karma")
 _FRONT_END_INSTALLS = ("nodenpm", "yarn", "nodepnpm", "bun", "nodecorepack")
 _IRRELEVANT = (
@@ -50,3 +55,10 @@ def skip_options(reactor: Reactor, gates: Iterable[str]) -> list[str]:
     if programs and programs <= {*_FRONT_END_STEPS, "node", "ng"}:  # any other program may generate sources
         properties.append("exec.skip")
     return [f"-D{name}=true" for name in properties]
+
+
+def poms_without_git(shop: Workshop, changed: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Spotless can be told to look only at what git calls changed, and fails in a copy, which has no git."""
+    names = (os.path.relpath(pom, shop.reactor.root) for pom in (*shop.reactor.modules, *shop.reactor.parents))
+    poms = {name: changed.get(name) or shop.mirror.read(name) or b"" for name in (Path(n).as_posix() for n in names)}
+    return {name: _RATCHET.sub(b"", content) for name, content in poms.items() if _RATCHET.search(content)}

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from autotest.cache_folder import scratch_folder
 from autotest.events import Noted, Progressed
+from autotest.maven.bound_plugins import poms_without_git
 from autotest.maven.compilation import Compilation
 from autotest.maven.failures import first_errors
 from autotest.maven.workshop import Workshop
@@ -35,11 +36,10 @@ def format_files(
     shop.listener(Progressed("Formatting", f"{len(files)} files"))
     with scratch_folder(shop.slot / "runs") as folder:
         root = shop.mirror.copy_without_sources(folder)
-        for name, content in files.items():
+        for name, content in {**files, **poms_without_git(shop, {})}.items():
             write_file(folder, root / name, content)
         selection = shop.select(formatted_modules)[:1]  # a formatter needs no sibling
-        # Spotless can be told to look only at what git calls changed, and here is no git.
-        run = shop.maven.run(root, compilation.jdk, [*goals, "-DratchetFrom=NONE", *selection])
+        run = shop.maven.run(root, compilation.jdk, [*goals, *selection])
         if not run.succeeded:
             message = f"The project's formatter failed, so the tests are not formatted by it: {first_errors(run.log)}"
             shop.listener(Noted(message, is_warning=True))

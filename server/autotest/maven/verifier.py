@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from autotest.maven import surefire
-from autotest.maven.bound_plugins import GATES, REWRITING_GOALS, skip_options
+from autotest.maven.bound_plugins import GATES, REWRITING_GOALS, poms_without_git, skip_options
 from autotest.maven.compilation import Compilation
 from autotest.maven.failures import CompileError, compile_errors, explain_failure, failed_plugin, first_errors
 from autotest.maven.launcher import QUICK_START
@@ -21,7 +21,7 @@ from autotest.safe_files import explaining_write_errors
 # javac stops at the first stage with errors, so each attempt may find more. After these, no test of theirs stays.
 _ATTEMPTS_WITH_THEIR_TESTS = 3
 _TEST_NAME = re.compile(r"(Tests?|TestCase)\.java$")
-_HAS_TESTS = re.compile(rb"^[^*/\"\n]*@(\w+\.)*(Test|ParameterizedTest|RepeatedTest|TestFactory)\b", re.MULTILINE)
+_HAS_TESTS = re.compile(rb"^(?!\s*(\*|//)).*@(\w+\.)*(Test|ParameterizedTest|RepeatedTest|TestFactory)\b", re.MULTILINE)
 
 
 @dataclass(slots=True)
@@ -84,6 +84,9 @@ class Verifier:
             *shop.select(self.modules),
             *skip_options(shop.reactor, self._idle_gates(involved)),
         ]
+        if unratcheted := poms_without_git(shop, poms):  # it would now judge the old files too
+            poms |= unratcheted
+            goals.append(f"-DspotlessFiles={','.join(f'.*{Path(file).name}' for file in self.files)}")
         options = f"{QUICK_START} {os.environ.get('JAVA_TOOL_OPTIONS', '')} {self.agent_option}"
         with compilation.running("test"):
             run = shop.run(compilation.jdk, goals, files | poms, {"JAVA_TOOL_OPTIONS": options})
