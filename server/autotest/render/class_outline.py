@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-import tree_sitter_java
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
+from autotest.java.syntax import errors_in, field_text, parse, text_of
 from autotest.render.member_tokens import Uses, read_tokens
 
 Kind = Literal["header", "test", "method", "field", "type", "setup", "loose"]
 
-_JAVA = Language(tree_sitter_java.language())
 _TEST_ANNOTATIONS = frozenset({"Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate"})
 _TYPES = frozenset(f"{kind}_declaration" for kind in ("class", "interface", "enum", "record", "annotation_type"))
 
@@ -95,22 +94,16 @@ class Outline:
 def read_outline(text: str) -> Outline:
     """Raises NotJava. Of several top-level classes, the test class is outlined, else the longest."""
     source = text.encode("utf-8", "surrogatepass")
-    root = Parser(_JAVA).parse(source).root_node
+    root = parse(source).root_node
     classes = [node for node in root.children if node.type == "class_declaration"]
     if root.has_error or not classes:
-        raise NotJava(source.count(b"\n", 0, _first_error(root).start_byte) + 1)
+        raise NotJava(source.count(b"\n", 0, next(errors_in(root), root).start_byte) + 1)
     declaration = max(classes, key=lambda node: (_is_test_class(node), node.end_byte - node.start_byte))
     return _Cutter(source).outline(root.children, declaration)
 
 
 def _is_test_class(node: Node) -> bool:
-    return _text(node.child_by_field_name("name")).endswith("Test")
-
-
-def _first_error(node: Node) -> Node:
-    while not node.is_error and (broken := next((child for child in node.children if child.has_error), None)):
-        node = broken
-    return node
+    return field_text(node, "name").endswith("Test")
 
 
 class _Cutter:
@@ -136,7 +129,7 @@ class _Cutter:
         start = groups[index][0].start_byte
         earlier = [node for node in top_level if self._position <= node.start_byte < start]
         before = Member("loose", "", "", "", self._take(start), *read_tokens(earlier))
-        name = _text(declaration.child_by_field_name("name"))
+        name = field_text(declaration, "name")
         head = self._take(body.start_byte + 1)
         header = Member("header", name, "class", "", head, *read_tokens(comments + signature), *_modifiers(declaration))
         members = tuple(self._member(group, name) for group in self._with_comments(body.children[1:-1]))
@@ -145,7 +138,7 @@ class _Cutter:
         return Outline(opening, tuple(imports), before, header, members, after)
 
     def _import(self, node: Node, group: list[Node]) -> Import:
-        parts = [_text(child) for child in node.named_children if not _is_comment(child)]
+        parts = [text_of(child) for child in node.named_children if not _is_comment(child)]
         gap, text = self._take_with_gap(self._end(group[-1]))
         return Import("".join(".".join(parts).split()), any(c.type == "static" for c in node.children), gap, text)
 
@@ -187,7 +180,7 @@ class _Cutter:
 
 
 def _identify(node: Node, annotations: frozenset[str]) -> tuple[Kind, str, str]:
-    name = _text(node.child_by_field_name("name"))
+    name = field_text(node, "name")
     if node.type == "method_declaration":
         if annotations & _TEST_ANNOTATIONS:
             return "test", name, f"{name}()"
@@ -195,7 +188,7 @@ def _identify(node: Node, annotations: frozenset[str]) -> tuple[Kind, str, str]:
     if node.type == "constructor_declaration":
         return "setup", name, f"new({_parameter_types(node)})"
     if node.type == "field_declaration":
-        name = _text(node.children_by_field_name("declarator")[0].child_by_field_name("name"))
+        name = field_text(node.children_by_field_name("declarator")[0], "name")
         return "field", name, name
     if node.type in _TYPES:
         return "type", name, f"type {name}"
@@ -211,7 +204,7 @@ def _parameter_types(method: Node) -> str:
     for parameter in parameters.named_children if parameters else ():
         written = next((child for child in parameter.named_children if child.type != "modifiers"), None)
         if written is not None:
-            erased = re.sub(r"<.*>|\s", "", _text(written), flags=re.DOTALL).rpartition(".")[2]
+            erased = re.sub(r"<.*>|\s", "", text_of(written), flags=re.DOTALL).rpartition(".")[2]
             types.append(erased + ("[]" if parameter.type == "spread_parameter" else ""))
     return ",".join(types)
 
@@ -221,7 +214,7 @@ def _modifier_nodes(node: Node) -> list[Node]:
 
 
 def _annotation_name(node: Node) -> str:
-    return _text(node.child_by_field_name("name")).rpartition(".")[2]
+    return field_text(node, "name").rpartition(".")[2]
 
 
 def _modifiers(node: Node) -> tuple[frozenset[str], frozenset[str]]:
@@ -234,7 +227,7 @@ def _description(method: Node, group: list[Node]) -> str | None:
     for node in _modifier_nodes(method):
         if node.type == "annotation" and _annotation_name(node) == "DisplayName":
             return read_tokens(node.children_by_field_name("arguments"))[0]
-    return next((text for text in map(_text, group[: group.index(method)]) if text.startswith("/**")), None)
+    return next((text for text in map(text_of, group[: group.index(method)]) if text.startswith("/**")), None)
 
 
 def _declaration_in(group: list[Node]) -> Node:
@@ -243,7 +236,3 @@ def _declaration_in(group: list[Node]) -> Node:
 
 def _is_comment(node: Node) -> bool:
     return node.type.endswith("comment")
-
-
-def _text(node: Node | None) -> str:
-    return (node.text or b"").decode("utf-8", "surrogatepass") if node else ""

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
+from autotest.java.syntax import text_of
+
 _COMMENT_LAYOUT = re.compile(r"[\s*/]+|</?p>")
 _JAVADOC_REFERENCE = re.compile(r"@(?:link|linkplain|see|throws|value)[\s*]+([\w$]+)")
 _NAME_IN_QUOTES = re.compile(r'"([\w$]+)"')
@@ -29,7 +31,7 @@ def read_tokens(nodes: Sequence[Node], class_name: str = "") -> tuple[str, Uses]
     names: set[str] = set()
     variables: set[str] = set()
     for node, parent_type, field in _leaves(nodes):
-        text = (node.text or b"").decode("utf-8", "surrogatepass")
+        text = text_of(node)
         kind = node.type
         if kind.endswith("comment"):
             names.update(_JAVADOC_REFERENCE.findall(text))

@@ -7,14 +7,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from autotest.errors import AutotestError
+from autotest.java.text import unescape
 from autotest.render.class_outline import Member, NotJava, Outline, read_outline
 from autotest.render.merge_imports import clashing_types, merged_imports, spell_out, without, without_unused
 from autotest.render.merge_plan import Plan, is_template, plan_merge, plan_removal, unused_helpers
 from autotest.render.record import Record
 from autotest.render.source_style import newline_of, reindent
-
-_ESCAPE = re.compile(r"\\(?:u+([0-9a-fA-F]{4})|([0-3][0-7]{2}|[0-7]{1,2})|(.))")
-_ESCAPED = {"b": "\b", "t": "\t", "n": "\n", "f": "\f", "r": "\r", "s": " "}
 
 
 @dataclass(frozen=True, slots=True)
@@ -184,18 +182,6 @@ def _display_name(test: Member) -> str | None:
         return None
     if test.description.startswith("/**"):
         words = re.sub(r"\n\s*\*", " ", test.description[3:-2]).split()
-        return html.unescape(_unescape(" ".join(words), only_unicode=True))
+        return html.unescape(unescape(" ".join(words)))
     literal = next((token for token in test.description.split("\n") if token.startswith('"')), None)
-    return _unescape(literal[1:-1], only_unicode=False) if literal else None
-
-
-def _unescape(text: str, *, only_unicode: bool) -> str:
-    def character(match: re.Match[str]) -> str:
-        if match[1]:
-            return chr(int(match[1], 16))
-        if only_unicode:
-            return match[0]
-        return chr(int(match[2], 8)) if match[2] else _ESCAPED.get(match[3], match[3])
-
-    # Java writes a character beyond the basic plane as two escapes.
-    return _ESCAPE.sub(character, text).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return unescape(literal[1:-1]) if literal else None
