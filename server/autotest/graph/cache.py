@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from autotest.graph.endpoint import Endpoint
-from autotest.graph.index import Answers, Index
+from autotest.graph.index import Answers, Index, name_of
 from autotest.graph.layout import Layout, Problem
 from autotest.graph.registry import Registered, endpoint_files, registered_in
 from autotest.graph.sources import Found, SourceFile, Summary, digest_of
@@ -35,7 +35,7 @@ def store(index: Index, found_at_ns: int) -> Stored:
         registered[path] = {
             "endpoints": [[getattr(endpoint, name) for name in _ENDPOINT_FIELDS] for endpoint in endpoints],
             "problems": [astuple(problem) for problem in problems],
-            "read": sorted(index.lasting_answers[registered_in.__name__, path][1]),
+            "read": sorted(index.lasting_answers[name_of(registered_in), path][1]),
         }
     graph = _encode(
         {
@@ -43,7 +43,7 @@ def store(index: Index, found_at_ns: int) -> Stored:
             "basis": _basis(index.layout),
             "endpoint_fields": _ENDPOINT_FIELDS,
             "files": {path: index.files[path].summary for path in paths},
-            "endpoint_files_read": sorted(index.lasting_answers[endpoint_files.__name__,][1]),
+            "endpoint_files_read": sorted(index.lasting_answers[name_of(endpoint_files),][1]),
             "registered": registered,
         }
     )
@@ -73,15 +73,17 @@ def restore(layout: Layout, found: dict[str, Found], stored: Stored) -> Index | 
 
 def _answers(graph: dict[str, Any]) -> Answers:
     answers: Answers = {
-        (endpoint_files.__name__,): (tuple(graph["registered"]), frozenset(graph["endpoint_files_read"]))
+        (name_of(endpoint_files),): (tuple(graph["registered"]), frozenset(graph["endpoint_files_read"]))
     }
     for path, entry in graph["registered"].items():
-        rows = ([tuple(value) if type(value) is list else value for value in row] for row in entry["endpoints"])
-        registered = Registered(
-            tuple(Endpoint(*row) for row in rows), tuple(Problem(*row) for row in entry["problems"])
-        )  # type: ignore[arg-type]
-        answers[registered_in.__name__, path] = registered, frozenset(entry["read"])
+        endpoints = tuple(Endpoint(*map(_frozen, row)) for row in entry["endpoints"])
+        problems = tuple(Problem(*row) for row in entry["problems"])
+        answers[name_of(registered_in), path] = Registered(endpoints, problems), frozenset(entry["read"])
     return answers
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(value) if type(value) is list else value
 
 
 def _settled(stamp: str, found_at_ns: int) -> str:

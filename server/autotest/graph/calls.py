@@ -257,6 +257,8 @@ class _Walk:
         if code.text == "<init>" and receiver.type is self._this:
             receiver = _Value(type_of(self._owner), is_exact=True)
         members = applicable(self._index, receiver.type, code.text, arguments)
+        if len(members) > 1:  # of overloads that we cannot tell apart, the caller itself is the least likely
+            members = [member for member in members if member.method is not self._member.method]
         for position, part in enumerate(code.parts):
             if part.kind in _FUNCTIONS:
                 arguments[position] = self._apply(part, self._function_inputs(receiver.type, members, position))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from autotest.graph.endpoint import Endpoint
 from autotest.graph.exceptions import Thrown, exceptions_of
 from autotest.graph.project import ProjectGraph
-from autotest.graph.reach import CallNode, call_trees, entry_points, handler_of
+from autotest.graph.reach import CallNode, call_trees, controller_of, entry_points, handler_of
 from autotest.graph.security import SecurityRule, security_of
 from autotest.graph.settings import setting
 from autotest.graph.shapes import Shape, parameters_of
@@ -27,6 +27,7 @@ class Explanation:
 def explain(graph: ProjectGraph, endpoint: Endpoint) -> Explanation:
     index = graph.index
     handler = handler_of(index, endpoint)
+    controller = None if endpoint.is_functional else controller_of(index, endpoint)
     returns = [resolve_type(index, owner, method.returns, bindings, method) for owner, method, bindings in handler[:1]]
     bases = (
         setting(index, endpoint.module, name) for name in ("server.servlet.context-path", "spring.webflux.base-path")
@@ -34,7 +35,7 @@ def explain(graph: ProjectGraph, endpoint: Endpoint) -> Explanation:
     return Explanation(
         endpoint=endpoint,
         context_path=next(filter(None, bases), "").rstrip("/"),
-        parameters=parameters_of(index, handler) if handler and not endpoint.is_functional else (),
+        parameters=parameters_of(index, controller, handler) if controller and handler else (),
         returns="".join(map(str, returns)),
         security=security_of(index, endpoint),
         runs_first=tuple(call_trees(index, entry_points(index, endpoint)[1:])),

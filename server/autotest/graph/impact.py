@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 
 from autotest.graph.calls import behaviour_of, reference_to
 from autotest.graph.endpoint import Endpoint
-from autotest.graph.index import Index, lasting, passing
+from autotest.graph.index import Index, lasting, overall
 from autotest.graph.injection import is_bean
 from autotest.graph.layout import is_inside
 from autotest.graph.names import ancestry, resolve_class, subtypes
@@ -76,7 +76,7 @@ def _holds_beans(index: Index, file: str) -> bool:
     return any(is_bean(index, each) for each in index.classes_in(file).values())
 
 
-@passing
+@overall
 def _files_used(index: Index, endpoint: Endpoint) -> frozenset[str]:
     reached = reached_from(index, entry_points(index, endpoint))
     run = {
@@ -98,17 +98,14 @@ def _annotation_files(index: Index, path: str) -> list[str]:
     found = [each.file.path for owner in classes for each in ancestry(index, owner)]
     for owner in classes:
         methods = owner.declaration.methods
-        elements = [owner.declaration, *methods, *(parameter for each in methods for parameter in each.parameters)]
-        text = " ".join(
-            f"{each.name} {each.arguments.decode('utf-8', 'replace')}"
-            for element in elements
-            for each in element.annotations
-        )  # type: ignore[attr-defined]
+        marks = [*owner.declaration.annotations, *(mark for method in methods for mark in method.annotations)]
+        marks += [mark for method in methods for parameter in method.parameters for mark in parameter.annotations]
+        text = " ".join(f"{mark.name} {mark.arguments.decode('utf-8', 'replace')}" for mark in marks)
         found += _files_named(index, path, text)
     return found
 
 
-@passing
+@overall
 def _is_data(index: Index, path: str) -> bool:
     """Neither a bean nor a bean's interface."""
     interfaces = [each for each in index.classes_in(path).values() if each.declaration.kind == "interface"]
@@ -125,12 +122,12 @@ def _shared_roots(index: Index, module: str) -> list[str]:
     return [path for path in paths if index.files[path].module.name in related and path not in routers]
 
 
-@passing
+@overall
 def _shared_files(index: Index, module: str) -> frozenset[str]:
     return frozenset(_closure(index, _shared_roots(index, module), lambda _: True))
 
 
-@passing
+@overall
 def _shared_methods(index: Index, module: str) -> dict[tuple[str, str, int], tuple[str, ...]]:
     """The methods that filters, advice and configuration reach, with the files that each uses."""
     owners = [owner for path in _shared_roots(index, module) for owner in index.classes_in(path).values()]
@@ -140,7 +137,7 @@ def _shared_methods(index: Index, module: str) -> dict[tuple[str, str, int], tup
     return {each[:3]: behaviour_of(index, each).uses for each in reached_from(index, starts)}
 
 
-@passing
+@overall
 def _shared_uses(index: Index, module: str) -> frozenset[str]:
     used = {path for method, uses in _shared_methods(index, module).items() for path in (method[0], *uses)}
     return frozenset(used.union(_shared_roots(index, module)))

@@ -15,6 +15,7 @@ from autotest.graph.sources import JavaClass, SourceFile
 Answers = dict[tuple[Hashable, ...], tuple[Any, frozenset[str]]]
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
+_ANYTHING = "anything"  # the key that every change touches
 
 
 class _Reads(threading.local):
@@ -52,7 +53,7 @@ class Index:
 
     def changed(self, changes: Mapping[str, SourceFile | None]) -> "Index":
         files, table = self.files.copy(), self._table.copy()
-        stale: set[str] = set()
+        stale = {_ANYTHING}
         for path, new in changes.items():
             old = files.pop(path, None)
             if new:
@@ -62,7 +63,7 @@ class Index:
                 table[key] = tuple(other for other in table[key] if other != path)
             for key in after - before:
                 table[key] = tuple(sorted((*table.get(key, ()), path)))
-            if old and new and old.summary == new.summary:
+            if old and new and old.summary == new.summary and not old.is_misread:
                 continue
             stale |= {f"text:{path}", *(before ^ after)}
             if not (old and new and old.summary.classes == new.summary.classes):
@@ -96,17 +97,28 @@ def passing(question: Question[Arguments, Answer]) -> Question[Arguments, Answer
     return _remembering(question, lambda index: index.passing_answers)
 
 
+def overall(question: Question[Arguments, Answer]) -> Question[Arguments, Answer]:
+    """Keeps an answer about the whole project until the next edit, and spares listing all that it read."""
+    return _remembering(question, lambda index: index.passing_answers, is_tracked=False)
+
+
+def name_of(question: Callable[..., object]) -> str:
+    """What its answers are filed under."""
+    return f"{question.__module__}.{question.__name__}"
+
+
 def _remembering(
-    question: Question[Arguments, Answer], answers_of: Callable[[Index], Answers]
+    question: Question[Arguments, Answer], answers_of: Callable[[Index], Answers], is_tracked: bool = True
 ) -> Question[Arguments, Answer]:
-    name = question.__name__
+    name = name_of(question)
 
     @wraps(question)
     def ask(index: Index, /, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> Answer:
         answers, key, outer = answers_of(index), (name, *arguments, *keywords.items()), _reads.keys
         known = answers.get(key)
         if known is None:
-            _reads.keys = keys = set[str]()
+            keys = set[str]() if is_tracked else {_ANYTHING}
+            _reads.keys = keys if is_tracked else None
             try:
                 known = answers[key] = question(index, *arguments, **keywords), frozenset(keys)
             finally:

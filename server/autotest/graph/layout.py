@@ -36,6 +36,7 @@ class Module:
     properties: Mapping[str, str] = field(default_factory=dict)  # what the build fills into its resources
     boot_version: str | None = None
     in_build: bool = True  # False where the folder is on disk and the root's build leaves it out
+    has_kotlin: bool = False
     generators: tuple[str, ...] = ()  # build plugins that write API sources
 
 

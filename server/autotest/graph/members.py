@@ -111,5 +111,7 @@ def _fit(index: Index, wanted: Type, given: Type) -> int:
         return 1
     if given == FUNCTION:
         return -10 if ours in _VALUES or (wanted.source and wanted.source.is_concrete) else 0
-    is_ruled_out = ours in _VALUES or wanted.source or (theirs in _VALUES and wanted.arguments)
-    return -10 if is_ruled_out else 0
+    # A library type could be a supertype of another library type, or of a class that extends one.
+    bases = {each.simple_name for each in supertypes(index, given) if not each.source} - {"Serializable"}
+    is_closed = bool(given.source and not bases) or bool(theirs in _VALUES and wanted.arguments)
+    return -10 if ours in _VALUES or wanted.source or (is_closed and ours != "serializable") else 0

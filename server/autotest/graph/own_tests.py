@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from autotest.graph.constants import Constants, local_variables
 from autotest.graph.endpoint import Endpoint
-from autotest.graph.index import Index, lasting, passing
+from autotest.graph.index import Index, lasting, overall
 from autotest.graph.layout import Layout
 from autotest.graph.mappings import VERBS
 from autotest.graph.paths import without_variable_names
@@ -56,6 +56,10 @@ class OwnTests:
         file = None if content is None else SourceFile(path, found, Summary(""), content[:MAX_FILE_BYTES])
         return OwnTests(self._layout, self._on_disk, {**self._edits, path: file})
 
+    def files(self) -> dict[str, SourceFile | None]:
+        """Those met so far; None for a deleted one."""
+        return {**(self._on_disk or {}), **self._edits}
+
     def by_endpoint(self, index: Index) -> dict[Endpoint, tuple[TestRequest, ...]]:
         answer = self._answer
         if answer is None or answer[0] is not index:
@@ -67,7 +71,7 @@ class OwnTests:
             files = (SourceFile(path, found, Summary("")) for path, found in find_tests(self._layout).items())
             self._on_disk = {file.path: file for file in files if _CLIENT.search(file.source)}
         places: dict[Endpoint, list[TestRequest]] = {}
-        for _, file in sorted({**self._on_disk, **self._edits}.items()):
+        for _, file in sorted(self.files().items()):
             for request in _requests_in(index, file) if file else ():
                 for endpoint in _answering(index, request):
                     places.setdefault(endpoint, []).append(request.place)
@@ -89,7 +93,7 @@ def _answering(index: Index, request: _Request) -> list[Endpoint]:
     return []
 
 
-@passing
+@overall
 def _endpoints_by_shape(index: Index, module: str) -> dict[tuple[int | None, str | None], list[Endpoint]]:
     """By the number of segments and the first of them; None where a wildcard leaves that open."""
     visible = {module, *index.layout.module(module).dependencies}

@@ -62,7 +62,7 @@ class ProjectGraph:
             self.index = self.index.changed({file: None})  # drops the answers about its earlier version
         elif content is None:
             self.index = self.index.changed({file: None}) if old else self.index
-        elif old is None or old.summary.digest != digest_of(content):
+        elif old is None or old.is_misread or old.summary.digest != digest_of(content):
             summary = summarize(content, role, module.encoding)
             self.index = self.index.changed({file: SourceFile(file, found, summary, content)})
         else:
@@ -71,6 +71,7 @@ class ProjectGraph:
     def refresh(self) -> None:
         """Takes the disk's word for every file, as after a switch of branches. A changed pom needs a new graph."""
         self._found_at_ns = time.time_ns()
+        self.index = self.index.changed(dict.fromkeys(self._tests.files()))
         self._tests = OwnTests(self.layout)
         self._catch_up(find_sources(self.layout))
 

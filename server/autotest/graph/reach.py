@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from autotest.graph.annotations import SPRING, find_annotation
 from autotest.graph.calls import Call, MethodRef, behaviour_of, reference_to
 from autotest.graph.endpoint import Endpoint
-from autotest.graph.index import Index, passing
+from autotest.graph.index import Index, lasting, overall, passing
 from autotest.graph.layout import is_inside
 from autotest.graph.names import class_named
 from autotest.graph.registry import all_endpoints
@@ -36,27 +37,27 @@ class CallNode:
     calls: tuple["CallNode", ...] = ()
 
 
+class _Handler(NamedTuple):
+    """What names a handler and stays the same when its line moves."""
+
+    module: str
+    receiver: str
+    method: str
+    parameter_types: tuple[str, ...]
+
+
 def controller_of(index: Index, endpoint: Endpoint) -> JavaClass | None:
     return class_named(index, endpoint.controller, index.layout.module(endpoint.module))
 
 
-@passing
 def handler_of(index: Index, endpoint: Endpoint) -> list[Member]:
     """The handler, then the declarations that it overrides. Empty for an endpoint that is no longer there."""
-    receiver = _receiver(index, endpoint)
-    for declarations in methods_of(index, type_of(receiver), endpoint.method) if receiver else ():
-        if erased_signature(index, declarations[0]) == endpoint.parameter_types:
-            return declarations
-    return []
+    return _declarations(index, _handler(endpoint))[1]
 
 
-@passing
 def entry_points(index: Index, endpoint: Endpoint) -> tuple[MethodRef, ...]:
     """The handler, then the controller's methods that Spring runs before it."""
-    receiver, handler = _receiver(index, endpoint), handler_of(index, endpoint)
-    if receiver is None or not handler:
-        return ()
-    return reference_to(handler[0], receiver), *_preparing_methods(index, receiver)
+    return _entry_points(index, _handler(endpoint))
 
 
 def reached_from(index: Index, starts: Iterable[MethodRef]) -> list[MethodRef]:
@@ -126,7 +127,7 @@ def method_name(index: Index, method: tuple[str, str, int]) -> str:
     return index.classes_in(method[0])[method[1]].declaration.methods[method[2]].name
 
 
-@passing
+@overall
 def endpoints_calling(index: Index, method: tuple[str, str, int]) -> frozenset[Endpoint]:
     callers, variants, entered_by = _reversed_calls(index)
     pending = list(variants.get(method, ()))
@@ -138,7 +139,7 @@ def endpoints_calling(index: Index, method: tuple[str, str, int]) -> frozenset[E
     return frozenset(endpoint for reference in pending for endpoint in entered_by.get(reference, ()))
 
 
-@passing
+@overall
 def _reversed_calls(
     index: Index,
 ) -> tuple[
@@ -158,9 +159,26 @@ def _reversed_calls(
     return callers, variants, entered_by
 
 
-def _receiver(index: Index, endpoint: Endpoint) -> JavaClass | None:
-    name = endpoint.declaring_class if endpoint.is_functional else endpoint.controller
-    return class_named(index, name, index.layout.module(endpoint.module))
+def _handler(endpoint: Endpoint) -> _Handler:
+    receiver = endpoint.declaring_class if endpoint.is_functional else endpoint.controller
+    return _Handler(endpoint.module, receiver, endpoint.method, endpoint.parameter_types)
+
+
+@passing
+def _declarations(index: Index, handler: _Handler) -> tuple[JavaClass | None, list[Member]]:
+    receiver = class_named(index, handler.receiver, index.layout.module(handler.module))
+    overloads = methods_of(index, type_of(receiver), handler.method) if receiver else []
+    return receiver, next(
+        (each for each in overloads if erased_signature(index, each[0]) == handler.parameter_types), []
+    )
+
+
+@lasting
+def _entry_points(index: Index, handler: _Handler) -> tuple[MethodRef, ...]:
+    receiver, declarations = _declarations(index, handler)
+    if receiver is None or not declarations:
+        return ()
+    return reference_to(declarations[0], receiver), *_preparing_methods(index, receiver)
 
 
 @passing

@@ -1,9 +1,10 @@
 """All the endpoints of a project, worked out file by file so that an edit redoes only its own."""
 
+from operator import attrgetter
 from typing import NamedTuple
 
 from autotest.graph.endpoint import Endpoint
-from autotest.graph.index import Index, lasting, passing
+from autotest.graph.index import Index, lasting, overall
 from autotest.graph.layout import Module, Problem, is_inside
 from autotest.graph.mappings import CONTROLLERS, annotated_endpoints, is_controller
 from autotest.graph.names import library_name, resolve_supertype
@@ -19,15 +20,15 @@ class Registered(NamedTuple):
     problems: tuple[Problem, ...]
 
 
-@passing
+@overall
 def all_endpoints(index: Index) -> tuple[Endpoint, ...]:
     endpoints = [endpoint for path in endpoint_files(index) for endpoint in registered_in(index, path).endpoints]
-    return tuple(sorted(endpoints, key=lambda each: (each.module, each.path, each.verb, each.controller, each.line)))
+    return tuple(sorted(endpoints, key=attrgetter("module", "path", "verb", "controller", "line")))
 
 
-@passing
+@overall
 def all_problems(index: Index) -> tuple[Problem, ...]:
-    found = [problem for file in index.files.values() if (problem := file.problem())]
+    found = [problem for path in index.paths("unsound") if (problem := index.files[path].problem())]
     found += [problem for path in endpoint_files(index) for problem in registered_in(index, path).problems]
     serving = {endpoint.module for endpoint in all_endpoints(index)}
     found += [problem for module in index.layout.modules for problem in _module_problems(index, module, serving)]
@@ -99,10 +100,7 @@ def _module_problems(index: Index, module: Module, serving: set[str]) -> list[Pr
     if not module.in_build and module.name in serving:
         message = f"Module {module.name} has endpoints, but the root pom leaves it out of the build."
         problems.append(Problem("module-not-built", message, "Add it to <modules> to have it tested."))
-    if (
-        not any(file.module is module and file.found.role == "main" for file in index.files.values())
-        and (index.layout.root / module.name / "src/main/kotlin").is_dir()
-    ):
-        message = f"Module {module.name} is written in Kotlin, which is not read."
+    if module.has_kotlin:
+        message = f"Module {module.name} has Kotlin sources, which are not read."
         problems.append(Problem("unsupported-language", message, "Only Java controllers are listed."))
     return problems

@@ -11,6 +11,7 @@ from autotest.graph.names import ancestry, library_name, resolve_class
 from autotest.graph.settings import setting
 from autotest.graph.sources import JavaClass
 from autotest.graph.types import Bindings, Member, Type, fields_of, parameter_types, resolve_type, supertypes
+from autotest.java.code import read_body
 from autotest.java.facts import Annotation, Variable
 
 _MAX_DEPTH = 8
@@ -67,14 +68,18 @@ class Shape:
     is_cut_off: bool = False  # the type contains itself, or lies too deep
 
 
-def parameters_of(index: Index, handler: list[Member]) -> tuple[Shape, ...]:
+def parameters_of(index: Index, controller: JavaClass, handler: list[Member]) -> tuple[Shape, ...]:
     """`handler` is the method and those it overrides, whose parameter annotations count too."""
     shapes = []
+    # Before Spring 6.1, a constraint on a parameter needed @Validated on the class.
+    is_old = (handler[0].owner.file.module.boot_version or "").startswith(("1.", "2.", "3.0.", "3.1."))
+    checks_parameters = not is_old or in_ancestry(index, controller, ("Validated",)) is not None
     for position, declared in enumerate(parameter_types(index, handler[0])):
         annotations = [
             (owner, each) for owner, method, _ in handler for each in _annotations(method.parameters[position])
         ]
-        shapes.append(_parameter(index, handler[0].method.parameters[position].name, declared, annotations))
+        name = handler[0].method.parameters[position].name
+        shapes.append(_parameter(index, name, declared, annotations, checks_parameters))
     return tuple(shapes)
 
 
@@ -91,7 +96,7 @@ def _find(index: Index, placed: _Placed, names: Iterable[str], package: str = ""
     return next(filter(None, (find_annotation(index, owner, [each], wanted, package) for owner, each in placed)), None)
 
 
-def _parameter(index: Index, name: str, declared: Type, annotations: _Placed) -> Shape:
+def _parameter(index: Index, name: str, declared: Type, annotations: _Placed, is_checked: bool) -> Shape:
     binding = _find(index, annotations, _SOURCES, SPRING)
     by_type = next(
         (source for source, names in _SOURCES_BY_TYPE.items() if re.fullmatch(names, declared.simple_name)), None
@@ -99,11 +104,16 @@ def _parameter(index: Index, name: str, declared: Type, annotations: _Placed) ->
     is_bean = declared.source is not None and declared.source.declaration.kind != "enum"
     source = _SOURCES[binding.name] if binding else by_type or ("form" if is_bean else "query")
     source = "part" if by_type == "part" else source
-    if source in ("caller", "framework"):
+    if binding is None and _has_own_resolver(index, declared, annotations):
+        source = "resolver"
+    if source in ("caller", "framework", "resolver"):
         return Shape(name, str(declared), source)
     validation = _find(index, annotations, ("Validated",)) or _find(index, annotations, ("Valid",))
     groups = _groups(index, validation) if validation else frozenset({"Default"})
     shape = _Reader(index, groups, source in ("body", "part")).shape(name, declared, annotations, True, ())
+    if not is_checked and not shape.fields:
+        unchecked = tuple(replace(each, is_enforced=False) for each in shape.constraints)
+        shape = replace(shape, constraints=unchecked, is_required=False)
     if binding is None:
         return replace(shape, source=source)
     default = binding.text("defaultValue") if "defaultValue" in binding.attributes else None
@@ -114,6 +124,17 @@ def _parameter(index: Index, name: str, declared: Type, annotations: _Placed) ->
         source=source,
         is_required=not is_optional and source != "form",
         default=default,
+    )
+
+
+def _has_own_resolver(index: Index, declared: Type, annotations: _Placed) -> bool:
+    """Whether one of the project's argument resolvers asks for the parameter's type or one of its annotations."""
+    names = {declared.simple_name, *(each.simple_name for _, each in annotations)}
+    return any(
+        code.kind == "class" and code.type and code.type.name in names
+        for resolver in index.classes("extends:HandlerMethodArgumentResolver")
+        for method in resolver.methods.get("supportsParameter", ())
+        for code in read_body(index.text_of(resolver.file), method).walk()
     )
 
 
@@ -159,7 +180,7 @@ class _Reader:
         fields = [
             field
             for holder, variable, bindings in sorted(
-                fields_of(self._index, inner), key=lambda each: -len(ancestry(self._index, each[0]))
+                fields_of(self._index, inner), key=lambda each: len(ancestry(self._index, each[0]))
             )
             for field in self._field(inner.source, holder, variable, bindings, cascades, (*path, str(inner)))
         ]

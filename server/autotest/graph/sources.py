@@ -81,7 +81,7 @@ class SourceFile:
         self.found = found
         self.summary = summary
         self._data = data
-        self._is_as_summarized = data is not None
+        self.is_misread = False  # the disk had changed by the time the file was read in full
 
     @property
     def module(self) -> Module:
@@ -89,7 +89,9 @@ class SourceFile:
 
     @property
     def keys(self) -> list[str]:
-        return self.summary.keys.split() + [f"name:{simple_name(name)}" for name in self.summary.classes.split()]
+        _, classes, keys, error_line, refusal = self.summary
+        names = [f"name:{simple_name(name)}" for name in classes.split()]
+        return [*keys.split(), *names, *(["unsound"] if error_line or refusal else [])]
 
     @cached_property
     def source(self) -> bytes:
@@ -98,8 +100,8 @@ class SourceFile:
         try:
             data = read_file(self.found.location) if self._data is None else self._data
         except OSError:
-            return b""  # deleted since it was outlined; the update that says so is on its way
-        self._is_as_summarized = digest_of(data) == self.summary.digest
+            data = b""
+        self.is_misread = digest_of(data) != self.summary.digest
         return to_utf8(data, self.module.encoding)
 
     @cached_property
@@ -116,7 +118,7 @@ class SourceFile:
 
     def declares_the_same_as(self, earlier: "SourceFile") -> bool:
         """False also where the earlier version was not read before the disk lost it."""
-        return earlier.facts == self.facts and earlier._is_as_summarized
+        return earlier.facts == self.facts and not earlier.is_misread
 
     def problem(self) -> Problem | None:
         if refusal := self.summary.refusal:

@@ -17,7 +17,13 @@ _COMMENT_OR_TEXT = re.compile(
 )
 _CLASS_OPENING = re.compile(rb"(?<![.\w])(?:class|interface)\s+[^\s{;]+[^{;]{0,2000}\{\s*?\n([ \t]+)(?=\S)")
 _BODY_OPENING = re.compile(rb"\)\s*(?:throws\s[\w\s.,]+)?\{")
-_MODULE_IMPORT = re.compile(rb"\bimport\s+module\s+[\w.]+\s*;")
+# What the grammar does not know yet, and the graph can do without.
+_DISPENSABLE = [
+    re.compile(rb"\b(import\s+module\s+[\w.]+\s*;)"),
+    re.compile(rb"(?:\bcase\s|\binstanceof\s|[(,]) *((?:\w+\.)+)(?=[A-Z](?:[a-z]\w*)?\s*\()"),  # case Shape.Circle(...)
+    re.compile(rb"\bcase\s[\w.]+\s+_((?:\s*,\s*[\w.]+\s+_\b)+)"),  # case Circle _, Square _
+    re.compile(rb"(@[\w.]*\w)\s*\.\.\."),  # String @Nullable ... names
+]
 _CONSTRUCTOR_CALL = re.compile(rb"(?<![.\w])(?:this|super)(?=\s*\()")
 _BLANKS = bytes(byte if byte in b"\r\n\t" else 32 for byte in range(256))
 
@@ -37,10 +43,10 @@ def parse_leniently(source: bytes) -> tuple[Tree, int | None]:
 
 
 def _without_newer_syntax(source: bytes) -> bytes:
-    """The grammar predates Java 25's module imports and statements before `super(...)`."""
     edited, code = bytearray(source), _code_only(source)
-    for match in _MODULE_IMPORT.finditer(code):
-        edited[match.start() : match.end()] = match[0].translate(_BLANKS)
+    for match in (match for pattern in _DISPENSABLE for match in pattern.finditer(code)):
+        edited[match.start(1) : match.end(1)] = match[1].translate(_BLANKS)
+    # Java 25 allows statements before super(...); as an ordinary call it may stand anywhere.
     for match in _CONSTRUCTOR_CALL.finditer(code):
         edited[match.start()] = ord("$")
     return bytes(edited)
@@ -67,7 +73,8 @@ def _without_broken_members(source: bytes) -> bytes:
 
 def _member_starts(code: bytes, offset: int, indent: bytes) -> tuple[list[int], bool]:
     """The offsets between members, and whether the class has its closing brace."""
-    starts, may_start = [], True
+    starts: list[int] = []
+    may_start = True
     for line in code[offset:].splitlines(keepends=True):
         words = line.strip()
         if line.startswith(b"}"):

@@ -31,7 +31,7 @@ def read_layout(root: Path) -> Layout:
         return _Reactor(root).read(poms)
     is_gradle = any(not files.isdisjoint(_GRADLE_FILES) for files in found.values())
     modules = [_gradle_module(root, name, list(found)) for name in found or ["."]]
-    return Layout(root, "gradle" if is_gradle else "none", _with_indirect_dependencies(modules))
+    return Layout(root, "gradle" if is_gradle else "none", _completed(root, modules))
 
 
 def _build_folders(root: Path) -> dict[str, set[str]]:
@@ -83,14 +83,16 @@ def _gradle_script(folder: Path) -> str:
     return ""
 
 
-def _with_indirect_dependencies(modules: list[Module]) -> tuple[Module, ...]:
+def _completed(root: Path, modules: list[Module]) -> tuple[Module, ...]:
+    """Adds what is found in the same way for every build tool."""
     direct = {module.name: module.dependencies for module in modules}
     completed = []
     for module in modules:
         needed = [module.name]
         for name in needed:
             needed += [other for other in dict.fromkeys(direct[name]) if other not in needed]
-        completed.append(replace(module, dependencies=tuple(needed[1:])))
+        has_kotlin = os.access(root / module.name / "src/main/kotlin", os.F_OK)
+        completed.append(replace(module, dependencies=tuple(needed[1:]), has_kotlin=has_kotlin))
     return tuple(sorted(completed, key=lambda module: module.name))
 
 
@@ -108,7 +110,7 @@ class _Reactor:
         for name in on_disk:
             self._follow(_join(name, "pom.xml"))
         modules = [replace(self._module(name), in_build=name in in_build) for name in self._members]
-        return Layout(self._root, "maven", _with_indirect_dependencies(modules), tuple(dict.fromkeys(self._problems)))
+        return Layout(self._root, "maven", _completed(self._root, modules), tuple(dict.fromkeys(self._problems)))
 
     def _follow(self, first: str) -> None:
         pending = [first]
