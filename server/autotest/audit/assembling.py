@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
 
-from autotest.audit.drafts import class_of, is_test_class, qualified_name, tests_in
+from autotest.audit.drafts import class_of, is_test_class, listed_tests, qualified_name
 from autotest.audit.generating import blocked
 from autotest.audit.options import AuditOptions
 from autotest.audit.plan import Plan, lines_of
@@ -117,7 +117,7 @@ def _tests_without_controller(graph: ProjectGraph, files: Iterable[str]) -> Iter
     for file in sorted(filter(is_test_class, files)):
         if not any(name in class_of(file) for name in controllers) and (graph.root / file).is_file():
             text = (graph.root / file).read_text("utf-8", "replace")
-            names = sorted(tests_in(text))
+            names = sorted(listed_tests(text))
             yield from (WrittenTest(qualified_name(file, text), name, file, False) for name in names)
 
 

@@ -41,7 +41,7 @@ def deliver(root: Path, drafts: Drafts, held_modules: Mapping[str, Notice]) -> D
     delivery = Delivery()
     with writing_lock(root):
         for module, files in by_module.items():
-            pending = [file for file in files if drafts.on_disk(file) != drafts.files[file]]  # another audit was faster
+            pending = [file for file in files if not drafts.is_on_disk(file)]  # another audit was faster
             notice = held_modules.get(module) or _edited_meanwhile(drafts, pending) or _write(root, drafts, pending)
             if notice is None:
                 delivery.written += pending

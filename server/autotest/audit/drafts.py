@@ -37,6 +37,10 @@ class Drafts:
             message = f"{file} is not saved as {encoding}, the encoding of its module."
             raise AutotestError("test-file-unreadable", message, f"Save it as {encoding}.") from None
 
+    def is_on_disk(self, file: str) -> bool:
+        path = self._layout.root / file
+        return path.is_file() and path.read_bytes() == self.encoded(file)
+
     def put(self, file: str, text: str | None) -> None:
         """None takes a new file out again."""
         self.original(file)
@@ -75,7 +79,7 @@ def qualified_name(file: str, text: str) -> str:
     return f"{package[1]}.{class_of(file)}" if package else class_of(file)
 
 
-def tests_in(text: str | None) -> set[str]:
+def listed_tests(text: str | None) -> set[str]:
     """Templates do not count: they are not tests yet."""
     try:
         return {test.name for test in merge.test_methods(text) if not test.is_template} if text else set()

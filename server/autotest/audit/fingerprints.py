@@ -28,7 +28,7 @@ def build_inputs(layout: Layout, digests: Mapping[str, str]) -> dict[str, str]:
             return True
         return file.endswith(_BUILD_INPUTS) and not re.match(r"\.[^./]", file)
 
-    return {file: digests[file] for file in sorted(digests) if matters(file)}
+    return {file: digests[file] for file in sorted(digests) if matters(file) and file != ACCEPTED_FILE}
 
 
 class Fingerprints:
@@ -39,12 +39,12 @@ class Fingerprints:
         self._options = options
         self.inputs = build_inputs(plan.graph.layout, digests)
         self._tools = {name: _tools(module, options) for name, module in modules.items()}
-        self._settings = digest(
-            [each for each in self.inputs.items() if not each[0].endswith((".java", ACCEPTED_FILE))]
-        )
+        self._settings = digest([each for each in self.inputs.items() if not each[0].endswith(".java")])
 
     def of_audit(self, model: object) -> str:
+        """Without what only judges or places the results."""
         options = replace(self._options, report_folder=None, jobs=None, use_cache=True, model=ModelChoices())
+        options = replace(options, targets=replace(options.targets, allow_unmeasured=False, fail_on_findings=False))
         return digest(options, model, self.inputs, self._tools, self._plan.endpoints, self._plan.diff_lines)
 
     def of_controller(self, controller: Controller) -> str:

@@ -28,10 +28,12 @@ from autotest.llm.settings import load_model_settings
 from autotest.maven.build import MavenBuild
 from autotest.maven.pom_changes import describe_changes
 from autotest.redaction import Redactor, secrets_in_arguments
+from autotest.render.templates_only import write_templates
 from autotest.report.accepted import read_accepted
 from autotest.report.folder import DEFAULT_REPORT_FOLDER, write_report
 from autotest.report.model import Notice, Report
 from autotest.report.redacted import redacted, redacted_log
+from autotest.results import Generation
 from autotest.safe_files import confined, write_file
 
 _NO_TOOLS = ("no-jdk", "jdk-mismatch", "no-maven")
@@ -189,7 +191,18 @@ class _Audit:
         return delivery
 
     def _write_templates(self, plan: Plan, error: AutotestError) -> AuditResult:
-        raise error
+        drafts = Drafts(plan.graph.layout)
+        endpoints = [endpoint for endpoint in plan.endpoints if endpoint.module in plan.modules]
+        templates = write_templates(plan.graph, endpoints, drafts.read)
+        for file, text in templates.files.items():
+            drafts.put(file, text)
+        delivery = deliver(self.root, drafts, {})
+        held = templates.held | {file: drafts.files[file] for file in delivery.held}
+        report = base_report(plan, self.options, [Generation(endpoints=templates.endpoints)], drafts.files | held)
+        notice = Notice(error.code, f"{error.message} So only unverified templates were written.", error.remedy)
+        report.notices = [notice, *delivery.notices]
+        attached = [(f"{HELD_FOLDER}/{file}", text.encode()) for file, text in held.items()]
+        return self._publish(self._entry(report, attached), delivery.written)
 
     def _entry(self, report: Report, attached: Iterable[tuple[str, str | bytes]]) -> AuditEntry:
         """Bytes are data, or were checked for secrets when they were made; text is redacted here."""
@@ -197,7 +210,7 @@ class _Audit:
         return AuditEntry(redacted(report, self.redactor), files)
 
     def _publish(self, entry: AuditEntry, written: list[str]) -> AuditResult:
-        report = replace(entry.report, accepted=self.accepted)
+        report = replace(entry.report, accepted=self.accepted, targets=self.options.targets)
         with writing_lock(self.folder):
             write_report(self.folder, report, entry.attachments)
         return AuditResult(report, self.folder, written)

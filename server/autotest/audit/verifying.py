@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from autotest.audit.drafts import Drafts, class_of, is_test_class, qualified_name, tests_in
+from autotest.audit.drafts import Drafts, class_of, is_test_class, listed_tests, qualified_name
 from autotest.errors import AutotestError
 from autotest.maven.build import MavenBuild
 from autotest.maven.verification import Verification
@@ -69,7 +69,7 @@ class Checker:
 
     def corrected(self, result: EndpointResult, verification: Verification | None) -> EndpointResult:
         """The search's outcome, less what was taken out or, with a `verification`, did not pass."""
-        kept = tuple(test for test in result.tests if test.method in tests_in(self._drafts.read(test.file)))
+        kept = tuple(test for test in result.tests if test.method in listed_tests(self._drafts.read(test.file)))
         passed = kept
         if verification:
             good = {(case.class_name, case.method) for case in verification.cases if case.outcome == "passed"}
@@ -127,7 +127,7 @@ class Checker:
             by_file.setdefault(fault.file, []).append(fault)
         for file in by_file.keys() & drafts.changed.keys():
             new = self._new_tests(file)
-            old = tests_in(drafts.files[file]) - new
+            old = listed_tests(drafts.files[file]) - new
             ours = [f for f in by_file[file] if f.method not in old or f.message.startswith("It does not compile")]
             if not ours:
                 continue
@@ -147,7 +147,7 @@ class Checker:
             text = merge.remove_methods(self._drafts.files[file], methods)
         except AutotestError:  # a model's class has no record
             return
-        self._drafts.put(file, text if tests_in(text) else self._drafts.original(file))
+        self._drafts.put(file, text if listed_tests(text) else self._drafts.original(file))
 
     def _drop_unused_support(self) -> None:
         drafts = self._drafts
@@ -157,7 +157,7 @@ class Checker:
                 drafts.put(file, drafts.original(file))
 
     def _new_tests(self, file: str) -> set[str]:
-        return tests_in(self._drafts.files.get(file)) - tests_in(self._drafts.original(file))
+        return listed_tests(self._drafts.files.get(file)) - listed_tests(self._drafts.original(file))
 
     def _class_name(self, file: str) -> str:
         return qualified_name(file, self._drafts.files[file])

@@ -1,0 +1,104 @@
+import json
+import re
+import shutil
+
+import pytest
+from lxml import etree
+
+from autotest.api import AuditOptions, Targets, read_report, run_audit
+from tests.audit.commands import PRICING, PRODUCT_SERVICE, REPORT, autotest, commit_all, edit, report_of, snapshot
+
+DELETE = "DELETE /products/{id}"
+
+
+def test_the_sample_passes(audited):
+    report = audited.report
+    assert report["status"] == "PASSED"
+    assert [endpoint["outcome"] for endpoint in report["endpoints"]] == ["tested"] * 11
+    assert report["tests"]["passed"] == report["tests"]["run"] == sum(each["tests"] for each in report["endpoints"])
+    assert report["coverage_before"] is None
+    assert re.search(r"(?s)POST /orders +tested.*reachable.*Files written.*PASSED.*Next: ", audited.done.stdout)
+    assert "\x1b" not in audited.done.stdout + audited.done.stderr
+
+
+def test_the_figures_are_jacocos(audited):
+    counters = {each.get("type"): each for each in etree.parse(audited.root / REPORT / "jacoco.xml").findall("counter")}
+    for ours, theirs in (("lines", "LINE"), ("branches", "BRANCH")):
+        covered, missed = (int(counters[theirs].get(name)) for name in ("covered", "missed"))
+        assert audited.report["coverage"]["module"][ours] == {"covered": covered, "total": covered + missed}
+
+
+def test_only_tests_and_the_report_are_written(audited):
+    assert audited.before.items() <= audited.after.items()
+    new = {name for name in audited.after.keys() - audited.before.keys() if not name.startswith(f"{REPORT}/")}
+    assert new == set(audited.report["files"])
+    assert not [
+        name
+        for name in audited.after.keys() - audited.before.keys()
+        if b"try-the-shop" in (audited.root / name).read_bytes()
+    ]
+
+
+def test_the_bug_is_a_finding_with_a_reproducer_outside_the_build(audited):
+    (finding,) = audited.report["findings"]
+    assert (finding["kind"], finding["file"]) == ("server-error", PRICING)
+    assert "months=0" in finding["curl"]
+    assert "@Test" in (audited.root / REPORT / finding["reproducer_path"]).read_text("utf-8")
+    assert not (audited.root / finding["reproducer_file"]).exists()
+
+
+def test_a_second_run_changes_no_file_and_starts_no_jvm(audited):
+    done = autotest(audited.root, "--json")
+    assert json.loads(done.stdout) == audited.report
+    assert snapshot(audited.root) == audited.after
+    assert not re.search("Compiling|Searching|Maven", done.stderr)
+
+
+def test_a_finding_fails_the_audit_until_it_is_accepted(audited, tmp_path):
+    words = (audited.root, "--fail-on-findings", "--report-dir", tmp_path)
+    assert autotest(*words).returncode == 1
+    accepted = audited.root / "autotest-accepted.toml"
+    accepted.write_text(f"[findings]\n{json.dumps(audited.report['findings'][0]['key'])} = 'meant'\n")
+    try:
+        assert autotest(*words).returncode == 0
+    finally:
+        accepted.unlink()
+    assert report_of(tmp_path)["accepted_findings"][0]["accepted_because"] == "meant"
+
+
+@pytest.fixture
+def with_tests(audited, tmp_path):
+    return shutil.copytree(audited.root, tmp_path / "shop")
+
+
+def test_changed_behaviour_fails_until_it_is_recorded_anew(with_tests):
+    commit_all(with_tests)
+    edit(with_tests / PRODUCT_SERVICE, "is still in stock", "has not sold out")
+    before = snapshot(with_tests / "src/test/java")
+
+    assert autotest(with_tests, "--changed").returncode == 1
+    report = report_of(with_tests / REPORT)
+    assert [f"{each['verb']} {each['path']}" for each in report["endpoints"]] == [DELETE]
+    (change,) = report["changed_behaviour"]
+    assert "is still in stock" in change["old"]
+    assert "has not sold out" in change["new"]
+    assert report["changed_lines"]["lines"] == {"covered": 1, "total": 1}
+    assert snapshot(with_tests / "src/test/java") == before
+
+    assert autotest(with_tests, "--changed", "--update", "--generate-only").returncode == 0
+    assert "has not sold out" in (with_tests / change["file"]).read_text("utf-8")
+
+
+def test_only_gaps_and_mutation_through_the_python_api(copy_project):
+    root = copy_project("samples/demo-springboot")
+    options = AuditOptions(
+        apis=("GET /products/{id}", DELETE), only_gaps=True, mutation=True, max_iterations=1, targets=Targets(lines=100)
+    )
+    result = run_audit(root, options)
+    report = read_report(result.report_folder)
+    assert report.verdict.status == "PASSED"
+    assert {each.endpoint.verb: bool(each.tests) for each in report.endpoints} == {"DELETE": True, "GET": False}
+    before, after = (each.totals("reachable").lines for each in (report.own_coverage, report.coverage))
+    assert 0 < before.covered < after.covered == after.total
+    assert report.mutation.count("killed") > 0
+    assert {mutant.file.rpartition("/")[2] for mutant in report.mutation.mutants} >= {"ProductService.java"}
