@@ -1,0 +1,55 @@
+name: spring-autotest
+description: Writes and verifies JUnit tests for a Spring project's endpoints, and reports bugs and coverage.
+branding:
+  icon: check-circle
+  color: green
+
+inputs:
+  project:
+    description: The folder of the top pom.xml.
+    default: "."
+  report-dir:
+    description: Where the report is written.
+    default: autotest-report
+  changed:
+    description: Audit only what the changes since this git reference can affect.
+    default: ""
+  shard:
+    description: Audit only part I of N, such as 1/3.
+    default: ""
+  fail-on-findings:
+    description: Whether a finding that is not accepted fails the job.
+    default: "false"
+  merge:
+    description: Instead of auditing, join the shards' reports that lie in the subfolders of this folder.
+    default: ""
+  arguments:
+    description: Further arguments of autotest, one on each line. Those after a line "--" go to Maven.
+    default: ""
+
+outputs:
+  status:
+    description: PASSED, FAILED or INCONCLUSIVE; empty if the audit could not start.
+    value: ${{ steps.autotest.outputs.status }}
+
+runs:
+  using: composite
+  steps:
+    - id: python
+      uses: actions/setup-python@v5
+      with:
+        python-version: "3.12"
+        update-environment: false
+    # Inputs travel as variables, so that a branch's name can never become shell code.
+    - id: autotest
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/scripts/github-action"
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+        INPUT_PROJECT: ${{ inputs.project }}
+        INPUT_REPORT_DIR: ${{ inputs.report-dir }}
+        INPUT_CHANGED: ${{ inputs.changed }}
+        INPUT_SHARD: ${{ inputs.shard }}
+        INPUT_FAIL_ON_FINDINGS: ${{ inputs.fail-on-findings }}
+        INPUT_MERGE: ${{ inputs.merge }}
+        INPUT_ARGUMENTS: ${{ inputs.arguments }}
