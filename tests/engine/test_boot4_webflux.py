@@ -1,0 +1,35 @@
+import pytest
+
+from tests.engine.audits import audit
+
+
+@pytest.fixture(scope="module")
+def weather(copy_project, listener):
+    project = copy_project("tests/fixtures/boot4-webflux")
+    listener.stand_in_for_the_servers_of(project)
+    return audit(project, "--max-iterations=1")
+
+
+def test_annotated_and_functional_endpoints_are_tested(weather):
+    weather.assert_all_tests_passed()
+    assert (len(weather.endpoints), weather.not_tested()) == (7, {})
+
+
+def test_an_endless_event_stream_is_no_hang(weather):
+    assert weather.findings == []
+
+
+@pytest.mark.parametrize(
+    ("label", "expected"),
+    [
+        ("POST /stations", ["answers 201", "answers 400", "answers 409"]),
+        ("GET /stations/{id}/advice", ["Expect ice", "No warnings", "answers 404"]),
+        ("PUT /admin/stations/{id}/name", ["answers 200", "answers 400", "answers 404"]),
+    ],
+)
+def test_each_answer_is_reached(weather, label, expected):
+    assert weather.missing_from(label, *expected) == []
+
+
+def test_the_web_client_never_connects(weather, listener):
+    assert not listener.was_reached()

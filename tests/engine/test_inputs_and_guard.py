@@ -1,0 +1,88 @@
+import re
+import socket
+
+import pytest
+
+from tests.audit.commands import edit
+from tests.engine.audits import audit
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("users-files")
+    (folder / "precious.txt").write_text("keep me")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def inputs(copy_project, listener, folder):
+    project = copy_project("tests/fixtures/inputs")
+    listener.stand_in_for_the_servers_of(project)
+    edit(project / "src/main/resources/application.properties", "target/hazards", folder.as_posix())
+    return audit(project, "--max-iterations=1")
+
+
+def test_every_written_test_passes(inputs):
+    inputs.assert_all_tests_passed()
+
+
+@pytest.mark.parametrize("prefix", ["/json", "/web", "/branches", "/supply", "/account"])
+def test_every_endpoint_is_tested(inputs, prefix):
+    assert inputs.not_tested(prefix) == {}
+
+
+ANSWERS = {
+    "POST /json/payments": ["card ending in", "transfer", "answers 400"],
+    "POST /json/batches": ["iban", "accepted"],
+    "POST /json/bookings": ["guest_email", "RM-", "nights"],
+    "POST /json/untyped": ["nickname", "answers 400"],
+    "GET /web/pages": ["sorted", "natural"],
+    "GET /web/shelves/{shelf}": ["aisle"],
+    "GET /web/opening": ['"closed"', '"open"'],
+    "GET /web/later": ["Hello, "],
+    "GET /web/export": ["shelves.csv"],
+    "GET /branches/numbers": ["narrow window", "magic number", "on the line", "nothing special"],
+    "GET /branches/texts": ["european invoice", "other invoice", "batch code", "a spice", "a metal", "unknown"],
+    "GET /supply/stock/{sku}": ["running low", "plenty", "answers 404"],
+    "GET /supply/offers/{id}": ['"buy"', '"wait"'],
+    "GET /supply/parcels/{id}": ['"delivered"', "on its way"],
+    "GET /account/invoices": ["Invoice for"],
+}
+
+
+@pytest.mark.parametrize("label", ANSWERS)
+def test_each_answer_is_reached(inputs, label):
+    assert inputs.missing_from(label, *ANSWERS[label]) == []
+
+
+def test_clocks_and_random_ids_are_not_pinned(inputs):
+    source = inputs.source("POST /json/receipts")
+
+    assert "Thank you" in source
+    assert not re.search(r"\d{4}-\d\d-\d\d|[0-9a-f]{8}-[0-9a-f]{4}", source)
+
+
+def test_nothing_connects(inputs, listener):
+    assert not listener.was_reached()
+
+    socket.create_connection(("127.0.0.1", listener.port)).close()
+    assert listener.was_reached()
+
+
+def test_no_file_is_deleted_or_written_and_no_process_runs(inputs, folder):
+    assert {path.name: path.read_text() for path in folder.iterdir()} == {"precious.txt": "keep me"}
+
+
+@pytest.mark.parametrize("hazard", ["socket", "quiet-socket", "delete", "write", "process", "exit"])
+def test_a_stopped_case_becomes_no_test_and_says_why(inputs, hazard):
+    endpoint = inputs.endpoints[f"POST /hazards/{hazard}"]
+
+    assert (endpoint["outcome"], endpoint["tests"]) == ("blocked", 0)
+    assert endpoint["reason"]["file"].endswith("HazardController.java")
+    assert endpoint["reason"]["line"] and endpoint["reason"]["remedy"]
+
+
+def test_a_hang_costs_one_case_and_is_the_only_finding(inputs):
+    assert inputs.findings == [("hang", "GET /hazards/loop")]
+    assert inputs.endpoints["GET /hazards/loop"]["outcome"] == "tested"
+    assert "forever" not in inputs.source("GET /hazards/loop")
