@@ -12,16 +12,22 @@ import org.springframework.web.method.HandlerMethod;
 
 /**
  * Starts an application on loopback and writes down what its own handler mappings and routers hold.
- * Arguments: the application class and the output file. Reflection lets one program serve MVC and WebFlux.
+ * Arguments: the application class, the output file, and any interfaces that the application has no bean for.
+ * Reflection lets one program serve MVC and WebFlux.
  */
 public class RunningEndpoints {
 
     private static final List<String> rows = new ArrayList<>();
 
     public static void main(String[] arguments) throws Exception {
-        ConfigurableApplicationContext context = SpringApplication.run(
-                Class.forName(arguments[0]), "--server.address=127.0.0.1", "--server.port=0",
-                "--spring.main.lazy-initialization=true");
+        SpringApplication application = new SpringApplication(Class.forName(arguments[0]));
+        for (String name : Arrays.copyOfRange(arguments, 2, arguments.length)) {
+            Class<?> type = Class.forName(name);
+            Object standIn = Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (proxy, method, values) -> null);
+            application.addInitializers(starting -> starting.getBeanFactory().registerResolvableDependency(type, standIn));
+        }
+        ConfigurableApplicationContext context =
+                application.run("--server.address=127.0.0.1", "--server.port=0", "--spring.main.lazy-initialization=true");
         Map<?, ?> handlers = (Map<?, ?>) get(context.getBean("requestMappingHandlerMapping"), "getHandlerMethods");
         for (Map.Entry<?, ?> entry : handlers.entrySet()) {
             addHandler(entry.getKey(), (HandlerMethod) entry.getValue());
@@ -35,7 +41,7 @@ public class RunningEndpoints {
             }
         }
         Files.write(Paths.get(arguments[1]), rows, StandardCharsets.UTF_8);
-        System.exit(0);
+        Runtime.getRuntime().halt(0);
     }
 
     private static void addHandler(Object info, HandlerMethod handler) throws Exception {

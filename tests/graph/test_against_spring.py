@@ -1,36 +1,35 @@
 """The graph's endpoints against those that each application registers when it really starts."""
 
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 
 from autotest.audit.indexing import index_project
-from autotest.maven.build import MavenBuild
 
 LISTER = Path(__file__).with_name("RunningEndpoints.java")
+QUICK_START = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
 
 
-def registered_by_spring(root, graph, output):
+def registered_by_spring(graph, jdk, stand_ins):
     [application] = graph.index.classes("annotated:SpringBootApplication")
-    module = application.file.module.name
-    with MavenBuild(root) as maven:
-        maven.sync()
-        build = maven.compile([module])[module]
-        class_path = os.pathsep.join(map(str, (*build.class_folders, *build.libraries)))
-        command = [
-            build.jdk.tool("java"),
-            "-XX:TieredStopAtLevel=1",
-            "-cp",
-            class_path,
-            LISTER,
-            application.name,
-            output,
-        ]
-        run = subprocess.run(command, cwd=output.parent, capture_output=True, text=True, timeout=300)
-    assert run.returncode == 0, run.stdout[-3000:] + run.stderr[-3000:]
-    return output.read_text("utf-8").splitlines()
+    target = graph.root / application.file.module.name / "target"
+    options = f"{os.environ.get('MAVEN_OPTS', '')} {QUICK_START}"
+    environment = {**os.environ, "JAVA_HOME": str(jdk.home), "MAVEN_OPTS": options}
+
+    def run(*command):
+        done = subprocess.run(command, cwd=graph.root, env=environment, capture_output=True, text=True, timeout=600)
+        assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
+
+    listing = ("dependency:build-classpath", "-Dmdep.outputFile=target/libraries", "-DincludeScope=runtime")
+    run(shutil.which("mvn") or "mvn", "-B", "-q", "compile", *listing)
+    class_path = f"{target / 'classes'}{os.pathsep}{(target / 'libraries').read_text()}"
+    run(
+        jdk.tool("java"), *QUICK_START.split(), "-cp", class_path, LISTER, application.name, target / "list", *stand_ins
+    )
+    return (target / "list").read_text("utf-8").splitlines()
 
 
 def row_of(endpoint):
@@ -42,16 +41,21 @@ def row_of(endpoint):
 
 
 @pytest.mark.parametrize(
-    "project",
-    ["tests/graph/mappings", "samples/demo-springboot", "samples/multi-module", "tests/fixtures/boot4-webflux"],
+    ("project", "stand_ins"),
+    [
+        ("tests/graph/mappings", []),
+        ("samples/demo-springboot", []),
+        ("samples/multi-module", []),
+        ("tests/fixtures/boot4-webflux", ["com.example.weather.StationRepository"]),
+    ],
 )
-def test_endpoints_are_those_that_spring_registers(project, copy_project, tmp_path):
-    root = copy_project(project)
-    graph = index_project(root)
+def test_endpoints_are_those_that_spring_registers(project, stand_ins, copy_project, find_jdk):
+    graph = index_project(copy_project(project))
+    found = sorted(map(row_of, graph.endpoints))
 
-    expected = registered_by_spring(root, graph, tmp_path / "endpoints.tsv")
+    expected = registered_by_spring(graph, find_jdk(17), stand_ins)
 
     assert expected
     # Spring holds an empty mapping as both "" and "/", which are one endpoint.
-    assert sorted(map(row_of, graph.endpoints)) == sorted(set(expected))
+    assert found == sorted(set(expected))
     assert graph.problems == ()

@@ -8,7 +8,7 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
-from tree_sitter import Tree
+from tree_sitter import Node, Tree
 
 from autotest.java.syntax import errors_in, parse
 
@@ -24,7 +24,7 @@ _DISPENSABLE = [
     re.compile(rb"\bcase\s[\w.]+\s+_((?:\s*,\s*[\w.]+\s+_\b)+)"),  # case Circle _, Square _
     re.compile(rb"(@[\w.]*\w)\s*\.\.\."),  # String @Nullable ... names
 ]
-_CONSTRUCTOR_CALL = re.compile(rb"(?<![.\w])(?:this|super)(?=\s*\()")
+_CONSTRUCTOR_CALL = re.compile(rb"[;}]\s*(this|super)\s*\(")
 _BLANKS = bytes(byte if byte in b"\r\n\t" else 32 for byte in range(256))
 
 
@@ -34,21 +34,22 @@ def parse_leniently(source: bytes) -> tuple[Tree, int | None]:
     tree = parse(source)
     if not tree.root_node.has_error:
         return tree, None
-    source = _without_newer_syntax(source)
-    tree = parse(source)
-    errors = list(errors_in(tree.root_node))
-    if not errors:
+    code = _code_only(source)
+    if (respelled := _without_newer_syntax(source, code)) != source:
+        tree = parse(respelled)
+    error = next(errors_in(tree.root_node), None)
+    if error is None:
         return tree, None
-    return parse(_without_broken_members(source)), errors[0].start_point[0] + 1
+    return parse(_without_broken_members(respelled, code, tree.root_node)), error.start_point[0] + 1
 
 
-def _without_newer_syntax(source: bytes) -> bytes:
-    edited, code = bytearray(source), _code_only(source)
+def _without_newer_syntax(source: bytes, code: bytes) -> bytes:
+    edited = bytearray(source)
     for match in (match for pattern in _DISPENSABLE for match in pattern.finditer(code)):
         edited[match.start(1) : match.end(1)] = match[1].translate(_BLANKS)
     # Java 25 allows statements before super(...); as an ordinary call it may stand anywhere.
     for match in _CONSTRUCTOR_CALL.finditer(code):
-        edited[match.start()] = ord("$")
+        edited[match.start(1)] = ord("$")
     return bytes(edited)
 
 
@@ -56,8 +57,7 @@ def _code_only(source: bytes) -> bytes:
     return _COMMENT_OR_TEXT.sub(lambda match: match[0].translate(_BLANKS), source)
 
 
-def _without_broken_members(source: bytes) -> bytes:
-    code = _code_only(source)
+def _without_broken_members(source: bytes, code: bytes, root: Node) -> bytes:
     opening = _CLASS_OPENING.search(code)
     if opening is None:
         return source
@@ -65,7 +65,9 @@ def _without_broken_members(source: bytes) -> bytes:
     starts, is_closed = _member_starts(code, opening.start(1), opening[1])
     for start, end in pairwise(starts):
         end = start + len(code[start:end].rstrip())
-        end = code.find(b"\n", end) if b"\n" in code[end : end + 2000] else end
+        if _is_sound(root, end - len(code[start:end].lstrip()), end):
+            continue
+        end = max(end, code.find(b"\n", end))  # an open string runs to the end of its line
         if not _is_member(source[start:end]):
             edited[start:end] = _mended(source[start:end], code[start:end])
     return bytes(edited) if is_closed else bytes(edited) + b"\n}"
@@ -84,6 +86,11 @@ def _member_starts(code: bytes, offset: int, indent: bytes) -> tuple[list[int], 
         may_start = not words or words.endswith((b"}", b";"))
         offset += len(line)
     return [*starts, offset], False
+
+
+def _is_sound(root: Node, start: int, end: int) -> bool:
+    node = root.named_descendant_for_byte_range(start, end)
+    return node is not None and node.byte_range == (start, end) and not node.has_error
 
 
 def _is_member(member: bytes) -> bool:
