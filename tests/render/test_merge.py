@@ -352,6 +352,11 @@ class TestRecord:
         assert edited(text) == []
         assert merge(text, java(PLAIN, EMPTY)).withheld == ("empty",)
 
+    def test_a_damaged_entry_does_not_bring_a_deleted_test_back(self):
+        text = written(PLAIN, EMPTY).replace(EMPTY, "").replace("kept.\n// ", "kept.\n// oops ")
+
+        assert merge(text, generated(PLAIN, EMPTY)) == merging.Merged(text, withheld=("empty",))
+
     def test_its_lines_are_short(self):
         text = written(*(case(f"test{number}") for number in range(100)))
 

@@ -48,12 +48,14 @@ class Record:
                 "A generated test file was written by a later release of spring-autotest.",
                 "Upgrade spring-autotest.",
             )
-        footers = _FOOTER.findall(ending)
+        if not _FOOTER.search(ending):
+            return None
         hashes: dict[str, list[str]] = {}
-        for entry in dict.fromkeys(re.findall(_ENTRY, " ".join(footers))):
+        # From the whole ending, so that a damaged entry does not cost those after it.
+        for entry in dict.fromkeys(re.findall(rf"\b{_ENTRY}\b", ending)):
             name, tokens = entry.split(":")
             hashes.setdefault(name, []).append(tokens)
-        return Record(hashes) if footers else None
+        return Record(hashes)
 
     def knows(self, member: Member) -> bool:
         """We once wrote a member of this name."""
