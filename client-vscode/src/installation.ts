@@ -63,6 +63,7 @@ async function privateEnvironment(dist: string, storage: string, log: vscode.Log
     throw new Error(
       `${python} could not install the server; the log has its output. It needs Python's venv module and access ` +
         "to your package index. Or install spring-autotest yourself and set autotest.serverPath.",
+      { cause: error },
     );
   }
   await writeFile(path.join(environment, readyMarker), "");

@@ -1,5 +1,5 @@
 // What the server offers beyond standard LSP. Lines count from 0.
-import { NotificationType, RequestType, RequestType0, type Location } from "vscode-languageclient/node";
+import { NotificationType, RequestType, type Location } from "vscode-languageclient/node";
 
 export type LineState = "covered" | "partial" | "uncovered" | "stale";
 
@@ -26,6 +26,7 @@ export interface EndpointEntry {
   label: string;
   location: Location;
   tests: TestEntry[];
+  ownTests: number;
 }
 
 export interface ControllerEntry {
@@ -54,6 +55,6 @@ export const marksChanged = new NotificationType<FileMarks>("autotest/marks");
 export const endpointsChanged = new NotificationType<object>("autotest/endpointsChanged");
 export const coverageMeasured = new NotificationType<object>("autotest/coverageMeasured");
 export const saveWanted = new NotificationType<{ uris: string[] }>("autotest/save");
-export const listControllers = new RequestType0<ControllerEntry[], void>("autotest/controllers");
-export const listCoverage = new RequestType0<FileMarks[], void>("autotest/coverage");
+export const listControllers = new RequestType<object, ControllerEntry[], void>("autotest/controllers");
+export const listCoverage = new RequestType<object, FileMarks[], void>("autotest/coverage");
 export const runTests = new RequestType<{ ids: string[]; coverage: boolean }, TestOutcome[], void>("autotest/runTests");

@@ -39,12 +39,12 @@ export class TestingView implements vscode.Disposable {
       created.tags = children.some((child) => child.tags.length > 0) ? [this.runnable] : [];
       return created;
     };
-    const controllers = (await client.sendRequest(listControllers)).map((controller) => {
+    const controllers = (await client.sendRequest(listControllers, {})).map((controller) => {
       const endpoints = controller.endpoints.map((endpoint) => {
         const tests = endpoint.tests.map((test) =>
           Object.assign(item(test.id, test.label, test.location), { tags: [this.runnable] }),
         );
-        const description = tests.length === 0 ? "no tests" : undefined;
+        const description = endpoint.ownTests > 0 ? `${endpoint.ownTests} of your own` : tests.length > 0 ? "" : "no tests";
         return Object.assign(item(endpoint.id, endpoint.label, endpoint.location, tests), { description });
       });
       return Object.assign(item(controller.id, controller.label, undefined, endpoints), { description: controller.module });
@@ -94,7 +94,7 @@ export class TestingView implements vscode.Disposable {
   }
 
   private async addCoverage(run: vscode.TestRun, client: LanguageClient): Promise<void> {
-    for (const { uri, lines } of await client.sendRequest(listCoverage)) {
+    for (const { uri, lines } of await client.sendRequest(listCoverage, {})) {
       const statements = lines.filter(({ state }) => state !== "stale").map(toStatement);
       const file = vscode.FileCoverage.fromDetails(vscode.Uri.parse(uri), statements);
       this.details.set(file, statements);

@@ -1,0 +1,164 @@
+"""From a request for tests to tests in the editor."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from lsprotocol import types
+
+from autotest.audit.drafts import Drafts
+from autotest.audit.verifying import Checker
+from autotest.errors import AutotestError
+from autotest.graph.endpoint import Endpoint
+from autotest.lsp.confirming import Confirmer
+from autotest.lsp.diagnostics import name_line
+from autotest.lsp.edits import apply_edits, is_same_text
+from autotest.lsp.generated_tests import GeneratedTest
+from autotest.lsp.jobs import Job, in_thread
+from autotest.lsp.project import Project
+from autotest.lsp.recording import with_generation
+from autotest.lsp.snapshot import Snapshot
+from autotest.lsp.worker import Worker
+from autotest.lsp.workers import Workers
+from autotest.lsp.workspace import Workspace
+from autotest.maven.describe import encode_source
+from autotest.maven.pom_changes import PomChange, describe_changes
+from autotest.report.model import plural
+from autotest.results import Generation
+
+_ATTEMPTS = 3  # the user may be typing in the very file that the tests go into
+_AIMED_EFFORT = 2
+_ADD_TO_POM = "Add to pom.xml"
+
+
+@dataclass(frozen=True, slots=True)
+class Wish:
+    title: str
+    endpoints: Sequence[Endpoint]  # of one module
+    aim: Collection[tuple[str, int]] = ()
+    is_update: bool = False
+
+    @property
+    def module(self) -> str:
+        return self.endpoints[0].module
+
+
+@dataclass(frozen=True, slots=True)
+class _Found:
+    generation: Generation
+    before: dict[str, str]  # each file that changes, as the search read it
+    after: dict[str, str]
+    pom_changes: list[PomChange]
+    warnings: list[str] = field(default_factory=list)
+
+
+class Generator:
+    def __init__(self, workspace: Workspace, workers: Workers, confirmer: Confirmer) -> None:
+        self._workspace = workspace
+        self._editor = workspace.editor
+        self._workers = workers
+        self._confirmer = confirmer
+
+    async def generate(self, project: Project, wish: Wish) -> dict[str, object]:
+        """The new tests' names and the changed files, for a caller that is a script."""
+        async with self._confirmer.paused(), self._workspace.jobs.start(wish.title) as job:
+            worker = self._workers.of(project, wish.module)
+            searched, found = await self._search_current_text(project, worker, wish, job)
+            project.record(await in_thread(lambda: with_generation(searched, found.generation, is_whole=not wish.aim)))
+            job.check()
+            earlier = {test.id for endpoint in wish.endpoints for test in searched.generated_tests(endpoint)}
+            await apply_edits(self._editor, project.snapshot(), wish.title, found.after)
+            self._confirmer.handed_over(project, wish.module, found.before, found.after)
+        delivered = project.snapshot().with_texts(found.after)
+        tests = list(dict.fromkeys(test for endpoint in wish.endpoints for test in delivered.generated_tests(endpoint)))
+        new = [test for test in tests if test.id not in earlier]
+        self._report(wish, found, new, len(tests))
+        if shown := new or (tests if not wish.aim else []):
+            await self._editor.show(
+                delivered.uri(shown[0].file), delivered.lines(shown[0].file).span(name_line(delivered, shown[0]))
+            )
+        return {"tests": [test.id for test in new], "files": [delivered.uri(file) for file in found.after]}
+
+    async def _search_current_text(
+        self, project: Project, worker: Worker, wish: Wish, job: Job
+    ) -> tuple[Snapshot, _Found]:
+        for _ in range(_ATTEMPTS):
+            snapshot = project.snapshot()
+            found = await in_thread(partial(self._search, worker, snapshot, wish, job))
+            if found.after and found.pom_changes:
+                await self._add_dependencies(project, worker, found.pom_changes, job)
+            now = await project.rescan()
+            if all(is_same_text(now.lines(file).text, text) for file, text in found.before.items()):
+                return snapshot, found
+        cause = "The test file kept changing while tests were generated, so none was added."
+        raise AutotestError("edited-meanwhile", cause, "Finish your edit, then try again.")
+
+    def _search(self, worker: Worker, snapshot: Snapshot, wish: Wish, job: Job) -> _Found:
+        drafts = Drafts(snapshot.graph.layout, snapshot.texts)
+        with worker.use(snapshot, self._workspace.settings, job, is_watching_stop=True) as warm:
+            generation = warm.session.generate(
+                snapshot.graph,
+                wish.endpoints,
+                lambda file: text if (text := drafts.read(file)) and text.strip() else None,
+                stop=job.stop,
+                effort=_AIMED_EFFORT if wish.aim else 1,
+                aim=wish.aim,
+                only_aimed=bool(wish.aim),
+                update=wish.is_update,
+            )
+            pom_changes = warm.build.pom_changes
+        for file, text in generation.files.items():
+            drafts.put(file, text)
+        checker = Checker(warm.build, drafts, warm.redactor)
+        checker.withhold_secrets()
+        generation.endpoints = [checker.corrected(result, None) for result in generation.endpoints]
+        encoding = snapshot.graph.layout.module(wish.module).encoding
+        after = {
+            file: encode_source(text, encoding).decode(encoding, "replace") for file, text in drafts.changed.items()
+        }
+        return _Found(
+            generation, {file: drafts.original(file) or "" for file in after}, after, pom_changes, checker.warnings
+        )
+
+    async def _add_dependencies(self, project: Project, worker: Worker, changes: list[PomChange], job: Job) -> None:
+        """Without them the new tests would break the user's build."""
+        self._editor.log(describe_changes(changes))
+        reasons = "; ".join(dict.fromkeys(change.reason for change in changes))
+        if (
+            await self._editor.ask(f"The tests passed, but your build cannot run them yet: {reasons}.", [_ADD_TO_POM])
+            is None
+        ):
+            cause = "No test was added, because the build lacks what they need."
+            raise AutotestError(
+                "missing-test-dependencies", cause, "Add the lines in the log to the pom, then try again."
+            )
+
+        def add(snapshot: Snapshot) -> None:
+            with worker.use(snapshot, self._workspace.settings, job) as warm:
+                warm.build.add_test_dependencies()
+
+        await in_thread(partial(add, project.snapshot()))
+
+    def _report(self, wish: Wish, found: _Found, new: list[GeneratedTest], total: int) -> None:
+        generation = found.generation
+        blocked = [each for each in generation.endpoints if each.reason and each.outcome != "tested" and not wish.aim]
+        failing = [change for change in generation.changed if not change.is_updated]
+        sentences = [f"Added {plural(len(new), 'passing test')}."] if new else []
+        if updated := len(generation.changed) - len(failing):
+            sentences.append(f"Recorded {plural(updated, 'test')} anew.")
+        if not sentences and wish.aim:
+            sentences.append(
+                "No request or answer of a mock that was tried gets there. It may take a test of your own."
+            )
+        elif not sentences and total:
+            sentences.append(f"Nothing to add to the {plural(total, 'test')} that exist{'s' * (total == 1)}.")
+        if failing:
+            sentences.append(f"Behaviour changed: {plural(len(failing), 'earlier test')} would fail now.")
+        if generation.findings:
+            sentences.append(f"{plural(len(generation.findings), 'finding')}: see the warnings in the code.")
+        if blocked and (reason := blocked[0].reason):
+            others = f" and {plural(len(blocked) - 1, 'other')}" if len(blocked) > 1 else ""
+            sentences.append(f"{blocked[0].endpoint.label}{others}: {reason.message} {reason.remedy}")
+        sentences += [f"{test.method} tests an endpoint that is gone." for test in generation.orphans[:1]]
+        kind = types.MessageType.Warning if blocked or failing or found.warnings else types.MessageType.Info
+        self._editor.tell(" ".join([*sentences, *found.warnings]) or "No test was added.", kind)

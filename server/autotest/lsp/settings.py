@@ -1,0 +1,74 @@
+"""The editor's `autotest` settings."""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+from autotest.llm.choices import ModelChoices
+
+_CHOICES = {"depth": ("services", "controller"), "diagnostics": ("quiet", "all", "off")}
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    depth: str = "services"
+    diagnostics: str = "quiet"
+    code_lens: bool = True
+    warm_up: bool = False  # it runs the project's build unasked, so only a client that knows of trust turns it on
+    verify: bool = True
+    measure_own_tests: bool = False
+    idle_minutes: float = 15
+    maven_profiles: tuple[str, ...] = ()
+    maven_arguments: tuple[str, ...] = ()
+    java_home: str = ""
+    model_url: str = ""
+    model_name: str = ""
+    allow_model_execution: bool = False
+
+    @property
+    def for_maven(self) -> tuple[str, ...]:
+        return (*(f"-P{profile}" for profile in self.maven_profiles), *self.maven_arguments)
+
+    @property
+    def model_choices(self) -> ModelChoices:
+        # Plain HTTP to this machine exposes nothing, and it is how local model servers speak.
+        is_local = re.match(r"http://(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(/|$)", self.model_url) is not None
+        return ModelChoices(
+            url=self.model_url or None,
+            key=os.environ.get("AUTOTEST_LLM_KEY"),  # child processes do not inherit it
+            model=self.model_name or None,
+            allow_execution=self.allow_model_execution,
+            allow_insecure_url=is_local,
+        )
+
+
+def read_settings(given: object) -> tuple[Settings, list[str]]:
+    """The settings, and a complaint for each value that fell back to its default."""
+    chosen: dict[str, Any] = {}
+    complaints = []
+    values = given if isinstance(given, Mapping) else {}
+    for field in fields(Settings):
+        name = re.sub(r"_(.)", lambda letter: letter[1].upper(), field.name)
+        value = values.get(name)
+        if value is None:
+            continue
+        if expected := _expectation(field.name, field.default, value):
+            complaints.append(f"The setting autotest.{name} is {value!r}, but must be {expected}. The default applies.")
+        else:
+            chosen[field.name] = tuple(value) if isinstance(value, list) else value
+    return Settings(**chosen), complaints
+
+
+def _expectation(name: str, default: object, value: object) -> str | None:
+    """What the value should have been, if it is not that."""
+    if name in _CHOICES:
+        return None if value in _CHOICES[name] else "one of " + ", ".join(_CHOICES[name])
+    if isinstance(default, bool):
+        return None if isinstance(value, bool) else "true or false"
+    if isinstance(default, str):
+        return None if isinstance(value, str) else "a text"
+    if isinstance(default, tuple):
+        return None if isinstance(value, list) and all(isinstance(item, str) for item in value) else "a list of texts"
+    return None if isinstance(value, int | float) and not isinstance(value, bool) and value > 0 else "a number above 0"

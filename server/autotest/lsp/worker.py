@@ -1,0 +1,144 @@
+"""One module's warm JVM, kept in step with the editor's buffers and the disk."""
+
+import contextlib
+import os
+import threading
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from autotest.audit.preflight import check_project
+from autotest.errors import Cancelled
+from autotest.events import Event, Progressed
+from autotest.graph.layout import Layout
+from autotest.lsp.jobs import Job
+from autotest.lsp.settings import Settings
+from autotest.lsp.snapshot import Snapshot, stamp_of
+from autotest.maven.build import MavenBuild
+from autotest.maven.describe import encode_source
+from autotest.redaction import Redactor
+
+if TYPE_CHECKING:
+    from autotest.audit.session import ModuleSession
+
+_LOCK_POLL_SECONDS = 0.05
+
+
+@dataclass(frozen=True, slots=True)
+class Warm:
+    build: MavenBuild
+    session: "ModuleSession"
+    redactor: Redactor
+
+
+class Worker:
+    """Its methods block, and may be called from any thread but the event loop's. One job uses it at a time."""
+
+    def __init__(self, module: str) -> None:
+        self.module = module
+        self.used_at = time.monotonic()
+        self._lock = threading.Lock()
+        self._held = contextlib.ExitStack()
+        self._warm: Warm | None = None
+        self._job: Job | None = None
+        self._surroundings: object = None  # all that only a restart takes in
+        self._sources: dict[str, str] = {}  # the digest of each main source that the JVM has
+
+    @property
+    def is_busy(self) -> bool:
+        return self._lock.locked()
+
+    @contextlib.contextmanager
+    def use(
+        self, snapshot: Snapshot, settings: Settings, job: Job, *, is_watching_stop: bool = False
+    ) -> Iterator[Warm]:
+        """The JVM with the sources of `snapshot`. Cancelling the job ends it, unless the block watches `job.stop`."""
+        while not self._lock.acquire(timeout=_LOCK_POLL_SECONDS):
+            job.check()
+        self._job, job.on_cancel = job, self._interrupt
+        try:
+            job.check()
+            warm = self._bring_up_to_date(snapshot, settings, job)
+            if is_watching_stop:
+                job.on_cancel = None
+            yield warm
+        except Exception:
+            if job.stop.is_set():
+                raise Cancelled from None
+            raise
+        finally:
+            if job.on_cancel and job.stop.is_set():
+                self._shut()
+            self._job = job.on_cancel = None
+            self.used_at = time.monotonic()
+            self._lock.release()
+
+    def is_outdated(self, snapshot: Snapshot, settings: Settings) -> bool:
+        return self._warm is not None and self._surroundings != _surroundings(
+            snapshot.graph.layout, self.module, settings
+        )
+
+    def close(self) -> None:
+        with self._lock:
+            self._shut()
+
+    def _bring_up_to_date(self, snapshot: Snapshot, settings: Settings, job: Job) -> Warm:
+        layout = snapshot.graph.layout
+        modules = {self.module, *layout.module(self.module).dependencies}
+        files = snapshot.graph.index.files
+        sources = {
+            path: file.summary.digest
+            for path, file in files.items()
+            if file.found.role == "main" and file.module.name in modules
+        }
+        surroundings = _surroundings(layout, self.module, settings)
+        if self._warm is None or surroundings != self._surroundings or self._sources.keys() - sources.keys():
+            self._shut()
+            self._warm = self._start(snapshot, settings, job)
+            self._surroundings, self._sources = surroundings, sources
+        self._warm.build.maven.stop = job.stop
+        if changed := [path for path, digest in sources.items() if self._sources.get(path) != digest]:
+            job.listen(Progressed("Compiling your changes"))
+            texts = {path: encode_source(snapshot.lines(path).text, files[path].module.encoding) for path in changed}
+            self._warm.session.reload(texts)
+            self._sources = sources
+        return self._warm
+
+    def _start(self, snapshot: Snapshot, settings: Settings, job: Job) -> Warm:
+        from autotest.audit.session import (
+            GenerationOptions,
+            ModuleSession,
+        )  # the first diagnostics need not wait for it
+
+        root = check_project(snapshot.graph.root)
+        with contextlib.ExitStack() as held:
+            build = MavenBuild(root, maven_arguments=settings.for_maven, listener=self._listen, stop=job.stop)
+            held.enter_context(build).sync(snapshot.unsaved)
+            module = build.compile([self.module])[self.module]
+            session = ModuleSession(module, build.tool_jars, GenerationOptions(depth=settings.depth), self._listen)
+            warm = Warm(build, held.enter_context(session), Redactor.for_project(root))
+            self._held = held.pop_all()
+        return warm
+
+    def _listen(self, event: Event) -> None:
+        if job := self._job:
+            job.listen(event)
+
+    def _interrupt(self) -> None:
+        if warm := self._warm:
+            warm.session.close()
+
+    def _shut(self) -> None:
+        self._warm, self._sources = None, {}
+        self._held.close()
+
+
+def _surroundings(layout: Layout, module: str, settings: Settings) -> object:
+    used = [layout.module(name) for name in (module, *layout.module(module).dependencies)]
+    folders = [folder for each in used for folder in each.resource_folders] + [f"{module}/src/test/resources", ".mvn"]
+    files = [layout.root / "autotest.toml", *(layout.root / each.name / "pom.xml" for each in layout.modules)]
+    files += [layout.root / "pom.xml"]
+    for folder in folders:
+        files += [layout.root / parent / name for parent, _, names in os.walk(layout.root / folder) for name in names]
+    return settings.depth, settings.for_maven, settings.java_home, {file: stamp_of(file) for file in files}

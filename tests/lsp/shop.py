@@ -1,0 +1,46 @@
+"""Where things are in the sample, and short ways to say what the server shows."""
+
+MAIN = "src/main/java/com/example/shop"
+ORDERS = f"{MAIN}/order/OrderController.java"
+ORDER_SERVICE = f"{MAIN}/order/OrderService.java"
+PRICING = f"{MAIN}/order/Pricing.java"
+PRODUCTS = f"{MAIN}/product/ProductController.java"
+OWN_TEST = "src/test/java/com/example/shop/product/ProductControllerTest.java"
+ORDER_TESTS = "src/test/java/com/example/shop/order/generated/OrderControllerGeneratedTest.java"
+
+WARNING, INFORMATION, HINT = 2, 3, 4
+
+
+def line_text(editor, path, found):
+    return editor.buffers[path].split("\n")[found["range"]["start"]["line"]].strip()
+
+
+def shown(editor, path, code):
+    """The diagnostics with this code, by the text of their first line."""
+    return {line_text(editor, path, each): each for each in editor.settled(path) if each["code"] == code}
+
+
+def actions_at(editor, path, text):
+    return {action["title"]: action for action in editor.code_actions(path, editor.at(path, text))}
+
+
+def lenses_at(editor, path, text):
+    lenses = editor.request("textDocument/codeLens", textDocument={"uri": path.as_uri()}) or ()
+    line = editor.at(path, text)["line"]
+    return {lens["command"]["title"]: lens for lens in lenses if lens["range"]["start"]["line"] == line}
+
+
+def marks(editor, path):
+    """The state of each marked line, by the line's text."""
+    editor.settled(path)
+    last = [each for each in editor.sent("autotest/marks") if each["uri"] == path.as_uri()][-1]
+    lines = editor.buffers[path].split("\n")
+    return {lines[mark["line"]].strip(): mark["state"] for mark in last["lines"]}
+
+
+def messages(editor):
+    return [each["message"] for each in editor.sent("window/showMessage")]
+
+
+def files_changed(editor, *paths):
+    editor.notify("workspace/didChangeWatchedFiles", changes=[{"uri": path.as_uri(), "type": 2} for path in paths])

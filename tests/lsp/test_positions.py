@@ -1,0 +1,57 @@
+import random
+
+import pytest
+from lsprotocol import types
+
+from autotest.lsp.drift import Drift, fingerprint
+from autotest.lsp.positions import LineIndex
+from autotest.lsp.settings import Settings, read_settings
+
+PIECES = ["a", "é", "😀", "订", " ", "\n", "\n", "\r\n", "\f", "\u2028", "\x85"]
+
+
+@pytest.mark.parametrize(("encoding", "end"), [("utf-8", 8), ("utf-16", 5), ("utf-32", 4)])
+def test_columns_count_in_the_agreed_units(encoding, end):
+    span = LineIndex("x\f\u2028y\r\n  é😀 \r\n", encoding).span(2)
+    assert span == types.Range(types.Position(1, 2), types.Position(1, end))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32"])
+def test_an_edit_to_any_text_gives_that_text(encoding):
+    choose = random.Random(7)
+    for _ in range(2000):
+        head, old, new, tail = ("".join(choose.choices(PIECES, k=choose.randrange(5))) for _ in range(4))
+        index = LineIndex(head + old + tail, encoding)
+        edit = index.edit_to(head + new + tail)
+        change = types.TextDocumentContentChangePartial(range=edit.range, text=edit.new_text)
+        assert index.changed(change) == head + new + tail
+
+
+def test_an_edit_leaves_the_common_lines_alone():
+    edit = LineIndex("a\nb\nc\n", "utf-16").edit_to("a\nb\nnew\nc\n")
+    assert edit == types.TextEdit(types.Range(types.Position(2, 0), types.Position(2, 0)), "new\n")
+
+
+def drift(old, new):
+    return Drift(fingerprint(old.replace(" ", "\n")), fingerprint(new.replace(" ", "\n")))
+
+
+def test_lines_are_followed_past_insertions_and_deletions():
+    moved = drift("a b c d e", "x a b d y e")
+    assert [moved.now(line) for line in range(1, 6)] == [2, 3, None, 4, 6]
+
+
+def test_a_deletion_touches_only_a_range_around_it():
+    moved = drift("a b c d e", "a b d e")
+    assert (moved.touches(1, 2), moved.touches(2, 3), moved.touches(3, 4)) == (False, True, False)
+
+
+def test_layout_is_no_change():
+    moved = Drift(fingerprint("a = 1;\nb();\n"), fingerprint("\r\n\ta=1;\r\n\r\n  b();"))
+    assert (moved.now(1), moved.now(2), moved.touches(1, 4)) == (2, 4, False)
+
+
+def test_a_wrong_setting_is_named_and_the_others_apply():
+    settings, complaints = read_settings({"depth": "deep", "idleMinutes": True, "mavenProfiles": ["ci"], "other": 1})
+    assert settings == Settings(maven_profiles=("ci",))
+    assert [complaint.split()[2] for complaint in complaints] == ["autotest.depth", "autotest.idleMinutes"]
