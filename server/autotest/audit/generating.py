@@ -83,6 +83,11 @@ class Generator:
     def has_budget(self) -> bool:
         return self.options.budget_seconds is None or self.seconds_spent < self._budget
 
+    @property
+    def has_failed(self) -> bool:
+        has_model_failed = self.model is not None and self.model.summary()["failure"] is not None
+        return has_model_failed or any(searched.has_failed for searched in self.searched.values())
+
     def run(self, tasks: Sequence[Task]) -> None:
         """The JVMs end with the call: Maven, which comes next, needs their memory."""
         jobs = self.options.jobs or fitting_jobs(sum(len(task.endpoints) for task in tasks))

@@ -12,6 +12,7 @@ from autotest.audit.delivery import HELD_FOLDER, Delivery, deliver, writing_lock
 from autotest.audit.drafts import Drafts
 from autotest.audit.fingerprints import Fingerprints
 from autotest.audit.generating import Generator
+from autotest.audit.handover import MISSING_DEPENDENCIES, hand_over
 from autotest.audit.indexing import index_project
 from autotest.audit.model_round import ModelRound
 from autotest.audit.options import AuditOptions
@@ -26,7 +27,6 @@ from autotest.graph.project import ProjectGraph
 from autotest.llm.prompts import analysis_files
 from autotest.llm.settings import load_model_settings
 from autotest.maven.build import MavenBuild
-from autotest.maven.pom_changes import describe_changes
 from autotest.redaction import Redactor, secrets_in_arguments
 from autotest.render.templates_only import write_templates
 from autotest.report.accepted import read_accepted
@@ -116,8 +116,7 @@ class _Audit:
                 listener=self._tell,
                 stop=self._stop,
             ) as build:
-                # Indexed again after the copy was made: it must describe the same text, and the generated sources.
-                graph.refresh()
+                graph.refresh()  # it must describe the text that was copied
                 if needed:
                     graph = self.index(build.compile(needed)[needed[0]].root)
                     check_endpoints(graph)
@@ -133,9 +132,7 @@ class _Audit:
         before = Fingerprints(plan, options, modules, build.digests)
         name, model_key = f"audit {plan.shard} {options.modules}", self.settings.is_active and self.settings
         if entry := cache.load(AuditEntry, name, before.of_audit(model_key)):
-            self._tell(
-                Noted("Nothing has changed since the last audit, so its results stand (--no-cache runs it anew).")
-            )
+            self._tell(Noted("Nothing has changed, so the last results stand (--no-cache audits anew)."))
             return self._publish(entry, [])
 
         drafts = Drafts(plan.graph.layout)
@@ -147,48 +144,17 @@ class _Audit:
         rounds.run()
         final = rounds.final()
         report = full_report(rounds, final.values())
-        edited = [file for file in build.edited_since_sync() if file in before.inputs and file not in drafts.files]
-        delivery = self._deliver(rounds, edited)
+        delivery = hand_over(rounds)
         report.notices += delivery.notices
         held = [(f"{HELD_FOLDER}/{file}", drafts.encoded(file)) for file in delivery.held]
         entry = self._entry(report, [*attachments(rounds), *held])
         result = self._publish(entry, delivery.written)
 
-        try:
-            build.sync()
-        except AutotestError:  # the report stands; it is just not remembered
-            return result
-        after = Fingerprints(plan, options, modules, build.digests)
-        differing = {file for file, _ in before.inputs.items() ^ after.inputs.items()}
-        is_repeatable = all(notice.code == "missing-test-dependencies" for notice in report.notices)
-        if is_repeatable and differing <= set(delivery.written):
+        if after := _fingerprints_to_remember(rounds, delivery):
             generator.settle(after, final, rounds.first_aims)
-            if not (
-                any(each.has_failed for each in generator.searched.values()) or (report.model or {}).get("failure")
-            ):
+            if not generator.has_failed:
                 cache.store(name, after.of_audit(model_key), entry)
         return result
-
-    def _deliver(self, rounds: Rounds, edited: list[str]) -> Delivery:
-        build, drafts = rounds.build, rounds.generator.drafts
-        modules = {drafts.module_of(file) for file in drafts.changed}
-        held = dict.fromkeys(modules, notice) if (notice := _doubt(rounds, edited)) else {}
-        poms = []
-        if self.options.add_test_dependencies and drafts.files and not notice:
-            try:
-                poms = build.add_test_dependencies()
-            except AutotestError as error:
-                held = dict.fromkeys(modules, Notice(error.code, error.message, error.remedy))
-        elif changes := build.pom_changes:
-            message = f"The build lacks what the tests need, so they are in the report folder, under {HELD_FOLDER}/."
-            remedy = "Run again with --add-test-deps, or add the lines shown and run again."
-            missing = Notice("missing-test-dependencies", message, remedy, describe_changes(changes))
-            held = {change.module: missing for change in changes} | held
-        delivery = deliver(self.root, drafts, held)
-        delivery.written = [*poms, *delivery.written]
-        if notice and notice not in delivery.notices:
-            delivery.notices.append(notice)
-        return delivery
 
     def _write_templates(self, plan: Plan, error: AutotestError) -> AuditResult:
         drafts = Drafts(plan.graph.layout)
@@ -219,21 +185,18 @@ class _Audit:
         self._listener(replace(event, message=self.redactor.text(event.message)) if isinstance(event, Noted) else event)
 
 
-def _doubt(rounds: Rounds, edited: list[str]) -> Notice | None:
-    """Why the tests are not known to pass in the project as it is now."""
-    kept = f"No new test was written to the project; any are in the report folder, under {HELD_FOLDER}/."
-    verification = rounds.verification
-    if edited:
-        message = f"{', '.join(edited[:3])} changed during the audit, whose results describe the earlier version."
-        return Notice("edited-meanwhile", f"{message} {kept}", "Run the audit again.")
-    if rounds.failure:
-        return Notice(rounds.failure.code, f"Maven gave no verdict. {kept}", rounds.failure.remedy)
-    if verification and (verification.crash or verification.not_run):
-        return Notice("not-run", f"Maven did not run all the tests. {kept}", "See the warnings and Maven's log.")
-    if verification and verification.rejections:
-        remedy = "Exclude **/*GeneratedTest.java from that check, then run again."
-        return Notice("rejected-by-build", f"The project's checks reject the tests. {kept}", remedy)
-    return None
+def _fingerprints_to_remember(rounds: Rounds, delivery: Delivery) -> Fingerprints | None:
+    """Of the project as the audit leaves it. None if another run might well end differently."""
+    if rounds.had_trouble or any(notice.code != MISSING_DEPENDENCIES for notice in delivery.notices):
+        return None
+    try:
+        rounds.build.sync()
+    except AutotestError:  # the report stands all the same
+        return None
+    generator = rounds.generator
+    after = Fingerprints(generator.plan, generator.options, generator.modules, rounds.build.digests)
+    differing = {file for file, _ in generator.fingerprints.inputs.items() ^ after.inputs.items()}
+    return after if differing <= set(delivery.written) else None
 
 
 def _report_folder(root: Path, options: AuditOptions) -> Path:

@@ -33,6 +33,13 @@ class Rounds:
     first_aims: dict[Controller, Aim] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
 
+    @property
+    def had_trouble(self) -> bool:
+        """A test or a tool failed. That may be the machine's fault, so the next audit should try again."""
+        cases = self.verification.cases if self.verification else ()
+        is_unmeasured = bool(cases) and self.generator.options.with_jacoco and self.coverage is None
+        return bool(self.warnings) or is_unmeasured or any(case.outcome == "failed" for case in cases)
+
     def run(self) -> None:
         options = self.generator.options
         if options.only_gaps or options.measure_own_tests:
