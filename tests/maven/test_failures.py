@@ -1,14 +1,19 @@
 """Builds that fail, hang or are stopped: the message names the cause, and the next run works."""
 
+import subprocess
+import sys
 import threading
+import time
 from pathlib import Path
 
+import psutil
 import pytest
 
 from autotest.errors import AutotestError, Cancelled
 from autotest.maven.build import MavenBuild
 from autotest.maven.failures import compile_errors, explain_failure
 from autotest.maven.launcher import find_maven, with_absolute_paths
+from autotest.maven.tools import tools_without_project
 
 POM = """<project><modelVersion>4.0.0</modelVersion><groupId>a</groupId><artifactId>a</artifactId><version>1</version>
     <properties><maven.compiler.source>17</maven.compiler.source><maven.compiler.target>17</maven.compiler.target>
@@ -48,6 +53,22 @@ def test_after_a_timeout_and_a_cancellation_the_next_run_works(project):
         )
 
 
+def test_sigkill_in_the_middle_of_a_build_leaves_no_maven_and_no_lock(project, private_cache):
+    script = """import pathlib, sys; from autotest.maven.build import MavenBuild
+with MavenBuild(pathlib.Path(sys.argv[1])) as build: build.compile(["."])"""
+    with subprocess.Popen([sys.executable, "-c", script, project]) as owner:
+        while owner.poll() is None and not any(private_cache.glob(f"projects/{project.name}-*/tree/*/target")):
+            time.sleep(0.01)
+        descendants = psutil.Process(owner.pid).children(recursive=True)
+        assert "java" in [process.name() for process in descendants]
+        owner.kill()
+    _, alive = psutil.wait_procs(descendants, timeout=5)
+    assert [process for process in alive if process.status() != psutil.STATUS_ZOMBIE] == []
+    with MavenBuild(project) as build:
+        assert (build.compile(["."])["."].class_folders[0] / "A.class").is_file()
+    assert len(list(private_cache.glob(f"projects/{project.name}-*/tree"))) == 1
+
+
 def test_maven_out_of_memory(project, monkeypatch):
     monkeypatch.setenv("MAVEN_OPTS", "-Xmx3m")
     assert failure_of(project).code == "maven-out-of-memory"
@@ -56,6 +77,22 @@ def test_maven_out_of_memory(project, monkeypatch):
 def test_offline_without_the_downloads(project, tmp_path_factory):
     failure = failure_of(project, maven_arguments=["-o", f"-Dmaven.repo.local={tmp_path_factory.mktemp('empty')}"])
     assert (failure.code, "without -o" in failure.remedy) == ("dependency-unresolved", True)
+
+
+def test_a_language_level_that_the_child_overrides_refuses_nothing(write_tree):
+    parent = POM.format("<packaging>pom</packaging>").replace(">17<", ">99<")
+    inherits = "<parent><groupId>a</groupId><artifactId>a</artifactId><version>1</version></parent>"
+    child = POM.replace("<artifactId>a<", "<artifactId>b<").format(inherits)
+    root = write_tree({"pom.xml": parent, "b/pom.xml": child, "b/src/main/java/A.java": "class A {}"})
+    events = []
+    with MavenBuild(root / "b", listener=events.append) as build:
+        assert build.compile(["."])["."].language_level == 17
+    assert not any(getattr(event, "is_warning", False) for event in events)
+
+
+def test_a_jar_is_fetched_without_a_project(tmp_path, find_jdk):
+    jars = tools_without_project(tmp_path, find_jdk(17)).with_dependencies(["org.jacoco:org.jacoco.core:0.8.16"])
+    assert {"org.jacoco.core", "asm"} <= {jar.parent.parent.name for jar in jars}
 
 
 def test_a_folder_that_is_no_module(project):

@@ -155,5 +155,10 @@ def test_tags_that_satisfy_the_groups(expression, tags):
     assert required_tags(expression) == tags
 
 
+def test_a_pom_may_use_the_character_names_of_html(model_of):
+    model = model_of("<properties><author>S&oslash;ren &amp; <![CDATA[&oslash;]]></author></properties>")
+    assert model.properties == {"author": "Søren & &oslash;"}
+
+
 def test_text_outside_the_source_encoding_is_escaped():
     assert encode_source('"é店😀"', "latin-1") == b'"\xe9\\u5e97\\ud83d\\ude00"'

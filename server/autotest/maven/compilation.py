@@ -10,7 +10,7 @@ from autotest.events import Noted, Progressed
 from autotest.maven.bound_plugins import GATES, skip_options
 from autotest.maven.build_record import BuildRecord, Inputs, digest_of, load_record
 from autotest.maven.failures import explain_failure
-from autotest.maven.jdk_choice import JdkNeed, choose_jdk, jdk_needs, need_in_log
+from autotest.maven.jdk_choice import JdkNeed, choose_jdk, closest_jdk, jdk_needs, need_in_log
 from autotest.maven.jdks import installed_jdks
 from autotest.maven.model import SUREFIRE, Model, read_models
 from autotest.maven.module_build import Jdk
@@ -29,7 +29,8 @@ class Compilation:
         self._shop = shop
         self._wants_optional = wants_optional
         self._jdks = installed_jdks()
-        self._needs = jdk_needs(shop.reactor, shop.reactor.models)
+        self._stated_needs = jdk_needs(shop.reactor, shop.reactor.models)  # a guess, until there is an effective pom
+        self._proven_needs: list[JdkNeed] = []
         self._record = self._load()
         self._inputs = Inputs(shop.mirror.digests, shop.poms)
         self._input_digests: dict[str, str] = {}
@@ -39,7 +40,11 @@ class Compilation:
     @property
     def jdk(self) -> Jdk:
         proven = (jdk for jdk in self._jdks if str(jdk.home) == self._record.jdk_home)
-        return next(proven, None) or choose_jdk(self._jdks, self._needs)
+        return next(proven, None) or closest_jdk(self._jdks, self._needs)
+
+    @property
+    def _needs(self) -> list[JdkNeed]:
+        return [*self._stated_needs, *self._proven_needs]
 
     @property
     def changes(self) -> list[PomChange]:
@@ -127,14 +132,16 @@ class Compilation:
             self._discard_stale_output()
         for module in modules:
             self._record.fingerprints.pop(module, None)
-        while True:
-            jdk = self.jdk
-            log = self._run(modules, jdk, only_resolves)
-            if log is None:
-                break
-            self._try_another_jdk(log, jdk)
+        tried = [jdk := self.jdk]
+        while (log := self._run(modules, jdk, only_resolves)) is not None:
+            self._learn_from_failure(log, jdk)
+            if (jdk := self.jdk) in tried:
+                raise explain_failure(log, self._shop.mirror.root)
+            tried.append(jdk)
+            self._wipe(list(self._shop.poms))
         if self._record.jdk_home != str(jdk.home):
             self._record.jdk_home = str(jdk.home)
+            self._learn_from_effective_pom()
             self._explain_jdk(jdk)
         written = self._shop.mirror.path(_EFFECTIVE_POM)
         name = f"effective/{digest_of(written.read_text('latin-1'))}.xml"
@@ -168,16 +175,17 @@ class Compilation:
             run = shop.run(jdk, goals, self.changed_poms())
         return None if run.succeeded else run.log
 
-    def _try_another_jdk(self, log: str, jdk: Jdk) -> None:
-        """Learn from a failed build which JDK it needs. Raises the failure if the JDK is not its cause."""
-        shop = self._shop
-        learnt: list[JdkNeed] = list(filter(None, [need_in_log(log, jdk)]))
-        with contextlib.suppress(AutotestError):  # Maven may have failed before it wrote the effective pom
-            learnt += jdk_needs(shop.reactor, read_models(shop.mirror.path(_EFFECTIVE_POM)))
-        self._needs += [need for need in dict.fromkeys(learnt) if need not in self._needs]
-        if self._record.jdk_home or choose_jdk(self._jdks, self._needs) == jdk:
-            raise explain_failure(log, shop.mirror.root)
-        self._wipe(list(shop.poms))
+    def _learn_from_failure(self, log: str, jdk: Jdk) -> None:
+        """Raises `jdk-mismatch` if the JDK was the cause and no installed one would do."""
+        self._learn_from_effective_pom()
+        if need := need_in_log(log, jdk):
+            choose_jdk(self._jdks, self._needs)  # the poms' reason, where they have one, is the more exact
+            self._proven_needs.append(need)
+            choose_jdk(self._jdks, self._needs)
+
+    def _learn_from_effective_pom(self) -> None:
+        with contextlib.suppress(AutotestError):  # Maven may have failed before it wrote one
+            self._stated_needs = jdk_needs(self._shop.reactor, read_models(self._shop.mirror.path(_EFFECTIVE_POM)))
 
     def _explain_jdk(self, jdk: Jdk) -> None:
         usual = self._jdks[0]

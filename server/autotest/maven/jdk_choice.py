@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from autotest.errors import AutotestError
 from autotest.maven.jdks import EXTRA_JDKS_VARIABLE
@@ -82,6 +82,14 @@ def choose_jdk(jdks: Sequence[Jdk], needs: Sequence[JdkNeed]) -> Jdk:
             f"Install such a JDK, and name it in JAVA_HOME or {EXTRA_JDKS_VARIABLE}.",
         )
     return min(usable, key=lambda jdk: (sum(not need.allows(jdk) for need in needs), jdk != jdks[0], jdk.version))
+
+
+def closest_jdk(jdks: Sequence[Jdk], needs: Sequence[JdkNeed]) -> Jdk:
+    """Where none seems to fit, the best is still worth a try: builds have their ways round such limits."""
+    try:
+        return choose_jdk(jdks, needs)
+    except AutotestError:
+        return choose_jdk(jdks, [replace(need, is_strict=False) for need in needs])
 
 
 def language_level(model: Model, reactor: Reactor) -> int | None:

@@ -5,17 +5,20 @@ import hashlib
 import json
 import os
 import re
+import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from autotest.cache_folder import cache_folder, scratch_folder
 from autotest.maven.failures import explain_failure
-from autotest.maven.launcher import MavenRun
+from autotest.maven.launcher import Maven, MavenRun, find_maven, with_absolute_paths
 from autotest.maven.model import read_models
+from autotest.maven.module_build import Jdk
 from autotest.maven.pom_edit import Markup, markup_lines
 from autotest.maven.xml_files import BadXml, stream
 from autotest.safe_files import write_file
 
+_FETCH_SECONDS = 600
 CLASS_PATH_FILE = "target/autotest-classpath.txt"
 LIST_CLASS_PATH = (
     "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath",
@@ -88,6 +91,18 @@ class Tools:
             jars = read_class_path(folder)
         write_file(record.parent, record.name, json.dumps([str(jar) for jar in jars]))
         return jars
+
+
+def tools_without_project(
+    scratch: Path, jdk: Jdk, arguments: Sequence[str] = (), stop: threading.Event | None = None
+) -> Tools:
+    """Maven is looked for only if a jar has to be fetched."""
+    arguments = with_absolute_paths(arguments, Path.cwd())
+
+    def run_maven(goals: Sequence[str]) -> MavenRun:
+        return Maven(find_maven(None), arguments, _FETCH_SECONDS, stop).run(scratch, jdk, goals)
+
+    return Tools(local_repository(arguments), scratch, run_maven)
 
 
 def _stands_alone(jar: Path) -> bool:
