@@ -1,6 +1,5 @@
 """Keeps secrets out of reports, logs, prompts and tests: those the project configures, and what looks like one."""
 
-import codecs
 import html
 import json
 import os
@@ -11,6 +10,8 @@ from pathlib import Path
 from urllib.parse import quote
 
 import yaml
+
+from autotest.saved_text import decode_saved
 
 MASK = "[redacted]"
 MAX_CONFIGURATION_BYTES = 1_000_000
@@ -58,7 +59,7 @@ class Redactor:
             # A password that is also a package's name stands in every file path, and is no secret there.
             public_words.update(word for name in subfolders for word in re.split(r"[-.]", name.lower()))
             for name in names:
-                if _CONFIGURATION_FILE.fullmatch(name) and not _is_message_bundle(folder, name):
+                if _CONFIGURATION_FILE.fullmatch(name.lower()) and not _is_message_bundle(folder, name):
                     secrets.update(_secrets_in(Path(folder, name)))
         telling = (s for s in secrets if s.lower() not in public_words and not _ORDINARY_WORD.fullmatch(s))
         return cls([*telling, *extra_secrets])
@@ -106,7 +107,7 @@ def _secrets_in(path: Path) -> Iterator[str]:
     text = _read_configuration(path)
     for pattern in (_URL_PASSWORD, _URL_PARAMETER):
         yield from (value for _, written in pattern.findall(text) if (value := _secret_value("password", written)))
-    for key, written in _settings(path.suffix, text):
+    for key, written in _settings(path.suffix.lower(), text):
         if value := _secret_value(key, written):
             yield value
 
@@ -115,14 +116,9 @@ def _read_configuration(path: Path) -> str:
     try:
         if not path.is_file() or path.stat().st_size > MAX_CONFIGURATION_BYTES:
             return ""
-        data = path.read_bytes()
+        return decode_saved(path.read_bytes())
     except OSError:
         return ""
-    try:
-        text = data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("latin-1")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _settings(suffix: str, text: str) -> Iterator[tuple[str, str]]:

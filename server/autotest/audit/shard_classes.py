@@ -17,15 +17,13 @@ from autotest.maven import jacoco
 from autotest.maven.coverage import Coverage
 from autotest.maven.jdk_choice import choose_jdk
 from autotest.maven.jdks import installed_jdks
-from autotest.maven.launcher import Maven, find_maven, with_absolute_paths
 from autotest.maven.module_build import ModuleBuild
-from autotest.maven.tools import Tools, local_repository
+from autotest.maven.tools import tools_without_project
 from autotest.maven.verification import Verification
 from autotest.report.coverage import Lines
 from autotest.safe_files import write_file
 
 ARCHIVE = "shard/branches.zip"  # holds N.exec, and SOURCE_FILE/CLASS.class
-MAVEN_SECONDS = 600
 
 
 def shard_attachments(
@@ -54,15 +52,9 @@ def shard_attachments(
 
 def recount(report_folders: Sequence[Path], files: Collection[str], maven_arguments: Sequence[str]) -> Lines:
     """The lines of `files` under all the shards' tests together. Needs a JDK, and Maven to fetch JaCoCo once."""
-    jdk, here = choose_jdk(installed_jdks(), []), Path.cwd()
+    jdk = choose_jdk(installed_jdks(), [])
     with scratch_folder(cache_folder("merging")) as scratch:
-        arguments = with_absolute_paths(maven_arguments, here)
-        tools = Tools(
-            local_repository(arguments),
-            scratch,
-            lambda goals: Maven(find_maven(here), arguments, MAVEN_SECONDS, None).run(scratch, jdk, goals),
-        )
-        (cli,) = tools.jars([jacoco.CLI])
+        (cli,) = tools_without_project(scratch, jdk, maven_arguments, None).jars([jacoco.CLI])
         sources = _unpack(report_folders, files, scratch)
         report = scratch / "jacoco.xml"
         jacoco.write_report(jdk, cli, sorted(scratch.glob("*.exec")), [scratch / "classes"], report)

@@ -1,10 +1,10 @@
 """The checked-in list of findings that a team has chosen to live with."""
 
-import codecs
 import tomllib
 from pathlib import Path
 
 from autotest.errors import AutotestError
+from autotest.saved_text import decode_saved
 
 ACCEPTED_FILE = "autotest-accepted.toml"
 VERSION = 1
@@ -17,7 +17,7 @@ def read_accepted(root: Path) -> dict[str, str]:
     if not path.is_file():
         return {}
     try:
-        document = tomllib.loads(_decode(path.read_bytes()))
+        document = tomllib.loads(decode_saved(path.read_bytes()))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise _invalid(f"is not valid TOML: {error}") from None
     version = document.pop("version", VERSION)
@@ -32,14 +32,6 @@ def read_accepted(root: Path) -> dict[str, str]:
         if not isinstance(reason, str):
             raise _invalid(f"gives no reason as text for '{key}'; a key with dots needs quotes")
     return {key.strip(): reason for key, reason in findings.items()}
-
-
-def _decode(data: bytes) -> str:
-    try:
-        text = data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("latin-1")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _invalid(problem: str) -> AutotestError:
