@@ -109,7 +109,8 @@ def test_the_poms_encoding_beats_a_guess(tmp_path):
 
 def test_a_bad_file_costs_only_itself(tmp_path):
     files = {
-        f"{MAIN}/Binary.java": bytes(range(256)),
+        f"{MAIN}/Binary.java": bytes(range(256)) * 4,
+        f"{MAIN}/Angles.java": "class A { int a = " + "a<" * 100_000,
         f"{MAIN}/Empty.java": "",
         f"{MAIN}/Huge.java": b" " * (MAX_FILE_BYTES + 1),
         f"{MAIN}/Prose.java": "This is not Java at all (",
@@ -122,6 +123,7 @@ def test_a_bad_file_costs_only_itself(tmp_path):
     graph = graph_of(tmp_path, controller("C", '"/a"'))
     assert labels(graph.endpoints) == ["GET /a"]
     assert [(each.file.rpartition("/")[2], each.code) for each in graph.problems] == [
+        ("Angles.java", "unreadable-file"),
         ("Binary.java", "unreadable-file"),
         ("Huge.java", "unreadable-file"),
         ("Prose.java", "syntax-error"),

@@ -100,7 +100,7 @@ def test_mangled_java_never_raises_and_costs_nothing_once_undone(copy_project, p
         "void a() { b" + ".c()" * 3000 + "; }",
         "void a() { int b = 1" + " + 1 - 1" * 3000 + "; }",
         "void a() { " + "if (b) {} else " * 3000 + "{} }",
-        "void a(" + "List<" * 3000 + "C" + ">" * 3000 + " b) {}",
+        "void a(" + "List<" * 900 + "C" + ">" * 900 + " b) {}",
         "void a(G<C> g) {} class G<T> extends G<G<T>> { G<G<T>> one; G<List<T>> two; }",
         "void a() {}" + "".join(f"static class N{n} {{" for n in range(1000)) + "}" * 1000,
     ],

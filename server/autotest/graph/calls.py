@@ -328,19 +328,24 @@ class _Walk:
         else:
             classes = implementations(index, receiver.type, receiver.injection, self._this.source.file.module.name)
             if any(is_repository_class(index, each) for each in classes):
-                return self._boundary(receiver.type, code, "database")
+                return self._unfollowed(receiver.type, member, code, "database")
             if len(classes) > MAX_IMPLEMENTATIONS:
-                return self._boundary(receiver.type, code, "many implementations")
+                if not member.method.has_body:
+                    return self._boundary(receiver.type, code, "many implementations")
+                classes = [declared]
             running = [(implementation_of(index, member, type_of(each)), each) for each in classes or [declared]]
         targets = [reference_to(*each) for each in running if each[0].method.has_body]
         self.calls += [Call(code.span or NOWHERE, target, self._caught) for target in targets]
-        if not targets and (
-            kind := boundary_kind(index, receiver.type) or (receiver.injection and "no implementation")
-        ):
-            self._boundary(receiver.type, code, kind)
-            for thrown in member.method.throws:
-                self._throw(resolve_type(index, member.owner, thrown, member.bindings, member.method), code.line)
+        missing = "no implementation" if receiver.injection and not classes else None
+        if not targets and (kind := boundary_kind(index, receiver.type) or missing):
+            self._unfollowed(receiver.type, member, code, kind)
         return None
+
+    def _unfollowed(self, receiver: Type, member: Member, code: Code, kind: str) -> None:
+        """What a method at the boundary declares is all that we know it to throw."""
+        self._boundary(receiver, code, kind)
+        for thrown in member.method.throws:
+            self._throw(resolve_type(self._index, member.owner, thrown, member.bindings, member.method), code.line)
 
     def _boundary(self, receiver: Type, code: Code, kind: str) -> None:
         self.calls.append(Call(code.span or NOWHERE, None, self._caught, f"{receiver.simple_name}.{code.text}", kind))

@@ -74,12 +74,16 @@ class Layout:
 
     @cached_property
     def _related(self) -> dict[str, tuple[str, ...]]:
-        related = {}
+        users = {module.name: [module] for module in self.modules}
         for module in self.modules:
-            users = [module, *(other for other in self.modules if module.name in other.dependencies)]
-            names = [user.name for user in users] + [needed for user in users for needed in user.dependencies]
-            related[module.name] = tuple(dict.fromkeys(names))
-        return related
+            for needed in module.dependencies:
+                users[needed].append(module)
+        return {
+            name: tuple(
+                dict.fromkeys([*(user.name for user in found), *(each for user in found for each in user.dependencies)])
+            )
+            for name, found in users.items()
+        }
 
 
 def is_inside(file: str, *folders: str) -> bool:

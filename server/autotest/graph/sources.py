@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 from autotest.graph.layout import Layout, Module, Problem, is_inside
 from autotest.java.declarations import read_facts, read_outline
 from autotest.java.facts import Declaration, FileFacts, Method
+from autotest.java.recovery import reason_to_refuse
 from autotest.java.text import to_utf8
 
 MAX_FILE_BYTES = 2_000_000
@@ -54,8 +55,8 @@ def summarize(data: bytes, role: Role, encoding: str) -> Summary:
     if role == "settings":
         return Summary(digest, keys="settings")
     source = to_utf8(data, encoding)
-    if b"\0" in source[:1000]:
-        return Summary(digest, refusal="it is not text")
+    if refusal := reason_to_refuse(source):
+        return Summary(digest, refusal=refusal)
     outline = read_outline(source)
     keys = [f"extends:{name}" for name in outline.supertypes] + [f"annotated:{name}" for name in outline.annotations]
     keys += [f"mentions:{marker.decode()}" for marker in _MARKERS if marker in source]
@@ -106,7 +107,7 @@ class SourceFile:
 
     @cached_property
     def facts(self) -> FileFacts:
-        return read_facts(self.source)
+        return FileFacts() if reason_to_refuse(self.source) else read_facts(self.source)
 
     @cached_property
     def classes(self) -> dict[str, "JavaClass"]:

@@ -25,7 +25,20 @@ _DISPENSABLE = [
     re.compile(rb"(@[\w.]*\w)\s*\.\.\."),  # String @Nullable ... names
 ]
 _CONSTRUCTOR_CALL = re.compile(rb"[;}]\s*(this|super)\s*\(")
+_MAX_OPEN_ANGLES = 1_000
+_MAX_MENDED_BYTES = 300_000  # nobody types in a larger file
 _BLANKS = bytes(byte if byte in b"\r\n\t" else 32 for byte in range(256))
+
+
+def reason_to_refuse(source: bytes) -> str | None:
+    if source.count(b"\0", 0, 1000) > 2:
+        return "it is not text"
+    # Each `<` may open type arguments or compare, and the parser's time grows with the square of the open ones.
+    if source.count(b"<") > _MAX_OPEN_ANGLES:
+        stretches = re.split(rb"[;>]", _code_only(source))
+        if any(stretch.count(b"<") > _MAX_OPEN_ANGLES for stretch in stretches):
+            return f"one statement opens more than {_MAX_OPEN_ANGLES:,} angle brackets"
+    return None
 
 
 @lru_cache(maxsize=32)
@@ -40,7 +53,9 @@ def parse_leniently(source: bytes) -> tuple[Tree, int | None]:
     error = next(errors_in(tree.root_node), None)
     if error is None:
         return tree, None
-    return parse(_without_broken_members(respelled, code, tree.root_node)), error.start_point[0] + 1
+    if len(source) <= _MAX_MENDED_BYTES:
+        tree = parse(_without_broken_members(respelled, code, tree.root_node))
+    return tree, error.start_point[0] + 1
 
 
 def _without_newer_syntax(source: bytes, code: bytes) -> bytes:

@@ -89,8 +89,10 @@ def _completed(root: Path, modules: list[Module]) -> tuple[Module, ...]:
     completed = []
     for module in modules:
         needed = [module.name]
+        seen = set(needed)
         for name in needed:
-            needed += [other for other in dict.fromkeys(direct[name]) if other not in needed]
+            needed += [other for other in dict.fromkeys(direct[name]) if other not in seen]
+            seen.update(direct[name])
         has_kotlin = os.access(root / module.name / "src/main/kotlin", os.F_OK)
         completed.append(replace(module, dependencies=tuple(needed[1:]), has_kotlin=has_kotlin))
     return tuple(sorted(completed, key=lambda module: module.name))
@@ -101,6 +103,7 @@ class _Reactor:
         self._root = root
         self._poms: dict[str, Pom | None] = {}  # by path, relative to the root; a parent may lie above it
         self._members: dict[str, Pom | None] = {}  # by module name
+        self._by_artifact: dict[str, list[tuple[str, Pom]]] = {}
         self._problems: list[Problem] = []
 
     def read(self, on_disk: list[str]) -> Layout:
@@ -119,14 +122,17 @@ class _Reactor:
             if name in self._members:
                 continue
             pom = self._members[name] = self._pom(file)
-            for written in (*pom.modules, *pom.profile_modules) if pom else ():
-                inner = self._inside(name, interpolate(written, pom.properties if pom else {}), file)
+            if pom is None:
+                continue
+            self._by_artifact.setdefault(pom.artifact, []).append((name, pom))
+            for written in (*pom.modules, *pom.profile_modules):
+                inner = self._inside(name, interpolate(written, pom.properties), file)
                 if inner is None:
                     continue
                 inner = inner if inner.endswith(".xml") else _join(inner, "pom.xml")
                 if (self._root / inner).is_file():
                     pending.append(inner)
-                elif pom and written in pom.modules:
+                elif written in pom.modules:
                     message = f"The module {written} has no pom."
                     self._problems.append(Problem("missing-module", message, "Check it out, or remove it.", file))
 
@@ -143,9 +149,7 @@ class _Reactor:
 
     def _inside(self, module: str, written: str, file: str) -> str | None:
         """The folder relative to the root, or None, with a warning, where it leads out of the project."""
-        real = os.path.realpath(f"{self._root}/{module}/" + written.replace("\\", "/"))
-        if os.path.isabs(written):  # noqa: PTH117
-            real = os.path.realpath(written)
+        real = os.path.realpath(self._root.joinpath(module, written.replace("\\", "/")))
         if (real + os.sep).startswith(str(self._root).rstrip(os.sep) + os.sep):
             return real[len(str(self._root)) :].replace(os.sep, "/").strip("/") or "."
         message = f"{written} lies outside the project and is not read."
@@ -169,7 +173,18 @@ class _Reactor:
             parent = self._pom(file) if file in self._poms or (self._root / file).is_file() else None
             if parent and parent.artifact == pom.parent_artifact:
                 return parent
-        return next((each for each in self._members.values() if each and each.artifact == pom.parent_artifact), None)
+        name = self._nearest(pom, pom.parent_artifact, "")
+        return None if name is None else self._members[name]
+
+    def _nearest(self, asking: Pom, artifact: str, group: str) -> str | None:
+        """The module with these coordinates. A folder of several projects may hold more than one."""
+        fitting = [
+            (name, pom)
+            for name, pom in self._by_artifact.get(artifact, ())
+            if group in ("", pom.group) or "${" in group + pom.group
+        ]
+        shared = {name: len(os.path.commonprefix([asking.path.parts, pom.path.parts])) for name, pom in fitting}
+        return max(shared, key=shared.__getitem__, default=None)
 
     def _module(self, name: str) -> Module:
         pom = self._members[name]
@@ -217,12 +232,11 @@ class _Reactor:
         return interpolate(holder.boot_version, {**known, **holder.properties}) if holder else ""
 
     def _siblings(self, lineage: list[Pom], known: dict[str, str]) -> tuple[str, ...]:
-        wanted = {interpolate(artifact, known): group for each in lineage for group, artifact in each.dependencies}
-        return tuple(
-            name
-            for name, pom in self._members.items()
-            if pom and pom.artifact in wanted and ("${" in wanted[pom.artifact] or wanted[pom.artifact] == pom.group)
+        wanted = [(group, interpolate(artifact, known)) for each in lineage for group, artifact in each.dependencies]
+        names = (
+            self._nearest(lineage[0], artifact, group) for group, artifact in wanted if artifact in self._by_artifact
         )
+        return tuple(filter(None, names))
 
 
 def _codec(name: str) -> str:
