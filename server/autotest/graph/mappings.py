@@ -108,7 +108,7 @@ def _endpoints(
             file=handler.owner.file.path,
             line=handler.method.name_span.line,
             declaring_class=handler.owner.name,
-            parameter_types=erased_signature(index, handler),
+            parameter_types=erased_signature(handler),
             params=added("params"),
             headers=added("headers"),
             consumes=nearest("consumes", "contentType"),

@@ -168,9 +168,7 @@ def _handler(endpoint: Endpoint) -> _Handler:
 def _declarations(index: Index, handler: _Handler) -> tuple[JavaClass | None, list[Member]]:
     receiver = class_named(index, handler.receiver, index.layout.module(handler.module))
     overloads = methods_of(index, type_of(receiver), handler.method) if receiver else []
-    return receiver, next(
-        (each for each in overloads if erased_signature(index, each[0]) == handler.parameter_types), []
-    )
+    return receiver, next((each for each in overloads if erased_signature(each[0]) == handler.parameter_types), [])
 
 
 @lasting

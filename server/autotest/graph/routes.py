@@ -152,7 +152,7 @@ class _RouteReader:
             file=self._member.owner.file.path,
             line=route.line,
             declaring_class=member.owner.name,
-            parameter_types=erased_signature(self._index, member),
+            parameter_types=erased_signature(member),
             params=match.params,
             consumes=match.consumes,
             produces=match.produces,

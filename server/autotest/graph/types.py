@@ -54,13 +54,7 @@ def resolve_type(
     if name in bindings and not is_own_variable:
         bound = bindings[name]
         return bound._replace(dimensions=bound.dimensions + written.dimensions) if written.dimensions else bound
-    variables = [method.type_parameters] if method else []
-    variables += [each.declaration.type_parameters for each in scope.enclosing()]
-    for _ in range(4):  # T extends U extends V; a cycle does not compile
-        limit = next((each[name] for each in variables if name in each), None)
-        if limit is None:
-            break
-        name = limit.name
+    name = _without_variables(scope, method, name)
     source = resolve_class(index, scope, name)
     arguments = tuple([resolve_type(index, scope, each, bindings, method) for each in written.arguments])
     return Type(source.name if source else library_name(scope, name), source, arguments, written.dimensions)
@@ -112,8 +106,11 @@ def parameter_types(index: Index, member: Member) -> list[Type]:
     return [resolve_type(index, owner, parameter.type, bindings, method) for parameter in method.parameters]
 
 
-def erased_signature(index: Index, member: Member) -> tuple[str, ...]:
-    return tuple(each.erasure for each in parameter_types(index, member._replace(bindings={})))
+def erased_signature(member: Member) -> tuple[str, ...]:
+    """Simple names, which need no other file to be read."""
+    owner, method, _ = member
+    written = (parameter.type for parameter in method.parameters)
+    return tuple(simple_name(_without_variables(owner, method, each.name)) + "[]" * each.dimensions for each in written)
 
 
 def methods_of(index: Index, owner: Type, name: str | None = None) -> list[list[Member]]:
@@ -135,6 +132,18 @@ def methods_of(index: Index, owner: Type, name: str | None = None) -> list[list[
     return [chain for overloads in by_name.values() for chain in overloads]
 
 
+def _without_variables(scope: JavaClass, method: Method | None, name: str) -> str:
+    """For a type variable, the name of its bound."""
+    variables = [method.type_parameters] if method else []
+    variables += [each.declaration.type_parameters for each in scope.enclosing()]
+    for _ in range(4):  # T extends U extends V; a cycle does not compile
+        bound = next((each[name] for each in variables if name in each), None)
+        if bound is None:
+            break
+        name = bound.name
+    return name
+
+
 def _has_precedence(member: Member) -> bool:
     return member.method.has_body or member.owner.declaration.kind == "class"
 
@@ -143,4 +152,4 @@ def _overrides(index: Index, lower: Member, upper: Member) -> bool:
     if lower.owner is upper.owner or "private" in upper.method.modifiers:
         return False
     below, above = ([each.erasure for each in parameter_types(index, member)] for member in (lower, upper))
-    return below == above or tuple(below) == erased_signature(index, upper)
+    return below == above or tuple(below) == erased_signature(upper)
