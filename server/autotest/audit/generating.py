@@ -6,7 +6,7 @@ import traceback
 from collections import deque
 from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from autotest.audit.result_cache import ControllerEntry, ResultCache, digest
 from autotest.audit.session import GenerationOptions, ModuleSession
 from autotest.audit.workers import Workers, fitting_jobs
 from autotest.errors import AutotestError, Cancelled
-from autotest.events import Listener, Noted, Progressed
+from autotest.events import Event, Listener, Noted, Progressed
 from autotest.graph.endpoint import Endpoint
 from autotest.maven.module_build import ModuleBuild
 from autotest.results import EndpointResult, Generation, Reason
@@ -78,6 +78,7 @@ class Generator:
     stop: threading.Event
     searched: dict[Controller, Searched] = field(default_factory=dict)
     seconds_spent: float = 0
+    _progress: tuple[int, int] = (0, 0)  # controllers done, and in all
 
     @property
     def has_budget(self) -> bool:
@@ -95,12 +96,13 @@ class Generator:
         running: deque[tuple[Task, Future[ControllerEntry] | ControllerEntry]] = deque()
         with Workers(jobs, partial(self._open_session, len(tasks)), self.stop) as workers:
             for done in range(len(tasks)):
+                self._progress = done, len(tasks)
                 while waiting and len(running) < 2 * jobs - 1:
                     task = waiting.popleft()
                     running.append((task, self._cached(task) or self._submit(workers, task)))
                 task, work = running.popleft()
                 if isinstance(work, Future):
-                    self.listener(Progressed("Searching", task.controller.simple_name, done, len(tasks)))
+                    self._tell(Progressed("Searching", task.controller.simple_name))
                 entry = work.result() if isinstance(work, Future) else work
                 while (files := self._applicable(entry)) is None:  # an earlier controller changed a file it had read
                     entry = self._submit(workers, task).result()
@@ -129,7 +131,12 @@ class Generator:
         options = self.options
         budget = None if options.budget_seconds is None else (self._budget - self.seconds_spent) / calls
         choices = GenerationOptions(options.depth, options.seed, budget, options.update, options.skip_runtime)
-        return ModuleSession(self.modules[module], self.tool_jars, choices, self.listener)
+        return ModuleSession(self.modules[module], self.tool_jars, choices, self._tell)
+
+    def _tell(self, event: Event) -> None:
+        """A session knows only its own controller, not how far the audit is."""
+        done, total = self._progress
+        self.listener(replace(event, done=done, total=total) if isinstance(event, Progressed) else event)
 
     def _place(self, task: Task, fingerprints: Fingerprints) -> tuple[str, str]:
         name = digest(task.controller.module, [each.label for each in task.controller.endpoints], task.controller.name)

@@ -12,7 +12,7 @@ from autotest.maven.launcher import MavenTimeout
 from autotest.maven.verification import Verification
 from autotest.report.coverage import Coverage, gaps
 from autotest.report.model import Fate, Mutant, Mutation, Round
-from autotest.results import Generation
+from autotest.results import EndpointResult, Generation
 
 _FATES: dict[str, Fate] = {"KILLED": "killed", "SURVIVED": "survived", "NO_COVERAGE": "not-covered"}
 
@@ -67,9 +67,24 @@ class Rounds:
             final[controller] = replace(
                 found,
                 files={file: files[file] for file in found.files if file in files},
-                endpoints=[self.checker.corrected(result, self.verification) for result in found.endpoints],
+                endpoints=[self._outcome(result) for result in found.endpoints],
             )
         return final
+
+    def _outcome(self, result: EndpointResult) -> EndpointResult:
+        """With --only-gaps, a handler that the project's own tests run to its end needs no test of ours."""
+        result = self.checker.corrected(result, self.verification)
+        if self.generator.options.only_gaps and self.own and self.own.coverage and result.outcome != "tested":
+            for handler in self.generator.plan.graph.reachable_methods(result.endpoint)[:1]:
+                file = self.own.coverage.files.get(handler.file)
+                last = (
+                    max((n for n in file.lines if handler.first_line <= n <= handler.last_line), default=0)
+                    if file
+                    else 0
+                )
+                if file and last and file.lines[last].is_covered:
+                    return replace(result, outcome="tested", reason=None)
+        return result
 
     def _measure_own_tests(self) -> None:
         own = self.build.run_own_tests(self.generator.plan.modules)
