@@ -25,7 +25,7 @@ def learn(beans: Beans, plan: ContextPlan, lessons: Lessons, causes: Causes) -> 
             lessons.proxies_classes = True
             return True
     culprit = find_culprit(beans, plan, causes)
-    if culprit and culprit not in plan.controllers and culprit not in lessons.left_out:
+    if culprit and (culprit,) != plan.controllers and culprit not in lessons.left_out:
         lessons.left_out.add(culprit)
         return True
     is_before_beans = "creating bean" not in text and re.search("(?i)config|import|profile|yaml", str(causes))

@@ -126,22 +126,22 @@ class _Planner:
         wanted = dependency.type.name
         info = self._catalog.find(wanted)
         if info is None:
-            return
+            return None
         found = self._beans.implementations(dependency) if not wanted.startswith("java.") else []
         if found and not self._is_mocked(wanted):
             real = [name for name in found if self._deserves_to_be_real(name, user)]
             for name in real:
                 self._add(name)
             if real or dependency.is_gathered:
-                return
+                return None
         elif dependency.is_gathered:
-            return
+            return None
         elif not self._is_mocked(wanted):
             producers = [name for name in self._beans.producers(wanted) if self._can_import(name, user)]
             if producers and not (_PROVIDED.fullmatch(wanted) and user in self._web.members):
                 return self._add(producers[0])
             if _PROVIDED.fullmatch(wanted):
-                return
+                return None
             if self._is_self_contained(wanted):
                 return self._add(wanted)
         self._mock(dependency, found)

@@ -99,6 +99,7 @@ class Jvm:
 
     def request(self, operation: str, seconds: float, answer: Answerer | None = None, /, **arguments: object) -> Any:
         """Runs an operation. `answer` replies to what the worker asks meanwhile."""
+        enclosing = self._deadline  # answering may take operations too
         self._deadline = time.monotonic() + seconds
         try:
             message = self._exchange({"op": operation, **arguments})
@@ -108,7 +109,7 @@ class Jvm:
             self.close()  # it is in the middle of an operation that nobody will finish
             raise
         finally:
-            self._deadline = None
+            self._deadline = enclosing and time.monotonic() + seconds
         if "error" in message:
             raise OperationFailed(read_causes(message["error"]))
         return message["result"]

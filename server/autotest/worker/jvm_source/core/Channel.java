@@ -7,7 +7,6 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
 
@@ -27,15 +26,5 @@ final class Channel {
         StringBuilder line = new StringBuilder();
         Json.write(message, line);
         out.write(line.append('\n').toString().getBytes(StandardCharsets.US_ASCII));
-    }
-
-    /** Asks Python in the middle of an operation. */
-    synchronized Object ask(Map<String, Object> question) {
-        try {
-            send(Json.object("ask", question));
-            return receive().get("answer");
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

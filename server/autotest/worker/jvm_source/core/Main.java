@@ -6,6 +6,7 @@ import autotest.hooks.Guard;
 import autotest.hooks.Trace;
 import java.io.ByteArrayInputStream;
 import java.io.File;
+import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.net.URLClassLoader;
@@ -29,10 +30,10 @@ public final class Main {
     }
 
     final Map<String, Operation> operations = new HashMap<>();
-    final Channel channel = new Channel();
     final Interpreter interpreter = new Interpreter();
     ProjectLoader project;
     private final Bytecode bytecode;
+    private final Channel channel = new Channel();
     private final Compiler compiler = new Compiler();
     private final TimeZone homeZone = TimeZone.getDefault();
     private final Locale homeLocale = Locale.getDefault();
@@ -82,8 +83,18 @@ public final class Main {
         System.setErr(silence);
     }
 
-    private void serve() throws Exception {
+    /** Asks Python in the middle of an operation. It may need operations of its own to find the answer. */
+    Object ask(Map<String, Object> question) throws IOException {
+        channel.send(Json.object("ask", question));
+        return serve();
+    }
+
+    /** Runs operations until an answer comes, or Python has gone. */
+    private Object serve() throws IOException {
         for (Map<String, Object> message = channel.receive(); message != null; message = channel.receive()) {
+            if (message.containsKey("answer")) {
+                return message.get("answer");
+            }
             Map<String, Object> reply;
             try {
                 reply = Json.object("result", operations.get(message.get("op")).run(message));
@@ -94,6 +105,7 @@ public final class Main {
             Thread.interrupted();
             channel.send(reply);
         }
+        return null;
     }
 
     private Object load(Map<String, Object> arguments) throws Exception {

@@ -49,6 +49,12 @@ public final class Mocks {
         return mocks == null || isIdentity ? usual.answer(call) : mocks.answerInCase(call, usual);
     }
 
+    /** Makes every call a new question, so that an endpoint's answers do not depend on the endpoints before it. */
+    synchronized Object forget() {
+        defaults.clear();
+        return null;
+    }
+
     synchronized void begin(Map<String, List<Object>> changedAnswers) {
         answers = changedAnswers;
         answered.clear();
@@ -109,7 +115,7 @@ public final class Mocks {
         callsBeforeHandler += Trace.handlerEntered ? 0 : 1;
         List<Object> changed = answers.get(key);
         if (changed == null && !defaults.containsKey(key)) {
-            Map<String, Object> reply = Json.as(worker.channel.ask(Json.object("key", key,
+            Map<String, Object> reply = Json.as(worker.ask(Json.object("key", key,
                     "frames", Failures.frames(new Throwable().getStackTrace()),
                     "arguments", Arrays.asList(Arrays.stream(call.getArguments()).map(Snapshots::of).toArray()))));
             worker.interpreter.factories.putAll(Json.as(reply.get("factories")));

@@ -32,6 +32,7 @@ abstract class SpringCases implements Main.Extension {
         worker.operations.put("start", this::start);
         worker.operations.put("case", this::runCase);
         worker.operations.put("invoke", arguments -> invoke(Json.as(arguments.get("methods"))));
+        worker.operations.put("forget", arguments -> mocks.forget());
         worker.operations.put("close", arguments -> close());
         worker.interpreter.forms.put("member", node -> member(node.get(1)));
         worker.interpreter.forms.put("context", node -> context());

@@ -1,0 +1,202 @@
+"""Finds the best context that a controller's requests get through, learning from each failure."""
+
+import copy
+import dataclasses
+import functools
+import logging
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from autotest.audit.engine.reasons import Blocked, context_failure
+from autotest.events import Listener, Progressed
+from autotest.graph.endpoint import Endpoint
+from autotest.graph.project import ProjectGraph
+from autotest.harness.beans import Beans
+from autotest.harness.dialect import detect_dialect
+from autotest.harness.learning import learn
+from autotest.harness.libraries import Libraries
+from autotest.harness.live_context import LiveContext, Skeleton, SkeletonRejected
+from autotest.harness.plan import RUNGS, ContextPlan, Lessons
+from autotest.harness.planner import Ground, plan_context
+from autotest.harness.reach import Reach, code_with_inherited
+from autotest.harness.web_layer import WebLayer
+from autotest.project_settings import read_project_settings
+from autotest.render.suite import Suite
+from autotest.search.explorer import Explorer
+from autotest.search.handler import NotMapped
+from autotest.search.runner import Runner
+from autotest.search.stage import Stage
+from autotest.worker.catalog import Catalog
+from autotest.worker.jvm import JvmLost, OperationFailed
+from autotest.worker.thrown import Causes, Thrown
+from autotest.worker.types import package_of, simple_name
+
+_LOG = logging.getLogger(__name__)
+_MOST_STARTS = 30
+_SAMPLED_ENDPOINTS = 4
+_CASES_TO_GET_IN = 150
+
+
+@dataclass(frozen=True, slots=True)
+class Harness:
+    stage: Stage
+    suite: Suite
+    skeleton: Skeleton
+
+
+class Ladder:
+    """Valid until the classes are reloaded; `lessons` may outlive that."""
+
+    def __init__(
+        self,
+        live: LiveContext,
+        runs_services: bool,
+        shares_support: bool,
+        lessons: dict[str, Lessons],
+        listener: Listener,
+    ) -> None:
+        self._live, self._shares_support, self._lessons, self._listener = live, shares_support, lessons, listener
+        self.catalog = catalog = Catalog(live.request)
+        beans = Beans(catalog, Libraries(catalog))
+        dialect = detect_dialect(live.build, catalog)
+        self._ground = Ground(beans, WebLayer(beans), dialect, read_project_settings(live.build.root), runs_services)
+        self._found: dict[str, Harness | Blocked] = {}
+
+    def harness_for(self, graph: ProjectGraph, controller: str) -> Harness:
+        """With its context open. Raises `Blocked`."""
+        endpoints = [endpoint for endpoint in graph.endpoints if endpoint.module == self._live.build.name]
+        if not self.catalog.find(controller):
+            raise context_failure(graph, self.catalog, (), f"{controller} is not among the compiled classes.")
+        controllers = sorted({endpoint.controller for endpoint in endpoints if self.catalog.find(endpoint.controller)})
+        common = os.path.commonprefix([package_of(name).split(".") for name in controllers])
+        support = ".".join([*common, "generated"])
+        if self._needs_one_context and len(controllers) > 1:
+            shared = self._once("", lambda: self._climb(graph, "", controllers, endpoints, support))
+            if isinstance(shared, Harness) and controller in shared.stage.plan.controllers:
+                return self._opened(shared)
+        own = [endpoint for endpoint in endpoints if endpoint.controller == controller]
+        found = self._once(controller, lambda: self._climb(graph, controller, [controller], own, support))
+        if isinstance(found, Blocked):
+            raise found
+        return self._opened(found)
+
+    def _once(self, key: str, climb: Callable[[], Harness]) -> Harness | Blocked:
+        if key not in self._found:
+            try:
+                self._found[key] = climb()
+            except Blocked as blocked:
+                self._found[key] = blocked
+        return self._found[key]
+
+    def _opened(self, harness: Harness) -> Harness:
+        self._live.open(harness.skeleton)
+        self._live.sent_factories.clear()
+        return harness
+
+    @functools.cached_property
+    def _needs_one_context(self) -> bool:
+        """A static holder keeps the beans of one context, whichever test is running."""
+        web, holders = self._ground.web, self._ground.beans.libraries.holders
+        calls = (
+            step for name in self._ground.beans.components for code in self.catalog.code(name) for step in code.steps
+        )
+        return any(map(web.is_holder, web.members)) or (bool(holders) and any(step.owner in holders for step in calls))
+
+    def _climb(
+        self, graph: ProjectGraph, key: str, controllers: list[str], endpoints: Sequence[Endpoint], support: str
+    ) -> Harness:
+        lessons = self._lessons.get(key) or Lessons()
+        package = self._own_package(key) if key else None
+        first_started: tuple[Harness, Lessons] | None = None
+        first_causes: Causes = ()
+        for _ in range(_MOST_STARTS):
+            controllers = [name for name in controllers if name not in lessons.left_out]
+            plan = plan_context(self._ground, controllers, lessons, package)
+            self._listener(Progressed("Starting Spring", f"{simple_name(key) or self._live.build.name} ({plan.label})"))
+            harness = self._harness(graph, plan, package, support, is_shared=not key)
+            causes = self._start(harness.skeleton)
+            _LOG.debug("%s %s: %s", key, plan.rung, "; ".join(map(str, causes[-2:])) or "started")
+            if causes:
+                first_causes = first_causes if plan.rung != "explicit" and first_causes else causes
+                if not learn(self._ground.beans, plan, lessons, causes):
+                    break
+                continue
+            first_started = first_started or (harness, copy.deepcopy(lessons))
+            if self._lets_requests_in(harness.stage, [e for e in endpoints if e.controller in controllers]):
+                first_started = (harness, lessons)
+                break
+            lessons.rung = max(plan.rung, "explicit", key=RUNGS.index)
+            if not lessons.descend() or lessons.rung == "isolated":
+                break
+        if first_started is None:
+            raise context_failure(graph, self.catalog, first_causes)
+        self._lessons[key] = first_started[1]
+        return first_started[0]
+
+    def _start(self, skeleton: Skeleton) -> Causes:
+        try:
+            self._live.open(skeleton)
+        except OperationFailed as failed:
+            return failed.causes
+        except (SkeletonRejected, JvmLost) as failed:
+            return (Thrown((type(failed).__name__,), str(failed), ()),)
+        return ()
+
+    def _harness(
+        self, graph: ProjectGraph, plan: ContextPlan, package: str | None, support: str, is_shared: bool
+    ) -> Harness:
+        ground, build = self._ground, self._live.build
+        suite = Suite(
+            ground.dialect,
+            self.catalog,
+            plan,
+            build.encoding,
+            package,
+            support if self._shares_support else None,
+            is_shared,
+        )
+        home = (
+            support
+            if is_shared
+            else package
+            if package is not None
+            else f"{package_of(plan.controllers[0])}.generated".lstrip(".")
+        )
+        alone = dataclasses.replace(suite, support_package=None)
+        skeleton = Skeleton(
+            plan, home, lambda name: next(iter(alone.sources(f"{home}.{name}".lstrip("."), (), {}).values()))
+        )
+
+        def is_generated(class_name: str) -> bool:
+            file = graph.file_of(class_name.partition("$")[0])
+            return file is None or "/generated-sources/" in f"/{file}"
+
+        return Harness(Stage(self._live, ground, plan, package, is_generated), suite, skeleton)
+
+    def _own_package(self, controller: str) -> str | None:
+        """The controller's, where its tests need something package-private from it."""
+        catalog, package = self.catalog, package_of(controller)
+        reach = Reach(catalog, code_with_inherited(catalog, controller), self._ground.beans.is_boundary)
+        used = {controller, *(step.owner for step in reach.steps("call", "cast"))}
+        hidden = (name for name in used if package_of(name) == package and not catalog.is_visible(name, None))
+        return (
+            package
+            if not package or any(catalog.is_visible(name, package) and not name[-1].isdigit() for name in hidden)
+            else None
+        )
+
+    def _lets_requests_in(self, stage: Stage, endpoints: Sequence[Endpoint]) -> bool:
+        """A context that starts may still turn every request away."""
+        sample = endpoints[:: max(1, len(endpoints) // _SAMPLED_ENDPOINTS)][:_SAMPLED_ENDPOINTS]
+        missed = 0
+        for endpoint in sample:
+            try:
+                runner = Runner(stage, endpoint)
+            except NotMapped:
+                missed += 1
+                continue
+            runner.activate()
+            if not Explorer(runner, "").find_way_in(_CASES_TO_GET_IN):
+                missed += all(trial.status != 400 for trial in runner.tried.values())  # 400: it got as far as binding
+        return 2 * missed <= len(sample)

@@ -1,0 +1,87 @@
+"""What an endpoint's code gives away about the values that matter to it."""
+
+import re
+from dataclasses import dataclass
+
+from autotest.harness.reach import Reach
+from autotest.worker.catalog import Catalog
+from autotest.worker.classes import Step
+from autotest.worker.types import STRING, JavaType, parse_type
+
+_MAX_TEXTS, _MAX_NUMBERS, _MAX_TEXT_LENGTH = 60, 25, 24
+_NOT_AN_OPERAND = re.compile(r"<init>|append|info|debug|warn|error|trace|print\w*|reject\w*|add\w*Attribute|put")
+_LIST_CHANGE = re.compile(r"java\.util\.(List|Collections|Iterator)\.(sort|remove\w*|reverse|shuffle|addAll|clear)")
+_PLACES = {
+    "getParameter": "query",
+    "queryParam": "query",
+    "getHeader": "header",
+    "firstHeader": "header",
+    "pathVariable": "path",
+}
+_TYPED_GETTERS = {"Int": "int", "Integer": "int", "Long": "long", "Bool": "boolean", "Boolean": "boolean"}
+_TYPED_GETTERS |= {"Double": "double", "BigDecimal": "java.math.BigDecimal", "Str": STRING.name, "String": STRING.name}
+
+
+@dataclass(frozen=True, slots=True)
+class Clues:
+    texts: tuple[str, ...]
+    numbers: tuple[float, ...]
+    read_fields: frozenset[tuple[str, str]]  # class and name
+    named_inputs: dict[tuple[str, str], JavaType | None]  # by place and name: what code fetches from the raw request
+    map_keys: dict[str, JavaType | None]  # what it looks up in untyped maps
+    caught: tuple[str, ...]
+    size: int  # in lines
+    changes_lists: bool  # whether it may sort or shorten a list that it was given
+
+    def reads(self, owner: str, name: str) -> bool:
+        return (owner, name) in self.read_fields
+
+
+def gather_clues(catalog: Catalog, reach: Reach, web_reach: Reach) -> Clues:
+    """`web_reach` is the code that sees the request before the handler does."""
+    texts: dict[str, None] = {}
+    named: dict[tuple[str, str], JavaType | None] = {}
+    keys: dict[str, JavaType | None] = {}
+    for method in (*reach.methods, *web_reach.methods):
+        steps = [*method.steps, *[Step("", "", "", "", 0)] * 3]
+        for index, step in enumerate(method.steps):
+            if step.kind != "text":
+                continue
+            call, cast = steps[index + 1 : index + 3]
+            if len(step.name) <= _MAX_TEXT_LENGTH and not _NOT_AN_OPERAND.fullmatch(call.name):
+                texts[step.name] = None
+            if call.kind == "call" and (place := _place(call)):
+                named.setdefault((place, step.name), parse_type(cast.owner) if cast.kind == "cast" else None)
+            elif call.kind == "call" and re.search("Map|JSON|Json|Dict", call.owner) and method in reach.methods:
+                if re.fullmatch(r"get\w*|path|containsKey|has", call.name) and step.name.isidentifier():
+                    keys[step.name] = keys.get(step.name) or _looked_up_type(call, cast)
+    numbers = dict.fromkeys(float(step.name) for step in reach.steps("number") if step.name[-1].isdigit())
+    fields = {(step.owner, step.name) for some in (reach, web_reach) for step in some.steps("get")}
+    inherited = {
+        (parent, name) for owner, name in fields if (info := catalog.find(owner)) for parent in info.supertypes
+    }
+    return Clues(
+        tuple(texts)[:_MAX_TEXTS],
+        tuple(numbers)[:_MAX_NUMBERS],
+        frozenset(fields | inherited),
+        named,
+        keys,
+        tuple(dict.fromkeys(step.owner for step in reach.steps("catch"))),
+        sum(len(method.lines) for method in reach.methods if len(method.lines) > 2),
+        any(_LIST_CHANGE.fullmatch(f"{step.owner}.{step.name}") for step in reach.steps("call", "static")),
+    )
+
+
+def _place(call: Step) -> str | None:
+    if call.name == "getAttribute" and call.owner.endswith(("Session", "Request")):
+        return "session" if call.owner.endswith("Session") else "attribute"
+    return _PLACES.get(call.name) if re.search("Request", call.owner) else None
+
+
+def _looked_up_type(call: Step, following: Step) -> JavaType | None:
+    if following.kind == "cast":
+        return parse_type(following.owner)
+    for getter in (call.name.removeprefix("get").removesuffix("Value"), following.name.removeprefix("as")):
+        if getter in _TYPED_GETTERS:
+            return JavaType(_TYPED_GETTERS[getter])
+    return None

@@ -1,0 +1,189 @@
+"""The coverage-guided search of one endpoint: change one thing at a time, and go on from whatever is new."""
+
+import heapq
+import itertools
+import random
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from autotest.search.case import Case, Path, Shape, Slot, Value
+from autotest.search.runner import Runner
+from autotest.search.scalars import NUMBER_KINDS
+from autotest.search.steering import steer
+from autotest.search.trial import Trial, Verdict
+
+# What to try first: a value never tried, one that a comparison suggests, then the same again on another path.
+_UNTRIED, _STEERED, _STRUCTURAL, _REPEATED = range(4)
+_STEERINGS_PER_SITE = 3
+_STEERED_PER_COMPARISON = 24
+_MOST_CASES = 2500
+_UNSAFE_IN_PATH = frozenset("/\\;%")
+
+
+class Explorer:
+    def __init__(self, runner: Runner, seed: str) -> None:
+        self.runner = runner
+        self.found: list[Trial] = []  # each brought something new
+        self.usable_bits = 0
+        self._seed = seed
+        self._bits = 0
+        self._behaviours: set[object] = set()
+        self._queue: list[tuple[int, int, int, Iterator[Case]]] = []
+        self._order = itertools.count()
+        self._tried_values: set[tuple[Path, Value]] = set()
+        self._steered_sites: Counter[str] = Counter()
+        self._expanded: list[tuple[Trial, list[Slot]]] = []
+        self._last_find = 0
+        self._has_succeeded = False
+        self._has_entered = False
+
+    def explore(self, effort: int, deadline: float, seeds: Iterable[Case] = ()) -> None:
+        """Stops when nothing new has come for a while. A later call goes on from there."""
+        runner, size = self.runner, self.runner.handler.clues.size
+        limit = runner.spent + min(_MOST_CASES, 250 + 20 * size) * effort
+        patience = min(600, 60 + 6 * size) * effort
+        self._last_find = runner.spent
+        self.offer(Case())
+        for case in seeds if not self._has_succeeded else ():
+            self.offer(case)
+        candidates = itertools.chain(self._queued(), self._random(random.Random(f"{self._seed} {effort}"), patience))
+        for is_urgent, case in candidates:
+            is_idle = runner.spent - self._last_find > patience * (1 if self._has_succeeded else 3)
+            if runner.spent >= limit or time.monotonic() > deadline or (is_idle and not is_urgent):
+                return
+            self.offer(case)
+
+    def find_way_in(self, limit: int) -> bool:
+        """Searches only until a request reaches the handler."""
+        self.offer(Case())
+        for _, case in self._queued():
+            if self._has_entered or self.runner.spent >= limit:
+                break
+            self.offer(case)
+        return self._has_entered
+
+    def offer(self, case: Case) -> bool:
+        """Runs a case, and says whether it brought something new."""
+        if case in self.runner.tried:
+            return False
+        trial = self.runner.attempt(case)
+        is_new_code = bool(trial.bits & ~(self.usable_bits if trial.is_usable else self._bits))
+        if not is_new_code and trial.behaviour in self._behaviours:
+            return False
+        if trial.verdict is not Verdict.STOPPED:
+            # The first run also shows what runs only once, such as the filling of a cache.
+            trial = self.runner.tried[case] = self.runner.run(case, in_detail=True)
+        self._behaviours.add(trial.behaviour)
+        self._bits |= trial.bits
+        self.usable_bits |= trial.bits if trial.is_usable else 0
+        self.found.append(trial)
+        is_first_success = trial.verdict is Verdict.SUCCESS and not self._has_succeeded
+        self._has_succeeded |= is_first_success
+        self._has_entered |= trial.has_entered
+        if is_first_success:
+            self._tried_values.clear()
+        if is_new_code or is_first_success or not self._has_succeeded:
+            self._last_find = self.runner.spent
+            self._expand(trial)
+        return is_new_code
+
+    def _expand(self, trial: Trial) -> None:
+        slots = self.runner.slots(trial)
+        options = (slot.option(trial.case[slot.path]) for slot in slots if slot.path in trial.case)
+        is_dead_end = (
+            any(option.is_mistake or option.violates for option in options) and trial.verdict is not Verdict.SUCCESS
+        )
+        if trial.stopped_by in ("hang", "crash") or (is_dead_end and (self._has_succeeded or not trial.has_entered)):
+            return
+        self._expanded.append((trial, slots))
+        # Until one case succeeds, the one that came furthest goes first.
+        progress = 1000 * trial.has_entered + trial.bits.bit_count() - 20 * len(trial.errors)
+        rank = -(10**6) if trial.verdict is Verdict.SUCCESS else -progress
+        steered = self._steered(trial, slots)
+        for tier, cases in (
+            (_UNTRIED, self._varied(trial, slots, _UNTRIED)),
+            (_UNTRIED, steered[True]),
+            (_STEERED, self._varied(trial, slots, _STRUCTURAL) if not self._has_succeeded else iter(())),
+            (_STRUCTURAL, steered[False]),
+            (_STRUCTURAL, self._varied(trial, slots, _STRUCTURAL)),
+            (_REPEATED, self._varied(trial, slots, _REPEATED)),
+        ):
+            heapq.heappush(self._queue, (tier, rank, next(self._order), cases))
+
+    def _queued(self) -> Iterator[tuple[bool, Case]]:
+        while self._queue:
+            tier, _, _, cases = self._queue[0]
+            case = next(cases, None)
+            if case is None:
+                heapq.heappop(self._queue)
+            else:
+                yield tier == _UNTRIED, case
+
+    def _varied(self, trial: Trial, slots: list[Slot], tier: int) -> Iterator[Case]:
+        blamed = {field.rpartition(".")[2] for _, field, _ in trial.errors}
+        # Answers first: a refusal is more often about what is stored than about what was sent.
+        for slot in sorted(
+            slots, key=lambda slot: (slot.path[-1] not in blamed, slot.origin == "request", len(slot.path))
+        ):
+            is_structural = slot.kind in ("shape", "boolean", "enum", "role") or len(slot.path) == 1
+            values = [
+                option.value
+                for option in slot.options
+                if tier == _UNTRIED or not (option.is_mistake or option.violates)
+            ]
+            values += [slot.default] * (slot.path in trial.case)
+            if tier == _STRUCTURAL and not is_structural:
+                values = [value for value in values if isinstance(value, Shape)]
+            for value in values if slot.is_read or slot.path[-1] in blamed else ():
+                if tier != _UNTRIED or (slot.path, value) not in self._tried_values:
+                    self._tried_values.add((slot.path, value))
+                    yield trial.case.changed(slot, value)
+
+    def _steered(self, trial: Trial, slots: list[Slot]) -> dict[bool, Iterator[Case]]:
+        """By whether the comparison is still new to the search."""
+        comparisons: dict[bool, list[list[str]]] = {True: [], False: []}
+        sites = set()
+        for site, *comparison in reversed(trial.observed.get("comparisons", ())):
+            comparisons[self._steered_sites[site] < _STEERINGS_PER_SITE].append(comparison)
+            sites.add(site)
+        self._steered_sites.update(sites)
+        movable = [slot for slot in slots if slot.is_read]
+        return {
+            is_new: (
+                trial.case.changed(slot, value)
+                for operator, left, right in met
+                for slot, value in itertools.islice(
+                    steer(trial.case, movable, operator, left, right), _STEERED_PER_COMPARISON
+                )
+                if _is_sendable(slot, value)
+            )
+            for is_new, met in comparisons.items()
+        }
+
+    def _random(self, chance: random.Random, count: int) -> Iterator[tuple[bool, Case]]:
+        """Several changes at once, with the code's own literals, for what no single change reaches."""
+        clues = self.runner.handler.clues
+        for _ in range(count if self._expanded else 0):
+            trial, slots = chance.choice(self._expanded)
+            case, movable = trial.case, [slot for slot in slots if slot.is_read]
+            text = chance.choice(clues.texts) if clues.texts else None
+            for slot in chance.sample(movable, min(len(movable), chance.randint(1, 3))):
+                values = [option.value for option in slot.options if not option.is_mistake and not option.violates]
+                if slot.kind == "text" and text is not None:
+                    values = [*values[:1], text, chance.choice(clues.texts), f"{case.value_of(slot)}{text}"[:40]]
+                elif slot.kind in NUMBER_KINDS and clues.numbers:
+                    near = chance.choice(clues.numbers) + chance.choice((-1, 0, 0, 1))
+                    values += [round(near) if slot.kind == "integer" else near] * 3
+                if values and _is_sendable(slot, value := chance.choice(values)):
+                    case = case.changed(slot, value)
+            yield False, case
+            yield from self._queued()
+
+
+def _is_sendable(slot: Slot, value: Value) -> bool:
+    """Spring Security's firewall and the routing refuse some texts in a path."""
+    if not isinstance(value, str):
+        return True
+    is_printable = value.isprintable() and "Shape." not in value
+    return is_printable and (slot.path[0] != "path" or (bool(value.strip(". ")) and _UNSAFE_IN_PATH.isdisjoint(value)))

@@ -1,0 +1,28 @@
+"""Coverage as the bits of one integer: JaCoCo's probes, and the comparisons that met their boundary."""
+
+import functools
+from collections.abc import Callable, Iterable, Mapping
+
+
+class Features:
+    def __init__(self, is_generated: Callable[[str], bool]) -> None:
+        """Generated code, such as a mapper's null checks, is not worth tests of its own."""
+        self._is_generated = functools.cache(is_generated)
+        self._offsets: dict[str, int] = {}
+        self._width = 0
+
+    def bits(self, probes: Mapping[str, str], boundaries: Iterable[str]) -> int:
+        bits = 0
+        for name, digits in probes.items():
+            if not self._is_generated(name):
+                bits |= int(digits, 16) << self._offset(name, 4 * len(digits))
+        for site in boundaries:
+            if not self._is_generated(site.partition(":")[0]):
+                bits |= 1 << self._offset(site, 1)
+        return bits
+
+    def _offset(self, name: str, width: int) -> int:
+        if name not in self._offsets:
+            self._offsets[name] = self._width
+            self._width += width
+        return self._offsets[name]

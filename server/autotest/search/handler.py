@@ -1,0 +1,98 @@
+"""An endpoint's compiled handler, and the code that it reaches."""
+
+import re
+from dataclasses import dataclass
+
+from autotest.graph.endpoint import Endpoint
+from autotest.harness.reach import Reach
+from autotest.search.clues import Clues, gather_clues
+from autotest.search.stage import Stage
+from autotest.worker.classes import Annotations, ClassInfo, Method, Variable
+
+
+class NotMapped(Exception):
+    """The open context does not route to the endpoint."""
+
+
+@dataclass(frozen=True, slots=True)
+class Handler:
+    endpoint: Endpoint
+    verb: str
+    path: str  # as the context maps it
+    controller: ClassInfo
+    method: Method
+    annotations: Annotations  # the method's and the class's, with those of what they override
+    parameters: tuple[Variable, ...]  # its own, then those of the controller's @ModelAttribute methods
+    reach: Reach
+    clues: Clues
+
+    @property
+    def is_changing(self) -> bool:
+        return self.verb in ("POST", "PUT", "PATCH", "DELETE")
+
+
+def read_handler(stage: Stage, endpoint: Endpoint) -> Handler:
+    catalog = stage.catalog
+    owner = endpoint.declaring_class if endpoint.is_functional and endpoint.declaring_class else endpoint.controller
+    controller = catalog.find(owner)
+    versions = _versions(controller, endpoint) if controller else []
+    if controller is None or not versions:
+        raise NotMapped(f"The compiled classes have no method {endpoint.method} in {owner}.")
+    method = versions[0]
+    annotations = Annotations()
+    for source in (*versions, *filter(None, map(catalog.find, filter(catalog.owns, controller.supertypes)))):
+        annotations = annotations.joined(source.annotations)
+    helpers = [m for m in controller.methods if m.annotations.has("ModelAttribute", "InitBinder") and m not in versions]
+    helpers = [helper for helper in helpers if not catalog.expanded(helper.annotations).has("RequestMapping")]
+    parameters = _parameters(stage, versions)
+    for helper in helpers:
+        parameters += [
+            p
+            for p in _parameters(stage, [helper])
+            if p.annotations.has("PathVariable", "RequestParam", "RequestHeader")
+        ]
+    reach = Reach(catalog, filter(None, map(catalog.code_of, (method, *helpers))), stage.is_mocked)
+    has_body = any(parameter.annotations.has("RequestBody") for parameter in parameters)
+    verb = endpoint.verb if endpoint.verb != "ANY" else "POST" if has_body else "GET"
+    clues = gather_clues(catalog, reach, stage.web_reach)
+    path = _mapped_path(stage, endpoint)
+    return Handler(
+        endpoint, verb, path, controller, method, catalog.expanded(annotations), tuple(parameters), reach, clues
+    )
+
+
+def _versions(controller: ClassInfo, endpoint: Endpoint) -> list[Method]:
+    """The method, then those that it overrides."""
+    named = controller.methods_named(endpoint.method)
+    wanted = [re.sub(r"\W.*", "", name.rpartition(".")[2]) for name in endpoint.parameter_types]
+
+    def likeness(method: Method) -> tuple[bool, int]:
+        names = (re.sub(r".*[.$]|\[\]", "", parameter.type.erased) for parameter in method.parameters)
+        return len(method.parameters) == len(wanted), sum(a == b for a, b in zip(names, wanted, strict=False))
+
+    best = max(named, key=likeness, default=None)
+    types = best and [parameter.type for parameter in best.parameters]
+    return [method for method in named if [parameter.type for parameter in method.parameters] == types]
+
+
+def _parameters(stage: Stage, versions: list[Method]) -> list[Variable]:
+    merged = []
+    for index, name in enumerate(stage.catalog.parameter_names(versions[0])):
+        own = versions[0].parameters[index]
+        annotations, elements = Annotations(), Annotations()
+        for version in versions:
+            annotations = annotations.joined(version.parameters[index].annotations)
+            elements = elements.joined(version.parameters[index].element_annotations)
+        merged.append(Variable(name, own.type.concrete(), annotations, elements, own.erased))
+    return merged
+
+
+def _mapped_path(stage: Stage, endpoint: Endpoint) -> str:
+    if endpoint.is_functional or stage.routes is None:
+        return endpoint.path
+    paths = stage.routes.get((endpoint.controller, endpoint.method))
+    if not paths:
+        raise NotMapped(f"The test context maps no path to {endpoint.method}.")
+    return (
+        endpoint.path if endpoint.path in paths else max(sorted(paths), key=lambda path: path.endswith(endpoint.path))
+    )

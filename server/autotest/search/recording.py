@@ -1,0 +1,85 @@
+"""Replays the chosen cases here, elsewhere and later, and records what holds every time."""
+
+import dataclasses
+from collections.abc import Sequence
+
+from autotest.harness.live_context import Elsewhere
+from autotest.search.case import Case
+from autotest.search.mock_use import MockUse, worth_verifying
+from autotest.search.response_checks import stable_checks, worth_writing
+from autotest.search.runner import Runner
+from autotest.search.scenario import Check, Outcome, Scenario, Verification
+from autotest.search.selection import Chosen, Selector
+from autotest.search.snapshots import Literals
+from autotest.search.trial import Trial, Verdict
+from autotest.worker.types import simple_name
+
+# The two zones never share a date, and the second is more than a year on.
+FAR_EAST = Elsewhere("Pacific/Kiritimati", "de-DE", 0)
+FAR_WEST = Elsewhere("Etc/GMT+12", "tr-TR", 401 * 24 * 60 + 197)
+
+
+def record(runner: Runner, selector: Selector, literals: Literals) -> list[Scenario]:
+    cases = [selector.without_idle_parts(chosen.trial) for chosen in selector.chosen]
+    scenarios = []
+    usual: tuple[list[Check], list[Verification]] | None = None
+    for chosen, replays in zip(selector.chosen, _replay(runner, cases), strict=True):
+        trial = replays[0]
+        if not trial.is_usable or any(
+            (other.behaviour, other.calls) != (trial.behaviour, trial.calls) for other in replays
+        ):
+            continue
+        checks, verifications = stable_checks(literals, replays), MockUse(runner, literals, replays).verifications()
+        scenarios.append(
+            dataclasses.replace(
+                scenario_of(runner, literals, chosen, replays),
+                checks=tuple(worth_writing(checks, usual and usual[0], trial)),
+                verifications=tuple(worth_verifying(verifications, usual and usual[1], trial)),
+            )
+        )
+        if chosen.purpose == "usual":
+            usual = (checks, verifications)
+    return scenarios
+
+
+def scenario_of(runner: Runner, literals: Literals, chosen: Chosen, replays: Sequence[Trial]) -> Scenario:
+    """With its set-up and request, and no expectations yet."""
+    trial = replays[0]
+    before, request = runner.script(trial.case)
+    lines = frozenset((name, line) for name, covered in trial.observed.get("lines", {}).items() for line in covered)
+    return Scenario(
+        runner.handler.endpoint,
+        chosen.purpose,
+        chosen.conditions,
+        _outcome(trial),
+        tuple(MockUse(runner, literals, replays).stubs()),
+        before,
+        request,
+        (),
+        is_async=trial.observed.get("async") == "completed",
+        dirties_context=trial.observed.get("dirtied", False),
+        bits=trial.bits,
+        lines=lines,
+    )
+
+
+def _replay(runner: Runner, cases: list[Case]) -> list[list[Trial]]:
+    replays = [[runner.run(case, in_detail=True, with_lines=runner.stage.wants_lines)] for case in cases]
+    for elsewhere in (FAR_EAST, FAR_WEST):
+        with runner.stage.live.travelling(elsewhere):
+            for trials in reversed(replays):
+                trials.append(runner.run(trials[0].case, in_detail=True))
+    return replays
+
+
+def _outcome(trial: Trial) -> Outcome:
+    is_redirect = trial.status // 100 == 3 and bool(trial.observed.get("redirect"))
+    return Outcome(
+        trial.verdict is Verdict.SUCCESS,
+        trial.status,
+        str(trial.envelope.code) if trial.envelope and not trial.envelope.is_success else None,
+        None if is_redirect else trial.observed.get("view"),
+        is_redirect,
+        simple_name(trial.thrown.types[0]) if trial.thrown and trial.verdict is Verdict.RAISED else None,
+        bool(trial.errors),
+    )

@@ -1,0 +1,97 @@
+"""The one door through which every case of an endpoint is run."""
+
+import dataclasses
+from typing import Any
+
+from autotest.graph.endpoint import Endpoint
+from autotest.search.answers import Answers
+from autotest.search.callers import Caller, known_authorities
+from autotest.search.case import Case, Slot
+from autotest.search.clients import request_expression
+from autotest.search.envelopes import Envelopes
+from autotest.search.handler import read_handler
+from autotest.search.request import RequestModel
+from autotest.search.stage import Stage
+from autotest.search.stored_values import Store
+from autotest.search.trial import Trial
+from autotest.worker.expressions import Expression
+from autotest.worker.jvm import OperationFailed
+
+LOOP_LIMIT = 2_000_000
+_COST_OF_A_DOWNLOAD = 15
+_COST_OF_A_LOST_JVM = 400
+
+
+class Runner:
+    """Raises `NotMapped` for an endpoint that the open context does not serve."""
+
+    def __init__(self, stage: Stage, endpoint: Endpoint) -> None:
+        self.stage = stage
+        self.handler = handler = read_handler(stage, endpoint)
+        store = Store(stage.fixtures, handler.clues, known_authorities(stage, handler))
+        self.request = RequestModel(stage, handler, store)
+        self.caller = Caller(stage, handler, store)
+        self.answers = Answers(store, stage.mocks, frozenset(mock.field for mock in stage.plan.static_mocks))
+        self.tried: dict[Case, Trial] = {}
+        self.runs = 0
+        self.spent = 0  # in ordinary cases; counted and not timed, so that a seed always gives the same search
+        self._envelopes = Envelopes(stage, handler.method)
+
+    def activate(self) -> None:
+        """Call it before this runner's cases whenever another's ran last."""
+        self.stage.live.in_context("forget")
+
+    def attempt(self, case: Case) -> Trial:
+        if case not in self.tried:
+            self.tried[case] = self.run(case)
+        return self.tried[case]
+
+    def run(self, case: Case, in_detail: bool = False, with_lines: bool = False, loop_limit: int = LOOP_LIMIT) -> Trial:
+        before, request = self.script(case)
+        answers = self.answers.changed(case)
+        try:
+            observed = self.stage.live.run_case(
+                self._answer,
+                before=before,
+                request=request,
+                answers=answers,
+                factories=self._new_factories(),
+                client=self.stage.ground.dialect.client,
+                handler=f"{self.handler.method.owner}.{self.handler.method.name}",
+                inDetail=in_detail,
+                withLines=with_lines,
+                loopLimit=loop_limit,
+            )
+        except OperationFailed as failed:  # the request or its caller could not even be built
+            observed = {"escaped": list(map(dataclasses.asdict, failed.causes))}
+        self.runs += 1
+        is_download = (
+            observed.get("bodyLength", 0) > 1500
+            and "\ufffd" in observed.get("body", "\ufffd")
+            and "view" not in observed
+        )
+        self.spent += _COST_OF_A_LOST_JVM if "lost" in observed else _COST_OF_A_DOWNLOAD if is_download else 1
+        return Trial(self.stage, self._envelopes, case, observed)
+
+    def script(self, case: Case) -> tuple[tuple[Expression, ...], Expression]:
+        """The statements that come first, and the request."""
+        sign_in = self.caller.build(case)
+        return sign_in.before, request_expression(self.stage, self.request.build(case), sign_in)
+
+    def slots(self, trial: Trial) -> list[Slot]:
+        """What a case that goes the same way can change."""
+        case = trial.case
+        return [*self.request.slots(case), *self.caller.slots(case), *self.answers.slots(case, trial.calls)]
+
+    def _answer(self, question: dict[str, Any]) -> dict[str, object]:
+        return {"expression": self.answers.learn(question), "factories": self._new_factories()}
+
+    def _new_factories(self) -> dict[str, Expression]:
+        factories, sent = self.stage.fixtures.factories, self.stage.live.sent_factories
+        new = (
+            {}
+            if len(sent) == len(factories)
+            else {name: body for name, (_, body) in factories.items() if name not in sent}
+        )
+        sent.update(new)
+        return new

@@ -1,0 +1,185 @@
+"""Chooses the few cases that become tests, and makes each as simple as it can be."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from autotest.search.answers import LATER
+from autotest.search.case import Case, Option, Path, Shape, Slot
+from autotest.search.explorer import Explorer
+from autotest.search.runner import Runner
+from autotest.search.trial import Trial, Verdict
+from autotest.worker.expressions import Unstubbed
+
+Purpose = Literal["usual", "notable", "coverage"]
+
+
+@dataclass(frozen=True, slots=True)
+class Chosen:
+    trial: Trial
+    purpose: Purpose
+    conditions: tuple[str, ...]  # how it differs from the usual case, in words
+
+
+def shrink(runner: Runner, trial: Trial, toward: Case, is_same: Callable[[Trial], bool]) -> Trial:
+    """Undoes every change that the behaviour does not need."""
+    for _ in range(2):  # undoing one change can free another
+        for path in reversed(trial.case.differences(toward)):
+            simpler = runner.attempt(trial.case.reverted(path, toward))
+            trial = simpler if is_same(simpler) else trial
+        if len(trial.case.differences(toward)) < 2:
+            break
+    return trial
+
+
+def changes(runner: Runner, trial: Trial, usual: Case) -> list[tuple[Slot, Option]]:
+    """The changes that say something: one inside a list says more than the list's being filled."""
+    paths = set(trial.case.differences(usual))
+    slots = [slot for slot in runner.slots(trial) if slot.path in paths]
+    outer = {slot.path[:end] for slot in slots for end in range(1, len(slot.path))}
+    return [(slot, slot.option(trial.case.value_of(slot))) for slot in slots if slot.path not in outer]
+
+
+def describe(runner: Runner, trial: Trial, usual: Case) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(slot.describe(option.value) for slot, option in changes(runner, trial, usual)))
+
+
+class Selector:
+    def __init__(self, explorer: Explorer) -> None:
+        self._explorer = explorer
+        self._runner = explorer.runner
+        self.usual: Trial | None = None
+        self.chosen: list[Chosen] = []
+        self.accepted_violations: list[tuple[Slot, Option, Trial]] = []
+
+    def select(self, covered: int) -> None:
+        """Adds to what it chose before. `covered` is what other endpoints' tests already run."""
+        if self.usual is None or self.usual.verdict is not Verdict.SUCCESS:
+            self._choose_usual()
+        if self.usual is not None:
+            self._cover(self.usual, covered)
+
+    def without_idle_parts(self, trial: Trial) -> Case:
+        """The case without the caller, token and stubs that make no difference."""
+        runner, case = self._runner, trial.case
+
+        def is_same(other: Trial) -> bool:
+            is_alike = (other.behaviour, other.calls) == (trial.behaviour, trial.calls) and not trial.bits & ~other.bits
+            return is_alike and all(_shape_of(other, part) == _shape_of(trial, part) for part in ("body", "redirect"))
+
+        slots = runner.slots(trial)
+        idle = [(slot, Shape.ABSENT) for slot in (runner.caller.csrf, runner.caller.slot) if slot in slots]
+        for key in dict.fromkeys(trial.calls):
+            answer = runner.answers.answer(key)
+            is_changed = case.touches((key,)) or case.touches((key + LATER,))
+            if (
+                not is_changed
+                and answer.build(case) != Unstubbed()
+                and (answer.call.is_write or not trial.has_entered or "view" not in trial.observed)
+            ):
+                idle.append((answer.slot, Shape.UNSTUBBED))
+        for slot, value in idle:
+            if is_same(runner.attempt(case.changed(slot, value))):
+                case = case.changed(slot, value)
+        return case
+
+    def _choose_usual(self) -> None:
+        runner = self._runner
+        usable = [trial for trial in self._explorer.found if trial.is_usable and trial.has_entered]
+        successes = [trial for trial in usable if trial.verdict is Verdict.SUCCESS]
+
+        def oddness(trial: Trial) -> tuple[bool, bool, int, int]:
+            options = [option for _, option in changes(runner, trial, Case())]
+            is_odd = any(option.violates or option.is_mistake or not option.is_realistic for option in options)
+            does_nothing = runner.handler.is_changing and not any(
+                runner.answers.answer(key).call.is_write for key in trial.calls
+            )
+            return is_odd, does_nothing, len(trial.case), -trial.bits.bit_count()
+
+        best = min(successes or usable, key=oddness, default=None)
+        if best is None or (self.usual is not None and not successes):
+            return
+        self.usual = usual = shrink(runner, best, Case(), lambda other: _is_as(other, best, best.bits))
+        conditions = () if successes else describe(runner, usual, Case())
+        self.chosen = [Chosen(usual, "usual", conditions), *self._notable(usual)]
+
+    def _notable(self, usual: Trial) -> Iterator[Chosen]:
+        """One case for each broken constraint, each missing answer and each caller that is refused."""
+        runner = self._runner
+        broken: set[tuple[Path, str]] = set()
+        answers = {(usual.bits, usual.behaviour, usual.observed.get("body"))}
+        for slot in runner.slots(usual):
+            for option in slot.options:
+                is_token = slot is runner.caller.csrf
+                if not (option.violates or option.is_notable or is_token) or option.value == usual.case.value_of(slot):
+                    continue
+                self._explorer.offer(case := usual.case.changed(slot, option.value))
+                trial = runner.attempt(case)
+                is_alike = trial.behaviour == usual.behaviour
+                if option.violates and trial.verdict is Verdict.SUCCESS:
+                    self.accepted_violations.append((slot, option, trial))
+                elif option.violates:
+                    if (
+                        trial.is_usable
+                        and option.is_enforced
+                        and not is_alike
+                        and (slot.path, option.violates) not in broken
+                        and _is_routed(trial)
+                    ):
+                        broken.add((slot.path, option.violates))
+                        yield Chosen(trial, "notable", (slot.describe(option.value),))
+                elif trial.is_usable and not (is_alike and (slot.origin == "caller" or runner.handler.is_changing)):
+                    answer = (
+                        trial.bits,
+                        trial.behaviour,
+                        slot.path if slot.origin == "caller" else trial.observed.get("body"),
+                    )
+                    if answer not in answers and not slot.path[0].endswith(LATER):
+                        answers.add(answer)
+                        yield Chosen(trial, "notable", (slot.describe(option.value),))
+
+    def _cover(self, usual: Trial, covered: int) -> None:
+        runner = self._runner
+        for chosen in self.chosen:
+            covered |= chosen.trial.bits
+        accepted = {(slot.path, option.value) for slot, option, _ in self.accepted_violations}
+        candidates = [
+            trial for trial in runner.tried.values() if trial.is_usable and trial.bits & ~covered and _is_routed(trial)
+        ]
+        candidates.sort(
+            key=lambda t: (
+                not accepted.isdisjoint(t.case.items()),
+                len(t.case.differences(usual.case)),
+                -t.bits.bit_count(),
+            )
+        )
+        added: list[Trial] = []
+        remaining = covered
+        for trial in candidates:
+            if gain := trial.bits & ~remaining:
+                added.append(self._shrunk(trial, gain, usual.case))
+                remaining |= added[-1].bits
+        for trial in list(added):
+            others = covered
+            for other in added:
+                others |= other.bits if other is not trial else 0
+            if not trial.bits & ~others:
+                added.remove(trial)
+        self.chosen += [Chosen(trial, "coverage", describe(runner, trial, usual.case)) for trial in added]
+
+    def _shrunk(self, trial: Trial, gain: int, toward: Case) -> Trial:
+        return shrink(self._runner, trial, toward, lambda other: _is_as(other, trial, gain))
+
+
+def _is_as(other: Trial, trial: Trial, bits: int) -> bool:
+    return other.verdict is trial.verdict and other.bits & bits == bits and other.has_entered >= trial.has_entered
+
+
+def _is_routed(trial: Trial) -> bool:
+    return trial.has_entered or not (trial.status in (404, 405) and not trial.calls)
+
+
+def _shape_of(trial: Trial, part: str) -> str:
+    """Without the digits of timestamps, which would make every two answers differ."""
+    text = str(trial.observed.get(part))
+    return "".join(letter for letter in text if not letter.isdigit()) if "timestamp" in text else text

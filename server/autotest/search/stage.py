@@ -1,0 +1,110 @@
+"""An open context, with all that the searches in it share."""
+
+import functools
+from collections.abc import Callable
+
+from autotest.harness import web_layer
+from autotest.harness.live_context import LiveContext
+from autotest.harness.plan import ContextPlan
+from autotest.harness.planner import Ground
+from autotest.harness.reach import Reach, code_with_inherited
+from autotest.search.features import Features
+from autotest.search.fixtures import Fixtures
+from autotest.search.wire_format import WireFormat
+from autotest.worker.classes import Method
+from autotest.worker.expressions import Expression
+
+_VALIDATORS = ("javax.validation.ConstraintValidator", "jakarta.validation.ConstraintValidator")
+_CONVERTERS = {"org.springframework.format.Formatter": 0, "org.springframework.core.convert.converter.Converter": 1}
+
+
+class Stage:
+    def __init__(
+        self,
+        live: LiveContext,
+        ground: Ground,
+        plan: ContextPlan,
+        package: str | None,
+        is_generated: Callable[[str], bool],
+    ) -> None:
+        self.live, self.ground, self.plan, self.package = live, ground, plan, package
+        self.catalog = ground.beans.catalog
+        self.mocks = {mock.field: mock.type for mock in (*plan.mocks, *plan.static_mocks)}
+        self.fixtures = Fixtures(ground.beans, ground.dialect.language_level, package, self.mocks)
+        self.wire = WireFormat(self.catalog, self._text_of)
+        self.features = Features(is_generated)
+        self.wants_lines = False  # mapping probes to lines is slow, and only aiming needs it
+        self._mocked = {java_type.name for java_type in self.mocks.values()}
+        live.sent_factories.clear()
+
+    def is_mocked(self, name: str) -> bool:
+        is_left_out = name in self.ground.beans.components and name not in (*self.plan.beans, *self.plan.controllers)
+        return name in self._mocked or (is_left_out and name not in self.plan.bound_properties)
+
+    @property
+    def uses_jakarta(self) -> bool:
+        return self.catalog.find("org.springframework.http.HttpStatusCode") is not None  # both came with Spring 6
+
+    def beans_that_are(self, *kinds: str) -> list[str]:
+        return [name for name in self.plan.beans if self.ground.web.is_or_makes(name, *kinds)]
+
+    @functools.cached_property
+    def web_reach(self) -> Reach:
+        """The code that sees a request before its handler does."""
+        names = self.beans_that_are(*web_layer.BINDERS, *web_layer.CONFIGURERS, "HandlerInterceptor")
+        names += (
+            self.beans_that_are(*web_layer.FILTERS)
+            if self.plan.has_filters and not self.ground.dialect.has_security
+            else []
+        )
+        names += [name for kind in _VALIDATORS for name in self.catalog.subtypes(kind)]
+        made = (
+            step.owner
+            for name in names
+            for code in self.catalog.code(name)
+            for step in code.steps
+            if step.kind == "new"
+        )
+        names += [
+            name
+            for name in made
+            if self.catalog.owns(name) and self.catalog.is_a(name, *web_layer.BINDERS, "HandlerInterceptor")
+        ]
+        return Reach(
+            self.catalog, (c for name in names for c in code_with_inherited(self.catalog, name)), self.is_mocked
+        )
+
+    @functools.cached_property
+    def converted_types(self) -> frozenset[str]:
+        infos = filter(None, (self.catalog.find(name) for kind in _CONVERTERS for name in self.catalog.subtypes(kind)))
+        return frozenset(
+            info.supertypes[kind].argument(index).name
+            for info in infos
+            for kind, index in _CONVERTERS.items()
+            if kind in info.supertypes and (not index or info.supertypes[kind].argument().simple_name == "String")
+        )
+
+    @functools.cached_property
+    def exception_handlers(self) -> list[Method]:
+        infos = filter(None, map(self.catalog.find, (*self.plan.controllers, *self.plan.beans)))
+        return [method for info in infos for method in info.methods if method.annotations.has("ExceptionHandler")]
+
+    @functools.cached_property
+    def envelope_classes(self) -> list[str]:
+        """What the project answers errors with."""
+        parts = (part.name for method in self.exception_handlers for part in method.returns.parts())
+        return list(dict.fromkeys(filter(self.catalog.owns, parts)))
+
+    @functools.cached_property
+    def routes(self) -> dict[tuple[str, str], list[str]] | None:
+        """The paths of each controller's methods as the context has them; None where we cannot ask."""
+        if self.ground.dialect.is_reactive:
+            return None
+        routes: dict[tuple[str, str], list[str]] = {}
+        for controller, method, paths in self.live.in_context("routes"):
+            routes.setdefault((controller, method), []).extend(path or "/" for path in paths or [""])
+        return routes
+
+    def _text_of(self, expression: Expression) -> str | None:
+        snapshot = self.live.evaluate(expression)
+        return snapshot and str(snapshot.get("text", snapshot["type"]))
