@@ -157,11 +157,10 @@ class Beans:
         marked = [constructor for constructor in info.constructors if constructor.annotations.has(*_INJECTING)]
         is_bound = info.annotations.has("ConfigurationProperties")
         calls = marked or (list(info.constructors) if len(info.constructors) == 1 and not is_bound else [])
-        is_frameworks = "org.springframework."
         calls += [
             method
             for method in info.methods
-            if method.annotations.has(*_INJECTING, "Bean", "Value") and not method.owner.startswith(is_frameworks)
+            if method.annotations.has(*_INJECTING, "Bean", "Value") and self.catalog.owns(method.owner)
         ]
         fields = [f for f in info.fields if f.annotations.has(*_INJECTING, "Value") and not f.modifiers & STATIC]
         return [*fields, *(point for call in calls for point in _parameters(call))]

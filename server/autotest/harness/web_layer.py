@@ -14,11 +14,18 @@ CONFIGURERS = ("WebMvcConfigurer", "WebFluxConfigurer")
 BINDERS = ("HandlerMethodArgumentResolver", "Converter", "GenericConverter", "Formatter", "ConverterFactory")
 ROUTING = ("WebMvcRegistrations",)
 HOLDERS = ("ApplicationContextAware", "BeanFactoryAware", "BeanFactoryPostProcessor")
-_JSON = ("ObjectMapper", "Module", "JacksonModule", "HttpMessageConverter", "HttpMessageConverters")
+_JSON: tuple[str, ...] = ("ObjectMapper", "Module", "JacksonModule", "HttpMessageConverter", "HttpMessageConverters")
 _JSON += ("Jackson2ObjectMapperBuilderCustomizer", "JsonMapperBuilderCustomizer", "Jackson2ObjectMapperBuilder")
 _SHAPING = (*_JSON, *CONFIGURERS, *ROUTING, "Validator", "MessageSource", "LocaleResolver", "GrantedAuthorityDefaults")
 _ERROR_HANDLING = ("HandlerExceptionResolver", "WebExceptionHandler", "ErrorAttributes")
-_SCANNED = (*FILTERS, *CONFIGURERS, *ROUTING, *_ERROR_HANDLING, "HandlerInterceptor", "HandlerMethodArgumentResolver")
+_SCANNED: tuple[str, ...] = (
+    *FILTERS,
+    *CONFIGURERS,
+    *ROUTING,
+    *_ERROR_HANDLING,
+    "HandlerInterceptor",
+    "HandlerMethodArgumentResolver",
+)
 _SCANNED += (
     "Converter",
     "GenericConverter",

@@ -58,7 +58,8 @@ class Answer:
         self, store: Store, call: MockCall, root: str, fixed: Expression, failures: dict[str, Expression]
     ) -> None:
         self.call, self._fixed, self._failures = call, fixed, failures
-        label = self._label(store) + (" the second time" if root.endswith(LATER) else "")
+        label = self._label(store)
+        label = "the next " + label.removeprefix("the ") if root.endswith(LATER) else label
         noun = _VERB.sub("", call.method.name) or call.method.name
         is_count = scalar_kind(store.fixtures.catalog, call.returns) == "integer" and (call.is_write or "ount" in noun)
         site = Site((root,), label, "flag" if is_count else noun, call.returns, is_answer=True)
@@ -243,7 +244,7 @@ class Answers:
         reach = Reach(self._catalog, (code for code in real if code.name == call.method.name), lambda _: False)
         names += [step.owner for step in reach.steps("new") if self._catalog.owns(step.owner)]
         names += filter(self._catalog.owns, call.method.throws)
-        failures = {}
+        failures: dict[str, Expression] = {}
         for name in dict.fromkeys(names):
             info = self._catalog.find(name)
             is_allowed = info and (

@@ -1,7 +1,7 @@
 """One factory for each type, the same whichever endpoint asks, and what it takes to decide on its content."""
 
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 
 from autotest.harness.beans import Beans
 from autotest.search.examples import is_identifier
@@ -71,7 +71,7 @@ class Fixtures:
         """For a class whose constructors are all hidden."""
         return Static("org.springframework.beans.BeanUtils", "instantiateClass", (ClassOf(java_type.name),))
 
-    def list_of(self, items: list[Expression]) -> Expression:
+    def list_of(self, items: Sequence[Expression]) -> Expression:
         if not items:
             return New("java.util.ArrayList", (), True)
         if self._language_level >= 9:

@@ -40,8 +40,9 @@ def read_handler(stage: Stage, endpoint: Endpoint) -> Handler:
         raise NotMapped(f"The compiled classes have no method {endpoint.method} in {owner}.")
     method = versions[0]
     annotations = Annotations()
-    for source in (*versions, *filter(None, map(catalog.find, filter(catalog.owns, controller.supertypes)))):
-        annotations = annotations.joined(source.annotations)
+    parents = filter(None, map(catalog.find, filter(catalog.owns, controller.supertypes)))
+    for declared in (*(version.annotations for version in versions), *(parent.annotations for parent in parents)):
+        annotations = annotations.joined(declared)
     helpers = [m for m in controller.methods if m.annotations.has("ModelAttribute", "InitBinder") and m not in versions]
     helpers = [helper for helper in helpers if not catalog.expanded(helper.annotations).has("RequestMapping")]
     parameters = _parameters(stage, versions)

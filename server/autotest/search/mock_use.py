@@ -107,10 +107,8 @@ class MockUse:
         if "getters" not in snapshot:
             yield from self._content_facts((), snapshot)
             return
-        untouched = self._factory_values(snapshot["type"])
-        is_stored = sum(
-            self._literals.of(v) == untouched.get(g, object()) for g, v in snapshot["getters"].items() if v
-        ) > max(1, len(untouched) / 3)
+        is_stored = snapshot["isFixture"]
+        untouched = self._factory_values(snapshot["type"]) if is_stored else {}
         for getter, inner in sorted(snapshot["getters"].items(), key=lambda item: item[0] != "getId"):
             value = self._literals.of(inner)
             if inner is None:
@@ -136,7 +134,7 @@ class MockUse:
             return
         yield Fact(getters, "size", integer(snapshot["size"]))
         only = snapshot["items"][0] if snapshot["size"] == 1 and not snapshot["type"].endswith("[]") else None
-        untouched = self._factory_values(only["type"]) if only else {}
+        untouched = self._factory_values(only["type"]) if only and only.get("isFixture") else {}
         values = [(g, self._literals.of(v)) for g, v in (only or {}).get("getters", {}).items() if v and "text" in v]
         changed = [(getter, value) for getter, value in values if value is not None and untouched.get(getter) != value]
         for getter, value in changed[:_MOST_ITEM_FACTS]:

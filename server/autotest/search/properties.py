@@ -71,8 +71,8 @@ def _property(
         or next(iter(info.methods_named(name, 0)), None)
     )
     annotations = field.annotations
-    for other in filter(None, (setter, getter, parameter)):
-        annotations = annotations.joined(other.annotations)
+    for other in (setter, getter, parameter):
+        annotations = annotations.joined(other.annotations) if other else annotations
     return Property(
         name,
         field.type.substituted(bindings).concrete(),

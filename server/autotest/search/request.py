@@ -189,7 +189,7 @@ class RequestModel:
             and not parameter.annotations.has("ModelAttribute", "Valid")
         ):
             self._add("query", name, parameter)
-        elif not java_type.name.startswith(_FRAMEWORKS):
+        elif catalog.owns(java_type.name) or not java_type.name.startswith(_FRAMEWORKS):
             attribute = parameter.annotations.text("ModelAttribute", "value", "name") or decapitalized(
                 java_type.simple_name
             )

@@ -35,9 +35,9 @@ def steer(case: Case, slots: Sequence[Slot], operator: str, left: str | None, ri
     for slot, text in texts:
         yield from ((slot, changed) for changed in _changed_texts(text, operator, left, right))
     for slot, value in values:
-        for mine, other in ((left, right), (right, left)):
-            if slot.kind in TIME_KINDS and str(value)[:10] == mine[:10]:
-                yield from ((slot, day + str(value)[10:]) for day in _days_around(other))
+        for own_moment, other_moment in ((left, right), (right, left)):
+            if slot.kind in TIME_KINDS and str(value)[:10] == own_moment[:10]:
+                yield from ((slot, day + str(value)[10:]) for day in _days_around(other_moment))
 
 
 def _steer_numbers(numbers: list[tuple[Slot, float]], first: float, second: float) -> Iterator[Change]:

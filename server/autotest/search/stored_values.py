@@ -8,7 +8,7 @@ from datetime import datetime
 
 from autotest.harness.libraries.rule import Container, Content
 from autotest.search import examples
-from autotest.search.case import Case, Option, Path, Shape, Slot, Value
+from autotest.search.case import Case, Option, Origin, Path, Shape, Slot, Value
 from autotest.search.clues import Clues
 from autotest.search.constraints import DEFAULT_GROUP, read_constraints
 from autotest.search.fixtures import Fixtures
@@ -64,7 +64,7 @@ class Stored:
     def __init__(self, store: Store, site: Site, expression: Expression = None) -> None:
         self.store, self.site, self._expression = store, site, expression
         kind, default, options = self._choices()
-        origin = "caller" if site.path[0] == "caller" else "answer"
+        origin: Origin = "caller" if site.path[0] == "caller" else "answer"
         self.slot = Slot(site.path, site.label, origin, kind, default, tuple(distinct(options, default)), site.is_read)
 
     def slots(self, case: Case) -> Iterator[Slot]:

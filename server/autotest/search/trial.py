@@ -77,7 +77,7 @@ class Trial:
 
     @property
     def stopped_by(self) -> str | None:
-        return self.observed.get("lost") or (self.thrown and self.thrown.guard)
+        return self.observed.get("lost") or (self.thrown.guard if self.thrown else None)
 
     @functools.cached_property
     def json(self) -> Any:

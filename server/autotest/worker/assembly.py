@@ -101,7 +101,7 @@ def _compile(jdk: Jdk, sources: list[Path], class_path: list[Path], options: Seq
         built = scratch / "worker"
         classes = built / "classes"
         classes.mkdir(parents=True)
-        arguments = ["-proc:none", "-encoding", "UTF-8", "-d", classes, *options]
+        arguments: list[str | Path] = ["-proc:none", "-encoding", "UTF-8", "-d", classes, *options]
         arguments += ["-cp", os.pathsep.join(map(str, class_path)), *sources]
         command = [str(jdk.tool("javac")), "-J-XX:TieredStopAtLevel=1", argument_file(scratch / "javac", arguments)]
         javac = run_process(command, timeout_seconds=_COMPILE_SECONDS)

@@ -63,7 +63,9 @@ final class Interpreter {
                 }
                 return array;
             case "factory":
-                return evaluate(factories.get(node.get(1)));
+                Object made = evaluate(factories.get(node.get(1)));
+                Snapshots.FROM_FACTORIES.add(made);
+                return made;
             case "edited":
                 Object target = evaluate(node.get(1));
                 for (List<Object> edit : Json.<List<List<Object>>>as(node.get(2))) {

@@ -8,15 +8,21 @@ import java.math.BigDecimal;
 import java.time.temporal.TemporalAccessor;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Date;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Pattern;
 
 /** An object's state as data, read through the getters that a test could call. */
 final class Snapshots {
+    /** The objects that this case got from a factory, and that its code did not make. */
+    static final Set<Object> FROM_FACTORIES = Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
+
     private static final int MAX_DEPTH = 3;
     private static final int MAX_ITEMS = 6;
     private static final int MAX_TEXT = 4000;
@@ -85,6 +91,7 @@ final class Snapshots {
             snapshot.put("entries", entries);
         } else if (isReadable(value.getClass())) {
             snapshot.put("getters", getters(value, depth));
+            snapshot.put("isFixture", FROM_FACTORIES.contains(value));
         }
     }
 

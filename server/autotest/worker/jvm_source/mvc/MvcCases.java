@@ -108,7 +108,9 @@ final class MvcCases extends SpringCases {
         result.getResponse().getHeaderNames().forEach(name -> headers.put(name, result.getResponse().getHeader(name)));
         observed.put("headers", headers);
         Map<String, Object> flash = new TreeMap<>();
-        result.getFlashMap().forEach((name, value) -> flash.put(name, Snapshots.of(value)));
+        if (result.getFlashMap() != null) { // A request that a filter refused has none.
+            result.getFlashMap().forEach((name, value) -> flash.put(name, Snapshots.of(value)));
+        }
         observed.put("flash", flash);
         if (result.getModelAndView() != null) {
             Map<String, Object> model = new LinkedHashMap<>(result.getModelAndView().getModel());

@@ -58,6 +58,7 @@ public final class Mocks {
     synchronized void begin(Map<String, List<Object>> changedAnswers) {
         answers = changedAnswers;
         answered.clear();
+        Snapshots.FROM_FACTORIES.clear();
         keys.clear();
         arguments.clear();
         callsBeforeHandler = 0;
