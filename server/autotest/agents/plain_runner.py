@@ -1,9 +1,8 @@
 """The warm runner for a folder with no build: one guarded JVM for all rounds, and a fresh class loader for each."""
 
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
-from pathlib import Path
 
 from autotest.agents.options import WARM_SECONDS, LoopOptions
 from autotest.agents.verdict import Ran, Run, name_of_test
@@ -13,9 +12,8 @@ from autotest.errors import AutotestError
 from autotest.llm.java_tree import imports_of, parse, qualified_types
 from autotest.llm.junit_source import names_of_tests
 from autotest.maven.jdks import installed_jdks
-from autotest.maven.launcher import Maven, MavenRun, find_maven, with_absolute_paths
 from autotest.maven.module_build import Jdk
-from autotest.maven.tools import Tools, local_repository
+from autotest.maven.tools import tools_without_project
 from autotest.worker.assembly import ToolJars
 from autotest.worker.jvm import JvmLost, OperationFailed
 from autotest.worker.workbench import CompileError, TestResult, Workbench
@@ -28,7 +26,6 @@ JUNIT = (
     "junit:junit:4.13.2",
     "org.hamcrest:hamcrest-core:1.3",
 )
-FETCH_SECONDS = 600
 
 
 class PlainRunner:
@@ -77,15 +74,9 @@ def plain_runner(workspace: Workspace, options: LoopOptions, stop: threading.Eve
     jdk = next((jdk for jdk in installed_jdks() if jdk.version >= 8), None)
     if jdk is None:
         raise AutotestError("no-jdk", "No JDK was found.", "Install JDK 17 or later, and set JAVA_HOME.")
-    arguments, scratch = with_absolute_paths(options.maven_arguments, workspace.root), cache_folder("agents")
-
-    def fetch(goals: Sequence[str]) -> MavenRun:
-        return Maven(find_maven(scratch), arguments, FETCH_SECONDS, stop).run(scratch, jdk, goals)
-
-    def tool_jars(*coordinates: str) -> list[Path]:
-        return Tools(local_repository(arguments), scratch, fetch).jars(coordinates)
-
-    with closing(PlainRunner(workspace, jdk, tool_jars, options.timeout_seconds or WARM_SECONDS)) as runner:
+    tools = tools_without_project(cache_folder("agents"), jdk, options.maven_arguments, stop)
+    seconds = options.timeout_seconds or WARM_SECONDS
+    with closing(PlainRunner(workspace, jdk, lambda *jars: tools.jars(jars), seconds)) as runner:
         yield runner
 
 

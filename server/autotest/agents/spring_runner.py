@@ -31,7 +31,7 @@ class SpringRunner:
             if name in changes or "/generated/" in name or name.endswith("GeneratedTest.java")
         }
         try:
-            if sources := {name: files[name].encode() for name in self._ever_changed if name in files}:
+            if sources := {name: self._workspace.as_saved(name, files[name]) for name in self._ever_changed & {*files}}:
                 self._session.reload(sources)
         except AutotestError as error:
             return Run(compile_errors=(error.message,))

@@ -18,6 +18,7 @@ from autotest.llm.prompts import Prompt, cases_in, cases_prompt, cases_schema, f
 from autotest.llm.provider import Message, ModelError, PromptTooLong, Request, UnusableReply
 from autotest.llm.settings import ModelSettings
 from autotest.redaction import Redactor
+from autotest.worker.jvm import JvmLost
 
 SMALLEST_PROMPT_TOKENS = 500
 SHOWN_BODY = 400
@@ -57,7 +58,7 @@ class ModelRound:
         for endpoint, gaps in self._unasked("cases", graph, endpoints, uncovered):
             try:
                 inputs, usual = session.inputs(graph, endpoint), session.try_case(graph, endpoint, {})
-            except AutotestError:  # a blocked endpoint, which the report explains
+            except (AutotestError, JvmLost):  # a blocked endpoint, which the report explains
                 continue
             outcome = f"{usual.request.verb} {usual.request.url}\n{usual.status} {usual.exception or usual.body or ''}"
             prompt = cases_prompt(endpoint, EndpointContext(graph, endpoint, gaps), inputs, outcome[:SHOWN_BODY])
@@ -167,5 +168,5 @@ class ModelRound:
 def _is_new(session: ModuleSession, graph: ProjectGraph, endpoint: Endpoint, case: Mapping[str, Any]) -> bool:
     try:
         return session.try_case(graph, endpoint, case).is_new
-    except AutotestError:  # it names no input, or gives one a value of another type
+    except (AutotestError, JvmLost):  # it names no input, or has a value that the input cannot take
         return False

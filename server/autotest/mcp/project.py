@@ -1,7 +1,7 @@
 """The project as the server keeps it between calls: its graph, and one warm JVM."""
 
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,7 @@ from autotest.graph.project import ProjectGraph
 from autotest.graph.selection import select_endpoints
 from autotest.maven.build import MavenBuild
 from autotest.maven.layout import read_layout
+from autotest.worker.jvm import JvmLost
 
 STOP_CHECK_SECONDS = 0.1
 
@@ -56,7 +57,11 @@ class Project:
         with self._turn(listener, stop):
             session = self._session(endpoint, stop)
             listener(Progressed("Sending", endpoint.label))
-            return session.try_case(graph, endpoint, changes), session.inputs(graph, endpoint)
+            try:
+                with _ending_on(stop, self._end_session):
+                    return session.try_case(graph, endpoint, changes), session.inputs(graph, endpoint)
+            except JvmLost as lost:
+                raise AutotestError("worker-lost", str(lost), "Try again.") from None
 
     def audit(self, apis: tuple[str, ...], verify: bool, listener: Listener, stop: threading.Event) -> AuditResult:
         with self._turn(listener, stop):
@@ -103,3 +108,22 @@ class Project:
         warm, self._warm = self._warm, None
         if warm:
             warm[1].close()
+
+
+@contextmanager
+def _ending_on(stop: threading.Event, end: Callable[[], None]) -> Iterator[None]:
+    """For work that does not look at `stop` itself."""
+    done = threading.Event()
+
+    def watch() -> None:
+        while not done.wait(STOP_CHECK_SECONDS):
+            if stop.is_set():
+                end()
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        yield
+    finally:
+        done.set()
+        watcher.join()
