@@ -53,6 +53,7 @@ class _Planner:
         self._package = package
         self._real: dict[str, None] = {}
         self._mocks = MockFields(self._catalog)
+        self._needs_usual_names = False  # @Import names a bean after its whole class name
         roots = [code for name in controllers for code in code_with_inherited(self._catalog, name)]
         self._statics = static_boundaries(self._beans, roots) if ground.dialect.can_mock_statics else []
         self._statics = [name for name in self._statics if name not in lessons.left_out]
@@ -131,6 +132,7 @@ class _Planner:
         if found and not self._is_mocked(wanted):
             real = [name for name in found if self._deserves_to_be_real(name, user)]
             for name in real:
+                self._needs_usual_names |= bool(dependency.qualifier)
                 self._add(name)
             if real or dependency.is_gathered:
                 return None
@@ -215,6 +217,7 @@ class _Planner:
                 rule = read_access_rule(annotations)
                 for bean_name, _ in rule.read_fields:
                     if bean := self._beans.named(bean_name):
+                        self._needs_usual_names = True
                         self._add(bean)
                 for bean_name in rule.called_beans:
                     if (bean := self._beans.named(bean_name)) and bean not in self._real:
@@ -244,7 +247,14 @@ class _Planner:
         is_one_visible = len(self._controllers) == 1 and self._catalog.is_visible(self._controllers[0], self._package)
         are_wanted = all(name in self._real or not self._beans.dependencies(name) for name in scanned)
         is_light = not any(self._web.is_heavy(name) or name in self._lessons.left_out for name in scanned)
-        return are_controllers and is_at_home and is_one_visible and are_wanted and is_light
+        return (
+            are_controllers
+            and is_at_home
+            and is_one_visible
+            and are_wanted
+            and is_light
+            and not self._needs_usual_names
+        )
 
     def _needs_class_proxies(self) -> bool:
         """Without this, method security or validation hides a controller's mappings behind its interface."""

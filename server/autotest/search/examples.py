@@ -94,7 +94,8 @@ def example_text(name: str, is_stored: bool) -> str:
 def example_number(name: str, is_stored: bool) -> int:
     words = words_of(name)
     found = (stored if is_stored else sent for pattern, sent, stored in _NUMBERS if pattern.search(words))
-    return next(found, 5 if is_stored else 3)
+    # Two numbers that nothing tells apart should differ, or a test could not see them swapped.
+    return next(found, (5 if is_stored else 3) + ord(name[-1:] or "a") % 3)
 
 
 def example_truth(name: str) -> bool:

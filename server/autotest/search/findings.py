@@ -94,6 +94,7 @@ def _is_believable(runner: Runner, trial: Trial, usual: Trial | None) -> bool:
     assert usual is not None
     changed = changes(runner, trial, usual.case)
     is_faked = any(frame.class_name.startswith("autotest.") for thrown in trial.causes for frame in thrown.frames)
+    is_faked |= any(thrown.is_a("MockitoException") for thrown in trial.causes)
     return bool(changed) and not is_faked and all(_can_happen(runner, trial, slot, option) for slot, option in changed)
 
 

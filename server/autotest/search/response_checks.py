@@ -73,7 +73,8 @@ def _checks(literals: Literals, trial: Trial) -> Iterator[Check]:
             and trial.has_entered
         ):
             check = Check("header", (name,), value)
-            yield from [check] if literals.is_lasting(value) else _by_shape(check)
+            is_springs_own = value == "inline;filename=f.txt"  # its defence against reflected downloads
+            yield from [] if is_springs_own else [check] if literals.is_lasting(value) else _by_shape(check)
     yield from _error_checks(trial)
     for name, snapshot in observed.get("flash", {}).items():
         yield Check("flash", (name,), literals.of(snapshot))

@@ -55,7 +55,10 @@ class SentScalar:
         return self._text()
 
     def _text(self) -> tuple[Value, list[Option]]:
-        valid = self.constraints.fit_text(examples.example_text(self.name, is_stored=False))
+        documented = self.annotations.text("Schema", "example") or self.annotations.text("ApiModelProperty", "example")
+        plausible = examples.example_text(self.name, is_stored=False)
+        is_free = plausible.startswith("new-") or self.constraints.custom
+        valid = self.constraints.fit_text(documented if documented and is_free else plausible)
         options = list(self.constraints.broken_texts(valid))
         others = [Option("", "is empty"), Option(" ", "is blank"), *map(Option, _LIKELY_TEXTS)]
         others += [_mistake("x", "is one letter"), _mistake("a" * 300, "is very long")]

@@ -77,7 +77,7 @@ class Sent:
         options = [Option(present, "is given"), *options]
         options = [dataclasses.replace(option, is_enforced=spot.is_enforced) for option in distinct(options, default)]
         label = (
-            spot.name if len(spot.ancestors) < 2 else ".".join(part for part in spot.path[-2:] if not part.isdigit())
+            spot.name if len(spot.ancestors) < 2 else ".".join([part for part in spot.path if not part.isdigit()][-2:])
         )
         self.slot = Slot(spot.path, label, "request", kind, default, tuple(options), spot.is_read)
 

@@ -125,7 +125,9 @@ class ControllerSearch:
             suspicion.trial if "lost" in suspicion.trial.observed else runner.run(suspicion.trial.case, in_detail=True)
         )
         state = [
-            slot.describe(option.value) for slot, option in changes(runner, trial, Case()) if slot.origin != "request"
+            slot.describe(option.value)
+            for slot, option in changes(runner, trial, Case())
+            if slot.origin != "request" and slot is not runner.caller.role
         ]
         if runner.caller.slot in runner.slots(trial) and runner.caller.slot.path not in trial.case:
             state.append(f"the caller is signed in with {trial.case.value_of(runner.caller.role)}")

@@ -17,12 +17,13 @@ from autotest.harness.dialect import detect_dialect
 from autotest.harness.learning import learn
 from autotest.harness.libraries import Libraries
 from autotest.harness.live_context import LiveContext, Skeleton, SkeletonRejected
-from autotest.harness.plan import RUNGS, ContextPlan, Lessons
+from autotest.harness.plan import ContextPlan, Lessons
 from autotest.harness.planner import Ground, plan_context
 from autotest.harness.reach import Reach, code_with_inherited
 from autotest.harness.web_layer import WebLayer
 from autotest.project_settings import read_project_settings
 from autotest.render.suite import Suite
+from autotest.search.case import Case
 from autotest.search.explorer import Explorer
 from autotest.search.handler import NotMapped
 from autotest.search.runner import Runner
@@ -126,7 +127,7 @@ class Ladder:
             if self._lets_requests_in(harness.stage, [e for e in endpoints if e.controller in controllers]):
                 first_started = (harness, lessons)
                 break
-            lessons.rung = max(plan.rung, "explicit", key=RUNGS.index)
+            lessons.rung = plan.rung
             if not lessons.descend() or lessons.rung == "isolated":
                 break
         if first_started is None:
@@ -198,5 +199,7 @@ class Ladder:
                 continue
             runner.activate()
             if not Explorer(runner, "").find_way_in(_CASES_TO_GET_IN):
+                first = runner.tried[Case()]
+                _LOG.debug("%s is not reached: %s %s", endpoint.label, first.status, first.causes[-1:])
                 missed += all(trial.status != 400 for trial in runner.tried.values())  # 400: it got as far as binding
         return 2 * missed <= len(sample)

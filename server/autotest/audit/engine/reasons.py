@@ -48,6 +48,8 @@ def why_not_tested(graph: ProjectGraph, trials: Iterable[Trial]) -> Reason:
     where = _where(graph, best.causes)
     answer = f"code {best.envelope.code}" if best.envelope else f"status {best.status}"
     answer = str(best.causes[-1])[:300] if best.causes else answer
+    if best.errors:
+        answer = "a failed validation of " + ", ".join(f"{field or name} ({code})" for name, field, code in best.errors)
     if best.stopped_by:
         return Reason(
             "guard-stopped",

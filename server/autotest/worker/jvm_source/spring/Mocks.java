@@ -128,7 +128,7 @@ public final class Mocks {
             current = call;
             usual = usualAnswer;
             Object value = worker.interpreter.evaluate(expression);
-            if (value == null) {
+            if (value == null || call.getMethod().getReturnType() == void.class) {
                 return null;
             }
             answered.put(expression, value);
