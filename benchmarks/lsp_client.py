@@ -43,7 +43,7 @@ class Editor:
         self.diagnostics: dict[Path, Json] = {}  # the last publication for each file
         self.received: list[tuple[str, Json]] = []  # everything else that the server sent unasked
         self.choose: Callable[[list[Json]], Json] = lambda actions: None  # answers a question
-        self.patience_seconds = 300.0
+        self.patience_seconds = 180.0
         self._codec, self._width = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2)}[encoding]
         self._ids = itertools.count(1)
         self._answers: dict[int, Json] = {}
@@ -129,6 +129,7 @@ class Editor:
 
     def close(self, path: Path) -> None:
         del self.buffers[path]
+        self.diagnostics.pop(path, None)
         self.notify("textDocument/didClose", textDocument={"uri": path.as_uri()})
 
     def save(self, path: Path) -> None:
@@ -179,10 +180,15 @@ class Editor:
 
     def _apply(self, changes: list[Json]) -> bool:
         for change in changes:
-            path = _path(change.get("uri") or change["textDocument"]["uri"])
+            path = path_of(change.get("uri") or change["textDocument"]["uri"])
             if change.get("kind") == "create":
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.touch()
+                continue
+            if change.get("kind") == "delete":
+                if path in self.buffers:
+                    self.close(path)
+                path.unlink(missing_ok=True)
                 continue
             if path not in self.buffers:
                 self.open(path)
@@ -218,7 +224,7 @@ class Editor:
             self._answers[message["id"]] = message
             return
         if method == "textDocument/publishDiagnostics":
-            self.diagnostics[_path(params["uri"])] = params
+            self.diagnostics[path_of(params["uri"])] = params
             return
         self.received.append((method, params))
         if method == "workspace/applyEdit":
@@ -231,5 +237,5 @@ class Editor:
             self._send({"id": message["id"], "result": result})
 
 
-def _path(uri: str) -> Path:
+def path_of(uri: str) -> Path:
     return Path(to_fs_path(uri) or uri)

@@ -45,7 +45,9 @@ export class TestingView implements vscode.Disposable {
           Object.assign(item(test.id, test.label, test.location), { tags: [this.runnable] }),
         );
         const description = endpoint.ownTests > 0 ? `${endpoint.ownTests} of your own` : tests.length > 0 ? "" : "no tests";
-        return Object.assign(item(endpoint.id, endpoint.label, endpoint.location, tests), { description });
+        // A range puts a run icon in the gutter, which would do nothing where there is no test.
+        const place = tests.length > 0 ? {} : { range: undefined };
+        return Object.assign(item(endpoint.id, endpoint.label, endpoint.location, tests), { description }, place);
       });
       return Object.assign(item(controller.id, controller.label, undefined, endpoints), { description: controller.module });
     });

@@ -30,7 +30,6 @@ def opened(reading):
     editor, root = reading
 
     def open_file(file):
-        editor.diagnostics.pop(root / file, None)
         editor.open(root / file)
         return editor, root / file
 

@@ -195,6 +195,7 @@ class Commands:
             async with self._confirmer.paused(), self._workspace.jobs.start("Auditing") as job:
                 audited = await in_thread(lambda: audit_in_child(project.root, options, job))
                 await project.rescan(rereads_report=True)
+                self._confirmer.audited(project)
         finally:
             self._auditing.discard(project)
         self._editor.notify("coverageMeasured", {})
@@ -234,7 +235,7 @@ class Commands:
         await self._editor.show(project.report.as_uri())
 
     async def _cancel(self, argument: object) -> None:
-        self._confirmer.forget()
+        self._confirmer.postpone()
         self._workspace.jobs.cancel()
 
     async def _target(self, argument: object) -> _Target:
@@ -265,8 +266,8 @@ class Commands:
             raise AutotestError("untrusted", "This would run the project's code.", "Trust the workspace first.")
 
     def _scanned(self, project: Project) -> None:
-        self._confirmer.tests_may_have_changed(project)
-        self._editor.spawn(self._workers.restart_outdated(project), is_quiet=True)
+        self._confirmer.disk_changed(project)
+        self._workers.catch_up_later(project)
 
     def _dropped(self, project: Project) -> None:
         self._confirmer.forget(project)

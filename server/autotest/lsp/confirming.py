@@ -14,6 +14,7 @@ from autotest.audit.preflight import check_project
 from autotest.audit.verifying import Checker
 from autotest.errors import AutotestError
 from autotest.lsp.edits import apply_edits, is_same_text
+from autotest.lsp.evidence import Handover
 from autotest.lsp.jobs import Job, in_thread
 from autotest.lsp.project import Project
 from autotest.lsp.recording import Change, with_cases, with_coverage
@@ -24,15 +25,8 @@ from autotest.maven.build import MavenBuild
 from autotest.redaction import Redactor
 from autotest.report.model import CaseResult, plural
 
+_Module = tuple[Project, str]
 _QUIET_SECONDS = 1  # one request for tests is often followed by another
-
-
-@dataclass(slots=True)
-class _Module:
-    # Of each file that Maven has not confirmed: its text before we changed it, and as we handed it over.
-    unconfirmed: dict[str, tuple[str, str]] = field(default_factory=dict)
-    confirmed_tests: frozenset[tuple[str, int]] | None = None
-    is_due: bool = False
 
 
 @dataclass(slots=True)
@@ -49,7 +43,8 @@ class Confirmer:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._editor = workspace.editor
-        self._modules: dict[tuple[Project, str], _Module] = {}
+        self._due: dict[_Module, bool] = {}  # and whether the user is to be told of a failure
+        self._confirmed: dict[_Module, frozenset[tuple[str, int]]] = {}  # the tests that the coverage rests on
         self._background: asyncio.Task[None] | None = None
         self._pauses = 0
 
@@ -66,60 +61,72 @@ class Confirmer:
             self._resume()
 
     def handed_over(self, project: Project, module: str, before: Mapping[str, str], after: Mapping[str, str]) -> None:
-        state = self._modules.setdefault((project, module), _Module())
+        handovers = {}
         for file, text in after.items():
-            original, handed = state.unconfirmed.get(file, ("", None))
-            state.unconfirmed[file] = original if handed and is_same_text(handed, before[file]) else before[file], text
-        state.is_due = True
+            earlier = project.snapshot().evidence.unconfirmed.get(file)
+            original = earlier.before if earlier and is_same_text(earlier.after, before[file]) else before[file]
+            handovers[file] = Handover(module, original, text)
+        project.record(lambda evidence: evidence.with_handovers(handovers))
+        if handovers or module not in project.snapshot().evidence.measurements:
+            self._due[project, module] = True
 
-    def tests_may_have_changed(self, project: Project) -> None:
-        """Coverage that rests on a test which the user has undone, edited or deleted is measured again."""
-        snapshot = project.snapshot()
-        for (owner, module), state in self._modules.items():
-            if owner is project and state.confirmed_tests not in (None, _tests_in(snapshot, module)):
-                state.is_due = True
+    def disk_changed(self, project: Project) -> None:
+        """Picks up what a compile error or a closed editor left undone, and tests that the user has changed."""
+        snapshot, settings = project.snapshot(), self._workspace.settings
+        modules = {module.name for module in snapshot.graph.layout.modules}
+        has_consent = self._editor.is_trusted or (self._editor.is_trusted is None and settings.warm_up)
+        for module in modules:
+            known = self._confirmed.get((project, module))
+            is_outdated = settings.verify and known is not None and known != _tests_in(snapshot, module)
+            if is_outdated or (has_consent and _untouched(snapshot, module)):
+                self._due.setdefault((project, module), False)
         self._resume()
 
-    def forget(self, project: Project | None = None) -> None:
-        """Drops what waits for Maven, of one project or of all."""
-        self._modules = {key: state for key, state in self._modules.items() if project not in (None, key[0])}
+    def audited(self, project: Project) -> None:
+        """An audit has measured the tests as they are now."""
+        snapshot = project.snapshot()
+        for key in [key for key in self._due | self._confirmed if key[0] is project]:
+            self._confirmed[key] = _tests_in(snapshot, key[1])
+            if not _untouched(snapshot, key[1]):
+                self._due.pop(key, None)
+
+    def postpone(self) -> None:
+        self._due.clear()
+
+    def forget(self, project: Project) -> None:
+        self._due = {key: tells for key, tells in self._due.items() if key[0] is not project}
+        self._confirmed = {key: tests for key, tests in self._confirmed.items() if key[0] is not project}
 
     async def confirm(self, project: Project, module: str, job: Job, *, is_asked_for: bool = False) -> list[CaseResult]:
-        state = self._modules.setdefault((project, module), _Module())
         snapshot, settings = await project.rescan(), self._workspace.settings
-        # A file that the user has touched since is theirs, and stays as it is.
-        ours = {
-            file: texts
-            for file, texts in state.unconfirmed.items()
-            if is_same_text(snapshot.lines(file).text, texts[1])
-        }
-        wants_tests = is_asked_for or settings.verify
+        ours, wants_tests = _untouched(snapshot, module), is_asked_for or settings.verify
+        self._confirmed.pop((project, module), None)
         verdict = await in_thread(partial(_run_maven, snapshot, module, ours, settings, job, wants_tests))
-        now = await project.rescan()
-        corrected = {
-            file: text for file, text in verdict.corrected.items() if is_same_text(now.lines(file).text, ours[file][1])
-        }
-        state.unconfirmed = {}
-        state.confirmed_tests = _tests_in(snapshot.with_texts(corrected), module)
-        for change in verdict.changes:
-            project.record(change)
+        still_ours = _untouched(await project.rescan(), module)
+        corrected = {file: text for file, text in verdict.corrected.items() if still_ours.get(file) == ours[file]}
         await apply_edits(self._editor, project.snapshot(), "Tests as Maven confirmed them", corrected)
+        settled = [handover for handover in snapshot.evidence.unconfirmed.values() if handover.module == module]
+        for change in (*verdict.changes, lambda evidence: evidence.with_handovers({}, settled)):
+            project.record(change)
+        self._confirmed[project, module] = _tests_in(snapshot.with_texts(corrected), module)
+        self._due.pop((project, module), None)
         self._report(verdict)
         return verdict.cases
 
     def _resume(self) -> None:
-        is_idle = not self._pauses and (self._background is None or self._background.done())
-        if is_idle and any(state.is_due for state in self._modules.values()):
+        if self._due and not self._pauses and (self._background is None or self._background.done()):
             self._background = self._editor.spawn(self._work_off())
 
     async def _work_off(self) -> None:
         await asyncio.sleep(_QUIET_SECONDS)
-        while due := [(key, state) for key, state in self._modules.items() if state.is_due]:
-            (project, module), state = due[0]
-            async with self._editor.explaining(), self._workspace.jobs.start("Confirming with Maven") as job:
-                state.confirmed_tests = None
-                await self.confirm(project, module, job)
-            state.is_due = False
+        while self._due:
+            key, tells = next(iter(self._due.items()))
+            async with (
+                self._editor.explaining(is_quiet=not tells),
+                self._workspace.jobs.start("Confirming with Maven") as job,
+            ):
+                await self.confirm(*key, job)
+            self._due.pop(key, None)
 
     def _report(self, verdict: _Verdict) -> None:
         failed = sum(case.result == "failed" for case in verdict.cases)
@@ -133,16 +140,18 @@ class Confirmer:
 def _run_maven(
     snapshot: Snapshot,
     module: str,
-    ours: Mapping[str, tuple[str, str]],
+    ours: Mapping[str, Handover],
     settings: Settings,
     job: Job,
     wants_tests: bool,
 ) -> _Verdict:
     root = check_project(snapshot.graph.root)
-    before = {file: original for file, (original, _) in ours.items()}
+    before = {file: handover.before for file, handover in ours.items()}
     drafts = Drafts(snapshot.graph.layout, snapshot.texts | before)
     for file in {*snapshot.generated_files(module), *ours}:
-        drafts.put(file, ours[file][1] if file in ours else drafts.original(file))
+        drafts.put(file, ours[file].after if file in ours else drafts.original(file))
+    if not (ours or wants_tests):
+        return _Verdict({})
     if not drafts.files:
         return _Verdict({}, changes=[with_coverage(snapshot, [module], {})])
     redactor = Redactor.for_project(root)
@@ -160,7 +169,7 @@ def _run_maven(
         return _Verdict(before, warnings=[redactor.text(cause), "Exclude **/*GeneratedTest.java from that check."])
     texts = {file: drafts.files.get(file, "") for file in ours}
     verdict = _Verdict(
-        {file: text for file, text in texts.items() if text != ours[file][1]}, warnings=checker.warnings + obstacles
+        {file: text for file, text in texts.items() if text != ours[file].after}, warnings=checker.warnings + obstacles
     )
     if verification is None:
         return verdict
@@ -177,6 +186,15 @@ def _run_maven(
     if coverage:
         verdict.changes.append(with_coverage(confirmed, [module], lines_of(coverage)))
     return verdict
+
+
+def _untouched(snapshot: Snapshot, module: str) -> dict[str, Handover]:
+    """A file that the user has changed since we handed it over is theirs, and stays as it is."""
+    return {
+        file: handover
+        for file, handover in snapshot.evidence.unconfirmed.items()
+        if handover.module == module and is_same_text(snapshot.lines(file).text, handover.after)
+    }
 
 
 def _tests_in(snapshot: Snapshot, module: str) -> frozenset[tuple[str, int]]:

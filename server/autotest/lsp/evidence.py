@@ -77,11 +77,19 @@ class SeenFailure:
 
 
 @dataclass(frozen=True, slots=True)
+class Handover:
+    module: str
+    before: str  # empty for a new file
+    after: str
+
+
+@dataclass(frozen=True, slots=True)
 class Evidence:
     measurements: dict[str, Measurement] = field(default_factory=dict)  # by module
     endpoints: dict[str, SeenEndpoint] = field(default_factory=dict)  # by `key_of`
     findings: dict[str, SeenFinding] = field(default_factory=dict)  # by the finding's key
     failures: dict[str, SeenFailure] = field(default_factory=dict)  # by `Class#method`
+    unconfirmed: dict[str, Handover] = field(default_factory=dict)  # by file; Maven has yet to format and run these
     report_stamp: str = ""  # of the last audit report that was taken in
 
     def with_endpoints(self, endpoints: Iterable[SeenEndpoint], findings: Iterable[SeenFinding]) -> "Evidence":
@@ -101,6 +109,10 @@ class Evidence:
 
     def with_measurements(self, by_module: Mapping[str, Measurement]) -> "Evidence":
         return replace(self, measurements={**self.measurements, **by_module})
+
+    def with_handovers(self, handovers: Mapping[str, Handover], settled: Collection[Handover] = ()) -> "Evidence":
+        kept = {file: handover for file, handover in self.unconfirmed.items() if handover not in settled}
+        return replace(self, unconfirmed={**kept, **handovers})
 
 
 _STORED = TypeAdapter(Evidence)

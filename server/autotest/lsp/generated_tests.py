@@ -1,13 +1,11 @@
 """Which generated tests an endpoint has, going by the test files as they are now."""
 
 import zlib
-from collections.abc import Collection
 from dataclasses import dataclass
 
 from autotest.errors import AutotestError
 from autotest.graph.endpoint import Endpoint
 from autotest.graph.layout import Layout
-from autotest.graph.sources import simple_name
 from autotest.render.merge import test_methods
 
 SUFFIX = "GeneratedTest.java"
@@ -27,15 +25,12 @@ class GeneratedTest:
     def id(self) -> str:
         return f"{self.class_name}#{self.method}"
 
-    def belongs_to(self, endpoint: Endpoint, known_ids: Collection[str]) -> bool:
-        """By its name where no run has told us, as with the tests that a colleague checked in."""
-        if self.id in known_ids:
-            return True
-        is_named_for_it = endpoint.is_functional or self.method.startswith(endpoint.method)
-        if self.description and " /" in self.description[:9]:
-            verb, _, rest = self.description.partition(" ")
-            return is_named_for_it and endpoint.verb in (verb, "ANY") and f"{rest} ".startswith(f"{endpoint.path} ")
+    def is_named_after(self, endpoint: Endpoint) -> bool:
         return f"{self.method}_".startswith(f"{endpoint.method}_")
+
+    def describes(self, endpoint: Endpoint) -> bool:
+        """By its display name; by its own name where the user took that away."""
+        return self.description.startswith(f"{endpoint.label} ") if self.description else self.is_named_after(endpoint)
 
 
 def is_generated(file: str) -> bool:
@@ -47,8 +42,8 @@ def is_generated(file: str) -> bool:
 
 def test_classes_of(layout: Layout, endpoint: Endpoint) -> dict[str, str]:
     """The files that may hold the endpoint's tests, each with its class's name."""
-    package = endpoint.controller.rpartition(".")[0]
-    name = simple_name(endpoint.controller) + SUFFIX.removesuffix(".java")
+    package, _, controller = endpoint.controller.rpartition(".")
+    name = controller.replace("$", "") + SUFFIX.removesuffix(".java")
     classes = [".".join(filter(None, (package, inner, name))) for inner in ("generated", "")]
     folders = layout.module(endpoint.module).test_folders
     return {f"{folder}/{each.replace('.', '/')}.java": each for folder in folders for each in classes}

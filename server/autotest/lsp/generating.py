@@ -63,10 +63,10 @@ class Generator:
         """The new tests' names and the changed files, for a caller that is a script."""
         async with self._confirmer.paused(), self._workspace.jobs.start(wish.title) as job:
             worker = self._workers.of(project, wish.module)
-            searched, found = await self._search_current_text(project, worker, wish, job)
-            project.record(await in_thread(lambda: with_generation(searched, found.generation, is_whole=not wish.aim)))
+            found = await self._search_current_text(project, worker, wish, job)
             job.check()
-            earlier = {test.id for endpoint in wish.endpoints for test in searched.generated_tests(endpoint)}
+            # Nothing is awaited from the check of the text to the edit, so no keystroke can fall between them.
+            earlier = {test.id for each in wish.endpoints for test in project.snapshot().generated_tests(each)}
             await apply_edits(self._editor, project.snapshot(), wish.title, found.after)
             self._confirmer.handed_over(project, wish.module, found.before, found.after)
         delivered = project.snapshot().with_texts(found.after)
@@ -79,17 +79,16 @@ class Generator:
             )
         return {"tests": [test.id for test in new], "files": [delivered.uri(file) for file in found.after]}
 
-    async def _search_current_text(
-        self, project: Project, worker: Worker, wish: Wish, job: Job
-    ) -> tuple[Snapshot, _Found]:
+    async def _search_current_text(self, project: Project, worker: Worker, wish: Wish, job: Job) -> _Found:
         for _ in range(_ATTEMPTS):
             snapshot = project.snapshot()
             found = await in_thread(partial(self._search, worker, snapshot, wish, job))
+            project.record(await in_thread(partial(with_generation, snapshot, found.generation, is_whole=not wish.aim)))
             if found.after and found.pom_changes:
                 await self._add_dependencies(project, worker, found.pom_changes, job)
             now = await project.rescan()
             if all(is_same_text(now.lines(file).text, text) for file, text in found.before.items()):
-                return snapshot, found
+                return found
         cause = "The test file kept changing while tests were generated, so none was added."
         raise AutotestError("edited-meanwhile", cause, "Finish your edit, then try again.")
 

@@ -1,5 +1,6 @@
 """A project at one moment: its graph, the editor's buffers and the evidence. Any thread may read it."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -104,7 +105,10 @@ class Snapshot:
         ids = {f"{test.class_name}#{test.method}" for test in known}
         classes = test_classes_of(self.graph.layout, endpoint) | {test.file: test.class_name for test in known}
         tests = [test for file, class_name in classes.items() for test in self.tests_in(file, class_name)]
-        return [test for test in tests if test.belongs_to(endpoint, ids)]
+        described = [test for test in tests if test.id in ids or test.describes(endpoint)]
+        if described and self._mappings[endpoint.controller, endpoint.label] > 1:
+            return [test for test in described if test.id in ids or test.is_named_after(endpoint)]
+        return described
 
     def tests_in(self, file: str, class_name: str) -> tuple[GeneratedTest, ...]:
         """A half-typed file keeps the tests that it last had."""
@@ -129,8 +133,13 @@ class Snapshot:
     def endpoints_tested_in(self, file: str) -> list[Endpoint]:
         """For a file of generated tests."""
         name = file.rpartition("/")[2].removesuffix(SUFFIX)
-        alike = [each for each in self.graph.endpoints if each.controller.endswith(name)]
+        alike = [each for each in self.graph.endpoints if each.controller.replace("$", "").endswith(name)]
         return [each for each in alike if file in test_classes_of(self.graph.layout, each)]
+
+    @cached_property
+    def _mappings(self) -> Counter[tuple[str, str]]:
+        """Handlers may share a verb and path, and differ in parameters or media types."""
+        return Counter((endpoint.controller, endpoint.label) for endpoint in self.graph.endpoints)
 
     def _read(self, file: str) -> str:
         module, path = self.graph.layout.module_of(file), self.graph.root / file

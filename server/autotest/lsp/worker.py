@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from autotest.audit.preflight import check_project
-from autotest.errors import Cancelled
+from autotest.errors import AutotestError, Cancelled
 from autotest.events import Event, Progressed
 from autotest.graph.layout import Layout
 from autotest.lsp.jobs import Job
@@ -18,6 +18,7 @@ from autotest.lsp.snapshot import Snapshot, stamp_of
 from autotest.maven.build import MavenBuild
 from autotest.maven.describe import encode_source
 from autotest.redaction import Redactor
+from autotest.worker.jvm import JvmLost
 
 if TYPE_CHECKING:
     from autotest.audit.session import ModuleSession
@@ -63,9 +64,11 @@ class Worker:
             if is_watching_stop:
                 job.on_cancel = None
             yield warm
-        except Exception:
+        except Exception as error:
             if job.stop.is_set():
                 raise Cancelled from None
+            if isinstance(error, JvmLost):
+                raise AutotestError("worker-lost", f"The worker was lost. {error}", "Try again.") from None
             raise
         finally:
             if job.on_cancel and job.stop.is_set():
@@ -74,25 +77,18 @@ class Worker:
             self.used_at = time.monotonic()
             self._lock.release()
 
-    def is_outdated(self, snapshot: Snapshot, settings: Settings) -> bool:
-        return self._warm is not None and self._surroundings != _surroundings(
-            snapshot.graph.layout, self.module, settings
-        )
+    def is_behind(self, snapshot: Snapshot, settings: Settings) -> bool:
+        """Whether its next use would have to compile or restart first."""
+        now = _sources(snapshot, self.module), _surroundings(snapshot.graph.layout, self.module, settings)
+        return self._warm is not None and now != (self._sources, self._surroundings)
 
     def close(self) -> None:
         with self._lock:
             self._shut()
 
     def _bring_up_to_date(self, snapshot: Snapshot, settings: Settings, job: Job) -> Warm:
-        layout = snapshot.graph.layout
-        modules = {self.module, *layout.module(self.module).dependencies}
-        files = snapshot.graph.index.files
-        sources = {
-            path: file.summary.digest
-            for path, file in files.items()
-            if file.found.role == "main" and file.module.name in modules
-        }
-        surroundings = _surroundings(layout, self.module, settings)
+        files, sources = snapshot.graph.index.files, _sources(snapshot, self.module)
+        surroundings = _surroundings(snapshot.graph.layout, self.module, settings)
         if self._warm is None or surroundings != self._surroundings or self._sources.keys() - sources.keys():
             self._shut()
             self._warm = self._start(snapshot, settings, job)
@@ -132,6 +128,14 @@ class Worker:
     def _shut(self) -> None:
         self._warm, self._sources = None, {}
         self._held.close()
+
+
+def _sources(snapshot: Snapshot, module: str) -> dict[str, str]:
+    modules = {module, *snapshot.graph.layout.module(module).dependencies}
+    files = snapshot.graph.index.files.values()
+    return {
+        each.path: each.summary.digest for each in files if each.found.role == "main" and each.module.name in modules
+    }
 
 
 def _surroundings(layout: Layout, module: str, settings: Settings) -> object:

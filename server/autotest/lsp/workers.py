@@ -7,19 +7,20 @@ from functools import partial
 from autotest.graph.endpoint import Endpoint
 from autotest.lsp.jobs import Job, in_thread
 from autotest.lsp.project import Project
-from autotest.lsp.snapshot import Snapshot
 from autotest.lsp.worker import Worker
 from autotest.lsp.workspace import Workspace
 
 MOST_WORKERS = 3  # each is a JVM of some hundred megabytes
 _IDLE_CHECK_SECONDS = 30
+_QUIET_SECONDS = 3
 
 
 class Workers:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._workers: dict[tuple[Project, str], Worker] = {}
-        self._warmed: dict[Worker, dict[str, Endpoint]] = {}  # by controller
+        self._controllers: dict[Worker, str] = {}  # the one that was opened last
+        self._catching_up: dict[Project, asyncio.TimerHandle] = {}
         self._idle_check: asyncio.TimerHandle | None = None
 
     def of(self, project: Project, module: str) -> Worker:
@@ -39,25 +40,17 @@ class Workers:
         if is_full or not endpoint.in_build or project.snapshot().graph.layout.build_tool != "maven":
             return
         worker = self.of(project, endpoint.module)
-        warmed = self._warmed.setdefault(worker, {})
-        if endpoint.controller not in warmed and not worker.is_busy:
-            warmed[endpoint.controller] = endpoint
-            async with self._workspace.jobs.start("Warming up") as job:
-                await in_thread(partial(self._warm, worker, project.snapshot(), endpoint, job))
+        if self._controllers.get(worker) != endpoint.controller and not worker.is_busy:
+            self._controllers[worker] = endpoint.controller
+            await self._warm(project, worker)
 
-    async def restart_outdated(self, project: Project) -> None:
-        """After a change of a pom, a resource or a setting, ahead of the next request."""
-        snapshot, settings = project.snapshot(), self._workspace.settings
-        for key, worker in list(self._workers.items()):
-            if key[0] is not project or worker.is_busy:
-                continue
-            is_gone = all(module.name != key[1] for module in snapshot.graph.layout.modules)
-            is_outdated = is_gone or await in_thread(partial(worker.is_outdated, snapshot, settings))
-            if is_outdated and self._workers.get(key) is worker and not worker.is_busy:
-                warmed = list(self._warmed.get(worker, {}).values())
-                await self._end(key)
-                if warmed and settings.warm_up and not is_gone:
-                    await self.warm_up(project, warmed[-1])
+    def catch_up_later(self, project: Project) -> None:
+        """Takes in saved sources, poms and settings ahead of the next request, once the saving pauses."""
+        if waiting := self._catching_up.get(project):
+            waiting.cancel()
+        self._catching_up[project] = asyncio.get_running_loop().call_later(
+            _QUIET_SECONDS, lambda: self._workspace.editor.spawn(self._catch_up(project), is_quiet=True)
+        )
 
     def drop(self, project: Project) -> None:
         for key in [key for key in self._workers if key[0] is project]:
@@ -75,15 +68,31 @@ class Workers:
             self._end(key)
         self.check_idle_later()
 
-    def _end(self, key: tuple[Project, str]) -> asyncio.Task[None]:
+    def _end(self, key: tuple[Project, str]) -> None:
+        async def close() -> None:
+            await in_thread(worker.close)
+            self._workspace.editor.log(f"The worker of module {worker.module} has ended.")
+
         worker = self._workers.pop(key)
-        self._warmed.pop(worker, None)
-        return self._workspace.editor.spawn(self._close(worker), is_quiet=True)
+        self._controllers.pop(worker, None)
+        self._workspace.editor.spawn(close(), is_quiet=True)
 
-    async def _close(self, worker: Worker) -> None:
-        await in_thread(worker.close)
-        self._workspace.editor.log(f"The worker of module {worker.module} has ended.")
+    async def _catch_up(self, project: Project) -> None:
+        self._catching_up.pop(project, None)
+        snapshot, settings = project.snapshot(), self._workspace.settings
+        modules = {module.name for module in snapshot.graph.layout.modules}
+        for key in [key for key in self._workers if key[0] is project and key[1] not in modules]:
+            self._end(key)
+        for worker in [worker for key, worker in self._workers.items() if key[0] is project and settings.warm_up]:
+            is_behind = await in_thread(partial(worker.is_behind, snapshot, settings))
+            if is_behind and worker in self._controllers and not worker.is_busy:
+                await self._warm(project, worker)
 
-    def _warm(self, worker: Worker, snapshot: Snapshot, endpoint: Endpoint, job: Job) -> None:
-        with worker.use(snapshot, self._workspace.settings, job) as warm:
-            warm.session.warm_up(snapshot.graph, endpoint.controller)
+    async def _warm(self, project: Project, worker: Worker) -> None:
+        def warm_up(job: Job) -> None:
+            with worker.use(snapshot, self._workspace.settings, job) as warm:
+                warm.session.warm_up(snapshot.graph, controller)
+
+        snapshot, controller = project.snapshot(), self._controllers[worker]
+        async with self._workspace.jobs.start("Warming up") as job:
+            await in_thread(partial(warm_up, job))

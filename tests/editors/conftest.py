@@ -1,0 +1,3 @@
+from tests.lsp.conftest import shop
+
+__all__ = ["shop"]
