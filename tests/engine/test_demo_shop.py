@@ -50,13 +50,12 @@ def test_its_one_bug_is_found_and_not_pinned(shop):
 
 
 def test_no_test_has_a_numbered_or_fully_qualified_name(shop):
-    methods = {name: text for label in shop.endpoints for name, text in shop.methods(label).items()}
+    methods = [method for label in shop.endpoints for method in shop.methods(label).items()]
+    names = {name for name, _ in methods}
 
     assert len(methods) == shop.report["tests"]["run"]
-    assert [
-        name for name in methods if re.search(r"_\d+$", name) or name.rstrip("0123456789") in methods.keys() - {name}
-    ] == []
-    assert [name for name, text in methods.items() if re.search(r"\b(com|org|java)\.[a-z]+\.", text)] == []
+    assert [name for name in names if re.search(r"_\d+$", name) or name.rstrip("0123456789") in names - {name}] == []
+    assert [name for name, text in methods if re.search(r"\b(com|org|java)\.[a-z]+\.", text)] == []
 
 
 def test_nothing_of_the_users_changes(shop, untouched):
