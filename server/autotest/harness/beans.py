@@ -92,8 +92,9 @@ class Beans:
             )
         ]
 
-    def dependencies(self, name: str) -> list[Dependency]:
-        points = self._injection_points(name)
+    def dependencies(self, name: str, is_made_by_hand: bool = False) -> list[Dependency]:
+        """Of an object that a `@Bean` method makes, Spring fills only the fields and setters."""
+        points = self._injection_points(name, is_made_by_hand)
         return [_dependency(point) for point in points if not point.annotations.has("Value")]
 
     def settings(self, name: str) -> dict[str, JavaType]:
@@ -132,7 +133,8 @@ class Beans:
     def _wraps_io(self, info: ClassInfo) -> bool:
         """A helper with no rules worth running: it only passes calls on to a client, or does I/O by hand."""
         annotations = self.annotations(info.name)
-        if info.name not in self.components or annotations.has("Controller", "Configuration", "ControllerAdvice"):
+        is_bean = info.name in self.components or (self.catalog.owns(info.name) and self.producers(info.name))
+        if not is_bean or annotations.has("Controller", "Configuration", "ControllerAdvice"):
             return False
         if any(
             name.startswith(("org.springframework.web", "javax.servlet", "jakarta.servlet")) for name in info.supertypes
@@ -150,13 +152,14 @@ class Beans:
         pairs = zip(actual.arguments if actual else (), wanted.arguments, strict=False)
         return all(mine == theirs or not theirs.is_exact for mine, theirs in pairs)
 
-    def _injection_points(self, name: str) -> list[Variable]:
+    def _injection_points(self, name: str, is_made_by_hand: bool = False) -> list[Variable]:
         info = self.catalog.find(name)
         if info is None:
             return []
         marked = [constructor for constructor in info.constructors if constructor.annotations.has(*_INJECTING)]
         is_bound = info.annotations.has("ConfigurationProperties")
         calls = marked or (list(info.constructors) if len(info.constructors) == 1 and not is_bound else [])
+        calls = [] if is_made_by_hand else calls
         calls += [
             method
             for method in info.methods

@@ -12,24 +12,24 @@ _MISSING_NAME = re.compile(r"No bean named '([^']+)' available")
 _QUALIFIER = re.compile(r'Qualifier\((?:value=)?"?([\w.-]+)"?\)')
 _PLACEHOLDER = re.compile(r"Could not resolve placeholder '([^']+)'|\$\{([\w.\-\[\]]+)\}")
 _FAILED_BEAN = re.compile(r"Error creating bean with name '([^']+)'(?: defined in [^\[:]*\[([^\]]+)\.class\])?")
+_SETTINGS_FAILURE = re.compile(r"Config(Data|Client)|config data|spring\.config|[Pp]rofile|ScannerException|Stopped")
 _IGNORING_SETTINGS_FILES = {"spring.config.name": "generated-tests"}
 
 
 def learn(beans: Beans, plan: ContextPlan, lessons: Lessons, causes: Causes) -> bool:
     """False when nothing is left to try."""
     text = "\n".join(thrown.message or "" for thrown in causes)
-    if _supply_bean(beans, lessons, text) or _supply_property(beans, plan, lessons, text):
+    if _supply_bean(beans, lessons, text) or _supply_property(beans, lessons, text):
         return True
-    if "com.sun.proxy" in text or "jdk.proxy" in text:
-        if not lessons.proxies_classes:
-            lessons.proxies_classes = True
-            return True
+    if re.search(r"com\.sun\.proxy|jdk\.proxy", text) and not lessons.proxies_classes:
+        lessons.proxies_classes = True
+        return True
     culprit = find_culprit(beans, plan, causes)
     if culprit and (culprit,) != plan.controllers and culprit not in lessons.left_out:
         lessons.left_out.add(culprit)
         return True
-    is_before_beans = "creating bean" not in text and re.search("(?i)config|import|profile|yaml", str(causes))
-    if is_before_beans and plan.rung != "slice" and not _IGNORING_SETTINGS_FILES.items() <= lessons.properties.items():
+    is_about_files = "bean" not in text.lower() and any(_SETTINGS_FAILURE.search(str(thrown)) for thrown in causes)
+    if is_about_files and not _IGNORING_SETTINGS_FILES.items() <= lessons.properties.items():
         lessons.properties |= _IGNORING_SETTINGS_FILES
         return True
     lessons.rung = plan.rung
@@ -81,11 +81,16 @@ def _loadable(beans: Beans, text: str) -> JavaType | None:
     return java_type if beans.catalog.find(java_type.name) else None
 
 
-def _supply_property(beans: Beans, plan: ContextPlan, lessons: Lessons, text: str) -> bool:
+def _supply_property(beans: Beans, lessons: Lessons, text: str) -> bool:
     keys = [first or second for first, second in _PLACEHOLDER.findall(text)]
     if not keys or keys[-1] in lessons.properties:
         return False
-    types = {key: kind for name in (*plan.beans, *plan.controllers) for key, kind in beans.settings(name).items()}
+    types = {
+        key: kind
+        for name in beans.catalog.headers
+        if name in beans.components or beans.producers(name)
+        for key, kind in beans.settings(name).items()
+    }
     lessons.properties[keys[-1]] = _example_setting(keys[-1], types.get(keys[-1]))
     return True
 

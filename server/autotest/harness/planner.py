@@ -122,31 +122,36 @@ class _Planner:
             self._real[name] = None
             for dependency in self._beans.dependencies(name):
                 self._provide(dependency, name)
+            for product in self._beans.products(name):
+                self._prepare_product(product)
+
+    def _prepare_product(self, product: JavaType) -> None:
+        """What an imported `@Bean` method makes is replaced if it does I/O, and else has needs of its own."""
+        if self._is_mocked(product.name) and self._catalog.is_visible(product.name, self._package):
+            self._mocks.add(product)
+        elif self._catalog.owns(product.name):
+            for dependency in self._beans.dependencies(product.name, is_made_by_hand=True):
+                self._provide(dependency, product.name)
 
     def _provide(self, dependency: Dependency, user: str) -> None:
         wanted = dependency.type.name
-        info = self._catalog.find(wanted)
-        if info is None:
-            return None
+        if self._catalog.find(wanted) is None:
+            return
         found = self._beans.implementations(dependency) if not wanted.startswith("java.") else []
-        if found and not self._is_mocked(wanted):
+        if self._is_mocked(wanted):
+            real = []
+        elif found:
             real = [name for name in found if self._deserves_to_be_real(name, user)]
-            for name in real:
-                self._needs_usual_names |= bool(dependency.qualifier)
-                self._add(name)
-            if real or dependency.is_gathered:
-                return None
-        elif dependency.is_gathered:
-            return None
-        elif not self._is_mocked(wanted):
-            producers = [name for name in self._beans.producers(wanted) if self._can_import(name, user)]
-            if producers and not (_PROVIDED.fullmatch(wanted) and user in self._web.members):
-                return self._add(producers[0])
-            if _PROVIDED.fullmatch(wanted):
-                return None
-            if self._is_self_contained(wanted):
-                return self._add(wanted)
-        self._mock(dependency, found)
+            self._needs_usual_names |= bool(real and dependency.qualifier)
+        elif dependency.is_gathered or _PROVIDED.fullmatch(wanted) and not self._catalog.owns(wanted):
+            return
+        else:
+            real = [name for name in self._beans.producers(wanted) if self._can_import(name)][:1]
+            real = real or [wanted] * self._is_self_contained(wanted)
+        for name in real:
+            self._add(name)
+        if not real and not dependency.is_gathered:
+            self._mock(dependency, found)
 
     def _mock(self, dependency: Dependency, implementations: list[str]) -> None:
         info = self._catalog.find(dependency.type.name)
@@ -167,19 +172,16 @@ class _Planner:
         if not self._ground.runs_services or self._lessons.rung == "isolated":
             return False
         is_reached = not self._reach.classes.isdisjoint(info.supertypes)
-        return is_reached or (user in self._web.members and not self._beans.dependencies(name))
-
-    def _can_import(self, configuration: str, user: str) -> bool:
-        if configuration in self._real:
-            return True
-        if self._is_mocked(configuration) or self._web.is_heavy(configuration):
-            return False
-        makes_clients = any(self._beans.is_boundary(product.name) for product in self._beans.products(configuration))
-        return (
-            self._keeps(configuration)
-            if configuration in self._web.members
-            else user in self._web.members or not makes_clients
+        return is_reached or (
+            user not in self._controllers
+            and not self._beans.annotations(user).has("Service")
+            and not self._beans.dependencies(name)
         )
+
+    def _can_import(self, configuration: str) -> bool:
+        if configuration in self._web.members:
+            return self._keeps(configuration)
+        return not self._is_mocked(configuration) and not self._web.is_heavy(configuration)
 
     def _is_self_contained(self, name: str) -> bool:
         """A plain object that the application class would have made, such as a bean mapper."""

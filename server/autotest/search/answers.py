@@ -11,7 +11,7 @@ from autotest.harness.reach import Reach
 from autotest.search.case import Case, Option, Shape, Slot, Throws
 from autotest.search.scalars import scalar_kind
 from autotest.search.stored_values import Site, Store, Stored, noun_of, stored_value
-from autotest.worker.classes import Method
+from autotest.worker.classes import Code, Method
 from autotest.worker.expressions import Argument, Edit, Edited, Expression, New, Throw, Unstubbed
 from autotest.worker.thrown import Frame
 from autotest.worker.types import OBJECT, JavaType, parse_type, simple_name
@@ -24,6 +24,7 @@ _WRITE = re.compile(
 )
 _ECHOING = re.compile(r"(save|update|merge|persist|insert|create).*")
 _LOOK_UP = re.compile(r"(find|select|get|query|load|fetch|read)(?![a-z]).*")
+_NEVER_NULL = ("getOne", "getReferenceById", "getReference", "queryForObject")
 _VERB = re.compile(
     r"^(find|select|get|query|load|fetch|read|generate|create|extract|encode)(All)?|By[A-Z].*|From[A-Z].*"
 )
@@ -41,6 +42,7 @@ class MockCall:
     is_chained: bool  # another mock returned this one
     returns: JavaType
     is_overloaded: bool
+    has_own_code: bool  # the project implements it
 
     @property
     def is_write(self) -> bool:
@@ -49,6 +51,11 @@ class MockCall:
     @property
     def is_look_up(self) -> bool:
         return bool(_LOOK_UP.fullmatch(self.method.name))
+
+    @property
+    def may_find_nothing(self) -> bool:
+        """A method with code of its own may well throw where a generated query answers null."""
+        return self.is_look_up and not self.has_own_code and self.method.name not in _NEVER_NULL
 
 
 class Answer:
@@ -64,11 +71,20 @@ class Answer:
         is_count = scalar_kind(store.fixtures.catalog, call.returns) == "integer" and (call.is_write or "ount" in noun)
         site = Site((root,), label, "flag" if is_count else noun, call.returns, is_answer=True)
         self._value: Stored = stored_value(store, site) if fixed is None else Stored(store, site, fixed)
-        throwing = [Option(Throws(name), f"throws {simple_name(name)}", is_realistic=False) for name in failures]
+        owns = store.fixtures.catalog.owns
+        throwing = [
+            Option(
+                Throws(name),
+                f"throws {simple_name(name)}",
+                is_notable=owns(name) and call.has_own_code,
+                is_realistic=False,
+            )
+            for name in failures
+        ]
         options = [*map(self._reworded, self._value.slot.options), *throwing]
         if call.returns.name == "void":
             options = throwing
-        self.slot = dataclasses.replace(self._value.slot, options=tuple(options))
+        self.slot = dataclasses.replace(self._value.slot, options=tuple(options), call=call.method.name)
 
     def slots(self, case: Case) -> Iterator[Slot]:
         yield self.slot
@@ -97,7 +113,7 @@ class Answer:
             option.value is Shape.NULL and self.call.is_look_up and not self._value.site.label.startswith("the result")
         )
         if is_found and Shape.EMPTY not in [other.value for other in self._value.slot.options]:
-            return Option(Shape.NULL, "does not exist", is_notable=True)
+            return Option(Shape.NULL, "does not exist", is_notable=True, is_realistic=self.call.may_find_nothing)
         return option
 
 
@@ -174,6 +190,7 @@ class Answers:
             mock not in self._mocks,
             returns,
             len(shadowed) > 1,
+            bool(self._real_code(mock_type, method)),
         )
 
     def _cast_by_caller(self, frames: list[Any], called: str) -> JavaType | None:
@@ -240,8 +257,7 @@ class Answers:
         names = [
             "java.lang.RuntimeException" if simple_name(name) in ("Exception", "Throwable") else name for name in caught
         ]
-        real = (code for name in self._catalog.subtypes(call.mock_type.name) for code in self._catalog.code(name))
-        reach = Reach(self._catalog, (code for code in real if code.name == call.method.name), lambda _: False)
+        reach = Reach(self._catalog, self._real_code(call.mock_type, call.method), lambda _: False)
         names += [step.owner for step in reach.steps("new") if self._catalog.owns(step.owner)]
         names += filter(self._catalog.owns, call.method.throws)
         failures: dict[str, Expression] = {}
@@ -253,6 +269,10 @@ class Answers:
             if is_allowed and (exception := self._exception(name)):
                 failures[name] = exception
         return failures
+
+    def _real_code(self, mock_type: JavaType, method: Method) -> list[Code]:
+        owners = (method.owner, *self._catalog.subtypes(mock_type.name))
+        return [code for name in owners for code in self._catalog.code(name) if code.name == method.name and code.steps]
 
     def _exception(self, name: str) -> Expression:
         info = self._catalog.find(name)

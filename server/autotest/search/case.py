@@ -53,13 +53,15 @@ class Slot:
     default: Value
     options: tuple[Option, ...]
     is_read: bool = True  # whether the endpoint's own code reads it
+    call: str = ""  # of a mock's whole answer: the method's name
 
     def option(self, value: Value) -> Option:
         known = (option for option in self.options if option.value == value and type(option.value) is type(value))
         return next(known, Option(value))
 
     def describe(self, value: Value) -> str:
-        return f"{self.label} {self.option(value).phrase or 'is ' + shown(value)}".strip()
+        label = self.call if isinstance(value, Throws) else self.label
+        return f"{label} {self.option(value).phrase or 'is ' + shown(value)}".strip()
 
 
 class Case(Mapping[Path, Value]):

@@ -158,6 +158,8 @@ def _suspect(runner: Runner, trial: Trial, what: str, exception: str, frame: Fra
     )
     if is_hidden and expectation is None and trial.envelope:
         expectation = refusal_of(trial)
+    if what == "refusal" and not exception.startswith("java."):
+        place = ""  # the cause is the one handler that is missing, wherever the exception is thrown
     frame = frame if frame.line else frame_of(runner, runner.handler.method)
     return Suspicion(
         "server-error", f"{place} {exception}".strip(), frame, message, trial, expectation or Check("no_server_error")

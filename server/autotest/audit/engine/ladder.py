@@ -17,6 +17,7 @@ from autotest.harness.dialect import detect_dialect
 from autotest.harness.learning import learn
 from autotest.harness.libraries import Libraries
 from autotest.harness.live_context import LiveContext, Skeleton, SkeletonRejected
+from autotest.harness.log_files import logging_properties
 from autotest.harness.plan import ContextPlan, Lessons
 from autotest.harness.planner import Ground, plan_context
 from autotest.harness.reach import Reach, code_with_inherited
@@ -61,7 +62,9 @@ class Ladder:
         self.catalog = catalog = Catalog(live.request)
         beans = Beans(catalog, Libraries(catalog))
         dialect = detect_dialect(live.build, catalog)
-        self._ground = Ground(beans, WebLayer(beans), dialect, read_project_settings(live.build.root), runs_services)
+        settings = read_project_settings(live.build.root)
+        settings = dataclasses.replace(settings, properties={**logging_properties(live.build), **settings.properties})
+        self._ground = Ground(beans, WebLayer(beans), dialect, settings, runs_services)
         self._found: dict[str, Harness | Blocked] = {}
 
     def harness_for(self, graph: ProjectGraph, controller: str) -> Harness:
