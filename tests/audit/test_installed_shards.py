@@ -13,7 +13,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from uv import find_uv_bin
 
-from tests.audit.commands import REPORT, autotest, commit_all, report_of, snapshot
+from autotest.api import read_report
+from tests.audit.commands import autotest, commit_all, report_of, snapshot
 from tests.conftest import REPOSITORY
 
 PACKAGED = ("pyproject.toml", "README.md", "LICENSE", "server", "launcher-npm")
@@ -92,8 +93,14 @@ def test_three_shards_give_what_one_run_gives(audited, merged):
     assert snapshot(merged / "tests") == {file: audited.after[file] for file in whole["files"]}
 
 
-def test_audits_at_the_same_time_leave_the_tests_of_both(audited, sharded):
-    assert snapshot(sharded) == {name: digest for name, digest in audited.after.items() if not name.startswith(REPORT)}
+def test_audits_at_the_same_time_do_not_write_over_each_other(sharded, outside):
+    """Both add to the shared fixtures, so the later one may have to keep its tests out."""
+    reports = [read_report(outside / "shards" / index) for index in "12"]
+    delivered = [report for report in reports if not report.notices]
+    assert {notice.code for report in reports for notice in report.notices} <= {"edited-meanwhile"}
+    written = {path.relative_to(sharded).as_posix(): path.read_text("utf-8") for path in sharded.rglob("generated/*")}
+    assert written.keys() == {file for report in delivered for file in report.test_files}
+    assert any(report.test_files.items() <= written.items() for report in delivered)
 
 
 def test_the_action_hands_over_status_and_summary(merged, outside):

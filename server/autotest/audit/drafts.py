@@ -7,6 +7,7 @@ from autotest.errors import AutotestError
 from autotest.graph.layout import Layout
 from autotest.maven.describe import encode_source
 from autotest.render import merge
+from autotest.render.class_outline import read_outline
 
 
 class Drafts:
@@ -85,3 +86,17 @@ def listed_tests(text: str | None) -> set[str]:
         return {test.name for test in merge.test_methods(text) if not test.is_template} if text else set()
     except AutotestError:
         return set()
+
+
+def joined_support(first: str, second: str) -> str | None:
+    """Two versions of a support class as one. None unless they only added to it, and agree where both did."""
+
+    def members(text: str) -> set[tuple[str, str]]:
+        outline = read_outline(text)
+        return {(each.key, each.tokens) for each in (outline.header, *outline.members) if each.kind != "loose"}
+
+    try:
+        joined = merge.merge(first, second).text
+    except AutotestError:
+        return None
+    return joined if members(joined) == members(first) | members(second) else None

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from autotest.audit.drafts import Drafts, is_test_class
+from autotest.audit.drafts import Drafts, is_test_class, joined_support
 from autotest.audit.fingerprints import Fingerprints
 from autotest.audit.model_round import ModelRound
 from autotest.audit.options import AuditOptions
@@ -201,9 +201,10 @@ class Generator:
                 return None
             if digest(now) == read or (now is not None and now == files.get(file)):
                 continue
-            if now is None or is_test_class(file) or digest(files.get(file)) != read:
+            # Other controllers may have added to a support class.
+            if now is None or is_test_class(file) or not (joined := file in files and joined_support(now, files[file])):
                 return None
-            files[file] = now  # a support class that it only used, and that another controller has added to
+            files[file] = joined
         return files
 
     def _accept(self, task: Task, entry: ControllerEntry, files: Mapping[str, str]) -> None:

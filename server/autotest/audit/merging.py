@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from autotest.audit.delivery import HELD_FOLDER
+from autotest.audit.drafts import joined_support
 from autotest.audit.shard_classes import recount
 from autotest.errors import AutotestError
 from autotest.render.merge import merge
@@ -31,8 +32,8 @@ def merge_shards(
         except AutotestError as error:
             warnings.append(f"Branches that several shards share may be counted too low. {error}")
     joined = join_reports(reports, recounted)
+    joined.test_files = _joined_tests(reports, warnings)
     joined.warnings += warnings
-    joined.test_files = _joined_tests(reports)
     joined.targets = replace(joined.targets, fail_on_findings=joined.targets.fail_on_findings or fail_on_findings)
     attachments: dict[str, str | bytes] = {f"{HELD_FOLDER}/{file}": text for file, text in joined.test_files.items()}
     for number, (_, folder) in enumerate(read, 1):
@@ -42,10 +43,13 @@ def merge_shards(
     return joined
 
 
-def _joined_tests(reports: Sequence[Report]) -> dict[str, str]:
+def _joined_tests(reports: Sequence[Report], warnings: list[str]) -> dict[str, str]:
     """Several shards may have added to one support class."""
     files: dict[str, str] = {}
     for report in reports:
         for file, text in report.test_files.items():
-            files[file] = text if files.get(file, text) == text else merge(files[file], text).text
+            joined = text if files.get(file, text) == text else joined_support(files[file], text)
+            if joined is None:
+                warnings.append(f"Shard {report.shard} disagrees with another about {file}; run the merged tests once.")
+            files[file] = joined or merge(files[file], text).text
     return dict(sorted(files.items()))

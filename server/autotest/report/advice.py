@@ -72,7 +72,7 @@ def next_step(report: Report) -> str:
     if report.notices:
         return report.notices[0].remedy
     if report.open_findings:
-        return f"Look at the {plural(len(report.open_findings), 'finding')}: fix, or accept in {ACCEPTED_FILE}."
+        return f"Fix each finding, or accept it in {ACCEPTED_FILE}."
     for reason, results in by_reason(report):
         if results[0].outcome != "partial":
             return reason.remedy
