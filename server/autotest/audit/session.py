@@ -187,7 +187,7 @@ class ModuleSession:
         seconds: float | None,
         generation: Generation,
     ) -> dict[Endpoint, Reason]:
-        """Returns the endpoints that the context does not serve. Earlier rounds are repeated, so that their tests stay."""
+        """Returns the endpoints that are not served. Earlier rounds are repeated, so that their tests stay."""
         unmapped = {}
         for level, endpoint in itertools.product(range(1, effort + 1), endpoints):
             self._listener(Progressed("Searching", endpoint.label))

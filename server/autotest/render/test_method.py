@@ -63,11 +63,8 @@ def _exchange(block: Block, dialect: Dialect, scenario: Scenario) -> list[str]:
     kinds = {check.kind: check for check in checks}
     if dialect.is_reactive:
         calls = [*_chain(block, scenario.request), "exchange()", *flux_expectations(block, checks)]
-        return [
-            ".".join(calls[:2])
-            + "".join(f"{_CONTINUED}.{call.replace(chr(10), _CONTINUED + ' ' * 8)}" for call in calls[2:])
-            + ";"
-        ]
+        rest = (call.replace("\n", _CONTINUED + " " * 8) for call in calls[2:])
+        return [f"{_CONTINUED}.".join([".".join(calls[:2]), *rest]) + ";"]
     request = _request(block, scenario.request)
     if raised := kinds.get("raised") or kinds.get("not_raised"):
         lines = [f"Throwable failure = {block.helper('failureOf')}(mvc, {request});"]

@@ -63,11 +63,9 @@ def authorization_gap(runner: Runner, usual: Trial, siblings: Sequence[Runner]) 
 def _is_switched_on(runner: Runner, annotation: str) -> bool:
     """True also where another module could switch it on."""
     beans = runner.stage.ground.beans
-    for name in beans.components:
-        if switch := beans.annotations(name).get(*web_layer.METHOD_SECURITY):
-            if switch.get(_SWITCHES.get(annotation, "prePostEnabled"), True):
-                return True
-    return not beans.applications
+    switches = filter(None, (beans.annotations(name).get(*web_layer.METHOD_SECURITY) for name in beans.components))
+    attribute = _SWITCHES.get(annotation, "prePostEnabled")
+    return any(switch.get(attribute, True) for switch in switches) or not beans.applications
 
 
 def _refuses_anonymous(sibling: Runner) -> bool:

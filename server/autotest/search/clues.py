@@ -11,6 +11,7 @@ from autotest.worker.types import STRING, JavaType, parse_type
 _MAX_TEXTS, _MAX_NUMBERS, _MAX_TEXT_LENGTH = 60, 25, 24
 _NOT_AN_OPERAND = re.compile(r"<init>|append|info|debug|warn|error|trace|print\w*|reject\w*|add\w*Attribute|put")
 _LIST_CHANGE = re.compile(r"java\.util\.(List|Collections|Iterator)\.(sort|remove\w*|reverse|shuffle|addAll|clear)")
+_KEY_LOOK_UP = re.compile(r".*(Map|JSON|Json|Dict)\w*\.(get\w*|path|containsKey|has)")
 _PLACES = {
     "getParameter": "query",
     "queryParam": "query",
@@ -42,6 +43,7 @@ def gather_clues(catalog: Catalog, reach: Reach, web_reach: Reach) -> Clues:
     texts: dict[str, None] = {}
     named: dict[tuple[str, str], JavaType | None] = {}
     keys: dict[str, JavaType | None] = {}
+    own = set(reach.methods)
     for method in (*reach.methods, *web_reach.methods):
         steps = [*method.steps, *[Step("", "", "", "", 0)] * 3]
         for index, step in enumerate(method.steps):
@@ -52,9 +54,8 @@ def gather_clues(catalog: Catalog, reach: Reach, web_reach: Reach) -> Clues:
                 texts[step.name] = None
             if call.kind == "call" and (place := _place(call)):
                 named.setdefault((place, step.name), parse_type(cast.owner) if cast.kind == "cast" else None)
-            elif call.kind == "call" and re.search("Map|JSON|Json|Dict", call.owner) and method in reach.methods:
-                if re.fullmatch(r"get\w*|path|containsKey|has", call.name) and step.name.isidentifier():
-                    keys[step.name] = keys.get(step.name) or _looked_up_type(call, cast)
+            elif _KEY_LOOK_UP.fullmatch(f"{call.owner}.{call.name}") and step.name.isidentifier() and method in own:
+                keys[step.name] = keys.get(step.name) or _looked_up_type(call, cast)
     numbers = dict.fromkeys(float(step.name) for step in reach.steps("number") if step.name[-1].isdigit())
     fields = {(step.owner, step.name) for some in (reach, web_reach) for step in some.steps("get")}
     inherited = {

@@ -16,7 +16,8 @@ OTHER_UUID = "9d6e5f40-2c1b-4a8d-8e7f-0a1b2c3d4e58"
 _TEXTS = [
     (re.compile(f"(^| )({words})$"), sent, stored)
     for words, sent, stored in (
-        ("user ?name|login( name)?|account( name)?|(created|create|updated|update|modified) by|owner|customer|username or email", CALLER, CALLER),
+        ("user ?name( or email)?|login( name)?|account( name)?", CALLER, CALLER),
+        ("(created?|updated?|modified) by|owner|customer", CALLER, CALLER),
         ("e?mail( address)?|recipient", "alice@example.com", "bob@example.com"),
         ("new (password|pwd)", "N3w-secret!", "N3w-secret!"),
         ("password( md5| hash)?|passwd|pwd|secret", "S3cret-pass!", "S3cret-pass!"),
@@ -47,11 +48,12 @@ _TEXTS = [
         ("time|timestamp|at", "2020-01-15 10:30:00", "2019-06-20 08:15:00"),
         ("page( size)?|limit|count|amount|price|quantity|age|year|version|lat|lng", "2", "3"),
         ("title|subject|headline", "Spring sale", "Winter sale"),
-        ("description|desc|summary|synopsis|remarks?|notes?|comment|content|body|text|message|msg|intro", "A short note", "An older note"),
+        ("description|desc|summary|synopsis|intro", "A new description", "The old description"),
+        ("remarks?|notes?|comment|content|body|text|message|msg", "A short note", "An older note"),
         ("keywords?|query|search|q|term", "spring", "spring"),
         ("name|label", "Maple", "Willow"),
     )
-]  # fmt: skip
+]
 _NUMBERS = [
     (re.compile(f"(^| )({words})$"), sent, stored)
     for words, sent, stored in (

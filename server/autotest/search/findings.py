@@ -144,9 +144,10 @@ def _suspect(runner: Runner, trial: Trial, what: str, exception: str, frame: Fra
     answer = (
         f"the code {trial.envelope.code}" if trial.envelope and trial.status < 500 else f"status {trial.status or 500}"
     )
+    mistake = f"a client's mistake ({simple_name(thrown.types[0]) if thrown else ''}) is answered with {answer}."
     message = {
-        "catch-all": f"This handler catches every exception, so a client's mistake ({simple_name(thrown.types[0]) if thrown else ''}) is answered with {answer}.",
-        "unhandled": f"Nothing handles {simple_name(exception)}, so a client's mistake is answered with {answer}.",
+        "catch-all": f"This handler catches every exception, so {mistake}",
+        "unhandled": f"Nothing handles the exception, so {mistake}",
         "refusal": f"The client gets {answer} for a refusal that no handler maps to a status: {thrown}",
         "crash": f"The request ends in {answer}" + (f": {thrown}" if thrown else "."),
     }[what]
@@ -171,26 +172,23 @@ def _accepted_violations(runner: Runner, selector: Selector) -> Iterator[Suspici
     if usual is None or usual.verdict is not Verdict.SUCCESS:
         return
     for slot, option, trial in selector.accepted_violations:
-        is_member = slot.path[0] in ("body", "form", "part")
-        # An entity that serves as a filter, or as a partial update, is not meant to meet its constraints.
-        is_lenient = is_member and (
-            not handler.is_changing or handler.verb in ("PATCH", "DELETE") or _goes_nowhere(runner, slot, trial)
-        )
-        if (
-            not is_lenient
-            and option.value is not Shape.ABSENT
-            or (not is_lenient and slot.path[0] == "body" and handler.verb == "POST")
-        ):
-            why = (
-                "nothing acts on the validation's result"
-                if option.is_enforced
-                else "validation is not switched on for it"
-            )
-            message = f"The request is accepted although {slot.describe(option.value)}, which breaks its {option.violates} constraint: {why}."
-            frame = frame_of(runner, handler.method)
+        if _matters(runner, slot, option, trial):
+            why = "nothing acts on the result" if option.is_enforced else "validation is not switched on for it"
+            broken = f"{slot.describe(option.value)}, which breaks its {option.violates} constraint"
             cause = f"{handler.method.owner}.{handler.method.name} {slot.path[0]}"
-            yield Suspicion("invalid-input-accepted", cause, frame, message, trial, refusal_of(trial))
+            message = f"The request is accepted although {broken}: {why}."
+            yield Suspicion(
+                "invalid-input-accepted", cause, frame_of(runner, handler.method), message, trial, refusal_of(trial)
+            )
             return
+
+
+def _matters(runner: Runner, slot: Slot, option: Option, trial: Trial) -> bool:
+    """An entity that serves as a filter, or as a partial update, is not meant to meet its constraints."""
+    verb, place = runner.handler.verb, slot.path[0]
+    if option.value is Shape.ABSENT and (place, verb) != ("body", "POST"):
+        return False
+    return place not in ("body", "form", "part") or (verb in ("POST", "PUT") and not _goes_nowhere(runner, slot, trial))
 
 
 def _goes_nowhere(runner: Runner, slot: Slot, trial: Trial) -> bool:

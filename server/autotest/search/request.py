@@ -82,7 +82,7 @@ class RequestModel:
         self._inputs: dict[tuple[str, str], Sent] = {}
         self._attributes: dict[tuple[str, str], Stored] = {}
         self._files: dict[str, Slot] = {}
-        self._patterns = {name: pattern for name, pattern in _VARIABLE.findall(handler.path)}
+        self._patterns = dict(_VARIABLE.findall(handler.path))
         self._template = _VARIABLE.sub(r"{\1}", handler.path).replace("**", "any").replace("*", "any").replace("?", "a")
         self._root_name = ""
         for parameter in handler.parameters:
