@@ -20,6 +20,8 @@ import org.springframework.web.bind.annotation.*;
 
 @RestController
 public class VoucherController {{
+    public static int uses;
+
     @GetMapping("/products/vouchers/{{code}}")
     public String check(@PathVariable String code) {{
         String digest = DigestUtils.md5DigestAsHex(code.getBytes());
@@ -46,6 +48,10 @@ class Proposal {
     }
     @Test void fails() throws Exception {
         mvc.perform(get("/products/vouchers/SILVER-4410")).andExpect(content().string("bronze"));
+    }
+    @Test void passesOnlyOnce() throws Exception {
+        org.junit.jupiter.api.Assertions.assertEquals(0, VoucherController.uses++);
+        mvc.perform(get("/products/vouchers/SILVER-4410"));
     }
     @Test void answersSilver() throws Exception {
         mvc.perform(get("/products/vouchers/SILVER-4410")).andExpect(content().string("silver"));

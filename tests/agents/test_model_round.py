@@ -1,7 +1,13 @@
 """An audit with a scripted model, and everything else real."""
 
+from autotest.audit.indexing import index_project
+from autotest.audit.model_round import ModelRound
+from autotest.audit.session import GenerationOptions, ModuleSession
+from autotest.graph.selection import select_endpoints
+from autotest.maven.build import MavenBuild
+from autotest.redaction import Redactor
 from tests.audit.commands import REPORT
-from tests.llm.scripted_server import KEY
+from tests.llm.scripted_server import KEY, refuses, says
 
 GENERATED = "src/test/java/com/example/shop/voucher/generated"
 
@@ -36,3 +42,30 @@ def test_the_key_is_in_no_file_and_no_log(audited_with_model, private_cache):
     files = [path for top in (audited_with_model.root, private_cache) for path in top.rglob("*") if path.is_file()]
     assert KEY not in audited_with_model.log
     assert [path for path in files if KEY.encode() in path.read_bytes()] == []
+
+
+def test_without_permission_java_is_only_written_out_and_a_failing_model_is_left_behind(audited_with_model, server):
+    root, events = audited_with_model.root, []
+    graph = index_project(root)
+    endpoints = select_endpoints(graph.endpoints, ["GET /orders/{id}/instalments", "POST /orders/{id}/ship"])
+    service = graph.file_of("com.example.shop.order.OrderService")
+    ship = next(method for method in graph.reachable_methods(endpoints[1]) if method.file == service)
+    gaps = {(service, ship.first_line + 1)}
+    written = (path for path in (root / "src/test/java").rglob("*.java") if "generated" in path.parts)
+    files = {path.relative_to(root).as_posix(): path.read_text() for path in written}
+    test = "```java\nclass A { @Test void ships() { assertEquals(1, doesNotEvenCompile()); } }\n```"
+    server.script = [refuses(400, "context_length_exceeded"), says(test), refuses(401, f"bad key {KEY}")]
+    model = ModelRound(server.settings(context_tokens=2000), Redactor(), events.append)
+
+    with (
+        MavenBuild(root) as build,
+        ModuleSession(build.compile(["."])["."], build.tool_jars, GenerationOptions()) as jvm,
+    ):
+        assert model.propose_tests(jvm, graph, endpoints, gaps, files) == {}
+        model.propose_cases(jvm, graph, endpoints, gaps)
+        model.propose_cases(jvm, graph, endpoints, {(service, ship.first_line + 2)})
+
+    assert len(server.requests) == 3 and len(server.prompt(1)) < len(server.prompt(0)) * 0.6
+    assert "void ships()" in model.review_files["model/OrderControllerShipModelGeneratedTest.java.txt"]
+    assert model.summary()["tests_for_review"] == 1 and "HTTP 401" in model.summary()["failure"]
+    assert "Going on without the model" in events[-1].message and KEY not in events[-1].message

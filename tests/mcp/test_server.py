@@ -83,6 +83,7 @@ def test_cancelling_ends_the_work_and_its_processes(agent):
 
     started = agent.portal.call(start_and_cancel)
     assert psutil.wait_procs(started, timeout=60)[1] == []
+    assert "Status: 200" in agent.call("try_request", endpoint=CANCEL)  # it would wait for an audit that went on
     assert "generate_tests first" in agent.call("findings", fails=True)
     assert not list(agent.root.rglob("*GeneratedTest.java"))
 

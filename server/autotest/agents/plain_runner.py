@@ -1,7 +1,7 @@
 """The warm runner for a folder with no build: one guarded JVM for all rounds, and a fresh class loader for each."""
 
 import threading
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 
 from autotest.agents.options import WARM_SECONDS, LoopOptions
@@ -36,7 +36,7 @@ class PlainRunner:
     def __init__(self, workspace: Workspace, jdk: Jdk, tool_jars: ToolJars, seconds: float) -> None:
         self._workspace = workspace
         self._seconds = seconds
-        self._start = lambda: Workbench(jdk, tool_jars(*JUNIT), tool_jars)
+        self._start: Callable[[], Workbench] = lambda: Workbench(jdk, tool_jars(*JUNIT), tool_jars)
         self._bench = self._start()  # before the first question, so that a missing tool costs no tokens
         try:
             self._bench.load([])

@@ -24,7 +24,7 @@ from autotest.llm.safety import check_java
 from autotest.redaction import MASK
 from autotest.render.source_style import newline_of
 
-PASSES_NEEDED = 3
+REPEATS = 2  # after the run that measures a test
 SHOWN_ERRORS = 8
 _SUFFIX = "GeneratedTest"
 
@@ -87,11 +87,9 @@ class Candidate:
         for name in names_of_tests(source):
             run = self._run(keeping_tests(source, [name]))
             if name in _passed(run) and gaps.intersection(run.covered_lines).difference(*lines_of.values()):
-                lines_of[name] = set(run.covered_lines)
-        for _ in range(PASSES_NEEDED - 1):
-            if lines_of:
-                passed = _passed(self._run(keeping_tests(source, lines_of)))
-                lines_of = {name: lines for name, lines in lines_of.items() if name in passed}
+                together = {*lines_of, name}
+                if all(together <= _passed(self._run(keeping_tests(source, together))) for _ in range(REPEATS)):
+                    lines_of[name] = set(run.covered_lines)
         self.covered = frozenset(line for lines in lines_of.values() for line in lines)
         return (keeping_tests(source, lines_of).replace("\n", self._newline) if lines_of else ""), len(lines_of)
 

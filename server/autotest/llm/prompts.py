@@ -24,6 +24,7 @@ _GAPS = f"the lines marked{GAP_MARK.removeprefix(' ')}"
 _CASES_ROLE = f"""\
 You find inputs that take a Spring endpoint through {_GAPS}, or through their missing branches.
 A case changes some of the listed inputs, which include the answers of the mocks. The rest keep their values.
+null takes a value away, and [] empties a list.
 Answer with JSON alone, at most {MAX_CASES} cases: {{"cases": [{{"INPUT NAME": VALUE}}]}}"""
 _TESTS_ROLE = f"""\
 You write JUnit tests for a Spring endpoint. Each asserts the response, and passes on the code as it is.

@@ -43,7 +43,10 @@ def endpoint_line(endpoint: Endpoint) -> str:
 
 def trial_lines(trial: Trial, inputs: Mapping[str, Any]) -> Iterator[str]:
     yield f"Sent: {trial.request.verb} {trial.request.url} {trial.request.body or ''}".rstrip()
-    yield f"Threw: {trial.exception}" if trial.exception else f"Status: {trial.status}"
+    if trial.status:
+        yield f"Status: {trial.status}"
+    if trial.exception:
+        yield f"{'Exception' if trial.status else 'Unhandled'}: {trial.exception}"
     if trial.body:
         yield f"Body: {' '.join(trial.body.split())}"
     yield from (f"Mock call: {call}" for call in trial.calls)
