@@ -61,7 +61,7 @@ class Beans:
             (name, method)
             for name, info in self.components.items()
             for method in info.methods
-            if method.annotations.has("Bean")
+            if method.annotations.has("Bean") and self.catalog.owns(method.owner)
         ]
 
     def products(self, configuration: str) -> list[JavaType]:

@@ -18,8 +18,10 @@ _IGNORING_SETTINGS_FILES = {"spring.config.name": "generated-tests"}
 
 def learn(beans: Beans, plan: ContextPlan, lessons: Lessons, causes: Causes) -> bool:
     """False when nothing is left to try."""
-    text = "\n".join(thrown.message or "" for thrown in causes)
-    if _supply_bean(beans, lessons, text) or _supply_property(beans, lessons, text):
+    text = _messages(causes)
+    if plan.rung == "slice" and not plan.scanned.isdisjoint(_MISSING_TYPE.findall(text)):
+        return lessons.descend()  # an older slice scans less
+    if supply_bean(beans, lessons, causes) or _supply_property(beans, lessons, text):
         return True
     if re.search(r"com\.sun\.proxy|jdk\.proxy", text) and not lessons.proxies_classes:
         lessons.proxies_classes = True
@@ -44,7 +46,7 @@ def find_culprit(beans: Beans, plan: ContextPlan, causes: Causes) -> str | None:
             owner = frame.class_name.partition("$")[0]
             if beans.catalog.owns(owner) and (user := next((n for n in planned if beans.is_subtype(n, owner)), None)):
                 return user
-    for bean_name, resource in reversed(_FAILED_BEAN.findall("\n".join(thrown.message or "" for thrown in causes))):
+    for bean_name, resource in reversed(_FAILED_BEAN.findall(_messages(causes))):
         defined_in = resource.replace("/", ".").replace("\\", ".")
         for name in planned:
             if bean_name.endswith(name) or bean_name == beans.bean_name(name) or defined_in.endswith(name):
@@ -52,7 +54,8 @@ def find_culprit(beans: Beans, plan: ContextPlan, causes: Causes) -> str | None:
     return None
 
 
-def _supply_bean(beans: Beans, lessons: Lessons, text: str) -> bool:
+def supply_bean(beans: Beans, lessons: Lessons, causes: Causes) -> bool:
+    text = _messages(causes)
     if missing := _MISSING_TYPE.findall(text):
         java_type = _loadable(beans, missing[-1].replace(" ", ""))
         qualifiers = _QUALIFIER.findall(text)
@@ -74,6 +77,10 @@ def _supply_bean(beans: Beans, lessons: Lessons, text: str) -> bool:
     else:
         lessons.mocks[java_type] = bean_name
     return True
+
+
+def _messages(causes: Causes) -> str:
+    return "\n".join(thrown.message or "" for thrown in causes)
 
 
 def _loadable(beans: Beans, text: str) -> JavaType | None:

@@ -57,6 +57,7 @@ class Lessons:
     mocks: dict[JavaType, str] = field(default_factory=dict)  # with the bean's name, where that matters
     added: list[str] = field(default_factory=list)
     left_out: set[str] = field(default_factory=set)  # never real: mocked where something needs them
+    static_mocks: set[str] = field(default_factory=set)
     properties: dict[str, str] = field(default_factory=dict)
     proxies_classes: bool = False
 

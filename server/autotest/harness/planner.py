@@ -56,7 +56,7 @@ class _Planner:
         self._needs_usual_names = False  # @Import names a bean after its whole class name
         roots = [code for name in controllers for code in code_with_inherited(self._catalog, name)]
         self._statics = static_boundaries(self._beans, roots) if ground.dialect.can_mock_statics else []
-        self._statics = [name for name in self._statics if name not in lessons.left_out]
+        self._statics = sorted({*self._statics, *lessons.static_mocks} - lessons.left_out)
         self._reach = Reach(self._catalog, roots, lambda name: name in self._statics or self._is_mocked(name))
 
     def plan(self) -> ContextPlan:
@@ -206,7 +206,7 @@ class _Planner:
         ]
         web_reach = Reach(self._catalog, roots, self._is_mocked)
         for step, following in (*self._reach.pairs(), *web_reach.pairs()):
-            if step.kind == "class" and following.name == "getBean":
+            if step.kind == "class" and (following.name == "getBean" or self._web.is_holder(following.owner)):
                 yield Dependency(JavaType(step.owner))
         for namespace in ("javax", "jakarta"):
             for validator in self._catalog.subtypes(f"{namespace}.validation.ConstraintValidator"):

@@ -14,15 +14,15 @@ def static_boundaries(beans: Beans, roots: Iterable[Code]) -> list[str]:
     catalog, roots = beans.catalog, list(roots)
     reach = Reach(catalog, roots, beans.is_boundary)
     called = dict.fromkeys(step.owner for step in reach.steps("static") if catalog.owns(step.owner))
-    helpers = {name for name in called if _is_helper(beans, name) and _needs_application(beans, name)}
+    helpers = {name for name in called if is_static_helper(beans, name) and _needs_application(beans, name)}
     reach = Reach(catalog, roots, lambda name: name in helpers or beans.is_boundary(name))
     owners = {step.owner for step in reach.steps("static")}
     return sorted(owners & {*helpers, *beans.libraries.ambient})
 
 
-def _is_helper(beans: Beans, name: str) -> bool:
+def is_static_helper(beans: Beans, name: str) -> bool:
     methods = [code for code in beans.catalog.code(name) if not code.name.startswith(("<", "lambda$"))]
-    return name not in beans.components and all(code.modifiers & STATIC for code in methods)
+    return bool(methods) and name not in beans.components and all(code.modifiers & STATIC for code in methods)
 
 
 def _needs_application(beans: Beans, name: str) -> bool:

@@ -10,7 +10,7 @@ from autotest.worker.types import simple_name
 FILTERS = ("Filter", "WebFilter", "FilterRegistrationBean")
 SECURITY_CHAINS = ("SecurityFilterChain", "SecurityWebFilterChain", "WebSecurityConfigurer", "ResourceServerConfigurer")
 METHOD_SECURITY = ("EnableMethodSecurity", "EnableGlobalMethodSecurity", "EnableReactiveMethodSecurity")
-CONFIGURERS = ("WebMvcConfigurer", "WebFluxConfigurer")
+CONFIGURERS = ("WebMvcConfigurer", "WebFluxConfigurer", "WebMvcConfigurationSupport", "WebFluxConfigurationSupport")
 BINDERS = ("HandlerMethodArgumentResolver", "Converter", "GenericConverter", "Formatter", "ConverterFactory")
 ROUTING = ("WebMvcRegistrations",)
 HOLDERS = ("ApplicationContextAware", "BeanFactoryAware", "BeanFactoryPostProcessor")
@@ -20,7 +20,7 @@ _SHAPING = (*_JSON, *CONFIGURERS, *ROUTING, "Validator", "MessageSource", "Local
 _ERROR_HANDLING = ("HandlerExceptionResolver", "WebExceptionHandler", "ErrorAttributes")
 _SCANNED: tuple[str, ...] = (
     *FILTERS,
-    *CONFIGURERS,
+    *CONFIGURERS[:2],
     *ROUTING,
     *_ERROR_HANDLING,
     "HandlerInterceptor",
@@ -64,7 +64,7 @@ class WebLayer:
 
     def is_holder(self, name: str) -> bool:
         """Whether it keeps the context in a static field."""
-        if not self._catalog.is_a(name, *HOLDERS):
+        if name not in self._beans.components or not self._catalog.is_a(name, *HOLDERS):
             return False
         info = self._catalog.find(name)
         stores = (

@@ -12,7 +12,7 @@ from autotest.worker.types import JavaType, capitalized, decapitalized
 
 MOCKITO = "org.mockito.Mockito"
 _ORDINALS = ("", "other", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
-_LONG_REPETITION = 40
+_LONG_REPETITION = 20
 
 
 @dataclass(slots=True)

@@ -14,7 +14,7 @@ from autotest.worker.expressions import Call, Expression
 _SHORT_REQUEST = 90
 _CONTINUED = "\n" + " " * 8
 _HANG_SECONDS = 10
-_LONG_RUN = re.compile(r"([A-Za-z0-9])\1{39,}")
+_LONG_RUN = re.compile(r"([A-Za-z0-9])\1{19,}")
 _PLACEHOLDER = "<many>"
 
 
@@ -86,7 +86,8 @@ def _exchange(block: Block, dialect: Dialect, scenario: Scenario) -> list[str]:
     )
     if "ends" in kinds and not dialect.is_junit4:
         limit = f"{imports.name('java.time.Duration')}.ofSeconds({_HANG_SECONDS})"
-        performed = f"{imports.member('org.junit.jupiter.api.Assertions', 'assertTimeoutPreemptively')}({limit}, () -> {performed})"
+        in_time = imports.member("org.junit.jupiter.api.Assertions", "assertTimeoutPreemptively")
+        performed = f"{in_time}({limit}, () -> {performed})"
     return [*lines, performed + ";"]
 
 

@@ -68,6 +68,7 @@ class Answer:
         label = self._label(store)
         label = "the next " + label.removeprefix("the ") if root.endswith(LATER) else label
         noun = _VERB.sub("", call.method.name) or call.method.name
+        noun = call.method.name if call.method.name.startswith("exists") else noun
         is_count = scalar_kind(store.fixtures.catalog, call.returns) == "integer" and (call.is_write or "ount" in noun)
         site = Site((root,), label, "flag" if is_count else noun, call.returns, is_answer=True)
         self._value: Stored = stored_value(store, site) if fixed is None else Stored(store, site, fixed)

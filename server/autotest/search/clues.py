@@ -9,6 +9,7 @@ from autotest.worker.classes import Step
 from autotest.worker.types import STRING, JavaType, parse_type
 
 _MAX_TEXTS, _MAX_NUMBERS, _MAX_TEXT_LENGTH = 60, 25, 24
+_MAX_CONSTANTS = 8
 _NOT_AN_OPERAND = re.compile(r"<init>|append|info|debug|warn|error|trace|print\w*|reject\w*|add\w*Attribute|put")
 _LIST_CHANGE = re.compile(r"java\.util\.(List|Collections|Iterator)\.(sort|remove\w*|reverse|shuffle|addAll|clear)")
 _KEY_LOOK_UP = re.compile(r".*(Map|JSON|Json|Dict)\w*\.(get\w*|path|containsKey|has)")
@@ -31,6 +32,7 @@ class Clues:
     named_inputs: dict[tuple[str, str], JavaType | None]  # by place and name: what code fetches from the raw request
     map_keys: dict[str, JavaType | None]  # what it looks up in untyped maps
     caught: tuple[str, ...]
+    constants: tuple[str, ...]  # of the enums that it parses from text
     size: int  # in lines
     changes_lists: bool  # whether it may sort or shorten a list that it was given
 
@@ -61,6 +63,9 @@ def gather_clues(catalog: Catalog, reach: Reach, web_reach: Reach) -> Clues:
     inherited = {
         (parent, name) for owner, name in fields if (info := catalog.find(owner)) for parent in info.supertypes
     }
+    parsed = filter(
+        None, map(catalog.find, dict.fromkeys(s.owner for s in reach.steps("static") if s.name == "valueOf"))
+    )
     return Clues(
         tuple(texts)[:_MAX_TEXTS],
         tuple(numbers)[:_MAX_NUMBERS],
@@ -68,6 +73,7 @@ def gather_clues(catalog: Catalog, reach: Reach, web_reach: Reach) -> Clues:
         named,
         keys,
         tuple(dict.fromkeys(step.owner for step in reach.steps("catch"))),
+        tuple(name for info in parsed for name in info.constants[:_MAX_CONSTANTS]),
         sum(len(method.lines) for method in reach.methods if len(method.lines) > 2),
         any(_LIST_CHANGE.fullmatch(f"{step.owner}.{step.name}") for step in reach.steps("call", "static")),
     )

@@ -58,7 +58,8 @@ class Constraints:
         if self.min_size > 1 or (self.min_size and self.required in ("", "NotNull")):
             yield Option(valid[: self.min_size - 1], "is too short", "Size")
         if self.max_size is not None and self.max_size < LONGEST_TEXT:
-            yield Option(valid + valid[-1:] * (self.max_size + 1 - len(valid)), "is too long", "Size")
+            start = valid if self.patterns or self.text_format else "a"
+            yield Option(start + start[-1:] * (self.max_size + 1 - len(start)), "is too long", "Size")
         if self.text_format:
             yield Option(f"not-{self.text_format.lower()}", "is malformed", self.text_format)
         for pattern in self.patterns:

@@ -102,6 +102,8 @@ def example_number(name: str, is_stored: bool) -> int:
 
 def example_truth(name: str) -> bool:
     words = words_of(name)
+    if words.startswith("exists by") and words != "exists by id":
+        return False  # as a rule, a check that a name is still free
     return words.startswith(("non ", "account non", "credentials non")) or not _OFF.search(words)
 
 

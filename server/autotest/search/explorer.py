@@ -5,7 +5,7 @@ import itertools
 import random
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from autotest.search.case import Case, Path, Shape, Slot, Value
 from autotest.search.runner import Runner
@@ -36,7 +36,6 @@ class Explorer:
         self._expanded: list[tuple[Trial, list[Slot]]] = []
         self._last_find = 0
         self._has_succeeded = False
-        self._has_entered = False
 
     def explore(self, effort: int, deadline: float, seeds: Iterable[Case] = ()) -> None:
         """Stops when nothing new has come for a while. A later call goes on from there."""
@@ -54,14 +53,15 @@ class Explorer:
                 return
             self.offer(case)
 
-    def find_way_in(self, limit: int) -> bool:
-        """Searches only until a request reaches the handler."""
+    def search_until(self, is_enough: Callable[[Trial], bool], limit: int) -> bool:
         self.offer(Case())
-        for _, case in self._queued():
-            if self._has_entered or self.runner.spent >= limit:
-                break
-            self.offer(case)
-        return self._has_entered
+        queued = self._queued()
+        while not any(map(is_enough, self.found)):
+            candidate = next(queued, None) if self.runner.spent < limit else None
+            if candidate is None:
+                return False
+            self.offer(candidate[1])
+        return True
 
     def offer(self, case: Case) -> bool:
         """Runs a case, and says whether it brought something new."""
@@ -80,7 +80,6 @@ class Explorer:
         self.found.append(trial)
         is_first_success = trial.verdict is Verdict.SUCCESS and not self._has_succeeded
         self._has_succeeded |= is_first_success
-        self._has_entered |= trial.has_entered
         if is_first_success:
             self._tried_values.clear()
         if is_new_code or is_first_success or not self._has_succeeded:

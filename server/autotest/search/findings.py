@@ -72,6 +72,8 @@ def _cause(runner: Runner, trial: Trial) -> tuple[str, str, Frame] | None:
         return None
     if trial.thrown is None:
         return ("crash", "", handler) if trial.status >= 500 else None
+    if trial.thrown.is_a("NoResourceFoundException", "NoHandlerFoundException"):
+        return None  # the request was not this endpoint's
     if trial.thrown.is_a(*CLIENT_ERRORS):
         if trial.exception_handler:
             return "catch-all", "", frame_of(runner, trial.exception_handler)

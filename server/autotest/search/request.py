@@ -26,6 +26,10 @@ _NAMED_PLACES |= {"RequestPart": "part", "SessionAttribute": "session", "Request
 _FILE_TYPES = ("MultipartFile", "Part", "FilePart")
 _FILE_NAMES = ("notes.txt", "photo.png", "table.csv", "sheet.xlsx", "README")
 _MEDIA_TYPES = {"txt": "text/plain", "png": "image/png", "csv": "text/csv"}
+_RESOLVERS = (
+    "org.springframework.web.method.support.HandlerMethodArgumentResolver",
+    "org.springframework.web.reactive.result.method.HandlerMethodArgumentResolver",
+)
 _NO_DEFAULT = "\ue000"  # is in Spring's ValueConstants.DEFAULT_NONE
 _METHOD_VALIDATION = "org.springframework.web.method.annotation.HandlerMethodValidationException"
 _FRAMEWORKS = ("org.springframework.", "javax.", "jakarta.", "java.io.", "java.security.", "java.util.", "java.time.")
@@ -207,7 +211,9 @@ class RequestModel:
             "AuthenticationPrincipal", "Value", "CurrentSecurityContext"
         ):
             return True
-        resolvers = (code for code in self._stage.web_reach.methods if code.name == "supportsParameter")
+        catalog = self._stage.catalog
+        names = (name for kind in _RESOLVERS for name in catalog.subtypes(kind))
+        resolvers = (code for name in names for code in catalog.code(name) if code.name == "supportsParameter")
         supported = {step.owner for code in resolvers for step in code.steps if step.kind == "class"}
         annotations = {annotation["@"] for annotation in parameter.annotations}
         is_by_type = not any(self._stage.catalog.is_a(name, "Annotation") for name in supported)

@@ -1,5 +1,6 @@
 """Chooses the few cases that become tests, and makes each as simple as it can be."""
 
+import functools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -58,6 +59,7 @@ class Selector:
             self._choose_usual()
         if self.usual is not None:
             self._cover(self.usual, covered)
+            self._show_each_refusal(self.usual)
 
     def without_idle_parts(self, trial: Trial) -> Case:
         """The case without the caller, token and stubs that make no difference."""
@@ -167,12 +169,29 @@ class Selector:
                 added.remove(trial)
         self.chosen += [Chosen(trial, "coverage", describe(runner, trial, usual.case)) for trial in added]
 
+    def _show_each_refusal(self, usual: Trial) -> None:
+        """Even where another endpoint's test runs the same check, only this one's shows that it is made here too."""
+        runner = self._runner
+        shown = {chosen.trial.behaviour for chosen in self.chosen}
+        for found in self._explorer.found:
+            if found.has_entered and found.is_usable and found.thrown and found.behaviour not in shown:
+                trial = shrink(runner, found, usual.case, functools.partial(_behaves_as, found))
+                if all(
+                    o.is_realistic and not (o.is_mistake or o.violates) for _, o in changes(runner, trial, usual.case)
+                ):
+                    shown.add(trial.behaviour)
+                    self.chosen.append(Chosen(trial, "notable", describe(runner, trial, usual.case)))
+
     def _shrunk(self, trial: Trial, gain: int, toward: Case) -> Trial:
         return shrink(self._runner, trial, toward, lambda other: _is_as(other, trial, gain))
 
 
 def _is_as(other: Trial, trial: Trial, bits: int) -> bool:
     return other.verdict is trial.verdict and other.bits & bits == bits and other.has_entered >= trial.has_entered
+
+
+def _behaves_as(trial: Trial, other: Trial) -> bool:
+    return other.behaviour == trial.behaviour
 
 
 def _is_routed(trial: Trial) -> bool:

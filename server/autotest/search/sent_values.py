@@ -69,7 +69,7 @@ class Sent:
         kind, present, options = self._choices()
         missing = Option(Shape.ABSENT, "is missing", self.constraints.required, is_mistake=spot.is_required)
         if spot.path[0] == "path" and len(spot.path) == 2:
-            options = [option for option in options if str(option.value).strip()]
+            options = [option for option in options if str(option.value).strip() and option.value is not Shape.EMPTY]
         elif spot.path[-1].isdigit() or not (spot.type.is_primitive and setting.is_json):
             options = [*options, missing] * (not spot.path[-1].isdigit()) or options
         is_sent = spot.is_sent and not self.constraints.must_be_null
@@ -109,6 +109,7 @@ class Sent:
         constraints = self.constraints if spot.is_enforced or setting.verb != "GET" else Constraints()
         scalar = SentScalar(name, spot.type, kind, spot.annotations, constraints, setting.is_json)
         valid, options = scalar.choices(setting.catalog, setting.wire)
+        options += map(Option, setting.clues.constants if kind == "text" else ())
         owner = simple_name(spot.ancestors[-1]) if spot.ancestors else ""
         configured = configured_example(setting.examples, owner, spot.name)
         if spot.path[-1] == "1" and is_identifier(name) and isinstance(valid, int):

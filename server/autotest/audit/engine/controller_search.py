@@ -14,7 +14,7 @@ from autotest.render.names import display_name, method_stem, test_name
 from autotest.render.test_method import NamedScenario
 from autotest.results import Finding
 from autotest.search.authorization import authorization_gap
-from autotest.search.case import Case
+from autotest.search.case import Case, Shape
 from autotest.search.explorer import Explorer
 from autotest.search.findings import Suspicion, suspicions
 from autotest.search.handler import NotMapped
@@ -121,13 +121,18 @@ class ControllerSearch:
         file, line = locate(graph, [suspicion.frame])
         if file is None or suspicion.kind in ("invalid-input-accepted", "missing-authorization"):
             file, line = endpoint.file, endpoint.line
-        trial = (
-            suspicion.trial if "lost" in suspicion.trial.observed else runner.run(suspicion.trial.case, in_detail=True)
-        )
+        trial = suspicion.trial
+        if "lost" not in trial.observed:
+            is_about_caller = suspicion.kind in ("missing-authorization", "hang")
+            trial = runner.run(
+                trial.case if is_about_caller else search.selector.without_idle_parts(trial), in_detail=True
+            )
         state = [
             slot.describe(option.value)
             for slot, option in changes(runner, trial, Case())
-            if slot.origin != "request" and slot is not runner.caller.role
+            if slot.origin != "request"
+            and slot not in (runner.caller.role, runner.caller.csrf)
+            and option.value is not Shape.UNSTUBBED
         ]
         if runner.caller.slot in runner.slots(trial) and runner.caller.slot.path not in trial.case:
             state.append(f"the caller is signed in with {trial.case.value_of(runner.caller.role)}")

@@ -1,5 +1,6 @@
 """Finds the best context that a controller's requests get through, learning from each failure."""
 
+import contextlib
 import copy
 import dataclasses
 import functools
@@ -8,6 +9,7 @@ import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from autotest.audit.engine.probing import Probe
 from autotest.audit.engine.reasons import Blocked, context_failure
 from autotest.events import Listener, Progressed
 from autotest.graph.endpoint import Endpoint
@@ -24,11 +26,8 @@ from autotest.harness.reach import Reach, code_with_inherited
 from autotest.harness.web_layer import WebLayer
 from autotest.project_settings import read_project_settings
 from autotest.render.suite import Suite
-from autotest.search.case import Case
-from autotest.search.explorer import Explorer
-from autotest.search.handler import NotMapped
-from autotest.search.runner import Runner
 from autotest.search.stage import Stage
+from autotest.search.trial import Trial
 from autotest.worker.catalog import Catalog
 from autotest.worker.jvm import JvmLost, OperationFailed
 from autotest.worker.thrown import Causes, Thrown
@@ -36,8 +35,7 @@ from autotest.worker.types import package_of, simple_name
 
 _LOG = logging.getLogger(__name__)
 _MOST_STARTS = 30
-_SAMPLED_ENDPOINTS = 4
-_CASES_TO_GET_IN = 150
+_MOST_RESCUES = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,16 +69,17 @@ class Ladder:
         """With its context open. Raises `Blocked`."""
         endpoints = [endpoint for endpoint in graph.endpoints if endpoint.module == self._live.build.name]
         if not self.catalog.find(controller):
-            raise context_failure(graph, self.catalog, (), f"{controller} is not among the compiled classes.")
-        controllers = sorted({endpoint.controller for endpoint in endpoints if self.catalog.find(endpoint.controller)})
+            raise context_failure(graph, (), f"{controller} is not among the compiled classes.")
+        endpoints = [endpoint for endpoint in endpoints if self.catalog.find(endpoint.controller)]
+        controllers = sorted({endpoint.controller for endpoint in endpoints})
         common = os.path.commonprefix([package_of(name).split(".") for name in controllers])
         support = ".".join([*common, "generated"])
         if self._needs_one_context and len(controllers) > 1:
-            shared = self._once("", lambda: self._climb(graph, "", controllers, endpoints, support))
+            shared = self._once("", lambda: self._climb(graph, "", endpoints, support))
             if isinstance(shared, Harness) and controller in shared.stage.plan.controllers:
                 return self._opened(shared)
         own = [endpoint for endpoint in endpoints if endpoint.controller == controller]
-        found = self._once(controller, lambda: self._climb(graph, controller, [controller], own, support))
+        found = self._once(controller, lambda: self._climb(graph, controller, own, support))
         if isinstance(found, Blocked):
             raise found
         return self._opened(found)
@@ -107,36 +106,69 @@ class Ladder:
         )
         return any(map(web.is_holder, web.members)) or (bool(holders) and any(step.owner in holders for step in calls))
 
-    def _climb(
-        self, graph: ProjectGraph, key: str, controllers: list[str], endpoints: Sequence[Endpoint], support: str
+    def _climb(self, graph: ProjectGraph, key: str, endpoints: Sequence[Endpoint], support: str) -> Harness:
+        """`key` is the controller, or empty for the context that all of them share."""
+        build = functools.partial(self._started, graph, key, endpoints, support)
+        if key in self._lessons:  # from before a reload, and still good if the context starts
+            with contextlib.suppress(Blocked):
+                return build(self._lessons[key])
+        lessons = Lessons()
+        harness = build(lessons)
+        first = harness, copy.deepcopy(lessons)
+        while not (probe := Probe(harness.stage, _served(harness, endpoints))).lets_requests_in():
+            lessons.rung = harness.stage.plan.rung
+            try:
+                harness = build(lessons) if lessons.descend() and lessons.rung != "isolated" else first[0]
+            except Blocked:
+                harness = first[0]
+            if harness is first[0]:
+                self._lessons[key] = first[1]
+                return harness
+        harness, self._lessons[key] = self._rescued(harness, lessons, probe, build)
+        return harness
+
+    def _rescued(
+        self, harness: Harness, lessons: Lessons, probe: Probe, build: Callable[[Lessons], Harness]
+    ) -> tuple[Harness, Lessons]:
+        """Learns from the endpoints that only crash, for as long as that makes more of them work."""
+        failing = probe.failing()
+        for _ in range(_MOST_RESCUES):
+            taught = copy.deepcopy(lessons)
+            if not probe.teach(taught, failing):
+                break
+            try:
+                candidate = build(taught)
+            except Blocked:
+                break
+            probe = probe.again(candidate.stage, list(failing))
+            still_failing = probe.failing()
+            if _crashes(still_failing) == _crashes(failing) or candidate.stage.plan.rung not in (
+                harness.stage.plan.rung,
+                "explicit",
+            ):
+                break
+            harness, lessons, failing = candidate, taught, still_failing
+        return harness, lessons
+
+    def _started(
+        self, graph: ProjectGraph, key: str, endpoints: Sequence[Endpoint], support: str, lessons: Lessons
     ) -> Harness:
-        lessons = self._lessons.get(key) or Lessons()
+        """Adds to `lessons` until a context starts. Raises `Blocked`."""
         package = self._own_package(key) if key else None
-        first_started: tuple[Harness, Lessons] | None = None
-        first_causes: Causes = ()
+        telling: Causes = ()
         for _ in range(_MOST_STARTS):
-            controllers = [name for name in controllers if name not in lessons.left_out]
+            controllers = sorted({endpoint.controller for endpoint in endpoints} - lessons.left_out)
             plan = plan_context(self._ground, controllers, lessons, package)
             self._listener(Progressed("Starting Spring", f"{simple_name(key) or self._live.build.name} ({plan.label})"))
             harness = self._harness(graph, plan, package, support, is_shared=not key)
             causes = self._start(harness.skeleton)
             _LOG.debug("%s %s: %s", key, plan.rung, "; ".join(map(str, causes[-2:])) or "started")
-            if causes:
-                first_causes = first_causes if plan.rung != "explicit" and first_causes else causes
-                if not learn(self._ground.beans, plan, lessons, causes):
-                    break
-                continue
-            first_started = first_started or (harness, copy.deepcopy(lessons))
-            if self._lets_requests_in(harness.stage, [e for e in endpoints if e.controller in controllers]):
-                first_started = (harness, lessons)
+            if not causes:
+                return harness
+            telling = causes if plan.rung == "explicit" or not telling else telling
+            if not learn(self._ground.beans, plan, lessons, causes):
                 break
-            lessons.rung = plan.rung
-            if not lessons.descend() or lessons.rung == "isolated":
-                break
-        if first_started is None:
-            raise context_failure(graph, self.catalog, first_causes)
-        self._lessons[key] = first_started[1]
-        return first_started[0]
+        raise context_failure(graph, telling)
 
     def _start(self, skeleton: Skeleton) -> Causes:
         try:
@@ -190,19 +222,10 @@ class Ladder:
             else None
         )
 
-    def _lets_requests_in(self, stage: Stage, endpoints: Sequence[Endpoint]) -> bool:
-        """A context that starts may still turn every request away."""
-        sample = endpoints[:: max(1, len(endpoints) // _SAMPLED_ENDPOINTS)][:_SAMPLED_ENDPOINTS]
-        missed = 0
-        for endpoint in sample:
-            try:
-                runner = Runner(stage, endpoint)
-            except NotMapped:
-                missed += 1
-                continue
-            runner.activate()
-            if not Explorer(runner, "").find_way_in(_CASES_TO_GET_IN):
-                first = runner.tried[Case()]
-                _LOG.debug("%s is not reached: %s %s", endpoint.label, first.status, first.causes[-1:])
-                missed += all(trial.status != 400 for trial in runner.tried.values())  # 400: it got as far as binding
-        return 2 * missed <= len(sample)
+
+def _served(harness: Harness, endpoints: Sequence[Endpoint]) -> list[Endpoint]:
+    return [endpoint for endpoint in endpoints if endpoint.controller in harness.stage.plan.controllers]
+
+
+def _crashes(failing: dict[Endpoint, Trial | None]) -> dict[Endpoint, str]:
+    return {endpoint: str(trial.causes[-1:]) for endpoint, trial in failing.items() if trial}

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from autotest.graph.project import ProjectGraph
 from autotest.results import Reason
 from autotest.search.trial import Trial, Verdict
-from autotest.worker.catalog import Catalog
 from autotest.worker.thrown import Causes, Frame
 
 _MOCK_IT = "Move that code into a bean, or name its bean under `mock` in autotest.toml."
@@ -33,7 +32,7 @@ def locate(graph: ProjectGraph, frames: Iterable[Frame]) -> tuple[str | None, in
     return None, None
 
 
-def context_failure(graph: ProjectGraph, catalog: Catalog, causes: Causes, cause: str = "") -> Blocked:
+def context_failure(graph: ProjectGraph, causes: Causes, cause: str = "") -> Blocked:
     stopped = causes and causes[0].guard
     cause = cause or (
         f"start-up {_STOPPED[stopped]}: {causes[0].message}" if stopped else str(causes[-1] if causes else "")

@@ -22,6 +22,9 @@ public final class Guard {
         }
     }
 
+    /** The JDK writes there by itself, the first time that anything draws text. */
+    private static final String FONT_CACHE = new File(System.getProperty("user.home"), ".java/fonts") + File.separator;
+
     private static volatile String writable;
     private static volatile Stopped firstHit;
 
@@ -66,7 +69,8 @@ public final class Guard {
         }
         try {
             // The canonical path resolves ".." and links, also for a file that does not exist yet.
-            if ((new File(target.toString()).getCanonicalPath() + File.separator).startsWith(folder)) {
+            String path = new File(target.toString()).getCanonicalPath() + File.separator;
+            if (path.startsWith(folder) || path.startsWith(FONT_CACHE) || FONT_CACHE.startsWith(path) && !new File(path).exists()) {
                 return;
             }
         } catch (IOException unresolvable) {

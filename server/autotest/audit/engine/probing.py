@@ -1,0 +1,97 @@
+"""Judges a context by requests: one that starts may still turn them away, or lack what they need."""
+
+import logging
+from collections.abc import Iterator, Sequence
+
+from autotest.graph.endpoint import Endpoint
+from autotest.harness.learning import supply_bean
+from autotest.harness.plan import Lessons
+from autotest.harness.statics import is_static_helper
+from autotest.search.explorer import Explorer
+from autotest.search.handler import NotMapped
+from autotest.search.runner import Runner
+from autotest.search.stage import Stage
+from autotest.search.trial import Trial, Verdict
+
+_LOG = logging.getLogger(__name__)
+_SAMPLED_ENDPOINTS = 4
+_CASES_TO_GET_IN = 150
+_CASES_TO_SUCCEED = 200
+
+
+class Probe:
+    def __init__(self, stage: Stage, endpoints: Sequence[Endpoint]) -> None:
+        self._stage, self._endpoints = stage, endpoints
+        self._explorers: dict[Endpoint, Explorer | None] = {}
+        self._relied_on: set[str] = set()  # the classes that working endpoints run
+
+    def again(self, stage: Stage, endpoints: Sequence[Endpoint]) -> "Probe":
+        """For those that failed, in a mended context."""
+        probe = Probe(stage, endpoints)
+        probe._relied_on = self._relied_on
+        return probe
+
+    def lets_requests_in(self) -> bool:
+        sample = self._endpoints[:: max(1, len(self._endpoints) // _SAMPLED_ENDPOINTS)][:_SAMPLED_ENDPOINTS]
+        missed = 0
+        for endpoint in sample:
+            explorer = self._explorer(endpoint)
+            if explorer is None or not explorer.search_until(lambda trial: trial.has_entered, _CASES_TO_GET_IN):
+                trials = explorer.found if explorer else []
+                _LOG.debug("%s is not reached: %s", endpoint.label, [(t.status, t.causes[-1:]) for t in trials[:1]])
+                missed += all(trial.status != 400 for trial in trials)  # 400: it got as far as binding
+        return 2 * missed <= len(sample)
+
+    def failing(self) -> dict[Endpoint, Trial | None]:
+        """The endpoints with no success in a short search, each with the crash that stands in its way, if any."""
+        failing: dict[Endpoint, Trial | None] = {}
+        for endpoint in self._endpoints:
+            explorer = self._explorer(endpoint)
+            if explorer is None:
+                failing[endpoint] = None
+            elif not explorer.search_until(_is_success, _CASES_TO_SUCCEED):
+                furthest = max(explorer.found, key=lambda trial: (trial.bits.bit_count(), not trial.is_usable))
+                failing[endpoint] = None if furthest.is_usable else furthest
+        return failing
+
+    def teach(self, lessons: Lessons, failing: dict[Endpoint, Trial | None]) -> bool:
+        """Supplies the beans that the crashes missed, and mocks the code that only ever crashes."""
+        for endpoint, explorer in self._explorers.items():
+            if explorer and failing.get(endpoint) is None:
+                self._relied_on.update(name for trial in explorer.found for name in trial.observed.get("probes", ()))
+        has_learned = False
+        for endpoint, trial in failing.items():
+            if trial is None:
+                continue
+            if supply_bean(self._stage.ground.beans, lessons, trial.causes):
+                has_learned = True
+            elif culprit := next((name for name in self._mockable(trial) if name not in self._relied_on), None):
+                _LOG.debug("%s always crashes in %s: %s", endpoint.label, culprit, trial.causes[-1])
+                is_bean = culprit in self._stage.plan.beans
+                (lessons.left_out if is_bean else lessons.static_mocks).add(culprit)
+                has_learned = True
+        return has_learned
+
+    def _mockable(self, trial: Trial) -> Iterator[str]:
+        """The classes on the crash's stack that a mock could stand in for, innermost first."""
+        stage, ground = self._stage, self._stage.ground
+        for frame in (frame for thrown in reversed(trial.causes) for frame in thrown.frames):
+            name = frame.class_name.partition("$")[0]
+            is_static = ground.dialect.can_mock_statics and is_static_helper(ground.beans, name)
+            is_bean = name in stage.plan.beans and not ground.web.is_advice(name) and not ground.web.is_holder(name)
+            if (is_bean or is_static) and not stage.is_mocked(name) and not ground.settings.keeps_real(name):
+                yield name
+
+    def _explorer(self, endpoint: Endpoint) -> Explorer | None:
+        if endpoint not in self._explorers:
+            try:
+                self._explorers[endpoint] = Explorer(Runner(self._stage, endpoint), "")
+            except NotMapped:
+                self._explorers[endpoint] = None
+        if explorer := self._explorers[endpoint]:
+            explorer.runner.activate()
+        return explorer
+
+
+def _is_success(trial: Trial) -> bool:
+    return trial.verdict is Verdict.SUCCESS
