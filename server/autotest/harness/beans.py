@@ -141,7 +141,10 @@ class Beans:
         ):
             return False
         needed = [self.catalog.find(dependency.type.name) for dependency in self.dependencies(info.name)]
-        if any(other and self.catalog.owns(other.name) and self.is_client(other) for other in needed):
+        if any(
+            other and self.catalog.owns(other.name) and not other.annotations.has("ConfigurationProperties")
+            for other in needed
+        ):
             return False
         own_code = Reach(self.catalog, code_with_inherited(self.catalog, info.name), self.components.__contains__)
         only_clients = needed and all(other and self.is_client(other) for other in needed)

@@ -208,6 +208,10 @@ class _Planner:
         for step, following in (*self._reach.pairs(), *web_reach.pairs()):
             if step.kind == "class" and (following.name == "getBean" or self._web.is_holder(following.owner)):
                 yield Dependency(JavaType(step.owner))
+        for method in self._reach.methods:
+            for name, call, cast in zip(method.steps, method.steps[1:], method.steps[2:], strict=False):
+                if (name.kind, call.name, cast.kind) == ("text", "getBean", "cast"):
+                    yield Dependency(JavaType(cast.owner), qualifier=name.name)
         for namespace in ("javax", "jakarta"):
             for validator in self._catalog.subtypes(f"{namespace}.validation.ConstraintValidator"):
                 yield from self._beans.dependencies(validator)

@@ -1,6 +1,7 @@
 """What each call of a mock can answer."""
 
 import dataclasses
+import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -41,6 +42,7 @@ class MockCall:
     is_static: bool
     is_chained: bool  # another mock returned this one
     returns: JavaType
+    is_from_filter: bool  # first made by a filter that looks for a token, where the test signs in without one
     is_overloaded: bool
     has_own_code: bool  # the project implements it
 
@@ -86,6 +88,8 @@ class Answer:
         if call.returns.name == "void":
             options = throwing
         self.slot = dataclasses.replace(self._value.slot, options=tuple(options), call=call.method.name)
+        if call.is_from_filter and not root.endswith(LATER):
+            self.slot = dataclasses.replace(self.slot, default=Shape.UNSTUBBED, options=(Option(self.slot.default),))
 
     def slots(self, case: Case) -> Iterator[Slot]:
         yield self.slot
@@ -121,17 +125,20 @@ class Answer:
 class Answers:
     """The answers of one endpoint's mocks. It learns of a call when the worker first asks about it."""
 
-    def __init__(self, store: Store, mocks: dict[str, JavaType], static_mocks: frozenset[str]) -> None:
+    def __init__(
+        self, store: Store, mocks: dict[str, JavaType], static_mocks: frozenset[str], sign_in_filters: frozenset[str]
+    ) -> None:
         self._store = store
         self._catalog = store.fixtures.catalog
         self._mocks = mocks
         self._static_mocks = static_mocks
+        self._sign_in_filters = sign_in_filters
         self._questions: dict[str, dict[str, Any]] = {}
         self._answers: dict[str, Answer] = {}
 
-    def learn(self, question: dict[str, Any]) -> Expression:
+    def learn(self, question: dict[str, Any]) -> list[Expression]:
         self._questions.setdefault(question["key"], question)
-        return self.answer(question["key"]).build(Case())
+        return self.sequence(question["key"], Case())
 
     def answer(self, root: str) -> Answer:
         if root not in self._answers:
@@ -147,11 +154,13 @@ class Answers:
             yield from self.answer(key).slots(case)
             if calls.count(key) > 1:
                 later = self.answer(key + LATER)
-                yield from later.slots(case) if case.touches(later.slot.path) else [later.slot]
+                yield from (
+                    later.slots(case) if case.touches(later.slot.path) or later.call.is_from_filter else [later.slot]
+                )
 
     def sequence(self, key: str, case: Case) -> list[Expression]:
         """What consecutive calls answer; the last answer repeats."""
-        roots = [key, key + LATER] if case.touches((key + LATER,)) else [key]
+        roots = [key, key + LATER] if case.touches((key + LATER,)) or self.answer(key).call.is_from_filter else [key]
         return [self.answer(root).build(case) for root in roots]
 
     def changed(self, case: Case) -> dict[str, list[Expression]]:
@@ -190,9 +199,17 @@ class Answers:
             mock in self._static_mocks,
             mock not in self._mocks,
             returns,
+            self._is_in_sign_in_filter(question["frames"]),
             len(shadowed) > 1,
             bool(self._real_code(mock_type, method)),
         )
+
+    def _is_in_sign_in_filter(self, frames: list[Any]) -> bool:
+        """A filter is also on the stack while the handler runs, but then it is calling the rest of the chain."""
+        for called, caller in itertools.pairwise(map(Frame._make, frames)):
+            if caller.class_name in self._sign_in_filters:
+                return called.method != "doFilter"
+        return False
 
     def _cast_by_caller(self, frames: list[Any], called: str) -> JavaType | None:
         """An untyped answer, as from a cache, is whatever the code that asked for it casts it to."""

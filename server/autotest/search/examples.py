@@ -72,6 +72,7 @@ _NUMBERS = [
         ("rating|rate|score|stars|note", 4, 3),
     )
 ]
+BOOKKEEPING = re.compile(r"(?i)(created?|updated?|(last)?modified|deleted?)(At|By|On|Time|Date|Flag)?|params|version")
 _FUTURE = re.compile(r"expir|until|deadline|due|(^| )end( |$)|(^| )to$")
 _OFF = re.compile(r"deleted|locked|disabled|archived|expired|cancell?ed|blocked|banned|returned|closed|hidden|approved")
 

@@ -5,19 +5,19 @@ from collections.abc import Callable, Iterable, Mapping
 
 
 class Features:
-    def __init__(self, is_generated: Callable[[str], bool]) -> None:
+    def __init__(self, is_ignored: Callable[[str], bool]) -> None:
         """Generated code, such as a mapper's null checks, is not worth tests of its own."""
-        self._is_generated = functools.cache(is_generated)
+        self._is_ignored = functools.cache(is_ignored)
         self._offsets: dict[str, int] = {}
         self._width = 0
 
     def bits(self, probes: Mapping[str, str], boundaries: Iterable[str]) -> int:
         bits = 0
         for name, digits in probes.items():
-            if not self._is_generated(name):
+            if not self._is_ignored(name):
                 bits |= int(digits, 16) << self._offset(name, 4 * len(digits))
         for site in boundaries:
-            if not self._is_generated(site.partition(":")[0]):
+            if not self._is_ignored(site.partition(":")[0]):
                 bits |= 1 << self._offset(site, 1)
         return bits
 

@@ -17,6 +17,11 @@ from autotest.worker.thrown import Frame, Thrown
 from autotest.worker.types import simple_name
 
 _PATIENT_LOOP_LIMIT = LOOP_LIMIT * 500
+# A crash in these says that the test context lacks something that the application has.
+_TEST_SURROUNDINGS = (
+    *(f"org.springframework.{part}." for part in ("aop", "beans.factory", "context", "mock", "test", "transaction")),
+    *("org.apache.ibatis.", "org.mybatis.", "com.baomidou.", "com.mybatisflex."),
+)
 _MOST_CRASHES_TRIED = 4  # of one cause, until one is realistic
 
 
@@ -95,7 +100,9 @@ def _is_believable(runner: Runner, trial: Trial, usual: Trial | None) -> bool:
         return trial.verdict is Verdict.RAISED and not trial.calls and not trial.case
     assert usual is not None
     changed = changes(runner, trial, usual.case)
-    is_faked = any(frame.class_name.startswith("autotest.") for thrown in trial.causes for frame in thrown.frames)
+    tops = (thrown.frames[0].class_name for thrown in trial.causes[-1:] if thrown.frames)
+    is_faked = any(name.startswith(_TEST_SURROUNDINGS) for name in tops) and not trial.causes[0].is_a(*CLIENT_ERRORS)
+    is_faked |= any(frame.class_name.startswith("autotest.") for thrown in trial.causes for frame in thrown.frames)
     is_faked |= any(thrown.is_a("MockitoException") for thrown in trial.causes)
     return bool(changed) and not is_faked and all(_can_happen(runner, trial, slot, option) for slot, option in changed)
 

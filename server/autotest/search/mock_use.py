@@ -28,7 +28,7 @@ class MockUse:
 
     def stubs(self) -> Iterator[Stub]:
         for key in dict.fromkeys(self._trial.calls):
-            answers = self._runner.answers.sequence(key, self._trial.case)
+            answers = self._runner.answers.sequence(key, self._trial.case)[: self._trial.calls.count(key)]
             if any(answer != Unstubbed() for answer in answers):
                 call = self._runner.answers.answer(key).call
                 yield Stub(call, self._matchers(call, captures=False), tuple(answers))

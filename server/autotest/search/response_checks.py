@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from autotest.search.clients import media_type
+from autotest.search.examples import BOOKKEEPING
 from autotest.search.scenario import Check
 from autotest.search.snapshots import Literals, Snapshot
 from autotest.search.trial import CLIENT_ERRORS, Trial, Verdict
@@ -48,8 +49,13 @@ def worth_writing(checks: list[Check], usual: list[Check] | None, trial: Trial) 
     if trial.verdict is not Verdict.SUCCESS:
         checks = [check for check in checks if check.kind != "content_type" and not check.kind.startswith("model")]
     json_checks = [check for check in checks if check.kind.startswith("json")]
-    kept = sorted(json_checks, key=lambda check: check.subject[0].count("."))[:_MOST_JSON_CHECKS]
+    kept = sorted(json_checks, key=_importance)[:_MOST_JSON_CHECKS]
     return [check for check in checks if check not in json_checks or check in kept]
+
+
+def _importance(check: Check) -> tuple[bool, int]:
+    path = check.subject[0]
+    return bool(BOOKKEEPING.fullmatch(path.rpartition(".")[2])), path.count(".")
 
 
 def _checks(literals: Literals, trial: Trial) -> Iterator[Check]:

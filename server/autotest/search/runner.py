@@ -31,7 +31,9 @@ class Runner:
         store = Store(stage.fixtures, handler.clues, known_authorities(stage, handler))
         self.request = RequestModel(stage, handler, store)
         self.caller = Caller(stage, handler, store)
-        self.answers = Answers(store, stage.mocks, frozenset(mock.field for mock in stage.plan.static_mocks))
+        self.answers = Answers(
+            store, stage.mocks, frozenset(mock.field for mock in stage.plan.static_mocks), stage.sign_in_filters
+        )
         self.tried: dict[Case, Trial] = {}
         self.runs = 0
         self.spent = 0  # in ordinary cases; counted and not timed, so that a seed always gives the same search
@@ -84,7 +86,7 @@ class Runner:
         return [*self.request.slots(case), *self.caller.slots(case), *self.answers.slots(case, trial.calls)]
 
     def _answer(self, question: dict[str, Any]) -> dict[str, object]:
-        return {"expression": self.answers.learn(question), "factories": self._new_factories()}
+        return {"sequence": self.answers.learn(question), "factories": self._new_factories()}
 
     def _new_factories(self) -> dict[str, Expression]:
         factories, sent = self.stage.fixtures.factories, self.stage.live.sent_factories

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from autotest.search.answers import LATER
-from autotest.search.case import Case, Option, Path, Shape, Slot
+from autotest.search.case import Case, Option, Path, Shape, Slot, Throws
 from autotest.search.explorer import Explorer
 from autotest.search.runner import Runner
 from autotest.search.trial import Trial, Verdict
@@ -108,12 +108,18 @@ class Selector:
     def _notable(self, usual: Trial) -> Iterator[Chosen]:
         """One case for each broken constraint, each missing answer and each caller that is refused."""
         runner = self._runner
+        before_handler = usual.calls[: usual.observed["callsBeforeHandler"]]
         broken: set[tuple[Path, str]] = set()
         answers = {(usual.bits, usual.behaviour, usual.observed.get("body"))}
         for slot in runner.slots(usual):
             for option in slot.options:
                 is_token = slot is runner.caller.csrf
-                if not (option.violates or option.is_notable or is_token) or option.value == usual.case.value_of(slot):
+                is_noise = isinstance(option.value, Throws) and slot.path[0] in before_handler
+                if (
+                    is_noise
+                    or not (option.violates or option.is_notable or is_token)
+                    or option.value == usual.case.value_of(slot)
+                ):
                     continue
                 self._explorer.offer(case := usual.case.changed(slot, option.value))
                 trial = runner.attempt(case)

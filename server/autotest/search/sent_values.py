@@ -10,7 +10,7 @@ from autotest.project_settings import Example
 from autotest.search.case import Case, Option, Path, Shape, Slot, Value
 from autotest.search.clues import Clues
 from autotest.search.constraints import DEFAULT_GROUP, Constraints, read_constraints
-from autotest.search.examples import OTHER_ID, configured_example, is_identifier
+from autotest.search.examples import BOOKKEEPING, OTHER_ID, configured_example, is_identifier
 from autotest.search.properties import Property, read_blueprint
 from autotest.search.scalars import scalar_kind
 from autotest.search.sent_scalars import SentScalar, distinct
@@ -21,9 +21,6 @@ from autotest.worker.types import ARRAY, STRING, JavaType, simple_name
 
 _MAX_DEPTH = 4
 _FEW_PROPERTIES = 10
-_BOOKKEEPING = re.compile(
-    r"(?i)(created?|updated?|modified|lastModified|deleted?)(At|By|On|Time|Date|Flag)?|params|version"
-)
 _TRANSPARENT = ("Optional", "Mono", "HttpEntity", "RequestEntity", "JsonNullable")
 _TEXT_LIKE = {"URI": "url", "URL": "url", "Locale": "locale", "Currency": "currency", "ZoneId": "zone"}
 
@@ -248,7 +245,7 @@ class SentObject(SentMap):
         is_needed = bool(constraints.required) and (is_enforced or is_changing)
         is_read = setting.clues.reads(prop.owner, prop.name)
         is_word = scalar_kind(setting.catalog, prop.type) is not None or prop.type.name in setting.converted_types
-        is_optional = _BOOKKEEPING.fullmatch(prop.name) or (
+        is_optional = BOOKKEEPING.fullmatch(prop.name) or (
             prop.name == "id" and not spot.ancestors and (setting.verb == "POST" or not setting.is_json)
         )
         is_cyclic = any(part.name in (*spot.ancestors, spot.type.name) for part in prop.type.parts())

@@ -32,7 +32,9 @@ class Stage:
         self.mocks = {mock.field: mock.type for mock in (*plan.mocks, *plan.static_mocks)}
         self.fixtures = Fixtures(ground.beans, ground.dialect.language_level, package, self.mocks)
         self.wire = WireFormat(self.catalog, self._text_of)
-        self.features = Features(is_generated)
+        filters = (name for name in self.catalog.headers if self._is_filter(name))
+        self.sign_in_filters = frozenset(filters if plan.has_security_chain else ())
+        self.features = Features(lambda name: name in self.sign_in_filters or is_generated(name))
         self.wants_lines = False  # mapping probes to lines is slow, and only aiming needs it
         self._mocked = {java_type.name for java_type in self.mocks.values()}
         live.sent_factories.clear()
@@ -104,6 +106,9 @@ class Stage:
         for controller, method, paths in self.live.in_context("routes"):
             routes.setdefault((controller, method), []).extend(path or "/" for path in paths or [""])
         return routes
+
+    def _is_filter(self, name: str) -> bool:
+        return any(parent.endswith(("Filter", "FilterBean")) for parent in self.catalog.headers[name].supertypes)
 
     def _text_of(self, expression: Expression) -> str | None:
         snapshot = self.live.evaluate(expression)

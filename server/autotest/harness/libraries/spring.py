@@ -18,6 +18,7 @@ SPRING = Library(
         "org.springframework.mail.MailSender",
         "org.springframework.transaction.",
     ),
+    ambient=("org.springframework.aop.framework.AopContext",),  # no test context has aspects, and so none has proxies
     client_annotations=("Repository", "HttpExchange", "FeignClient", "MessagingGateway"),
     io_calls=(
         "org.springframework.web.multipart.MultipartFile.transferTo",

@@ -23,7 +23,7 @@ public final class Mocks {
     private final Main worker;
     private final Map<Object, String> names = new IdentityHashMap<>();
     private final Map<String, Object> chained = new HashMap<>();
-    private final Map<String, Object> defaults = new HashMap<>();
+    private final Map<String, List<Object>> defaults = new HashMap<>();
     private final Map<Method, String> signatures = new HashMap<>();
     private final Map<Object, Object> answered = new IdentityHashMap<>();
     private final List<String> keys = new ArrayList<>();
@@ -120,9 +120,10 @@ public final class Mocks {
                     "frames", Failures.frames(new Throwable().getStackTrace()),
                     "arguments", Arrays.asList(Arrays.stream(call.getArguments()).map(Snapshots::of).toArray()))));
             worker.interpreter.factories.putAll(Json.as(reply.get("factories")));
-            defaults.put(key, reply.get("expression"));
+            defaults.put(key, Json.as(reply.get("sequence")));
         }
-        Object expression = changed == null ? defaults.get(key) : changed.get(Math.min(earlier, changed.size() - 1));
+        List<Object> sequence = changed == null ? defaults.get(key) : changed;
+        Object expression = sequence.get(Math.min(earlier, sequence.size() - 1));
         // As with thenReturn, every call gets the same object, unless the answer is made from the call's argument.
         if (!answered.containsKey(expression) || expression.toString().contains("[argument, ")) {
             current = call;
