@@ -36,6 +36,7 @@ class Task:
     effort: int = 1
     aim: Aim = frozenset()
     asks_model: bool = False
+    strengthens: bool = False  # `aim` holds the lines of surviving mutants
 
 
 @dataclass(slots=True)
@@ -140,7 +141,9 @@ class Generator:
 
     def _place(self, task: Task, fingerprints: Fingerprints) -> tuple[str, str]:
         name = digest(task.controller.module, [each.label for each in task.controller.endpoints], task.controller.name)
-        return f"{name} {task.effort}", digest(fingerprints.of_controller(task.controller), sorted(task.aim))
+        return f"{name} {task.effort}", digest(
+            fingerprints.of_controller(task.controller), sorted(task.aim), task.strengthens
+        )
 
     def _cached(self, task: Task) -> ControllerEntry | None:
         entry = None if task.asks_model else self.cache.load(ControllerEntry, *self._place(task, self.fingerprints))
@@ -167,6 +170,7 @@ class Generator:
                 effort=task.effort,
                 aim=task.aim,
                 only_aimed=self.options.only_gaps,
+                strengthens=task.strengthens,
             )
             if model:
                 proposed = model.propose_tests(session, graph, task.endpoints, task.aim, generation.files)

@@ -185,9 +185,15 @@ class Rounds:
         self._run_pit()
         if self.mutation and self.generator.options.rounds > 1:
             survivors = frozenset((mutant.file, mutant.line) for mutant in self.mutation.survivors)
-            tasks = [replace(task, asks_model=False) for task in self._aimed_tasks(survivors, number)]
-            if tasks and self._further_round(number, tasks):
+            aimed = self._aimed_tasks(survivors, number)
+            drafts, mutation = self.generator.drafts, self.mutation
+            before = dict(drafts.files), self.verification, self.coverage
+            if aimed and self._further_round(number, [replace(t, asks_model=False, strengthens=True) for t in aimed]):
                 self._run_pit()
+                if self.mutation and len(self.mutation.survivors) >= len(mutation.survivors):
+                    # The new tests add nothing.
+                    (drafts.files, self.verification, self.coverage), self.mutation = before, mutation
+                    self.history[-1] = replace(self.history[-2], number=number)
 
     def _run_pit(self) -> None:
         plan, self.mutation = self.generator.plan, None

@@ -27,6 +27,8 @@ from autotest.results import EndpointResult, Generation, Reason, WrittenTest
 from autotest.search.case import Case
 from autotest.search.handler import NotMapped
 from autotest.search.snapshots import Literals
+from autotest.search.strengthening import strengthen
+from autotest.search.trial import Verdict
 from autotest.worker.assembly import ToolJars, find_library
 from autotest.worker.jvm import JvmLost
 
@@ -92,10 +94,12 @@ class ModuleSession:
         aim: Collection[tuple[str, int]] = (),
         only_aimed: bool = False,
         update: bool = False,
+        strengthens: bool = False,
     ) -> Generation:
         """The files come back merged with what `read_file` gives, and their new tests have passed in the worker.
 
         A higher `effort` searches longer. With `only_aimed`, only tests that run a line of `aim` are kept.
+        With `strengthens`, `aim` holds lines on which a mutant survived, and more cases are sent through them.
         """
         generation = Generation()
         self._live.stop = stop
@@ -116,11 +120,12 @@ class ModuleSession:
                 search.harness.stage.wants_lines = only_aimed
                 unmapped = self._advance(search, wanted, effort, seconds, generation)
                 mapped = [endpoint for endpoint in wanted if endpoint not in unmapped]
+                is_aimed = functools.partial(self._is_aimed, aim)
+                for endpoint in mapped if strengthens else ():
+                    strengthen(search.search_of(endpoint).selector, is_aimed)
                 tests = search.tests(mapped)
                 if only_aimed:
-                    tests = [
-                        t for t in tests if any((self._live.source_of(c), line) in aim for c, line in t.scenario.lines)
-                    ]
+                    tests = [test for test in tests if any(itertools.starmap(is_aimed, test.scenario.lines))]
                 owner_of = functools.partial(endpoint_of, endpoints=search.endpoints, stems=search.stems)
                 self._listener(Progressed("Checking the tests", controller.rpartition(".")[2]))
                 written = files.write(tests, owner_of, wanted, update or self._options.update)
@@ -179,6 +184,9 @@ class ModuleSession:
                 "worker-lost", f"The tests took their JVM down. {lost}", "Look for a hang or an exit."
             ) from None
 
+    def _is_aimed(self, aim: Collection[tuple[str, int]], class_name: str, line: int) -> bool:
+        return (self._live.source_of(class_name), line) in aim
+
     def _advance(
         self,
         search: ControllerSearch,
@@ -223,7 +231,7 @@ class ModuleSession:
         example = found.runner.request.build(found.selector.usual.case if found.selector.usual else Case()).as_http()
         if any(test.is_success for test in tests):
             return EndpointResult(endpoint, "tested", context, None, tests, example)
-        successful = [trial for trial in found.runner.tried.values() if trial.verdict.name == "SUCCESS"]
+        successful = [trial for trial in found.runner.tried.values() if trial.verdict is Verdict.SUCCESS]
         reason = why_not_tested(graph, successful or found.runner.tried.values())
         return EndpointResult(endpoint, "partial" if tests else "blocked", context, reason, tests, example)
 

@@ -1,6 +1,7 @@
 """A module's worker, and the one Spring context that is open in it. Both come back by themselves when lost."""
 
 import contextlib
+import functools
 import itertools
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -58,6 +59,7 @@ class LiveContext:
         self._reloads = 0
         self._is_closed = False
         self._class_path: list[Path] = []
+        self.source_of = functools.cache(self._source_of)
 
     def request(self, operation: str, /, **arguments: object) -> Any:
         return self._workbench().jvm.request(operation, _OPERATION_SECONDS, **arguments)
@@ -132,7 +134,7 @@ class LiveContext:
                 bench.close()
         return errors
 
-    def source_of(self, class_name: str) -> str | None:
+    def _source_of(self, class_name: str) -> str | None:
         """The class's file, relative to the project's root."""
         tail = class_name.partition("$")[0].replace(".", "/") + ".java"
         build = self.build

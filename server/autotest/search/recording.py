@@ -30,11 +30,12 @@ def record(runner: Runner, selector: Selector, literals: Literals) -> list[Scena
         ):
             continue
         checks, verifications = stable_checks(literals, replays), MockUse(runner, literals, replays).verifications()
+        known = None if chosen.purpose == "mutation" else usual
         scenarios.append(
             dataclasses.replace(
                 scenario_of(runner, literals, chosen, replays),
-                checks=tuple(worth_writing(checks, usual and usual[0], trial)),
-                verifications=tuple(worth_verifying(verifications, usual and usual[1], trial)),
+                checks=tuple(worth_writing(checks, known and known[0], trial)),
+                verifications=tuple(worth_verifying(verifications, known and known[1], trial)),
             )
         )
         if chosen.purpose == "usual":

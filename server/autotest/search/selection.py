@@ -12,7 +12,7 @@ from autotest.search.runner import Runner
 from autotest.search.trial import Trial, Verdict
 from autotest.worker.expressions import Unstubbed
 
-Purpose = Literal["usual", "notable", "coverage"]
+Purpose = Literal["usual", "notable", "coverage", "mutation"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +48,7 @@ def describe(runner: Runner, trial: Trial, usual: Case) -> tuple[str, ...]:
 class Selector:
     def __init__(self, explorer: Explorer) -> None:
         self._explorer = explorer
-        self._runner = explorer.runner
+        self.runner = explorer.runner
         self.usual: Trial | None = None
         self.chosen: list[Chosen] = []
         self.accepted_violations: list[tuple[Slot, Option, Trial]] = []
@@ -63,7 +63,7 @@ class Selector:
 
     def without_idle_parts(self, trial: Trial) -> Case:
         """The case without the caller, token and stubs that make no difference."""
-        runner, case = self._runner, trial.case
+        runner, case = self.runner, trial.case
 
         def is_same(other: Trial) -> bool:
             is_alike = (other.behaviour, other.calls) == (trial.behaviour, trial.calls) and not trial.bits & ~other.bits
@@ -86,7 +86,7 @@ class Selector:
         return case
 
     def _choose_usual(self) -> None:
-        runner = self._runner
+        runner = self.runner
         usable = [trial for trial in self._explorer.found if trial.is_usable and trial.has_entered]
         successes = [trial for trial in usable if trial.verdict is Verdict.SUCCESS]
 
@@ -107,7 +107,7 @@ class Selector:
 
     def _notable(self, usual: Trial) -> Iterator[Chosen]:
         """One case for each broken constraint, each missing answer and each caller that is refused."""
-        runner = self._runner
+        runner = self.runner
         before_handler = usual.calls[: usual.observed["callsBeforeHandler"]]
         broken: set[tuple[Path, str]] = set()
         answers = {(usual.bits, usual.behaviour, usual.observed.get("body"))}
@@ -147,7 +147,7 @@ class Selector:
                         yield Chosen(trial, "notable", (slot.describe(option.value),))
 
     def _cover(self, usual: Trial, covered: int) -> None:
-        runner = self._runner
+        runner = self.runner
         for chosen in self.chosen:
             covered |= chosen.trial.bits
         accepted = {(slot.path, option.value) for slot, option, _ in self.accepted_violations}
@@ -177,7 +177,7 @@ class Selector:
 
     def _show_each_refusal(self, usual: Trial) -> None:
         """Even where another endpoint's test runs the same check, only this one's shows that it is made here too."""
-        runner = self._runner
+        runner = self.runner
         shown = {chosen.trial.behaviour for chosen in self.chosen}
         for found in self._explorer.found:
             if found.has_entered and found.is_usable and found.thrown and found.behaviour not in shown:
@@ -189,7 +189,7 @@ class Selector:
                     self.chosen.append(Chosen(trial, "notable", describe(runner, trial, usual.case)))
 
     def _shrunk(self, trial: Trial, gain: int, toward: Case) -> Trial:
-        return shrink(self._runner, trial, toward, lambda other: _is_as(other, trial, gain))
+        return shrink(self.runner, trial, toward, lambda other: _is_as(other, trial, gain))
 
 
 def _is_as(other: Trial, trial: Trial, bits: int) -> bool:

@@ -1,0 +1,63 @@
+"""Runs `autotest audit` with the given arguments, and says where its time and memory went.
+
+python benchmarks/audit.py PROJECT [AUDIT_FLAGS] [-- MAVEN_ARGUMENTS]
+
+The audit writes tests into PROJECT, so give it a copy.
+"""
+
+import contextlib
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+
+import psutil
+
+SAMPLE_SECONDS = 0.25
+
+
+def main():
+    if len(sys.argv) < 2 or sys.argv[1] in ("-h", "--help"):
+        sys.exit(__doc__)
+    with tempfile.TemporaryFile() as output:
+        audit = psutil.Popen([sys.executable, "-m", "autotest", "audit", "--json", *sys.argv[1:]], stdout=output)
+        seconds, peaks = watch(audit)
+        output.seek(0)
+        report = json.loads(output.read() or sys.exit(f"The audit ended with status {audit.returncode}."))
+    outcomes = Counter(endpoint["outcome"] for endpoint in report["endpoints"])
+    total = outcomes.total()
+    print(f"{report['status']}: {outcomes['tested']} of {total} endpoints tested, {report['tests']['run']} tests")
+    print(
+        f"Maven: {seconds['maven']:.0f} s; the rest: {seconds['ours']:.0f} s, {seconds['ours'] / total:.2f} s an endpoint"
+    )
+    print(
+        f"peak memory: {peaks['all'] >> 20} MB, without Maven {peaks['ours'] >> 20} MB; load {os.getloadavg()[0]:.1f}"
+    )
+
+
+def watch(audit):
+    """Seconds with and without a running Maven, and the most resident memory of all processes together."""
+    seconds, peaks, last = Counter(), Counter(), time.monotonic()
+    while audit.poll() is None:
+        with contextlib.suppress(subprocess.TimeoutExpired, psutil.TimeoutExpired):
+            audit.wait(SAMPLE_SECONDS)
+        memory = Counter()
+        with contextlib.suppress(psutil.Error):
+            for process in (audit, *audit.children(recursive=True)):
+                memory["maven" if is_mavens(process) else "ours"] += process.memory_info().rss
+        peaks |= Counter(all=memory.total(), ours=memory["ours"])
+        seconds["maven" if memory["maven"] else "ours"] += time.monotonic() - last
+        last = time.monotonic()
+    return seconds, peaks
+
+
+def is_mavens(process):
+    command = " ".join(process.cmdline())
+    return "plexus.classworlds" in command or "surefire" in command and "autotest.worker" not in command
+
+
+if __name__ == "__main__":
+    main()
