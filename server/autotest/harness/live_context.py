@@ -36,6 +36,7 @@ class Skeleton:
     plan: ContextPlan
     package: str
     source: Callable[[str], str]  # from the class's simple name
+    needs_fresh_classes: bool  # static fields would keep the beans of an earlier context
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +59,7 @@ class LiveContext:
         self._names = itertools.count(1)
         self._reloads = 0
         self._is_closed = False
+        self._has_run = False  # whether code of the current class loader has
         self._class_path: list[Path] = []
         self.source_of = functools.cache(self._source_of)
 
@@ -71,6 +73,9 @@ class LiveContext:
             return
         self._leave()
         self._skeleton = None
+        if skeleton.needs_fresh_classes and self._has_run:
+            self._load(self._workbench(), self._class_path[1])
+        self._has_run = True
         name = f"Skeleton{next(self._names)}"
         if errors := self.compile({f"{name}.java": skeleton.source(name)}):
             raise SkeletonRejected(errors)
@@ -171,6 +176,7 @@ class LiveContext:
         main = [edited_classes, *self.build.class_folders]
         self._class_path = [bench.new_folder(), edited_classes, self.build.test_class_folder, *self.build.class_folders]
         self.sent_factories.clear()
+        self._has_run = False
         bench.load(self._class_path, main)
 
     def _compile_edited(self, bench: Workbench, sources: Mapping[str, str]) -> tuple[Path, list[CompileError]]:

@@ -75,7 +75,8 @@ class _Planner:
         has_filters = not lessons.is_at_least("unfiltered") and (can_sign_in or not ground.dialect.has_security)
         if ground.dialect.has_security:
             self._mock_identity_servers()
-        real = [name for name in self._real if name not in self._controllers]
+        made = {product.name for name in self._real for product in self._beans.products(name)}
+        real = [name for name in self._real if name not in self._controllers and name not in made]
         bound = [name for name in real if self._is_only_bound(name)]
         mocks = self._mocks.finish(self._real)
         uses_holder = ground.dialect.has_security and not ground.dialect.is_reactive
@@ -181,7 +182,11 @@ class _Planner:
     def _can_import(self, configuration: str) -> bool:
         if configuration in self._web.members:
             return self._keeps(configuration)
-        return not self._is_mocked(configuration) and not self._web.is_heavy(configuration)
+        is_conditional = self._beans.annotations(configuration).has("Conditional") or any(
+            self._catalog.expanded(method.annotations).has("ConditionalOnProperty", "Profile")
+            for method in self._beans.components[configuration].methods
+        )
+        return not (is_conditional or self._is_mocked(configuration) or self._web.is_heavy(configuration))
 
     def _is_self_contained(self, name: str) -> bool:
         """A plain object that the application class would have made, such as a bean mapper."""

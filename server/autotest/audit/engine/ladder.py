@@ -162,7 +162,9 @@ class Ladder:
             self._listener(Progressed("Starting Spring", f"{simple_name(key) or self._live.build.name} ({plan.label})"))
             harness = self._harness(graph, plan, package, support, is_shared=not key)
             causes = self._start(harness.skeleton)
-            _LOG.debug("%s %s: %s", key, plan.rung, "; ".join(map(str, causes[-2:])) or "started")
+            _LOG.debug(
+                "%s %s: %s", key, plan.rung, "; ".join(str(cause)[:300] for cause in reversed(causes[-2:])) or "started"
+            )
             if not causes:
                 return harness
             telling = causes if plan.rung == "explicit" or not telling else telling
@@ -201,7 +203,10 @@ class Ladder:
         )
         alone = dataclasses.replace(suite, support_package=None)
         skeleton = Skeleton(
-            plan, home, lambda name: next(iter(alone.sources(f"{home}.{name}".lstrip("."), (), {}).values()))
+            plan,
+            home,
+            lambda name: next(iter(alone.sources(f"{home}.{name}".lstrip("."), (), {}).values())),
+            self._needs_one_context,
         )
 
         def is_generated(class_name: str) -> bool:
