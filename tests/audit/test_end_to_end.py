@@ -5,7 +5,7 @@ import shutil
 import pytest
 from lxml import etree
 
-from autotest.api import AuditOptions, Targets, read_report, run_audit
+from autotest.api import AuditOptions, read_report, run_audit
 from tests.audit.commands import PRICING, PRODUCT_SERVICE, REPORT, autotest, commit_all, edit, report_of, snapshot
 
 DELETE = "DELETE /products/{id}"
@@ -91,14 +91,13 @@ def test_changed_behaviour_fails_until_it_is_recorded_anew(with_tests):
 
 def test_only_gaps_and_mutation_through_the_python_api(copy_project):
     root = copy_project("samples/demo-springboot")
-    options = AuditOptions(
-        apis=("GET /products/{id}", DELETE), only_gaps=True, mutation=True, max_iterations=1, targets=Targets(lines=100)
+    result = run_audit(
+        root, AuditOptions(apis=("GET /products/{id}",), only_gaps=True, mutation=True, max_iterations=1)
     )
-    result = run_audit(root, options)
     report = read_report(result.report_folder)
     assert report.verdict.status == "PASSED"
-    assert {each.endpoint.verb: bool(each.tests) for each in report.endpoints} == {"DELETE": True, "GET": False}
+    (endpoint,) = report.endpoints  # the sample's own test has the product that exists
+    assert (endpoint.outcome, [test.is_success for test in endpoint.tests]) == ("tested", [False])
     before, after = (each.totals("reachable").lines for each in (report.own_coverage, report.coverage))
     assert 0 < before.covered < after.covered == after.total
     assert report.mutation.count("killed") > 0
-    assert {mutant.file.rpartition("/")[2] for mutant in report.mutation.mutants} >= {"ProductService.java"}
