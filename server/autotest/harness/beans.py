@@ -97,6 +97,14 @@ class Beans:
         points = self._injection_points(name, is_made_by_hand)
         return [_dependency(point) for point in points if not point.annotations.has("Value")]
 
+    def own_clients(self, name: str) -> list[Variable]:
+        """The fields that hold a client which nothing injected."""
+        info = self.catalog.find(name)
+        injected = {dependency.type.name for dependency in self.dependencies(name)}
+        fields = (f for f in info.fields if self.catalog.owns(f.owner) and not f.modifiers & STATIC) if info else ()
+        held = ((field, self.catalog.find(field.erased)) for field in fields if field.erased not in injected)
+        return [field for field, kind in held if kind and not self.catalog.owns(kind.name) and self.is_client(kind)]
+
     def settings(self, name: str) -> dict[str, JavaType]:
         """The properties that `@Value` injects, with their types."""
         return {
@@ -146,7 +154,8 @@ class Beans:
             for other in needed
         ):
             return False
-        own_code = Reach(self.catalog, code_with_inherited(self.catalog, info.name), self.components.__contains__)
+        methods = (code for code in code_with_inherited(self.catalog, info.name) if code.name != "<init>")
+        own_code = Reach(self.catalog, methods, self.components.__contains__)
         only_clients = needed and all(other and self.is_client(other) for other in needed)
         return self.does_io(own_code) or bool(only_clients and not annotations.has("Service"))
 

@@ -201,18 +201,18 @@ class LiveContext:
         plan, jvm = skeleton.plan, self._workbench().jvm
         arguments = {
             "class": class_name,
-            "mocks": [mock.field for mock in plan.mocks],
+            "mocks": [mock.field for mock in plan.plain_mocks],
+            "setUp": [SET_UP] * bool(plan.set_up or plan.static_mocks or plan.spies or plan.inner_clients),
             "staticMocks": {mock.field: mock.type.name for mock in plan.static_mocks},
             "afterEachCase": [CLEAN_UP] * bool(plan.clean_up),
         }
-        jvm.request("start", _START_SECONDS, **arguments)
-        self._skeleton, self._started = skeleton, (skeleton, class_name)
+        self._started = (skeleton, class_name)
         try:
-            self.request("invoke", methods=[SET_UP] * bool(plan.set_up or plan.static_mocks or plan.spies))
+            jvm.request("start", _START_SECONDS, **arguments)
         except OperationFailed:
             self._leave()
-            self._skeleton = None
             raise
+        self._skeleton = skeleton
 
     def _leave(self) -> None:
         """A thread can hold only one static mock of a class."""

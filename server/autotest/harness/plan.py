@@ -15,6 +15,11 @@ class Mock:
     type: JavaType
     bean_name: str = ""
 
+    @property
+    def is_builder(self) -> bool:
+        """Then start-up chains calls on it, before any test can stub them."""
+        return self.type.simple_name.endswith("Builder")
+
 
 @dataclass(frozen=True, slots=True)
 class Spy:
@@ -26,6 +31,15 @@ class Spy:
 
 
 @dataclass(frozen=True, slots=True)
+class InnerClient:
+    """A client that a real bean builds for itself, and that the test replaces with a mock."""
+
+    owner: Mock  # the bean, and the test's field for it
+    field: str
+    mock: Mock
+
+
+@dataclass(frozen=True, slots=True)
 class ContextPlan:
     rung: str
     controllers: tuple[str, ...]
@@ -34,6 +48,7 @@ class ContextPlan:
     mocks: tuple[Mock, ...]
     static_mocks: tuple[Mock, ...]
     spies: tuple[Spy, ...]
+    inner_clients: tuple[InnerClient, ...]
     bound_properties: tuple[str, ...]  # classes for @EnableConfigurationProperties
     auto_configurations: tuple[str, ...]
     properties: tuple[tuple[str, str], ...]
@@ -43,6 +58,10 @@ class ContextPlan:
     has_method_security: bool
     set_up: tuple[Expression, ...]
     clean_up: tuple[Expression, ...]
+
+    @property
+    def plain_mocks(self) -> tuple[Mock, ...]:
+        return (*self.mocks, *(client.mock for client in self.inner_clients))
 
     @property
     def label(self) -> str:

@@ -9,7 +9,7 @@ from autotest.harness.access_rules import read_access_rule
 from autotest.harness.beans import Beans, Dependency
 from autotest.harness.dialect import Dialect
 from autotest.harness.mock_fields import MockFields
-from autotest.harness.plan import ContextPlan, Lessons, Spy
+from autotest.harness.plan import ContextPlan, InnerClient, Lessons, Spy
 from autotest.harness.reach import Reach, code_with_inherited
 from autotest.harness.statics import static_boundaries
 from autotest.harness.web_layer import WebLayer
@@ -88,6 +88,7 @@ class _Planner:
             mocks=mocks,
             static_mocks=tuple(self._mocks.field_for(JavaType(name)) for name in self._statics),
             spies=tuple(self._spies()),
+            inner_clients=tuple(self._inner_clients()),
             bound_properties=tuple(sorted(bound)),
             auto_configurations=(_AOP,) * self._needs_class_proxies(),
             properties=tuple(sorted(self._properties().items())),
@@ -280,6 +281,13 @@ class _Planner:
             inherited -= {code.name for code in self._catalog.code(name)}
             if inherited and self._catalog.is_visible(name, self._package):
                 yield Spy(self._mocks.field_for(JavaType(name)).field, JavaType(name), tuple(sorted(inherited)))
+
+    def _inner_clients(self) -> Iterator[InnerClient]:
+        for name in sorted(self._real):
+            is_usable = name in self._reach.classes and self._catalog.is_visible(name, self._package)
+            if is_usable and (fields := self._beans.own_clients(name)):
+                owner = self._mocks.field_for(JavaType(name))
+                yield from (InnerClient(owner, f.name, self._mocks.field_for(JavaType(f.erased))) for f in fields)
 
     def _properties(self) -> dict[str, str]:
         switches = {}

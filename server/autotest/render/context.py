@@ -9,6 +9,7 @@ from autotest.render.block import MOCKITO, Block, JavaFile
 from autotest.render.java_text import string_literal
 from autotest.render.test_method import indented
 from autotest.worker.catalog import Catalog
+from autotest.worker.expressions import Edit, Member
 from autotest.worker.types import package_of
 
 _TEST_CONTEXT = "org.springframework.test.context"
@@ -79,8 +80,17 @@ class ContextSource:
         autowired = self._name("org.springframework.beans.factory.annotation.Autowired")
         yield f"@{autowired}\n{visibility} {self._name('org.springframework.test.web.' + client)} {dialect.client};"
         for mock in plan.mocks:
-            named = f"(name = {self._text(mock.bean_name)})" if mock.bean_name else ""
+            attributes = [f"name = {self._text(mock.bean_name)}"] * bool(mock.bean_name)
+            if mock.is_builder:
+                plural = "s" * dialect.mock_annotation.endswith("MockitoBean")
+                attributes.append(f"answer{plural} = {self._name('org.mockito.Answers')}.RETURNS_DEEP_STUBS")
+            named = f"({', '.join(attributes)})" if attributes else ""
             yield f"@{self._name(dialect.mock_annotation)}{named}\n{visibility} {imports.type(mock.type)} {mock.field};"
+        for owner in dict.fromkeys(inner.owner for inner in plan.inner_clients):
+            yield f"@{autowired}\n{visibility} {imports.type(owner.type)} {owner.field};"
+        for inner in plan.inner_clients:
+            kind = imports.type(inner.mock.type)
+            yield f"{visibility} final {kind} {inner.mock.field} = {imports.member(MOCKITO, 'mock')}({kind}.class);"
         for spy in plan.spies:
             yield f"@{self._name(dialect.spy_annotation)}\n{visibility} {imports.type(spy.type)} {spy.field};"
         for mock in plan.static_mocks:
@@ -92,6 +102,8 @@ class ContextSource:
             set_up.lines.append(
                 f"{mock.field} = {imports.member(MOCKITO, 'mockStatic')}({imports.type(mock.type)}.class);"
             )
+        for inner in plan.inner_clients:
+            set_up.edit(inner.owner.field, Edit("reflect", inner.field, (Member(inner.mock.field),)))
         set_up.lines += self._spied_calls()
         closing = [f"{mock.field}.close();" for mock in plan.static_mocks]
         for hook, name, lines in (

@@ -48,7 +48,7 @@ class Suite:
         return sources
 
     def _file(self, class_name: str) -> JavaFile:
-        fields = [mock.field for mock in (*self.plan.mocks, *self.plan.static_mocks)]
+        fields = [mock.field for mock in (*self.plan.plain_mocks, *self.plan.static_mocks)]
         fields += [spy.field for spy in self.plan.spies]
         imports = Imports(package_of(class_name), (simple_name(class_name),))
         return JavaFile(imports, self.encoding, self.dialect.language_level, (self.dialect.client, "failure", *fields))

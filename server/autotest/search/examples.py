@@ -50,6 +50,8 @@ _TEXTS = [
         ("title|subject|headline", "Spring sale", "Winter sale"),
         ("description|desc|summary|synopsis|intro", "A new description", "The old description"),
         ("remarks?|notes?|comment|content|body|text|message|msg", "A short note", "An older note"),
+        ("sort( by| field)?|order( by)?( column)?", "id", "id"),
+        ("(sort )?dir(ection)?|sort order|is asc", "desc", "desc"),
         ("keywords?|query|search|q|term", "spring", "spring"),
         ("name|label", "Maple", "Willow"),
     )

@@ -16,7 +16,7 @@ from autotest.worker.expressions import ClassOf, integer
 from autotest.worker.thrown import Frame, Thrown
 from autotest.worker.types import simple_name
 
-_PATIENT_LOOP_LIMIT = LOOP_LIMIT * 500
+_PATIENT_LOOP_LIMIT = LOOP_LIMIT * 100
 # A crash in these says that the test context lacks something that the application has.
 _TEST_SURROUNDINGS = (
     *(f"org.springframework.{part}." for part in ("aop", "beans.factory", "context", "mock", "test", "transaction")),
@@ -104,7 +104,11 @@ def _is_believable(runner: Runner, trial: Trial, usual: Trial | None) -> bool:
     is_faked = any(name.startswith(_TEST_SURROUNDINGS) for name in tops) and not trial.causes[0].is_a(*CLIENT_ERRORS)
     is_faked |= any(frame.class_name.startswith("autotest.") for thrown in trial.causes for frame in thrown.frames)
     is_faked |= any(thrown.is_a("MockitoException") for thrown in trial.causes)
-    return bool(changed) and not is_faked and all(_can_happen(runner, trial, slot, option) for slot, option in changed)
+    return (
+        bool(changed)
+        and (trial.stopped_by == "hang" or not is_faked)
+        and all(_can_happen(runner, trial, slot, option) for slot, option in changed)
+    )
 
 
 def _can_happen(runner: Runner, trial: Trial, slot: Slot, option: Option) -> bool:

@@ -27,6 +27,12 @@ class Handler:
     clues: Clues
 
     @property
+    def entry_point(self) -> str:
+        """The method that a request must reach. For a route with an inline handler, any lambda of its method."""
+        is_router = self.method.returns.simple_name == "RouterFunction"
+        return f"{self.method.owner}.{f'lambda${self.method.name}$' if is_router else self.method.name}"
+
+    @property
     def is_changing(self) -> bool:
         return self.verb in ("POST", "PUT", "PATCH", "DELETE")
 

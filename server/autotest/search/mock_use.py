@@ -100,7 +100,7 @@ class MockUse:
             return matcher
         first, *others = [list(self._facts(other)) if other else [] for other in snapshots]
         facts = [fact if all(fact in run for run in others) else _by_shape(fact) for fact in first]
-        kept = tuple(dict.fromkeys(fact for fact in facts if fact))[:_MOST_FACTS]
+        kept = tuple(dict.fromkeys(fact for fact in facts if fact))
         return dataclasses.replace(matcher, kind="captor", captured=captured, facts=kept) if kept else matcher
 
     def _facts(self, snapshot: dict[str, Any]) -> Iterator[Fact]:
@@ -114,8 +114,8 @@ class MockUse:
             if inner is None:
                 yield from [Fact((getter,), "equals")] * (is_stored and getter in untouched)
             elif "text" in inner:
-                if not is_stored or getter == "getId" or untouched.get(getter) != value:
-                    yield Fact((getter,), "equals", value) if value is not None else Fact((getter,), "not_null")
+                is_same = getter != "getId" and getter in untouched and untouched[getter] == value
+                yield Fact((getter,), "equals" if value is not None else "not_null", value, is_untouched=is_same)
             elif "getters" in inner:
                 if not is_stored or getter not in untouched:
                     identifier = self._literals.of(inner["getters"].get("getId"))
@@ -155,13 +155,13 @@ class MockUse:
 def worth_verifying(own: list[Verification], usual: list[Verification] | None, trial: Trial) -> list[Verification]:
     """A test of a variation verifies what differs from the usual case, and the changes that must not happen."""
     if usual is None:
-        return own
+        return list(map(_with_news, own))
     by_key = {verification.call.key: verification for verification in usual}
     differing = []
     for verification in own:
         known = by_key.get(verification.call.key)
         if known is None or len(known.matchers) != len(verification.matchers):
-            differing.append(verification)
+            differing.append(_with_news(verification))
         elif known != verification:
             pairs = zip(verification.matchers, known.matchers, strict=True)
             differing.append(dataclasses.replace(verification, matchers=tuple(_differing(*pair) for pair in pairs)))
@@ -173,11 +173,19 @@ def worth_verifying(own: list[Verification], usual: list[Verification] | None, t
     return differing + nevers[: _MOST_NEVERS if trial.has_entered else 0]
 
 
+def _with_news(verification: Verification) -> Verification:
+    matchers = (_differing(matcher, Matcher("any", matcher.erased)) for matcher in verification.matchers)
+    return dataclasses.replace(verification, matchers=tuple(matchers))
+
+
 def _differing(matcher: Matcher, usual: Matcher) -> Matcher:
     if matcher.kind != "captor":
         return matcher
-    facts = [fact for fact in matcher.facts if fact not in usual.facts]
-    return dataclasses.replace(matcher, facts=tuple(facts)) if facts else Matcher("any", matcher.erased)
+    changed_there = {fact.getters for fact in usual.facts if not fact.is_untouched}
+    facts = [f for f in matcher.facts if f not in usual.facts and (not f.is_untouched or f.getters in changed_there)]
+    if not facts:
+        return Matcher("any", matcher.erased)
+    return dataclasses.replace(matcher, facts=tuple(facts[:_MOST_FACTS]))
 
 
 def _by_shape(fact: Fact) -> Fact | None:

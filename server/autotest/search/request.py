@@ -179,8 +179,8 @@ class RequestModel:
                     is_sent=not has_default or source == "PathVariable",
                 )
         elif java_type.simple_name == "Pageable":
-            for query in ("page", "size"):
-                self._add("query", query, _plain(JavaType("java.lang.Integer")), is_sent=False)
+            for query, kind in (("page", "Integer"), ("size", "Integer"), ("sort", "String")):
+                self._add("query", query, _plain(JavaType(f"java.lang.{kind}")), is_sent=False)
         elif not self._is_resolved_elsewhere(parameter):
             self._add_implicit(name, parameter)
 

@@ -45,12 +45,19 @@ def worth_writing(checks: list[Check], usual: list[Check] | None, trial: Trial) 
             if c.kind in ("json", "json_shape") and c.subject not in subjects and trial.verdict is Verdict.SUCCESS
         ]
         absent = [Check("json_absent", check.subject) for check in gone if _is_absent(trial.json, check.subject[0])]
-        checks = [c for c in checks if c not in usual or c.kind in _ALWAYS_CHECKED or c.subject == code] + absent[:2]
+        differing = [c for c in checks if c not in usual or c.kind in _ALWAYS_CHECKED or c.subject == code] + absent[:2]
+        content = [check for check in checks if check.kind.startswith(("json", "model")) and check.subject != code]
+        is_bare = not any(check in differing for check in content)
+        checks = differing + sorted(content, key=_depth, reverse=True)[:1] * is_bare
     if trial.verdict is not Verdict.SUCCESS:
         checks = [check for check in checks if check.kind != "content_type" and not check.kind.startswith("model")]
     json_checks = [check for check in checks if check.kind.startswith("json")]
     kept = sorted(json_checks, key=_importance)[:_MOST_JSON_CHECKS]
     return [check for check in checks if check not in json_checks or check in kept]
+
+
+def _depth(check: Check) -> int:
+    return min(2, check.subject[0].count(".") + check.subject[0].count("["))
 
 
 def _importance(check: Check) -> tuple[bool, int]:

@@ -59,7 +59,7 @@ class Runner:
                 answers=answers,
                 factories=self._new_factories(),
                 client=self.stage.ground.dialect.client,
-                handler=f"{self.handler.method.owner}.{self.handler.method.name}",
+                handler=self.handler.entry_point,
                 inDetail=in_detail,
                 withLines=with_lines,
                 loopLimit=loop_limit,

@@ -27,6 +27,7 @@ class Fact:
     kind: Literal["equals", "size", "not_null", "item", "entry"]
     expected: Expression = None
     item: str = ""
+    is_untouched: bool = False  # still as the factory made it, which is news only where another case changes it
 
 
 @dataclass(frozen=True, slots=True)

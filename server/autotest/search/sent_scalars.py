@@ -106,6 +106,9 @@ class SentScalar:
         if time != "Future":
             options.append(Option(format_moment(_LONG_AGO, pattern), "is very long ago"))
             options.append(Option(format_moment(STORED_MOMENT, pattern)))
+        sunday = FUTURE_MOMENT.replace(day=15) if is_ahead else SENT_MOMENT.replace(day=19)
+        options.append(Option(format_moment(sunday, pattern), "is a Sunday"))
+        options.append(Option(format_moment(sunday.replace(day=sunday.day - 1), pattern), "is a Saturday"))
         if not declared and not self.is_json:
             options += [Option(format_moment(SENT_MOMENT, other)) for other in OTHER_PATTERNS]
         return future if is_ahead else past, [*options, _mistake("someday", "is not a date")]

@@ -29,7 +29,7 @@ class Stage:
     ) -> None:
         self.live, self.ground, self.plan, self.package = live, ground, plan, package
         self.catalog = ground.beans.catalog
-        self.mocks = {mock.field: mock.type for mock in (*plan.mocks, *plan.static_mocks)}
+        self.mocks = {mock.field: mock.type for mock in (*plan.plain_mocks, *plan.static_mocks)}
         self.fixtures = Fixtures(ground.beans, ground.dialect.language_level, package, self.mocks)
         self.wire = WireFormat(self.catalog, self._text_of)
         filters = (name for name in self.catalog.headers if self._is_filter(name))

@@ -4,6 +4,7 @@ from autotest.harness.libraries.jdk import JDK
 from autotest.harness.libraries.rule import Container, Library
 from autotest.worker.expressions import New, Static, integer
 
+_FLUX = "reactor.core.publisher.Flux"
 _PAGE = Container(lambda many: New("org.springframework.data.domain.PageImpl", (many.expression,), True), True)
 
 SPRING = Library(
@@ -97,8 +98,9 @@ REACTOR = Library(
             lambda one: Static("reactor.core.publisher.Mono", "just", (one.expression,)),
             empty=Static("reactor.core.publisher.Mono", "empty"),
         ),
-        "reactor.core.publisher.Flux": Container(
-            lambda many: Static("reactor.core.publisher.Flux", "fromIterable", (many.expression,)), holds_many=True
+        _FLUX: Container(
+            lambda many: Static(_FLUX, "fromIterable", (many.expression,)) if many.size else Static(_FLUX, "empty"),
+            holds_many=True,
         ),
     },
 )

@@ -55,7 +55,9 @@ public final class Trace {
     }
 
     public static void enter(String method) {
-        if (method.equals(handler)) {
+        String watched = handler;
+        // The lambdas of one method share a prefix that ends in a dollar sign.
+        if (watched != null && (watched.endsWith("$") ? method.startsWith(watched) : method.equals(watched))) {
             handlerEntered = true;
         }
     }

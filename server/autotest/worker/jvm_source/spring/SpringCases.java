@@ -66,6 +66,7 @@ abstract class SpringCases implements Main.Extension {
         for (Map.Entry<String, String> mock : Json.<Map<String, String>>as(arguments.get("staticMocks")).entrySet()) {
             mocks.name(worker.interpreter.load(mock.getValue()), mock.getKey());
         }
+        invoke(Json.as(arguments.get("setUp")));
         state = new BeanState(context().getBeanFactory(), worker.project);
         afterEachCase = Json.as(arguments.get("afterEachCase"));
         return null;

@@ -106,7 +106,7 @@ final class GuardInstaller implements ClassFileTransformer {
             code.visitLdcInsn(check);
         }
         if (check.equals("exit")) {
-            code.visitLdcInsn("the JVM");
+            code.visitLdcInsn("exit or halt");
         } else {
             code.visitVarInsn(Opcodes.ALOAD, target);
         }
