@@ -163,7 +163,7 @@ class Loop:
 
     def _writing_task(self, last_refusal: str) -> str:
         state, files = self.state, self._workspace.files()
-        task = f"Requirement: {state.requirement}"
+        task = f"Write the Java code for this requirement: {state.requirement}"
         if state.rounds > 1 or self._workspace.is_locked:
             task += f"\n\nLast result: {state.verdict}"
         if last_refusal:
@@ -176,6 +176,7 @@ class Loop:
         return fitting(task, sections, self._context_tokens)
 
     def _testing_task(self) -> str:
-        sections = [Section(name, signatures_only(text)) for name, text in self._workspace.changes().items()]
-        task = f"Requirement: {self.state.requirement}\n\nWrite tests for it. This is the code, without its bodies."
+        changes = self._workspace.changes()
+        sections = [Section(f"{name}, without its bodies", signatures_only(text)) for name, text in changes.items()]
+        task = f"Write {self._runner.framework} tests for this requirement: {self.state.requirement}"
         return fitting(task, sections, self._context_tokens)
