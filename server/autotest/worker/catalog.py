@@ -41,7 +41,7 @@ class Catalog:
 
     def find(self, name: str) -> ClassInfo | None:
         if name not in self._classes:
-            raw = None if name in BOXES or name[0] in "#?[" else self._request("describe", name=name)
+            raw = None if name in BOXES or name[:1] in "#?[" else self._request("describe", name=name)
             self._classes[name] = raw and read_class(raw)
         return self._classes[name]
 
