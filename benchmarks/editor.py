@@ -31,9 +31,13 @@ class Place(NamedTuple):
     position: Json
 
 
+def listed_endpoints(editor: Editor) -> list[Json]:
+    return [endpoint for controller in editor.request("autotest/controllers") for endpoint in controller["endpoints"]]
+
+
 def endpoints_of(editor: Editor) -> list[Place]:
     """In a fixed random order."""
-    listed = [endpoint for controller in editor.request("autotest/controllers") for endpoint in controller["endpoints"]]
+    listed = listed_endpoints(editor)
     places = [Place(e["label"], path_of(e["location"]["uri"]), e["location"]["range"]["start"]) for e in listed]
     random.Random(0).shuffle(places)
     return places
@@ -58,16 +62,19 @@ def undo_all(editor: Editor) -> None:
 
 def measure_action(editor: Editor, root: Path, arguments: argparse.Namespace) -> Json:
     places = endpoints_of(editor)[: arguments.count or 30]
-    started = time.perf_counter()
+    runs, warm_ups = [], []
     for path in dict.fromkeys(place.path for place in places):
+        editor.execute("autotest.cancel")  # the background Maven
+        started = time.perf_counter()
         editor.open(path)
         editor.until_idle()
-    warm_up = time.perf_counter() - started
-    runs = [generate(editor, place) for place in places]
+        warm_ups.append(time.perf_counter() - started)
+        runs += [generate(editor, place) for place in places if place.path == path]
     seconds = [taken for taken, answer in runs if answer["tests"]]
     if not seconds:
         sys.exit(f"No action gave a test: {editor.sent('window/showMessage')[:3]}")
-    editor.until_idle()
+    ids = [test["id"] for endpoint in listed_endpoints(editor) for test in endpoint["tests"]]
+    confirmed = editor.request("autotest/runTests", ids=ids, coverage=True)  # which also formats them
     for path in [path for path in editor.buffers if path.stat().st_size == 0]:
         editor.save(path)
 
@@ -80,7 +87,9 @@ def measure_action(editor: Editor, root: Path, arguments: argparse.Namespace) ->
         subprocess.run(maven, cwd=root, check=True, stdout=subprocess.DEVNULL)
         maven_seconds.append(time.perf_counter() - started)
     return {
-        "warm_up_seconds": warm_up,
+        "first_warm_up_seconds": warm_ups[0],
+        "tests": len(ids),
+        "passed_under_maven": sum(outcome["passed"] for outcome in confirmed),
         "actions": len(runs),
         "actions_with_tests": len(seconds),
         "median_seconds": statistics.median(seconds),
@@ -167,6 +176,8 @@ def main() -> None:
             editor.patience_seconds = 1800
             editor.choose = lambda actions: actions[0]  # test dependencies may be added to the copy
             figures = measures[arguments.measure](editor, root, arguments)
+            for message in editor.sent("window/showMessage"):
+                print(message["message"], file=sys.stderr)
     figures["load_average"] = psutil.getloadavg()[0]
     print(json.dumps({name: round(v, 2) if isinstance(v, float) else v for name, v in figures.items()}, indent=1))
 

@@ -77,6 +77,7 @@ export class TestingView implements vscode.Disposable {
           run.failed(test, new vscode.TestMessage(outcome.message));
         }
       }
+      run.appendOutput(`${outcomes.filter(({ passed }) => passed).length} of ${tests.length} tests passed.\r\n`);
       if (coverage) {
         await this.addCoverage(run, client);
       }

@@ -5,8 +5,18 @@ vim.lsp.enable("autotest")
 vim.cmd.edit(vim.fn.fnameescape(controller))
 local source = vim.api.nvim_get_current_buf()
 
+-- The server's message ends the command, so there is little to wait for after it.
+local said, said_at = "", math.huge
+vim.lsp.handlers["window/showMessage"] = function(_, params)
+  said, said_at = params.message, vim.uv.now()
+end
+
 local function wait_for(what, condition)
-  assert(vim.wait(240000, condition, 50), "Never saw " .. what)
+  local started = vim.uv.now()
+  vim.wait(240000, function()
+    return condition() or vim.uv.now() > math.max(started, said_at) + 10000
+  end, 50)
+  assert(condition(), "Never saw " .. what .. ". " .. said)
 end
 
 local line = vim.fn.search("\\V" .. mapping)

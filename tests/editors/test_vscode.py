@@ -14,10 +14,10 @@ pytestmark = pytest.mark.editors
 
 
 def test_a_first_session(shop, tmp_path):
-    chosen_by_workspace = shop / "chosen.sh"
+    (shop / ".vscode").mkdir()
+    chosen_by_workspace = shop / ".vscode/chosen.sh"
     chosen_by_workspace.write_text('#!/bin/sh\ntouch "$0.ran"\n')
     chosen_by_workspace.chmod(0o755)
-    (shop / ".vscode").mkdir()
     programs = dict.fromkeys(("autotest.serverPath", "autotest.pythonPath"), str(chosen_by_workspace))
     (shop / ".vscode/settings.json").write_text(json.dumps(programs))
 
@@ -28,7 +28,7 @@ def test_a_first_session(shop, tmp_path):
         audits_from_the_palette(window)
         lists_and_runs_tests(window)
         shows_the_report(window)
-    assert not (shop / "chosen.sh.ran").exists()
+    assert not (shop / ".vscode/chosen.sh.ran").exists()
 
 
 def sets_itself_up_or_says_what_is_missing(window):
@@ -80,6 +80,8 @@ def audits_from_the_palette(window):
     window.screenshot("finding")
     window.command("View: Toggle Panel Visibility")
 
+    window.open("ShopApplication.java")
+    window.until_gutter_has("uncovered")
     window.open("Pricing.java", 17)
     page.keyboard.press("End")
     page.keyboard.type(" // edited")
@@ -94,9 +96,10 @@ def lists_and_runs_tests(window):
     expect(page.locator(".codelens-decoration:visible", has_text=re.compile(r"\d+/\d+.lines")).first).to_be_visible()
     window.command("Testing: Focus on Test Explorer View")
     window.command("Test: Run All Tests")
-    expect(page.locator(".test-explorer .result-summary")).to_contain_text(re.compile(r"\b([1-9]\d+)/\1\b"))
+    expect(page.locator(".test-explorer .result-summary")).to_contain_text(re.compile(r"^\s*([1-9]\d+)/\1"))
     page.locator(".test-explorer .monaco-list-row", has_text="OrderController").locator(".monaco-tl-twistie").click()
     expect(page.locator(".test-explorer .monaco-list-row", has_text="POST /orders/{id}/cancel")).to_be_visible()
+    window.command("View: Toggle Panel Visibility")
     window.screenshot("testing")
 
 

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from lsprotocol import types
@@ -43,7 +43,7 @@ class Confirmer:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._editor = workspace.editor
-        self._due: dict[_Module, bool] = {}  # and whether the user is to be told of a failure
+        self._due: dict[_Module, bool] = {}  # and whether a request of the user's led to it
         self._confirmed: dict[_Module, frozenset[tuple[str, int]]] = {}  # the tests that the coverage rests on
         self._background: asyncio.Task[None] | None = None
         self._pauses = 0
@@ -72,29 +72,26 @@ class Confirmer:
 
     def disk_changed(self, project: Project) -> None:
         """Picks up what a compile error or a closed editor left undone, and tests that the user has changed."""
-        snapshot, settings = project.snapshot(), self._workspace.settings
-        modules = {module.name for module in snapshot.graph.layout.modules}
-        has_consent = self._editor.is_trusted or (self._editor.is_trusted is None and settings.warm_up)
-        for module in modules:
-            known = self._confirmed.get((project, module))
-            is_outdated = settings.verify and known is not None and known != _tests_in(snapshot, module)
-            if is_outdated or (has_consent and _untouched(snapshot, module)):
-                self._due.setdefault((project, module), False)
+        has_consent = self._editor.is_trusted or (self._editor.is_trusted is None and self._workspace.settings.warm_up)
+        for module in project.snapshot().graph.layout.modules:
+            key = project, module.name
+            if (has_consent or key in self._confirmed) and self._needs_maven(key):
+                self._due.setdefault(key, False)
         self._resume()
 
     def audited(self, project: Project) -> None:
-        """An audit has measured the tests as they are now."""
-        snapshot = project.snapshot()
+        """An audit has measured the saved tests, which the editor may not have read again yet."""
+        saved = replace(project.snapshot(), buffers={})
         for key in [key for key in self._due | self._confirmed if key[0] is project]:
-            self._confirmed[key] = _tests_in(snapshot, key[1])
-            if not _untouched(snapshot, key[1]):
-                self._due.pop(key, None)
+            self._confirmed[key] = _tests_in(saved, key[1])
+            if key in self._due:
+                self._due[key] = False
 
     def postpone(self) -> None:
         self._due.clear()
 
     def forget(self, project: Project) -> None:
-        self._due = {key: tells for key, tells in self._due.items() if key[0] is not project}
+        self._due = {key: asked for key, asked in self._due.items() if key[0] is not project}
         self._confirmed = {key: tests for key, tests in self._confirmed.items() if key[0] is not project}
 
     async def confirm(self, project: Project, module: str, job: Job, *, is_asked_for: bool = False) -> list[CaseResult]:
@@ -113,6 +110,11 @@ class Confirmer:
         self._report(verdict)
         return verdict.cases
 
+    def _needs_maven(self, key: _Module) -> bool:
+        snapshot, known = key[0].snapshot(), self._confirmed.get(key)
+        is_outdated = self._workspace.settings.verify and known is not None and known != _tests_in(snapshot, key[1])
+        return is_outdated or bool(_untouched(snapshot, key[1]))
+
     def _resume(self) -> None:
         if self._due and not self._pauses and (self._background is None or self._background.done()):
             self._background = self._editor.spawn(self._work_off())
@@ -120,12 +122,13 @@ class Confirmer:
     async def _work_off(self) -> None:
         await asyncio.sleep(_QUIET_SECONDS)
         while self._due:
-            key, tells = next(iter(self._due.items()))
-            async with (
-                self._editor.explaining(is_quiet=not tells),
-                self._workspace.jobs.start("Confirming with Maven") as job,
-            ):
-                await self.confirm(*key, job)
+            key, is_asked_for = next(iter(self._due.items()))
+            if is_asked_for or self._needs_maven(key):
+                async with (
+                    self._editor.explaining(is_quiet=not is_asked_for),
+                    self._workspace.jobs.start("Confirming tests") as job,
+                ):
+                    await self.confirm(*key, job)
             self._due.pop(key, None)
 
     def _report(self, verdict: _Verdict) -> None:

@@ -56,8 +56,9 @@ class Editor:
         if self.wants_notifications:
             self.server.protocol.notify(f"autotest/{name}", params)
 
-    async def show(self, uri: str, selection: types.Range | None = None) -> None:
-        """With no selection, in the system's own program for such a file."""
+    async def show(self, uri: str, place: types.Range | None = None) -> None:
+        """Puts the cursor at the start of `place`. With none, opens the system's own program for such a file."""
+        selection = types.Range(place.start, place.start) if place else None
         params = types.ShowDocumentParams(uri=uri, external=selection is None, take_focus=True, selection=selection)
         if self.can("window.show_document.support"):
             with contextlib.suppress(JsonRpcException):

@@ -51,8 +51,8 @@ def _changes(snapshot: Snapshot, file: str, text: str) -> list[_Change]:
     edit = types.TextDocumentEdit(text_document=document, edits=[lines.edit_to(wanted)])
     if buffer or path.exists():
         return [edit]
-    # Without the option, Neovim would empty a file that has appeared meanwhile.
-    return [types.CreateFile(uri=uri, options=types.CreateFileOptions(ignore_if_exists=True)), edit]
+    # With `ignoreIfExists`, Neovim would create neither the file nor its folder, and could not save the buffer.
+    return [types.CreateFile(uri=uri), edit]
 
 
 def _plain(text: str | None) -> str:
