@@ -19,6 +19,8 @@ _IGNORING_SETTINGS_FILES = {"spring.config.name": "generated-tests"}
 def learn(beans: Beans, plan: ContextPlan, lessons: Lessons, causes: Causes) -> bool:
     """False when nothing is left to try."""
     text = _messages(causes)
+    if "Invalid mapping" in text and _supply_paths(beans, plan, lessons):
+        return True
     if plan.rung == "slice" and not plan.scanned.isdisjoint(_MISSING_TYPE.findall(text)):
         return lessons.descend()  # an older slice scans less
     if supply_bean(beans, lessons, causes) or _supply_property(beans, lessons, text):
@@ -100,6 +102,15 @@ def _supply_property(beans: Beans, lessons: Lessons, text: str) -> bool:
     }
     lessons.properties[keys[-1]] = _example_setting(keys[-1], types.get(keys[-1]))
     return True
+
+
+def _supply_paths(beans: Beans, plan: ContextPlan, lessons: Lessons) -> bool:
+    """For `@GetMapping("${key}")` in a module that cannot see the application's settings."""
+    infos = filter(None, map(beans.catalog.find, plan.controllers))
+    declared = str([(info.annotations, [method.annotations for method in info.methods]) for info in infos])
+    keys = {key for _, key in _PLACEHOLDER.findall(declared) if key} - lessons.properties.keys()
+    lessons.properties |= {key: "/" + key.partition(".")[0] for key in keys}
+    return bool(keys)
 
 
 def _example_setting(key: str, java_type: JavaType | None) -> str:

@@ -29,11 +29,8 @@ class MockFields:
             has_named_twin = any(other == name for other, _ in others)
             if is_covered and not qualifier and (self._catalog.owns(name) or has_named_twin):
                 continue
-            is_ambiguous = is_covered or any(
-                self._is_a(name, other) and not self._catalog.owns(other) for other, _ in others
-            )
             mock = self.field_for(java_type, qualifier if has_named_twin else "")
-            bean_name = qualifier or (self._injected_as.get(name, mock.field) if is_ambiguous else "")
+            bean_name = qualifier or (self._injected_as.get(name, mock.field) if is_covered else "")
             mocks.append(Mock(mock.field, java_type, bean_name))
         return tuple(sorted(mocks, key=lambda mock: mock.field))
 

@@ -14,7 +14,7 @@ from autotest.harness.reach import Reach, code_with_inherited
 from autotest.harness.statics import static_boundaries
 from autotest.harness.web_layer import WebLayer
 from autotest.project_settings import ProjectSettings
-from autotest.worker.classes import FINAL, Code
+from autotest.worker.classes import FINAL
 from autotest.worker.expressions import Static
 from autotest.worker.types import JavaType, package_of
 
@@ -106,8 +106,8 @@ class _Planner:
         if self._is_mocked(member):
             return False
         if lessons.is_at_least("minimal"):
-            is_needed = web.is_advice(member) or web.is_holder(member) or web.is_or_makes(member, *web_layer.ROUTING)
-            return is_needed and lessons.rung != "isolated" or web.is_holder(member)
+            is_needed = web.is_holder(member) or web.is_or_makes(member, *web_layer.ROUTING)
+            return is_needed or (web.is_advice(member) and lessons.rung != "isolated")
         return not (
             lessons.is_at_least("unfiltered")
             and (web.intercepts(member) or self._catalog.is_a(member, *web_layer.FILTERS))
@@ -207,9 +207,8 @@ class _Planner:
 
     def _looked_up(self) -> Iterator[Dependency]:
         """Beans that code fetches from a static holder, and those that validators need."""
-        roots: list[Code] = [
-            code for name in self._real if name in self._web.members for code in self._catalog.code(name)
-        ]
+        around = (name for name in self._real if not self._beans.annotations(name).has("Controller", "Service"))
+        roots = [code for name in around for code in self._catalog.code(name)]
         web_reach = Reach(self._catalog, roots, self._is_mocked)
         for step, following in (*self._reach.pairs(), *web_reach.pairs()):
             if step.kind == "class" and (following.name == "getBean" or self._web.is_holder(following.owner)):

@@ -152,9 +152,13 @@ def _principal_type(stage: Stage, handler: Handler) -> JavaType | None:
         is_token = parameter.type.simple_name.endswith("AuthenticationToken")
         if is_token or stage.catalog.expanded(parameter.annotations).has("AuthenticationPrincipal"):
             return parameter.type
-    pairs = (pair for reach in (handler.reach, stage.web_reach) for pair in reach.pairs())
-    casts = (JavaType(cast.owner) for call, cast in pairs if call.name == "getPrincipal" and cast.kind == "cast")
-    return next(casts, None)
+    casts = [
+        JavaType(cast.owner)
+        for reach in (handler.reach, stage.web_reach, stage.security_reach)
+        for call, cast in reach.pairs()
+        if call.name == "getPrincipal" and cast.kind == "cast"
+    ]
+    return min(casts, key=lambda cast: not stage.catalog.owns(cast.name), default=None)
 
 
 def _jwt(subject: str) -> Expression:

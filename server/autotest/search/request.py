@@ -30,6 +30,7 @@ _RESOLVERS = (
     "org.springframework.web.method.support.HandlerMethodArgumentResolver",
     "org.springframework.web.reactive.result.method.HandlerMethodArgumentResolver",
 )
+_PARSING = re.compile(r"parseObject|readValue|fromJson|toBean")
 _NO_DEFAULT = "\ue000"  # is in Spring's ValueConstants.DEFAULT_NONE
 _METHOD_VALIDATION = "org.springframework.web.method.annotation.HandlerMethodValidationException"
 _FRAMEWORKS = ("org.springframework.", "javax.", "jakarta.", "java.io.", "java.security.", "java.util.", "java.time.")
@@ -186,6 +187,10 @@ class RequestModel:
 
     def _add_implicit(self, name: str, parameter: Variable) -> None:
         catalog, java_type = self._stage.catalog, parameter.type
+        methods = self._handler.controller.methods
+        is_loaded = any(method.annotations.has("ModelAttribute") and method.returns == java_type for method in methods)
+        if is_loaded and not parameter.annotations.has("Valid", "Validated", "ModelAttribute"):
+            return  # the controller loads it by itself, and no client is meant to fill it
         word = java_type.argument() if java_type.simple_name in ("[]", "Optional") else java_type
         if (
             scalar_kind(catalog, word)
@@ -264,6 +269,11 @@ class RequestModel:
             node.slot = dataclasses.replace(node.slot, options=())
 
     def _add_body(self, parameter: Variable) -> None:
+        parsed = (
+            step for step, call in self._handler.reach.pairs() if step.kind == "class" and _PARSING.fullmatch(call.name)
+        )
+        if parameter.type == STRING and (target := next(parsed, None)):
+            parameter = _plain(JavaType(target.owner))
         self._add("body", "the body", parameter, is_required=True)
         info = self._stage.catalog.find(parameter.type.name)
         if info and self._stage.wire.unwraps_root:

@@ -37,11 +37,13 @@ class Stage:
         self.features = Features(lambda name: name in self.sign_in_filters or is_generated(name))
         self.wants_lines = False  # mapping probes to lines is slow, and only aiming needs it
         self._mocked = {java_type.name for java_type in self.mocks.values()}
+        made = (product.name for name in plan.beans for product in ground.beans.products(name))
+        self._real = {*plan.controllers, *plan.beans, *plan.bound_properties, *filter(self.catalog.owns, made)}
         live.sent_factories.clear()
 
     def is_mocked(self, name: str) -> bool:
-        is_left_out = name in self.ground.beans.components and name not in (*self.plan.beans, *self.plan.controllers)
-        return name in self._mocked or (is_left_out and name not in self.plan.bound_properties)
+        is_left_out = name in self.ground.beans.components and name not in self._real
+        return name in self._mocked or is_left_out
 
     @property
     def uses_jakarta(self) -> bool:
@@ -77,6 +79,14 @@ class Stage:
         )
 
     @functools.cached_property
+    def security_reach(self) -> Reach:
+        """The code that the filter chain runs to decide on a request."""
+        names = (
+            self.beans_that_are(*web_layer.SECURITY_CHAINS, *web_layer.FILTERS) if self.plan.has_security_chain else []
+        )
+        return Reach(self.catalog, (code for name in names for code in self.catalog.code(name)), self.is_mocked)
+
+    @functools.cached_property
     def converted_types(self) -> frozenset[str]:
         infos = filter(None, (self.catalog.find(name) for kind in _CONVERTERS for name in self.catalog.subtypes(kind)))
         return frozenset(
@@ -88,7 +98,7 @@ class Stage:
 
     @functools.cached_property
     def exception_handlers(self) -> list[Method]:
-        infos = filter(None, map(self.catalog.find, (*self.plan.controllers, *self.plan.beans)))
+        infos = filter(None, map(self.catalog.find, sorted(self._real)))
         return [method for info in infos for method in info.methods if method.annotations.has("ExceptionHandler")]
 
     @functools.cached_property

@@ -146,7 +146,8 @@ class Trial:
         if self.has_escaped:
             return Verdict.RAISED if is_meant and self._is_wrapped else Verdict.CRASH
         if not self.is_caught_by_catch_all:
-            return Verdict.REFUSAL if is_meant or self.exception_handler or self.status < 500 else Verdict.CRASH
+            is_handled = self.exception_handler or not self.is_server_error
+            return Verdict.REFUSAL if is_meant or is_handled else Verdict.CRASH
         if not is_meant:
             return Verdict.CRASH
         return Verdict.RAISED if self.status >= 500 or (is_clients and self.is_server_error) else Verdict.REFUSAL

@@ -118,7 +118,8 @@ class Ladder:
         while not (probe := Probe(harness.stage, _served(harness, endpoints))).lets_requests_in():
             lessons.rung = harness.stage.plan.rung
             try:
-                harness = build(lessons) if lessons.descend() and lessons.rung != "isolated" else first[0]
+                has_more = probe.supply_missing_beans(lessons) or (lessons.descend() and lessons.rung != "isolated")
+                harness = build(lessons) if has_more else first[0]
             except Blocked:
                 harness = first[0]
             if harness is first[0]:

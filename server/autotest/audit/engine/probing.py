@@ -32,15 +32,25 @@ class Probe:
         return probe
 
     def lets_requests_in(self) -> bool:
-        sample = self._endpoints[:: max(1, len(self._endpoints) // _SAMPLED_ENDPOINTS)][:_SAMPLED_ENDPOINTS]
-        missed = 0
+        routes = self._stage.routes
+        mapped = [each for each in self._endpoints if routes is None or (each.controller, each.method) in routes]
+        mapped = mapped or list(self._endpoints)
+        sample = mapped[:: max(1, len(mapped) // _SAMPLED_ENDPOINTS)][:_SAMPLED_ENDPOINTS]
+        verdicts = []
         for endpoint in sample:
-            explorer = self._explorer(endpoint)
-            if explorer is None or not explorer.search_until(lambda trial: trial.has_entered, _CASES_TO_GET_IN):
-                trials = explorer.found if explorer else []
-                _LOG.debug("%s is not reached: %s", endpoint.label, [(t.status, t.causes[-1:]) for t in trials[:1]])
-                missed += all(trial.status != 400 for trial in trials)  # 400: it got as far as binding
-        return 2 * missed <= len(sample)
+            if explorer := self._explorer(endpoint):
+                is_entered = explorer.search_until(lambda trial: trial.has_entered, _CASES_TO_GET_IN)
+                # A 400 shows that the request got as far as binding.
+                verdicts.append(is_entered or any(trial.status == 400 for trial in explorer.found))
+                if not is_entered:
+                    _LOG.debug(
+                        "%s is not reached: %s", endpoint.label, "".join(map(str, explorer.found[0].causes[-1:]))
+                    )
+        return bool(verdicts) and 2 * sum(verdicts) >= len(verdicts)
+
+    def supply_missing_beans(self, lessons: Lessons) -> bool:
+        trials = (explorer.found[0] for explorer in self._explorers.values() if explorer)
+        return any(supply_bean(self._stage.ground.beans, lessons, trial.causes) for trial in trials)
 
     def failing(self) -> dict[Endpoint, Trial | None]:
         """The endpoints with no success in a short search, each with the crash that stands in its way, if any."""
