@@ -1,5 +1,6 @@
 """Who sends a request, and how a test signs them in."""
 
+import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -152,11 +153,10 @@ def _principal_type(stage: Stage, handler: Handler) -> JavaType | None:
         is_token = parameter.type.simple_name.endswith("AuthenticationToken")
         if is_token or stage.catalog.expanded(parameter.annotations).has("AuthenticationPrincipal"):
             return parameter.type
+    methods = (code for reach in (handler.reach, stage.web_reach, stage.security_reach) for code in reach.methods)
+    later_steps = (itertools.dropwhile(lambda step: step.name != "getPrincipal", code.steps) for code in methods)
     casts = [
-        JavaType(cast.owner)
-        for reach in (handler.reach, stage.web_reach, stage.security_reach)
-        for call, cast in reach.pairs()
-        if call.name == "getPrincipal" and cast.kind == "cast"
+        JavaType(step.owner) for steps in later_steps for step in itertools.islice(steps, 5) if step.kind == "cast"
     ]
     return min(casts, key=lambda cast: not stage.catalog.owns(cast.name), default=None)
 

@@ -52,6 +52,8 @@ def gather_clues(catalog: Catalog, reach: Reach, web_reach: Reach) -> Clues:
             if step.kind != "text":
                 continue
             call, cast = steps[index + 1 : index + 3]
+            if call.kind == "class":  # as in get("ids", Long[].class)
+                call, cast = cast, call._replace(kind="cast")
             if len(step.name) <= _MAX_TEXT_LENGTH and not _NOT_AN_OPERAND.fullmatch(call.name):
                 texts[step.name] = None
             if call.kind == "call" and (place := _place(call)):

@@ -9,6 +9,8 @@ from autotest.search.clues import Clues, gather_clues
 from autotest.search.stage import Stage
 from autotest.worker.classes import Annotations, ClassInfo, Method, Variable
 
+_NAMED_INPUTS = ("PathVariable", "RequestParam", "RequestHeader", "CookieValue", "RequestAttribute", "SessionAttribute")
+
 
 class NotMapped(Exception):
     """The open context does not route to the endpoint."""
@@ -53,11 +55,7 @@ def read_handler(stage: Stage, endpoint: Endpoint) -> Handler:
     helpers = [helper for helper in helpers if not catalog.expanded(helper.annotations).has("RequestMapping")]
     parameters = _parameters(stage, versions)
     for helper in helpers:
-        parameters += [
-            p
-            for p in _parameters(stage, [helper])
-            if p.annotations.has("PathVariable", "RequestParam", "RequestHeader")
-        ]
+        parameters += [p for p in _parameters(stage, [helper]) if p.annotations.has(*_NAMED_INPUTS)]
     reach = Reach(catalog, filter(None, map(catalog.code_of, (method, *helpers))), stage.is_mocked)
     has_body = any(parameter.annotations.has("RequestBody") for parameter in parameters)
     verb = endpoint.verb if endpoint.verb != "ANY" else "POST" if has_body else "GET"
@@ -99,7 +97,9 @@ def _mapped_path(stage: Stage, endpoint: Endpoint) -> str:
         return endpoint.path
     paths = stage.routes.get((endpoint.controller, endpoint.method))
     if not paths:
-        raise NotMapped(f"The test context maps no path to {endpoint.method}.")
+        is_served = any(controller == endpoint.controller for controller, _ in stage.routes)
+        cause = "The project's own handler mapping leaves out" if is_served else "The test context maps no path to"
+        raise NotMapped(f"{cause} {endpoint.method}.")
     return (
         endpoint.path if endpoint.path in paths else max(sorted(paths), key=lambda path: path.endswith(endpoint.path))
     )

@@ -1,7 +1,7 @@
 """Types whose values are one word: their kinds, and their values as Java expressions."""
 
 import re
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from autotest.search.case import Value
 from autotest.worker.catalog import Catalog
@@ -11,6 +11,15 @@ from autotest.worker.types import PRIMITIVES, JavaType
 SENT_MOMENT = datetime(2020, 1, 15, 10, 30)
 STORED_MOMENT = datetime(2019, 6, 20, 8, 15)
 FUTURE_MOMENT = datetime(2099, 3, 10, 12, 45)
+_ZONED_SHIFT = timedelta(weeks=2)
+_ZONED_DAYS = re.compile(
+    "|".join(
+        (moment + _ZONED_SHIFT + timedelta(days)).strftime(layout)
+        for moment in (SENT_MOMENT, STORED_MOMENT, FUTURE_MOMENT)
+        for days in (-1, 0, 1)
+        for layout in (r"%Y\D?%m\D?%d", r"%d\D%m\D%Y", r"%m\D%d\D%Y", "%b %d")
+    )
+)
 # A stored moment may be given in days from the test's own now.
 RELATIVE_DAYS = {"today": 0, "yesterday": -1, "tomorrow": 1}
 TIME_KINDS = ("date", "datetime", "instant", "time", "month")
@@ -52,6 +61,16 @@ def scalar_kind(catalog: Catalog, java_type: JavaType) -> str | None:
         return kind
     info = catalog.find(java_type.name)
     return "enum" if info and info.is_enum and info.constants else None
+
+
+def moment_text(moment: datetime, kind: str, java_pattern: str) -> str:
+    """A moment with a time zone gets a day of its own, by which it is recognised in a response."""
+    return format_moment(moment + _ZONED_SHIFT if kind == "instant" else moment, java_pattern)
+
+
+def shows_zoned_moment(text: str) -> bool:
+    """A mapper may keep the zone that the JVM had at start-up, which no replay in this JVM can show."""
+    return bool(_ZONED_DAYS.search(text))
 
 
 def format_moment(moment: datetime, java_pattern: str) -> str:

@@ -15,7 +15,7 @@ from autotest.search.scalars import (
     SENT_MOMENT,
     STORED_MOMENT,
     TIME_KINDS,
-    format_moment,
+    moment_text,
     unboxed,
 )
 from autotest.search.wire_format import OTHER_PATTERNS, WireFormat
@@ -101,16 +101,16 @@ class SentScalar:
         )
         time = self.constraints.time
         is_ahead = time == "Future" or (not time and examples.lies_ahead(self.name))
-        past, future = format_moment(SENT_MOMENT, pattern), format_moment(FUTURE_MOMENT, pattern)
+        past, future = moment_text(SENT_MOMENT, self.kind, pattern), moment_text(FUTURE_MOMENT, self.kind, pattern)
         options = [Option(past, "is in the past", time) if is_ahead else Option(future, "is in the future", time)]
         if time != "Future":
-            options.append(Option(format_moment(_LONG_AGO, pattern), "is very long ago"))
-            options.append(Option(format_moment(STORED_MOMENT, pattern)))
+            options.append(Option(moment_text(_LONG_AGO, self.kind, pattern), "is very long ago"))
+            options.append(Option(moment_text(STORED_MOMENT, self.kind, pattern)))
         sunday = FUTURE_MOMENT.replace(day=15) if is_ahead else SENT_MOMENT.replace(day=19)
-        options.append(Option(format_moment(sunday, pattern), "is a Sunday"))
-        options.append(Option(format_moment(sunday.replace(day=sunday.day - 1), pattern), "is a Saturday"))
+        options.append(Option(moment_text(sunday, self.kind, pattern), "is a Sunday"))
+        options.append(Option(moment_text(sunday.replace(day=sunday.day - 1), self.kind, pattern), "is a Saturday"))
         if not declared and not self.is_json:
-            options += [Option(format_moment(SENT_MOMENT, other)) for other in OTHER_PATTERNS]
+            options += [Option(moment_text(SENT_MOMENT, self.kind, other)) for other in OTHER_PATTERNS]
         return future if is_ahead else past, [*options, _mistake("someday", "is not a date")]
 
     def _constant(self, catalog: Catalog, wire: WireFormat) -> tuple[Value, list[Option]]:

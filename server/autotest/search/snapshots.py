@@ -5,13 +5,21 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from autotest.search.scalars import scalar_expression, scalar_kind
+from autotest.search.scalars import (
+    ISO_PATTERNS,
+    STORED_MOMENT,
+    moment_text,
+    scalar_expression,
+    scalar_kind,
+    shows_zoned_moment,
+)
 from autotest.search.stage import Stage
 from autotest.worker.expressions import ArrayOf, ClassOf, Expression
 from autotest.worker.types import JavaType
 
 Snapshot = dict[str, Any] | None
 _LONGEST_TEXT = 200
+_STORED_INSTANTS = [moment_text(STORED_MOMENT, "instant", ISO_PATTERNS["instant"])]
 _IDENTITY = re.compile(r"\w@[0-9a-f]{5,}|Mock for |hashCode: |\ufffd")
 
 
@@ -24,6 +32,9 @@ class Literals:
         self._places = (str(stage.live.build.root), "/scratch/")
 
     def is_lasting(self, text: str) -> bool:
+        return not shows_zoned_moment(text) and self._is_portable(text)
+
+    def _is_portable(self, text: str) -> bool:
         """False for secrets, and for what belongs to this day, this JVM or this machine."""
         now = time.time()
         is_clock = any(abs(int(digits[:10]) - now) < 86_400 * 60 for digits in re.findall(r"\d{10,13}", text))
@@ -45,7 +56,8 @@ class Literals:
         java_type, text = JavaType(snapshot["type"]), snapshot.get("text")
         if "items" in snapshot:
             return self._sequence(snapshot)
-        if text is None or not self.is_lasting(text) or text in ("NaN", "Infinity", "-Infinity"):
+        is_stored_moment = java_type.simple_name != "String" and text in _STORED_INSTANTS
+        if text is None or not (is_stored_moment or self.is_lasting(text)) or text in ("NaN", "Infinity", "-Infinity"):
             return None
         if not self._stage.catalog.is_visible(
             text if java_type.simple_name == "Class" else java_type.name, self._stage.package

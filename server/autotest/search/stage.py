@@ -15,6 +15,7 @@ from autotest.worker.classes import Method
 from autotest.worker.expressions import Expression
 
 _VALIDATORS = ("javax.validation.ConstraintValidator", "jakarta.validation.ConstraintValidator")
+_DECIDERS = (*web_layer.SECURITY_CHAINS, *web_layer.FILTERS, "AuthorizationManager", "AccessDecisionManager")
 _CONVERTERS = {"org.springframework.format.Formatter": 0, "org.springframework.core.convert.converter.Converter": 1}
 
 
@@ -80,10 +81,9 @@ class Stage:
 
     @functools.cached_property
     def security_reach(self) -> Reach:
-        """The code that the filter chain runs to decide on a request."""
-        names = (
-            self.beans_that_are(*web_layer.SECURITY_CHAINS, *web_layer.FILTERS) if self.plan.has_security_chain else []
-        )
+        """The code that the filter chain may run to decide on a request."""
+        deciders = (name for name in sorted(self._real) if self.ground.web.is_or_makes(name, *_DECIDERS))
+        names = deciders if self.plan.has_security_chain else ()
         return Reach(self.catalog, (code for name in names for code in self.catalog.code(name)), self.is_mocked)
 
     @functools.cached_property

@@ -21,7 +21,7 @@ from autotest.search.scalars import (
     STORED_MOMENT,
     TIME_KINDS,
     fits,
-    format_moment,
+    moment_text,
     scalar_expression,
     scalar_kind,
 )
@@ -31,6 +31,7 @@ from autotest.worker.expressions import ArrayOf, Call, Edit, Edited, Expression,
 from autotest.worker.types import ARRAY, STRING, JavaType
 
 _MAX_DEPTH = 7
+_MAPS = ("java.util.Map", "java.util.HashMap", "java.util.LinkedHashMap")
 GRANTED_AUTHORITY = "org.springframework.security.core.authority.SimpleGrantedAuthority"
 
 
@@ -136,11 +137,11 @@ class StoredScalar(Stored):
 
     def _moments(self, usual: datetime) -> tuple[Value, list[Option]]:
         pattern = ISO_PATTERNS[self._kind]
-        options = [Option(format_moment(STORED_MOMENT, pattern), "is in the past")]
-        options.append(Option(format_moment(FUTURE_MOMENT, pattern), "is in the future"))
+        options = [Option(moment_text(STORED_MOMENT, self._kind, pattern), "is in the past")]
+        options.append(Option(moment_text(FUTURE_MOMENT, self._kind, pattern), "is in the future"))
         if self._kind not in ("time", "month"):
             options += [Option(day, f"is {day}") for day in RELATIVE_DAYS if day != "today" or self._kind == "date"]
-        return format_moment(usual, pattern), options
+        return moment_text(usual, self._kind, pattern), options
 
     def _build(self, case: Case) -> Expression:
         value = case.value_of(self.slot)
@@ -194,13 +195,13 @@ class StoredContainer(Stored):
 
 class StoredMap(Stored):
     def _choices(self) -> tuple[str, Value, list[Option]]:
-        default = Shape.ONE if self.site.is_answer else Shape.EMPTY
+        default = Shape.ONE if self.site.is_answer or self.site.path[0] in ("attribute", "session") else Shape.EMPTY
         return "shape", default, [Option(Shape.EMPTY, "is empty"), Option(Shape.ONE, "is filled")]
 
     @functools.cached_property
     def _entries(self) -> Mapping[str, Stored]:
         site, declared = self.site, self.site.type.argument(1)
-        keys = (self.store.clues.map_keys if self.store.clues else {}) or {"name": None}
+        keys = (self.store.clues.map_keys if self.store.clues and len(site.path) < 4 else {}) or {"name": None}
         return {
             key: stored_value(
                 self.store,
@@ -216,7 +217,8 @@ class StoredMap(Stored):
         return list(self._entries.values()) if shape is Shape.ONE else []
 
     def _build(self, case: Case) -> Expression:
-        empty = New("java.util.LinkedHashMap", (), True)
+        is_jdks = self.site.type.name.startswith("java.")
+        empty = New("java.util.LinkedHashMap", (), True) if is_jdks else New(self.site.type.name)
         puts = (
             Edit("call", "put", (child.site.name, child.build(case)))
             for child in self._children(case.value_of(self.slot))
@@ -358,8 +360,14 @@ def stored_value(store: Store, site: Site) -> Stored:
         return Stored(store, site, libraries.values[java_type.erased])
     if container := libraries.containers.get("java.util.List" if java_type.name == ARRAY else java_type.name):
         return StoredContainer(store, site, container, java_type.argument())
-    if java_type.name in ("java.util.Map", "java.util.HashMap", "java.util.LinkedHashMap"):
+    is_librarys = not catalog.owns(java_type.name) and not java_type.arguments and fixtures.concrete(java_type)
+    if java_type.name in _MAPS or (is_librarys and catalog.is_a(java_type.name, "Map")):
         return StoredMap(store, site)
+    if is_librarys and catalog.is_a(java_type.name, "List"):  # a JSON library's array
+        copied = Container(lambda many: New(java_type.name, (many.expression,)), holds_many=True)
+        return StoredContainer(
+            store, site, copied, JavaType("java.lang.Long") if examples.is_identifier(site.name) else STRING
+        )
     if java_type.simple_name in ("GrantedAuthority", "SimpleGrantedAuthority"):
         return StoredAuthority(store, site)
     if java_type.simple_name in ("Object", "Serializable") and (

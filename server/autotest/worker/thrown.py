@@ -17,7 +17,7 @@ class Thrown:
     types: tuple[str, ...]  # its class, then the superclasses
     message: str | None
     frames: tuple[Frame, ...]  # the top frame, the project's, and those that the project's code called
-    guard: str | None = None  # what the guard stopped: network, process, exit, file, hang or runaway
+    guard: str | None = None  # what the guard stopped: network, process, exit, file, hang, sleep or runaway
 
     def is_a(self, *simple_names: str) -> bool:
         return any(simple_name(name) in simple_names for name in self.types)

@@ -15,6 +15,7 @@ _STOPPED = {
     "file": "changes a file outside the temporary folder",
     "hang": "does not end",
     "crash": "takes the JVM down",
+    "sleep": "sleeps for too long",
     "runaway": "keeps calling a mock",
 }
 
@@ -72,7 +73,7 @@ def why_not_tested(graph: ProjectGraph, trials: Iterable[Trial]) -> Reason:
 
 
 def not_mapped(cause: str) -> Reason:
-    remedy = "In autotest.toml, set the `profiles` or `properties` that switch the controller on."
+    remedy = "In autotest.toml, set the `profiles` or `properties` that switch it on, or `exclude` it."
     return Reason("not-mapped", cause, remedy)
 
 

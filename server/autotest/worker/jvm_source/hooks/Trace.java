@@ -13,10 +13,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 
 /** What the project's instrumented code reports while a case runs. */
 public final class Trace {
     private static final int COMPARISONS_PER_SITE = 3;
+    private static final long MAX_SLEEP_MILLIS = 3000;
 
     public static final Map<String, boolean[]> PROBES = new ConcurrentHashMap<>();
     /** Ordered comparisons whose operands were equal: the cases that tell "less" from "less or equal". */
@@ -26,6 +28,8 @@ public final class Trace {
     private static volatile String handler;
     private static volatile List<Object[]> comparisons;
     private static final Map<String, Integer> COMPARISON_COUNTS = new ConcurrentHashMap<>();
+    private static volatile Thread caseThread;
+    private static long sleptMillis;
     private static long loopsLeft = Long.MAX_VALUE;
     private static volatile Duration clockShift = Duration.ZERO;
 
@@ -41,11 +45,14 @@ public final class Trace {
         handlerEntered = false;
         comparisons = withComparisons ? new ArrayList<>() : null;
         loopsLeft = loopLimit;
+        caseThread = watchedHandler == null ? null : Thread.currentThread();
+        sleptMillis = 0;
     }
 
     public static synchronized List<Object[]> end() {
         List<Object[]> seen = comparisons == null ? new ArrayList<>() : comparisons;
         comparisons = null;
+        caseThread = null;
         loopsLeft = Long.MAX_VALUE;
         return seen;
     }
@@ -66,6 +73,22 @@ public final class Trace {
         if (--loopsLeft < 0) {
             Guard.stop("hang", "a loop that does not end");
         }
+    }
+
+    /** In place of sleeping. A written test will sleep for real, so a long sleep stops the case. */
+    public static void sleep(long millis) throws InterruptedException {
+        if (Thread.currentThread() != caseThread) {
+            Thread.sleep(millis);
+            return;
+        }
+        sleptMillis += Math.min(millis, Integer.MAX_VALUE);
+        if (sleptMillis > MAX_SLEEP_MILLIS) {
+            Guard.stop("sleep", sleptMillis + " ms");
+        }
+    }
+
+    public static void sleep(TimeUnit unit, long amount) throws InterruptedException {
+        sleep(unit.toMillis(amount));
     }
 
     public static void objects(Object left, Object right, String site, String operator) {

@@ -151,6 +151,10 @@ final class Tracer implements Opcodes {
         String target = call.owner + "." + call.name + call.desc;
         if (target.equals("java/lang/System.currentTimeMillis()J")) {
             code.insert(call, hook("shiftedMillis", "J", "J"));
+        } else if (target.equals("java/lang/Thread.sleep(J)V")) {
+            code.set(call, hook("sleep", "J", "V"));
+        } else if (target.equals("java/util/concurrent/TimeUnit.sleep(J)V")) {
+            code.set(call, hook("sleep", "L" + call.owner + ";J", "V"));
         } else if (target.equals("java/util/Date.<init>()V") && call.getPrevious().getOpcode() == DUP) {
             code.insert(call, list(hook("shifted", OBJECT, OBJECT), new TypeInsnNode(CHECKCAST, call.owner)));
         } else if (target.matches("java/time/\\w+\\.now\\(.*|java/util/Calendar\\.getInstance.*") && !target.contains("Clock")) {
