@@ -29,6 +29,7 @@ class Beans:
         self.catalog = catalog
         self.libraries = libraries
         self._boundaries: dict[str, bool] = {}
+        self._unrelated: dict[str, frozenset[str]] = {}
         self.components = {
             name: info
             for name, header in catalog.headers.items()
@@ -96,6 +97,16 @@ class Beans:
         """Of an object that a `@Bean` method makes, Spring fills only the fields and setters."""
         points = self._injection_points(name, is_made_by_hand)
         return [_dependency(point) for point in points if not point.annotations.has("Value")]
+
+    def unrelated_to(self, controller: str) -> frozenset[str]:
+        """The components that are not injected into it, however indirectly."""
+        if controller not in self._unrelated:
+            related = [controller]
+            for name in related:
+                needed = (found for dependency in self.dependencies(name) for found in self.implementations(dependency))
+                related += [found for found in dict.fromkeys(needed) if found not in related]
+            self._unrelated[controller] = frozenset(self.components).difference(related)
+        return self._unrelated[controller]
 
     def own_clients(self, name: str) -> list[Variable]:
         """The fields that hold a client which nothing injected."""

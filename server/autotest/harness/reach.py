@@ -2,7 +2,7 @@
 
 import functools
 import itertools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 
 from autotest.worker.catalog import Catalog
 from autotest.worker.classes import ABSTRACT, Code, Step
@@ -11,9 +11,12 @@ _BOILERPLATE = frozenset({"equals", "hashCode", "toString", "canEqual"})
 
 
 class Reach:
-    """Stops at the classes that `is_opaque` names, which are mocked."""
+    """Stops at the classes that `is_opaque` names, which are mocked. A call goes to no override in `unrelated`."""
 
-    def __init__(self, catalog: Catalog, roots: Iterable[Code], is_opaque: Callable[[str], bool]) -> None:
+    def __init__(
+        self, catalog: Catalog, roots: Iterable[Code], is_opaque: Callable[[str], bool], unrelated: Collection[str] = ()
+    ) -> None:
+        self._unrelated = unrelated
         self._catalog = catalog
         self._is_opaque = is_opaque
         self.methods = list(dict.fromkeys(roots))  # nearest first
@@ -47,7 +50,8 @@ class Reach:
             yield from self._catalog.code(step.owner)
         elif step.kind in ("static", "call"):
             is_virtual = step.kind == "call" and step.name != "<init>"
-            for receiver in (step.owner, *(self._catalog.subtypes(step.owner) if is_virtual else ())):
+            subtypes = self._catalog.subtypes(step.owner) if is_virtual else ()
+            for receiver in (step.owner, *([name for name in subtypes if name not in self._unrelated] or subtypes)):
                 if not self._is_opaque(receiver) and (code := self._inherited(receiver, step)):
                     yield code
 

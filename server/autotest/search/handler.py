@@ -56,7 +56,8 @@ def read_handler(stage: Stage, endpoint: Endpoint) -> Handler:
     parameters = _parameters(stage, versions)
     for helper in helpers:
         parameters += [p for p in _parameters(stage, [helper]) if p.annotations.has(*_NAMED_INPUTS)]
-    reach = Reach(catalog, filter(None, map(catalog.code_of, (method, *helpers))), stage.is_mocked)
+    roots = filter(None, map(catalog.code_of, (method, *helpers)))
+    reach = Reach(catalog, roots, stage.is_mocked, stage.ground.beans.unrelated_to(endpoint.controller))
     has_body = any(parameter.annotations.has("RequestBody") for parameter in parameters)
     verb = endpoint.verb if endpoint.verb != "ANY" else "POST" if has_body else "GET"
     clues = gather_clues(catalog, reach, stage.web_reach)

@@ -36,6 +36,7 @@ class Catalog:
         self._request = request
         self._classes: dict[str, ClassInfo | None] = {}
         self._code: dict[str, tuple[Code, ...]] = {}
+        self._subtypes: dict[str, list[str]] = {}
         self._composed: dict[str, Annotations] = {}
         self.headers = {raw["name"]: Header(**raw) for raw in request("index")}
 
@@ -78,6 +79,11 @@ class Catalog:
 
     def subtypes(self, name: str) -> list[str]:
         """The project's concrete classes that are a `name`, itself included. `name` may be a library's."""
+        if name not in self._subtypes:
+            self._subtypes[name] = self._find_subtypes(name)
+        return self._subtypes[name]
+
+    def _find_subtypes(self, name: str) -> list[str]:
         if not self.owns(name):
             inheriting = (parent for parent in self._children if parent != name and not self.owns(parent))
             roots = [
