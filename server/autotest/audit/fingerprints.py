@@ -44,7 +44,8 @@ class Fingerprints:
     def of_audit(self, model: object) -> str:
         """Without what only judges or places the results."""
         options = replace(self._options, report_folder=None, jobs=None, use_cache=True, model=ModelChoices())
-        options = replace(options, targets=replace(options.targets, allow_unmeasured=False, fail_on_findings=False))
+        targets = replace(options.targets, allow_unmeasured=False, fail_on_findings=False)
+        options = replace(options, targets=targets, add_test_dependencies=False)
         return digest(options, model, self.inputs, self._tools, self._plan.endpoints, self._plan.diff_lines)
 
     def of_controller(self, controller: Controller) -> str:

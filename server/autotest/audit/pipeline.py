@@ -131,7 +131,8 @@ class _Audit:
         cache = ResultCache(self.root, options.use_cache)
         before = Fingerprints(plan, options, modules, build.digests)
         name, model_key = f"audit {plan.shard} {options.modules}", self.settings.is_active and self.settings
-        if entry := cache.load(AuditEntry, name, before.of_audit(model_key)):
+        will_edit_poms = options.add_test_dependencies and build.pom_changes
+        if not will_edit_poms and (entry := cache.load(AuditEntry, name, before.of_audit(model_key))):
             self._tell(Noted("Nothing has changed, so the last results stand (--no-cache audits anew)."))
             return self._publish(entry, [])
 
