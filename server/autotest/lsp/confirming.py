@@ -101,8 +101,10 @@ class Confirmer:
         verdict = await in_thread(partial(_run_maven, snapshot, module, ours, settings, job, wants_tests))
         still_ours = _untouched(await project.rescan(), module)
         corrected = {file: text for file, text in verdict.corrected.items() if still_ours.get(file) == ours[file]}
-        await apply_edits(self._editor, project.snapshot(), "Tests as Maven confirmed them", corrected)
         settled = [handover for handover in snapshot.evidence.unconfirmed.values() if handover.module == module]
+        if len(still_ours) < len(settled):  # a test that the user has taken over may need the support classes
+            corrected = {file: text for file, text in corrected.items() if text != ours[file].before}
+        await apply_edits(self._editor, project.snapshot(), "Tests as Maven confirmed them", corrected)
         for change in (*verdict.changes, lambda evidence: evidence.with_handovers({}, settled)):
             project.record(change)
         self._confirmed[project, module] = _tests_in(snapshot.with_texts(corrected), module)
