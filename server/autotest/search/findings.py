@@ -100,15 +100,19 @@ def _is_believable(runner: Runner, trial: Trial, usual: Trial | None) -> bool:
         return trial.verdict is Verdict.RAISED and not trial.calls and not trial.case
     assert usual is not None
     changed = changes(runner, trial, usual.case)
+    is_ours = trial.stopped_by != "hang" and _is_artefact(trial)
+    return bool(changed) and not is_ours and all(_can_happen(runner, trial, slot, option) for slot, option in changed)
+
+
+def _is_artefact(trial: Trial) -> bool:
+    """Whether a mock, our stock caller or something that the test context lacks is behind the crash."""
+    for thrown in trial.causes:
+        is_stock_caller = thrown.is_a("ClassCastException") and "org.springframework.security" in str(thrown)
+        is_thrown_by_mock = any(frame.class_name.startswith("autotest.") for frame in thrown.frames)
+        if is_stock_caller or is_thrown_by_mock or thrown.is_a("MockitoException"):
+            return True
     tops = (thrown.frames[0].class_name for thrown in trial.causes[-1:] if thrown.frames)
-    is_faked = any(name.startswith(_TEST_SURROUNDINGS) for name in tops) and not trial.causes[0].is_a(*CLIENT_ERRORS)
-    is_faked |= any(frame.class_name.startswith("autotest.") for thrown in trial.causes for frame in thrown.frames)
-    is_faked |= any(thrown.is_a("MockitoException") for thrown in trial.causes)
-    return (
-        bool(changed)
-        and (trial.stopped_by == "hang" or not is_faked)
-        and all(_can_happen(runner, trial, slot, option) for slot, option in changed)
-    )
+    return any(name.startswith(_TEST_SURROUNDINGS) for name in tops) and not trial.causes[0].is_a(*CLIENT_ERRORS)
 
 
 def _can_happen(runner: Runner, trial: Trial, slot: Slot, option: Option) -> bool:

@@ -14,7 +14,7 @@ from autotest.search.handler import Handler
 from autotest.search.scalars import scalar_kind
 from autotest.search.sent_values import Data, Sent, SentMap, Setting, Spot, sent_value
 from autotest.search.stage import Stage
-from autotest.search.stored_values import Site, Store, Stored, stored_value
+from autotest.search.stored_values import Site, Store, Stored, StoredMap, stored_value
 from autotest.worker.classes import Annotations, Variable
 from autotest.worker.expressions import Expression
 from autotest.worker.types import STRING, JavaType, decapitalized, simple_name
@@ -299,6 +299,11 @@ class RequestModel:
                     r"(?i)forward|proxy|agent|real-ip|client.ip|requested|accept", name
                 )
                 self._add(place, name, _plain(STRING), is_sent=not is_plumbing)
+        is_map = any(isinstance(attribute, StoredMap) for attribute in self._attributes.values())
+        if is_map and clues.map_keys and self._stage.plan.has_filters and ("body", "the body") not in self._inputs:
+            # A filter may well replace the attribute with what the request itself holds.
+            untyped = _plain(JavaType("java.util.Map"))
+            self._add(*(("body", "the body") if self._handler.is_changing else ("form", "parameters")), untyped)
         for step, call in reach.pairs():
             if (
                 step.kind == "class"

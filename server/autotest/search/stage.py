@@ -83,7 +83,7 @@ class Stage:
     def security_reach(self) -> Reach:
         """The code that the filter chain may run to decide on a request."""
         deciders = (name for name in sorted(self._real) if self.ground.web.is_or_makes(name, *_DECIDERS))
-        names = deciders if self.plan.has_security_chain else ()
+        names = (*deciders, *sorted(self.sign_in_filters)) if self.plan.has_security_chain else ()
         return Reach(self.catalog, (code for name in names for code in self.catalog.code(name)), self.is_mocked)
 
     @functools.cached_property
