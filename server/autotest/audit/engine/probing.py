@@ -12,6 +12,7 @@ from autotest.search.handler import NotMapped
 from autotest.search.runner import Runner
 from autotest.search.stage import Stage
 from autotest.search.trial import Trial, Verdict
+from autotest.worker.thrown import Thrown
 
 _LOG = logging.getLogger(__name__)
 _SAMPLED_ENDPOINTS = 4
@@ -91,6 +92,25 @@ class Probe:
             is_bean = name in stage.plan.beans and not ground.web.is_advice(name) and not ground.web.is_holder(name)
             if (is_bean or is_static) and not stage.is_mocked(name) and not ground.settings.keeps_real(name):
                 yield name
+        if ground.dialect.can_mock_statics and trial.causes and trial.causes[-1].is_a("NullPointerException"):
+            yield from self._library_registries(trial.causes[-1])
+
+    def _library_registries(self, thrown: Thrown) -> Iterator[str]:
+        """A library's static look-up gives null where the running application would have registered something."""
+        catalog = self._stage.catalog
+        code = catalog.code_at(thrown.frames[0]) if thrown.frames else None
+        for step in reversed(code.steps) if code else ():
+            returned = step.descriptor.partition(")L")[2].rstrip(";").replace("/", ".")
+            found = catalog.find(returned) if step.kind == "static" else None
+            is_librarys = not catalog.owns(step.owner) and not step.owner.startswith(("java.", "org.springframework."))
+            if (
+                found
+                and found.is_interface
+                and is_librarys
+                and not found.name.startswith("java.")
+                and step.line <= thrown.frames[0].line
+            ):
+                yield step.owner
 
     def _explorer(self, endpoint: Endpoint) -> Explorer | None:
         if endpoint not in self._explorers:
