@@ -175,7 +175,7 @@ class Editor:
         return {"line": text.count("\n", 0, offset), "character": len(column.encode(self._codec)) // self._width}
 
     def _offset(self, text: str, position: Json) -> int:
-        start = [0, *(found.end() for found in re.finditer("\n", text))][position["line"]]
+        start: int = [0, *(found.end() for found in re.finditer("\n", text))][position["line"]]
         return start + len(text[start:].encode(self._codec)[: position["character"] * self._width].decode(self._codec))
 
     def _apply(self, changes: list[Json]) -> bool:
