@@ -34,6 +34,7 @@ class Explorer:
         self._tried_values: set[tuple[Path, Value]] = set()
         self._steered_sites: Counter[str] = Counter()
         self._expanded: list[tuple[Trial, list[Slot]]] = []
+        self._paired: set[Path] = set()
         self._last_find = 0
         self._has_succeeded = False
 
@@ -69,7 +70,11 @@ class Explorer:
             return False
         trial = self.runner.attempt(case)
         is_new_code = bool(trial.bits & ~(self.usable_bits if trial.is_usable else self._bits))
-        if not is_new_code and trial.behaviour in self._behaviours:
+        # A second entry seldom runs new code by itself, but gives comparisons something new to find.
+        pairs = {path for path, value in case.items() if value is Shape.TWO} - self._paired
+        is_new_pair = bool(pairs) and trial.verdict is Verdict.SUCCESS
+        self._paired |= pairs if is_new_pair else set()
+        if not is_new_code and not is_new_pair and trial.behaviour in self._behaviours:
             return False
         if trial.verdict is not Verdict.STOPPED:
             # The first run also shows what runs only once, such as the filling of a cache.
@@ -82,9 +87,15 @@ class Explorer:
         self._has_succeeded |= is_first_success
         if is_first_success:
             self._tried_values.clear()
+            self._steered_sites.clear()
         if is_new_code or is_first_success or not self._has_succeeded:
             self._last_find = self.runner.spent
             self._expand(trial)
+        elif is_new_pair:
+            slots = self.runner.slots(trial)
+            self._expanded.append((trial, slots))
+            steered = itertools.chain(*self._steered(trial, slots).values())
+            heapq.heappush(self._queue, (_STEERED, 0, next(self._order), steered))
         return is_new_code
 
     def _expand(self, trial: Trial) -> None:

@@ -187,9 +187,13 @@ class RequestModel:
 
     def _add_implicit(self, name: str, parameter: Variable) -> None:
         catalog, java_type = self._stage.catalog, parameter.type
-        methods = self._handler.controller.methods
-        is_loaded = any(method.annotations.has("ModelAttribute") and method.returns == java_type for method in methods)
-        if is_loaded and not parameter.annotations.has("Valid", "Validated", "ModelAttribute"):
+        is_validated = parameter.annotations.has("Valid", "Validated")
+        loaders = [m for m in self._handler.controller.methods if m.annotations.has("ModelAttribute")]
+        has_form = any(other.annotations.has("Valid", "Validated") for other in self._handler.parameters)
+        is_loaded = any(m.returns == java_type for m in loaders) or (
+            loaders and has_form and catalog.owns(java_type.name)
+        )
+        if is_loaded and not is_validated and (has_form or not parameter.annotations.has("ModelAttribute")):
             return  # the controller loads it by itself, and no client is meant to fill it
         word = java_type.argument() if java_type.simple_name in ("[]", "Optional") else java_type
         if (

@@ -14,6 +14,9 @@ from autotest.worker.expressions import Unstubbed
 
 Purpose = Literal["usual", "notable", "coverage", "mutation"]
 
+_HOLLOW = ("", " ", Shape.ABSENT, Shape.EMPTY)
+_CANDIDATES_FOR_USUAL = 150
+
 
 @dataclass(frozen=True, slots=True)
 class Chosen:
@@ -87,18 +90,24 @@ class Selector:
 
     def _choose_usual(self) -> None:
         runner = self.runner
-        usable = [trial for trial in self._explorer.found if trial.is_usable and trial.has_entered]
+        usable = [trial for trial in runner.tried.values() if trial.is_usable and trial.has_entered]
         successes = [trial for trial in usable if trial.verdict is Verdict.SUCCESS]
 
-        def oddness(trial: Trial) -> tuple[bool, bool, int, int]:
-            options = [option for _, option in changes(runner, trial, Case())]
-            is_odd = any(option.violates or option.is_mistake or not option.is_realistic for option in options)
-            does_nothing = runner.handler.is_changing and not any(
-                runner.answers.answer(key).call.is_write for key in trial.calls
+        def oddness(trial: Trial) -> tuple[bool, bool, int, int, int]:
+            changed = changes(runner, trial, Case())
+            is_odd = any(option.violates or option.is_mistake or not option.is_realistic for _, option in changed)
+            writes = (runner.answers.answer(key).call.is_write for key in trial.calls)
+            hollow = sum(slot.origin == "request" and option.value in _HOLLOW for slot, option in changed)
+            return (
+                is_odd,
+                runner.handler.is_changing and not any(writes),
+                hollow,
+                len(trial.case),
+                -trial.bits.bit_count(),
             )
-            return is_odd, does_nothing, len(trial.case), -trial.bits.bit_count()
 
-        best = min(successes or usable, key=oddness, default=None)
+        simplest = sorted(successes or usable, key=lambda trial: len(trial.case))[:_CANDIDATES_FOR_USUAL]
+        best = min(simplest, key=oddness, default=None)
         if best is None or (self.usual is not None and not successes):
             return
         self.usual = usual = shrink(runner, best, Case(), lambda other: _is_as(other, best, best.bits))

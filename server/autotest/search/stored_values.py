@@ -132,6 +132,7 @@ class StoredScalar(Stored):
         if kind != "text":
             return "a" if kind == "char" else "PT15M", []
         text = str(examples.OTHER_ID) if is_other else constraints.fit_text(examples.example_text(site.name, True))
+        text = constraints.fit_text("Cedar") if site.is_second and site.name == "name" else text
         roles = self.store.authorities if site.name == "authority" else ()
         return text, [Option("", "is empty", is_realistic=False), *map(Option, roles), Option("1")]
 
@@ -262,7 +263,7 @@ class StoredObject(Stored):
                 prop.annotations,
                 fixtures.is_filled(site.type, prop),
                 is_read,
-                is_second=site.is_second and prop.name in fixtures.id_names(site.type),
+                is_second=site.is_second and prop.name in (*fixtures.id_names(site.type), "name"),
             )
             if prop in self._blueprint.arguments or self._way(prop):
                 members[prop.name] = (prop, stored_value(self.store, inner))
