@@ -58,5 +58,5 @@ class Envelopes:
         }
         for key, value in members.items():
             if (_CODE_KEY.fullmatch(key) or key == "status") and value and "text" in value:
-                self._success = frozenset({value["text"].lower(), "200"})
+                self._success = frozenset({value["text"].lower(), "200", *(["0"] if value["text"] == "200" else [])})
                 self._keys.add(key)

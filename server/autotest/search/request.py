@@ -187,14 +187,15 @@ class RequestModel:
 
     def _add_implicit(self, name: str, parameter: Variable) -> None:
         catalog, java_type = self._stage.catalog, parameter.type
-        is_validated = parameter.annotations.has("Valid", "Validated")
-        loaders = [m for m in self._handler.controller.methods if m.annotations.has("ModelAttribute")]
         has_form = any(other.annotations.has("Valid", "Validated") for other in self._handler.parameters)
-        is_loaded = any(m.returns == java_type for m in loaders) or (
-            loaders and has_form and catalog.owns(java_type.name)
-        )
-        if is_loaded and not is_validated and (has_form or not parameter.annotations.has("ModelAttribute")):
-            return  # the controller loads it by itself, and no client is meant to fill it
+        has_loader = any(method.annotations.has("ModelAttribute") for method in self._handler.controller.methods)
+        if (
+            has_form
+            and has_loader
+            and catalog.owns(java_type.name)
+            and not parameter.annotations.has("Valid", "Validated")
+        ):
+            return  # beside the form stands what the controller loads by itself, and no client is meant to fill
         word = java_type.argument() if java_type.simple_name in ("[]", "Optional") else java_type
         if (
             scalar_kind(catalog, word)

@@ -107,6 +107,8 @@ class Sent:
         scalar = SentScalar(name, spot.type, kind, spot.annotations, constraints, setting.is_json)
         valid, options = scalar.choices(setting.catalog, setting.wire)
         options += map(Option, setting.clues.constants if kind == "text" else ())
+        if not setting.is_json and spot.ancestors and not spot.type.is_primitive:
+            options.append(Option("", "is empty", constraints.required))  # a form's blank field binds as null
         owner = simple_name(spot.ancestors[-1]) if spot.ancestors else ""
         configured = configured_example(setting.examples, owner, spot.name)
         if spot.path[-1] == "1" and is_identifier(name) and isinstance(valid, int):

@@ -68,7 +68,7 @@ def why_not_tested(graph: ProjectGraph, trials: Iterable[Trial]) -> Reason:
     if best.verdict is Verdict.SUCCESS:
         remedy = "If you deleted or edited its tests, nothing is wrong. Else look for state that outlives a request."
         return Reason("test-not-kept", "A request succeeded, but no passing test of it is in the file.", remedy)
-    remedy = "Give the values that it accepts under `examples` in autotest.toml."
+    remedy = "Unless it refuses everything by design, give values that it accepts under `examples` in autotest.toml."
     return Reason("only-refusals", f"Every request was refused. The nearest ended in {answer}", remedy, *where)
 
 
