@@ -30,9 +30,8 @@ def main():
     outcomes = Counter(endpoint["outcome"] for endpoint in report["endpoints"])
     total = outcomes.total()
     print(f"{report['status']}: {outcomes['tested']} of {total} endpoints tested, {report['tests']['run']} tests")
-    print(
-        f"Maven: {seconds['maven']:.0f} s; the rest: {seconds['ours']:.0f} s, {seconds['ours'] / total:.2f} s an endpoint"
-    )
+    ours = seconds["ours"]
+    print(f"Maven: {seconds['maven']:.0f} s; the rest: {ours:.0f} s, {ours / total:.2f} s an endpoint")
     print(
         f"peak memory: {peaks['all'] >> 20} MB, without Maven {peaks['ours'] >> 20} MB; load {os.getloadavg()[0]:.1f}"
     )
