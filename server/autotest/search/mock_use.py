@@ -17,6 +17,7 @@ from autotest.worker.types import JavaType, decapitalized
 _MOST_FACTS = 14
 _MOST_ITEM_FACTS = 4
 _MOST_NEVERS = 2
+_PAGING = re.compile(r"get(PageNumber|PageNum|PageSize|Current|Size)")
 
 Calls = list[list[Snapshot]]  # the arguments of each call
 
@@ -107,10 +108,12 @@ class MockUse:
         if "getters" not in snapshot:
             yield from self._content_facts((), snapshot)
             return
-        is_stored = snapshot["isFixture"]
+        is_stored, is_librarys = snapshot["isFixture"], not self._runner.stage.catalog.owns(snapshot["type"])
         untouched = self._factory_values(snapshot["type"]) if is_stored else {}
         for getter, inner in sorted(snapshot["getters"].items(), key=lambda item: item[0] != "getId"):
             value = self._literals.of(inner)
+            if snapshot["type"].endswith(("Page", "PageRequest")) and is_librarys and not _PAGING.fullmatch(getter):
+                continue
             if inner is None:
                 yield from [Fact((getter,), "equals")] * (is_stored and getter in untouched)
             elif "text" in inner:
@@ -164,7 +167,9 @@ def worth_verifying(own: list[Verification], usual: list[Verification] | None, t
             differing.append(_with_news(verification))
         elif known != verification:
             pairs = zip(verification.matchers, known.matchers, strict=True)
-            differing.append(dataclasses.replace(verification, matchers=tuple(_differing(*pair) for pair in pairs)))
+            matchers = tuple(_differing(*pair) for pair in pairs)
+            if known.times != verification.times or any(matcher.kind != "any" for matcher in matchers):
+                differing.append(dataclasses.replace(verification, matchers=matchers))
     called = {key.partition("|")[0] for key in trial.calls}
     missing = [
         v for v in usual if v.call.is_write and v.call.key.partition("|")[0] not in called and not v.call.is_chained

@@ -20,7 +20,7 @@ FAR_WEST = Elsewhere("Etc/GMT+12", "tr-TR", 401 * 24 * 60 + 197)
 
 
 def record(runner: Runner, selector: Selector, literals: Literals) -> list[Scenario]:
-    cases = [selector.without_idle_parts(chosen.trial) for chosen in selector.chosen]
+    cases = list(map(selector.plain, selector.chosen))
     scenarios = []
     usual: tuple[list[Check], list[Verification]] | None = None
     for chosen, replays in zip(selector.chosen, _replay(runner, cases), strict=True):
@@ -78,7 +78,7 @@ def _outcome(trial: Trial) -> Outcome:
     return Outcome(
         trial.verdict is Verdict.SUCCESS,
         trial.status,
-        str(trial.envelope.code) if trial.envelope and not trial.envelope.is_success else None,
+        str(trial.envelope.code) if trial.envelope and not trial.envelope.is_success and trial.status < 400 else None,
         None if is_redirect else trial.observed.get("view"),
         is_redirect,
         simple_name(trial.thrown.types[0]) if trial.thrown and trial.verdict is Verdict.RAISED else None,

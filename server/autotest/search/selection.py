@@ -16,6 +16,7 @@ Purpose = Literal["usual", "notable", "coverage", "mutation"]
 
 _HOLLOW = ("", " ", Shape.ABSENT, Shape.EMPTY)
 _CANDIDATES_FOR_USUAL = 150
+_FEW_PARAMETERS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +64,26 @@ class Selector:
         if self.usual is not None:
             self._cover(self.usual, covered)
             self._show_each_refusal(self.usual)
+
+    def plain(self, chosen: Chosen) -> Case:
+        """The case as its test shows it. A variation of a long query keeps only the parameters that it is about."""
+        runner, trial, usual = self.runner, chosen.trial, self.usual
+        sent = [
+            slot
+            for slot in runner.request.slots(trial.case)
+            if slot.path[0] in ("query", "form")
+            and slot.kind != "shape"
+            and trial.case.value_of(slot) is not Shape.ABSENT
+        ]
+        if usual and chosen.purpose != "usual" and not runner.handler.is_changing and len(sent) > _FEW_PARAMETERS:
+            own_bits, named = trial.bits & ~usual.bits, trial.case.differences(usual.case)
+            for slot in (slot for slot in sent if slot.path not in named):
+                shorter = runner.attempt(trial.case.changed(slot, Shape.ABSENT))
+                if (shorter.behaviour, shorter.calls) == (trial.behaviour, trial.calls) and _is_as(
+                    shorter, trial, own_bits
+                ):
+                    trial = shorter
+        return self.without_idle_parts(trial)
 
     def without_idle_parts(self, trial: Trial) -> Case:
         """The case without the caller, token and stubs that make no difference."""
