@@ -62,6 +62,7 @@ _MVC = {
     "model_exists": "model().attributeExists({0})",
     "model_size": "model().attribute({0}, hasSize({value}))",
     "model_property": "model().attribute({0}, hasProperty({1}, is({value})))",
+    "model_property_size": "model().attribute({0}, hasProperty({1}, hasSize({value})))",
     "field_error": "model().attributeHasFieldErrorCode({0}, {1}, {value})",
     "has_errors": "model().attributeHasErrors({0})",
     "flash": "flash().attribute({0}, {value})",

@@ -19,11 +19,11 @@ from autotest.graph.project import ProjectGraph
 from autotest.graph.reach import controller_of
 from autotest.graph.sources import JavaClass
 from autotest.graph.types import fields_of, resolve_type, type_of
+from autotest.maven.toolkit import Toolkit, toolkit_of
 from autotest.render.merge import merge
 from autotest.render.merge_plan import UNVERIFIED
 from autotest.render.source_style import detect_style
 from autotest.render.template_requests import guess_request
-from autotest.render.template_toolkit import Toolkit, toolkit_of
 from autotest.results import EndpointResult, HttpRequest, Reason
 
 _RUN_FOR_REAL = "Install a JDK and Maven and run the audit again: verified tests replace the unedited templates."

@@ -14,7 +14,7 @@ from autotest.worker.expressions import ClassOf, Expression, Literal, integer
 from autotest.worker.types import decapitalized
 
 _MOST_JSON_CHECKS = 16
-_MOST_MODEL_PROPERTIES = 2
+_MOST_MODEL_PROPERTIES = 1
 _PLUMBING_HEADERS = re.compile(
     r"(?i)content-(type|length|language)|cache-control|pragma|expires|vary|date|set-cookie|accept-ranges|x-frame.*"
     r"|x-xss.*|x-content-type.*|access-control.*|strict-transport.*|referrer-policy|last-modified|transfer-enc.*"
@@ -127,6 +127,9 @@ def _model_checks(literals: Literals, name: str, snapshot: Snapshot) -> Iterator
         ]
         for getter, value in properties[:_MOST_MODEL_PROPERTIES]:
             yield Check("model_property", (name, decapitalized(getter[3:])), value)
+        for getter, inner in getters:
+            if getter.startswith("get") and inner and inner.get("size") and not inner["type"].endswith("[]"):
+                yield Check("model_property_size", (name, decapitalized(getter[3:])), integer(inner["size"]))
         yield from [Check("model_exists", (name,))] * (not properties)
 
 

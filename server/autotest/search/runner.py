@@ -18,7 +18,7 @@ from autotest.worker.expressions import Expression
 from autotest.worker.jvm import OperationFailed
 
 LOOP_LIMIT = 2_000_000
-_COST_OF_A_DOWNLOAD = 15
+_COST_OF_A_SLOW_CASE = 15
 _COST_OF_A_LOST_JVM = 400
 
 
@@ -37,6 +37,8 @@ class Runner:
         self.tried: dict[Case, Trial] = {}
         self.runs = 0
         self.spent = 0  # in ordinary cases; counted and not timed, so that a seed always gives the same search
+        calls = handler.reach.steps("call", "static")
+        self._hashes = any("BCrypt" in step.owner and not stage.is_mocked(step.owner) for step in calls)
         self._envelopes = Envelopes(stage, handler.method)
 
     def activate(self) -> None:
@@ -72,7 +74,13 @@ class Runner:
             and "\ufffd" in observed.get("body", "\ufffd")
             and "view" not in observed
         )
-        self.spent += _COST_OF_A_LOST_JVM if "lost" in observed else _COST_OF_A_DOWNLOAD if is_download else 1
+        self.spent += (
+            _COST_OF_A_LOST_JVM
+            if "lost" in observed
+            else _COST_OF_A_SLOW_CASE
+            if is_download or (self._hashes and observed.get("entered"))
+            else 1
+        )
         return Trial(self.stage, self._envelopes, case, observed)
 
     def script(self, case: Case) -> tuple[tuple[Expression, ...], Expression]:

@@ -7,9 +7,10 @@ from typing import Literal
 
 from autotest.search.answers import LATER
 from autotest.search.case import Case, Option, Path, Shape, Slot, Throws
+from autotest.search.examples import OTHER_ID
 from autotest.search.explorer import Explorer
 from autotest.search.runner import Runner
-from autotest.search.trial import Trial, Verdict
+from autotest.search.trial import CLIENT_ERRORS, Trial, Verdict
 from autotest.worker.expressions import Unstubbed
 
 Purpose = Literal["usual", "notable", "coverage", "mutation"]
@@ -60,7 +61,7 @@ class Selector:
     def select(self, covered: int) -> None:
         """Adds to what it chose before. `covered` is what other endpoints' tests already run."""
         if self.usual is None or self.usual.verdict is not Verdict.SUCCESS:
-            self._choose_usual()
+            self._choose_usual(covered)
         if self.usual is not None:
             self._cover(self.usual, covered)
             self._show_each_refusal(self.usual)
@@ -109,7 +110,7 @@ class Selector:
                 case = case.changed(slot, value)
         return case
 
-    def _choose_usual(self) -> None:
+    def _choose_usual(self, covered: int) -> None:
         runner = self.runner
         usable = [trial for trial in runner.tried.values() if trial.is_usable and trial.has_entered]
         successes = [trial for trial in usable if trial.verdict is Verdict.SUCCESS]
@@ -133,7 +134,18 @@ class Selector:
             return
         self.usual = usual = shrink(runner, best, Case(), lambda other: _is_as(other, best, best.bits))
         conditions = () if successes else describe(runner, usual, Case())
-        self.chosen = [Chosen(usual, "usual", conditions), *self._notable(usual)]
+        notable = (chosen for chosen in self._notable(usual) if not _repeats_another_endpoint(chosen.trial, covered))
+        self.chosen = [Chosen(usual, "usual", conditions), *notable, *self._with_forbidden_field(usual)]
+
+    def _with_forbidden_field(self, usual: Trial) -> Iterator[Chosen]:
+        """Shows that a field which the binder disallows is ignored."""
+        runner, handler = self.runner, self.runner.handler
+        forbidden = {text.name for text, call in handler.reach.pairs() if call.name == "setDisallowedFields"}
+        for slot in runner.request.slots(usual.case) if handler.is_changing else ():
+            if slot.path[0] == "form" and slot.path[-1] in forbidden and slot.options:
+                value = next((o.value for o in slot.options if o.value == OTHER_ID), slot.options[0].value)
+                if (trial := runner.attempt(usual.case.changed(slot, value))).verdict is Verdict.SUCCESS:
+                    yield Chosen(trial, "mutation", (f"the form also sends {slot.label}",))
 
     def _notable(self, usual: Trial) -> Iterator[Chosen]:
         """One case for each broken constraint, each missing answer and each caller that is refused."""
@@ -224,6 +236,12 @@ class Selector:
 
 def _is_as(other: Trial, trial: Trial, bits: int) -> bool:
     return other.verdict is trial.verdict and other.bits & bits == bits and other.has_entered >= trial.has_entered
+
+
+def _repeats_another_endpoint(trial: Trial, covered: int) -> bool:
+    """A look-up that fails before any handler runs fails the same way for all of the controller's endpoints."""
+    is_early_refusal = not trial.has_entered and trial.thrown is not None and not trial.thrown.is_a(*CLIENT_ERRORS)
+    return is_early_refusal and not trial.bits & ~covered
 
 
 def _behaves_as(trial: Trial, other: Trial) -> bool:

@@ -34,6 +34,7 @@ CLIENTS = Library(
 
 HUTOOL = Library(
     marker="cn.hutool.extra.spring.SpringUtil",
+    ambient=("cn.hutool.crypto.digest.BCrypt",),  # slow on purpose, and salted
     holders=("cn.hutool.extra.spring.SpringUtil",),
     io_calls=("cn.hutool.http.HttpUtil.", "cn.hutool.http.HttpRequest.", "cn.hutool.extra.mail.", "cn.hutool.jwt."),
 )

@@ -4,7 +4,7 @@ from autotest.harness.libraries.rule import Library
 
 SA_TOKEN = Library(
     marker="cn.dev33.satoken.stp.StpUtil",
-    ambient=("cn.dev33.satoken.stp.StpUtil", "cn.dev33.satoken.context.SaHolder"),
+    ambient=("cn.dev33.satoken.stp.StpUtil", "cn.dev33.satoken.context.SaHolder", "cn.dev33.satoken.secure.BCrypt"),
     io_calls=("cn.dev33.satoken.interceptor.", "cn.dev33.satoken.filter."),
 )
 
