@@ -56,3 +56,15 @@ def test_a_module_gets_all_its_files_or_none(root):
     assert deliver(root, drafts_in(root), {}).notices[0].code == "outside-project"
     assert not list(outside.iterdir())
     assert (root / SUPPORT).read_bytes() == b"old \xe9\r\n"
+
+
+@pytest.mark.parametrize("edit", [lambda path: path.unlink(), lambda path: path.write_text("the user's", "utf-16")])
+def test_no_test_is_written_against_a_support_class_that_has_changed(root, edit):
+    (root / SUPPORT).write_text("old")
+    drafts = Drafts(Layout(root, "maven", (Module(".", ("src/main/java",)),)))
+    drafts.put(SUPPORT, drafts.read(SUPPORT))
+    drafts.put(TEST, "uses Support")
+    edit(root / SUPPORT)
+    delivery = deliver(root, drafts, {})
+    assert (delivery.held, delivery.notices[0].code) == ([TEST], "edited-meanwhile")
+    assert not (root / TEST).exists()

@@ -28,6 +28,7 @@ def test_audit_is_the_default_and_the_rest_goes_to_maven():
     ("words", "cause"),
     [
         ("endpionts .", "Did you mean 'endpoints'?"),
+        (". --report-dir=src/test/java/report", "the build compiles all that is in src/test/java"),
         (". --shard=4/3", "'4/3' is not I/N"),
         (". --line-target=101", "from 0 to 100"),
         (". --budget=nan", "seconds above 0"),

@@ -42,7 +42,8 @@ def deliver(root: Path, drafts: Drafts, held_modules: Mapping[str, Notice]) -> D
     with writing_lock(root):
         for module, files in by_module.items():
             pending = [file for file in files if not drafts.is_on_disk(file)]  # another audit was faster
-            notice = held_modules.get(module) or _edited_meanwhile(drafts, pending) or _write(root, drafts, pending)
+            watched = [*pending, *_unchanged_support(drafts, module)] if pending else []
+            notice = held_modules.get(module) or _edited_meanwhile(drafts, watched) or _write(root, drafts, pending)
             if notice is None:
                 delivery.written += pending
                 continue
@@ -52,8 +53,21 @@ def deliver(root: Path, drafts: Drafts, held_modules: Mapping[str, Notice]) -> D
     return delivery
 
 
+def _unchanged_support(drafts: Drafts, module: str) -> list[str]:
+    """New tests were compiled against these as they were."""
+    unchanged = sorted(drafts.files.keys() - drafts.changed.keys())
+    return [file for file in unchanged if not is_test_class(file) and drafts.module_of(file) == module]
+
+
+def _is_edited(drafts: Drafts, file: str) -> bool:
+    try:
+        return drafts.on_disk(file) != drafts.original(file)
+    except AutotestError:  # saved in another encoding since
+        return True
+
+
 def _edited_meanwhile(drafts: Drafts, files: list[str]) -> Notice | None:
-    edited = [file for file in files if drafts.on_disk(file) != drafts.original(file)]
+    edited = [file for file in files if _is_edited(drafts, file)]
     if not edited:
         return None
     message = f"{', '.join(edited)} changed during the audit, so its module's new tests were not written."

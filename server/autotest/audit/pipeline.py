@@ -23,6 +23,7 @@ from autotest.audit.rounds import Rounds
 from autotest.audit.verifying import Checker
 from autotest.errors import AutotestError
 from autotest.events import Event, Listener, Noted, Progressed, ignore
+from autotest.graph.layout import Layout
 from autotest.graph.project import ProjectGraph
 from autotest.llm.prompts import analysis_files
 from autotest.llm.settings import load_model_settings
@@ -100,6 +101,7 @@ class _Audit:
 
     def run(self) -> AuditResult:
         graph, options = self.index(), self.options
+        _check_not_compiled(self.folder, graph.layout)
         chosen = chosen_modules(graph, options)
         generating = [each for each in graph.layout.modules if each.generators and each.in_build]
         needed = [each.name for each in generating if not chosen.isdisjoint(graph.layout.related(each.name))]
@@ -209,3 +211,11 @@ def _report_folder(root: Path, options: AuditOptions) -> Path:
         message = f"The report cannot be written to {folder}: {existing} {problem}."
         raise AutotestError("cannot-write", message, "Name a writable folder with --report-dir.")
     return folder
+
+
+def _check_not_compiled(report_folder: Path, layout: Layout) -> None:
+    """A report holds Java files that fail on purpose, so the build must not pick it up."""
+    for folder in (each for module in layout.modules for each in (*module.source_folders, *module.test_folders)):
+        if report_folder.resolve().is_relative_to((layout.root / folder).resolve()):
+            message = f"The report cannot be written to {report_folder}: the build compiles all that is in {folder}."
+            raise AutotestError("cannot-write", message, "Name another folder with --report-dir.")
