@@ -1,4 +1,4 @@
-"""What every room's tests share: a private cache folder, copies of the samples and the installed JDKs."""
+"""What every room's tests share: a private cache folder, no model, copies of the samples and the installed JDKs."""
 
 import os
 import shutil
@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from autotest.cache_folder import FOLDER_VARIABLE
+from autotest.llm.settings import FILE_VARIABLE
 
 REPOSITORY = Path(__file__).resolve().parents[1]
 
@@ -18,6 +19,18 @@ def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv(FOLDER_VARIABLE, os.fspath(folder))
         yield folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_model(tmp_path_factory):
+    """Keeps the developer's model settings, and so their account, out of the tests and the commands that they start."""
+    empty = tmp_path_factory.mktemp("model-settings") / "ai.json"
+    empty.write_text("{}")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith(("AUTOTEST_LLM_", "AUTOTEST_RUN_MAVEN"))]:
+            patch.delenv(name)
+        patch.setenv(FILE_VARIABLE, os.fspath(empty))
+        yield
 
 
 @pytest.fixture(scope="session")

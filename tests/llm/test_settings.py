@@ -4,9 +4,14 @@ import pytest
 
 from autotest.errors import AutotestError
 from autotest.llm.choices import ModelChoices
-from autotest.llm.settings import ModelSettings, init_settings_file, load_model_settings
+from autotest.llm.settings import FILE_VARIABLE, ModelSettings, init_settings_file, load_model_settings
 
 USERS_KEY = "users-own-key-123"
+
+
+@pytest.fixture(autouse=True)
+def no_named_file(monkeypatch):
+    monkeypatch.delenv(FILE_VARIABLE)
 
 
 def save(path, **fields):
@@ -30,6 +35,13 @@ def test_the_first_file_found_wins(tmp_path, home):
     for path in files:
         assert load_model_settings(tmp_path, ModelChoices(allow_project_settings=True)).model == str(path)
         path.unlink()
+
+
+def test_a_file_named_in_the_environment_yields_only_to_the_flag(tmp_path, home, monkeypatch):
+    save(home / ".autotest/ai.json", model="home")
+    monkeypatch.setenv(FILE_VARIABLE, str(save(tmp_path / "variable.json", model="variable")))
+    flag = ModelChoices(settings_file=save(tmp_path / "flag.json", model="flag"))
+    assert [load_model_settings(tmp_path, each).model for each in (ModelChoices(), flag)] == ["variable", "flag"]
 
 
 def test_the_environment_overrides_the_file_and_flags_override_both(tmp_path, home, monkeypatch):

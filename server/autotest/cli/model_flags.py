@@ -19,7 +19,7 @@ def add_model_flags(parser: argparse.ArgumentParser, *, for_audit: bool = True) 
     add("--no-llm-cache", action="store_true", help="ask again what was asked before")
     add("--allow-llm-execution", action="store_true", help="run model-written code that passed the safety check")
     add("--allow-insecure-llm-url", action="store_true", help="allow plain HTTP, for a trusted local server only")
-    add("--ai-config", type=Path, metavar="FILE", help="the settings file (default: ~/.autotest/ai.json)")
+    add("--ai-config", type=Path, metavar="FILE", help="default: ~/.autotest/ai.json; also AUTOTEST_LLM_CONFIG")
     add("--allow-project-ai-config", action="store_true", help="read the project's own model settings")
     if for_audit:
         add("--init-ai-config", action="store_true", help="write autotest-ai.json in the project's root, and stop")

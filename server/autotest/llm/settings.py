@@ -16,6 +16,7 @@ from autotest.llm.json_file import read_json_object
 
 DEFAULT_PROVIDER = "openai-compatible"
 FILE_NAME = "autotest-ai.json"
+FILE_VARIABLE = "AUTOTEST_LLM_CONFIG"
 FILE_VERSION = 1
 ERROR_CODE = "model-settings"
 LARGEST_NUMBER = 1_000_000_000
@@ -125,6 +126,8 @@ def _find_file(root: Path, choices: ModelChoices) -> tuple[Path | None, bool]:
     """The settings file, and whether it is the project's."""
     if choices.settings_file:
         return choices.settings_file, False
+    if named := os.environ.get(FILE_VARIABLE, "").strip():
+        return Path(named).expanduser(), False
     candidates: list[tuple[Path, bool]] = []
     with suppress(RuntimeError):  # a container's user may have no home
         candidates += [(Path.home() / ".autotest" / "ai.json", False), (Path.home() / FILE_NAME, False)]
