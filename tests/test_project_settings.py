@@ -41,6 +41,25 @@ def test_dotted_keys_need_no_quotes(tmp_path):
     assert read(tmp_path, "[properties]\nshop.limit = 3").properties == {"shop.limit": "3"}
 
 
+def test_a_property_keeps_its_digits(tmp_path):
+    settings = read(tmp_path, "[properties]\napi.version = 1.10\n[examples]\nprice = 1.10")
+    assert (settings.properties, settings.examples) == ({"api.version": "1.10"}, {"price": 1.1})
+
+
+def test_names_may_be_joined_by_commas(tmp_path):
+    assert read(tmp_path, 'profiles = ["dev, local", " test"]').profiles == ("dev", "local", "test")
+
+
+def test_a_path_is_excluded_as_it_is_listed(tmp_path):
+    assert read(tmp_path, 'exclude = ["get  /orders/{id:[0-9]+}"]').excludes("GET", "/orders/{id:[0-9]+}")
+
+
+@pytest.mark.parametrize("name", ["Inner", "Outer.Inner", "Outer$Inner", "a.Outer.Inner"])
+def test_a_nested_class_has_several_names(tmp_path, name):
+    settings = read(tmp_path, f'mock = ["{name}"]')
+    assert (settings.mocks("a.Outer$Inner"), settings.mocks("a.Outer")) == (True, False)
+
+
 @pytest.mark.parametrize(
     ("content", "said"),
     [
@@ -48,6 +67,8 @@ def test_dotted_keys_need_no_quotes(tmp_path):
         ('mock = "Gateway"', "Write a list"),
         ("mock = [", "not valid TOML"),
         ("version = 2", "Upgrade"),
+        ('exclude = ["internal/*"]', "names no endpoint"),
+        ('exclude = ["PSOT /orders"]', "names no endpoint"),
         (b"# caf\xe9", "Save it as UTF-8"),
         ('[properties]\nmock = ["Gateway"]', "above the first table"),
     ],

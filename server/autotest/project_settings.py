@@ -2,9 +2,11 @@
 
 import difflib
 import fnmatch
+import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +17,7 @@ VERSION = 1
 _LISTS = ("profiles", "mock", "real", "exclude")
 _TABLES = ("properties", "examples")
 _MAX_BYTES = 1 << 20
+_ENDPOINT = re.compile(r"(?:(?P<verb>(?i:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|TRACE|ANY)|\*)\s+)?(?P<path>[/*$].*)")
 
 Example = str | int | float | bool
 
@@ -36,8 +39,8 @@ class ProjectSettings:
 
     def excludes(self, verb: str, path: str) -> bool:
         for pattern in self.exclude:
-            wanted_verb, _, wanted_path = pattern.strip().rpartition(" ")
-            if wanted_verb.strip().upper() in ("", "*", verb) and fnmatch.fnmatchcase(path, wanted_path):
+            wanted = _ENDPOINT.fullmatch(pattern)
+            if wanted and (wanted["verb"] or "*").upper() in ("*", verb) and _matches(path, wanted["path"]):
                 return True
         return False
 
@@ -53,7 +56,7 @@ def read_project_settings(root: Path) -> ProjectSettings:
         if len(content) > _MAX_BYTES:
             raise _invalid("is larger than 1 MB.", "Check that it is the right file.")
         encoding = "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-        document = tomllib.loads(content.decode(encoding))
+        document = tomllib.loads(content.decode(encoding), parse_float=Decimal)  # a property of 1.10 is not 1.1
     except OSError as error:
         raise _invalid(f"cannot be read: {error.strerror}.", "Make it a readable file.") from error
     except UnicodeDecodeError as error:
@@ -64,8 +67,8 @@ def read_project_settings(root: Path) -> ProjectSettings:
 
 
 def _validated(document: dict[str, Any]) -> ProjectSettings:
-    if document.pop("version", VERSION) != VERSION:
-        raise _invalid(f"has a version other than {VERSION}.", "Upgrade spring-autotest, or correct the version.")
+    if (version := document.pop("version", VERSION)) not in (VERSION, str(VERSION)):
+        raise _invalid(f"has version {version}, not {VERSION}.", "Upgrade spring-autotest, or correct the version.")
     for key, value in document.items():
         if key not in (*_LISTS, *_TABLES):
             nearest = difflib.get_close_matches(key.lower(), (*_LISTS, *_TABLES), 1)
@@ -75,18 +78,28 @@ def _validated(document: dict[str, Any]) -> ProjectSettings:
             raise _invalid(f"gives {key} as {value!r}.", f'Write a list of texts: {key} = ["..."].')
         if key in _TABLES and not isinstance(value, dict):
             raise _invalid(f"gives {key} as {value!r}.", f"Write a [{key}] table.")
+    exclude = tuple(pattern.strip() for pattern in document.get("exclude", ()))
+    for pattern in exclude:
+        if not _ENDPOINT.fullmatch(pattern):
+            raise _invalid(f"excludes {pattern!r}, which names no endpoint.", 'Write "VERB /path" or "/path".')
     properties = _flattened(document.get("properties", {}))
+    examples = _flattened(document.get("examples", {}))
     return ProjectSettings(
-        profiles=tuple(document.get("profiles", ())),
-        mock=tuple(document.get("mock", ())),
-        real=tuple(document.get("real", ())),
-        exclude=tuple(document.get("exclude", ())),
+        profiles=_names(document.get("profiles", ())),
+        mock=_names(document.get("mock", ())),
+        real=_names(document.get("real", ())),
+        exclude=exclude,
         properties={key: str(value).lower() if isinstance(value, bool) else str(value) for key, value in properties},
-        examples=dict(_flattened(document.get("examples", {}))),
+        examples={key: float(value) if isinstance(value, Decimal) else value for key, value in examples},
     )
 
 
-def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Example]]:
+def _names(entries: Iterable[str]) -> tuple[str, ...]:
+    """Spring's users write "dev, local" for two profiles."""
+    return tuple(name.strip() for entry in entries for name in entry.split(",") if name.strip())
+
+
+def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Example | Decimal]]:
     """TOML reads an unquoted `a.b = 1` as nested tables."""
     for key, value in table.items():
         if isinstance(value, dict):
@@ -96,12 +109,19 @@ def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, E
                 f"gives a list for {prefix}{key}.", "Write one value; put lists of settings above the first table."
             )
         else:
-            yield prefix + key, value if isinstance(value, Example) else value.isoformat()
+            yield prefix + key, value if isinstance(value, Example | Decimal) else value.isoformat()
 
 
 def _names_class(patterns: tuple[str, ...], class_name: str) -> bool:
-    names = (class_name, class_name.rpartition(".")[2])
-    return any(fnmatch.fnmatchcase(name, pattern) for pattern in patterns for name in names)
+    """A nested class goes by `Outer$Inner`, `Outer.Inner` and `Inner`."""
+    binary = (class_name, class_name.rpartition(".")[2])
+    names = {*binary, *(name.replace("$", ".") for name in binary), binary[1].rpartition("$")[2]}
+    return any(_matches(name, pattern) for pattern in patterns for name in names)
+
+
+def _matches(text: str, pattern: str) -> bool:
+    """Only * and ? are wildcards: the brackets of `/{id:[0-9]+}` stand for themselves."""
+    return fnmatch.fnmatchcase(text, pattern.replace("[", "[[]"))
 
 
 def _invalid(problem: str, remedy: str) -> AutotestError:
