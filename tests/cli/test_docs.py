@@ -101,6 +101,19 @@ def test_its_links_and_scripts_exist(page):
         assert os.access(REPOSITORY / script, os.X_OK), script
 
 
+def test_the_readme_links_every_page():
+    assert [page.name for page in PAGES if f"(docs/{page.name})" not in PAGES[REPOSITORY / "README.md"]] == [
+        "README.md"
+    ]
+
+
+def test_every_code_is_explained():
+    source = "\n".join(path.read_text("utf-8") for path in REPOSITORY.glob("server/**/*.py"))
+    codes = set(re.findall(r'(?:AutotestError|ModelError|Notice|Problem|Reason)\(\s*"([a-z-]+)",', source))
+    assert len(codes) > 50
+    assert codes - {span for text in PAGES.values() for span in spans(text)} == set()
+
+
 def test_every_field_of_the_report_is_documented():
     report = report_json(full_report())
     documented = set(spans(PAGES[REPOSITORY / "docs/reports.md"]))
