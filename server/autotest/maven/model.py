@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from autotest.errors import AutotestError
-from autotest.maven.xml_files import BadXml, Element, children, name_of, stream, text_at
+from autotest.maven.pom_file import read_projects
+from autotest.maven.xml_files import Element, children, name_of, text_at
 
-MAX_POM_BYTES = 64 << 20
+MAX_POM_BYTES = 64_000_000  # an effective pom holds every module
 SUREFIRE = "maven-surefire-plugin"
 COMPILER = "maven-compiler-plugin"
 _MODULE_LISTS = ("modules/module", "subprojects/subproject", "profiles/profile/modules/module")
@@ -69,16 +69,7 @@ class Model:
 
 
 def read_models(path: Path) -> list[Model]:
-    """Every project in a file: one in a pom, one for each module in an effective pom."""
-    try:
-        if path.stat().st_size > MAX_POM_BYTES:
-            raise BadXml(f"it is larger than {MAX_POM_BYTES >> 20} MB")
-        models = [_model(project) for project in stream(path, "project") if _is_top(project)]
-        if not models:
-            raise BadXml("it has no <project> element")
-    except (BadXml, OSError) as error:
-        raise AutotestError("bad-pom", f"Cannot read {path}: {error}.", "Correct that file, then run again.") from error
-    return models
+    return read_projects(path, MAX_POM_BYTES, _model)
 
 
 def version_key(version: str) -> tuple[int, ...]:
@@ -91,11 +82,6 @@ def java_version(text: str) -> int | None:
     """8 for "1.8", 17 for "17.0.2"."""
     numbers = version_key(text.strip())
     return (numbers[1] if numbers[0] == 1 and len(numbers) > 1 else numbers[0]) if numbers else None
-
-
-def _is_top(project: Element) -> bool:
-    parent = project.getparent()
-    return parent is None or (name_of(parent) == "projects" and parent.getparent() is None)
 
 
 def _model(project: Element) -> Model:

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from autotest.errors import AutotestError
-from autotest.maven.xml_files import BadXml, Element, children, name_of, stream, text_at
+from autotest.maven.pom_file import read_projects
+from autotest.maven.xml_files import Element, children, name_of, text_at
 
 MAX_POM_BYTES = 4_000_000
 _MAX_VALUE_LENGTH = 10_000
@@ -38,15 +38,7 @@ class Pom:
 
 
 def read_pom(path: Path) -> Pom:
-    try:
-        if not path.is_file() or path.stat().st_size > MAX_POM_BYTES:
-            raise BadXml(f"it is not a file of at most {MAX_POM_BYTES:,} bytes")
-        poms = [_pom(path, project) for project in stream(path, "project") if project.getparent() is None]
-        if not poms:
-            raise BadXml("it has no <project> element")
-    except (BadXml, OSError) as error:
-        raise AutotestError("bad-pom", f"Cannot read {path}: {error}.", "Correct that file, then run again.") from error
-    return poms[0]
+    return read_projects(path, MAX_POM_BYTES, lambda project: _pom(path, project))[0]
 
 
 def interpolate(value: str, properties: Mapping[str, str]) -> str:
