@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterable, Mapping
 
 
 class Features:
-    def __init__(self, is_ignored: Callable[[str], bool]) -> None:
+    def __init__(self, is_ignored: Callable[[str], bool], is_logic: Callable[[str], bool]) -> None:
         """Generated code, such as a mapper's null checks, is not worth tests of its own."""
         self._is_ignored = functools.cache(is_ignored)
+        self._is_logic = is_logic
+        self.logic_bits = 0  # those of controllers and services
         self._offsets: dict[str, int] = {}
         self._width = 0
 
@@ -24,5 +26,6 @@ class Features:
     def _offset(self, name: str, width: int) -> int:
         if name not in self._offsets:
             self._offsets[name] = self._width
+            self.logic_bits |= ((1 << width) - 1 << self._width) * self._is_logic(name.partition(":")[0])
             self._width += width
         return self._offsets[name]

@@ -90,6 +90,7 @@ def _cause(runner: Runner, trial: Trial) -> tuple[str, str, Frame] | None:
 def _own_frame(runner: Runner, causes: tuple[Thrown, ...]) -> Frame | None:
     catalog, stage = runner.stage.catalog, runner.stage
     frames = (frame for thrown in reversed(causes) for frame in thrown.frames if catalog.owns(frame.class_name))
+    frames = (frame for frame in frames if not (frame.method == "valueOf" and catalog.is_a(frame.class_name, "Enum")))
     return next((frame for frame in frames if frame.line > 0 and not stage.is_mocked(frame.class_name)), None)
 
 

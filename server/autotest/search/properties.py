@@ -98,7 +98,12 @@ def _accessor(info: ClassInfo, prefix: str, name: str, arity: int, erased: str |
 
 def _builder_methods(catalog: Catalog, info: ClassInfo) -> frozenset[str]:
     starter = next(
-        (method for method in info.methods_named("builder", 0) if method.is_static and method.is_public), None
+        (
+            method
+            for method in info.methods_named("builder", 0)
+            if method.is_static and method.is_public and method.owner == info.name
+        ),
+        None,
     )
     builder = catalog.find(starter.returns.name) if starter else None
     if builder is None or not builder.methods_named("build", 0):

@@ -10,7 +10,7 @@ from autotest.search.case import Case, Option, Path, Shape, Slot, Throws
 from autotest.search.examples import OTHER_ID
 from autotest.search.explorer import Explorer
 from autotest.search.runner import Runner
-from autotest.search.trial import CLIENT_ERRORS, Trial, Verdict
+from autotest.search.trial import Trial, Verdict
 from autotest.worker.expressions import Unstubbed
 
 Purpose = Literal["usual", "notable", "coverage", "mutation"]
@@ -18,6 +18,7 @@ Purpose = Literal["usual", "notable", "coverage", "mutation"]
 _HOLLOW = ("", " ", Shape.ABSENT, Shape.EMPTY)
 _CANDIDATES_FOR_USUAL = 150
 _FEW_PARAMETERS = 3
+_MOST_ODD_CASES = 10  # that are shrunk in the hope of finding a plausible one
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,8 +135,11 @@ class Selector:
             return
         self.usual = usual = shrink(runner, best, Case(), lambda other: _is_as(other, best, best.bits))
         conditions = () if successes else describe(runner, usual, Case())
-        notable = (chosen for chosen in self._notable(usual) if not _repeats_another_endpoint(chosen.trial, covered))
-        self.chosen = [Chosen(usual, "usual", conditions), *notable, *self._with_forbidden_field(usual)]
+        self.chosen = [
+            Chosen(usual, "usual", conditions),
+            *self._notable(usual, covered),
+            *self._with_forbidden_field(usual),
+        ]
 
     def _with_forbidden_field(self, usual: Trial) -> Iterator[Chosen]:
         """Shows that a field which the binder disallows is ignored."""
@@ -147,7 +151,7 @@ class Selector:
                 if (trial := runner.attempt(usual.case.changed(slot, value))).verdict is Verdict.SUCCESS:
                     yield Chosen(trial, "mutation", (f"the form also sends {slot.label}",))
 
-    def _notable(self, usual: Trial) -> Iterator[Chosen]:
+    def _notable(self, usual: Trial, covered: int) -> Iterator[Chosen]:
         """One case for each broken constraint, each missing answer and each caller that is refused."""
         runner = self.runner
         before_handler = usual.calls[: usual.observed["callsBeforeHandler"]]
@@ -184,7 +188,11 @@ class Selector:
                         trial.behaviour,
                         slot.path if slot.origin == "caller" else trial.observed.get("body"),
                     )
-                    if answer not in answers and not slot.path[0].endswith(LATER):
+                    # What is asked before any handler runs is the same for all of the controller's endpoints.
+                    is_shown = (
+                        slot.path[0] in before_handler and not trial.bits & ~(covered | usual.bits) and bool(covered)
+                    )
+                    if answer not in answers and not is_shown and not slot.path[0].endswith(LATER):
                         answers.add(answer)
                         yield Chosen(trial, "notable", (slot.describe(option.value),))
 
@@ -204,11 +212,16 @@ class Selector:
             )
         )
         added: list[Trial] = []
-        remaining = covered
+        remaining, misses = covered, 0
         for trial in candidates:
             if gain := trial.bits & ~remaining:
-                added.append(self._shrunk(trial, gain, usual.case))
-                remaining |= added[-1].bits
+                shrunk = self._shrunk(trial, gain, usual.case)
+                # Odd data, such as a null in a stored row, earns a test only where the rules themselves check for it.
+                if gain & runner.stage.features.logic_bits or _is_plausible(runner, shrunk, usual.case):
+                    added.append(shrunk)
+                    remaining |= shrunk.bits
+                elif (misses := misses + 1) > _MOST_ODD_CASES:
+                    remaining |= gain
         for trial in list(added):
             others = covered
             for other in added:
@@ -238,10 +251,8 @@ def _is_as(other: Trial, trial: Trial, bits: int) -> bool:
     return other.verdict is trial.verdict and other.bits & bits == bits and other.has_entered >= trial.has_entered
 
 
-def _repeats_another_endpoint(trial: Trial, covered: int) -> bool:
-    """A look-up that fails before any handler runs fails the same way for all of the controller's endpoints."""
-    is_early_refusal = not trial.has_entered and trial.thrown is not None and not trial.thrown.is_a(*CLIENT_ERRORS)
-    return is_early_refusal and not trial.bits & ~covered
+def _is_plausible(runner: Runner, trial: Trial, usual: Case) -> bool:
+    return all(option.is_realistic or option.is_notable for _, option in changes(runner, trial, usual))
 
 
 def _behaves_as(trial: Trial, other: Trial) -> bool:

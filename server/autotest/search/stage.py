@@ -35,7 +35,7 @@ class Stage:
         self.wire = WireFormat(self.catalog, self._text_of)
         filters = (name for name in self.catalog.headers if self._is_filter(name))
         self.sign_in_filters = frozenset(filters if plan.has_security_chain else ())
-        self.features = Features(lambda name: name in self.sign_in_filters or is_generated(name))
+        self.features = Features(lambda name: name in self.sign_in_filters or is_generated(name), self._is_logic)
         self.wants_lines = False  # mapping probes to lines is slow, and only aiming needs it
         self._mocked = {java_type.name for java_type in self.mocks.values()}
         made = (product.name for name in plan.beans for product in ground.beans.products(name))
@@ -116,6 +116,11 @@ class Stage:
         for controller, method, paths in self.live.in_context("routes"):
             routes.setdefault((controller, method), []).extend(path or "/" for path in paths or [""])
         return routes
+
+    def _is_logic(self, name: str) -> bool:
+        beans = self.ground.beans
+        kinds = self.catalog.subtypes(name.partition("$")[0])
+        return any(beans.annotations(kind).has("Controller", "Service") for kind in kinds)
 
     def _is_filter(self, name: str) -> bool:
         return any(parent.endswith(("Filter", "FilterBean")) for parent in self.catalog.headers[name].supertypes)

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from autotest.worker.types import JavaType, parse_type, simple_name
 
-PUBLIC, PRIVATE, PROTECTED, STATIC, FINAL = 0x1, 0x2, 0x4, 0x8, 0x10
-VARARGS, TRANSIENT, INTERFACE, ABSTRACT, ANNOTATION, ENUM = 0x80, 0x80, 0x200, 0x400, 0x2000, 0x4000
+PUBLIC, PRIVATE, STATIC, FINAL = 0x1, 0x2, 0x8, 0x10
+VARARGS, INTERFACE, ABSTRACT, ANNOTATION, ENUM = 0x80, 0x200, 0x400, 0x2000, 0x4000
 
 Annotation = dict[str, Any]  # its attributes, and its class under "@"
 

@@ -136,7 +136,7 @@ class ControllerSearch:
         ]
         if runner.caller.slot in runner.slots(trial) and runner.caller.slot.path not in trial.case:
             state.append(f"the caller is signed in with {trial.case.value_of(runner.caller.role)}")
-        if not self.harness.stage.plan.has_security_chain:  # then we do not know who may call it
+        if suspicion.kind != "missing-authorization":  # needing no caller is no condition
             state = [fact for fact in state if fact != "the caller is anonymous"]
         name = f"{package_of(test_class)}.{simple_name(endpoint.controller)}Bug{key[:6].upper()}Test".lstrip(".")
         scenario = scenario_of(runner, self._literals, Chosen(trial, "notable", ()), [trial])
