@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from autotest.audit.drafts import Drafts, is_test_class, joined_support
+from autotest.audit.engine.reasons import internal_error
 from autotest.audit.fingerprints import Fingerprints
 from autotest.audit.model_round import ModelRound
 from autotest.audit.options import AuditOptions
@@ -191,8 +192,7 @@ class Generator:
             reason = Reason(error.code, error.message, error.remedy)
         else:
             self.listener(Noted("".join(traceback.format_exception(error)), is_warning=True))
-            remedy = "This is a bug in spring-autotest: please report it, with the log."
-            reason = Reason("internal-error", f"The search failed: {error!r}.", remedy)
+            reason = internal_error(error)
         return ControllerEntry({}, blocked(task.endpoints, reason), task.effort, has_failed=True)
 
     def _applicable(self, entry: ControllerEntry) -> dict[str, str] | None:

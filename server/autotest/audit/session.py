@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
+from autotest.audit.engine.containment import contained
 from autotest.audit.engine.controller_search import ControllerSearch, EndpointSearch
 from autotest.audit.engine.ladder import Ladder
 from autotest.audit.engine.proposals import Trial, as_json, named_slots, read_case
@@ -23,11 +24,11 @@ from autotest.maven.module_build import ModuleBuild
 from autotest.redaction import Redactor
 from autotest.render.names import names_a_success
 from autotest.render.source_style import SourceStyle, detect_style
-from autotest.results import EndpointResult, Generation, Reason, WrittenTest
+from autotest.render.test_method import NamedScenario
+from autotest.results import EndpointResult, Generation, WrittenTest
 from autotest.search.case import Case
 from autotest.search.handler import NotMapped
 from autotest.search.snapshots import Literals
-from autotest.search.strengthening import strengthen
 from autotest.search.trial import Verdict
 from autotest.worker.assembly import ToolJars, find_library
 from autotest.worker.jvm import JvmLost
@@ -102,44 +103,31 @@ class ModuleSession:
         With `strengthens`, `aim` holds lines on which a mutant survived, and more cases are sent through them.
         """
         generation = Generation()
+
+        def read_draft(name: str) -> str | None:
+            return generation.files.get(name) or read_file(name)
+
         self._live.stop = stop
         seconds = self._options.budget_seconds and self._options.budget_seconds / max(1, len(endpoints))
         try:
-            for controller, group in itertools.groupby(
-                sorted(endpoints, key=_reading_order), lambda each: each.controller
-            ):
+            for controller, group in itertools.groupby(sorted(endpoints, key=_reading_order), _controller_of):
                 wanted = list(group)
                 try:
                     search = self._search_of(graph, controller)
                 except Blocked as blocked:
                     generation.endpoints += [EndpointResult(each, "blocked", reason=blocked.reason) for each in wanted]
                     continue
-                files = TestFiles(
-                    search.harness, controller, lambda name: generation.files.get(name) or read_file(name), self._style
-                )
-                search.harness.stage.wants_lines = only_aimed
-                unmapped = self._advance(search, wanted, effort, seconds, generation)
-                mapped = [endpoint for endpoint in wanted if endpoint not in unmapped]
-                is_aimed = functools.partial(self._is_aimed, aim)
-                for endpoint in mapped if strengthens else ():
-                    strengthen(search.search_of(endpoint).selector, is_aimed)
-                tests = search.tests(mapped)
-                if only_aimed:
-                    tests = [test for test in tests if any(itertools.starmap(is_aimed, test.scenario.lines))]
-                owner_of = functools.partial(endpoint_of, endpoints=search.endpoints, stems=search.stems)
+                generation.cases += self._advance(search, wanted, effort, seconds)
+                tests = search.tests(wanted, functools.partial(self._is_aimed, aim), only_aimed, strengthens)
                 self._listener(Progressed("Checking the tests", controller.rpartition(".")[2]))
+                files = TestFiles(search.harness, controller, read_draft, self._style)
+                owner_of = functools.partial(endpoint_of, endpoints=search.endpoints, stems=search.stems)
                 written = files.write(tests, owner_of, wanted, update or self._options.update)
                 generation.files |= written.files
                 generation.changed += written.changed
                 generation.orphans += written.orphans
-                successes = {test.name: test.scenario.outcome.is_success for test in tests}
-                for endpoint in wanted:
-                    generation.endpoints.append(
-                        self._result(graph, search, endpoint, files, written, successes, unmapped.get(endpoint))
-                    )
-                    generation.findings += (
-                        search.findings(graph, endpoint, files.class_name) if endpoint in mapped else ()
-                    )
+                generation.endpoints += [self._result(graph, search, each, files, written, tests) for each in wanted]
+                generation.findings += search.findings(graph, wanted, files.class_name)
         except JvmLost as lost:
             if stop is not None and stop.is_set():
                 raise Cancelled from None
@@ -188,26 +176,17 @@ class ModuleSession:
         return (self._live.source_of(class_name), line) in aim
 
     def _advance(
-        self,
-        search: ControllerSearch,
-        endpoints: Sequence[Endpoint],
-        effort: int,
-        seconds: float | None,
-        generation: Generation,
-    ) -> dict[Endpoint, Reason]:
-        """Returns the endpoints that are not served. Earlier rounds are repeated, so that their tests stay."""
-        unmapped = {}
+        self, search: ControllerSearch, endpoints: Sequence[Endpoint], effort: int, seconds: float | None
+    ) -> int:
+        """Returns the number of cases. Earlier rounds are repeated, so that their tests stay."""
+        cases = 0
         for level, endpoint in itertools.product(range(1, effort + 1), endpoints):
             self._listener(Progressed("Searching", endpoint.label))
-            try:
+            with contained(search.failures, endpoint):
                 before = search.search_of(endpoint).runner.runs
                 proposed = self._proposed.get(endpoint, []) if level == effort else []
-                generation.cases += (
-                    search.advance(endpoint, level, seconds and seconds / effort, proposed).runner.runs - before
-                )
-            except NotMapped as cause:
-                unmapped[endpoint] = not_mapped(str(cause))
-        return unmapped
+                cases += search.advance(endpoint, level, seconds and seconds / effort, proposed).runner.runs - before
+        return cases
 
     def _result(
         self,
@@ -216,12 +195,12 @@ class ModuleSession:
         endpoint: Endpoint,
         files: TestFiles,
         written: Written,
-        successes: dict[str, bool],
-        unmapped: Reason | None,
+        generated: Sequence[NamedScenario],
     ) -> EndpointResult:
         context = search.harness.stage.plan.label
-        if unmapped:
-            return EndpointResult(endpoint, "blocked", context, unmapped)
+        if endpoint in search.failures:
+            return EndpointResult(endpoint, "blocked", context, search.failures[endpoint])
+        successes = {test.name: test.scenario.outcome.is_success for test in generated}
         tests = tuple(
             WrittenTest(files.class_name, test.name, files.file, successes.get(test.name, names_a_success(test.name)))
             for test in written.tests
@@ -272,6 +251,10 @@ class ModuleSession:
         files = sorted(file for folder in written_by_hand for file in folder.rglob("*.java"))
         sample = files[:: max(1, len(files) // _STYLE_SAMPLES)]
         return detect_style(file.read_bytes().decode(self._build.encoding, "replace") for file in sample)
+
+
+def _controller_of(endpoint: Endpoint) -> str:
+    return endpoint.controller
 
 
 def _reading_order(endpoint: Endpoint) -> tuple[str, str, int, str]:

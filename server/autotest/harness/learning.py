@@ -81,6 +81,13 @@ def supply_bean(beans: Beans, lessons: Lessons, causes: Causes) -> bool:
     return True
 
 
+def apply_remedy(beans: Beans, lessons: Lessons, causes: Causes) -> bool:
+    before = dict(lessons.properties)
+    for exception, properties in beans.libraries.remedies.items():
+        lessons.properties |= properties if any(thrown.is_a(exception) for thrown in causes) else {}
+    return lessons.properties != before
+
+
 def _messages(causes: Causes) -> str:
     return "\n".join(thrown.message or "" for thrown in causes)
 

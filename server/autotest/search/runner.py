@@ -37,8 +37,8 @@ class Runner:
         self.tried: dict[Case, Trial] = {}
         self.runs = 0
         self.spent = 0  # in ordinary cases; counted and not timed, so that a seed always gives the same search
-        calls = handler.reach.steps("call", "static")
-        self._hashes = any("BCrypt" in step.owner and not stage.is_mocked(step.owner) for step in calls)
+        uses = (step for step in handler.reach.steps("new", "static") if "BCrypt" in step.owner)
+        self._hashes = any(step.kind == "new" or not stage.is_mocked(step.owner) for step in uses)
         self._envelopes = Envelopes(stage, handler.method)
 
     def activate(self) -> None:

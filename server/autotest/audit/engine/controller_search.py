@@ -1,27 +1,28 @@
 """Searches the endpoints of one controller, and names what was found."""
 
-import contextlib
 import dataclasses
 import hashlib
+import itertools
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
+from autotest.audit.engine.containment import contained
 from autotest.audit.engine.ladder import Harness
 from autotest.audit.engine.reasons import locate
 from autotest.graph.endpoint import Endpoint
 from autotest.graph.project import ProjectGraph
 from autotest.render.names import display_name, method_stem, test_name
 from autotest.render.test_method import NamedScenario
-from autotest.results import Finding
+from autotest.results import Finding, Reason
 from autotest.search.authorization import authorization_gap
 from autotest.search.case import Case, Shape
 from autotest.search.explorer import Explorer
 from autotest.search.findings import Suspicion, suspicions
-from autotest.search.handler import NotMapped
 from autotest.search.recording import record, scenario_of
 from autotest.search.runner import Runner
 from autotest.search.selection import Chosen, Selector, changes
 from autotest.search.snapshots import Literals
+from autotest.search.strengthening import strengthen
 from autotest.search.trial import Verdict
 from autotest.worker.types import package_of, simple_name
 
@@ -43,6 +44,7 @@ class ControllerSearch:
         """`endpoints` are all of the controller's."""
         self.harness, self.endpoints = harness, endpoints
         self.stems = {endpoint: method_stem(endpoint, endpoints) for endpoint in endpoints}
+        self.failures: dict[Endpoint, Reason] = {}
         self._literals, self._seed = literals, seed
         self._searches: dict[Endpoint, EndpointSearch] = {}
         self._ways_in: list[Case] = []
@@ -72,33 +74,50 @@ class ControllerSearch:
         self._remember_way_in(search)
         return search
 
-    def tests(self, endpoints: Sequence[Endpoint]) -> list[NamedScenario]:
+    def tests(
+        self,
+        endpoints: Sequence[Endpoint],
+        is_aimed: Callable[[str, int], bool] = lambda name, line: False,
+        only_aimed: bool = False,
+        strengthens: bool = False,
+    ) -> list[NamedScenario]:
+        """`is_aimed` takes a class and a line."""
         named: dict[str, NamedScenario] = {}
         has_token_test = False
-        for endpoint in endpoints:
-            search = self.search_of(endpoint)
-            for scenario in record(search.runner, search.selector, self._literals):
-                is_token_test = any("CSRF" in condition for condition in scenario.conditions)
-                name = test_name(self.stems[endpoint], scenario, named)
-                if name and not (is_token_test and has_token_test):  # one shows that the protection is on
-                    named[name] = NamedScenario(name, display_name(scenario), scenario)
-                    has_token_test |= is_token_test
-        return list(named.values())
+        self.harness.stage.wants_lines = only_aimed
+        for endpoint in self._working(endpoints):
+            with contained(self.failures, endpoint):
+                search = self.search_of(endpoint)
+                if strengthens:
+                    strengthen(search.selector, is_aimed)
+                for scenario in record(search.runner, search.selector, self._literals):
+                    is_token_test = any("CSRF" in condition for condition in scenario.conditions)
+                    name = test_name(self.stems[endpoint], scenario, named)
+                    if name and not (is_token_test and has_token_test):  # one shows that the protection is on
+                        named[name] = NamedScenario(name, display_name(scenario), scenario)
+                        has_token_test |= is_token_test
+        return [t for t in named.values() if not only_aimed or any(itertools.starmap(is_aimed, t.scenario.lines))]
 
-    def findings(self, graph: ProjectGraph, endpoint: Endpoint, test_class: str) -> Iterator[Finding]:
-        siblings = list(self._changing_siblings(endpoint))
-        search = self.search_of(endpoint)
-        found = list(suspicions(search.runner, search.selector))
-        if search.selector.usual:
-            found += authorization_gap(search.runner, search.selector.usual, siblings)
-        for suspicion in found:
-            yield self._finding(graph, search, suspicion, test_class)
+    def findings(self, graph: ProjectGraph, endpoints: Sequence[Endpoint], test_class: str) -> list[Finding]:
+        findings = []
+        for endpoint in self._working(endpoints):
+            with contained({}, endpoint):  # its tests stand even so
+                siblings = list(self._changing_siblings(endpoint))
+                search = self.search_of(endpoint)
+                found = list(suspicions(search.runner, search.selector))
+                if search.selector.usual:
+                    found += authorization_gap(search.runner, search.selector.usual, siblings)
+                findings += [self._finding(graph, search, suspicion, test_class) for suspicion in found]
+        return findings
+
+    def _working(self, endpoints: Sequence[Endpoint]) -> list[Endpoint]:
+        return [endpoint for endpoint in endpoints if endpoint not in self.failures]
 
     def _changing_siblings(self, endpoint: Endpoint) -> Iterator[Runner]:
         if self.harness.suite.dialect.has_security:
             for other in self.endpoints:
                 if other.method != endpoint.method and other.verb in ("POST", "PUT", "PATCH", "DELETE"):
-                    with contextlib.suppress(NotMapped):
+                    with contained({}, other):
                         yield self.search_of(other).runner
 
     def _remember_way_in(self, search: EndpointSearch) -> None:

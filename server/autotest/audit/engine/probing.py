@@ -3,12 +3,12 @@
 import logging
 from collections.abc import Iterator, Sequence
 
+from autotest.audit.engine.containment import contained
 from autotest.graph.endpoint import Endpoint
-from autotest.harness.learning import supply_bean
+from autotest.harness.learning import apply_remedy, supply_bean
 from autotest.harness.plan import Lessons
 from autotest.harness.statics import is_static_helper
 from autotest.search.explorer import Explorer
-from autotest.search.handler import NotMapped
 from autotest.search.runner import Runner
 from autotest.search.stage import Stage
 from autotest.search.trial import Trial, Verdict
@@ -23,7 +23,7 @@ _CASES_TO_SUCCEED = 200
 class Probe:
     def __init__(self, stage: Stage, endpoints: Sequence[Endpoint]) -> None:
         self._stage, self._endpoints = stage, endpoints
-        self._explorers: dict[Endpoint, Explorer | None] = {}
+        self._explorers: dict[Endpoint, Explorer] = {}
         self._relied_on: set[str] = set()  # the classes that working endpoints run
 
     def again(self, stage: Stage, endpoints: Sequence[Endpoint]) -> "Probe":
@@ -39,42 +39,40 @@ class Probe:
         sample = mapped[:: max(1, len(mapped) // _SAMPLED_ENDPOINTS)][:_SAMPLED_ENDPOINTS]
         verdicts = []
         for endpoint in sample:
-            if explorer := self._explorer(endpoint):
+            with contained({}, endpoint):
+                explorer = self._explorer(endpoint)
                 is_entered = explorer.search_until(lambda trial: trial.has_entered, _CASES_TO_GET_IN)
                 # A 400 shows that the request got as far as binding.
                 verdicts.append(is_entered or any(trial.status == 400 for trial in explorer.found))
                 if not is_entered:
-                    _LOG.debug(
-                        "%s is not reached: %s", endpoint.label, "".join(map(str, explorer.found[0].causes[-1:]))
-                    )
+                    _LOG.debug("%s is not reached: %s", endpoint.label, list(map(str, explorer.found[0].causes[-1:])))
         return bool(verdicts) and 2 * sum(verdicts) >= len(verdicts)
 
     def supply_missing_beans(self, lessons: Lessons) -> bool:
-        trials = (explorer.found[0] for explorer in self._explorers.values() if explorer)
+        trials = (trial for explorer in self._explorers.values() for trial in explorer.found[:1])
         return any(supply_bean(self._stage.ground.beans, lessons, trial.causes) for trial in trials)
 
     def failing(self) -> dict[Endpoint, Trial | None]:
         """The endpoints with no success in a short search, each with the crash that stands in its way, if any."""
         failing: dict[Endpoint, Trial | None] = {}
         for endpoint in self._endpoints:
-            explorer = self._explorer(endpoint)
-            if explorer is None:
-                failing[endpoint] = None
-            elif not explorer.search_until(_is_success, _CASES_TO_SUCCEED):
-                furthest = max(explorer.found, key=lambda trial: (trial.bits.bit_count(), not trial.is_usable))
-                failing[endpoint] = None if furthest.is_usable else furthest
+            with contained({}, endpoint):
+                explorer = self._explorer(endpoint)
+                if not explorer.search_until(_is_success, _CASES_TO_SUCCEED):
+                    furthest = max(explorer.found, key=lambda trial: (trial.bits.bit_count(), not trial.is_usable))
+                    failing[endpoint] = None if furthest.is_usable else furthest
         return failing
 
     def teach(self, lessons: Lessons, failing: dict[Endpoint, Trial | None]) -> bool:
         """Supplies the beans that the crashes missed, and mocks the code that only ever crashes."""
         for endpoint, explorer in self._explorers.items():
-            if explorer and failing.get(endpoint) is None:
+            if failing.get(endpoint) is None:
                 self._relied_on.update(name for trial in explorer.found for name in trial.observed.get("probes", ()))
-        has_learned = False
+        beans, has_learned = self._stage.ground.beans, False
         for endpoint, trial in failing.items():
             if trial is None:
                 continue
-            if supply_bean(self._stage.ground.beans, lessons, trial.causes):
+            if supply_bean(beans, lessons, trial.causes) or apply_remedy(beans, lessons, trial.causes):
                 has_learned = True
             elif culprit := next((name for name in self._mockable(trial) if name not in self._relied_on), None):
                 _LOG.debug("%s always crashes in %s: %s", endpoint.label, culprit, trial.causes[-1])
@@ -112,15 +110,11 @@ class Probe:
             ):
                 yield step.owner
 
-    def _explorer(self, endpoint: Endpoint) -> Explorer | None:
+    def _explorer(self, endpoint: Endpoint) -> Explorer:
         if endpoint not in self._explorers:
-            try:
-                self._explorers[endpoint] = Explorer(Runner(self._stage, endpoint), "")
-            except NotMapped:
-                self._explorers[endpoint] = None
-        if explorer := self._explorers[endpoint]:
-            explorer.runner.activate()
-        return explorer
+            self._explorers[endpoint] = Explorer(Runner(self._stage, endpoint), "")
+        self._explorers[endpoint].runner.activate()
+        return self._explorers[endpoint]
 
 
 def _is_success(trial: Trial) -> bool:

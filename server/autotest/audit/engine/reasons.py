@@ -1,5 +1,6 @@
 """Why an endpoint is not tested, at which line, and what the user can do."""
 
+import traceback
 from collections.abc import Iterable
 
 from autotest.graph.project import ProjectGraph
@@ -75,6 +76,12 @@ def why_not_tested(graph: ProjectGraph, trials: Iterable[Trial]) -> Reason:
 def not_mapped(cause: str) -> Reason:
     remedy = "In autotest.toml, set the `profiles` or `properties` that switch it on, or `exclude` it."
     return Reason("not-mapped", cause, remedy)
+
+
+def internal_error(error: Exception) -> Reason:
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    message = f"The search failed: {error!r}, in {place.name} at line {place.lineno}."
+    return Reason("internal-error", message, "This is a bug in spring-autotest: please report it.")
 
 
 def _where(graph: ProjectGraph, causes: Causes) -> tuple[str | None, int | None]:

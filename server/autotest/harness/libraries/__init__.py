@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from autotest.harness.libraries import clients, jdk, mybatis, sign_in, spring
+from autotest.harness.libraries import clients, jdk, mybatis, sign_in, spring, templates
 from autotest.harness.libraries.rule import Library
 from autotest.worker.catalog import Catalog
 from autotest.worker.expressions import Expression
@@ -10,7 +10,7 @@ from autotest.worker.types import JavaType
 
 _KNOWN = [
     rule
-    for module in (jdk, spring, mybatis, sign_in, clients)
+    for module in (jdk, spring, mybatis, sign_in, clients, templates)
     for rule in vars(module).values()
     if isinstance(rule, Library) and (rule is not jdk.JDK or module is jdk)
 ]
@@ -31,6 +31,7 @@ class Libraries:
         self.security_mocks = tuple(name for rule in rules for name in rule.security_mocks)
         self.clean_up = tuple(statement for rule in rules for statement in rule.clean_up)
         self.properties = {key: value for rule in rules for key, value in rule.properties.items()}
+        self.remedies = {name: remedy for rule in rules for name, remedy in rule.remedies.items()}
         self.containers = {name: container for rule in rules for name, container in rule.containers.items()}
         self.values = {name: value for rule in rules for name, value in rule.values.items()}
         self.failures = {name: value for rule in rules for name, value in rule.failures.items()}

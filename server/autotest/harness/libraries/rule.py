@@ -38,6 +38,7 @@ class Library:
     holders: tuple[str, ...] = ()  # beans whose static methods hand out other beans
     needs_connection: tuple[str, ...] = ()  # inherited boolean methods that go around the mocked client
     properties: Mapping[str, str] = field(default_factory=dict)  # they keep start-up off the network
+    remedies: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # properties, by the exception they cure
     security_mocks: tuple[str, ...] = ()  # beans that a filter chain would build from a remote server
     containers: Mapping[str, Container] = field(default_factory=dict)
     values: Mapping[str, Expression] = field(default_factory=dict)  # the usual value of a type
