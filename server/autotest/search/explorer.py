@@ -17,6 +17,7 @@ from autotest.search.trial import Trial, Verdict
 _UNTRIED, _STEERED, _STRUCTURAL, _REPEATED = range(4)
 _STEERINGS_PER_SITE = 3
 _STEERED_PER_COMPARISON = 24
+_SHARE_OF_SPLICES = 0.5
 _MOST_CASES = 2500
 _UNSAFE_IN_PATH = frozenset("/\\;%")
 
@@ -180,7 +181,12 @@ class Explorer:
             text = chance.choice(clues.texts) if clues.texts else None
             for slot in chance.sample(movable, min(len(movable), chance.randint(1, 3))):
                 values = [option.value for option in slot.options if not option.is_mistake and not option.violates]
-                if slot.kind == "text" and text is not None:
+                texts = [
+                    other for each in movable if each.kind == "text" and isinstance(other := case.value_of(each), str)
+                ]
+                if slot.kind == "text" and len(texts) > 1 and (text is None or chance.random() < _SHARE_OF_SPLICES):
+                    values = [_spliced(chance, texts)]
+                elif slot.kind == "text" and text is not None:
                     values = [*values[:1], text, chance.choice(clues.texts), f"{case.value_of(slot)}{text}"[:40]]
                 elif slot.kind in NUMBER_KINDS and clues.numbers:
                     near = chance.choice(clues.numbers) + chance.choice((-1, 0, 0, 1))
@@ -189,6 +195,13 @@ class Explorer:
                     case = case.changed(slot, value)
             yield False, case
             yield from self._queued()
+
+
+def _spliced(chance: random.Random, texts: list[str]) -> str:
+    """A text made of the case's other texts, for code that looks for one inside another."""
+    source = chance.choice(texts)
+    pieces = chance.choices((source, source, source[::-1], source[::-1], source[:1], "-"), k=chance.randint(1, 3))
+    return "".join(pieces)[:40]
 
 
 def _is_sendable(slot: Slot, value: Value) -> bool:

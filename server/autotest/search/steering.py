@@ -34,6 +34,11 @@ def steer(case: Case, slots: Sequence[Slot], operator: str, left: str | None, ri
                 yield from _steer_lengths_and_letters(texts, int(mine), int(other))
     for slot, text in texts:
         yield from ((slot, changed) for changed in _changed_texts(text, operator, left, right))
+    for slot, number in numbers if first is None and second is None else ():
+        for own_text, other_text in ((left, right), (right, left)):  # a number inside a text, as in "order-" + id
+            before, found, after = own_text.partition(str(number))
+            if found and (wanted := other_text.removeprefix(before).removesuffix(after)).isdecimal():
+                yield slot, int(wanted[:18])
     for slot, value in values:
         for own_moment, other_moment in ((left, right), (right, left)):
             if slot.kind in TIME_KINDS and str(value)[:10] == own_moment[:10]:
@@ -85,7 +90,8 @@ def _changed_texts(text: str, operator: str, left: str, right: str) -> Iterator[
                 yield from (piece + text, text + piece, text + piece + text)
             yield other
             if operator.startswith("compareTo"):
-                yield from (other + "a", other[:-1])
+                neighbours = (other[:-1] + chr(ord(other[-1]) + step) for step in (1, -1) if other[-1:] > " ")
+                yield from (*neighbours, other + "a")
         elif mine and len(text) > len(mine) and mine.lower() in text.lower() and mine != other:
             start = text.lower().rindex(mine.lower())
             yield text[:start] + other + text[start + len(mine) :]
