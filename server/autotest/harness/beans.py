@@ -4,6 +4,7 @@ import functools
 import re
 from dataclasses import dataclass
 
+from autotest.harness.file_folders import FOLDER_SETTING, is_file_call
 from autotest.harness.libraries import Libraries
 from autotest.harness.reach import Reach, code_with_inherited
 from autotest.worker.catalog import Catalog
@@ -146,8 +147,28 @@ class Beans:
         return bool(is_store) or (info.is_interface and all(map(self.is_boundary, implementations)))
 
     def does_io(self, reach: Reach) -> bool:
+        return bool(self._io_calls(reach))
+
+    def folder_settings(self, name: str) -> list[str]:
+        """Of a bean whose only I/O is with files: the settings that may say where."""
+        calls = self._io_calls(self._own_code(name))
+        if not calls or not all(map(is_file_call, calls)):
+            return []
+        keys = list(self.settings(name))
+        for holder in filter(None, (self.catalog.find(dependency.type.name) for dependency in self.dependencies(name))):
+            if prefix := holder.annotations.text("ConfigurationProperties", "value", "prefix"):
+                keys += (
+                    f"{prefix}.{field.name}" for field in holder.fields if field.type.simple_name in ("String", "Path")
+                )
+        return list(filter(FOLDER_SETTING.fullmatch, keys))
+
+    def _io_calls(self, reach: Reach) -> list[str]:
         calls = (f"{step.owner}.{step.name}" for step in reach.steps("call", "static"))
-        return any(call.startswith(self.libraries.io_calls) for call in calls)
+        return [call for call in calls if call.startswith(self.libraries.io_calls)]
+
+    def _own_code(self, name: str) -> Reach:
+        methods = (code for code in code_with_inherited(self.catalog, name) if code.name != "<init>")
+        return Reach(self.catalog, methods, self.components.__contains__)
 
     def _wraps_io(self, info: ClassInfo) -> bool:
         """A helper with no rules worth running: it only passes calls on to a client, or does I/O by hand."""
@@ -165,10 +186,9 @@ class Beans:
             for other in needed
         ):
             return False
-        methods = (code for code in code_with_inherited(self.catalog, info.name) if code.name != "<init>")
-        own_code = Reach(self.catalog, methods, self.components.__contains__)
         only_clients = needed and all(other and self.is_client(other) for other in needed)
-        return self.does_io(own_code) or bool(only_clients and not annotations.has("Service"))
+        does_io = self.does_io(self._own_code(info.name)) and not self.folder_settings(info.name)
+        return does_io or bool(only_clients and not annotations.has("Service"))
 
     def _fits_arguments(self, name: str, wanted: JavaType) -> bool:
         actual = self.catalog.view_as(JavaType(name), wanted.name)

@@ -8,6 +8,7 @@ from autotest.harness import web_layer
 from autotest.harness.access_rules import read_access_rule
 from autotest.harness.beans import Beans, Dependency
 from autotest.harness.dialect import Dialect
+from autotest.harness.file_folders import EMPTYING, TEMPORARY_FOLDER
 from autotest.harness.mock_fields import MockFields
 from autotest.harness.plan import ContextPlan, InnerClient, Lessons, Spy
 from autotest.harness.reach import Reach, code_with_inherited
@@ -80,6 +81,8 @@ class _Planner:
         bound = [name for name in real if self._is_only_bound(name)]
         mocks = self._mocks.finish(self._real)
         uses_holder = ground.dialect.has_security and not ground.dialect.is_reactive
+        folders = {key: TEMPORARY_FOLDER for name in self._real for key in self._beans.folder_settings(name)}
+        emptying = EMPTYING * bool(folders)
         return ContextPlan(
             rung="explicit" if lessons.rung == "slice" and not self._fits_slice() else lessons.rung,
             controllers=self._controllers,
@@ -91,13 +94,14 @@ class _Planner:
             inner_clients=tuple(self._inner_clients()),
             bound_properties=tuple(sorted(bound)),
             auto_configurations=(_AOP,) * self._needs_class_proxies(),
-            properties=tuple(sorted(self._properties().items())),
+            properties=tuple(sorted((folders | self._properties()).items())),
             profiles=ground.settings.profiles or self._profiles(),
             has_filters=has_filters,
             has_security_chain=has_filters and can_sign_in,
             has_method_security=any(self._beans.annotations(n).has(*web_layer.METHOD_SECURITY) for n in self._real),
-            set_up=self._beans.libraries.set_up([mock.type for mock in mocks]),
-            clean_up=self._beans.libraries.clean_up
+            set_up=self._beans.libraries.set_up([mock.type for mock in mocks]) + emptying,
+            clean_up=emptying
+            + self._beans.libraries.clean_up
             + (Static(SECURITY_HOLDER, "clearContext"),) * (uses_holder and not has_filters),
         )
 

@@ -119,6 +119,8 @@ def shown(value: Value) -> str:
         return value.exception
     if isinstance(value, bool):
         return str(value).lower()
+    if isinstance(value, str) and not value.strip():
+        return "blank"
     if isinstance(value, str):
         return f'"{value}"' if len(value) <= 30 else f"{len(value)} characters long"
     return str(value)

@@ -285,7 +285,11 @@ class RequestModel:
             self._root_name = info.annotations.text("JsonRootName") or parameter.type.simple_name
 
     def _add_file(self, name: str) -> None:
-        options = [Option(Shape.EMPTY, "is empty"), Option(Shape.ABSENT, "is missing", is_mistake=True)]
+        options = [
+            Option(Shape.EMPTY, "is empty"),
+            Option("", "has no name"),
+            Option(Shape.ABSENT, "is missing", is_mistake=True),
+        ]
         options += [Option(other, f"is named {other}") for other in _FILE_NAMES[1:]]
         self._files[name] = Slot(("file", name), name, "request", "text", _FILE_NAMES[0], tuple(options))
 

@@ -66,6 +66,8 @@ class Literals:
         if java_type.name == "java.lang.Class":
             return ClassOf(text)
         kind = scalar_kind(self._stage.catalog, java_type)
+        if kind in ("datetime", "time") and text.count(":") == 1:
+            text += ":00"  # as the factories spell it
         return scalar_expression(java_type, kind, text) if kind and java_type.name != "java.sql.Date" else None
 
     def _sequence(self, snapshot: dict[str, Any]) -> Expression:

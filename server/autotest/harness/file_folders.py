@@ -1,0 +1,20 @@
+"""A bean that keeps files in a configured folder can run for real, once the setting names a temporary one."""
+
+import re
+
+from autotest.worker.expressions import Call, Expression, New, Static
+
+FOLDER_SETTING = re.compile(r"(?i).*(path|dir|directory|folder|location)")
+_NAME = "generated-test-files"
+TEMPORARY_FOLDER = "${java.io.tmpdir}/" + _NAME
+
+_FOLDER = New("java.io.File", (Static("java.lang.System", "getProperty", ("java.io.tmpdir",)), _NAME))
+# Before and after each test, so that none sees another's files.
+EMPTYING: tuple[Expression, ...] = (
+    Static("org.springframework.util.FileSystemUtils", "deleteRecursively", (_FOLDER,)),
+    Call(_FOLDER, "mkdirs"),
+)
+
+
+def is_file_call(call: str) -> bool:
+    return call.startswith(("java.io.", "java.nio.file.")) or call.endswith(".transferTo")
