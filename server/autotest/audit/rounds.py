@@ -10,10 +10,12 @@ from autotest.events import Noted
 from autotest.maven.build import MavenBuild
 from autotest.maven.launcher import MavenTimeout
 from autotest.maven.verification import Verification
-from autotest.report.coverage import Coverage, gaps
+from autotest.report.coverage import Coverage, Totals, gaps
 from autotest.report.model import Fate, Mutant, Mutation, Round
 from autotest.results import EndpointResult, Generation
 
+_ENDPOINTS_PER_ROUND = 12  # the first search ends only when it stalls, so a second one pays on few endpoints
+_LEAST_GAIN = 0.01  # of the lines and branches, for another run of Maven to be worth its time
 _FATES: dict[str, Fate] = {"KILLED": "killed", "SURVIVED": "survived", "NO_COVERAGE": "not-covered"}
 
 
@@ -51,11 +53,15 @@ class Rounds:
         self._verify(1)
         number = 1
         while number < options.rounds and self.coverage and options.targets.missed_by(self.coverage):
-            tasks = self._aimed_tasks(frozenset(gaps(self.coverage.within("reachable"))), number + 1)
+            limit = None if self.generator.model else _ENDPOINTS_PER_ROUND
+            tasks = self._aimed_tasks(frozenset(gaps(self.coverage.within("reachable"))), number + 1, limit)
             if not (tasks := [task for task in tasks if self._may_gain(task)]):
                 break
             number += 1
+            before = self.coverage.totals(options.targets.scope)
             self._further_round(number, tasks)
+            if limit and self.coverage and not _gains_enough(before, self.coverage.totals(options.targets.scope)):
+                break
         if options.mutation:
             self._mutate(number + 1)
 
@@ -106,15 +112,20 @@ class Rounds:
                 tasks.append(Task(controller, controller.endpoints, aim=self.first_aims[controller]))
         return tasks
 
-    def _aimed_tasks(self, wanted: Aim, effort: int) -> list[Task]:
-        """Where no context started, a longer search is of no use."""
+    def _aimed_tasks(self, wanted: Aim, effort: int, limit: int | None = None) -> list[Task]:
+        """Where no context started, a longer search is of no use. The endpoints that miss the most lines go first."""
         if not self.generator.has_budget:
             return []
+        missed = {
+            each.endpoint: len(wanted & self._lines(replace(controller, endpoints=(each.endpoint,))))
+            for controller, searched in self.generator.searched.items()
+            for each in searched.generation.endpoints
+            if each.context is not None and not (each.reason and each.reason.code == "not-mapped")
+        }
+        chosen = sorted(filter(missed.__getitem__, missed), key=lambda each: (-missed[each], each.label))[:limit]
         tasks = []
-        for controller, searched in self.generator.searched.items():
-            started = (each.endpoint for each in searched.generation.endpoints if each.context is not None)
-            endpoints = tuple(each for each in started if wanted & self._lines(replace(controller, endpoints=(each,))))
-            if endpoints:
+        for controller in self.generator.searched:
+            if endpoints := tuple(each for each in controller.endpoints if each in chosen):
                 tasks.append(Task(controller, endpoints, effort, wanted & self._lines(controller), asks_model=True))
         return tasks
 
@@ -211,3 +222,8 @@ class Rounds:
             for each in found
             if each.line in plan.reachable.get(each.file, ())
         )
+
+
+def _gains_enough(before: Totals, after: Totals) -> bool:
+    gained = after.lines.covered + after.branches.covered - before.lines.covered - before.branches.covered
+    return gained >= _LEAST_GAIN * (after.lines.total + after.branches.total)

@@ -178,14 +178,15 @@ class ModuleSession:
     def _advance(
         self, search: ControllerSearch, endpoints: Sequence[Endpoint], effort: int, seconds: float | None
     ) -> int:
-        """Returns the number of cases. Earlier rounds are repeated, so that their tests stay."""
+        """Returns the number of cases."""
         cases = 0
-        for level, endpoint in itertools.product(range(1, effort + 1), endpoints):
+        for endpoint in endpoints:
             self._listener(Progressed("Searching", endpoint.label))
             with contained(search.failures, endpoint):
                 before = search.search_of(endpoint).runner.runs
-                proposed = self._proposed.get(endpoint, []) if level == effort else []
-                cases += search.advance(endpoint, level, seconds and seconds / effort, proposed).runner.runs - before
+                cases += (
+                    search.advance(endpoint, effort, seconds, self._proposed.get(endpoint, [])).runner.runs - before
+                )
         return cases
 
     def _result(

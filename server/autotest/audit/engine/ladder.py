@@ -19,7 +19,6 @@ from autotest.harness.dialect import detect_dialect
 from autotest.harness.learning import learn
 from autotest.harness.libraries import Libraries
 from autotest.harness.live_context import LiveContext, Skeleton, SkeletonRejected
-from autotest.harness.log_files import logging_properties
 from autotest.harness.plan import ContextPlan, Lessons
 from autotest.harness.planner import Ground, plan_context
 from autotest.harness.reach import Reach, code_with_inherited
@@ -61,7 +60,6 @@ class Ladder:
         beans = Beans(catalog, Libraries(catalog))
         dialect = detect_dialect(live.build, catalog)
         settings = read_project_settings(live.build.root)
-        settings = dataclasses.replace(settings, properties={**logging_properties(live.build), **settings.properties})
         self._ground = Ground(beans, WebLayer(beans), dialect, settings, runs_services)
         self._found: dict[str, Harness | Blocked] = {}
 
