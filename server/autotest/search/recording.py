@@ -25,9 +25,7 @@ def record(runner: Runner, selector: Selector, literals: Literals) -> list[Scena
     usual: tuple[list[Check], list[Verification]] | None = None
     for chosen, replays in zip(selector.chosen, _replay(runner, cases), strict=True):
         trial = replays[0]
-        if not trial.is_usable or any(
-            (other.behaviour, other.calls) != (trial.behaviour, trial.calls) for other in replays
-        ):
+        if not trial.is_usable or any(_course(runner, other) != _course(runner, trial) for other in replays):
             continue
         checks, verifications = stable_checks(literals, replays), MockUse(runner, literals, replays).verifications()
         known = None if chosen.purpose == "mutation" else usual
@@ -62,6 +60,11 @@ def scenario_of(runner: Runner, literals: Literals, chosen: Chosen, replays: Seq
         bits=trial.bits,
         lines=lines,
     )
+
+
+def _course(runner: Runner, trial: Trial) -> tuple[object, list[str]]:
+    """Without the filters' own calls, which a cache of theirs may spare."""
+    return trial.behaviour, [key for key in trial.calls if not runner.answers.answer(key).call.is_from_filter]
 
 
 def _replay(runner: Runner, cases: list[Case]) -> list[list[Trial]]:
