@@ -28,12 +28,17 @@ def steer(case: Case, slots: Sequence[Slot], operator: str, left: str | None, ri
     numbers = [(slot, value) for slot, value in values if slot.kind in NUMBER_KINDS and isinstance(value, int | float)]
     first, second = _number(left), _number(right)
     if first is not None and second is not None:
-        yield from _steer_numbers(numbers, first, second)
-        for mine, other in ((first, second), (second, first)):
-            if mine.is_integer() and other.is_integer():
-                yield from _steer_lengths_and_letters(texts, int(mine), int(other))
+        pairs = ((first, second), (second, first))
+        direct = [
+            change for mine, other in pairs for slot, n in numbers if n == mine for change in _around(slot, other)
+        ]
+        yield from direct
+        for mine, other in pairs if first.is_integer() and second.is_integer() else ():
+            yield from _steer_lengths_and_letters(texts, int(mine), int(other))
     for slot, text in texts:
         yield from ((slot, changed) for changed in _changed_texts(text, operator, left, right))
+    if first is not None and second is not None and (not direct or first == second):
+        yield from _guess_numbers(numbers, first, second)
     for slot, number in numbers if first is None and second is None else ():
         for own_text, other_text in ((left, right), (right, left)):  # a number inside a text, as in "order-" + id
             before, found, after = own_text.partition(str(number))
@@ -45,15 +50,8 @@ def steer(case: Case, slots: Sequence[Slot], operator: str, left: str | None, ri
                 yield from ((slot, day + str(value)[10:]) for day in _days_around(other_moment))
 
 
-def _steer_numbers(numbers: list[tuple[Slot, float]], first: float, second: float) -> Iterator[Change]:
-    is_direct = False
-    for mine, other in ((first, second), (second, first)):
-        for slot, value in numbers:
-            if value == mine:
-                is_direct = True
-                yield from _around(slot, other)
-    if is_direct and first != second:
-        return
+def _guess_numbers(numbers: list[tuple[Slot, float]], first: float, second: float) -> Iterator[Change]:
+    """For an operand that is a sum or a product of a slot's value."""
     for slot, value in numbers[:_MAX_SLOTS_TO_GUESS]:
         for mine, other in ((first, second), (second, first)):
             yield from _around(slot, value + other - mine)
