@@ -49,6 +49,9 @@ def gather_clues(catalog: Catalog, reach: Reach, web_reach: Reach) -> Clues:
     for method in (*reach.methods, *web_reach.methods):
         steps = [*method.steps, *[Step("", "", "", "", 0)] * 3]
         for index, step in enumerate(method.steps):
+            is_constants_name = step.kind == "getstatic" and steps[index + 1].name in ("name", "toString")
+            if is_constants_name and _KEY_LOOK_UP.fullmatch(f"{steps[index + 2].owner}.{steps[index + 2].name}"):
+                keys.setdefault(step.name, None)
             if step.kind != "text":
                 continue
             call, cast = steps[index + 1 : index + 3]

@@ -126,7 +126,8 @@ def _can_happen(runner: Runner, trial: Trial, slot: Slot, option: Option) -> boo
     if slot.origin == "caller" or slot.path[0] not in trial.calls:
         return slot.origin == "caller" and len(slot.path) < 3
     if len(slot.path) > 1:
-        return trial.verdict is Verdict.RAISED or slot.kind in ("enum", "boolean") or option.value is Shape.EMPTY
+        is_empty_list = option.value is Shape.EMPTY and any(other.value is Shape.TWO for other in slot.options)
+        return trial.verdict is Verdict.RAISED or slot.kind in ("enum", "boolean") or is_empty_list
     if not runner.answers.answer(slot.path[0]).call.is_look_up or option.value not in (Shape.NULL, Shape.EMPTY):
         return trial.verdict is Verdict.RAISED and not runner.answers.answer(slot.path[0]).call.is_write
     return _is_asked_by_client(runner, trial, slot.path[0])

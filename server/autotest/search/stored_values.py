@@ -27,7 +27,7 @@ from autotest.search.scalars import (
 )
 from autotest.search.sent_scalars import distinct
 from autotest.worker.classes import Annotations
-from autotest.worker.expressions import ArrayOf, Call, Edit, Edited, Expression, New, Static
+from autotest.worker.expressions import ArrayOf, Call, Constant, Edit, Edited, Expression, New, Static
 from autotest.worker.types import ARRAY, STRING, JavaType
 
 _MAX_DEPTH = 7
@@ -203,6 +203,8 @@ class StoredMap(Stored):
     def _entries(self) -> Mapping[str, Stored]:
         site, declared = self.site, self.site.type.argument(1)
         keys = (self.store.clues.map_keys if self.store.clues and len(site.path) < 4 else {}) or {"name": None}
+        key_type = self.store.fixtures.catalog.find(site.type.argument().name)
+        keys = dict.fromkeys(key_type.constants) if key_type and key_type.is_enum else keys
         return {
             key: stored_value(
                 self.store,
@@ -211,7 +213,7 @@ class StoredMap(Stored):
                 ),
             )
             for key, looked_up in keys.items()
-            if site.type.argument().simple_name in ("String", "Object")
+            if key_type and (key_type.is_enum or site.type.argument().simple_name in ("String", "Object"))
         }
 
     def _children(self, shape: Value) -> list[Stored]:
@@ -221,11 +223,15 @@ class StoredMap(Stored):
         is_jdks = self.site.type.name.startswith("java.")
         empty = New("java.util.LinkedHashMap", (), True) if is_jdks else New(self.site.type.name)
         puts = (
-            Edit("call", "put", (child.site.name, child.build(case)))
+            Edit("call", "put", (self._key(child.site.name), child.build(case)))
             for child in self._children(case.value_of(self.slot))
         )
         edits = tuple(puts)
         return Edited(empty, edits, self.site.type) if edits else empty
+
+    def _key(self, name: str) -> Expression:
+        key_type = self.site.type.argument()
+        return Constant(key_type.name, name) if self.store.fixtures.catalog.is_a(key_type.name, "Enum") else name
 
 
 class StoredAuthority(Stored):
