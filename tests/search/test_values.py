@@ -97,3 +97,9 @@ def test_types_are_read_with_arrays_wildcards_and_variables():
     java_type = parse_type("java.util.Map<#K,java.util.List<?<a.B$C>>[]>")
     assert java_type.concrete() == parse_type("java.util.Map<java.lang.Object,java.util.List<a.B$C>[]>")
     assert java_type.arguments[1].erased == "java.util.List[]"
+
+
+def test_only_a_value_that_breaks_one_constraint_has_a_message_that_lasts():
+    constraints = Constraints(required="NotBlank", required_count=1, max_size=8, patterns=["[a-z]+"], count=3)
+    sole = {option.phrase: constraints.is_sole_violation(option) for option in constraints.broken_texts("maple")}
+    assert sole == {"is empty": False, "is too long": True, "is malformed": True}

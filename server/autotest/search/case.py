@@ -36,6 +36,7 @@ class Option:
     value: Value
     phrase: str = ""  # completes the slot's label: "is blank"
     violates: str = ""  # the constraint that it breaks
+    is_sole_violation: bool = False  # known to break no other constraint
     is_enforced: bool = True  # whether validation was asked for where that constraint stands
     is_notable: bool = False  # worth a test whenever it changes the answer
     is_mistake: bool = False  # what clients get wrong

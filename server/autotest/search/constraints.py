@@ -36,6 +36,7 @@ class Constraints:
     truth: bool | None = None
     custom: list[str] = field(default_factory=list)
     count: int = 0
+    required_count: int = 0
 
     def fit_text(self, text: str) -> str:
         text = _FORMATS.get(self.text_format, text)
@@ -84,6 +85,20 @@ class Constraints:
         if self.max_size is not None and self.max_size <= 20:
             yield Option(Shape.TOO_MANY, "has too many entries", "Size")
 
+    def is_sole_violation(self, option: Option) -> bool:
+        value = option.value
+        if not option.violates or self.count == 1:
+            return bool(option.violates)
+        if self.custom or self.required_count > 1 or self.integer_digits is not None:
+            return False
+        if not isinstance(value, str):
+            return not (value is Shape.EMPTY and self.min_size and self.required == "NotEmpty")
+        broken = [matches(pattern, value) is not True for pattern in self.patterns]
+        broken.append(self.required in ("NotBlank", "NotEmpty") and not value.strip())
+        broken.append(not self.min_size <= len(value) <= (self.max_size or len(value)))
+        broken.append(bool(self.text_format and value) or self.low is not None or self.high is not None)
+        return sum(broken) == 1
+
     def _bounds(self, is_whole: bool) -> tuple[float, float]:
         step = 1 if is_whole else 0.5
         low = -math.inf if self.low is None else self.low + step * self.is_low_excluded
@@ -118,6 +133,7 @@ def _apply(constraints: Constraints, annotation: Annotation) -> None:
     if ".validation." not in annotation["@"] and ".validator." not in annotation["@"] or "message" not in annotation:
         return
     if name in ("NotNull", "NotEmpty", "NotBlank"):
+        constraints.required_count += 1
         constraints.required = name if constraints.required in ("", "NotNull") else constraints.required
     elif name in ("Size", "Length"):
         constraints.min_size = annotation["min"]

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from autotest.harness.live_context import Elsewhere
 from autotest.search.case import Case
 from autotest.search.mock_use import MockUse, worth_verifying
-from autotest.search.response_checks import stable_checks, worth_writing
+from autotest.search.response_checks import stable_checks, without_wording, worth_writing
 from autotest.search.runner import Runner
 from autotest.search.scenario import Check, Outcome, Scenario, Verification
-from autotest.search.selection import Chosen, Selector
+from autotest.search.selection import Chosen, Selector, changes
 from autotest.search.snapshots import Literals
 from autotest.search.trial import Trial, Verdict
 from autotest.worker.types import simple_name
@@ -17,6 +17,7 @@ from autotest.worker.types import simple_name
 # The two zones never share a date, and the second is more than a year on.
 FAR_EAST = Elsewhere("Pacific/Kiritimati", "de-DE", 0)
 FAR_WEST = Elsewhere("Etc/GMT+12", "tr-TR", 401 * 24 * 60 + 197)
+_VALIDATION_FAILURES = ("ConstraintViolationException", "HandlerMethodValidationException", "BindException")
 
 
 def record(runner: Runner, selector: Selector, literals: Literals) -> list[Scenario]:
@@ -28,6 +29,8 @@ def record(runner: Runner, selector: Selector, literals: Literals) -> list[Scena
         if not trial.is_usable or any(_course(runner, other) != _course(runner, trial) for other in replays):
             continue
         checks, verifications = stable_checks(literals, replays), MockUse(runner, literals, replays).verifications()
+        if selector.usual and _names_a_random_violation(runner, chosen.trial, selector.usual.case):
+            checks = without_wording(checks, trial)
         known = None if chosen.purpose == "mutation" else usual
         scenarios.append(
             dataclasses.replace(
@@ -60,6 +63,15 @@ def scenario_of(runner: Runner, literals: Literals, chosen: Chosen, replays: Seq
         bits=trial.bits,
         lines=lines,
     )
+
+
+def _names_a_random_violation(runner: Runner, trial: Trial, usual: Case) -> bool:
+    """Of several broken constraints, which comes first differs from JVM to JVM, and no replay in this one shows it."""
+    if not any(thrown.is_a(*_VALIDATION_FAILURES) for thrown in trial.causes) and not trial.errors:
+        return False
+    if trial.errors and not runner.stage.reports_first_violation_only:
+        return False  # we saw them all
+    return [option.is_sole_violation for _, option in changes(runner, trial, usual)] != [True]
 
 
 def _course(runner: Runner, trial: Trial) -> tuple[object, list[str]]:

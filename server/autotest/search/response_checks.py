@@ -34,6 +34,17 @@ def stable_checks(literals: Literals, replays: Sequence[Trial]) -> list[Check]:
     return list(dict.fromkeys(stable))
 
 
+def without_wording(checks: list[Check], trial: Trial) -> list[Check]:
+    code = ("$." + trial.envelope.key,) if trial.envelope else None
+    worded = [
+        c
+        for c in checks
+        if c.kind in ("json", "body", "field_error") and isinstance(c.expected, str) and c.subject != code
+    ]
+    shapes = [Check(c.kind, c.subject) if c.kind == "field_error" else _by_shape(c)[0] for c in worded]
+    return [check for check in checks if check not in worded] + shapes
+
+
 def worth_writing(checks: list[Check], usual: list[Check] | None, trial: Trial) -> list[Check]:
     """A test of a variation asserts what differs from the usual case, which asserts the rest."""
     code = ("$." + trial.envelope.key,) if trial.envelope else None

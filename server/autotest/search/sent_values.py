@@ -72,7 +72,12 @@ class Sent:
         is_sent = spot.is_sent and not self.constraints.must_be_null
         default = present if is_sent else Shape.ABSENT
         options = [Option(present, "is given"), *options]
-        options = [dataclasses.replace(option, is_enforced=spot.is_enforced) for option in distinct(options, default)]
+        options = [
+            dataclasses.replace(
+                option, is_enforced=spot.is_enforced, is_sole_violation=self.constraints.is_sole_violation(option)
+            )
+            for option in distinct(options, default)
+        ]
         label = (
             spot.name if len(spot.ancestors) < 2 else ".".join([part for part in spot.path if not part.isdigit()][-2:])
         )

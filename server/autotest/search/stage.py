@@ -97,6 +97,11 @@ class Stage:
         )
 
     @functools.cached_property
+    def reports_first_violation_only(self) -> bool:
+        steps = (step for name in self.plan.beans for code in self.catalog.code(name) for step in code.steps)
+        return any(step.name in ("failFast", "hibernate.validator.fail_fast") for step in steps)
+
+    @functools.cached_property
     def exception_handlers(self) -> list[Method]:
         infos = filter(None, map(self.catalog.find, sorted(self._real)))
         return [method for info in infos for method in info.methods if method.annotations.has("ExceptionHandler")]
