@@ -117,8 +117,12 @@ def _is_artefact(trial: Trial) -> bool:
 
 
 def _can_happen(runner: Runner, trial: Trial, slot: Slot, option: Option) -> bool:
+    writes = [index for index, key in enumerate(trial.calls) if runner.answers.answer(key).call.is_write]
+    # A mock says that a write changed a row even where the real one could have found none.
     if slot.origin == "request":
-        return True
+        return not (writes and option.value is Shape.ABSENT and is_identifier(slot.label))
+    if writes and option.value is Shape.NULL and slot.path[0] in trial.calls[writes[0] + 1 :]:
+        return False
     if not option.is_realistic or (
         option not in slot.options and slot.kind == "text" and trial.verdict is Verdict.CRASH
     ):
@@ -207,7 +211,12 @@ def _matters(runner: Runner, slot: Slot, option: Option, trial: Trial) -> bool:
     verb, place = runner.handler.verb, slot.path[0]
     if option.value is Shape.ABSENT and (place, verb) != ("body", "POST"):
         return False
-    return place not in ("body", "form", "part") or (verb in ("POST", "PUT") and not _goes_nowhere(runner, slot, trial))
+    calls = [runner.answers.answer(key).call for key in trial.calls[trial.observed["callsBeforeHandler"] :]]
+    if calls and is_identifier(slot.label):
+        return False  # the real look-up would find nothing under such an id
+    only_reads = bool(calls) and not any(call.is_write for call in calls)
+    is_used = verb in ("POST", "PUT") and not only_reads and not _goes_nowhere(runner, slot, trial)
+    return place not in ("body", "form", "part") or is_used
 
 
 def _goes_nowhere(runner: Runner, slot: Slot, trial: Trial) -> bool:
