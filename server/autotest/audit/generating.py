@@ -3,7 +3,7 @@
 import threading
 import time
 import traceback
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
@@ -22,6 +22,7 @@ from autotest.audit.workers import Workers, fitting_jobs
 from autotest.errors import AutotestError, Cancelled
 from autotest.events import Event, Listener, Noted, Progressed
 from autotest.graph.endpoint import Endpoint
+from autotest.harness.plan import Lessons
 from autotest.maven.module_build import ModuleBuild
 from autotest.results import EndpointResult, Generation, Reason
 
@@ -80,6 +81,7 @@ class Generator:
     stop: threading.Event
     searched: dict[Controller, Searched] = field(default_factory=dict)
     seconds_spent: float = 0
+    _lessons: defaultdict[str, dict[str, Lessons]] = field(default_factory=lambda: defaultdict(dict))  # by module
     _progress: tuple[int, int] = (0, 0)  # controllers done, and in all
 
     @property
@@ -133,7 +135,7 @@ class Generator:
         options = self.options
         budget = None if options.budget_seconds is None else (self._budget - self.seconds_spent) / calls
         choices = GenerationOptions(options.depth, options.seed, budget, options.update, options.skip_runtime)
-        return ModuleSession(self.modules[module], self.tool_jars, choices, self._tell)
+        return ModuleSession(self.modules[module], self.tool_jars, choices, self._tell, self._lessons[module])
 
     def _tell(self, event: Event) -> None:
         """A session knows only its own controller, not how far the audit is."""

@@ -29,6 +29,7 @@ from autotest.results import EndpointResult, Generation, WrittenTest
 from autotest.search.case import Case
 from autotest.search.handler import NotMapped
 from autotest.search.snapshots import Literals
+from autotest.search.stand_ins import has_stand_in
 from autotest.search.trial import Verdict
 from autotest.worker.assembly import ToolJars, find_library
 from autotest.worker.jvm import JvmLost
@@ -51,11 +52,17 @@ class ModuleSession:
     """For one thread at a time, but `close` may come from any. It never writes to the user's tree."""
 
     def __init__(
-        self, build: ModuleBuild, tool_jars: ToolJars, options: GenerationOptions, listener: Listener = ignore
+        self,
+        build: ModuleBuild,
+        tool_jars: ToolJars,
+        options: GenerationOptions,
+        listener: Listener = ignore,
+        lessons: dict[str, Lessons] | None = None,
     ) -> None:
+        """Sessions of one module that share `lessons` find each context only once."""
         self._build, self._options, self._listener = build, options, listener
         self._live = LiveContext(build, tool_jars)
-        self._lessons: dict[str, Lessons] = {}
+        self._lessons = {} if lessons is None else lessons
         self._ladder: Ladder | None = None
         self._search: ControllerSearch | None = None
         self._proposed: dict[Endpoint, list[Case]] = {}
@@ -210,9 +217,11 @@ class ModuleSession:
         found = search.search_of(endpoint)
         example = found.runner.request.build(found.selector.usual.case if found.selector.usual else Case()).as_http()
         if any(test.is_success for test in tests):
+            if found.selector.usual and has_stand_in(found.runner, found.selector.usual):
+                context += "-stubbed"
             return EndpointResult(endpoint, "tested", context, None, tests, example)
         successful = [trial for trial in found.runner.tried.values() if trial.verdict is Verdict.SUCCESS]
-        reason = why_not_tested(graph, successful or found.runner.tried.values())
+        reason = why_not_tested(graph, search.harness.stage.ground, successful or found.runner.tried.values())
         return EndpointResult(endpoint, "partial" if tests else "blocked", context, reason, tests, example)
 
     def _endpoint_search(self, graph: ProjectGraph, endpoint: Endpoint) -> EndpointSearch:

@@ -202,9 +202,10 @@ class LiveContext:
         arguments = {
             "class": class_name,
             "mocks": [mock.field for mock in plan.plain_mocks],
-            "setUp": [SET_UP] * bool(plan.set_up or plan.static_mocks or plan.spies or plan.inner_clients),
+            "spies": [spy.field for spy in plan.spies],
+            "setUp": [SET_UP] if plan.needs_set_up else [],
             "staticMocks": {mock.field: mock.type.name for mock in plan.static_mocks},
-            "afterEachCase": [CLEAN_UP] * bool(plan.clean_up),
+            "afterEachCase": [CLEAN_UP] if plan.clean_up else [],
         }
         self._started = (skeleton, class_name)
         try:

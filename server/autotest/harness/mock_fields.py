@@ -38,7 +38,7 @@ class MockFields:
         simple = java_type.name.rpartition(".")[2].replace("$", "")
         if simple[0] == "I" and simple[1:2].isupper() and simple[2:3].islower():
             simple = simple[1:]
-        name = hint if hint.isidentifier() else decapitalized(simple)
+        name = hint if hint.isidentifier() else decapitalized(simple.removesuffix("Impl") or simple)
         for part in reversed(package_of(java_type.name).split(".")):
             name = part + capitalized(name) if name in self._taken else name
         self._taken.add(name)

@@ -23,11 +23,11 @@ class Mock:
 
 @dataclass(frozen=True, slots=True)
 class Spy:
-    """A real bean of which a few inherited methods answer true without running."""
+    """A real bean that a test can answer for, call by call."""
 
     field: str
     type: JavaType
-    methods: tuple[str, ...]
+    methods: tuple[str, ...]  # inherited ones that need a connection: they answer true in every test
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +64,10 @@ class ContextPlan:
         return (*self.mocks, *(client.mock for client in self.inner_clients))
 
     @property
+    def needs_set_up(self) -> bool:
+        return bool(self.set_up or self.static_mocks or self.inner_clients or any(spy.methods for spy in self.spies))
+
+    @property
     def label(self) -> str:
         return self.rung + ("-unfiltered" if not self.has_filters and RUNGS.index(self.rung) < 2 else "")
 
@@ -77,6 +81,7 @@ class Lessons:
     added: list[str] = field(default_factory=list)
     left_out: set[str] = field(default_factory=set)  # never real: mocked where something needs them
     static_mocks: set[str] = field(default_factory=set)
+    spied: set[str] = field(default_factory=set)  # real beans that some endpoint's requests never get through
     properties: dict[str, str] = field(default_factory=dict)
     proxies_classes: bool = False
 

@@ -282,7 +282,7 @@ class _Planner:
         for name in sorted(self._real):
             inherited = {step.name for step in calls if self._beans.is_subtype(name, step.owner)}
             inherited -= {code.name for code in self._catalog.code(name)}
-            if inherited and self._catalog.is_visible(name, self._package):
+            if (inherited or name in self._lessons.spied) and self._catalog.is_visible(name, self._package):
                 yield Spy(self._mocks.field_for(JavaType(name)).field, JavaType(name), tuple(sorted(inherited)))
 
     def _inner_clients(self) -> Iterator[InnerClient]:

@@ -21,8 +21,12 @@ def static_boundaries(beans: Beans, roots: Iterable[Code]) -> list[str]:
 
 
 def is_static_helper(beans: Beans, name: str) -> bool:
+    """It may also be a bean, but only so that Spring's setters fill its static fields."""
     methods = [code for code in beans.catalog.code(name) if not code.name.startswith(("<", "lambda$"))]
-    return bool(methods) and name not in beans.components and all(code.modifiers & STATIC for code in methods)
+    if name in beans.components:
+        is_plain = len(beans.components[name].supertypes) <= 2
+        methods = [code for code in methods if is_plain and not code.name.startswith("set")]
+    return bool(methods) and all(code.modifiers & STATIC for code in methods)
 
 
 def _needs_application(beans: Beans, name: str) -> bool:

@@ -48,6 +48,8 @@ class WebLayer:
         self._beans = beans
         self._catalog = beans.catalog
         self.members = [name for name in beans.components if self._belongs(name) and not self.is_heavy(name)]
+        made_elsewhere = (method.returns.name for maker, method in beans.factory_methods if maker not in self.members)
+        self.members += dict.fromkeys(filter(self.is_holder, made_elsewhere))
 
     def is_or_makes(self, name: str, *kinds: str) -> bool:
         types = (name, *(product.name for product in self._beans.products(name)))
@@ -64,7 +66,7 @@ class WebLayer:
 
     def is_holder(self, name: str) -> bool:
         """Whether it keeps the context in a static field."""
-        if name not in self._beans.components or not self._catalog.is_a(name, *HOLDERS):
+        if not self._catalog.owns(name) or not self._catalog.is_a(name, *HOLDERS):
             return False
         info = self._catalog.find(name)
         stores = (

@@ -16,6 +16,8 @@ def write_stub(block: Block, stub: Stub) -> None:
     call = stub.call
     steps = [_answer(block, call, answer) for answer in stub.answers]
     target, arguments = _target(block, call), _arguments(block, call, stub.matchers, {})
+    if call.is_on_spy:
+        block.lines.append(f"// No generated request gets through the real {call.method.name}.")
     if call.is_static:
         head = f"{target}.when(() -> {_static_call(block, call, arguments)})"
     elif _is_typed_plainly(stub):
@@ -64,18 +66,20 @@ def write_verification(block: Block, verification: Verification) -> None:
 def _answer(block: Block, call: MockCall, answer: Expression) -> tuple[str, str]:
     if isinstance(answer, tree.Throw):
         return "Throw", block.text(answer.exception)
+    if answer == tree.Unstubbed() and call.method.returns.name != "void":
+        return "Answer", block.imports.member(MOCKITO, "RETURNS_DEFAULTS")
     if any(isinstance(node, tree.Argument) for node in walk(answer)):
         return "Answer", f"call -> {block.text(answer)}"
     return ("Nothing", "") if call.method.returns.name == "void" else ("Return", block.text(answer))
 
 
 def _is_typed_plainly(stub: Stub) -> bool:
-    """Else `thenReturn` would not compile, and `doReturn` takes its place."""
+    """Else `thenReturn` would not compile or `when` would run a spy's real method, and `doReturn` takes its place."""
     returns = stub.call.method.returns
     is_inferred = any(part.name in stub.call.method.variables for part in returns.parts()) and returns.arguments
     only_computes = all(any(isinstance(node, tree.Argument | tree.Throw) for node in walk(a)) for a in stub.answers)
     is_plain = not (stub.call.is_chained or is_inferred or any(part.name == "?" for part in returns.parts()))
-    return returns.name != "void" and (is_plain or only_computes)
+    return returns.name != "void" and not stub.call.is_on_spy and (is_plain or only_computes)
 
 
 def _target(block: Block, call: MockCall) -> str:

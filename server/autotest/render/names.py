@@ -73,7 +73,7 @@ def _when(conditions: Sequence[str]) -> str:
 def _camel(text: str, spells_symbols: bool = False) -> str:
     if spells_symbols:
         text = re.sub(
-            r'(?<=is )"\W*"$', lambda quoted: " ".join(_SYMBOLS.get(c, "") for c in quoted[0]).strip() or "other", text
+            r'(?<=s )"\W*"$', lambda quoted: " ".join(_SYMBOLS.get(c, "") for c in quoted[0]).strip() or "other", text
         )
         text = re.sub(
             r"(?<= )-(?=\d)|(?<=\d)\.(?=\d)", lambda symbol: f" {_SYMBOLS[symbol[0]]} ", re.sub(r"\.0$", "", text)
@@ -85,7 +85,8 @@ def _camel(text: str, spells_symbols: bool = False) -> str:
 
 def _result_words(outcome: Outcome) -> str:
     if outcome.exception:
-        return "isRefusedWith" + (outcome.exception.removesuffix("Exception") or outcome.exception)
+        is_generic = outcome.exception in ("Exception", "RuntimeException")
+        return "isRefused" if is_generic else f"isRefusedWith{outcome.exception.removesuffix('Exception')}"
     if outcome.code:
         return "fails" if outcome.code == "False" else f"failsWithCode{_camel(outcome.code.replace('-', 'Minus '))}"
     if outcome.is_redirect:

@@ -11,6 +11,7 @@ from autotest.harness.libraries.rule import Content
 from autotest.harness.reach import Reach
 from autotest.search.case import Case, Option, Shape, Slot, Throws
 from autotest.search.scalars import scalar_kind
+from autotest.search.stage import Stage
 from autotest.search.stored_values import Site, Store, Stored, noun_of, stored_value
 from autotest.worker.classes import Code, Method
 from autotest.worker.expressions import Argument, Edit, Edited, Expression, New, Throw, Unstubbed
@@ -45,6 +46,7 @@ class MockCall:
     is_from_filter: bool  # first made by a filter that looks for a token, where the test signs in without one
     is_overloaded: bool
     has_own_code: bool  # the project implements it
+    is_on_spy: bool  # the real method runs, unless the case stands in for it
 
     @property
     def is_write(self) -> bool:
@@ -88,7 +90,11 @@ class Answer:
         if call.returns.name == "void":
             options = throwing
         self.slot = dataclasses.replace(self._value.slot, options=tuple(options), call=call.method.name)
-        if call.is_from_filter and not root.endswith(LATER):
+        if call.is_on_spy and not root.endswith(LATER):
+            answers = (Option(self.slot.default, "is stubbed"), *self.slot.options)
+            unreal = tuple(dataclasses.replace(option, is_realistic=False) for option in answers)
+            self.slot = dataclasses.replace(self.slot, default=Shape.UNSTUBBED, options=unreal)
+        elif call.is_from_filter and not root.endswith(LATER):
             self.slot = dataclasses.replace(self.slot, default=Shape.UNSTUBBED, options=(Option(self.slot.default),))
 
     def slots(self, case: Case) -> Iterator[Slot]:
@@ -101,7 +107,10 @@ class Answer:
         value = case.value_of(self.slot)
         if isinstance(value, Throws):
             return Throw(self._failures.get(value.exception))
-        return Unstubbed() if value is Shape.UNSTUBBED else self._value.build(case)
+        if value is Shape.UNSTUBBED:
+            return Unstubbed()
+        built = self._value.build(case)
+        return None if self.call.is_on_spy and built == Unstubbed() else built
 
     def _label(self, store: Store) -> str:
         held = self.call.returns
@@ -125,14 +134,13 @@ class Answer:
 class Answers:
     """The answers of one endpoint's mocks. It learns of a call when the worker first asks about it."""
 
-    def __init__(
-        self, store: Store, mocks: dict[str, JavaType], static_mocks: frozenset[str], sign_in_filters: frozenset[str]
-    ) -> None:
+    def __init__(self, store: Store, stage: Stage) -> None:
         self._store = store
         self._catalog = store.fixtures.catalog
-        self._mocks = mocks
-        self._static_mocks = static_mocks
-        self._sign_in_filters = sign_in_filters
+        self._mocks = stage.mocks | stage.spies
+        self._spies = stage.spies
+        self._static_mocks = {mock.field for mock in stage.plan.static_mocks}
+        self._sign_in_filters = stage.sign_in_filters
         self._questions: dict[str, dict[str, Any]] = {}
         self._answers: dict[str, Answer] = {}
 
@@ -164,8 +172,12 @@ class Answers:
         return [self.answer(root).build(case) for root in roots]
 
     def changed(self, case: Case) -> dict[str, list[Expression]]:
-        keys = (path[0].removesuffix(LATER) for path in case)
-        return {key: self.sequence(key, case) for key in keys if key in self._questions}
+        keys = {path[0].removesuffix(LATER) for path in case} & self._questions.keys()
+        return {key: self.sequence(key, case) for key in sorted(keys) if not self._runs_for_real(key, case)}
+
+    def _runs_for_real(self, key: str, case: Case) -> bool:
+        answer = self.answer(key)
+        return answer.call.is_on_spy and case.value_of(answer.slot) is Shape.UNSTUBBED
 
     def _read_call(self, question: dict[str, Any]) -> MockCall:
         key = question["key"]
@@ -202,6 +214,7 @@ class Answers:
             self._is_in_sign_in_filter(question["frames"]),
             len(shadowed) > 1,
             bool(self._real_code(mock_type, method)),
+            mock in self._spies,
         )
 
     def _is_in_sign_in_filter(self, frames: list[Any]) -> bool:

@@ -61,8 +61,10 @@ class Slot:
         return next(known, Option(value))
 
     def describe(self, value: Value) -> str:
-        label = self.call if isinstance(value, Throws) else self.label
-        return f"{label} {self.option(value).phrase or 'is ' + shown(value)}".strip()
+        phrase = self.option(value).phrase or f"is {shown(value)}"
+        if self.call and self.label.endswith(self.call) and isinstance(value, str | int | float):
+            return f"{self.call} {phrase.replace('is ', 'returns ', 1)}"
+        return f"{self.call if isinstance(value, Throws) else self.label} {phrase}".strip()
 
 
 class Case(Mapping[Path, Value]):

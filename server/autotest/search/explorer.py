@@ -37,33 +37,40 @@ class Explorer:
         self._expanded: list[tuple[Trial, list[Slot]]] = []
         self._paired: set[Path] = set()
         self._last_find = 0
-        self._has_succeeded = False
+        self.has_succeeded = False
 
     def explore(self, effort: int, deadline: float, seeds: Iterable[Case] = ()) -> None:
         """Stops when nothing new has come for a while. A later call goes on from there."""
-        runner, size = self.runner, self.runner.handler.clues.size
-        limit = runner.spent + min(_MOST_CASES, 250 + 20 * size) * effort
-        patience = min(600, 60 + 6 * size) * effort
+        runner, clues = self.runner, self.runner.handler.clues
+        limit = runner.spent + min(_MOST_CASES, 250 + 20 * clues.size) * effort
+        patience = min(600, 60 + 6 * clues.size) * effort
+        # Once a case has succeeded, only a decision in the code can lead to anything new.
+        patience_after_success = min(patience, 30 * (1 + clues.decisions) * effort)
         self._last_find = runner.spent
         self.offer(Case())
-        for case in seeds if not self._has_succeeded else ():
+        for case in seeds if not self.has_succeeded else ():
             self.offer(case)
         candidates = itertools.chain(self._queued(), self._random(random.Random(f"{self._seed} {effort}"), patience))
         for is_urgent, case in candidates:
-            is_idle = runner.spent - self._last_find > patience * (1 if self._has_succeeded else 3)
+            is_idle = runner.spent - self._last_find > (patience_after_success if self.has_succeeded else 3 * patience)
             if runner.spent >= limit or time.monotonic() > deadline or (is_idle and not is_urgent):
                 return
             self.offer(case)
 
-    def search_until(self, is_enough: Callable[[Trial], bool], limit: int) -> bool:
+    def search_until(self, is_enough: Callable[[Trial], bool], limit: int) -> Trial | None:
         self.offer(Case())
         queued = self._queued()
-        while not any(map(is_enough, self.found)):
+        while (enough := next(filter(is_enough, self.found), None)) is None:
             candidate = next(queued, None) if self.runner.spent < limit else None
             if candidate is None:
-                return False
+                break
             self.offer(candidate[1])
-        return True
+        return enough
+
+    @property
+    def furthest(self) -> Trial:
+        """Of two that came as far, a crash says more than a refusal about what is in the way."""
+        return max(self.found, key=lambda trial: (trial.has_entered, trial.bits.bit_count(), not trial.is_usable))
 
     def offer(self, case: Case) -> bool:
         """Runs a case, and says whether it brought something new."""
@@ -84,12 +91,12 @@ class Explorer:
         self._bits |= trial.bits
         self.usable_bits |= trial.bits if trial.is_usable else 0
         self.found.append(trial)
-        is_first_success = trial.verdict is Verdict.SUCCESS and not self._has_succeeded
-        self._has_succeeded |= is_first_success
+        is_first_success = trial.verdict is Verdict.SUCCESS and not self.has_succeeded
+        self.has_succeeded |= is_first_success
         if is_first_success:
             self._tried_values.clear()
             self._steered_sites.clear()
-        if is_new_code or is_first_success or not self._has_succeeded:
+        if is_new_code or is_first_success or not self.has_succeeded:
             self._last_find = self.runner.spent
             self._expand(trial)
         elif is_new_pair:
@@ -105,7 +112,7 @@ class Explorer:
         is_dead_end = (
             any(option.is_mistake or option.violates for option in options) and trial.verdict is not Verdict.SUCCESS
         )
-        if trial.stopped_by in ("hang", "crash") or (is_dead_end and (self._has_succeeded or not trial.has_entered)):
+        if trial.stopped_by in ("hang", "crash") or (is_dead_end and (self.has_succeeded or not trial.has_entered)):
             return
         self._expanded.append((trial, slots))
         # Until one case succeeds, the one that came furthest goes first.
@@ -115,7 +122,7 @@ class Explorer:
         for tier, cases in (
             (_UNTRIED, self._varied(trial, slots, _UNTRIED)),
             (_UNTRIED, steered[True]),
-            (_STEERED, self._varied(trial, slots, _STRUCTURAL) if not self._has_succeeded else iter(())),
+            (_STEERED, self._varied(trial, slots, _STRUCTURAL) if not self.has_succeeded else iter(())),
             (_STRUCTURAL, steered[False]),
             (_STRUCTURAL, self._varied(trial, slots, _STRUCTURAL)),
             (_REPEATED, self._varied(trial, slots, _REPEATED)),

@@ -101,7 +101,8 @@ class MockUse:
             return matcher
         first, *others = [list(self._facts(other)) if other else [] for other in snapshots]
         facts = [fact if all(fact in run for run in others) else _by_shape(fact) for fact in first]
-        kept = tuple(dict.fromkeys(fact for fact in facts if fact))
+        is_id_ours = call.key.endswith("|new")  # the stub itself sets it
+        kept = tuple(dict.fromkeys(fact for fact in facts if fact and not (is_id_ours and fact.getters == ("getId",))))
         return dataclasses.replace(matcher, kind="captor", captured=captured, facts=kept) if kept else matcher
 
     def _facts(self, snapshot: dict[str, Any]) -> Iterator[Fact]:
@@ -171,9 +172,8 @@ def worth_verifying(own: list[Verification], usual: list[Verification] | None, t
             if known.times != verification.times or any(matcher.kind != "any" for matcher in matchers):
                 differing.append(dataclasses.replace(verification, matchers=matchers))
     called = {key.partition("|")[0] for key in trial.calls}
-    missing = [
-        v for v in usual if v.call.is_write and v.call.key.partition("|")[0] not in called and not v.call.is_chained
-    ]
+    writes = (v for v in usual if v.call.is_write and not v.call.is_chained and not v.call.is_on_spy)
+    missing = [v for v in writes if v.call.key.partition("|")[0] not in called]
     nevers = [Verification(v.call, tuple(Matcher("any", m.erased) for m in v.matchers), 0) for v in missing]
     return differing + nevers[: _MOST_NEVERS if trial.has_entered else 0]
 

@@ -12,6 +12,7 @@ from autotest.search.scenario import Check, Outcome, Scenario, Verification
 from autotest.search.selection import Chosen, Selector, changes
 from autotest.search.snapshots import Literals
 from autotest.search.trial import Trial, Verdict
+from autotest.search.trimming import trimmed
 from autotest.worker.types import simple_name
 
 # The two zones never share a date, and the second is more than a year on.
@@ -21,7 +22,7 @@ _VALIDATION_FAILURES = ("ConstraintViolationException", "HandlerMethodValidation
 
 
 def record(runner: Runner, selector: Selector, literals: Literals) -> list[Scenario]:
-    cases = list(map(selector.plain, selector.chosen))
+    cases = [trimmed(runner, chosen, selector.usual) for chosen in selector.chosen]
     scenarios = []
     usual: tuple[list[Check], list[Verification]] | None = None
     for chosen, replays in zip(selector.chosen, _replay(runner, cases), strict=True):

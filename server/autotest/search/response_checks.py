@@ -35,7 +35,7 @@ def stable_checks(literals: Literals, replays: Sequence[Trial]) -> list[Check]:
 
 
 def without_wording(checks: list[Check], trial: Trial) -> list[Check]:
-    code = ("$." + trial.envelope.key,) if trial.envelope else None
+    code = _code_subject(trial)
     worded = [
         c
         for c in checks
@@ -47,7 +47,7 @@ def without_wording(checks: list[Check], trial: Trial) -> list[Check]:
 
 def worth_writing(checks: list[Check], usual: list[Check] | None, trial: Trial) -> list[Check]:
     """A test of a variation asserts what differs from the usual case, which asserts the rest."""
-    code = ("$." + trial.envelope.key,) if trial.envelope else None
+    code = _code_subject(trial)
     if usual is not None:
         subjects = {check.subject for check in checks}
         gone = [
@@ -65,6 +65,10 @@ def worth_writing(checks: list[Check], usual: list[Check] | None, trial: Trial) 
     json_checks = [check for check in checks if check.kind.startswith("json")]
     kept = sorted(json_checks, key=_importance)[:_MOST_JSON_CHECKS]
     return [check for check in checks if check not in json_checks or check in kept]
+
+
+def _code_subject(trial: Trial) -> tuple[str] | None:
+    return (f"$.{trial.envelope.key}",) if trial.envelope else None
 
 
 def _depth(check: Check) -> int:
@@ -148,7 +152,7 @@ def _body_checks(literals: Literals, trial: Trial) -> Iterator[Check]:
     body, content_type = trial.observed.get("body"), (trial.observed.get("contentType") or "").partition(";")[0]
     if trial.json is not None:
         for path, value in _leaves("$", trial.json):
-            is_unordered = len(trial.errors) > 1 and not (trial.envelope and path == "$." + trial.envelope.key)
+            is_unordered = len(trial.errors) > 1 and (path,) != _code_subject(trial)
             if not is_unordered and (
                 trial.verdict is Verdict.SUCCESS
                 and not path.startswith(("$.pageable.", "$.sort."))

@@ -31,9 +31,7 @@ class Runner:
         store = Store(stage.fixtures, handler.clues, known_authorities(stage, handler))
         self.request = RequestModel(stage, handler, store)
         self.caller = Caller(stage, handler, store)
-        self.answers = Answers(
-            store, stage.mocks, frozenset(mock.field for mock in stage.plan.static_mocks), stage.sign_in_filters
-        )
+        self.answers = Answers(store, stage)
         self.tried: dict[Case, Trial] = {}
         self.runs = 0
         self.spent = 0  # in ordinary cases; counted and not timed, so that a seed always gives the same search
@@ -50,7 +48,14 @@ class Runner:
             self.tried[case] = self.run(case)
         return self.tried[case]
 
-    def run(self, case: Case, in_detail: bool = False, with_lines: bool = False, loop_limit: int = LOOP_LIMIT) -> Trial:
+    def run(
+        self,
+        case: Case,
+        in_detail: bool = False,
+        with_lines: bool = False,
+        with_real_calls: bool = False,
+        loop_limit: int = LOOP_LIMIT,
+    ) -> Trial:
         before, request = self.script(case)
         answers = self.answers.changed(case)
         try:
@@ -64,6 +69,7 @@ class Runner:
                 handler=self.handler.entry_point,
                 inDetail=in_detail,
                 withLines=with_lines,
+                withRealCalls=with_real_calls,
                 loopLimit=loop_limit,
             )
         except OperationFailed as failed:  # the request or its caller could not even be built

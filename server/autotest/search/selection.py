@@ -11,13 +11,11 @@ from autotest.search.examples import OTHER_ID
 from autotest.search.explorer import Explorer
 from autotest.search.runner import Runner
 from autotest.search.trial import Trial, Verdict
-from autotest.worker.expressions import Unstubbed
 
 Purpose = Literal["usual", "notable", "coverage", "mutation"]
 
 _HOLLOW = ("", " ", Shape.ABSENT, Shape.EMPTY)
 _CANDIDATES_FOR_USUAL = 150
-_FEW_PARAMETERS = 3
 _MOST_ODD_CASES = 10  # that are shrunk in the hope of finding a plausible one
 
 
@@ -67,50 +65,6 @@ class Selector:
             self._cover(self.usual, covered)
             self._show_each_refusal(self.usual)
 
-    def plain(self, chosen: Chosen) -> Case:
-        """The case as its test shows it. A variation of a long query keeps only the parameters that it is about."""
-        runner, trial, usual = self.runner, chosen.trial, self.usual
-        sent = [
-            slot
-            for slot in runner.request.slots(trial.case)
-            if slot.path[0] in ("query", "form")
-            and slot.kind != "shape"
-            and trial.case.value_of(slot) is not Shape.ABSENT
-        ]
-        if usual and chosen.purpose != "usual" and not runner.handler.is_changing and len(sent) > _FEW_PARAMETERS:
-            own_bits, named = trial.bits & ~usual.bits, trial.case.differences(usual.case)
-            for slot in (slot for slot in sent if slot.path not in named):
-                shorter = runner.attempt(trial.case.changed(slot, Shape.ABSENT))
-                if (shorter.behaviour, shorter.calls) == (trial.behaviour, trial.calls) and _is_as(
-                    shorter, trial, own_bits
-                ):
-                    trial = shorter
-        return self.without_idle_parts(trial)
-
-    def without_idle_parts(self, trial: Trial) -> Case:
-        """The case without the caller, token and stubs that make no difference."""
-        runner, case = self.runner, trial.case
-
-        def is_same(other: Trial) -> bool:
-            is_alike = (other.behaviour, other.calls) == (trial.behaviour, trial.calls) and not trial.bits & ~other.bits
-            return is_alike and all(_shape_of(other, part) == _shape_of(trial, part) for part in ("body", "redirect"))
-
-        slots = runner.slots(trial)
-        idle = [(slot, Shape.ABSENT) for slot in (runner.caller.csrf, runner.caller.slot) if slot in slots]
-        for key in dict.fromkeys(trial.calls):
-            answer = runner.answers.answer(key)
-            is_changed = case.touches((key,)) or case.touches((key + LATER,))
-            if (
-                not is_changed
-                and answer.build(case) != Unstubbed()
-                and (answer.call.is_write or not trial.has_entered or "view" not in trial.observed)
-            ):
-                idle.append((answer.slot, Shape.UNSTUBBED))
-        for slot, value in idle:
-            if is_same(runner.attempt(case.changed(slot, value))):
-                case = case.changed(slot, value)
-        return case
-
     def _choose_usual(self, covered: int) -> None:
         runner = self.runner
         usable = [trial for trial in runner.tried.values() if trial.is_usable and trial.has_entered]
@@ -133,7 +87,7 @@ class Selector:
         best = min(simplest, key=oddness, default=None)
         if best is None or (self.usual is not None and not successes):
             return
-        self.usual = usual = shrink(runner, best, Case(), lambda other: _is_as(other, best, best.bits))
+        self.usual = usual = shrink(runner, best, Case(), lambda other: runs_as(other, best, best.bits))
         conditions = () if successes else describe(runner, usual, Case())
         self.chosen = [
             Chosen(usual, "usual", conditions),
@@ -236,7 +190,7 @@ class Selector:
         shown = {chosen.trial.behaviour for chosen in self.chosen}
         for found in self._explorer.found:
             if found.has_entered and found.is_usable and found.thrown and found.behaviour not in shown:
-                trial = shrink(runner, found, usual.case, functools.partial(_behaves_as, found))
+                trial = shrink(runner, found, usual.case, functools.partial(behaves_as, found))
                 if all(
                     o.is_realistic and not (o.is_mistake or o.violates) for _, o in changes(runner, trial, usual.case)
                 ):
@@ -244,10 +198,10 @@ class Selector:
                     self.chosen.append(Chosen(trial, "notable", describe(runner, trial, usual.case)))
 
     def _shrunk(self, trial: Trial, gain: int, toward: Case) -> Trial:
-        return shrink(self.runner, trial, toward, lambda other: _is_as(other, trial, gain))
+        return shrink(self.runner, trial, toward, lambda other: runs_as(other, trial, gain))
 
 
-def _is_as(other: Trial, trial: Trial, bits: int) -> bool:
+def runs_as(other: Trial, trial: Trial, bits: int) -> bool:
     return other.verdict is trial.verdict and other.bits & bits == bits and other.has_entered >= trial.has_entered
 
 
@@ -255,15 +209,9 @@ def _is_plausible(runner: Runner, trial: Trial, usual: Case) -> bool:
     return all(option.is_realistic or option.is_notable for _, option in changes(runner, trial, usual))
 
 
-def _behaves_as(trial: Trial, other: Trial) -> bool:
+def behaves_as(trial: Trial, other: Trial) -> bool:
     return other.behaviour == trial.behaviour
 
 
 def _is_routed(trial: Trial) -> bool:
     return trial.has_entered or not (trial.status in (404, 405) and not trial.calls)
-
-
-def _shape_of(trial: Trial, part: str) -> str:
-    """Without the digits of timestamps, which would make every two answers differ."""
-    text = str(trial.observed.get(part))
-    return "".join(letter for letter in text if not letter.isdigit()) if "timestamp" in text else text

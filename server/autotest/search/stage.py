@@ -31,11 +31,12 @@ class Stage:
         self.live, self.ground, self.plan, self.package = live, ground, plan, package
         self.catalog = ground.beans.catalog
         self.mocks = {mock.field: mock.type for mock in (*plan.plain_mocks, *plan.static_mocks)}
-        self.fixtures = Fixtures(ground.beans, ground.dialect.language_level, package, self.mocks)
+        self.spies = {spy.field: spy.type for spy in plan.spies}
+        self.fixtures = Fixtures(ground.beans, ground.dialect.language_level, package, {*self.mocks, *self.spies})
         self.wire = WireFormat(self.catalog, self._text_of)
         filters = (name for name in self.catalog.headers if self._is_filter(name))
         self.sign_in_filters = frozenset(filters if plan.has_security_chain else ())
-        self.features = Features(lambda name: name in self.sign_in_filters or is_generated(name), self._is_logic)
+        self.features = Features(lambda name: self._is_plumbing(name) or is_generated(name), self._is_logic)
         self.wants_lines = False  # mapping probes to lines is slow, and only aiming needs it
         self._mocked = {java_type.name for java_type in self.mocks.values()}
         made = (product.name for name in plan.beans for product in ground.beans.products(name))
@@ -126,6 +127,10 @@ class Stage:
         beans = self.ground.beans
         kinds = self.catalog.subtypes(name.partition("$")[0])
         return any(beans.annotations(kind).has("Controller", "Service") for kind in kinds)
+
+    def _is_plumbing(self, name: str) -> bool:
+        """Its branches are the same for every endpoint, and say nothing about any."""
+        return name in self.sign_in_filters or self.catalog.is_a(name, "JsonSerializer", "ValueSerializer")
 
     def _is_filter(self, name: str) -> bool:
         return any(parent.endswith(("Filter", "FilterBean")) for parent in self.catalog.headers[name].supertypes)

@@ -71,6 +71,10 @@ class Trial:
         return self.causes[0] if self.causes else None
 
     @property
+    def is_success(self) -> bool:
+        return self.verdict is Verdict.SUCCESS
+
+    @property
     def is_usable(self) -> bool:
         """Whether a test may record it."""
         return self.verdict in (Verdict.SUCCESS, Verdict.REFUSAL, Verdict.RAISED)

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shutil
 import zipfile
 from collections.abc import Callable, Sequence
@@ -23,6 +24,8 @@ _MANIFEST = (
     "Can-Retransform-Classes: true\nBoot-Class-Path: agent.jar\n"
 )
 _COMPILE_SECONDS = 300
+# Modules that agree on these share one compiled worker.
+_USED_BY_WORKER = re.compile(r"^spring-(aop|beans|context|core|test|web|webflux|webmvc)-\d|mockito|junit|reactor-core")
 
 ToolJars = Callable[..., list[Path]]
 
@@ -68,7 +71,8 @@ def assemble(jdk: Jdk, libraries: Sequence[Path], tool_jars: ToolJars, javac_opt
     tools = tool_jars(*BYTECODE_TOOLS)
     parts, extensions = _parts(libraries)
     sources = [file for part in parts for file in sorted((SOURCE_FOLDER / part).glob("*.java"))]
-    digest = hashlib.sha256(repr((jdk, tools, libraries, javac_options)).encode())
+    used = [jar for jar in libraries if _USED_BY_WORKER.search(jar.name)]
+    digest = hashlib.sha256(repr((jdk, tools, used, javac_options)).encode())
     for source in sources:
         digest.update(source.read_bytes())
     folder = cache_folder("workers") / digest.hexdigest()[:16]

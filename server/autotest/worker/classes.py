@@ -144,6 +144,7 @@ class Code:
     parameter_names: list[str]
     steps: tuple[Step, ...]
     lines: frozenset[int]
+    decisions: int  # conditions, cases of switches and catch blocks
 
 
 def read_class(raw: dict[str, Any]) -> ClassInfo:
@@ -160,10 +161,10 @@ def read_class(raw: dict[str, Any]) -> ClassInfo:
 
 
 def read_code(owner: str, raw: list[Any]) -> Code:
-    name, descriptor, modifiers, parameter_names, steps = raw
+    name, descriptor, modifiers, parameter_names, steps, decisions = raw
     lines = frozenset(step[4] for step in steps)
     kept = tuple(Step._make(step) for step in steps if step[0] != "line")
-    return Code(owner, name, descriptor, modifiers, parameter_names, kept, lines)
+    return Code(owner, name, descriptor, modifiers, parameter_names, kept, lines, decisions)
 
 
 def _bounds(raw: dict[str, Any]) -> dict[str, JavaType]:

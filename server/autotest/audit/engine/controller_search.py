@@ -22,8 +22,10 @@ from autotest.search.recording import record, scenario_of
 from autotest.search.runner import Runner
 from autotest.search.selection import Chosen, Selector, changes
 from autotest.search.snapshots import Literals
+from autotest.search.stand_ins import success_with_stand_ins
 from autotest.search.strengthening import strengthen
 from autotest.search.trial import Verdict
+from autotest.search.trimming import without_idle_parts
 from autotest.worker.types import package_of, simple_name
 
 _SAFETY_SECONDS = 30  # for each round of an endpoint whose every case is slow
@@ -64,6 +66,8 @@ class ControllerSearch:
         if search.effort < effort:
             search.effort = effort
             search.explorer.explore(effort, deadline, self._ways_in)
+            if not search.explorer.has_succeeded and (stubbed := success_with_stand_ins(search.explorer)):
+                search.explorer.explore(effort, deadline, [stubbed])
         for case in proposed:
             search.explorer.offer(case)
         others = (other for each, other in self._searches.items() if each != endpoint)
@@ -143,9 +147,7 @@ class ControllerSearch:
         trial = suspicion.trial
         if "lost" not in trial.observed:
             is_about_caller = suspicion.kind in ("missing-authorization", "hang")
-            trial = runner.run(
-                trial.case if is_about_caller else search.selector.without_idle_parts(trial), in_detail=True
-            )
+            trial = runner.run(trial.case if is_about_caller else without_idle_parts(runner, trial), in_detail=True)
         state = [
             slot.describe(option.value)
             for slot, option in changes(runner, trial, Case())

@@ -107,9 +107,9 @@ class Ladder:
     def _climb(self, graph: ProjectGraph, key: str, endpoints: Sequence[Endpoint], support: str) -> Harness:
         """`key` is the controller, or empty for the context that all of them share."""
         build = functools.partial(self._started, graph, key, endpoints, support)
-        if key in self._lessons:  # from before a reload, and still good if the context starts
+        if key in self._lessons:  # from an earlier round or before a reload, and still good if the context starts
             with contextlib.suppress(Blocked):
-                return build(self._lessons[key])
+                return build(copy.deepcopy(self._lessons[key]))
         lessons = Lessons()
         harness = build(lessons)
         first = harness, copy.deepcopy(lessons)
@@ -123,31 +123,8 @@ class Ladder:
             if harness is first[0]:
                 self._lessons[key] = first[1]
                 return harness
-        harness, self._lessons[key] = self._rescued(harness, lessons, probe, build)
+        harness, self._lessons[key] = _rescued(harness, lessons, probe, build)
         return harness
-
-    def _rescued(
-        self, harness: Harness, lessons: Lessons, probe: Probe, build: Callable[[Lessons], Harness]
-    ) -> tuple[Harness, Lessons]:
-        """Learns from the endpoints that only crash, for as long as that makes more of them work."""
-        failing = probe.failing()
-        for _ in range(_MOST_RESCUES):
-            taught = copy.deepcopy(lessons)
-            if not probe.teach(taught, failing):
-                break
-            try:
-                candidate = build(taught)
-            except Blocked:
-                break
-            probe = probe.again(candidate.stage, list(failing))
-            still_failing = probe.failing()
-            if _crashes(still_failing) == _crashes(failing) or candidate.stage.plan.rung not in (
-                harness.stage.plan.rung,
-                "explicit",
-            ):
-                break
-            harness, lessons, failing = candidate, taught, still_failing
-        return harness, lessons
 
     def _started(
         self, graph: ProjectGraph, key: str, endpoints: Sequence[Endpoint], support: str, lessons: Lessons
@@ -225,6 +202,35 @@ class Ladder:
             if not package or any(catalog.is_visible(name, package) and not name[-1].isdigit() for name in hidden)
             else None
         )
+
+
+def _rescued(
+    harness: Harness, lessons: Lessons, probe: Probe, build: Callable[[Lessons], Harness]
+) -> tuple[Harness, Lessons]:
+    """Learns from the endpoints that only crash, for as long as that makes more of them work."""
+    failing = probe.failing()
+    for _ in range(_MOST_RESCUES):
+        taught = copy.deepcopy(lessons)
+        if not probe.teach(taught, failing) or not (candidate := _on_same_rung(harness, build, taught)):
+            break
+        next_probe = probe.again(candidate.stage, list(failing))
+        still_failing = next_probe.failing()
+        if _crashes(still_failing) == _crashes(failing):
+            break
+        harness, lessons, probe, failing = candidate, taught, next_probe, still_failing
+    spying = dataclasses.replace(copy.deepcopy(lessons), spied=probe.services_in_the_way(failing))
+    if spying.spied and (candidate := _on_same_rung(harness, build, spying)) and spying.left_out == lessons.left_out:
+        return candidate, spying
+    return harness, lessons
+
+
+def _on_same_rung(harness: Harness, build: Callable[[Lessons], Harness], lessons: Lessons) -> Harness | None:
+    """No single endpoint is worth the filters and converters that a lower rung leaves out."""
+    with contextlib.suppress(Blocked):
+        candidate = build(lessons)
+        if candidate.stage.plan.rung in (harness.stage.plan.rung, "explicit"):
+            return candidate
+    return None
 
 
 def _served(harness: Harness, endpoints: Sequence[Endpoint]) -> list[Endpoint]:

@@ -1,7 +1,7 @@
 """Judges a context by requests: one that starts may still turn them away, or lack what they need."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from autotest.audit.engine.containment import contained
 from autotest.graph.endpoint import Endpoint
@@ -11,7 +11,8 @@ from autotest.harness.statics import is_static_helper
 from autotest.search.explorer import Explorer
 from autotest.search.runner import Runner
 from autotest.search.stage import Stage
-from autotest.search.trial import Trial, Verdict
+from autotest.search.trial import Trial
+from autotest.worker.classes import FINAL
 from autotest.worker.thrown import Thrown
 
 _LOG = logging.getLogger(__name__)
@@ -43,7 +44,7 @@ class Probe:
                 explorer = self._explorer(endpoint)
                 is_entered = explorer.search_until(lambda trial: trial.has_entered, _CASES_TO_GET_IN)
                 # A 400 shows that the request got as far as binding.
-                verdicts.append(is_entered or any(trial.status == 400 for trial in explorer.found))
+                verdicts.append(bool(is_entered) or any(trial.status == 400 for trial in explorer.found))
                 if not is_entered:
                     _LOG.debug("%s is not reached: %s", endpoint.label, list(map(str, explorer.found[0].causes[-1:])))
         return bool(verdicts) and 2 * sum(verdicts) >= len(verdicts)
@@ -58,10 +59,30 @@ class Probe:
         for endpoint in self._endpoints:
             with contained({}, endpoint):
                 explorer = self._explorer(endpoint)
-                if not explorer.search_until(_is_success, _CASES_TO_SUCCEED):
-                    furthest = max(explorer.found, key=lambda trial: (trial.bits.bit_count(), not trial.is_usable))
-                    failing[endpoint] = None if furthest.is_usable else furthest
+                if not explorer.search_until(lambda trial: trial.is_success, _CASES_TO_SUCCEED):
+                    failing[endpoint] = None if explorer.furthest.is_usable else explorer.furthest
         return failing
+
+    def services_in_the_way(self, failing: Iterable[Endpoint]) -> set[str]:
+        """The real beans that these endpoints' handlers call, and those in which their requests end."""
+        stage, beans = self._stage, self._stage.ground.beans
+        services = set()
+        for endpoint in failing:
+            explorer = self._explorers[endpoint]
+            handler, trial = explorer.runner.handler, explorer.furthest
+            own_code = (code for code in handler.reach.methods if code.owner in handler.controller.supertypes)
+            used = {step.owner for code in own_code for step in code.steps if step.kind == "call"}
+            used |= {frame.class_name for thrown in trial.causes for frame in thrown.frames}
+            related = set(stage.plan.beans) - beans.unrelated_to(endpoint.controller) if trial.has_entered else ()
+            owned = list(filter(stage.catalog.owns, used))
+            services |= {name for name in related if any(beans.is_subtype(name, owner) for owner in owned)}
+        return set(filter(self._can_spy_on, services))
+
+    def _can_spy_on(self, name: str) -> bool:
+        ground, info = self._stage.ground, self._stage.catalog.find(name)
+        is_settings = ground.beans.annotations(name).has("Configuration", "ConfigurationProperties")
+        is_open = info is not None and not info.modifiers & FINAL
+        return is_open and not is_settings and not ground.settings.keeps_real(name)
 
     def teach(self, lessons: Lessons, failing: dict[Endpoint, Trial | None]) -> bool:
         """Supplies the beans that the crashes missed, and mocks the code that only ever crashes."""
@@ -76,7 +97,7 @@ class Probe:
                 has_learned = True
             elif culprit := next((name for name in self._mockable(trial) if name not in self._relied_on), None):
                 _LOG.debug("%s always crashes in %s: %s", endpoint.label, culprit, trial.causes[-1])
-                is_bean = culprit in self._stage.plan.beans
+                is_bean = culprit in self._stage.plan.beans and not is_static_helper(beans, culprit)
                 (lessons.left_out if is_bean else lessons.static_mocks).add(culprit)
                 has_learned = True
         return has_learned
@@ -86,9 +107,15 @@ class Probe:
         stage, ground = self._stage, self._stage.ground
         for frame in (frame for thrown in reversed(trial.causes) for frame in thrown.frames):
             name = frame.class_name.partition("$")[0]
-            is_static = ground.dialect.can_mock_statics and is_static_helper(ground.beans, name)
-            is_bean = name in stage.plan.beans and not ground.web.is_advice(name) and not ground.web.is_holder(name)
-            if (is_bean or is_static) and not stage.is_mocked(name) and not ground.settings.keeps_real(name):
+            if is_static_helper(ground.beans, name):
+                can_mock = ground.dialect.can_mock_statics and name not in (
+                    m.type.name for m in stage.plan.static_mocks
+                )
+            else:
+                can_mock = (
+                    name in stage.plan.beans and not ground.web.is_advice(name) and not ground.web.is_holder(name)
+                )
+            if can_mock and not ground.settings.keeps_real(name):
                 yield name
         if ground.dialect.can_mock_statics and trial.causes and trial.causes[-1].is_a("NullPointerException"):
             yield from self._library_registries(trial.causes[-1])
@@ -115,7 +142,3 @@ class Probe:
             self._explorers[endpoint] = Explorer(Runner(self._stage, endpoint), "")
         self._explorers[endpoint].runner.activate()
         return self._explorers[endpoint]
-
-
-def _is_success(trial: Trial) -> bool:
-    return trial.verdict is Verdict.SUCCESS

@@ -1,14 +1,19 @@
 """Why an endpoint is not tested, at which line, and what the user can do."""
 
+import dataclasses
 import traceback
 from collections.abc import Iterable
 
 from autotest.graph.project import ProjectGraph
+from autotest.harness.planner import Ground
+from autotest.harness.statics import is_static_helper
 from autotest.results import Reason
 from autotest.search.trial import Trial, Verdict
 from autotest.worker.thrown import Causes, Frame
+from autotest.worker.types import simple_name
 
 _MOCK_IT = "Move that code into a bean, or name its bean under `mock` in autotest.toml."
+_MOCK_STATICS = "Add the test dependency mockito-inline, 3.5 or later, so that the tests can mock {}."
 _STOPPED = {
     "network": "opens a network connection",
     "process": "starts a process",
@@ -43,9 +48,18 @@ def context_failure(graph: ProjectGraph, causes: Causes, cause: str = "") -> Blo
     return Blocked(Reason("context-failed", f"No test context started: {cause[:400]}", remedy, *_where(graph, causes)))
 
 
-def why_not_tested(graph: ProjectGraph, trials: Iterable[Trial]) -> Reason:
+def why_not_tested(graph: ProjectGraph, ground: Ground, trials: Iterable[Trial]) -> Reason:
     """From the trial that came furthest."""
     best = max(trials, key=lambda trial: (trial.has_entered, trial.bits.bit_count(), -len(trial.case)))
+    reason = _reason_of(graph, best)
+    owners = (frame.class_name for thrown in best.causes for frame in thrown.frames)
+    helper = next((name for name in owners if is_static_helper(ground.beans, name)), None)
+    if helper and not best.is_usable and not ground.dialect.can_mock_statics:
+        return dataclasses.replace(reason, remedy=_MOCK_STATICS.format(simple_name(helper)))
+    return reason
+
+
+def _reason_of(graph: ProjectGraph, best: Trial) -> Reason:
     where = _where(graph, best.causes)
     answer = f"code {best.envelope.code}" if best.envelope else f"status {best.status}"
     answer = str(best.causes[-1])[:300] if best.causes else answer

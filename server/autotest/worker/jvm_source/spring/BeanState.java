@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import org.mockito.MockingDetails;
 import org.mockito.Mockito;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.test.util.AopTestUtils;
@@ -25,7 +26,7 @@ final class BeanState {
     BeanState(ConfigurableListableBeanFactory beans, ProjectLoader project) throws IllegalAccessException {
         for (String name : beans.getSingletonNames()) {
             Object singleton = beans.getSingleton(name);
-            if (singleton == null || singleton.getClass().getClassLoader() != project || Mockito.mockingDetails(singleton).isMock()) {
+            if (singleton == null || !isProjects(singleton, project)) {
                 continue;
             }
             Object bean = AopTestUtils.getUltimateTargetObject(singleton);
@@ -37,6 +38,11 @@ final class BeanState {
                 }
             }
         }
+    }
+
+    private static boolean isProjects(Object bean, ProjectLoader project) {
+        MockingDetails details = Mockito.mockingDetails(bean);
+        return details.isMock() ? details.isSpy() : bean.getClass().getClassLoader() == project;
     }
 
     boolean restore() throws IllegalAccessException {

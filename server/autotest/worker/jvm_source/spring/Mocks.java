@@ -3,14 +3,18 @@ package autotest.worker;
 import autotest.hooks.Guard;
 import autotest.hooks.Trace;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
 import java.lang.reflect.TypeVariable;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
 import org.mockito.Mockito;
 import org.mockito.invocation.InvocationOnMock;
 import org.mockito.stubbing.Answer;
@@ -18,6 +22,8 @@ import org.mockito.stubbing.Answer;
 /** Answers the mocks' calls during a case, asks Python about calls not seen before, and records them all. */
 public final class Mocks {
     private static final int MAX_CALLS = 300;
+    private static final List<String> IDENTITY = Arrays.asList("toString", "equals", "hashCode");
+    private static final Pattern SAVING = Pattern.compile("(save|insert|persist|create).*");
     private static volatile Mocks active;
 
     private final Main worker;
@@ -28,13 +34,22 @@ public final class Mocks {
     private final Map<Object, Object> answered = new IdentityHashMap<>();
     private final List<String> keys = new ArrayList<>();
     private final List<Object[]> arguments = new ArrayList<>();
+    private final Set<Object> called = Collections.newSetFromMap(new IdentityHashMap<>());
     private int callsBeforeHandler;
-    private Map<String, List<Object>> answers;
+    private volatile Map<String, List<Object>> answers;
+    private volatile RealCalls realCalls;
     private InvocationOnMock current;
     private Answer<Object> usual;
 
     Mocks(Main worker) {
         this.worker = worker;
+        Map<String, Interpreter.Form> forms = worker.interpreter.forms;
+        forms.put("unstubbed", node -> usual.answer(current));
+        forms.put("argument", node -> current.getArguments()[((Long) node.get(1)).intValue()]);
+        forms.put("mock", node -> chainedMock((String) node.get(1), (String) node.get(2)));
+        forms.put("throw", node -> {
+            throw (Throwable) worker.interpreter.evaluate(node.get(1));
+        });
     }
 
     /** A static mock is its class. */
@@ -45,8 +60,24 @@ public final class Mocks {
     /** Outside a case, such as while the context starts or a written test runs, mocks behave as usual. */
     public static Object answer(InvocationOnMock call, Answer<Object> usual) throws Throwable {
         Mocks mocks = active;
-        boolean isIdentity = call.getMethod().getName().matches("toString|equals|hashCode");
-        return mocks == null || isIdentity ? usual.answer(call) : mocks.answerInCase(call, usual);
+        return mocks == null || isIdentity(call) ? usual.answer(call) : mocks.answerInCase(call, usual);
+    }
+
+    /** A spy runs its real code, except for the calls that the case answers in its place. */
+    static Object answerOrRun(InvocationOnMock call, Answer<Object> real) throws Throwable {
+        Mocks mocks = active;
+        String key = mocks == null || isIdentity(call) ? null : mocks.keyOf(call);
+        if (key == null || !Modifier.isPublic(call.getMethod().getModifiers())) {
+            return real.answer(call);
+        }
+        if (mocks.answers.containsKey(key)) {
+            return mocks.answerInCase(call, real);
+        }
+        return mocks.realCalls == null ? real.answer(call) : mocks.realCalls.run(question(key, call), () -> real.answer(call));
+    }
+
+    private static boolean isIdentity(InvocationOnMock call) {
+        return IDENTITY.contains(call.getMethod().getName());
     }
 
     /** Makes every call a new question, so that an endpoint's answers do not depend on the endpoints before it. */
@@ -55,20 +86,14 @@ public final class Mocks {
         return null;
     }
 
-    synchronized void begin(Map<String, List<Object>> changedAnswers) {
+    synchronized void begin(Map<String, List<Object>> changedAnswers, boolean withRealCalls) {
         answers = changedAnswers;
         answered.clear();
         Snapshots.FROM_FACTORIES.clear();
         keys.clear();
         arguments.clear();
         callsBeforeHandler = 0;
-        Map<String, Interpreter.Form> forms = worker.interpreter.forms;
-        forms.put("unstubbed", node -> usual.answer(current));
-        forms.put("argument", node -> current.getArguments()[((Long) node.get(1)).intValue()]);
-        forms.put("mock", node -> chainedMock((String) node.get(1), (String) node.get(2)));
-        forms.put("throw", node -> {
-            throw (Throwable) worker.interpreter.evaluate(node.get(1));
-        });
+        realCalls = withRealCalls ? new RealCalls() : null;
         active = this;
     }
 
@@ -84,13 +109,26 @@ public final class Mocks {
             }
             observed.put("arguments", snapshots);
         }
-        names.keySet().stream().filter(mock -> !keys.isEmpty() && !(mock instanceof Class) && wasCalled(mock))
-                .forEach(Mockito::clearInvocations);
+        if (realCalls != null) {
+            observed.put("realCalls", realCalls.suspects());
+        }
+        called.stream().filter(mock -> !(mock instanceof Class)).forEach(Mockito::clearInvocations);
+        called.clear();
     }
 
-    private boolean wasCalled(Object mock) {
-        String prefix = names.get(mock) + ".";
-        return keys.stream().anyMatch(key -> key.startsWith(prefix));
+    /** Null for a mock that the test class does not know of. */
+    private synchronized String keyOf(InvocationOnMock call) {
+        String name = names.get(call.getMock());
+        if (name == null || active != this) {
+            return null;
+        }
+        called.add(call.getMock());
+        return name + "." + signatures.computeIfAbsent(call.getMethod(), Descriptions::signature) + variant(call);
+    }
+
+    private static Map<String, Object> question(String key, InvocationOnMock call) {
+        return Json.object("key", key, "frames", Failures.frames(new Throwable().getStackTrace()),
+                "arguments", Arrays.asList(Arrays.stream(call.getArguments()).map(Snapshots::of).toArray()));
     }
 
     private Object chainedMock(String type, String name) throws ClassNotFoundException {
@@ -102,23 +140,20 @@ public final class Mocks {
     }
 
     private synchronized Object answerInCase(InvocationOnMock call, Answer<Object> usualAnswer) throws Throwable {
-        String name = names.get(call.getMock());
-        if (name == null || active != this) {
+        String key = keyOf(call);
+        if (key == null) {
             return usualAnswer.answer(call);
         }
         if (keys.size() >= MAX_CALLS) {
-            Guard.stop("runaway", name);
+            Guard.stop("runaway", names.get(call.getMock()));
         }
-        String key = name + "." + signatures.computeIfAbsent(call.getMethod(), Descriptions::signature) + variant(call);
-        int earlier = (int) keys.stream().filter(key::equals).count();
+        int earlier = Collections.frequency(keys, key);
         keys.add(key);
         arguments.add(call.getArguments());
         callsBeforeHandler += Trace.handlerEntered ? 0 : 1;
         List<Object> changed = answers.get(key);
         if (changed == null && !defaults.containsKey(key)) {
-            Map<String, Object> reply = Json.as(worker.ask(Json.object("key", key,
-                    "frames", Failures.frames(new Throwable().getStackTrace()),
-                    "arguments", Arrays.asList(Arrays.stream(call.getArguments()).map(Snapshots::of).toArray()))));
+            Map<String, Object> reply = Json.as(worker.ask(question(key, call)));
             worker.interpreter.factories.putAll(Json.as(reply.get("factories")));
             defaults.put(key, Json.as(reply.get("sequence")));
         }
@@ -146,7 +181,7 @@ public final class Mocks {
                 return "|class=" + ((Class<?>) argument).getName();
             }
         }
-        if (passed.length > 0 && call.getMethod().getName().matches("(save|insert|persist|create).*") && lacksId(passed[0])) {
+        if (passed.length > 0 && SAVING.matcher(call.getMethod().getName()).matches() && lacksId(passed[0])) {
             return "|new";
         }
         boolean isUntyped = returned == Object.class || returned instanceof TypeVariable

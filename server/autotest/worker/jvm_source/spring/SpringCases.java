@@ -13,6 +13,7 @@ import java.util.TreeSet;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.test.annotation.DirtiesContext;
 import org.springframework.test.context.TestContextManager;
+import org.springframework.test.util.AopTestUtils;
 
 /** Starts the context of a test class that has no tests yet, and runs cases in it. */
 abstract class SpringCases implements Main.Extension {
@@ -63,6 +64,11 @@ abstract class SpringCases implements Main.Extension {
         for (String field : Json.<List<String>>as(arguments.get("mocks"))) {
             mocks.name(member(field), field);
         }
+        for (String field : Json.<List<String>>as(arguments.get("spies"))) {
+            Object spy = AopTestUtils.getUltimateTargetObject(member(field));
+            SpyAnswer.install(spy);
+            mocks.name(spy, field);
+        }
         for (Map.Entry<String, String> mock : Json.<Map<String, String>>as(arguments.get("staticMocks")).entrySet()) {
             mocks.name(worker.interpreter.load(mock.getValue()), mock.getKey());
         }
@@ -108,7 +114,7 @@ abstract class SpringCases implements Main.Extension {
         worker.interpreter.factories.putAll(Json.as(arguments.get("factories")));
         Map<String, Object> observed = Json.object();
         Guard.takeHit();
-        mocks.begin(Json.as(arguments.get("answers")));
+        mocks.begin(Json.as(arguments.get("answers")), (Boolean) arguments.get("withRealCalls"));
         try {
             for (Object statement : Json.<List<Object>>as(arguments.get("before"))) {
                 worker.interpreter.evaluate(statement);

@@ -14,6 +14,7 @@ import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.IntInsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.LocalVariableNode;
@@ -28,6 +29,7 @@ import org.objectweb.asm.tree.TypeInsnNode;
 final class CodeFacts implements Opcodes {
     private final List<Object> steps = new ArrayList<>();
     private int line;
+    private int decisions;
 
     private CodeFacts() {}
 
@@ -60,9 +62,10 @@ final class CodeFacts implements Opcodes {
             for (TryCatchBlockNode block : method.tryCatchBlocks) {
                 if (block.type != null) {
                     facts.add("catch", dotted(block.type), "", "");
+                    facts.decisions++;
                 }
             }
-            methods.add(Arrays.asList(method.name, method.desc, method.access, parameterNames(method), facts.steps));
+            methods.add(Arrays.asList(method.name, method.desc, method.access, parameterNames(method), facts.steps, facts.decisions));
         }
         return methods;
     }
@@ -110,9 +113,13 @@ final class CodeFacts implements Opcodes {
             constant(((IntInsnNode) node).operand);
         } else if (opcode >= ICONST_2 && opcode <= ICONST_5) {
             constant(opcode - ICONST_0);
+        } else if (node instanceof JumpInsnNode && opcode != GOTO) {
+            decisions++;
         } else if (node instanceof LookupSwitchInsnNode) {
+            decisions += ((LookupSwitchInsnNode) node).labels.size();
             ((LookupSwitchInsnNode) node).keys.stream().filter(key -> Math.abs(key) < 10_000).forEach(this::constant);
         } else if (node instanceof TableSwitchInsnNode) {
+            decisions += ((TableSwitchInsnNode) node).labels.size();
             for (int key = ((TableSwitchInsnNode) node).min; key <= ((TableSwitchInsnNode) node).max; key++) {
                 constant(key);
             }
