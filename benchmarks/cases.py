@@ -28,7 +28,7 @@ def main():
     with MavenBuild(arguments.project, maven_arguments=arguments.maven_arguments) as build:
         module = build.compile([endpoint.module])[endpoint.module]
         with ModuleSession(module, build.tool_jars, GenerationOptions(skip_runtime=True)) as session:
-            controller = session._search_of(graph, endpoint.controller)
+            controller = session.search_of(graph, endpoint.controller)
             search = controller.advance(endpoint, 1, None, ())
             source = looping_test(controller, endpoint)
 

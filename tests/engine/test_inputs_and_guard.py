@@ -26,7 +26,7 @@ def test_every_written_test_passes(inputs):
     inputs.assert_all_tests_passed()
 
 
-@pytest.mark.parametrize("prefix", ["/json", "/web", "/branches", "/supply", "/account"])
+@pytest.mark.parametrize("prefix", ["/json", "/web", "/branches", "/supply", "/account", "/licences"])
 def test_every_endpoint_is_tested(inputs, prefix):
     assert inputs.not_tested(prefix) == {}
 
@@ -47,12 +47,24 @@ ANSWERS = {
     "GET /supply/offers/{id}": ['"buy"', '"wait"'],
     "GET /supply/parcels/{id}": ['"delivered"', "on its way"],
     "GET /account/invoices": ["Invoice for"],
+    "POST /licences/activate": ["site licence", "team licence"],
+    "GET /licences/holder": ["Licensed to", "Tenants.current()"],
 }
 
 
 @pytest.mark.parametrize("label", ANSWERS)
 def test_each_answer_is_reached(inputs, label):
     assert inputs.missing_from(label, *ANSWERS[label]) == []
+
+
+def test_only_the_method_that_no_request_gets_through_is_stubbed(inputs):
+    methods = inputs.methods("POST /licences/activate")
+    refused = next(text for text in methods.values() if "isForbidden" in text)
+
+    assert "doNothing().when(licenceService).checkKey(" in methods["activate_returnsOk"]
+    assert "licenceService" not in refused + inputs.source("GET /licences/price")
+    assert inputs.endpoints["POST /licences/activate"]["context"] == "explicit-stubbed"
+    assert inputs.endpoints["GET /licences/price"]["context"] == "explicit"
 
 
 def test_clocks_and_random_ids_are_not_pinned(inputs):

@@ -120,7 +120,7 @@ class ModuleSession:
             for controller, group in itertools.groupby(sorted(endpoints, key=_reading_order), _controller_of):
                 wanted = list(group)
                 try:
-                    search = self._search_of(graph, controller)
+                    search = self.search_of(graph, controller)
                 except Blocked as blocked:
                     generation.endpoints += [EndpointResult(each, "blocked", reason=blocked.reason) for each in wanted]
                     continue
@@ -226,13 +226,13 @@ class ModuleSession:
 
     def _endpoint_search(self, graph: ProjectGraph, endpoint: Endpoint) -> EndpointSearch:
         try:
-            search = self._search_of(graph, endpoint.controller)
+            search = self.search_of(graph, endpoint.controller)
             return search.advance(endpoint, 1, self._options.budget_seconds, ())
         except (Blocked, NotMapped) as cause:
             reason = cause.reason if isinstance(cause, Blocked) else not_mapped(str(cause))
             raise AutotestError(reason.code, reason.message, reason.remedy) from None
 
-    def _search_of(self, graph: ProjectGraph, controller: str) -> ControllerSearch:
+    def search_of(self, graph: ProjectGraph, controller: str) -> ControllerSearch:
         """Only the last controller's search is kept, so that memory does not grow with the module."""
         options = self._options
         if self._ladder is None:
