@@ -40,6 +40,8 @@ ANSWERS = {
     "GET /web/shelves/{shelf}": ["aisle"],
     "GET /web/opening": ['"closed"', '"open"'],
     "GET /web/later": ["Hello, "],
+    "POST /web/guests": ['"Visit number 1"'],
+    "GET /web/guests": ['"Guests: [Ada]"'],
     "GET /web/export": ["shelves.csv"],
     "GET /branches/numbers": ["narrow window", "magic number", "on the line", "nothing special"],
     "GET /branches/texts": ["european invoice", "other invoice", "batch code", "a spice", "a metal", "unknown"],

@@ -205,7 +205,7 @@ class LiveContext:
             "spies": [spy.field for spy in plan.spies],
             "setUp": [SET_UP] if plan.needs_set_up else [],
             "staticMocks": {mock.field: mock.type.name for mock in plan.static_mocks},
-            "afterEachCase": [CLEAN_UP] if plan.clean_up else [],
+            "afterEachCase": [CLEAN_UP] if plan.needs_clean_up else [],
         }
         self._started = (skeleton, class_name)
         try:

@@ -40,6 +40,15 @@ class InnerClient:
 
 
 @dataclass(frozen=True, slots=True)
+class StaticField:
+    """One that requests change, and that each test puts back."""
+
+    owner: str
+    name: str
+    restorer: str  # the test's field
+
+
+@dataclass(frozen=True, slots=True)
 class ContextPlan:
     rung: str
     controllers: tuple[str, ...]
@@ -49,6 +58,7 @@ class ContextPlan:
     static_mocks: tuple[Mock, ...]
     spies: tuple[Spy, ...]
     inner_clients: tuple[InnerClient, ...]
+    static_fields: tuple[StaticField, ...]
     bound_properties: tuple[str, ...]  # classes for @EnableConfigurationProperties
     auto_configurations: tuple[str, ...]
     properties: tuple[tuple[str, str], ...]
@@ -65,7 +75,12 @@ class ContextPlan:
 
     @property
     def needs_set_up(self) -> bool:
-        return bool(self.set_up or self.static_mocks or self.inner_clients or any(spy.methods for spy in self.spies))
+        parts = (self.set_up, self.static_mocks, self.inner_clients, self.static_fields)
+        return any(parts) or any(spy.methods for spy in self.spies)
+
+    @property
+    def needs_clean_up(self) -> bool:
+        return bool(self.clean_up or self.static_fields)
 
     @property
     def label(self) -> str:

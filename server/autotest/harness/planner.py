@@ -10,14 +10,15 @@ from autotest.harness.beans import Beans, Dependency
 from autotest.harness.dialect import Dialect
 from autotest.harness.file_folders import EMPTYING, TEMPORARY_FOLDER
 from autotest.harness.mock_fields import MockFields
-from autotest.harness.plan import ContextPlan, InnerClient, Lessons, Spy
+from autotest.harness.plan import ContextPlan, InnerClient, Lessons, Spy, StaticField
 from autotest.harness.reach import Reach, code_with_inherited
+from autotest.harness.static_state import changed_static_fields
 from autotest.harness.statics import static_boundaries
 from autotest.harness.web_layer import WebLayer
 from autotest.project_settings import ProjectSettings
 from autotest.worker.classes import FINAL
 from autotest.worker.expressions import Static
-from autotest.worker.types import JavaType, package_of
+from autotest.worker.types import JavaType, capitalized, package_of
 
 SECURITY_HOLDER = "org.springframework.security.core.context.SecurityContextHolder"
 _AOP = "org.springframework.boot.autoconfigure.aop.AopAutoConfiguration"
@@ -92,6 +93,7 @@ class _Planner:
             static_mocks=tuple(self._mocks.field_for(JavaType(name)) for name in self._statics),
             spies=tuple(self._spies()),
             inner_clients=tuple(self._inner_clients()),
+            static_fields=tuple(self._static_fields()),
             bound_properties=tuple(sorted(bound)),
             auto_configurations=(_AOP,) * self._needs_class_proxies(),
             properties=tuple(sorted((folders | self._properties()).items())),
@@ -291,6 +293,13 @@ class _Planner:
             if is_usable and (fields := self._beans.own_clients(name)):
                 owner = self._mocks.field_for(JavaType(name))
                 yield from (InnerClient(owner, f.name, self._mocks.field_for(JavaType(f.erased))) for f in fields)
+
+    def _static_fields(self) -> Iterator[StaticField]:
+        for owner, name in changed_static_fields(self._catalog, self._reach, self._real):
+            is_real = owner in self._real or owner not in self._beans.components
+            if is_real and owner not in self._statics and self._catalog.is_visible(owner, self._package):
+                noun = name.title().replace("_", "") if name.isupper() else capitalized(name)
+                yield StaticField(owner, name, self._mocks.field_for(JavaType(owner), f"restore{noun}").field)
 
     def _properties(self) -> dict[str, str]:
         switches = {}

@@ -9,7 +9,7 @@ from autotest.render.block import MOCKITO, Block, JavaFile
 from autotest.render.java_text import string_literal
 from autotest.render.test_method import indented
 from autotest.worker.catalog import Catalog
-from autotest.worker.expressions import Edit, Member
+from autotest.worker.expressions import ClassOf, Edit, Helper, Member
 from autotest.worker.types import package_of
 
 _TEST_CONTEXT = "org.springframework.test.context"
@@ -95,6 +95,12 @@ class ContextSource:
             yield f"@{self._name(dialect.spy_annotation)}\n{visibility} {imports.type(spy.type)} {spy.field};"
         for mock in plan.static_mocks:
             yield f"{visibility} {self._name('org.mockito.MockedStatic')}<{imports.type(mock.type)}> {mock.field};"
+        for kept in plan.static_fields:
+            yield f"private Runnable {kept.restorer};"
+        yield from self._hooks(visibility)
+
+    def _hooks(self, visibility: str) -> Iterator[str]:
+        plan, dialect, imports = self._plan, self._dialect, self._file.imports
         set_up, clean_up = Block(self._file), Block(self._file)
         for block, statements in ((set_up, plan.set_up), (clean_up, plan.clean_up)):
             block.lines += [f"{block.text(statement)};" for statement in statements]
@@ -105,6 +111,10 @@ class ContextSource:
         for inner in plan.inner_clients:
             set_up.edit(inner.owner.field, Edit("reflect", inner.field, (Member(inner.mock.field),)))
         set_up.lines += self._spied_calls()
+        for kept in plan.static_fields:
+            snapshot = Helper("restorerOf", (ClassOf(kept.owner), kept.name), None)
+            set_up.lines.append(f"{kept.restorer} = {set_up.text(snapshot)};")
+            clean_up.lines.append(f"{kept.restorer}.run();")
         closing = [f"{mock.field}.close();" for mock in plan.static_mocks]
         for hook, name, lines in (
             ("Before", SET_UP, set_up.lines),

@@ -72,6 +72,7 @@ class Suite:
     def _base_class(self, class_name: str) -> str:
         file = self._file(class_name)
         annotations, members = self._context(file, "protected")
+        members += [helper_method(file, {}, name, definition, "private") for name, definition in file.helpers.items()]
         comment = "/** One context for all of the module's web tests, since static fields keep hold of its beans. */"
         head = [comment, *annotations, f"public abstract class {BASE} {{"]
         return class_source(package_of(class_name), file.imports, head, members)

@@ -35,6 +35,7 @@ class Clues:
     constants: tuple[str, ...]  # of the enums that it parses from text
     size: int  # in lines
     decisions: int
+    uses_bcrypt: bool
     changes_lists: bool  # whether it may sort or shorten a list that it was given
 
     def reads(self, owner: str, name: str) -> bool:
@@ -82,6 +83,7 @@ def gather_clues(catalog: Catalog, reach: Reach, web_reach: Reach) -> Clues:
         tuple(name for info in parsed for name in info.constants[:_MAX_CONSTANTS]),
         sum(len(method.lines) for method in reach.methods if len(method.lines) > 2),
         sum(method.decisions for method in reach.methods),
+        any("BCrypt" in step.owner for step in reach.steps("new", "static")),
         any(_LIST_CHANGE.fullmatch(f"{step.owner}.{step.name}") for step in reach.steps("call", "static")),
     )
 

@@ -9,6 +9,8 @@ ID = 7
 OTHER_ID = 8
 CALLER = "alice"
 UUID = "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"
+# Of the usual password, at BCrypt's lowest cost.
+PASSWORD_HASH = "$2a$04$generatedTestsSaltAAAuQxL7PfM692UZStSUQLMx2jpE58CK34y"
 OTHER_UUID = "9d6e5f40-2c1b-4a8d-8e7f-0a1b2c3d4e58"
 
 # A name's last words, the value in a request, and the value that is already stored. They differ, so that a test

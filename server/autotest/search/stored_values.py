@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -134,7 +135,10 @@ class StoredScalar(Stored):
         text = str(examples.OTHER_ID) if is_other else constraints.fit_text(examples.example_text(site.name, True))
         text = constraints.fit_text("Cedar") if site.is_second and site.name == "name" else text
         roles = self.store.authorities if site.name == "authority" else ()
-        return text, [Option("", "is empty", is_realistic=False), *map(Option, roles), Option("1")]
+        options = [Option("", "is empty", is_realistic=False), *map(Option, roles), Option("1")]
+        if self.store.clues and self.store.clues.uses_bcrypt and re.search("(?i)password|pwd", site.name):
+            options.insert(0, Option(examples.PASSWORD_HASH, "matches"))
+        return text, options
 
     def _moments(self, usual: datetime) -> tuple[Value, list[Option]]:
         pattern = ISO_PATTERNS[self._kind]
