@@ -21,6 +21,8 @@ _SYMBOLS = {
     "!": "Bang",
 }
 _SUCCESSFUL = re.compile(r".*_(returns(Ok|Created|Accepted|NoContent|20\d)|redirects|shows\w*)(_\w+)?")
+_FILLER = re.compile(r"\bthe |'s\b|(?<=[a-z])\.(?=[a-z])")
+_STUTTER = re.compile(r"\b(\w+)'s (?=\1[A-Z])")  # "the menu's menuId"
 _VARIANTS = ("", "_anotherWay", "_aThirdWay", "_aFourthWay", "_aFifthWay", "_aSixthWay")
 
 
@@ -63,10 +65,8 @@ def _parts(endpoint: Endpoint) -> list[str]:
 
 
 def _when(conditions: Sequence[str]) -> str:
-    words = [
-        _camel(re.sub(r"\bthe |'s\b|(?<=[a-z])\.(?=[a-z])", " ", text), spells_symbols=True)[:_LONGEST_CONDITION]
-        for text in conditions
-    ]
+    plain = (_FILLER.sub(" ", _STUTTER.sub("", text)) for text in conditions)
+    words = [_camel(text, spells_symbols=True)[:_LONGEST_CONDITION] for text in plain]
     return "when" + "And".join(words) if words else ""
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from autotest.harness.libraries.rule import Content
 from autotest.harness.reach import Reach
-from autotest.search.case import Case, Option, Shape, Slot, Throws
+from autotest.search.case import STUBBED, Case, Option, Shape, Slot, Throws
 from autotest.search.scalars import scalar_kind
 from autotest.search.stage import Stage
 from autotest.search.stored_values import Site, Store, Stored, noun_of, stored_value
@@ -91,7 +91,7 @@ class Answer:
             options = throwing
         self.slot = dataclasses.replace(self._value.slot, options=tuple(options), call=call.method.name)
         if call.is_on_spy and not root.endswith(LATER):
-            answers = (Option(self.slot.default, "is stubbed"), *self.slot.options)
+            answers = (Option(self.slot.default, STUBBED), *self.slot.options)
             unreal = tuple(dataclasses.replace(option, is_realistic=False) for option in answers)
             self.slot = dataclasses.replace(self.slot, default=Shape.UNSTUBBED, options=unreal)
         elif call.is_from_filter and not root.endswith(LATER):

@@ -1,9 +1,13 @@
 """A case is what differs from an endpoint's valid request and its mocks' usual answers."""
 
 import enum
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
+
+STUBBED = "is stubbed"
+_QUALITY = re.compile(r"(?P<owner>.+)'s (?P<adjective>[a-z]+(able|ible|ed|ive|ic))")
 
 
 class Shape(enum.Enum):
@@ -62,8 +66,10 @@ class Slot:
 
     def describe(self, value: Value) -> str:
         phrase = self.option(value).phrase or f"is {shown(value)}"
-        if self.call and self.label.endswith(self.call) and isinstance(value, str | int | float):
-            return f"{self.call} {phrase.replace('is ', 'returns ', 1)}"
+        if self.call and self.label.endswith(self.call) and phrase.startswith("is ") and phrase != STUBBED:
+            return f"{self.call} returns {phrase.removeprefix('is ')}"
+        if isinstance(value, bool) and (quality := _QUALITY.fullmatch(self.label)):
+            return f"{quality['owner']} is {'' if value else 'not '}{quality['adjective']}"
         return f"{self.call if isinstance(value, Throws) else self.label} {phrase}".strip()
 
 

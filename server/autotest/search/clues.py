@@ -1,6 +1,7 @@
 """What an endpoint's code gives away about the values that matter to it."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from autotest.harness.reach import Reach
@@ -13,6 +14,7 @@ _MAX_CONSTANTS = 8
 _NOT_AN_OPERAND = re.compile(r"<init>|append|info|debug|warn|error|trace|print\w*|reject\w*|add\w*Attribute|put")
 _LIST_CHANGE = re.compile(r"java\.util\.(List|Collections|Iterator)\.(sort|remove\w*|reverse|shuffle|addAll|clear)")
 _KEY_LOOK_UP = re.compile(r".*(Map|JSON|Json|Dict)\w*\.(get\w*|path|containsKey|has)")
+_TAKES_DEFAULT = re.compile(r"\(Ljava/lang/\w+;(?!Ljava/lang/Class;|\))")
 _PLACES = {
     "getParameter": "query",
     "queryParam": "query",
@@ -49,8 +51,8 @@ def gather_clues(catalog: Catalog, reach: Reach, web_reach: Reach) -> Clues:
     keys: dict[str, JavaType | None] = {}
     own = set(reach.methods)
     for method in (*reach.methods, *web_reach.methods):
-        steps = [*method.steps, *[Step("", "", "", "", 0)] * 3]
-        for index, step in enumerate(method.steps):
+        steps = [*_without_defaults(method.steps), *[Step("", "", "", "", 0)] * 3]
+        for index, step in enumerate(steps[:-3]):
             is_constants_name = step.kind == "getstatic" and steps[index + 1].name in ("name", "toString")
             if is_constants_name and _KEY_LOOK_UP.fullmatch(f"{steps[index + 2].owner}.{steps[index + 2].name}"):
                 keys.setdefault(step.name, None)
@@ -86,6 +88,19 @@ def gather_clues(catalog: Catalog, reach: Reach, web_reach: Reach) -> Clues:
         any("BCrypt" in step.owner for step in reach.steps("new", "static")),
         any(_LIST_CHANGE.fullmatch(f"{step.owner}.{step.name}") for step in reach.steps("call", "static")),
     )
+
+
+def _without_defaults(steps: Iterable[Step]) -> list[Step]:
+    """`getInt("page", 1)` as `getInt("page")`, so that the key stands right before its look-up."""
+    kept: list[Step] = []
+    for step in steps:
+        if _KEY_LOOK_UP.fullmatch(f"{step.owner}.{step.name}") and _TAKES_DEFAULT.match(step.descriptor):
+            while kept and (kept[-1].kind == "number" or (kept[-1].kind, kept[-1].name) == ("static", "valueOf")):
+                kept.pop()
+            if [earlier.kind for earlier in kept[-2:]] == ["text", "text"]:
+                kept.pop()
+        kept.append(step)
+    return kept
 
 
 def _place(call: Step) -> str | None:

@@ -1,6 +1,7 @@
 """Bean Validation constraints: a value that meets them all, and values that break one each."""
 
 import math
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
@@ -109,6 +110,8 @@ class Constraints:
 
 
 def resized(text: str, length: int) -> str:
+    if " " in text.strip() and length > len(text):
+        return re.sub(" $", ".", (f"{text}. " * length)[:length])
     return (text * (length // len(text) + 1))[:length] if text else "a" * length
 
 

@@ -84,11 +84,15 @@ class Fixtures:
         return marked or [prop.name for prop in properties[:1] if is_identifier(prop.name)]
 
     def is_filled(self, owner: JavaType, prop: Property) -> bool:
-        """Lists start empty and objects present, unless they would lead back to their owner."""
+        """Lists start empty and objects present, unless they are a library's or would lead back to their owner."""
         container = self.libraries.containers.get(prop.type.name)
         if prop.type.name == ARRAY or (container and container.holds_many):
             return prop.type.argument().simple_name.endswith("GrantedAuthority")
-        return not self._leads_to(prop.type.argument() if container else prop.type, owner.name, set())
+        held = prop.type.argument() if container else prop.type
+        is_machinery = (
+            self.concrete(held) and not self.catalog.owns(held.name) and not self.catalog.is_a(held.name, "Map")
+        )
+        return not is_machinery and not self._leads_to(held, owner.name, set())
 
     def starts_filled(self, owner: JavaType, prop: Property) -> bool:
         """Whether the constructor already gives the field a value."""

@@ -111,7 +111,11 @@ class MockUse:
             return
         is_stored, is_librarys = snapshot["isFixture"], not self._runner.stage.catalog.owns(snapshot["type"])
         untouched = self._factory_values(snapshot["type"]) if is_stored else {}
-        for getter, inner in sorted(snapshot["getters"].items(), key=lambda item: item[0] != "getId"):
+        fixed = self._fixed_getters(snapshot["type"]) if is_stored else set()
+        getters = (
+            item for item in snapshot["getters"].items() if item[0] not in fixed or "text" not in (item[1] or ())
+        )
+        for getter, inner in sorted(getters, key=lambda item: item[0] != "getId"):
             value = self._literals.of(inner)
             if snapshot["type"].endswith(("Page", "PageRequest")) and is_librarys and not _PAGING.fullmatch(getter):
                 continue
@@ -143,6 +147,14 @@ class MockUse:
         changed = [(getter, value) for getter, value in values if value is not None and untouched.get(getter) != value]
         for getter, value in changed[:_MOST_ITEM_FACTS]:
             yield Fact(getters, "item", value, decapitalized(re.sub("^(get|is)(?=[A-Z])", "", getter)))
+
+    def _fixed_getters(self, class_name: str) -> set[str | None]:
+        """What a factory passed to the constructor, and no code of the class can change. The id still says which."""
+        stage = self._runner.stage
+        methods = (code for code in stage.catalog.code(class_name) if code.name != "<init>")
+        assigned = {step.name for code in methods for step in code.steps if step.kind == "put"}
+        arguments = stage.fixtures.blueprint(JavaType(class_name)).arguments
+        return {prop.getter for prop in arguments if prop.name not in assigned and prop.name != "id"}
 
     def _factory_values(self, class_name: str) -> dict[str, Expression]:
         """By getter: what the type's factory sets, which says nothing about the code under test."""

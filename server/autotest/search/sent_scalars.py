@@ -86,9 +86,10 @@ class SentScalar:
                 options.append(Option(number(value)))
         if examples.is_identifier(self.name):
             options.append(Option(number(examples.OTHER_ID), "is another one"))
+        options.append(_mistake("abc", "is not a number"))
         if largest := LIMITS.get(unboxed(self.type)):
             options += [_mistake(largest, "is the largest possible"), _mistake(largest + 1, "overflows")]
-        return valid, [*options, _mistake("abc", "is not a number")]
+        return valid, options
 
     def _moment(self, wire: WireFormat) -> tuple[Value, list[Option]]:
         if self.is_json:

@@ -124,6 +124,8 @@ class Trial:
             return True
         if not thrown.frames:
             return False
+        if self._stage.ground.web.is_holder(thrown.frames[0].class_name):
+            return False  # it misses the application, which no client's request does
         if simple_name(thrown.frames[0].class_name) in _GUARD_CLAUSES:
             return any(catalog.owns(frame.class_name) for frame in thrown.frames[1:2]) and len(thrown.frames) > 1
         code = catalog.code_at(thrown.frames[0])
