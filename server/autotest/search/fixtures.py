@@ -89,9 +89,8 @@ class Fixtures:
         if prop.type.name == ARRAY or (container and container.holds_many):
             return prop.type.argument().simple_name.endswith("GrantedAuthority")
         held = prop.type.argument() if container else prop.type
-        is_machinery = (
-            self.concrete(held) and not self.catalog.owns(held.name) and not self.catalog.is_a(held.name, "Map")
-        )
+        is_data = self.catalog.owns(held.name) or self.catalog.is_a(held.name, "Map") or is_identifier(prop.name)
+        is_machinery = not is_data and self.concrete(held) is not None
         return not is_machinery and not self._leads_to(held, owner.name, set())
 
     def starts_filled(self, owner: JavaType, prop: Property) -> bool:
