@@ -3,7 +3,7 @@ import zipfile
 import pytest
 
 from autotest.maven.describe import encode_source, required_tags
-from autotest.maven.model import read_models
+from autotest.maven.pom import read_pom
 from autotest.maven.pom_changes import ModuleNeeds, PomChange, edited_pom
 from autotest.maven.surefire import plain_run_obstacle, unblocked_pom
 
@@ -34,7 +34,7 @@ def surefire(inside):
 
 @pytest.fixture
 def model_of(write_tree):
-    return lambda inside: read_models(write_tree({"pom.xml": f"<project>{inside}</project>"}) / "pom.xml")[0]
+    return lambda inside: read_pom(write_tree({"pom.xml": f"<project>{inside}</project>"}) / "pom.xml")
 
 
 @pytest.fixture
@@ -120,7 +120,7 @@ def test_an_edit_keeps_every_other_byte(declared, codec, newline):
 )
 def test_the_dependencies_element_is_made_where_it_lacks(inside, write_tree):
     edited = edited_pom(f"<project>{inside}</project>".encode(), [ADD])
-    [model] = read_models(write_tree({"pom.xml": edited}) / "pom.xml")
+    model = read_pom(write_tree({"pom.xml": edited}) / "pom.xml")
     assert [dependency.artifact for dependency in model.dependencies] == ["a"]
 
 

@@ -16,10 +16,9 @@ from autotest.maven.build import MavenBuild
 from autotest.maven.jdk_choice import choose_jdk
 from autotest.maven.jdks import installed_jdks
 from autotest.maven.launcher import maven_version
+from autotest.maven.layout import GRADLE_FILES
 from autotest.maven.pom_changes import describe_changes
 from autotest.maven.reactor import read_reactor
-
-_GRADLE_FILES = ("build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +40,7 @@ def check_project(project: Path) -> Path:
     if (root / "pom.xml").is_file():
         read_reactor(root)
         return root
-    if any((root / name).is_file() for name in _GRADLE_FILES):
+    if any((root / name).is_file() for name in GRADLE_FILES):
         raise AutotestError(
             "gradle-build",
             f"{root} is built with Gradle, and tests can be generated only for Maven projects.",

@@ -16,6 +16,15 @@ _ESCAPE = re.compile(r"\\(u+[0-9a-fA-F]{4}|[0-3][0-7]{2}|[0-7]{1,2}|.)", re.DOTA
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "s": " ", "\n": ""}
 
 
+def codec_named(name: str) -> str:
+    """Python's name for the encoding that a build or a file declares; UTF-8 where it knows none."""
+    try:
+        "a".encode(name)  # refuses the codecs that are not for text, such as `hex`
+        return codecs.lookup(name).name
+    except (LookupError, ValueError):
+        return "utf-8"
+
+
 def decode(data: bytes, declared: str = "utf-8") -> tuple[str, str]:
     """The text and the codec that read it. UTF-8 goes before `declared`, as editors hand over their buffers in it."""
     for mark, codec in _MARKS:

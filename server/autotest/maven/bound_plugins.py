@@ -50,8 +50,8 @@ _IRRELEVANT = (
 def skip_options(reactor: Reactor, gates: Iterable[str]) -> list[str]:
     """Options that turn off `gates`, and everything that no test needs."""
     properties = [*_IRRELEVANT, *(name for gate in gates for name in GATES[gate])]
-    executions = (model.plugin("exec-maven-plugin").execution_settings.values() for model in reactor.models)
-    programs = {settings.get("executable", [""])[0] for settings_list in executions for settings in settings_list}
+    executions = (each for model in reactor.models for each in model.plugin("exec-maven-plugin").executions)
+    programs = {execution.settings.get("executable", [""])[0] for execution in executions}
     if programs and programs <= {*_FRONT_END_STEPS, "node", "ng"}:  # any other program may generate sources
         properties.append("exec.skip")
     return [f"-D{name}=true" for name in properties]

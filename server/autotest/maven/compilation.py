@@ -12,8 +12,9 @@ from autotest.maven.build_record import BuildRecord, Inputs, digest_of, load_rec
 from autotest.maven.failures import explain_failure
 from autotest.maven.jdk_choice import JdkNeed, choose_jdk, closest_jdk, jdk_needs, need_in_log
 from autotest.maven.jdks import installed_jdks
-from autotest.maven.model import SUREFIRE, Model, read_models
+from autotest.maven.model import SUREFIRE, Model
 from autotest.maven.module_build import Jdk
+from autotest.maven.pom import read_effective_pom
 from autotest.maven.pom_changes import ModuleNeeds, PomChange, edited_pom, versions_on
 from autotest.maven.tools import CLASS_PATH_FILE, LIST_CLASS_PATH, read_class_path
 from autotest.maven.workshop import Workshop
@@ -185,13 +186,15 @@ class Compilation:
 
     def _learn_from_effective_pom(self) -> None:
         with contextlib.suppress(AutotestError):  # Maven may have failed before it wrote one
-            self._stated_needs = jdk_needs(self._shop.reactor, read_models(self._shop.mirror.path(_EFFECTIVE_POM)))
+            self._stated_needs = jdk_needs(
+                self._shop.reactor, read_effective_pom(self._shop.mirror.path(_EFFECTIVE_POM))
+            )
 
     def _explain_jdk(self, jdk: Jdk) -> None:
         usual = self._jdks[0]
-        for need in [need for need in self._needs if not need.allows(jdk)][:1]:
+        if need := next((need for need in self._needs if not need.allows(jdk)), None):
             self._shop.listener(Noted(f"Using JDK {jdk.version}, but the project wants {need}.", is_warning=True))
-        for need in [need for need in self._needs if need.allows(jdk) and not need.allows(usual)][:1]:
+        if need := next((need for need in self._needs if need.allows(jdk) and not need.allows(usual)), None):
             message = f"Using JDK {jdk.version} ({jdk.home}), not {usual.version}: the project needs {need}."
             self._shop.listener(Noted(message))
 
@@ -256,7 +259,9 @@ class Compilation:
 
     def _models_in(self, file: str) -> Mapping[str, Model]:
         if file not in self._models:
-            named = {self._shop.mirror.name_of(_module_folder(m)): m for m in read_models(self._shop.slot / file)}
+            named = {
+                self._shop.mirror.name_of(_module_folder(m)): m for m in read_effective_pom(self._shop.slot / file)
+            }
             self._models[file] = {
                 name: model
                 for name, model in named.items()

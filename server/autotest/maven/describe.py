@@ -1,12 +1,12 @@
 """From a module's effective pom and class path to a `ModuleBuild`."""
 
-import codecs
 import contextlib
 import os
 import re
 import shlex
 from pathlib import Path
 
+from autotest.java.text import codec_named
 from autotest.maven.compilation import COMPILED_FILES, Compilation
 from autotest.maven.jdk_choice import language_level
 from autotest.maven.model import COMPILER, SUREFIRE, Model
@@ -47,17 +47,15 @@ def describe_module(name: str, shop: Workshop, compilation: Compilation, tools: 
 
 
 def source_encoding(model: Model) -> str:
-    try:
-        return codecs.lookup(model.setting(COMPILER, "encoding", "project.build.sourceEncoding")).name
-    except LookupError:
-        return "utf-8"
+    return codec_named(model.setting(COMPILER, "encoding", "project.build.sourceEncoding"))
 
 
 def encode_source(text: str, encoding: str) -> bytes:
     """Java source in `encoding`, with Unicode escapes for what that cannot hold."""
 
     def spelled(character: re.Match[str]) -> str:
-        if character[0].encode(encoding, "ignore"):
+        # There and back, because Shift JIS would save a yen sign as a backslash.
+        if character[0].encode(encoding, "ignore").decode(encoding, "ignore") == character[0]:
             return character[0]
         units = character[0].encode("utf-16-be", "surrogatepass").hex(" ", 2).split()
         return "".join(f"\\u{unit}" for unit in units)

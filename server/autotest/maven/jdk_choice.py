@@ -106,26 +106,23 @@ def _needs_of(model: Model, reactor: Reactor) -> Iterator[JdkNeed]:
             yield JdkNeed(f"later ones cannot compile for Java {level}", highest={7: 19, 6: 11}.get(level, 8))
     for text in model.plugin("maven-enforcer-plugin").values("rules/requireJavaVersion/version"):
         lowest, _, highest = reactor.expand(text, model).strip("[(").partition(",")
-        top = (java_version(highest) or _ANY + 1) - (not highest.endswith("]"))
+        top = java_version(highest) or _ANY
+        if top != _ANY and not highest.endswith("]"):  # the range leaves its end out
+            top -= 1
         yield JdkNeed("its enforcer rule says so", java_version(lowest) or 8, top, is_strict=False)
-    boot = next((d for d in (model.parent, *model.managed, *model.dependencies) if d and _is_boot(d.group)), None)
-    if boot and (version := version_key(reactor.expand(boot.version, model))):
+    if version := version_key(reactor.expand(model.boot_version, model)):
         name = f"Spring Boot {'.'.join(map(str, version[:2]))}"
         if version >= (3,):
             yield JdkNeed(f"it uses {name}", lowest=17)
         if newest := _newest_jdk(_BOOT, version):
             yield JdkNeed(f"{name} supports no later one", highest=newest, is_strict=False)
     processors = model.plugin(COMPILER).processors
-    for lombok in [d for d in (*processors, *model.dependencies) if d.artifact == "lombok"][:1]:
+    if lombok := next((d for d in (*processors, *model.dependencies) if d.artifact == "lombok"), None):
         stated = reactor.expand(lombok.version or "${lombok.version}", model)
         if newest := _newest_jdk(_LOMBOK, version_key(stated)):
             yield JdkNeed(f"Lombok {stated} fails on later ones", highest=newest)
         if not processors and not model.setting(COMPILER, "proc", "maven.compiler.proc"):
             yield JdkNeed("later ones do not run Lombok from the class path", highest=22, is_strict=False)
-
-
-def _is_boot(group: str) -> bool:
-    return group == "org.springframework.boot"
 
 
 def _newest_jdk(table: _Ceilings, version: tuple[int, ...]) -> int | None:

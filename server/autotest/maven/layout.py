@@ -1,17 +1,19 @@
 """Finds a project's modules and their folders: from the poms, or by Gradle's conventions."""
 
-import codecs
 import os
 import posixpath
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from autotest.errors import AutotestError
 from autotest.graph.layout import Layout, Module, Problem
-from autotest.maven.pom import MAX_POM_BYTES, Pom, interpolate, read_pom
+from autotest.java.text import codec_named
+from autotest.maven.model import COMPILER, Model
+from autotest.maven.pom import MAX_POM_BYTES, interpolate, read_pom
 
-_GRADLE_FILES = ("build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts")
+GRADLE_FILES = ("build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts")
 _NO_MODULES_INSIDE = {"src", "target", "build", "node_modules"}
 _MAX_SEARCH_DEPTH = 8  # for modules that no pom names; named ones are followed to any depth
 _API_GENERATOR = re.compile(r"openapi-generator|swagger-codegen|raml")
@@ -27,9 +29,9 @@ def read_layout(root: Path) -> Layout:
     found = _build_folders(root)
     poms = [name for name, files in found.items() if "pom.xml" in files]
     at_root = found.get(".", set())
-    if "pom.xml" in at_root or (poms and at_root.isdisjoint(_GRADLE_FILES)):
-        return _Reactor(root).read(poms)
-    is_gradle = any(not files.isdisjoint(_GRADLE_FILES) for files in found.values())
+    if "pom.xml" in at_root or (poms and at_root.isdisjoint(GRADLE_FILES)):
+        return _MavenLayout(root).read(poms)
+    is_gradle = any(not files.isdisjoint(GRADLE_FILES) for files in found.values())
     modules = [_gradle_module(root, name, list(found)) for name in found or ["."]]
     return Layout(root, "gradle" if is_gradle else "none", _completed(root, modules))
 
@@ -45,7 +47,7 @@ def _build_folders(root: Path) -> dict[str, set[str]]:
                 entries = {entry.name: entry.is_dir(follow_symlinks=False) for entry in scan}
         except OSError:
             continue
-        has_build = any(file in entries for file in ("pom.xml", *_GRADLE_FILES))
+        has_build = any(file in entries for file in ("pom.xml", *GRADLE_FILES))
         if has_build or ("src" in entries and (root / name / "src/main/java").is_dir()):
             found[name] = set(entries)
         if name.count("/") < _MAX_SEARCH_DEPTH:
@@ -77,7 +79,7 @@ def _gradle_module(root: Path, name: str, names: list[str]) -> Module:
 
 
 def _gradle_script(folder: Path) -> str:
-    for path in (folder / name for name in _GRADLE_FILES[:2]):
+    for path in (folder / name for name in GRADLE_FILES[:2]):
         if os.access(path, os.R_OK) and path.is_file() and path.stat().st_size <= MAX_POM_BYTES:
             return path.read_text("utf-8", "replace")
     return ""
@@ -98,12 +100,12 @@ def _completed(root: Path, modules: list[Module]) -> tuple[Module, ...]:
     return tuple(sorted(completed, key=lambda module: module.name))
 
 
-class _Reactor:
+class _MavenLayout:
     def __init__(self, root: Path) -> None:
         self._root = root
-        self._poms: dict[str, Pom | None] = {}  # by path, relative to the root; a parent may lie above it
-        self._members: dict[str, Pom | None] = {}  # by module name
-        self._by_artifact: dict[str, list[tuple[str, Pom]]] = {}
+        self._poms: dict[str, Model | None] = {}  # by path, relative to the root; a parent may lie above it
+        self._members: dict[str, Model | None] = {}  # by module name
+        self._by_artifact: dict[str, list[tuple[str, Model]]] = {}
         self._problems: list[Problem] = []
 
     def read(self, on_disk: list[str]) -> Layout:
@@ -136,7 +138,7 @@ class _Reactor:
                     message = f"The module {written} has no pom."
                     self._problems.append(Problem("missing-module", message, "Check it out, or remove it.", file))
 
-    def _pom(self, file: str) -> Pom | None:
+    def _pom(self, file: str) -> Model | None:
         if file not in self._poms:
             try:
                 self._poms[file] = read_pom(self._root / file)
@@ -156,34 +158,31 @@ class _Reactor:
         self._problems.append(Problem("outside-project", message, "Run on a folder that holds both.", file))
         return None
 
-    def _lineage(self, pom: Pom) -> list[Pom]:
+    def _lineage(self, pom: Model) -> list[Model]:
         """The pom, then those of its parents that are on disk."""
         lineage = [pom]
         while (parent := self._parent(lineage[-1])) and not any(parent is known for known in lineage):
             lineage.append(parent)
         return lineage
 
-    def _parent(self, pom: Pom) -> Pom | None:
-        if not pom.parent_artifact:
+    def _parent(self, pom: Model) -> Model | None:
+        if pom.parent is None:
             return None
-        if pom.parent_path:
-            written = pom.parent_path.replace("\\", "/")
-            written = written if written.endswith(".xml") else f"{written}/pom.xml"
-            file = os.path.relpath(f"{pom.path.parent}/{written}", self._root).replace(os.sep, "/")
-            parent = self._pom(file) if file in self._poms or (self._root / file).is_file() else None
-            if parent and parent.artifact == pom.parent_artifact:
+        if file := pom.parent_file:
+            parent = self._pom(Path(os.path.relpath(file, self._root)).as_posix())
+            if parent and pom.is_child_of(parent):
                 return parent
-        name = self._nearest(pom, pom.parent_artifact, "")
+        name = self._nearest(pom, pom.parent.artifact, "")
         return None if name is None else self._members[name]
 
-    def _nearest(self, asking: Pom, artifact: str, group: str) -> str | None:
+    def _nearest(self, asking: Model, artifact: str, group: str) -> str | None:
         """The module with these coordinates. A folder of several projects may hold more than one."""
         fitting = [
             (name, pom)
             for name, pom in self._by_artifact.get(artifact, ())
             if group in ("", pom.group) or "${" in group + pom.group
         ]
-        shared = {name: len(os.path.commonprefix([asking.path.parts, pom.path.parts])) for name, pom in fitting}
+        shared = {name: len(os.path.commonprefix([asking.file.parts, pom.file.parts])) for name, pom in fitting}
         return max(shared, key=shared.__getitem__, default=None)
 
     def _module(self, name: str) -> Module:
@@ -194,32 +193,33 @@ class _Reactor:
         declared = {key: value for each in reversed(lineage) for key, value in each.properties.items()}
         declared |= {"project.groupId": pom.group, "project.artifactId": pom.artifact}
         known = declared | dict.fromkeys(("basedir", "project.basedir", "pom.basedir"), ".")
-        known["project.build.directory"] = next(filter(None, (each.build_folder for each in lineage)), "target")
+        known["project.build.directory"] = _inherited_folder(lineage, "directory", "target")
 
         def nearest(values: list[str], default: str) -> str:
             return interpolate(next(filter(None, values), default), known)
 
         def folders(*written: str) -> tuple[str, ...]:
-            inside = (self._inside(name, interpolate(each, known), _join(name, pom.path.name)) for each in written)
+            inside = (self._inside(name, interpolate(each, known), _join(name, pom.file.name)) for each in written)
             return tuple(dict.fromkeys(filter(None, inside)))
 
         sources = folders(
-            nearest([each.source_folder for each in lineage], "src/main/java"),
-            *(folder for each in lineage for folder in each.added_source_folders),
+            _inherited_folder(lineage, "sourceDirectory", "src/main/java"), *_added_folders(lineage, "add-source")
         )
+        tests = folders(
+            _inherited_folder(lineage, "testSourceDirectory", "src/test/java"),
+            *_added_folders(lineage, "add-test-source"),
+        )
+        encodings = [each.plugin(COMPILER).value("encoding") for each in lineage]
         build_folder = _join(name, interpolate(known["project.build.directory"], known))
         generated = [folder for folder in sources if folder.startswith(build_folder + "/")]
         resources = next(filter(None, (each.resource_folders for each in lineage)), ("src/main/resources",))
         return Module(
             name=name,
             source_folders=tuple(folder for folder in sources if folder not in generated),
-            test_folders=folders(
-                nearest([each.test_folder for each in lineage], "src/test/java"),
-                *(folder for each in lineage for folder in each.added_test_folders),
-            ),
+            test_folders=tests,
             resource_folders=folders(*resources),
             generated_folders=(*folders("${project.build.directory}/generated-sources"), *generated),
-            encoding=_codec(nearest([each.encoding for each in lineage], "${project.build.sourceEncoding}")),
+            encoding=codec_named(nearest(encodings, "${project.build.sourceEncoding}")),
             dependencies=self._siblings(lineage, known),
             properties={key: interpolate(value, known) for key, value in declared.items()},
             boot_version=nearest([each.boot_version for each in lineage], self._any_boot_version(known)) or None,
@@ -231,16 +231,23 @@ class _Reactor:
         holder = next((pom for pom in self._members.values() if pom and pom.boot_version), None)
         return interpolate(holder.boot_version, {**known, **holder.properties}) if holder else ""
 
-    def _siblings(self, lineage: list[Pom], known: dict[str, str]) -> tuple[str, ...]:
-        wanted = [(group, interpolate(artifact, known)) for each in lineage for group, artifact in each.dependencies]
+    def _siblings(self, lineage: list[Model], known: dict[str, str]) -> tuple[str, ...]:
+        wanted = [(d.group, interpolate(d.artifact, known)) for each in lineage for d in each.main_dependencies]
         names = (
             self._nearest(lineage[0], artifact, group) for group, artifact in wanted if artifact in self._by_artifact
         )
         return tuple(filter(None, names))
 
 
-def _codec(name: str) -> str:
-    try:
-        return codecs.lookup(name).name
-    except (LookupError, ValueError):
-        return "utf-8"
+def _inherited_folder(lineage: list[Model], name: str, default: str) -> str:
+    return next(filter(None, (pom.folders.get(name) for pom in lineage)), default)
+
+
+def _added_folders(lineage: list[Model], goal: str) -> Iterator[str]:
+    """Those that the build helper plugin adds with `goal`."""
+    for helper in filter(None, (pom.plugins.get("build-helper-maven-plugin") for pom in lineage)):
+        if runs := [execution.settings for execution in helper.executions if goal in execution.goals]:
+            for settings in (*runs, helper.settings):
+                for path, folders in settings.items():
+                    if path.startswith("sources/"):
+                        yield from filter(None, folders)

@@ -1,17 +1,17 @@
-"""What a pom says about building and testing. It reads a pom as written and Maven's effective pom alike."""
+"""What a pom says, as plain data: the same for a pom as written and for Maven's effective pom."""
 
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from autotest.maven.pom_file import read_projects
-from autotest.maven.xml_files import Element, children, name_of, text_at
-
-MAX_POM_BYTES = 64_000_000  # an effective pom holds every module
 SUREFIRE = "maven-surefire-plugin"
 COMPILER = "maven-compiler-plugin"
-_MODULE_LISTS = ("modules/module", "subprojects/subproject", "profiles/profile/modules/module")
+BOOT_GROUP = "org.springframework.boot"
+
+# Configuration by slash-separated path, such as "compilerArgs/arg"; a repeated element has several values.
+Settings = Mapping[str, list[str]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +21,14 @@ class Dependency:
     version: str = ""
     scope: str = ""
     is_test_jar: bool = False
+    exclusions: frozenset[str] = frozenset()  # artifacts
+
+
+@dataclass(frozen=True, slots=True)
+class Execution:
+    id: str
+    goals: tuple[str, ...]
+    settings: Settings
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,15 +36,17 @@ class Plugin:
     group: str
     artifact: str
     version: str
-    # Configuration by slash-separated path, such as "compilerArgs/arg"; a repeated element has several values.
-    settings: Mapping[str, list[str]] = field(default_factory=dict)
-    execution_settings: Mapping[str, Mapping[str, list[str]]] = field(default_factory=dict)
-    goals: tuple[str, ...] = ()
+    settings: Settings = field(default_factory=dict)
+    executions: tuple[Execution, ...] = ()
     processors: tuple[Dependency, ...] = ()
+
+    @property
+    def goals(self) -> tuple[str, ...]:
+        return tuple(goal for execution in self.executions for goal in execution.goals)
 
     def values(self, path: str) -> list[str]:
         """The executions' values, else the plugin's."""
-        for settings in (*self.execution_settings.values(), self.settings):
+        for settings in (*(execution.settings for execution in self.executions), self.settings):
             if path in settings:
                 return settings[path]
         return []
@@ -47,15 +57,45 @@ class Plugin:
 
 @dataclass(frozen=True, slots=True)
 class Model:
+    """In a pom as written, values still hold their `${...}`."""
+
+    file: Path
+    group: str
+    artifact: str
     parent: Dependency | None
-    parent_path: str
-    modules: tuple[str, ...]  # of every profile
+    parent_path: str  # empty where the pom says that its parent is not on disk
+    modules: tuple[str, ...]
+    profile_modules: tuple[str, ...]  # those that only a profile on request adds
     properties: Mapping[str, str]
     folders: Mapping[str, str]  # `directory`, `sourceDirectory` and the like
+    resource_folders: tuple[str, ...]
     dependencies: tuple[Dependency, ...]
     managed: tuple[Dependency, ...]
     plugins: Mapping[str, Plugin]  # by artifact
     managed_plugins: Mapping[str, Plugin]
+
+    @property
+    def main_dependencies(self) -> list[Dependency]:
+        return [dependency for dependency in self.dependencies if dependency.scope != "test"]
+
+    @property
+    def boot_version(self) -> str:
+        named = filter(None, (self.parent, *self.managed, *self.dependencies))
+        return next((each.version for each in named if each.group == BOOT_GROUP and each.version), "")
+
+    @property
+    def parent_file(self) -> Path | None:
+        """Where Maven looks for the parent first. The pom there may be another one: see `is_child_of`."""
+        return self.pom_at(self.parent_path) if self.parent and self.parent_path else None
+
+    def is_child_of(self, other: "Model") -> bool:
+        return self.parent is not None and (self.parent.artifact == other.artifact or "${" in other.artifact)
+
+    def pom_at(self, reference: str) -> Path | None:
+        """The file that a module's or a parent's path names, if it exists."""
+        path = Path(os.path.normpath(self.file.parent / reference.replace("\\", "/")))
+        path = path / "pom.xml" if path.is_dir() else path
+        return path if path.is_file() else None
 
     def plugin(self, artifact: str) -> Plugin:
         return self.plugins.get(artifact) or self.managed_plugins.get(artifact) or Plugin("", artifact, "")
@@ -68,10 +108,6 @@ class Model:
         return next((d.version for d in self.managed if (d.group, d.artifact) == (group, artifact)), "")
 
 
-def read_models(path: Path) -> list[Model]:
-    return read_projects(path, MAX_POM_BYTES, _model)
-
-
 def version_key(version: str) -> tuple[int, ...]:
     """The leading numbers of a version: (2, 0, 3) for 2.0.3.RELEASE."""
     numbers = re.match(r"\d+(\.\d+)*", version)
@@ -82,57 +118,3 @@ def java_version(text: str) -> int | None:
     """8 for "1.8", 17 for "17.0.2"."""
     numbers = version_key(text.strip())
     return (numbers[1] if numbers[0] == 1 and len(numbers) > 1 else numbers[0]) if numbers else None
-
-
-def _model(project: Element) -> Model:
-    def texts(path: str) -> dict[str, str]:
-        return {name_of(child): (child.text or "").strip() for child in children(project, path)}
-
-    def plugins(path: str) -> dict[str, Plugin]:
-        return {plugin.artifact: plugin for plugin in map(_plugin, children(project, path))}
-
-    modules = [m for path in _MODULE_LISTS for m in children(project, path)]
-    return Model(
-        parent=next(map(_dependency, children(project, "parent")), None),
-        parent_path=texts("parent/*").get("relativePath", "../pom.xml"),
-        modules=tuple((module.text or "").strip() for module in modules),
-        properties=texts("properties/*"),
-        folders=texts("build/*"),
-        dependencies=tuple(map(_dependency, children(project, "dependencies/dependency"))),
-        managed=tuple(map(_dependency, children(project, "dependencyManagement/dependencies/dependency"))),
-        plugins=plugins("build/plugins/plugin"),
-        managed_plugins=plugins("build/pluginManagement/plugins/plugin"),
-    )
-
-
-def _dependency(element: Element) -> Dependency:
-    group, artifact, version, scope = (text_at(element, tag) for tag in ("groupId", "artifactId", "version", "scope"))
-    is_test_jar = text_at(element, "type") == "test-jar" or text_at(element, "classifier") == "tests"
-    return Dependency(group, artifact, version, scope, is_test_jar)
-
-
-def _plugin(element: Element) -> Plugin:
-    executions = children(element, "executions/execution")
-    paths = "configuration/annotationProcessorPaths/*"
-    processors = children(element, paths) or children(element, f"executions/execution/{paths}")
-    return Plugin(
-        group=text_at(element, "groupId") or "org.apache.maven.plugins",
-        artifact=text_at(element, "artifactId"),
-        version=text_at(element, "version"),
-        settings=_flatten(children(element, "configuration/*")),
-        execution_settings={text_at(e, "id"): _flatten(children(e, "configuration/*")) for e in executions},
-        goals=tuple((goal.text or "").strip() for goal in children(element, "executions/execution/goals/goal")),
-        processors=tuple(dict.fromkeys(map(_dependency, processors))),
-    )
-
-
-def _flatten(elements: list[Element]) -> dict[str, list[str]]:
-    flat: dict[str, list[str]] = {}
-    pending = [(name_of(element), element) for element in reversed(elements)]
-    while pending:
-        path, element = pending.pop()
-        if inner := children(element, "*"):
-            pending += [(f"{path}/{name_of(child)}", child) for child in reversed(inner)]
-        else:
-            flat.setdefault(path, []).append((element.text or "").strip())
-    return flat

@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from autotest.maven.model import SUREFIRE, Model, version_key
+from autotest.maven.model import BOOT_GROUP, SUREFIRE, Model, version_key
 from autotest.maven.pom_edit import Markup, PomEditor, markup_lines
 
 SUREFIRE_VERSION = "3.2.5"
 _FIRST_SUREFIRE_FOR_JUNIT_5 = (2, 22)
-_BOOT = "org.springframework.boot"
 _TEST_STARTER = "spring-boot-starter-test"
 # What that starter brings, with the group and a version for builds that manage none.
 _SINGLE_LIBRARIES = {
@@ -118,7 +117,7 @@ class ModuleNeeds:
         reason = "the tests use JUnit, Mockito, JsonPath and Spring's test support"
         if self.boot_version and not self._declares(_TEST_STARTER):
             if lacking or "spring-boot-test-autoconfigure" not in versions:
-                yield self._add(_BOOT, _TEST_STARTER, self.boot_version, reason)
+                yield self._add(BOOT_GROUP, _TEST_STARTER, self.boot_version, reason)
         elif spring := versions.get("spring-core"):  # no Boot, or its starter with exclusions
             newer = {"spring-test": spring} | ({"junit-jupiter": "6.0.1"} if version_key(spring) >= (7,) else {})
             for artifact in lacking:
@@ -138,10 +137,10 @@ class ModuleNeeds:
         if version_key(self.boot_version) >= (4,):
             if f"spring-boot-{stack}-test" not in versions:
                 reason = "Spring Boot 4 keeps the web test slice in a module of its own"
-                yield self._add(_BOOT, f"spring-boot-starter-{stack}-test", self.boot_version, reason)
+                yield self._add(BOOT_GROUP, f"spring-boot-starter-{stack}-test", self.boot_version, reason)
         elif not is_reactive and not ("spring-webmvc" in versions and has_servlets):
             reason = "the module has controllers, but Spring MVC or the servlet API is not on its class path"
-            yield self._add(_BOOT, "spring-boot-starter-web", self.boot_version, reason)
+            yield self._add(BOOT_GROUP, "spring-boot-starter-web", self.boot_version, reason)
 
     def _declares(self, artifact: str) -> bool:
         return any(dependency.artifact == artifact for dependency in self.model.dependencies)
@@ -166,7 +165,7 @@ class ModuleNeeds:
             reason = "it lets the tests sign in and send CSRF tokens"
             if version_key(self.boot_version) >= (4,):
                 if "spring-boot-security-test" not in versions:
-                    yield self._add(_BOOT, "spring-boot-starter-security-test", self.boot_version, reason, False)
+                    yield self._add(BOOT_GROUP, "spring-boot-starter-security-test", self.boot_version, reason, False)
             elif "spring-security-test" not in versions:
                 yield self._add("org.springframework.security", "spring-security-test", security, reason, False)
 

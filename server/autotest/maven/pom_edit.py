@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from xml.sax.saxutils import escape
 
+from autotest.maven.model import SUREFIRE
 from autotest.maven.xml_files import BadXml, encoding_of
 
 # A tag and its text, or a tag and its children.
@@ -15,7 +16,6 @@ _TOKEN = re.compile(
     r"""|<(?P<closes>/?)(?P<tag>[^\s/>]+)(?:"[^"]*"|'[^']*'|[^>"'])*?(?P<empty>/?)>""",
     re.DOTALL,
 )
-_SUREFIRE = "maven-surefire-plugin"
 
 
 @dataclass(slots=True)
@@ -71,7 +71,7 @@ class PomEditor:
 
     def set_surefire(self, path: str, value: str, execution: str | None = None) -> None:
         """Set `version` or `configuration/NAME` of the Surefire plugin, or of one of its executions."""
-        steps = [_Step("build"), _Step("plugins"), _Step("plugin", ("artifactId", _SUREFIRE))]
+        steps = [_Step("build"), _Step("plugins"), _Step("plugin", ("artifactId", SUREFIRE))]
         if execution:
             steps += [_Step("executions"), _Step("execution", ("id", execution))]
         steps += [_Step(tag) for tag in path.split("/")]

@@ -1,12 +1,12 @@
 """The poms of a project as they lie on disk: its modules, and the parents above it."""
 
-import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from autotest.maven.model import Model, read_models
-from autotest.maven.pom import interpolate
+from autotest.errors import AutotestError
+from autotest.maven.model import BOOT_GROUP, Model
+from autotest.maven.pom import interpolate, read_pom
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,28 +26,36 @@ class Reactor:
 
 
 def read_reactor(root: Path) -> Reactor:
+    """With the modules of every profile."""
     modules: dict[Path, Model] = {}
     seen: set[Path] = set()
     pending = [root / "pom.xml"]
-    while pending:
-        pom = pending.pop(0)
+    for pom in pending:
         if pom.resolve() not in seen:
             seen.add(pom.resolve())
-            modules[pom] = read_models(pom)[0]
-            pending += filter(None, (_pom_at(pom, module) for module in modules[pom].modules))
+            model = modules[pom] = read_pom(pom)
+            names = (interpolate(name, model.properties) for name in (*model.modules, *model.profile_modules))
+            pending += filter(None, map(model.pom_at, names))
     parents: dict[Path, Model] = {}
-    heirs = list(modules.items())
-    while heirs:
-        pom, model = heirs.pop()
-        parent = _pom_at(pom, model.parent_path) if model.parent and model.parent_path else None
-        if parent and parent.resolve() not in seen:
-            seen.add(parent.resolve())
-            parents[parent] = read_models(parent)[0]
-            heirs.append((parent, parents[parent]))
+    for model in modules.values():
+        parents |= {parent.file: parent for parent in parents_of(model, seen)}
     return Reactor(root, modules, parents)
 
 
-def _pom_at(referrer: Path, reference: str) -> Path | None:
-    path = Path(os.path.normpath(referrer.parent / reference.replace("\\", "/")))
-    path = path / "pom.xml" if path.is_dir() else path
-    return path if path.is_file() else None
+def parents_of(model: Model, seen: set[Path]) -> Iterator[Model]:
+    """Nearest first, as far as they are on disk and their real paths not yet in `seen`, which they are added to.
+
+    As in Maven, a pom that merely lies where the parent would is passed by.
+    """
+    while (file := model.parent_file) and file.resolve() not in seen:
+        try:
+            parent = read_pom(file)
+        except AutotestError:
+            if model.parent and model.parent.group == BOOT_GROUP:  # which is never on disk
+                return
+            raise
+        if not model.is_child_of(parent):
+            return
+        seen.add(file.resolve())
+        yield parent
+        model = parent

@@ -45,7 +45,7 @@ class TestCase:
 def unblocked_pom(content: bytes, model: Model) -> bytes:
     """The pom without the literal settings that stop tests or their reports, which no `-D` option overrides."""
     plugin = model.plugin(SUREFIRE)
-    levels = [(None, plugin.settings), ("default-test", plugin.execution_settings.get("default-test", {}))]
+    levels = [(None, plugin.settings), *((e.id, e.settings) for e in plugin.executions if e.id == "default-test")]
     blocked = [
         (execution, name) for execution, settings in levels for name in _MUST_BE_FALSE if settings.get(name) == ["true"]
     ]

@@ -12,8 +12,8 @@ from pathlib import Path
 from autotest.cache_folder import cache_folder, scratch_folder
 from autotest.maven.failures import explain_failure
 from autotest.maven.launcher import Maven, MavenRun, find_maven, with_absolute_paths
-from autotest.maven.model import read_models
 from autotest.maven.module_build import Jdk
+from autotest.maven.pom import read_pom
 from autotest.maven.pom_edit import Markup, markup_lines
 from autotest.maven.xml_files import BadXml, stream
 from autotest.safe_files import write_file
@@ -109,7 +109,7 @@ def _stands_alone(jar: Path) -> bool:
     pom = jar.with_suffix(".pom")
     if not (jar.is_file() and pom.is_file()):
         return False
-    return all(dependency.scope in ("test", "provided") for dependency in read_models(pom)[0].dependencies)
+    return all(dependency.scope in ("test", "provided") for dependency in read_pom(pom).dependencies)
 
 
 def _pom(coordinates: Sequence[str], is_transitive: bool) -> str:
