@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from autotest.agents.options import MCP_CONFIG_VARIABLE
 from autotest.cache_folder import FOLDER_VARIABLE
 from autotest.llm.settings import FILE_VARIABLE
 
@@ -23,13 +24,14 @@ def private_cache(tmp_path_factory):
 
 @pytest.fixture(scope="session", autouse=True)
 def no_model(tmp_path_factory):
-    """Keeps the developer's model settings, and so their account, out of the tests and the commands that they start."""
+    """Keeps the developer's model account and MCP servers out of the tests, and of the commands that they start."""
     empty = tmp_path_factory.mktemp("model-settings") / "ai.json"
     empty.write_text("{}")
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith(("AUTOTEST_LLM_", "AUTOTEST_RUN_MAVEN"))]:
             patch.delenv(name)
         patch.setenv(FILE_VARIABLE, os.fspath(empty))
+        patch.setenv(MCP_CONFIG_VARIABLE, os.fspath(empty.with_name("absent.json")))
         yield
 
 

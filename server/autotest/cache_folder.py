@@ -11,7 +11,7 @@ import re
 import shutil
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,11 +19,15 @@ import platformdirs
 from filelock import FileLock, Timeout
 
 from autotest.errors import AutotestError
+from autotest.safe_files import NO_ROOM, disk_full
 
 FOLDER_VARIABLE = "AUTOTEST_CACHE_DIR"
 LIMIT_VARIABLE = "AUTOTEST_CACHE_LIMIT_MB"
 DEFAULT_LIMIT_MB = 4096
+RESULTS = "results"
 _TRIM_INTERVAL_SECONDS = 600
+_ABANDONED_AFTER_SECONDS = 7 * 24 * 3600  # an editor holds one for as long as it is open
+_SCRATCH_PREFIX = "scratch."  # no slot has a dot in its name
 # Marks the folders that we made: the variable may name a folder that holds other things too.
 _OWNER_MARK = ".autotest-cache"
 
@@ -69,12 +73,17 @@ def project_slot(project: Path) -> Iterator[Path]:
 
 
 def trim_cache(limit_bytes: int) -> None:
-    """Delete the copies used longest ago until the rest fit. Those in use stay."""
-    sizes = {slot: _size(slot) for slot in _slots()}
-    total = sum(sizes.values())
-    for slot, size in sizes.items():
-        if total > limit_bytes and _remove_if_idle(slot):
-            total -= size
+    """Delete the copies and results used longest ago until the cache fits. Copies in use stay."""
+    total = sum(map(_size, _own_folders()))
+    for path in _oldest_first([*_slots(), *(_root() / RESULTS).glob("*.entry")]):
+        if total <= limit_bytes:
+            return
+        size = _size(path)
+        if path.is_file():
+            path.unlink(missing_ok=True)
+        elif not _remove_if_idle(path):
+            continue
+        total -= size
 
 
 def clean_cache(project: Path | None = None) -> Cleaned:
@@ -87,17 +96,17 @@ def clean_cache(project: Path | None = None) -> Cleaned:
         else:
             in_use += 1
     if project is None and not in_use:  # a running audit needs the shared folders too
-        for mark in list(_root().glob(f"*/{_OWNER_MARK}")):
-            if mark.parent.name != "projects":
-                freed += _size(mark.parent)
-                shutil.rmtree(mark.parent, ignore_errors=True)
+        for folder in _own_folders():
+            if folder.name != "projects":
+                freed += _size(folder)
+                shutil.rmtree(folder, ignore_errors=True)
     return Cleaned(freed, in_use)
 
 
 @contextlib.contextmanager
 def scratch_folder(parent: Path) -> Iterator[Path]:
     parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=parent, ignore_cleanup_errors=True) as folder:
+    with tempfile.TemporaryDirectory(prefix=_SCRATCH_PREFIX, dir=parent, ignore_cleanup_errors=True) as folder:
         yield Path(folder)
 
 
@@ -114,6 +123,8 @@ def _limit_bytes() -> int:
 
 
 def _unwritable(error: OSError) -> AutotestError:
+    if error.errno in NO_ROOM:
+        return disk_full(_root())
     return AutotestError(
         "cache-unwritable",
         f"Cannot write to the cache folder {_root()}: {error.strerror or error}.",
@@ -126,12 +137,20 @@ def _slot_prefix(project: Path) -> str:
     return f"{plain_name(real.name)}-{hashlib.sha256(os.fsencode(real)).hexdigest()[:10]}-"
 
 
+def _own_folders() -> list[Path]:
+    return [mark.parent for mark in _root().glob(f"*/{_OWNER_MARK}")]
+
+
 def _slots(prefix: str = "") -> list[Path]:
-    """Oldest first."""
+    slots = (lock.with_suffix("") for lock in (_root() / "projects").glob(f"{prefix}*.lock"))
+    return [slot for slot in slots if slot.is_dir()]
+
+
+def _oldest_first(paths: Iterable[Path]) -> list[Path]:
     used_at = {}
-    for lock in (_root() / "projects").glob(f"{prefix}*.lock"):
-        with contextlib.suppress(OSError):
-            used_at[lock.with_suffix("")] = lock.with_suffix("").stat().st_mtime
+    for path in paths:
+        with contextlib.suppress(OSError):  # another run may be trimming too
+            used_at[path] = path.stat().st_mtime
     return sorted(used_at, key=used_at.__getitem__)
 
 
@@ -165,12 +184,21 @@ def _trim_now_and_then(limit_bytes: int) -> None:
     with contextlib.suppress(OSError):
         if not stamp.exists() or time.time() - stamp.stat().st_mtime > _TRIM_INTERVAL_SECONDS:
             stamp.touch()
+            _remove_abandoned_scratch()
             trim_cache(limit_bytes)
 
 
-def _size(folder: Path) -> int:
-    total = 0
-    for parent, _, names in os.walk(folder):
+def _remove_abandoned_scratch() -> None:
+    """A killed run cannot remove its own."""
+    for folder in [*_root().glob("scratch/*/"), *_root().glob(f"*/{_SCRATCH_PREFIX}*/")]:
+        is_ours = (folder.parent / _OWNER_MARK).exists()
+        if is_ours and time.time() - folder.stat().st_mtime > _ABANDONED_AFTER_SECONDS:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _size(path: Path) -> int:
+    total = path.stat().st_size if path.is_file() else 0
+    for parent, _, names in os.walk(path):
         for name in names:
             with contextlib.suppress(OSError):
                 total += Path(parent, name).lstat().st_size

@@ -5,10 +5,13 @@ class AutotestError(Exception):
     """An expected failure: shown as its cause and the next step, never as a traceback."""
 
     def __init__(self, code: str, message: str, remedy: str) -> None:
-        super().__init__(f"{message} {remedy}")
+        super().__init__(code)
         self.code = code
         self.message = message
         self.remedy = remedy
+
+    def __str__(self) -> str:
+        return f"{self.message} {self.remedy}"
 
 
 class Cancelled(Exception):

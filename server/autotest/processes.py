@@ -14,7 +14,7 @@ from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import psutil
 
@@ -59,7 +59,7 @@ def start_process(
             stdin=stdin,
             stdout=stdout,
             stderr=stderr,
-            start_new_session=True,
+            **_detached(),
         )
         _watched.add(process.pid)
         _tell_reaper()
@@ -107,6 +107,21 @@ def run_process(
     return Finished(process.returncode, output.text(), timed_out)
 
 
+def through_shell(line: str) -> tuple[list[str], dict[str, str]]:
+    """The command and the variables that have the system's shell run a line as the user typed it."""
+    if sys.platform == "win32":
+        # As an argument its quotes would be escaped with backslashes, which cmd does not understand.
+        return [os.environ.get("COMSPEC", "cmd.exe"), "/d", "/c", "%AUTOTEST_LINE%"], {"AUTOTEST_LINE": line}
+    return ["/bin/sh", "-c", line], {}
+
+
+def _detached() -> dict[str, Any]:
+    """Options that keep the terminal's Ctrl-C from a child, so that we end it ourselves."""
+    if sys.platform == "win32":
+        return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
+    return {"start_new_session": True}
+
+
 def _descendants(process: subprocess.Popen[bytes]) -> list[psutil.Process]:
     try:
         return psutil.Process(process.pid).children(recursive=True) if process.poll() is None else []
@@ -124,7 +139,7 @@ def _tell_reaper() -> None:
             stderr=subprocess.DEVNULL,
             cwd=Path(sys.executable).anchor,
             bufsize=0,
-            start_new_session=True,
+            **_detached(),
         )
     assert _reaper.stdin is not None
     with contextlib.suppress(BrokenPipeError):  # the next call starts another

@@ -6,12 +6,17 @@ Each line on stdin lists the live process groups. It runs without site-packages,
 import contextlib
 import os
 import signal
+import subprocess
 import sys
 
 
 def kill_group(leader: int) -> None:
     if sys.platform == "win32":
-        os.system(f"taskkill /F /T /PID {leader} >NUL 2>&1")
+        # By its whole path: Windows looks in the current folder first, which may be the project's.
+        taskkill = os.environ.get("SYSTEMROOT", r"C:\Windows") + r"\System32\taskkill.exe"
+        command = [taskkill, "/F", "/T", "/PID", str(leader)]
+        with contextlib.suppress(OSError):
+            subprocess.run(command, capture_output=True, creationflags=subprocess.CREATE_NO_WINDOW)
     else:
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.killpg(leader, signal.SIGKILL)

@@ -25,14 +25,15 @@ _SECRET = rf"{_PASSWORD}|secret|token|credentials?|(?:api|access|secret|private|
 # Masked only behind a label such as `password=`: masking them everywhere would garble text, and give them away.
 _ORDINARY_WORD = re.compile(r"[a-z]{1,7}|password|authorization|123456(?:78)?", re.IGNORECASE)
 
-_ASSIGNMENT = re.compile(r"""^[ \t-]*(?:export +)?["']?([\w.\[\]-]+)["']?[ \t]*[:=][ \t]*(\S.*)$""", re.MULTILINE)
+# Possessive and bounded repeats keep the time linear, however long a line is.
+_ASSIGNMENT = re.compile(r"""^[ \t-]*+(?:export +)?["']?([\w.\[\]-]++)["']?[ \t]*[:=][ \t]*(\S.*)$""", re.MULTILINE)
 _XML_ELEMENT = re.compile(r"<([\w.-]+)>([^<>]+)</")
 _PLACEHOLDER = re.compile(r"\$\{[^:}]*(?::-?(.*))?\}")
 _URL_PASSWORD = re.compile(r"(://[^\s/:@]{0,200}:)([^\s/]{1,200})(?=@)")
 _URL_PARAMETER = re.compile(rf"([?&;](?:{_SECRET})=)([^\s&;\"']+)", re.IGNORECASE)
 _TOKEN = re.compile(
-    r"\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|\b(?:sk-[\w-]{20,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{20,}"
-    r"|xox[abprs]-[\w-]{10,}|AKIA[0-9A-Z]{16}|AIza[\w-]{35})"
+    r"\beyJ[\w-]{8,8000}+\.[\w-]{8,}\.[\w-]*|\b(?:sk-[\w-]{20,}|gh[pousr]_\w{20,}|github_pat_\w{20,}"
+    r"|glpat-[\w-]{20,}|xox[abprs]-[\w-]{10,}|AKIA[0-9A-Z]{16}|AIza[\w-]{35})"
 )
 _PRIVATE_KEY = re.compile(r"(?<=PRIVATE KEY-----)[\s\w+/=\\]{40,}")
 _LABELLED = (
@@ -128,7 +129,7 @@ def _settings(suffix: str, text: str) -> Iterator[tuple[str, str]]:
         return
     for key, value in _ASSIGNMENT.findall(text):
         yield key, value.strip()
-        yield key, re.sub(r"\s+#.*|,$", "", value).strip().strip("\"'")
+        yield key, re.sub(r"\s#.*|,$", "", value).strip().strip("\"'")
     if suffix in (".yml", ".yaml", ".json"):
         with suppress(yaml.YAMLError):
             key, is_value = "", False

@@ -55,7 +55,7 @@ def test_surefire_outcomes(saved):
         ("flaky", "failed"),
         ("starts", "failed"),
     ]
-    assert (cases[0].class_name, cases[0].seconds) == ("a.ATest$Inner", 1200.5)
+    assert cases[0].class_name == "a.ATest$Inner"
     assert cases[3].message == "No context\nCaused by: a.Missing: bean"
 
 

@@ -2,7 +2,6 @@
 
 import re
 import shutil
-import sys
 import threading
 from collections.abc import Mapping
 from contextlib import suppress
@@ -16,7 +15,7 @@ from autotest.cache_folder import cache_folder, scratch_folder
 from autotest.errors import AutotestError
 from autotest.maven.surefire import read_cases
 from autotest.maven.xml_files import BadXml
-from autotest.processes import run_process
+from autotest.processes import run_process, through_shell
 from autotest.safe_files import write_file
 
 REPORTS = "TEST-*.xml"
@@ -46,8 +45,8 @@ class CommandRunner:
             shutil.copytree(self._workspace.root, copy, symlinks=True, ignore=ignored)
             for name, text in changes.items():
                 write_file(copy, name, self._workspace.as_saved(name, text))
-            shell = ["cmd", "/c"] if sys.platform == "win32" else ["/bin/sh", "-c"]
-            finished = run_process([*shell, self._command], timeout_seconds=self._seconds, cwd=copy, stop=self._stop)
+            command, env = through_shell(self._command)
+            finished = run_process(command, timeout_seconds=self._seconds, cwd=copy, env=env, stop=self._stop)
             tests = _reported(copy)
             output = finished.output.replace(f"{copy.as_posix()}/", "").strip()
         if finished.timed_out:

@@ -12,7 +12,7 @@ from autotest.agents.command_runner import CommandRunner
 from autotest.agents.file_tools import FileTool, built_in_tools
 from autotest.agents.loop import Loop, State
 from autotest.agents.maven_runner import maven_runner
-from autotest.agents.options import MCP_CONFIG_NAME, LoopOptions
+from autotest.agents.options import MCP_CONFIG_NAME, MCP_CONFIG_VARIABLE, LoopOptions
 from autotest.agents.proposal import Proposal
 from autotest.agents.trace import Trace
 from autotest.agents.verdict import Runner
@@ -24,7 +24,7 @@ from autotest.graph.layout import Layout, Module
 from autotest.llm.model import Model
 from autotest.llm.settings import ModelSettings
 from autotest.redaction import Redactor
-from autotest.safe_files import confined, write_file
+from autotest.safe_files import confined, keep_out_of_git, write_file
 
 TRACE_FOLDER = ".autotest/agents"
 WarmRunnerFactory = Callable[[Workspace], AbstractContextManager[Runner]]
@@ -83,7 +83,8 @@ class Job:
     def _mcp_config(self) -> Path | None:
         if self.options.mcp_config:
             return self.options.mcp_config
-        projects, users = self.layout.root / MCP_CONFIG_NAME, Path.home() / ".autotest" / MCP_CONFIG_NAME
+        projects = self.layout.root / MCP_CONFIG_NAME
+        users = Path(os.environ.get(MCP_CONFIG_VARIABLE) or Path.home() / ".autotest" / MCP_CONFIG_NAME).expanduser()
         if projects.is_file():
             if self.options.allow_project_mcp_config:
                 return projects
@@ -104,8 +105,7 @@ class Job:
 
     def _new_trace_file(self) -> Path:
         root, name = self.layout.root, f"{TRACE_FOLDER}/{self.command}-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}"
-        if not (root / ".autotest" / ".gitignore").exists():
-            write_file(root, ".autotest/.gitignore", "*\n")
+        keep_out_of_git(root)
         write_file(root, f"{name}.jsonl", "")
         return confined(root, f"{name}.jsonl")
 

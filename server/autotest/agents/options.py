@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 MCP_CONFIG_NAME = "mcp.server.config.json"
+MCP_CONFIG_VARIABLE = "AUTOTEST_MCP_CONFIG"  # moves the user's own file
 WARM_SECONDS = 60
 BUILD_SECONDS = 600
 

@@ -10,7 +10,7 @@ from autotest.audit.delivery import writing_lock
 from autotest.errors import AutotestError
 from autotest.java.text import decode
 from autotest.llm.model import Usage
-from autotest.safe_files import confined, write_file
+from autotest.safe_files import confined, write_files
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,5 +60,4 @@ class Proposal:
             if edited := sorted({name for name, _ in now.items() ^ self.originals.items()}):
                 cause = f"{', '.join(edited)} changed while the agents worked, so nothing was written."
                 raise AutotestError("edited-meanwhile", cause, f"Run again, or merge {self.patch_file} by hand.")
-            for name, content in self.files.items():
-                write_file(self.root, name, content)
+            write_files(self.root, self.files)

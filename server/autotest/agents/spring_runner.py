@@ -11,6 +11,7 @@ from autotest.agents.verdict import Run
 from autotest.agents.workspace import Workspace
 from autotest.audit.session import GenerationOptions, ModuleSession
 from autotest.errors import AutotestError
+from autotest.graph.layout import is_generated_test
 
 
 class SpringRunner:
@@ -28,7 +29,7 @@ class SpringRunner:
             name: text
             for name, text in files.items()
             if self._workspace.is_test(name)
-            if name in changes or "/generated/" in name or name.endswith("GeneratedTest.java")
+            if name in changes or "/generated/" in name or is_generated_test(name)
         }
         try:
             if sources := {name: self._workspace.as_saved(name, files[name]) for name in self._ever_changed & {*files}}:

@@ -7,6 +7,7 @@ from typing import Protocol
 
 from autotest.llm.java_tree import qualified_types
 from autotest.llm.junit_source import names_of_tests
+from autotest.wording import plural
 
 SHOWN_FAULTS = 10
 LONGEST_FAULT = 1500
@@ -81,4 +82,4 @@ def judge(run: Run, required: Collection[str], excused: Collection[str]) -> Verd
         return Verdict(False, f"Only {passes} of {len(required)} tests ran.")
     if not run.unnamed_passes and (missing := sorted(set(required) - run.passed)):
         return Verdict(False, "Some tests did not run.", tuple(missing))
-    return Verdict(True, f"{passes} {'test' if passes == 1 else 'tests'} passed.")
+    return Verdict(True, f"{plural(passes, 'test')} passed.")

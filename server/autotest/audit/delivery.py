@@ -13,7 +13,7 @@ from autotest.audit.drafts import Drafts, is_test_class
 from autotest.cache_folder import cache_folder
 from autotest.errors import AutotestError
 from autotest.report.model import Notice
-from autotest.safe_files import confined, write_file
+from autotest.safe_files import write_files
 
 HELD_FOLDER = "tests"  # below the report folder
 
@@ -77,20 +77,8 @@ def _edited_meanwhile(drafts: Drafts, files: list[str]) -> Notice | None:
 def _write(root: Path, drafts: Drafts, files: list[str]) -> Notice | None:
     """Support classes go first, so that the project compiles even if we are killed between two files."""
     try:
-        with contextlib.ExitStack() as undo:
-            for file in sorted(files, key=lambda file: (is_test_class(file), file)):
-                path = confined(root, file)
-                undo.callback(_restore, root, file, path.read_bytes() if path.is_file() else None)
-                write_file(root, file, drafts.encoded(file))
-            undo.pop_all()
+        in_order = sorted(files, key=lambda file: (is_test_class(file), file))
+        write_files(root, {file: drafts.encoded(file) for file in in_order})
     except AutotestError as error:
         return Notice(error.code, f"{error.message} The tests are in the report folder instead.", error.remedy)
     return None
-
-
-def _restore(root: Path, file: str, content: bytes | None) -> None:
-    with contextlib.suppress(AutotestError, OSError):
-        if content is None:
-            confined(root, file).unlink(missing_ok=True)
-        else:
-            write_file(root, file, content)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from autotest.errors import AutotestError
-from autotest.graph.layout import Layout
+from autotest.graph.layout import Layout, is_generated_test
 from autotest.maven.describe import encode_source
 from autotest.render import merge
 from autotest.render.class_outline import read_outline
@@ -68,7 +68,7 @@ class Drafts:
 
 def is_test_class(file: str) -> bool:
     """Otherwise it is a support class, which several test classes share."""
-    return file.endswith("GeneratedTest.java")
+    return is_generated_test(file)
 
 
 def class_of(file: str) -> str:

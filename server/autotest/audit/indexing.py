@@ -8,7 +8,7 @@ from autotest.errors import AutotestError
 from autotest.graph.cache import Stored
 from autotest.graph.project import ProjectGraph
 from autotest.maven.layout import read_layout
-from autotest.safe_files import write_file
+from autotest.safe_files import keep_out_of_git, write_files
 
 GRAPH_FILE = ".autotest/project-graph.json"
 _STAMPS_FILE = ".autotest/project-graph.stamps.json"
@@ -22,10 +22,8 @@ def index_project(root: Path, write_cache: bool = False, built_root: Path | None
     if write_cache and not graph.is_as_stored:
         stored = graph.stored()
         with suppress(AutotestError):  # a project that cannot be written to only starts more slowly
-            if not (layout.root / ".autotest/.gitignore").exists():
-                write_file(layout.root, ".autotest/.gitignore", "*\n")
-            write_file(layout.root, GRAPH_FILE, stored.graph)
-            write_file(layout.root, _STAMPS_FILE, stored.stamps)
+            keep_out_of_git(layout.root)
+            write_files(layout.root, {GRAPH_FILE: stored.graph, _STAMPS_FILE: stored.stamps})
     return graph
 
 

@@ -47,6 +47,9 @@ class ModelRound:
         self._counts = Counter[str]()
         self._failure: str | None = None
 
+    def close(self) -> None:
+        self._model.close()
+
     def summary(self) -> dict[str, Any]:
         counts = {name: self._counts[name] for name in _COUNTS}
         return {"name": self._settings.model, **asdict(self._model.usage), **counts, "failure": self._failure}

@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 from autotest.audit.session import ModuleSession, WorkerTestRun
 from autotest.graph.endpoint import Endpoint
+from autotest.graph.layout import GENERATED_SUFFIX
 from autotest.graph.project import ProjectGraph
 from autotest.graph.sources import simple_name
 from autotest.llm.context import GAP_MARK, EndpointContext, Line
@@ -26,7 +27,6 @@ from autotest.render.source_style import newline_of
 
 REPEATS = 2  # after the run that measures a test
 SHOWN_ERRORS = 8
-_SUFFIX = "GeneratedTest"
 
 
 class ProposalRefused(Exception):
@@ -39,7 +39,7 @@ class Candidate:
     ) -> None:
         path = PurePosixPath(base_file)
         method = endpoint.method[:1].upper() + endpoint.method[1:]
-        self.class_name = f"{path.stem.removesuffix(_SUFFIX)}{method}Model{_SUFFIX}"
+        self.class_name = f"{path.stem.removesuffix(GENERATED_SUFFIX)}{method}Model{GENERATED_SUFFIX}"
         self.file = str(path.with_stem(self.class_name))
         self.base_file = base_file
         self.proposed = 0
@@ -77,7 +77,10 @@ class Candidate:
             raise ProposalRefused("Your tests assert nothing.")
         source = keeping_tests(source, names[:MAX_TESTS])
         violations = check_java(source, self._own_types, before=self.skeleton)
-        if faults := [f"{each.kind}: {each.name}" for each in violations] + [MASK] * (MASK in source):
+        faults = [f"{each.kind}: {each.name}" for each in violations]
+        if MASK in source:
+            faults.append(MASK)
+        if faults:
             raise ProposalRefused("\n".join(["This is not allowed:", *faults[:SHOWN_ERRORS]]))
         return source
 
@@ -110,7 +113,7 @@ def candidate_for(
 ) -> Candidate | None:
     """None where the controller has no generated class, or the model's class exists: that one is the user's now."""
     package = endpoint.controller.rpartition(".")[0].replace(".", "/")
-    name = f"{simple_name(endpoint.controller)}{_SUFFIX}.java"
+    name = f"{simple_name(endpoint.controller)}{GENERATED_SUFFIX}.java"
     base_file = next(
         (file for file in files if file.endswith((f"{package}/generated/{name}", f"{package}/{name}"))), ""
     )

@@ -1,8 +1,9 @@
 """A whole audit: preflight, index, rounds of generating and verifying, delivery, report."""
 
+import contextlib
 import os
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -35,7 +36,7 @@ from autotest.report.folder import DEFAULT_REPORT_FOLDER, write_report
 from autotest.report.model import Notice, Report
 from autotest.report.redacted import redacted, redacted_log
 from autotest.results import Generation
-from autotest.safe_files import confined, write_file
+from autotest.safe_files import as_utf8, confined, explain_system_error, write_files
 
 _NO_TOOLS = ("no-jdk", "jdk-mismatch", "no-maven")
 
@@ -60,12 +61,12 @@ def run_audit(
     stop: threading.Event | None = None,
 ) -> AuditResult:
     """Raises `AutotestError` where the audit cannot start, and `Cancelled` once `stop` is set."""
-    audit = _Audit(Path(project), options or AuditOptions(), listener, stop or threading.Event())
     try:
-        return audit.run()
-    except AutotestError as error:
-        error.message = audit.redactor.text(error.message)  # it may quote Maven's log or the project's source
-        raise
+        audit = _Audit(Path(project), options or AuditOptions(), listener, stop or threading.Event())
+        with _redacting_errors(audit.redactor):
+            return audit.run()
+    except OSError as error:
+        raise explain_system_error(error) from error
 
 
 def run_analysis(project: Path, options: AuditOptions, listener: Listener = ignore) -> Analysis:
@@ -75,8 +76,7 @@ def run_analysis(project: Path, options: AuditOptions, listener: Listener = igno
     check_endpoints(graph)
     endpoints = make_plan(graph, options).endpoints
     files = analysis_files(graph, endpoints, audit.redactor, audit.settings.context_tokens)
-    for name, text in files.items():
-        write_file(audit.folder, name, text)
+    write_files(audit.folder, files)
     return Analysis(len(endpoints), audit.folder, sorted(files))
 
 
@@ -144,7 +144,9 @@ class _Audit:
             plan, options, modules, build.tool_jars, drafts, cache, before, model, self._tell, self._stop
         )
         rounds = Rounds(build, generator, Checker(build, drafts, self.redactor))
-        rounds.run()
+        with contextlib.closing(model) if model else contextlib.nullcontext():
+            rounds.run()
+        build.check_room()  # else what failed for want of room would count against the project
         final = rounds.final()
         report = full_report(rounds, final.values())
         delivery = hand_over(rounds)
@@ -175,7 +177,7 @@ class _Audit:
 
     def _entry(self, report: Report, attached: Iterable[tuple[str, str | bytes]]) -> AuditEntry:
         """Bytes are data, or were checked for secrets when they were made; text is redacted here."""
-        files = {n: redacted_log(c, self.redactor).encode() if isinstance(c, str) else c for n, c in attached}
+        files = {n: as_utf8(redacted_log(c, self.redactor)) if isinstance(c, str) else c for n, c in attached}
         return AuditEntry(redacted(report, self.redactor), files)
 
     def _publish(self, entry: AuditEntry, written: list[str]) -> AuditResult:
@@ -186,6 +188,16 @@ class _Audit:
 
     def _tell(self, event: Event) -> None:
         self._listener(replace(event, message=self.redactor.text(event.message)) if isinstance(event, Noted) else event)
+
+
+@contextlib.contextmanager
+def _redacting_errors(redactor: Redactor) -> Iterator[None]:
+    """An error may quote Maven's log or the project's source."""
+    try:
+        yield
+    except AutotestError as error:
+        error.message = redactor.text(error.message)
+        raise
 
 
 def _fingerprints_to_remember(rounds: Rounds, delivery: Delivery) -> Fingerprints | None:

@@ -19,6 +19,7 @@ from autotest.maven.launcher import maven_version
 from autotest.maven.layout import GRADLE_FILES
 from autotest.maven.pom_changes import describe_changes
 from autotest.maven.reactor import read_reactor
+from autotest.wording import plural
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,40 +68,40 @@ def diagnose(
     project: Path | None, maven_arguments: Sequence[str] = (), timeout_seconds: float = 600, listener: Listener = ignore
 ) -> list[Check]:
     """Every check that can be made; without a project, those of the machine. It compiles, but runs no test."""
-    findings = _Findings()
+    checklist = _Checklist()
     root = graph = None
     if project is not None:
-        with findings.about("Project"):
+        with checklist.about("Project"):
             root = check_project(project)
-            findings.ok(f"{root} ({_counted(len(read_reactor(root).modules), 'pom')})")
+            checklist.ok(f"{root} ({plural(len(read_reactor(root).modules), 'pom')})")
     if root is not None:
-        with findings.about("Endpoints"):
+        with checklist.about("Endpoints"):
             graph = index_project(root)
             if not _awaits_generated_sources(graph):
-                findings.ok(_endpoints_of(graph))
-    with findings.about("Cache"):
-        findings.ok(str(cache_folder("projects").parent))
+                checklist.ok(_endpoints_of(graph))
+    with checklist.about("Cache"):
+        checklist.ok(str(cache_folder("projects").parent))
     jdks = installed_jdks()
-    with findings.about("JDK"):
+    with checklist.about("JDK"):
         choose_jdk(jdks, [])
-        findings.ok(", ".join(f"{jdk.version} ({jdk.home})" for jdk in jdks))
-    with findings.about("Maven"):
-        findings.ok(maven_version(root, jdks[0] if jdks else None))
-    if root is not None and graph is not None and not findings.has_failure:
+        checklist.ok(", ".join(f"{jdk.version} ({jdk.home})" for jdk in jdks))
+    with checklist.about("Maven"):
+        checklist.ok(maven_version(root, jdks[0] if jdks else None))
+    if root is not None and graph is not None and not checklist.has_failure:
         modules = _modules_to_build(graph)
         with (
-            findings.about("Build"),
+            checklist.about("Build"),
             MavenBuild(
                 root, maven_arguments=maven_arguments, timeout_seconds=timeout_seconds, listener=listener
             ) as build,
         ):
             built = build.compile(modules)[modules[0]]
-            findings.ok(f"compiles on JDK {built.jdk.version}")
-            findings.checks += _test_set_up(build)
+            checklist.ok(f"compiles on JDK {built.jdk.version}")
+            checklist.checks += _test_set_up(build)
             if _awaits_generated_sources(graph):
-                with findings.about("Endpoints"):
-                    findings.ok(_endpoints_of(index_project(root, built_root=built.root)))
-    return findings.checks
+                with checklist.about("Endpoints"):
+                    checklist.ok(_endpoints_of(index_project(root, built_root=built.root)))
+    return checklist.checks
 
 
 def _awaits_generated_sources(graph: ProjectGraph) -> bool:
@@ -116,7 +117,7 @@ def _modules_to_build(graph: ProjectGraph) -> list[str]:
 def _endpoints_of(graph: ProjectGraph) -> str:
     check_endpoints(graph)
     controllers = {endpoint.controller for endpoint in graph.endpoints}
-    return f"{len(graph.endpoints)} in {_counted(len(controllers), 'controller')}"
+    return f"{len(graph.endpoints)} in {plural(len(controllers), 'controller')}"
 
 
 def _test_set_up(build: MavenBuild) -> Iterator[Check]:
@@ -135,11 +136,7 @@ def _test_set_up(build: MavenBuild) -> Iterator[Check]:
         yield Check("Tests", "warning", obstacle.message, obstacle.code, obstacle.remedy)
 
 
-def _counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
-
-
-class _Findings:
+class _Checklist:
     def __init__(self) -> None:
         self.checks: list[Check] = []
         self._subject = ""

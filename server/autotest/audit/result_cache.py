@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 from pydantic import ConfigDict, TypeAdapter, with_config
 
 import autotest
-from autotest.cache_folder import cache_folder
+from autotest.cache_folder import RESULTS, cache_folder
 from autotest.errors import AutotestError
 from autotest.report.model import Report
 from autotest.results import Generation
@@ -53,7 +53,7 @@ class ResultCache:
     def __init__(self, root: Path, is_read: bool) -> None:
         self._root = root
         self._is_read = is_read
-        self._folder = cache_folder("results")
+        self._folder = cache_folder(RESULTS)
         for path in self._folder.glob("*.entry"):
             with contextlib.suppress(OSError):
                 if time.time() - path.stat().st_mtime > KEPT_SECONDS:

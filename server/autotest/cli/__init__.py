@@ -7,7 +7,6 @@ parsed arguments to the exit status. `arguments.maven_arguments` holds what foll
 
 import argparse
 import difflib
-import errno
 import importlib
 import os
 import signal
@@ -93,7 +92,9 @@ def main(words: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return USAGE_ERROR
     except OSError as error:
-        return _fail(_explain(error))
+        from autotest.safe_files import explain_system_error
+
+        return _fail(explain_system_error(error))
     return status
 
 
@@ -114,12 +115,3 @@ def _interrupt(number: int, frame: FrameType | None) -> None:
 def _fail(error: AutotestError) -> int:
     print(f"error[{error.code}]: {error.message}\n{error.remedy}", file=sys.stderr)
     return USAGE_ERROR
-
-
-def _explain(error: OSError) -> AutotestError:
-    cause = f"{error.strerror or error}: {error.filename}." if error.filename else f"{error.strerror or error}."
-    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-        return AutotestError("disk-full", cause, "Free some space ('autotest clean' empties our cache), then retry.")
-    if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
-        return AutotestError("cannot-write", cause, "Check the permissions of that path, then retry.")
-    return AutotestError("system-error", cause, "Remove the cause, then retry.")

@@ -8,8 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from autotest.agents.options import MCP_CONFIG_NAME, LoopOptions
-from autotest.cli.model_flags import add_model_flags, count, model_choices
+from autotest.cli.model_flags import add_model_flags, model_choices
+from autotest.cli.values import positive
 from autotest.events import Listener, Noted
+from autotest.wording import plural, printable
 
 if TYPE_CHECKING:
     from autotest.agents.proposal import Proposal
@@ -20,14 +22,14 @@ _DEFAULTS = LoopOptions()
 
 def add_agent_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the loop").add_argument
-    add("--rounds", type=_positive, default=_DEFAULTS.rounds, metavar="N", help="default: %(default)s")
+    add("--rounds", type=positive, default=_DEFAULTS.rounds, metavar="N", help="default: %(default)s")
     add("--write-model", metavar="NAME", help="the Write agent's model (default: --llm-model)")
     add("--test-model", metavar="NAME", help="the Test agent's model (default: --llm-model)")
-    add("--write-steps", type=_positive, default=_DEFAULTS.write_steps, metavar="N", help="default: %(default)s")
-    add("--test-steps", type=_positive, default=_DEFAULTS.test_steps, metavar="N", help="default: %(default)s")
+    add("--write-steps", type=positive, default=_DEFAULTS.write_steps, metavar="N", help="default: %(default)s")
+    add("--test-steps", type=positive, default=_DEFAULTS.test_steps, metavar="N", help="default: %(default)s")
     add("--runner", choices=("warm", "maven"), help="default: maven where there is a pom, else warm")
     add("--test-command", metavar="COMMAND", help="run the tests with this shell command, in a copy of the folder")
-    add("--test-timeout-ms", type=_positive, metavar="MS", help="for one run (default: 60000 warm, else 600000)")
+    add("--test-timeout-ms", type=positive, metavar="MS", help="for one run (default: 60000 warm, else 600000)")
     add("--mcp-config", type=Path, metavar="FILE", help=f"file tool servers (default: ~/.autotest/{MCP_CONFIG_NAME})")
     add("--apply", action="store_true", help="change existing files without asking, once the tests pass")
     add("--json", action="store_true", help="print the result as JSON")
@@ -62,11 +64,9 @@ def agent_settings(root: Path, arguments: argparse.Namespace, listener: Listener
 
 
 def conclude(proposal: "Proposal", arguments: argparse.Namespace, *, new_files_are_wanted: bool) -> int:
-    from autotest.cli.progress import printable
-
     is_wanted = arguments.apply or (new_files_are_wanted and not proposal.originals)
     if not arguments.json:
-        rounds = f"{proposal.rounds} {'round' if proposal.rounds == 1 else 'rounds'}"
+        rounds = plural(proposal.rounds, "round")
         diff = proposal.diff.replace("\r\n", "\n")
         print(printable(f"{diff}\n{_status(proposal)} after {rounds}. {proposal.verdict}".lstrip()), flush=True)
         is_wanted = is_wanted or (proposal.passed and bool(proposal.files) and _user_agrees())
@@ -96,7 +96,8 @@ def _next_step(proposal: "Proposal", is_applied: bool) -> str:
     else:
         lines = ["Your files are unchanged."]
     usage = proposal.usage
-    tokens = f"{'about ' * usage.tokens_are_estimated}{usage.prompt_tokens + usage.completion_tokens:,} tokens"
+    about = "about " if usage.tokens_are_estimated else ""
+    tokens = f"{about}{usage.prompt_tokens + usage.completion_tokens:,} tokens"
     lines.append(f"Model calls: {usage.calls} and {usage.cached_calls} from the cache, {tokens}")
     return "\n".join([*lines, f"Trace: {proposal.trace_file}"])
 
@@ -114,9 +115,3 @@ def _as_json(proposal: "Proposal", is_applied: bool) -> dict[str, object]:
         "trace": str(proposal.trace_file),
         "model": asdict(proposal.usage),
     }
-
-
-def _positive(text: str) -> int:
-    if not count(text):
-        raise argparse.ArgumentTypeError("must be 1 or more")
-    return int(text)

@@ -1,14 +1,13 @@
 """`autotest [audit] PROJECT`: the flags, and the way from them to the pipeline."""
 
 import argparse
-import math
 import os
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from autotest.cli.model_flags import add_model_flags, model_choices
+from autotest.cli.values import percent, positive, seconds, shard
 from autotest.errors import AutotestError
 
 if TYPE_CHECKING:
@@ -50,19 +49,19 @@ def _add_selection_flags(add: Callable[..., object]) -> None:
     add("--api", action="append", default=[], metavar='"VERB /PATH"', help="only this endpoint; may be repeated")
     add("--module", action="append", default=[], metavar="DIR", help="only this module; may be repeated")
     add("--changed", nargs="?", const="HEAD", metavar="REF", help="only what the changes since REF can affect")
-    add("--shard", type=_shard, metavar="I/N", help="only part I of N; 'autotest merge' joins the reports")
+    add("--shard", type=shard, metavar="I/N", help="only part I of N; 'autotest merge' joins the reports")
 
 
 def _add_generation_flags(add: Callable[..., object]) -> None:
     add("--analyze-only", action="store_true", help="write each endpoint's context and prompt files; no JVM")
     add("--depth", choices=("services", "controller"), default="services", help="what runs for real")
-    add("--max-iterations", type=_positive, metavar="N", help="rounds while a target is missed (default: 3)")
-    add("--budget", type=_seconds, metavar="SECONDS", help="cap on the search, over the whole audit")
+    add("--max-iterations", type=positive, metavar="N", help="rounds while a target is missed (default: 3)")
+    add("--budget", type=seconds, metavar="SECONDS", help="cap on the search, over the whole audit")
     add("--seed", type=int, default=0, metavar="N", help="the same seed gives the same tests (default: 0)")
     add("--update", action="store_true", help="accept changed behaviour: record failing generated tests anew")
     add("--only-gaps", action="store_true", help="run the project's own tests, and write only what adds to them")
     add("--skip-runtime", action="store_true", help="no shared support classes: each test class stands alone")
-    add("--jobs", type=_positive, metavar="N", help="JVMs that search at once (default: by cores and memory)")
+    add("--jobs", type=positive, metavar="N", help="JVMs that search at once (default: by cores and memory)")
     add("--no-cache", action="store_true", help="search and verify again what has not changed")
 
 
@@ -74,12 +73,12 @@ def _add_verification_flags(add: Callable[..., object]) -> None:
     add("--measure-own-tests", action="store_true", help="run the project's own tests too, for before and after")
     add("--mutation", action="store_true", help="judge the tests with PIT, and aim at the survivors")
     add("--add-test-deps", action="store_true", help="allow adding missing test dependencies to the poms")
-    add("--maven-timeout-ms", type=_positive, default=600_000, metavar="MS", help="for one run (default: 600000)")
+    add("--maven-timeout-ms", type=positive, default=600_000, metavar="MS", help="for one run (default: 600000)")
 
 
 def _add_verdict_flags(add: Callable[..., object]) -> None:
-    add("--line-target", type=_percent, default=80, metavar="PERCENT", help="default: 80")
-    add("--branch-target", type=_percent, default=70, metavar="PERCENT", help="default: 70")
+    add("--line-target", type=percent, default=80, metavar="PERCENT", help="default: 80")
+    add("--branch-target", type=percent, default=70, metavar="PERCENT", help="default: 70")
     add("--scope", choices=("reachable", "controllers", "module"), default="reachable", help="of the targets")
     add("--allow-unmeasured-pass", action="store_true", help="passing tests without coverage count as PASSED")
     add("--fail-on-findings", action="store_true", help="a finding that is not accepted fails the audit")
@@ -165,32 +164,3 @@ def _run_maven_by_default() -> bool:
     if value in ("false", "0", "no", "off"):
         return False
     raise AutotestError("bad-option", f"{RUN_MAVEN_VARIABLE} is '{value}'.", "Set it to true or false.")
-
-
-def _number(text: str, is_allowed: Callable[[float], bool], expected: str) -> float:
-    try:
-        number = float(text)
-    except ValueError:
-        number = math.nan
-    if not (math.isfinite(number) and is_allowed(number)):
-        raise argparse.ArgumentTypeError(f"'{text}' is not {expected}")
-    return number
-
-
-def _positive(text: str) -> int:
-    return int(_number(text, lambda number: number >= 1 and number.is_integer(), "a whole number of 1 or more"))
-
-
-def _seconds(text: str) -> float:
-    return _number(text, lambda number: number > 0, "a number of seconds above 0")
-
-
-def _percent(text: str) -> float:
-    return _number(text.removesuffix("%"), lambda number: 0 <= number <= 100, "a percentage from 0 to 100")
-
-
-def _shard(text: str) -> tuple[int, int]:
-    match = re.fullmatch(r"(\d{1,4})/(\d{1,4})", text.strip())
-    if not match or not 1 <= int(match[1]) <= int(match[2]):
-        raise argparse.ArgumentTypeError(f"'{text}' is not I/N with I from 1 to N, such as 1/3")
-    return int(match[1]), int(match[2])

@@ -5,6 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from autotest.cli import USAGE_ERROR
+from autotest.cli.values import positive
+from autotest.wording import printable
 
 if TYPE_CHECKING:
     from autotest.audit.preflight import Check
@@ -26,7 +28,9 @@ def register(subparsers: "Subparsers") -> None:
     )
     parser.add_argument("project", metavar="PROJECT", nargs="?", type=Path, help="the folder of the top pom.xml")
     parser.add_argument("--json", action="store_true", help="print the checks as JSON")
-    parser.add_argument("--maven-timeout-ms", type=int, default=600_000, metavar="N", help="limit for one Maven run")
+    parser.add_argument(
+        "--maven-timeout-ms", type=positive, default=600_000, metavar="MS", help="limit for one Maven run"
+    )
     parser.set_defaults(run=run)
 
 
@@ -35,7 +39,7 @@ def run(arguments: argparse.Namespace) -> int:
     import json
 
     from autotest.audit.preflight import diagnose
-    from autotest.cli.progress import printable, show_progress
+    from autotest.cli.progress import show_progress
     from autotest.redaction import Redactor
 
     project = arguments.project or (Path.cwd() if Path("pom.xml").is_file() else None)

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from autotest.wording import plural, printable_line
+
 if TYPE_CHECKING:
     from autotest.cli import Subparsers
     from autotest.graph.endpoint import Endpoint
@@ -45,18 +47,17 @@ def run(arguments: argparse.Namespace) -> int:
 def open_graph(project: Path) -> "ProjectGraph":
     """Indexes the project without writing to it, and warns of what was left out."""
     from autotest.audit.indexing import index_project
-    from autotest.graph.explanation_text import printable
 
     graph = index_project(project)
     for problem in graph.problems[:_WARNINGS_SHOWN]:
-        print(printable(f"warning[{problem.code}]: {problem}"), file=sys.stderr)
+        print(printable_line(f"warning[{problem.code}]: {problem}"), file=sys.stderr)
     if len(graph.problems) > _WARNINGS_SHOWN:
         print(f"... and {len(graph.problems) - _WARNINGS_SHOWN} more warnings.", file=sys.stderr)
     return graph
 
 
 def _table(endpoints: Sequence["Endpoint"]) -> str:
-    from autotest.graph.explanation_text import handler_name, printable, qualifications
+    from autotest.graph.explanation_text import handler_name, qualifications
 
     width = min(60, max(len(endpoint.path) for endpoint in endpoints))
     has_modules = any(endpoint.module != "." for endpoint in endpoints)
@@ -68,8 +69,5 @@ def _table(endpoints: Sequence["Endpoint"]) -> str:
         notes = "".join(f"  [{note}]" for note in qualifications(endpoint))
         lines.append(f"{endpoint.verb:<7} {endpoint.path:<{width}}  {handler_name(endpoint)}:{endpoint.line}{notes}")
     controllers = len({(endpoint.module, endpoint.controller) for endpoint in endpoints})
-    lines += [
-        "",
-        f"{len(endpoints)} endpoint{'s'[: len(endpoints) != 1]} in {controllers} controller{'s'[: controllers != 1]}",
-    ]
-    return "\n".join(map(printable, lines)).lstrip("\n")
+    lines += ["", f"{plural(len(endpoints), 'endpoint')} in {plural(controllers, 'controller')}"]
+    return "\n".join(map(printable_line, lines)).lstrip("\n")

@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from autotest.cli.values import count
 from autotest.llm.choices import ModelChoices
 
 
@@ -41,9 +42,3 @@ def model_choices(arguments: argparse.Namespace) -> ModelChoices:
         allow_insecure_url=arguments.allow_insecure_llm_url,
         allow_project_settings=arguments.allow_project_ai_config,
     )
-
-
-def count(text: str) -> int:
-    if not (text.isascii() and text.isdigit()):
-        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number of 0 or more")
-    return int(text)

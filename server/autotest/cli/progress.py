@@ -13,6 +13,7 @@ from rich.table import Column
 from rich.text import Text
 
 from autotest.events import Event, Listener, Noted, Progressed
+from autotest.wording import printable
 
 PLAIN_LINE_INTERVAL_SECONDS = 5.0
 
@@ -65,8 +66,3 @@ def _line(event: Event) -> str:
         return printable(f"warning: {event.message}" if event.is_warning else event.message)
     count = f" ({event.done}/{event.total})" if event.total else ""
     return printable(f"{event.stage}{count}: {event.detail}" if event.detail else f"{event.stage}{count}")
-
-
-def printable(text: str) -> str:
-    """Project text must not move the cursor or recolour the terminal."""
-    return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text)

@@ -8,11 +8,12 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from autotest.cli.progress import printable
 from autotest.report import advice
 from autotest.report.findings import curl_command
 from autotest.report.json_report import report_json, to_text
-from autotest.report.model import Report, plural
+from autotest.report.model import Report
+from autotest.safe_files import as_utf8
+from autotest.wording import plural, printable
 
 MOST_ROWS = 60  # past this, only the endpoints that need attention are listed
 MOST_ITEMS = 10
@@ -37,7 +38,7 @@ def print_analysis(endpoints: int, folder: Path, files: Sequence[str], as_json: 
 
 
 def _print_json(document: object) -> None:
-    sys.stdout.buffer.write(to_text(document).encode())  # JSON is UTF-8, whatever the terminal is
+    sys.stdout.buffer.write(as_utf8(to_text(document)))  # JSON is UTF-8, whatever the terminal is
 
 
 def _print_summary(report: Report, folder: Path, written: Sequence[str] | None) -> None:

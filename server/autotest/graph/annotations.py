@@ -11,11 +11,11 @@ from autotest.java.code import Code, read_attributes, read_expression
 from autotest.java.facts import Annotation
 
 SPRING = "org.springframework."
+ADVICE = ("ControllerAdvice", "RestControllerAdvice")
 STEREOTYPES = frozenset(
     ("Component", "Service", "Repository", "Controller", "RestController", "Configuration", "AutoConfiguration")
-    + ("ControllerAdvice", "RestControllerAdvice", "SpringBootApplication", "Named")
+    + (*ADVICE, "SpringBootApplication", "Named")
 )
-_SAME_ATTRIBUTE = ({"value", "path"}, {"value", "name"})
 
 Attributes = Mapping[str, tuple[Constants, Code]]
 
@@ -97,10 +97,11 @@ def _merged(index: Index, scope: JavaClass, annotation: Annotation, overrides: _
     constants = Constants(index, scope)
     merged = {name: (constants, code) for name, code in read_attributes(annotation.arguments).items()}
     is_mapping = annotation.simple_name.endswith("Mapping")
+    synonyms = {"value", "path" if is_mapping else "name"}
     for (target, name), value in overrides.items():
         if target in ("", annotation.simple_name) or (is_mapping and target == "RequestMapping"):
-            if name in _SAME_ATTRIBUTE[not is_mapping]:
-                merged = {key: kept for key, kept in merged.items() if key not in _SAME_ATTRIBUTE[not is_mapping]}
+            if name in synonyms:
+                merged = {key: kept for key, kept in merged.items() if key not in synonyms}
             merged[name] = value
     return merged
 

@@ -35,14 +35,24 @@ _OBJECT_METHODS = {"toString", "equals", "hashCode", "getClass"}
 _FUNCTIONS = ("lambda", "reference")
 
 
+class MethodPlace(NamedTuple):
+    file: str
+    class_name: str
+    position: int  # among its class's methods
+
+
 class MethodRef(NamedTuple):
     """A method, and the class of the object that it runs on: an inherited method does what its subclass makes it."""
 
     file: str
     class_name: str
-    position: int  # among its class's methods
+    position: int
     receiver_file: str
     receiver: str
+
+    @property
+    def place(self) -> MethodPlace:
+        return MethodPlace(self.file, self.class_name, self.position)
 
 
 class Call(NamedTuple):

@@ -91,7 +91,8 @@ class Constants:
                 return _operate(code.text, known) if known and len(known) == len(operands) else None
             case "choice" if code.target and len(code.parts) == 2:
                 condition = self._value(code.target, scope, depth + 1)
-                return self._value(code.parts[not condition], scope, depth + 1) if condition is not None else None
+                chosen = code.parts[0] if condition else code.parts[1]
+                return None if condition is None else self._value(chosen, scope, depth + 1)
             case "name" | "field" if name := code.dotted:
                 found = self._lookup(code, scope)
                 return self._value(found[1], found[0], depth + 1) if found else _library_constant(scope, name)

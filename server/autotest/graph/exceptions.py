@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from autotest.graph.annotations import SPRING, Applied, find_annotation, in_ancestry, on_class
+from autotest.graph.annotations import ADVICE, SPRING, Applied, find_annotation, in_ancestry, on_class
 from autotest.graph.calls import MethodRef, Throw, behaviour_of
 from autotest.graph.endpoint import Endpoint
 from autotest.graph.index import Index, passing
@@ -13,7 +13,6 @@ from autotest.graph.reach import controller_of, entry_points, reached_from
 from autotest.graph.sources import JavaClass, simple_name
 from autotest.graph.types import Member, methods_of, parameter_types, type_of
 
-_ADVICE = ("ControllerAdvice", "RestControllerAdvice")
 _LOWEST_PRECEDENCE = 2**31 - 1
 
 
@@ -93,10 +92,10 @@ def _advice_for(index: Index, controller: JavaClass) -> list[JavaClass]:
 
 def _applying_advice(index: Index, controller: JavaClass) -> Iterator[JavaClass]:
     related = index.layout.related(controller.file.module.name)
-    names = list(_ADVICE)
+    names = list(ADVICE)
     for name in names:
         for candidate in index.classes(f"annotated:{name}"):
-            mark = on_class(index, candidate, _ADVICE, SPRING)
+            mark = on_class(index, candidate, ADVICE, SPRING)
             if mark and candidate.declaration.kind == "annotation" and simple_name(candidate.name) not in names:
                 names.append(simple_name(candidate.name))
             elif (

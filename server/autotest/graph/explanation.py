@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 from autotest.graph.endpoint import Endpoint
 from autotest.graph.exceptions import Thrown, exceptions_of
+from autotest.graph.index import Index
 from autotest.graph.project import ProjectGraph
 from autotest.graph.reach import CallNode, call_trees, controller_of, entry_points, handler_of
 from autotest.graph.security import SecurityRule, security_of
 from autotest.graph.settings import setting
 from autotest.graph.shapes import Shape, parameters_of
-from autotest.graph.types import resolve_type
+from autotest.graph.types import Member, resolve_type
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +29,6 @@ def explain(graph: ProjectGraph, endpoint: Endpoint) -> Explanation:
     index = graph.index
     handler = handler_of(index, endpoint)
     controller = None if endpoint.is_functional else controller_of(index, endpoint)
-    returns = [resolve_type(index, owner, method.returns, bindings, method) for owner, method, bindings in handler[:1]]
     bases = (
         setting(index, endpoint.module, name) for name in ("server.servlet.context-path", "spring.webflux.base-path")
     )
@@ -36,9 +36,14 @@ def explain(graph: ProjectGraph, endpoint: Endpoint) -> Explanation:
         endpoint=endpoint,
         context_path=next(filter(None, bases), "").rstrip("/"),
         parameters=parameters_of(index, controller, handler) if controller and handler else (),
-        returns="".join(map(str, returns)),
+        returns=_returned(index, handler[0]) if handler else "",
         security=security_of(index, endpoint),
         runs_first=tuple(call_trees(index, entry_points(index, endpoint)[1:])),
         calls=graph.call_tree(endpoint),
         exceptions=exceptions_of(index, endpoint),
     )
+
+
+def _returned(index: Index, handler: Member) -> str:
+    owner, method, bindings = handler
+    return str(resolve_type(index, owner, method.returns, bindings, method))

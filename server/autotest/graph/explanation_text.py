@@ -10,6 +10,7 @@ from autotest.graph.reach import CallNode
 from autotest.graph.security import SecurityRule
 from autotest.graph.shapes import Constraint, Shape
 from autotest.graph.sources import simple_name
+from autotest.wording import printable_line
 
 
 def as_text(explanation: Explanation) -> str:
@@ -30,7 +31,7 @@ def as_text(explanation: Explanation) -> str:
         "Exceptions": [_exception_line(thrown) for thrown in explanation.exceptions],
     }
     blocks = [[title, *(f"  {line}" for line in lines)] for title, lines in sections.items() if lines]
-    return "\n\n".join("\n".join(map(printable, block)) for block in blocks)
+    return "\n\n".join("\n".join(map(printable_line, block)) for block in blocks)
 
 
 def as_mermaid(explanations: Sequence[Explanation]) -> str:
@@ -64,11 +65,6 @@ def as_mermaid(explanations: Sequence[Explanation]) -> str:
             if thrown.handler:
                 lines[f"{name} -.-> {box((thrown.handler_file, thrown.handler_line), thrown.handler, '[ ]')}"] = None
     return "\n  ".join(["flowchart LR", *lines])
-
-
-def printable(line: str) -> str:
-    """A project's text must not reach the terminal as control codes."""
-    return line if line.isprintable() else "".join(each if each.isprintable() else ascii(each)[1:-1] for each in line)
 
 
 def handler_name(endpoint: Endpoint) -> str:

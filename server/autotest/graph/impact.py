@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 
-from autotest.graph.calls import behaviour_of, reference_to
+from autotest.graph.calls import MethodPlace, behaviour_of, reference_to
 from autotest.graph.endpoint import Endpoint
 from autotest.graph.index import Index, lasting, overall
 from autotest.graph.injection import is_bean
@@ -128,18 +128,18 @@ def _shared_files(index: Index, module: str) -> frozenset[str]:
 
 
 @overall
-def _shared_methods(index: Index, module: str) -> dict[tuple[str, str, int], tuple[str, ...]]:
+def _shared_methods(index: Index, module: str) -> dict[MethodPlace, tuple[str, ...]]:
     """The methods that filters, advice and configuration reach, with the files that each uses."""
     owners = [owner for path in _shared_roots(index, module) for owner in index.classes_in(path).values()]
     starts = [
         reference_to(Member(owner, method, {}), owner) for owner in owners for method in owner.declaration.methods
     ]
-    return {each[:3]: behaviour_of(index, each).uses for each in reached_from(index, starts)}
+    return {each.place: behaviour_of(index, each).uses for each in reached_from(index, starts)}
 
 
 @overall
 def _shared_uses(index: Index, module: str) -> frozenset[str]:
-    used = {path for method, uses in _shared_methods(index, module).items() for path in (method[0], *uses)}
+    used = {path for method, uses in _shared_methods(index, module).items() for path in (method.file, *uses)}
     return frozenset(used.union(_shared_roots(index, module)))
 
 

@@ -63,7 +63,7 @@ def implementations(index: Index, wanted: Type, injection: Injection | None, mod
 
 def _injection(index: Index, owner: JavaClass, variable: Variable, method: Method | None = None) -> Injection:
     annotations = (*variable.annotations, *(method.annotations if method else ()))
-    qualifying = find_annotation(index, owner, annotations, _QUALIFYING[:2]) or find_annotation(
+    qualifying = find_annotation(index, owner, annotations, ("Qualifier", "Named")) or find_annotation(
         index, owner, annotations, _QUALIFYING
     )
     if qualifying is None:

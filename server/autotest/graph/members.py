@@ -71,7 +71,7 @@ def implied_result(index: Index, receiver: Type, name: str, argument_count: int)
     if name in ("builder", "toBuilder"):
         return Type(_BUILDER, None, (receiver,))
     if source.declaration.kind == "enum" and name in ("values", "valueOf"):
-        return receiver._replace(dimensions=int(name == "values"))
+        return receiver._replace(dimensions=1 if name == "values" else 0)
     for holder, field, bindings in fields_of(index, receiver):
         suffix = field.name[:1].upper() + field.name[1:]
         if "static" in field.modifiers:
@@ -98,7 +98,8 @@ def _takes(method: Method, count: int) -> bool:
 
 def _score(index: Index, member: Member, arguments: list[Type]) -> int:
     pairs = zip(parameter_types(index, member), arguments, strict=False)
-    return 2 * sum(_fit(index, wanted, given) for wanted, given in pairs) - _is_varargs(member.method)
+    score = 2 * sum(_fit(index, wanted, given) for wanted, given in pairs)
+    return score - 1 if _is_varargs(member.method) else score  # Java tries a fixed number of parameters first
 
 
 def _fit(index: Index, wanted: Type, given: Type) -> int:

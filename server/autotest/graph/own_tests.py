@@ -8,7 +8,7 @@ from typing import NamedTuple
 from autotest.graph.constants import Constants, local_variables
 from autotest.graph.endpoint import Endpoint
 from autotest.graph.index import Index, lasting, overall
-from autotest.graph.layout import Layout
+from autotest.graph.layout import Layout, is_generated_test
 from autotest.graph.mappings import VERBS
 from autotest.graph.paths import without_variable_names
 from autotest.graph.registry import all_endpoints
@@ -110,7 +110,7 @@ def _endpoints_by_shape(index: Index, module: str) -> dict[tuple[int | None, str
 @lasting
 def _requests_in(index: Index, file: SourceFile) -> tuple[_Request, ...]:
     index.text_of(file)
-    is_ours = file.path.endswith("GeneratedTest.java")
+    is_ours = is_generated_test(file.path)
     return () if is_ours or not _CLIENT.search(file.source) else tuple(_read_requests(index, file))
 
 
@@ -137,7 +137,8 @@ def _request(call: Code) -> tuple[str, Code] | None:
             if verb in VERBS:
                 return verb, first
     if name in ("exchange", "request", "multipart") and (named_verb or name == "multipart"):
-        return named_verb or "POST", call.parts[-1 if len(call.parts) < 2 else first.text == named_verb]
+        is_verb_first = len(call.parts) > 1 and first.text == named_verb
+        return named_verb or "POST", call.parts[1] if is_verb_first else first
     if template := _TEMPLATE_CALL.fullmatch(name):
         return template[1].upper(), first
     is_client = call.target is None or re.search(r"(?i)builders|template|client|rest|given|when", str(call.target))

@@ -104,13 +104,20 @@ def _accepts(constants: Constants, predicate: Code, controller: JavaClass, depth
         case ("operation", "&&" | "||") | ("call", "and" | "or"):
             results = each((code.target, *code.parts) if code.kind == "call" else code.parts)
             deciding = code.text in ("||", "or")
-            return deciding if deciding in results else None if None in results else not deciding
+            return _combined(results, deciding)
         case "call", "build":  # a HandlerTypePredicate accepts what any of its selectors does
             results = [_selects(constants, link, controller) for link in code.chain()[1] if link.parts]
-            return True if True in results or not results else None if None in results else False
+            return _combined(results, deciding=True) if results else True
         case "call", _:
             return _selects(constants, code, controller)
     return None
+
+
+def _combined(results: list[bool | None], deciding: bool) -> bool | None:
+    """One `deciding` result settles it: True for "or", False for "and". Otherwise one unknown leaves all unknown."""
+    if deciding in results:
+        return deciding
+    return None if None in results else not deciding
 
 
 def _selects(constants: Constants, call: Code, controller: JavaClass) -> bool | None:

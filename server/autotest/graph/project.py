@@ -101,7 +101,7 @@ class ProjectGraph:
 
     def endpoints_at(self, file: str, line: int) -> tuple[Endpoint, ...]:
         """Those whose handler or route includes the line. One method may serve several verbs and paths."""
-        names = {reach.method_name(self.index, each) for each in reach.methods_around(self.index, file, line)}
+        names = {reach.method_at(self.index, each).name for each in reach.methods_around(self.index, file, line)}
         return tuple(
             endpoint
             for endpoint in self.endpoints

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from autotest.graph.annotations import SPRING, find_annotation
-from autotest.graph.calls import Call, MethodRef, behaviour_of, reference_to
+from autotest.graph.calls import Call, MethodPlace, MethodRef, behaviour_of, reference_to
 from autotest.graph.endpoint import Endpoint
 from autotest.graph.index import Index, lasting, overall, passing
 from autotest.graph.layout import is_inside
@@ -35,6 +35,14 @@ class CallNode:
     boundary: str | None = None  # database, http, cache, message, mail, storage, library, or why it is not followed
     is_repeated: bool = False  # its calls are shown where it first appears
     calls: tuple["CallNode", ...] = ()
+
+
+class _Callers(NamedTuple):
+    """The call graph of all endpoints, backwards."""
+
+    callers: dict[MethodRef, set[MethodRef]]
+    variants: dict[MethodPlace, list[MethodRef]]  # one for each class that the method runs on
+    entered_by: dict[MethodRef, list[Endpoint]]
 
 
 class _Handler(NamedTuple):
@@ -71,7 +79,7 @@ def reached_from(index: Index, starts: Iterable[MethodRef]) -> list[MethodRef]:
     return reached
 
 
-def method_at(index: Index, reference: MethodRef) -> Method:
+def method_at(index: Index, reference: MethodRef | MethodPlace) -> Method:
     return index.classes_in(reference.file)[reference.class_name].declaration.methods[reference.position]
 
 
@@ -113,22 +121,18 @@ def call_trees(index: Index, starts: Iterable[MethodRef]) -> list[CallNode]:
     return [node(start, 0) for start in starts]
 
 
-def methods_around(index: Index, file: str, line: int) -> list[tuple[str, str, int]]:
-    """File, class and position of each method whose text includes the line."""
+def methods_around(index: Index, file: str, line: int) -> list[MethodPlace]:
+    """The methods whose text includes the line."""
     return [
-        (file, owner.name, position)
+        MethodPlace(file, owner.name, position)
         for owner in index.classes_in(file).values()
         for position, method in enumerate(owner.declaration.methods)
         if method.span.line <= line <= method.span.end_line
     ]
 
 
-def method_name(index: Index, method: tuple[str, str, int]) -> str:
-    return index.classes_in(method[0])[method[1]].declaration.methods[method[2]].name
-
-
 @overall
-def endpoints_calling(index: Index, method: tuple[str, str, int]) -> frozenset[Endpoint]:
+def endpoints_calling(index: Index, method: MethodPlace) -> frozenset[Endpoint]:
     callers, variants, entered_by = _reversed_calls(index)
     pending = list(variants.get(method, ()))
     seen = set(pending)
@@ -140,23 +144,19 @@ def endpoints_calling(index: Index, method: tuple[str, str, int]) -> frozenset[E
 
 
 @overall
-def _reversed_calls(
-    index: Index,
-) -> tuple[
-    dict[MethodRef, set[MethodRef]], dict[tuple[str, str, int], list[MethodRef]], dict[MethodRef, list[Endpoint]]
-]:
+def _reversed_calls(index: Index) -> _Callers:
     entered_by: dict[MethodRef, list[Endpoint]] = {}
     for endpoint in all_endpoints(index):
         for reference in entry_points(index, endpoint):
             entered_by.setdefault(reference, []).append(endpoint)
     callers: dict[MethodRef, set[MethodRef]] = {}
-    variants: dict[tuple[str, str, int], list[MethodRef]] = {}
+    variants: dict[MethodPlace, list[MethodRef]] = {}
     for reference in reached_from(index, entered_by):
-        variants.setdefault(reference[:3], []).append(reference)
+        variants.setdefault(reference.place, []).append(reference)
         for call in behaviour_of(index, reference).calls:
             if call.target:
                 callers.setdefault(call.target, set()).add(reference)
-    return callers, variants, entered_by
+    return _Callers(callers, variants, entered_by)
 
 
 def _handler(endpoint: Endpoint) -> _Handler:

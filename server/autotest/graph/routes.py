@@ -88,10 +88,12 @@ class _RouteReader:
         elif parts and (name in VERBS or (name in ("route", "andRoute") and len(parts) > 1)):
             at = next((at for at, part in enumerate(parts) if part.kind in ("lambda", "reference")), len(parts) - 1)
             matches = _combined(outer, [_Match(name if name in VERBS else "")])
-            for position, part in enumerate(parts[: max(at, name not in VERBS)]):
+            if name not in VERBS:
+                at = max(at, 1)  # route() always starts with its predicate, be that a lambda
+            for position, part in enumerate(parts[:at]):
                 is_path = name in VERBS and position == 0 and not self._is_predicate(part)
                 matches = _combined(matches, [self._path(part)] if is_path else self._predicate(part, depth))
-            yield from (self._endpoint(match, call, parts[max(at, name not in VERBS)]) for match in matches)
+            yield from (self._endpoint(match, call, parts[at]) for match in matches)
         elif name in ("nest", "andNest", "path") and len(parts) > 1:
             inner = [self._path(parts[0])] if name == "path" else self._predicate(parts[0], depth)
             yield from self.routes(parts[1], _combined(outer, inner), depth)

@@ -1,28 +1,15 @@
 """Spring's application.properties and application.yml, as far as placeholders need them."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from fnmatch import fnmatchcase
-
-import yaml
 
 from autotest.graph.index import Index, lasting
 from autotest.graph.layout import Problem
-from autotest.java.text import join_surrogates
+from autotest.graph.settings_formats import Document, UnreadableSettings, read_properties, read_yaml, relaxed
 
-_MAX_DEPTH = 50
-_MAX_VALUES = 50_000
 _MAX_LENGTH = 10_000
 _BUILD_TOKEN = re.compile(r"@([\w.-]+)@")
-_PROPERTY_LINE = re.compile(r"((?:\\.|[^\s=:\\])*)\s*[=:]?\s*(.*)", re.DOTALL)
-_PROPERTY_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)")
-_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-
-Document = dict[str, str]  # by relaxed name
-
-
-class _Refused(Exception):
-    pass
 
 
 def resolve_placeholders(index: Index, module: str, text: str) -> str:
@@ -32,7 +19,7 @@ def resolve_placeholders(index: Index, module: str, text: str) -> str:
 
 def setting(index: Index, module: str, name: str) -> str | None:
     settings = _settings(index, module)
-    value = settings.get(_relaxed(name))
+    value = settings.get(relaxed(name))
     return None if value is None else _resolve(value, settings, ())
 
 
@@ -42,10 +29,6 @@ def is_profile_active(index: Index, module: str, condition: str) -> bool:
 
 def settings_problems(index: Index, module: str) -> list[Problem]:
     return [problem for path in _files(index, module) if (problem := _read(index, path)[1])]
-
-
-def _relaxed(name: str) -> str:
-    return name.lower().replace("-", "").replace("_", "")
 
 
 def _resolve(text: str, settings: Mapping[str, str], resolving: tuple[str, ...]) -> str:
@@ -58,7 +41,7 @@ def _resolve(text: str, settings: Mapping[str, str], resolving: tuple[str, ...])
         if depth:
             break
         name, colon, default = text[start + 2 : end - 1].partition(":")
-        name = _relaxed(_resolve(name, settings, (*resolving, "")))
+        name = relaxed(_resolve(name, settings, (*resolving, "")))
         value = None if name in resolving else settings.get(name, default if colon else None)
         result += text[position:start]
         result += text[start:end] if value is None else _resolve(value, settings, (*resolving, name))
@@ -114,7 +97,7 @@ def _holds(condition: str, profiles: list[str]) -> bool:
 
 def _active_profiles(settings: Document) -> list[str]:
     def listed(name: str) -> list[str]:
-        return re.findall(r"[^\s,]+", _resolve(settings.get(_relaxed(f"spring.profiles.{name}"), ""), settings, ()))
+        return re.findall(r"[^\s,]+", _resolve(settings.get(relaxed(f"spring.profiles.{name}"), ""), settings, ()))
 
     active = listed("include") + listed("active") or listed("default") or ["default"]
     return [each for profile in active for each in (profile, *listed(f"group.{profile}"))]
@@ -127,68 +110,7 @@ def _read(index: Index, path: str) -> tuple[list[Document], Problem | None]:
     # Maven fills in @name@ before Spring reads the file; left as it is, it would not even be YAML.
     text = _BUILD_TOKEN.sub(lambda match: file.module.properties.get(match[1], f"${{{match[1]}}}"), text)
     try:
-        return list(_properties(text) if path.endswith(".properties") else _yaml(text)), None
-    except (yaml.YAMLError, _Refused) as error:
-        mark = getattr(error, "problem_mark", None)
-        cause = getattr(error, "problem", None) or str(error).partition("\n")[0]
-        message, remedy = f"The settings were not read: {cause}.", "Repair the file; paths may depend on it."
-        return [], Problem("unreadable-settings", message, remedy, path, mark.line + 1 if mark else None)
-
-
-def _properties(text: str) -> Iterator[Document]:
-    document: Document = {}
-    lines = iter(text.split("\n"))
-    for written in lines:
-        line = written.lstrip()
-        if written.rstrip() in ("#---", "!---"):
-            yield document
-            document = {}
-        elif line and line[0] not in "#!":
-            while (len(line) - len(line.rstrip("\\"))) % 2:
-                line = line[:-1] + next(lines, "").lstrip()
-            if match := _PROPERTY_LINE.match(line):
-                document[_relaxed(_unescape(match[1]))] = _unescape(match[2])
-    yield document
-
-
-def _unescape(text: str) -> str:
-    def character(match: re.Match[str]) -> str:
-        named = {"t": "\t", "n": "\n", "r": "\r", "f": "\f"}
-        return chr(int(match[1][1:], 16)) if len(match[1]) > 1 else named.get(match[1], match[1])
-
-    return join_surrogates(_PROPERTY_ESCAPE.sub(character, text))
-
-
-def _yaml(text: str) -> Iterator[Document]:
-    """Reads nodes and builds no objects, so values stay as written and no tag runs anything."""
-    depth = 0
-    for event in yaml.parse(text, _LOADER):  # the composer recurses, so it must not see what is too deep
-        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-        if depth > _MAX_DEPTH:
-            raise _Refused(f"it nests deeper than {_MAX_DEPTH} levels")
-    for root in yaml.compose_all(text, _LOADER):
-        yield _flatten(root)
-
-
-def _flatten(root: yaml.Node) -> Document:
-    document: Document = {}
-    pending = [("", root)]
-    for _ in range(_MAX_VALUES):
-        if not pending:
-            return document
-        name, node = pending.pop()
-        if len(name) > 1000 or len(pending) > _MAX_VALUES:
-            break
-        if isinstance(node, yaml.MappingNode):
-            entries = [(key.value, value) for key, value in node.value if isinstance(key, yaml.ScalarNode)]
-            pending += [(f"{name}.{key}".lstrip("."), value) for key, value in reversed(entries) if key != "<<"]
-            for merged in (value for key, value in entries if key == "<<"):
-                pending += [
-                    (name, each) for each in (merged.value if isinstance(merged, yaml.SequenceNode) else [merged])
-                ]
-        elif isinstance(node, yaml.SequenceNode):
-            document[_relaxed(name)] = ",".join(each.value for each in node.value if isinstance(each, yaml.ScalarNode))
-            pending += [(f"{name}[{position}]", each) for position, each in enumerate(node.value)]
-        else:
-            document[_relaxed(name)] = "" if node.tag.endswith(":null") else node.value
-    raise _Refused(f"it expands to more than {_MAX_VALUES:,} values")
+        return read_properties(text) if path.endswith(".properties") else read_yaml(text), None
+    except UnreadableSettings as error:
+        message, remedy = f"The settings were not read: {error}.", "Repair the file; paths may depend on it."
+        return [], Problem("unreadable-settings", message, remedy, path, error.line)

@@ -1,8 +1,10 @@
 """Fills a prompt with as much as its budget of tokens holds, the most useful first."""
 
-import re
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+
+from autotest.wording import backticks_around
 
 BYTES_PER_TOKEN = 3  # on the safe side for code, and about right for Chinese
 
@@ -14,13 +16,12 @@ class Section:
     language: str = "java"
 
     def __str__(self) -> str:
-        """The fence is longer than any in the body, so that project text cannot end it."""
-        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", self.body))])
+        fence = backticks_around(self.body, 3)
         return f"## {self.title}\n{fence}{self.language}\n{self.body.rstrip()}\n{fence}"
 
 
 def estimate_tokens(text: str) -> int:
-    return -(-len(text.encode(errors="replace")) // BYTES_PER_TOKEN)
+    return math.ceil(len(text.encode(errors="replace")) / BYTES_PER_TOKEN)
 
 
 def fitting(opening: str, sections: Iterable[Section], tokens: int) -> str:
@@ -34,5 +35,6 @@ def fitting(opening: str, sections: Iterable[Section], tokens: int) -> str:
             room -= size
         else:
             left_out.append(section.title)
-    note = f"Left out for length: {', '.join(left_out[:5])}{', ...' * (len(left_out) > 5)}"
+    named = left_out if len(left_out) <= 5 else [*left_out[:5], "..."]
+    note = f"Left out for length: {', '.join(named)}"
     return "\n\n".join([*parts, note] if left_out and estimate_tokens(note) < room else parts)

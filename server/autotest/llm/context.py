@@ -4,6 +4,7 @@ import re
 import textwrap
 from collections.abc import Collection, Iterable, Iterator
 
+from autotest.graph.annotations import ADVICE
 from autotest.graph.endpoint import Endpoint
 from autotest.graph.names import ancestry, resolve_class
 from autotest.graph.project import ProjectGraph
@@ -17,7 +18,6 @@ Line = tuple[str, int]  # file and number
 
 GAP_MARK = "  // NOT COVERED"
 MAX_TYPES = 25
-_ADVICE = ("ControllerAdvice", "RestControllerAdvice")
 _TYPE_NAME = re.compile(r"\b[A-Z]\w*")
 
 
@@ -54,7 +54,8 @@ class EndpointContext:
         """One of the project's own tests: of this endpoint, else of its controller, else any."""
         ours, by_endpoint = self._endpoint, self._graph.requests_in_tests()
         nearest = sorted(by_endpoint, key=lambda each: (each != ours, each.controller != ours.controller, each.label))
-        for request in (by_endpoint[endpoint][0] for endpoint in nearest[:1]):
+        if nearest:
+            request = by_endpoint[nearest[0]][0]
             source = decode((self._graph.root / request.file).read_bytes())[0]
             if test := source_of_test(source, request.method):
                 yield Section("One of the project's own tests, for its style", test)
@@ -62,7 +63,7 @@ class EndpointContext:
     def _method(self, method: ReachedMethod) -> Section:
         lines = self._lines(method.file)[method.first_line - 1 : method.last_line]
         numbered = enumerate(lines, method.first_line)
-        marked = [text + GAP_MARK * ((method.file, number) in self._gaps) for number, text in numbered]
+        marked = [text + GAP_MARK if (method.file, number) in self._gaps else text for number, text in numbered]
         return Section(f"{simple_name(method.class_name)}.{method.name}", textwrap.dedent("\n".join(marked)))
 
     def _types(self) -> list[JavaClass]:
@@ -87,7 +88,7 @@ class EndpointContext:
         """Fields, constants and constraints. A validator or an advice is its logic, so it is shown whole."""
         declaration, lines = java_class.declaration, self._lines(java_class.file.path)
         is_validator = any(parent.name.endswith("ConstraintValidator") for parent in declaration.supertypes)
-        is_logic = is_validator or any(annotation.simple_name in _ADVICE for annotation in declaration.annotations)
+        is_logic = is_validator or any(annotation.simple_name in ADVICE for annotation in declaration.annotations)
         kept = dict(enumerate(lines[declaration.span.line - 1 : declaration.span.end_line], declaration.span.line))
         for method in () if is_logic else declaration.methods:
             if method.has_body and declaration.span.line < method.span.line < method.span.end_line:
@@ -101,7 +102,7 @@ class EndpointContext:
         related = self._graph.layout.related(self._endpoint.module)
         return (
             self._outline(each)
-            for annotation in _ADVICE
+            for annotation in ADVICE
             for each in self._graph.index.classes(f"annotated:{annotation}")
             if each.outer is None and each.file.module.name in related
         )

@@ -116,8 +116,9 @@ def _asserts(test: Node, methods: dict[str, Node]) -> bool:
         for call in (node for node in descendants(pending.pop()) if node.type == "method_invocation"):
             name = name_of(call)
             if name in methods and call.child_by_field_name("object") is None:
-                pending += [methods[name]] if name not in seen else []
-                seen.add(name)
+                if name not in seen:
+                    seen.add(name)
+                    pending.append(methods[name])
             elif _ASSERTION.fullmatch(name) and not _is_empty_assertion(call):
                 return True
     return False
@@ -150,7 +151,7 @@ def _without(source: str, nodes: list[Node]) -> str:
     edits = []
     for node in nodes:
         if node.type == "import_declaration":
-            edits.append((node.start_byte - data.endswith(b"\n", 0, node.start_byte), node.end_byte, ""))
+            edits.append((len(data[: node.start_byte].removesuffix(b"\n")), node.end_byte, ""))
         else:
             edits.append((len(data[: node.start_byte].rstrip()), node.end_byte, ""))
     return re.sub(r";\n{3,}", ";\n\n", spliced(source, edits))

@@ -45,6 +45,9 @@ class Model:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._provider.close()
 
     def ask(self, request: Request) -> Message:

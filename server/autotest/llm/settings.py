@@ -96,8 +96,9 @@ def load_model_settings(root: Path, choices: ModelChoices) -> ModelSettings:
     if is_projects and destination - from_user.keys() and from_user.pop("key", None):
         warnings.append(f"Your key is not sent, because {path} chose the server. Name it with --llm-url to trust it.")
     if not path and not choices.allow_project_settings:
-        ignored = [file for file in _project_files(root) if file.is_file()]
-        warnings += [f"{file} is ignored without --allow-project-ai-config." for file in ignored[:1]]
+        ignored = next(filter(Path.is_file, _project_files(root)), None)
+        if ignored:
+            warnings.append(f"{ignored} is ignored without --allow-project-ai-config.")
 
     settings = replace(_DEFAULTS, **(from_file | from_user), allow_execution=choices.allow_execution)
     secrets = [source["key"] for source in (from_file, from_environment, from_choices) if "key" in source]
@@ -172,7 +173,8 @@ def _converted(attribute: str, value: Any) -> Any:
             number = float(str(value))
             if least <= number <= LARGEST_NUMBER and (isinstance(default, float) or number.is_integer()):
                 return type(default)(number)
-        raise ValueError(f"a {'whole ' * isinstance(default, int)}number from {least} to {LARGEST_NUMBER:,}")
+        kind = "a whole number" if isinstance(default, int) else "a number"
+        raise ValueError(f"{kind} from {least} to {LARGEST_NUMBER:,}")
     if not isinstance(value, type(default)):
         raise ValueError("text" if isinstance(default, str) else "an object")
     return value

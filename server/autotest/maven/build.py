@@ -14,7 +14,7 @@ from typing import Literal, Self
 from autotest.cache_folder import project_slot
 from autotest.errors import AutotestError
 from autotest.events import Listener, Progressed, ignore
-from autotest.graph.layout import Problem
+from autotest.graph.layout import Problem, is_generated_test
 from autotest.maven import jacoco
 from autotest.maven.compilation import Compilation
 from autotest.maven.coverage import Coverage
@@ -25,7 +25,7 @@ from autotest.maven.launcher import Maven, MavenRun, find_maven, with_absolute_p
 from autotest.maven.measuring import Measured, locate_source, measure
 from autotest.maven.mirror import Mirror
 from autotest.maven.module_build import ModuleBuild
-from autotest.maven.pit import Mutant, PitRun, best_verdicts, read_mutants
+from autotest.maven.pit import Mutant, PitRun, read_mutants
 from autotest.maven.pom_changes import PomChange
 from autotest.maven.reactor import Reactor, read_reactor
 from autotest.maven.surefire import plain_run_obstacle
@@ -33,7 +33,7 @@ from autotest.maven.tools import Tools, local_repository
 from autotest.maven.verification import Verification
 from autotest.maven.verifier import Obstacles, Verifier, existing_test_files, kept_test_classes
 from autotest.maven.workshop import Workshop
-from autotest.safe_files import confined, explaining_write_errors, write_file
+from autotest.safe_files import check_room, confined, explaining_write_errors, write_file, write_files
 
 _KEPT_RUNS = 12
 _PIT_TIME_FACTOR = 12  # PIT runs the tests once for each mutant, so it gets this many times one Maven run's limit
@@ -106,6 +106,10 @@ class MavenBuild:
         """Files that the user changed meanwhile. Results describe them as they were."""
         return self._shop.mirror.edited_since_sync()
 
+    def check_room(self) -> None:
+        """Raises `disk-full` if the copy's disk is."""
+        check_room(self._slot)
+
     def compile(self, module_names: Iterable[str]) -> dict[str, ModuleBuild]:
         """Compile the modules as last synced. Maven does not start if nothing that they are made from has changed."""
         names = list(dict.fromkeys(module_names))
@@ -129,8 +133,7 @@ class MavenBuild:
             for pom in poms:  # all are checked before any is written
                 if confined(self.root, pom).read_bytes() != self._shop.mirror.read(pom):
                     raise AutotestError("pom-edited", f"{pom} changed during the run.", "Save it, then run again.")
-            for pom, content in poms.items():
-                write_file(self.root, pom, content)
+            write_files(self.root, poms)
             if poms:
                 self._shop.mirror.refresh(poms)
                 self._compilation.accept_changes(poms)
@@ -179,7 +182,7 @@ class MavenBuild:
             names = list(self.compile(modules))
             folder = self._new_run_folder("own")
             tests = existing_test_files(self._shop, self._compilation, names)
-            ours = [name for name in tests if name.endswith("GeneratedTest.java")]
+            ours = [name for name in tests if is_generated_test(name)]
             if len(ours) < len(tests):
                 return self._run_tests(dict.fromkeys(ours), names, True, True, folder)
             write_file(folder, "jacoco.exec", jacoco.NOTHING_RAN)  # no test at all: zero is known, without Maven
@@ -194,7 +197,10 @@ class MavenBuild:
             return self._measure(exec_files, self._new_run_folder()).coverage
 
     def mutate(self, files: Mapping[str, str], target_classes: Collection[str]) -> list[Mutant]:
-        """Run PIT with the tests in `files` on `target_classes` (qualified names) and the classes nested in them."""
+        """Run PIT with the tests in `files` on `target_classes` (qualified names) and the classes nested in them.
+
+        A mutant that the tests of several modules meet is listed once for each.
+        """
         with self._lock:
             if self._last_run is None or self._last_run[0] != files:
                 self.verify(files, with_coverage=False)
@@ -209,7 +215,7 @@ class MavenBuild:
                 pit = PitRun(self._describe(name), classes, tests, set(target_classes), classes.with_suffix(".pit"))
                 if report := pit.run(self._tools, self.maven.timeout_seconds * _PIT_TIME_FACTOR, self.maven.stop):
                     mutants += read_mutants(report, locate)
-            return best_verdicts(mutants)
+            return mutants
 
     def _prepare(self, files: Mapping[str, str], also: Iterable[str] = ()) -> tuple[dict[str, bytes], list[str]]:
         """The files' bytes, and the modules that they belong to, compiled."""

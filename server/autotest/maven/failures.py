@@ -31,7 +31,9 @@ class CompileError:
 
 class CompileFailed(AutotestError):
     def __init__(self, errors: Sequence[CompileError], remedy: str) -> None:
-        shown = [*map(str, errors[:_SHOWN]), *([f"and {len(errors) - _SHOWN} more"] if errors[_SHOWN:] else [])]
+        shown = [str(error) for error in errors[:_SHOWN]]
+        if len(errors) > _SHOWN:
+            shown.append(f"and {len(errors) - _SHOWN} more")
         super().__init__("compile-failed", "\n  ".join(["The project does not compile:", *shown]), remedy)
         self.errors = tuple(errors)
 
@@ -71,6 +73,12 @@ def explain_failure(log: str, root: Path) -> AutotestError:
             "maven-out-of-memory",
             "Maven ran out of memory.",
             "Give it more, for example with MAVEN_OPTS=-Xmx2g, or close other programs.",
+        )
+    if log.rstrip().endswith("killed by signal 9"):
+        return AutotestError(
+            "maven-out-of-memory",
+            "Maven was killed, which is what the system does when memory runs out.",
+            "Close other programs, or raise the container's memory limit.",
         )
     if errors := compile_errors(log, root):
         remedy = "Correct these errors, so that 'mvn compile' passes, then run again."

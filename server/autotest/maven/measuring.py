@@ -28,7 +28,7 @@ def measure(
     by_classes = {module.class_folders[0]: module for module in modules}
     groups = jacoco.without_clashes(list(by_classes))
     files: dict[str, FileCoverage] = {}
-    reports = [folder / f"jacoco{f'-{number + 1}' if number else ''}.xml" for number in range(len(groups))]
+    reports = [folder / ("jacoco.xml" if n == 1 else f"jacoco-{n}.xml") for n in range(1, len(groups) + 1)]
     for group, xml in zip(groups, reports, strict=True):
         changed = jacoco.write_report(modules[0].jdk, cli, exec_files, group, xml, shop.maven.stop)
         if changed and len(groups) == 1:  # a name that two modules share always differs from one of them

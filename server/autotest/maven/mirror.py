@@ -5,7 +5,7 @@ import hashlib
 import json
 import os
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from autotest.cache_folder import plain_name
@@ -16,6 +16,8 @@ from autotest.safe_files import confined, explaining_write_errors, write_file
 MAX_FILES = 200_000
 MAX_BYTES = 4 << 30
 _VERSION = 1
+_RECORD_FILE = "mirror.json"
+_ANNOUNCED_FILE = "mirror-announced.json"
 _NEVER_COPIED = {".git", ".hg", ".svn", ".idea", ".vscode", ".autotest", ".gradle", ".venv", "node_modules"}
 _BUILD_SETTINGS = (".xml", ".properties", ".config", ".txt")
 
@@ -33,7 +35,7 @@ class Mirror:
         top = Path(os.path.commonpath([pom.parent for pom in (*reactor.modules, *reactor.parents)]))
         # A plain name where no pom can refer to it: Surefire's fork does not survive every character in a path.
         self.root = self._tree / plain_name(top.name) / reactor.root.relative_to(top)
-        self._entries = self._load()
+        self._entries, self._announced = self._load()
 
     @property
     def digests(self) -> dict[str, str]:
@@ -53,8 +55,9 @@ class Mirror:
         """Make the copy equal to the project, with `overlays` in place of the files of those names."""
         originals = self._originals()
         entries: dict[str, Entry] = {}
+        self._announce([*originals, *overlays])
         with explaining_write_errors(self._tree):
-            for name in self._entries.keys() - originals.keys() - overlays.keys():
+            for name in self._announced.union(self._entries) - originals.keys() - overlays.keys():
                 self._remove(self.path(name))
             for name, stamp in originals.items():
                 known = self._entries.get(name)
@@ -66,8 +69,9 @@ class Mirror:
                     entries[name] = self._put(name, content, stamp)
             for name, content in overlays.items():
                 entries[name] = self._put(name, content, [])
-            self._remove_stray_tests(entries)
         self._save(entries)
+        self._announced = set()
+        (self._slot / _ANNOUNCED_FILE).unlink(missing_ok=True)
 
     def refresh(self, files: Mapping[str, bytes]) -> None:
         """Take over files that we have just written to the project, and leave the rest of the snapshot."""
@@ -88,6 +92,7 @@ class Mirror:
     @contextlib.contextmanager
     def replaced(self, files: Mapping[str, bytes | None]) -> Iterator[None]:
         """Give files other content for a while; None hides one. After a kill, the next sync puts them back."""
+        self._announce(name for name, content in files.items() if content is not None)
         with contextlib.ExitStack() as restore:
             for name, content in files.items():
                 path = self.path(name)
@@ -131,15 +136,11 @@ class Mirror:
         if path.is_file():
             path.unlink()
 
-    def _remove_stray_tests(self, entries: Mapping[str, Entry]) -> None:
-        """A run that was killed may have left the tests that it was trying."""
-        for pom, model in self._reactor.modules.items():
-            folder = model.folders.get("testSourceDirectory", "").rpartition("basedir}/")[2] or "src/test/java"
-            tests = self.root / os.path.relpath(pom.parent, self._reactor.root) / folder
-            if tests.resolve().is_relative_to(self._tree):
-                for file in tests.rglob("*.java"):
-                    if self.name_of(file) not in entries:
-                        self._remove(file)
+    def _announce(self, names: Iterable[str]) -> None:
+        """Notes new files before they are made, so that a sync removes those that a killed run left."""
+        if new := set(names) - self._entries.keys() - self._announced:
+            self._announced |= new
+            write_file(self._slot, _ANNOUNCED_FILE, json.dumps(sorted(self._announced)))
 
     def _read_original(self, name: str) -> bytes | None:
         try:
@@ -179,17 +180,17 @@ class Mirror:
         if entries != self._entries:
             self._entries = entries
             record = {"version": _VERSION, "root": str(self.root), "files": entries}
-            write_file(self._slot, "mirror.json", json.dumps(record))
+            write_file(self._slot, _RECORD_FILE, json.dumps(record))
 
-    def _load(self) -> dict[str, Entry]:
-        try:
-            record = json.loads((self._slot / "mirror.json").read_bytes())
+    def _load(self) -> tuple[dict[str, Entry], set[str]]:
+        with contextlib.suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
+            record = json.loads((self._slot / _RECORD_FILE).read_bytes())
             if record["version"] == _VERSION and record["root"] == str(self.root):
-                return {name: (digest, original, copy) for name, (digest, original, copy) in record["files"].items()}
-        except (OSError, ValueError, LookupError, TypeError, AttributeError):
-            pass
+                entries = {name: (digest, original, copy) for name, (digest, original, copy) in record["files"].items()}
+                announced = self._slot / _ANNOUNCED_FILE
+                return entries, set(json.loads(announced.read_bytes()) if announced.exists() else ())
         shutil.rmtree(self._tree, ignore_errors=True)  # nobody knows what is in it
-        return {}
+        return {}, set()
 
 
 def _files_under(top: str, excluded: tuple[str, ...]) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """A compiled module, in words that hold for any build tool."""
 
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +11,7 @@ class Jdk:
     version: int  # 8, 11, 17...
 
     def tool(self, name: str) -> Path:
-        return self.home / "bin" / name
+        return self.home / "bin" / (f"{name}.exe" if sys.platform == "win32" else name)
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@
 import os
 import re
 import threading
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,7 +19,6 @@ from autotest.safe_files import write_file
 
 _VERSION, _LAST_FOR_JAVA_8, _JUNIT_5_PLUGIN = "1.30.2", "1.17.4", "1.2.3"
 _MAIN = "org.pitest.mutationtest.commandline.MutationCoverageReport"
-_UNDETECTED = ("NO_COVERAGE", "SURVIVED")
 # Starting a Spring context must not pass for an endless loop, nor one mutant's broken context fail the next.
 _TIMEOUT_MILLISECONDS = 90_000
 _CONTEXT_RETRIES = "-Dspring.test.context.failure.threshold=1000000"
@@ -34,11 +33,6 @@ class Mutant:
     description: str
     status: str  # PIT's: KILLED, SURVIVED, NO_COVERAGE, TIMED_OUT, RUN_ERROR...
     key: str  # the same for the same mutant in every run
-
-    @property
-    def is_detected(self) -> bool:
-        """As in PIT, a timeout or a crash counts. `status` tells those from a failing assertion."""
-        return self.status not in _UNDETECTED
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,16 +115,6 @@ def read_mutants(report: Path, locate: Locate) -> Iterator[Mutant]:
             )
     except (BadXml, OSError, ValueError) as error:
         raise _failed(f"Cannot read PIT's report {report}: {error}.") from error
-
-
-def best_verdicts(mutants: Sequence[Mutant]) -> list[Mutant]:
-    """One entry for a mutant that the tests of several modules met."""
-
-    def rank(mutant: Mutant) -> int:
-        return 2 + (mutant.status == "KILLED") if mutant.is_detected else _UNDETECTED.index(mutant.status)
-
-    best = {mutant.key: mutant for mutant in sorted(mutants, key=rank)}
-    return sorted(best.values(), key=lambda mutant: (mutant.file, mutant.line, mutant.key))
 
 
 def _failed(message: str) -> AutotestError:

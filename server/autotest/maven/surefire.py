@@ -25,7 +25,7 @@ OPTIONS = (
 _SKIPS = {"skipTests": "skipTests", "skip": "maven.test.skip", "skipExec": "maven.test.skip.exec"}
 _MUST_BE_FALSE = (*_SKIPS, "disableXmlReport", "failIfNoTests", "failIfNoSpecifiedTests")
 _FAILURES = ("failure", "error", "flakyFailure", "flakyError")  # a test that passes only on a retry has failed
-_LONGEST_TEXT = 8000
+_LONGEST_MESSAGE = 2000
 _CRASH = re.compile(r"The forked VM terminated.*|There was (an error|a timeout).* in the fork.*")
 
 
@@ -38,8 +38,6 @@ class TestCase:
     method: str  # empty where the class failed as a whole
     outcome: Literal["passed", "failed", "skipped"]
     message: str = ""
-    stack_trace: str = ""
-    seconds: float = 0.0
 
 
 def unblocked_pom(content: bytes, model: Model) -> bytes:
@@ -95,7 +93,6 @@ def read_cases(report: Path, module: str) -> Iterator[TestCase]:
     for case in stream(report, "testcase"):
         class_name, name = case.get("classname", ""), case.get("name", "")
         method = "" if name == class_name else re.split(r"[(\[{]", name)[0]
-        seconds = re.fullmatch(r"\d+(\.\d+)?", case.get("time", "").replace(",", ""))
         details = {name_of(child): child for child in children(case, "*")}
         failure = next((details[tag] for tag in _FAILURES if tag in details), None)
         yield TestCase(
@@ -104,8 +101,6 @@ def read_cases(report: Path, module: str) -> Iterator[TestCase]:
             method,
             outcome="failed" if failure is not None else "skipped" if "skipped" in details else "passed",
             message=_message(failure) if failure is not None else "",
-            stack_trace=_trace(failure)[:_LONGEST_TEXT] if failure is not None else "",
-            seconds=float(seconds[0]) if seconds else 0.0,
         )
 
 
@@ -115,6 +110,6 @@ def _trace(failure: Element) -> str:
 
 def _message(failure: Element) -> str:
     """With the deepest cause, since "Failed to load ApplicationContext" alone tells nothing."""
-    message = (failure.get("message") or failure.get("type") or _trace(failure).partition("\n")[0])[:2000]
+    message = (failure.get("message") or failure.get("type") or _trace(failure).partition("\n")[0])[:_LONGEST_MESSAGE]
     causes = re.findall(r"^Caused by: (.*)", _trace(failure), re.MULTILINE)
-    return f"{message}\nCaused by: {causes[-1][:2000]}" if causes and causes[-1] not in message else message
+    return f"{message}\nCaused by: {causes[-1][:_LONGEST_MESSAGE]}" if causes and causes[-1] not in message else message

@@ -11,6 +11,7 @@ from autotest.maven.launcher import Maven, MavenRun
 from autotest.maven.mirror import Mirror
 from autotest.maven.module_build import Jdk
 from autotest.maven.reactor import Reactor
+from autotest.safe_files import check_room
 
 _LONGEST_COMMAND = 6000  # cmd.exe stops at 8191 characters
 _ARGUMENT_FILE = ".mvn/maven.config"
@@ -51,4 +52,6 @@ class Workshop:
             files = {**files, _ARGUMENT_FILE: b"\n".join(lines).lstrip()}
             goals = [goal for goal in goals if goal not in moved]
         with self.mirror.replaced(files):
-            return self.maven.run(self.mirror.root, jdk, goals, env)
+            run = self.maven.run(self.mirror.root, jdk, goals, env)
+            check_room(self.slot)
+            return run

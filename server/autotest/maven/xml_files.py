@@ -6,8 +6,11 @@ from collections.abc import Iterator
 from html.entities import name2codepoint
 from pathlib import Path
 from typing import TextIO
+from xml.parsers import expat
 
 from lxml import etree
+
+from autotest.java.text import codec_named
 
 Element = etree._Element
 
@@ -24,7 +27,6 @@ _DECLARED = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
 _PROLOGUE = re.compile(r"\A[\ufeff\s]*(<\?xml\s[^>]*>)?")
 # Test output ends up raw in Surefire's reports, which are then not well-formed.
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_DECLARES_ENTITIES = re.compile(r"(?:\s|<!--.*?-->)*+<!DOCTYPE[^\[>]*\[.*<!ENTITY", re.DOTALL)
 # Maven knows HTML's names for characters, and developers' names in poms use them. CDATA is matched to be left alone.
 _NAMED_CHARACTER = re.compile(r"<!\[CDATA\[.*?(?:]]>|\Z)|&(\w+);", re.DOTALL)
 _CHUNK = 1 << 16
@@ -40,10 +42,7 @@ def encoding_of(head: bytes) -> str:
         if head.startswith(mark):
             return name
     if declared := _DECLARED.match(head):
-        try:
-            name = codecs.lookup(declared[1].decode()).name
-        except LookupError:
-            return "utf-8"
+        name = codec_named(declared[1].decode())
         if not name.startswith(("utf-16", "utf-32")):  # it could not have been read as ASCII otherwise
             return name
     return "utf-8"
@@ -61,22 +60,14 @@ def stream(path: Path, *tags: str) -> Iterator[Element]:
         remove_comments=True,
         remove_pis=True,
     )
-    with path.open("rb") as file:
-        encoding = encoding_of(file.read(200))
+    _check_prologue(path)
     try:
-        with path.open(encoding=encoding, errors="replace") as text:
-            chunk = _PROLOGUE.sub("", _next_chunk(text), count=1)
-            if not chunk.strip():
-                raise BadXml("the file is empty")
-            if _DECLARES_ENTITIES.match(chunk):
-                raise BadXml("it declares XML entities, which are never expanded")
-            while chunk:
-                parser.feed(_NAMED_CHARACTER.sub(_numbered, _NOT_XML.sub("", chunk)))
-                for _, element in parser.read_events():
-                    assert isinstance(element, Element)
-                    yield element
-                    element.clear()
-                chunk = _next_chunk(text)
+        for chunk in _chunks(path):
+            parser.feed(chunk)
+            for _, element in parser.read_events():
+                assert isinstance(element, Element)
+                yield element
+                element.clear()
         parser.close()
     except etree.XMLSyntaxError as error:
         raise BadXml(str(error.msg)) from error
@@ -98,8 +89,47 @@ def name_of(element: Element) -> str:
     return etree.QName(element).localname
 
 
+def _chunks(path: Path) -> Iterator[str]:
+    """The text, rid of what people and tools leave in it and a parser would refuse."""
+    with path.open("rb") as file:
+        encoding = encoding_of(file.read(200))
+    with path.open(encoding=encoding, errors="replace") as text:
+        chunk = _PROLOGUE.sub("", _next_chunk(text), count=1)
+        if not chunk.strip():
+            raise BadXml("the file is empty")
+        while chunk:
+            yield _NAMED_CHARACTER.sub(_numbered, _NOT_XML.sub("", chunk))
+            chunk = _next_chunk(text)
+
+
 def _next_chunk(text: TextIO) -> str:
     return text.read(_CHUNK) + text.readline(_CHUNK)  # to the line's end, so that no `&name;` is cut
+
+
+class _RootReached(Exception):
+    pass
+
+
+def _check_prologue(path: Path) -> None:
+    """lxml expands an entity in an attribute whatever it is told. Expat shows each declaration first."""
+
+    def look_at(token: str) -> None:
+        if token == "<!ENTITY":
+            raise BadXml("it declares XML entities, which are never expanded")
+
+    def stop(*_: object) -> None:
+        raise _RootReached
+
+    parser = expat.ParserCreate()
+    parser.DefaultHandler, parser.StartElementHandler = look_at, stop
+    try:
+        for chunk in _chunks(path):
+            parser.Parse(chunk)
+        parser.Parse("", True)
+    except _RootReached:
+        pass
+    except expat.ExpatError as error:
+        raise BadXml(str(error)) from error
 
 
 def _numbered(match: re.Match[str]) -> str:

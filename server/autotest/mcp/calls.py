@@ -13,6 +13,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 
 from autotest.errors import AutotestError
 from autotest.events import Event, Listener, Noted
+from autotest.safe_files import explain_system_error
 
 Result = TypeVar("Result")
 
@@ -35,7 +36,7 @@ async def in_thread(
     except AutotestError as error:
         raise ToolError(redacted(str(error))) from None
     except OSError as error:
-        raise ToolError(f"{error}. Remove the cause, then retry.") from None
+        raise ToolError(str(explain_system_error(error))) from None
     except asyncio.CancelledError:
         stop.set()
         raise

@@ -8,6 +8,7 @@ from autotest.saved_text import decode_saved
 
 ACCEPTED_FILE = "autotest-accepted.toml"
 VERSION = 1
+MAX_BYTES = 1 << 20
 _REMEDY = "Write 'version = 1', then '[findings]', then one line for each finding: \"KEY\" = \"why it is accepted\"."
 
 
@@ -16,9 +17,11 @@ def read_accepted(root: Path) -> dict[str, str]:
     path = root / ACCEPTED_FILE
     if not path.is_file():
         return {}
+    if path.stat().st_size > MAX_BYTES:
+        raise _invalid("is larger than 1 MB")
     try:
         document = tomllib.loads(decode_saved(path.read_bytes()))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise _invalid(f"is not valid TOML: {error}") from None
     version = document.pop("version", VERSION)
     if isinstance(version, int) and version > VERSION:

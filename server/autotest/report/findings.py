@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from urllib.parse import parse_qsl
 
 from autotest.results import Finding, HttpRequest
+from autotest.safe_files import as_utf8
 
 REPRODUCER_FOLDER = "reproducers"
 BASE_URL = "${BASE_URL:-http://localhost:8080}"
@@ -78,4 +79,4 @@ def reproducer_path(finding: Finding) -> str | None:
     if finding.reproducer is None:
         return None
     name = re.sub(r"[^\w$]", "_", PurePosixPath(finding.reproducer_file or "ReproducerTest").stem)
-    return f"{REPRODUCER_FOLDER}/{hashlib.sha256(finding.key.encode()).hexdigest()[:10]}/{name}.java"
+    return f"{REPRODUCER_FOLDER}/{hashlib.sha256(as_utf8(finding.key)).hexdigest()[:10]}/{name}.java"

@@ -17,7 +17,7 @@ from autotest.report.junit import report_junit
 from autotest.report.markdown import report_markdown
 from autotest.report.model import Report
 from autotest.report.sarif import report_sarif
-from autotest.safe_files import confined, write_file
+from autotest.safe_files import confined, write_files
 
 DEFAULT_REPORT_FOLDER = "src/test/report"
 DATA_FILE = "report-data.json"
@@ -58,10 +58,9 @@ def write_report(folder: Path, report: Report, attachments: Mapping[str, str | b
         DATA_FILE: json.dumps(data, ensure_ascii=False, separators=(",", ":")) + "\n",
         "report.json": to_text(report_json(report)),  # last: a script that finds it new finds the rest new too
     }
+    write_files(folder, files)
     for name in stale:
         _remove(folder, name)
-    for name, content in files.items():
-        write_file(folder, name, content)
 
 
 def read_report(folder: Path) -> Report:

@@ -13,8 +13,9 @@ from autotest.report import advice
 from autotest.report.accepted import ACCEPTED_FILE
 from autotest.report.coverage import Lines, Totals, select, totals
 from autotest.report.findings import curl_command, reproducer_path
-from autotest.report.model import Report, endpoint_id, plural
+from autotest.report.model import Report, endpoint_id
 from autotest.results import EndpointResult
+from autotest.wording import plural
 
 PLOT_LEFT, PLOT_RIGHT, PLOT_TOP, PLOT_BOTTOM = 44, 300, 12, 132
 _ASSETS = ("report.css", "report.js")

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from autotest.report import advice
 from autotest.report.findings import curl_command, reproducer_path
-from autotest.report.model import Report, plural
+from autotest.report.model import Report
 from autotest.results import Finding
+from autotest.wording import backticks_around, plural
 
 MAX_CHARACTERS = 60_000  # GitHub refuses a comment of more than 65,536
 _ITEM_LIMITS = (200, 50, 15, 5, 1)
@@ -132,15 +133,13 @@ def _text(text: str) -> str:
     return re.sub(r"^(?=[-+=])|(?<=^\d)(?=[.)])", r"\\", re.sub(r"([@#])", "\\1\u2060", escaped))
 
 
-def _ticks(text: str, least: int) -> str:
-    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
-
-
 def _code(text: str) -> str:
     text = _one_line(text) or " "
     padding = " " if "`" in text else ""
-    return f"{_ticks(text, 1)}{padding}{text}{padding}{_ticks(text, 1)}"
+    ticks = backticks_around(text, 1)
+    return f"{ticks}{padding}{text}{padding}{ticks}"
 
 
 def _fenced(text: str, language: str = "") -> str:
-    return f"{_ticks(text, 3)}{language}\n{_cut(text.rstrip(), _LONGEST_BLOCK)}\n{_ticks(text, 3)}"
+    fence = backticks_around(text, 3)
+    return f"{fence}{language}\n{_cut(text.rstrip(), _LONGEST_BLOCK)}\n{fence}"

@@ -7,6 +7,7 @@ from typing import Any, Literal, get_args
 from autotest.graph.endpoint import Endpoint
 from autotest.report.coverage import Coverage, LineNumbers, Lines, Scope, Totals, select, totals
 from autotest.results import ChangedBehaviour, EndpointResult, Finding, WrittenTest
+from autotest.wording import plural as plural
 
 Status = Literal["PASSED", "FAILED", "INCONCLUSIVE"]
 
@@ -210,10 +211,6 @@ def endpoint_id(endpoint: Endpoint) -> str:
 
 def endpoint_order(result: EndpointResult) -> tuple[str, str, str]:
     return result.endpoint.path, result.endpoint.verb, endpoint_id(result.endpoint)
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def _sentence(clauses: list[str]) -> str:

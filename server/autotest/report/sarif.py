@@ -1,14 +1,12 @@
 """`report.sarif`: findings, changed behaviour and blocked endpoints for code-scanning views (SARIF 2.1.0)."""
 
-from typing import Any
 from urllib.parse import quote
 
 from autotest import __version__
 from autotest.report.findings import KINDS, curl_command
+from autotest.report.json_report import Json
 from autotest.report.model import Report
 from autotest.results import Finding
-
-Json = dict[str, Any]
 
 _RULES = {
     **{kind: (description, "error") for kind, description in KINDS.items()},

@@ -1,0 +1,102 @@
+"""Properties and YAML text as flat documents, the way Spring reads them."""
+
+import re
+from collections.abc import Iterator
+
+import yaml
+
+from autotest.java.text import join_surrogates
+
+_MAX_DEPTH = 50
+_MAX_VALUES = 50_000
+_PROPERTY_LINE = re.compile(r"((?:\\.|[^\s=:\\])*)\s*[=:]?\s*(.*)", re.DOTALL)
+_PROPERTY_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)")
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+Document = dict[str, str]  # by relaxed name
+
+
+class UnreadableSettings(Exception):
+    def __init__(self, cause: str, line: int | None = None) -> None:
+        super().__init__(cause)
+        self.line = line
+
+
+def relaxed(name: str) -> str:
+    """Spring takes `base-path`, `base_path` and `basePath` for one name."""
+    return name.lower().replace("-", "").replace("_", "")
+
+
+def read_properties(text: str) -> list[Document]:
+    return list(_properties(text))
+
+
+def read_yaml(text: str) -> list[Document]:
+    try:
+        return list(_yaml(text))
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        cause = getattr(error, "problem", None) or str(error).partition("\n")[0]
+        raise UnreadableSettings(cause, mark.line + 1 if mark else None) from error
+
+
+def _properties(text: str) -> Iterator[Document]:
+    document: Document = {}
+    lines = iter(text.split("\n"))
+    for written in lines:
+        line = written.lstrip()
+        if written.rstrip() in ("#---", "!---"):
+            yield document
+            document = {}
+        elif line and line[0] not in "#!":
+            while (len(line) - len(line.rstrip("\\"))) % 2:
+                line = line[:-1] + next(lines, "").lstrip()
+            if match := _PROPERTY_LINE.match(line):
+                document[relaxed(_unescape(match[1]))] = _unescape(match[2])
+    yield document
+
+
+def _unescape(text: str) -> str:
+    def character(match: re.Match[str]) -> str:
+        named = {"t": "\t", "n": "\n", "r": "\r", "f": "\f"}
+        return chr(int(match[1][1:], 16)) if len(match[1]) > 1 else named.get(match[1], match[1])
+
+    return join_surrogates(_PROPERTY_ESCAPE.sub(character, text))
+
+
+def _yaml(text: str) -> Iterator[Document]:
+    """Reads nodes and builds no objects, so values stay as written and no tag runs anything."""
+    depth = 0
+    for event in yaml.parse(text, _LOADER):  # the composer recurses, so it must not see what is too deep
+        if isinstance(event, yaml.CollectionStartEvent):
+            depth += 1
+        elif isinstance(event, yaml.CollectionEndEvent):
+            depth -= 1
+        if depth > _MAX_DEPTH:
+            raise UnreadableSettings(f"it nests deeper than {_MAX_DEPTH} levels")
+    for root in yaml.compose_all(text, _LOADER):
+        yield _flatten(root)
+
+
+def _flatten(root: yaml.Node) -> Document:
+    document: Document = {}
+    pending = [("", root)]
+    for _ in range(_MAX_VALUES):
+        if not pending:
+            return document
+        name, node = pending.pop()
+        if len(name) > 1000 or len(pending) > _MAX_VALUES:
+            break
+        if isinstance(node, yaml.MappingNode):
+            entries = [(key.value, value) for key, value in node.value if isinstance(key, yaml.ScalarNode)]
+            pending += [(f"{name}.{key}".lstrip("."), value) for key, value in reversed(entries) if key != "<<"]
+            for merged in (value for key, value in entries if key == "<<"):
+                pending += [
+                    (name, each) for each in (merged.value if isinstance(merged, yaml.SequenceNode) else [merged])
+                ]
+        elif isinstance(node, yaml.SequenceNode):
+            document[relaxed(name)] = ",".join(each.value for each in node.value if isinstance(each, yaml.ScalarNode))
+            pending += [(f"{name}[{position}]", each) for position, each in enumerate(node.value)]
+        else:
+            document[relaxed(name)] = "" if node.tag.endswith(":null") else node.value
+    raise UnreadableSettings(f"it expands to more than {_MAX_VALUES:,} values")
