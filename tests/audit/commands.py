@@ -1,10 +1,14 @@
 """Running the real command, and looking at what it left."""
 
+import contextlib
 import hashlib
 import json
 import os
 import subprocess
 import sys
+import time
+
+import psutil
 
 AUTOTEST = [sys.executable, "-m", "autotest"]
 REPORT = "src/test/report"
@@ -47,3 +51,14 @@ def commit_all(root):
     git(root, "init", "--quiet", "--initial-branch=main")
     git(root, "add", "--all")
     git(root, "commit", "--quiet", "--message=start")
+
+
+def assert_all_end(processes):
+    def is_alive(process):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            return process.status() != psutil.STATUS_ZOMBIE
+
+    deadline = time.monotonic() + 30
+    while alive := list(filter(is_alive, processes)):
+        assert time.monotonic() < deadline, alive
+        time.sleep(0.05)

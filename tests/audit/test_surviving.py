@@ -10,7 +10,7 @@ import time
 import psutil
 import pytest
 
-from tests.audit.commands import AUTOTEST, PRODUCT_SERVICE, REPORT, autotest, edit, report_of, snapshot
+from tests.audit.commands import AUTOTEST, PRODUCT_SERVICE, REPORT, assert_all_end, autotest, edit, report_of, snapshot
 
 ONE_ENDPOINT = "--api=DELETE /products/{id}"
 # Permissions do not bind root until it gives up the right to overrule them.
@@ -42,17 +42,6 @@ def audit_at(stage, shop):
 def has_jvm(processes):
     with contextlib.suppress(psutil.NoSuchProcess):
         return any(process.name() == "java" for process in processes)
-
-
-def assert_all_end(processes):
-    def is_alive(process):
-        with contextlib.suppress(psutil.NoSuchProcess):
-            return process.status() != psutil.STATUS_ZOMBIE
-
-    deadline = time.monotonic() + 30
-    while alive := list(filter(is_alive, processes)):
-        assert time.monotonic() < deadline, alive
-        time.sleep(0.05)
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda number: number.name)

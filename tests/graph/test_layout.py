@@ -81,6 +81,7 @@ CUSTOM = pom(
         CUSTOM.encode("utf-16"),
         CUSTOM.replace("\n", "\r\n").encode(),
         ('<?xml version="1.0" encoding="ISO-8859-1"?>' + CUSTOM).encode("latin-1"),
+        ('<?xml version="1.0" encoding="hex"?>' + CUSTOM).encode(),
         ('\n<?xml version="1.0"?><!DOCTYPE project SYSTEM "absent.dtd">' + CUSTOM).encode(),
         CUSTOM.replace("<project>", '<project xmlns="http://maven.apache.org/POM/4.0.0">').encode(),
     ],
@@ -98,8 +99,9 @@ def test_poms_are_read_however_they_were_saved(tmp_path, saved):
         ("<html/>", "no <project>"),
         ('<!DOCTYPE project [<!ENTITY e SYSTEM "folder.txt">]>' + CUSTOM.replace("code", "&e;"), "entities"),
         ("<project>" + "<a>" * 5000 + "</a>" * 5000 + "</project>", "depth"),
+        ("<project>" + " " * 4_000_000 + "</project>", "larger than 4 MB"),
     ],
-    ids=["empty", "unbalanced", "no pom", "entity", "deep"],
+    ids=["empty", "unbalanced", "no pom", "entity", "deep", "large"],
 )
 def test_a_broken_pom_is_named_and_its_module_read_by_convention(tmp_path, saved, cause):
     graph = graph_of(tmp_path, controller("C", '"/a"'), files={"pom.xml": saved, "folder.txt": "code"})

@@ -56,6 +56,14 @@ def test_unreadable_settings_are_named(tmp_path, text, cause):
     assert cause in graph.problems[1].message
 
 
+def test_a_default_does_not_hide_that_the_settings_were_unreadable(tmp_path):
+    broken = dict.fromkeys((f"{RESOURCES}/application.yml", f"{RESOURCES}/application-unused.yml"), "a:\n\tb: /c")
+    graph = graph_of(tmp_path, controller("C", '"${a.b:/default}"'), files=broken)
+    assert [(each.code, each.file) for each in graph.problems] == [
+        ("unreadable-settings", f"{RESOURCES}/application.yml")
+    ]
+
+
 def test_placeholders_that_refer_to_each_other_stay_unresolved(tmp_path):
     graph = graph_with(tmp_path, {"application.properties": "api.base-path=${b}${b}\nb=${api.base-path}"})
     assert graph.endpoints[0].unresolved == "${api.base-path}"

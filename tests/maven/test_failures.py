@@ -112,6 +112,15 @@ def test_a_full_disk_is_named():
     assert explain_failure(log, Path("/x")).code == "disk-full"
 
 
+def test_a_maven_that_floods_its_output_and_is_killed_for_its_memory(write_tree, project, monkeypatch):
+    """A wrapper stands in for Maven, to end as the system would end it."""
+    script = "#!/bin/sh\nyes '[ERROR] again' | head -c 50000000\nkill -9 $$\n"
+    write_tree(WRAPPER | {"mvnw": script, "m2/wrapper/dists/apache-maven-3.9.9/1a2b/bin/mvn": ""})
+    monkeypatch.setenv("MAVEN_USER_HOME", str(project / "m2"))
+    failure = failure_of(project)
+    assert (failure.code, "was killed" in failure.message) == ("maven-out-of-memory", True)
+
+
 def test_errors_of_a_forked_compiler_are_read_too():
     [error] = compile_errors("[ERROR] /my app/src/A.java:7: error: ';' expected\n", Path("/my app"))
     assert str(error) == "src/A.java:7: error: ';' expected"

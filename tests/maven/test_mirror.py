@@ -48,14 +48,22 @@ def test_overlays_last_one_sync(write_tree, synced):
 
 def test_what_a_killed_run_left_is_repaired(write_tree, synced):
     write_tree(PROJECT)
-    unfinished = synced().replaced({"pom.xml": b"derived", "src/A.java": None, "src/test/java/T.java": b""})
+    unfinished = synced().replaced({"pom.xml": b"derived", "src/A.java": None, ".mvn/maven.config": b"-Dtest=T"})
     unfinished.__enter__()
     mirror = synced()
-    assert [mirror.read(name) for name in ("pom.xml", "src/A.java", "src/test/java/T.java")] == [
+    assert [mirror.read(name) for name in ("pom.xml", "src/A.java", ".mvn/maven.config")] == [
         b"<project/>",
         b"a",
         None,
     ]
+
+
+def test_an_interrupted_sync_leaves_no_file_that_the_project_has_since_lost(write_tree, synced):
+    write_tree(PROJECT)
+    synced()
+    with pytest.raises(AutotestError):
+        synced({"src/Unsaved.java": b"", "src/A.java/cannot be written": b""})
+    assert synced().read("src/Unsaved.java") is None
 
 
 @pytest.mark.parametrize("damage", ["", "[]", '{"version": 1}', "\0"])
@@ -89,6 +97,19 @@ def test_parents_and_modules_outside_the_folder_keep_their_places(write_tree, sy
     write_tree({"lib/src/L.java": "l", "unrelated/U.java": ""})
     names = ["../base/pom.xml", "../base/rules.xml", "../lib/pom.xml", "../lib/src/L.java", "pom.xml"]
     assert sorted(synced().digests) == names
+
+
+@pytest.mark.parametrize("above", ["<project><artifactId>other</artifactId></project>", "broken"])
+def test_a_pom_that_merely_lies_above_is_no_parent(write_tree, synced, above):
+    boot = "<groupId>org.springframework.boot</groupId><artifactId>spring-boot-starter-parent</artifactId>"
+    write_tree({"app/pom.xml": f"<project><parent>{boot}</parent></project>", "pom.xml": above})
+    assert list(synced().digests) == ["pom.xml"]
+
+
+def test_a_module_may_be_named_by_a_property(write_tree):
+    pom = "<project><properties><m>web</m></properties><modules><module>${m}</module></modules></project>"
+    root = write_tree({"pom.xml": pom, "web/pom.xml": "<project/>"})
+    assert list(read_reactor(root).modules) == [root / "pom.xml", root / "web/pom.xml"]
 
 
 def test_no_name_leads_out_of_the_copy(write_tree, synced):

@@ -83,7 +83,10 @@ def test_a_report_with_a_flood_of_output_is_read(write_tree):
         ("", "empty"),
         (SUREFIRE[:300], "line"),
         ('<!DOCTYPE t [<!ENTITY e SYSTEM "other.txt">]><t><testcase name="&e;"/></t>', "entities"),
+        ('<?style?><!DOCTYPE t [%p; <!ENTITY e "a">]><t><testcase name="&e;"/></t>', "entities"),
+        (f'<!--{"x" * 300_000}--><!DOCTYPE t [<!ENTITY e "a">]><t><testcase name="&e;"/></t>', "entities"),
     ],
+    ids=["empty", "cut off", "entity", "entity after an instruction", "entity after a long comment"],
 )
 def test_unreadable_reports_name_the_cause(write_tree, text, cause):
     report = write_tree({"r.xml": text, "other.txt": "never read"}) / "r.xml"

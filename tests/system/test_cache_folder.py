@@ -3,7 +3,15 @@ from pathlib import Path
 
 import pytest
 
-from autotest.cache_folder import FOLDER_VARIABLE, LIMIT_VARIABLE, cache_folder, project_slot, trim_cache
+from autotest.cache_folder import (
+    FOLDER_VARIABLE,
+    LIMIT_VARIABLE,
+    RESULTS,
+    cache_folder,
+    project_slot,
+    scratch_folder,
+    trim_cache,
+)
 from autotest.cli import main
 from autotest.errors import AutotestError
 
@@ -33,6 +41,21 @@ def test_the_cap_removes_the_copies_used_longest_ago_but_none_in_use():
         os.utime(slots[0], (1, 1))
         trim_cache(2500)
     assert [slot.exists() for slot in slots] == [True, False, True]
+
+
+def test_results_count_towards_the_cap():
+    slot, result = used_slot("shop", 2), cache_folder(RESULTS) / "old.entry"
+    result.write_bytes(bytes(1000))
+    os.utime(result, (1, 1))
+    trim_cache(1500)
+    assert (result.exists(), slot.exists()) == (False, True)
+
+
+def test_the_scratch_folders_of_killed_runs_go_once_they_are_old():
+    with scratch_folder(cache_folder("agents")) as old, scratch_folder(cache_folder("agents")) as recent:
+        os.utime(old, (1, 1))
+        used_slot("shop")
+        assert (old.exists(), recent.exists()) == (False, True)
 
 
 def test_the_cap_is_applied_when_a_slot_is_taken(cache, monkeypatch):

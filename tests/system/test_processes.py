@@ -2,12 +2,12 @@ import os
 import signal
 import subprocess
 import sys
-import threading
 
 import psutil
 import pytest
 
 from autotest.processes import KEPT_HEAD_BYTES, KEPT_TAIL_BYTES, kill_process, run_process, start_process
+from tests.audit.commands import assert_all_end
 
 # A child that starts a grandchild, as Maven starts Surefire's fork, and prints both ids.
 FAMILY = """import os, subprocess, sys, time
@@ -19,20 +19,6 @@ from autotest.processes import start_process
 child = start_process([sys.executable, "-c", {FAMILY!r}])
 print(child.stdout.readline().decode(), flush=True)
 time.sleep(120)"""
-
-
-def assert_all_end(processes):
-    def is_running(process):
-        try:
-            return process.status() != psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return False
-
-    for _ in range(300):
-        if not any(map(is_running, processes)):
-            return
-        threading.Event().wait(0.1)
-    pytest.fail(f"still running: {processes}")
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda number: number.name)

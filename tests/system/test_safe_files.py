@@ -1,11 +1,12 @@
 import errno
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 
 from autotest.errors import AutotestError
-from autotest.safe_files import write_file
+from autotest.safe_files import check_room, write_file, write_files
 
 
 def test_writes_once_and_keeps_the_mode(tmp_path):
@@ -35,16 +36,37 @@ def test_nothing_leads_out_of_the_root(tmp_path, name):
     assert list(outside.iterdir()) == []
 
 
-@pytest.mark.parametrize(("number", "code"), [(errno.ENOSPC, "disk-full"), (errno.EROFS, "cannot-write")])
-def test_a_write_that_fails_halfway_leaves_the_old_file_and_no_other(tmp_path, monkeypatch, number, code):
-    write_file(tmp_path, "file", "old")
+@pytest.mark.parametrize(
+    ("failure", "words"),
+    [
+        (OSError(errno.ENOSPC, ""), "is full"),
+        (OSError(errno.EROFS, ""), "Cannot write"),
+        (KeyboardInterrupt("^C"), "C"),
+    ],
+)
+def test_a_write_that_fails_halfway_changes_none_of_its_files(tmp_path, monkeypatch, failure, words):
+    write_files(tmp_path, {"first": "old", "second": "old"})
 
     def write_half(path, data):
         path.write_text("ha")
-        raise OSError(number, "refused")
+        if data == b"half of it":
+            raise failure
 
     monkeypatch.setattr(Path, "write_bytes", write_half)
-    with pytest.raises(AutotestError) as failure:
-        write_file(tmp_path, "file", "half of it")
-    assert failure.value.code == code
-    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"file": "old"}
+    with pytest.raises((AutotestError, KeyboardInterrupt), match=words):
+        write_files(tmp_path, {"first": "ha", "second": "half of it"})
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"first": "old", "second": "old"}
+
+
+def test_half_a_surrogate_pair_is_written_as_an_escape(tmp_path):
+    write_file(tmp_path, "file", "\ud83d")
+    assert (tmp_path / "file").read_bytes() == rb"\ud83d"
+
+
+def test_a_disk_is_full_when_it_has_a_size_and_next_to_no_room(tmp_path, monkeypatch):
+    usage = shutil.disk_usage(tmp_path)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage._replace(total=0, free=0))
+    check_room(tmp_path)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage._replace(free=4096))
+    with pytest.raises(AutotestError, match="is full"):
+        check_room(tmp_path)

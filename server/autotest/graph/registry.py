@@ -32,6 +32,7 @@ def all_problems(index: Index) -> tuple[Problem, ...]:
     found += [problem for path in endpoint_files(index) for problem in registered_in(index, path).problems]
     serving = {endpoint.module for endpoint in all_endpoints(index)}
     found += [problem for module in index.layout.modules for problem in _module_problems(index, module, serving)]
+    found += [problem for module in serving for problem in settings_problems(index, module)]
     ordered = sorted(set(found), key=lambda each: (each.file or "", each.line or 0, each.message))
     return (*index.layout.problems, *ordered)
 
@@ -69,7 +70,6 @@ def registered_in(index: Index, path: str) -> Registered:
             message = f"The path of {endpoint.method}() depends on {endpoint.unresolved}, whose value is not known."
             remedy = "Define it in the project's sources or application settings, or give the placeholder a default."
             problems.append(Problem("unresolved-path", message, remedy, endpoint.file, endpoint.line))
-            problems += settings_problems(index, endpoint.module)
     return Registered(endpoints, tuple(problems))
 
 

@@ -28,7 +28,10 @@ def is_profile_active(index: Index, module: str, condition: str) -> bool:
 
 
 def settings_problems(index: Index, module: str) -> list[Problem]:
-    return [problem for path in _files(index, module) if (problem := _read(index, path)[1])]
+    """Of the files that count with the active profiles. A placeholder's default would otherwise pass for its value."""
+    profiles = ("", *_active_profiles(_settings(index, module)))
+    paths = (path for path in _files(index, module) if _profile_of(path) in profiles)
+    return [problem for path in paths if (problem := _read(index, path)[1])]
 
 
 def _resolve(text: str, settings: Mapping[str, str], resolving: tuple[str, ...]) -> str:

@@ -86,7 +86,7 @@ def text_at(element: Element | None, path: str) -> str:
 
 
 def name_of(element: Element) -> str:
-    return etree.QName(element).localname
+    return str(element.tag).rpartition("}")[2]
 
 
 def _chunks(path: Path) -> Iterator[str]:

@@ -1,0 +1,61 @@
+"""What we would ask of Windows. That Windows then does it, no test here can show."""
+
+import subprocess
+from pathlib import Path, PureWindowsPath
+from types import SimpleNamespace
+
+import pytest
+
+from autotest import processes, reaper
+from autotest.maven import module_build
+from autotest.maven.failures import compile_errors
+from autotest.maven.mirror import Mirror
+from autotest.maven.reactor import read_reactor
+from autotest.maven.workshop import Workshop
+
+CMD_LIMIT = 8191
+
+
+@pytest.fixture
+def on_windows(monkeypatch):
+    for module in (processes, reaper, module_build):
+        monkeypatch.setattr(module, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(subprocess, "CREATE_NO_WINDOW", 0x8000000, raising=False)
+
+
+def test_a_tree_is_ended_by_the_systems_own_taskkill(on_windows, monkeypatch):
+    commands = []
+    monkeypatch.setattr(subprocess, "run", lambda command, **_: commands.append(command))
+    reaper.kill_group(42)
+    [[program, *arguments]] = commands
+    assert (PureWindowsPath(program).is_absolute(), arguments) == (True, ["/F", "/T", "/PID", "42"])
+
+
+def test_a_users_command_reaches_cmd_with_its_quotes(on_windows):
+    line = 'java -cp "my lib/*" Tests'
+    command, env = processes.through_shell(line)
+    [(name, value)] = env.items()
+    assert subprocess.list2cmdline(command).replace(f"%{name}%", value).endswith(f"/c {line}")
+
+
+def test_the_jdks_tools_are_named_in_full(on_windows):
+    assert module_build.Jdk(Path("jdk-17.0.2"), 17).tool("java").name == "java.exe"
+
+
+def test_a_compile_error_on_a_drive():
+    [error] = compile_errors("[ERROR] /C:/my app/src/A.java:[7,2] ';' expected\n", Path())
+    assert (error.file, error.line) == ("C:/my app/src/A.java", 7)
+
+
+def test_a_long_list_of_tests_goes_into_mavens_argument_file(tmp_path):
+    (tmp_path / "app/.mvn").mkdir(parents=True)
+    (tmp_path / "app/pom.xml").write_text("<project/>")
+    (tmp_path / "app/.mvn/maven.config").write_bytes(b"-Pci\r\n")
+    reactor = read_reactor(tmp_path / "app")
+    mirror = Mirror(tmp_path / "cache/projects/slot", reactor)
+    mirror.sync({})
+    maven = SimpleNamespace(run=lambda folder, jdk, goals, env: (goals, mirror.read(".mvn/maven.config")))
+    tests = "-Dtest=" + "a" * CMD_LIMIT
+    seen = Workshop(tmp_path, reactor, mirror, maven, print).run(None, ["test", tests], {})
+    assert seen == (["test"], f"-Pci\n{tests}".encode())
+    assert mirror.read(".mvn/maven.config") == b"-Pci\r\n"
