@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import os
+import re
 import secrets
 import shutil
 import time
@@ -12,6 +13,7 @@ from pathlib import Path
 from autotest.errors import AutotestError
 
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
+SAYS_DISK_FULL = re.compile("No space left on device|Disk quota exceeded|not enough space on the disk")
 _ABANDONED_AFTER_SECONDS = 60
 _LEAST_FREE_BYTES = 256 << 10
 _IGNORE_FILE = ".autotest/.gitignore"

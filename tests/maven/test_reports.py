@@ -6,7 +6,7 @@ from autotest.errors import AutotestError
 from autotest.maven.coverage import Count
 from autotest.maven.jacoco import read_report, without_clashes
 from autotest.maven.surefire import read_cases
-from autotest.maven.xml_files import BadXml
+from autotest.maven.xml_files import BadXml, stream
 
 SUREFIRE = """<?xml version="1.0" encoding="ENCODING"?>
 <!-- saved by hand -->
@@ -70,11 +70,13 @@ def test_jacoco_with_groups_a_doctype_and_missing_counters(saved):
     assert (inner.name, inner.lines, inner.methods[0].first_line) == ("a.b.Größe$1", Count(2, 3), None)
 
 
-def test_a_report_with_a_flood_of_output_is_read(write_tree):
-    flood = (
-        f'<testsuite><testcase name="a"><system-out><![CDATA[{"x" * 12_000_000}]]></system-out></testcase></testsuite>'
-    )
-    assert [case.outcome for case in read_cases(write_tree({"r.xml": flood}) / "r.xml", ".")] == ["passed"]
+@pytest.mark.parametrize("shift", range(4))
+def test_a_flood_of_output_is_passed_over_wherever_it_ends(write_tree, shift):
+    start = '<testsuite><testcase name="a"><system-out><![CDATA['
+    flood = start.ljust(12 * 2**20 - shift, "x") + "]]></system-out></testcase>"
+    report = write_tree({"r.xml": f'{flood}<testcase name="b"><failure/></testcase></testsuite>'}) / "r.xml"
+    assert [case.outcome for case in read_cases(report, ".")] == ["passed", "failed"]
+    assert [len(output.text) < 3 * 2**20 for output in stream(report, "system-out")] == [True]
 
 
 @pytest.mark.parametrize(

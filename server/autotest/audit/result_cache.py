@@ -6,6 +6,7 @@ An entry is overwritten by the next of its name, so the cache does not grow with
 import contextlib
 import hashlib
 import os
+import re
 import time
 from dataclasses import dataclass
 from functools import cache
@@ -18,8 +19,8 @@ import autotest
 from autotest.cache_folder import RESULTS, cache_folder
 from autotest.errors import AutotestError
 from autotest.report.model import Report
-from autotest.results import Generation
-from autotest.safe_files import write_file
+from autotest.results import Generation, Reason
+from autotest.safe_files import SAYS_DISK_FULL, check_room, write_file
 
 KEPT_SECONDS = 14 * 24 * 3600
 _IRRELEVANT_FOLDERS = ("__pycache__", "agents", "cli", "lsp", "mcp")
@@ -67,12 +68,21 @@ class ResultCache:
         return None
 
     def store(self, name: str, key: str, entry: ControllerEntry | AuditEntry) -> None:
-        """What cannot be stored is worked out again next time."""
+        """What cannot be stored is worked out again next time. So is what a fault of the machine may have spoilt."""
+        endpoints = entry.report.endpoints if isinstance(entry, AuditEntry) else entry.generation.endpoints
+        if any(result.reason and _blames_the_machine(result.reason) for result in endpoints):
+            return
         with contextlib.suppress(AutotestError, ValueError):
+            check_room(self._folder)
             write_file(self._folder, self._file(name), _heading(key) + _ADAPTERS[type(entry)].dump_json(entry))
 
     def _file(self, name: str) -> str:
         return f"{digest(str(self._root), name)}.entry"
+
+
+def _blames_the_machine(reason: Reason) -> bool:
+    has_lost_its_start = reason.code == "context-failed" and re.search("JvmLost|OutOfMemoryError", reason.message)
+    return bool(has_lost_its_start or SAYS_DISK_FULL.search(reason.message))
 
 
 def _heading(key: str) -> bytes:

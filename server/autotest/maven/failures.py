@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autotest.errors import AutotestError
-from autotest.safe_files import disk_full
+from autotest.safe_files import SAYS_DISK_FULL, disk_full
 
 _COMPILE_ERROR = re.compile(
     r"^\[ERROR] (?P<file>.+?\.java):(?:\[(?P<line>\d+)(?:,\d+)?]|(?P<bare_line>\d+):) ?(?P<message>.*)"
@@ -66,7 +66,7 @@ def first_errors(log: str) -> str:
 
 def explain_failure(log: str, root: Path) -> AutotestError:
     summary = first_errors(log).replace(f"{root}{os.sep}", "")
-    if "No space left on device" in log or "not enough space on the disk" in log:
+    if SAYS_DISK_FULL.search(log):
         return disk_full(root)
     if re.search(r"OutOfMemoryError|Java heap space|Too small (maximum|initial) heap|insufficient memory", log):
         return AutotestError(

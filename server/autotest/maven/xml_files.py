@@ -30,6 +30,7 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 # Maven knows HTML's names for characters, and developers' names in poms use them. CDATA is matched to be left alone.
 _NAMED_CHARACTER = re.compile(r"<!\[CDATA\[.*?(?:]]>|\Z)|&(\w+);", re.DOTALL)
 _CHUNK = 1 << 16
+_CHUNKS_OF_CDATA = 16  # the middle of a longer section, which is a test's flood of output, is passed over
 
 
 class BadXml(Exception):
@@ -97,13 +98,23 @@ def _chunks(path: Path) -> Iterator[str]:
         chunk = _PROLOGUE.sub("", _next_chunk(text), count=1)
         if not chunk.strip():
             raise BadXml("the file is empty")
+        in_cdata = 0  # chunks since a section opened that is still open
         while chunk:
-            yield _NAMED_CHARACTER.sub(_numbered, _NOT_XML.sub("", chunk))
+            opens, closes = chunk.rfind("<![CDATA["), chunk.rfind("]]>")
+            if closes >= 0 or in_cdata < _CHUNKS_OF_CDATA:
+                yield _NAMED_CHARACTER.sub(_numbered, _NOT_XML.sub("", chunk))
+            if closes >= 0:
+                in_cdata = 0
+            if in_cdata or opens > closes:
+                in_cdata += 1
             chunk = _next_chunk(text)
 
 
 def _next_chunk(text: TextIO) -> str:
-    return text.read(_CHUNK) + text.readline(_CHUNK)  # to the line's end, so that no `&name;` is cut
+    chunk = text.read(_CHUNK) + text.readline(_CHUNK)  # to the line's end, so that no `&name;` is cut
+    while chunk.endswith("]") and (following := text.read(1)):  # nor a `]]>`
+        chunk += following
+    return chunk
 
 
 class _RootReached(Exception):
