@@ -5,11 +5,13 @@ import os
 import resource
 import signal
 import subprocess
+import sys
 import time
 
 import psutil
 import pytest
 
+from autotest.safe_files import write_files
 from tests.audit.commands import AUTOTEST, PRODUCT_SERVICE, REPORT, assert_all_end, autotest, edit, report_of, snapshot
 
 ONE_ENDPOINT = "--api=DELETE /products/{id}"
@@ -56,6 +58,21 @@ def test_a_signal(shop, stage, number):
     if number != signal.SIGKILL:
         assert (status, said.splitlines()[-1][:11]) == (130, "Interrupted")
         assert "Traceback" not in said
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda number: number.name)
+def test_a_signal_between_the_drafts_of_a_delivery(tmp_path, number):
+    """Too short a stage to hit from outside, so the process signals itself once its second draft is written."""
+    script = f"""import os, pathlib, shutil, signal, sys
+from autotest.safe_files import write_files
+for each in (signal.SIGINT, signal.SIGTERM):
+    signal.signal(each, signal.default_int_handler)
+shutil.copymode = lambda file, draft: file.name == "B.java" and os.kill(os.getpid(), {number})
+write_files(pathlib.Path(sys.argv[1]), dict.fromkeys(["A.java", "B.java"], "new"))"""
+    write_files(tmp_path, dict.fromkeys(["A.java", "B.java"], "old"))
+    assert subprocess.run([sys.executable, "-c", script, tmp_path], capture_output=True).returncode < 0
+    assert [file.read_text() for file in tmp_path.glob("*.java")] == ["old", "old"]
+    assert len(list(tmp_path.iterdir())) == (4 if number == signal.SIGKILL else 2)  # a later write removes those
 
 
 def test_a_maven_that_does_not_finish_gives_no_verdict(shop):

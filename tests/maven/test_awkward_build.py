@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from autotest.maven.build import MavenBuild
+from autotest.maven.launcher import QUICK_START
 from autotest.maven.pom_changes import describe_changes
 
 PRICES = "core/src/main/java/shop/Prices.java"
@@ -199,5 +200,6 @@ def test_life_of_a_project_from_added_dependencies_to_a_deleted_resource(copy_pr
 
     parent = project.parent / "pom.xml"
     parent.write_text(parent.read_text().replace("<skipTests>true</skipTests>", ""))
-    plain = subprocess.run([shutil.which("mvn"), "-B", "test"], cwd=project, capture_output=True, text=True)
+    quick = {**os.environ, "JAVA_TOOL_OPTIONS": QUICK_START}
+    plain = subprocess.run([shutil.which("mvn"), "-B", "test"], cwd=project, env=quick, capture_output=True, text=True)
     assert "Tests run: 1, Failures: 0, Errors: 0" in plain.stdout

@@ -14,6 +14,7 @@ from autotest.maven.build import MavenBuild
 from autotest.maven.failures import compile_errors, explain_failure
 from autotest.maven.launcher import find_maven, with_absolute_paths
 from autotest.maven.tools import tools_without_project
+from tests.audit.commands import assert_all_end
 
 POM = """<project><modelVersion>4.0.0</modelVersion><groupId>a</groupId><artifactId>a</artifactId><version>1</version>
     <properties><maven.compiler.source>17</maven.compiler.source><maven.compiler.target>17</maven.compiler.target>
@@ -62,8 +63,7 @@ with MavenBuild(pathlib.Path(sys.argv[1])) as build: build.compile(["."])"""
         descendants = psutil.Process(owner.pid).children(recursive=True)
         assert "java" in [process.name() for process in descendants]
         owner.kill()
-    _, alive = psutil.wait_procs(descendants, timeout=5)
-    assert [process for process in alive if process.status() != psutil.STATUS_ZOMBIE] == []
+    assert_all_end(descendants)
     with MavenBuild(project) as build:
         assert (build.compile(["."])["."].class_folders[0] / "A.class").is_file()
     assert len(list(private_cache.glob(f"projects/{project.name}-*/tree"))) == 1
