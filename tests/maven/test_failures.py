@@ -14,6 +14,7 @@ from autotest.maven.build import MavenBuild
 from autotest.maven.failures import compile_errors, explain_failure
 from autotest.maven.launcher import find_maven, with_absolute_paths
 from autotest.maven.tools import tools_without_project
+from tests.audit.commands import assert_all_end
 
 POM = """<project><modelVersion>4.0.0</modelVersion><groupId>a</groupId><artifactId>a</artifactId><version>1</version>
     <properties><maven.compiler.source>17</maven.compiler.source><maven.compiler.target>17</maven.compiler.target>
@@ -62,8 +63,7 @@ with MavenBuild(pathlib.Path(sys.argv[1])) as build: build.compile(["."])"""
         descendants = psutil.Process(owner.pid).children(recursive=True)
         assert "java" in [process.name() for process in descendants]
         owner.kill()
-    _, alive = psutil.wait_procs(descendants, timeout=5)
-    assert [process for process in alive if process.status() != psutil.STATUS_ZOMBIE] == []
+    assert_all_end(descendants)
     with MavenBuild(project) as build:
         assert (build.compile(["."])["."].class_folders[0] / "A.class").is_file()
     assert len(list(private_cache.glob(f"projects/{project.name}-*/tree"))) == 1
@@ -110,6 +110,15 @@ def test_two_builds_of_one_project_do_not_share_a_copy(project, private_cache):
 def test_a_full_disk_is_named():
     log = "[ERROR] Failed to execute goal a:b:1:c: /x/target/A.class: No space left on device -> [Help 1]"
     assert explain_failure(log, Path("/x")).code == "disk-full"
+
+
+def test_a_maven_that_floods_its_output_and_is_killed_for_its_memory(write_tree, project, monkeypatch):
+    """A wrapper stands in for Maven, to end as the system would end it."""
+    script = "#!/bin/sh\nyes '[ERROR] again' | head -c 50000000\nkill -9 $$\n"
+    write_tree(WRAPPER | {"mvnw": script, "m2/wrapper/dists/apache-maven-3.9.9/1a2b/bin/mvn": ""})
+    monkeypatch.setenv("MAVEN_USER_HOME", str(project / "m2"))
+    failure = failure_of(project)
+    assert (failure.code, "was killed" in failure.message) == ("maven-out-of-memory", True)
 
 
 def test_errors_of_a_forked_compiler_are_read_too():

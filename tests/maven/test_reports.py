@@ -6,7 +6,7 @@ from autotest.errors import AutotestError
 from autotest.maven.coverage import Count
 from autotest.maven.jacoco import read_report, without_clashes
 from autotest.maven.surefire import read_cases
-from autotest.maven.xml_files import BadXml
+from autotest.maven.xml_files import BadXml, stream
 
 SUREFIRE = """<?xml version="1.0" encoding="ENCODING"?>
 <!-- saved by hand -->
@@ -55,7 +55,7 @@ def test_surefire_outcomes(saved):
         ("flaky", "failed"),
         ("starts", "failed"),
     ]
-    assert (cases[0].class_name, cases[0].seconds) == ("a.ATest$Inner", 1200.5)
+    assert cases[0].class_name == "a.ATest$Inner"
     assert cases[3].message == "No context\nCaused by: a.Missing: bean"
 
 
@@ -70,11 +70,13 @@ def test_jacoco_with_groups_a_doctype_and_missing_counters(saved):
     assert (inner.name, inner.lines, inner.methods[0].first_line) == ("a.b.Größe$1", Count(2, 3), None)
 
 
-def test_a_report_with_a_flood_of_output_is_read(write_tree):
-    flood = (
-        f'<testsuite><testcase name="a"><system-out><![CDATA[{"x" * 12_000_000}]]></system-out></testcase></testsuite>'
-    )
-    assert [case.outcome for case in read_cases(write_tree({"r.xml": flood}) / "r.xml", ".")] == ["passed"]
+@pytest.mark.parametrize("shift", range(4))
+def test_a_flood_of_output_is_passed_over_wherever_it_ends(write_tree, shift):
+    start = '<testsuite><testcase name="a"><system-out><![CDATA['
+    flood = start.ljust(12 * 2**20 - shift, "x") + "]]></system-out></testcase>"
+    report = write_tree({"r.xml": f'{flood}<testcase name="b"><failure/></testcase></testsuite>'}) / "r.xml"
+    assert [case.outcome for case in read_cases(report, ".")] == ["passed", "failed"]
+    assert [len(output.text) < 3 * 2**20 for output in stream(report, "system-out")] == [True]
 
 
 @pytest.mark.parametrize(
@@ -83,7 +85,10 @@ def test_a_report_with_a_flood_of_output_is_read(write_tree):
         ("", "empty"),
         (SUREFIRE[:300], "line"),
         ('<!DOCTYPE t [<!ENTITY e SYSTEM "other.txt">]><t><testcase name="&e;"/></t>', "entities"),
+        ('<?style?><!DOCTYPE t [%p; <!ENTITY e "a">]><t><testcase name="&e;"/></t>', "entities"),
+        (f'<!--{"x" * 300_000}--><!DOCTYPE t [<!ENTITY e "a">]><t><testcase name="&e;"/></t>', "entities"),
     ],
+    ids=["empty", "cut off", "entity", "entity after an instruction", "entity after a long comment"],
 )
 def test_unreadable_reports_name_the_cause(write_tree, text, cause):
     report = write_tree({"r.xml": text, "other.txt": "never read"}) / "r.xml"

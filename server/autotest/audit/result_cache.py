@@ -6,6 +6,7 @@ An entry is overwritten by the next of its name, so the cache does not grow with
 import contextlib
 import hashlib
 import os
+import re
 import time
 from dataclasses import dataclass
 from functools import cache
@@ -15,11 +16,11 @@ from typing import Any, TypeVar
 from pydantic import ConfigDict, TypeAdapter, with_config
 
 import autotest
-from autotest.cache_folder import cache_folder
+from autotest.cache_folder import RESULTS, cache_folder
 from autotest.errors import AutotestError
 from autotest.report.model import Report
-from autotest.results import Generation
-from autotest.safe_files import write_file
+from autotest.results import Generation, Reason
+from autotest.safe_files import SAYS_DISK_FULL, check_room, write_file
 
 KEPT_SECONDS = 14 * 24 * 3600
 _IRRELEVANT_FOLDERS = ("__pycache__", "agents", "cli", "lsp", "mcp")
@@ -53,7 +54,7 @@ class ResultCache:
     def __init__(self, root: Path, is_read: bool) -> None:
         self._root = root
         self._is_read = is_read
-        self._folder = cache_folder("results")
+        self._folder = cache_folder(RESULTS)
         for path in self._folder.glob("*.entry"):
             with contextlib.suppress(OSError):
                 if time.time() - path.stat().st_mtime > KEPT_SECONDS:
@@ -67,12 +68,21 @@ class ResultCache:
         return None
 
     def store(self, name: str, key: str, entry: ControllerEntry | AuditEntry) -> None:
-        """What cannot be stored is worked out again next time."""
+        """What cannot be stored is worked out again next time. So is what a fault of the machine may have spoilt."""
+        endpoints = entry.report.endpoints if isinstance(entry, AuditEntry) else entry.generation.endpoints
+        if any(result.reason and _blames_the_machine(result.reason) for result in endpoints):
+            return
         with contextlib.suppress(AutotestError, ValueError):
+            check_room(self._folder)
             write_file(self._folder, self._file(name), _heading(key) + _ADAPTERS[type(entry)].dump_json(entry))
 
     def _file(self, name: str) -> str:
         return f"{digest(str(self._root), name)}.entry"
+
+
+def _blames_the_machine(reason: Reason) -> bool:
+    has_lost_its_start = reason.code == "context-failed" and re.search("JvmLost|OutOfMemoryError", reason.message)
+    return bool(has_lost_its_start or SAYS_DISK_FULL.search(reason.message))
 
 
 def _heading(key: str) -> bytes:

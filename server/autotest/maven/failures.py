@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autotest.errors import AutotestError
-from autotest.safe_files import disk_full
+from autotest.safe_files import SAYS_DISK_FULL, disk_full
 
 _COMPILE_ERROR = re.compile(
     r"^\[ERROR] (?P<file>.+?\.java):(?:\[(?P<line>\d+)(?:,\d+)?]|(?P<bare_line>\d+):) ?(?P<message>.*)"
@@ -31,7 +31,9 @@ class CompileError:
 
 class CompileFailed(AutotestError):
     def __init__(self, errors: Sequence[CompileError], remedy: str) -> None:
-        shown = [*map(str, errors[:_SHOWN]), *([f"and {len(errors) - _SHOWN} more"] if errors[_SHOWN:] else [])]
+        shown = [str(error) for error in errors[:_SHOWN]]
+        if len(errors) > _SHOWN:
+            shown.append(f"and {len(errors) - _SHOWN} more")
         super().__init__("compile-failed", "\n  ".join(["The project does not compile:", *shown]), remedy)
         self.errors = tuple(errors)
 
@@ -64,13 +66,19 @@ def first_errors(log: str) -> str:
 
 def explain_failure(log: str, root: Path) -> AutotestError:
     summary = first_errors(log).replace(f"{root}{os.sep}", "")
-    if "No space left on device" in log or "not enough space on the disk" in log:
+    if SAYS_DISK_FULL.search(log):
         return disk_full(root)
     if re.search(r"OutOfMemoryError|Java heap space|Too small (maximum|initial) heap|insufficient memory", log):
         return AutotestError(
             "maven-out-of-memory",
             "Maven ran out of memory.",
             "Give it more, for example with MAVEN_OPTS=-Xmx2g, or close other programs.",
+        )
+    if log.rstrip().endswith("killed by signal 9"):
+        return AutotestError(
+            "maven-out-of-memory",
+            "Maven was killed, which is what the system does when memory runs out.",
+            "Close other programs, or raise the container's memory limit.",
         )
     if errors := compile_errors(log, root):
         remedy = "Correct these errors, so that 'mvn compile' passes, then run again."
