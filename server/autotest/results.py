@@ -86,3 +86,4 @@ class Generation:
     changed: list[ChangedBehaviour] = field(default_factory=list)
     orphans: list[WrittenTest] = field(default_factory=list)  # tests of endpoints that no longer exist
     cases: int = 0  # requests that the search sent
+    warnings: list[str] = field(default_factory=list)

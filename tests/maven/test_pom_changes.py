@@ -46,7 +46,9 @@ def changes(tmp_path, model_of):
             paths[-1].parent.mkdir(parents=True, exist_ok=True)
             with zipfile.ZipFile(paths[-1], "w") as archive:
                 archive.writestr((classes or {}).get(artifact, "README"), "")
-        found = ModuleNeeds(".", "pom.xml", model_of(pom), paths, boot, True).changes(wants_optional)
+        found = ModuleNeeds(".", "pom.xml", model_of(pom), paths, boot, True, tmp_path / "classes").changes(
+            wants_optional
+        )
         return [f"{change.kind} {change.artifact} {change.version}".strip() for change in found]
 
     return judge
@@ -162,3 +164,19 @@ def test_a_pom_may_use_the_character_names_of_html(model_of):
 
 def test_text_outside_the_source_encoding_is_escaped():
     assert encode_source('"é店😀"', "latin-1") == b'"\xe9\\u5e97\\ud83d\\ude00"'
+
+
+@pytest.mark.parametrize(
+    ("used", "jars", "is_added"),
+    [
+        ("java/lang/ThreadLocal", ["mockito-core:4.5.1"], True),
+        ("java/lang/String", ["mockito-core:4.5.1"], False),
+        ("java/lang/ThreadLocal", ["mockito-core:5.2.0"], False),
+        ("java/lang/ThreadLocal", ["mockito-core:4.5.1", "powermock-core:2.0.9"], False),
+    ],
+)
+def test_static_mocks_are_added_only_where_they_are_of_use(changes, tmp_path, used, jars, is_added):
+    (tmp_path / "classes").mkdir()
+    (tmp_path / "classes/CurrentUser.class").write_text(used)
+
+    assert ("add mockito-inline 4.5.1" in changes(jars, boot="2.7.5", wants_optional=True)) == is_added

@@ -8,6 +8,7 @@ import pytest
 from autotest.search.case import Case, Slot
 from autotest.search.constraints import Constraints
 from autotest.search.examples import example_number, example_text
+from autotest.search.fixtures import distinguishing_name
 from autotest.search.patterns import matches, matching_text
 from autotest.search.scalars import format_moment
 from autotest.search.steering import steer
@@ -103,3 +104,28 @@ def test_only_a_value_that_breaks_one_constraint_has_a_message_that_lasts():
     constraints = Constraints(required="NotBlank", required_count=1, max_size=8, patterns=["[a-z]+"], count=3)
     sole = {option.phrase: constraints.is_sole_violation(option) for option in constraints.broken_texts("maple")}
     assert sole == {"is empty": False, "is too long": True, "is malformed": True}
+
+
+def test_the_tighter_of_two_bounds_holds():
+    constraints = Constraints()
+    for low, is_excluded in ((18, False), (0, True)):
+        constraints.raise_low(low, is_excluded)
+
+    assert constraints.fit_number(3, is_whole=True) == 18
+
+
+def test_a_narrow_open_range_has_a_valid_value():
+    constraints = Constraints(low=0, high=0.3, is_low_excluded=True, is_high_excluded=True)
+
+    assert 0 < constraints.fit_number(5, is_whole=False) < 0.3
+
+
+def test_a_long_text_is_not_tried_on_a_pattern_that_could_take_forever():
+    assert matches(r"([a-z0-9]+[._-]?)+@x", "a" * 60) is None
+    assert matches(r"[a-z]+@x", "a" * 60) is False
+
+
+def test_classes_of_one_name_get_factories_of_different_names():
+    namesakes = ["shop.v1.dto.User", "shop.v2.dto.User", "shop.entity.User"]
+
+    assert [distinguishing_name(name, namesakes) for name in namesakes] == ["V1DtoUser", "V2DtoUser", "EntityUser"]

@@ -134,3 +134,20 @@ def test_any_text_means_the_same_in_java_source(bench):
     load(bench, "\n".join(members))
     assert [call(bench, f"text{number}")["text"] for number in range(len(texts))] == texts
     assert [json.loads(call(bench, f"body{n}")["text"]) for n in range(len(texts))] == list(map(json.loads, bodies))
+
+
+def test_code_that_keeps_the_heap_full_ends_its_jvm_and_says_so(build, find_jdk):
+    bench = Workbench(find_jdk(17), [], build.tool_jars, jvm_options=["-Xmx128m"])
+    try:
+        load(
+            bench,
+            """static final java.util.List<Object> KEPT = new java.util.LinkedList<>();
+            public static int huge() { return new long[Integer.MAX_VALUE - 8].length; }
+            public static void leak() { while (true) KEPT.add(new byte[50_000]); }""",
+        )
+        with pytest.raises(OperationFailed, match="OutOfMemoryError"):
+            call(bench, "huge")
+        with pytest.raises(JvmLost, match="ran out of memory"):
+            call(bench, "leak")
+    finally:
+        bench.close()

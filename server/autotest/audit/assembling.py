@@ -47,7 +47,7 @@ def base_report(
         findings=findings,
         changed=[change for each in found for change in each.changed],
         orphans=list(dict.fromkeys(test for each in found for test in each.orphans)),
-        warnings=[str(problem) for problem in graph.problems],
+        warnings=[*map(str, graph.problems), *(warning for each in found for warning in each.warnings)],
         unfinished=[] if options.run_maven or not plan.endpoints else ["The tests were not run with Maven, as asked."],
         wants_verdict=options.run_maven and bool(plan.endpoints),
         test_files=dict(sorted(files.items())),

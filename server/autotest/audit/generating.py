@@ -58,6 +58,7 @@ class Searched:
         ours.endpoints = list(results.values())
         ours.files |= new.files
         ours.findings += new.findings
+        ours.warnings = list(dict.fromkeys((*ours.warnings, *new.warnings)))
         ours.changed = list({(each.file, each.method): each for each in (*new.changed, *ours.changed)}.values())
         ours.orphans = list(dict.fromkeys((*ours.orphans, *new.orphans)))
         self.reads.update(entry.reads)

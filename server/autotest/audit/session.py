@@ -135,6 +135,10 @@ class ModuleSession:
                 generation.orphans += written.orphans
                 generation.endpoints += [self._result(graph, search, each, files, written, tests) for each in wanted]
                 generation.findings += search.findings(graph, wanted, files.class_name)
+                unchecked = [each for each in wanted if each in search.unchecked]
+                generation.warnings += [
+                    f"{each.label} was not checked for bugs. {search.unchecked[each].message}" for each in unchecked
+                ]
         except JvmLost as lost:
             if stop is not None and stop.is_set():
                 raise Cancelled from None

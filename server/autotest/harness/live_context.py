@@ -82,12 +82,12 @@ class LiveContext:
         self._enter(skeleton, f"{skeleton.package}.{name}".lstrip("."))
 
     def run_case(self, answer: Answerer, **arguments: object) -> dict[str, Any]:
-        """A case that takes the JVM with it comes back as `{"lost": "hang" or "crash"}`."""
+        """A case that takes the JVM with it comes back as `{"lost": "hang", "memory" or "crash"}`."""
         try:
             observed: dict[str, Any] = self._resumed().jvm.request("case", _CASE_SECONDS, answer, **arguments)
         except JvmLost as lost:
             self.sent_factories.clear()
-            return {"lost": "hang" if lost.timed_out else "crash"}
+            return {"lost": lost.kind}
         return observed
 
     def evaluate(self, expression: Expression) -> Any:

@@ -204,7 +204,8 @@ class Compilation:
         boot = next(filter(None, (versions.get("spring-boot") for versions in everything)), "")
         model = self.model(module)
         is_pinned = SUREFIRE in model.managed_plugins or self._declares_surefire(module)
-        needs = ModuleNeeds(module, self._shop.poms[module], model, class_path, boot, is_pinned)
+        classes = self._shop.mirror.path(model.folders["outputDirectory"])
+        needs = ModuleNeeds(module, self._shop.poms[module], model, class_path, boot, is_pinned, classes)
         made = {(change.module, change.artifact) for change in self.changes}
         wants_optional = self._wants_optional or any(change.module == module for change in self.changes)
         return [change for change in needs.changes(wants_optional) if (module, change.artifact) not in made]

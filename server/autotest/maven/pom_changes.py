@@ -1,6 +1,7 @@
 """What a module's pom lacks for our tests to compile and run, and the edit that supplies it."""
 
 import contextlib
+import re
 import zipfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -21,6 +22,7 @@ _SINGLE_LIBRARIES = {
     "json-path": ("com.jayway.jsonpath", "2.9.0"),
     "hamcrest": ("org.hamcrest", "2.2"),
 }
+_AMBIENT_STATE = re.compile(rb"/RequestContextHolder|/StpUtil|shiro/SecurityUtils|java/lang/ThreadLocal")
 _STAND_INS = {"junit-jupiter": ["junit-jupiter-api", "junit"], "hamcrest": ["hamcrest", "hamcrest-library"]}
 # A class of each test library, and the artifacts that rightly hold it, with their group.
 _LIBRARY_CLASSES = {
@@ -99,6 +101,7 @@ class ModuleNeeds:
     class_path: Sequence[Path]
     boot_version: str  # of the module, else of its reactor; empty without Boot
     is_surefire_pinned: bool
+    class_folder: Path | None = None
 
     def changes(self, wants_optional: bool) -> list[PomChange]:
         """Added libraries change the class path, so ask again once these are applied."""
@@ -109,7 +112,8 @@ class ModuleNeeds:
             changes += self._surefire(is_edited_anyway=bool(changes))
         changes += self._hidden_libraries()
         if wants_optional or changes:
-            changes += [change for change in self._security(versions) if not self._declares(change.artifact)]
+            optional = (*self._security(versions), *self._static_mocks(versions))
+            changes += [change for change in optional if not self._declares(change.artifact)]
         return changes
 
     def _libraries(self, versions: dict[str, str]) -> Iterator[PomChange]:
@@ -168,6 +172,18 @@ class ModuleNeeds:
                     yield self._add(BOOT_GROUP, "spring-boot-starter-security-test", self.boot_version, reason, False)
             elif "spring-security-test" not in versions:
                 yield self._add("org.springframework.security", "spring-security-test", security, reason, False)
+
+    def _static_mocks(self, versions: dict[str, str]) -> Iterator[PomChange]:
+        """Mockito 5 needs no help, and PowerMock brings a mock maker of its own."""
+        mockito = versions.get("mockito-core", "0")
+        has_maker = any(name == "mockito-inline" or name.startswith("powermock") for name in versions)
+        if (3, 5) <= version_key(mockito) < (5,) and not has_maker and self._has_ambient_state():
+            reason = "it lets the tests mock static helpers, such as one that knows the current user"
+            yield self._add("org.mockito", "mockito-inline", mockito, reason, False)
+
+    def _has_ambient_state(self) -> bool:
+        folders = (path for path in (self.class_folder, *self.class_path) if path and path.is_dir())
+        return any(_AMBIENT_STATE.search(file.read_bytes()) for folder in folders for file in folder.rglob("*.class"))
 
     def _hidden_libraries(self) -> Iterator[PomChange]:
         """An all-in-one jar early on the class path wins over the real library, with classes of another version."""

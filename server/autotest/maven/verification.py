@@ -30,7 +30,6 @@ class Verification:
     coverage: Coverage | None = None  # None: not measured
     exec_file: Path | None = None
     coverage_xml: tuple[Path, ...] = ()  # one, unless two modules have a class of the same name
-    surefire_xml: tuple[Path, ...] = ()
 
     @property
     def passed(self) -> bool:

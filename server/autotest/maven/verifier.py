@@ -177,7 +177,6 @@ class Verifier:
             crash=crash,
             warnings=tuple(self._warnings(crash, not_run)),
             log="\n".join(self._logs),
-            surefire_xml=tuple(kept),
         )
 
     def _warnings(self, crash: str | None, not_run: Sequence[str]) -> list[str]:

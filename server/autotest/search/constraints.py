@@ -39,6 +39,14 @@ class Constraints:
     count: int = 0
     required_count: int = 0
 
+    def raise_low(self, low: float, is_excluded: bool) -> None:
+        if self.low is None or (low, is_excluded) > (self.low, self.is_low_excluded):
+            self.low, self.is_low_excluded = low, is_excluded
+
+    def lower_high(self, high: float, is_excluded: bool) -> None:
+        if self.high is None or (high, not is_excluded) < (self.high, not self.is_high_excluded):
+            self.high, self.is_high_excluded = high, is_excluded
+
     def fit_text(self, text: str) -> str:
         text = _FORMATS.get(self.text_format, text)
         if self.integer_digits is not None or self.low is not None or self.high is not None:
@@ -101,7 +109,8 @@ class Constraints:
         return sum(broken) == 1
 
     def _bounds(self, is_whole: bool) -> tuple[float, float]:
-        step = 1 if is_whole else 0.5
+        width = math.inf if self.low is None or self.high is None else self.high - self.low
+        step = 1 if is_whole else min(0.5, width / 2)
         low = -math.inf if self.low is None else self.low + step * self.is_low_excluded
         high = math.inf if self.high is None else self.high - step * self.is_high_excluded
         if self.integer_digits is not None:
@@ -142,18 +151,19 @@ def _apply(constraints: Constraints, annotation: Annotation) -> None:
         constraints.min_size = annotation["min"]
         constraints.max_size = annotation["max"] if annotation["max"] < 2**31 - 1 else None
     elif name in ("Min", "DecimalMin"):
-        constraints.low, constraints.is_low_excluded = float(annotation["value"]), not annotation.get("inclusive", True)
+        constraints.raise_low(float(annotation["value"]), not annotation.get("inclusive", True))
     elif name in ("Max", "DecimalMax"):
-        constraints.high = float(annotation["value"])
-        constraints.is_high_excluded = not annotation.get("inclusive", True)
+        constraints.lower_high(float(annotation["value"]), not annotation.get("inclusive", True))
     elif name == "Range":
-        constraints.low, constraints.high = annotation["min"], annotation["max"] if annotation["max"] < 2**62 else None
+        constraints.raise_low(annotation["min"], False)
+        if annotation["max"] < 2**62:
+            constraints.lower_high(annotation["max"], False)
     elif name in _SIGNS:
         low, high = _SIGNS[name]
         if low is not None:
-            constraints.low, constraints.is_low_excluded = 0, bool(low)
+            constraints.raise_low(0, bool(low))
         else:
-            constraints.high, constraints.is_high_excluded = 0, bool(high)
+            constraints.lower_high(0, bool(high))
     elif name == "Digits":
         constraints.integer_digits = annotation["integer"]
     elif name == "Pattern":

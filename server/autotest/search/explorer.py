@@ -112,7 +112,9 @@ class Explorer:
         is_dead_end = (
             any(option.is_mistake or option.violates for option in options) and trial.verdict is not Verdict.SUCCESS
         )
-        if trial.stopped_by in ("hang", "crash") or (is_dead_end and (self.has_succeeded or not trial.has_entered)):
+        if trial.stopped_by in ("hang", "memory", "crash") or (
+            is_dead_end and (self.has_succeeded or not trial.has_entered)
+        ):
             return
         self._expanded.append((trial, slots))
         # Until one case succeeds, the one that came furthest goes first.

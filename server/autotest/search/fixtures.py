@@ -1,6 +1,7 @@
 """One factory for each type, the same whichever endpoint asks, and what it takes to decide on its content."""
 
-from collections import Counter
+import re
+from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 
 from autotest.harness.beans import Beans
@@ -9,6 +10,14 @@ from autotest.search.properties import Blueprint, Property, read_blueprint
 from autotest.worker.classes import FINAL
 from autotest.worker.expressions import ChainedMock, ClassOf, Expression, Factory, New, Static
 from autotest.worker.types import ARRAY, JavaType, capitalized, decapitalized, package_of, simple_name
+
+
+def distinguishing_name(class_name: str, namesakes: Collection[str]) -> str:
+    """Its simple name, after as much of its package as tells it from the others."""
+    own = re.split(r"[.$]", class_name)
+    others = [re.split(r"[.$]", name) for name in namesakes if name != class_name]
+    length = next((n for n in range(1, len(own)) if all(other[-n:] != own[-n:] for other in others)), len(own))
+    return "".join(map(capitalized, own[-length:]))
 
 
 class Fixtures:
@@ -22,12 +31,12 @@ class Fixtures:
         self._package = package
         self._taken_names = taken_names
         self._blueprints: dict[JavaType, Blueprint] = {}
-        self._simple_names = Counter(map(simple_name, self.catalog.headers))
+        self._namesakes: defaultdict[str, list[str]] = defaultdict(list)
+        for name in self.catalog.headers:
+            self._namesakes[simple_name(name)].append(name)
 
     def factory(self, java_type: JavaType, define: Callable[[], Expression]) -> Factory:
-        noun = java_type.simple_name
-        if self._simple_names[noun] > self.catalog.owns(java_type.name):
-            noun = capitalized(simple_name(java_type.name[: -len(noun) - 1])) + noun
+        noun = distinguishing_name(java_type.name, self._namesakes[java_type.simple_name])
         name = ("an" if noun[0] in "AEIO" or noun.startswith(("Up", "Un")) else "a") + noun
         if name not in self.factories:
             self.factories[name] = (java_type, define())

@@ -25,7 +25,8 @@ _JAVA_CLASSES = {
     "Punct": re.escape(string.punctuation),
 }
 _CATEGORIES = {"DIGIT": r"\d", "NOT_DIGIT": r"\D", "SPACE": r"\s", "NOT_SPACE": r"\S", "WORD": r"\w", "NOT_WORD": r"\W"}
-_MAX_CHECKED_LENGTH = 24  # longer texts can take a careless pattern exponential time
+_NESTED_REPETITION = re.compile(r"([*+}|]|(?<!\()\?).*(?<!\\)\)[*+{]")
+_MAX_CHECKED_LENGTH = 20  # longer texts can take such a pattern exponential time
 _MAX_REPEAT = 300
 
 
@@ -49,7 +50,7 @@ def _compiled(java_pattern: str) -> re.Pattern[str] | None:
 def matches(java_pattern: str, text: str) -> bool | None:
     """None where we cannot tell."""
     pattern = _compiled(java_pattern)
-    if pattern is None or (len(text) > _MAX_CHECKED_LENGTH and re.search(r"[*+}]\)+[*+{]", java_pattern)):
+    if pattern is None or (len(text) > _MAX_CHECKED_LENGTH and _NESTED_REPETITION.search(java_pattern)):
         return None
     return pattern.fullmatch(text) is not None
 

@@ -107,7 +107,9 @@ def _compile(jdk: Jdk, sources: list[Path], class_path: list[Path], options: Seq
         classes.mkdir(parents=True)
         arguments: list[str | Path] = ["-proc:none", "-encoding", "UTF-8", "-d", classes, *options]
         arguments += ["-cp", os.pathsep.join(map(str, class_path)), *sources]
-        command = [str(jdk.tool("javac")), "-J-XX:TieredStopAtLevel=1", argument_file(scratch / "javac", arguments)]
+        # Up to JDK 17, javac would read the argument file in the platform's encoding.
+        command = [str(jdk.tool("javac")), "-J-XX:TieredStopAtLevel=1", "-J-Dfile.encoding=UTF-8"]
+        command.append(argument_file(scratch / "javac", arguments))
         javac = run_process(command, timeout_seconds=_COMPILE_SECONDS)
         if javac.status != 0:
             raise AutotestError(

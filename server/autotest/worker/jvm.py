@@ -38,6 +38,7 @@ _OPTIONS = (
 _SILENT_LOGBACK = '<configuration><root level="OFF"/></configuration>'
 _SILENT_LOG4J = '<Configuration><Loggers><Root level="off"/></Loggers></Configuration>'
 _WATCH_SECONDS = 0.2
+_LAST_WORDS = 600  # bytes
 _ENCODER = json.JSONEncoder(separators=(",", ":"), default=to_wire, check_circular=False)
 
 Answerer = Callable[[dict[str, Any]], object]
@@ -47,8 +48,10 @@ class JvmLost(Exception):
     """The JVM died, or was killed for taking too long."""
 
     def __init__(self, timed_out: bool, output: str) -> None:
-        super().__init__("The JVM did not answer in time." if timed_out else f"The JVM ended. {output}".strip())
         self.timed_out = timed_out
+        self.kind = "hang" if timed_out else "memory" if "OutOfMemoryError" in output else "crash"
+        known = {"hang": "The JVM did not answer in time.", "memory": "The JVM ran out of memory."}
+        super().__init__(known.get(self.kind) or f"The JVM ended. {output}".strip())
 
 
 class OperationFailed(Exception):
@@ -99,8 +102,8 @@ class Jvm:
 
     def request(self, operation: str, seconds: float, answer: Answerer | None = None, /, **arguments: object) -> Any:
         """Runs an operation. `answer` replies to what the worker asks meanwhile."""
-        enclosing = self._deadline  # answering may take operations too
-        self._deadline = time.monotonic() + seconds
+        enclosing, started = self._deadline, time.monotonic()  # answering may take operations too
+        self._deadline = started + seconds
         try:
             message = self._exchange({"op": operation, **arguments})
             while "ask" in message and answer is not None:
@@ -109,7 +112,7 @@ class Jvm:
             self.close()  # it is in the middle of an operation that nobody will finish
             raise
         finally:
-            self._deadline = enclosing and time.monotonic() + seconds
+            self._deadline = enclosing and enclosing + time.monotonic() - started
         if "error" in message:
             raise OperationFailed(read_causes(message["error"]))
         return message["result"]
@@ -128,12 +131,15 @@ class Jvm:
         with contextlib.suppress(OSError, ValueError):  # ValueError: the pipe was closed under us
             self._process.stdin.write(encoded)
             self._process.stdin.flush()
+        said = b""
+        with contextlib.suppress(OSError, ValueError):
             while line := self._process.stdout.readline():
                 if line.startswith(b'{"'):  # the JVM prints its own warnings here too
                     reply: dict[str, Any] = json.loads(line)
                     return reply
-        output = self._log.read_text(errors="replace")[-600:] if self._log.exists() else ""
-        raise JvmLost(self._timed_out, output)
+                said = (said + line)[-_LAST_WORDS:]
+        logged = self._log.read_bytes()[-_LAST_WORDS:] if self._log.exists() else b""
+        raise JvmLost(self._timed_out, (said + logged).decode(errors="replace"))
 
     def _watch(self) -> None:
         while not self._closed.wait(_WATCH_SECONDS):

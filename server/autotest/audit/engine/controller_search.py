@@ -47,6 +47,7 @@ class ControllerSearch:
         self.harness, self.endpoints = harness, endpoints
         self.stems = {endpoint: method_stem(endpoint, endpoints) for endpoint in endpoints}
         self.failures: dict[Endpoint, Reason] = {}
+        self.unchecked: dict[Endpoint, Reason] = {}  # their tests stand, but looking for bugs failed
         self._literals, self._seed = literals, seed
         self._searches: dict[Endpoint, EndpointSearch] = {}
         self._ways_in: list[Case] = []
@@ -105,7 +106,7 @@ class ControllerSearch:
     def findings(self, graph: ProjectGraph, endpoints: Sequence[Endpoint], test_class: str) -> list[Finding]:
         findings = []
         for endpoint in self._working(endpoints):
-            with contained({}, endpoint):  # its tests stand even so
+            with contained(self.unchecked, endpoint):
                 siblings = list(self._changing_siblings(endpoint))
                 search = self.search_of(endpoint)
                 found = list(suspicions(search.runner, search.selector))

@@ -148,12 +148,14 @@ class Ladder:
                 break
         raise context_failure(graph, telling)
 
-    def _start(self, skeleton: Skeleton) -> Causes:
+    def _start(self, skeleton: Skeleton, is_retry: bool = False) -> Causes:
         try:
             self._live.open(skeleton)
         except OperationFailed as failed:
             return failed.causes
         except (SkeletonRejected, JvmLost) as failed:
+            if isinstance(failed, JvmLost) and not failed.timed_out and not is_retry:
+                return self._start(skeleton, is_retry=True)  # a JVM that was killed teaches nothing
             return (Thrown((type(failed).__name__,), str(failed), ()),)
         return ()
 

@@ -20,6 +20,7 @@ _STOPPED = {
     "exit": "ends the JVM",
     "file": "changes a file outside the temporary folder",
     "hang": "does not end",
+    "memory": "fills the JVM's memory",
     "crash": "takes the JVM down",
     "sleep": "sleeps for too long",
     "runaway": "keeps calling a mock",

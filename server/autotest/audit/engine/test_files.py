@@ -127,13 +127,14 @@ class TestFiles:
             files, stale = self._merged(tests, replace)
             if update and stale - replace:
                 replace = replace | stale
-                files, _ = self._merged(tests, replace)
+                files, run = self._merged(tests, replace)[0], None
             run = run or self._run(files)
             new = [test for test in tests if test.name not in old or test.name in replace]
             faulty = self._faulty(files, run, new)
             if not faulty:
                 return (files, run) if old or not run.compile_errors else ({}, run)
             tests = [test for test in tests if test.name not in faulty]
+            replace = replace - faulty  # the old test stays, and is reported as failing
             if not run.compile_errors and (tests or old):
                 return self._merged(tests, replace)[0], run
             run = None

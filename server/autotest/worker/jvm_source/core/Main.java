@@ -6,10 +6,13 @@ import autotest.hooks.Guard;
 import autotest.hooks.Trace;
 import java.io.ByteArrayInputStream;
 import java.io.File;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.net.URLClassLoader;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -28,6 +31,9 @@ public final class Main {
     interface Extension {
         void register(Main worker);
     }
+
+    private static final double FULL_HEAP = 0.9;
+    private static final byte[] OUT_OF_MEMORY = "OutOfMemoryError".getBytes(StandardCharsets.US_ASCII);
 
     final Map<String, Operation> operations = new HashMap<>();
     final Interpreter interpreter = new Interpreter();
@@ -53,6 +59,7 @@ public final class Main {
 
     /** Arguments: the class path of the bytecode tools, the one writable folder, then the extensions. */
     public static void main(String[] arguments) throws Exception {
+        OutputStream log = new FileOutputStream(FileDescriptor.err);
         muteProjectStreams();
         ClassLoader tools = new URLClassLoader(ProjectLoader.urls(Arrays.asList(arguments[0].split(File.pathSeparator))),
                 ClassLoader.getSystemClassLoader().getParent());
@@ -64,6 +71,8 @@ public final class Main {
         }
         try {
             worker.serve();
+        } catch (OutOfMemoryError full) {
+            log.write(OUT_OF_MEMORY);
         } finally {
             Guard.disarm();
             Runtime.getRuntime().halt(0); // The project's threads and shutdown hooks must not keep the JVM alive.
@@ -103,9 +112,25 @@ public final class Main {
                 reply = Json.object("error", Failures.chain(hit == null ? failure : hit));
             }
             Thread.interrupted();
+            checkMemory();
             channel.send(reply);
         }
         return null;
+    }
+
+    /** An operation that leaves the heap full would make the next ones fail in its place. */
+    private static void checkMemory() {
+        if (isHeapFull()) {
+            System.gc();
+            if (isHeapFull()) {
+                throw new OutOfMemoryError();
+            }
+        }
+    }
+
+    private static boolean isHeapFull() {
+        Runtime runtime = Runtime.getRuntime();
+        return runtime.totalMemory() - runtime.freeMemory() > runtime.maxMemory() * FULL_HEAP;
     }
 
     private Object load(Map<String, Object> arguments) throws Exception {
