@@ -54,3 +54,13 @@ def test_what_looks_like_a_secret_is_masked_and_lines_stay(text):
     masked = Redactor().text(text)
     assert "s3cr3t" not in masked
     assert masked.count("\n") == text.count("\n")
+
+
+def test_the_projects_own_name_is_no_secret(tmp_path):
+    (tmp_path / "sonar-project.properties").write_text(
+        "sonar.projectKey = orderDeskApplication\njwt.key=qwertzuiopasdfghjkl"
+    )
+    redactor = Redactor.for_project(tmp_path)
+
+    assert not redactor.holds_secret("X-orderDeskApplication-alert")
+    assert redactor.holds_secret("qwertzuiopasdfghjkl")

@@ -20,6 +20,7 @@ SHORTEST_BARE_KEY = 16  # `cache.key: customers` is no secret, and `jwt.key: <32
 
 _SKIPPED_FOLDERS = {"target", "build", "node_modules", "__pycache__"}
 _CONFIGURATION_FILE = re.compile(r".*\.(properties|ya?ml)|\.env(\..*)?|(pom|settings)\.xml|autotest-ai\.json")
+_PROJECT_NAME = re.compile(r"artifactId|spring\.application\.name|sonar\.project(Key|Name)")
 _PASSWORD = r"pass(?:word|wd|phrase)|pwd|(?<![a-z])pass"
 _SECRET = rf"{_PASSWORD}|secret|token|credentials?|(?:api|access|secret|private|sign|signing|encryption|app)[-_.]?key"
 # Masked only behind a label such as `password=`: masking them everywhere would garble text, and give them away.
@@ -61,7 +62,10 @@ class Redactor:
             public_words.update(word for name in subfolders for word in re.split(r"[-.]", name.lower()))
             for name in names:
                 if _CONFIGURATION_FILE.fullmatch(name.lower()) and not _is_message_bundle(folder, name):
-                    secrets.update(_secrets_in(Path(folder, name)))
+                    text = _read_configuration(Path(folder, name))
+                    settings = list(_settings(Path(name).suffix.lower(), text))
+                    secrets.update(_secrets_in(text, settings))
+                    public_words.update(value.lower() for key, value in settings if _PROJECT_NAME.fullmatch(key))
         telling = (s for s in secrets if s.lower() not in public_words and not _ORDINARY_WORD.fullmatch(s))
         return cls([*telling, *extra_secrets])
 
@@ -104,11 +108,10 @@ def _is_message_bundle(folder: str, name: str) -> bool:
     return "message" in name.lower() or Path(folder).name in ("i18n", "messages", "locales")
 
 
-def _secrets_in(path: Path) -> Iterator[str]:
-    text = _read_configuration(path)
+def _secrets_in(text: str, settings: Iterable[tuple[str, str]]) -> Iterator[str]:
     for pattern in (_URL_PASSWORD, _URL_PARAMETER):
         yield from (value for _, written in pattern.findall(text) if (value := _secret_value("password", written)))
-    for key, written in _settings(path.suffix.lower(), text):
+    for key, written in settings:
         if value := _secret_value(key, written):
             yield value
 

@@ -110,12 +110,13 @@ class Beans:
         return self._unrelated[controller]
 
     def own_clients(self, name: str) -> list[Variable]:
-        """The fields that hold a client which nothing injected."""
+        """The fields that hold a client which no mock bean can replace: as a rule, one that nothing injected."""
         info = self.catalog.find(name)
         injected = {dependency.type.name for dependency in self.dependencies(name)}
-        fields = (f for f in info.fields if self.catalog.owns(f.owner) and not f.modifiers & STATIC) if info else ()
+        fields = [f for f in info.fields if self.catalog.owns(f.owner) and not f.modifiers & STATIC] if info else []
         held = ((field, self.catalog.find(field.erased)) for field in fields if field.erased not in injected)
-        return [field for field, kind in held if kind and not self.catalog.owns(kind.name) and self.is_client(kind)]
+        own = [field for field, kind in held if kind and not self.catalog.owns(kind.name) and self.is_client(kind)]
+        return own + [field for field in fields if field.erased in self.libraries.shared_clients]
 
     def settings(self, name: str) -> dict[str, JavaType]:
         """The properties that `@Value` injects, with their types."""

@@ -153,6 +153,8 @@ class _Planner:
             self._needs_usual_names |= bool(real and dependency.qualifier)
         elif dependency.is_gathered or _PROVIDED.fullmatch(wanted) and not self._catalog.owns(wanted):
             return
+        elif self._beans.annotations(wanted).has("ConfigurationProperties"):  # a library's settings
+            real = [wanted]
         else:
             real = [name for name in self._beans.producers(wanted) if self._can_import(name)][:1]
             real = real or [wanted] * self._is_self_contained(wanted)

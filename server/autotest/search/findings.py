@@ -101,7 +101,7 @@ def _is_believable(runner: Runner, trial: Trial, usual: Trial | None) -> bool:
         return trial.verdict is Verdict.RAISED and not trial.calls and not trial.case
     assert usual is not None
     changed = changes(runner, trial, usual.case)
-    is_ours = trial.stopped_by != "hang" and _is_artefact(trial)
+    is_ours = trial.stopped_by != "hang" and (_is_artefact(trial) or _is_in_background(runner, trial))
     return bool(changed) and not is_ours and all(_can_happen(runner, trial, slot, option) for slot, option in changed)
 
 
@@ -114,6 +114,17 @@ def _is_artefact(trial: Trial) -> bool:
             return True
     tops = (thrown.frames[0].class_name for thrown in trial.causes[-1:] if thrown.frames)
     return any(name.startswith(_TEST_SURROUNDINGS) for name in tops) and not trial.causes[0].is_a(*CLIENT_ERRORS)
+
+
+def _is_in_background(runner: Runner, trial: Trial) -> bool:
+    """A test runs an `@Async` method on the spot. In the application, no client sees it fail."""
+    catalog = runner.stage.catalog
+    for frame in (frame for thrown in trial.causes for frame in thrown.frames if catalog.owns(frame.class_name)):
+        info = catalog.find(frame.class_name)
+        methods = info.methods_named(frame.method) if info else ()
+        if any(method.annotations.has("Async") and method.returns.name == "void" for method in methods):
+            return True
+    return False
 
 
 def _can_happen(runner: Runner, trial: Trial, slot: Slot, option: Option) -> bool:

@@ -97,6 +97,7 @@ def _checks(literals: Literals, trial: Trial) -> Iterator[Check]:
     for name, value in observed.get("headers", {}).items():
         if (
             not _PLUMBING_HEADERS.fullmatch(name)
+            and literals.is_lasting(name)
             and not (name == "Location" and trial.status // 100 == 3)
             and trial.has_entered
         ):

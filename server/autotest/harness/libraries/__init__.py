@@ -23,6 +23,7 @@ class Libraries:
         self._catalog = catalog
         self._rules = rules = [rule for rule in _KNOWN if catalog.find(rule.marker)]
         self.clients = tuple(name for rule in rules for name in rule.clients)
+        self.shared_clients = tuple(name for rule in rules for name in rule.shared_clients)
         self.client_annotations = tuple(name for rule in rules for name in rule.client_annotations)
         self.io_calls = tuple(name for rule in rules for name in rule.io_calls)
         self.ambient = tuple(name for rule in rules for name in rule.ambient)

@@ -32,6 +32,7 @@ class Library:
 
     marker: str  # a class that is there when the project uses the library
     clients: tuple[str, ...] = ()  # they and their subtypes do I/O, and are mocked
+    shared_clients: tuple[str, ...] = ()  # Spring itself needs the bean, so only the project's fields get a mock
     client_annotations: tuple[str, ...] = ()  # simple names that make a type a client
     io_calls: tuple[str, ...] = ()  # a helper class that makes one is mocked in their place
     ambient: tuple[str, ...] = ()  # their static methods need a running application, and are mocked

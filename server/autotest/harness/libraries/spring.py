@@ -83,6 +83,9 @@ SECURITY = Library(
         "org.springframework.security.oauth2.jwt.ReactiveJwtDecoder",
         "org.springframework.security.oauth2.client.",
     ),
+    shared_clients=(
+        "org.springframework.security.config.annotation.authentication.builders.AuthenticationManagerBuilder",
+    ),
     security_mocks=(
         "org.springframework.security.oauth2.jwt.JwtDecoder",
         "org.springframework.security.oauth2.jwt.ReactiveJwtDecoder",
