@@ -17,7 +17,7 @@ _MOST_JSON_CHECKS = 16
 _MOST_MODEL_PROPERTIES = 1
 _PLUMBING_HEADERS = re.compile(
     r"(?i)content-(type|length|language)|cache-control|pragma|expires|vary|date|set-cookie|accept-ranges|x-frame.*"
-    r"|x-xss.*|x-content-type.*|access-control.*|strict-transport.*|referrer-policy|last-modified|transfer-enc.*"
+    r"|x-xss.*|x-content-type.*|access-control.*|strict-transport.*|[a-z-]+-policy|last-modified|transfer-enc.*"
 )
 _BOILERPLATE_FIELDS = re.compile(r"\$\.(type|instance|timestamp|path|requestId|pageable\..*|sort\..*)")
 _ALWAYS_CHECKED = ("status", "view", "redirect", "redirect_pattern", "raised", "field_error", "has_errors", "body")
