@@ -10,6 +10,7 @@ from typing import Any, NoReturn, TypeVar
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol
+from pygls.protocol.json_rpc import RPCMessage
 from pygls.protocol.language_server import lsp_method
 
 from autotest import __version__
@@ -25,10 +26,20 @@ Answer = TypeVar("Answer")
 
 
 class _Protocol(LanguageServerProtocol):
+    def handle_message(self, message: RPCMessage) -> None:
+        """pygls would keep the future of every notification and command, which is one for each keystroke."""
+        self._request_futures = {key: future for key, future in self._request_futures.items() if not future.done()}
+        super().handle_message(message)
+
     @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
     def lsp_text_document__did_change(self, params: types.DidChangeTextDocumentParams) -> Generator[Any, Any, None]:
         """The workspace applies changes: pygls would break lines at form feeds and U+2028."""
         yield self.fm.features[types.TEXT_DOCUMENT_DID_CHANGE], (params,), None
+
+    @lsp_method(types.EXIT)
+    def lsp_exit(self, *args: Any) -> NoReturn:
+        """At once: pygls would close the output first, and every job that then ends would fail to say so."""
+        os._exit(0 if self._shutdown else 1)
 
 
 def serve() -> NoReturn:
