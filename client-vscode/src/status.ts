@@ -47,7 +47,9 @@ export class StatusItem implements vscode.Disposable {
     } else {
       const icon = status.work.length > 0 ? "$(sync~spin)" : "$(beaker)";
       const findings = status.findings > 0 ? ` $(bug) ${status.findings}` : "";
-      const tooltip = [...status.work, `Spring Autotest: ${status.findings} findings. Click for the report.`].join("\n");
+      // No finding may mean that nobody has looked yet, so zero is not shown.
+      const open = status.findings > 0 ? [`Open findings: ${status.findings}`] : [];
+      const tooltip = [...status.work, ...open, "Spring Autotest: click for the report."].join("\n");
       this.show(`${icon} ${status.tested}/${status.endpoints} endpoints tested${findings}`, tooltip, "springAutotest.showReport");
     }
   }
