@@ -7,17 +7,15 @@ from functools import partial
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcRequestCancelled
 
-from autotest.audit.options import AuditOptions
 from autotest.errors import AutotestError, Cancelled
 from autotest.graph.endpoint import Endpoint
-from autotest.graph.layout import is_inside
 from autotest.graph.sources import simple_name
 from autotest.lsp import actions
-from autotest.lsp.auditing import audit_in_child
+from autotest.lsp.auditing import Auditor
 from autotest.lsp.confirming import Confirmer
 from autotest.lsp.diagnostics import findings_in
 from autotest.lsp.fixing import fix
-from autotest.lsp.generated_tests import GeneratedTest, is_generated
+from autotest.lsp.generated_tests import GeneratedTest
 from autotest.lsp.generating import Generator, Wish
 from autotest.lsp.jobs import in_thread
 from autotest.lsp.marks import lines_to_cover
@@ -57,10 +55,10 @@ class Commands:
         self._workspace = workspace
         self._editor = workspace.editor
         self._workers = Workers(workspace)
-        self._confirmer = Confirmer(workspace)
+        self._confirmer = Confirmer(workspace, self._workers)
         self._generator = Generator(workspace, self._workers, self._confirmer)
         self._runner = Runner(workspace, self._workers, self._confirmer)
-        self._auditing: set[Project] = set()
+        self._auditor = Auditor(workspace, self._confirmer)
         self._handlers: dict[str, Callable[[object], Awaitable[object]]] = {
             actions.GENERATE_ENDPOINT: self._generate_endpoint,
             actions.GENERATE_CONTROLLER: self._generate_controller,
@@ -174,49 +172,8 @@ class Commands:
         await fix(self._workspace, target.project, replace(findings[0], line=target.line))
 
     async def _audit_module(self, argument: object) -> object:
-        project, modules = await self._audit_scope(argument)
-        if project in self._auditing:
-            raise AutotestError("audit-running", "An audit of this project is running.", "Wait for it, or cancel it.")
-        snapshot, settings = project.snapshot(), self._workspace.settings
-        snapshot.require_saved(is_generated, "An audit")
-        if snapshot.unsaved:
-            self._editor.tell(
-                f"The audit reads the saved files, without your changes in {plural(len(snapshot.unsaved), 'file')}."
-            )
-        options = AuditOptions(
-            modules=modules,
-            depth=settings.depth,
-            model=settings.model_choices,
-            measure_own_tests=settings.measure_own_tests,
-            maven_arguments=settings.for_maven,
-        )
-        self._auditing.add(project)
-        try:
-            async with self._confirmer.paused(), self._workspace.jobs.start("Auditing") as job:
-                audited = await in_thread(lambda: audit_in_child(project.root, options, job))
-                await project.rescan(rereads_report=True)
-                self._confirmer.audited(project)
-        finally:
-            self._auditing.discard(project)
-        self._editor.notify("coverageMeasured", {})
-        self._editor.tell(audited.summary, types.MessageType.Info if audited.has_passed else types.MessageType.Warning)
-        return {"passed": audited.has_passed}
-
-    async def _audit_scope(self, argument: object) -> tuple[Project, tuple[str, ...]]:
-        """A module without endpoints is audited through those that use it, and a parent through those below it."""
         place = await self._workspace.locate(_uri_of(argument))
-        project = place[0] if place else await self._choose_project()
-        graph = (await project.rescan()).graph
-        module = graph.layout.module_of(place[1]) if place else None
-        serving = {endpoint.module for endpoint in graph.endpoints}
-        if module is None or (module.name == "." and "." not in serving):
-            return project, ()
-        users = {
-            name
-            for name in serving
-            if module.name in graph.layout.module(name).dependencies or is_inside(name, module.name)
-        }
-        return project, tuple(sorted(serving & {module.name} or users)) or (module.name,)
+        return await self._auditor.audit(*place or (await self._choose_project(), None))
 
     async def _jump(self, argument: object) -> object:
         target = await self._target(argument)

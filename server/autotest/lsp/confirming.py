@@ -1,50 +1,39 @@
-"""Maven's word on the generated tests, in the background: formatted, run by Surefire and measured by JaCoCo."""
+"""What follows new tests in the background: they are formatted, then Maven confirms or withdraws them."""
 
 import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 
 from lsprotocol import types
 
-from autotest.audit.drafts import Drafts
-from autotest.audit.plan import lines_of
-from autotest.audit.preflight import check_project
-from autotest.audit.verifying import Checker
-from autotest.errors import AutotestError
 from autotest.lsp.edits import apply_edits, is_same_text
 from autotest.lsp.evidence import Handover
+from autotest.lsp.generated_tests import SUFFIX
 from autotest.lsp.jobs import Job, in_thread
 from autotest.lsp.project import Project
-from autotest.lsp.recording import Change, with_cases, with_coverage
+from autotest.lsp.recording import Change
 from autotest.lsp.settings import Settings
 from autotest.lsp.snapshot import Snapshot
+from autotest.lsp.verdict import Verdict, maven_verdict
+from autotest.lsp.workers import Workers
 from autotest.lsp.workspace import Workspace
-from autotest.maven.build import MavenBuild
-from autotest.redaction import Redactor
 from autotest.report.model import CaseResult, plural
 
 _Module = tuple[Project, str]
-_QUIET_SECONDS = 1  # one request for tests is often followed by another
-
-
-@dataclass(slots=True)
-class _Verdict:
-    corrected: dict[str, str]  # formatted, or without a test that failed
-    cases: list[CaseResult] = field(default_factory=list)
-    changes: list[Change] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
+_QUIET_SECONDS = 1  # for the editor to report and save our last edit, and for the user's next request
 
 
 class Confirmer:
     """One Maven at a time, and none while the user waits for an answer."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, workers: Workers) -> None:
         self._workspace = workspace
+        self._workers = workers
         self._editor = workspace.editor
         self._due: dict[_Module, bool] = {}  # and whether a request of the user's led to it
-        self._confirmed: dict[_Module, frozenset[tuple[str, int]]] = {}  # the tests that the coverage rests on
+        self._confirmed: dict[_Module, object] = {}  # the basis of the last measurement
         self._background: asyncio.Task[None] | None = None
         self._pauses = 0
 
@@ -68,7 +57,8 @@ class Confirmer:
             handovers[file] = Handover(module, original, text)
         project.record(lambda evidence: evidence.with_handovers(handovers))
         if handovers or module not in project.snapshot().evidence.measurements:
-            self._due[project, module] = True
+            self._due.pop((project, module), None)
+            self._due = {(project, module): True, **self._due}  # first in line, as they are not formatted yet
 
     def disk_changed(self, project: Project) -> None:
         """Picks up what a compile error or a closed editor left undone, and tests that the user has changed."""
@@ -83,7 +73,7 @@ class Confirmer:
         """An audit has measured the saved tests, which the editor may not have read again yet."""
         saved = replace(project.snapshot(), buffers={})
         for key in [key for key in self._due | self._confirmed if key[0] is project]:
-            self._confirmed[key] = _tests_in(saved, key[1])
+            self._confirmed[key] = _basis(saved, key[1], self._workspace.settings)
             if key in self._due:
                 self._due[key] = False
 
@@ -92,29 +82,65 @@ class Confirmer:
 
     def forget(self, project: Project) -> None:
         self._due = {key: asked for key, asked in self._due.items() if key[0] is not project}
-        self._confirmed = {key: tests for key, tests in self._confirmed.items() if key[0] is not project}
+        self._confirmed = {key: basis for key, basis in self._confirmed.items() if key[0] is not project}
+
+    async def format_all(self, project: Project, job: Job) -> None:
+        for module in project.snapshot().graph.layout.modules:
+            if _untouched(project.snapshot(), module.name):
+                await self._format(project, module.name, job)
 
     async def confirm(self, project: Project, module: str, job: Job, *, is_asked_for: bool = False) -> list[CaseResult]:
-        snapshot, settings = await project.rescan(), self._workspace.settings
-        ours, wants_tests = _untouched(snapshot, module), is_asked_for or settings.verify
+        formatted = await self._format(project, module, job)
+        snapshot, settings = (await project.rescan()).with_texts(formatted), self._workspace.settings
+        ours, settled = _untouched(snapshot, module), list(_handovers(snapshot, module).values())
         self._confirmed.pop((project, module), None)
-        verdict = await in_thread(partial(_run_maven, snapshot, module, ours, settings, job, wants_tests))
-        still_ours = _untouched(await project.rescan(), module)
+        verdict = Verdict()
+        if is_asked_for or settings.verify:
+            verdict = await in_thread(partial(maven_verdict, snapshot, module, ours, settings, job))
+        now = await project.rescan()
+        still_ours = _untouched(now, module)
         corrected = {file: text for file, text in verdict.corrected.items() if still_ours.get(file) == ours[file]}
-        settled = [handover for handover in snapshot.evidence.unconfirmed.values() if handover.module == module]
-        if len(still_ours) < len(settled):  # a test that the user has taken over may need the support classes
-            corrected = {file: text for file, text in corrected.items() if text != ours[file].before}
-        await apply_edits(self._editor, project.snapshot(), "Tests as Maven confirmed them", corrected)
-        for change in (*verdict.changes, lambda evidence: evidence.with_handovers({}, settled)):
-            project.record(change)
-        self._confirmed[project, module] = _tests_in(snapshot.with_texts(corrected), module)
+        if len(still_ours) < len(settled) or _basis(now, module, settings) != _basis(snapshot, module, settings):
+            # The user or an audit has written tests meanwhile, and those may need the support classes.
+            corrected = {f: text for f, text in corrected.items() if f.endswith(SUFFIX) or text != ours[f].before}
+        changes = [*verdict.changes, lambda known: known.with_handovers({}, settled)]
+        await self._rewrite(project, "Tests as Maven confirmed them", corrected, changes)
+        self._confirmed[project, module] = _basis(snapshot.with_texts(corrected), module, settings)
         self._due.pop((project, module), None)
         self._report(verdict)
         return verdict.cases
 
+    async def _format(self, project: Project, module: str, job: Job) -> dict[str, str]:
+        """Before anything else, since a build that checks its format fails until then. Gives the changed files."""
+        snapshot = project.snapshot()
+        drafts = {file: handover.after for file, handover in _handovers(snapshot, module).items()}
+        if not drafts:
+            return {}
+        formatting = partial(self._workers.of(project, module).format, snapshot, self._workspace.settings, job, drafts)
+        formatted, _ = await asyncio.gather(in_thread(formatting), asyncio.sleep(_QUIET_SECONDS))
+        job.check()
+        changed = {
+            file: replace(handover, after=formatted[file])
+            for file, handover in _untouched(await project.rescan(), module).items()
+            if handover.after == drafts.get(file) != formatted.get(file)
+        }
+        texts = {file: handover.after for file, handover in changed.items()}
+        if changed:
+            await self._rewrite(project, "Format the tests", texts, [lambda known: known.with_handovers(changed)])
+        return texts
+
+    async def _rewrite(self, project: Project, label: str, files: Mapping[str, str], changes: list[Change]) -> None:
+        async def rewrite() -> None:
+            await apply_edits(self._editor, project.snapshot(), label, files)
+            for change in changes:
+                project.record(change)
+
+        # The editor applies an edit even if we stop waiting. It would then stay unsaved, and pass for the user's.
+        await asyncio.shield(rewrite())
+
     def _needs_maven(self, key: _Module) -> bool:
-        snapshot, known = key[0].snapshot(), self._confirmed.get(key)
-        is_outdated = self._workspace.settings.verify and known is not None and known != _tests_in(snapshot, key[1])
+        snapshot, known, settings = key[0].snapshot(), self._confirmed.get(key), self._workspace.settings
+        is_outdated = settings.verify and known is not None and known != _basis(snapshot, key[1], settings)
         return is_outdated or bool(_untouched(snapshot, key[1]))
 
     def _resume(self) -> None:
@@ -122,10 +148,11 @@ class Confirmer:
             self._background = self._editor.spawn(self._work_off())
 
     async def _work_off(self) -> None:
-        await asyncio.sleep(_QUIET_SECONDS)
         while self._due:
             key, is_asked_for = next(iter(self._due.items()))
-            if is_asked_for or self._needs_maven(key):
+            if not is_asked_for:
+                await asyncio.sleep(_QUIET_SECONDS)
+            if is_asked_for or (key in self._due and self._needs_maven(key)):
                 async with (
                     self._editor.explaining(is_quiet=not is_asked_for),
                     self._workspace.jobs.start("Confirming tests") as job,
@@ -133,7 +160,7 @@ class Confirmer:
                     await self.confirm(*key, job)
             self._due.pop(key, None)
 
-    def _report(self, verdict: _Verdict) -> None:
+    def _report(self, verdict: Verdict) -> None:
         failed = sum(case.result == "failed" for case in verdict.cases)
         if verdict.cases:
             self._editor.log(f"Maven ran {plural(len(verdict.cases), 'generated test')}; {failed} failed.")
@@ -142,66 +169,18 @@ class Confirmer:
             self._editor.tell(" ".join([*sentences, *verdict.warnings[:3]]), types.MessageType.Warning)
 
 
-def _run_maven(
-    snapshot: Snapshot,
-    module: str,
-    ours: Mapping[str, Handover],
-    settings: Settings,
-    job: Job,
-    wants_tests: bool,
-) -> _Verdict:
-    root = check_project(snapshot.graph.root)
-    before = {file: handover.before for file, handover in ours.items()}
-    drafts = Drafts(snapshot.graph.layout, snapshot.texts | before)
-    for file in {*snapshot.generated_files(module), *ours}:
-        drafts.put(file, ours[file].after if file in ours else drafts.original(file))
-    if not (ours or wants_tests):
-        return _Verdict({})
-    if not drafts.files:
-        return _Verdict({}, changes=[with_coverage(snapshot, [module], {})])
-    redactor = Redactor.for_project(root)
-    with MavenBuild(root, maven_arguments=settings.for_maven, listener=job.listen, stop=job.stop) as build:
-        build.sync(snapshot.unsaved | before)
-        checker = Checker(build, drafts, redactor)
-        checker.prepare()
-        verification = checker.verify(with_coverage=True) if wants_tests else None
-        coverage = verification.coverage if verification else None
-        if verification and coverage and settings.measure_own_tests:
-            coverage = build.coverage(verification, build.run_own_tests([module])) or coverage
-        obstacles = [str(obstacle) for obstacle in build.plain_run_obstacles()] if ours else []
-    if verification and (rejections := [each for each in verification.rejections if each.file in ours]):
-        cause = f"The new tests were taken out again, as {rejections[0].plugin} rejects them: {rejections[0].message}"
-        return _Verdict(before, warnings=[redactor.text(cause), "Exclude **/*GeneratedTest.java from that check."])
-    texts = {file: drafts.files.get(file, "") for file in ours}
-    verdict = _Verdict(
-        {file: text for file, text in texts.items() if text != ours[file].after}, warnings=checker.warnings + obstacles
-    )
-    if verification is None:
-        return verdict
-    if not verification.cases and verification.compile_errors:
-        error = verification.compile_errors[0]
-        cause = f"Maven could not confirm the tests: {error.file}:{error.line}: {error.message}"
-        raise AutotestError("compile-failed", cause, "Fix that, then run them from the endpoint's lens.")
-    confirmed = snapshot.with_texts(verdict.corrected)
-    verdict.cases = [
-        CaseResult(c.class_name, c.method, c.outcome, redactor.text(c.message)) for c in verification.cases
-    ]
-    verdict.warnings += verification.warnings
-    verdict.changes.append(with_cases(confirmed, verdict.cases))
-    if coverage:
-        verdict.changes.append(with_coverage(confirmed, [module], lines_of(coverage)))
-    return verdict
+def _handovers(snapshot: Snapshot, module: str) -> dict[str, Handover]:
+    return {file: handover for file, handover in snapshot.evidence.unconfirmed.items() if handover.module == module}
 
 
 def _untouched(snapshot: Snapshot, module: str) -> dict[str, Handover]:
     """A file that the user has changed since we handed it over is theirs, and stays as it is."""
-    return {
-        file: handover
-        for file, handover in snapshot.evidence.unconfirmed.items()
-        if handover.module == module and is_same_text(snapshot.lines(file).text, handover.after)
-    }
+    handovers = _handovers(snapshot, module)
+    return {file: each for file, each in handovers.items() if is_same_text(snapshot.lines(file).text, each.after)}
 
 
-def _tests_in(snapshot: Snapshot, module: str) -> frozenset[tuple[str, int]]:
+def _basis(snapshot: Snapshot, module: str, settings: Settings) -> object:
+    """What a measurement rests on. Once that changes, another is due."""
     endpoints = [endpoint for endpoint in snapshot.graph.endpoints if endpoint.module == module]
-    return frozenset((test.id, test.checksum) for endpoint in endpoints for test in snapshot.generated_tests(endpoint))
+    tests = {(test.id, test.checksum) for endpoint in endpoints for test in snapshot.generated_tests(endpoint)}
+    return tests, settings.measure_own_tests

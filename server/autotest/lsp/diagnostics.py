@@ -70,15 +70,7 @@ def _failing_tests(snapshot: Snapshot, file: str) -> Iterator[Remark]:
     for class_name in {change.class_name for change in changes if change.file == file}:
         for test in snapshot.tests_in(file, class_name):
             if change := failure_of(snapshot, test):
-                line = name_line(snapshot, test)
-                yield Remark("changed-behaviour", _difference(change), line, line, is_serious=True)
-
-
-def name_line(snapshot: Snapshot, test: GeneratedTest) -> int:
-    lines = snapshot.lines(test.file).lines[test.first_line - 1 : test.last_line]
-    return next(
-        (number for number, text in enumerate(lines, test.first_line) if f"{test.method}(" in text), test.first_line
-    )
+                yield Remark("changed-behaviour", _difference(change), test.name_line, test.name_line, is_serious=True)
 
 
 def _difference(change: ChangedBehaviour) -> str:

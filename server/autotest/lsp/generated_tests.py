@@ -7,6 +7,8 @@ from autotest.errors import AutotestError
 from autotest.graph.endpoint import Endpoint
 from autotest.graph.layout import Layout
 from autotest.render.merge import test_methods
+from autotest.report.model import CaseResult
+from autotest.results import ChangedBehaviour, WrittenTest
 
 SUFFIX = "GeneratedTest.java"
 
@@ -18,12 +20,13 @@ class GeneratedTest:
     method: str
     description: str | None
     first_line: int
+    name_line: int
     last_line: int
     checksum: int  # the same whatever a formatter does to its lines
 
     @property
     def id(self) -> str:
-        return f"{self.class_name}#{self.method}"
+        return id_of(self)
 
     def is_named_after(self, endpoint: Endpoint) -> bool:
         return f"{self.method}_".startswith(f"{endpoint.method}_")
@@ -31,6 +34,10 @@ class GeneratedTest:
     def describes(self, endpoint: Endpoint) -> bool:
         """By its display name; by its own name where the user took that away."""
         return self.description.startswith(f"{endpoint.label} ") if self.description else self.is_named_after(endpoint)
+
+
+def id_of(test: GeneratedTest | WrittenTest | CaseResult | ChangedBehaviour) -> str:
+    return f"{test.class_name}#{test.method}"
 
 
 def is_generated(file: str) -> bool:
@@ -55,18 +62,11 @@ def read_tests(file: str, class_name: str, text: str) -> tuple[GeneratedTest, ..
         listed = test_methods(text) if text.strip() else []
     except AutotestError:
         return None
-    lines = text.split("\n")
-    return tuple(
-        GeneratedTest(
-            file,
-            class_name,
-            test.name,
-            test.display_name,
-            test.first_line,
-            test.last_line,
-            zlib.crc32(
-                "".join("".join(lines[test.first_line - 1 : test.last_line]).split()).encode("utf-8", "replace")
-            ),
-        )
-        for test in listed
-    )
+    lines, tests = text.split("\n"), []
+    for test in listed:
+        first, last = test.first_line, test.last_line
+        own = lines[first - 1 : last]
+        name_line = next((number for number, line in enumerate(own, first) if f"{test.name}(" in line), first)
+        checksum = zlib.crc32("".join("".join(own).split()).encode("utf-8", "replace"))
+        tests.append(GeneratedTest(file, class_name, test.name, test.display_name, first, name_line, last, checksum))
+    return tuple(tests)

@@ -1,7 +1,7 @@
 """From a request for tests to tests in the editor."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 
 from lsprotocol import types
@@ -11,7 +11,6 @@ from autotest.audit.verifying import Checker
 from autotest.errors import AutotestError
 from autotest.graph.endpoint import Endpoint
 from autotest.lsp.confirming import Confirmer
-from autotest.lsp.diagnostics import name_line
 from autotest.lsp.edits import apply_edits, is_same_text
 from autotest.lsp.generated_tests import GeneratedTest
 from autotest.lsp.jobs import Job, in_thread
@@ -49,7 +48,7 @@ class _Found:
     before: dict[str, str]  # each file that changes, as the search read it
     after: dict[str, str]
     pom_changes: list[PomChange]
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[str]
 
 
 class Generator:
@@ -62,8 +61,7 @@ class Generator:
     async def generate(self, project: Project, wish: Wish) -> dict[str, object]:
         """The new tests' names and the changed files, for a caller that is a script."""
         async with self._confirmer.paused(), self._workspace.jobs.start(wish.title) as job:
-            worker = self._workers.of(project, wish.module)
-            found = await self._search_current_text(project, worker, wish, job)
+            found = await self._search_current_text(project, wish, job)
             job.check()
             # Nothing is awaited from the check of the text to the edit, so no keystroke can fall between them.
             earlier = {test.id for each in wish.endpoints for test in project.snapshot().generated_tests(each)}
@@ -74,18 +72,17 @@ class Generator:
         new = [test for test in tests if test.id not in earlier]
         self._report(wish, found, new, len(tests))
         if shown := new or (tests if not wish.aim else []):
-            await self._editor.show(
-                delivered.uri(shown[0].file), delivered.lines(shown[0].file).span(name_line(delivered, shown[0]))
-            )
+            first = shown[0]
+            await self._editor.show(delivered.uri(first.file), delivered.lines(first.file).span(first.name_line))
         return {"tests": [test.id for test in new], "files": [delivered.uri(file) for file in found.after]}
 
-    async def _search_current_text(self, project: Project, worker: Worker, wish: Wish, job: Job) -> _Found:
+    async def _search_current_text(self, project: Project, wish: Wish, job: Job) -> _Found:
         for _ in range(_ATTEMPTS):
-            snapshot = project.snapshot()
+            snapshot, worker = project.snapshot(), self._workers.of(project, wish.module)
             found = await in_thread(partial(self._search, worker, snapshot, wish, job))
             project.record(await in_thread(partial(with_generation, snapshot, found.generation, is_whole=not wish.aim)))
             if found.after and found.pom_changes:
-                await self._add_dependencies(project, worker, found.pom_changes, job)
+                await self._add_dependencies(project, wish.module, found.pom_changes, job)
             now = await project.rescan()
             if all(is_same_text(now.lines(file).text, text) for file, text in found.before.items()):
                 return found
@@ -93,8 +90,8 @@ class Generator:
         raise AutotestError("edited-meanwhile", cause, "Finish your edit, then try again.")
 
     def _search(self, worker: Worker, snapshot: Snapshot, wish: Wish, job: Job) -> _Found:
-        drafts = Drafts(snapshot.graph.layout, snapshot.texts)
-        with worker.use(snapshot, self._workspace.settings, job, is_watching_stop=True) as warm:
+        drafts, settings = Drafts(snapshot.graph.layout, snapshot.texts), self._workspace.settings
+        with worker.use(snapshot, settings, job, is_watching_stop=True) as warm:
             generation = warm.session.generate(
                 snapshot.graph,
                 wish.endpoints,
@@ -106,6 +103,7 @@ class Generator:
                 update=wish.is_update,
             )
             pom_changes = warm.build.pom_changes
+            obstacles = [] if settings.verify else warm.build.plain_run_obstacles()  # else Maven's verdict names them
         for file, text in generation.files.items():
             drafts.put(file, text)
         checker = Checker(warm.build, drafts, warm.redactor)
@@ -115,28 +113,21 @@ class Generator:
         after = {
             file: encode_source(text, encoding).decode(encoding, "replace") for file, text in drafts.changed.items()
         }
-        return _Found(
-            generation, {file: drafts.original(file) or "" for file in after}, after, pom_changes, checker.warnings
-        )
+        before = {file: drafts.original(file) or "" for file in after}
+        return _Found(generation, before, after, pom_changes, [*checker.warnings, *map(str, obstacles)])
 
-    async def _add_dependencies(self, project: Project, worker: Worker, changes: list[PomChange], job: Job) -> None:
+    async def _add_dependencies(self, project: Project, module: str, changes: list[PomChange], job: Job) -> None:
         """Without them the new tests would break the user's build."""
         self._editor.log(describe_changes(changes))
         reasons = "; ".join(dict.fromkeys(change.reason for change in changes))
-        if (
-            await self._editor.ask(f"The tests passed, but your build cannot run them yet: {reasons}.", [_ADD_TO_POM])
-            is None
-        ):
+        question = f"The tests passed, but your build cannot run them yet: {reasons}."
+        if await job.wait_for(self._editor.ask(question, [_ADD_TO_POM])) is None:
             cause = "No test was added, because the build lacks what they need."
             raise AutotestError(
                 "missing-test-dependencies", cause, "Add the lines in the log to the pom, then try again."
             )
-
-        def add(snapshot: Snapshot) -> None:
-            with worker.use(snapshot, self._workspace.settings, job) as warm:
-                warm.build.add_test_dependencies()
-
-        await in_thread(partial(add, project.snapshot()))
+        worker = self._workers.of(project, module)  # the one that searched may have ended while the question was open
+        await in_thread(partial(worker.add_test_dependencies, project.snapshot(), self._workspace.settings, job))
 
     def _report(self, wish: Wish, found: _Found, new: list[GeneratedTest], total: int) -> None:
         generation = found.generation

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import threading
 import uuid
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import Future
 from typing import TypeVar
 
@@ -41,6 +41,7 @@ class Job:
         self.on_cancel: Callable[[], None] | None = None  # for a step that cannot watch `stop`
         self._editor = editor
         self._loop = asyncio.get_running_loop()
+        self._cancelled = asyncio.Event()  # `stop`, for the event loop
 
     def listen(self, event: Event) -> None:
         """From any thread."""
@@ -49,12 +50,24 @@ class Job:
 
     def cancel(self) -> None:
         self.stop.set()
+        self._cancelled.set()
         if interrupt := self.on_cancel:
             threading.Thread(target=interrupt, daemon=True).start()
 
     def check(self) -> None:
         if self.stop.is_set():
             raise Cancelled
+
+    async def wait_for(self, answer: Awaitable[Result]) -> Result:
+        """For a question that the user may never answer."""
+        answered, cancelled = asyncio.ensure_future(answer), asyncio.ensure_future(self._cancelled.wait())
+        try:
+            await asyncio.wait((answered, cancelled), return_when=asyncio.FIRST_COMPLETED)
+            self.check()
+            return answered.result()
+        finally:
+            answered.cancel()
+            cancelled.cancel()
 
     def _show(self, event: Event) -> None:
         if isinstance(event, Noted):

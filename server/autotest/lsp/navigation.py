@@ -5,7 +5,6 @@ from lsprotocol import types
 from autotest.graph.endpoint import Endpoint
 from autotest.graph.explanation_text import handler_name
 from autotest.graph.paths import covers
-from autotest.lsp.diagnostics import name_line
 from autotest.lsp.generated_tests import SUFFIX
 from autotest.lsp.snapshot import Snapshot
 
@@ -30,9 +29,7 @@ def counterparts(snapshot: Snapshot, file: str, line: int) -> list[types.Locatio
     """From a handler its tests, and from a test its handlers."""
     endpoints = endpoints_for(snapshot, file, line)
     if file in snapshot.graph.index.files:
-        places = [
-            (test.file, name_line(snapshot, test)) for each in endpoints for test in snapshot.generated_tests(each)
-        ]
+        places = [(test.file, test.name_line) for each in endpoints for test in snapshot.generated_tests(each)]
         places += [(test.file, test.line) for each in endpoints for test in snapshot.own_tests(each)]
     else:
         places = [(each.file, snapshot.graph.site_of(each).name.line) for each in endpoints]

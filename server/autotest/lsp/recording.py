@@ -18,7 +18,7 @@ from autotest.lsp.evidence import (
     SeenFinding,
     key_of,
 )
-from autotest.lsp.generated_tests import GeneratedTest
+from autotest.lsp.generated_tests import GeneratedTest, id_of
 from autotest.lsp.snapshot import Snapshot, stamp_of
 from autotest.report.coverage import Lines
 from autotest.report.folder import DATA_FILE
@@ -39,7 +39,7 @@ def with_generation(snapshot: Snapshot, generation: Generation, *, is_whole: boo
 
 def with_cases(snapshot: Snapshot, cases: Sequence[CaseResult]) -> Change:
     tests = _tests_of(snapshot, snapshot.graph.endpoints)
-    ran = {f"{case.class_name}#{case.method}": case for case in cases if case.result != "skipped"}
+    ran = {id_of(case): case for case in cases if case.result != "skipped"}
     changes = [
         ChangedBehaviour(case.class_name, case.method, tests[name].file, case.message)
         for name, case in ran.items()
@@ -99,7 +99,7 @@ def report_stamp(folder: Path) -> str:
 
 def _wholly_audited(snapshot: Snapshot, report: Report) -> set[str]:
     """The modules whose generated tests all ran. After `--api`, lines that the others cover would look uncovered."""
-    ran = {f"{case.class_name}#{case.method}" for case in report.cases}
+    ran = {id_of(case) for case in report.cases}
     modules = {result.endpoint.module for result in report.endpoints}
     audited = {key_of(result.endpoint) for result in report.endpoints}
     left_out = [each for each in snapshot.graph.endpoints if each.module in modules and key_of(each) not in audited]
@@ -137,5 +137,5 @@ def _seen_findings(snapshot: Snapshot, findings: Iterable[Finding]) -> list[Seen
 
 
 def _seen_failures(tests: Mapping[str, GeneratedTest], changes: Iterable[ChangedBehaviour]) -> dict[str, SeenFailure]:
-    named = {f"{change.class_name}#{change.method}": change for change in changes}
+    named = {id_of(change): change for change in changes}
     return {name: SeenFailure(change, tests[name].checksum) for name, change in named.items() if name in tests}

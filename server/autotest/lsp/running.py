@@ -5,7 +5,7 @@ from functools import partial
 
 from autotest.errors import AutotestError
 from autotest.lsp.confirming import Confirmer
-from autotest.lsp.generated_tests import SUFFIX, GeneratedTest
+from autotest.lsp.generated_tests import SUFFIX, GeneratedTest, id_of
 from autotest.lsp.jobs import Job, in_thread
 from autotest.lsp.project import Project
 from autotest.lsp.recording import with_cases
@@ -33,7 +33,7 @@ class Runner:
                 snapshot, worker = project.snapshot(), self._workers.of(project, module)
                 cases = await in_thread(partial(self._run_in_worker, worker, snapshot, tests, job))
                 project.record(await in_thread(lambda: with_cases(snapshot, cases)))
-        by_id = {f"{case.class_name}#{case.method}": case for case in cases if case.result != "skipped"}
+        by_id = {id_of(case): case for case in cases if case.result != "skipped"}
         # A class that fails as a whole is reported without a method.
         return {test: case for test in tests if (case := by_id.get(test.id) or by_id.get(f"{test.class_name}#"))}
 

@@ -16,7 +16,7 @@ from autotest.graph.project import ProjectGraph
 from autotest.java.text import decode
 from autotest.lsp.drift import Drift, Fingerprint, fingerprint
 from autotest.lsp.evidence import Evidence, key_of
-from autotest.lsp.generated_tests import SUFFIX, GeneratedTest, is_generated, read_tests, test_classes_of
+from autotest.lsp.generated_tests import SUFFIX, GeneratedTest, id_of, is_generated, read_tests, test_classes_of
 from autotest.lsp.positions import LineIndex
 
 # By file: what identified its text when it was last read, and its tests. A project's snapshots share one.
@@ -102,7 +102,7 @@ class Snapshot:
     def generated_tests(self, endpoint: Endpoint) -> list[GeneratedTest]:
         seen = self.evidence.endpoints.get(key_of(endpoint))
         known = seen.result.tests if seen else ()
-        ids = {f"{test.class_name}#{test.method}" for test in known}
+        ids = {id_of(test) for test in known}
         classes = test_classes_of(self.graph.layout, endpoint) | {test.file: test.class_name for test in known}
         tests = [test for file, class_name in classes.items() for test in self.tests_in(file, class_name)]
         described = [test for test in tests if test.id in ids or test.describes(endpoint)]

@@ -4,7 +4,7 @@ import contextlib
 import os
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -55,15 +55,43 @@ class Worker:
         self, snapshot: Snapshot, settings: Settings, job: Job, *, is_watching_stop: bool = False
     ) -> Iterator[Warm]:
         """The JVM with the sources of `snapshot`. Cancelling the job ends it, unless the block watches `job.stop`."""
-        while not self._lock.acquire(timeout=_LOCK_POLL_SECONDS):
+        with self._turn(job):
+            job.on_cancel = self._interrupt
             job.check()
-        self._job, job.on_cancel = job, self._interrupt
-        try:
-            job.check()
-            warm = self._bring_up_to_date(snapshot, settings, job)
+            warm = self._started(snapshot, settings, job)
+            self._take_in_changes(warm, snapshot, job)
             if is_watching_stop:
                 job.on_cancel = None
             yield warm
+
+    def format(self, snapshot: Snapshot, settings: Settings, job: Job, files: Mapping[str, str]) -> dict[str, str]:
+        """The worker's copy of the project is built already, so only the formatter has to run."""
+        with self._turn(job):
+            return self._started(snapshot, settings, job).build.format(files)
+
+    def add_test_dependencies(self, snapshot: Snapshot, settings: Settings, job: Job) -> None:
+        """The JVM was started as if the poms had them, so this change of theirs restarts nothing."""
+        with self._turn(job):
+            self._started(snapshot, settings, job).build.add_test_dependencies()
+            self._surroundings = _surroundings(snapshot.graph.layout, self.module, settings)
+
+    def is_behind(self, snapshot: Snapshot, settings: Settings) -> bool:
+        """Whether its next use would have to compile or restart first."""
+        now = _sources(snapshot, self.module), _surroundings(snapshot.graph.layout, self.module, settings)
+        return self._warm is not None and now != (self._sources, self._surroundings)
+
+    def close(self) -> None:
+        with self._lock:
+            self._shut()
+
+    @contextlib.contextmanager
+    def _turn(self, job: Job) -> Iterator[None]:
+        while not self._lock.acquire(timeout=_LOCK_POLL_SECONDS):
+            job.check()
+        self._job = job
+        try:
+            job.check()
+            yield
         except Exception as error:
             if job.stop.is_set():
                 raise Cancelled from None
@@ -77,35 +105,27 @@ class Worker:
             self.used_at = time.monotonic()
             self._lock.release()
 
-    def is_behind(self, snapshot: Snapshot, settings: Settings) -> bool:
-        """Whether its next use would have to compile or restart first."""
-        now = _sources(snapshot, self.module), _surroundings(snapshot.graph.layout, self.module, settings)
-        return self._warm is not None and now != (self._sources, self._surroundings)
-
-    def close(self) -> None:
-        with self._lock:
-            self._shut()
-
-    def _bring_up_to_date(self, snapshot: Snapshot, settings: Settings, job: Job) -> Warm:
-        files, sources = snapshot.graph.index.files, _sources(snapshot, self.module)
+    def _started(self, snapshot: Snapshot, settings: Settings, job: Job) -> Warm:
+        sources = _sources(snapshot, self.module)
         surroundings = _surroundings(snapshot.graph.layout, self.module, settings)
         if self._warm is None or surroundings != self._surroundings or self._sources.keys() - sources.keys():
             self._shut()
             self._warm = self._start(snapshot, settings, job)
             self._surroundings, self._sources = surroundings, sources
         self._warm.build.maven.stop = job.stop
+        return self._warm
+
+    def _take_in_changes(self, warm: Warm, snapshot: Snapshot, job: Job) -> None:
+        files, sources = snapshot.graph.index.files, _sources(snapshot, self.module)
         if changed := [path for path, digest in sources.items() if self._sources.get(path) != digest]:
             job.listen(Progressed("Compiling your changes"))
             texts = {path: encode_source(snapshot.lines(path).text, files[path].module.encoding) for path in changed}
-            self._warm.session.reload(texts)
+            warm.session.reload(texts)
             self._sources = sources
-        return self._warm
 
     def _start(self, snapshot: Snapshot, settings: Settings, job: Job) -> Warm:
-        from autotest.audit.session import (
-            GenerationOptions,
-            ModuleSession,
-        )  # the first diagnostics need not wait for it
+        # The engine is slow to import, and the first diagnostics need not wait for it.
+        from autotest.audit.session import GenerationOptions, ModuleSession
 
         root = check_project(snapshot.graph.root)
         with contextlib.ExitStack() as held:
