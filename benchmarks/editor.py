@@ -65,6 +65,7 @@ def measure_action(editor: Editor, root: Path, arguments: argparse.Namespace) ->
     runs, warm_ups = [], []
     for path in dict.fromkeys(place.path for place in places):
         editor.execute("autotest.cancel")  # the background Maven
+        editor.until_idle()
         started = time.perf_counter()
         editor.open(path)
         editor.until_idle()

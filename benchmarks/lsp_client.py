@@ -16,6 +16,7 @@ from pygls.uris import to_fs_path
 
 Json = Any
 Found = TypeVar("Found")
+IGNORE = object()
 
 
 class Refused(Exception):
@@ -42,7 +43,8 @@ class Editor:
         self.versions: dict[Path, int] = {}
         self.diagnostics: dict[Path, Json] = {}  # the last publication for each file
         self.received: list[tuple[str, Json]] = []  # everything else that the server sent unasked
-        self.choose: Callable[[list[Json]], Json] = lambda actions: None  # answers a question
+        self.choose: Callable[[list[Json]], Json] = lambda actions: None  # answers a question, unless it gives IGNORE
+        self.saves_when_asked = False  # as our own clients do
         self.patience_seconds = 180.0
         self._codec, self._width = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2)}[encoding]
         self._ids = itertools.count(1)
@@ -98,10 +100,7 @@ class Editor:
     def execute(self, command: str, *arguments: Json) -> Json:
         return self.request("workspace/executeCommand", command=command, arguments=list(arguments))
 
-    def until(
-        self,
-        condition: Callable[[], Found | None],
-    ) -> Found:
+    def until(self, condition: Callable[[], Found | None]) -> Found:
         """The first true value of `condition`, which is tried whenever the server has said something."""
         deadline = time.monotonic() + self.patience_seconds
         with self._news:
@@ -115,7 +114,7 @@ class Editor:
         return [params for name, params in self.received if name == method]
 
     def status(self) -> Json:
-        return next(reversed(self.sent("autotest/status")), {})
+        return next((params for name, params in reversed(self.received) if name == "autotest/status"), {})
 
     def until_idle(self) -> None:
         self.request("autotest/controllers")  # everything sent so far has been seen by then
@@ -233,7 +232,10 @@ class Editor:
             result = {"success": True}
         elif method == "window/showMessageRequest":
             result = self.choose(params["actions"])
-        if "id" in message:
+        elif method == "autotest/save" and self.saves_when_asked:
+            for uri in params["uris"]:
+                self.save(path_of(uri))
+        if "id" in message and result is not IGNORE:
             self._send({"id": message["id"], "result": result})
 
 

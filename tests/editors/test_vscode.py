@@ -1,13 +1,16 @@
 """One user's first session, from installing the .vsix to the report. The pictures land in .tools/screenshots."""
 
+import contextlib
 import json
 import re
 import sys
 
+import psutil
 import pytest
 from playwright.sync_api import expect
 
 from tests.editors.vscode import vscode
+from tests.llm.scripted_server import KEY
 from tests.lsp.shop import ORDER_TESTS, ORDERS
 
 pytestmark = pytest.mark.editors
@@ -28,6 +31,7 @@ def test_a_first_session(shop, tmp_path):
         audits_from_the_palette(window)
         lists_and_runs_tests(window)
         shows_the_report(window)
+        keeps_the_models_key_secret(window, shop, tmp_path)
     assert not (shop / ".vscode/chosen.sh.ran").exists()
 
 
@@ -108,3 +112,20 @@ def shows_the_report(window):
     report = window.page.frame_locator("iframe.webview").frame_locator("#active-frame")
     expect(report.locator("body")).to_contain_text("/orders/{id}/instalments")
     window.screenshot("report")
+
+
+def keeps_the_models_key_secret(window, shop, home):
+    def keys_of_servers():
+        servers = []
+        for child in psutil.Process().children(recursive=True):
+            with contextlib.suppress(psutil.Error):
+                servers += [child.environ().get("AUTOTEST_LLM_KEY")] if child.cmdline()[-1:] == ["lsp"] else []
+        return servers
+
+    for typed, expected in ((KEY, KEY), ("", None)):
+        window.command("Autotest: Set or remove the model's key")
+        window.page.locator(".quick-input-box input[type=password]").fill(typed)
+        window.page.keyboard.press("Enter")
+        window.until(lambda expected=expected: keys_of_servers() == [expected])
+        saved = [*shop.rglob("*.json"), *home.rglob("settings.json"), *home.rglob("*.log")]
+        assert [path for path in saved if KEY.encode() in path.read_bytes()] == []

@@ -69,6 +69,13 @@ class Window:
     def status(self):
         return self.page.locator('[id="spring-autotest.spring-autotest.status"]')
 
+    def until(self, condition):
+        for _ in range(PATIENCE_MS // 100):
+            if condition():
+                return
+            self.page.wait_for_timeout(100)
+        raise TimeoutError("VS Code never got there.")
+
     def until_gutter_has(self, icon):
         self.page.wait_for_function(
             """icon => [...document.querySelectorAll(".glyph-margin-widgets > div")]

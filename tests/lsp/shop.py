@@ -1,5 +1,9 @@
 """Where things are in the sample, and short ways to say what the server shows."""
 
+import contextlib
+
+import psutil
+
 MAIN = "src/main/java/com/example/shop"
 ORDERS = f"{MAIN}/order/OrderController.java"
 ORDER_SERVICE = f"{MAIN}/order/OrderService.java"
@@ -40,6 +44,33 @@ def marks(editor, path):
 
 def messages(editor):
     return [each["message"] for each in editor.sent("window/showMessage")]
+
+
+def act(editor, path, text, title):
+    [action] = [action for name, action in actions_at(editor, path, text).items() if name.startswith(title)]
+    return editor.run(action)
+
+
+def configure(editor, **settings):
+    editor.notify("workspace/didChangeConfiguration", settings={"autotest": {"verify": False, **settings}})
+
+
+def cancel_progress(editor, title):
+    begun = [each["token"] for each in editor.sent("$/progress") if each["value"].get("title", "").startswith(title)]
+    editor.notify("window/workDoneProgress/cancel", token=begun[-1])
+
+
+def jvms(editor):
+    found = []
+    for child in psutil.Process(editor.process.pid).children(recursive=True):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            found += [child] if child.name() == "java" else []
+    return found
+
+
+def assert_all_end(processes):
+    _, alive = psutil.wait_procs(processes, timeout=30)
+    assert [process for process in alive if process.status() != psutil.STATUS_ZOMBIE] == []
 
 
 def files_changed(editor, *paths):

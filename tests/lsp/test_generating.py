@@ -1,18 +1,27 @@
 """One editing session on the sample, with the real worker and Maven. Each test carries on where the last stopped."""
 
+import subprocess
+
 import psutil
 import pytest
 
 from benchmarks.lsp_client import Editor, Refused
+from tests.audit.commands import AUTOTEST, REPORT, autotest, snapshot
 from tests.llm.scripted_server import KEY, ScriptedServer, calls, says
 from tests.lsp.shop import (
     HINT,
+    INFORMATION,
     ORDER_SERVICE,
     ORDER_TESTS,
     ORDERS,
     PRICING,
+    PRODUCTS,
     WARNING,
-    actions_at,
+    act,
+    assert_all_end,
+    cancel_progress,
+    configure,
+    jvms,
     lenses_at,
     marks,
     messages,
@@ -37,19 +46,6 @@ def editor(root):
         for file in (ORDERS, ORDER_SERVICE, PRICING):
             editor.open(root / file)
         yield editor
-
-
-def act(editor, path, text, title):
-    [action] = [action for name, action in actions_at(editor, path, text).items() if name.startswith(title)]
-    return editor.run(action)
-
-
-def configure(editor, **settings):
-    editor.notify("workspace/didChangeConfiguration", settings={"autotest": {"verify": False, **settings}})
-
-
-def jvms(editor):
-    return [child for child in psutil.Process(editor.process.pid).children(recursive=True) if child.name() == "java"]
 
 
 def listed_tests(editor):
@@ -107,13 +103,17 @@ def test_code_that_does_not_compile_is_named(editor, root):
     editor.replace(root / PRICING, "integer percentOff", "int percentOff")
 
 
-def test_a_killed_maven_is_reported(editor):
-    editor.execute("autotest.cancel")
+@pytest.mark.parametrize(("end", "answer"), [("kill", "Maven"), ("cancel", "Cancelled")])
+def test_a_maven_that_is_killed_or_cancelled_from_its_progress_bar_leaves_the_worker(editor, end, answer):
     editor.until_idle()
-    [worker] = editor.until(lambda: len(jvms(editor)) == 1 and jvms(editor))
+    [worker] = jvms(editor)
     request = editor.start("autotest/runTests", ids=[test["id"] for test in listed_tests(editor)], coverage=True)
-    editor.until(lambda: [jvm for jvm in jvms(editor) if jvm != worker])[0].kill()
-    with pytest.raises(Refused, match="Maven"):
+    maven = editor.until(lambda: [jvm for jvm in jvms(editor) if jvm != worker])[0]
+    if end == "kill":
+        maven.kill()
+    else:
+        cancel_progress(editor, "Running tests")
+    with pytest.raises(Refused, match=answer):
         editor.answer(request)
     assert jvms(editor) == [worker]
 
@@ -123,7 +123,7 @@ def test_after_a_killed_worker_tests_arrive_and_maven_measures_them(editor, root
     worker.kill()
     editor.until(lambda: worker.status() == psutil.STATUS_ZOMBIE and worker.num_threads() == 1)
     editor.replace(service, "productService.returnToStock", f"{CONDITION}\n{THROW}\n}}\nproductService.returnToStock")
-    configure(editor, verify=True)
+    configure(editor, verify=True, measureOwnTests=True)
     assert act(editor, root / ORDERS, '@PostMapping("/{id}/ship")', "Generate tests for POST")["tests"]
     editor.until(lambda: marks(editor, service))
     editor.until_idle()
@@ -134,6 +134,12 @@ def test_after_a_killed_worker_tests_arrive_and_maven_measures_them(editor, root
         "`order.getQuantity() == 731` is never true. Reached by POST /orders/{id}/cancel."
     )
     assert shown(editor, service, "uncovered-lines")[THROW]["severity"] == HINT
+
+
+def test_the_users_own_tests_count_when_asked_to(editor, root):
+    editor.open(root / PRODUCTS)
+    lines = marks(editor, root / PRODUCTS)
+    assert (lines["return productService.get(id);"], lines["productService.delete(id);"]) == ("covered", "uncovered")
 
 
 def test_the_quick_fix_covers_the_branch(editor, root):
@@ -176,13 +182,69 @@ def test_the_models_fix_is_offered_and_arrives_unsaved(editor, root):
     assert finding["message"].startswith("Stale")
 
 
+def test_endpoints_that_never_succeed_say_why(editor, root):
+    products, refuses, exits = root / PRODUCTS, '@GetMapping("/refuses")', '@GetMapping("/exits")'
+    handlers = f"""{refuses}
+        public void refuses() {{ throw new com.example.shop.error.ConflictException("No"); }}
+        {exits}
+        public void exits() {{ System.exit(1); }}
+        """
+    editor.replace(products, "@DeleteMapping", handlers + "@DeleteMapping")
+    assert act(editor, products, exits, "Generate tests for GET")["files"] == []
+    act(editor, products, refuses, "Generate tests for GET")
+
+    assert "[only-refusals]" in shown(editor, products, "partial-endpoint")[refuses]["message"]
+    blocked = shown(editor, products, "blocked-endpoint")[exits]
+    assert (blocked["severity"], "[guard-stopped]" in blocked["message"]) == (INFORMATION, True)
+    editor.replace(products, "System.exit(1);", "")
+    assert shown(editor, products, "blocked-endpoint")[exits]["message"].startswith("Stale")
+    for path in [path for path in editor.buffers if path.name.startswith("ProductController")]:
+        editor.close(path)
+
+
+def test_two_audits_beside_the_editor_lose_no_test_and_the_next_run_works(editor, root):
+    """All three add to the same class. An audit that finds it changed must hold its tests back."""
+    before = snapshot(root)
+    labels = ["--api=GET /orders", "--api=GET /orders/{id}"]
+    quick = ["--generate-only", "--max-iterations=1"]
+    audits = [subprocess.Popen([*AUTOTEST, root, label, *quick], stderr=subprocess.PIPE, text=True) for label in labels]
+    try:
+        assert any(line.startswith("Searching") for line in audits[0].stderr)
+        added = act(editor, root / ORDERS, "public ResponseEntity<Order> place(", "Generate tests for POST")["tests"]
+        for path in [path for path in editor.buffers if path.parent.name == "generated"]:
+            editor.save(path)
+        said = [audit.communicate(timeout=600)[1] for audit in audits]
+    finally:
+        for audit in audits:
+            audit.kill()
+    assert [audit.returncode for audit in audits] == [0, 0], said
+
+    editor.close(root / ORDER_TESTS)
+    assert autotest(root, *labels, *quick).returncode == 0
+    text = (root / ORDER_TESTS).read_text()
+    assert added
+    assert all(part in text for part in ("// mine", "GET /orders ", "GET /orders/{id} ", added[0].partition("#")[2]))
+    ids = [test["id"] for test in listed_tests(editor)]
+    assert [outcome["passed"] for outcome in editor.request("autotest/runTests", ids=ids, coverage=False)] == [
+        True
+    ] * len(ids)
+    changed = {file for file, _ in before.items() ^ snapshot(root).items() if not file.startswith(REPORT)}
+    assert all("/generated/" in file and file.endswith(".java") for file in changed)
+
+
+def test_an_idle_worker_ends(editor):
+    assert jvms(editor)
+    configure(editor, idleMinutes=0.001)
+    editor.until(lambda: not jvms(editor))
+    configure(editor)
+
+
 def test_killing_the_server_leaves_no_process_and_coverage_is_there_after_a_restart(editor, root):
     editor.start("workspace/executeCommand", command="autotest.auditModule", arguments=[{}])
-    editor.until(lambda: len(jvms(editor)) > 1)
+    editor.until(lambda: jvms(editor))
     children = psutil.Process(editor.process.pid).children(recursive=True)
     editor.process.kill()
-    _, alive = psutil.wait_procs(children, timeout=30)
-    assert [child for child in alive if child.status() != psutil.STATUS_ZOMBIE] == []
+    assert_all_end(children)
 
     with Editor([root]) as restarted:
         restarted.open(root / ORDER_SERVICE)

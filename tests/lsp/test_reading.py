@@ -97,6 +97,19 @@ def test_a_half_typed_method_costs_no_other_endpoint(opened):
     assert len(shown(editor, orders, "untested-endpoint")) == 6
 
 
+def test_notifications_do_not_pile_up_in_the_server(opened):
+    editor, orders = opened(ORDERS)
+
+    def size_after_more():
+        for _ in range(1000):
+            editor.notify("textDocument/didChange", textDocument={"uri": "untitled:1", "version": 1}, contentChanges=[])
+        actions_at(editor, orders, CANCEL)
+        return psutil.Process(editor.process.pid).memory_info().rss
+
+    sizes = [size_after_more() for _ in range(5)]
+    assert sizes[-1] - sizes[0] < 2 << 20
+
+
 def test_settings_apply_at_once(opened):
     editor, orders = opened(ORDERS)
 
