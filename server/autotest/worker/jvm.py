@@ -139,7 +139,8 @@ class Jvm:
                     return reply
                 said = (said + line)[-_LAST_WORDS:]
         logged = self._log.read_bytes()[-_LAST_WORDS:] if self._log.exists() else b""
-        raise JvmLost(self._timed_out, (said + logged).decode(errors="replace"))
+        lines = (said + logged).decode(errors="replace").splitlines()
+        raise JvmLost(self._timed_out, "\n".join(line for line in lines if "VM warning" not in line))
 
     def _watch(self) -> None:
         while not self._closed.wait(_WATCH_SECONDS):
