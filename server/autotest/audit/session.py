@@ -161,7 +161,8 @@ class ModuleSession:
         trial = search.runner.attempt(case)
         search.explorer.offer(case)
         is_new = trial.is_usable and bool(trial.bits & ~known)
-        self._proposed.setdefault(endpoint, []).extend([case] * is_new)
+        if is_new:
+            self._proposed.setdefault(endpoint, []).append(case)
         exception = str(trial.causes[-1]) if trial.causes else trial.stopped_by
         calls = tuple(key.partition("|")[0] for key in trial.calls)
         request = search.runner.request.build(case).as_http()

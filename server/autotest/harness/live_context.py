@@ -183,7 +183,7 @@ class LiveContext:
         build, folder = self.build, bench.new_folder()
         if not sources:
             return folder, []
-        options = [*self._level(), *build.compiler_arguments, *(["-proc:full"] * (build.jdk.version >= 23))]
+        options = [*self._level(), *build.compiler_arguments, *(["-proc:full"] if build.jdk.version >= 23 else [])]
         processors = [*build.processor_path, *build.libraries]
         return folder, bench.compile(sources, folder, build.class_folders, options, processors)
 

@@ -65,7 +65,6 @@ class ContextPlan:
     profiles: tuple[str, ...]
     has_filters: bool
     has_security_chain: bool  # requests pass through Spring Security's filters
-    has_method_security: bool
     set_up: tuple[Expression, ...]
     clean_up: tuple[Expression, ...]
 

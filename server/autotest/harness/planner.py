@@ -83,7 +83,8 @@ class _Planner:
         mocks = self._mocks.finish(self._real)
         uses_holder = ground.dialect.has_security and not ground.dialect.is_reactive
         folders = {key: TEMPORARY_FOLDER for name in self._real for key in self._beans.folder_settings(name)}
-        emptying = EMPTYING * bool(folders)
+        emptying = EMPTYING if folders else ()
+        signing_out = (Static(SECURITY_HOLDER, "clearContext"),) if uses_holder and not has_filters else ()
         return ContextPlan(
             rung="explicit" if lessons.rung == "slice" and not self._fits_slice() else lessons.rung,
             controllers=self._controllers,
@@ -95,16 +96,13 @@ class _Planner:
             inner_clients=tuple(self._inner_clients()),
             static_fields=tuple(self._static_fields()),
             bound_properties=tuple(sorted(bound)),
-            auto_configurations=(_AOP,) * self._needs_class_proxies(),
+            auto_configurations=(_AOP,) if self._needs_class_proxies() else (),
             properties=tuple(sorted((folders | self._properties()).items())),
             profiles=ground.settings.profiles or self._profiles(),
             has_filters=has_filters,
             has_security_chain=has_filters and can_sign_in,
-            has_method_security=any(self._beans.annotations(n).has(*web_layer.METHOD_SECURITY) for n in self._real),
             set_up=self._beans.libraries.set_up([mock.type for mock in mocks]) + emptying,
-            clean_up=emptying
-            + self._beans.libraries.clean_up
-            + (Static(SECURITY_HOLDER, "clearContext"),) * (uses_holder and not has_filters),
+            clean_up=emptying + self._beans.libraries.clean_up + signing_out,
         )
 
     def _keeps(self, member: str) -> bool:
@@ -157,7 +155,8 @@ class _Planner:
             real = [wanted]
         else:
             real = [name for name in self._beans.producers(wanted) if self._can_import(name)][:1]
-            real = real or [wanted] * self._is_self_contained(wanted)
+            if not real and self._is_self_contained(wanted):
+                real = [wanted]
         for name in real:
             self._add(name)
         if not real and not dependency.is_gathered:

@@ -48,7 +48,9 @@ class Block:
             case tree.Constant():
                 return f"{imports.name(node.owner)}.{node.name}"
             case tree.New():
-                return f"new {imports.name(node.owner)}{'<>' * node.is_generic}({self.arguments(node.arguments)})"
+                return (
+                    f"new {imports.name(node.owner)}{'<>' if node.is_generic else ''}({self.arguments(node.arguments)})"
+                )
             case tree.Static():
                 callee = (
                     imports.member(node.owner, node.name)

@@ -80,9 +80,9 @@ class ContextSource:
         autowired = self._name("org.springframework.beans.factory.annotation.Autowired")
         yield f"@{autowired}\n{visibility} {self._name('org.springframework.test.web.' + client)} {dialect.client};"
         for mock in plan.mocks:
-            attributes = [f"name = {self._text(mock.bean_name)}"] * bool(mock.bean_name)
+            attributes = [f"name = {self._text(mock.bean_name)}"] if mock.bean_name else []
             if mock.is_builder:
-                plural = "s" * dialect.mock_annotation.endswith("MockitoBean")
+                plural = "s" if dialect.mock_annotation.endswith("MockitoBean") else ""
                 attributes.append(f"answer{plural} = {self._name('org.mockito.Answers')}.RETURNS_DEEP_STUBS")
             named = f"({', '.join(attributes)})" if attributes else ""
             yield f"@{self._name(dialect.mock_annotation)}{named}\n{visibility} {imports.type(mock.type)} {mock.field};"

@@ -109,7 +109,7 @@ def flux_expectations(block: Block, checks: tuple[Check, ...]) -> list[str]:
         elif check.kind in _FLUX_HEAD:
             calls.append(_filled(block, _FLUX_HEAD[check.kind], check))
     body = [_filled(block, _FLUX_BODY[check.kind], check) for check in checks if check.kind in _FLUX_BODY]
-    return calls + ["expectBody()"] * bool(body) + body
+    return [*calls, "expectBody()", *body] if body else calls
 
 
 def _status(check: Check) -> int:

@@ -32,7 +32,7 @@ class Suite:
         """By qualified class name."""
         file = self._file(class_name)
         base = f"{self.support_package}.{BASE}" if self.is_shared and self.support_package else None
-        modifier = "public " * self.dialect.is_junit4
+        modifier = "public " if self.dialect.is_junit4 else ""
         head, members = ([], []) if base else self._context(file, "private")
         head.append(
             f"{modifier}class {simple_name(class_name)}{f' extends {file.imports.name(base)}' if base else ''} {{"

@@ -37,7 +37,10 @@ def test_method(file: JavaFile, dialect: Dialect, test: NamedScenario) -> str:
         write_verification(block, verification)
     body = "\n\n".join("\n".join(part) for part in (arranged, exchange, block.lines) if part)
     throws = "" if dialect.is_reactive else " throws Exception"
-    head = [*_annotations(file, dialect, test), f"{'public ' * dialect.is_junit4}void {test.name}(){throws} {{"]
+    head = [
+        *_annotations(file, dialect, test),
+        f"{'public ' if dialect.is_junit4 else ''}void {test.name}(){throws} {{",
+    ]
     return "\n".join([*head, indented(body), "}"])
 
 
@@ -48,7 +51,7 @@ def indented(text: str) -> str:
 def _annotations(file: JavaFile, dialect: Dialect, test: NamedScenario) -> list[str]:
     name, may_hang = file.imports.name, any(check.kind == "ends" for check in test.scenario.checks)
     if dialect.is_junit4:
-        limit = f"(timeout = {_HANG_SECONDS}_000)" * may_hang
+        limit = f"(timeout = {_HANG_SECONDS}_000)" if may_hang else ""
         lines = [f"/** {javadoc_text(test.display_name, file.encoding)} */", f"@{name('org.junit.Test')}{limit}"]
     else:
         title = string_literal(test.display_name, file.encoding)

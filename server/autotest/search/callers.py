@@ -62,13 +62,14 @@ class Caller:
         if self._has_security or self._is_passed:
             yield self.slot
             if case.value_of(self.slot) is Shape.PRESENT:
-                yield from [self.role] * self._has_security
+                if self._has_security:
+                    yield self.role
                 yield from list(self._principal.slots(case))[1:] if self._principal else [self._name]
         if self._needs_token:
             yield self.csrf
 
     def build(self, case: Case) -> SignIn:
-        token = (self._support("csrf"),) * (self._needs_token and case.value_of(self.csrf) is Shape.PRESENT)
+        token = (self._support("csrf"),) if self._needs_token and case.value_of(self.csrf) is Shape.PRESENT else ()
         if case.value_of(self.slot) is not Shape.PRESENT:
             return SignIn(processors=token)
         name, authority = str(case.value_of(self._name)), str(case.value_of(self.role))

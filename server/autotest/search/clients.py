@@ -20,7 +20,8 @@ def request_expression(stage: Stage, request: Request, sign_in: SignIn) -> Expre
     built = _start(request)
     calls: list[tuple[str, tuple[Expression, ...]]] = [("file", (_file(upload),)) for upload in request.uploads]
     calls += [("with", (processor,)) for processor in sign_in.processors]
-    calls += [("principal", (sign_in.principal,))] * (sign_in.principal is not None)
+    if sign_in.principal is not None:
+        calls.append(("principal", (sign_in.principal,)))
     calls += [("param", pair) for pair in request.query]
     calls += [("header", pair) for pair in request.headers]
     if request.cookies:
@@ -29,7 +30,8 @@ def request_expression(stage: Stage, request: Request, sign_in: SignIn) -> Expre
     calls += [("sessionAttr", pair) for pair in request.session]
     calls += [("requestAttr", pair) for pair in request.attributes]
     calls += _media_types(request)
-    calls += [("content", (request.body,))] * (request.body is not None)
+    if request.body is not None:
+        calls.append(("content", (request.body,)))
     for name, arguments in calls:
         built = Call(built, name, arguments)
     return built
@@ -51,7 +53,7 @@ def _web_test_client(request: Request, sign_in: SignIn) -> Expression:
         built = Call(built, "mutateWith", (processor,))
     query = "&".join(f"{quote(name)}={{{name if name.isidentifier() else 'value'}}}" for name, _ in request.query)
     address = (
-        request.template + "?" * bool(query) + query,
+        f"{request.template}?{query}" if query else request.template,
         *_variables(request),
         *(value for _, value in request.query),
     )
@@ -63,7 +65,8 @@ def _web_test_client(request: Request, sign_in: SignIn) -> Expression:
     calls += [("header", pair) for pair in request.headers]
     calls += [("cookie", pair) for pair in request.cookies]
     calls += [call for call in _media_types(request) if call[0] == "accept" or request.verb in ("POST", "PUT", "PATCH")]
-    calls += [("bodyValue", (request.body,))] * (request.body is not None)
+    if request.body is not None:
+        calls.append(("bodyValue", (request.body,)))
     for name, arguments in calls:
         built = Call(built, name, arguments)
     return built

@@ -136,7 +136,8 @@ def read_constraints(catalog: Catalog, annotations: Annotations, groups: Collect
                 is_custom = catalog.owns(single["@"])
                 for part in catalog.expanded(Annotations([single])) if is_custom else [single]:
                     _apply(constraints, part)
-                constraints.custom += [single["@"]] * is_custom
+                if is_custom:
+                    constraints.custom.append(single["@"])
     return constraints
 
 

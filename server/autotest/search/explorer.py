@@ -152,7 +152,8 @@ class Explorer:
                 for option in slot.options
                 if tier == _UNTRIED or not (option.is_mistake or option.violates)
             ]
-            values += [slot.default] * (slot.path in trial.case)
+            if slot.path in trial.case:
+                values.append(slot.default)
             if tier == _STRUCTURAL and not is_structural:
                 values = [value for value in values if isinstance(value, Shape)]
             for value in values if slot.is_read or slot.path[-1] in blamed else ():

@@ -120,7 +120,8 @@ class MockUse:
             if snapshot["type"].endswith(("Page", "PageRequest")) and is_librarys and not _PAGING.fullmatch(getter):
                 continue
             if inner is None:
-                yield from [Fact((getter,), "equals")] * (is_stored and getter in untouched)
+                if is_stored and getter in untouched:
+                    yield Fact((getter,), "equals")
             elif "text" in inner:
                 is_same = getter != "getId" and getter in untouched and untouched[getter] == value
                 yield Fact((getter,), "equals" if value is not None else "not_null", value, is_untouched=is_same)

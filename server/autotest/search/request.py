@@ -63,7 +63,7 @@ class Request:
     def as_http(self) -> HttpRequest:
         values = iter(self.variables)
         url = _VARIABLE.sub(lambda _: quote(str(next(values)), safe=""), self.template)
-        cookies = [("Cookie", "; ".join(map("=".join, self.cookies)))] * bool(self.cookies)
+        cookies = [("Cookie", "; ".join(map("=".join, self.cookies)))] if self.cookies else []
         types = [
             (name, value) for name, value in (("Content-Type", self.content_type), ("Accept", self.accept)) if value
         ]

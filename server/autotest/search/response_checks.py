@@ -59,7 +59,7 @@ def worth_writing(checks: list[Check], usual: list[Check] | None, trial: Trial) 
         differing = [c for c in checks if c not in usual or c.kind in _ALWAYS_CHECKED or c.subject == code] + absent[:2]
         content = [check for check in checks if check.kind.startswith(("json", "model")) and check.subject != code]
         is_bare = not any(check in differing for check in content)
-        checks = differing + sorted(content, key=_depth, reverse=True)[:1] * is_bare
+        checks = [*differing, max(content, key=_depth)] if is_bare and content else differing
     if trial.verdict is not Verdict.SUCCESS:
         checks = [check for check in checks if check.kind != "content_type" and not check.kind.startswith("model")]
     json_checks = [check for check in checks if check.kind.startswith("json")]
@@ -85,7 +85,8 @@ def _checks(literals: Literals, trial: Trial) -> Iterator[Check]:
     if trial.verdict is Verdict.RAISED and thrown:
         has_own_words = thrown.message and not thrown.is_a(*CLIENT_ERRORS) and literals.is_lasting(thrown.message)
         yield Check("raised", (), ClassOf(literals.visible_type(thrown.types)))
-        yield from [Check("message", (), thrown.message)] * bool(has_own_words)
+        if has_own_words:
+            yield Check("message", (), thrown.message)
         return
     yield Check("status", (), integer(trial.status))
     if redirect := observed.get("redirect"):
@@ -146,7 +147,8 @@ def _model_checks(literals: Literals, name: str, snapshot: Snapshot) -> Iterator
         for getter, inner in getters:
             if getter.startswith("get") and inner and inner.get("size") and not inner["type"].endswith("[]"):
                 yield Check("model_property_size", (name, decapitalized(getter[3:])), integer(inner["size"]))
-        yield from [Check("model_exists", (name,))] * (not properties)
+        if not properties:
+            yield Check("model_exists", (name,))
 
 
 def _body_checks(literals: Literals, trial: Trial) -> Iterator[Check]:
@@ -163,7 +165,8 @@ def _body_checks(literals: Literals, trial: Trial) -> Iterator[Check]:
     elif body and literals.is_lasting(body) and body.replace("\n", "").isprintable() and len(trial.errors) < 2:
         yield Check("body", (), body)
     elif trial.observed.get("bodyLength"):
-        yield from [Check("content_type", (), media_type(content_type))] * bool(content_type)
+        if content_type:
+            yield Check("content_type", (), media_type(content_type))
         yield Check("has_body")
     elif trial.status == 200 and trial.has_entered:
         yield Check("body", (), "")

@@ -67,8 +67,8 @@ class Sent:
         missing = Option(Shape.ABSENT, "is missing", self.constraints.required, is_mistake=spot.is_required)
         if spot.path[0] == "path" and len(spot.path) == 2:
             options = [option for option in options if str(option.value).strip() and option.value is not Shape.EMPTY]
-        elif spot.path[-1].isdigit() or not (spot.type.is_primitive and setting.is_json):
-            options = [*options, missing] * (not spot.path[-1].isdigit()) or options
+        elif not spot.path[-1].isdigit() and not (spot.type.is_primitive and setting.is_json):
+            options = [*options, missing]
         is_sent = spot.is_sent and not self.constraints.must_be_null
         default = present if is_sent else Shape.ABSENT
         options = [Option(present, "is given"), *options]
@@ -145,7 +145,7 @@ class SentList(Sent):
             spot,
             name=spot.name.removesuffix("List"),
             type=self._element,
-            annotations=spot.element_annotations.joined(Annotations([{"@": "Valid"}] * is_valid)),
+            annotations=spot.element_annotations.joined(Annotations([{"@": "Valid"}] if is_valid else [])),
             element_annotations=Annotations(),
             is_enforced=spot.is_enforced and (is_valid or is_scalar),
             is_sent=True,

@@ -1,32 +1,28 @@
 """Searches the endpoints of one controller, and names what was found."""
 
-import dataclasses
-import hashlib
 import itertools
 import time
 from collections.abc import Callable, Iterator, Sequence
 
 from autotest.audit.engine.containment import contained
+from autotest.audit.engine.finding_writer import FindingWriter
 from autotest.audit.engine.ladder import Harness
-from autotest.audit.engine.reasons import locate
 from autotest.graph.endpoint import Endpoint
 from autotest.graph.project import ProjectGraph
 from autotest.render.names import display_name, method_stem, test_name
 from autotest.render.test_method import NamedScenario
 from autotest.results import Finding, Reason
 from autotest.search.authorization import authorization_gap
-from autotest.search.case import Case, Shape
+from autotest.search.case import Case
 from autotest.search.explorer import Explorer
-from autotest.search.findings import Suspicion, suspicions
-from autotest.search.recording import record, scenario_of
+from autotest.search.findings import suspicions
+from autotest.search.recording import record
 from autotest.search.runner import Runner
-from autotest.search.selection import Chosen, Selector, changes
+from autotest.search.selection import Selector
 from autotest.search.snapshots import Literals
 from autotest.search.stand_ins import success_with_stand_ins
 from autotest.search.strengthening import strengthen
 from autotest.search.trial import Verdict
-from autotest.search.trimming import without_idle_parts
-from autotest.worker.types import package_of, simple_name
 
 _SAFETY_SECONDS = 30  # for each round of an endpoint whose every case is slow
 
@@ -112,7 +108,10 @@ class ControllerSearch:
                 found = list(suspicions(search.runner, search.selector))
                 if search.selector.usual:
                     found += authorization_gap(search.runner, search.selector.usual, siblings)
-                findings += [self._finding(graph, search, suspicion, test_class) for suspicion in found]
+                writer = FindingWriter(
+                    graph, self.harness, search.runner, self._literals, self.stems[endpoint], test_class
+                )
+                findings += [writer.finding(suspicion) for suspicion in found]
         return findings
 
     def _working(self, endpoints: Sequence[Endpoint]) -> list[Endpoint]:
@@ -137,47 +136,5 @@ class ControllerSearch:
                 *usual.calls[: usual.observed["callsBeforeHandler"]],
             }
             way = Case({path: value for path, value in usual.case.items() if path[0] in before_handler})
-            self._ways_in += [way] * (bool(way) and way not in self._ways_in)
-
-    def _finding(self, graph: ProjectGraph, search: EndpointSearch, suspicion: Suspicion, test_class: str) -> Finding:
-        runner, endpoint = search.runner, search.runner.handler.endpoint
-        key = hashlib.sha256(f"{suspicion.kind} {suspicion.cause}".encode()).hexdigest()[:12]
-        file, line = locate(graph, [suspicion.frame])
-        if file is None or suspicion.kind in ("invalid-input-accepted", "missing-authorization"):
-            file, line = endpoint.file, endpoint.line
-        trial = suspicion.trial
-        if "lost" not in trial.observed:
-            is_about_caller = suspicion.kind in ("missing-authorization", "hang")
-            trial = runner.run(trial.case if is_about_caller else without_idle_parts(runner, trial), in_detail=True)
-        state = [
-            slot.describe(option.value)
-            for slot, option in changes(runner, trial, Case())
-            if slot.origin != "request"
-            and slot not in (runner.caller.role, runner.caller.csrf)
-            and option.value is not Shape.UNSTUBBED
-        ]
-        if runner.caller.slot in runner.slots(trial) and runner.caller.slot.path not in trial.case:
-            state.append(f"the caller is signed in with {trial.case.value_of(runner.caller.role)}")
-        if suspicion.kind != "missing-authorization":  # needing no caller is no condition
-            state = [fact for fact in state if fact != "the caller is anonymous"]
-        name = f"{package_of(test_class)}.{simple_name(endpoint.controller)}Bug{key[:6].upper()}Test".lstrip(".")
-        scenario = scenario_of(runner, self._literals, Chosen(trial, "notable", ()), [trial])
-        test = NamedScenario(
-            f"{self.stems[endpoint]}_isFixed",
-            f"{endpoint.label} {suspicion.message}"[:200],
-            dataclasses.replace(scenario, checks=(suspicion.expectation,)),
-        )
-        alone = dataclasses.replace(self.harness.suite, support_package=None)
-        return Finding(
-            suspicion.kind,
-            endpoint.verb,
-            endpoint.path,
-            file,
-            line or endpoint.line,
-            suspicion.message,
-            runner.request.build(trial.case).as_http(),
-            key,
-            tuple(state),
-            reproducer_file=f"{self.harness.stage.live.build.test_source_folder}/{name.replace('.', '/')}.java",
-            reproducer=alone.sources(name, [test], self.harness.stage.fixtures.factories)[name],
-        )
+            if way and way not in self._ways_in:
+                self._ways_in.append(way)

@@ -75,10 +75,13 @@ class TestFiles:
                 endpoint = owner_of(test)
                 is_replaced = update and not test.is_edited and (name in failed or bool(run.compile_errors))
                 if endpoint is None and test.is_generated and not test.is_edited:
-                    replace |= {name} if update else set()
-                    written.orphans += [WrittenTest(self.class_name, name, self.file, False)] * (not update)
+                    if update:
+                        replace.add(name)
+                    else:
+                        written.orphans.append(WrittenTest(self.class_name, name, self.file, False))
                 elif endpoint in wanted and test.is_generated:
-                    replace |= {name} if is_replaced else set()
+                    if is_replaced:
+                        replace.add(name)
                     if name in failed or name in broken:
                         written.changed.append(self._change(name, failed.get(name), is_replaced))
             tests = self._additions(

@@ -30,7 +30,7 @@ def run_in_worker(live: LiveContext, files: Mapping[str, str], is_junit4: bool) 
     naming = re.compile(rf'"(?:\\.|[^"\\\n])*"|\b({stems})\b')
     renamed = {
         name.removesuffix(".java") + f"{suffix}.java": naming.sub(
-            lambda found: found[0] + suffix * bool(found[1]), text
+            lambda found: found[0] + suffix if found[1] else found[0], text
         )
         for name, text in files.items()
     }

@@ -9,7 +9,7 @@ _BYTES = Call("content", "getBytes", (Constant("java.nio.charset.StandardCharset
 
 
 def _copied_into(implementation: str) -> Container:
-    return Container(lambda many: New(implementation, (many.expression,) * bool(many.size), True), holds_many=True)
+    return Container(lambda many: New(implementation, (many.expression,) if many.size else (), True), holds_many=True)
 
 
 JDK = Library(
