@@ -2,18 +2,14 @@
 
 import re
 
-from autotest.worker.expressions import Call, Expression, New, Static
+from autotest.worker.expressions import Expression, Helper
 
 FOLDER_SETTING = re.compile(r"(?i).*(path|dir|directory|folder|location)")
 _NAME = "generated-test-files"
 TEMPORARY_FOLDER = "${java.io.tmpdir}/" + _NAME
 
-_FOLDER = New("java.io.File", (Static("java.lang.System", "getProperty", ("java.io.tmpdir",)), _NAME))
 # Before and after each test, so that none sees another's files.
-EMPTYING: tuple[Expression, ...] = (
-    Static("org.springframework.util.FileSystemUtils", "deleteRecursively", (_FOLDER,)),
-    Call(_FOLDER, "mkdirs"),
-)
+EMPTYING: tuple[Expression, ...] = (Helper("emptyTemporaryFolder", (_NAME,), None),)
 
 
 def is_file_call(call: str) -> bool:

@@ -135,7 +135,8 @@ class Ladder:
         for _ in range(_MOST_STARTS):
             controllers = sorted({endpoint.controller for endpoint in endpoints} - lessons.left_out)
             plan = plan_context(self._ground, controllers, lessons, package)
-            self._listener(Progressed("Starting Spring", f"{simple_name(key) or self._live.build.name} ({plan.label})"))
+            subject = simple_name(key) or f"{len(controllers)} controllers"
+            self._listener(Progressed("Starting Spring", f"{subject} ({plan.label})"))
             harness = self._harness(graph, plan, package, support, is_shared=not key)
             causes = self._start(harness.skeleton)
             _LOG.debug(

@@ -1,5 +1,6 @@
 package autotest.worker;
 
+import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -62,7 +63,8 @@ final class BeanState {
                 return false;
             }
             field.set(bean, value);
-            return true;
+            // What reflection found is the same for every request, and not worth a new context for each test.
+            return !(value == null && now instanceof AnnotatedElement);
         });
         if (value instanceof AtomicLong) {
             long start = ((AtomicLong) value).get();
