@@ -48,6 +48,7 @@ ANSWERS = {
     "GET /supply/stock/{sku}": ["running low", "plenty", "answers 404"],
     "GET /supply/offers/{id}": ['"buy"', '"wait"'],
     "GET /supply/parcels/{id}": ['"delivered"', "on its way"],
+    "POST /supply/manual": ["first edition"],
     "GET /account/invoices": ["Invoice for"],
     "POST /licences/activate": ["site licence", "team licence"],
     "GET /licences/holder": ["Licensed to", "Tenants.current()"],
