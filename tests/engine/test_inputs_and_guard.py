@@ -49,6 +49,8 @@ ANSWERS = {
     "GET /supply/offers/{id}": ['"buy"', '"wait"'],
     "GET /supply/parcels/{id}": ['"delivered"', "on its way"],
     "POST /supply/manual": ["first edition"],
+    "POST /supply/orders": ["by freight", "by post"],
+    "POST /supply/orders/clear": ["delete from stock"],
     "GET /account/invoices": ["Invoice for"],
     "POST /licences/activate": ["site licence", "team licence"],
     "GET /licences/holder": ["Licensed to", "Tenants.current()"],

@@ -73,7 +73,7 @@ class Block:
             case tree.Member():
                 return node.name
             case tree.Argument():
-                return f"call.getArgument({node.index})"
+                return f"call.{f'<{imports.type(node.type)}>' if node.type else ''}getArgument({node.index})"
             case tree.ChainedMock():
                 return self.chained_mock(node.name, node.type)
         raise ValueError(f"{node!r} has no place in a written test")

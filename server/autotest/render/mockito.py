@@ -2,6 +2,7 @@
 
 from autotest.render.block import MOCKITO, Block
 from autotest.search.answers import MockCall
+from autotest.search.callbacks import returns_nothing
 from autotest.search.scenario import Fact, Matcher, Stub, Verification
 from autotest.worker import expressions as tree
 from autotest.worker.expressions import Expression, walk
@@ -68,6 +69,8 @@ def _answer(block: Block, call: MockCall, answer: Expression) -> tuple[str, str]
         return "Throw", block.text(answer.exception)
     if answer == tree.Unstubbed() and call.method.returns.name != "void":
         return "Answer", block.imports.member(MOCKITO, "RETURNS_DEFAULTS")
+    if returns_nothing(answer):
+        return "Answer", f"call -> {{\n    {block.text(answer)};\n    return null;\n}}"
     if any(isinstance(node, tree.Argument) for node in walk(answer)):
         return "Answer", f"call -> {block.text(answer)}"
     return ("Nothing", "") if call.method.returns.name == "void" else ("Return", block.text(answer))
@@ -138,4 +141,5 @@ def _assertion(block: Block, fact: Fact) -> str:
 
 
 def _wrapped(head: str, tail: str) -> str:
-    return head + tail if len(head + tail) <= _LINE_WIDTH else f"{head}\n        {tail.lstrip()}"
+    fits = max(map(len, (head + tail).split("\n"))) <= _LINE_WIDTH
+    return head + tail if fits else f"{head}\n        {tail.lstrip()}"

@@ -9,6 +9,7 @@ from typing import Any
 
 from autotest.harness.libraries.rule import Content
 from autotest.harness.reach import Reach
+from autotest.search.callbacks import running_callback, runs_callback
 from autotest.search.case import STUBBED, Case, Option, Shape, Slot, Throws
 from autotest.search.scalars import scalar_kind
 from autotest.search.stage import Stage
@@ -89,6 +90,8 @@ class Answer:
         options = [*map(self._reworded, self._value.slot.options), *throwing]
         if call.returns.name == "void":
             options = throwing
+        if runs_callback(fixed):
+            options = [Option(Shape.UNSTUBBED, "is skipped", is_realistic=False), *throwing]
         self.slot = dataclasses.replace(self._value.slot, options=tuple(options), call=call.method.name)
         if call.is_on_spy and not root.endswith(LATER):
             answers = (Option(self.slot.default, STUBBED), *self.slot.options)
@@ -244,6 +247,8 @@ class Answers:
     def _fixed_answer(self, call: MockCall, question: dict[str, Any]) -> Expression:
         """The answer where the type alone does not decide it; else None."""
         method, fixtures = call.method, self._store.fixtures
+        if not call.is_on_spy and (callback := running_callback(call.mock_type, method)):
+            return callback
         first = method.parameters[0].type if method.parameters else None
         container = fixtures.libraries.containers.get(method.returns.name)
         held = (

@@ -105,6 +105,7 @@ class Argument:
     """In a mock's answer: what the mock was called with."""
 
     index: int
+    type: JavaType | None = None  # needed where a method is called on it
 
 
 @dataclass(frozen=True, slots=True)
