@@ -91,7 +91,7 @@ final class Interpreter {
         }
     }
 
-    private Object[] all(Object expressions) throws Throwable {
+    Object[] all(Object expressions) throws Throwable {
         Object[] values = Json.<List<Object>>as(expressions).toArray();
         for (int i = 0; i < values.length; i++) {
             values[i] = evaluate(values[i]);

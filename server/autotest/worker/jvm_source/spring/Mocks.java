@@ -2,6 +2,7 @@ package autotest.worker;
 
 import autotest.hooks.Guard;
 import autotest.hooks.Trace;
+import java.io.IOException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
@@ -139,11 +140,17 @@ public final class Mocks {
         return chained.get(name);
     }
 
-    private synchronized Object answerInCase(InvocationOnMock call, Answer<Object> usualAnswer) throws Throwable {
+    private Object answerInCase(InvocationOnMock call, Answer<Object> usualAnswer) throws Throwable {
         String key = keyOf(call);
         if (key == null) {
             return usualAnswer.answer(call);
         }
+        Object expression = expressionFor(key, call);
+        Object value = isCallback(expression) ? runCallback(Json.as(expression), call) : evaluated(expression, call, usualAnswer);
+        return call.getMethod().getReturnType() == void.class ? null : value;
+    }
+
+    private synchronized Object expressionFor(String key, InvocationOnMock call) throws IOException {
         if (keys.size() >= MAX_CALLS) {
             Guard.stop("runaway", names.get(call.getMock()));
         }
@@ -158,18 +165,31 @@ public final class Mocks {
             defaults.put(key, Json.as(reply.get("sequence")));
         }
         List<Object> sequence = changed == null ? defaults.get(key) : changed;
-        Object expression = sequence.get(Math.min(earlier, sequence.size() - 1));
-        // As with thenReturn, every call gets the same object, unless the answer is made from the call's argument.
-        if (!answered.containsKey(expression) || expression.toString().contains("[argument, ")) {
+        return sequence.get(Math.min(earlier, sequence.size() - 1));
+    }
+
+    /** As with thenReturn, every call gets the same object, unless the answer is made from the call's argument. */
+    private synchronized Object evaluated(Object expression, InvocationOnMock call, Answer<Object> usualAnswer) throws Throwable {
+        if (answered.get(expression) == null || expression.toString().contains("[argument, ")) {
             current = call;
             usual = usualAnswer;
-            Object value = worker.interpreter.evaluate(expression);
-            if (value == null || call.getMethod().getReturnType() == void.class) {
-                return null;
-            }
-            answered.put(expression, value);
+            answered.put(expression, worker.interpreter.evaluate(expression));
         }
         return answered.get(expression);
+    }
+
+    private static boolean isCallback(Object expression) {
+        return isA("call", expression) && isA("argument", ((List<?>) expression).get(1));
+    }
+
+    private static boolean isA(String kind, Object expression) {
+        return expression instanceof List && kind.equals(((List<?>) expression).get(0));
+    }
+
+    /** Without our lock: the project's code may wait for other threads that call mocks. */
+    private Object runCallback(List<Object> node, InvocationOnMock call) throws Throwable {
+        Object callback = call.getArguments()[((Long) ((List<?>) node.get(1)).get(1)).intValue()];
+        return worker.interpreter.call(callback, node.get(2), worker.interpreter.all(node.get(3)));
     }
 
     /** What, beyond the method, decides the type of a fitting answer. */
