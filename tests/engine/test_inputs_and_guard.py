@@ -41,7 +41,7 @@ ANSWERS = {
     "GET /web/opening": ['"closed"', '"open"'],
     "GET /web/later": ["Hello, "],
     "POST /web/guests": ['"Visit number 1"'],
-    "GET /web/guests": ['"Guests: [Ada]"'],
+    "GET /web/guests": ['"Guests: [Ada], latest nobody"'],
     "GET /web/export": ["shelves.csv"],
     "GET /branches/numbers": ["narrow window", "magic number", "on the line", "nothing special"],
     "GET /branches/texts": ["european invoice", "other invoice", "batch code", "a spice", "a metal", "unknown"],
@@ -70,6 +70,12 @@ def test_only_the_method_that_no_request_gets_through_is_stubbed(inputs):
     assert "licenceService" not in refused + inputs.source("GET /licences/price")
     assert inputs.endpoints["POST /licences/activate"]["context"] == "explicit-stubbed"
     assert inputs.endpoints["GET /licences/price"]["context"] == "explicit"
+
+
+def test_state_is_put_back_without_a_new_context(inputs):
+    source = next(text for file, text in inputs.files.items() if "GuestBook" in file)
+
+    assert 'restorerOf(guestBookController, "latest")' in source and "DirtiesContext" not in source
 
 
 def test_clocks_and_random_ids_are_not_pinned(inputs):

@@ -40,12 +40,13 @@ class InnerClient:
 
 
 @dataclass(frozen=True, slots=True)
-class StaticField:
-    """One that requests change, and that each test puts back."""
+class KeptField:
+    """A field that requests change, and that each test puts back."""
 
     owner: str
     name: str
     restorer: str  # the test's field
+    bean: Mock | None = None  # the test's field for the owner; None for a static field
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +59,7 @@ class ContextPlan:
     static_mocks: tuple[Mock, ...]
     spies: tuple[Spy, ...]
     inner_clients: tuple[InnerClient, ...]
-    static_fields: tuple[StaticField, ...]
+    kept_fields: tuple[KeptField, ...]
     bound_properties: tuple[str, ...]  # classes for @EnableConfigurationProperties
     auto_configurations: tuple[str, ...]
     properties: tuple[tuple[str, str], ...]
@@ -73,13 +74,20 @@ class ContextPlan:
         return (*self.mocks, *(client.mock for client in self.inner_clients))
 
     @property
+    def injected_beans(self) -> tuple[Mock, ...]:
+        """The real beans that the set-up needs, apart from the spies."""
+        beans = (*(client.owner for client in self.inner_clients), *(kept.bean for kept in self.kept_fields))
+        spied = {spy.field for spy in self.spies}
+        return tuple(dict.fromkeys(bean for bean in beans if bean and bean.field not in spied))
+
+    @property
     def needs_set_up(self) -> bool:
-        parts = (self.set_up, self.static_mocks, self.inner_clients, self.static_fields)
+        parts = (self.set_up, self.static_mocks, self.inner_clients, self.kept_fields)
         return any(parts) or any(spy.methods for spy in self.spies)
 
     @property
     def needs_clean_up(self) -> bool:
-        return bool(self.clean_up or self.static_fields)
+        return bool(self.clean_up or self.kept_fields)
 
     @property
     def label(self) -> str:
@@ -96,6 +104,7 @@ class Lessons:
     left_out: set[str] = field(default_factory=set)  # never real: mocked where something needs them
     static_mocks: set[str] = field(default_factory=set)
     spied: set[str] = field(default_factory=set)  # real beans that some endpoint's requests never get through
+    changed_fields: set[tuple[str, str]] = field(default_factory=set)  # of beans, by class and name
     properties: dict[str, str] = field(default_factory=dict)
     proxies_classes: bool = False
 

@@ -10,7 +10,7 @@ from autotest.harness.beans import Beans, Dependency
 from autotest.harness.dialect import Dialect
 from autotest.harness.file_folders import EMPTYING, TEMPORARY_FOLDER
 from autotest.harness.mock_fields import MockFields
-from autotest.harness.plan import ContextPlan, InnerClient, Lessons, Spy, StaticField
+from autotest.harness.plan import ContextPlan, InnerClient, KeptField, Lessons, Mock, Spy
 from autotest.harness.reach import Reach, code_with_inherited
 from autotest.harness.static_state import changed_static_fields
 from autotest.harness.statics import static_boundaries
@@ -55,6 +55,7 @@ class _Planner:
         self._package = package
         self._real: dict[str, None] = {}
         self._mocks = MockFields(self._catalog)
+        self._bean_fields: dict[str, Mock] = {}
         self._needs_usual_names = False  # @Import names a bean after its whole class name
         roots = [code for name in controllers for code in code_with_inherited(self._catalog, name)]
         self._statics = static_boundaries(self._beans, roots) if ground.dialect.can_mock_statics else []
@@ -94,7 +95,7 @@ class _Planner:
             static_mocks=tuple(self._mocks.field_for(JavaType(name)) for name in self._statics),
             spies=tuple(self._spies()),
             inner_clients=tuple(self._inner_clients()),
-            static_fields=tuple(self._static_fields()),
+            kept_fields=tuple(self._kept_fields()),
             bound_properties=tuple(sorted(bound)),
             auto_configurations=(_AOP,) if self._needs_class_proxies() else (),
             properties=tuple(sorted((folders | self._properties()).items())),
@@ -286,21 +287,32 @@ class _Planner:
             inherited = {step.name for step in calls if self._beans.is_subtype(name, step.owner)}
             inherited -= {code.name for code in self._catalog.code(name)}
             if (inherited or name in self._lessons.spied) and self._catalog.is_visible(name, self._package):
-                yield Spy(self._mocks.field_for(JavaType(name)).field, JavaType(name), tuple(sorted(inherited)))
+                yield Spy(self._field_of_bean(name).field, JavaType(name), tuple(sorted(inherited)))
 
     def _inner_clients(self) -> Iterator[InnerClient]:
         for name in sorted(self._real):
             is_usable = name in self._reach.classes and self._catalog.is_visible(name, self._package)
             if is_usable and (fields := self._beans.own_clients(name)):
-                owner = self._mocks.field_for(JavaType(name))
+                owner = self._field_of_bean(name)
                 yield from (InnerClient(owner, f.name, self._mocks.field_for(JavaType(f.erased))) for f in fields)
 
-    def _static_fields(self) -> Iterator[StaticField]:
+    def _kept_fields(self) -> Iterator[KeptField]:
         for owner, name in changed_static_fields(self._catalog, self._reach, self._real):
             is_real = owner in self._real or owner not in self._beans.components
             if is_real and owner not in self._statics and self._catalog.is_visible(owner, self._package):
-                noun = name.title().replace("_", "") if name.isupper() else capitalized(name)
-                yield StaticField(owner, name, self._mocks.field_for(JavaType(owner), f"restore{noun}").field)
+                yield KeptField(owner, name, self._restorer_of(owner, name))
+        for owner, name in sorted(self._lessons.changed_fields):
+            if owner in self._real and self._catalog.is_visible(owner, self._package):
+                yield KeptField(owner, name, self._restorer_of(owner, name), self._field_of_bean(owner))
+
+    def _restorer_of(self, owner: str, name: str) -> str:
+        noun = name.title().replace("_", "") if name.isupper() else capitalized(name)
+        return self._mocks.field_for(JavaType(owner), f"restore{noun}").field
+
+    def _field_of_bean(self, name: str) -> Mock:
+        if name not in self._bean_fields:
+            self._bean_fields[name] = self._mocks.field_for(JavaType(name))
+        return self._bean_fields[name]
 
     def _properties(self) -> dict[str, str]:
         switches = {}

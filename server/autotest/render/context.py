@@ -86,7 +86,7 @@ class ContextSource:
                 attributes.append(f"answer{plural} = {self._name('org.mockito.Answers')}.RETURNS_DEEP_STUBS")
             named = f"({', '.join(attributes)})" if attributes else ""
             yield f"@{self._name(dialect.mock_annotation)}{named}\n{visibility} {imports.type(mock.type)} {mock.field};"
-        for owner in dict.fromkeys(inner.owner for inner in plan.inner_clients):
+        for owner in plan.injected_beans:
             yield f"@{autowired}\n{visibility} {imports.type(owner.type)} {owner.field};"
         for inner in plan.inner_clients:
             kind = imports.type(inner.mock.type)
@@ -95,7 +95,7 @@ class ContextSource:
             yield f"@{self._name(dialect.spy_annotation)}\n{visibility} {imports.type(spy.type)} {spy.field};"
         for mock in plan.static_mocks:
             yield f"{visibility} {self._name('org.mockito.MockedStatic')}<{imports.type(mock.type)}> {mock.field};"
-        for kept in plan.static_fields:
+        for kept in plan.kept_fields:
             yield f"private Runnable {kept.restorer};"
         yield from self._hooks(visibility)
 
@@ -111,8 +111,9 @@ class ContextSource:
         for inner in plan.inner_clients:
             set_up.edit(inner.owner.field, Edit("reflect", inner.field, (Member(inner.mock.field),)))
         set_up.lines += self._spied_calls()
-        for kept in plan.static_fields:
-            snapshot = Helper("restorerOf", (ClassOf(kept.owner), kept.name), None)
+        for kept in plan.kept_fields:
+            owner = Member(kept.bean.field) if kept.bean else ClassOf(kept.owner)
+            snapshot = Helper("restorerOf", (owner, kept.name), None)
             set_up.lines.append(f"{kept.restorer} = {set_up.text(snapshot)};")
             clean_up.lines.append(f"{kept.restorer}.run();")
         closing = [f"{mock.field}.close();" for mock in plan.static_mocks]

@@ -49,7 +49,7 @@ class Suite:
 
     def _file(self, class_name: str) -> JavaFile:
         fields = [mock.field for mock in (*self.plan.plain_mocks, *self.plan.static_mocks)]
-        fields += [spy.field for spy in self.plan.spies]
+        fields += [bean.field for bean in self.plan.injected_beans] + [spy.field for spy in self.plan.spies]
         imports = Imports(package_of(class_name), (simple_name(class_name),))
         return JavaFile(imports, self.encoding, self.dialect.language_level, (self.dialect.client, "failure", *fields))
 

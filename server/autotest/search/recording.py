@@ -60,7 +60,7 @@ def scenario_of(runner: Runner, literals: Literals, chosen: Chosen, replays: Seq
         request,
         (),
         is_async=trial.observed.get("async") == "completed",
-        dirties_context=trial.observed.get("dirtied", False),
+        dirties_context=bool(trial.observed.get("dirtied")),
         bits=trial.bits,
         lines=lines,
     )

@@ -212,6 +212,7 @@ def _rescued(
 ) -> tuple[Harness, Lessons]:
     """Learns from the endpoints that only crash, for as long as that makes more of them work."""
     failing = probe.failing()
+    changed_fields = probe.changed_fields()
     for _ in range(_MOST_RESCUES):
         taught = copy.deepcopy(lessons)
         if not probe.teach(taught, failing) or not (candidate := _on_same_rung(harness, build, taught)):
@@ -221,9 +222,10 @@ def _rescued(
         if _crashes(still_failing) == _crashes(failing):
             break
         harness, lessons, probe, failing = candidate, taught, next_probe, still_failing
-    spying = dataclasses.replace(copy.deepcopy(lessons), spied=probe.services_in_the_way(failing))
-    if spying.spied and (candidate := _on_same_rung(harness, build, spying)) and spying.left_out == lessons.left_out:
-        return candidate, spying
+    final = copy.deepcopy(lessons)
+    final.spied, final.changed_fields = probe.services_in_the_way(failing), changed_fields
+    if final != lessons and (candidate := _on_same_rung(harness, build, final)) and final.left_out == lessons.left_out:
+        return candidate, final
     return harness, lessons
 
 

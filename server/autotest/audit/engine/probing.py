@@ -63,6 +63,10 @@ class Probe:
                     failing[endpoint] = None if explorer.furthest.is_usable else explorer.furthest
         return failing
 
+    def changed_fields(self) -> set[tuple[str, str]]:
+        trials = (trial for explorer in self._explorers.values() for trial in explorer.found)
+        return {(owner, name) for trial in trials for owner, name in trial.observed.get("dirtied", ())}
+
     def services_in_the_way(self, failing: Iterable[Endpoint]) -> set[str]:
         """The real beans that these endpoints' handlers call, and those in which their requests end."""
         stage, beans = self._stage, self._stage.ground.beans

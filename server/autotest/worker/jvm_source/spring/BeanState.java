@@ -4,6 +4,7 @@ import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,7 +23,8 @@ final class BeanState {
         boolean restore() throws IllegalAccessException;
     }
 
-    private final List<Restorer> restorers = new ArrayList<>();
+    /** By the bean's class and the field's name. */
+    private final Map<List<String>, List<Restorer>> fields = new LinkedHashMap<>();
 
     BeanState(ConfigurableListableBeanFactory beans, ProjectLoader project) throws IllegalAccessException {
         for (String name : beans.getSingletonNames()) {
@@ -46,17 +48,24 @@ final class BeanState {
         return details.isMock() ? details.isSpy() : bean.getClass().getClassLoader() == project;
     }
 
-    boolean restore() throws IllegalAccessException {
-        boolean wasChanged = false;
-        for (Restorer restorer : restorers) {
-            wasChanged |= restorer.restore();
+    /** Returns the fields that had changed. */
+    List<Object> restore() throws IllegalAccessException {
+        List<Object> changed = new ArrayList<>();
+        for (Map.Entry<List<String>, List<Restorer>> field : fields.entrySet()) {
+            for (Restorer restorer : field.getValue()) {
+                if (restorer.restore()) {
+                    changed.add(field.getKey());
+                }
+            }
         }
-        return wasChanged;
+        return changed;
     }
 
     private void remember(Object bean, Field field) throws IllegalAccessException {
         field.setAccessible(true);
         Object value = field.get(bean);
+        String className = bean.getClass().getName().replaceFirst("\\$MockitoMock.*", "");
+        List<Restorer> restorers = fields.computeIfAbsent(Arrays.asList(className, field.getName()), key -> new ArrayList<>());
         restorers.add(() -> {
             Object now = field.get(bean);
             if (now == value || field.getType().isPrimitive() && now.equals(value)) {

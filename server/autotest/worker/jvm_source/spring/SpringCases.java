@@ -137,8 +137,8 @@ abstract class SpringCases implements Main.Extension {
             }
             mocks.end(observed, inDetail);
             describeLate(observed);
-            observed.put("dirtied", state.restore());
             invoke(afterEachCase);
+            observed.put("dirtied", state.restore());
         }
         return observed;
     }
