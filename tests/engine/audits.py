@@ -50,8 +50,8 @@ class Audit:
         assert tests["run"] == tests["passed"] > 0, self.report["failures"] or self.report["explanation"]
 
 
-def audit(project, *flags):
-    done = autotest("audit", project, "--json", *flags)
+def audit(project, *flags, env=None):
+    done = autotest("audit", project, "--json", *flags, env=env)
     assert done.returncode in (0, 1, 3), done.stderr
     paths = project.glob("**/src/test/java/**/*.java")
     files = {path.relative_to(project).as_posix(): path.read_bytes().decode() for path in paths}

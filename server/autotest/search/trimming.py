@@ -1,4 +1,4 @@
-"""Takes out of a case what its test need not show: parameters, the caller and stubs that make no difference."""
+"""Takes out of a case what its test need not show: parameters, attributes, the caller and stubs that make no difference."""
 
 import re
 
@@ -24,6 +24,10 @@ def without_idle_parts(runner: Runner, trial: Trial) -> Case:
     for slot in (runner.caller.csrf, runner.caller.slot):
         without = case.changed(slot, Shape.ABSENT)
         if slot in slots and _ends_as(runner.attempt(without), trial, runner.stage.features.logic_bits):
+            case = without
+    for slot in (slot for slot in slots if slot.path[0] == "attribute" and len(slot.path) == 2):
+        without = case.changed(slot, Shape.NULL)  # a filter may set it anyway
+        if not case.touches(slot.path) and _ends_as(runner.attempt(without), trial, trial.bits):
             case = without
     for key in dict.fromkeys(trial.calls):
         answer = runner.answers.answer(key)
