@@ -1,4 +1,4 @@
-"""Takes out of a case what its test need not show: parameters, attributes, the caller and stubs that make no difference."""
+"""Takes out of a case what its test need not show: inputs, the caller and stubs that make no difference."""
 
 import re
 
