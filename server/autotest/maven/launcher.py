@@ -18,7 +18,7 @@ OLDEST_MAVEN = (3, 6, 3)  # what the plugins that we call need
 # Maven runs for seconds, which the optimising compiler would spend on itself.
 QUICK_START = "-XX:TieredStopAtLevel=1"
 # By default a JVM starts with a 64th of the machine's memory, and grows rather than collects.
-SMALL_HEAP = "-Xms64m -XX:GCTimeRatio=4"
+_SMALL_HEAP = "-Xms64m -XX:GCTimeRatio=4"
 _PATH_OPTIONS = ("-s", "--settings", "-gs", "--global-settings", "-t", "--toolchains", "-Dmaven.repo.local")
 _INSTALL = "Install Maven 3.6.3 or later and put its bin folder on PATH."
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
@@ -55,7 +55,7 @@ class Maven:
         self.starts += 1
         command = [*self.command, "--batch-mode", "-Dstyle.color=never", *self.arguments, *goals]
         # English, because we read the compiler's messages; the user's own options come later and win.
-        options = f"{QUICK_START} {SMALL_HEAP} -Duser.language=en {os.environ.get('MAVEN_OPTS', '')}"
+        options = f"{lean_jvm_options()} -Duser.language=en {os.environ.get('MAVEN_OPTS', '')}"
         environment = {
             "JAVA_HOME": str(jdk.home),
             "MAVEN_OPTS": options,
@@ -75,6 +75,12 @@ class Maven:
         if finished.status < 0:
             log += f"\n[ERROR] Maven was killed by signal {-finished.status}\n"
         return MavenRun(finished.status == 0, log)
+
+
+def lean_jvm_options() -> str:
+    """A user who sizes the heap keeps the say over it."""
+    theirs = " ".join(os.environ.get(name, "") for name in ("MAVEN_OPTS", "JAVA_TOOL_OPTIONS"))
+    return QUICK_START if "-Xm" in theirs else f"{QUICK_START} {_SMALL_HEAP}"
 
 
 def find_maven(root: Path | None) -> list[str]:

@@ -11,7 +11,7 @@ from autotest.maven import surefire
 from autotest.maven.bound_plugins import GATES, REWRITING_GOALS, poms_without_git, skip_options
 from autotest.maven.compilation import Compilation
 from autotest.maven.failures import CompileError, compile_errors, explain_failure, failed_plugin, first_errors
-from autotest.maven.launcher import QUICK_START, SMALL_HEAP
+from autotest.maven.launcher import lean_jvm_options
 from autotest.maven.model import SUREFIRE
 from autotest.maven.verification import Rejection, Verification
 from autotest.maven.workshop import Workshop
@@ -87,7 +87,7 @@ class Verifier:
         if unratcheted := poms_without_git(shop, poms):  # it would now judge the old files too
             poms |= unratcheted
             goals.append(f"-DspotlessFiles={','.join(f'.*{Path(file).name}' for file in self.files)}")
-        options = f"{QUICK_START} {SMALL_HEAP} {os.environ.get('JAVA_TOOL_OPTIONS', '')} {self.agent_option}"
+        options = f"{lean_jvm_options()} {os.environ.get('JAVA_TOOL_OPTIONS', '')} {self.agent_option}"
         with compilation.running("test"):
             run = shop.run(compilation.jdk, goals, files | poms, {"JAVA_TOOL_OPTIONS": options})
         self._logs.append(run.log)

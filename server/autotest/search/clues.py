@@ -14,6 +14,7 @@ _MAX_CONSTANTS = 8
 _NOT_AN_OPERAND = re.compile(r"<init>|append|info|debug|warn|error|trace|print\w*|reject\w*|add\w*Attribute|put")
 _LIST_CHANGE = re.compile(r"java\.util\.(List|Collections|Iterator)\.(sort|remove\w*|reverse|shuffle|addAll|clear)")
 _KEY_LOOK_UP = re.compile(r".*(Map|JSON|Json|Dict)\w*\.(get\w*|path|containsKey|has)")
+_KEY = re.compile(r"[A-Za-z_][\w-]*")
 _TAKES_DEFAULT = re.compile(r"\(Ljava/lang/\w+;(?!Ljava/lang/Class;|\))")
 _PLACES = {
     "getParameter": "query",
@@ -65,7 +66,7 @@ def gather_clues(catalog: Catalog, reach: Reach, web_reach: Reach) -> Clues:
                 texts[step.name] = None
             if call.kind == "call" and (place := _place(call)):
                 named.setdefault((place, step.name), parse_type(cast.owner) if cast.kind == "cast" else None)
-            elif _KEY_LOOK_UP.fullmatch(f"{call.owner}.{call.name}") and step.name.isidentifier() and method in own:
+            elif _KEY_LOOK_UP.fullmatch(f"{call.owner}.{call.name}") and _KEY.fullmatch(step.name) and method in own:
                 keys[step.name] = keys.get(step.name) or _looked_up_type(call, cast)
     numbers = dict.fromkeys(float(step.name) for step in reach.steps("number") if step.name[-1].isdigit())
     fields = {(step.owner, step.name) for some in (reach, web_reach) for step in some.steps("get")}
