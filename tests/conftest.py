@@ -9,8 +9,13 @@ import pytest
 from autotest.agents.options import MCP_CONFIG_VARIABLE
 from autotest.cache_folder import FOLDER_VARIABLE
 from autotest.llm.settings import FILE_VARIABLE
+from tests.golden.projects import PROJECTS, run_golden_audit
 
 REPOSITORY = Path(__file__).resolve().parents[1]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--renew-golden", action="store_true", help="record the golden files anew")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -46,6 +51,22 @@ def copy_project(tmp_path_factory):
         return copied
 
     return copy
+
+
+@pytest.fixture(scope="session")
+def golden_audit(copy_project, tmp_path_factory):
+    """`golden_audit("shop")` gives the one audit of that project which all tests share."""
+    audits = {}
+
+    def get(name: str):
+        if name not in audits:
+            golden = PROJECTS[name]
+            audits[name] = run_golden_audit(golden, copy_project(golden.source), tmp_path_factory.mktemp("users-files"))
+        return audits[name]
+
+    yield get
+    for done in audits.values():
+        done.surroundings.listener.close()
 
 
 @pytest.fixture(scope="session")

@@ -1,11 +1,9 @@
 import pytest
 
-from tests.engine.audits import audit
-
 
 @pytest.fixture(scope="module")
-def club(copy_project):
-    return audit(copy_project("tests/fixtures/boot2-junit4"), "--max-iterations=1")
+def club(golden_audit):
+    return golden_audit("boot2-junit4").audit
 
 
 def test_every_endpoint_is_tested_although_the_pom_skips_tests(club):

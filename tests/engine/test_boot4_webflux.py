@@ -1,13 +1,14 @@
 import pytest
 
-from tests.engine.audits import audit
+
+@pytest.fixture(scope="module")
+def weather(golden_audit):
+    return golden_audit("boot4-webflux").audit
 
 
 @pytest.fixture(scope="module")
-def weather(copy_project, listener):
-    project = copy_project("tests/fixtures/boot4-webflux")
-    listener.stand_in_for_the_servers_of(project)
-    return audit(project, "--max-iterations=1")
+def listener(golden_audit):
+    return golden_audit("boot4-webflux").surroundings.listener
 
 
 def test_annotated_and_functional_endpoints_are_tested(weather):

@@ -12,8 +12,8 @@ def untouched(copy_project):
 
 
 @pytest.fixture(scope="module")
-def shop(copy_project):
-    return audit(copy_project("samples/demo-springboot"))
+def shop(golden_audit):
+    return golden_audit("shop").audit
 
 
 def test_every_endpoint_is_tested(shop):

@@ -11,8 +11,8 @@ PLANTED = list(csv.DictReader((FIXTURES / "bugs/expected-findings.tsv").read_tex
 
 
 @pytest.fixture(scope="module")
-def buggy(copy_project):
-    return audit(copy_project("tests/fixtures/bugs"), "--max-iterations=1")
+def buggy(golden_audit):
+    return golden_audit("bugs").audit
 
 
 @pytest.fixture(scope="module")

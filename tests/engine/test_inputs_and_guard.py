@@ -3,23 +3,20 @@ import socket
 
 import pytest
 
-from tests.audit.commands import edit
-from tests.engine.audits import audit
+
+@pytest.fixture(scope="module")
+def folder(golden_audit):
+    return golden_audit("inputs").surroundings.folder
 
 
 @pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("users-files")
-    (folder / "precious.txt").write_text("keep me")
-    return folder
+def inputs(golden_audit):
+    return golden_audit("inputs").audit
 
 
 @pytest.fixture(scope="module")
-def inputs(copy_project, listener, folder):
-    project = copy_project("tests/fixtures/inputs")
-    listener.stand_in_for_the_servers_of(project)
-    edit(project / "src/main/resources/application.properties", "target/hazards", folder.as_posix())
-    return audit(project, "--max-iterations=1")
+def listener(golden_audit):
+    return golden_audit("inputs").surroundings.listener
 
 
 def test_every_written_test_passes(inputs):

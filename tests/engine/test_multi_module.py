@@ -1,14 +1,14 @@
 import pytest
 
-from tests.audit.commands import edit
-from tests.engine.audits import audit
+
+@pytest.fixture(scope="module")
+def helpdesk(golden_audit):
+    return golden_audit("helpdesk").audit
 
 
 @pytest.fixture(scope="module")
-def helpdesk(copy_project, listener):
-    project = copy_project("samples/multi-module")
-    edit(project / "app/src/main/resources/application.yml", "${HELPDESK_REDIS_PORT:0}", str(listener.port))
-    return audit(project, "--add-test-deps", "--max-iterations=1")
+def listener(golden_audit):
+    return golden_audit("helpdesk").surroundings.listener
 
 
 def test_every_endpoint_is_tested_in_its_own_module(helpdesk):

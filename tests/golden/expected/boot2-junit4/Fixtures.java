@@ -1,0 +1,27 @@
+package com.example.club.generated;
+
+import com.example.club.Member;
+
+/** The usual objects of the generated tests, and their helpers. */
+public final class Fixtures {
+
+    private Fixtures() {
+    }
+
+    public static Member aMember() {
+        Member member = new Member();
+        member.setId(7L);
+        member.setName("Willow");
+        member.setEmail("alice@example.com");
+        return member;
+    }
+
+    public static Member withMemberId(Member member) {
+        member.setId(7L);
+        return member;
+    }
+
+}
+
+// spring-autotest record v1: keep it, so that your edits are kept.
+// HIlrJ:dtRSs FySZn:kDLiW anbqe:bQ7rR iVfrX:1kc5n

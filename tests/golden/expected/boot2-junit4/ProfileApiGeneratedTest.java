@@ -1,0 +1,114 @@
+package com.example.club.api.generated;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Optional;
+
+import com.example.club.MemberRepository;
+import com.example.club.api.ApiConfig;
+import com.example.club.api.ProfileApi;
+import com.example.club.api.TokenInterceptor;
+import org.junit.Test;
+import org.junit.runner.RunWith;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
+import org.springframework.boot.test.mock.mockito.MockBean;
+import org.springframework.mock.web.MockMultipartFile;
+import org.springframework.test.context.ContextConfiguration;
+import org.springframework.test.context.junit4.SpringRunner;
+import org.springframework.test.web.servlet.MockMvc;
+
+import static com.example.club.generated.Fixtures.aMember;
+import static org.mockito.Mockito.when;
+import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.get;
+import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.multipart;
+import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.content;
+import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.jsonPath;
+import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.status;
+
+@RunWith(SpringRunner.class)
+@WebMvcTest
+@ContextConfiguration(classes = {ProfileApi.class, ApiConfig.class, TokenInterceptor.class})
+public class ProfileApiGeneratedTest {
+
+    @Autowired
+    private MockMvc mvc;
+
+    @MockBean
+    private MemberRepository memberRepository;
+
+    /** GET /api/profile answers 200 */
+    @Test
+    public void profile_returnsOk() throws Exception {
+        when(memberRepository.findByToken("a1b2c3d4a1b2c3d4a1b2c3d4a1b2c3d4")).thenReturn(Optional.of(aMember()));
+
+        mvc.perform(get("/api/profile").header("X-Token", "a1b2c3d4a1b2c3d4a1b2c3d4a1b2c3d4"))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.id").value(7))
+                .andExpect(jsonPath("$.name").value("Willow"))
+                .andExpect(jsonPath("$.email").value("alice@example.com"));
+    }
+
+    /** GET /api/profile answers 401 when the member does not exist */
+    @Test
+    public void profile_whenMemberDoesNotExist_returnsUnauthorized() throws Exception {
+        when(memberRepository.findByToken("a1b2c3d4a1b2c3d4a1b2c3d4a1b2c3d4")).thenReturn(Optional.empty());
+
+        mvc.perform(get("/api/profile").header("X-Token", "a1b2c3d4a1b2c3d4a1b2c3d4a1b2c3d4"))
+                .andExpect(status().isUnauthorized());
+    }
+
+    /** GET /api/profile answers 401 when X-Token is "a1b2c3d4" */
+    @Test
+    public void profile_whenXTokenIsA1b2c3d4_returnsUnauthorized() throws Exception {
+        mvc.perform(get("/api/profile").header("X-Token", "a1b2c3d4"))
+                .andExpect(status().isUnauthorized());
+    }
+
+    /** GET /api/profile answers 401 when X-Token is missing */
+    @Test
+    public void profile_whenXTokenIsMissing_returnsUnauthorized() throws Exception {
+        mvc.perform(get("/api/profile"))
+                .andExpect(status().isUnauthorized());
+    }
+
+    /** POST /api/profile/photo answers 200 */
+    @Test
+    public void checkPhoto_returnsOk() throws Exception {
+        when(memberRepository.findByToken("a1b2c3d4a1b2c3d4a1b2c3d4a1b2c3d4")).thenReturn(Optional.of(aMember()));
+
+        mvc.perform(multipart("/api/profile/photo")
+                        .file(new MockMultipartFile("photo", "photo.png", "image/png", "content".getBytes(StandardCharsets.UTF_8)))
+                        .header("X-Token", "a1b2c3d4a1b2c3d4a1b2c3d4a1b2c3d4"))
+                .andExpect(status().isOk())
+                .andExpect(content().string("7 bytes from Willow"));
+    }
+
+    /** POST /api/profile/photo answers 415 when photo is "notes.txt" */
+    @Test
+    public void checkPhoto_whenPhotoIsNotesTxt_returnsUnsupportedMediaType() throws Exception {
+        when(memberRepository.findByToken("a1b2c3d4a1b2c3d4a1b2c3d4a1b2c3d4")).thenReturn(Optional.of(aMember()));
+
+        mvc.perform(multipart("/api/profile/photo")
+                        .file(new MockMultipartFile("photo", "notes.txt", "text/plain", "content".getBytes(StandardCharsets.UTF_8)))
+                        .header("X-Token", "a1b2c3d4a1b2c3d4a1b2c3d4a1b2c3d4"))
+                .andExpect(status().isUnsupportedMediaType())
+                .andExpect(content().string("Send a PNG"));
+    }
+
+    /** POST /api/profile/photo answers 400 when photo is empty */
+    @Test
+    public void checkPhoto_whenPhotoIsEmpty_returnsBadRequest() throws Exception {
+        when(memberRepository.findByToken("a1b2c3d4a1b2c3d4a1b2c3d4a1b2c3d4")).thenReturn(Optional.of(aMember()));
+
+        mvc.perform(multipart("/api/profile/photo")
+                        .file(new MockMultipartFile("photo", "notes.txt", "text/plain", "".getBytes(StandardCharsets.UTF_8)))
+                        .header("X-Token", "a1b2c3d4a1b2c3d4a1b2c3d4a1b2c3d4"))
+                .andExpect(status().isBadRequest())
+                .andExpect(content().string("The photo is empty"));
+    }
+
+}
+
+// spring-autotest record v1: keep it, so that your edits are kept.
+// HIlrJ:Yd75Q XAeyc:W45KK e0w2i:ev4NB CjwgW:mYhjW TtccD:Q5T1a 8qQjA:YRIlj
+// BLrma:iqPMX 7Lk7q:H8l2E JTBJC:Ku4kJ 3erfH:4q6hg

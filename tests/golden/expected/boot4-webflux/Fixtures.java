@@ -1,0 +1,23 @@
+package com.example.weather.generated;
+
+import com.example.weather.ForecastService.Forecast;
+import com.example.weather.Station;
+
+/** The usual objects of the generated tests, and their helpers. */
+public final class Fixtures {
+
+    private Fixtures() {
+    }
+
+    public static Forecast aForecast() {
+        return new Forecast(6);
+    }
+
+    public static Station aStation() {
+        return new Station("7", "Willow", 7);
+    }
+
+}
+
+// spring-autotest record v1: keep it, so that your edits are kept.
+// HIlrJ:dtRSs FySZn:kDLiW SGheo:enfje sWbsg:spQ0V

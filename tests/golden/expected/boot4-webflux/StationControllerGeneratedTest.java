@@ -1,0 +1,313 @@
+package com.example.weather.generated;
+
+import java.util.List;
+
+import com.example.weather.ForecastService.Forecast;
+import com.example.weather.Station;
+import org.junit.jupiter.api.DisplayName;
+import org.junit.jupiter.api.Test;
+import org.mockito.ArgumentCaptor;
+import org.springframework.http.MediaType;
+import org.springframework.web.reactive.function.client.WebClient.RequestHeadersSpec;
+import org.springframework.web.reactive.function.client.WebClient.RequestHeadersUriSpec;
+import org.springframework.web.reactive.function.client.WebClient.ResponseSpec;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+import static com.example.weather.generated.Fixtures.aForecast;
+import static com.example.weather.generated.Fixtures.aStation;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.mockito.ArgumentMatchers.any;
+import static org.mockito.Mockito.doReturn;
+import static org.mockito.Mockito.mock;
+import static org.mockito.Mockito.never;
+import static org.mockito.Mockito.verify;
+import static org.mockito.Mockito.when;
+
+class StationControllerGeneratedTest extends WebTestBase {
+
+    @Test
+    @DisplayName("GET /stations answers 200")
+    void list_returnsOk() {
+        when(stationRepository.findAll()).thenReturn(Flux.fromIterable(List.of(aStation())));
+
+        client.get()
+                .uri("/stations")
+                .exchange()
+                .expectStatus().isOk()
+                .expectBody()
+                .jsonPath("$.length()").isEqualTo(1)
+                .jsonPath("$[0].id").isEqualTo("7")
+                .jsonPath("$[0].name").isEqualTo("Willow")
+                .jsonPath("$[0].altitude").isEqualTo(7);
+    }
+
+    @Test
+    @DisplayName("GET /stations answers 200 when the station list is empty")
+    void list_whenStationListIsEmpty_returnsOk() {
+        when(stationRepository.findAll()).thenReturn(Flux.empty());
+
+        client.get()
+                .uri("/stations")
+                .exchange()
+                .expectStatus().isOk()
+                .expectBody()
+                .jsonPath("$.length()").isEqualTo(0);
+    }
+
+    @Test
+    @DisplayName("GET /stations answers 200 when the station's altitude is 0")
+    void list_whenStationAltitudeIs0_returnsOk() {
+        when(stationRepository.findAll()).thenReturn(Flux.fromIterable(List.of(new Station("7", "Willow", 0))));
+
+        client.get()
+                .uri("/stations")
+                .exchange()
+                .expectStatus().isOk()
+                .expectBody()
+                .jsonPath("$[0].altitude").isEqualTo(0);
+    }
+
+    @Test
+    @DisplayName("GET /stations answers 200 when minAltitude is 1000")
+    void list_whenMinAltitudeIs1000_returnsOk() {
+        when(stationRepository.findAll()).thenReturn(Flux.fromIterable(List.of(aStation())));
+
+        client.get()
+                .uri("/stations?minAltitude={minAltitude}", "1000")
+                .exchange()
+                .expectStatus().isOk()
+                .expectBody()
+                .jsonPath("$.length()").isEqualTo(0);
+    }
+
+    @Test
+    @DisplayName("POST /stations answers 201")
+    void create_returnsCreated() {
+        when(stationRepository.existsById("7")).thenReturn(Mono.just(false));
+        when(stationRepository.save(any())).thenAnswer(call -> Mono.just(call.getArgument(0)));
+
+        client.post()
+                .uri("/stations")
+                .contentType(MediaType.APPLICATION_JSON)
+                .bodyValue("""
+                        {"id": "7", "name": "Maple", "altitude": 5}
+                        """)
+                .exchange()
+                .expectStatus().isCreated()
+                .expectBody()
+                .jsonPath("$.id").isEqualTo("7")
+                .jsonPath("$.name").isEqualTo("Maple")
+                .jsonPath("$.altitude").isEqualTo(5);
+
+        ArgumentCaptor<Station> savedStation = ArgumentCaptor.forClass(Station.class);
+        verify(stationRepository).save(savedStation.capture());
+        assertThat(savedStation.getValue().id()).isEqualTo("7");
+        assertThat(savedStation.getValue().name()).isEqualTo("Maple");
+        assertThat(savedStation.getValue().altitude()).isEqualTo(5);
+    }
+
+    @Test
+    @DisplayName("POST /stations answers 400 when id is empty")
+    void create_whenIdIsEmpty_returnsBadRequest() {
+        client.post()
+                .uri("/stations")
+                .contentType(MediaType.APPLICATION_JSON)
+                .bodyValue("""
+                        {"id": "", "name": "Maple", "altitude": 5}
+                        """)
+                .exchange()
+                .expectStatus().isBadRequest()
+                .expectBody()
+                .jsonPath("$.status").isEqualTo(400)
+                .jsonPath("$.error").isEqualTo("Bad Request");
+    }
+
+    @Test
+    @DisplayName("POST /stations answers 400 when name is empty")
+    void create_whenNameIsEmpty_returnsBadRequest() {
+        client.post()
+                .uri("/stations")
+                .contentType(MediaType.APPLICATION_JSON)
+                .bodyValue("""
+                        {"id": "7", "name": "", "altitude": 5}
+                        """)
+                .exchange()
+                .expectStatus().isBadRequest()
+                .expectBody()
+                .jsonPath("$.status").isEqualTo(400)
+                .jsonPath("$.error").isEqualTo("Bad Request");
+    }
+
+    @Test
+    @DisplayName("POST /stations answers 400 when name is too long")
+    void create_whenNameIsTooLong_returnsBadRequest() {
+        client.post()
+                .uri("/stations")
+                .contentType(MediaType.APPLICATION_JSON)
+                .bodyValue("""
+                        {"id": "7", "name": "<many>", "altitude": 5}
+                        """.replace("<many>", "a".repeat(41)))
+                .exchange()
+                .expectStatus().isBadRequest()
+                .expectBody()
+                .jsonPath("$.status").isEqualTo(400)
+                .jsonPath("$.error").isEqualTo("Bad Request");
+    }
+
+    @Test
+    @DisplayName("POST /stations answers 400 when altitude is too small")
+    void create_whenAltitudeIsTooSmall_returnsBadRequest() {
+        client.post()
+                .uri("/stations")
+                .contentType(MediaType.APPLICATION_JSON)
+                .bodyValue("""
+                        {"id": "7", "name": "Maple", "altitude": -1}
+                        """)
+                .exchange()
+                .expectStatus().isBadRequest()
+                .expectBody()
+                .jsonPath("$.status").isEqualTo(400)
+                .jsonPath("$.error").isEqualTo("Bad Request");
+    }
+
+    @Test
+    @DisplayName("POST /stations answers 400 when altitude is too large")
+    void create_whenAltitudeIsTooLarge_returnsBadRequest() {
+        client.post()
+                .uri("/stations")
+                .contentType(MediaType.APPLICATION_JSON)
+                .bodyValue("""
+                        {"id": "7", "name": "Maple", "altitude": 9001}
+                        """)
+                .exchange()
+                .expectStatus().isBadRequest()
+                .expectBody()
+                .jsonPath("$.status").isEqualTo(400)
+                .jsonPath("$.error").isEqualTo("Bad Request");
+    }
+
+    @Test
+    @DisplayName("POST /stations answers 409 when the result of existsById is true")
+    void create_whenResultOfExistsByIdIsTrue_returnsConflict() {
+        when(stationRepository.existsById("7")).thenReturn(Mono.just(true));
+
+        client.post()
+                .uri("/stations")
+                .contentType(MediaType.APPLICATION_JSON)
+                .bodyValue("""
+                        {"id": "7", "name": "Maple", "altitude": 5}
+                        """)
+                .exchange()
+                .expectStatus().isEqualTo(409)
+                .expectBody()
+                .jsonPath("$.status").isEqualTo(409)
+                .jsonPath("$.error").isEqualTo("Conflict");
+
+        verify(stationRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("GET /stations/{id}/advice answers 200")
+    void advice_returnsOk() {
+        when(stationRepository.findById("7")).thenReturn(Mono.just(aStation()));
+        RequestHeadersUriSpec requestHeadersUriSpec = mock(RequestHeadersUriSpec.class);
+        doReturn(requestHeadersUriSpec).when(webClient).get();
+        RequestHeadersSpec requestHeadersSpec = mock(RequestHeadersSpec.class);
+        doReturn(requestHeadersSpec).when(requestHeadersUriSpec).uri("/forecasts/{id}", "7");
+        ResponseSpec responseSpec = mock(ResponseSpec.class);
+        doReturn(responseSpec).when(requestHeadersSpec).retrieve();
+        doReturn(Mono.just(aForecast())).when(responseSpec).bodyToMono(Forecast.class);
+
+        client.get()
+                .uri("/stations/{id}/advice", "7")
+                .exchange()
+                .expectStatus().isOk()
+                .expectBody(String.class).isEqualTo("No warnings");
+    }
+
+    @Test
+    @DisplayName("GET /stations/{id}/advice answers 404 when the station does not exist")
+    void advice_whenStationDoesNotExist_returnsNotFound() {
+        when(stationRepository.findById("7")).thenReturn(Mono.empty());
+
+        client.get()
+                .uri("/stations/{id}/advice", "7")
+                .exchange()
+                .expectStatus().isNotFound();
+    }
+
+    @Test
+    @DisplayName("GET /stations/{id}/advice answers 404 when the forecast does not exist")
+    void advice_whenForecastDoesNotExist_returnsNotFound() {
+        when(stationRepository.findById("7")).thenReturn(Mono.just(aStation()));
+        RequestHeadersUriSpec requestHeadersUriSpec = mock(RequestHeadersUriSpec.class);
+        doReturn(requestHeadersUriSpec).when(webClient).get();
+        RequestHeadersSpec requestHeadersSpec = mock(RequestHeadersSpec.class);
+        doReturn(requestHeadersSpec).when(requestHeadersUriSpec).uri("/forecasts/{id}", "7");
+        ResponseSpec responseSpec = mock(ResponseSpec.class);
+        doReturn(responseSpec).when(requestHeadersSpec).retrieve();
+        doReturn(Mono.empty()).when(responseSpec).bodyToMono(Forecast.class);
+
+        client.get()
+                .uri("/stations/{id}/advice", "7")
+                .exchange()
+                .expectStatus().isNotFound();
+    }
+
+    @Test
+    @DisplayName("GET /stations/{id}/advice answers 200 when the forecast's celsius is 0")
+    void advice_whenForecastCelsiusIs0_returnsOk() {
+        when(stationRepository.findById("7")).thenReturn(Mono.just(aStation()));
+        RequestHeadersUriSpec requestHeadersUriSpec = mock(RequestHeadersUriSpec.class);
+        doReturn(requestHeadersUriSpec).when(webClient).get();
+        RequestHeadersSpec requestHeadersSpec = mock(RequestHeadersSpec.class);
+        doReturn(requestHeadersSpec).when(requestHeadersUriSpec).uri("/forecasts/{id}", "7");
+        ResponseSpec responseSpec = mock(ResponseSpec.class);
+        doReturn(responseSpec).when(requestHeadersSpec).retrieve();
+        doReturn(Mono.just(new Forecast(0))).when(responseSpec).bodyToMono(Forecast.class);
+
+        client.get()
+                .uri("/stations/{id}/advice", "7")
+                .exchange()
+                .expectStatus().isOk()
+                .expectBody(String.class).isEqualTo("No warnings");
+    }
+
+    @Test
+    @DisplayName("GET /stations/{id}/advice answers 200 when the forecast's celsius is -1")
+    void advice_whenForecastCelsiusIsMinus1_returnsOk() {
+        when(stationRepository.findById("7")).thenReturn(Mono.just(aStation()));
+        RequestHeadersUriSpec requestHeadersUriSpec = mock(RequestHeadersUriSpec.class);
+        doReturn(requestHeadersUriSpec).when(webClient).get();
+        RequestHeadersSpec requestHeadersSpec = mock(RequestHeadersSpec.class);
+        doReturn(requestHeadersSpec).when(requestHeadersUriSpec).uri("/forecasts/{id}", "7");
+        ResponseSpec responseSpec = mock(ResponseSpec.class);
+        doReturn(responseSpec).when(requestHeadersSpec).retrieve();
+        doReturn(Mono.just(new Forecast(-1))).when(responseSpec).bodyToMono(Forecast.class);
+
+        client.get()
+                .uri("/stations/{id}/advice", "7")
+                .exchange()
+                .expectStatus().isOk()
+                .expectBody(String.class).isEqualTo("Expect ice");
+    }
+
+    @Test
+    @DisplayName("GET /stations/events answers 200")
+    void events_returnsOk() {
+        when(stationRepository.findAll()).thenReturn(Flux.fromIterable(List.of(aStation())));
+
+        client.get()
+                .uri("/stations/events")
+                .exchange()
+                .expectStatus().isOk()
+                .expectHeader().contentTypeCompatibleWith("text/event-stream");
+    }
+
+}
+
+// spring-autotest record v1: keep it, so that your edits are kept.
+// HIlrJ:tUE6F qh59I:ZRq6T 32aPp:VYr5A 9WfJm:qwjGK YGaRp:Z5qLR W2Ja5:vH1kd
+// Z9r4q:BwwjF FWmvh:9Lfzy DVSkf:pqT1r TW2Br:3QJfr r4Bzf:Dx1wR 78QRZ:CHrtX
+// EcsVn:UpGWv sY6oP:ijdg1 QMCyp:59jQy 1M9Bu:fEYox 4fTij:2ZXQe gL3Vf:MB70Q

@@ -1,0 +1,132 @@
+package com.example.library.generated;
+
+import com.example.library.DeskController;
+import com.example.library.SecurityConfig;
+import org.junit.jupiter.api.DisplayName;
+import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
+import org.springframework.context.annotation.Import;
+import org.springframework.http.MediaType;
+import org.springframework.test.web.servlet.MockMvc;
+
+import static org.hamcrest.Matchers.hasSize;
+import static org.springframework.security.test.web.servlet.request.SecurityMockMvcRequestPostProcessors.csrf;
+import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.get;
+import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.post;
+import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.content;
+import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.jsonPath;
+import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.status;
+
+@WebMvcTest(DeskController.class)
+@Import(SecurityConfig.class)
+class DeskControllerGeneratedTest {
+
+    @Autowired
+    private MockMvc mvc;
+
+    @Test
+    @DisplayName("GET /desk/boxes answers 200")
+    void boxes_returnsOk() throws Exception {
+        mvc.perform(get("/desk/boxes").param("books", "4").param("perBox", "3"))
+                .andExpect(status().isOk())
+                .andExpect(content().string("1"));
+    }
+
+    @Test
+    @DisplayName("GET /desk/shelf-mark answers 200")
+    void shelfMark_returnsOk() throws Exception {
+        mvc.perform(get("/desk/shelf-mark").param("author", "Alice Walker"))
+                .andExpect(status().isOk())
+                .andExpect(content().string("ALI"));
+    }
+
+    @Test
+    @DisplayName("GET /desk/century answers 200")
+    void century_returnsOk() throws Exception {
+        mvc.perform(get("/desk/century").param("year", "2"))
+                .andExpect(status().isOk())
+                .andExpect(content().string("1"));
+    }
+
+    @Test
+    @DisplayName("GET /desk/deposit answers 200")
+    void deposit_returnsOk() throws Exception {
+        mvc.perform(get("/desk/deposit").param("books", "4"))
+                .andExpect(status().isOk())
+                .andExpect(content().string("2000"));
+    }
+
+    @Test
+    @DisplayName("POST /desk/tags answers 200")
+    void tidy_returnsOk() throws Exception {
+        mvc.perform(post("/desk/tags")
+                        .with(csrf())
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"tags": ["new-tags"]}
+                                """))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$", hasSize(1)))
+                .andExpect(jsonPath("$[0]").value("new-tags"));
+    }
+
+    @Test
+    @DisplayName("POST /desk/tags answers 400 when tags is missing")
+    void tidy_whenTagsIsMissing_returnsBadRequest() throws Exception {
+        mvc.perform(post("/desk/tags").with(csrf()).contentType(MediaType.APPLICATION_JSON).content("{}"))
+                .andExpect(status().isBadRequest());
+    }
+
+    @Test
+    @DisplayName("POST /desk/tags answers 403 when the CSRF token is missing")
+    void tidy_whenCsrfTokenIsMissing_returnsForbidden() throws Exception {
+        mvc.perform(post("/desk/tags")
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"tags": ["new-tags"]}
+                                """))
+                .andExpect(status().isForbidden());
+    }
+
+    @Test
+    @DisplayName("POST /desk/fine answers 200")
+    void fine_returnsOk() throws Exception {
+        mvc.perform(post("/desk/fine")
+                        .with(csrf())
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"days": 2}
+                                """))
+                .andExpect(status().isOk())
+                .andExpect(content().string("40"));
+    }
+
+    @Test
+    @DisplayName("GET /desk/reminders answers 200")
+    void reminders_returnsOk() throws Exception {
+        mvc.perform(get("/desk/reminders").param("everyDays", "2"))
+                .andExpect(status().isOk())
+                .andExpect(content().string("14"));
+    }
+
+    @Test
+    @DisplayName("GET /desk/reminders answers 400 when everyDays is too small")
+    void reminders_whenEveryDaysIsTooSmall_returnsBadRequest() throws Exception {
+        mvc.perform(get("/desk/reminders").param("everyDays", "-1"))
+                .andExpect(status().isBadRequest());
+    }
+
+    @Test
+    @DisplayName("GET /desk/reminders answers 400 when everyDays is too large")
+    void reminders_whenEveryDaysIsTooLarge_returnsBadRequest() throws Exception {
+        mvc.perform(get("/desk/reminders").param("everyDays", "29"))
+                .andExpect(status().isBadRequest());
+    }
+
+}
+
+// spring-autotest record v1: keep it, so that your edits are kept.
+// HIlrJ:J76OK XAeyc:W45KK hPSNS:lZ2ok ZPocW:yFYXW d08QG:6SRW6 ii93u:2w9Mq
+// 1rSf6:UTP10 gvy8S:5iKLX ZxKgq:6V8mH AlemZ:hYbAR kP9hS:AuWT2 Z42u8:ZZHQh
+// YWDoa:4nSmr

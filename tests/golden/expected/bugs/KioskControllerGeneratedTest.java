@@ -1,0 +1,53 @@
+package com.example.library.generated;
+
+import com.example.library.KioskController;
+import com.example.library.SecurityConfig;
+import org.junit.jupiter.api.DisplayName;
+import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
+import org.springframework.context.annotation.Import;
+import org.springframework.test.web.servlet.MockMvc;
+
+import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.get;
+import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.jsonPath;
+import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.status;
+
+@WebMvcTest(KioskController.class)
+@Import(SecurityConfig.class)
+class KioskControllerGeneratedTest {
+
+    @Autowired
+    private MockMvc mvc;
+
+    @Test
+    @DisplayName("GET /kiosk/directions answers 200")
+    void directions_returnsOk() throws Exception {
+        mvc.perform(get("/kiosk/directions").param("floor", "GROUND"))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.code").value(200))
+                .andExpect(jsonPath("$.message").value("Straight on"));
+    }
+
+    @Test
+    @DisplayName("GET /kiosk/directions answers 200 when floor is \"GALLERY\"")
+    void directions_whenFloorIsGallery_returnsOk() throws Exception {
+        mvc.perform(get("/kiosk/directions").param("floor", "GALLERY"))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.code").value(200))
+                .andExpect(jsonPath("$.message").value("Up the stairs"));
+    }
+
+    @Test
+    @DisplayName("GET /kiosk/directions fails with code 400 when floor is missing")
+    void directions_whenFloorIsMissing_failsWithCode400() throws Exception {
+        mvc.perform(get("/kiosk/directions"))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.code").value(400))
+                .andExpect(jsonPath("$.message").value("Choose a floor"));
+    }
+
+}
+
+// spring-autotest record v1: keep it, so that your edits are kept.
+// HIlrJ:VR3SV XAeyc:W45KK t3xpL:gk7yP tLur6:t8ZgK raYIL:hOBVa

@@ -1,0 +1,104 @@
+package com.example.library.generated;
+
+import com.example.library.ReaderController;
+import com.example.library.SecurityConfig;
+import org.junit.jupiter.api.DisplayName;
+import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
+import org.springframework.context.annotation.Import;
+import org.springframework.http.MediaType;
+import org.springframework.test.web.servlet.MockMvc;
+
+import static com.example.library.generated.Fixtures.aReader;
+import static com.example.library.generated.Fixtures.signedIn;
+import static org.springframework.security.test.web.servlet.request.SecurityMockMvcRequestPostProcessors.authentication;
+import static org.springframework.security.test.web.servlet.request.SecurityMockMvcRequestPostProcessors.csrf;
+import static org.springframework.security.test.web.servlet.request.SecurityMockMvcRequestPostProcessors.user;
+import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.get;
+import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.put;
+import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.jsonPath;
+import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.status;
+
+@WebMvcTest(ReaderController.class)
+@Import(SecurityConfig.class)
+class ReaderControllerGeneratedTest {
+
+    @Autowired
+    private MockMvc mvc;
+
+    @Test
+    @DisplayName("GET /readers/me answers 200")
+    void card_returnsOk() throws Exception {
+        mvc.perform(get("/readers/me").with(authentication(signedIn(aReader(), "ROLE_USER"))))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.cardNumber").value(3));
+    }
+
+    @Test
+    @DisplayName("GET /readers/me answers 401 when the caller is anonymous")
+    void card_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
+        mvc.perform(get("/readers/me"))
+                .andExpect(status().isUnauthorized());
+    }
+
+    @Test
+    @DisplayName("PUT /readers/me/address answers 200")
+    void move_returnsOk() throws Exception {
+        mvc.perform(put("/readers/me/address")
+                        .with(user("alice"))
+                        .with(csrf())
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {
+                                  "address": {"street": "12 Main Street", "postcode": "53703"}
+                                }
+                                """))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.street").value("12 Main Street"))
+                .andExpect(jsonPath("$.postcode").value("53703"));
+    }
+
+    @Test
+    @DisplayName("PUT /readers/me/address answers 400 when address is missing")
+    void move_whenAddressIsMissing_returnsBadRequest() throws Exception {
+        mvc.perform(put("/readers/me/address")
+                        .with(user("alice"))
+                        .with(csrf())
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("{}"))
+                .andExpect(status().isBadRequest());
+    }
+
+    @Test
+    @DisplayName("PUT /readers/me/address answers 401 when the caller is anonymous")
+    void move_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
+        mvc.perform(put("/readers/me/address")
+                        .with(csrf())
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {
+                                  "address": {"street": "12 Main Street", "postcode": "53703"}
+                                }
+                                """))
+                .andExpect(status().isUnauthorized());
+    }
+
+    @Test
+    @DisplayName("PUT /readers/me/address answers 403 when the CSRF token is missing")
+    void move_whenCsrfTokenIsMissing_returnsForbidden() throws Exception {
+        mvc.perform(put("/readers/me/address")
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {
+                                  "address": {"street": "12 Main Street", "postcode": "53703"}
+                                }
+                                """))
+                .andExpect(status().isForbidden());
+    }
+
+}
+
+// spring-autotest record v1: keep it, so that your edits are kept.
+// HIlrJ:6vKzF XAeyc:W45KK UJnrk:q4HsQ Ic31T:O2XS9 TST5T:VE4bT 3cpYs:NLnsW
+// tFgnQ:uAfyt 3yUdE:lhBiQ

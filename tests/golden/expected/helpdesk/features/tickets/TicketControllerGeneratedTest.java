@@ -1,0 +1,404 @@
+package com.example.helpdesk.ticket.generated;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+
+import com.baomidou.mybatisplus.core.MybatisConfiguration;
+import com.baomidou.mybatisplus.core.metadata.TableInfoHelper;
+import com.example.helpdesk.common.Beans;
+import com.example.helpdesk.common.ResultAdvice;
+import com.example.helpdesk.security.Permissions;
+import com.example.helpdesk.security.SecurityConfig;
+import com.example.helpdesk.security.TokenFilter;
+import com.example.helpdesk.security.TokenService;
+import com.example.helpdesk.ticket.Ticket;
+import com.example.helpdesk.ticket.TicketController;
+import com.example.helpdesk.ticket.TicketMapper;
+import com.example.helpdesk.ticket.TicketServiceImpl;
+import org.apache.ibatis.builder.MapperBuilderAssistant;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.DisplayName;
+import org.junit.jupiter.api.Test;
+import org.mockito.ArgumentCaptor;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
+import org.springframework.boot.test.mock.mockito.MockBean;
+import org.springframework.data.redis.core.StringRedisTemplate;
+import org.springframework.data.redis.core.ValueOperations;
+import org.springframework.http.MediaType;
+import org.springframework.security.crypto.password.PasswordEncoder;
+import org.springframework.test.context.ContextConfiguration;
+import org.springframework.test.web.servlet.MockMvc;
+
+import static com.example.helpdesk.ticket.generated.Fixtures.aLoginUser;
+import static com.example.helpdesk.ticket.generated.Fixtures.aTicket;
+import static com.example.helpdesk.ticket.generated.Fixtures.signedIn;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.hamcrest.Matchers.hasSize;
+import static org.mockito.ArgumentMatchers.any;
+import static org.mockito.Mockito.doReturn;
+import static org.mockito.Mockito.mock;
+import static org.mockito.Mockito.never;
+import static org.mockito.Mockito.verify;
+import static org.mockito.Mockito.when;
+import static org.springframework.security.test.web.servlet.request.SecurityMockMvcRequestPostProcessors.authentication;
+import static org.springframework.security.test.web.servlet.request.SecurityMockMvcRequestPostProcessors.user;
+import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.delete;
+import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.get;
+import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.post;
+import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.put;
+import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.jsonPath;
+import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.status;
+
+@WebMvcTest
+@ContextConfiguration(classes = {TicketController.class, Beans.class, ResultAdvice.class, SecurityConfig.class,
+        TokenFilter.class, TicketServiceImpl.class})
+class TicketControllerGeneratedTest {
+
+    @Autowired
+    private MockMvc mvc;
+
+    @MockBean
+    private PasswordEncoder passwordEncoder;
+
+    @MockBean(name = "permissions")
+    private Permissions permissions;
+
+    @MockBean
+    private StringRedisTemplate stringRedisTemplate;
+
+    @MockBean
+    private TicketMapper ticketMapper;
+
+    @MockBean
+    private TokenService tokenService;
+
+    @BeforeEach
+    void setUpCollaborators() {
+        TableInfoHelper.initTableInfo(new MapperBuilderAssistant(new MybatisConfiguration(), ""), Ticket.class);
+    }
+
+    @Test
+    @DisplayName("GET /tickets answers 200")
+    void search_returnsOk() throws Exception {
+        when(permissions.has("ticket:read")).thenReturn(true);
+        when(ticketMapper.selectList(any())).thenReturn(Arrays.asList(aTicket()));
+
+        mvc.perform(get("/tickets").with(user("alice")).param("title", "Spring sale").param("priority", "4"))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.code").value(200))
+                .andExpect(jsonPath("$.message").value("ok"))
+                .andExpect(jsonPath("$.data", hasSize(1)))
+                .andExpect(jsonPath("$.data[0].id").value(7))
+                .andExpect(jsonPath("$.data[0].title").value("Winter sale"))
+                .andExpect(jsonPath("$.data[0].priority").value(3))
+                .andExpect(jsonPath("$.data[0].reporterId").value(7))
+                .andExpect(jsonPath("$.data[0].closed").value(false));
+    }
+
+    @Test
+    @DisplayName("GET /tickets answers 401 when the caller is anonymous")
+    void search_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
+        mvc.perform(get("/tickets").param("title", "Spring sale").param("priority", "4"))
+                .andExpect(status().isUnauthorized());
+    }
+
+    @Test
+    @DisplayName("GET /tickets answers 200 when the ticket list is empty")
+    void search_whenTicketListIsEmpty_returnsOk() throws Exception {
+        when(permissions.has("ticket:read")).thenReturn(true);
+        when(ticketMapper.selectList(any())).thenReturn(new ArrayList<>());
+
+        mvc.perform(get("/tickets").with(user("alice")).param("title", "Spring sale").param("priority", "4"))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.code").value(200))
+                .andExpect(jsonPath("$.data", hasSize(0)));
+    }
+
+    @Test
+    @DisplayName("GET /tickets answers 200 when priority is empty")
+    void search_whenPriorityIsEmpty_returnsOk() throws Exception {
+        when(permissions.has("ticket:read")).thenReturn(true);
+        when(ticketMapper.selectList(any())).thenReturn(Arrays.asList(aTicket()));
+
+        mvc.perform(get("/tickets").with(user("alice")).param("title", "Spring sale").param("priority", ""))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.code").value(200))
+                .andExpect(jsonPath("$.data[0].id").value(7));
+    }
+
+    @Test
+    @DisplayName("GET /tickets answers 200 when title is missing")
+    void search_whenTitleIsMissing_returnsOk() throws Exception {
+        when(permissions.has("ticket:read")).thenReturn(true);
+        when(ticketMapper.selectList(any())).thenReturn(Arrays.asList(aTicket()));
+
+        mvc.perform(get("/tickets").with(user("alice")).param("priority", "4"))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.code").value(200))
+                .andExpect(jsonPath("$.data[0].id").value(7));
+    }
+
+    @Test
+    @DisplayName("GET /tickets fails with code 403 when has returns false")
+    void search_whenHasReturnsFalse_failsWithCode403() throws Exception {
+        when(permissions.has("ticket:read")).thenReturn(false);
+
+        mvc.perform(get("/tickets").with(user("alice")).param("title", "Spring sale").param("priority", "4"))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.code").value(403))
+                .andExpect(jsonPath("$.message").value("Not allowed"));
+    }
+
+    @Test
+    @DisplayName("GET /tickets fails with code 400 when priority is not a number")
+    void search_whenPriorityIsNotANumber_failsWithCode400() throws Exception {
+        mvc.perform(get("/tickets").with(user("alice")).param("title", "Spring sale").param("priority", "abc"))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.code").value(400))
+                .andExpect(jsonPath("$.message").value("Invalid request"));
+    }
+
+    @Test
+    @DisplayName("POST /tickets answers 200")
+    void report_returnsOk() throws Exception {
+        when(permissions.has("ticket:write")).thenReturn(true);
+        ValueOperations valueOperations = mock(ValueOperations.class);
+        when(stringRedisTemplate.opsForValue()).thenReturn(valueOperations);
+
+        mvc.perform(post("/tickets")
+                        .with(authentication(signedIn(aLoginUser(), "ROLE_USER")))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("{\"title\": \"Spring sale\","
+                                + " \"priority\": 3,"
+                                + " \"reporterId\": 7,"
+                                + " \"closed\": false}"))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.code").value(200))
+                .andExpect(jsonPath("$.message").value("ok"))
+                .andExpect(jsonPath("$.data.title").value("Spring sale"))
+                .andExpect(jsonPath("$.data.priority").value(3))
+                .andExpect(jsonPath("$.data.reporterId").value(7))
+                .andExpect(jsonPath("$.data.closed").value(false));
+
+        verify(ticketMapper).selectCount(any());
+        ArgumentCaptor<Ticket> insertedTicket = ArgumentCaptor.forClass(Ticket.class);
+        verify(ticketMapper).insert(insertedTicket.capture());
+        assertThat(insertedTicket.getValue().getTitle()).isEqualTo("Spring sale");
+        assertThat(insertedTicket.getValue().getPriority()).isEqualTo(3);
+        assertThat(insertedTicket.getValue().getReporterId()).isEqualTo(7L);
+        assertThat(insertedTicket.getValue().isClosed()).isFalse();
+    }
+
+    @Test
+    @DisplayName("POST /tickets fails with code 400 when title is empty")
+    void report_whenTitleIsEmpty_failsWithCode400() throws Exception {
+        mvc.perform(post("/tickets")
+                        .with(authentication(signedIn(aLoginUser(), "ROLE_USER")))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("{\"title\": \"\","
+                                + " \"priority\": 3,"
+                                + " \"reporterId\": 7,"
+                                + " \"closed\": false}"))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.code").value(400))
+                .andExpect(jsonPath("$.message").value("Invalid request"));
+    }
+
+    @Test
+    @DisplayName("POST /tickets fails with code 400 when title is too long")
+    void report_whenTitleIsTooLong_failsWithCode400() throws Exception {
+        mvc.perform(post("/tickets")
+                        .with(authentication(signedIn(aLoginUser(), "ROLE_USER")))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content(("{\"title\": \"<many>\","
+                                + " \"priority\": 3,"
+                                + " \"reporterId\": 7,"
+                                + " \"closed\": false}").replace("<many>", String.join("", Collections.nCopies(81, "a")))))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.code").value(400))
+                .andExpect(jsonPath("$.message").value("Invalid request"));
+    }
+
+    @Test
+    @DisplayName("POST /tickets fails with code 400 when priority is too small")
+    void report_whenPriorityIsTooSmall_failsWithCode400() throws Exception {
+        mvc.perform(post("/tickets")
+                        .with(authentication(signedIn(aLoginUser(), "ROLE_USER")))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("{\"title\": \"Spring sale\","
+                                + " \"priority\": 0,"
+                                + " \"reporterId\": 7,"
+                                + " \"closed\": false}"))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.code").value(400))
+                .andExpect(jsonPath("$.message").value("Invalid request"));
+    }
+
+    @Test
+    @DisplayName("POST /tickets fails with code 400 when priority is too large")
+    void report_whenPriorityIsTooLarge_failsWithCode400() throws Exception {
+        mvc.perform(post("/tickets")
+                        .with(authentication(signedIn(aLoginUser(), "ROLE_USER")))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("{\"title\": \"Spring sale\","
+                                + " \"priority\": 4,"
+                                + " \"reporterId\": 7,"
+                                + " \"closed\": false}"))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.code").value(400))
+                .andExpect(jsonPath("$.message").value("Invalid request"));
+    }
+
+    @Test
+    @DisplayName("POST /tickets answers 401 when the caller is anonymous")
+    void report_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
+        mvc.perform(post("/tickets")
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("{\"title\": \"Spring sale\","
+                                + " \"priority\": 3,"
+                                + " \"reporterId\": 7,"
+                                + " \"closed\": false}"))
+                .andExpect(status().isUnauthorized());
+    }
+
+    @Test
+    @DisplayName("POST /tickets fails with code 429 when selectCount returns 5")
+    void report_whenSelectCountReturns5_failsWithCode429() throws Exception {
+        when(permissions.has("ticket:write")).thenReturn(true);
+        ValueOperations valueOperations = mock(ValueOperations.class);
+        when(stringRedisTemplate.opsForValue()).thenReturn(valueOperations);
+        when(ticketMapper.selectCount(any())).thenReturn(5L);
+
+        mvc.perform(post("/tickets")
+                        .with(authentication(signedIn(aLoginUser(), "ROLE_USER")))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("{\"title\": \"Spring sale\","
+                                + " \"priority\": 3,"
+                                + " \"reporterId\": 7,"
+                                + " \"closed\": false}"))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.code").value(429))
+                .andExpect(jsonPath("$.message").value("Too many open tickets"));
+
+        verify(ticketMapper, never()).insert(any());
+    }
+
+    @Test
+    @DisplayName("POST /tickets fails with code 423 when get returns \"on\"")
+    void report_whenGetReturnsOn_failsWithCode423() throws Exception {
+        when(permissions.has("ticket:write")).thenReturn(true);
+        ValueOperations valueOperations = mock(ValueOperations.class);
+        when(stringRedisTemplate.opsForValue()).thenReturn(valueOperations);
+        doReturn("on").when(valueOperations).get("setting:read-only");
+
+        mvc.perform(post("/tickets")
+                        .with(authentication(signedIn(aLoginUser(), "ROLE_USER")))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("{\"title\": \"Spring sale\","
+                                + " \"priority\": 3,"
+                                + " \"reporterId\": 7,"
+                                + " \"closed\": false}"))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.code").value(423))
+                .andExpect(jsonPath("$.message").value("The helpdesk is closed for maintenance"));
+
+        verify(ticketMapper, never()).insert(any());
+    }
+
+    @Test
+    @DisplayName("PUT /tickets/{id}/close answers 200")
+    void close_returnsOk() throws Exception {
+        when(permissions.has("ticket:write")).thenReturn(true);
+        when(ticketMapper.selectById(7L)).thenReturn(aTicket());
+
+        mvc.perform(put("/tickets/{id}/close", 7).with(authentication(signedIn(aLoginUser(), "ROLE_USER"))))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.code").value(200))
+                .andExpect(jsonPath("$.message").value("ok"));
+
+        ArgumentCaptor<Ticket> updatedTicket = ArgumentCaptor.forClass(Ticket.class);
+        verify(ticketMapper).updateById(updatedTicket.capture());
+        assertThat(updatedTicket.getValue().getId()).isEqualTo(7L);
+        assertThat(updatedTicket.getValue().isClosed()).isTrue();
+    }
+
+    @Test
+    @DisplayName("PUT /tickets/{id}/close answers 401 when the caller is anonymous")
+    void close_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
+        mvc.perform(put("/tickets/{id}/close", 7))
+                .andExpect(status().isUnauthorized());
+    }
+
+    @Test
+    @DisplayName("PUT /tickets/{id}/close fails with code 404 when the ticket does not exist")
+    void close_whenTicketDoesNotExist_failsWithCode404() throws Exception {
+        when(permissions.has("ticket:write")).thenReturn(true);
+        when(ticketMapper.selectById(7L)).thenReturn(null);
+
+        mvc.perform(put("/tickets/{id}/close", 7).with(authentication(signedIn(aLoginUser(), "ROLE_USER"))))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.code").value(404))
+                .andExpect(jsonPath("$.message").value("No such ticket"));
+
+        verify(ticketMapper, never()).updateById(any());
+    }
+
+    @Test
+    @DisplayName("PUT /tickets/{id}/close fails with code 403 when the ticket's reporterId is another one")
+    void close_whenTicketReporterIdIsAnotherOne_failsWithCode403() throws Exception {
+        when(permissions.has("ticket:write")).thenReturn(true);
+        Ticket ticket = aTicket();
+        ticket.setReporterId(8L);
+        when(ticketMapper.selectById(7L)).thenReturn(ticket);
+
+        mvc.perform(put("/tickets/{id}/close", 7).with(authentication(signedIn(aLoginUser(), "ROLE_USER"))))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.code").value(403))
+                .andExpect(jsonPath("$.message").value("Only the reporter closes a ticket"));
+
+        verify(ticketMapper, never()).updateById(any());
+    }
+
+    @Test
+    @DisplayName("DELETE /tickets/{id} answers 200")
+    void delete_returnsOk() throws Exception {
+        when(permissions.has("ticket:delete")).thenReturn(true);
+        when(ticketMapper.deleteById(7L)).thenReturn(1);
+
+        mvc.perform(delete("/tickets/{id}", 7).with(user("alice")))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.code").value(200))
+                .andExpect(jsonPath("$.message").value("ok"));
+
+        verify(ticketMapper).deleteById(7L);
+    }
+
+    @Test
+    @DisplayName("DELETE /tickets/{id} answers 401 when the caller is anonymous")
+    void delete_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
+        mvc.perform(delete("/tickets/{id}", 7))
+                .andExpect(status().isUnauthorized());
+    }
+
+    @Test
+    @DisplayName("DELETE /tickets/{id} fails with code 404 when deleteById returns 0")
+    void delete_whenDeleteByIdReturns0_failsWithCode404() throws Exception {
+        when(permissions.has("ticket:delete")).thenReturn(true);
+        when(ticketMapper.deleteById(7L)).thenReturn(0);
+
+        mvc.perform(delete("/tickets/{id}", 7).with(user("alice")))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.code").value(404))
+                .andExpect(jsonPath("$.message").value("No such ticket"));
+    }
+
+}
+
+// spring-autotest record v1: keep it, so that your edits are kept.
+// HIlrJ:aq1k1 XAeyc:W45KK Kazc1:We8rC uj8xw:NmxVH veO2q:yi431 3sQcs:HqNRV
+// 5CMh2:UcK53 OuboG:s1OjO eicm3:FvHLA msMix:dVgEF zL1og:0DqNH O9Kt3:zInzA
+// rM0Hl:qKYKI pKBm6:QFAEg wkZpg:wJeb8 yPoRJ:ApHS8 vxzwK:gAz2A 04V3F:M2ubG
+// ohmml:yRxnl XYKpm:7yLF2 oWbLG:lhCKQ NZobn:CpT4P 7GhFn:DUVLp i6ppJ:DBNOF
+// ccW3m:BHnuU 2frdx:Qdo8k OQBly:fg9a7 tDI3T:GL1t9 WoMbX:Oewdp yMsGN:i0S5n

@@ -1,0 +1,78 @@
+package com.example.inputs.generated;
+
+import java.io.File;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+
+import com.example.inputs.boundary.SupplyService.Offer;
+import com.example.inputs.boundary.SupplyService.Parcel;
+import org.springframework.test.util.ReflectionTestUtils;
+import org.springframework.util.FileSystemUtils;
+
+/** The usual objects of the generated tests, and their helpers. */
+public final class Fixtures {
+
+    private Fixtures() {
+    }
+
+    /** Remembers a field that requests change, of a bean or a class. Running the result puts it back. */
+    @SuppressWarnings("unchecked")
+    public static Runnable restorerOf(Object owner, String field) {
+        Class<?> type = owner instanceof Class ? (Class<?>) owner : null;
+        Object bean = type == null ? owner : null;
+        Object value = ReflectionTestUtils.getField(bean, type, field);
+        if (value instanceof Map) {
+            Map<Object, Object> entries = (Map<Object, Object>) value;
+            Map<Object, Object> before = new LinkedHashMap<>(entries);
+            return () -> {
+                if (!before.equals(entries)) {
+                    entries.clear();
+                    entries.putAll(before);
+                }
+            };
+        }
+        if (value instanceof Collection) {
+            Collection<Object> items = (Collection<Object>) value;
+            Collection<Object> before = new ArrayList<>(items);
+            return () -> {
+                if (!before.equals(new ArrayList<>(items))) {
+                    items.clear();
+                    items.addAll(before);
+                }
+            };
+        }
+        if (value instanceof AtomicInteger) {
+            int before = ((AtomicInteger) value).get();
+            return () -> ((AtomicInteger) value).set(before);
+        }
+        if (value instanceof AtomicLong) {
+            long before = ((AtomicLong) value).get();
+            return () -> ((AtomicLong) value).set(before);
+        }
+        return () -> ReflectionTestUtils.setField(bean, type, field, value, null);
+    }
+
+    public static Parcel aParcel() {
+        return new Parcel(true);
+    }
+
+    public static Offer anOffer() {
+        return new Offer(6);
+    }
+
+    public static void emptyTemporaryFolder(String name) {
+        File folder = new File(System.getProperty("java.io.tmpdir"), name);
+        folder.mkdirs();
+        for (File entry : folder.listFiles()) {
+            FileSystemUtils.deleteRecursively(entry);
+        }
+    }
+
+}
+
+// spring-autotest record v1: keep it, so that your edits are kept.
+// HIlrJ:dtRSs FySZn:kDLiW Sarm1:zOoUs yerSP:I5kLE UoND5:Pv85A tszJb:03V1D

@@ -1,0 +1,70 @@
+package com.example.inputs.web.generated;
+
+import com.example.inputs.web.GuestBookController;
+import com.example.inputs.web.ShelfConverter;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.DisplayName;
+import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
+import org.springframework.test.context.ContextConfiguration;
+import org.springframework.test.web.servlet.MockMvc;
+
+import static com.example.inputs.generated.Fixtures.restorerOf;
+import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.get;
+import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.post;
+import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.content;
+import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.status;
+
+@WebMvcTest
+@ContextConfiguration(classes = {GuestBookController.class, ShelfConverter.class})
+class GuestBookControllerGeneratedTest {
+
+    @Autowired
+    private MockMvc mvc;
+
+    @Autowired
+    private GuestBookController guestBookController;
+
+    private Runnable restoreGuests;
+
+    private Runnable restoreVisits;
+
+    private Runnable restoreLatest;
+
+    @BeforeEach
+    void setUpCollaborators() {
+        restoreGuests = restorerOf(GuestBookController.class, "GUESTS");
+        restoreVisits = restorerOf(GuestBookController.class, "visits");
+        restoreLatest = restorerOf(guestBookController, "latest");
+    }
+
+    @AfterEach
+    void cleanUp() {
+        restoreGuests.run();
+        restoreVisits.run();
+        restoreLatest.run();
+    }
+
+    @Test
+    @DisplayName("POST /web/guests answers 200")
+    void sign_returnsOk() throws Exception {
+        mvc.perform(post("/web/guests").param("name", "Maple"))
+                .andExpect(status().isOk())
+                .andExpect(content().string("Visit number 1"));
+    }
+
+    @Test
+    @DisplayName("GET /web/guests answers 200")
+    void list_returnsOk() throws Exception {
+        mvc.perform(get("/web/guests"))
+                .andExpect(status().isOk())
+                .andExpect(content().string("Guests: [Ada], latest nobody"));
+    }
+
+}
+
+// spring-autotest record v1: keep it, so that your edits are kept.
+// HIlrJ:fpYSj XAeyc:W45KK Tqn3I:8DwN1 5lEib:KF38e ELPN4:rdgEE 4YvGR:TcKUv
+// OuboG:D2SpM V9udi:RWhKP zZXxB:g3ajc qh59I:P9Vcr

@@ -1,0 +1,113 @@
+package com.example.inputs.licence.generated;
+
+import com.example.inputs.licence.LicenceController;
+import com.example.inputs.licence.LicenceService;
+import com.example.inputs.licence.Tenants;
+import com.example.inputs.web.ShelfConverter;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.DisplayName;
+import org.junit.jupiter.api.Test;
+import org.mockito.MockedStatic;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
+import org.springframework.test.context.ContextConfiguration;
+import org.springframework.test.context.bean.override.mockito.MockitoSpyBean;
+import org.springframework.test.web.servlet.MockMvc;
+
+import static org.mockito.Mockito.doNothing;
+import static org.mockito.Mockito.mockStatic;
+import static org.mockito.Mockito.verify;
+import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.get;
+import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.post;
+import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.content;
+import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.status;
+
+@WebMvcTest
+@ContextConfiguration(classes = {LicenceController.class, LicenceService.class, Tenants.class,
+        ShelfConverter.class})
+class LicenceControllerGeneratedTest {
+
+    @Autowired
+    private MockMvc mvc;
+
+    @MockitoSpyBean
+    private LicenceService licenceService;
+
+    private MockedStatic<Tenants> tenants;
+
+    @BeforeEach
+    void setUpCollaborators() {
+        tenants = mockStatic(Tenants.class);
+    }
+
+    @AfterEach
+    void closeStaticMocks() {
+        tenants.close();
+    }
+
+    @Test
+    @DisplayName("GET /licences/price answers 200")
+    void price_returnsOk() throws Exception {
+        mvc.perform(get("/licences/price").param("seats", "4"))
+                .andExpect(status().isOk())
+                .andExpect(content().string("48"));
+    }
+
+    @Test
+    @DisplayName("POST /licences/activate answers 200")
+    void activate_returnsOk() throws Exception {
+        // No generated request gets through the real checkKey.
+        doNothing().when(licenceService).checkKey("A100");
+
+        mvc.perform(post("/licences/activate").param("key", "A100").param("seats", "4"))
+                .andExpect(status().isOk())
+                .andExpect(content().string("team licence"));
+
+        verify(licenceService).checkKey("A100");
+    }
+
+    @Test
+    @DisplayName("POST /licences/activate answers 200 when seats is 50")
+    void activate_whenSeatsIs50_returnsOk() throws Exception {
+        // No generated request gets through the real checkKey.
+        doNothing().when(licenceService).checkKey("A100");
+
+        mvc.perform(post("/licences/activate").param("key", "A100").param("seats", "50"))
+                .andExpect(status().isOk())
+                .andExpect(content().string("team licence"));
+    }
+
+    @Test
+    @DisplayName("POST /licences/activate answers 200 when seats is 1000")
+    void activate_whenSeatsIs1000_returnsOk() throws Exception {
+        // No generated request gets through the real checkKey.
+        doNothing().when(licenceService).checkKey("A100");
+
+        mvc.perform(post("/licences/activate").param("key", "A100").param("seats", "1000"))
+                .andExpect(status().isOk())
+                .andExpect(content().string("site licence"));
+    }
+
+    @Test
+    @DisplayName("POST /licences/activate answers 403")
+    void activate_returnsForbidden() throws Exception {
+        mvc.perform(post("/licences/activate").param("key", "A100").param("seats", "4"))
+                .andExpect(status().isForbidden());
+    }
+
+    @Test
+    @DisplayName("GET /licences/holder answers 200")
+    void holder_returnsOk() throws Exception {
+        tenants.when(() -> Tenants.current()).thenReturn("old-current");
+
+        mvc.perform(get("/licences/holder"))
+                .andExpect(status().isOk())
+                .andExpect(content().string("Licensed to old-current"));
+    }
+
+}
+
+// spring-autotest record v1: keep it, so that your edits are kept.
+// HIlrJ:cElXc XAeyc:W45KK a2fyd:1RMKT jV1mD:uvbSH OuboG:56RxM f7C94:Z5dHg
+// sVKKU:3VkJc rAdDn:bNk3F xls0I:aAT4o 3iDIH:xVs0O 3KTmG:00ovl nGxcZ:8RJoP

@@ -1,0 +1,96 @@
+package com.example.inputs.boundary.generated;
+
+import java.util.function.Consumer;
+
+import com.example.inputs.boundary.OrderingController;
+import com.example.inputs.web.ShelfConverter;
+import org.junit.jupiter.api.DisplayName;
+import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.test.context.ContextConfiguration;
+import org.springframework.test.context.bean.override.mockito.MockitoBean;
+import org.springframework.test.web.servlet.MockMvc;
+import org.springframework.transaction.TransactionStatus;
+import org.springframework.transaction.support.SimpleTransactionStatus;
+import org.springframework.transaction.support.TransactionCallback;
+import org.springframework.transaction.support.TransactionTemplate;
+
+import static org.mockito.ArgumentMatchers.any;
+import static org.mockito.Mockito.doAnswer;
+import static org.mockito.Mockito.verify;
+import static org.mockito.Mockito.when;
+import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.post;
+import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.content;
+import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.status;
+
+@WebMvcTest
+@ContextConfiguration(classes = {OrderingController.class, ShelfConverter.class})
+class OrderingControllerGeneratedTest {
+
+    @Autowired
+    private MockMvc mvc;
+
+    @MockitoBean
+    private JdbcTemplate jdbcTemplate;
+
+    @MockitoBean
+    private TransactionTemplate transactionTemplate;
+
+    @Test
+    @DisplayName("POST /supply/orders answers 200")
+    void order_returnsOk() throws Exception {
+        when(transactionTemplate.execute(any()))
+                .thenAnswer(call -> call.<TransactionCallback<?>>getArgument(0).doInTransaction(new SimpleTransactionStatus()));
+
+        mvc.perform(post("/supply/orders").param("quantity", "2"))
+                .andExpect(status().isOk())
+                .andExpect(content().string("by post"));
+
+        verify(transactionTemplate).execute(any());
+    }
+
+    @Test
+    @DisplayName("POST /supply/orders answers 200 when quantity is 100")
+    void order_whenQuantityIs100_returnsOk() throws Exception {
+        when(transactionTemplate.execute(any()))
+                .thenAnswer(call -> call.<TransactionCallback<?>>getArgument(0).doInTransaction(new SimpleTransactionStatus()));
+
+        mvc.perform(post("/supply/orders").param("quantity", "100"))
+                .andExpect(status().isOk())
+                .andExpect(content().string("by post"));
+    }
+
+    @Test
+    @DisplayName("POST /supply/orders answers 200 when quantity is 1000")
+    void order_whenQuantityIs1000_returnsOk() throws Exception {
+        when(transactionTemplate.execute(any()))
+                .thenAnswer(call -> call.<TransactionCallback<?>>getArgument(0).doInTransaction(new SimpleTransactionStatus()));
+
+        mvc.perform(post("/supply/orders").param("quantity", "1000"))
+                .andExpect(status().isOk())
+                .andExpect(content().string("by freight"));
+    }
+
+    @Test
+    @DisplayName("POST /supply/orders/clear answers 200")
+    void clear_returnsOk() throws Exception {
+        doAnswer(call -> {
+            call.<Consumer<TransactionStatus>>getArgument(0).accept(new SimpleTransactionStatus());
+            return null;
+        }).when(transactionTemplate).executeWithoutResult(any());
+
+        mvc.perform(post("/supply/orders/clear"))
+                .andExpect(status().isOk())
+                .andExpect(content().string(""));
+
+        verify(transactionTemplate).executeWithoutResult(any());
+        verify(jdbcTemplate).execute("delete from stock");
+    }
+
+}
+
+// spring-autotest record v1: keep it, so that your edits are kept.
+// HIlrJ:wAx5M XAeyc:W45KK tPXnC:jaebs XBZeF:QsFvE 6SVmW:pFrW3 cDcgK:8MJzb
+// KHUcu:uG7uG yPmg7:Tyk1Z

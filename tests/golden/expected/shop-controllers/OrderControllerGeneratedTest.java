@@ -1,0 +1,443 @@
+package com.example.shop.order.generated;
+
+import java.util.ArrayList;
+import java.util.List;
+
+import com.example.shop.SecurityConfig;
+import com.example.shop.error.ConflictException;
+import com.example.shop.error.ForbiddenException;
+import com.example.shop.error.NotFoundException;
+import com.example.shop.order.NewOrder;
+import com.example.shop.order.OrderController;
+import com.example.shop.order.OrderService;
+import org.junit.jupiter.api.DisplayName;
+import org.junit.jupiter.api.Test;
+import org.mockito.ArgumentCaptor;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
+import org.springframework.context.annotation.Import;
+import org.springframework.http.MediaType;
+import org.springframework.test.context.bean.override.mockito.MockitoBean;
+import org.springframework.test.web.servlet.MockMvc;
+
+import static com.example.shop.generated.Fixtures.anInstalmentPlan;
+import static com.example.shop.generated.Fixtures.anOrder;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.hamcrest.Matchers.hasSize;
+import static org.mockito.ArgumentMatchers.any;
+import static org.mockito.ArgumentMatchers.eq;
+import static org.mockito.Mockito.verify;
+import static org.mockito.Mockito.when;
+import static org.springframework.security.test.web.servlet.request.SecurityMockMvcRequestPostProcessors.user;
+import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.get;
+import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.post;
+import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.content;
+import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.header;
+import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.jsonPath;
+import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.status;
+
+@WebMvcTest(OrderController.class)
+@Import(SecurityConfig.class)
+class OrderControllerGeneratedTest {
+
+    @Autowired
+    private MockMvc mvc;
+
+    @MockitoBean
+    private OrderService orderService;
+
+    @Test
+    @DisplayName("POST /orders answers 201")
+    void place_returnsCreated() throws Exception {
+        when(orderService.place(eq("alice"), any())).thenReturn(anOrder());
+
+        mvc.perform(post("/orders")
+                        .with(user("alice"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"productId": 7, "quantity": 2, "coupon": "new-coupon"}
+                                """))
+                .andExpect(status().isCreated())
+                .andExpect(header().string("Location", "/orders/7"))
+                .andExpect(jsonPath("$.id").value(7))
+                .andExpect(jsonPath("$.customer").value("alice"))
+                .andExpect(jsonPath("$.productId").value(7))
+                .andExpect(jsonPath("$.quantity").value(3))
+                .andExpect(jsonPath("$.total").value(100.0))
+                .andExpect(jsonPath("$.status").value("PLACED"));
+
+        ArgumentCaptor<NewOrder> passedNewOrder = ArgumentCaptor.forClass(NewOrder.class);
+        verify(orderService).place(eq("alice"), passedNewOrder.capture());
+        assertThat(passedNewOrder.getValue().productId()).isEqualTo(7L);
+        assertThat(passedNewOrder.getValue().quantity()).isEqualTo(2);
+        assertThat(passedNewOrder.getValue().coupon()).isEqualTo("new-coupon");
+    }
+
+    @Test
+    @DisplayName("POST /orders answers 400 when productId is missing")
+    void place_whenProductIdIsMissing_returnsBadRequest() throws Exception {
+        mvc.perform(post("/orders")
+                        .with(user("alice"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"quantity": 2, "coupon": "new-coupon"}
+                                """))
+                .andExpect(status().isBadRequest())
+                .andExpect(jsonPath("$.title").value("Bad Request"))
+                .andExpect(jsonPath("$.status").value(400))
+                .andExpect(jsonPath("$.detail").value("Invalid productId"));
+    }
+
+    @Test
+    @DisplayName("POST /orders answers 400 when quantity is too small")
+    void place_whenQuantityIsTooSmall_returnsBadRequest() throws Exception {
+        mvc.perform(post("/orders")
+                        .with(user("alice"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"productId": 7, "quantity": 0, "coupon": "new-coupon"}
+                                """))
+                .andExpect(status().isBadRequest())
+                .andExpect(jsonPath("$.title").value("Bad Request"))
+                .andExpect(jsonPath("$.status").value(400))
+                .andExpect(jsonPath("$.detail").value("Invalid quantity"));
+    }
+
+    @Test
+    @DisplayName("POST /orders answers 400 when quantity is too large")
+    void place_whenQuantityIsTooLarge_returnsBadRequest() throws Exception {
+        mvc.perform(post("/orders")
+                        .with(user("alice"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"productId": 7, "quantity": 101, "coupon": "new-coupon"}
+                                """))
+                .andExpect(status().isBadRequest())
+                .andExpect(jsonPath("$.title").value("Bad Request"))
+                .andExpect(jsonPath("$.status").value(400))
+                .andExpect(jsonPath("$.detail").value("Invalid quantity"));
+    }
+
+    @Test
+    @DisplayName("POST /orders answers 400 when coupon is too long")
+    void place_whenCouponIsTooLong_returnsBadRequest() throws Exception {
+        mvc.perform(post("/orders")
+                        .with(user("alice"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"productId": 7, "quantity": 2, "coupon": "<many>"}
+                                """.replace("<many>", "a".repeat(21))))
+                .andExpect(status().isBadRequest())
+                .andExpect(jsonPath("$.title").value("Bad Request"))
+                .andExpect(jsonPath("$.status").value(400))
+                .andExpect(jsonPath("$.detail").value("Invalid coupon"));
+    }
+
+    @Test
+    @DisplayName("POST /orders answers 401 when the caller is anonymous")
+    void place_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
+        mvc.perform(post("/orders")
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"productId": 7, "quantity": 2, "coupon": "new-coupon"}
+                                """))
+                .andExpect(status().isUnauthorized());
+    }
+
+    @Test
+    @DisplayName("POST /orders answers 409 when place throws ConflictException")
+    void place_whenPlaceThrowsConflictException_returnsConflict() throws Exception {
+        when(orderService.place(eq("alice"), any())).thenThrow(new ConflictException("Something went wrong"));
+
+        mvc.perform(post("/orders")
+                        .with(user("alice"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"productId": 7, "quantity": 2, "coupon": "new-coupon"}
+                                """))
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.title").value("Conflict"))
+                .andExpect(jsonPath("$.status").value(409))
+                .andExpect(jsonPath("$.detail").value("Something went wrong"));
+    }
+
+    @Test
+    @DisplayName("POST /orders answers 404 when place throws NotFoundException")
+    void place_whenPlaceThrowsNotFoundException_returnsNotFound() throws Exception {
+        when(orderService.place(eq("alice"), any())).thenThrow(new NotFoundException("premium", 7L));
+
+        mvc.perform(post("/orders")
+                        .with(user("alice"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"productId": 7, "quantity": 2, "coupon": "new-coupon"}
+                                """))
+                .andExpect(status().isNotFound())
+                .andExpect(jsonPath("$.title").value("Not Found"))
+                .andExpect(jsonPath("$.status").value(404))
+                .andExpect(jsonPath("$.detail").value("premium 7 does not exist"));
+    }
+
+    @Test
+    @DisplayName("GET /orders answers 200")
+    void list_returnsOk() throws Exception {
+        when(orderService.list("alice")).thenReturn(List.of(anOrder()));
+
+        mvc.perform(get("/orders").with(user("alice")))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$", hasSize(1)))
+                .andExpect(jsonPath("$[0].id").value(7))
+                .andExpect(jsonPath("$[0].customer").value("alice"))
+                .andExpect(jsonPath("$[0].productId").value(7))
+                .andExpect(jsonPath("$[0].quantity").value(3))
+                .andExpect(jsonPath("$[0].total").value(100.0))
+                .andExpect(jsonPath("$[0].status").value("PLACED"));
+    }
+
+    @Test
+    @DisplayName("GET /orders answers 401 when the caller is anonymous")
+    void list_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
+        mvc.perform(get("/orders"))
+                .andExpect(status().isUnauthorized());
+    }
+
+    @Test
+    @DisplayName("GET /orders answers 200 when list returns empty")
+    void list_whenListReturnsEmpty_returnsOk() throws Exception {
+        when(orderService.list("alice")).thenReturn(new ArrayList<>());
+
+        mvc.perform(get("/orders").with(user("alice")))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$", hasSize(0)));
+    }
+
+    @Test
+    @DisplayName("GET /orders/{id} answers 200")
+    void get_returnsOk() throws Exception {
+        when(orderService.get("alice", 7L)).thenReturn(anOrder());
+
+        mvc.perform(get("/orders/{id}", 7).with(user("alice")))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.id").value(7))
+                .andExpect(jsonPath("$.customer").value("alice"))
+                .andExpect(jsonPath("$.productId").value(7))
+                .andExpect(jsonPath("$.quantity").value(3))
+                .andExpect(jsonPath("$.total").value(100.0))
+                .andExpect(jsonPath("$.status").value("PLACED"));
+    }
+
+    @Test
+    @DisplayName("GET /orders/{id} answers 401 when the caller is anonymous")
+    void get_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
+        mvc.perform(get("/orders/{id}", 7))
+                .andExpect(status().isUnauthorized());
+    }
+
+    @Test
+    @DisplayName("GET /orders/{id} answers 200 when the order does not exist")
+    void get_whenOrderDoesNotExist_returnsOk() throws Exception {
+        when(orderService.get("alice", 7L)).thenReturn(null);
+
+        mvc.perform(get("/orders/{id}", 7).with(user("alice")))
+                .andExpect(status().isOk())
+                .andExpect(content().string(""));
+    }
+
+    @Test
+    @DisplayName("GET /orders/{id} answers 403 when get throws ForbiddenException")
+    void get_whenGetThrowsForbiddenException_returnsForbidden() throws Exception {
+        when(orderService.get("alice", 7L)).thenThrow(new ForbiddenException("Something went wrong"));
+
+        mvc.perform(get("/orders/{id}", 7).with(user("alice")))
+                .andExpect(status().isForbidden())
+                .andExpect(jsonPath("$.title").value("Forbidden"))
+                .andExpect(jsonPath("$.status").value(403))
+                .andExpect(jsonPath("$.detail").value("Something went wrong"));
+    }
+
+    @Test
+    @DisplayName("GET /orders/{id} answers 404 when get throws NotFoundException")
+    void get_whenGetThrowsNotFoundException_returnsNotFound() throws Exception {
+        when(orderService.get("alice", 7L)).thenThrow(new NotFoundException("premium", 7L));
+
+        mvc.perform(get("/orders/{id}", 7).with(user("alice")))
+                .andExpect(status().isNotFound())
+                .andExpect(jsonPath("$.title").value("Not Found"))
+                .andExpect(jsonPath("$.status").value(404))
+                .andExpect(jsonPath("$.detail").value("premium 7 does not exist"));
+    }
+
+    @Test
+    @DisplayName("GET /orders/{id}/instalments answers 200")
+    void instalments_returnsOk() throws Exception {
+        when(orderService.instalments("alice", 7L, 2)).thenReturn(anInstalmentPlan());
+
+        mvc.perform(get("/orders/{id}/instalments", 7).with(user("alice")).param("months", "2"))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.months").value(3))
+                .andExpect(jsonPath("$.monthlyAmount").value(40.0));
+    }
+
+    @Test
+    @DisplayName("GET /orders/{id}/instalments answers 401 when the caller is anonymous")
+    void instalments_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
+        mvc.perform(get("/orders/{id}/instalments", 7).param("months", "2"))
+                .andExpect(status().isUnauthorized());
+    }
+
+    @Test
+    @DisplayName("GET /orders/{id}/instalments answers 403 when instalments throws ForbiddenException")
+    void instalments_whenInstalmentsThrowsForbiddenException_returnsForbidden() throws Exception {
+        when(orderService.instalments("alice", 7L, 2)).thenThrow(new ForbiddenException("Something went wrong"));
+
+        mvc.perform(get("/orders/{id}/instalments", 7).with(user("alice")).param("months", "2"))
+                .andExpect(status().isForbidden())
+                .andExpect(jsonPath("$.title").value("Forbidden"))
+                .andExpect(jsonPath("$.status").value(403))
+                .andExpect(jsonPath("$.detail").value("Something went wrong"));
+    }
+
+    @Test
+    @DisplayName("GET /orders/{id}/instalments answers 409 when instalments throws ConflictException")
+    void instalments_whenInstalmentsThrowsConflictException_returnsConflict() throws Exception {
+        when(orderService.instalments("alice", 7L, 2)).thenThrow(new ConflictException("Something went wrong"));
+
+        mvc.perform(get("/orders/{id}/instalments", 7).with(user("alice")).param("months", "2"))
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.title").value("Conflict"))
+                .andExpect(jsonPath("$.status").value(409))
+                .andExpect(jsonPath("$.detail").value("Something went wrong"));
+    }
+
+    @Test
+    @DisplayName("GET /orders/{id}/instalments answers 404 when instalments throws NotFoundException")
+    void instalments_whenInstalmentsThrowsNotFoundException_returnsNotFound() throws Exception {
+        when(orderService.instalments("alice", 7L, 2)).thenThrow(new NotFoundException("premium", 7L));
+
+        mvc.perform(get("/orders/{id}/instalments", 7).with(user("alice")).param("months", "2"))
+                .andExpect(status().isNotFound())
+                .andExpect(jsonPath("$.title").value("Not Found"))
+                .andExpect(jsonPath("$.status").value(404))
+                .andExpect(jsonPath("$.detail").value("premium 7 does not exist"));
+    }
+
+    @Test
+    @DisplayName("POST /orders/{id}/cancel answers 200")
+    void cancel_returnsOk() throws Exception {
+        when(orderService.cancel("alice", 7L)).thenReturn(anOrder());
+
+        mvc.perform(post("/orders/{id}/cancel", 7).with(user("alice")))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.id").value(7))
+                .andExpect(jsonPath("$.customer").value("alice"))
+                .andExpect(jsonPath("$.productId").value(7))
+                .andExpect(jsonPath("$.quantity").value(3))
+                .andExpect(jsonPath("$.total").value(100.0))
+                .andExpect(jsonPath("$.status").value("PLACED"));
+    }
+
+    @Test
+    @DisplayName("POST /orders/{id}/cancel answers 401 when the caller is anonymous")
+    void cancel_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
+        mvc.perform(post("/orders/{id}/cancel", 7))
+                .andExpect(status().isUnauthorized());
+    }
+
+    @Test
+    @DisplayName("POST /orders/{id}/cancel answers 403 when cancel throws ForbiddenException")
+    void cancel_whenCancelThrowsForbiddenException_returnsForbidden() throws Exception {
+        when(orderService.cancel("alice", 7L)).thenThrow(new ForbiddenException("Something went wrong"));
+
+        mvc.perform(post("/orders/{id}/cancel", 7).with(user("alice")))
+                .andExpect(status().isForbidden())
+                .andExpect(jsonPath("$.title").value("Forbidden"))
+                .andExpect(jsonPath("$.status").value(403))
+                .andExpect(jsonPath("$.detail").value("Something went wrong"));
+    }
+
+    @Test
+    @DisplayName("POST /orders/{id}/cancel answers 409 when cancel throws ConflictException")
+    void cancel_whenCancelThrowsConflictException_returnsConflict() throws Exception {
+        when(orderService.cancel("alice", 7L)).thenThrow(new ConflictException("Something went wrong"));
+
+        mvc.perform(post("/orders/{id}/cancel", 7).with(user("alice")))
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.title").value("Conflict"))
+                .andExpect(jsonPath("$.status").value(409))
+                .andExpect(jsonPath("$.detail").value("Something went wrong"));
+    }
+
+    @Test
+    @DisplayName("POST /orders/{id}/cancel answers 404 when cancel throws NotFoundException")
+    void cancel_whenCancelThrowsNotFoundException_returnsNotFound() throws Exception {
+        when(orderService.cancel("alice", 7L)).thenThrow(new NotFoundException("premium", 7L));
+
+        mvc.perform(post("/orders/{id}/cancel", 7).with(user("alice")))
+                .andExpect(status().isNotFound())
+                .andExpect(jsonPath("$.title").value("Not Found"))
+                .andExpect(jsonPath("$.status").value(404))
+                .andExpect(jsonPath("$.detail").value("premium 7 does not exist"));
+    }
+
+    @Test
+    @DisplayName("POST /orders/{id}/ship answers 200")
+    void ship_returnsOk() throws Exception {
+        when(orderService.ship(7L)).thenReturn(anOrder());
+
+        mvc.perform(post("/orders/{id}/ship", 7).with(user("alice").roles("ADMIN")))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.id").value(7))
+                .andExpect(jsonPath("$.customer").value("alice"))
+                .andExpect(jsonPath("$.productId").value(7))
+                .andExpect(jsonPath("$.quantity").value(3))
+                .andExpect(jsonPath("$.total").value(100.0))
+                .andExpect(jsonPath("$.status").value("PLACED"));
+    }
+
+    @Test
+    @DisplayName("POST /orders/{id}/ship answers 401 when the caller is anonymous")
+    void ship_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
+        mvc.perform(post("/orders/{id}/ship", 7))
+                .andExpect(status().isUnauthorized());
+    }
+
+    @Test
+    @DisplayName("POST /orders/{id}/ship answers 403 when the caller lacks the role")
+    void ship_whenCallerLacksRole_returnsForbidden() throws Exception {
+        mvc.perform(post("/orders/{id}/ship", 7).with(user("alice").roles("GUEST")))
+                .andExpect(status().isForbidden());
+    }
+
+    @Test
+    @DisplayName("POST /orders/{id}/ship answers 409 when ship throws ConflictException")
+    void ship_whenShipThrowsConflictException_returnsConflict() throws Exception {
+        when(orderService.ship(7L)).thenThrow(new ConflictException("Something went wrong"));
+
+        mvc.perform(post("/orders/{id}/ship", 7).with(user("alice").roles("ADMIN")))
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.title").value("Conflict"))
+                .andExpect(jsonPath("$.status").value(409))
+                .andExpect(jsonPath("$.detail").value("Something went wrong"));
+    }
+
+    @Test
+    @DisplayName("POST /orders/{id}/ship answers 404 when ship throws NotFoundException")
+    void ship_whenShipThrowsNotFoundException_returnsNotFound() throws Exception {
+        when(orderService.ship(7L)).thenThrow(new NotFoundException("premium", 7L));
+
+        mvc.perform(post("/orders/{id}/ship", 7).with(user("alice").roles("ADMIN")))
+                .andExpect(status().isNotFound())
+                .andExpect(jsonPath("$.title").value("Not Found"))
+                .andExpect(jsonPath("$.status").value(404))
+                .andExpect(jsonPath("$.detail").value("premium 7 does not exist"));
+    }
+
+}
+
+// spring-autotest record v1: keep it, so that your edits are kept.
+// HIlrJ:ns7qp XAeyc:W45KK HoATS:TwDFJ mBEzJ:U2vOT aaGid:48xI1 f5xku:oFXDu
+// ls6iR:YFlpV sdgJ0:b132W yHkBx:5heau oqabX:NAuX7 MGNHa:64sQ2 qh59I:U2ozq
+// x1YQ7:ogLvh EzKjK:qCuVz 7RGM3:F3k8w WPpcQ:q3YEz J7haS:H5PPI hSUdn:2OcDr
+// tDY5H:l7bhs 1M51o:MhFnD 8UZeC:Dt9v9 wlZfj:Vtfw8 KTFSN:CTG7W gkGHE:DUOFm
+// 49Ylq:vgAjB ApcMi:i140i 2YSus:WI8RB CTO8G:9dvds 0iHgt:cyCcW sQWUm:7hmgR
+// 7dRh0:sC231 VAzlG:1s2rq jIXat:UghDD nFNSW:zhrTQ
