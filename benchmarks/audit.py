@@ -55,7 +55,7 @@ def watch(audit):
 
 def is_mavens(process):
     command = " ".join(process.cmdline())
-    return "plexus.classworlds" in command or "surefire" in command and "autotest.worker" not in command
+    return "plexus.classworlds" in command or "surefire" in command and "autotest.jvm" not in command
 
 
 if __name__ == "__main__":

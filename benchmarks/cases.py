@@ -9,10 +9,10 @@ import re
 import time
 from pathlib import Path
 
-from autotest.audit.indexing import index_project
-from autotest.audit.session import GenerationOptions, ModuleSession
-from autotest.graph.selection import select_endpoints
-from autotest.maven.build import MavenBuild
+from autotest.build.maven.build import MavenBuild
+from autotest.engine.session import GenerationOptions, ModuleSession
+from autotest.graph.endpoints.selection import select_endpoints
+from autotest.workspace.indexing import index_project
 
 REQUESTS = 3000
 
@@ -49,9 +49,9 @@ def looping_test(controller, endpoint):
     """The endpoint's usual test, with its request in a loop and nothing asserted."""
     usual = controller.tests([endpoint])[0]
     bare = dataclasses.replace(usual, scenario=dataclasses.replace(usual.scenario, checks=(), verifications=()))
-    harness = controller.harness
-    name = f"{harness.skeleton.package}.Loop"
-    source = harness.suite.sources(name, [bare], harness.stage.fixtures.factories)[name]
+    selected = controller.selected
+    name = f"{selected.skeleton.package}.Loop"
+    source = selected.suite.sources(name, [bare], selected.context.fixtures.factories)[name]
     return re.sub(r"mvc\.perform\(", "for (int i = 0; i < COUNT; i++) mvc.perform(", source, count=1)
 
 

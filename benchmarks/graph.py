@@ -19,10 +19,10 @@ import tempfile
 import time
 from pathlib import Path
 
-from autotest.audit.indexing import index_project
-from autotest.graph.sources import find_sources
+from autotest.build.maven.layout import read_layout
+from autotest.graph.index.sources import find_sources
 from autotest.java.syntax import parse
-from autotest.maven.layout import read_layout
+from autotest.workspace.indexing import index_project
 
 Figures = dict[str, float]
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from autotest.agents.options import MCP_CONFIG_VARIABLE
-from autotest.cache_folder import FOLDER_VARIABLE
 from autotest.llm.settings import FILE_VARIABLE
+from autotest.system.cache_folder import FOLDER_VARIABLE
 from tests.golden.projects import PROJECTS, run_golden_audit
 
 REPOSITORY = Path(__file__).resolve().parents[1]
@@ -72,7 +72,7 @@ def golden_audit(copy_project, tmp_path_factory):
 @pytest.fixture(scope="session")
 def find_jdk():
     """`find_jdk(17)` gives an installed JDK of that version or later; `find_jdk(8, 11)` one in that range."""
-    from autotest.maven.jdks import installed_jdks
+    from autotest.build.jdks import installed_jdks
 
     def find(lowest: int, highest: int = 999):
         fitting = [jdk for jdk in installed_jdks() if lowest <= jdk.version <= highest]

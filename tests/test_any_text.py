@@ -9,17 +9,17 @@ import pytest
 import yaml
 
 from autotest.audit.git_diff import changes_since
-from autotest.errors import AutotestError
+from autotest.build.maven.describe import encode_source
+from autotest.build.maven.pom import read_pom
+from autotest.build.maven.pom_changes import PomChange, edited_pom
+from autotest.build.maven.surefire import read_cases
 from autotest.graph.settings_formats import UnreadableSettings, read_properties, read_yaml
 from autotest.java.code import read_body, read_expression
 from autotest.java.declarations import read_facts
 from autotest.java.text import to_utf8
 from autotest.llm.json_file import read_json_object
-from autotest.maven.describe import encode_source
-from autotest.maven.pom import read_pom
-from autotest.maven.pom_changes import PomChange, edited_pom
-from autotest.maven.surefire import read_cases
-from autotest.render.java_text import string_literal
+from autotest.model.errors import AutotestError
+from autotest.render.junit.java_text import string_literal
 from tests.audit.commands import PRICING, commit_all
 from tests.conftest import REPOSITORY
 

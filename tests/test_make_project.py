@@ -1,6 +1,6 @@
 import pytest
 
-from autotest.audit.indexing import index_project
+from autotest.workspace.indexing import index_project
 from benchmarks.make_project import make_project
 
 

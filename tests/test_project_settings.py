@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from autotest.errors import AutotestError
-from autotest.project_settings import ProjectSettings, read_project_settings
+from autotest.model.errors import AutotestError
+from autotest.system.project_settings import ProjectSettings, read_project_settings
 from tests.conftest import REPOSITORY
 
 DOCUMENTED = re.search(r"```toml\n(.*?)```", (REPOSITORY / "docs/settings.md").read_text(), re.DOTALL)[1]

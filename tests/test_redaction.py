@@ -1,6 +1,6 @@
 import pytest
 
-from autotest.redaction import MASK, Redactor
+from autotest.system.redaction import MASK, Redactor
 
 
 def redactor_of(root, name, text, encoding="utf-8"):

@@ -2,18 +2,18 @@
 
 from pathlib import Path
 
-from autotest.audit.indexing import index_project
-from autotest.audit.merging import merge_shards
 from autotest.audit.options import AuditOptions
 from autotest.audit.pipeline import AuditResult, run_audit
-from autotest.errors import AutotestError, Cancelled
-from autotest.events import Event, Noted, Progressed
-from autotest.graph.endpoint import Endpoint
+from autotest.audit.shards.merging import merge_shards
 from autotest.graph.project import ProjectGraph
 from autotest.llm.choices import ModelChoices
+from autotest.model.endpoint import Endpoint
+from autotest.model.errors import AutotestError, Cancelled
+from autotest.model.events import Event, Noted, Progressed
+from autotest.model.results import EndpointResult, Finding
 from autotest.report.folder import read_report
 from autotest.report.model import Report, Shard, Targets
-from autotest.results import EndpointResult, Finding
+from autotest.workspace.indexing import index_project
 
 __all__ = [
     "AuditOptions",

@@ -1,11 +1,11 @@
 """An audit with a scripted model, and everything else real."""
 
-from autotest.audit.indexing import index_project
-from autotest.audit.model_round import ModelRound
-from autotest.audit.session import GenerationOptions, ModuleSession
-from autotest.graph.selection import select_endpoints
-from autotest.maven.build import MavenBuild
-from autotest.redaction import Redactor
+from autotest.audit.model.round import ModelRound
+from autotest.build.maven.build import MavenBuild
+from autotest.engine.session import GenerationOptions, ModuleSession
+from autotest.graph.endpoints.selection import select_endpoints
+from autotest.system.redaction import Redactor
+from autotest.workspace.indexing import index_project
 from tests.audit.commands import REPORT
 from tests.llm.scripted_server import KEY, refuses, says
 

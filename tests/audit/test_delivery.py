@@ -2,8 +2,8 @@ import pytest
 
 from autotest.audit.delivery import deliver
 from autotest.audit.drafts import Drafts
-from autotest.errors import AutotestError
-from autotest.graph.layout import Layout, Module
+from autotest.model.errors import AutotestError
+from autotest.model.layout import Layout, Module
 
 TEST, SUPPORT = "src/test/java/a/AGeneratedTest.java", "src/test/java/b/Support.java"
 

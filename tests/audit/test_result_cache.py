@@ -2,9 +2,9 @@ import shutil
 
 import pytest
 
-from autotest.audit.result_cache import ControllerEntry, ResultCache
-from autotest.graph.endpoint import Endpoint
-from autotest.results import EndpointResult, Generation, Reason
+from autotest.audit.cache.result_cache import ControllerEntry, ResultCache
+from autotest.model.endpoint import Endpoint
+from autotest.model.results import EndpointResult, Generation, Reason
 
 ENDPOINT = Endpoint("GET", "/a", "A", "get", ".", "A.java", 1)
 

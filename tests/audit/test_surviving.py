@@ -11,7 +11,7 @@ import time
 import psutil
 import pytest
 
-from autotest.safe_files import write_files
+from autotest.system.safe_files import write_files
 from tests.audit.commands import AUTOTEST, PRODUCT_SERVICE, REPORT, assert_all_end, autotest, edit, report_of, snapshot
 
 ONE_ENDPOINT = "--api=DELETE /products/{id}"
@@ -64,7 +64,7 @@ def test_a_signal(shop, stage, number):
 def test_a_signal_between_the_drafts_of_a_delivery(tmp_path, number):
     """Too short a stage to hit from outside, so the process signals itself once its second draft is written."""
     script = f"""import os, pathlib, shutil, signal, sys
-from autotest.safe_files import write_files
+from autotest.system.safe_files import write_files
 for each in (signal.SIGINT, signal.SIGTERM):
     signal.signal(each, signal.default_int_handler)
 shutil.copymode = lambda file, draft: file.name == "B.java" and os.kill(os.getpid(), {number})

@@ -5,10 +5,10 @@ import pytest
 from autotest.api import open_graph
 from autotest.audit.drafts import Drafts, listed_tests
 from autotest.audit.verifying import Checker
-from autotest.maven.build import MavenBuild
-from autotest.redaction import Redactor
-from autotest.render.merge import merge
-from autotest.results import EndpointResult, WrittenTest
+from autotest.build.maven.build import MavenBuild
+from autotest.model.results import EndpointResult, WrittenTest
+from autotest.render.merge.merging import merge
+from autotest.system.redaction import Redactor
 
 OLD, NEW = "src/test/java/a/OldGeneratedTest.java", "src/test/java/a/NewGeneratedTest.java"
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
-from autotest.processes import kill_process, start_process
+from autotest.system.processes import kill_process, start_process
 from tests.conftest import REPOSITORY
 
 TOOLS = REPOSITORY / ".tools/code-server/bin"

@@ -5,7 +5,7 @@ import socket
 from dataclasses import dataclass
 from pathlib import Path
 
-from autotest.render import merge
+from autotest.render.merge import merging
 from tests.audit.commands import autotest, edit
 
 
@@ -34,7 +34,7 @@ class Audit:
             test.name: "\n".join(text.split("\n")[test.first_line - 1 : test.last_line])
             for file, text in self.files.items()
             if file.endswith("GeneratedTest.java")
-            for test in merge.test_methods(text)
+            for test in merging.test_methods(text)
             if (test.display_name or "").startswith(f"{label} ")
         }
 

@@ -7,6 +7,7 @@ import pytest
 
 from tests.golden.projects import PROJECTS
 
+pytestmark = pytest.mark.jvm
 EXPECTED = Path(__file__).with_name("expected")
 
 

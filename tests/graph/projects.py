@@ -3,8 +3,8 @@
 import re
 from textwrap import dedent
 
-from autotest.audit.indexing import index_project
-from autotest.graph.selection import select_endpoints
+from autotest.graph.endpoints.selection import select_endpoints
+from autotest.workspace.indexing import index_project
 
 MAIN = "src/main/java"
 RESOURCES = "src/main/resources"

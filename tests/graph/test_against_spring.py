@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from autotest.audit.indexing import index_project
+from autotest.workspace.indexing import index_project
 
 LISTER = Path(__file__).with_name("RunningEndpoints.java")
 QUICK_START = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"

@@ -4,10 +4,10 @@ import os
 
 import pytest
 
-from autotest.audit.indexing import index_project
-from autotest.errors import AutotestError
-from autotest.graph.selection import select_endpoints
-from autotest.graph.sources import MAX_FILE_BYTES
+from autotest.graph.endpoints.selection import select_endpoints
+from autotest.graph.index.sources import MAX_FILE_BYTES
+from autotest.model.errors import AutotestError
+from autotest.workspace.indexing import index_project
 from tests.graph.projects import MAIN, codes, controller, endpoint, graph_of, labels, place_of, pom, write
 
 

@@ -7,10 +7,10 @@ import shutil
 
 import pytest
 
-from autotest.audit.indexing import GRAPH_FILE, index_project
-from autotest.graph import outlining, sources
 from autotest.graph.explanation import explain
 from autotest.graph.explanation_text import as_mermaid, as_text
+from autotest.graph.index import outlining, sources
+from autotest.workspace.indexing import GRAPH_FILE, index_project
 from tests.graph.projects import MAIN, codes, controller, graph_of, labels, write
 
 PIECES = [*"{}()<>;,.@\"'\\\n", "/*", "//", '"""', "->", "::", "class ", "new ", "static ", "é", "\0", "${", "[]"]

@@ -1,8 +1,8 @@
 import pytest
 
-from autotest.audit.indexing import index_project
-from autotest.errors import AutotestError
-from autotest.maven.layout import read_layout
+from autotest.build.maven.layout import read_layout
+from autotest.model.errors import AutotestError
+from autotest.workspace.indexing import index_project
 from tests.graph.projects import MAIN, RESOURCES, codes, controller, graph_of, labels, pom, write
 
 

@@ -2,11 +2,11 @@ import threading
 
 import pytest
 
-from autotest.errors import AutotestError, Cancelled
 from autotest.llm.model import Model
 from autotest.llm.provider import Message, ModelError, PromptTooLong, Request, Tool, UnusableReply
 from autotest.llm.replies import java_blocks, json_values
-from autotest.redaction import Redactor
+from autotest.model.errors import AutotestError, Cancelled
+from autotest.system.redaction import Redactor
 from tests.llm.scripted_server import KEY, Answer, ScriptedServer, refuses, says
 
 QUESTION = Request("m", [Message("user", "The password is hunter2-hunter2.")], 0.2)

@@ -1,11 +1,11 @@
 import pytest
 
-from autotest.audit.indexing import index_project
-from autotest.graph.selection import select_endpoints
+from autotest.graph.endpoints.selection import select_endpoints
 from autotest.llm.budget import Section, estimate_tokens
 from autotest.llm.context import EndpointContext, gaps_of
 from autotest.llm.prompts import analysis_files, cases_in, java_prompt
-from autotest.redaction import Redactor
+from autotest.system.redaction import Redactor
+from autotest.workspace.indexing import index_project
 
 SERVICE = "src/main/java/com/example/shop/order/OrderService.java"
 

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from autotest.errors import AutotestError
 from autotest.llm.choices import ModelChoices
 from autotest.llm.settings import FILE_VARIABLE, ModelSettings, init_settings_file, load_model_settings
+from autotest.model.errors import AutotestError
 
 USERS_KEY = "users-own-key-123"
 

@@ -3,9 +3,9 @@ import re
 
 import pytest
 
-from autotest.errors import AutotestError
-from autotest.render import merge as merging
-from autotest.render.merge import member_at_line, merge, remove_methods
+from autotest.model.errors import AutotestError
+from autotest.render.merge import merging as merging
+from autotest.render.merge.merging import member_at_line, merge, remove_methods
 from autotest.render.source_style import SourceStyle
 
 IMPORTS = """\

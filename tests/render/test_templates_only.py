@@ -4,9 +4,9 @@ import subprocess
 
 import pytest
 
-from autotest.audit.indexing import index_project
-from autotest.render import merge
+from autotest.render.merge import merging
 from autotest.render.templates_only import write_templates
+from autotest.workspace.indexing import index_project
 
 DEMO = "samples/demo-springboot"
 ORDERS = "src/test/java/com/example/shop/order/generated/OrderControllerGeneratedTest.java"
@@ -82,21 +82,21 @@ def test_every_endpoint_is_unverified_and_has_a_request_to_start_from(demo):
 
 
 def test_a_real_run_replaces_unedited_templates(demo):
-    merged = merge.merge(templates_of(demo).files[ORDERS], REAL)
+    merged = merging.merge(templates_of(demo).files[ORDERS], REAL)
 
-    assert merged.text == merge.merge(None, REAL).text
+    assert merged.text == merging.merge(None, REAL).text
 
 
 def test_a_completed_template_outlives_a_real_run(demo):
     text = templates_of(demo).files[ORDERS].replace("months=1", "months=6")
 
-    merged = merge.merge(text, REAL).text
+    merged = merging.merge(text, REAL).text
 
-    assert [test.name for test in merge.test_methods(merged)] == ["instalments_template", "list_returnsOk"]
+    assert [test.name for test in merging.test_methods(merged)] == ["instalments_template", "list_returnsOk"]
     assert "@WebMvcTest" in merged and "class Standalone" in merged
 
 
-@pytest.mark.parametrize("existing", [merge.merge(None, REAL).text, REAL, "class {"])
+@pytest.mark.parametrize("existing", [merging.merge(None, REAL).text, REAL, "class {"])
 def test_templates_never_touch_real_tests(demo, existing):
     assert templates_of(demo, {ORDERS: existing}).files.get(ORDERS, existing) == existing
 

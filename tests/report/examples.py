@@ -1,9 +1,9 @@
 """A small report with one of everything, whose project text is as awkward as project text gets."""
 
-from autotest.graph.endpoint import Endpoint
+from autotest.model.endpoint import Endpoint
+from autotest.model.results import ChangedBehaviour, EndpointResult, Finding, HttpRequest, Reason, WrittenTest
 from autotest.report.coverage import Coverage, Line
 from autotest.report.model import Call, CaseResult, Report, Round, endpoint_id
-from autotest.results import ChangedBehaviour, EndpointResult, Finding, HttpRequest, Reason, WrittenTest
 
 AWKWARD = "</script><img src=x onerror=\"document.title='ran'\"> | `x` ``` [a](b) @admin *é*\nnext"
 SERVICE = "src/main/java/shop/Order Service.java"

@@ -6,11 +6,11 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from autotest.errors import AutotestError
+from autotest.model.errors import AutotestError
+from autotest.model.results import HttpRequest
 from autotest.report.accepted import ACCEPTED_FILE, read_accepted
 from autotest.report.advice import accepting_line
 from autotest.report.findings import curl_command, merge_findings, reproducer_path
-from autotest.results import HttpRequest
 from tests.report.examples import finding
 
 

@@ -7,12 +7,12 @@ import pytest
 from lxml import etree
 from markdown_it import MarkdownIt
 
-from autotest.errors import AutotestError
-from autotest.redaction import Redactor
+from autotest.model.errors import AutotestError
 from autotest.report.folder import DATA_FILE, read_report, write_report
 from autotest.report.json_report import read_findings
 from autotest.report.markdown import MAX_CHARACTERS, report_markdown
 from autotest.report.redacted import redacted
+from autotest.system.redaction import Redactor
 from tests.report.examples import AWKWARD, SERVICE, finding, full_report, passing_report
 
 

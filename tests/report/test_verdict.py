@@ -1,8 +1,8 @@
 import pytest
 
+from autotest.model.results import ChangedBehaviour
 from autotest.report.coverage import Counter, Line
 from autotest.report.model import CaseResult, Targets
-from autotest.results import ChangedBehaviour
 from tests.report.examples import coverage, finding, passing_report
 
 LENIENT = Targets(allow_unmeasured=True)

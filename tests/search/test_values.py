@@ -5,14 +5,14 @@ from datetime import datetime
 
 import pytest
 
-from autotest.search.case import Case, Slot
-from autotest.search.constraints import Constraints
-from autotest.search.examples import example_number, example_text
-from autotest.search.fixtures import distinguishing_name
-from autotest.search.patterns import matches, matching_text
-from autotest.search.scalars import format_moment
-from autotest.search.steering import steer
-from autotest.worker.types import parse_type
+from autotest.model.java_types import parse_type
+from autotest.search.core.case import Case, Slot
+from autotest.search.core.steering import steer
+from autotest.search.inputs.constraints import Constraints
+from autotest.search.inputs.patterns import matches, matching_text
+from autotest.search.inputs.scalars import format_moment
+from autotest.search.mocks.fixtures import distinguishing_name
+from autotest.search.name_guesses import example_number, example_text
 
 
 def slot(kind, default):

@@ -3,7 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from autotest.cache_folder import (
+from autotest.cli import main
+from autotest.model.errors import AutotestError
+from autotest.system.cache_folder import (
     FOLDER_VARIABLE,
     LIMIT_VARIABLE,
     RESULTS,
@@ -12,8 +14,6 @@ from autotest.cache_folder import (
     scratch_folder,
     trim_cache,
 )
-from autotest.cli import main
-from autotest.errors import AutotestError
 
 
 @pytest.fixture(autouse=True)

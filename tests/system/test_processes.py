@@ -6,7 +6,7 @@ import sys
 import psutil
 import pytest
 
-from autotest.processes import KEPT_HEAD_BYTES, KEPT_TAIL_BYTES, kill_process, run_process, start_process
+from autotest.system.processes import KEPT_HEAD_BYTES, KEPT_TAIL_BYTES, kill_process, run_process, start_process
 from tests.audit.commands import assert_all_end
 
 # A child that starts a grandchild, as Maven starts Surefire's fork, and prints both ids.
@@ -15,7 +15,7 @@ fork = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(120)"])
 print(os.getpid(), fork.pid, flush=True)
 time.sleep(120)"""
 OWNER = f"""import sys, time
-from autotest.processes import start_process
+from autotest.system.processes import start_process
 child = start_process([sys.executable, "-c", {FAMILY!r}])
 print(child.stdout.readline().decode(), flush=True)
 time.sleep(120)"""

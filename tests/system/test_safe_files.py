@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from autotest.errors import AutotestError
-from autotest.safe_files import check_room, write_file, write_files
+from autotest.model.errors import AutotestError
+from autotest.system.safe_files import check_room, write_file, write_files
 
 
 def test_writes_once_and_keeps_the_mode(tmp_path):

@@ -6,12 +6,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from autotest import processes, reaper
-from autotest.maven import module_build
-from autotest.maven.failures import compile_errors
-from autotest.maven.mirror import Mirror
-from autotest.maven.reactor import read_reactor
-from autotest.maven.workshop import Workshop
+from autotest.build.maven.failures import compile_errors
+from autotest.build.maven.reactor import read_reactor
+from autotest.build.maven.workspace import MavenWorkspace
+from autotest.build.private_copy import Mirror
+from autotest.model import module_build
+from autotest.system import processes, reaper
 
 CMD_LIMIT = 8191
 
@@ -56,6 +56,6 @@ def test_a_long_list_of_tests_goes_into_mavens_argument_file(tmp_path):
     mirror.sync({})
     maven = SimpleNamespace(run=lambda folder, jdk, goals, env: (goals, mirror.read(".mvn/maven.config")))
     tests = "-Dtest=" + "a" * CMD_LIMIT
-    seen = Workshop(tmp_path, reactor, mirror, maven, print).run(None, ["test", tests], {})
+    seen = MavenWorkspace(tmp_path, reactor, mirror, maven, print).run(None, ["test", tests], {})
     assert seen == (["test"], f"-Pci\n{tests}".encode())
     assert mirror.read(".mvn/maven.config") == b"-Pci\r\n"

@@ -12,7 +12,7 @@ from autotest.llm.java_tree import qualified_types
 from autotest.llm.model import Model
 from autotest.llm.provider import Message, PromptTooLong, Request, Tool, ToolCall, UnusableReply
 from autotest.llm.replies import java_blocks, json_values
-from autotest.redaction import Redactor
+from autotest.system.redaction import Redactor
 
 MAX_CALLS_PER_STEP = 10
 _NO_CLASS = "That is no whole file. Answer with a whole class, with its imports, in a ```java block."

@@ -11,12 +11,12 @@ from autotest.agents.maven_runner import ran
 from autotest.agents.options import BUILD_SECONDS
 from autotest.agents.verdict import Ran, Run
 from autotest.agents.workspace import Workspace
-from autotest.cache_folder import cache_folder, scratch_folder
-from autotest.errors import AutotestError
-from autotest.maven.surefire import read_cases
-from autotest.maven.xml_files import BadXml
-from autotest.processes import run_process, through_shell
-from autotest.safe_files import write_file
+from autotest.build.maven.surefire import read_cases
+from autotest.build.xml_files import BadXml
+from autotest.model.errors import AutotestError
+from autotest.system.cache_folder import cache_folder, scratch_folder
+from autotest.system.processes import run_process, through_shell
+from autotest.system.safe_files import write_file
 
 REPORTS = "TEST-*.xml"
 SHOWN_OUTPUT = 1400

@@ -11,13 +11,13 @@ from autotest.agents.proposal import Proposal
 from autotest.agents.spring_runner import spring_runner
 from autotest.agents.verdict import declared_tests
 from autotest.agents.workspace import Workspace
-from autotest.audit.indexing import index_project
-from autotest.errors import AutotestError
-from autotest.events import Listener, ignore
-from autotest.graph.selection import select_endpoints
+from autotest.build.maven.layout import read_layout
+from autotest.graph.endpoints.selection import select_endpoints
 from autotest.llm.settings import ModelSettings
-from autotest.maven.layout import read_layout
-from autotest.results import Finding
+from autotest.model.errors import AutotestError
+from autotest.model.events import Listener, ignore
+from autotest.model.results import Finding
+from autotest.workspace.indexing import index_project
 
 LISTED_FINDINGS = 20
 _AUDIT_AGAIN = "Run 'autotest audit' again for a current list of findings."

@@ -10,11 +10,11 @@ from autotest.agents.plain_runner import plain_runner
 from autotest.agents.proposal import Proposal
 from autotest.agents.verdict import declared_tests
 from autotest.agents.workspace import Workspace
-from autotest.errors import AutotestError
-from autotest.events import Listener, ignore
-from autotest.graph.layout import Layout, Module
+from autotest.build.maven.layout import read_layout
 from autotest.llm.settings import ModelSettings
-from autotest.maven.layout import read_layout
+from autotest.model.errors import AutotestError
+from autotest.model.events import Listener, ignore
+from autotest.model.layout import Layout, Module
 
 
 def implement(

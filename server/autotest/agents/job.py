@@ -17,14 +17,14 @@ from autotest.agents.proposal import Proposal
 from autotest.agents.trace import Trace
 from autotest.agents.verdict import Runner
 from autotest.agents.workspace import Workspace
-from autotest.cache_folder import cache_folder, scratch_folder
-from autotest.errors import AutotestError
-from autotest.events import Listener, Noted
-from autotest.graph.layout import Layout, Module
 from autotest.llm.model import Model
 from autotest.llm.settings import ModelSettings
-from autotest.redaction import Redactor
-from autotest.safe_files import confined, keep_out_of_git, write_file
+from autotest.model.errors import AutotestError
+from autotest.model.events import Listener, Noted
+from autotest.model.layout import Layout, Module
+from autotest.system.cache_folder import cache_folder, scratch_folder
+from autotest.system.redaction import Redactor
+from autotest.system.safe_files import confined, keep_out_of_git, write_file
 
 TRACE_FOLDER = ".autotest/agents"
 WarmRunnerFactory = Callable[[Workspace], AbstractContextManager[Runner]]

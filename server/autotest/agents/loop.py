@@ -18,7 +18,7 @@ from autotest.llm.java_tree import NAMES, descendants, parse, qualified_types, s
 from autotest.llm.junit_source import assertionless_tests
 from autotest.llm.model import Model
 from autotest.llm.provider import ModelError
-from autotest.redaction import Redactor
+from autotest.system.redaction import Redactor
 
 LISTED_FILES = 60
 _RUNNER = "Tests"

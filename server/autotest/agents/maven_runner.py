@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from autotest.agents.options import BUILD_SECONDS, LoopOptions
 from autotest.agents.verdict import Ran, Run, name_of_test
 from autotest.agents.workspace import Workspace
-from autotest.errors import AutotestError
-from autotest.maven.build import MavenBuild
-from autotest.maven.failures import CompileFailed
-from autotest.maven.launcher import MavenTimeout
-from autotest.maven.surefire import TestCase
-from autotest.worker.assembly import find_library
+from autotest.build.maven.build import MavenBuild
+from autotest.build.maven.failures import CompileFailed
+from autotest.build.maven.launcher import MavenTimeout
+from autotest.build.maven.surefire import TestCase
+from autotest.jvm.assembly import find_library
+from autotest.model.errors import AutotestError
 
 
 class MavenRunner:

@@ -16,9 +16,9 @@ from pydantic import ValidationError
 
 from autotest.agents.file_tools import FileTool, ToolRefusal
 from autotest.agents.workspace import Workspace
-from autotest.errors import AutotestError
 from autotest.llm.json_file import read_json_object
 from autotest.llm.provider import Tool
+from autotest.model.errors import AutotestError
 
 WORK_FOLDER = "${workFolder}"
 ANSWER_SECONDS = 120.0  # npx downloads the server on its first start

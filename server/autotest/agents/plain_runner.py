@@ -7,16 +7,16 @@ from contextlib import closing, contextmanager
 from autotest.agents.options import WARM_SECONDS, LoopOptions
 from autotest.agents.verdict import Ran, Run, name_of_test
 from autotest.agents.workspace import Workspace
-from autotest.cache_folder import cache_folder
-from autotest.errors import AutotestError
+from autotest.build.jdks import installed_jdks
+from autotest.build.maven.tools import tools_without_project
+from autotest.jvm.assembly import ToolJars
+from autotest.jvm.client import JvmLost, OperationFailed
+from autotest.jvm.workbench import CompileError, TestResult, Workbench
 from autotest.llm.java_tree import imports_of, parse, qualified_types
 from autotest.llm.junit_source import names_of_tests
-from autotest.maven.jdks import installed_jdks
-from autotest.maven.module_build import Jdk
-from autotest.maven.tools import tools_without_project
-from autotest.worker.assembly import ToolJars
-from autotest.worker.jvm import JvmLost, OperationFailed
-from autotest.worker.workbench import CompileError, TestResult, Workbench
+from autotest.model.errors import AutotestError
+from autotest.model.module_build import Jdk
+from autotest.system.cache_folder import cache_folder
 
 JUNIT = (
     *(f"org.junit.jupiter:junit-jupiter-{part}:5.11.4" for part in ("api", "engine", "params")),

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from autotest.agents.verdict import Verdict
 from autotest.audit.delivery import writing_lock
-from autotest.errors import AutotestError
 from autotest.java.text import decode
 from autotest.llm.model import Usage
-from autotest.safe_files import confined, write_files
+from autotest.model.errors import AutotestError
+from autotest.system.safe_files import confined, write_files
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from autotest.agents.workspace import Workspace
-from autotest.graph.layout import is_inside
+from autotest.model.layout import is_inside
 
 _COMMON = """\
 Use no processes, files, network, reflection, native code or static initializer blocks. Paths are relative.

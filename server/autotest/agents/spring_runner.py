@@ -9,9 +9,9 @@ from autotest.agents.options import LoopOptions
 from autotest.agents.plain_runner import run_of
 from autotest.agents.verdict import Run
 from autotest.agents.workspace import Workspace
-from autotest.audit.session import GenerationOptions, ModuleSession
-from autotest.errors import AutotestError
-from autotest.graph.layout import is_generated_test
+from autotest.engine.session import GenerationOptions, ModuleSession
+from autotest.model.errors import AutotestError
+from autotest.model.layout import is_generated_test
 
 
 class SpringRunner:

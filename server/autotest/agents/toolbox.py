@@ -9,11 +9,11 @@ from typing import Any
 from autotest.agents.file_tools import FileTool, ToolRefusal
 from autotest.agents.roles import Role
 from autotest.agents.workspace import Workspace
-from autotest.errors import AutotestError
 from autotest.llm.java_tree import qualified_types
 from autotest.llm.provider import Tool
 from autotest.llm.safety import check_java, is_library_name
-from autotest.redaction import MASK
+from autotest.model.errors import AutotestError
+from autotest.system.redaction import MASK
 
 _PATH_ARGUMENT = re.compile(r"(?i).*(paths?|files?|filename|dir|directory|folder)|source|destination")
 # A class of one of these names would take JUnit's place in a test that imports with a star.

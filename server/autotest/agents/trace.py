@@ -5,9 +5,9 @@ import time
 from pathlib import Path
 from typing import Any
 
-from autotest.events import Listener, Noted, Progressed
-from autotest.redaction import Redactor
-from autotest.safe_files import explaining_write_errors
+from autotest.model.events import Listener, Noted, Progressed
+from autotest.system.redaction import Redactor
+from autotest.system.safe_files import explaining_write_errors
 
 VERSION = 1
 

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from autotest.llm.java_tree import qualified_types
 from autotest.llm.junit_source import names_of_tests
-from autotest.wording import plural
+from autotest.model.wording import plural
 
 SHOWN_FAULTS = 10
 LONGEST_FAULT = 1500

@@ -5,11 +5,11 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from autotest.errors import AutotestError
-from autotest.graph.layout import is_inside
 from autotest.java.text import decode
+from autotest.model.errors import AutotestError
+from autotest.model.layout import is_inside
 from autotest.render.source_style import newline_of
-from autotest.safe_files import write_file
+from autotest.system.safe_files import write_file
 
 MAX_FILES = 20_000
 

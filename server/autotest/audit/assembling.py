@@ -10,14 +10,14 @@ from autotest.audit.generating import blocked
 from autotest.audit.options import AuditOptions
 from autotest.audit.plan import Plan, lines_of
 from autotest.audit.rounds import Rounds
-from autotest.audit.shard_classes import shard_attachments
+from autotest.audit.shards.classes import shard_attachments
+from autotest.build.verification import Verification
+from autotest.graph.calls.reach import CallNode
 from autotest.graph.project import ProjectGraph
-from autotest.graph.reach import CallNode
-from autotest.maven.verification import Verification
+from autotest.model.results import Generation, Reason, WrittenTest
 from autotest.report.findings import merge_findings
 from autotest.report.json_report import coverage_json, to_text
 from autotest.report.model import Call, CaseResult, Report, endpoint_id, endpoint_order
-from autotest.results import Generation, Reason, WrittenTest
 
 MOST_CALLS = 300  # rows of one call tree
 _NOT_IN_BUILD = Reason(

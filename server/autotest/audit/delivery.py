@@ -10,10 +10,10 @@ from pathlib import Path
 from filelock import FileLock
 
 from autotest.audit.drafts import Drafts, is_test_class
-from autotest.cache_folder import cache_folder
-from autotest.errors import AutotestError
+from autotest.model.errors import AutotestError
 from autotest.report.model import Notice
-from autotest.safe_files import write_files
+from autotest.system.cache_folder import cache_folder
+from autotest.system.safe_files import write_files
 
 HELD_FOLDER = "tests"  # below the report folder
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Mapping
 
-from autotest.errors import AutotestError
-from autotest.graph.layout import Layout, is_generated_test
-from autotest.maven.describe import encode_source
-from autotest.render import merge
-from autotest.render.class_outline import read_outline
+from autotest.build.maven.describe import encode_source
+from autotest.model.errors import AutotestError
+from autotest.model.layout import Layout, is_generated_test
+from autotest.render.merge import merging
+from autotest.render.merge.class_outline import read_outline
 
 
 class Drafts:
@@ -83,7 +83,7 @@ def qualified_name(file: str, text: str) -> str:
 def listed_tests(text: str | None) -> set[str]:
     """Templates do not count: they are not tests yet."""
     try:
-        return {test.name for test in merge.test_methods(text) if not test.is_template} if text else set()
+        return {test.name for test in merging.test_methods(text) if not test.is_template} if text else set()
     except AutotestError:
         return set()
 
@@ -96,7 +96,7 @@ def joined_support(first: str, second: str) -> str | None:
         return {(each.key, each.tokens) for each in (outline.header, *outline.members) if each.kind != "loose"}
 
     try:
-        joined = merge.merge(first, second).text
+        joined = merging.merge(first, second).text
     except AutotestError:
         return None
     return joined if members(joined) == members(first) | members(second) else None

@@ -10,21 +10,21 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
+from autotest.audit.cache.fingerprints import Fingerprints
+from autotest.audit.cache.result_cache import ControllerEntry, ResultCache, digest
 from autotest.audit.drafts import Drafts, is_test_class, joined_support
-from autotest.audit.engine.reasons import internal_error
-from autotest.audit.fingerprints import Fingerprints
-from autotest.audit.model_round import ModelRound
+from autotest.audit.model.round import ModelRound
 from autotest.audit.options import AuditOptions
 from autotest.audit.plan import Controller, Plan
-from autotest.audit.result_cache import ControllerEntry, ResultCache, digest
-from autotest.audit.session import GenerationOptions, ModuleSession
 from autotest.audit.workers import Workers, fitting_jobs
-from autotest.errors import AutotestError, Cancelled
-from autotest.events import Event, Listener, Noted, Progressed
-from autotest.graph.endpoint import Endpoint
-from autotest.harness.plan import Lessons
-from autotest.maven.module_build import ModuleBuild
-from autotest.results import EndpointResult, Generation, Reason
+from autotest.engine.reasons import internal_error
+from autotest.engine.session import GenerationOptions, ModuleSession
+from autotest.model.endpoint import Endpoint
+from autotest.model.errors import AutotestError, Cancelled
+from autotest.model.events import Event, Listener, Noted, Progressed
+from autotest.model.module_build import ModuleBuild
+from autotest.model.results import EndpointResult, Generation, Reason
+from autotest.spring.contexts.plan import ContextAdjustments
 
 Aim = frozenset[tuple[str, int]]
 # Faults of the machine. Every other controller would meet them too.
@@ -82,7 +82,9 @@ class Generator:
     stop: threading.Event
     searched: dict[Controller, Searched] = field(default_factory=dict)
     seconds_spent: float = 0
-    _lessons: defaultdict[str, dict[str, Lessons]] = field(default_factory=lambda: defaultdict(dict))  # by module
+    _adjustments: defaultdict[str, dict[str, ContextAdjustments]] = field(
+        default_factory=lambda: defaultdict(dict)
+    )  # by module
     _progress: tuple[int, int] = (0, 0)  # controllers done, and in all
 
     @property
@@ -136,7 +138,7 @@ class Generator:
         options = self.options
         budget = None if options.budget_seconds is None else (self._budget - self.seconds_spent) / calls
         choices = GenerationOptions(options.depth, options.seed, budget, options.update, options.skip_runtime)
-        return ModuleSession(self.modules[module], self.tool_jars, choices, self._tell, self._lessons[module])
+        return ModuleSession(self.modules[module], self.tool_jars, choices, self._tell, self._adjustments[module])
 
     def _tell(self, event: Event) -> None:
         """A session knows only its own controller, not how far the audit is."""

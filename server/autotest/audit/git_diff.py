@@ -6,7 +6,7 @@ import subprocess
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from autotest.errors import AutotestError
+from autotest.model.errors import AutotestError
 
 GIT_TIMEOUT_SECONDS = 120
 _HUNK = re.compile(rb"@@ -\S+ \+(\d+)(?:,(\d+))? @@")

@@ -2,9 +2,9 @@
 
 from autotest.audit.delivery import HELD_FOLDER, Delivery, deliver
 from autotest.audit.rounds import Rounds
-from autotest.errors import AutotestError
-from autotest.graph.layout import is_inside
-from autotest.maven.pom_changes import describe_changes
+from autotest.build.maven.pom_changes import describe_changes
+from autotest.model.errors import AutotestError
+from autotest.model.layout import is_inside
 from autotest.report.model import Notice
 
 MISSING_DEPENDENCIES = "missing-test-dependencies"

@@ -9,34 +9,34 @@ from pathlib import Path
 from typing import NamedTuple
 
 from autotest.audit.assembling import attachments, base_report, full_report
+from autotest.audit.cache.fingerprints import Fingerprints
+from autotest.audit.cache.result_cache import AuditEntry, ResultCache
 from autotest.audit.delivery import HELD_FOLDER, Delivery, deliver, writing_lock
 from autotest.audit.drafts import Drafts
-from autotest.audit.fingerprints import Fingerprints
 from autotest.audit.generating import Generator
 from autotest.audit.handover import MISSING_DEPENDENCIES, hand_over
-from autotest.audit.indexing import index_project
-from autotest.audit.model_round import ModelRound
+from autotest.audit.model.round import ModelRound
 from autotest.audit.options import AuditOptions
 from autotest.audit.plan import Plan, chosen_modules, make_plan
 from autotest.audit.preflight import check_endpoints, check_project
-from autotest.audit.result_cache import AuditEntry, ResultCache
 from autotest.audit.rounds import Rounds
 from autotest.audit.verifying import Checker
-from autotest.errors import AutotestError
-from autotest.events import Event, Listener, Noted, Progressed, ignore
-from autotest.graph.layout import Layout
+from autotest.build.maven.build import MavenBuild
 from autotest.graph.project import ProjectGraph
 from autotest.llm.prompts import analysis_files
 from autotest.llm.settings import load_model_settings
-from autotest.maven.build import MavenBuild
-from autotest.redaction import Redactor, secrets_in_arguments
+from autotest.model.errors import AutotestError
+from autotest.model.events import Event, Listener, Noted, Progressed, ignore
+from autotest.model.layout import Layout
+from autotest.model.results import Generation
 from autotest.render.templates_only import write_templates
 from autotest.report.accepted import read_accepted
 from autotest.report.folder import DEFAULT_REPORT_FOLDER, write_report
 from autotest.report.model import Notice, Report
 from autotest.report.redacted import redacted, redacted_log
-from autotest.results import Generation
-from autotest.safe_files import as_utf8, confined, explain_system_error, write_files
+from autotest.system.redaction import Redactor, secrets_in_arguments
+from autotest.system.safe_files import as_utf8, confined, explain_system_error, write_files
+from autotest.workspace.indexing import index_project
 
 _NO_TOOLS = ("no-jdk", "jdk-mismatch", "no-maven")
 

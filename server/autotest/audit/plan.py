@@ -7,18 +7,18 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from autotest.audit.cache.result_cache import digest
 from autotest.audit.git_diff import changes_since
 from autotest.audit.options import AuditOptions
-from autotest.audit.result_cache import digest
-from autotest.errors import AutotestError
-from autotest.graph.endpoint import Endpoint
-from autotest.graph.layout import is_inside
+from autotest.build.coverage import Coverage as MavenCoverage
+from autotest.graph.endpoints.selection import select_endpoints
 from autotest.graph.project import ProjectGraph
-from autotest.graph.selection import select_endpoints
-from autotest.maven.coverage import Coverage as MavenCoverage
-from autotest.project_settings import read_project_settings
+from autotest.model.endpoint import Endpoint
+from autotest.model.errors import AutotestError
+from autotest.model.layout import is_inside
 from autotest.report.coverage import Coverage, Line, LineNumbers, Lines, join_numbers, select
 from autotest.report.model import Shard
+from autotest.system.project_settings import read_project_settings
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,19 +7,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from autotest.audit.indexing import index_project
-from autotest.cache_folder import cache_folder
-from autotest.errors import AutotestError
-from autotest.events import Listener, ignore
+from autotest.build.jdks import installed_jdks
+from autotest.build.maven.build import MavenBuild
+from autotest.build.maven.jdk_choice import choose_jdk
+from autotest.build.maven.launcher import maven_version
+from autotest.build.maven.layout import GRADLE_FILES
+from autotest.build.maven.pom_changes import describe_changes
+from autotest.build.maven.reactor import read_reactor
 from autotest.graph.project import ProjectGraph
-from autotest.maven.build import MavenBuild
-from autotest.maven.jdk_choice import choose_jdk
-from autotest.maven.jdks import installed_jdks
-from autotest.maven.launcher import maven_version
-from autotest.maven.layout import GRADLE_FILES
-from autotest.maven.pom_changes import describe_changes
-from autotest.maven.reactor import read_reactor
-from autotest.wording import plural
+from autotest.model.errors import AutotestError
+from autotest.model.events import Listener, ignore
+from autotest.model.wording import plural
+from autotest.system.cache_folder import cache_folder
+from autotest.workspace.indexing import index_project
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field, replace
 from autotest.audit.generating import Aim, Generator, Task
 from autotest.audit.plan import Controller, lines_of
 from autotest.audit.verifying import Checker
-from autotest.errors import AutotestError
-from autotest.events import Noted
-from autotest.maven.build import MavenBuild
-from autotest.maven.launcher import MavenTimeout
-from autotest.maven.verification import Verification
+from autotest.build.maven.build import MavenBuild
+from autotest.build.maven.launcher import MavenTimeout
+from autotest.build.verification import Verification
+from autotest.model.errors import AutotestError
+from autotest.model.events import Noted
+from autotest.model.results import EndpointResult, Generation
 from autotest.report.coverage import Coverage, Totals, gaps
 from autotest.report.model import Fate, Mutant, Mutation, Round
-from autotest.results import EndpointResult, Generation
 
 _ENDPOINTS_PER_ROUND = 12  # the first search ends only when it stalls, so a second one pays on few endpoints
 _LEAST_GAIN = 0.01  # of the lines and branches, for another run of Maven to be worth its time

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from autotest.audit.drafts import Drafts, class_of, is_test_class, listed_tests, qualified_name
-from autotest.errors import AutotestError
-from autotest.maven.build import MavenBuild
-from autotest.maven.verification import Verification
-from autotest.redaction import Redactor
-from autotest.render import merge
-from autotest.results import ChangedBehaviour, EndpointResult, Outcome, Reason, WrittenTest
+from autotest.build.maven.build import MavenBuild
+from autotest.build.verification import Verification
+from autotest.model.errors import AutotestError
+from autotest.model.results import ChangedBehaviour, EndpointResult, Outcome, Reason, WrittenTest
+from autotest.render.merge import merging
+from autotest.system.redaction import Redactor
 
 ATTEMPTS_BY_METHOD = 2  # after these, a file that still fails goes back to its last good text
 _STRING_LITERAL = re.compile(r'"""(?:\\.|[^\\])*?"""|"(?:\\.|[^"\\\n])*"', re.DOTALL)
@@ -144,7 +144,7 @@ class Checker:
 
     def _remove_tests(self, file: str, methods: set[str]) -> None:
         try:
-            text = merge.remove_methods(self._drafts.files[file], methods)
+            text = merging.remove_methods(self._drafts.files[file], methods)
         except AutotestError:  # a model's class has no record
             return
         self._drafts.put(file, text if listed_tests(text) else self._drafts.original(file))
@@ -171,7 +171,7 @@ _REMEDIES = {
 
 def _member_at(text: str, line: int) -> str:
     try:
-        return merge.member_at_line(text, line) or ""
+        return merging.member_at_line(text, line) or ""
     except AutotestError:
         return ""
 

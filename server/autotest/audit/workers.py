@@ -8,8 +8,8 @@ from typing import Self, TypeVar
 
 import psutil
 
-from autotest.audit.session import ModuleSession
-from autotest.errors import Cancelled
+from autotest.engine.session import ModuleSession
+from autotest.model.errors import Cancelled
 
 CORES_PER_JVM = 2  # its compiler and collector threads keep the second one busy
 BYTES_PER_JVM = 700 << 20

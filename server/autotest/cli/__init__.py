@@ -16,7 +16,7 @@ from types import FrameType
 from typing import TYPE_CHECKING, NoReturn, TypeAlias
 
 from autotest import __version__
-from autotest.errors import AutotestError, Cancelled
+from autotest.model.errors import AutotestError, Cancelled
 
 if TYPE_CHECKING:
     Subparsers: TypeAlias = argparse._SubParsersAction[argparse.ArgumentParser]
@@ -92,7 +92,7 @@ def main(words: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return USAGE_ERROR
     except OSError as error:
-        from autotest.safe_files import explain_system_error
+        from autotest.system.safe_files import explain_system_error
 
         return _fail(explain_system_error(error))
     return status

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from autotest.agents.options import MCP_CONFIG_NAME, LoopOptions
 from autotest.cli.model_flags import add_model_flags, model_choices
 from autotest.cli.values import positive
-from autotest.events import Listener, Noted
-from autotest.wording import plural, printable
+from autotest.model.events import Listener, Noted
+from autotest.model.wording import plural, printable
 
 if TYPE_CHECKING:
     from autotest.agents.proposal import Proposal

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from autotest.cli.model_flags import add_model_flags, model_choices
 from autotest.cli.values import percent, positive, seconds, shard
-from autotest.errors import AutotestError
+from autotest.model.errors import AutotestError
 
 if TYPE_CHECKING:
     from autotest.audit.options import AuditOptions

@@ -26,7 +26,7 @@ def register(subparsers: "Subparsers") -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from autotest.cache_folder import clean_cache
+    from autotest.system.cache_folder import clean_cache
 
     cleaned = clean_cache(arguments.project)
     if cleaned.freed_bytes:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from autotest.cli import USAGE_ERROR
 from autotest.cli.values import positive
-from autotest.wording import printable
+from autotest.model.wording import printable
 
 if TYPE_CHECKING:
     from autotest.audit.preflight import Check
@@ -40,7 +40,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     from autotest.audit.preflight import diagnose
     from autotest.cli.progress import show_progress
-    from autotest.redaction import Redactor
+    from autotest.system.redaction import Redactor
 
     project = arguments.project or (Path.cwd() if Path("pom.xml").is_file() else None)
     with show_progress() as listener:

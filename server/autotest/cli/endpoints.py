@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from autotest.wording import plural, printable_line
+from autotest.model.wording import plural, printable_line
 
 if TYPE_CHECKING:
     from autotest.cli import Subparsers
-    from autotest.graph.endpoint import Endpoint
     from autotest.graph.project import ProjectGraph
+    from autotest.model.endpoint import Endpoint
 
 _WARNINGS_SHOWN = 20
 
@@ -46,7 +46,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def open_graph(project: Path) -> "ProjectGraph":
     """Indexes the project without writing to it, and warns of what was left out."""
-    from autotest.audit.indexing import index_project
+    from autotest.workspace.indexing import index_project
 
     graph = index_project(project)
     for problem in graph.problems[:_WARNINGS_SHOWN]:

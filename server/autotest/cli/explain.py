@@ -28,9 +28,9 @@ def register(subparsers: "Subparsers") -> None:
 def run(arguments: argparse.Namespace) -> int:
     from dataclasses import asdict
 
+    from autotest.graph.endpoints.selection import select_endpoints
     from autotest.graph.explanation import explain
     from autotest.graph.explanation_text import as_mermaid, as_text
-    from autotest.graph.selection import select_endpoints
 
     graph = open_graph(arguments.project)
     explanations = [explain(graph, endpoint) for endpoint in select_endpoints(graph.endpoints, arguments.api)]

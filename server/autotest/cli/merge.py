@@ -32,7 +32,7 @@ def register(subparsers: "Subparsers") -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from autotest.audit.merging import merge_shards
+    from autotest.audit.shards.merging import merge_shards
     from autotest.cli.summary import conclude
 
     report = merge_shards(

@@ -12,8 +12,8 @@ from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeEl
 from rich.table import Column
 from rich.text import Text
 
-from autotest.events import Event, Listener, Noted, Progressed
-from autotest.wording import printable
+from autotest.model.events import Event, Listener, Noted, Progressed
+from autotest.model.wording import printable
 
 PLAIN_LINE_INTERVAL_SECONDS = 5.0
 

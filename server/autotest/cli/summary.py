@@ -8,12 +8,12 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from autotest.model.wording import plural, printable
 from autotest.report import advice
 from autotest.report.findings import curl_command
 from autotest.report.json_report import report_json, to_text
 from autotest.report.model import Report
-from autotest.safe_files import as_utf8
-from autotest.wording import plural, printable
+from autotest.system.safe_files import as_utf8
 
 MOST_ROWS = 60  # past this, only the endpoints that need attention are listed
 MOST_ITEMS = 10

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 
-from autotest.graph.endpoint import Endpoint
-from autotest.graph.exceptions import Thrown, exceptions_of
-from autotest.graph.index import Index
+from autotest.graph.calls.exceptions import Thrown, exceptions_of
+from autotest.graph.calls.reach import CallNode, call_trees, controller_of, entry_points, handler_of
+from autotest.graph.endpoints.security import SecurityRule, security_of
+from autotest.graph.endpoints.shapes import Shape, parameters_of
+from autotest.graph.index.store import Index
 from autotest.graph.project import ProjectGraph
-from autotest.graph.reach import CallNode, call_trees, controller_of, entry_points, handler_of
-from autotest.graph.security import SecurityRule, security_of
 from autotest.graph.settings import setting
-from autotest.graph.shapes import Shape, parameters_of
-from autotest.graph.types import Member, resolve_type
+from autotest.graph.types.resolved import Member, resolve_type
+from autotest.model.endpoint import Endpoint
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from autotest.graph.endpoint import Endpoint
-from autotest.graph.exceptions import Thrown
+from autotest.graph.calls.exceptions import Thrown
+from autotest.graph.calls.reach import CallNode
+from autotest.graph.endpoints.security import SecurityRule
+from autotest.graph.endpoints.shapes import Constraint, Shape
 from autotest.graph.explanation import Explanation
-from autotest.graph.reach import CallNode
-from autotest.graph.security import SecurityRule
-from autotest.graph.shapes import Constraint, Shape
-from autotest.graph.sources import simple_name
-from autotest.wording import printable_line
+from autotest.graph.index.sources import simple_name
+from autotest.model.endpoint import Endpoint
+from autotest.model.wording import printable_line
 
 
 def as_text(explanation: Explanation) -> str:

@@ -5,17 +5,19 @@ import time
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from autotest.graph import cache, impact, reach, sites
-from autotest.graph.endpoint import Endpoint
-from autotest.graph.index import Index
-from autotest.graph.layout import Layout, Problem
-from autotest.graph.names import file_declaring
-from autotest.graph.outlining import summarize_all
-from autotest.graph.own_tests import OwnTests, TestRequest
-from autotest.graph.reach import CallNode, ReachedMethod
-from autotest.graph.registry import all_endpoints, all_problems, endpoint_files, registered_in
-from autotest.graph.sites import ControllerSite, HandlerSite
-from autotest.graph.sources import Found, SourceFile, digest_of, find_sources, role_of, summarize
+from autotest.graph.calls import impact, reach
+from autotest.graph.calls.reach import CallNode, ReachedMethod
+from autotest.graph.endpoints import sites
+from autotest.graph.endpoints.own_tests import OwnTests, TestRequest
+from autotest.graph.endpoints.registry import all_endpoints, all_problems, endpoint_files, registered_in
+from autotest.graph.endpoints.sites import ControllerSite, HandlerSite
+from autotest.graph.index import cache
+from autotest.graph.index.outlining import summarize_all
+from autotest.graph.index.sources import Found, SourceFile, digest_of, find_sources, role_of, summarize
+from autotest.graph.index.store import Index
+from autotest.graph.types.names import file_declaring
+from autotest.model.endpoint import Endpoint
+from autotest.model.layout import Layout, Problem
 
 
 class ProjectGraph:

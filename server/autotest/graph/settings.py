@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 from fnmatch import fnmatchcase
 
-from autotest.graph.index import Index, lasting
-from autotest.graph.layout import Problem
+from autotest.graph.index.store import Index, lasting
 from autotest.graph.settings_formats import Document, UnreadableSettings, read_properties, read_yaml, relaxed
+from autotest.model.layout import Problem
 
 _MAX_LENGTH = 10_000
 _BUILD_TOKEN = re.compile(r"@([\w.-]+)@")

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from autotest.wording import backticks_around
+from autotest.model.wording import backticks_around
 
 BYTES_PER_TOKEN = 3  # on the safe side for code, and about right for Chinese
 

@@ -4,15 +4,15 @@ import re
 import textwrap
 from collections.abc import Collection, Iterable, Iterator
 
-from autotest.graph.annotations import ADVICE
-from autotest.graph.endpoint import Endpoint
-from autotest.graph.names import ancestry, resolve_class
+from autotest.graph.calls.reach import CallNode, ReachedMethod
+from autotest.graph.index.sources import JavaClass, simple_name
 from autotest.graph.project import ProjectGraph
-from autotest.graph.reach import CallNode, ReachedMethod
-from autotest.graph.sources import JavaClass, simple_name
+from autotest.graph.types.annotations import ADVICE
+from autotest.graph.types.names import ancestry, resolve_class
 from autotest.java.text import decode
 from autotest.llm.budget import Section
 from autotest.llm.junit_source import source_of_test
+from autotest.model.endpoint import Endpoint
 
 Line = tuple[str, int]  # file and number
 

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from autotest.errors import AutotestError
+from autotest.model.errors import AutotestError
 
 MAX_BYTES = 1_000_000
 _STRING = r'"(?:[^"\\\n]|\\.)*"'

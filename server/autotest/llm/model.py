@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from importlib.metadata import entry_points
 from typing import Any, Self
 
-from autotest.errors import AutotestError
 from autotest.llm.budget import estimate_tokens
 from autotest.llm.openai_compatible import OpenAiCompatible
 from autotest.llm.provider import Message, ModelError, Provider, ProviderFactory, Reply, Request, UnusableReply
 from autotest.llm.replies import without_thinking
 from autotest.llm.reply_cache import ReplyCache
 from autotest.llm.settings import DEFAULT_PROVIDER, ModelSettings
-from autotest.redaction import Redactor
+from autotest.model.errors import AutotestError
+from autotest.system.redaction import Redactor
 
 PROVIDER_GROUP = "autotest.providers"
 _ASK_AGAIN = Message("user", "Your reply was empty or cut off. Answer again, as briefly as you can.")

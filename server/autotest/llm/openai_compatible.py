@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from autotest.llm.provider import Message, ModelError, PromptTooLong, Reply, Request, ToolCall
 from autotest.llm.settings import ModelSettings
 from autotest.llm.transport import HttpTransport, Response, Transport, post_with_retries
-from autotest.redaction import Redactor
+from autotest.system.redaction import Redactor
 
 QUOTED_ERROR_LENGTH = 300
 _OVERFLOW = re.compile(r"context_length_exceeded|maximum context length|exceed_context_size|Range of input length")

@@ -7,15 +7,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from autotest.graph.endpoint import Endpoint
+from autotest.graph.index.sources import simple_name
 from autotest.graph.project import ProjectGraph
-from autotest.graph.sources import simple_name
 from autotest.llm.budget import Section, estimate_tokens, fitting
 from autotest.llm.context import GAP_MARK, EndpointContext
 from autotest.llm.provider import Message
 from autotest.llm.replies import json_values
 from autotest.llm.settings import ModelSettings
-from autotest.redaction import Redactor
+from autotest.model.endpoint import Endpoint
+from autotest.system.redaction import Redactor
 
 FOLDER = "model"  # below the report folder
 MAX_CASES = 8

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
-from autotest.errors import AutotestError
 from autotest.llm.settings import ModelSettings
+from autotest.model.errors import AutotestError
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
-from autotest.cache_folder import cache_folder
-from autotest.errors import AutotestError
 from autotest.llm.provider import Message, Request, ToolCall
 from autotest.llm.settings import ModelSettings
-from autotest.safe_files import write_file
+from autotest.model.errors import AutotestError
+from autotest.system.cache_folder import cache_folder
+from autotest.system.safe_files import write_file
 
 FOLDER = "model-replies"
 MAX_ENTRIES = 2000

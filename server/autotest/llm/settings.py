@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
-from autotest.errors import AutotestError
 from autotest.llm.choices import ModelChoices
 from autotest.llm.json_file import read_json_object
+from autotest.model.errors import AutotestError
 
 DEFAULT_PROVIDER = "openai-compatible"
 FILE_NAME = "autotest-ai.json"

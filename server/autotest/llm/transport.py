@@ -15,9 +15,9 @@ from urllib.parse import urlsplit
 
 import httpx
 
-from autotest.errors import Cancelled
 from autotest.llm.provider import ModelError
 from autotest.llm.settings import ModelSettings
+from autotest.model.errors import Cancelled
 
 MAX_REPLY_BYTES = 8_000_000
 LONGEST_WAIT_SECONDS = 120.0

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from lsprotocol import types
 
-from autotest.graph.endpoint import Endpoint
-from autotest.graph.sources import simple_name
+from autotest.graph.index.sources import simple_name
 from autotest.lsp.diagnostics import failure_of, findings_in
 from autotest.lsp.generated_tests import SUFFIX
 from autotest.lsp.marks import coverage_behind, gap_groups, marks_of
 from autotest.lsp.navigation import endpoints_for
 from autotest.lsp.snapshot import Snapshot
+from autotest.model.endpoint import Endpoint
 from autotest.report.model import plural
 
 GENERATE_ENDPOINT = "autotest.generateEndpointTests"

@@ -14,11 +14,11 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from autotest.audit.options import AuditOptions
-from autotest.errors import AutotestError
-from autotest.events import Event, Noted, Progressed
 from autotest.lsp.jobs import Job
-from autotest.processes import kill_process, start_process
+from autotest.model.errors import AutotestError
+from autotest.model.events import Event, Noted, Progressed
 from autotest.report.model import plural
+from autotest.system.processes import kill_process, start_process
 
 _NICENESS = 5
 

@@ -3,8 +3,6 @@
 from lsprotocol import types
 
 from autotest.audit.options import AuditOptions
-from autotest.errors import AutotestError
-from autotest.graph.layout import is_inside
 from autotest.graph.project import ProjectGraph
 from autotest.lsp.audit_process import audit_in_child
 from autotest.lsp.confirming import Confirmer
@@ -12,6 +10,8 @@ from autotest.lsp.generated_tests import is_generated
 from autotest.lsp.jobs import in_thread
 from autotest.lsp.project import Project
 from autotest.lsp.workspace import Workspace
+from autotest.model.errors import AutotestError
+from autotest.model.layout import is_inside
 from autotest.report.model import plural
 
 

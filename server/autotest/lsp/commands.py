@@ -7,9 +7,7 @@ from functools import partial
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcRequestCancelled
 
-from autotest.errors import AutotestError, Cancelled
-from autotest.graph.endpoint import Endpoint
-from autotest.graph.sources import simple_name
+from autotest.graph.index.sources import simple_name
 from autotest.lsp import actions
 from autotest.lsp.auditing import Auditor
 from autotest.lsp.confirming import Confirmer
@@ -26,6 +24,8 @@ from autotest.lsp.running import Runner
 from autotest.lsp.snapshot import Snapshot
 from autotest.lsp.workers import Workers
 from autotest.lsp.workspace import Workspace
+from autotest.model.endpoint import Endpoint
+from autotest.model.errors import AutotestError, Cancelled
 from autotest.report.model import plural
 
 _MOST_ENDPOINTS_FOR_A_LINE = 4

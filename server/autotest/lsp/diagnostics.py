@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 from lsprotocol import types
 
-from autotest.graph.endpoint import Endpoint
 from autotest.java.syntax import parse
 from autotest.lsp.branches import missing_outcome
 from autotest.lsp.evidence import key_of
 from autotest.lsp.generated_tests import SUFFIX, GeneratedTest
 from autotest.lsp.marks import Mark, gap_groups
 from autotest.lsp.snapshot import Snapshot
+from autotest.model.endpoint import Endpoint
+from autotest.model.results import ChangedBehaviour, Finding
 from autotest.report.findings import curl_command
 from autotest.report.model import plural
-from autotest.results import ChangedBehaviour, Finding
 
 _MOST_NAMED = 3
 _STALE = "Stale, as this code has changed since: "

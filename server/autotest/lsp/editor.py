@@ -10,7 +10,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
-from autotest.errors import AutotestError, Cancelled
+from autotest.model.errors import AutotestError, Cancelled
 
 _logger = logging.getLogger(__name__)
 

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 from lsprotocol import types
 
-from autotest.errors import AutotestError
 from autotest.lsp.editor import Editor
 from autotest.lsp.snapshot import Snapshot
+from autotest.model.errors import AutotestError
 from autotest.render.source_style import newline_of
-from autotest.safe_files import confined
+from autotest.system.safe_files import confined
 
 _Change = types.CreateFile | types.DeleteFile | types.RenameFile | types.TextDocumentEdit
 

@@ -10,14 +10,14 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from autotest.cache_folder import cache_folder
-from autotest.errors import AutotestError
-from autotest.graph.endpoint import Endpoint
 from autotest.lsp.drift import Fingerprint
+from autotest.model.endpoint import Endpoint
+from autotest.model.errors import AutotestError
+from autotest.model.results import ChangedBehaviour, EndpointResult, Finding
 from autotest.report.coverage import Line
 from autotest.report.model import endpoint_id
-from autotest.results import ChangedBehaviour, EndpointResult, Finding
-from autotest.safe_files import write_file
+from autotest.system.cache_folder import cache_folder
+from autotest.system.safe_files import write_file
 
 _VERSION = 1
 

@@ -1,12 +1,12 @@
 """The quick fix on a finding: the model's change, once the finding's reproducer has passed with it."""
 
-from autotest.errors import AutotestError
 from autotest.java.text import decode
 from autotest.lsp.edits import apply_edits, is_same_text
 from autotest.lsp.jobs import in_thread
 from autotest.lsp.project import Project
 from autotest.lsp.workspace import Workspace
-from autotest.results import Finding
+from autotest.model.errors import AutotestError
+from autotest.model.results import Finding
 
 _APPLY = "Apply"
 

@@ -3,12 +3,12 @@
 import zlib
 from dataclasses import dataclass
 
-from autotest.errors import AutotestError
-from autotest.graph.endpoint import Endpoint
-from autotest.graph.layout import Layout
-from autotest.render.merge import test_methods
+from autotest.model.endpoint import Endpoint
+from autotest.model.errors import AutotestError
+from autotest.model.layout import Layout
+from autotest.model.results import ChangedBehaviour, WrittenTest
+from autotest.render.merge.merging import test_methods
 from autotest.report.model import CaseResult
-from autotest.results import ChangedBehaviour, WrittenTest
 
 SUFFIX = "GeneratedTest.java"
 

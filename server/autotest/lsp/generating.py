@@ -8,8 +8,8 @@ from lsprotocol import types
 
 from autotest.audit.drafts import Drafts
 from autotest.audit.verifying import Checker
-from autotest.errors import AutotestError
-from autotest.graph.endpoint import Endpoint
+from autotest.build.maven.describe import encode_source
+from autotest.build.maven.pom_changes import PomChange, describe_changes
 from autotest.lsp.confirming import Confirmer
 from autotest.lsp.edits import apply_edits, is_same_text
 from autotest.lsp.generated_tests import GeneratedTest
@@ -20,10 +20,10 @@ from autotest.lsp.snapshot import Snapshot
 from autotest.lsp.worker import Worker
 from autotest.lsp.workers import Workers
 from autotest.lsp.workspace import Workspace
-from autotest.maven.describe import encode_source
-from autotest.maven.pom_changes import PomChange, describe_changes
+from autotest.model.endpoint import Endpoint
+from autotest.model.errors import AutotestError
+from autotest.model.results import Generation
 from autotest.report.model import plural
-from autotest.results import Generation
 
 _ATTEMPTS = 3  # the user may be typing in the very file that the tests go into
 _AIMED_EFFORT = 2

@@ -4,11 +4,11 @@ import re
 
 from lsprotocol import types
 
-from autotest.graph.endpoint import Endpoint
+from autotest.graph.calls.reach import CallNode
 from autotest.graph.explanation_text import qualifications
-from autotest.graph.reach import CallNode
 from autotest.lsp.evidence import key_of
 from autotest.lsp.snapshot import Snapshot
+from autotest.model.endpoint import Endpoint
 from autotest.report.findings import curl_command
 
 _MOST_CALLS = 25

@@ -11,9 +11,9 @@ from typing import TypeVar
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from autotest.errors import Cancelled
-from autotest.events import Event, Noted
 from autotest.lsp.editor import Editor
+from autotest.model.errors import Cancelled
+from autotest.model.events import Event, Noted
 
 Result = TypeVar("Result")
 

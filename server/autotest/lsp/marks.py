@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from autotest.graph.endpoint import Endpoint
 from autotest.lsp.evidence import Measurement, key_of
 from autotest.lsp.snapshot import Snapshot
+from autotest.model.endpoint import Endpoint
 from autotest.report.coverage import Line, Lines, Totals, totals
 
 

@@ -2,11 +2,11 @@
 
 from lsprotocol import types
 
-from autotest.graph.endpoint import Endpoint
+from autotest.graph.endpoints.paths import covers
 from autotest.graph.explanation_text import handler_name
-from autotest.graph.paths import covers
 from autotest.lsp.generated_tests import SUFFIX
 from autotest.lsp.snapshot import Snapshot
+from autotest.model.endpoint import Endpoint
 
 _MOST_SYMBOLS = 200
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from autotest.graph.sources import simple_name
+from autotest.graph.index.sources import simple_name
 from autotest.lsp.evidence import key_of
 from autotest.lsp.generated_tests import GeneratedTest
 from autotest.lsp.marks import Mark, marks_of

@@ -8,17 +8,17 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from autotest.audit.indexing import index_project
-from autotest.errors import AutotestError
-from autotest.graph.layout import Layout
 from autotest.graph.project import ProjectGraph
 from autotest.lsp.editor import Editor
 from autotest.lsp.evidence import Evidence, load_evidence, store_evidence
 from autotest.lsp.jobs import in_thread
 from autotest.lsp.recording import report_stamp, with_report
 from autotest.lsp.snapshot import Buffer, Snapshot, TestLists, stamp_of
+from autotest.model.errors import AutotestError
+from autotest.model.layout import Layout
 from autotest.report.accepted import read_accepted
 from autotest.report.folder import DEFAULT_REPORT_FOLDER, read_report
+from autotest.workspace.indexing import index_project
 
 BUILD_FILES = ("pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts")
 _NO_PROJECTS_INSIDE = ("node_modules", "target", "build", "src")

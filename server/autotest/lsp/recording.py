@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from autotest.graph.endpoint import Endpoint
 from autotest.lsp.evidence import (
     Evidence,
     MeasuredFile,
@@ -20,10 +19,11 @@ from autotest.lsp.evidence import (
 )
 from autotest.lsp.generated_tests import GeneratedTest, id_of
 from autotest.lsp.snapshot import Snapshot, stamp_of
+from autotest.model.endpoint import Endpoint
+from autotest.model.results import ChangedBehaviour, EndpointResult, Finding, Generation
 from autotest.report.coverage import Lines
 from autotest.report.folder import DATA_FILE
 from autotest.report.model import CaseResult, Report
-from autotest.results import ChangedBehaviour, EndpointResult, Finding, Generation
 
 Change = Callable[[Evidence], Evidence]
 

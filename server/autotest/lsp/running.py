@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from functools import partial
 
-from autotest.errors import AutotestError
 from autotest.lsp.confirming import Confirmer
 from autotest.lsp.generated_tests import SUFFIX, GeneratedTest, id_of
 from autotest.lsp.jobs import Job, in_thread
@@ -13,6 +12,7 @@ from autotest.lsp.snapshot import Snapshot
 from autotest.lsp.worker import Worker
 from autotest.lsp.workers import Workers
 from autotest.lsp.workspace import Workspace
+from autotest.model.errors import AutotestError
 from autotest.report.model import CaseResult
 
 

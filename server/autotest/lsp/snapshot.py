@@ -8,16 +8,16 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from autotest.errors import AutotestError
-from autotest.graph.endpoint import Endpoint
-from autotest.graph.layout import is_inside
-from autotest.graph.own_tests import TestRequest
+from autotest.graph.endpoints.own_tests import TestRequest
 from autotest.graph.project import ProjectGraph
 from autotest.java.text import decode
 from autotest.lsp.drift import Drift, Fingerprint, fingerprint
 from autotest.lsp.evidence import Evidence, key_of
 from autotest.lsp.generated_tests import SUFFIX, GeneratedTest, id_of, is_generated, read_tests, test_classes_of
 from autotest.lsp.positions import LineIndex
+from autotest.model.endpoint import Endpoint
+from autotest.model.errors import AutotestError
+from autotest.model.layout import is_inside
 
 # By file: what identified its text when it was last read, and its tests. A project's snapshots share one.
 TestLists = dict[str, tuple[object, tuple[GeneratedTest, ...]]]

@@ -7,15 +7,15 @@ from autotest.audit.drafts import Drafts
 from autotest.audit.plan import lines_of
 from autotest.audit.preflight import check_project
 from autotest.audit.verifying import Checker
-from autotest.errors import AutotestError
+from autotest.build.maven.build import MavenBuild
 from autotest.lsp.evidence import Handover
 from autotest.lsp.jobs import Job
 from autotest.lsp.recording import Change, with_cases, with_coverage
 from autotest.lsp.settings import Settings
 from autotest.lsp.snapshot import Snapshot
-from autotest.maven.build import MavenBuild
-from autotest.redaction import Redactor
+from autotest.model.errors import AutotestError
 from autotest.report.model import CaseResult
+from autotest.system.redaction import Redactor
 
 
 @dataclass(frozen=True, slots=True)

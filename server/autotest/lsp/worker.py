@@ -9,19 +9,19 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from autotest.audit.preflight import check_project
-from autotest.errors import AutotestError, Cancelled
-from autotest.events import Event, Progressed
-from autotest.graph.layout import Layout
+from autotest.build.maven.build import MavenBuild
+from autotest.build.maven.describe import encode_source
+from autotest.jvm.client import JvmLost
 from autotest.lsp.jobs import Job
 from autotest.lsp.settings import Settings
 from autotest.lsp.snapshot import Snapshot, stamp_of
-from autotest.maven.build import MavenBuild
-from autotest.maven.describe import encode_source
-from autotest.redaction import Redactor
-from autotest.worker.jvm import JvmLost
+from autotest.model.errors import AutotestError, Cancelled
+from autotest.model.events import Event, Progressed
+from autotest.model.layout import Layout
+from autotest.system.redaction import Redactor
 
 if TYPE_CHECKING:
-    from autotest.audit.session import ModuleSession
+    from autotest.engine.session import ModuleSession
 
 _LOCK_POLL_SECONDS = 0.05
 
@@ -125,7 +125,7 @@ class Worker:
 
     def _start(self, snapshot: Snapshot, settings: Settings, job: Job) -> Warm:
         # The engine is slow to import, and the first diagnostics need not wait for it.
-        from autotest.audit.session import GenerationOptions, ModuleSession
+        from autotest.engine.session import GenerationOptions, ModuleSession
 
         root = check_project(snapshot.graph.root)
         with contextlib.ExitStack() as held:

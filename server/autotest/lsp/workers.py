@@ -4,11 +4,11 @@ import asyncio
 import time
 from functools import partial
 
-from autotest.graph.endpoint import Endpoint
 from autotest.lsp.jobs import Job, in_thread
 from autotest.lsp.project import Project
 from autotest.lsp.worker import Worker
 from autotest.lsp.workspace import Workspace
+from autotest.model.endpoint import Endpoint
 
 MOST_WORKERS = 3  # each is a JVM of some hundred megabytes
 _IDLE_CHECK_SECONDS = 30

@@ -5,16 +5,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
-from autotest.audit.session import Trial
-from autotest.graph.endpoint import Endpoint
+from autotest.engine.session import TriedCase
 from autotest.graph.explanation_text import handler_name, qualifications
 from autotest.graph.project import ProjectGraph
+from autotest.model.endpoint import Endpoint
+from autotest.model.results import Finding
 from autotest.report import advice
 from autotest.report.coverage import Line, Lines
 from autotest.report.findings import curl_command
 from autotest.report.folder import DEFAULT_REPORT_FOLDER
 from autotest.report.model import Report
-from autotest.results import Finding
 
 PAGE_LINES = 50
 PAGE_CHARACTERS = 6000
@@ -41,7 +41,7 @@ def endpoint_line(endpoint: Endpoint) -> str:
     return f"{endpoint.label}  {handler_name(endpoint)}  {endpoint.file}:{endpoint.line}{notes}"
 
 
-def trial_lines(trial: Trial, inputs: Mapping[str, Any]) -> Iterator[str]:
+def trial_lines(trial: TriedCase, inputs: Mapping[str, Any]) -> Iterator[str]:
     yield f"Sent: {trial.request.verb} {trial.request.url} {trial.request.body or ''}".rstrip()
     if trial.status:
         yield f"Status: {trial.status}"

@@ -11,9 +11,9 @@ import anyio.to_thread
 from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
 
-from autotest.errors import AutotestError
-from autotest.events import Event, Listener, Noted
-from autotest.safe_files import explain_system_error
+from autotest.model.errors import AutotestError
+from autotest.model.events import Event, Listener, Noted
+from autotest.system.safe_files import explain_system_error
 
 Result = TypeVar("Result")
 

@@ -6,19 +6,19 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-from autotest.audit.indexing import index_project
 from autotest.audit.options import AuditOptions
 from autotest.audit.pipeline import AuditResult, run_audit
 from autotest.audit.preflight import check_project
-from autotest.audit.session import GenerationOptions, ModuleSession, Trial
-from autotest.errors import AutotestError, Cancelled
-from autotest.events import Event, Listener, Progressed, ignore
-from autotest.graph.endpoint import Endpoint
+from autotest.build.maven.build import MavenBuild
+from autotest.build.maven.layout import read_layout
+from autotest.engine.session import GenerationOptions, ModuleSession, TriedCase
+from autotest.graph.endpoints.selection import select_endpoints
 from autotest.graph.project import ProjectGraph
-from autotest.graph.selection import select_endpoints
-from autotest.maven.build import MavenBuild
-from autotest.maven.layout import read_layout
-from autotest.worker.jvm import JvmLost
+from autotest.jvm.client import JvmLost
+from autotest.model.endpoint import Endpoint
+from autotest.model.errors import AutotestError, Cancelled
+from autotest.model.events import Event, Listener, Progressed, ignore
+from autotest.workspace.indexing import index_project
 
 STOP_CHECK_SECONDS = 0.1
 
@@ -47,7 +47,7 @@ class Project:
 
     def try_case(
         self, api: str, changes: Mapping[str, Any], listener: Listener, stop: threading.Event
-    ) -> tuple[Trial, dict[str, Any]]:
+    ) -> tuple[TriedCase, dict[str, Any]]:
         """What happened, and every input with its usual value."""
         graph = self.graph()
         endpoint, *others = select_endpoints(graph.endpoints, [api])

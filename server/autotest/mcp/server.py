@@ -11,17 +11,17 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from autotest import __version__
-from autotest.errors import AutotestError
-from autotest.events import Listener
+from autotest.graph.endpoints.selection import select_endpoints
 from autotest.graph.explanation import explain
 from autotest.graph.explanation_text import as_text
-from autotest.graph.selection import select_endpoints
 from autotest.mcp import answers
 from autotest.mcp.calls import in_thread
 from autotest.mcp.project import Project
-from autotest.redaction import Redactor
+from autotest.model.errors import AutotestError
+from autotest.model.events import Listener
 from autotest.report.folder import DATA_FILE, DEFAULT_REPORT_FOLDER, read_report
 from autotest.report.model import Report
+from autotest.system.redaction import Redactor
 
 INSTRUCTIONS = """\
 Explores, runs and tests the Spring endpoints of one project, with its real services and with mocks for all I/O.

@@ -11,20 +11,20 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from autotest.errors import AutotestError
-from autotest.graph.endpoint import Endpoint
+from autotest.build.maven.toolkit import Toolkit, toolkit_of
+from autotest.graph.calls.injection import injection_into
+from autotest.graph.calls.reach import controller_of
 from autotest.graph.explanation import explain
-from autotest.graph.injection import injection_into
+from autotest.graph.index.sources import JavaClass
 from autotest.graph.project import ProjectGraph
-from autotest.graph.reach import controller_of
-from autotest.graph.sources import JavaClass
-from autotest.graph.types import fields_of, resolve_type, type_of
-from autotest.maven.toolkit import Toolkit, toolkit_of
-from autotest.render.merge import merge
-from autotest.render.merge_plan import UNVERIFIED
+from autotest.graph.types.resolved import fields_of, resolve_type, type_of
+from autotest.model.endpoint import Endpoint
+from autotest.model.errors import AutotestError
+from autotest.model.results import EndpointResult, HttpRequest, Reason
+from autotest.render.junit.template_requests import guess_request
+from autotest.render.merge.merging import merge
+from autotest.render.merge.plan import UNVERIFIED
 from autotest.render.source_style import detect_style
-from autotest.render.template_requests import guess_request
-from autotest.results import EndpointResult, HttpRequest, Reason
 
 _RUN_FOR_REAL = "Install a JDK and Maven and run the audit again: verified tests replace the unedited templates."
 _JUNIT_4 = ("org.junit.Ignore", "org.junit.Test")

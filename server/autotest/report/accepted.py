@@ -3,8 +3,8 @@
 import tomllib
 from pathlib import Path
 
-from autotest.errors import AutotestError
-from autotest.saved_text import decode_saved
+from autotest.model.errors import AutotestError
+from autotest.system.saved_text import decode_saved
 
 ACCEPTED_FILE = "autotest-accepted.toml"
 VERSION = 1

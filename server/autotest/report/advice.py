@@ -3,11 +3,11 @@
 import json
 from typing import NamedTuple
 
+from autotest.model.results import EndpointResult, Finding, Reason
+from autotest.model.wording import plural
 from autotest.report.accepted import ACCEPTED_FILE
 from autotest.report.coverage import SCOPES, Counter
 from autotest.report.model import Report
-from autotest.results import EndpointResult, Finding, Reason
-from autotest.wording import plural
 
 NOT_MEASURED = "not measured"
 COVERAGE_HEADER = ("Coverage", "Lines", "Branches", "Own tests alone")

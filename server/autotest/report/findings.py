@@ -8,8 +8,8 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 from urllib.parse import parse_qsl
 
-from autotest.results import Finding, HttpRequest
-from autotest.safe_files import as_utf8
+from autotest.model.results import Finding, HttpRequest
+from autotest.system.safe_files import as_utf8
 
 REPRODUCER_FOLDER = "reproducers"
 BASE_URL = "${BASE_URL:-http://localhost:8080}"

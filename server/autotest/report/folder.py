@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from autotest.errors import AutotestError
+from autotest.model.errors import AutotestError
 from autotest.report.findings import reproducer_path
 from autotest.report.html import report_html
 from autotest.report.json_report import report_json, to_text
@@ -17,7 +17,7 @@ from autotest.report.junit import report_junit
 from autotest.report.markdown import report_markdown
 from autotest.report.model import Report
 from autotest.report.sarif import report_sarif
-from autotest.safe_files import confined, write_files
+from autotest.system.safe_files import confined, write_files
 
 DEFAULT_REPORT_FOLDER = "src/test/report"
 DATA_FILE = "report-data.json"

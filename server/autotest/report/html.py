@@ -9,13 +9,13 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from autotest.model.results import EndpointResult
+from autotest.model.wording import plural
 from autotest.report import advice
 from autotest.report.accepted import ACCEPTED_FILE
 from autotest.report.coverage import Lines, Totals, select, totals
 from autotest.report.findings import curl_command, reproducer_path
 from autotest.report.model import Report, endpoint_id
-from autotest.results import EndpointResult
-from autotest.wording import plural
 
 PLOT_LEFT, PLOT_RIGHT, PLOT_TOP, PLOT_BOTTOM = 44, 300, 12, 132
 _ASSETS = ("report.css", "report.js")

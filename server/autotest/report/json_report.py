@@ -8,11 +8,11 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from autotest import __version__
-from autotest.errors import AutotestError
+from autotest.model.errors import AutotestError
+from autotest.model.results import EndpointResult, Finding
 from autotest.report.coverage import SCOPES, Coverage, gaps, select
 from autotest.report.findings import curl_command, reproducer_path
 from autotest.report.model import Mutation, Report
-from autotest.results import EndpointResult, Finding
 
 VERSION = 1
 Json = dict[str, Any]

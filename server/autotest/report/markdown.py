@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from autotest.model.results import Finding
+from autotest.model.wording import backticks_around, plural
 from autotest.report import advice
 from autotest.report.findings import curl_command, reproducer_path
 from autotest.report.model import Report
-from autotest.results import Finding
-from autotest.wording import backticks_around, plural
 
 MAX_CHARACTERS = 60_000  # GitHub refuses a comment of more than 65,536
 _ITEM_LIMITS = (200, 50, 15, 5, 1)

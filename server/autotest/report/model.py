@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
-from autotest.graph.endpoint import Endpoint
+from autotest.model.endpoint import Endpoint
+from autotest.model.results import ChangedBehaviour, EndpointResult, Finding, WrittenTest
+from autotest.model.wording import plural as plural
 from autotest.report.coverage import Coverage, LineNumbers, Lines, Scope, Totals, select, totals
-from autotest.results import ChangedBehaviour, EndpointResult, Finding, WrittenTest
-from autotest.wording import plural as plural
 
 Status = Literal["PASSED", "FAILED", "INCONCLUSIVE"]
 

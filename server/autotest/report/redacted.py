@@ -4,8 +4,8 @@ import re
 from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
-from autotest.redaction import Redactor
 from autotest.report.model import Report
+from autotest.system.redaction import Redactor
 
 # Names and fixed words, which other fields refer to.
 _KEPT = {"file", "key", "kind", "outcome", "result", "fate", "code", "targets"}

@@ -3,10 +3,10 @@
 from urllib.parse import quote
 
 from autotest import __version__
+from autotest.model.results import Finding
 from autotest.report.findings import KINDS, curl_command
 from autotest.report.json_report import Json
 from autotest.report.model import Report
-from autotest.results import Finding
 
 _RULES = {
     **{kind: (description, "error") for kind, description in KINDS.items()},

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from autotest.errors import AutotestError
+from autotest.model.errors import AutotestError
 from autotest.report.coverage import SCOPES, Coverage, Lines, join_lines, join_numbers
 from autotest.report.findings import merge_findings
 from autotest.report.model import Mutation, Report, Round, endpoint_order

@@ -1,0 +1,175 @@
+"""Asks a model about what the search left uncovered. Its answers count only once they have run."""
+
+import threading
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from autotest.audit.model.candidates import Candidate, ProposalRefused, candidate_for
+from autotest.engine.session import ModuleSession
+from autotest.graph.project import ProjectGraph
+from autotest.jvm.client import JvmLost
+from autotest.llm.context import EndpointContext, Line, gaps_of
+from autotest.llm.model import Model
+from autotest.llm.prompts import Prompt, cases_in, cases_prompt, cases_schema, file_stem, java_prompt, transcript
+from autotest.llm.provider import Message, ModelError, PromptTooLong, Request, UnusableReply
+from autotest.llm.settings import ModelSettings
+from autotest.model.endpoint import Endpoint
+from autotest.model.errors import AutotestError
+from autotest.model.events import Listener, Noted, Progressed, ignore
+from autotest.system.redaction import Redactor
+
+SMALLEST_PROMPT_TOKENS = 500
+SHOWN_BODY = 400
+_COUNTS = ("cases_proposed", "cases_kept", "tests_proposed", "tests_kept", "tests_for_review")
+_FOR_REVIEW = "// Written by a model; neither compiled nor run. Read it, or pass --allow-llm-execution.\n"
+
+
+class ModelRound:
+    """One for an audit; any thread may call it. Once the model has failed it is not asked again."""
+
+    def __init__(
+        self,
+        settings: ModelSettings,
+        redactor: Redactor,
+        listener: Listener = ignore,
+        stop: threading.Event | None = None,
+    ) -> None:
+        self.review_files: dict[str, str] = {}  # by name in the report folder
+        self._settings = settings
+        self._redactor = redactor
+        self._listener = listener
+        self._model = Model(settings, redactor, stop)
+        self._tokens = settings.context_tokens
+        self._lock = threading.Lock()
+        self._asked: set[tuple[str, Line]] = set()
+        self._counts = Counter[str]()
+        self._failure: str | None = None
+
+    def close(self) -> None:
+        self._model.close()
+
+    def summary(self) -> dict[str, Any]:
+        counts = {name: self._counts[name] for name in _COUNTS}
+        return {"name": self._settings.model, **asdict(self._model.usage), **counts, "failure": self._failure}
+
+    def propose_cases(
+        self, session: ModuleSession, graph: ProjectGraph, endpoints: Sequence[Endpoint], uncovered: Collection[Line]
+    ) -> None:
+        """The session keeps the cases that cover something new, and its next `generate` renders them."""
+        for endpoint, gaps in self._unasked("cases", graph, endpoints, uncovered):
+            try:
+                inputs, usual = session.inputs(graph, endpoint), session.try_case(graph, endpoint, {})
+            except (AutotestError, JvmLost):  # a blocked endpoint, which the report explains
+                continue
+            outcome = f"{usual.request.verb} {usual.request.url}\n{usual.status} {usual.exception or usual.body or ''}"
+            prompt = cases_prompt(endpoint, EndpointContext(graph, endpoint, gaps), inputs, outcome[:SHOWN_BODY])
+            talk = self._ask(prompt, [], cases_schema(inputs)) if inputs else []
+            self._record(f"{file_stem(endpoint)}.cases.md", transcript(talk) if talk else "")
+            for case in cases_in(talk[-1].text) if talk else ():
+                self._count(cases_proposed=1, cases_kept=_is_new(session, graph, endpoint, case))
+
+    def propose_tests(
+        self,
+        session: ModuleSession,
+        graph: ProjectGraph,
+        endpoints: Sequence[Endpoint],
+        uncovered: Collection[Line],
+        files: Mapping[str, str],
+    ) -> dict[str, str]:
+        """New test files. `files` are the generated ones, whose context the new tests share."""
+        kept: dict[str, str] = {}
+        covered: dict[str, frozenset[Line]] = {}  # by each test file; the last measurement is older than they are
+        for endpoint, gaps in self._unasked("tests", graph, endpoints, uncovered):
+            candidate = candidate_for(session, graph, endpoint, {**files, **kept})
+            if candidate is None:
+                continue
+            try:
+                if candidate.base_file not in covered:
+                    covered[candidate.base_file] = candidate.lines_of_base()
+                if gaps := gaps.difference(*covered.values()):
+                    context = EndpointContext(graph, endpoint, gaps)
+                    if source := self._write_tests(endpoint, context, candidate, gaps):
+                        kept[candidate.file], covered[candidate.file] = source, candidate.covered
+            except AutotestError as error:  # a test took the JVM down; the session starts another
+                self._listener(Noted(f"The model's tests for {endpoint.label} are dropped: {error.message}"))
+        return kept
+
+    def _write_tests(self, endpoint: Endpoint, context: EndpointContext, candidate: Candidate, gaps: set[Line]) -> str:
+        prompt = java_prompt(endpoint, context, candidate.skeleton, candidate.nearest_test(context))
+        repair: list[Message] = []
+        history: list[Message] = []
+        source = ""
+        for _ in range(self._settings.compile_retries + 1):
+            if not (talk := self._ask(prompt, repair)):
+                break
+            history += talk[-1:] if history else talk
+            try:
+                source = self._try_tests(candidate, talk[-1].text, gaps)
+                break
+            except ProposalRefused as refusal:
+                repair = [talk[-1], Message("user", self._redactor.text(f"{refusal}\nSend the whole block again."))]
+                history.append(repair[-1])
+        self._count(tests_proposed=candidate.proposed)
+        self._record(f"{file_stem(endpoint)}.tests.md", transcript(history) if history else "")
+        return source
+
+    def _try_tests(self, candidate: Candidate, reply: str, gaps: set[Line]) -> str:
+        source = candidate.checked(reply)
+        if not self._settings.allow_execution:
+            self._count(tests_for_review=candidate.proposed)
+            self._record(f"model/{candidate.class_name}.java.txt", _FOR_REVIEW + source)
+            return ""
+        source, count = candidate.proven(source, gaps)
+        self._count(tests_kept=count)
+        return source
+
+    def _unasked(
+        self, question: str, graph: ProjectGraph, endpoints: Sequence[Endpoint], uncovered: Collection[Line]
+    ) -> Iterator[tuple[Endpoint, set[Line]]]:
+        """A gap that several endpoints reach is asked about once, through the one with the least code."""
+        lines = set(uncovered)
+        for endpoint in sorted(endpoints, key=lambda endpoint: len(graph.reachable_methods(endpoint))):
+            reached = gaps_of(graph, endpoint, lines)
+            with self._lock:
+                gaps = {gap for gap in reached if (question, gap) not in self._asked}
+                self._asked.update((question, gap) for gap in gaps)
+            if gaps and not self._failure:
+                self._listener(Progressed(f"Asking the model for {question}", endpoint.label))
+                yield endpoint, gaps
+
+    def _ask(self, prompt: Prompt, repair: list[Message], schema: Mapping[str, Any] | None = None) -> list[Message]:
+        """The question and, last, the reply. Empty where there is none."""
+        settings = self._settings
+        while not self._failure:
+            messages = [*prompt.messages(self._tokens, self._redactor), *repair]
+            try:
+                return [*messages, self._model.ask(Request(settings.model, messages, settings.temperature, (), schema))]
+            except UnusableReply as error:
+                self._listener(Noted(error.message, is_warning=True))
+                break
+            except ModelError as error:
+                if isinstance(error, PromptTooLong) and self._tokens >= 2 * SMALLEST_PROMPT_TOKENS:
+                    self._tokens //= 2
+                    continue
+                self._failure = self._redactor.text(str(error))
+                self._listener(Noted(f"Going on without the model. {self._failure}", is_warning=True))
+        return []
+
+    def _record(self, name: str, text: str) -> None:
+        with self._lock:
+            if text:
+                earlier = self.review_files.get(name, "") if name.endswith(".md") else ""
+                self.review_files[name] = earlier + self._redactor.values(text)
+
+    def _count(self, **counts: int) -> None:
+        with self._lock:
+            self._counts.update({name: int(count) for name, count in counts.items()})
+
+
+def _is_new(session: ModuleSession, graph: ProjectGraph, endpoint: Endpoint, case: Mapping[str, Any]) -> bool:
+    try:
+        return session.try_case(graph, endpoint, case).is_new
+    except (AutotestError, JvmLost):  # it names no input, or has a value that the input cannot take
+        return False

@@ -1,0 +1,1 @@
+"""Names, types, members and constants."""

@@ -1,0 +1,130 @@
+"""Compiles the worker's Java source against a project's libraries, once for each set of them."""
+
+import hashlib
+import os
+import re
+import shutil
+import zipfile
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from autotest.model.errors import AutotestError
+from autotest.model.module_build import Jdk
+from autotest.system.cache_folder import cache_folder, scratch_folder
+from autotest.system.processes import run_process
+
+SOURCE_FOLDER = Path(__file__).with_name("jvm_source")
+BYTECODE_TOOLS = (
+    "org.jacoco:org.jacoco.core:0.8.15",
+    *(f"org.ow2.asm:{artifact}:9.10.1" for artifact in ("asm", "asm-tree", "asm-commons")),
+)
+_MANIFEST = (
+    "Manifest-Version: 1.0\nPremain-Class: autotest.hooks.Agent\n"
+    "Can-Retransform-Classes: true\nBoot-Class-Path: agent.jar\n"
+)
+_COMPILE_SECONDS = 300
+# Modules that agree on these share one compiled worker.
+_USED_BY_WORKER = re.compile(r"^spring-(aop|beans|context|core|test|web|webflux|webmvc)-\d|mockito|junit|reactor-core")
+
+ToolJars = Callable[..., list[Path]]
+
+
+@dataclass(frozen=True, slots=True)
+class Assembly:
+    folder: Path
+    libraries: tuple[Path, ...]  # the project's, and a JUnit launcher if it has none
+    bytecode_tools: tuple[Path, ...]
+    extensions: tuple[str, ...]
+
+    @property
+    def classes(self) -> Path:
+        return self.folder / "classes"
+
+    @property
+    def agent(self) -> Path:
+        return self.folder / "agent.jar"
+
+
+def library_version(libraries: Sequence[Path], artifact: str) -> str | None:
+    jar = find_library(libraries, artifact)
+    return jar.stem.removeprefix(artifact + "-") if jar else None
+
+
+def find_library(libraries: Sequence[Path], artifact: str) -> Path | None:
+    prefix = artifact + "-"
+    return next((jar for jar in libraries if jar.name.startswith(prefix) and jar.name[len(prefix)].isdigit()), None)
+
+
+def argument_file(path: Path, arguments: Sequence[str | Path]) -> str:
+    """Writes arguments as the JDK's tools read them, and returns the argument that names the file."""
+    quoted = (str(argument).replace("\\", "\\\\").replace('"', '\\"') for argument in arguments)
+    path.write_text("".join(f'"{argument}"\n' for argument in quoted), encoding="utf-8")
+    return f"@{path}"
+
+
+def assemble(jdk: Jdk, libraries: Sequence[Path], tool_jars: ToolJars, javac_options: Sequence[str] = ()) -> Assembly:
+    libraries = list(libraries)
+    platform = library_version(libraries, "junit-platform-engine")
+    if platform and not find_library(libraries, "junit-platform-launcher"):
+        libraries += tool_jars(f"org.junit.platform:junit-platform-launcher:{platform}")
+    tools = tool_jars(*BYTECODE_TOOLS)
+    parts, extensions = _parts(libraries)
+    sources = [file for part in parts for file in sorted((SOURCE_FOLDER / part).glob("*.java"))]
+    used = [jar for jar in libraries if _USED_BY_WORKER.search(jar.name)]
+    digest = hashlib.sha256(repr((jdk, tools, used, javac_options)).encode())
+    for source in sources:
+        digest.update(source.read_bytes())
+    folder = cache_folder("workers") / digest.hexdigest()[:16]
+    if not (folder / "agent.jar").is_file():
+        _compile(jdk, sources, [*tools, *libraries], javac_options, folder)
+    return Assembly(folder, tuple(libraries), tuple(tools), extensions)
+
+
+def _parts(libraries: Sequence[Path]) -> tuple[list[str], tuple[str, ...]]:
+    """The source folders that these libraries can compile, and the classes that plug them in."""
+
+    def has(*artifacts: str) -> bool:
+        return all(find_library(libraries, artifact) for artifact in artifacts)
+
+    optional = {}
+    if has("junit-platform-engine"):
+        optional["junit5"] = "JupiterRunner"
+    if has("junit"):
+        optional["junit4"] = "VintageRunner"
+    if has("spring-test", "mockito-core", "spring-webmvc"):
+        optional["mvc"] = "MvcCases"
+    elif has("spring-test", "mockito-core", "spring-webflux"):
+        optional["flux"] = "FluxCases"
+    spring = ["spring"] if optional.keys() & {"mvc", "flux"} else []
+    return ["hooks", "tools", "core", *spring, *optional], tuple(optional.values())
+
+
+def _compile(jdk: Jdk, sources: list[Path], class_path: list[Path], options: Sequence[str], target: Path) -> None:
+    with scratch_folder(target.parent) as scratch:
+        built = scratch / "worker"
+        classes = built / "classes"
+        classes.mkdir(parents=True)
+        arguments: list[str | Path] = ["-proc:none", "-encoding", "UTF-8", "-d", classes, *options]
+        arguments += ["-cp", os.pathsep.join(map(str, class_path)), *sources]
+        # Up to JDK 17, javac would read the argument file in the platform's encoding.
+        command = [str(jdk.tool("javac")), "-J-XX:TieredStopAtLevel=1", "-J-Dfile.encoding=UTF-8"]
+        command.append(argument_file(scratch / "javac", arguments))
+        javac = run_process(command, timeout_seconds=_COMPILE_SECONDS)
+        if javac.status != 0:
+            raise AutotestError(
+                "worker-does-not-compile",
+                f"The test runner does not compile against this project's libraries:\n{javac.output[:1500]}",
+                "Check that the test class path has one version each of spring-test, Mockito and JUnit.",
+            )
+        hooks = classes / "autotest" / "hooks"
+        with zipfile.ZipFile(built / "agent.jar", "w") as agent:
+            agent.writestr("META-INF/MANIFEST.MF", _MANIFEST)
+            for file in sorted(hooks.iterdir()):
+                agent.write(file, file.relative_to(classes).as_posix())
+        shutil.rmtree(hooks)
+        try:
+            built.rename(target)
+        except OSError:
+            if not (target / "agent.jar").is_file():  # else another process was faster
+                raise

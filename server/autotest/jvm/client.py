@@ -1,0 +1,150 @@
+"""The worker's process, and the JSON lines that pass to and from it."""
+
+import contextlib
+import json
+import os
+import subprocess
+import threading
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from autotest.jvm.assembly import Assembly, find_library
+from autotest.jvm.thrown import Causes, read_causes
+from autotest.model.expressions import to_wire
+from autotest.model.module_build import Jdk
+from autotest.system.processes import kill_process, start_process
+
+_OPTIONS = (
+    "-XX:TieredStopAtLevel=1",  # the optimising compiler costs more than it saves in a process this short
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:-BytecodeVerificationRemote",
+    "-XX:+UseSerialGC",
+    "-XX:-UsePerfData",
+    "-XX:-OmitStackTraceInFastThrow",
+    "-XX:ReservedCodeCacheSize=128m",
+    "-Xms96m",
+    "-Xmx700m",
+    "-Djava.awt.headless=true",
+    "-Dspring.test.mockmvc.print=none",
+    "-Dspring.test.context.failure.threshold=1000000",
+    "-Dspring.test.context.cache.maxSize=4",
+    "-Dspring.main.banner-mode=off",
+    "-Dorg.springframework.boot.logging.LoggingSystem=none",
+    "-Dio.netty.transport.noNative=true",  # native sockets would pass the guard
+    "-Dnet.bytebuddy.experimental=true",
+)
+_SILENT_LOGBACK = '<configuration><root level="OFF"/></configuration>'
+_SILENT_LOG4J = '<Configuration><Loggers><Root level="off"/></Loggers></Configuration>'
+_WATCH_SECONDS = 0.2
+_LAST_WORDS = 600  # bytes
+_ENCODER = json.JSONEncoder(separators=(",", ":"), default=to_wire, check_circular=False)
+
+Answerer = Callable[[dict[str, Any]], object]
+
+
+class JvmLost(Exception):
+    """The JVM died, or was killed for taking too long."""
+
+    def __init__(self, timed_out: bool, output: str) -> None:
+        self.timed_out = timed_out
+        self.kind = "hang" if timed_out else "memory" if "OutOfMemoryError" in output else "crash"
+        known = {"hang": "The JVM did not answer in time.", "memory": "The JVM ran out of memory."}
+        super().__init__(known.get(self.kind) or f"The JVM ended. {output}".strip())
+
+
+class OperationFailed(Exception):
+    """An operation threw. The JVM is still usable."""
+
+    def __init__(self, causes: Causes) -> None:
+        super().__init__("; ".join(map(str, causes)))
+        self.causes = causes
+
+
+class Jvm:
+    """One guarded JVM, which can write only below `scratch`. Only `close` may be called from another thread."""
+
+    def __init__(self, jdk: Jdk, assembly: Assembly, scratch: Path, cwd: Path, options: Sequence[str] = ()) -> None:
+        temporary = scratch / "tmp"
+        temporary.mkdir(parents=True, exist_ok=True)
+        (scratch / "logback.xml").write_text(_SILENT_LOGBACK)
+        (scratch / "log4j2.xml").write_text(_SILENT_LOG4J)
+        # Mockito would start a process to attach this agent, which the guard forbids.
+        agents = filter(None, [assembly.agent, find_library(assembly.libraries, "byte-buddy-agent")])
+        command = [
+            str(jdk.tool("java")),
+            *_OPTIONS,
+            *options,
+            f"-Djava.io.tmpdir={temporary}",
+            f"-Dlogback.configurationFile={scratch / 'logback.xml'}",
+            f"-Dlog4j.configurationFile={scratch / 'log4j2.xml'}",
+            *(f"-javaagent:{agent}" for agent in agents),
+            "autotest.worker.Main",
+            os.pathsep.join(map(str, [assembly.classes, *assembly.bytecode_tools])),
+            str(scratch),
+            *assembly.extensions,
+        ]
+        class_path = os.pathsep.join(map(str, [assembly.classes, *assembly.libraries]))
+        self._log = scratch / "jvm.log"
+        with self._log.open("wb") as log:
+            self._process = start_process(
+                command, cwd=cwd, env={"CLASSPATH": class_path}, stdin=subprocess.PIPE, stderr=log
+            )
+        self._deadline: float | None = None
+        self._timed_out = False
+        self._closed = threading.Event()
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    @property
+    def is_alive(self) -> bool:
+        return not self._closed.is_set() and self._process.poll() is None
+
+    def request(self, operation: str, seconds: float, answer: Answerer | None = None, /, **arguments: object) -> Any:
+        """Runs an operation. `answer` replies to what the worker asks meanwhile."""
+        enclosing, started = self._deadline, time.monotonic()  # answering may take operations too
+        self._deadline = started + seconds
+        try:
+            message = self._exchange({"op": operation, **arguments})
+            while "ask" in message and answer is not None:
+                message = self._exchange({"answer": answer(message["ask"])})
+        except BaseException:
+            self.close()  # it is in the middle of an operation that nobody will finish
+            raise
+        finally:
+            self._deadline = enclosing and enclosing + time.monotonic() - started
+        if "error" in message:
+            raise OperationFailed(read_causes(message["error"]))
+        return message["result"]
+
+    def close(self) -> None:
+        self._closed.set()
+        kill_process(self._process)
+        for pipe in (self._process.stdin, self._process.stdout):
+            with contextlib.suppress(OSError):
+                if pipe is not None:
+                    pipe.close()
+
+    def _exchange(self, message: dict[str, object]) -> dict[str, Any]:
+        assert self._process.stdin is not None and self._process.stdout is not None
+        encoded = _ENCODER.encode(message).encode("ascii") + b"\n"
+        with contextlib.suppress(OSError, ValueError):  # ValueError: the pipe was closed under us
+            self._process.stdin.write(encoded)
+            self._process.stdin.flush()
+        said = b""
+        with contextlib.suppress(OSError, ValueError):
+            while line := self._process.stdout.readline():
+                if line.startswith(b'{"'):  # the JVM prints its own warnings here too
+                    reply: dict[str, Any] = json.loads(line)
+                    return reply
+                said = (said + line)[-_LAST_WORDS:]
+        logged = self._log.read_bytes()[-_LAST_WORDS:] if self._log.exists() else b""
+        lines = (said + logged).decode(errors="replace").splitlines()
+        raise JvmLost(self._timed_out, "\n".join(line for line in lines if "VM warning" not in line))
+
+    def _watch(self) -> None:
+        while not self._closed.wait(_WATCH_SECONDS):
+            deadline = self._deadline
+            if deadline is not None and time.monotonic() > deadline:
+                self._timed_out = True
+                self.close()

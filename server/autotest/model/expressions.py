@@ -1,0 +1,211 @@
+"""A small subset of Java expressions, as data.
+
+The worker evaluates these trees and the renderer prints them, so a written test does what the search observed.
+A `str` is a string literal and `None` is null.
+"""
+
+from dataclasses import dataclass
+from typing import Literal as Choice
+
+from autotest.model.java_types import JavaType
+
+
+@dataclass(frozen=True, slots=True)
+class Literal:
+    primitive: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class ClassOf:
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Constant:
+    owner: str
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class New:
+    owner: str
+    arguments: tuple["Expression", ...] = ()
+    is_generic: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Static:
+    owner: str
+    name: str
+    arguments: tuple["Expression", ...] = ()
+    is_imported: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    target: "Expression"
+    name: str
+    arguments: tuple["Expression", ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class ArrayOf:
+    element: str
+    items: tuple["Expression", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Factory:
+    """A call of the method that makes the usual value of a type."""
+
+    name: str
+    type: JavaType
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """`add` adds to what a getter returns; `reflect` sets a field that nothing else can."""
+
+    way: Choice["call", "add", "field", "reflect"]
+    member: str
+    values: tuple["Expression", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Edited:
+    base: "Expression"
+    edits: tuple[Edit, ...]
+    type: JavaType
+
+
+@dataclass(frozen=True, slots=True)
+class Helper:
+    """A call of a helper method of the test class, and what that comes to."""
+
+    name: str
+    arguments: tuple["Expression", ...]
+    meaning: "Expression"
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    """A field of the test class."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """The application context. Only for probing: no written test uses it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Argument:
+    """In a mock's answer: what the mock was called with."""
+
+    index: int
+    type: JavaType | None = None  # needed where a method is called on it
+
+
+@dataclass(frozen=True, slots=True)
+class Unstubbed:
+    """In a mock's answer: whatever Mockito answers by default."""
+
+
+@dataclass(frozen=True, slots=True)
+class Throw:
+    exception: "Expression"
+
+
+@dataclass(frozen=True, slots=True)
+class ChainedMock:
+    """A mock that another mock returns, as in `template.opsForValue()`."""
+
+    type: JavaType
+    name: str
+
+
+Expression = (
+    str
+    | None
+    | Literal
+    | ClassOf
+    | Constant
+    | New
+    | Static
+    | Call
+    | ArrayOf
+    | Factory
+    | Edited
+    | Helper
+    | Member
+    | Context
+    | Argument
+    | Unstubbed
+    | Throw
+    | ChainedMock
+)
+
+
+def integer(value: int) -> Literal:
+    return Literal("int" if -(2**31) <= value < 2**31 else "long", str(value))
+
+
+def to_wire(node: object) -> object:
+    """The `default` of the JSON encoder: one level of a tree, as `Interpreter.java` reads it."""
+    match node:
+        case Call():
+            return ("call", node.target, node.name, node.arguments)
+        case Literal():
+            return ("literal", node.primitive, node.text)
+        case Static():
+            return ("static", node.owner, node.name, node.arguments)
+        case Constant():
+            return ("constant", node.owner, node.name)
+        case Factory():
+            return ("factory", node.name)
+        case Edited():
+            return ("edited", node.base, node.edits)
+        case Edit():
+            return (node.way, node.member, node.values)
+        case New():
+            return ("new", node.owner, node.arguments)
+        case Helper():
+            return node.meaning
+        case ClassOf():
+            return ("class", node.name)
+        case ArrayOf():
+            return ("array", node.element, node.items)
+        case Member():
+            return ("member", node.name)
+        case Context():
+            return ("context",)
+        case Argument():
+            return ("argument", node.index)
+        case Unstubbed():
+            return ("unstubbed",)
+        case Throw():
+            return ("throw", node.exception)
+        case ChainedMock():
+            return ("mock", node.type.name, node.name)
+    raise TypeError(f"{node!r} is not an expression")
+
+
+def children(node: Expression) -> tuple[Expression, ...]:
+    match node:
+        case Call():
+            return (node.target, *node.arguments)
+        case New() | Static() | Helper():
+            return node.arguments
+        case ArrayOf():
+            return node.items
+        case Edited():
+            return (node.base, *(value for edit in node.edits for value in edit.values))
+        case Throw():
+            return (node.exception,)
+    return ()
+
+
+def walk(node: Expression) -> list[Expression]:
+    return [node, *(descendant for child in children(node) for descendant in walk(child))]

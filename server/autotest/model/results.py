@@ -1,0 +1,89 @@
+"""What test generation hands to reports, the editor and agents. Files are relative to the project's root."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from autotest.model.endpoint import Endpoint
+
+Outcome = Literal["tested", "partial", "blocked", "unverified"]
+FindingKind = Literal["server-error", "invalid-input-accepted", "missing-authorization", "hang"]
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    """Why an endpoint is not `tested`."""
+
+    code: str
+    message: str
+    remedy: str
+    file: str | None = None
+    line: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class HttpRequest:
+    verb: str
+    url: str  # encoded path and query, without the servlet context path
+    headers: tuple[tuple[str, str], ...] = ()
+    body: str | None = None
+    files: tuple[tuple[str, str], ...] = ()  # multipart: field and file name
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    kind: FindingKind
+    verb: str
+    path: str
+    file: str
+    line: int
+    message: str
+    request: HttpRequest
+    key: str  # one per cause; survives line moves
+    state: tuple[str, ...] = ()  # what must hold for the request to show the bug, in plain words
+    also_at: tuple[str, ...] = ()  # labels of other endpoints with the same cause
+    reproducer_file: str | None = None  # where the reproducer would compile; it is never written there unasked
+    reproducer: str | None = None  # a JUnit class that fails until the bug is fixed
+
+
+@dataclass(frozen=True, slots=True)
+class WrittenTest:
+    class_name: str  # qualified
+    method: str
+    file: str
+    is_success: bool  # runs the handler to a successful answer
+
+
+@dataclass(frozen=True, slots=True)
+class EndpointResult:
+    endpoint: Endpoint
+    outcome: Outcome
+    context: str | None = None  # the rung of the ladder; None where no context started
+    reason: Reason | None = None
+    tests: tuple[WrittenTest, ...] = ()
+    example: HttpRequest | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ChangedBehaviour:
+    """A generated test that passed when it was written and fails now."""
+
+    class_name: str
+    method: str
+    file: str
+    message: str
+    old: str | None = None
+    new: str | None = None
+    is_updated: bool = False
+
+
+@dataclass(slots=True)
+class Generation:
+    """The work of one call on one module. Nothing in it has been written to the user's tree."""
+
+    files: dict[str, str] = field(default_factory=dict)  # whole text of each test and support file, changed or not
+    endpoints: list[EndpointResult] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    changed: list[ChangedBehaviour] = field(default_factory=list)
+    orphans: list[WrittenTest] = field(default_factory=list)  # tests of endpoints that no longer exist
+    cases: int = 0  # requests that the search sent
+    warnings: list[str] = field(default_factory=list)

@@ -1,0 +1,26 @@
+"""The Jinja templates of Java classes."""
+
+from collections.abc import Sequence
+
+import jinja2
+
+from autotest.render.junit.imports import Imports
+from autotest.render.junit.test_method import indented
+
+_ENVIRONMENT = jinja2.Environment(
+    loader=jinja2.PackageLoader("autotest.render"),
+    trim_blocks=True,
+    keep_trailing_newline=True,
+    undefined=jinja2.StrictUndefined,
+)
+_ENVIRONMENT.filters["indented"] = indented
+
+
+def class_source(package: str, imports: Imports, head: Sequence[str], members: Sequence[str]) -> str:
+    template = _ENVIRONMENT.get_template("class.java.jinja")
+    return template.render(package=package, imports=imports.groups(), head=head, members=members)
+
+
+def fixed_helper(name: str, imports: Imports, visibility: str) -> str:
+    macros = _ENVIRONMENT.get_template("helpers.java.jinja").make_module({"visibility": visibility})
+    return str(getattr(macros, name)(imports.name)).rstrip()

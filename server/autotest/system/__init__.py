@@ -1,0 +1,1 @@
+"""Files, processes, the cache folder and redaction."""

@@ -1,0 +1,128 @@
+"""`autotest.toml`: what a project tells the engine where it cannot find out by itself."""
+
+import difflib
+import fnmatch
+import re
+import tomllib
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from autotest.model.errors import AutotestError
+
+FILE_NAME = "autotest.toml"
+VERSION = 1
+_LISTS = ("profiles", "mock", "real", "exclude")
+_TABLES = ("properties", "examples")
+_MAX_BYTES = 1 << 20
+_ENDPOINT = re.compile(r"(?:(?P<verb>(?i:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|TRACE|ANY)|\*)\s+)?(?P<path>[/*$].*)")
+
+Example = str | int | float | bool
+
+
+@dataclass(frozen=True, slots=True)
+class ProjectSettings:
+    profiles: tuple[str, ...] = ()
+    mock: tuple[str, ...] = ()  # class names, simple or qualified, with * and ?
+    real: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()  # "VERB /path" or "/path", with * and ?
+    properties: Mapping[str, str] = field(default_factory=dict)
+    examples: Mapping[str, Example] = field(default_factory=dict)  # by "name" or "Class.name"
+
+    def mocks(self, class_name: str) -> bool:
+        return _names_class(self.mock, class_name)
+
+    def keeps_real(self, class_name: str) -> bool:
+        return _names_class(self.real, class_name)
+
+    def excludes(self, verb: str, path: str) -> bool:
+        for pattern in self.exclude:
+            wanted = _ENDPOINT.fullmatch(pattern)
+            if wanted and (wanted["verb"] or "*").upper() in ("*", verb) and _matches(path, wanted["path"]):
+                return True
+        return False
+
+
+def read_project_settings(root: Path) -> ProjectSettings:
+    """The defaults where the project has no such file."""
+    path = root / FILE_NAME
+    if not path.exists():
+        return ProjectSettings()
+    try:
+        with path.open("rb") as file:
+            content = file.read(_MAX_BYTES + 1)
+        if len(content) > _MAX_BYTES:
+            raise _invalid("is larger than 1 MB.", "Check that it is the right file.")
+        encoding = "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+        document = tomllib.loads(content.decode(encoding), parse_float=Decimal)  # a property of 1.10 is not 1.1
+    except OSError as error:
+        raise _invalid(f"cannot be read: {error.strerror}.", "Make it a readable file.") from error
+    except UnicodeDecodeError as error:
+        raise _invalid("is not UTF-8 text.", "Save it as UTF-8.") from error
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise _invalid(f"is not valid TOML: {error}.", "Correct that line.") from error
+    return _validated(document)
+
+
+def _validated(document: dict[str, Any]) -> ProjectSettings:
+    if (version := document.pop("version", VERSION)) not in (VERSION, str(VERSION)):
+        raise _invalid(f"has version {version}, not {VERSION}.", "Upgrade spring-autotest, or correct the version.")
+    for key, value in document.items():
+        if key not in (*_LISTS, *_TABLES):
+            nearest = difflib.get_close_matches(key.lower(), (*_LISTS, *_TABLES), 1)
+            remedy = f"Did you mean {nearest[0]!r}?" if nearest else f"Use {', '.join((*_LISTS, *_TABLES))}."
+            raise _invalid(f"has the unknown setting {key!r}.", remedy)
+        if key in _LISTS and not (isinstance(value, list) and all(isinstance(item, str) for item in value)):
+            raise _invalid(f"gives {key} as {value!r}.", f'Write a list of texts: {key} = ["..."].')
+        if key in _TABLES and not isinstance(value, dict):
+            raise _invalid(f"gives {key} as {value!r}.", f"Write a [{key}] table.")
+    exclude = tuple(pattern.strip() for pattern in document.get("exclude", ()))
+    for pattern in exclude:
+        if not _ENDPOINT.fullmatch(pattern):
+            raise _invalid(f"excludes {pattern!r}, which names no endpoint.", 'Write "VERB /path" or "/path".')
+    properties = _flattened(document.get("properties", {}))
+    examples = _flattened(document.get("examples", {}))
+    return ProjectSettings(
+        profiles=_names(document.get("profiles", ())),
+        mock=_names(document.get("mock", ())),
+        real=_names(document.get("real", ())),
+        exclude=exclude,
+        properties={key: str(value).lower() if isinstance(value, bool) else str(value) for key, value in properties},
+        examples={key: float(value) if isinstance(value, Decimal) else value for key, value in examples},
+    )
+
+
+def _names(entries: Iterable[str]) -> tuple[str, ...]:
+    """Spring's users write "dev, local" for two profiles."""
+    return tuple(name.strip() for entry in entries for name in entry.split(",") if name.strip())
+
+
+def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Example | Decimal]]:
+    """TOML reads an unquoted `a.b = 1` as nested tables."""
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key}.")
+        elif isinstance(value, list):
+            raise _invalid(
+                f"gives a list for {prefix}{key}.", "Write one value; put lists of settings above the first table."
+            )
+        else:
+            yield prefix + key, value if isinstance(value, Example | Decimal) else value.isoformat()
+
+
+def _names_class(patterns: tuple[str, ...], class_name: str) -> bool:
+    """A nested class goes by `Outer$Inner`, `Outer.Inner` and `Inner`."""
+    binary = (class_name, class_name.rpartition(".")[2])
+    names = {*binary, *(name.replace("$", ".") for name in binary), binary[1].rpartition("$")[2]}
+    return any(_matches(name, pattern) for pattern in patterns for name in names)
+
+
+def _matches(text: str, pattern: str) -> bool:
+    """Only * and ? are wildcards: the brackets of `/{id:[0-9]+}` stand for themselves."""
+    return fnmatch.fnmatchcase(text, pattern.replace("[", "[[]"))
+
+
+def _invalid(problem: str, remedy: str) -> AutotestError:
+    return AutotestError("bad-settings", f"{FILE_NAME} {problem}", remedy)
