@@ -15,21 +15,19 @@ from autotest.graph.project import ProjectGraph
 from autotest.jvm.catalog import Catalog
 from autotest.jvm.client import JvmLost, OperationFailed
 from autotest.jvm.thrown import Causes, Thrown
-from autotest.libraries import Libraries
 from autotest.model.endpoint import Endpoint
 from autotest.model.events import Listener, Progressed
 from autotest.model.java_types import package_of, simple_name
 from autotest.render.junit.suite import Suite
 from autotest.search.core.context import SearchContext
 from autotest.search.core.trial import Trial
-from autotest.spring.beans import Beans
-from autotest.spring.contexts.learning import learn
+from autotest.spring.contexts.levels import ContextLevel, Depth
 from autotest.spring.contexts.live_context import LiveContext, Skeleton, SkeletonRejected
 from autotest.spring.contexts.plan import ContextAdjustments, ContextPlan
-from autotest.spring.contexts.planner import ModuleModel, plan_context
+from autotest.spring.contexts.strategy import strategy_for
 from autotest.spring.dialect import detect_dialect
+from autotest.spring.module_model import model_module
 from autotest.spring.reach import Reach, code_with_inherited
-from autotest.spring.web_layer import WebLayer
 from autotest.system.project_settings import read_project_settings
 
 _LOG = logging.getLogger(__name__)
@@ -50,7 +48,7 @@ class ContextSelector:
     def __init__(
         self,
         live: LiveContext,
-        runs_services: bool,
+        depth: Depth,
         shares_support: bool,
         adjustments: dict[str, ContextAdjustments],
         listener: Listener,
@@ -62,10 +60,10 @@ class ContextSelector:
             listener,
         )
         self.catalog = catalog = Catalog(live.request)
-        beans = Beans(catalog, Libraries(catalog))
         dialect = detect_dialect(live.build, catalog)
         settings = read_project_settings(live.build.root)
-        self._module = ModuleModel(beans, WebLayer(beans), dialect, settings, runs_services)
+        self._module = model_module(catalog, dialect, settings)
+        self._strategy = strategy_for(self._module, depth)
         self._found: dict[str, SelectedContext | Blocked] = {}
 
     def context_for(self, graph: ProjectGraph, controller: str) -> SelectedContext:
@@ -115,14 +113,14 @@ class ContextSelector:
         if key in self._adjustments:  # from an earlier round or before a reload, and still good if the context starts
             with contextlib.suppress(Blocked):
                 return build(copy.deepcopy(self._adjustments[key]))
-        adjustments = ContextAdjustments()
+        adjustments = self._strategy.first_attempt()
         selected = build(adjustments)
         first = selected, copy.deepcopy(adjustments)
         while not (probe := Probe(selected.context, _served(selected, endpoints))).lets_requests_in():
-            adjustments.rung = selected.context.plan.rung
+            adjustments.level = selected.context.plan.level
             try:
                 has_more = probe.supply_missing_beans(adjustments) or (
-                    adjustments.descend() and adjustments.rung != "isolated"
+                    self._strategy.learn_from_refused_requests(adjustments)
                 )
                 selected = build(adjustments) if has_more else first[0]
             except Blocked:
@@ -146,18 +144,21 @@ class ContextSelector:
         telling: Causes = ()
         for _ in range(_MOST_STARTS):
             controllers = sorted({endpoint.controller for endpoint in endpoints} - adjustments.left_out)
-            plan = plan_context(self._module, controllers, adjustments, package)
+            plan = self._strategy.plan(controllers, adjustments, package)
             subject = simple_name(key) or f"{len(controllers)} controllers"
             self._listener(Progressed("Starting Spring", f"{subject} ({plan.label})"))
             selected = self._selected(graph, plan, package, support, is_shared=not key)
             causes = self._start(selected.skeleton)
             _LOG.debug(
-                "%s %s: %s", key, plan.rung, "; ".join(str(cause)[:300] for cause in reversed(causes[-2:])) or "started"
+                "%s %s: %s",
+                key,
+                plan.level,
+                "; ".join(str(cause)[:300] for cause in reversed(causes[-2:])) or "started",
             )
             if not causes:
                 return selected
-            telling = causes if plan.rung == "explicit" or not telling else telling
-            if not learn(self._module.beans, plan, adjustments, causes):
+            telling = causes if plan.level == ContextLevel.EXPLICIT or not telling else telling
+            if not self._strategy.learn_from_failed_start(plan, adjustments, causes):
                 break
         raise context_failure(graph, telling)
 
@@ -254,7 +255,7 @@ def _on_same_rung(
     """No single endpoint is worth the filters and converters that a lower rung leaves out."""
     with contextlib.suppress(Blocked):
         candidate = build(adjustments)
-        if candidate.context.plan.rung in (selected.context.plan.rung, "explicit"):
+        if candidate.context.plan.level in (selected.context.plan.level, ContextLevel.EXPLICIT):
             return candidate
     return None
 

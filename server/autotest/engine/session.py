@@ -30,6 +30,7 @@ from autotest.search.core.case import Case
 from autotest.search.core.handler import NotMapped
 from autotest.search.core.trial import TrialOutcome
 from autotest.search.mocks.spy_stubs import has_spy_stub
+from autotest.spring.contexts.levels import Depth
 from autotest.spring.contexts.live_context import LiveContext
 from autotest.spring.contexts.plan import ContextAdjustments
 from autotest.system.redaction import Redactor
@@ -242,7 +243,11 @@ class ModuleSession:
         options = self._options
         if self._context_selector is None:
             self._context_selector = ContextSelector(
-                self._live, options.depth == "services", not options.skip_runtime, self._adjustments, self._listener
+                self._live,
+                Depth.SERVICES if options.depth == Depth.SERVICES.value else Depth.CONTROLLER,
+                not options.skip_runtime,
+                self._adjustments,
+                self._listener,
             )
         selected = self._context_selector.context_for(graph, controller)
         endpoints = self._endpoints_of(graph, controller)

@@ -21,8 +21,8 @@ def learn(beans: Beans, plan: ContextPlan, adjustments: ContextAdjustments, caus
     text = _messages(causes)
     if "Invalid mapping" in text and _supply_paths(beans, plan, adjustments):
         return True
-    if plan.rung == "slice" and not plan.scanned.isdisjoint(_MISSING_TYPE.findall(text)):
-        return adjustments.descend()  # an older slice scans less
+    if plan.level.scans_application and not plan.scanned.isdisjoint(_MISSING_TYPE.findall(text)):
+        return adjustments.lower_level()  # an older slice scans less
     if supply_bean(beans, adjustments, causes) or _supply_property(beans, adjustments, text):
         return True
     if re.search(r"com\.sun\.proxy|jdk\.proxy", text) and not adjustments.proxies_classes:
@@ -36,8 +36,8 @@ def learn(beans: Beans, plan: ContextPlan, adjustments: ContextAdjustments, caus
     if is_about_files and not _IGNORING_SETTINGS_FILES.items() <= adjustments.properties.items():
         adjustments.properties |= _IGNORING_SETTINGS_FILES
         return True
-    adjustments.rung = plan.rung
-    return adjustments.descend()
+    adjustments.level = plan.level
+    return adjustments.lower_level()
 
 
 def find_culprit(beans: Beans, plan: ContextPlan, causes: Causes) -> str | None:
@@ -74,8 +74,8 @@ def supply_bean(beans: Beans, adjustments: ContextAdjustments, causes: Causes) -
         return False
     if beans.annotations(java_type.name).has("ConfigurationProperties") and java_type.name not in adjustments.added:
         adjustments.added.append(java_type.name)
-    elif beans.implementations(Dependency(java_type)) and adjustments.rung == "slice" and bean_name:
-        adjustments.descend()  # @Import names a bean after its whole class name, which no qualifier expects
+    elif beans.implementations(Dependency(java_type)) and adjustments.level.scans_application and bean_name:
+        adjustments.lower_level()  # @Import names a bean after its whole class name, which no qualifier expects
     else:
         adjustments.mocks[java_type] = bean_name
     return True

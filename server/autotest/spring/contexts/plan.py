@@ -4,9 +4,7 @@ from dataclasses import dataclass, field
 
 from autotest.model.expressions import Expression
 from autotest.model.java_types import JavaType
-
-# The ladder, from the context nearest to the application's own down to the controller alone.
-RUNGS = ("slice", "explicit", "unfiltered", "minimal", "isolated")
+from autotest.spring.contexts.levels import ContextLevel
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +49,7 @@ class KeptField:
 
 @dataclass(frozen=True, slots=True)
 class ContextPlan:
-    rung: str
+    level: ContextLevel
     controllers: tuple[str, ...]
     beans: tuple[str, ...]  # the real ones, apart from the controllers
     scanned: frozenset[str]  # those of them that the slice finds by itself
@@ -91,14 +89,21 @@ class ContextPlan:
 
     @property
     def label(self) -> str:
-        return self.rung + ("-unfiltered" if not self.has_filters and RUNGS.index(self.rung) < 2 else "")
+        """The context's name in reports."""
+        if self.level.includes_filters and not self.has_filters:
+            return f"{self.level.value}-unfiltered"
+        return self.level.value
+
+    @property
+    def rung(self) -> str:
+        return self.level.value
 
 
 @dataclass(slots=True)
 class ContextAdjustments:
     """What failed starts have taught."""
 
-    rung: str = RUNGS[0]
+    level: ContextLevel = ContextLevel.SLICE
     mocks: dict[JavaType, str] = field(default_factory=dict)  # with the bean's name, where that matters
     added: list[str] = field(default_factory=list)
     left_out: set[str] = field(default_factory=set)  # never real: mocked where something needs them
@@ -108,11 +113,10 @@ class ContextAdjustments:
     properties: dict[str, str] = field(default_factory=dict)
     proxies_classes: bool = False
 
-    def is_at_least(self, rung: str) -> bool:
-        return RUNGS.index(self.rung) >= RUNGS.index(rung)
-
-    def descend(self) -> bool:
-        if self.rung == RUNGS[-1]:
+    def lower_level(self) -> bool:
+        """Moves to the next level down. Returns False if there is none."""
+        lower = self.level.lower
+        if lower is None:
             return False
-        self.rung = RUNGS[RUNGS.index(self.rung) + 1]
+        self.level = lower
         return True

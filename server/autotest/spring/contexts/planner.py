@@ -2,23 +2,21 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from autotest.jvm.classes import FINAL
 from autotest.model.expressions import Static
 from autotest.model.java_types import JavaType, capitalized, package_of
 from autotest.spring import web_layer
 from autotest.spring.access_rules import read_access_rule
-from autotest.spring.beans import Beans, Dependency
+from autotest.spring.beans import Dependency
+from autotest.spring.contexts.levels import ContextLevel, Depth
 from autotest.spring.contexts.mock_fields import MockFields
 from autotest.spring.contexts.plan import ContextAdjustments, ContextPlan, InnerClient, KeptField, Mock, Spy
-from autotest.spring.dialect import Dialect
 from autotest.spring.file_folders import EMPTYING, TEMPORARY_FOLDER
+from autotest.spring.module_model import ModuleModel
 from autotest.spring.reach import Reach, code_with_inherited
 from autotest.spring.static_state import changed_static_fields
 from autotest.spring.statics import static_boundaries
-from autotest.spring.web_layer import WebLayer
-from autotest.system.project_settings import ProjectSettings
 
 SECURITY_HOLDER = "org.springframework.security.core.context.SecurityContextHolder"
 _AOP = "org.springframework.boot.autoconfigure.aop.AopAutoConfiguration"
@@ -30,33 +28,31 @@ _PROVIDED = re.compile(
 _WEB_PART = re.compile(r"(org\.springframework\.(web|security\.(web|access|authorization))|\w+\.servlet)\..*")
 
 
-@dataclass(frozen=True, slots=True)
-class ModuleModel:
-    """What planning and searching know of a module."""
-
-    beans: Beans
-    web: WebLayer
-    dialect: Dialect
-    settings: ProjectSettings
-    runs_services: bool
+__all__ = ["ModuleModel", "plan_context"]
 
 
 def plan_context(
-    module: ModuleModel, controllers: Sequence[str], adjustments: ContextAdjustments, package: str | None
+    module: ModuleModel, depth: Depth, controllers: Sequence[str], adjustments: ContextAdjustments, package: str | None
 ) -> ContextPlan:
     """`package` is that of the test class, where it may name package-private classes."""
-    return _Planner(module, controllers, adjustments, package).plan()
+    return _Planner(module, depth, controllers, adjustments, package).plan()
 
 
 class _Planner:
     def __init__(
-        self, module: ModuleModel, controllers: Sequence[str], adjustments: ContextAdjustments, package: str | None
+        self,
+        module: ModuleModel,
+        depth: Depth,
+        controllers: Sequence[str],
+        adjustments: ContextAdjustments,
+        package: str | None,
     ) -> None:
         self._module, self._beans, self._web = module, module.beans, module.web
         self._catalog = module.beans.catalog
         self._controllers = tuple(controllers)
         self._adjustments = adjustments
         self._package = package
+        self._depth = depth
         self._real: dict[str, None] = {}
         self._mocks = MockFields(self._catalog)
         self._bean_fields: dict[str, Mock] = {}
@@ -79,7 +75,7 @@ class _Planner:
         has_chain = any(self._web.is_or_makes(name, *web_layer.SECURITY_CHAINS) for name in self._real)
         is_secured = module.dialect.has_security and (has_chain or self._has_boots_own_chain())
         can_sign_in = is_secured and module.dialect.has_security_test
-        has_filters = not adjustments.is_at_least("unfiltered") and (can_sign_in or not module.dialect.has_security)
+        has_filters = adjustments.level.includes_filters and (can_sign_in or not module.dialect.has_security)
         if module.dialect.has_security:
             self._mock_identity_servers()
         made = {product.name for name in self._real for product in self._beans.products(name)}
@@ -91,7 +87,9 @@ class _Planner:
         emptying = EMPTYING if folders else ()
         signing_out = (Static(SECURITY_HOLDER, "clearContext"),) if uses_holder and not has_filters else ()
         return ContextPlan(
-            rung="explicit" if adjustments.rung == "slice" and not self._fits_slice() else adjustments.rung,
+            level=ContextLevel.EXPLICIT
+            if adjustments.level.scans_application and not self._fits_slice()
+            else adjustments.level,
             controllers=self._controllers,
             beans=tuple(sorted(name for name in real if name not in bound)),
             scanned=frozenset(filter(self._web.is_scanned, real)),
@@ -114,11 +112,11 @@ class _Planner:
         web, adjustments = self._web, self._adjustments
         if self._is_mocked(member):
             return False
-        if adjustments.is_at_least("minimal"):
+        if not adjustments.level.includes_web_configuration:
             is_needed = web.is_holder(member) or web.is_or_makes(member, *web_layer.ROUTING)
-            return is_needed or (web.is_advice(member) and adjustments.rung != "isolated")
+            return is_needed or (web.is_advice(member) and adjustments.level.includes_advice)
         return not (
-            adjustments.is_at_least("unfiltered")
+            not adjustments.level.includes_filters
             and (web.intercepts(member) or self._catalog.is_a(member, *web_layer.FILTERS))
         )
 
@@ -183,7 +181,7 @@ class _Planner:
             return False
         if info.annotations.has("ConfigurationProperties") or any(map(_WEB_PART.fullmatch, info.supertypes)):
             return True
-        if not self._module.runs_services or self._adjustments.rung == "isolated":
+        if self._depth is Depth.CONTROLLER or not self._adjustments.level.includes_services:
             return False
         is_reached = not self._reach.classes.isdisjoint(info.supertypes)
         return is_reached or (
