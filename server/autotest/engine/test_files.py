@@ -9,8 +9,9 @@ from autotest.engine.context_selector import SelectedContext
 from autotest.engine.worker_tests import WorkerTestRun, run_in_worker
 from autotest.jvm.workbench import TestResult
 from autotest.model.endpoint import Endpoint
-from autotest.model.java_types import package_of, simple_name
+from autotest.model.java_types import simple_name
 from autotest.model.results import ChangedBehaviour, WrittenTest
+from autotest.model.test_naming import TestNaming
 from autotest.render.junit.suite import BASE, FIXTURES
 from autotest.render.junit.test_method import NamedScenario
 from autotest.render.merge.merging import ListedTest, Merged, member_at_line, merge, test_methods
@@ -42,14 +43,13 @@ class TestFiles:
         self, selected: SelectedContext, controller: str, read_file: Callable[[str], str | None], style: SourceStyle
     ) -> None:
         self._selected, self._read_file, self._style = selected, read_file, style
-        name = controller.rpartition(".")[2].replace("$", "") + "GeneratedTest"
-        beside, below = (f"{package_of(controller)}{inner}.{name}".lstrip(".") for inner in ("", ".generated"))
+        below, beside = TestNaming(controller).possible_classes()
         is_beside = selected.context.package is not None or read_file(self.file_of(beside)) is not None
         self.class_name = beside if is_beside else below
         self.file = self.file_of(self.class_name)
 
     def file_of(self, class_name: str) -> str:
-        return f"{self._selected.context.live.build.test_source_folder}/{class_name.replace('.', '/')}.java"
+        return TestNaming.file_for(self._selected.context.live.build.test_source_folder, class_name)
 
     def write(
         self,

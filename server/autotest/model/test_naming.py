@@ -1,0 +1,89 @@
+"""The names and places of the classes that we generate.
+
+Users keep these classes in their repositories, so the names are a stored format and must not change.
+"""
+
+import re
+from dataclasses import dataclass
+
+from autotest.model.java_types import package_of
+
+GENERATED_SUFFIX = "GeneratedTest"  # ends the name of every test class that we write
+GENERATED_FILE_SUFFIX = f"{GENERATED_SUFFIX}.java"
+GENERATED_PACKAGE = "generated"  # the last part of the packages that hold generated classes
+FIXTURES_CLASS = "Fixtures"  # the factories that a module's generated tests share
+BASE_CLASS = "WebTestBase"  # the superclass that declares a context which several controllers share
+
+
+@dataclass(frozen=True, slots=True)
+class TestNaming:
+    """Names the generated test classes of one controller, and recognises their files."""
+
+    __test__ = False  # pytest would collect the class for its name
+
+    controller: str  # binary name
+
+    @property
+    def simple_name(self) -> str:
+        """The name of the controller's test class. For `Outer$Inner` it is `OuterInnerGeneratedTest`."""
+        return self._stem + GENERATED_SUFFIX
+
+    def package(self, *, beside_controller: bool) -> str:
+        """Tests go into a `generated` subpackage, or beside the controller if they need package-private access."""
+        own = package_of(self.controller)
+        return own if beside_controller else generated_package(own)
+
+    def class_for(self, *, beside_controller: bool) -> str:
+        """The qualified name of the controller's test class."""
+        return qualified_name(self.package(beside_controller=beside_controller), self.simple_name)
+
+    def possible_classes(self) -> tuple[str, str]:
+        """Both qualified names that the controller's test class can have, the usual one first."""
+        return self.class_for(beside_controller=False), self.class_for(beside_controller=True)
+
+    def model_simple_name(self, handler: str) -> str:
+        """The name of the class that holds the tests which a language model wrote for one handler method."""
+        return f"{self._stem}{handler[:1].upper()}{handler[1:]}Model{GENERATED_SUFFIX}"
+
+    @staticmethod
+    def file_for(test_folder: str, class_name: str) -> str:
+        """The source file of a top-level class, given its qualified name."""
+        return f"{test_folder}/{class_name.replace('.', '/')}.java"
+
+    def is_main_file(self, file: str) -> bool:
+        """Whether `file` holds the controller's test class, in whichever test folder."""
+        return any(file.endswith(self.file_for("", class_name)) for class_name in self.possible_classes())
+
+    def owns(self, file: str) -> bool:
+        """Whether `file` holds the controller's test class, or a class that a language model wrote for it."""
+        *folders, file_name = file.split("/")
+        if not re.fullmatch(rf"{self._stem}(\w*Model)?{re.escape(GENERATED_FILE_SUFFIX)}", file_name):
+            return False
+        package = self.controller.split(".")[:-1]
+        if folders[-1:] == [GENERATED_PACKAGE] and package[-1:] != [GENERATED_PACKAGE]:
+            folders.pop()
+        return folders[len(folders) - len(package) :] == package
+
+    @property
+    def _stem(self) -> str:
+        return self.controller.rpartition(".")[2].replace("$", "")
+
+
+def qualified_name(package: str, name: str) -> str:
+    """Joins a package, which may be the unnamed one, and a name in it."""
+    return f"{package}.{name}" if package else name
+
+
+def generated_package(package: str) -> str:
+    """The subpackage of `package` that holds generated classes."""
+    return qualified_name(package, GENERATED_PACKAGE)
+
+
+def is_generated_test(file: str) -> bool:
+    """Whether `file` is named as a generated test class is."""
+    return file.endswith(GENERATED_FILE_SUFFIX)
+
+
+def is_in_generated_package(file: str) -> bool:
+    """Whether `file` lies in or below a `generated` package, as most of our test and support classes do."""
+    return f"/{GENERATED_PACKAGE}/" in file
