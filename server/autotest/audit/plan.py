@@ -1,7 +1,6 @@
 """Which endpoints an audit covers, and which lines its coverage is counted on."""
 
 import os
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -16,6 +15,7 @@ from autotest.graph.project import ProjectGraph
 from autotest.model.endpoint import Endpoint
 from autotest.model.errors import AutotestError
 from autotest.model.layout import is_inside
+from autotest.model.test_naming import TestNaming
 from autotest.report.coverage import Coverage, Line, LineNumbers, Lines, join_numbers, select
 from autotest.report.model import Shard
 from autotest.system.project_settings import read_project_settings
@@ -35,11 +35,7 @@ class Controller:
 
     def owns(self, file: str) -> bool:
         """Whether `file` is one of its generated test classes."""
-        *folders, name = file.split("/")
-        package = self.name.split(".")[:-1]
-        folders = folders[:-1] if folders[-1:] == ["generated"] and package[-1:] != ["generated"] else folders
-        is_named = re.fullmatch(rf"{self.simple_name.replace('$', '')}(\w*Model)?GeneratedTest\.java", name)
-        return bool(is_named) and folders[len(folders) - len(package) :] == package and is_inside(file, self.module)
+        return TestNaming(self.name).owns(file) and is_inside(file, self.module)
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from autotest.model.endpoint import Endpoint
 from autotest.model.errors import AutotestError
 from autotest.model.layout import Layout
 from autotest.model.results import ChangedBehaviour, WrittenTest
+from autotest.model.test_naming import TestNaming
 from autotest.render.merge.merging import test_methods
 from autotest.report.model import CaseResult
 
@@ -49,11 +50,9 @@ def is_generated(file: str) -> bool:
 
 def test_classes_of(layout: Layout, endpoint: Endpoint) -> dict[str, str]:
     """The files that may hold the endpoint's tests, each with its class's name."""
-    package, _, controller = endpoint.controller.rpartition(".")
-    name = controller.replace("$", "") + SUFFIX.removesuffix(".java")
-    classes = [".".join(filter(None, (package, inner, name))) for inner in ("generated", "")]
+    classes = TestNaming(endpoint.controller).possible_classes()
     folders = layout.module(endpoint.module).test_folders
-    return {f"{folder}/{each.replace('.', '/')}.java": each for folder in folders for each in classes}
+    return {TestNaming.file_for(folder, each): each for folder in folders for each in classes}
 
 
 def read_tests(file: str, class_name: str, text: str) -> tuple[GeneratedTest, ...] | None:

@@ -21,6 +21,7 @@ from autotest.graph.types.resolved import fields_of, resolve_type, type_of
 from autotest.model.endpoint import Endpoint
 from autotest.model.errors import AutotestError
 from autotest.model.results import EndpointResult, HttpRequest, Reason
+from autotest.model.test_naming import TestNaming
 from autotest.render.junit.template_requests import guess_request
 from autotest.render.merge.merging import merge
 from autotest.render.merge.plan import UNVERIFIED
@@ -89,9 +90,10 @@ def write_templates(
 class _TemplateClass:
     def __init__(self, graph: ProjectGraph, controller: JavaClass, toolkit: Toolkit) -> None:
         self._graph, self._controller, self.toolkit = graph, controller, toolkit
-        own = _package_of(controller)
-        self._package = f"{own}.generated" if own and _is_public(controller) else own
-        self._name = f"{controller.declaration.simple_name}GeneratedTest"
+        naming = TestNaming(controller.name)
+        # No other package can import from the unnamed one.
+        self._package = naming.package(beside_controller=not (_package_of(controller) and _is_public(controller)))
+        self._name = naming.simple_name
         self._imports = {
             name.rpartition(".")[2]: name for name in _LIBRARIES + (_JUNIT_4 if toolkit.is_junit4 else _JUNIT_5)
         }

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from pathlib import PurePosixPath
 
 from autotest.engine.session import ModuleSession, WorkerTestRun
-from autotest.graph.index.sources import simple_name
 from autotest.graph.project import ProjectGraph
 from autotest.llm.context import GAP_MARK, EndpointContext, Line
 from autotest.llm.java_tree import parse
@@ -21,7 +20,7 @@ from autotest.llm.prompts import MAX_TESTS
 from autotest.llm.replies import java_blocks
 from autotest.llm.safety import check_java
 from autotest.model.endpoint import Endpoint
-from autotest.model.layout import GENERATED_SUFFIX
+from autotest.model.test_naming import TestNaming
 from autotest.render.source_style import newline_of
 from autotest.system.redaction import MASK
 
@@ -38,8 +37,7 @@ class Candidate:
         self, session: ModuleSession, graph: ProjectGraph, endpoint: Endpoint, files: Mapping[str, str], base_file: str
     ) -> None:
         path = PurePosixPath(base_file)
-        method = endpoint.method[:1].upper() + endpoint.method[1:]
-        self.class_name = f"{path.stem.removesuffix(GENERATED_SUFFIX)}{method}Model{GENERATED_SUFFIX}"
+        self.class_name = TestNaming(endpoint.controller).model_simple_name(endpoint.method)
         self.file = str(path.with_stem(self.class_name))
         self.base_file = base_file
         self.proposed = 0
@@ -112,11 +110,8 @@ def candidate_for(
     session: ModuleSession, graph: ProjectGraph, endpoint: Endpoint, files: Mapping[str, str]
 ) -> Candidate | None:
     """None where the controller has no generated class, or the model's class exists: that one is the user's now."""
-    package = endpoint.controller.rpartition(".")[0].replace(".", "/")
-    name = f"{simple_name(endpoint.controller)}{GENERATED_SUFFIX}.java"
-    base_file = next(
-        (file for file in files if file.endswith((f"{package}/generated/{name}", f"{package}/{name}"))), ""
-    )
+    naming = TestNaming(endpoint.controller)
+    base_file = next((file for file in files if naming.is_main_file(file)), "")
     candidate = Candidate(session, graph, endpoint, files, base_file) if base_file else None
     return None if not candidate or candidate.file in files or (graph.root / candidate.file).exists() else candidate
 
