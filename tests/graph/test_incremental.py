@@ -9,7 +9,8 @@ import pytest
 
 from autotest.graph.explanation import explain
 from autotest.graph.explanation_text import as_mermaid, as_text
-from autotest.graph.index import outlining, sources
+from autotest.graph.index import outlining
+from autotest.java.language import JavaLanguage
 from autotest.workspace.indexing import GRAPH_FILE, index_project
 from tests.graph.projects import MAIN, codes, controller, graph_of, labels, write
 
@@ -115,14 +116,14 @@ def test_deep_nesting_is_cut_off(tmp_path, member):
 @pytest.fixture
 def files_read(monkeypatch):
     """The names of the classes in each file whose members were read."""
-    read, read_facts = [], sources.read_facts
+    read, read_facts = [], JavaLanguage.read_facts
 
     def recording(source):
         facts = read_facts(source)
         read.extend(each.name for each in facts.declarations)
         return facts
 
-    monkeypatch.setattr(sources, "read_facts", recording)
+    monkeypatch.setattr(JavaLanguage, "read_facts", staticmethod(recording))
     return read
 
 

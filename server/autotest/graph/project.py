@@ -65,7 +65,7 @@ class ProjectGraph:
         elif content is None:
             self.index = self.index.changed({file: None}) if old else self.index
         elif old is None or old.is_misread or old.summary.digest != digest_of(content):
-            summary = summarize(content, role, module.encoding)
+            summary = summarize(file, content, role, module.encoding)
             self.index = self.index.changed({file: SourceFile(file, found, summary, content)})
         else:
             old.keep(content)

@@ -7,7 +7,19 @@ from functools import lru_cache
 
 from tree_sitter import Node
 
-from autotest.java.facts import (
+from autotest.java.recovery import parse_leniently
+from autotest.java.syntax import (
+    ANNOTATIONS,
+    dotted_name,
+    field_text,
+    parts_of,
+    read_annotation,
+    read_type,
+    span_of,
+    text_of,
+)
+from autotest.model.source_facts import (
+    MAX_NESTING,
     OBJECT,
     Annotation,
     ClassKind,
@@ -17,18 +29,6 @@ from autotest.java.facts import (
     Outline,
     TypeName,
     Variable,
-)
-from autotest.java.recovery import parse_leniently
-from autotest.java.syntax import (
-    ANNOTATIONS,
-    MAX_NESTING,
-    dotted_name,
-    field_text,
-    parts_of,
-    read_annotation,
-    read_type,
-    span_of,
-    text_of,
 )
 
 _KINDS: dict[str, ClassKind] = {

@@ -6,9 +6,8 @@ from functools import lru_cache
 import tree_sitter_java
 from tree_sitter import Language, Node, Parser, Tree
 
-from autotest.java.facts import NOWHERE, OBJECT, Annotation, Span, TypeName
+from autotest.model.source_facts import MAX_NESTING, NOWHERE, OBJECT, Annotation, Span, TypeName
 
-MAX_NESTING = 100  # of classes, type arguments, blocks and expressions; what lies deeper is not read
 ANNOTATIONS = ("annotation", "marker_annotation")
 _JAVA = Language(tree_sitter_java.language())
 

@@ -8,8 +8,7 @@ from autotest.graph.settings import is_profile_active
 from autotest.graph.types.annotations import STEREOTYPES, find_annotation, on_class
 from autotest.graph.types.names import resolve_class, subtypes
 from autotest.graph.types.resolved import UNKNOWN, Type, supertypes, type_of
-from autotest.java.code import read_body
-from autotest.java.facts import Method, Variable
+from autotest.model.source_facts import Method, Variable
 
 _INJECTING = ("Autowired", "Inject", "Resource")
 _QUALIFYING = ("Qualifier", "Named", "Resource")
@@ -142,6 +141,6 @@ def _created_by(index: Index, owner: JavaClass, method: Method) -> list[JavaClas
     returned = resolve_class(index, owner, method.returns.name)
     if returned is None or returned.is_concrete:
         return [returned] if returned else []
-    body = read_body(index.text_of(owner.file), method)
+    body = index.body_of(owner.file, method)
     names = [code.type.name for code in body.walk() if code.kind == "new" and code.type]
     return [found for name in names if (found := resolve_class(index, owner, name))]

@@ -27,8 +27,8 @@ from autotest.graph.types.resolved import (
     supertypes,
     type_of,
 )
-from autotest.java.code import Code, read_body
-from autotest.java.facts import NOWHERE, Span, TypeName
+from autotest.model.code_tree import Code
+from autotest.model.source_facts import NOWHERE, Span, TypeName
 
 MAX_IMPLEMENTATIONS = 25  # a call that could reach more is shown, and not followed
 _OBJECT_METHODS = {"toString", "equals", "hashCode", "getClass"}
@@ -99,7 +99,7 @@ def member_at(index: Index, reference: MethodRef) -> Member:
 def behaviour_of(index: Index, reference: MethodRef) -> Behaviour:
     member = member_at(index, reference)
     walk = _Walk(index, member, index.classes_in(reference.receiver_file)[reference.receiver])
-    walk.value(read_body(index.text_of(member.owner.file), member.method))
+    walk.value(index.body_of(member.owner.file, member.method))
     return Behaviour(tuple(dict.fromkeys(walk.calls)), tuple(dict.fromkeys(walk.throws)), tuple(sorted(walk.uses)))
 
 

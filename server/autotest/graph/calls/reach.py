@@ -11,9 +11,9 @@ from autotest.graph.index.store import Index, lasting, overall, passing
 from autotest.graph.types.annotations import SPRING, find_annotation
 from autotest.graph.types.names import class_named
 from autotest.graph.types.resolved import Member, erased_signature, methods_of, type_of
-from autotest.java.facts import Method
 from autotest.model.endpoint import Endpoint
 from autotest.model.layout import is_inside
+from autotest.model.source_facts import Method
 
 MAX_TREE_DEPTH = 60
 

@@ -20,7 +20,7 @@ from autotest.graph.types.annotations import (
 )
 from autotest.graph.types.constants import Constants
 from autotest.graph.types.resolved import Member, erased_signature, methods_of, type_of
-from autotest.java.code import Code
+from autotest.model.code_tree import Code
 from autotest.model.endpoint import Endpoint
 from autotest.model.layout import Problem
 

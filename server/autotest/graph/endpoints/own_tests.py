@@ -13,7 +13,7 @@ from autotest.graph.index.sources import MAX_FILE_BYTES, Found, SourceFile, Summ
 from autotest.graph.index.store import Index, lasting, overall
 from autotest.graph.settings import setting
 from autotest.graph.types.constants import Constants, local_variables
-from autotest.java.code import Code, read_body
+from autotest.model.code_tree import Code
 from autotest.model.endpoint import Endpoint
 from autotest.model.layout import Layout, is_generated_test
 
@@ -117,7 +117,7 @@ def _requests_in(index: Index, file: SourceFile) -> tuple[_Request, ...]:
 def _read_requests(index: Index, file: SourceFile) -> Iterator[_Request]:
     for owner in file.classes.values():
         for method in owner.declaration.methods:
-            body = read_body(file.source, method)
+            body = file.body_of(method)
             constants = Constants(index, owner, local_variables(body))
             for code in body.walk():
                 if code.kind == "call" and code.parts and (sent := _request(code)):

@@ -7,7 +7,7 @@ from autotest.graph.index.store import Index, passing
 from autotest.graph.types.annotations import in_ancestry
 from autotest.graph.types.constants import Constants, local_variables
 from autotest.graph.types.names import ancestry, resolve_class
-from autotest.java.code import Code, read_body
+from autotest.model.code_tree import Code
 from autotest.model.layout import Problem
 
 _REWRITING_METHODS = {"getMappingForMethod", "registerHandlerMethod"}
@@ -67,7 +67,7 @@ def _rules(index: Index) -> list[_Rule]:
             if is_anonymous or (is_mapping and method.name in _REWRITING_METHODS):
                 rules.append(_Rule(Constants(index, owner), method.name_span.line))
             elif b"PathPrefix" in written:
-                body = read_body(source, method)
+                body = owner.file.body_of(method)
                 constants = Constants(index, owner, local_variables(body))
                 rules += [rule for code in body.walk() if code.kind == "call" for rule in _rules_in(constants, code)]
     return rules

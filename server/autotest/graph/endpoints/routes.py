@@ -11,7 +11,7 @@ from autotest.graph.index.store import Index
 from autotest.graph.types.annotations import find_annotation
 from autotest.graph.types.constants import Constants, local_variables
 from autotest.graph.types.resolved import Member, erased_signature
-from autotest.java.code import Code, read_body
+from autotest.model.code_tree import Code
 from autotest.model.endpoint import Endpoint
 from autotest.model.layout import Problem
 
@@ -59,7 +59,7 @@ class _RouteReader:
     def __init__(self, index: Index, router: JavaClass, reference: MethodRef, visited: set[object]) -> None:
         self._index, self._router, self._reference, self._visited = index, router, reference, visited
         self._member = member_at(index, reference)
-        self.body = read_body(index.text_of(self._member.owner.file), self._member.method)
+        self.body = index.body_of(self._member.owner.file, self._member.method)
         self._constants = Constants(index, self._member.owner, local_variables(self.body))
         self._targets = {call.span: call.target for call in behaviour_of(index, reference).calls if call.target}
 

@@ -13,7 +13,7 @@ from autotest.graph.types.annotations import Applied, find_annotations, on_class
 from autotest.graph.types.constants import Constants, local_variables
 from autotest.graph.types.names import ancestry
 from autotest.graph.types.resolved import methods_of, type_of
-from autotest.java.code import Code, read_body
+from autotest.model.code_tree import Code
 from autotest.model.endpoint import Endpoint
 
 _METHOD_RULES = {
@@ -105,7 +105,7 @@ def _chains(index: Index) -> list[_Chain]:
         for method in owner.declaration.methods:
             if not any(each.type.name.endswith("HttpSecurity") for each in method.parameters):
                 continue
-            body = read_body(index.text_of(owner.file), method)
+            body = index.body_of(owner.file, method)
             constants = Constants(index, owner, local_variables(body))
             calls = [code for code in body.walk() if code.kind == "call"]
             rules = [

@@ -11,8 +11,7 @@ from autotest.graph.types.annotations import SPRING, Applied, as_written, find_a
 from autotest.graph.types.libraries import element_of
 from autotest.graph.types.names import ancestry, library_name, resolve_class
 from autotest.graph.types.resolved import Bindings, Member, Type, fields_of, parameter_types, resolve_type, supertypes
-from autotest.java.code import read_body
-from autotest.java.facts import Annotation, Variable
+from autotest.model.source_facts import Annotation, Variable
 
 _MAX_DEPTH = 8
 _MAX_FIELDS = 2_000
@@ -134,7 +133,7 @@ def _has_own_resolver(index: Index, declared: Type, annotations: _Placed) -> boo
         code.kind == "class" and code.type and code.type.name in names
         for resolver in index.classes("extends:HandlerMethodArgumentResolver")
         for method in resolver.methods.get("supportsParameter", ())
-        for code in read_body(index.text_of(resolver.file), method).walk()
+        for code in index.body_of(resolver.file, method).walk()
     )
 
 

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from autotest.graph.calls.reach import handler_of
 from autotest.graph.endpoints.mappings import mapping_of
 from autotest.graph.index.store import Index
-from autotest.java.code import read_body
-from autotest.java.facts import Span
 from autotest.model.endpoint import Endpoint
+from autotest.model.source_facts import Span
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +48,6 @@ def _route_name(index: Index, endpoint: Endpoint) -> Span | None:
     for owner in index.classes_in(endpoint.file).values():
         for method in owner.declaration.methods:
             if method.span.line <= endpoint.line <= method.span.end_line:
-                calls = [code for code in read_body(owner.file.source, method).walk() if code.line == endpoint.line]
+                calls = [code for code in owner.file.body_of(method).walk() if code.line == endpoint.line]
                 return next((code.span for code in calls if code.text in (endpoint.verb, "route", "andRoute")), None)
     return None

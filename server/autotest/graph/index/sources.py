@@ -8,11 +8,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from autotest.java.declarations import read_facts, read_outline
-from autotest.java.facts import Declaration, FileFacts, Method
-from autotest.java.recovery import reason_to_refuse
+from autotest.graph.languages import SOURCE_SUFFIXES, is_source_file, language_of
 from autotest.java.text import to_utf8
+from autotest.model.code_tree import Code
 from autotest.model.layout import Layout, Module, Problem, is_inside
+from autotest.model.source_facts import Declaration, FileFacts, Method
+from autotest.model.source_language import SourceLanguage
 
 MAX_FILE_BYTES = 2_000_000
 Role = Literal["main", "test", "settings"]
@@ -48,16 +49,17 @@ def digest_of(data: bytes) -> str:
     return hashlib.blake2b(data, digest_size=10).hexdigest()
 
 
-def summarize(data: bytes, role: Role, encoding: str) -> Summary:
+def summarize(path: str, data: bytes, role: Role, encoding: str) -> Summary:
     digest = digest_of(data)
     if len(data) > MAX_FILE_BYTES:
         return Summary(digest, refusal=f"it is larger than {MAX_FILE_BYTES:,} bytes")
     if role == "settings":
         return Summary(digest, keys="settings")
+    language = language_of(path)
     source = to_utf8(data, encoding)
-    if refusal := reason_to_refuse(source):
+    if refusal := language.reason_to_refuse(source):
         return Summary(digest, refusal=refusal)
-    outline = read_outline(source)
+    outline = language.read_outline(source)
     keys = [f"extends:{name}" for name in outline.supertypes] + [f"annotated:{name}" for name in outline.annotations]
     keys += [f"mentions:{marker.decode()}" for marker in _MARKERS if marker in source]
     return Summary(digest, " ".join(outline.classes), " ".join(keys), outline.error_line)
@@ -65,7 +67,7 @@ def summarize(data: bytes, role: Role, encoding: str) -> Summary:
 
 def summarize_file(location: str, role: Role, encoding: str) -> Summary:
     try:
-        return summarize(read_file(location), role, encoding)
+        return summarize(location, read_file(location), role, encoding)
     except OSError as error:
         return Summary("", refusal=error.strerror or "it cannot be opened")
 
@@ -88,6 +90,13 @@ class SourceFile:
     def module(self) -> Module:
         return self.found.module
 
+    @cached_property
+    def language(self) -> SourceLanguage:
+        return language_of(self.path)
+
+    def body_of(self, method: Method) -> Code:
+        return self.language.read_body(self.source, method)
+
     @property
     def keys(self) -> list[str]:
         _, classes, keys, error_line, refusal = self.summary
@@ -107,7 +116,9 @@ class SourceFile:
 
     @cached_property
     def facts(self) -> FileFacts:
-        return FileFacts() if reason_to_refuse(self.source) else read_facts(self.source)
+        if self.found.role == "settings":
+            return FileFacts()
+        return FileFacts() if self.language.reason_to_refuse(self.source) else self.language.read_facts(self.source)
 
     @cached_property
     def classes(self) -> dict[str, "JavaClass"]:
@@ -127,7 +138,9 @@ class SourceFile:
             return Problem("unreadable-file", f"The file was not read: {refusal}.", remedy, self.path)
         if line := self.summary.error_line:
             remedy = "What could be read is used; fix the line to get the rest."
-            return Problem("syntax-error", "This is not Java that we can parse.", remedy, self.path, line)
+            return Problem(
+                "syntax-error", f"This is not {self.language.name} that we can parse.", remedy, self.path, line
+            )
         return None
 
 
@@ -166,7 +179,7 @@ def role_of(layout: Layout, path: str) -> tuple[Module, Role] | None:
     module = layout.module_of(path)
     if module is None:
         return None
-    if path.endswith(".java") and "/." not in f"/{path}":
+    if is_source_file(path) and "/." not in f"/{path}":
         if is_inside(path, *module.test_folders):
             return module, "test"
         return (module, "main") if is_inside(path, *module.source_folders, *module.generated_folders) else None
@@ -181,9 +194,9 @@ def find_sources(layout: Layout) -> dict[str, Found]:
     # Inner modules come last, so that a file belongs to the innermost one.
     for module in sorted(layout.modules, key=lambda module: (module.name != ".", module.name)):
         for folder in module.source_folders:
-            found.update(_java_files(layout.root, folder, module, "main"))
+            found.update(_source_files(layout.root, folder, module, "main"))
         for folder in module.generated_folders:
-            found.update(_java_files(layout.built_root or layout.root, folder, module, "main"))
+            found.update(_source_files(layout.built_root or layout.root, folder, module, "main"))
         for folder in _settings_folders(module):
             for entry in _entries(f"{layout.root}/{folder}"):
                 if _SETTINGS_NAME.fullmatch(entry.name) and (stamp := _stamp(entry)):
@@ -193,14 +206,14 @@ def find_sources(layout: Layout) -> dict[str, Found]:
 
 def find_tests(layout: Layout) -> dict[str, Found]:
     folders = [(module, folder) for module in layout.modules for folder in module.test_folders]
-    return dict(each for module, folder in folders for each in _java_files(layout.root, folder, module, "test"))
+    return dict(each for module, folder in folders for each in _source_files(layout.root, folder, module, "test"))
 
 
 def _settings_folders(module: Module) -> list[str]:
     return [folder + inner for folder in module.resource_folders for inner in ("", "/config")]
 
 
-def _java_files(root: Path, top: str, module: Module, role: Role) -> Iterator[tuple[str, Found]]:
+def _source_files(root: Path, top: str, module: Module, role: Role) -> Iterator[tuple[str, Found]]:
     """A linked folder is followed once, and only to a place in the project that the walk does not reach anyway."""
     pending, visited = [top], [f"{root}/{top}"]
     prefix = f"{root}/"
@@ -215,7 +228,7 @@ def _java_files(root: Path, top: str, module: Module, role: Role) -> Iterator[tu
                 continue
             if entry.is_dir(follow_symlinks=False):
                 pending.append(inside + name)
-            elif name.endswith(".java"):
+            elif name.endswith(SOURCE_SUFFIXES):
                 if stamp := _stamp(entry):
                     yield inside + name, Found(module, role, entry.path, stamp)
             elif entry.is_symlink():

@@ -10,7 +10,9 @@ from functools import cached_property, wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from autotest.graph.index.sources import JavaClass, SourceFile
+from autotest.model.code_tree import Code
 from autotest.model.layout import Layout
+from autotest.model.source_facts import Method
 
 Answers = dict[tuple[Hashable, ...], tuple[Any, frozenset[str]]]
 Arguments = ParamSpec("Arguments")
@@ -50,6 +52,10 @@ class Index:
         """Also declares that an answer holds positions in the file."""
         _note(f"text:{file.path}")
         return file.source
+
+    def body_of(self, file: SourceFile, method: Method) -> Code:
+        self.text_of(file)
+        return file.body_of(method)
 
     def changed(self, changes: Mapping[str, SourceFile | None]) -> "Index":
         files, table = self.files.copy(), self._table.copy()

@@ -7,8 +7,8 @@ from autotest.graph.index.sources import JavaClass, simple_name
 from autotest.graph.index.store import Index
 from autotest.graph.types.constants import Constants
 from autotest.graph.types.names import ancestry, library_name, resolve_class
-from autotest.java.code import Code, read_attributes, read_expression
-from autotest.java.facts import Annotation
+from autotest.model.code_tree import Code
+from autotest.model.source_facts import Annotation
 
 SPRING = "org.springframework."
 ADVICE = ("ControllerAdvice", "RestControllerAdvice")
@@ -95,7 +95,9 @@ _Overrides = dict[tuple[str, str], tuple[Constants, Code]]  # by annotation (emp
 
 def _merged(index: Index, scope: JavaClass, annotation: Annotation, overrides: _Overrides) -> Attributes:
     constants = Constants(index, scope)
-    merged = {name: (constants, code) for name, code in read_attributes(annotation.arguments).items()}
+    merged = {
+        name: (constants, code) for name, code in scope.file.language.read_attributes(annotation.arguments).items()
+    }
     is_mapping = annotation.simple_name.endswith("Mapping")
     synonyms = {"value", "path" if is_mapping else "name"}
     for (target, name), value in overrides.items():
@@ -123,5 +125,5 @@ def _passed_on(index: Index, composed: JavaClass, given: Attributes, inherited: 
         if method.name in given:
             explicit[target, name] = given[method.name]
         elif method.default and target:
-            defaults[target, name] = Constants(index, composed), read_expression(method.default)
+            defaults[target, name] = Constants(index, composed), composed.file.language.read_expression(method.default)
     return {**{key: value for key, value in defaults.items() if key not in explicit}, **explicit, **inherited}

@@ -8,8 +8,8 @@ from autotest.graph.index.sources import JavaClass
 from autotest.graph.index.store import Index
 from autotest.graph.types.names import resolve_class, static_import_owners
 from autotest.graph.types.resolved import find_field
-from autotest.java.code import Code, read_attributes, read_expression
-from autotest.java.facts import Variable
+from autotest.model.code_tree import Code
+from autotest.model.source_facts import Variable
 
 Value = str | int | float | bool
 _MAX_DEPTH = 60
@@ -107,10 +107,16 @@ class Constants:
             return None
         holder, field = found
         for annotation in field.annotations:
-            if annotation.simple_name == "Value" and "value" in read_attributes(annotation.arguments):
-                return holder, read_attributes(annotation.arguments)["value"]
+            if annotation.simple_name == "Value" and "value" in holder.file.language.read_attributes(
+                annotation.arguments
+            ):
+                return holder, holder.file.language.read_attributes(annotation.arguments)["value"]
         is_fixed = "final" in field.modifiers or scope.file.found.role == "test"
-        return (holder, read_expression(field.initializer)) if field.initializer and is_fixed else None
+        return (
+            (holder, holder.file.language.read_expression(field.initializer))
+            if field.initializer and is_fixed
+            else None
+        )
 
 
 def find_variable(index: Index, scope: JavaClass, name: str) -> tuple[JavaClass, Variable] | None:

@@ -13,7 +13,7 @@ from autotest.graph.types.resolved import (
     resolve_type,
     supertypes,
 )
-from autotest.java.facts import Method
+from autotest.model.source_facts import Method
 
 FUNCTION = Type("<function>")  # a lambda or method reference, while an overload is chosen
 _BUILDER = "<builder>"

@@ -2,8 +2,8 @@
 
 from autotest.graph.index.sources import JavaClass, simple_name
 from autotest.graph.index.store import Index, passing
-from autotest.java.syntax import MAX_NESTING
 from autotest.model.layout import Module
+from autotest.model.source_facts import MAX_NESTING
 
 
 def file_declaring(index: Index, name: str, module: Module | None) -> str | None:

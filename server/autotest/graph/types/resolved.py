@@ -6,8 +6,7 @@ from typing import NamedTuple
 from autotest.graph.index.sources import JavaClass, simple_name
 from autotest.graph.index.store import Index
 from autotest.graph.types.names import ancestry, library_name, resolve_class, resolve_supertype
-from autotest.java.facts import Method, TypeName, Variable
-from autotest.java.syntax import MAX_NESTING
+from autotest.model.source_facts import MAX_NESTING, Method, TypeName, Variable
 
 
 class Type(NamedTuple):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+MAX_NESTING = 100  # of classes, type arguments, blocks and expressions; what lies deeper is not read
 ClassKind = Literal["class", "interface", "enum", "record", "annotation"]
 
 

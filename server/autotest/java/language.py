@@ -1,0 +1,18 @@
+"""Java as a `SourceLanguage`."""
+
+from autotest.java import code, declarations, recovery
+
+
+class JavaLanguage:
+    """Reads Java files for the code graph. `SourceLanguage` describes the members."""
+
+    name = "Java"
+    suffixes = (".java",)
+    can_reload = True  # the worker runs on a JDK, which includes the Java compiler
+
+    reason_to_refuse = staticmethod(recovery.reason_to_refuse)
+    read_outline = staticmethod(declarations.read_outline)
+    read_facts = staticmethod(declarations.read_facts)
+    read_body = staticmethod(code.read_body)
+    read_expression = staticmethod(code.read_expression)
+    read_attributes = staticmethod(code.read_attributes)
