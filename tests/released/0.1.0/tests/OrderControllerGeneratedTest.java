@@ -1,0 +1,640 @@
+package com.example.shop.order.generated;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+import com.example.shop.SecurityConfig;
+import com.example.shop.order.Order;
+import com.example.shop.order.OrderController;
+import com.example.shop.order.OrderRepository;
+import com.example.shop.order.OrderService;
+import com.example.shop.order.OrderStatus;
+import com.example.shop.order.Pricing;
+import com.example.shop.product.Product;
+import com.example.shop.product.ProductRepository;
+import com.example.shop.product.ProductService;
+import org.junit.jupiter.api.DisplayName;
+import org.junit.jupiter.api.Test;
+import org.mockito.ArgumentCaptor;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
+import org.springframework.context.annotation.Import;
+import org.springframework.http.MediaType;
+import org.springframework.test.context.bean.override.mockito.MockitoBean;
+import org.springframework.test.web.servlet.MockMvc;
+
+import static com.example.shop.generated.Fixtures.aProduct;
+import static com.example.shop.generated.Fixtures.anOrder;
+import static com.example.shop.generated.Fixtures.withOrderId;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.hamcrest.Matchers.hasSize;
+import static org.mockito.ArgumentMatchers.any;
+import static org.mockito.Mockito.never;
+import static org.mockito.Mockito.verify;
+import static org.mockito.Mockito.when;
+import static org.springframework.security.test.web.servlet.request.SecurityMockMvcRequestPostProcessors.user;
+import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.get;
+import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.post;
+import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.header;
+import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.jsonPath;
+import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.status;
+
+@WebMvcTest(OrderController.class)
+@Import({SecurityConfig.class, OrderService.class, Pricing.class, ProductService.class})
+class OrderControllerGeneratedTest {
+
+    @Autowired
+    private MockMvc mvc;
+
+    @MockitoBean
+    private OrderRepository orderRepository;
+
+    @MockitoBean
+    private ProductRepository productRepository;
+
+    @Test
+    @DisplayName("POST /orders answers 201")
+    void place_returnsCreated() throws Exception {
+        when(productRepository.findById(7L)).thenReturn(Optional.of(aProduct()));
+        when(productRepository.save(any())).thenAnswer(call -> call.getArgument(0));
+        when(orderRepository.save(any())).thenAnswer(call -> withOrderId(call.getArgument(0)));
+
+        mvc.perform(post("/orders")
+                        .with(user("alice"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"productId": 7, "quantity": 2, "coupon": "WELCOME10"}
+                                """))
+                .andExpect(status().isCreated())
+                .andExpect(header().string("Location", "/orders/7"))
+                .andExpect(jsonPath("$.id").value(7))
+                .andExpect(jsonPath("$.customer").value("alice"))
+                .andExpect(jsonPath("$.productId").value(7))
+                .andExpect(jsonPath("$.quantity").value(2))
+                .andExpect(jsonPath("$.total").value(72.0))
+                .andExpect(jsonPath("$.status").value("PLACED"));
+
+        verify(orderRepository).existsByCustomer("alice");
+        ArgumentCaptor<Product> savedProduct = ArgumentCaptor.forClass(Product.class);
+        verify(productRepository).save(savedProduct.capture());
+        assertThat(savedProduct.getValue().getId()).isEqualTo(7L);
+        assertThat(savedProduct.getValue().getStock()).isEqualTo(98);
+        ArgumentCaptor<Order> savedOrder = ArgumentCaptor.forClass(Order.class);
+        verify(orderRepository).save(savedOrder.capture());
+        assertThat(savedOrder.getValue().getCustomer()).isEqualTo("alice");
+        assertThat(savedOrder.getValue().getProductId()).isEqualTo(7L);
+        assertThat(savedOrder.getValue().getQuantity()).isEqualTo(2);
+        assertThat(savedOrder.getValue().getTotal()).isEqualByComparingTo("72.00");
+        assertThat(savedOrder.getValue().getStatus()).isEqualTo(OrderStatus.PLACED);
+    }
+
+    @Test
+    @DisplayName("POST /orders answers 400 when productId is missing")
+    void place_whenProductIdIsMissing_returnsBadRequest() throws Exception {
+        mvc.perform(post("/orders")
+                        .with(user("alice"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"quantity": 2, "coupon": "WELCOME10"}
+                                """))
+                .andExpect(status().isBadRequest())
+                .andExpect(jsonPath("$.title").value("Bad Request"))
+                .andExpect(jsonPath("$.status").value(400))
+                .andExpect(jsonPath("$.detail").value("Invalid productId"));
+    }
+
+    @Test
+    @DisplayName("POST /orders answers 400 when quantity is too small")
+    void place_whenQuantityIsTooSmall_returnsBadRequest() throws Exception {
+        mvc.perform(post("/orders")
+                        .with(user("alice"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"productId": 7, "quantity": 0, "coupon": "WELCOME10"}
+                                """))
+                .andExpect(status().isBadRequest())
+                .andExpect(jsonPath("$.title").value("Bad Request"))
+                .andExpect(jsonPath("$.status").value(400))
+                .andExpect(jsonPath("$.detail").value("Invalid quantity"));
+    }
+
+    @Test
+    @DisplayName("POST /orders answers 400 when quantity is too large")
+    void place_whenQuantityIsTooLarge_returnsBadRequest() throws Exception {
+        mvc.perform(post("/orders")
+                        .with(user("alice"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"productId": 7, "quantity": 101, "coupon": "WELCOME10"}
+                                """))
+                .andExpect(status().isBadRequest())
+                .andExpect(jsonPath("$.title").value("Bad Request"))
+                .andExpect(jsonPath("$.status").value(400))
+                .andExpect(jsonPath("$.detail").value("Invalid quantity"));
+    }
+
+    @Test
+    @DisplayName("POST /orders answers 400 when coupon is too long")
+    void place_whenCouponIsTooLong_returnsBadRequest() throws Exception {
+        mvc.perform(post("/orders")
+                        .with(user("alice"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"productId": 7, "quantity": 2, "coupon": "<many>"}
+                                """.replace("<many>", "a".repeat(21))))
+                .andExpect(status().isBadRequest())
+                .andExpect(jsonPath("$.title").value("Bad Request"))
+                .andExpect(jsonPath("$.status").value(400))
+                .andExpect(jsonPath("$.detail").value("Invalid coupon"));
+    }
+
+    @Test
+    @DisplayName("POST /orders answers 401 when the caller is anonymous")
+    void place_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
+        mvc.perform(post("/orders")
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"productId": 7, "quantity": 2, "coupon": "WELCOME10"}
+                                """))
+                .andExpect(status().isUnauthorized());
+    }
+
+    @Test
+    @DisplayName("POST /orders answers 404 when the product does not exist")
+    void place_whenProductDoesNotExist_returnsNotFound() throws Exception {
+        when(productRepository.findById(7L)).thenReturn(Optional.empty());
+
+        mvc.perform(post("/orders")
+                        .with(user("alice"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"productId": 7, "quantity": 2, "coupon": "WELCOME10"}
+                                """))
+                .andExpect(status().isNotFound())
+                .andExpect(jsonPath("$.title").value("Not Found"))
+                .andExpect(jsonPath("$.status").value(404))
+                .andExpect(jsonPath("$.detail").value("Product 7 does not exist"));
+
+        verify(productRepository, never()).save(any());
+        verify(orderRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("POST /orders answers 201 when quantity is 10")
+    void place_whenQuantityIs10_returnsCreated() throws Exception {
+        when(productRepository.findById(7L)).thenReturn(Optional.of(aProduct()));
+        when(productRepository.save(any())).thenAnswer(call -> call.getArgument(0));
+        when(orderRepository.save(any())).thenAnswer(call -> withOrderId(call.getArgument(0)));
+
+        mvc.perform(post("/orders")
+                        .with(user("alice"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"productId": 7, "quantity": 10, "coupon": "WELCOME10"}
+                                """))
+                .andExpect(status().isCreated())
+                .andExpect(jsonPath("$.quantity").value(10))
+                .andExpect(jsonPath("$.total").value(340.0));
+
+        ArgumentCaptor<Product> savedProduct = ArgumentCaptor.forClass(Product.class);
+        verify(productRepository).save(savedProduct.capture());
+        assertThat(savedProduct.getValue().getStock()).isEqualTo(90);
+        ArgumentCaptor<Order> savedOrder = ArgumentCaptor.forClass(Order.class);
+        verify(orderRepository).save(savedOrder.capture());
+        assertThat(savedOrder.getValue().getQuantity()).isEqualTo(10);
+        assertThat(savedOrder.getValue().getTotal()).isEqualByComparingTo("340.00");
+    }
+
+    @Test
+    @DisplayName("POST /orders answers 201 when the product's stock is 2")
+    void place_whenProductStockIs2_returnsCreated() throws Exception {
+        Product product = aProduct();
+        product.setStock(2);
+        when(productRepository.findById(7L)).thenReturn(Optional.of(product));
+        when(productRepository.save(any())).thenAnswer(call -> call.getArgument(0));
+        when(orderRepository.save(any())).thenAnswer(call -> withOrderId(call.getArgument(0)));
+
+        mvc.perform(post("/orders")
+                        .with(user("alice"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"productId": 7, "quantity": 2, "coupon": "WELCOME10"}
+                                """))
+                .andExpect(status().isCreated())
+                .andExpect(jsonPath("$.id").value(7));
+
+        ArgumentCaptor<Product> savedProduct = ArgumentCaptor.forClass(Product.class);
+        verify(productRepository).save(savedProduct.capture());
+        assertThat(savedProduct.getValue().getStock()).isEqualTo(0);
+    }
+
+    @Test
+    @DisplayName("POST /orders answers 201 when coupon is missing")
+    void place_whenCouponIsMissing_returnsCreated() throws Exception {
+        when(productRepository.findById(7L)).thenReturn(Optional.of(aProduct()));
+        when(productRepository.save(any())).thenAnswer(call -> call.getArgument(0));
+        when(orderRepository.save(any())).thenAnswer(call -> withOrderId(call.getArgument(0)));
+
+        mvc.perform(post("/orders")
+                        .with(user("alice"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"productId": 7, "quantity": 2}
+                                """))
+                .andExpect(status().isCreated())
+                .andExpect(jsonPath("$.total").value(80.0));
+
+        ArgumentCaptor<Order> savedOrder = ArgumentCaptor.forClass(Order.class);
+        verify(orderRepository).save(savedOrder.capture());
+        assertThat(savedOrder.getValue().getTotal()).isEqualByComparingTo("80.00");
+    }
+
+    @Test
+    @DisplayName("POST /orders answers 409 when the product's stock is 1")
+    void place_whenProductStockIs1_returnsConflict() throws Exception {
+        Product product = aProduct();
+        product.setStock(1);
+        when(productRepository.findById(7L)).thenReturn(Optional.of(product));
+
+        mvc.perform(post("/orders")
+                        .with(user("alice"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"productId": 7, "quantity": 2, "coupon": "WELCOME10"}
+                                """))
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.title").value("Conflict"))
+                .andExpect(jsonPath("$.status").value(409))
+                .andExpect(jsonPath("$.detail").value("Only 1 of Willow left"));
+
+        verify(productRepository, never()).save(any());
+        verify(orderRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("POST /orders answers 409 when coupon is \"new-coupon\"")
+    void place_whenCouponIsNewCoupon_returnsConflict() throws Exception {
+        mvc.perform(post("/orders")
+                        .with(user("alice"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"productId": 7, "quantity": 2, "coupon": "new-coupon"}
+                                """))
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.title").value("Conflict"))
+                .andExpect(jsonPath("$.status").value(409))
+                .andExpect(jsonPath("$.detail").value("This coupon is not valid"));
+
+        verify(productRepository, never()).save(any());
+        verify(orderRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("POST /orders answers 409 when existsByCustomer returns true")
+    void place_whenExistsByCustomerReturnsTrue_returnsConflict() throws Exception {
+        when(orderRepository.existsByCustomer("alice")).thenReturn(true);
+
+        mvc.perform(post("/orders")
+                        .with(user("alice"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"productId": 7, "quantity": 2, "coupon": "WELCOME10"}
+                                """))
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.title").value("Conflict"))
+                .andExpect(jsonPath("$.status").value(409))
+                .andExpect(jsonPath("$.detail").value("This coupon is for a first order only"));
+
+        verify(productRepository, never()).save(any());
+        verify(orderRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("GET /orders answers 200")
+    void list_returnsOk() throws Exception {
+        when(orderRepository.findByCustomer("alice")).thenReturn(List.of(anOrder()));
+
+        mvc.perform(get("/orders").with(user("alice")))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$", hasSize(1)))
+                .andExpect(jsonPath("$[0].id").value(7))
+                .andExpect(jsonPath("$[0].customer").value("alice"))
+                .andExpect(jsonPath("$[0].productId").value(7))
+                .andExpect(jsonPath("$[0].quantity").value(3))
+                .andExpect(jsonPath("$[0].total").value(100.0))
+                .andExpect(jsonPath("$[0].status").value("PLACED"));
+    }
+
+    @Test
+    @DisplayName("GET /orders answers 401 when the caller is anonymous")
+    void list_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
+        mvc.perform(get("/orders"))
+                .andExpect(status().isUnauthorized());
+    }
+
+    @Test
+    @DisplayName("GET /orders answers 200 when the order list is empty")
+    void list_whenOrderListIsEmpty_returnsOk() throws Exception {
+        when(orderRepository.findByCustomer("alice")).thenReturn(new ArrayList<>());
+
+        mvc.perform(get("/orders").with(user("alice")))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$", hasSize(0)));
+    }
+
+    @Test
+    @DisplayName("GET /orders/{id} answers 200")
+    void get_returnsOk() throws Exception {
+        when(orderRepository.findById(7L)).thenReturn(Optional.of(anOrder()));
+
+        mvc.perform(get("/orders/{id}", 7).with(user("alice")))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.id").value(7))
+                .andExpect(jsonPath("$.customer").value("alice"))
+                .andExpect(jsonPath("$.productId").value(7))
+                .andExpect(jsonPath("$.quantity").value(3))
+                .andExpect(jsonPath("$.total").value(100.0))
+                .andExpect(jsonPath("$.status").value("PLACED"));
+    }
+
+    @Test
+    @DisplayName("GET /orders/{id} answers 401 when the caller is anonymous")
+    void get_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
+        mvc.perform(get("/orders/{id}", 7))
+                .andExpect(status().isUnauthorized());
+    }
+
+    @Test
+    @DisplayName("GET /orders/{id} answers 404 when the order does not exist")
+    void get_whenOrderDoesNotExist_returnsNotFound() throws Exception {
+        when(orderRepository.findById(7L)).thenReturn(Optional.empty());
+
+        mvc.perform(get("/orders/{id}", 7).with(user("alice")))
+                .andExpect(status().isNotFound())
+                .andExpect(jsonPath("$.title").value("Not Found"))
+                .andExpect(jsonPath("$.status").value(404))
+                .andExpect(jsonPath("$.detail").value("Order 7 does not exist"));
+    }
+
+    @Test
+    @DisplayName("GET /orders/{id} answers 403 when the caller is someone else")
+    void get_whenCallerIsSomeoneElse_returnsForbidden() throws Exception {
+        when(orderRepository.findById(7L)).thenReturn(Optional.of(anOrder()));
+
+        mvc.perform(get("/orders/{id}", 7).with(user("bob")))
+                .andExpect(status().isForbidden())
+                .andExpect(jsonPath("$.title").value("Forbidden"))
+                .andExpect(jsonPath("$.status").value(403))
+                .andExpect(jsonPath("$.detail").value("Order 7 belongs to another customer"));
+    }
+
+    @Test
+    @DisplayName("GET /orders/{id}/instalments answers 200")
+    void instalments_returnsOk() throws Exception {
+        when(orderRepository.findById(7L)).thenReturn(Optional.of(anOrder()));
+
+        mvc.perform(get("/orders/{id}/instalments", 7).with(user("alice")).param("months", "2"))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.months").value(2))
+                .andExpect(jsonPath("$.monthlyAmount").value(50.0));
+    }
+
+    @Test
+    @DisplayName("GET /orders/{id}/instalments answers 401 when the caller is anonymous")
+    void instalments_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
+        mvc.perform(get("/orders/{id}/instalments", 7).param("months", "2"))
+                .andExpect(status().isUnauthorized());
+    }
+
+    @Test
+    @DisplayName("GET /orders/{id}/instalments answers 404 when the order does not exist")
+    void instalments_whenOrderDoesNotExist_returnsNotFound() throws Exception {
+        when(orderRepository.findById(7L)).thenReturn(Optional.empty());
+
+        mvc.perform(get("/orders/{id}/instalments", 7).with(user("alice")).param("months", "2"))
+                .andExpect(status().isNotFound())
+                .andExpect(jsonPath("$.title").value("Not Found"))
+                .andExpect(jsonPath("$.status").value(404))
+                .andExpect(jsonPath("$.detail").value("Order 7 does not exist"));
+    }
+
+    @Test
+    @DisplayName("GET /orders/{id}/instalments answers 200 when months is 12")
+    void instalments_whenMonthsIs12_returnsOk() throws Exception {
+        when(orderRepository.findById(7L)).thenReturn(Optional.of(anOrder()));
+
+        mvc.perform(get("/orders/{id}/instalments", 7).with(user("alice")).param("months", "12"))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.months").value(12))
+                .andExpect(jsonPath("$.monthlyAmount").value(8.34));
+    }
+
+    @Test
+    @DisplayName("GET /orders/{id}/instalments answers 409 when months is -1")
+    void instalments_whenMonthsIsMinus1_returnsConflict() throws Exception {
+        when(orderRepository.findById(7L)).thenReturn(Optional.of(anOrder()));
+
+        mvc.perform(get("/orders/{id}/instalments", 7).with(user("alice")).param("months", "-1"))
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.title").value("Conflict"))
+                .andExpect(jsonPath("$.status").value(409))
+                .andExpect(jsonPath("$.detail").value("An order is paid within 12 months"));
+    }
+
+    @Test
+    @DisplayName("GET /orders/{id}/instalments answers 409 when months is 1000")
+    void instalments_whenMonthsIs1000_returnsConflict() throws Exception {
+        when(orderRepository.findById(7L)).thenReturn(Optional.of(anOrder()));
+
+        mvc.perform(get("/orders/{id}/instalments", 7).with(user("alice")).param("months", "1000"))
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.title").value("Conflict"))
+                .andExpect(jsonPath("$.status").value(409))
+                .andExpect(jsonPath("$.detail").value("An order is paid within 12 months"));
+    }
+
+    @Test
+    @DisplayName("GET /orders/{id}/instalments answers 403 when the caller is someone else")
+    void instalments_whenCallerIsSomeoneElse_returnsForbidden() throws Exception {
+        when(orderRepository.findById(7L)).thenReturn(Optional.of(anOrder()));
+
+        mvc.perform(get("/orders/{id}/instalments", 7).with(user("bob")).param("months", "2"))
+                .andExpect(status().isForbidden())
+                .andExpect(jsonPath("$.title").value("Forbidden"))
+                .andExpect(jsonPath("$.status").value(403))
+                .andExpect(jsonPath("$.detail").value("Order 7 belongs to another customer"));
+    }
+
+    @Test
+    @DisplayName("POST /orders/{id}/cancel answers 200")
+    void cancel_returnsOk() throws Exception {
+        when(orderRepository.findById(7L)).thenReturn(Optional.of(anOrder()));
+        when(productRepository.findById(7L)).thenReturn(Optional.of(aProduct()));
+        when(orderRepository.save(any())).thenAnswer(call -> call.getArgument(0));
+
+        mvc.perform(post("/orders/{id}/cancel", 7).with(user("alice")))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.id").value(7))
+                .andExpect(jsonPath("$.customer").value("alice"))
+                .andExpect(jsonPath("$.productId").value(7))
+                .andExpect(jsonPath("$.quantity").value(3))
+                .andExpect(jsonPath("$.total").value(100.0))
+                .andExpect(jsonPath("$.status").value("CANCELLED"));
+
+        ArgumentCaptor<Product> savedProduct = ArgumentCaptor.forClass(Product.class);
+        verify(productRepository).save(savedProduct.capture());
+        assertThat(savedProduct.getValue().getId()).isEqualTo(7L);
+        assertThat(savedProduct.getValue().getStock()).isEqualTo(103);
+        ArgumentCaptor<Order> savedOrder = ArgumentCaptor.forClass(Order.class);
+        verify(orderRepository).save(savedOrder.capture());
+        assertThat(savedOrder.getValue().getId()).isEqualTo(7L);
+        assertThat(savedOrder.getValue().getStatus()).isEqualTo(OrderStatus.CANCELLED);
+    }
+
+    @Test
+    @DisplayName("POST /orders/{id}/cancel answers 401 when the caller is anonymous")
+    void cancel_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
+        mvc.perform(post("/orders/{id}/cancel", 7))
+                .andExpect(status().isUnauthorized());
+    }
+
+    @Test
+    @DisplayName("POST /orders/{id}/cancel answers 404 when the order does not exist")
+    void cancel_whenOrderDoesNotExist_returnsNotFound() throws Exception {
+        when(orderRepository.findById(7L)).thenReturn(Optional.empty());
+
+        mvc.perform(post("/orders/{id}/cancel", 7).with(user("alice")))
+                .andExpect(status().isNotFound())
+                .andExpect(jsonPath("$.title").value("Not Found"))
+                .andExpect(jsonPath("$.status").value(404))
+                .andExpect(jsonPath("$.detail").value("Order 7 does not exist"));
+
+        verify(productRepository, never()).save(any());
+        verify(orderRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("POST /orders/{id}/cancel answers 409 when the order's status is SHIPPED")
+    void cancel_whenOrderStatusIsShipped_returnsConflict() throws Exception {
+        Order order = anOrder();
+        order.setStatus(OrderStatus.SHIPPED);
+        when(orderRepository.findById(7L)).thenReturn(Optional.of(order));
+
+        mvc.perform(post("/orders/{id}/cancel", 7).with(user("alice")))
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.title").value("Conflict"))
+                .andExpect(jsonPath("$.status").value(409))
+                .andExpect(jsonPath("$.detail").value("Order 7 has already shipped"));
+
+        verify(productRepository, never()).save(any());
+        verify(orderRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("POST /orders/{id}/cancel answers 409 when the order's status is CANCELLED")
+    void cancel_whenOrderStatusIsCancelled_returnsConflict() throws Exception {
+        Order order = anOrder();
+        order.setStatus(OrderStatus.CANCELLED);
+        when(orderRepository.findById(7L)).thenReturn(Optional.of(order));
+
+        mvc.perform(post("/orders/{id}/cancel", 7).with(user("alice")))
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.title").value("Conflict"))
+                .andExpect(jsonPath("$.status").value(409))
+                .andExpect(jsonPath("$.detail").value("Order 7 was cancelled"));
+
+        verify(productRepository, never()).save(any());
+        verify(orderRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("POST /orders/{id}/cancel answers 403 when the caller is someone else")
+    void cancel_whenCallerIsSomeoneElse_returnsForbidden() throws Exception {
+        when(orderRepository.findById(7L)).thenReturn(Optional.of(anOrder()));
+
+        mvc.perform(post("/orders/{id}/cancel", 7).with(user("bob")))
+                .andExpect(status().isForbidden())
+                .andExpect(jsonPath("$.title").value("Forbidden"))
+                .andExpect(jsonPath("$.status").value(403))
+                .andExpect(jsonPath("$.detail").value("Order 7 belongs to another customer"));
+
+        verify(productRepository, never()).save(any());
+        verify(orderRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("POST /orders/{id}/ship answers 200")
+    void ship_returnsOk() throws Exception {
+        when(orderRepository.findById(7L)).thenReturn(Optional.of(anOrder()));
+        when(orderRepository.save(any())).thenAnswer(call -> call.getArgument(0));
+
+        mvc.perform(post("/orders/{id}/ship", 7).with(user("alice").roles("ADMIN")))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.id").value(7))
+                .andExpect(jsonPath("$.customer").value("alice"))
+                .andExpect(jsonPath("$.productId").value(7))
+                .andExpect(jsonPath("$.quantity").value(3))
+                .andExpect(jsonPath("$.total").value(100.0))
+                .andExpect(jsonPath("$.status").value("SHIPPED"));
+
+        ArgumentCaptor<Order> savedOrder = ArgumentCaptor.forClass(Order.class);
+        verify(orderRepository).save(savedOrder.capture());
+        assertThat(savedOrder.getValue().getId()).isEqualTo(7L);
+        assertThat(savedOrder.getValue().getStatus()).isEqualTo(OrderStatus.SHIPPED);
+    }
+
+    @Test
+    @DisplayName("POST /orders/{id}/ship answers 401 when the caller is anonymous")
+    void ship_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
+        mvc.perform(post("/orders/{id}/ship", 7))
+                .andExpect(status().isUnauthorized());
+    }
+
+    @Test
+    @DisplayName("POST /orders/{id}/ship answers 403 when the caller lacks the role")
+    void ship_whenCallerLacksRole_returnsForbidden() throws Exception {
+        mvc.perform(post("/orders/{id}/ship", 7).with(user("alice").roles("GUEST")))
+                .andExpect(status().isForbidden());
+    }
+
+    @Test
+    @DisplayName("POST /orders/{id}/ship answers 404 when the order does not exist")
+    void ship_whenOrderDoesNotExist_returnsNotFound() throws Exception {
+        when(orderRepository.findById(7L)).thenReturn(Optional.empty());
+
+        mvc.perform(post("/orders/{id}/ship", 7).with(user("alice").roles("ADMIN")))
+                .andExpect(status().isNotFound())
+                .andExpect(jsonPath("$.title").value("Not Found"))
+                .andExpect(jsonPath("$.status").value(404))
+                .andExpect(jsonPath("$.detail").value("Order 7 does not exist"));
+
+        verify(orderRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("POST /orders/{id}/ship answers 409 when the order's status is SHIPPED")
+    void ship_whenOrderStatusIsShipped_returnsConflict() throws Exception {
+        Order order = anOrder();
+        order.setStatus(OrderStatus.SHIPPED);
+        when(orderRepository.findById(7L)).thenReturn(Optional.of(order));
+
+        mvc.perform(post("/orders/{id}/ship", 7).with(user("alice").roles("ADMIN")))
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.title").value("Conflict"))
+                .andExpect(jsonPath("$.status").value(409))
+                .andExpect(jsonPath("$.detail").value("Order 7 has already shipped"));
+
+        verify(orderRepository, never()).save(any());
+    }
+
+}
+
+// spring-autotest record v1: keep it, so that your edits are kept.
+// HIlrJ:zlj4c XAeyc:W45KK hHhEY:YFcyI 6IhG8:z2yXX mBEzJ:Dc62w aaGid:WLlxi
+// f5xku:qlAwm ls6iR:75Uco sdgJ0:b132W yHkBx:uCQmM Oamdl:x9hYq 5esYa:WlC4D
+// uz078:H0T3s 1hdtu:zznOv LJeiD:OLhqK ydMX7:IcFs5 9Nv0A:EnJr9 qh59I:Z2kXl
+// x1YQ7:ogLvh krzjY:DLRyc 7RGM3:GSnmV WPpcQ:q3YEz cU5yf:IwTgr sk1EI:l1LM8
+// 1M51o:7haA0 8UZeC:Dt9v9 Tq4Zj:4uVNM DrWAx:1YFRM POeer:P41VE h2hKO:svHRn
+// kVsZJ:Fjgjg 49Ylq:PGVV2 ApcMi:i140i Ldxjx:d0CJZ dSYvo:6ZLQl 2vUN0:moXcR
+// ZtcUZ:QB6I7 sQWUm:3R7aC 7dRh0:sC231 VAzlG:1s2rq 6jU71:2X09D lLIzg:shOeR
