@@ -2,9 +2,10 @@ from pathlib import Path
 
 import pytest
 
+from autotest.build.jdk_choice import choose_jdk
 from autotest.build.jdks import installed_jdks
 from autotest.build.maven.build import MavenBuild
-from autotest.build.maven.jdk_choice import choose_jdk, jdk_needs, need_in_log
+from autotest.build.maven.jdk_choice import jdk_needs, need_in_log
 from autotest.build.maven.reactor import read_reactor
 from autotest.model.errors import AutotestError
 from autotest.model.module_build import Jdk

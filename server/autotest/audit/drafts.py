@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from autotest.build.maven.describe import encode_source
+from autotest.build.source_encoding import encode_source
 from autotest.model.errors import AutotestError
 from autotest.model.layout import Layout, is_generated_test
 from autotest.render.merge import merging

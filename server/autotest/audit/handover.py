@@ -2,7 +2,7 @@
 
 from autotest.audit.delivery import HELD_FOLDER, Delivery, deliver
 from autotest.audit.rounds import Rounds
-from autotest.build.maven.pom_changes import describe_changes
+from autotest.build.build_file_changes import describe_changes
 from autotest.model.errors import AutotestError
 from autotest.model.layout import is_inside
 from autotest.report.model import Notice
@@ -17,8 +17,8 @@ def hand_over(rounds: Rounds) -> Delivery:
     if not rounds.generator.options.add_test_dependencies:
         message = f"The build lacks what the tests need, so they are in the report folder, under {HELD_FOLDER}/."
         remedy = "Run again with --add-test-deps, or add the lines shown and run again."
-        missing = Notice(MISSING_DEPENDENCIES, message, remedy, describe_changes(build.pom_changes))
-        held = {change.module: missing for change in build.pom_changes}
+        missing = Notice(MISSING_DEPENDENCIES, message, remedy, describe_changes(build.missing_dependencies))
+        held = {change.module: missing for change in build.missing_dependencies}
     elif drafts.files and not obstacle:
         try:
             poms = build.add_test_dependencies()

@@ -21,7 +21,8 @@ from autotest.audit.plan import Plan, chosen_modules, make_plan
 from autotest.audit.preflight import check_endpoints, check_project
 from autotest.audit.rounds import Rounds
 from autotest.audit.verifying import Checker
-from autotest.build.maven.build import MavenBuild
+from autotest.build.interface import Build, BuildOptions
+from autotest.build.opener import open_build
 from autotest.graph.project import ProjectGraph
 from autotest.llm.prompts import analysis_files
 from autotest.llm.settings import load_model_settings
@@ -110,13 +111,15 @@ class _Audit:
             if not (plan := make_plan(graph, options)).modules:
                 return self._publish(self._entry(base_report(plan, options, [], {}), []), [])
         try:
-            with MavenBuild(
+            with open_build(
                 self.root,
-                maven_arguments=options.maven_arguments,
-                timeout_seconds=options.maven_timeout_seconds,
-                add_test_deps=options.add_test_dependencies,
-                listener=self._tell,
-                stop=self._stop,
+                BuildOptions(
+                    arguments=options.maven_arguments,
+                    timeout_seconds=options.maven_timeout_seconds,
+                    add_test_dependencies=options.add_test_dependencies,
+                    listener=self._tell,
+                    stop=self._stop,
+                ),
             ) as build:
                 graph.refresh()  # it must describe the text that was copied
                 if needed:
@@ -128,12 +131,12 @@ class _Audit:
                 raise
             return self._write_templates(make_plan(graph, options), error)
 
-    def _run_in(self, build: MavenBuild, plan: Plan) -> AuditResult:
+    def _run_in(self, build: Build, plan: Plan) -> AuditResult:
         options, modules = self.options, build.compile(plan.modules)
         cache = ResultCache(self.root, options.use_cache)
         before = Fingerprints(plan, options, modules, build.digests)
         name, model_key = f"audit {plan.shard} {options.modules}", self.settings.is_active and self.settings
-        will_edit_poms = options.add_test_dependencies and build.pom_changes
+        will_edit_poms = options.add_test_dependencies and build.missing_dependencies
         if not will_edit_poms and (entry := cache.load(AuditEntry, name, before.of_audit(model_key))):
             self._tell(Noted("Nothing has changed, so the last results stand (--no-cache audits anew)."))
             return self._publish(entry, [])

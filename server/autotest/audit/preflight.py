@@ -1,19 +1,17 @@
 """What must hold before tests can be written. Each failure names its cause and its remedy."""
 
 import contextlib
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from autotest.build.build_file_changes import describe_changes
+from autotest.build.interface import Build, BuildOptions
+from autotest.build.jdk_choice import choose_jdk
 from autotest.build.jdks import installed_jdks
-from autotest.build.maven.build import MavenBuild
-from autotest.build.maven.jdk_choice import choose_jdk
-from autotest.build.maven.launcher import maven_version
-from autotest.build.maven.layout import GRADLE_FILES
-from autotest.build.maven.pom_changes import describe_changes
-from autotest.build.maven.reactor import read_reactor
+from autotest.build.opener import check_project as check_project  # noqa: PLC0414
+from autotest.build.opener import describe_build_files, describe_build_tool, open_build
 from autotest.graph.project import ProjectGraph
 from autotest.model.errors import AutotestError
 from autotest.model.events import Listener, ignore
@@ -29,29 +27,6 @@ class Check:
     message: str
     code: str | None = None
     remedy: str | None = None
-
-
-def check_project(project: Path) -> Path:
-    """The project's real root. It may be given as its pom.xml."""
-    root = project.parent if project.name == "pom.xml" and project.is_file() else project
-    if not root.is_dir():
-        cause = "is a file, not a folder" if root.exists() else "does not exist"
-        raise AutotestError("no-such-folder", f"{project} {cause}.", "Give the folder that holds the top pom.xml.")
-    root = root.resolve()
-    if (root / "pom.xml").is_file():
-        read_reactor(root)
-        return root
-    if any((root / name).is_file() for name in GRADLE_FILES):
-        raise AutotestError(
-            "gradle-build",
-            f"{root} is built with Gradle, and tests can be generated only for Maven projects.",
-            "Add a pom.xml to generate tests. 'autotest endpoints' and 'autotest explain' work without one.",
-        )
-    above = [folder for folder in root.parents if os.access(folder / "pom.xml", os.R_OK)]
-    below = sorted(root.glob("*/pom.xml")) or sorted(root.glob("*/*/pom.xml"))
-    nearby = " or ".join(map(str, above[:1] or [pom.parent for pom in below[:3]]))
-    remedy = f"Did you mean {nearby}?" if nearby else "Give the folder that holds the top pom.xml."
-    raise AutotestError("no-pom", f"There is no pom.xml in {root}.", remedy)
 
 
 def check_endpoints(graph: ProjectGraph) -> None:
@@ -73,7 +48,7 @@ def diagnose(
     if project is not None:
         with checklist.about("Project"):
             root = check_project(project)
-            checklist.ok(f"{root} ({plural(len(read_reactor(root).modules), 'pom')})")
+            checklist.ok(f"{root} ({describe_build_files(root)})")
     if root is not None:
         with checklist.about("Endpoints"):
             graph = index_project(root)
@@ -86,13 +61,13 @@ def diagnose(
         choose_jdk(jdks, [])
         checklist.ok(", ".join(f"{jdk.version} ({jdk.home})" for jdk in jdks))
     with checklist.about("Maven"):
-        checklist.ok(maven_version(root, jdks[0] if jdks else None))
+        checklist.ok(describe_build_tool(root, jdks[0] if jdks else None))
     if root is not None and graph is not None and not checklist.has_failure:
         modules = _modules_to_build(graph)
         with (
             checklist.about("Build"),
-            MavenBuild(
-                root, maven_arguments=maven_arguments, timeout_seconds=timeout_seconds, listener=listener
+            open_build(
+                root, BuildOptions(arguments=tuple(maven_arguments), timeout_seconds=timeout_seconds, listener=listener)
             ) as build,
         ):
             built = build.compile(modules)[modules[0]]
@@ -120,8 +95,8 @@ def _endpoints_of(graph: ProjectGraph) -> str:
     return f"{len(graph.endpoints)} in {plural(len(controllers), 'controller')}"
 
 
-def _test_set_up(build: MavenBuild) -> Iterator[Check]:
-    if changes := build.pom_changes:
+def _test_set_up(build: Build) -> Iterator[Check]:
+    if changes := build.missing_dependencies:
         reasons = "; ".join(dict.fromkeys(change.reason for change in changes))
         yield Check(
             "Tests",

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from autotest.audit.generating import Aim, Generator, Task
 from autotest.audit.plan import Controller, lines_of
 from autotest.audit.verifying import Checker
-from autotest.build.maven.build import MavenBuild
-from autotest.build.maven.launcher import MavenTimeout
+from autotest.build.errors import BuildTimeout
+from autotest.build.interface import Build
 from autotest.build.verification import Verification
 from autotest.model.errors import AutotestError
 from autotest.model.events import Noted
@@ -21,7 +21,7 @@ _FATES: dict[str, Fate] = {"KILLED": "killed", "SURVIVED": "survived", "NO_COVER
 
 @dataclass(slots=True)
 class Rounds:
-    build: MavenBuild
+    build: Build
     generator: Generator
     checker: Checker
     history: list[Round] = field(default_factory=list)
@@ -178,7 +178,7 @@ class Rounds:
             if error.code == "disk-full":
                 raise
             self.failure = error
-            self.logs[f"maven-iteration-{number}.log"] = error.log if isinstance(error, MavenTimeout) else str(error)
+            self.logs[f"maven-iteration-{number}.log"] = error.log if isinstance(error, BuildTimeout) else str(error)
             return
         self.logs[f"maven-iteration-{number}.log"] = verification.log
         measured = verification.coverage and self.own and self.build.coverage(verification, self.own)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from autotest.audit.drafts import Drafts, class_of, is_test_class, listed_tests, qualified_name
-from autotest.build.maven.build import MavenBuild
+from autotest.build.interface import Build
 from autotest.build.verification import Verification
 from autotest.model.errors import AutotestError
 from autotest.model.results import ChangedBehaviour, EndpointResult, Outcome, Reason, WrittenTest
@@ -26,7 +26,7 @@ class _Fault:
 
 
 class Checker:
-    def __init__(self, build: MavenBuild, drafts: Drafts, redactor: Redactor) -> None:
+    def __init__(self, build: Build, drafts: Drafts, redactor: Redactor) -> None:
         self._build = build
         self._drafts = drafts
         self._redactor = redactor

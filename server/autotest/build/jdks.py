@@ -7,7 +7,7 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from autotest.build.maven.model import java_version
+from autotest.build.versions import java_version
 from autotest.build.xml_files import BadXml, stream
 from autotest.model.module_build import Jdk
 from autotest.system.processes import run_process

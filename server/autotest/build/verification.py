@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autotest.build.coverage import Coverage
-from autotest.build.maven.failures import CompileError
-from autotest.build.maven.surefire import TestCase
+from autotest.build.errors import CompileError
+from autotest.build.junit_xml import TestCase
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,9 +13,9 @@ from pathlib import Path
 from autotest.audit.plan import lines_of
 from autotest.build import jacoco
 from autotest.build.coverage import Coverage
+from autotest.build.jdk_choice import choose_jdk
 from autotest.build.jdks import installed_jdks
-from autotest.build.maven.jdk_choice import choose_jdk
-from autotest.build.maven.tools import tools_without_project
+from autotest.build.opener import open_jar_fetcher
 from autotest.build.verification import Verification
 from autotest.model.errors import AutotestError
 from autotest.model.module_build import ModuleBuild
@@ -54,7 +54,7 @@ def recount(report_folders: Sequence[Path], files: Collection[str], maven_argume
     """The lines of `files` under all the shards' tests together. Needs a JDK, and Maven to fetch JaCoCo once."""
     jdk = choose_jdk(installed_jdks(), [])
     with scratch_folder(cache_folder("merging")) as scratch:
-        (cli,) = tools_without_project(scratch, jdk, maven_arguments, None).jars([jacoco.CLI])
+        (cli,) = open_jar_fetcher(scratch, jdk, maven_arguments, None).jars([jacoco.CLI])
         sources = _unpack(report_folders, files, scratch)
         report = scratch / "jacoco.xml"
         jacoco.write_report(jdk, cli, sorted(scratch.glob("*.exec")), [scratch / "classes"], report)

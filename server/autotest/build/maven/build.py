@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Literal, Self
 
 from autotest.build import jacoco
+from autotest.build.build_file_changes import BuildFileChange
 from autotest.build.coverage import Coverage
 from autotest.build.maven.compilation import Compilation
 from autotest.build.maven.describe import describe_module, encode_source, source_encoding
@@ -82,6 +83,13 @@ class MavenBuild:
     def pom_changes(self) -> list[PomChange]:
         """What the poms of the compiled modules lack. The copy is built as if they had it."""
         return [change for change in self._compilation.changes if change.module in self._modules]
+
+    @property
+    def missing_dependencies(self) -> list[BuildFileChange]:
+        return [change.for_user() for change in self.pom_changes]
+
+    def set_stop(self, stop: threading.Event | None) -> None:
+        self.maven.stop = stop
 
     @property
     def digests(self) -> Mapping[str, str]:

@@ -5,11 +5,12 @@ import shutil
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from autotest.build.jdk_choice import JdkRequirement, choose_jdk, closest_jdk
 from autotest.build.jdks import installed_jdks
 from autotest.build.maven.bound_plugins import GATES, skip_options
 from autotest.build.maven.build_record import BuildRecord, Inputs, digest_of, load_record
 from autotest.build.maven.failures import explain_failure
-from autotest.build.maven.jdk_choice import JdkNeed, choose_jdk, closest_jdk, jdk_needs, need_in_log
+from autotest.build.maven.jdk_choice import jdk_needs, need_in_log
 from autotest.build.maven.model import SUREFIRE, Model
 from autotest.build.maven.pom import read_effective_pom
 from autotest.build.maven.pom_changes import ModuleNeeds, PomChange, edited_pom, versions_on
@@ -31,7 +32,7 @@ class Compilation:
         self._wants_optional = wants_optional
         self._jdks = installed_jdks()
         self._stated_needs = jdk_needs(shop.reactor, shop.reactor.models)  # a guess, until there is an effective pom
-        self._proven_needs: list[JdkNeed] = []
+        self._proven_needs: list[JdkRequirement] = []
         self._record = self._load()
         self._inputs = Inputs(shop.mirror.digests, shop.poms)
         self._input_digests: dict[str, str] = {}
@@ -44,7 +45,7 @@ class Compilation:
         return next(proven, None) or closest_jdk(self._jdks, self._needs)
 
     @property
-    def _needs(self) -> list[JdkNeed]:
+    def _needs(self) -> list[JdkRequirement]:
         return [*self._stated_needs, *self._proven_needs]
 
     @property

@@ -11,6 +11,7 @@ from autotest.build.maven.jdk_choice import language_level
 from autotest.build.maven.model import COMPILER, SUREFIRE, Model
 from autotest.build.maven.tools import Tools
 from autotest.build.maven.workspace import MavenWorkspace
+from autotest.build.source_encoding import encode_source as encode_source  # noqa: PLC0414
 from autotest.java.text import codec_named
 from autotest.model.module_build import ModuleBuild
 
@@ -48,19 +49,6 @@ def describe_module(name: str, shop: MavenWorkspace, compilation: Compilation, t
 
 def source_encoding(model: Model) -> str:
     return codec_named(model.setting(COMPILER, "encoding", "project.build.sourceEncoding"))
-
-
-def encode_source(text: str, encoding: str) -> bytes:
-    """Java source in `encoding`, with Unicode escapes for what that cannot hold."""
-
-    def spelled(character: re.Match[str]) -> str:
-        # There and back, because Shift JIS would save a yen sign as a backslash.
-        if character[0].encode(encoding, "ignore").decode(encoding, "ignore") == character[0]:
-            return character[0]
-        units = character[0].encode("utf-16-be", "surrogatepass").hex(" ", 2).split()
-        return "".join(f"\\u{unit}" for unit in units)
-
-    return re.sub(r"[^\x00-\x7f]", spelled, text).encode(encoding)
 
 
 def required_tags(expression: str) -> tuple[str, ...]:

@@ -2,10 +2,10 @@
 
 import os
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
+from autotest.build.errors import CompileError
+from autotest.build.errors import CompileFailed as CompileFailed  # noqa: PLC0414
 from autotest.model.errors import AutotestError
 from autotest.system.safe_files import SAYS_DISK_FULL, disk_full
 
@@ -17,25 +17,6 @@ _COMPILE_ERROR = re.compile(
 _FAILED_GOAL = re.compile(r"^\[ERROR] Failed to execute goal [\w.-]+:([\w.-]+):", re.MULTILINE)
 _BOILERPLATE = re.compile(r"-> \[Help|\[Help \d|To see the full stack|Re-run Maven|For more information|After correct")
 _SHOWN = 5
-
-
-@dataclass(frozen=True, slots=True)
-class CompileError:
-    file: str  # relative to the project's root
-    line: int
-    message: str
-
-    def __str__(self) -> str:
-        return f"{self.file}:{self.line}: {self.message}"
-
-
-class CompileFailed(AutotestError):
-    def __init__(self, errors: Sequence[CompileError], remedy: str) -> None:
-        shown = [str(error) for error in errors[:_SHOWN]]
-        if len(errors) > _SHOWN:
-            shown.append(f"and {len(errors) - _SHOWN} more")
-        super().__init__("compile-failed", "\n  ".join(["The project does not compile:", *shown]), remedy)
-        self.errors = tuple(errors)
 
 
 def compile_errors(log: str, root: Path) -> list[CompileError]:

@@ -9,7 +9,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from autotest.build.maven.model import version_key
+from autotest.build.errors import BuildTimeout
+from autotest.build.versions import version_key
 from autotest.model.errors import AutotestError
 from autotest.model.module_build import Jdk
 from autotest.system.processes import run_process
@@ -30,15 +31,15 @@ class MavenRun:
     log: str
 
 
-class MavenTimeout(AutotestError):
+class MavenTimeout(BuildTimeout):
     def __init__(self, seconds: float, log: str) -> None:
         last = next((line.strip() for line in reversed(log.splitlines()) if line.strip()), "none")
         super().__init__(
             "maven-timeout",
             f"Maven did not finish within {seconds:g} s and was stopped. Its last line: {last[:300]}",
             "Raise --maven-timeout-ms if the build is just slow; a first run downloads its dependencies.",
+            log,
         )
-        self.log = log
 
 
 @dataclass(slots=True)

@@ -7,97 +7,25 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from autotest.build.layout import complete_modules, conventional_module, join_path
 from autotest.build.maven.model import COMPILER, Model
-from autotest.build.maven.pom import MAX_POM_BYTES, interpolate, read_pom
+from autotest.build.maven.pom import interpolate, read_pom
 from autotest.java.text import codec_named
 from autotest.model.errors import AutotestError
 from autotest.model.layout import Layout, Module, Problem
 
-GRADLE_FILES = ("build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts")
-_NO_MODULES_INSIDE = {"src", "target", "build", "node_modules"}
-_MAX_SEARCH_DEPTH = 8  # for modules that no pom names; named ones are followed to any depth
 _API_GENERATOR = re.compile(r"openapi-generator|swagger-codegen|raml")
-_GRADLE_PROJECT = re.compile(r"""project\s*\(\s*(?:path\s*[:=]\s*)?["']:?([\w:.-]+)["']""")
-_GRADLE_BOOT = re.compile(r"""org\.springframework\.boot["']\)?\s+version\s+["']([\w.-]+)""")
+
+
+def read_maven_layout(root: Path, folders_with_pom: list[str]) -> Layout:
+    return _MavenLayout(root).read(folders_with_pom)
 
 
 def read_layout(root: Path) -> Layout:
-    """A broken pom costs a warning: its module is then read by convention."""
-    if not root.is_dir():
-        raise AutotestError("no-such-folder", f"{root} is not a folder.", "Name the folder that holds the pom.xml.")
-    root = root.resolve()
-    found = _build_folders(root)
-    poms = [name for name, files in found.items() if "pom.xml" in files]
-    at_root = found.get(".", set())
-    if "pom.xml" in at_root or (poms and at_root.isdisjoint(GRADLE_FILES)):
-        return _MavenLayout(root).read(poms)
-    is_gradle = any(not files.isdisjoint(GRADLE_FILES) for files in found.values())
-    modules = [_gradle_module(root, name, list(found)) for name in found or ["."]]
-    return Layout(root, "gradle" if is_gradle else "none", _completed(root, modules))
+    import importlib
 
-
-def _build_folders(root: Path) -> dict[str, set[str]]:
-    """Each folder with a build file or main sources, and the names in it. Links are not followed."""
-    found = {}
-    pending = ["."]
-    while pending:
-        name = pending.pop()
-        try:
-            with os.scandir(f"{root}/{name}") as scan:
-                entries = {entry.name: entry.is_dir(follow_symlinks=False) for entry in scan}
-        except OSError:
-            continue
-        has_build = any(file in entries for file in ("pom.xml", *GRADLE_FILES))
-        if has_build or ("src" in entries and (root / name / "src/main/java").is_dir()):
-            found[name] = set(entries)
-        if name.count("/") < _MAX_SEARCH_DEPTH:
-            inner = (entry for entry, is_folder in entries.items() if is_folder and entry not in _NO_MODULES_INSIDE)
-            pending += [_join(name, entry) for entry in inner if not entry.startswith(".")]
-    return dict(sorted(found.items()))
-
-
-def _join(module: str, folder: str) -> str:
-    return posixpath.normpath(posixpath.join(module, folder))
-
-
-def _conventional(name: str, generated: str) -> Module:
-    folders = ("src/main/java", "src/test/java", "src/main/resources", generated)
-    sources, tests, resources, generated_sources = ((_join(name, folder),) for folder in folders)
-    return Module(name, sources, tests, resources, generated_sources)
-
-
-def _gradle_module(root: Path, name: str, names: list[str]) -> Module:
-    script, root_script = _gradle_script(root / name), _gradle_script(root)
-    wanted = ["/" + project.replace(":", "/") for project in _GRADLE_PROJECT.findall(script)]
-    boot = _GRADLE_BOOT.search(script + root_script)
-    return replace(
-        _conventional(name, "build/generated"),
-        dependencies=tuple(other for other in names if f"/{other}".endswith(tuple(wanted))),
-        boot_version=boot[1] if boot else None,
-        generators=("org.openapi.generator",) if "org.openapi.generator" in script else (),
-    )
-
-
-def _gradle_script(folder: Path) -> str:
-    for path in (folder / name for name in GRADLE_FILES[:2]):
-        if os.access(path, os.R_OK) and path.is_file() and path.stat().st_size <= MAX_POM_BYTES:
-            return path.read_text("utf-8", "replace")
-    return ""
-
-
-def _completed(root: Path, modules: list[Module]) -> tuple[Module, ...]:
-    """Adds what is found in the same way for every build tool."""
-    direct = {module.name: module.dependencies for module in modules}
-    completed = []
-    for module in modules:
-        needed = [module.name]
-        seen = set(needed)
-        for name in needed:
-            needed += [other for other in dict.fromkeys(direct[name]) if other not in seen]
-            seen.update(direct[name])
-        has_kotlin = os.access(root / module.name / "src/main/kotlin", os.F_OK)
-        completed.append(replace(module, dependencies=tuple(needed[1:]), has_kotlin=has_kotlin))
-    return tuple(sorted(completed, key=lambda module: module.name))
+    layout: Layout = importlib.import_module("autotest.build.opener").read_layout(root)
+    return layout
 
 
 class _MavenLayout:
@@ -110,12 +38,12 @@ class _MavenLayout:
 
     def read(self, on_disk: list[str]) -> Layout:
         for name in ["."] if "." in on_disk else on_disk:
-            self._follow(_join(name, "pom.xml"))
+            self._follow(join_path(name, "pom.xml"))
         in_build = set(self._members)
         for name in on_disk:
-            self._follow(_join(name, "pom.xml"))
+            self._follow(join_path(name, "pom.xml"))
         modules = [replace(self._module(name), in_build=name in in_build) for name in self._members]
-        return Layout(self._root, "maven", _completed(self._root, modules), tuple(dict.fromkeys(self._problems)))
+        return Layout(self._root, "maven", complete_modules(self._root, modules), tuple(dict.fromkeys(self._problems)))
 
     def _follow(self, first: str) -> None:
         pending = [first]
@@ -131,7 +59,7 @@ class _MavenLayout:
                 inner = self._inside(name, interpolate(written, pom.properties), file)
                 if inner is None:
                     continue
-                inner = inner if inner.endswith(".xml") else _join(inner, "pom.xml")
+                inner = inner if inner.endswith(".xml") else join_path(inner, "pom.xml")
                 if (self._root / inner).is_file():
                     pending.append(inner)
                 elif written in pom.modules:
@@ -188,7 +116,7 @@ class _MavenLayout:
     def _module(self, name: str) -> Module:
         pom = self._members[name]
         if pom is None:
-            return _conventional(name, "target/generated-sources")
+            return conventional_module(name, "target/generated-sources")
         lineage = self._lineage(pom)
         declared = {key: value for each in reversed(lineage) for key, value in each.properties.items()}
         declared |= {"project.groupId": pom.group, "project.artifactId": pom.artifact}
@@ -199,7 +127,7 @@ class _MavenLayout:
             return interpolate(next(filter(None, values), default), known)
 
         def folders(*written: str) -> tuple[str, ...]:
-            inside = (self._inside(name, interpolate(each, known), _join(name, pom.file.name)) for each in written)
+            inside = (self._inside(name, interpolate(each, known), join_path(name, pom.file.name)) for each in written)
             return tuple(dict.fromkeys(filter(None, inside)))
 
         sources = folders(
@@ -210,7 +138,7 @@ class _MavenLayout:
             *_added_folders(lineage, "add-test-source"),
         )
         encodings = [each.plugin(COMPILER).value("encoding") for each in lineage]
-        build_folder = _join(name, interpolate(known["project.build.directory"], known))
+        build_folder = join_path(name, interpolate(known["project.build.directory"], known))
         generated = [folder for folder in sources if folder.startswith(build_folder + "/")]
         resources = next(filter(None, (each.resource_folders for each in lineage)), ("src/main/resources",))
         return Module(

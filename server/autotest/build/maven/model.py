@@ -1,7 +1,6 @@
 """What a pom says, as plain data: the same for a pom as written and for Maven's effective pom."""
 
 import os
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -106,15 +105,3 @@ class Model:
 
     def managed_version(self, group: str, artifact: str) -> str:
         return next((d.version for d in self.managed if (d.group, d.artifact) == (group, artifact)), "")
-
-
-def version_key(version: str) -> tuple[int, ...]:
-    """The leading numbers of a version: (2, 0, 3) for 2.0.3.RELEASE."""
-    numbers = re.match(r"\d+(\.\d+)*", version)
-    return tuple(map(int, numbers[0].split("."))) if numbers else ()
-
-
-def java_version(text: str) -> int | None:
-    """8 for "1.8", 17 for "17.0.2"."""
-    numbers = version_key(text.strip())
-    return (numbers[1] if numbers[0] == 1 and len(numbers) > 1 else numbers[0]) if numbers else None

@@ -8,8 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from autotest.build.maven.model import BOOT_GROUP, SUREFIRE, Model, version_key
+from autotest.build import build_file_changes
+from autotest.build.build_file_changes import BuildFileChange
+from autotest.build.maven.model import BOOT_GROUP, SUREFIRE, Model
 from autotest.build.maven.pom_edit import Markup, PomEditor, markup_lines
+from autotest.build.versions import version_key
 
 SUREFIRE_VERSION = "3.2.5"
 _FIRST_SUREFIRE_FOR_JUNIT_5 = (2, 22)
@@ -56,6 +59,9 @@ class PomChange:
         places = {"add": "<dependencies>", "add-first": "the top of <dependencies>", "surefire": "<build><plugins>"}
         return places[self.kind]
 
+    def for_user(self) -> BuildFileChange:
+        return BuildFileChange(self.module, self.pom, self.place, tuple(self.lines), self.reason)
+
     def apply(self, editor: PomEditor) -> None:
         if self.kind == "surefire":
             editor.set_surefire("version", self.version)
@@ -78,12 +84,7 @@ def edited_pom(content: bytes, changes: Sequence[PomChange]) -> bytes:
 
 
 def describe_changes(changes: Sequence[PomChange]) -> str:
-    """The exact lines to add, under the pom and the element that they go in."""
-    lines: list[str] = []
-    for pom, place in dict.fromkeys((change.pom, change.place) for change in changes):
-        lines.append(f"In {pom}, in {place}:")
-        lines += [f"    {line}" for c in changes if (c.pom, c.place) == (pom, place) for line in c.lines]
-    return "\n".join(lines)
+    return build_file_changes.describe_changes([change.for_user() for change in changes])
 
 
 def versions_on(class_path: Sequence[Path]) -> dict[str, str]:

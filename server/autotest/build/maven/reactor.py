@@ -1,5 +1,6 @@
 """The poms of a project as they lie on disk: its modules, and the parents above it."""
 
+import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -40,6 +41,18 @@ def read_reactor(root: Path) -> Reactor:
     for model in modules.values():
         parents |= {parent.file: parent for parent in parents_of(model, seen)}
     return Reactor(root, modules, parents)
+
+
+def no_pom_error(root: Path) -> AutotestError:
+    """Explains that `root` has no pom, and names the folders nearby that have one."""
+    above = [folder for folder in root.parents if os.access(folder / "pom.xml", os.R_OK)]
+    poms_below = sorted(root.glob("*/pom.xml")) or sorted(root.glob("*/*/pom.xml"))
+    nearby = above[:1] or [pom.parent for pom in poms_below[:3]]
+    if nearby:
+        remedy = f"Did you mean {' or '.join(map(str, nearby))}?"
+    else:
+        remedy = "Give the folder that holds the top pom.xml."
+    return AutotestError("no-pom", f"There is no pom.xml in {root}.", remedy)
 
 
 def parents_of(model: Model, seen: set[Path]) -> Iterator[Model]:

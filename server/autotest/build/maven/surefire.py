@@ -2,14 +2,12 @@
 
 import fnmatch
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
+from autotest.build.junit_xml import TestCase as TestCase  # noqa: PLC0414
+from autotest.build.junit_xml import read_cases as read_cases  # noqa: PLC0414
 from autotest.build.maven.model import SUREFIRE, Model
 from autotest.build.maven.pom_edit import PomEditor
-from autotest.build.xml_files import Element, children, name_of, stream
 from autotest.model.layout import Problem
 
 OPTIONS = (
@@ -24,20 +22,7 @@ OPTIONS = (
 )
 _SKIPS = {"skipTests": "skipTests", "skip": "maven.test.skip", "skipExec": "maven.test.skip.exec"}
 _MUST_BE_FALSE = (*_SKIPS, "disableXmlReport", "failIfNoTests", "failIfNoSpecifiedTests")
-_FAILURES = ("failure", "error", "flakyFailure", "flakyError")  # a test that passes only on a retry has failed
-_LONGEST_MESSAGE = 2000
 _CRASH = re.compile(r"The forked VM terminated.*|There was (an error|a timeout).* in the fork.*")
-
-
-@dataclass(frozen=True, slots=True)
-class TestCase:
-    __test__ = False  # not one of pytest's
-
-    module: str
-    class_name: str  # qualified; a nested class follows a `$`
-    method: str  # empty where the class failed as a whole
-    outcome: Literal["passed", "failed", "skipped"]
-    message: str = ""
 
 
 def unblocked_pom(content: bytes, model: Model) -> bytes:
@@ -86,30 +71,3 @@ def crash_in(log: str) -> str | None:
     if crash and re.search("OutOfMemoryError|Java heap space", log):
         return "The test JVM ran out of memory."
     return f"The test JVM did not finish: {crash[0]}" if crash else None
-
-
-def read_cases(report: Path, module: str) -> Iterator[TestCase]:
-    """Raises `BadXml`. A report's <properties> hold every `-D` value, secrets too, and are never read."""
-    for case in stream(report, "testcase"):
-        class_name, name = case.get("classname", ""), case.get("name", "")
-        method = "" if name == class_name else re.split(r"[(\[{]", name)[0]
-        details = {name_of(child): child for child in children(case, "*")}
-        failure = next((details[tag] for tag in _FAILURES if tag in details), None)
-        yield TestCase(
-            module,
-            class_name,
-            method,
-            outcome="failed" if failure is not None else "skipped" if "skipped" in details else "passed",
-            message=_message(failure) if failure is not None else "",
-        )
-
-
-def _trace(failure: Element) -> str:
-    return "".join(map(str, failure.itertext())).strip()
-
-
-def _message(failure: Element) -> str:
-    """With the deepest cause, since "Failed to load ApplicationContext" alone tells nothing."""
-    message = (failure.get("message") or failure.get("type") or _trace(failure).partition("\n")[0])[:_LONGEST_MESSAGE]
-    causes = re.findall(r"^Caused by: (.*)", _trace(failure), re.MULTILINE)
-    return f"{message}\nCaused by: {causes[-1][:_LONGEST_MESSAGE]}" if causes and causes[-1] not in message else message

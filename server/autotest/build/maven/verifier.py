@@ -7,10 +7,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from autotest.build.errors import CompileError
+from autotest.build.junit_xml import TestCase, read_cases
 from autotest.build.maven import surefire
 from autotest.build.maven.bound_plugins import GATES, REWRITING_GOALS, poms_without_git, skip_options
 from autotest.build.maven.compilation import Compilation
-from autotest.build.maven.failures import CompileError, compile_errors, explain_failure, failed_plugin, first_errors
+from autotest.build.maven.failures import compile_errors, explain_failure, failed_plugin, first_errors
 from autotest.build.maven.launcher import lean_jvm_options
 from autotest.build.maven.model import SUREFIRE
 from autotest.build.maven.workspace import MavenWorkspace
@@ -155,7 +157,7 @@ class Verifier:
         return self.shop.mirror.path(os.fspath(folder))
 
     def _results(self, involved: Sequence[str]) -> Verification:
-        cases: list[surefire.TestCase] = []
+        cases: list[TestCase] = []
         kept: list[Path] = []
         crash = surefire.crash_in(self._logs[-1]) if self._logs else None
         for module in involved if self._logs else ():
@@ -163,7 +165,7 @@ class Verifier:
                 prefix = "" if module == "." else f"{module.replace('/', '.')}-"
                 kept.append(report.replace(self.folder / f"TEST-{prefix}{report.name.removeprefix('TEST-')}"))
                 try:
-                    cases += surefire.read_cases(kept[-1], module)
+                    cases += read_cases(kept[-1], module)
                 except BadXml as error:
                     crash = crash or f"Surefire's report {report.name} cannot be read: {error}."
         reported = {case.class_name.partition("$")[0] for case in cases}

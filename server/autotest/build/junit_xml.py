@@ -1,0 +1,62 @@
+"""Reads test results in the JUnit XML format, which Surefire, Gradle and most test runners write."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from autotest.build.xml_files import Element, children, name_of, stream
+
+# A test that passes only on a retry counts as failed.
+_FAILURE_TAGS = ("failure", "error", "flakyFailure", "flakyError")
+_MAX_MESSAGE_LENGTH = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class TestCase:
+    """The result of one test method."""
+
+    __test__ = False  # keeps pytest from collecting this class
+
+    module: str
+    class_name: str  # qualified; a nested class follows a `$`
+    method: str  # empty where the class failed as a whole
+    outcome: Literal["passed", "failed", "skipped"]
+    message: str = ""
+
+    @property
+    def top_level_class(self) -> str:
+        return self.class_name.partition("$")[0]
+
+
+def read_cases(report: Path, module: str) -> Iterator[TestCase]:
+    """Yields the results in one report file. Raises `BadXml`.
+
+    A report's <properties> hold every system property, secrets too, and are never read.
+    """
+    for element in stream(report, "testcase"):
+        yield _read_case(element, module)
+
+
+def _read_case(element: Element, module: str) -> TestCase:
+    class_name = element.get("classname", "")
+    name = element.get("name", "")
+    # A parameterised test has its arguments after its name.
+    method = "" if name == class_name else re.split(r"[(\[{]", name)[0]
+    details = {name_of(child): child for child in children(element, "*")}
+    for tag in _FAILURE_TAGS:
+        if tag in details:
+            return TestCase(module, class_name, method, "failed", _failure_message(details[tag]))
+    return TestCase(module, class_name, method, "skipped" if "skipped" in details else "passed")
+
+
+def _failure_message(failure: Element) -> str:
+    """Adds the deepest cause, since "Failed to load ApplicationContext" alone says nothing."""
+    trace = "".join(map(str, failure.itertext())).strip()
+    message = failure.get("message") or failure.get("type") or trace.partition("\n")[0]
+    message = message[:_MAX_MESSAGE_LENGTH]
+    causes = re.findall(r"^Caused by: (.*)", trace, re.MULTILINE)
+    if causes and causes[-1] not in message:
+        return f"{message}\nCaused by: {causes[-1][:_MAX_MESSAGE_LENGTH]}"
+    return message
