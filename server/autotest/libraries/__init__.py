@@ -1,41 +1,13 @@
-"""One small rule for each library that tests must work around. The engine has no branch for any of them."""
+"""What the product knows about third-party libraries, with one rule file for each.
 
-from collections.abc import Sequence
+`rule.py` defines what a rule can say, and `rules/` holds the rules. There are two ways to read them: `Libraries` joins
+the rules of the libraries on one module's class path, and `known.py` joins the parts that are recognised by name
+alone, for code that has no class path at hand.
 
-from autotest.jvm.catalog import Catalog
-from autotest.libraries import clients, jdk, mybatis, sign_in, spring, templates
-from autotest.libraries.rule import Library
-from autotest.model.expressions import Expression
-from autotest.model.java_types import JavaType
+To support another library, add a file to `rules/` and list it in `rules/__init__.py`. No other package may have a
+branch for one library, and this package imports only `model` and `system`, so that every other one can use it.
+"""
 
-_KNOWN = [
-    rule
-    for module in (jdk, spring, mybatis, sign_in, clients, templates)
-    for rule in vars(module).values()
-    if isinstance(rule, Library) and (rule is not jdk.JDK or module is jdk)
-]
+from autotest.libraries.class_path import Libraries
 
-
-class Libraries:
-    """The rules of the libraries that a module has, joined."""
-
-    def __init__(self, catalog: Catalog) -> None:
-        self._catalog = catalog
-        self._rules = rules = [rule for rule in _KNOWN if catalog.find(rule.marker)]
-        self.clients = tuple(name for rule in rules for name in rule.clients)
-        self.shared_clients = tuple(name for rule in rules for name in rule.shared_clients)
-        self.client_annotations = tuple(name for rule in rules for name in rule.client_annotations)
-        self.io_calls = tuple(name for rule in rules for name in rule.io_calls)
-        self.ambient = tuple(name for rule in rules for name in rule.ambient)
-        self.holders = tuple(name for rule in rules for name in rule.holders)
-        self.needs_connection = tuple(name for rule in rules for name in rule.needs_connection)
-        self.security_mocks = tuple(name for rule in rules for name in rule.security_mocks)
-        self.clean_up = tuple(statement for rule in rules for statement in rule.clean_up)
-        self.properties = {key: value for rule in rules for key, value in rule.properties.items()}
-        self.remedies = {name: remedy for rule in rules for name, remedy in rule.remedies.items()}
-        self.containers = {name: container for rule in rules for name, container in rule.containers.items()}
-        self.values = {name: value for rule in rules for name, value in rule.values.items()}
-        self.failures = {name: value for rule in rules for name, value in rule.failures.items()}
-
-    def set_up(self, mocked: Sequence[JavaType]) -> tuple[Expression, ...]:
-        return tuple(line for rule in self._rules if rule.set_up for line in rule.set_up(self._catalog, mocked))
+__all__ = ["Libraries"]

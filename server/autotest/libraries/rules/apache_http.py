@@ -1,0 +1,8 @@
+"""Apache HttpClient 4 and 5."""
+
+from autotest.libraries.rule import Library
+
+RULE = Library(
+    clients=("org.apache.http.client.HttpClient", "org.apache.hc.client5.http.classic.HttpClient"),
+    io_calls=("org.apache.http.impl.client.",),
+)

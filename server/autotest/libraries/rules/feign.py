@@ -1,0 +1,5 @@
+"""Feign, which makes HTTP clients from interfaces."""
+
+from autotest.libraries.rule import Library
+
+RULE = Library(client_annotations=("FeignClient",), http_interface_annotations=("FeignClient",))

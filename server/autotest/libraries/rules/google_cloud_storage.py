@@ -1,0 +1,5 @@
+"""The client of Google Cloud Storage."""
+
+from autotest.libraries.rule import Library
+
+RULE = Library(clients=("com.google.cloud.storage.Storage",))

@@ -1,0 +1,29 @@
+"""The parts of Spring Security that hash passwords, check credentials or call an identity provider."""
+
+from autotest.libraries.rule import Library
+
+_PACKAGE = "org.springframework.security"
+
+RULE = Library(
+    marker=f"{_PACKAGE}.crypto.password.PasswordEncoder",
+    clients=(
+        f"{_PACKAGE}.crypto.password.PasswordEncoder",  # slow on purpose, and salted
+        f"{_PACKAGE}.authentication.AuthenticationManager",
+        f"{_PACKAGE}.authentication.ReactiveAuthenticationManager",
+        f"{_PACKAGE}.oauth2.jwt.JwtDecoder",
+        f"{_PACKAGE}.oauth2.jwt.JwtEncoder",
+        f"{_PACKAGE}.oauth2.jwt.ReactiveJwtDecoder",
+        f"{_PACKAGE}.oauth2.client.",
+    ),
+    shared_clients=(f"{_PACKAGE}.config.annotation.authentication.builders.AuthenticationManagerBuilder",),
+    security_mocks=(
+        f"{_PACKAGE}.oauth2.jwt.JwtDecoder",
+        f"{_PACKAGE}.oauth2.jwt.ReactiveJwtDecoder",
+        f"{_PACKAGE}.oauth2.client.registration.ClientRegistrationRepository",
+        f"{_PACKAGE}.oauth2.client.registration.ReactiveClientRegistrationRepository",
+    ),
+    exception_parents={
+        "BadCredentialsException": "AuthenticationException",
+        "UsernameNotFoundException": "AuthenticationException",
+    },
+)

@@ -1,0 +1,9 @@
+"""Thymeleaf. Where a page needs more than a test context has, tests stop at its view name and model."""
+
+from autotest.libraries.rule import Library
+from autotest.libraries.rules.spring_web import UNRENDERED_VIEWS
+
+RULE = Library(
+    marker="org.thymeleaf.TemplateEngine",
+    properties_by_exception={"TemplateEngineException": {"spring.thymeleaf.enabled": "false", **UNRENDERED_VIEWS}},
+)
