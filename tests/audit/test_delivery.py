@@ -1,9 +1,9 @@
 import pytest
 
 from autotest.audit.delivery import deliver
-from autotest.audit.drafts import Drafts
 from autotest.model.errors import AutotestError
 from autotest.model.layout import Layout, Module
+from autotest.workspace.drafts import Drafts
 
 TEST, SUPPORT = "src/test/java/a/AGeneratedTest.java", "src/test/java/b/Support.java"
 

@@ -1,8 +1,8 @@
-from autotest.audit.plan import lines_of
 from autotest.audit.shards.classes import recount, shard_attachments
 from autotest.build.maven.build import MavenBuild
 from autotest.report.coverage import join_lines
 from autotest.system.safe_files import write_file
+from autotest.workspace.coverage_lines import lines_of
 from tests.audit.commands import PRICING
 
 TEST_FILE = "src/test/java/com/example/shop/order/PricingGeneratedTest.java"

@@ -3,12 +3,12 @@
 import pytest
 
 from autotest.api import open_graph
-from autotest.audit.drafts import Drafts, listed_tests
-from autotest.audit.verifying import Checker
 from autotest.build.maven.build import MavenBuild
 from autotest.model.results import EndpointResult, WrittenTest
 from autotest.render.merge.merging import merge
 from autotest.system.redaction import Redactor
+from autotest.workspace.drafts import Drafts, listed_tests
+from autotest.workspace.verifying import Checker
 
 OLD, NEW = "src/test/java/a/OldGeneratedTest.java", "src/test/java/a/NewGeneratedTest.java"
 

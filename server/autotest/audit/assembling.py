@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
 
-from autotest.audit.drafts import class_of, is_test_class, listed_tests, qualified_name
 from autotest.audit.generating import blocked
 from autotest.audit.options import AuditOptions
-from autotest.audit.plan import Plan, lines_of
+from autotest.audit.plan import Plan
 from autotest.audit.rounds import Rounds
 from autotest.audit.shards.classes import shard_attachments
 from autotest.build.verification import Verification
@@ -18,6 +17,8 @@ from autotest.model.results import Generation, Reason, WrittenTest
 from autotest.report.findings import merge_findings
 from autotest.report.json_report import coverage_json, to_text
 from autotest.report.model import Call, CaseResult, Report, endpoint_id, endpoint_order
+from autotest.workspace.coverage_lines import lines_of
+from autotest.workspace.drafts import class_of, is_test_class, listed_tests, qualified_name
 
 MOST_CALLS = 300  # rows of one call tree
 _NOT_IN_BUILD = Reason(

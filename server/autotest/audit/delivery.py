@@ -9,11 +9,11 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from autotest.audit.drafts import Drafts, is_test_class
 from autotest.model.errors import AutotestError
 from autotest.report.model import Notice
 from autotest.system.cache_folder import cache_folder
 from autotest.system.safe_files import write_files
+from autotest.workspace.drafts import Drafts, is_test_class
 
 HELD_FOLDER = "tests"  # below the report folder
 

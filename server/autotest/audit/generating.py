@@ -12,7 +12,6 @@ from pathlib import Path
 
 from autotest.audit.cache.fingerprints import Fingerprints
 from autotest.audit.cache.result_cache import ControllerEntry, ResultCache, digest
-from autotest.audit.drafts import Drafts, is_test_class, joined_support
 from autotest.audit.model.round import ModelRound
 from autotest.audit.options import AuditOptions
 from autotest.audit.plan import Controller, Plan
@@ -25,6 +24,7 @@ from autotest.model.events import Event, Listener, Noted, Progressed
 from autotest.model.module_build import ModuleBuild
 from autotest.model.results import EndpointResult, Generation, Reason
 from autotest.spring.contexts.plan import ContextAdjustments
+from autotest.workspace.drafts import Drafts, is_test_class, joined_support
 
 Aim = frozenset[tuple[str, int]]
 # Faults of the machine. Every other controller would meet them too.

@@ -12,7 +12,6 @@ from autotest.audit.assembling import attachments, base_report, full_report
 from autotest.audit.cache.fingerprints import Fingerprints
 from autotest.audit.cache.result_cache import AuditEntry, ResultCache
 from autotest.audit.delivery import HELD_FOLDER, Delivery, deliver, writing_lock
-from autotest.audit.drafts import Drafts
 from autotest.audit.generating import Generator
 from autotest.audit.handover import MISSING_DEPENDENCIES, hand_over
 from autotest.audit.model.round import ModelRound
@@ -20,7 +19,6 @@ from autotest.audit.options import AuditOptions
 from autotest.audit.plan import Plan, chosen_modules, make_plan
 from autotest.audit.preflight import check_endpoints, check_project
 from autotest.audit.rounds import Rounds
-from autotest.audit.verifying import Checker
 from autotest.build.interface import Build, BuildOptions
 from autotest.build.opener import open_build
 from autotest.graph.project import ProjectGraph
@@ -37,7 +35,9 @@ from autotest.report.model import Notice, Report
 from autotest.report.redacted import redacted, redacted_log
 from autotest.system.redaction import Redactor, secrets_in_arguments
 from autotest.system.safe_files import as_utf8, confined, explain_system_error, write_files
+from autotest.workspace.drafts import Drafts
 from autotest.workspace.indexing import index_project
+from autotest.workspace.verifying import Checker
 
 _NO_TOOLS = ("no-jdk", "jdk-mismatch", "no-maven")
 

@@ -16,9 +16,10 @@ from autotest.model.endpoint import Endpoint
 from autotest.model.errors import AutotestError
 from autotest.model.layout import is_inside
 from autotest.model.test_naming import TestNaming
-from autotest.report.coverage import Coverage, Line, LineNumbers, Lines, join_numbers, select
+from autotest.report.coverage import Coverage, LineNumbers, Lines, join_numbers, select
 from autotest.report.model import Shard
 from autotest.system.project_settings import read_project_settings
+from autotest.workspace.coverage_lines import lines_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,13 +84,6 @@ class Plan:
             is_whole = len(controller.endpoints) == sizes[controller.module, controller.name]
             numbers = lines.get(file, ()) if is_whole else self.lines_reached(controller.endpoints).get(file, ())
             yield select(lines, {file: numbers})
-
-
-def lines_of(measured: MavenCoverage) -> Lines:
-    return {
-        name: {n: Line(line.is_covered, line.branches.covered, line.branches.total) for n, line in file.lines.items()}
-        for name, file in sorted(measured.files.items())
-    }
 
 
 def make_plan(graph: ProjectGraph, options: AuditOptions) -> Plan:

@@ -3,8 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from autotest.audit.generating import Aim, Generator, Task
-from autotest.audit.plan import Controller, lines_of
-from autotest.audit.verifying import Checker
+from autotest.audit.plan import Controller
 from autotest.build.errors import BuildTimeout
 from autotest.build.interface import Build
 from autotest.build.verification import Verification
@@ -13,6 +12,8 @@ from autotest.model.events import Noted
 from autotest.model.results import EndpointResult, Generation
 from autotest.report.coverage import Coverage, Totals, gaps
 from autotest.report.model import Fate, Mutant, Mutation, Round
+from autotest.workspace.coverage_lines import lines_of
+from autotest.workspace.verifying import Checker
 
 _ENDPOINTS_PER_ROUND = 12  # the first search ends only when it stalls, so a second one pays on few endpoints
 _LEAST_GAIN = 0.01  # of the lines and branches, for another run of Maven to be worth its time

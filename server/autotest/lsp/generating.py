@@ -6,8 +6,6 @@ from functools import partial
 
 from lsprotocol import types
 
-from autotest.audit.drafts import Drafts
-from autotest.audit.verifying import Checker
 from autotest.build.maven.describe import encode_source
 from autotest.build.maven.pom_changes import PomChange, describe_changes
 from autotest.lsp.confirming import Confirmer
@@ -24,6 +22,8 @@ from autotest.model.endpoint import Endpoint
 from autotest.model.errors import AutotestError
 from autotest.model.results import Generation
 from autotest.report.model import plural
+from autotest.workspace.drafts import Drafts
+from autotest.workspace.verifying import Checker
 
 _ATTEMPTS = 3  # the user may be typing in the very file that the tests go into
 _AIMED_EFFORT = 2

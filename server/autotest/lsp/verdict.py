@@ -3,10 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from autotest.audit.drafts import Drafts
-from autotest.audit.plan import lines_of
 from autotest.audit.preflight import check_project
-from autotest.audit.verifying import Checker
 from autotest.build.maven.build import MavenBuild
 from autotest.lsp.evidence import Handover
 from autotest.lsp.jobs import Job
@@ -16,6 +13,9 @@ from autotest.lsp.snapshot import Snapshot
 from autotest.model.errors import AutotestError
 from autotest.report.model import CaseResult
 from autotest.system.redaction import Redactor
+from autotest.workspace.coverage_lines import lines_of
+from autotest.workspace.drafts import Drafts
+from autotest.workspace.verifying import Checker
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,6 @@ import zipfile
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
-from autotest.audit.plan import lines_of
 from autotest.build import jacoco
 from autotest.build.coverage import Coverage
 from autotest.build.jdk_choice import choose_jdk
@@ -22,6 +21,7 @@ from autotest.model.module_build import ModuleBuild
 from autotest.report.coverage import Lines
 from autotest.system.cache_folder import cache_folder, scratch_folder
 from autotest.system.safe_files import write_file
+from autotest.workspace.coverage_lines import lines_of
 
 ARCHIVE = "shard/branches.zip"  # holds N.exec, and SOURCE_FILE/CLASS.class
 

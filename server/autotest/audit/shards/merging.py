@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from autotest.audit.delivery import HELD_FOLDER
-from autotest.audit.drafts import joined_support
 from autotest.audit.shards.classes import recount
 from autotest.model.errors import AutotestError
 from autotest.render.merge.merging import merge
@@ -13,6 +12,7 @@ from autotest.report.coverage import Lines
 from autotest.report.folder import read_report, write_report
 from autotest.report.model import Report
 from autotest.report.shards import check_shards, join_reports, shared_partly
+from autotest.workspace.drafts import joined_support
 
 
 def merge_shards(

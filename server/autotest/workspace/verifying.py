@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from autotest.audit.drafts import Drafts, class_of, is_test_class, listed_tests, qualified_name
 from autotest.build.interface import Build
 from autotest.build.verification import Verification
 from autotest.model.errors import AutotestError
 from autotest.model.results import ChangedBehaviour, EndpointResult, Outcome, Reason, WrittenTest
 from autotest.render.merge import merging
 from autotest.system.redaction import Redactor
+from autotest.workspace.drafts import Drafts, class_of, is_test_class, listed_tests, qualified_name
 
 ATTEMPTS_BY_METHOD = 2  # after these, a file that still fails goes back to its last good text
 _STRING_LITERAL = re.compile(r'"""(?:\\.|[^\\])*?"""|"(?:\\.|[^"\\\n])*"', re.DOTALL)

@@ -1,0 +1,15 @@
+"""Turns the coverage that a build measured into the form that reports use."""
+
+from autotest.build.coverage import Coverage
+from autotest.report.coverage import Line, Lines
+
+
+def lines_of(measured: Coverage) -> Lines:
+    """Returns each file's lines, with the files sorted by name."""
+    files = {}
+    for name, file in sorted(measured.files.items()):
+        files[name] = {
+            number: Line(line.is_covered, line.branches.covered, line.branches.total)
+            for number, line in file.lines.items()
+        }
+    return files
