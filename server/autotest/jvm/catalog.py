@@ -103,7 +103,7 @@ class Catalog:
     def expanded(self, annotations: Annotations) -> Annotations:
         """The annotations, then those that they are composed of."""
         for annotation in annotations:
-            annotations = annotations.joined(self.composition(annotation["@"]))
+            annotations = annotations.joined(self.composition(annotation.name))
         return annotations
 
     def composition(self, annotation: str) -> Annotations:

@@ -1,33 +1,82 @@
 """A compiled class's declarations and code, as the worker describes them."""
 
+import enum
 import functools
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from autotest.model.java_types import JavaType, parse_type, simple_name
 
-PUBLIC, PRIVATE, STATIC, FINAL = 0x1, 0x2, 0x8, 0x10
-VARARGS, INTERFACE, ABSTRACT, ANNOTATION, ENUM = 0x80, 0x200, 0x400, 0x2000, 0x4000
+# The access flags of a class file.
+PUBLIC = 0x1
+PRIVATE = 0x2
+STATIC = 0x8
+FINAL = 0x10
+VARARGS = 0x80
+INTERFACE = 0x200
+ABSTRACT = 0x400
+ANNOTATION = 0x2000
+ENUM = 0x4000
 
-Annotation = dict[str, Any]  # its attributes, and its class under "@"
+_CLASS_KEY = "@"  # under which the worker puts an annotation's class, among its attributes
+_LINE_ENTRY = "line"  # among a method's instructions, marks the start of a line of source
+
+
+@dataclass(frozen=True, slots=True)
+class Annotation:
+    """An annotation with all of its attributes, defaults included.
+
+    A class or an enum constant is given by its name, an array as a list, and a nested annotation as an `Annotation`.
+    """
+
+    name: str
+    attributes: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def simple_name(self) -> str:
+        return simple_name(self.name)
+
+    def get(self, attribute: str, default: Any = None) -> Any:
+        return self.attributes.get(attribute, default)
+
+    def __getitem__(self, attribute: str) -> Any:
+        return self.name if attribute == "@" else self.attributes[attribute]
+
+    def __contains__(self, attribute: str) -> bool:
+        return attribute in self.attributes
 
 
 class Annotations(tuple[Annotation, ...]):
-    """Looked up by simple name, since javax and jakarta, or Jackson 2 and 3, differ only in the package."""
+    """The annotations of one element.
+
+    They are looked up by simple name, since javax and jakarta, or Jackson 2 and 3, differ only in the package.
+    """
+
+    def __new__(cls, items: Iterable[Any] = ()) -> "Annotations":
+        return super().__new__(cls, [_read_value(item) for item in items])
 
     def get(self, *names: str) -> Annotation | None:
-        return next((annotation for annotation in self if simple_name(annotation["@"]) in names), None)
+        """Returns the first annotation that has one of these names."""
+        return next((annotation for annotation in self if annotation.simple_name in names), None)
 
     def has(self, *names: str) -> bool:
         return self.get(*names) is not None
 
+    def attribute(self, name: str, attribute: str, default: Any = None) -> Any:
+        """Returns `default` where there is no such annotation, or where it has no such attribute."""
+        annotation = self.get(name)
+        return default if annotation is None else annotation.get(attribute, default)
+
     def text(self, name: str, *attributes: str) -> str:
-        """The first attribute that is set; of an array, the first element."""
-        annotation = self.get(name) or {}
-        value = next(filter(None, (annotation.get(attribute) for attribute in attributes or ("value",))), "")
-        return str(value[0] if isinstance(value, list) else value)
+        """Returns the first of the attributes (by default, `value`) that is set; of an array, the first element."""
+        for attribute in attributes or ("value",):
+            if value := self.attribute(name, attribute):
+                return str(value[0] if isinstance(value, list) else value)
+        return ""
 
     def joined(self, other: "Annotations") -> "Annotations":
+        """Returns these annotations, then those of `other` that are not among them."""
         return Annotations((*self, *(annotation for annotation in other if annotation not in self)))
 
 
@@ -38,14 +87,16 @@ class Variable:
     name: str
     type: JavaType
     annotations: Annotations
-    element_annotations: Annotations
-    erased: str
-    owner: str = ""
+    element_annotations: Annotations  # those of its last type argument, as in `List<@Valid Line>`
+    erased: str  # the name of its type without type arguments
+    owner: str = ""  # of a field, the class that declares it
     modifiers: int = 0
 
 
 @dataclass(frozen=True, slots=True)
 class Method:
+    """A method, or a constructor named `<init>`."""
+
     name: str
     owner: str
     modifiers: int
@@ -70,7 +121,10 @@ class Method:
 
 @dataclass(frozen=True)
 class ClassInfo:
-    """Members include the inherited ones, nearest first, with types as this class sees them."""
+    """A class as reflection sees it.
+
+    Members include the inherited ones, nearest first, with their types as this class sees them.
+    """
 
     name: str
     modifiers: int
@@ -95,7 +149,8 @@ class ClassInfo:
 
     @functools.cached_property
     def constants(self) -> tuple[str, ...]:
-        return tuple(field.name for field in self.fields if field.modifiers & ENUM)
+        """The names of an enum's constants."""
+        return tuple(variable.name for variable in self.fields if variable.modifiers & ENUM)
 
     @functools.cached_property
     def _simple_supertypes(self) -> frozenset[str]:
@@ -108,7 +163,7 @@ class ClassInfo:
         return [method for method in self.methods if method.name == name and arity in (None, len(method.parameters))]
 
     def bindings(self, use: JavaType) -> dict[str, JavaType]:
-        """What this class's type variables stand for in `use`; their bounds where it is raw."""
+        """Returns what this class's type variables stand for in `use`, or their bounds if `use` is a raw type."""
         if len(use.arguments) == len(self.variables):
             return dict(zip(self.variables, use.arguments, strict=True))
         return {name: bound.concrete() for name, bound in self.variables.items()}
@@ -121,77 +176,128 @@ class Header(NamedTuple):
     modifiers: int
     supertypes: list[str]  # the direct ones
     annotations: list[str]
-    source: str | None
-    folder: str
+    source: str | None  # the name of its source file
+    folder: str  # of compiled classes, in which it was found
+
+
+class InstructionKind(enum.StrEnum):
+    """The kinds of bytecode instruction that the worker reports. It leaves out all others."""
+
+    CALL = "call"  # of an instance method or a constructor; a method reference counts too
+    STATIC_CALL = "static"
+    NEW = "new"
+    CAST = "cast"  # or `instanceof`
+    CATCH = "catch"  # a catch block; these come last in a method
+    CLASS = "class"  # a class literal
+    TEXT = "text"  # a string constant
+    NUMBER = "number"  # a numeric constant, or a case of a switch
+    GET_FIELD = "get"
+    PUT_FIELD = "put"
+    GET_STATIC = "getstatic"
+    PUT_STATIC = "putstatic"
+    NOTHING = ""  # never reported: pads a list for code that looks ahead in it
 
 
 class Instruction(NamedTuple):
-    """`kind` is line, call, static, new, cast, catch, class, text, number, get, put, getstatic or putstatic."""
+    """One thing that a method's code mentions."""
 
     kind: str
-    owner: str
-    name: str  # of a constant, its text
-    descriptor: str
+    owner: str  # the class that it names, or that has the member
+    name: str  # of the member; of a constant, its text
+    descriptor: str  # of the member, as a class file spells it
     line: int
 
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Code:
+    """The body of one of the project's compiled methods."""
+
     owner: str
     name: str
     descriptor: str
     modifiers: int
-    parameter_names: list[str]
-    steps: tuple[Instruction, ...]
+    parameter_names: list[str]  # from debug information; each is empty without that
+    instructions: tuple[Instruction, ...]
     lines: frozenset[int]
-    decisions: int  # conditions, cases of switches and catch blocks
+    decisions: int  # how many conditions, cases of switches and catch blocks it has
+
+    @property
+    def steps(self) -> tuple[Instruction, ...]:
+        return self.instructions
 
 
 def read_class(raw: dict[str, Any]) -> ClassInfo:
+    supertypes = [parse_type(text) for text in raw["supertypes"]]
     return ClassInfo(
-        raw["name"],
-        raw["modifiers"],
-        _bounds(raw),
-        {supertype.name: supertype for supertype in map(parse_type, raw["supertypes"])},
-        Annotations(raw["annotations"]),
-        tuple(map(_variable, raw["fields"])),
-        tuple(map(_method, raw["methods"])),
-        tuple(map(_method, raw["constructors"])),
+        name=raw["name"],
+        modifiers=raw["modifiers"],
+        variables=_read_bounds(raw["variables"]),
+        supertypes={supertype.name: supertype for supertype in supertypes},
+        annotations=_read_annotations(raw["annotations"]),
+        fields=tuple(_read_variable(variable) for variable in raw["fields"]),
+        methods=tuple(_read_method(method) for method in raw["methods"]),
+        constructors=tuple(_read_method(constructor) for constructor in raw["constructors"]),
     )
 
 
 def read_code(owner: str, raw: list[Any]) -> Code:
-    name, descriptor, modifiers, parameter_names, steps, decisions = raw
-    lines = frozenset(step[4] for step in steps)
-    kept = tuple(Instruction._make(step) for step in steps if step[0] != "line")
-    return Code(owner, name, descriptor, modifiers, parameter_names, kept, lines, decisions)
+    name, descriptor, modifiers, parameter_names, entries, decisions = raw
+    instructions = []
+    lines = set()
+    for kind, named_class, member, member_descriptor, line in entries:
+        lines.add(line)
+        if kind != _LINE_ENTRY:
+            instructions.append(Instruction(InstructionKind(kind), named_class, member, member_descriptor, line))
+    return Code(
+        owner=owner,
+        name=name,
+        descriptor=descriptor,
+        modifiers=modifiers,
+        parameter_names=parameter_names,
+        instructions=tuple(instructions),
+        lines=frozenset(lines),
+        decisions=decisions,
+    )
 
 
-def _bounds(raw: dict[str, Any]) -> dict[str, JavaType]:
-    return {name: parse_type(bound) for name, bound in raw["variables"].items()}
+def _read_bounds(raw: dict[str, str]) -> dict[str, JavaType]:
+    return {variable: parse_type(bound) for variable, bound in raw.items()}
 
 
-def _variable(raw: dict[str, Any]) -> Variable:
+def _read_variable(raw: dict[str, Any]) -> Variable:
     java_type = parse_type(raw["type"])
     return Variable(
-        raw["name"],
-        java_type,
-        Annotations(raw["annotations"]),
-        Annotations(raw["elementAnnotations"]),
-        raw.get("erased") or java_type.erased,
-        raw.get("owner", ""),
-        raw.get("modifiers", 0),
+        name=raw["name"],
+        type=java_type,
+        annotations=_read_annotations(raw["annotations"]),
+        element_annotations=_read_annotations(raw["elementAnnotations"]),
+        erased=raw.get("erased") or java_type.erased,
+        owner=raw.get("owner", ""),
+        modifiers=raw.get("modifiers", 0),
     )
 
 
-def _method(raw: dict[str, Any]) -> Method:
+def _read_method(raw: dict[str, Any]) -> Method:
     return Method(
-        raw["name"],
-        raw["owner"],
-        raw["modifiers"],
-        parse_type(raw["returns"]),
-        tuple(map(_variable, raw["parameters"])),
-        Annotations(raw["annotations"]),
-        _bounds(raw),
-        tuple(raw["throws"]),
+        name=raw["name"],
+        owner=raw["owner"],
+        modifiers=raw["modifiers"],
+        returns=parse_type(raw["returns"]),
+        parameters=tuple(_read_variable(parameter) for parameter in raw["parameters"]),
+        annotations=_read_annotations(raw["annotations"]),
+        variables=_read_bounds(raw["variables"]),
+        throws=tuple(raw["throws"]),
     )
+
+
+def _read_annotations(raw: list[dict[str, Any]]) -> Annotations:
+    return Annotations(_read_value(raw))
+
+
+def _read_value(raw: Any) -> Any:
+    if isinstance(raw, list):
+        return [_read_value(item) for item in raw]
+    if isinstance(raw, dict):
+        attributes = {name: _read_value(value) for name, value in raw.items() if name != _CLASS_KEY}
+        return Annotation(raw[_CLASS_KEY], attributes)
+    return raw

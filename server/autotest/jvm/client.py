@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from autotest.jvm.assembly import Assembly, find_library
-from autotest.jvm.thrown import Causes, read_causes
+from autotest.jvm.thrown import Causes, StopKind, read_causes
 from autotest.model.expressions import to_wire
 from autotest.model.module_build import Jdk
 from autotest.system.processes import kill_process, start_process
@@ -49,9 +49,16 @@ class JvmLost(Exception):
 
     def __init__(self, timed_out: bool, output: str) -> None:
         self.timed_out = timed_out
-        self.kind = "hang" if timed_out else "memory" if "OutOfMemoryError" in output else "crash"
-        known = {"hang": "The JVM did not answer in time.", "memory": "The JVM ran out of memory."}
-        super().__init__(known.get(self.kind) or f"The JVM ended. {output}".strip())
+        if timed_out:
+            self.kind = StopKind.HANG
+            message = "The JVM did not answer in time."
+        elif "OutOfMemoryError" in output:
+            self.kind = StopKind.MEMORY
+            message = "The JVM ran out of memory."
+        else:
+            self.kind = StopKind.CRASH
+            message = f"The JVM ended. {output}".strip()
+        super().__init__(message)
 
 
 class OperationFailed(Exception):

@@ -1,4 +1,4 @@
-"""Compiles Java and runs JUnit in a warm, guarded JVM. Needs no Spring."""
+"""The worker's operations as typed methods. Compiling Java and running JUnit need no Spring."""
 
 import itertools
 import shutil
@@ -6,20 +6,33 @@ import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from autotest.jvm.assembly import ToolJars, assemble
 from autotest.jvm.client import Jvm
+from autotest.jvm.protocol.coverage import Coverage, read_coverage
+from autotest.jvm.protocol.mock_calls import read_question, write_call_key
+from autotest.jvm.protocol.observations import Observation, Route, read_observation, read_route
+from autotest.jvm.protocol.requests import ContextMembers, Environment, MockAnswers, RunOptions, Step
+from autotest.jvm.protocol.snapshots import Snapshot, read_snapshot
 from autotest.jvm.thrown import Causes, read_causes
+from autotest.model.expressions import Expression
 from autotest.model.module_build import Jdk
 from autotest.system.cache_folder import cache_folder
 
-LOAD_SECONDS = 120
-COMPILE_SECONDS = 180
+# A JVM that takes longer than this for an operation is killed.
+_LOAD_SECONDS = 120
+_COMPILE_SECONDS = 180
 TEST_SECONDS = 300
+_START_SECONDS = 240
+_CASE_SECONDS = 20
+_OTHER_SECONDS = 90
 
 
 @dataclass(frozen=True, slots=True)
 class CompileError:
+    """One error that javac reported."""
+
     file: str  # as named in the sources that were given; empty where javac names none
     line: int
     message: str
@@ -27,6 +40,8 @@ class CompileError:
 
 @dataclass(frozen=True, slots=True)
 class TestResult:
+    """How one JUnit test ended."""
+
     class_name: str
     method: str  # empty where the class failed as a whole
     failure: Causes
@@ -41,7 +56,10 @@ class TestResult:
 
 
 class Workbench:
-    """Owns a JVM and its scratch folder. The JVM may be lost at any call: see `JvmLost`."""
+    """One worker: a JVM and its scratch folder.
+
+    Any operation raises `OperationFailed` if it throws in the JVM, and `JvmLost` if the JVM dies or takes too long.
+    """
 
     def __init__(
         self,
@@ -53,17 +71,28 @@ class Workbench:
     ) -> None:
         self._assembly = assemble(jdk, libraries, tool_jars)
         self._scratch = Path(tempfile.mkdtemp(dir=cache_folder("scratch")))
-        self._numbers = itertools.count()
+        self._folder_numbers = itertools.count()
+        self._sent_factories: set[str] = set()
         self.jvm = Jvm(jdk, self._assembly, self._scratch, cwd or self._scratch, jvm_options)
 
+    @property
+    def is_alive(self) -> bool:
+        return self.jvm.is_alive
+
+    def close(self) -> None:
+        self.jvm.close()
+        shutil.rmtree(self._scratch, ignore_errors=True)
+
     def new_folder(self) -> Path:
-        folder = self._scratch / f"folder-{next(self._numbers)}"
+        """Makes an empty folder in which the JVM may write."""
+        folder = self._scratch / f"folder-{next(self._folder_numbers)}"
         folder.mkdir()
         return folder
 
     def load(self, class_path: Iterable[Path], traced: Iterable[Path] = ()) -> None:
         """Starts afresh with a new class loader. The classes in `traced` report coverage."""
-        self.jvm.request("load", LOAD_SECONDS, folders=list(map(str, class_path)), traced=list(map(str, traced)))
+        self._sent_factories.clear()
+        self.jvm.request("load", _LOAD_SECONDS, folders=_texts(class_path), traced=_texts(traced))
 
     def compile(
         self,
@@ -75,28 +104,106 @@ class Workbench:
     ) -> list[CompileError]:
         """Compiles source texts, by file name, against `class_path` and the libraries."""
         folder = self.new_folder()
-        names = {}
+        given_names = {}
         for number, (name, text) in enumerate(sources.items()):
             file = folder / str(number) / Path(name).name
             file.parent.mkdir()
             file.write_text(text, encoding="utf-8", errors="replace")
-            names[str(file)] = name
+            given_names[str(file)] = name
         errors = self.jvm.request(
             "compile",
-            COMPILE_SECONDS,
-            sources=list(names),
+            _COMPILE_SECONDS,
+            sources=list(given_names),
             output=str(output),
-            classPath=list(map(str, [output, *class_path, *self._assembly.libraries])),
-            processorPath=list(map(str, processor_path)),
+            classPath=_texts([output, *class_path, *self._assembly.libraries]),
+            processorPath=_texts(processor_path),
             options=["-g", "-parameters", "-nowarn", "-Xmaxerrs", "500", *options],
         )
         shutil.rmtree(folder, ignore_errors=True)
-        return [CompileError(names.get(error["file"], ""), error["line"], error["message"]) for error in errors]
+        return [CompileError(given_names.get(error["file"], ""), error["line"], error["message"]) for error in errors]
 
     def run_tests(self, classes: Sequence[str], is_junit4: bool, seconds: float = TEST_SECONDS) -> list[TestResult]:
         results = self.jvm.request("junit4" if is_junit4 else "junit5", seconds, classes=classes)
-        return [TestResult(found["class"], found["method"], read_causes(found["failure"])) for found in results]
+        return [TestResult(raw["class"], raw["method"], read_causes(raw["failure"])) for raw in results]
 
-    def close(self) -> None:
-        self.jvm.close()
-        shutil.rmtree(self._scratch, ignore_errors=True)
+    def coverage(self) -> Coverage:
+        """Returns what the latest test run went through."""
+        return read_coverage(self.request("coverage"))
+
+    def evaluate(self, expression: Expression, seconds: float = _OTHER_SECONDS) -> Snapshot | None:
+        return read_snapshot(self.jvm.request("evaluate", seconds, expression=expression))
+
+    def set_environment(self, environment: Environment | None) -> None:
+        """None brings back the JVM's own time zone, locale and clock."""
+        if environment is None:
+            self.request("environment")
+        else:
+            minutes = environment.minutes_later
+            self.request("environment", zone=environment.zone, locale=environment.locale, minutes=minutes)
+
+    def request(self, operation: str, /, **arguments: object) -> Any:
+        """Returns an operation's raw result. Only a `Catalog` should need this."""
+        return self.jvm.request(operation, _OTHER_SECONDS, **arguments)
+
+    # The operations below need Spring.
+
+    def start_context(self, test_class: str, members: ContextMembers) -> None:
+        """Starts the context of a compiled test class, or takes it from Spring's cache."""
+        self.jvm.request(
+            "start",
+            _START_SECONDS,
+            testClass=test_class,
+            mocks=members.mocks,
+            spies=members.spies,
+            staticMocks=members.static_mocks,
+            setUp=members.set_up,
+            afterEachCase=members.after_each_case,
+        )
+
+    def close_context(self) -> None:
+        self.request("close")
+
+    def invoke(self, method: str) -> None:
+        """Calls a method of the test class whose context is open."""
+        self.request("invoke", methods=[method])
+
+    def routes(self) -> list[Route]:
+        """Only Spring MVC has this operation."""
+        return [read_route(raw) for raw in self.request("routes")]
+
+    def forget_answers(self) -> None:
+        """Makes the worker ask anew about every call of a mock, and take every factory anew."""
+        self._sent_factories.clear()
+        self.request("forget")
+
+    def run_case(self, steps: Sequence[Step], answers: MockAnswers, options: RunOptions) -> Observation:
+        def answer(question: dict[str, Any]) -> dict[str, object]:
+            sequence = answers.usual(read_question(question))
+            return {"sequence": sequence, "factories": self._unsent_factories(answers)}
+
+        raw = self.jvm.request(
+            "case",
+            _CASE_SECONDS,
+            answer,
+            steps=[_write_step(step) for step in steps],
+            answers=[{"key": write_call_key(key), "sequence": sequence} for key, sequence in answers.changed.items()],
+            factories=self._unsent_factories(answers),
+            inDetail=options.in_detail,
+            withLines=options.with_lines,
+            withSpyCalls=options.with_spy_calls,
+            loopLimit=options.loop_limit,
+        )
+        return read_observation(raw)
+
+    def _unsent_factories(self, answers: MockAnswers) -> dict[str, Expression]:
+        unsent = {name: body for name, body in answers.factories().items() if name not in self._sent_factories}
+        self._sent_factories.update(unsent)
+        return unsent
+
+
+def _write_step(step: Step) -> dict[str, object]:
+    return {"client": step.client, "before": step.before, "request": step.request, "handler": step.handler}
+
+
+def _texts(paths: Iterable[Path]) -> list[str]:
+    return [str(path) for path in paths]

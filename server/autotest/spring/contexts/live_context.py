@@ -1,4 +1,4 @@
-"""A module's worker, and the one Spring context that is open in it. Both come back by themselves when lost."""
+"""A module's worker, and the one Spring context that is open in it. Both are started again when they are lost."""
 
 import contextlib
 import functools
@@ -10,214 +10,272 @@ from pathlib import Path
 from typing import Any
 
 from autotest.jvm.assembly import ToolJars
-from autotest.jvm.client import Answerer, JvmLost, OperationFailed
+from autotest.jvm.client import JvmLost, OperationFailed
+from autotest.jvm.protocol import (
+    ContextMembers,
+    Coverage,
+    Environment,
+    MockAnswers,
+    Observation,
+    Response,
+    Route,
+    RunOptions,
+    Snapshot,
+    Step,
+)
 from autotest.jvm.workbench import CompileError, TestResult, Workbench
 from autotest.model.errors import Cancelled
 from autotest.model.expressions import Expression
 from autotest.model.module_build import ModuleBuild
 from autotest.spring.contexts.plan import ContextPlan
 
-SET_UP, CLEAN_UP, CLOSE_MOCKS = "setUpCollaborators", "cleanUp", "closeStaticMocks"
-_START_SECONDS = 240
-_OPERATION_SECONDS = 90
-_CASE_SECONDS = 20
+# Methods of a generated test class, which the worker calls in JUnit's place.
+SET_UP = "setUpCollaborators"
+CLEAN_UP = "cleanUp"
+CLOSE_MOCKS = "closeStaticMocks"
+
 _RELOADS_PER_JVM = 40  # Spring and Mockito never let go of an old class loader
+_FIRST_JDK_WITHOUT_IMPLICIT_PROCESSORS = 23
+
+Elsewhere = Environment
 
 
 class SkeletonRejected(Exception):
+    """The test class without tests does not compile."""
+
     def __init__(self, errors: Sequence[CompileError]) -> None:
         super().__init__(errors[0].message)
 
 
 @dataclass(frozen=True, slots=True)
 class Skeleton:
-    """A test class with a context and no tests."""
+    """A test class that declares a context and has no tests."""
 
     plan: ContextPlan
     package: str
-    source: Callable[[str], str]  # from the class's simple name
+    source: Callable[[str], str]  # gives the source for a simple name of the class
     needs_fresh_classes: bool  # static fields would keep the beans of an earlier context
 
 
 @dataclass(frozen=True, slots=True)
-class Elsewhere:
-    zone: str
-    locale: str
-    minutes_later: int
+class _StartedContext:
+    skeleton: Skeleton
+    class_name: str  # under which the skeleton was compiled
+
+
+@dataclass(frozen=True, slots=True)
+class _ClassFolders:
+    """What the worker's current class loader reads, besides the module's own build output."""
+
+    tests: Path  # skeletons and generated tests
+    edited: Path  # main classes that were compiled again since the build
 
 
 class LiveContext:
+    """The `CaseExecutor` of one module. It also compiles and runs tests there, and reloads edited sources.
+
+    Every method raises `Cancelled` once `stop` is set or `close` has been called.
+    """
+
     def __init__(self, build: ModuleBuild, tool_jars: ToolJars) -> None:
         self.build = build
         self.sent_factories: set[str] = set()
         self.stop: threading.Event | None = None
+        self.source_of = functools.cache(self._source_of)
         self._tool_jars = tool_jars
-        self._bench: Workbench | None = None
+        self._current_worker: Workbench | None = None
+        self._folders: _ClassFolders | None = None
         self._edited_sources: dict[str, str] = {}
-        self._skeleton: Skeleton | None = None
-        self._started: tuple[Skeleton, str] | None = None
-        self._names = itertools.count(1)
+        self._wanted: Skeleton | None = None  # the context to start again if the worker is lost
+        self._started: _StartedContext | None = None
+        self._skeleton_numbers = itertools.count(1)
         self._reloads = 0
         self._is_closed = False
-        self._has_run = False  # whether code of the current class loader has
-        self._class_path: list[Path] = []
-        self.source_of = functools.cache(self._source_of)
-
-    def request(self, operation: str, /, **arguments: object) -> Any:
-        return self._workbench().jvm.request(operation, _OPERATION_SECONDS, **arguments)
+        self._are_classes_fresh = True  # no code of the current class loader has run
 
     def open(self, skeleton: Skeleton) -> None:
-        """Raises `OperationFailed` with the cause when the context does not start."""
-        self._workbench()
-        if self._started and self._started[0].plan == skeleton.plan and self._started[0].package == skeleton.package:
+        """Starts the skeleton's context. Raises `OperationFailed` with the cause when that does not start."""
+        self._worker()  # finds out whether the started context was lost
+        if self._is_open(skeleton):
             return
-        self._leave()
-        self._skeleton = None
-        if skeleton.needs_fresh_classes and self._has_run:
-            self._load(self._workbench(), self._class_path[1])
-        self._has_run = True
-        name = f"Skeleton{next(self._names)}"
+        self._leave_context()
+        self._wanted = None
+        if skeleton.needs_fresh_classes and not self._are_classes_fresh:
+            worker = self._worker()
+            self._load(worker, self._loaded_folders().edited)
+        self._are_classes_fresh = False
+        name = f"Skeleton{next(self._skeleton_numbers)}"
         if errors := self.compile({f"{name}.java": skeleton.source(name)}):
             raise SkeletonRejected(errors)
-        self._enter(skeleton, f"{skeleton.package}.{name}".lstrip("."))
-
-    def run_case(self, answer: Answerer, **arguments: object) -> dict[str, Any]:
-        """A case that takes the JVM with it comes back as `{"lost": "hang", "memory" or "crash"}`."""
-        try:
-            observed: dict[str, Any] = self._resumed().jvm.request("case", _CASE_SECONDS, answer, **arguments)
-        except JvmLost as lost:
-            self.sent_factories.clear()
-            return {"lost": lost.kind}
-        return observed
-
-    def evaluate(self, expression: Expression) -> Any:
-        """The value's snapshot; None if it is null or evaluating it throws."""
-        try:
-            return self._resumed().jvm.request("evaluate", _OPERATION_SECONDS, expression=expression)
-        except OperationFailed:
-            return None
-
-    def in_context(self, operation: str) -> Any:
-        return self._resumed().jvm.request(operation, _OPERATION_SECONDS)
-
-    @contextlib.contextmanager
-    def travelling(self, elsewhere: Elsewhere) -> Iterator[None]:
-        self.request("travel", zone=elsewhere.zone, locale=elsewhere.locale, minutes=elsewhere.minutes_later)
-        try:
-            yield
-        finally:
-            if self._bench and self._bench.jvm.is_alive:
-                self.request("travel")
-
-    def compile(self, sources: Mapping[str, str]) -> list[CompileError]:
-        bench = self._workbench()
-        return bench.compile(sources, self._class_path[0], self._class_path[1:], ["-proc:none", *self._level()])
-
-    def run_tests(self, classes: Sequence[str], is_junit4: bool) -> list[TestResult]:
-        """Classes whose context is the open one find it in Spring's cache."""
-        started = self._started
-        self._leave()
-        results = self._workbench().run_tests(classes, is_junit4)
-        if started:
-            self._enter(*started)
-        return results
-
-    def reload(self, sources: Mapping[str, str]) -> list[CompileError]:
-        """With errors, the classes stay as they were."""
-        bench = self._workbench()
-        edited = {**self._edited_sources, **sources}
-        folder, errors = self._compile_edited(bench, edited)
-        if not errors:
-            self._edited_sources = edited
-            self._reloads += 1
-            self._leave()
-            self._skeleton = None
-            if self._reloads % _RELOADS_PER_JVM:
-                bench.jvm.request("close", _OPERATION_SECONDS)
-                self._load(bench, folder)
-            else:
-                bench.close()
-        return errors
-
-    def _source_of(self, class_name: str) -> str | None:
-        """The class's file, relative to the project's root."""
-        tail = class_name.partition("$")[0].replace(".", "/") + ".java"
-        build = self.build
-        folders = (*build.source_folders, *(folder.parent.parent / "src/main/java" for folder in build.class_folders))
-        found = (folder / tail for folder in folders if folder.is_relative_to(build.root) and (folder / tail).is_file())
-        return next((file.relative_to(build.root).as_posix() for file in found), None)
+        self._start_context(_StartedContext(skeleton, f"{skeleton.package}.{name}".lstrip(".")))
 
     def close(self) -> None:
         self._is_closed = True
-        if self._bench:
-            self._bench.close()
+        if self._current_worker:
+            self._current_worker.close()
 
-    def _workbench(self) -> Workbench:
+    def request(self, operation: str, /, **arguments: object) -> Any:
+        """Is what a `Catalog` asks its questions through."""
+        return self._worker().request(operation, **arguments)
+
+    def run(self, steps: Sequence[Step], answers: MockAnswers, options: RunOptions) -> Observation:
+        try:
+            return self._worker_in_context().run_case(steps, answers, options)
+        except JvmLost as lost:
+            return Observation(lost=lost.kind, raw={"lost": lost.kind})
+        except OperationFailed as failed:  # the request or its caller could not even be built
+            return Observation(responses=(Response(escaped=failed.causes),), raw={})
+
+    def reset(self) -> None:
+        self._worker_in_context().forget_answers()
+
+    def evaluate(self, expression: Expression) -> Snapshot | None:
+        try:
+            return self._worker_in_context().evaluate(expression)
+        except OperationFailed:
+            return None
+
+    def routes(self) -> list[Route]:
+        return self._worker_in_context().routes()
+
+    @contextlib.contextmanager
+    def simulating(self, environment: Environment) -> Iterator[None]:
+        self._worker().set_environment(environment)
+        try:
+            yield
+        finally:
+            if self._current_worker and self._current_worker.is_alive:
+                self._worker().set_environment(None)
+
+    travelling = simulating
+
+    def compile(self, sources: Mapping[str, str]) -> list[CompileError]:
+        """Compiles test sources, by file name, to where the current class loader finds them."""
+        worker = self._worker()
+        output, *class_path = self._class_path(self._loaded_folders())
+        return worker.compile(sources, output, class_path, ["-proc:none", *self._language_options()])
+
+    def run_tests(self, classes: Sequence[str], is_junit4: bool) -> list[TestResult]:
+        """Runs compiled test classes. Those whose context is the open one find it in Spring's cache."""
+        started = self._started
+        self._leave_context()
+        results = self._worker().run_tests(classes, is_junit4)
+        if started:
+            self._start_context(started)
+        return results
+
+    def coverage(self) -> Coverage:
+        """Returns what the latest `run_tests` went through."""
+        return self._worker().coverage()
+
+    def reload(self, sources: Mapping[str, str]) -> list[CompileError]:
+        """Replaces main classes with those of edited sources. If there are errors, the classes stay as they were."""
+        worker = self._worker()
+        edited = {**self._edited_sources, **sources}
+        folder = worker.new_folder()
+        if errors := self._compile_main(worker, edited, folder):
+            return errors
+        self._edited_sources = edited
+        self._reloads += 1
+        self._leave_context()
+        self._wanted = None
+        if self._reloads % _RELOADS_PER_JVM == 0:
+            worker.close()
+        else:
+            worker.close_context()
+            self._load(worker, folder)
+        return []
+
+    def _source_of(self, class_name: str) -> str | None:
+        """Returns the class's file, relative to the project's root."""
+        build = self.build
+        relative = class_name.partition("$")[0].replace(".", "/") + ".java"
+        conventional = [folder.parent.parent / "src/main/java" for folder in build.class_folders]
+        for folder in (*build.source_folders, *conventional):
+            if folder.is_relative_to(build.root) and (folder / relative).is_file():
+                return (folder / relative).relative_to(build.root).as_posix()
+        return None
+
+    def _worker(self) -> Workbench:
+        """Returns a living worker with the project's classes loaded, and starts one if there is none."""
         if self._is_closed or (self.stop and self.stop.is_set()):
             raise Cancelled
-        if self._bench is None or not self._bench.jvm.is_alive:
-            if self._bench:
-                self._bench.close()
-            build = self.build
-            self._started = None
-            self._bench = Workbench(
-                build.jdk, build.libraries, self._tool_jars, build.directory, build.test_jvm_arguments
-            )
-            self._load(self._bench, self._compile_edited(self._bench, self._edited_sources)[0])
-        return self._bench
+        if self._current_worker is not None:
+            if self._current_worker.is_alive:
+                return self._current_worker
+            self._current_worker.close()
+        build = self.build
+        self._started = None
+        worker = Workbench(build.jdk, build.libraries, self._tool_jars, build.directory, build.test_jvm_arguments)
+        self._current_worker = worker
+        edited_classes = worker.new_folder()
+        self._compile_main(worker, self._edited_sources, edited_classes)
+        self._load(worker, edited_classes)
+        return worker
 
-    def _resumed(self) -> Workbench:
-        bench = self._workbench()
-        if self._started is None and self._skeleton:
-            self.open(self._skeleton)
-        return bench
+    def _worker_in_context(self) -> Workbench:
+        worker = self._worker()
+        if self._started is None and self._wanted:
+            self.open(self._wanted)
+        return worker
 
-    def _load(self, bench: Workbench, edited_classes: Path) -> None:
-        main = [edited_classes, *self.build.class_folders]
-        self._class_path = [bench.new_folder(), edited_classes, self.build.test_class_folder, *self.build.class_folders]
-        self.sent_factories.clear()
-        self._has_run = False
-        bench.load(self._class_path, main)
+    def _load(self, worker: Workbench, edited_classes: Path) -> None:
+        self._folders = _ClassFolders(tests=worker.new_folder(), edited=edited_classes)
+        self._are_classes_fresh = True
+        worker.load(self._class_path(self._folders), traced=[edited_classes, *self.build.class_folders])
 
-    def _compile_edited(self, bench: Workbench, sources: Mapping[str, str]) -> tuple[Path, list[CompileError]]:
-        build, folder = self.build, bench.new_folder()
+    def _loaded_folders(self) -> _ClassFolders:
+        assert self._folders is not None, "a worker loads the classes as soon as it starts"
+        return self._folders
+
+    def _class_path(self, folders: _ClassFolders) -> list[Path]:
+        return [folders.tests, folders.edited, self.build.test_class_folder, *self.build.class_folders]
+
+    def _compile_main(self, worker: Workbench, sources: Mapping[str, str], output: Path) -> list[CompileError]:
         if not sources:
-            return folder, []
-        options = [*self._level(), *build.compiler_arguments, *(["-proc:full"] if build.jdk.version >= 23 else [])]
-        processors = [*build.processor_path, *build.libraries]
-        return folder, bench.compile(sources, folder, build.class_folders, options, processors)
+            return []
+        build = self.build
+        options = [*self._language_options(), *build.compiler_arguments]
+        if build.jdk.version >= _FIRST_JDK_WITHOUT_IMPLICIT_PROCESSORS:
+            options.append("-proc:full")
+        processor_path = [*build.processor_path, *build.libraries]
+        return worker.compile(sources, output, build.class_folders, options, processor_path)
 
-    def _level(self) -> list[str]:
+    def _language_options(self) -> list[str]:
         level = str(self.build.language_level)
-        return [
-            "-source",
-            level,
-            "-target",
-            level,
-            *(a for a in self.build.compiler_arguments if a == "--enable-preview"),
-        ]
+        preview = [argument for argument in self.build.compiler_arguments if argument == "--enable-preview"]
+        return ["-source", level, "-target", level, *preview]
 
-    def _enter(self, skeleton: Skeleton, class_name: str) -> None:
-        plan, jvm = skeleton.plan, self._workbench().jvm
-        arguments = {
-            "class": class_name,
-            "mocks": [mock.field for mock in plan.plain_mocks],
-            "spies": [spy.field for spy in plan.spies],
-            "setUp": [SET_UP] if plan.needs_set_up else [],
-            "staticMocks": {mock.field: mock.type.name for mock in plan.static_mocks},
-            "afterEachCase": [CLEAN_UP] if plan.needs_clean_up else [],
-        }
-        self._started = (skeleton, class_name)
+    def _is_open(self, skeleton: Skeleton) -> bool:
+        if self._started is None:
+            return False
+        started = self._started.skeleton
+        return started.plan == skeleton.plan and started.package == skeleton.package
+
+    def _start_context(self, context: _StartedContext) -> None:
+        worker = self._worker()
+        self._started = context
         try:
-            jvm.request("start", _START_SECONDS, **arguments)
+            worker.start_context(context.class_name, _members_of(context.skeleton.plan))
         except OperationFailed:
-            self._leave()
+            self._leave_context()
             raise
-        self._skeleton = skeleton
+        self._wanted = context.skeleton
 
-    def _leave(self) -> None:
-        """A thread can hold only one static mock of a class."""
-        started, self._started = self._started, None
-        if started and started[0].plan.static_mocks:
+    def _leave_context(self) -> None:
+        """Closes the context's static mocks, since a thread can hold only one static mock of a class."""
+        started = self._started
+        self._started = None
+        if started and started.skeleton.plan.static_mocks:
             with contextlib.suppress(OperationFailed):
-                self.request("invoke", methods=[CLOSE_MOCKS])
+                self._worker().invoke(CLOSE_MOCKS)
+
+
+def _members_of(plan: ContextPlan) -> ContextMembers:
+    return ContextMembers(
+        mocks=[mock.field for mock in plan.plain_mocks],
+        spies=[spy.field for spy in plan.spies],
+        static_mocks={mock.field: mock.type.name for mock in plan.static_mocks},
+        set_up=[SET_UP] if plan.needs_set_up else [],
+        after_each_case=[CLEAN_UP] if plan.needs_clean_up else [],
+    )

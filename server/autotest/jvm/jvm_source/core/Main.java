@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TimeZone;
+import java.util.TreeSet;
 
 /** The worker: it runs what Python asks for, reports what happened, and decides nothing. */
 public final class Main {
@@ -41,8 +42,8 @@ public final class Main {
     private final Bytecode bytecode;
     private final Channel channel = new Channel();
     private final Compiler compiler = new Compiler();
-    private final TimeZone homeZone = TimeZone.getDefault();
-    private final Locale homeLocale = Locale.getDefault();
+    private final TimeZone ownZone = TimeZone.getDefault();
+    private final Locale ownLocale = Locale.getDefault();
 
     private Main(Bytecode bytecode) {
         this.bytecode = bytecode;
@@ -52,9 +53,8 @@ public final class Main {
         operations.put("describe", arguments -> Descriptions.of((String) arguments.get("name"), project));
         operations.put("evaluate", arguments -> Snapshots.of(interpreter.evaluate(arguments.get("expression"))));
         operations.put("compile", compiler::compile);
-        operations.put("coverage", arguments -> Json.object("lines", project.coveredLines(), "probes", project.hitProbes(),
-                "boundaries", Trace.BOUNDARIES));
-        operations.put("travel", this::travel);
+        operations.put("coverage", arguments -> coverage(true));
+        operations.put("environment", this::setEnvironment);
     }
 
     /** Arguments: the class path of the bytecode tools, the one writable folder, then the extensions. */
@@ -143,11 +143,20 @@ public final class Main {
         return null;
     }
 
-    /** Pretends to be elsewhere and later; with no zone, comes home. */
-    private Object travel(Map<String, Object> arguments) {
+    /** What the project's code went through since the trace began. Mapping probes to lines is slow. */
+    Map<String, Object> coverage(boolean withLines) throws IOException {
+        Map<String, Object> coverage = Json.object("probes", project.hitProbes(), "boundaries", new TreeSet<>(Trace.BOUNDARIES));
+        if (withLines) {
+            coverage.put("lines", project.coveredLines());
+        }
+        return coverage;
+    }
+
+    /** Sets the default time zone and locale, and shifts the project's clock. With no zone, undoes all that. */
+    private Object setEnvironment(Map<String, Object> arguments) {
         String zone = (String) arguments.get("zone");
-        TimeZone.setDefault(zone == null ? homeZone : TimeZone.getTimeZone(zone));
-        Locale.setDefault(zone == null ? homeLocale : Locale.forLanguageTag((String) arguments.get("locale")));
+        TimeZone.setDefault(zone == null ? ownZone : TimeZone.getTimeZone(zone));
+        Locale.setDefault(zone == null ? ownLocale : Locale.forLanguageTag((String) arguments.get("locale")));
         Trace.shiftClock(Duration.ofMinutes(zone == null ? 0 : (Long) arguments.get("minutes")));
         return null;
     }

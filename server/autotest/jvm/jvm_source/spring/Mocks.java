@@ -5,8 +5,6 @@ import autotest.hooks.Trace;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
-import java.lang.reflect.Type;
-import java.lang.reflect.TypeVariable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -15,7 +13,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.mockito.Mockito;
 import org.mockito.invocation.InvocationOnMock;
 import org.mockito.stubbing.Answer;
@@ -24,21 +22,20 @@ import org.mockito.stubbing.Answer;
 public final class Mocks {
     private static final int MAX_CALLS = 300;
     private static final List<String> IDENTITY = Arrays.asList("toString", "equals", "hashCode");
-    private static final Pattern SAVING = Pattern.compile("(save|insert|persist|create).*");
     private static volatile Mocks active;
 
     private final Main worker;
     private final Map<Object, String> names = new IdentityHashMap<>();
     private final Map<String, Object> chained = new HashMap<>();
-    private final Map<String, List<Object>> defaults = new HashMap<>();
+    private final Map<CallKey, List<Object>> usualAnswers = new HashMap<>();
     private final Map<Method, String> signatures = new HashMap<>();
     private final Map<Object, Object> answered = new IdentityHashMap<>();
-    private final List<String> keys = new ArrayList<>();
+    private final List<CallKey> keys = new ArrayList<>();
     private final List<Object[]> arguments = new ArrayList<>();
     private final Set<Object> called = Collections.newSetFromMap(new IdentityHashMap<>());
     private int callsBeforeHandler;
-    private volatile Map<String, List<Object>> answers;
-    private volatile RealCalls realCalls;
+    private volatile Map<CallKey, List<Object>> changedAnswers;
+    private volatile SpyCalls spyCalls;
     private InvocationOnMock current;
     private Answer<Object> usual;
 
@@ -67,14 +64,14 @@ public final class Mocks {
     /** A spy runs its real code, except for the calls that the case answers in its place. */
     static Object answerOrRun(InvocationOnMock call, Answer<Object> real) throws Throwable {
         Mocks mocks = active;
-        String key = mocks == null || isIdentity(call) ? null : mocks.keyOf(call);
+        CallKey key = mocks == null || isIdentity(call) ? null : mocks.keyOf(call);
         if (key == null || !Modifier.isPublic(call.getMethod().getModifiers())) {
             return real.answer(call);
         }
-        if (mocks.answers.containsKey(key)) {
+        if (mocks.changedAnswers.containsKey(key)) {
             return mocks.answerInCase(call, real);
         }
-        return mocks.realCalls == null ? real.answer(call) : mocks.realCalls.run(question(key, call), () -> real.answer(call));
+        return mocks.spyCalls == null ? real.answer(call) : mocks.spyCalls.run(question(key, call), () -> real.answer(call));
     }
 
     private static boolean isIdentity(InvocationOnMock call) {
@@ -83,24 +80,33 @@ public final class Mocks {
 
     /** Makes every call a new question, so that an endpoint's answers do not depend on the endpoints before it. */
     synchronized Object forget() {
-        defaults.clear();
+        usualAnswers.clear();
         return null;
     }
 
-    synchronized void begin(Map<String, List<Object>> changedAnswers, boolean withRealCalls) {
-        answers = changedAnswers;
+    synchronized void begin(List<Map<String, Object>> answers, boolean withSpyCalls) {
+        Map<CallKey, List<Object>> byKey = new HashMap<>();
+        for (Map<String, Object> answer : answers) {
+            byKey.put(CallKey.fromJson(answer.get("key")), Json.as(answer.get("sequence")));
+        }
+        changedAnswers = byKey;
         answered.clear();
         Snapshots.FROM_FACTORIES.clear();
         keys.clear();
         arguments.clear();
         callsBeforeHandler = 0;
-        realCalls = withRealCalls ? new RealCalls() : null;
+        spyCalls = withSpyCalls ? new SpyCalls() : null;
         active = this;
+    }
+
+    /** The calls of earlier steps all count as made before this step's handler. */
+    synchronized void beginStep() {
+        callsBeforeHandler = keys.size();
     }
 
     synchronized void end(Map<String, Object> observed, boolean withArguments) {
         active = null;
-        observed.put("calls", new ArrayList<>(keys));
+        observed.put("calls", keys.stream().map(CallKey::toJson).collect(Collectors.toList()));
         observed.put("callsBeforeHandler", callsBeforeHandler);
         if (withArguments) {
             // Taken now and not at the call, since an ArgumentCaptor too sees what the object became.
@@ -110,25 +116,25 @@ public final class Mocks {
             }
             observed.put("arguments", snapshots);
         }
-        if (realCalls != null) {
-            observed.put("realCalls", realCalls.suspects());
+        if (spyCalls != null) {
+            observed.put("spyCalls", spyCalls.suspects());
         }
         called.stream().filter(mock -> !(mock instanceof Class)).forEach(Mockito::clearInvocations);
         called.clear();
     }
 
     /** Null for a mock that the test class does not know of. */
-    private synchronized String keyOf(InvocationOnMock call) {
+    private synchronized CallKey keyOf(InvocationOnMock call) {
         String name = names.get(call.getMock());
         if (name == null || active != this) {
             return null;
         }
         called.add(call.getMock());
-        return name + "." + signatures.computeIfAbsent(call.getMethod(), Descriptions::signature) + variant(call);
+        return CallKey.of(name, signatures.computeIfAbsent(call.getMethod(), Descriptions::signature), call);
     }
 
-    private static Map<String, Object> question(String key, InvocationOnMock call) {
-        return Json.object("key", key, "frames", Failures.frames(new Throwable().getStackTrace()),
+    private static Map<String, Object> question(CallKey key, InvocationOnMock call) {
+        return Json.object("key", key.toJson(), "frames", Failures.frames(new Throwable().getStackTrace()),
                 "arguments", Arrays.asList(Arrays.stream(call.getArguments()).map(Snapshots::of).toArray()));
     }
 
@@ -141,7 +147,7 @@ public final class Mocks {
     }
 
     private Object answerInCase(InvocationOnMock call, Answer<Object> usualAnswer) throws Throwable {
-        String key = keyOf(call);
+        CallKey key = keyOf(call);
         if (key == null) {
             return usualAnswer.answer(call);
         }
@@ -150,7 +156,7 @@ public final class Mocks {
         return call.getMethod().getReturnType() == void.class ? null : value;
     }
 
-    private synchronized Object expressionFor(String key, InvocationOnMock call) throws IOException {
+    private synchronized Object expressionFor(CallKey key, InvocationOnMock call) throws IOException {
         if (keys.size() >= MAX_CALLS) {
             Guard.stop("runaway", names.get(call.getMock()));
         }
@@ -158,13 +164,13 @@ public final class Mocks {
         keys.add(key);
         arguments.add(call.getArguments());
         callsBeforeHandler += Trace.handlerEntered ? 0 : 1;
-        List<Object> changed = answers.get(key);
-        if (changed == null && !defaults.containsKey(key)) {
+        List<Object> changed = changedAnswers.get(key);
+        if (changed == null && !usualAnswers.containsKey(key)) {
             Map<String, Object> reply = Json.as(worker.ask(question(key, call)));
             worker.interpreter.factories.putAll(Json.as(reply.get("factories")));
-            defaults.put(key, Json.as(reply.get("sequence")));
+            usualAnswers.put(key, Json.as(reply.get("sequence")));
         }
-        List<Object> sequence = changed == null ? defaults.get(key) : changed;
+        List<Object> sequence = changed == null ? usualAnswers.get(key) : changed;
         return sequence.get(Math.min(earlier, sequence.size() - 1));
     }
 
@@ -190,32 +196,5 @@ public final class Mocks {
     private Object runCallback(List<Object> node, InvocationOnMock call) throws Throwable {
         Object callback = call.getArguments()[((Long) ((List<?>) node.get(1)).get(1)).intValue()];
         return worker.interpreter.call(callback, node.get(2), worker.interpreter.all(node.get(3)));
-    }
-
-    /** What, beyond the method, decides the type of a fitting answer. */
-    private static String variant(InvocationOnMock call) {
-        Type returned = call.getMethod().getGenericReturnType();
-        Object[] passed = call.getArguments();
-        for (Object argument : passed) {
-            if (argument instanceof Class) {
-                return "|class=" + ((Class<?>) argument).getName();
-            }
-        }
-        if (passed.length > 0 && SAVING.matcher(call.getMethod().getName()).matches() && lacksId(passed[0])) {
-            return "|new";
-        }
-        boolean isUntyped = returned == Object.class || returned instanceof TypeVariable
-                && (((TypeVariable<?>) returned).getGenericDeclaration() instanceof Method || call.getMethod().getName().equals("get"));
-        // A cache holds a different type under each kind of key.
-        return isUntyped && passed.length > 0 && passed[0] instanceof String
-                ? "|key=" + ((String) passed[0]).replaceFirst("(?s)(?<=:)[^:]*$|^[^:]*$", "") : "";
-    }
-
-    private static boolean lacksId(Object entity) {
-        try {
-            return entity != null && entity.getClass().getMethod("getId").invoke(entity) == null;
-        } catch (ReflectiveOperationException | RuntimeException hasNoId) {
-            return false;
-        }
     }
 }

@@ -9,7 +9,6 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeSet;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.test.annotation.DirtiesContext;
 import org.springframework.test.context.TestContextManager;
@@ -24,8 +23,8 @@ abstract class SpringCases implements Main.Extension {
     private BeanState state;
     private List<Object> afterEachCase;
 
-    /** Sends the request through the test's client, and adds what came back. */
-    abstract void exchange(Object client, Object request, Map<String, Object> observed, boolean inDetail) throws Exception;
+    /** Sends the request through the test's client, and adds what came back to the response. */
+    abstract void exchange(Object client, Object request, Map<String, Object> response, boolean inDetail) throws Exception;
 
     @Override
     public void register(Main given) {
@@ -46,7 +45,7 @@ abstract class SpringCases implements Main.Extension {
     private Object start(Map<String, Object> arguments) throws Throwable {
         forgetApplicationClass();
         Guard.takeHit();
-        Class<?> skeleton = worker.project.loadClass((String) arguments.get("class"));
+        Class<?> skeleton = worker.project.loadClass((String) arguments.get("testClass"));
         Constructor<?> constructor = skeleton.getDeclaredConstructor();
         constructor.setAccessible(true);
         test = constructor.newInstance();
@@ -109,43 +108,51 @@ abstract class SpringCases implements Main.Extension {
         return null;
     }
 
+    /** Runs the steps in order. Coverage and comparisons are those of the last, which is the one under test. */
     private Object runCase(Map<String, Object> arguments) throws Throwable {
         boolean inDetail = (Boolean) arguments.get("inDetail");
         worker.interpreter.factories.putAll(Json.as(arguments.get("factories")));
-        Map<String, Object> observed = Json.object();
+        List<Map<String, Object>> responses = new ArrayList<>();
+        Map<String, Object> observed = Json.object("responses", responses);
         Guard.takeHit();
-        mocks.begin(Json.as(arguments.get("answers")), (Boolean) arguments.get("withRealCalls"));
+        mocks.begin(Json.as(arguments.get("answers")), (Boolean) arguments.get("withSpyCalls"));
         try {
-            for (Object statement : Json.<List<Object>>as(arguments.get("before"))) {
-                worker.interpreter.evaluate(statement);
-            }
-            Object request = worker.interpreter.evaluate(arguments.get("request"));
-            Trace.begin((String) arguments.get("handler"), inDetail, (Long) arguments.get("loopLimit"));
-            try {
-                exchange(member(arguments.get("client")), request, observed, inDetail);
-            } catch (Throwable escaped) {
-                observed.put("escaped", Failures.chain(escaped));
+            for (Map<String, Object> step : Json.<List<Map<String, Object>>>as(arguments.get("steps"))) {
+                responses.add(runStep(step, inDetail, (Long) arguments.get("loopLimit")));
             }
         } finally {
             observed.put("comparisons", comparisons(Trace.end()));
-            observed.put("probes", worker.project.hitProbes());
-            observed.put("boundaries", new TreeSet<>(Trace.BOUNDARIES));
+            observed.put("coverage", worker.coverage((Boolean) arguments.get("withLines")));
             observed.put("entered", Trace.handlerEntered);
             observed.put("stopped", Failures.chain(Guard.takeHit()));
-            if (Boolean.TRUE.equals(arguments.get("withLines"))) {
-                observed.put("lines", worker.project.coveredLines());
-            }
             mocks.end(observed, inDetail);
-            describeLate(observed);
+            responses.forEach(SpringCases::takeSnapshotsOfModel);
             invoke(afterEachCase);
-            observed.put("dirtied", state.restore());
+            observed.put("changedFields", state.restore());
         }
         return observed;
     }
 
+    /** Throws only if the request cannot be built. What sending it throws is part of the response. */
+    private Map<String, Object> runStep(Map<String, Object> step, boolean inDetail, long loopLimit) throws Throwable {
+        mocks.beginStep();
+        for (Object statement : Json.<List<Object>>as(step.get("before"))) {
+            worker.interpreter.evaluate(statement);
+        }
+        Object request = worker.interpreter.evaluate(step.get("request"));
+        Map<String, Object> response = Json.object();
+        Trace.begin((String) step.get("handler"), inDetail, loopLimit);
+        try {
+            exchange(member(step.get("client")), request, response, inDetail);
+        } catch (Throwable escaped) {
+            response.put("escaped", Failures.chain(escaped));
+        }
+        return response;
+    }
+
     /** Reading a model calls the project's getters, so it waits until the probes have been read. */
-    private static void describeLate(Map<String, Object> observed) {
-        Map<String, Object> model = Json.as(observed.get("model"));
+    private static void takeSnapshotsOfModel(Map<String, Object> response) {
+        Map<String, Object> model = Json.as(response.get("model"));
         if (model != null) {
             model.replaceAll((name, value) -> Snapshots.of(value));
         }

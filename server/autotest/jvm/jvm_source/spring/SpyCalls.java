@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The calls of spies in one case that may be why it failed. */
-final class RealCalls {
+final class SpyCalls {
     interface Call {
         Object run() throws Throwable;
     }

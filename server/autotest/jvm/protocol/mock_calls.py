@@ -1,0 +1,66 @@
+"""The calls that the project's code makes on mocks, as `Mocks.java` reports them."""
+
+import enum
+from dataclasses import dataclass, field
+from typing import Any
+
+from autotest.jvm.protocol.snapshots import Snapshot, read_snapshots
+from autotest.jvm.thrown import Frame, read_frames
+
+
+class Variant(enum.StrEnum):
+    """What, beyond the method, decides which answer fits a call."""
+
+    NONE = ""
+    CLASS = "class"  # a class was passed, as in `getForObject(url, Rate.class)`
+    KEY = "key"  # an untyped look-up, as in a cache, which holds a different type under each kind of key
+    NEW = "new"  # an entity that has no id yet is being saved
+
+
+KNOWN_KEYS: dict[str, "CallKey"] = {}
+
+
+class CallKey(str):
+    """The identity of a call of a mock. Calls with equal keys share their answers."""
+
+    mock: str
+    signature: str
+    variant: Variant
+    detail: str
+
+    def __new__(cls, mock: str, signature: str, variant: Variant = Variant.NONE, detail: str = "") -> "CallKey":
+        suffix = {Variant.NONE: "", Variant.NEW: "|new"}.get(variant, f"|{variant}={detail}")
+        key = super().__new__(cls, f"{mock}.{signature}{suffix}")
+        key.mock, key.signature, key.variant, key.detail = mock, signature, variant, detail
+        KNOWN_KEYS[key] = key
+        return key
+
+    def is_same_method(self, other: "CallKey") -> bool:
+        return self.mock == other.mock and self.signature == other.signature
+
+
+@dataclass(frozen=True, slots=True)
+class MockQuestion:
+    """A call for which the worker has no answer yet."""
+
+    key: CallKey
+    frames: tuple[Frame, ...]  # the stack of the call, innermost first
+    arguments: tuple[Snapshot | None, ...]
+    raw: Any = field(default=None, compare=False)
+
+    def __getitem__(self, name: str) -> Any:
+        return self.key if name == "key" else self.raw[name]
+
+
+def read_call_key(raw: list[str]) -> CallKey:
+    mock, signature, variant, detail = raw
+    return CallKey(mock, signature, Variant(variant), detail)
+
+
+def write_call_key(key: CallKey) -> list[str]:
+    key = KNOWN_KEYS[key]
+    return [key.mock, key.signature, key.variant.value, key.detail]
+
+
+def read_question(raw: dict[str, Any]) -> MockQuestion:
+    return MockQuestion(read_call_key(raw["key"]), read_frames(raw["frames"]), read_snapshots(raw["arguments"]), raw)
