@@ -1,4 +1,8 @@
-"""A case is what differs from an endpoint's valid request and its mocks' usual answers."""
+"""A case, and the slots that it is made of.
+
+Each value that can vary, in a request or in a mock's answer, is a slot with a default. With every slot at its default
+the request is valid and the mocks give their usual answers. A case holds only what differs from that.
+"""
 
 import enum
 import re
@@ -6,6 +10,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from autotest.jvm.protocol import CallKey, Step
+
+_LONGEST_SHOWN_TEXT = 30
 STUBBED = "is stubbed"
 _QUALITY = re.compile(r"(?P<owner>.+)'s (?P<adjective>[a-z]+(able|ible|ed|ive|ic))")
 
@@ -27,16 +34,33 @@ class Shape(enum.Enum):
 
 @dataclass(frozen=True, slots=True)
 class Throws:
+    """The value of a mock's answer that throws this exception in place of returning."""
+
     exception: str
 
 
+class LaterCalls(str):
+    """Stands for the second and all further calls with one key, which may get another answer than the first."""
+
+    call: CallKey
+
+    def __new__(cls, call: CallKey) -> "LaterCalls":
+        later = super().__new__(cls, call + "#later")
+        later.call = call
+        return later
+
+
 Value = str | int | float | bool | Shape | Throws
-Path = tuple[str, ...]
+AnswerRoot = CallKey | LaterCalls
+# Identifies a slot. It starts with a place in the request or with an `AnswerRoot`, and goes on with names.
+Path = tuple[str | CallKey | LaterCalls, ...]
 Origin = Literal["request", "caller", "answer"]
 
 
 @dataclass(frozen=True, slots=True)
 class Option:
+    """A value worth trying in a slot, with what is known about it."""
+
     value: Value
     phrase: str = ""  # completes the slot's label: "is blank"
     violates: str = ""  # the constraint that it breaks
@@ -61,8 +85,11 @@ class Slot:
     call: str = ""  # of a mock's whole answer: the method's name
 
     def option(self, value: Value) -> Option:
-        known = (option for option in self.options if option.value == value and type(option.value) is type(value))
-        return next(known, Option(value))
+        """Returns what is known about a value, which is nothing for one that the search made up."""
+        for option in self.options:
+            if option.value == value and type(option.value) is type(value):  # in Python, True == 1 == 1.0
+                return option
+        return Option(value)
 
     def describe(self, value: Value) -> str:
         phrase = self.option(value).phrase or f"is {shown(value)}"
@@ -74,11 +101,18 @@ class Slot:
 
 
 class Case(Mapping[Path, Value]):
-    __slots__ = ("_key", "_touched", "_values")
+    """The steps of one test. The last is the request under test, and the mapping says how it differs from the defaults.
 
-    def __init__(self, values: Mapping[Path, Value] | None = None) -> None:
+    The search varies only that request and the mocks' answers. `earlier_steps` prepare for it, and stay as they are.
+    A case is immutable.
+    """
+
+    __slots__ = ("_key", "_touched", "_values", "earlier_steps")
+
+    def __init__(self, values: Mapping[Path, Value] | None = None, earlier_steps: tuple[Step, ...] = ()) -> None:
+        self.earlier_steps = earlier_steps
         self._values = dict(values or {})
-        self._key = frozenset(self._values.items())
+        self._key = (frozenset(self._values.items()), earlier_steps)
         self._touched = {path[:end] for path in self._values for end in range(1, len(path) + 1)}
 
     def __getitem__(self, path: Path) -> Value:
@@ -103,25 +137,47 @@ class Case(Mapping[Path, Value]):
         return self._values.get(slot.path, slot.default)
 
     def touches(self, path: Path) -> bool:
-        """Whether it changes the value at `path` or one inside it."""
+        """Says whether the case changes the value at `path` or one inside it."""
         return path in self._touched
 
     def changed(self, slot: Slot, value: Value) -> "Case":
-        return self.without([slot.path]) if value == slot.default else Case({**self._values, slot.path: value})
+        """Returns the case with another value in one slot."""
+        if value == slot.default:
+            return self.without([slot.path])
+        return self._with(slot.path, value)
 
     def without(self, paths: Iterable[Path]) -> "Case":
+        """Returns the case with the defaults at these paths."""
         dropped = set(paths)
-        return Case({path: value for path, value in self._values.items() if path not in dropped})
+        return Case({path: value for path, value in self._values.items() if path not in dropped}, self.earlier_steps)
 
     def differences(self, other: "Case") -> list[Path]:
-        """Where it is not as `other`, whichever of the two has the default there."""
+        """Returns the paths at which the two differ, whichever of them has the default there."""
         return [path for path in {**self._values, **other._values} if self.get(path) != other.get(path)]
 
     def reverted(self, path: Path, other: "Case") -> "Case":
-        return Case({**self._values, path: other[path]}) if path in other else self.without([path])
+        """Returns the case with the value that `other` has at `path`."""
+        return self._with(path, other[path]) if path in other else self.without([path])
+
+    def _with(self, path: Path, value: Value) -> "Case":
+        return Case({**self._values, path: value}, self.earlier_steps)
+
+
+def call_of(root: str | AnswerRoot) -> CallKey | None:
+    """Returns the call whose answer a path with this first part is in; None for a path into the request."""
+    if isinstance(root, LaterCalls):
+        return root.call
+    return root if isinstance(root, CallKey) else None
+
+
+def last_name(path: Path) -> str:
+    """Returns the name in which a path ends; the empty string for the path of a mock's whole answer."""
+    last = path[-1]
+    return "" if isinstance(last, CallKey | LaterCalls) else last
 
 
 def shown(value: Value) -> str:
+    """Spells a value for the name or description of a test."""
     if isinstance(value, Shape):
         return value.value
     if isinstance(value, Throws):
@@ -131,5 +187,5 @@ def shown(value: Value) -> str:
     if isinstance(value, str) and not value.strip():
         return "blank"
     if isinstance(value, str):
-        return f'"{value}"' if len(value) <= 30 else f"{len(value)} characters long"
+        return f'"{value}"' if len(value) <= _LONGEST_SHOWN_TEXT else f"{len(value)} characters long"
     return str(value)

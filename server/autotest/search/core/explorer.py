@@ -7,6 +7,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
+from autotest.jvm.protocol import Comparison, ComparisonSite
 from autotest.search.core.case import Case, Path, Shape, Slot, Value
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.steering import steer
@@ -33,7 +34,7 @@ class Explorer:
         self._queue: list[tuple[int, int, int, Iterator[Case]]] = []
         self._order = itertools.count()
         self._tried_values: set[tuple[Path, Value]] = set()
-        self._steered_sites: Counter[str] = Counter()
+        self._steered_sites: Counter[ComparisonSite] = Counter()
         self._expanded: list[tuple[Trial, list[Slot]]] = []
         self._paired: set[Path] = set()
         self._last_find = 0
@@ -164,19 +165,19 @@ class Explorer:
 
     def _steered(self, trial: Trial, slots: list[Slot]) -> dict[bool, Iterator[Case]]:
         """By whether the comparison is still new to the search."""
-        comparisons: dict[bool, list[list[str]]] = {True: [], False: []}
+        comparisons: dict[bool, list[Comparison]] = {True: [], False: []}
         sites = set()
-        for site, *comparison in reversed(trial.observed.get("comparisons", ())):
-            comparisons[self._steered_sites[site] < _STEERINGS_PER_SITE].append(comparison)
-            sites.add(site)
+        for each in reversed(trial.observation.comparisons):
+            comparisons[self._steered_sites[each.site] < _STEERINGS_PER_SITE].append(each)
+            sites.add(each.site)
         self._steered_sites.update(sites)
         movable = [slot for slot in slots if slot.is_read]
         return {
             is_new: (
                 trial.case.changed(slot, value)
-                for operator, left, right in met
+                for each in met
                 for slot, value in itertools.islice(
-                    steer(trial.case, movable, operator, left, right), _STEERED_PER_COMPARISON
+                    steer(trial.case, movable, each.operator, each.left, each.right), _STEERED_PER_COMPARISON
                 )
                 if _is_sendable(slot, value)
             )

@@ -1,9 +1,11 @@
-"""The one door through which every case of an endpoint is run."""
+"""Runs the cases of one endpoint, remembers their trials, and counts what they cost."""
 
-import dataclasses
-from typing import Any
+from typing import Any, cast
 
-from autotest.jvm.client import OperationFailed
+from autotest.jvm.classes import InstructionKind
+from autotest.jvm.protocol import MockAnswers, Observation, Response, RunOptions, Step
+from autotest.jvm.protocol.requests import LOOP_LIMIT as LOOP_LIMIT
+from autotest.libraries import known
 from autotest.model.endpoint import Endpoint
 from autotest.model.expressions import Expression
 from autotest.search.assertions.envelopes import Envelopes
@@ -17,15 +19,18 @@ from autotest.search.inputs.request import RequestModel
 from autotest.search.mocks.answers import Answers
 from autotest.search.mocks.mock_values import Store
 
-LOOP_LIMIT = 2_000_000
-_COST_OF_A_SLOW_CASE = 15
-_COST_OF_A_LOST_JVM = 400
+# Costs are in ordinary cases. They are counted and not timed, so that a seed always gives the same search.
+_COST_OF_A_SLOW_CASE = 15  # it hashes a password or builds a file
+_COST_OF_A_LOST_JVM = 400  # the JVM and Spring must start again
+_SMALLEST_DOWNLOAD = 1500  # bytes
+_NOT_UTF8 = "\ufffd"  # what decoding leaves of binary data
 
 
 class CaseRunner:
-    """Raises `NotMapped` for an endpoint that the open context does not serve."""
+    """Every case of an endpoint goes through its runner."""
 
     def __init__(self, context: SearchContext, endpoint: Endpoint) -> None:
+        """Raises `NotMapped` for an endpoint that the open context does not serve."""
         self.context = context
         self.handler = handler = read_handler(context, endpoint)
         store = Store(context.fixtures, handler.hints, known_authorities(context, handler))
@@ -34,16 +39,16 @@ class CaseRunner:
         self.answers = Answers(store, context)
         self.tried: dict[Case, Trial] = {}
         self.runs = 0
-        self.spent = 0  # in ordinary cases; counted and not timed, so that a seed always gives the same search
-        uses = (step for step in handler.reach.steps("new", "static") if "BCrypt" in step.owner)
-        self._hashes = any(step.kind == "new" or not context.is_mocked(step.owner) for step in uses)
+        self.spent = 0  # the cost of all runs
+        self._hashes_passwords = self._runs_a_password_hasher()
         self._envelopes = Envelopes(context, handler.method)
 
     def activate(self) -> None:
-        """Call it before this runner's cases whenever another's ran last."""
-        self.context.live.in_context("forget")
+        """Must come before this runner's cases whenever another's ran last, since each has its own answers."""
+        self.context.executor.reset()
 
     def attempt(self, case: Case) -> Trial:
+        """Runs a case, unless it has been tried before."""
         if case not in self.tried:
             self.tried[case] = self.run(case)
         return self.tried[case]
@@ -56,58 +61,59 @@ class CaseRunner:
         with_real_calls: bool = False,
         loop_limit: int = LOOP_LIMIT,
     ) -> Trial:
-        before, request = self.script(case)
-        answers = self.answers.changed(case)
-        try:
-            observed = self.context.live.run_case(
-                self._answer,
-                before=before,
-                request=request,
-                answers=answers,
-                factories=self._new_factories(),
-                client=self.context.module.dialect.client,
-                handler=self.handler.entry_point,
-                inDetail=in_detail,
-                withLines=with_lines,
-                withRealCalls=with_real_calls,
-                loopLimit=loop_limit,
-            )
-        except OperationFailed as failed:  # the request or its caller could not even be built
-            observed = {"escaped": list(map(dataclasses.asdict, failed.causes))}
+        """Runs a case anew, and does not remember it. The options are those of `RunOptions`."""
+        steps = self.steps(case)
+        answers = MockAnswers(
+            changed=cast(Any, self.answers.changed(case)),
+            usual=cast(Any, self.answers.learn),
+            factories=self._factories,
+        )
+        options = RunOptions(
+            in_detail=in_detail, with_lines=with_lines, with_spy_calls=with_real_calls, loop_limit=loop_limit
+        )
+        observation = self.context.executor.run(steps, answers, options)
         self.runs += 1
-        is_download = (
-            observed.get("bodyLength", 0) > 1500
-            and "\ufffd" in observed.get("body", "\ufffd")
-            and "view" not in observed
+        self.spent += self._cost_of(observation)
+        return Trial(self.context, self._envelopes, case, observation)
+
+    def steps(self, case: Case) -> tuple[Step, ...]:
+        """Returns the case's requests as expressions, which the executor runs and a test prints."""
+        sign_in = self.caller.build(case)
+        under_test = Step(
+            client=self.context.module.dialect.client,
+            before=sign_in.before,
+            request=request_expression(self.context, self.request.build(case), sign_in),
+            handler=self.handler.entry_point,
         )
-        self.spent += (
-            _COST_OF_A_LOST_JVM
-            if "lost" in observed
-            else _COST_OF_A_SLOW_CASE
-            if is_download or (self._hashes and observed.get("entered"))
-            else 1
-        )
-        return Trial(self.context, self._envelopes, case, observed)
+        return (*case.earlier_steps, under_test)
 
     def script(self, case: Case) -> tuple[tuple[Expression, ...], Expression]:
-        """The statements that come first, and the request."""
-        sign_in = self.caller.build(case)
-        return sign_in.before, request_expression(self.context, self.request.build(case), sign_in)
+        step = self.steps(case)[-1]
+        return step.before, step.request
 
     def slots(self, trial: Trial) -> list[Slot]:
-        """What a case that goes the same way can change."""
+        """Returns what a case that goes the same way as this trial can change."""
         case = trial.case
-        return [*self.request.slots(case), *self.caller.slots(case), *self.answers.slots(case, trial.calls)]
+        return [*self.request.slots(case), *self.caller.slots(case), *self.answers.slots(case, cast(Any, trial.calls))]
 
-    def _answer(self, question: dict[str, Any]) -> dict[str, object]:
-        return {"sequence": self.answers.learn(question), "factories": self._new_factories()}
+    def _factories(self) -> dict[str, Expression]:
+        return {name: body for name, (_, body) in self.context.fixtures.factories.items()}
 
-    def _new_factories(self) -> dict[str, Expression]:
-        factories, sent = self.context.fixtures.factories, self.context.live.sent_factories
-        new = (
-            {}
-            if len(sent) == len(factories)
-            else {name: body for name, (_, body) in factories.items() if name not in sent}
-        )
-        sent.update(new)
-        return new
+    def _cost_of(self, observation: Observation) -> int:
+        if observation.lost:
+            return _COST_OF_A_LOST_JVM
+        if _is_download(observation.response) or (self._hashes_passwords and observation.has_entered):
+            return _COST_OF_A_SLOW_CASE
+        return 1
+
+    def _runs_a_password_hasher(self) -> bool:
+        for use in self.handler.reach.steps(InstructionKind.NEW, InstructionKind.STATIC_CALL):
+            is_real = use.kind is InstructionKind.NEW or not self.context.is_mocked(use.owner)
+            if is_real and known.password_hasher(use.owner):
+                return True
+        return False
+
+
+def _is_download(response: Response) -> bool:
+    is_binary_or_huge = response.body is None or _NOT_UTF8 in response.body
+    return response.body_length > _SMALLEST_DOWNLOAD and is_binary_or_huge and not response.is_page

@@ -1,217 +1,259 @@
-"""Chooses the few cases that become tests, and makes each as simple as it can be."""
+"""Chooses the few trials that become tests: the usual case, the notable ones, and those that add coverage."""
 
+import enum
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import NamedTuple
 
+from autotest.search.assertions.conditions import Condition
 from autotest.search.core.case import Case, Option, Path, Shape, Slot, Throws
 from autotest.search.core.explorer import Explorer
 from autotest.search.core.runner import CaseRunner
-from autotest.search.core.trial import Trial, TrialOutcome
-from autotest.search.mocks.answers import LATER
+from autotest.search.core.shrinking import behaves_as as behaves_as
+from autotest.search.core.shrinking import runs_as
+from autotest.search.core.shrinking import shrink as shrink
+from autotest.search.core.trial import Trial
+from autotest.search.inputs.kinds import Place
 from autotest.search.name_guesses import OTHER_ID
 
-Purpose = Literal["usual", "notable", "coverage", "mutation"]
+_EMPTY_VALUES = ("", " ", Shape.ABSENT, Shape.EMPTY)
+_CANDIDATES_FOR_USUAL = 150  # the smallest cases; ranking one means listing all of its slots
+_MOST_IMPLAUSIBLE_CASES = 10  # after that many, each gain in coverage gets one try and no second
+_NO_HANDLER_STATUSES = (404, 405)
 
-_HOLLOW = ("", " ", Shape.ABSENT, Shape.EMPTY)
-_CANDIDATES_FOR_USUAL = 150
-_MOST_ODD_CASES = 10  # that are shrunk in the hope of finding a plausible one
+
+class Purpose(enum.StrEnum):
+    """Why a case gets a test."""
+
+    USUAL = "usual"  # the plainest success; the endpoint's other tests are told by how they differ from it
+    NOTABLE = "notable"  # a broken constraint, a missing answer, a refused caller or another refusal
+    COVERAGE = "coverage"  # it runs code that no other test does
+    MUTATION = "mutation"  # its test asserts everything, also what the usual case's test asserts
 
 
 @dataclass(frozen=True, slots=True)
 class Chosen:
+    """A trial that becomes a test."""
+
     trial: Trial
     purpose: Purpose
-    conditions: tuple[str, ...]  # how it differs from the usual case, in words
+    conditions: tuple[Condition, ...]  # how it differs from the usual case
 
 
-def shrink(runner: CaseRunner, trial: Trial, toward: Case, is_same: Callable[[Trial], bool]) -> Trial:
-    """Undoes every change that the behaviour does not need."""
-    for _ in range(2):  # undoing one change can free another
-        for path in reversed(trial.case.differences(toward)):
-            simpler = runner.attempt(trial.case.reverted(path, toward))
-            trial = simpler if is_same(simpler) else trial
-        if len(trial.case.differences(toward)) < 2:
-            break
-    return trial
+class Change(NamedTuple):
+    """A slot, and the value that a case gives it."""
+
+    slot: Slot
+    option: Option
 
 
-def changes(runner: CaseRunner, trial: Trial, usual: Case) -> list[tuple[Slot, Option]]:
-    """The changes that say something: one inside a list says more than the list's being filled."""
+class AcceptedViolation(NamedTuple):
+    """A request that breaks a constraint, and succeeded all the same."""
+
+    slot: Slot
+    option: Option
+    trial: Trial
+
+
+def changes(runner: CaseRunner, trial: Trial, usual: Case) -> list[Change]:
+    """Returns the innermost differences from `usual`: a change inside a list says more than the list's being filled."""
     paths = set(trial.case.differences(usual))
     slots = [slot for slot in runner.slots(trial) if slot.path in paths]
-    outer = {slot.path[:end] for slot in slots for end in range(1, len(slot.path))}
-    return [(slot, slot.option(trial.case.value_of(slot))) for slot in slots if slot.path not in outer]
+    enclosing = {slot.path[:end] for slot in slots for end in range(1, len(slot.path))}
+    return [Change(slot, slot.option(trial.case.value_of(slot))) for slot in slots if slot.path not in enclosing]
 
 
-def describe(runner: CaseRunner, trial: Trial, usual: Case) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(slot.describe(option.value) for slot, option in changes(runner, trial, usual)))
+def describe(runner: CaseRunner, trial: Trial, usual: Case) -> tuple[Condition, ...]:
+    """Returns the differences from `usual` as conditions, each wording once."""
+    return tuple(dict.fromkeys(Condition.of(slot, option.value) for slot, option in changes(runner, trial, usual)))
 
 
 class Selector:
+    """Chooses among the trials of one endpoint, and runs the further cases that it needs for that."""
+
     def __init__(self, explorer: Explorer) -> None:
         self._explorer = explorer
         self.runner = explorer.runner
-        self.usual: Trial | None = None
+        self.usual: Trial | None = None  # a refusal if nothing succeeded; None if nothing reached the handler
         self.chosen: list[Chosen] = []
-        self.accepted_violations: list[tuple[Slot, Option, Trial]] = []
+        self.accepted_violations: list[AcceptedViolation] = []
 
     def select(self, covered: int) -> None:
-        """Adds to what it chose before. `covered` is what other endpoints' tests already run."""
-        if self.usual is None or self.usual.verdict is not TrialOutcome.SUCCESS:
+        """Adds to what it chose before. `covered` has the bits that other endpoints' tests already cover."""
+        if self.usual is None or not self.usual.is_success:
             self._choose_usual(covered)
         if self.usual is not None:
-            self._cover(self.usual, covered)
-            self._show_each_refusal(self.usual)
+            self._choose_for_coverage(self.usual, covered)
+            self._choose_refusals(self.usual)
 
     def _choose_usual(self, covered: int) -> None:
+        """Starts the choice afresh if there is a first usual case, or a success to replace one that was refused."""
         runner = self.runner
         usable = [trial for trial in runner.tried.values() if trial.is_usable and trial.has_entered]
-        successes = [trial for trial in usable if trial.verdict is TrialOutcome.SUCCESS]
-
-        def oddness(trial: Trial) -> tuple[bool, bool, int, int, int]:
-            changed = changes(runner, trial, Case())
-            is_odd = any(option.violates or option.is_mistake or not option.is_realistic for _, option in changed)
-            writes = (runner.answers.answer(key).call.is_write for key in trial.calls)
-            hollow = sum(slot.origin == "request" and option.value in _HOLLOW for slot, option in changed)
-            return (
-                is_odd,
-                runner.handler.is_changing and not any(writes),
-                hollow,
-                len(trial.case),
-                -trial.bits.bit_count(),
-            )
-
-        simplest = sorted(successes or usable, key=lambda trial: len(trial.case))[:_CANDIDATES_FOR_USUAL]
-        best = min(simplest, key=oddness, default=None)
+        successes = [trial for trial in usable if trial.is_success]
+        smallest = sorted(successes or usable, key=lambda trial: len(trial.case))[:_CANDIDATES_FOR_USUAL]
+        best = min(smallest, key=self._oddness, default=None)
         if best is None or (self.usual is not None and not successes):
             return
-        self.usual = usual = shrink(runner, best, Case(), lambda other: runs_as(other, best, best.bits))
+        self.usual = usual = self._shrunk(best, best.bits, toward=Case())
         conditions = () if successes else describe(runner, usual, Case())
         self.chosen = [
-            Chosen(usual, "usual", conditions),
+            Chosen(usual, Purpose.USUAL, conditions),
             *self._notable(usual, covered),
-            *self._with_forbidden_field(usual),
+            *self._with_disallowed_field(usual),
         ]
 
-    def _with_forbidden_field(self, usual: Trial) -> Iterator[Chosen]:
-        """Shows that a field which the binder disallows is ignored."""
-        runner, handler = self.runner, self.runner.handler
-        forbidden = {text.name for text, call in handler.reach.pairs() if call.name == "setDisallowedFields"}
-        for slot in runner.request.slots(usual.case) if handler.is_changing else ():
-            if slot.path[0] == "form" and slot.path[-1] in forbidden and slot.options:
-                value = next((o.value for o in slot.options if o.value == OTHER_ID), slot.options[0].value)
-                if (trial := runner.attempt(usual.case.changed(slot, value))).verdict is TrialOutcome.SUCCESS:
-                    yield Chosen(trial, "mutation", (f"the form also sends {slot.label}",))
+    def _oddness(self, trial: Trial) -> tuple[bool, bool, int, int, int]:
+        """Orders trials by how badly they show an endpoint's ordinary use."""
+        runner = self.runner
+        changed = changes(runner, trial, Case())
+        has_odd_value = any(not _is_ordinary(option) for _, option in changed)
+        writes_nothing = runner.handler.is_changing and not any(
+            runner.answers.answer(key).call.is_write for key in trial.calls
+        )
+        empty_inputs = sum(slot.origin == "request" and option.value in _EMPTY_VALUES for slot, option in changed)
+        return has_odd_value, writes_nothing, empty_inputs, len(trial.case), -trial.bits.bit_count()
 
     def _notable(self, usual: Trial, covered: int) -> Iterator[Chosen]:
-        """One case for each broken constraint, each missing answer and each caller that is refused."""
-        runner = self.runner
-        before_handler = usual.calls[: usual.observed["callsBeforeHandler"]]
-        broken: set[tuple[Path, str]] = set()
-        answers = {(usual.bits, usual.behaviour, usual.observed.get("body"))}
-        for slot in runner.slots(usual):
-            for option in slot.options:
-                is_token = slot is runner.caller.csrf
-                is_noise = isinstance(option.value, Throws) and slot.path[0] in before_handler
-                if (
-                    is_noise
-                    or not (option.violates or option.is_notable or is_token)
-                    or option.value == usual.case.value_of(slot)
-                ):
+        """Yields one case for each broken constraint, each missing answer and each caller that is refused."""
+        shown_violations: set[tuple[Path, str]] = set()
+        shown_results: set[object] = {(usual.bits, usual.behaviour, usual.response.body)}
+        for slot, option in self._notable_changes(usual):
+            case = usual.case.changed(slot, option.value)
+            self._explorer.offer(case)
+            trial = self.runner.attempt(case)
+            if option.violates and trial.is_success:
+                self.accepted_violations.append(AcceptedViolation(slot, option, trial))
+                continue
+            if option.violates:
+                violation = (slot.path, option.violates)
+                if violation in shown_violations or not _shows_violation(trial, option, usual):
                     continue
-                self._explorer.offer(case := usual.case.changed(slot, option.value))
-                trial = runner.attempt(case)
-                is_alike = trial.behaviour == usual.behaviour
-                if option.violates and trial.verdict is TrialOutcome.SUCCESS:
-                    self.accepted_violations.append((slot, option, trial))
-                elif option.violates:
-                    if (
-                        trial.is_usable
-                        and option.is_enforced
-                        and not is_alike
-                        and (slot.path, option.violates) not in broken
-                        and _is_routed(trial)
-                    ):
-                        broken.add((slot.path, option.violates))
-                        yield Chosen(trial, "notable", (slot.describe(option.value),))
-                elif trial.is_usable and not (is_alike and (slot.origin == "caller" or runner.handler.is_changing)):
-                    answer = (
-                        trial.bits,
-                        trial.behaviour,
-                        slot.path if slot.origin == "caller" else trial.observed.get("body"),
-                    )
-                    # What is asked before any handler runs is the same for all of the controller's endpoints.
-                    is_shown = (
-                        slot.path[0] in before_handler and not trial.bits & ~(covered | usual.bits) and bool(covered)
-                    )
-                    if answer not in answers and not is_shown and not slot.path[0].endswith(LATER):
-                        answers.add(answer)
-                        yield Chosen(trial, "notable", (slot.describe(option.value),))
+                shown_violations.add(violation)
+            else:
+                # Each way of refusing a caller gets a test, even where the responses are the same.
+                detail = slot.path if slot.origin == "caller" else trial.response.body
+                result = (trial.bits, trial.behaviour, detail)
+                if result in shown_results or not self._is_worth_showing(trial, slot, usual, covered):
+                    continue
+                shown_results.add(result)
+            yield Chosen(trial, Purpose.NOTABLE, (Condition.of(slot, option.value),))
 
-    def _cover(self, usual: Trial, covered: int) -> None:
+    def _notable_changes(self, usual: Trial) -> Iterator[Change]:
+        for slot in self.runner.slots(usual):
+            for option in slot.options:
+                if isinstance(option.value, Throws) and slot.path[0] in usual.calls_before_handler:
+                    continue  # a failure in a filter says nothing about this endpoint
+                is_notable = option.violates or option.is_notable or slot is self.runner.caller.csrf
+                if is_notable and option.value != usual.case.value_of(slot):
+                    yield Change(slot, option)
+
+    def _is_worth_showing(self, trial: Trial, slot: Slot, usual: Trial, covered: int) -> bool:
+        """Judges a notable change that breaks no constraint."""
+        if not trial.is_usable or slot.path[0].endswith("#later"):
+            return False
+        if behaves_as(usual, trial) and (slot.origin == "caller" or self.runner.handler.is_changing):
+            return False
+        # What is asked before any handler runs is the same for all of the controller's endpoints.
+        if covered and slot.path[0] in usual.calls_before_handler:
+            return bool(trial.bits & ~(covered | usual.bits))
+        return True
+
+    def _with_disallowed_field(self, usual: Trial) -> Iterator[Chosen]:
+        """Yields a case for each field that the binder disallows, to show that it is ignored."""
+        runner = self.runner
+        if not runner.handler.is_changing:
+            return
+        disallowed = {text.name for text, call in runner.handler.reach.pairs() if call.name == "setDisallowedFields"}
+        for slot in runner.request.slots(usual.case):
+            if slot.path[0] != Place.FORM or slot.path[-1] not in disallowed or not slot.options:
+                continue
+            values = [option.value for option in slot.options]
+            value = next((each for each in values if each == OTHER_ID), values[0])
+            trial = runner.attempt(usual.case.changed(slot, value))
+            if trial.is_success:
+                yield Chosen(trial, Purpose.MUTATION, (Condition(f"the form also sends {slot.label}", slot),))
+
+    def _choose_for_coverage(self, usual: Trial, covered: int) -> None:
         runner = self.runner
         for chosen in self.chosen:
             covered |= chosen.trial.bits
-        accepted = {(slot.path, option.value) for slot, option, _ in self.accepted_violations}
-        candidates = [
-            trial for trial in runner.tried.values() if trial.is_usable and trial.bits & ~covered and _is_routed(trial)
-        ]
-        candidates.sort(
-            key=lambda t: (
-                not accepted.isdisjoint(t.case.items()),
-                len(t.case.differences(usual.case)),
-                -t.bits.bit_count(),
-            )
-        )
         added: list[Trial] = []
-        remaining, misses = covered, 0
-        for trial in candidates:
-            if gain := trial.bits & ~remaining:
-                shrunk = self._shrunk(trial, gain, usual.case)
-                # Odd data, such as a null in a stored row, earns a test only where the rules themselves check for it.
-                if gain & runner.context.features.logic_bits or _is_plausible(runner, shrunk, usual.case):
-                    added.append(shrunk)
-                    remaining |= shrunk.bits
-                elif (misses := misses + 1) > _MOST_ODD_CASES:
-                    remaining |= gain
-        for trial in list(added):
-            others = covered
-            for other in added:
-                others |= other.bits if other is not trial else 0
-            if not trial.bits & ~others:
-                added.remove(trial)
-        self.chosen += [Chosen(trial, "coverage", describe(runner, trial, usual.case)) for trial in added]
+        settled = covered  # the bits that need no further case
+        implausible_cases = 0
+        for trial in self._coverage_candidates(usual, covered):
+            gain = trial.bits & ~settled
+            if not gain:
+                continue
+            shrunk = self._shrunk(trial, gain, toward=usual.case)
+            # Odd data, such as a null in a stored row, earns a test only where a controller or service checks for it.
+            if gain & runner.context.coverage_bits.logic_bits or self._is_plausible(shrunk, usual):
+                added.append(shrunk)
+                settled |= shrunk.bits
+            else:
+                implausible_cases += 1
+                if implausible_cases > _MOST_IMPLAUSIBLE_CASES:
+                    settled |= gain
+        for trial in _without_redundant(added, covered):
+            self.chosen.append(Chosen(trial, Purpose.COVERAGE, describe(runner, trial, usual.case)))
 
-    def _show_each_refusal(self, usual: Trial) -> None:
-        """Even where another endpoint's test runs the same check, only this one's shows that it is made here too."""
+    def _coverage_candidates(self, usual: Trial, covered: int) -> list[Trial]:
+        """Returns the trials that add coverage, the best first."""
+        accepted = {(violation.slot.path, violation.option.value) for violation in self.accepted_violations}
+
+        def rank(trial: Trial) -> tuple[bool, int, int]:
+            relies_on_a_bug = not accepted.isdisjoint(trial.case.items())
+            return relies_on_a_bug, len(trial.case.differences(usual.case)), -trial.bits.bit_count()
+
+        tried = self.runner.tried.values()
+        return sorted(
+            (trial for trial in tried if trial.is_usable and trial.bits & ~covered and _is_routed(trial)), key=rank
+        )
+
+    def _choose_refusals(self, usual: Trial) -> None:
+        """Adds a case for each exception with which the handler refuses.
+
+        Even where another endpoint's test runs the same check, only this one's shows that it is made here too.
+        """
         runner = self.runner
         shown = {chosen.trial.behaviour for chosen in self.chosen}
         for found in self._explorer.found:
-            if found.has_entered and found.is_usable and found.thrown and found.behaviour not in shown:
-                trial = shrink(runner, found, usual.case, functools.partial(behaves_as, found))
-                if all(
-                    o.is_realistic and not (o.is_mistake or o.violates) for _, o in changes(runner, trial, usual.case)
-                ):
-                    shown.add(trial.behaviour)
-                    self.chosen.append(Chosen(trial, "notable", describe(runner, trial, usual.case)))
+            if not (found.has_entered and found.is_usable and found.thrown) or found.behaviour in shown:
+                continue
+            trial = shrink(runner, found, usual.case, functools.partial(behaves_as, found))
+            if all(_is_ordinary(option) for _, option in changes(runner, trial, usual.case)):
+                shown.add(trial.behaviour)
+                self.chosen.append(Chosen(trial, Purpose.NOTABLE, describe(runner, trial, usual.case)))
 
-    def _shrunk(self, trial: Trial, gain: int, toward: Case) -> Trial:
-        return shrink(self.runner, trial, toward, lambda other: runs_as(other, trial, gain))
+    def _shrunk(self, trial: Trial, needed_bits: int, toward: Case) -> Trial:
+        return shrink(self.runner, trial, toward, lambda other: runs_as(other, trial, needed_bits))
 
-
-def runs_as(other: Trial, trial: Trial, bits: int) -> bool:
-    return other.verdict is trial.verdict and other.bits & bits == bits and other.has_entered >= trial.has_entered
+    def _is_plausible(self, trial: Trial, usual: Trial) -> bool:
+        return all(option.is_realistic or option.is_notable for _, option in changes(self.runner, trial, usual.case))
 
 
-def _is_plausible(runner: CaseRunner, trial: Trial, usual: Case) -> bool:
-    return all(option.is_realistic or option.is_notable for _, option in changes(runner, trial, usual))
+def _is_ordinary(option: Option) -> bool:
+    return option.is_realistic and not option.is_mistake and not option.violates
 
 
-def behaves_as(trial: Trial, other: Trial) -> bool:
-    return other.behaviour == trial.behaviour
+def _shows_violation(trial: Trial, option: Option, usual: Trial) -> bool:
+    return trial.is_usable and option.is_enforced and not behaves_as(usual, trial) and _is_routed(trial)
 
 
 def _is_routed(trial: Trial) -> bool:
-    return trial.has_entered or not (trial.status in (404, 405) and not trial.calls)
+    """Says whether the request was still this endpoint's. A changed path can miss it altogether."""
+    return trial.has_entered or bool(trial.calls) or trial.status not in _NO_HANDLER_STATUSES
+
+
+def _without_redundant(trials: list[Trial], covered: int) -> list[Trial]:
+    """Drops each trial, the earliest first, whose coverage the remaining ones have too."""
+    kept = list(trials)
+    for trial in trials:
+        others = covered
+        for other in kept:
+            if other is not trial:
+                others |= other.bits
+        if not trial.bits & ~others:
+            kept.remove(trial)
+    return kept

@@ -1,18 +1,20 @@
-"""What came of running one case."""
+"""A case together with what came of it, and the judgement whether that is a success, a refusal or a crash."""
 
 import enum
 import functools
 import json
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
-from autotest.jvm.classes import Method
-from autotest.jvm.thrown import Causes, Thrown, read_causes
+from autotest.jvm.classes import InstructionKind, Method
+from autotest.jvm.protocol import BindingError, CallKey, Observation
+from autotest.jvm.thrown import Causes, StopKind, Thrown
 from autotest.model.java_types import simple_name
 from autotest.search.assertions.envelopes import Envelope, Envelopes
 from autotest.search.core.case import Case
 from autotest.search.core.context import SearchContext
 
+# The exceptions with which Spring and the validator turn down a client's request.
 CLIENT_ERRORS = (
     "HttpMessageNotReadableException",
     "TypeMismatchException",
@@ -31,13 +33,17 @@ CLIENT_ERRORS = (
     "AccessDeniedException",
     "AuthenticationException",
 )
+# The exceptions that show a mistake in the code, and what they look like where it copies them into a response.
 _FAULTS = ("NullPointerException", "ClassCastException", "IndexOutOfBoundsException", "ArithmeticException", "Error")
 _FAULT_TEXT = re.compile(r'Cannot invoke \\?"|NullPointerException|cannot be cast to|Mockito')
 _CATCH_ALL = ("Exception", "RuntimeException", "Throwable")
-_GUARD_CLAUSES = ("Assert", "Preconditions", "Validate")
+_PRECONDITION_CLASSES = ("Assert", "Preconditions", "Validate")
+_VIEW_WITH_TARGET = re.compile(r"^(redirect|forward):.*")
 
 
 class TrialOutcome(enum.Enum):
+    """How a case ended."""
+
     SUCCESS = enum.auto()
     REFUSAL = enum.auto()  # an answer that the application meant to give
     RAISED = enum.auto()  # the code refused on purpose, but nothing turned that into a proper answer
@@ -45,117 +51,169 @@ class TrialOutcome(enum.Enum):
     STOPPED = enum.auto()  # by the guard, or with its JVM
 
 
+class Behaviour(NamedTuple):
+    """The kind of answer that a case got, without its data. Two trials behave alike if theirs are equal."""
+
+    outcome: TrialOutcome
+    status: int
+    envelope_code: str | int | bool | None
+    view: str  # of a redirect or a forward, without the target
+    errors: tuple[BindingError, ...]
+    exception: str | None
+
+
 class Trial:
-    def __init__(self, context: SearchContext, envelopes: Envelopes, case: Case, observed: dict[str, Any]) -> None:
+    """One run of a case."""
+
+    def __init__(self, context: SearchContext, envelopes: Envelopes, case: Case, observation: Observation) -> None:
         self._context = context
-        self.case, self.observed = case, observed
-        self.status: int = observed.get("status", 0)
-        self.has_entered: bool = observed.get("entered", False)
-        self.calls: list[str] = observed.get("calls", [])
-        self.errors = tuple(sorted({tuple(error) for error in observed.get("errors", ())}))
-        self.bits = context.features.bits(observed.get("probes", {}), observed.get("boundaries", ()))
-        self.has_escaped = "escaped" in observed
-        self.causes: Causes = read_causes(
-            observed.get("stopped") or observed.get("escaped") or observed.get("resolved")
-        )
-        self._is_wrapped = len(self.causes) > 1 and self.causes[0].is_a("ServletException") and self.has_escaped
-        self.causes = self.causes[self._is_wrapped :]
+        self.case = case
+        self.observation = observation
+        self.response = response = observation.response
+        self.observed: dict[str, Any] = observation.raw
+        self.status = response.status
+        self.has_entered = observation.has_entered
+        self.has_escaped = bool(response.escaped)
+        self.calls = list(observation.calls)
+        self.errors = tuple(sorted(set(response.errors)))
+        self.bits = context.coverage_bits.of(observation.coverage)
+        causes = observation.stopped or response.escaped or response.resolved
+        # The servlet wraps an exception of the handler's that nothing resolves.
+        self._was_wrapped = self.has_escaped and len(causes) > 1 and causes[0].is_a("ServletException")
+        self.causes: Causes = causes[1:] if self._was_wrapped else causes
         self.envelope: Envelope | None = envelopes.read(self.json)
-        self.verdict = self._judge()
-        code = self.envelope and self.envelope.code
-        view = re.sub(r"^(redirect|forward):.*", r"\1", observed.get("view") or "")
-        self.behaviour = (self.verdict, self.status, code, view, self.errors, self.thrown and self.thrown.types[0])
+        self.outcome = self.verdict = self._judge()
+        self.behaviour = Behaviour(
+            outcome=self.outcome,
+            status=self.status,
+            envelope_code=self.envelope.code if self.envelope else None,
+            view=_VIEW_WITH_TARGET.sub(r"\1", response.view or ""),
+            errors=self.errors,
+            exception=self.thrown.types[0] if self.thrown else None,
+        )
 
     @property
     def thrown(self) -> Thrown | None:
+        """The outermost exception, whether it was resolved or not."""
         return self.causes[0] if self.causes else None
 
     @property
     def is_success(self) -> bool:
-        return self.verdict is TrialOutcome.SUCCESS
+        return self.outcome is TrialOutcome.SUCCESS
 
     @property
     def is_usable(self) -> bool:
         """Whether a test may record it."""
-        return self.verdict in (TrialOutcome.SUCCESS, TrialOutcome.REFUSAL, TrialOutcome.RAISED)
+        return self.outcome in (TrialOutcome.SUCCESS, TrialOutcome.REFUSAL, TrialOutcome.RAISED)
 
     @property
-    def stopped_by(self) -> str | None:
-        return self.observed.get("lost") or (self.thrown.guard if self.thrown else None)
+    def is_lost(self) -> bool:
+        """Whether it took the JVM with it."""
+        return self.observation.lost is not None
+
+    @property
+    def stopped_by(self) -> StopKind | None:
+        if self.observation.lost:
+            return self.observation.lost
+        return self.thrown.guard if self.thrown else None
+
+    @property
+    def is_server_error(self) -> bool:
+        return self.has_escaped or self.status >= 500 or bool(self.envelope and self.envelope.is_server_error)
+
+    @property
+    def calls_before_handler(self) -> list[CallKey]:
+        return self.calls[: self.observation.calls_before_handler]
+
+    @property
+    def calls_in_handler(self) -> list[CallKey]:
+        return self.calls[self.observation.calls_before_handler :]
 
     @functools.cached_property
     def json(self) -> Any:
-        """None where the body is no JSON."""
-        body = self.observed.get("body") or ""
+        """The body as a JSON object or array; None if it is neither."""
+        body = self.response.body or ""
+        if not body.startswith(("{", "[")):
+            return None
         try:
-            return json.loads(body) if body[:1] in ("{", "[") and body else None
+            return json.loads(body)
         except (ValueError, RecursionError):
             return None
 
     @functools.cached_property
     def exception_handler(self) -> Method | None:
         """The project's handler for what was thrown."""
-        for name in self.thrown.types if self.thrown and not self.has_escaped else ():
+        if self.thrown is None or self.has_escaped:
+            return None
+        for name in self.thrown.types:
             for method in self._context.exception_handlers:
-                declared = method.annotations.get("ExceptionHandler") or {}
-                named = declared.get("value") or declared.get("exception")
-                if name in (named or [parameter.erased for parameter in method.parameters]):
+                if name in _handled_exceptions(method):
                     return method
         return None
 
     @property
     def is_caught_by_catch_all(self) -> bool:
-        method = self.exception_handler
-        if method is None:
+        """Whether the project's handler took the exception only because it takes every exception."""
+        if self.thrown is None or self.exception_handler is None:
             return False
-        declared = method.annotations.get("ExceptionHandler") or {}
-        named = declared.get("value") or declared.get("exception") or [p.erased for p in method.parameters]
-        own = set(self.thrown.types if self.thrown else ())
-        return all(simple_name(name) in _CATCH_ALL for name in named if name in own)
-
-    @property
-    def is_server_error(self) -> bool:
-        return self.has_escaped or self.status >= 500 or bool(self.envelope and self.envelope.is_server_error)
+        matching = [name for name in _handled_exceptions(self.exception_handler) if name in self.thrown.types]
+        return all(simple_name(name) in _CATCH_ALL for name in matching)
 
     def is_deliberate(self, thrown: Thrown) -> bool:
-        """Whether the project's code threw it on purpose."""
+        """Says whether the project's code threw the exception on purpose."""
         catalog = self._context.catalog
         if catalog.owns(thrown.types[0]):
             return True
         if not thrown.frames:
             return False
-        if self._context.module.web.is_holder(thrown.frames[0].class_name):
-            return False  # it misses the application, which no client's request does
-        if simple_name(thrown.frames[0].class_name) in _GUARD_CLAUSES:
-            return any(catalog.owns(frame.class_name) for frame in thrown.frames[1:2]) and len(thrown.frames) > 1
-        code = catalog.code_at(thrown.frames[0])
-        return code is not None and any(step.kind == "new" and step.owner == thrown.types[0] for step in code.steps)
+        top = thrown.frames[0]
+        if self._context.module.web.is_holder(top.class_name):
+            return False  # it misses the running application, which no client's request does
+        if simple_name(top.class_name) in _PRECONDITION_CLASSES:
+            return len(thrown.frames) > 1 and catalog.owns(thrown.frames[1].class_name)
+        code = catalog.code_at(top)
+        if code is None:
+            return False
+        return any(each.kind is InstructionKind.NEW and each.owner == thrown.types[0] for each in code.instructions)
 
     def _judge(self) -> TrialOutcome:
         if self.stopped_by:
             return TrialOutcome.STOPPED
-        if _FAULT_TEXT.search(self.observed.get("body") or ""):
+        if _FAULT_TEXT.search(self.response.body or ""):
             return TrialOutcome.CRASH
         if self.thrown:
             return self._judge_exception(self.thrown)
         if self.status >= 500 and self._context.module.dialect.is_reactive:
             return TrialOutcome.CRASH  # WebFlux does not show what was thrown
-        is_fine = self.status < 400 and not self.errors and (self.envelope is None or self.envelope.is_success)
-        return TrialOutcome.SUCCESS if is_fine and self.has_entered else TrialOutcome.REFUSAL
+        if not self.has_entered or self.status >= 400 or self.errors:
+            return TrialOutcome.REFUSAL
+        if self.envelope is not None and not self.envelope.is_success:
+            return TrialOutcome.REFUSAL
+        return TrialOutcome.SUCCESS
 
     def _judge_exception(self, thrown: Thrown) -> TrialOutcome:
-        is_clients = thrown.is_a(*CLIENT_ERRORS)
+        is_client_error = thrown.is_a(*CLIENT_ERRORS)
         has_fault = any(cause.is_a(*_FAULTS) and not self.is_deliberate(cause) for cause in self.causes)
-        if has_fault and not (is_clients and not self.has_entered):
+        is_refused_before_handler = is_client_error and not self.has_entered
+        if has_fault and not is_refused_before_handler:
             return TrialOutcome.CRASH
-        is_meant = is_clients or self.is_deliberate(thrown)
+
+        is_meant = is_client_error or self.is_deliberate(thrown)
         if self.has_escaped:
-            return TrialOutcome.RAISED if is_meant and self._is_wrapped else TrialOutcome.CRASH
+            return TrialOutcome.RAISED if is_meant and self._was_wrapped else TrialOutcome.CRASH
         if not self.is_caught_by_catch_all:
-            is_handled = self.exception_handler or not self.is_server_error
+            is_handled = self.exception_handler is not None or not self.is_server_error
             return TrialOutcome.REFUSAL if is_meant or is_handled else TrialOutcome.CRASH
         if not is_meant:
             return TrialOutcome.CRASH
-        return (
-            TrialOutcome.RAISED if self.status >= 500 or (is_clients and self.is_server_error) else TrialOutcome.REFUSAL
-        )
+        if self.status >= 500 or (is_client_error and self.is_server_error):
+            return TrialOutcome.RAISED
+        return TrialOutcome.REFUSAL
+
+
+def _handled_exceptions(handler: Method) -> list[str]:
+    """Returns the classes that an `@ExceptionHandler` names, or else those of the method's parameters."""
+    for attribute in ("value", "exception"):
+        if named := handler.annotations.attribute("ExceptionHandler", attribute):
+            return list(named)
+    return [parameter.erased for parameter in handler.parameters]

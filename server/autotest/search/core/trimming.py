@@ -1,39 +1,86 @@
-"""Takes out of a case what its test need not show: inputs, the caller and stubs that make no difference."""
+"""Takes out of a case what its test need not show: inputs, the caller and stubs that make no difference.
+
+Shrinking moves a case toward the defaults. Trimming goes on from there, and leaves out what the defaults include.
+"""
 
 import re
 
+from autotest.jvm.protocol import CallKey, walk_snapshots
 from autotest.model.expressions import Unstubbed
-from autotest.search.core.case import Case, Shape
+from autotest.search.core.case import Case, LaterCalls, Shape, Slot
 from autotest.search.core.runner import CaseRunner
-from autotest.search.core.selection import Chosen, runs_as
+from autotest.search.core.selection import Chosen, Purpose
+from autotest.search.core.shrinking import behaves_as, runs_as
 from autotest.search.core.trial import Trial
-from autotest.search.mocks.answers import LATER
+from autotest.search.inputs.kinds import Place, ValueKind
 
-_FEW_PARAMETERS = 3
+_FEW_PARAMETERS = 3  # a query with no more than these is easy to read as it is
 
 
 def trimmed(runner: CaseRunner, chosen: Chosen, usual: Trial | None) -> Case:
-    is_variation = usual is not None and chosen.purpose != "usual" and not runner.handler.is_changing
-    return without_idle_parts(
-        runner, _short_query(runner, chosen.trial, usual) if usual and is_variation else chosen.trial
-    )
+    """Returns the case that the chosen trial's test is written from."""
+    trial = chosen.trial
+    if usual is not None and chosen.purpose is not Purpose.USUAL and not runner.handler.is_changing:
+        trial = _with_short_query(runner, trial, usual)
+    return without_idle_parts(runner, trial)
 
 
 def without_idle_parts(runner: CaseRunner, trial: Trial) -> Case:
-    case, slots = trial.case, runner.slots(trial)
+    """Returns the trial's case without the caller, the request attributes and the stubs that it does not need."""
+    slots = runner.slots(trial)
+    case = _without_idle_caller(runner, trial, slots)
+    case = _without_idle_attributes(runner, trial, slots, case)
+    return _without_idle_stubs(runner, trial, case)
+
+
+def _with_short_query(runner: CaseRunner, trial: Trial, usual: Trial) -> Trial:
+    """A variation of a long query keeps only the parameters that it is about."""
+    sent = [
+        slot
+        for slot in runner.request.slots(trial.case)
+        if slot.path[0] in (Place.QUERY, Place.FORM)
+        and slot.kind != ValueKind.SHAPE
+        and trial.case.value_of(slot) is not Shape.ABSENT
+    ]
+    if len(sent) <= _FEW_PARAMETERS:
+        return trial
+    own_bits = trial.bits & ~usual.bits
+    varied = trial.case.differences(usual.case)
+    for slot in sent:
+        if slot.path not in varied:
+            shorter = runner.attempt(trial.case.changed(slot, Shape.ABSENT))
+            if _takes_same_course(shorter, trial) and runs_as(shorter, trial, own_bits):
+                trial = shorter
+    return trial
+
+
+def _without_idle_caller(runner: CaseRunner, trial: Trial, slots: list[Slot]) -> Case:
+    case = trial.case
     for slot in (runner.caller.csrf, runner.caller.slot):
-        without = case.changed(slot, Shape.ABSENT)
-        if slot in slots and _ends_as(runner.attempt(without), trial, runner.context.features.logic_bits):
-            case = without
-    for slot in (slot for slot in slots if slot.path[0] == "attribute" and len(slot.path) == 2):
-        without = case.changed(slot, Shape.NULL)  # a filter may set it anyway
-        if not case.touches(slot.path) and _ends_as(runner.attempt(without), trial, trial.bits):
-            case = without
+        if slot in slots:
+            without = case.changed(slot, Shape.ABSENT)
+            if _ends_as(runner.attempt(without), trial, runner.context.coverage_bits.logic_bits):
+                case = without
+    return case
+
+
+def _without_idle_attributes(runner: CaseRunner, trial: Trial, slots: list[Slot], case: Case) -> Case:
+    """A filter may set a request's attribute anyway."""
+    for slot in slots:
+        is_whole_attribute = slot.path[0] == Place.ATTRIBUTE and len(slot.path) == 2
+        if is_whole_attribute and not case.touches(slot.path):
+            without = case.changed(slot, Shape.NULL)
+            if _ends_as(runner.attempt(without), trial, trial.bits):
+                case = without
+    return case
+
+
+def _without_idle_stubs(runner: CaseRunner, trial: Trial, case: Case) -> Case:
     for key in dict.fromkeys(trial.calls):
         answer = runner.answers.answer(key)
-        is_changed = case.touches((key,)) or case.touches((key + LATER,))
-        is_shown_on_a_page = trial.has_entered and "view" in trial.observed and not answer.call.is_write
-        if is_changed or is_shown_on_a_page or answer.build(case) == Unstubbed():
+        is_varied = case.touches((key,)) or case.touches((LaterCalls(key),))
+        is_shown_on_a_page = trial.has_entered and trial.response.is_page and not answer.call.is_write
+        if is_varied or is_shown_on_a_page or answer.build(case) == Unstubbed():
             continue
         without = case.changed(answer.slot, Shape.UNSTUBBED)
         if _ends_as(runner.attempt(without), trial, trial.bits) and not _is_passed_on(runner, key, case, without):
@@ -41,38 +88,36 @@ def without_idle_parts(runner: CaseRunner, trial: Trial) -> Case:
     return case
 
 
-def _short_query(runner: CaseRunner, trial: Trial, usual: Trial) -> Trial:
-    """A variation of a long query keeps only the parameters that it is about."""
-    words = (slot for slot in runner.request.slots(trial.case) if slot.path[0] in ("query", "form"))
-    sent = [slot for slot in words if slot.kind != "shape" and trial.case.value_of(slot) is not Shape.ABSENT]
-    own_bits, named = trial.bits & ~usual.bits, trial.case.differences(usual.case)
-    for slot in sent if len(sent) > _FEW_PARAMETERS else ():
-        if slot.path not in named:
-            shorter = runner.attempt(trial.case.changed(slot, Shape.ABSENT))
-            is_alike = (shorter.behaviour, shorter.calls) == (trial.behaviour, trial.calls)
-            trial = shorter if is_alike and runs_as(shorter, trial, own_bits) else trial
-    return trial
+def _takes_same_course(other: Trial, trial: Trial) -> bool:
+    return behaves_as(trial, other) and other.calls == trial.calls
 
 
 def _ends_as(other: Trial, trial: Trial, needed_bits: int) -> bool:
-    is_alike = (other.behaviour, other.calls) == (trial.behaviour, trial.calls)
-    is_alike &= not trial.bits & needed_bits & ~other.bits
-    return is_alike and all(_without_times(other, part) == _without_times(trial, part) for part in ("body", "redirect"))
-
-
-def _is_passed_on(runner: CaseRunner, key: str, case: Case, without: Case) -> bool:
-    """Whether the answer ends up in a write, where a test can see it although the response does not."""
-    answers = runner.answers
-    calls = runner.attempt(without).calls
-    later = [index for index in range(calls.index(key) + 1, len(calls)) if answers.answer(calls[index]).call.is_write]
-    if answers.answer(key).call.is_write or not later:
+    """Says whether `other` gives the response of `trial`, and covers what that does of `needed_bits`."""
+    if not _takes_same_course(other, trial) or trial.bits & needed_bits & ~other.bits:
         return False
-    runs = (runner.run(each, in_detail=True).observed.get("arguments", []) for each in (case, without))
-    stubbed, unstubbed = (str([passed[index] for index in later if index < len(passed)]) for passed in runs)
-    return stubbed.count("None") != unstubbed.count("None")  # the values themselves may hold the time
+    is_same_body = _without_times(other.response.body) == _without_times(trial.response.body)
+    return is_same_body and _without_times(other.response.redirect) == _without_times(trial.response.redirect)
 
 
-def _without_times(trial: Trial, part: str) -> str:
-    """Timestamps would make every two answers differ."""
-    text = str(trial.observed.get(part))
-    return re.sub(r"\d", "", text) if "timestamp" in text else text
+def _without_times(text: str | None) -> str | None:
+    """Timestamps would make every two responses differ."""
+    return re.sub(r"\d", "", text) if text and "timestamp" in text else text
+
+
+def _is_passed_on(runner: CaseRunner, key: CallKey, stubbed: Case, unstubbed: Case) -> bool:
+    """Says whether the call's answer ends up in a write, where a test can see it although the response does not."""
+    answers = runner.answers
+    calls = runner.attempt(unstubbed).calls
+    later_calls = range(calls.index(key) + 1, len(calls))
+    later_writes = [index for index in later_calls if answers.answer(calls[index]).call.is_write]
+    if answers.answer(key).call.is_write or not later_writes:
+        return False
+    # Only the nulls are compared, since the values themselves may hold the time.
+    return _nulls_passed(runner, stubbed, later_writes) != _nulls_passed(runner, unstubbed, later_writes)
+
+
+def _nulls_passed(runner: CaseRunner, case: Case, call_indexes: list[int]) -> int:
+    arguments = runner.run(case, in_detail=True).observation.arguments
+    passed = [argument for index in call_indexes if index < len(arguments) for argument in arguments[index]]
+    return sum(snapshot is None for snapshot in walk_snapshots(passed))

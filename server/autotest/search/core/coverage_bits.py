@@ -1,0 +1,36 @@
+"""Coverage as the bits of one integer, which makes comparing and joining it cheap."""
+
+import functools
+from collections.abc import Callable
+
+from autotest.jvm.protocol import ComparisonSite, Coverage
+
+
+class CoverageBits:
+    """Gives a bit to each probe, and to each comparison that can meet its boundary, when it first comes up."""
+
+    def __init__(self, is_ignored: Callable[[str], bool], is_logic: Callable[[str], bool]) -> None:
+        """Both functions take a class's name. An ignored class gets no bits, and so no tests of its own."""
+        self.logic_bits = 0  # the bits so far of the classes that `is_logic` names
+        self._is_ignored = functools.cache(is_ignored)
+        self._is_logic = is_logic
+        self._offsets: dict[str | ComparisonSite, int] = {}
+        self._width = 0
+
+    def of(self, coverage: Coverage) -> int:
+        bits = 0
+        for class_name, probes in coverage.probes.items():
+            if not self._is_ignored(class_name):
+                bits |= probes.hits << self._offset(class_name, class_name, probes.count)
+        for site in coverage.boundaries:
+            if not self._is_ignored(site.class_name):
+                bits |= 1 << self._offset(site, site.class_name, 1)
+        return bits
+
+    def _offset(self, key: str | ComparisonSite, class_name: str, width: int) -> int:
+        if key not in self._offsets:
+            self._offsets[key] = self._width
+            if self._is_logic(class_name):
+                self.logic_bits |= ((1 << width) - 1) << self._width
+            self._width += width
+        return self._offsets[key]
