@@ -14,7 +14,7 @@ from autotest.search.assertions.recording import scenario_of
 from autotest.search.assertions.snapshots import Literals
 from autotest.search.core.case import Case, Shape
 from autotest.search.core.runner import CaseRunner
-from autotest.search.core.selection import Chosen, changes
+from autotest.search.core.selection import Chosen, Purpose, changes
 from autotest.search.core.trial import Trial
 from autotest.search.core.trimming import without_idle_parts
 from autotest.search.findings.suspicions import Suspicion
@@ -72,7 +72,7 @@ class FindingWriter:
         return tuple(state)
 
     def _reproducer(self, class_name: str, suspicion: Suspicion, trial: Trial) -> str:
-        scenario = scenario_of(self.runner, self.literals, Chosen(trial, "notable", ()), [trial])
+        scenario = scenario_of(self.runner, self.literals, Chosen(trial, Purpose.NOTABLE, ()), [trial])
         test = NamedScenario(
             f"{self.stem}_isFixed",
             f"{scenario.endpoint.label} {suspicion.message}"[:200],

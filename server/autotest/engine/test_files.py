@@ -105,8 +105,7 @@ class TestFiles:
         update: bool,
     ) -> list[NamedScenario]:
         """Nothing that would record a changed behaviour unasked, and nothing that the old tests already run."""
-        probes = run.coverage
-        covered = self._selected.context.features.bits(probes["probes"], probes["boundaries"]) if probes else 0
+        covered = self._selected.context.coverage_bits.of(run.coverage)
         has_failures = update and not all(result.passed for result in run.results)
         return [
             test

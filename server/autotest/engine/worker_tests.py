@@ -5,8 +5,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
-from typing import Any
 
+from autotest.jvm.protocol import Coverage
 from autotest.jvm.workbench import CompileError, TestResult
 from autotest.spring.contexts.live_context import LiveContext
 
@@ -19,7 +19,7 @@ class WorkerTestRun:
     compile_errors: tuple[CompileError, ...] = ()
     results: tuple[TestResult, ...] = ()
     covered_lines: frozenset[tuple[str, int]] = frozenset()  # by file
-    coverage: dict[str, Any] = field(default_factory=dict)  # as the worker reports it
+    coverage: Coverage = field(default_factory=Coverage)  # as the worker reports it
 
 
 def run_in_worker(live: LiveContext, files: Mapping[str, str], is_junit4: bool) -> WorkerTestRun:
@@ -41,12 +41,9 @@ def run_in_worker(live: LiveContext, files: Mapping[str, str], is_junit4: bool) 
     classes = [_class_name(name, text) for name, text in renamed.items() if _TEST.search(text)]
     uses_junit4 = is_junit4 or all("org.junit.jupiter" not in text for text in files.values())
     results = live.run_tests(classes, uses_junit4) if classes else []
-    coverage = live.request("coverage") if classes else {"lines": {}, "probes": {}, "boundaries": []}
+    coverage = live.coverage() if classes else Coverage()
     lines = frozenset(
-        (file, line)
-        for name, covered in coverage["lines"].items()
-        if (file := live.source_of(name))
-        for line in covered
+        (file, line) for name, covered in coverage.lines.items() if (file := live.source_of(name)) for line in covered
     )
     return WorkerTestRun(
         (), tuple(replace(r, class_name=r.class_name.replace(suffix, "")) for r in results), lines, coverage

@@ -56,7 +56,7 @@ class Annotations(tuple[Annotation, ...]):
     def __new__(cls, items: Iterable[Any] = ()) -> "Annotations":
         return super().__new__(cls, [_read_value(item) for item in items])
 
-    def get(self, *names: str) -> Annotation | None:
+    def get(self, *names: str) -> Any:
         """Returns the first annotation that has one of these names."""
         return next((annotation for annotation in self if annotation.simple_name in names), None)
 

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from typing import Any
 
 from autotest.jvm.classes import Method
 from autotest.model.expressions import Static
@@ -52,11 +51,11 @@ class Envelopes:
         factory = min(factories, key=lambda method: len(method.parameters), default=None)
         if factory is None or len(factory.parameters) > 1 or self._keys:
             return
-        made: dict[str, Any] = context.live.evaluate(Static(name, factory.name, ("",) * len(factory.parameters))) or {}
-        members = made.get("entries") or {
-            decapitalized(k.removeprefix("get")): v for k, v in made.get("getters", {}).items()
-        }
+        made = context.executor.evaluate(Static(name, factory.name, ("",) * len(factory.parameters)))
+        if made is None:
+            return
+        members = made.entries or {decapitalized(k.removeprefix("get")): v for k, v in (made.getters or {}).items()}
         for key, value in members.items():
-            if (_CODE_KEY.fullmatch(key) or key == "status") and value and "text" in value:
-                self._success = frozenset({value["text"].lower(), "200", *(["0"] if value["text"] == "200" else [])})
+            if (_CODE_KEY.fullmatch(key) or key == "status") and value and value.text is not None:
+                self._success = frozenset({value.text.lower(), "200", *(["0"] if value.text == "200" else [])})
                 self._keys.add(key)

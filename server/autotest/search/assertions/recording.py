@@ -53,7 +53,7 @@ def scenario_of(runner: CaseRunner, literals: Literals, chosen: Chosen, replays:
     return Scenario(
         runner.handler.endpoint,
         chosen.purpose,
-        chosen.conditions,
+        tuple(condition.wording for condition in chosen.conditions),
         _outcome(trial),
         tuple(MockUse(runner, literals, replays).stubs()),
         before,
