@@ -69,7 +69,7 @@ def test_a_nested_class_has_several_names(tmp_path, name):
         ("version = 2", "Upgrade"),
         ('exclude = ["internal/*"]', "names no endpoint"),
         ('exclude = ["PSOT /orders"]', "names no endpoint"),
-        (b"# caf\xe9", "Save it as UTF-8"),
+        (b"\x00\x01\xe9", "not valid TOML"),
         ('[properties]\nmock = ["Gateway"]', "above the first table"),
     ],
 )

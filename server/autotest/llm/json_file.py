@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from autotest.model.errors import AutotestError
+from autotest.system.saved_text import decode_saved
 
 MAX_BYTES = 1_000_000
 _STRING = r'"(?:[^"\\\n]|\\.)*"'
@@ -26,13 +27,9 @@ def read_json_object(path: Path, error_code: str) -> dict[str, Any]:
         raise refusal(f"cannot be read: {error.strerror}") from None
     if len(data) > MAX_BYTES:
         raise refusal(f"is larger than {MAX_BYTES:,} bytes")
-    try:
-        text = data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:
-        raise refusal("is not saved as UTF-8 or UTF-16") from None
+    text = decode_saved(data)
     if not text.strip():
         raise refusal("is empty")
-    text = re.sub(r"\r\n?", "\n", text)
     for pattern in (_COMMENT, _TRAILING_COMMA):
         text = pattern.sub(lambda match: match[1] or re.sub(r"[^\n]", " ", match[0]), text)
     try:

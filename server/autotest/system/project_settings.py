@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from autotest.model.errors import AutotestError
+from autotest.system.saved_text import decode_saved
 
 FILE_NAME = "autotest.toml"
 VERSION = 1
@@ -55,12 +56,9 @@ def read_project_settings(root: Path) -> ProjectSettings:
             content = file.read(_MAX_BYTES + 1)
         if len(content) > _MAX_BYTES:
             raise _invalid("is larger than 1 MB.", "Check that it is the right file.")
-        encoding = "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-        document = tomllib.loads(content.decode(encoding), parse_float=Decimal)  # a property of 1.10 is not 1.1
+        document = tomllib.loads(decode_saved(content), parse_float=Decimal)  # a property of 1.10 is not 1.1
     except OSError as error:
         raise _invalid(f"cannot be read: {error.strerror}.", "Make it a readable file.") from error
-    except UnicodeDecodeError as error:
-        raise _invalid("is not UTF-8 text.", "Save it as UTF-8.") from error
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise _invalid(f"is not valid TOML: {error}.", "Correct that line.") from error
     return _validated(document)

@@ -1,12 +1,18 @@
-"""The text of a settings file, whichever editor saved it."""
+"""The one place where the bytes of a settings file become text, whichever editor saved them."""
 
-import codecs
+import io
+import logging
+
+# The library warns of undecodable characters when a file is merely empty.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 def decode_saved(data: bytes) -> str:
-    """UTF-8, UTF-16 with its mark, or else Latin-1. Every line ends in LF."""
-    try:
-        text = data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("latin-1")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    """Reads Unicode with a byte-order mark, UTF-8, or Latin-1. Every line of the result ends in a line feed.
+
+    Latin-1 accepts any bytes, so this never fails and the library never gets as far as guessing.
+    """
+    from bs4 import UnicodeDammit  # slow to import, and many commands read no settings file
+
+    text = UnicodeDammit(data, user_encodings=["utf-8", "latin-1"]).unicode_markup
+    return io.StringIO(text, newline=None).read()
