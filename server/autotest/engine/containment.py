@@ -15,14 +15,19 @@ _LOG = logging.getLogger(__name__)
 
 
 @contextlib.contextmanager
-def contained(failures: dict[Endpoint, Reason], endpoint: Endpoint) -> Iterator[None]:
-    """Puts the reason into `failures`, where the report finds it."""
+def recording_failure(failures: dict[Endpoint, Reason], endpoint: Endpoint) -> Iterator[None]:
+    """Ends the block on an error that concerns only this endpoint, and puts the reason into `failures`."""
     try:
         yield
     except NotMapped as cause:
         failures[endpoint] = not_mapped(str(cause))
     except (AutotestError, Cancelled, JvmLost, OSError):
-        raise
+        raise  # these concern the whole module
     except Exception as error:
         _LOG.debug("The search of %s failed", endpoint.label, exc_info=True)
         failures[endpoint] = internal_error(error)
+
+
+def skipping_failure(endpoint: Endpoint) -> contextlib.AbstractContextManager[None]:
+    """Like `recording_failure`, for side work. The endpoint's own search meets the error again and reports it."""
+    return recording_failure({}, endpoint)

@@ -1,268 +1,204 @@
-"""Finds the best context that a controller's requests get through, learning from each failure."""
+"""Chooses the most complete test context that starts and that requests get through.
 
-import contextlib
+This file holds only the order of the attempts. What to try next comes from a `ContextStrategy`, and all that needs a
+JVM is behind `ContextStarter` and `Probe`.
+"""
+
 import copy
-import dataclasses
-import functools
-import logging
-import os
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
-from autotest.engine.probing import Probe
-from autotest.engine.reasons import Blocked, context_failure
-from autotest.graph.project import ProjectGraph
-from autotest.jvm.catalog import Catalog
-from autotest.jvm.client import JvmLost, OperationFailed
-from autotest.jvm.thrown import Causes, Thrown
+from autotest.jvm.protocol import BeanField
+from autotest.jvm.thrown import Causes
 from autotest.model.endpoint import Endpoint
-from autotest.model.events import Listener, Progressed
-from autotest.model.java_types import package_of, simple_name
 from autotest.render.junit.suite import Suite
 from autotest.search.core.context import SearchContext
-from autotest.search.core.trial import Trial
-from autotest.spring.contexts.levels import ContextLevel, Depth
-from autotest.spring.contexts.live_context import LiveContext, Skeleton, SkeletonRejected
+from autotest.spring.contexts.levels import ContextLevel
+from autotest.spring.contexts.live_context import LiveContext, Skeleton
 from autotest.spring.contexts.plan import ContextAdjustments, ContextPlan
-from autotest.spring.contexts.strategy import strategy_for
-from autotest.spring.dialect import detect_dialect
-from autotest.spring.module_model import model_module
-from autotest.spring.reach import Reach, code_with_inherited
-from autotest.system.project_settings import read_project_settings
+from autotest.spring.contexts.strategy import ContextStrategy
 
-_LOG = logging.getLogger(__name__)
-_MOST_STARTS = 30
-_MOST_RESCUES = 3
+# A failed start shows only one missing bean or property, so a context can take many starts.
+MOST_STARTS = 30
+# Each repair costs another start, and a short search of every endpoint that still fails.
+MOST_REPAIRS = 3
+
+# The endpoints that never succeed, each with the crash that is in its way, or None if it only refuses.
+FailingEndpoints = Mapping[Endpoint, Causes | None]
 
 
 @dataclass(frozen=True, slots=True)
 class SelectedContext:
+    """A context that has started, with what it takes to search in it, to write its tests and to open it again."""
+
     context: SearchContext
     suite: Suite
     skeleton: Skeleton
+    live: LiveContext
+
+    @property
+    def plan(self) -> ContextPlan:
+        return self.skeleton.plan
 
 
+class StartFailed(Exception):
+    """A context did not start."""
+
+    def __init__(self, causes: Causes) -> None:
+        super().__init__(causes)
+        self.causes = causes
+
+
+class Probe(Protocol):
+    """Judges one context by sending requests to some endpoints."""
+
+    def lets_requests_in(self) -> bool:
+        """Whether requests get as far as the handlers."""
+
+    def supply_missing_beans(self, adjustments: ContextAdjustments) -> bool:
+        """Adds a bean for lack of which requests did not get in. Returns whether there was one."""
+
+    def failing_endpoints(self) -> FailingEndpoints:
+        """Searches each endpoint briefly, and returns those that did not succeed."""
+
+    def learn_from_crashes(self, adjustments: ContextAdjustments, failing: FailingEndpoints) -> bool:
+        """Adjusts the context so that these crashes may go away. Returns whether anything changed."""
+
+    def beans_to_spy_on(self, failing: Iterable[Endpoint]) -> set[str]:
+        """Returns the real beans on which a stubbed method may let these endpoints succeed."""
+
+    def changed_fields(self) -> set[BeanField]:
+        """Returns the fields of beans that the requests so far have changed."""
+
+    def repeated_in(self, selected: SelectedContext, endpoints: Sequence[Endpoint]) -> "Probe":
+        """Returns a probe of a repaired context, which remembers what code the working endpoints need."""
+
+
+class ContextStarter(Protocol):
+    """Starts contexts, one at a time."""
+
+    def start(self, plan: ContextPlan) -> SelectedContext:
+        """Starts the context and leaves it open. Raises `StartFailed`."""
+
+    def probe(self, selected: SelectedContext, endpoints: Sequence[Endpoint]) -> Probe:
+        """Returns a probe of the context that was started last."""
+
+
+@dataclass(frozen=True, slots=True)
+class ContextChoice:
+    """A context, and the adjustments that lead to it again without any probing."""
+
+    selected: SelectedContext
+    adjustments: ContextAdjustments
+
+
+@dataclass(frozen=True, slots=True)
 class ContextSelector:
-    """Valid until the classes are reloaded; `lessons` may outlive that."""
+    """Chooses one context for `endpoints`. `package` is the test class's, if it has to name package-private classes."""
 
-    def __init__(
-        self,
-        live: LiveContext,
-        depth: Depth,
-        shares_support: bool,
-        adjustments: dict[str, ContextAdjustments],
-        listener: Listener,
-    ) -> None:
-        self._live, self._shares_support, self._adjustments, self._listener = (
-            live,
-            shares_support,
-            adjustments,
-            listener,
-        )
-        self.catalog = catalog = Catalog(live.request)
-        dialect = detect_dialect(live.build, catalog)
-        settings = read_project_settings(live.build.root)
-        self._module = model_module(catalog, dialect, settings)
-        self._strategy = strategy_for(self._module, depth)
-        self._found: dict[str, SelectedContext | Blocked] = {}
+    strategy: ContextStrategy
+    starter: ContextStarter
+    endpoints: Sequence[Endpoint]
+    package: str | None = None
 
-    def context_for(self, graph: ProjectGraph, controller: str) -> SelectedContext:
-        """With its context open. Raises `Blocked`."""
-        endpoints = [endpoint for endpoint in graph.endpoints if endpoint.module == self._live.build.name]
-        if not self.catalog.find(controller):
-            raise context_failure(graph, (), f"{controller} is not among the compiled classes.")
-        endpoints = [endpoint for endpoint in endpoints if self.catalog.find(endpoint.controller)]
-        controllers = sorted({endpoint.controller for endpoint in endpoints})
-        common = os.path.commonprefix([package_of(name).split(".") for name in controllers])
-        support = ".".join([*common, "generated"])
-        if self._needs_one_context and len(controllers) > 1:
-            shared = self._once("", lambda: self._climb(graph, "", endpoints, support))
-            if isinstance(shared, SelectedContext) and controller in shared.context.plan.controllers:
-                return self._opened(shared)
-        own = [endpoint for endpoint in endpoints if endpoint.controller == controller]
-        found = self._once(controller, lambda: self._climb(graph, controller, own, support))
-        if isinstance(found, Blocked):
-            raise found
-        return self._opened(found)
+    def choose(self, earlier: ContextAdjustments | None = None) -> ContextChoice:
+        """Returns the best context, which need not be the one left open. Raises `StartFailed` if none starts.
 
-    def _once(self, key: str, climb: Callable[[], SelectedContext]) -> SelectedContext | Blocked:
-        if key not in self._found:
+        The adjustments of an `earlier` choice are trusted for as long as a context starts from them.
+        """
+        if earlier is not None and (again := self._try_to_start(earlier)):
+            return ContextChoice(again.selected, earlier)
+
+        first = self._start(self.strategy.first_attempt())
+        choice = first
+        probe = self._probe(choice)
+        while not probe.lets_requests_in():
+            following = self._next_after_refusal(choice, probe)
+            if following is None:
+                return first  # leaving things out did not help, so the most complete context is as good as any
+            choice = following
+            probe = self._probe(choice)
+        return self._repair(choice, probe)
+
+    def _start(self, initial: ContextAdjustments) -> ContextChoice:
+        """Plans, starts and learns from the failure until a context starts. Raises `StartFailed`."""
+        adjustments = copy.deepcopy(initial)
+        reported: Causes = ()
+        for _ in range(MOST_STARTS):
+            controllers = sorted({endpoint.controller for endpoint in self.endpoints} - adjustments.left_out)
+            plan = self.strategy.plan(controllers, adjustments, self.package)
             try:
-                self._found[key] = climb()
-            except Blocked as blocked:
-                self._found[key] = blocked
-        return self._found[key]
-
-    def _opened(self, selected: SelectedContext) -> SelectedContext:
-        self._live.open(selected.skeleton)
-        self._live.sent_factories.clear()
-        return selected
-
-    @functools.cached_property
-    def _needs_one_context(self) -> bool:
-        """A static holder keeps the beans of one context, whichever test is running."""
-        web, holders = self._module.web, self._module.beans.libraries.holders
-        calls = (
-            step for name in self._module.beans.components for code in self.catalog.code(name) for step in code.steps
-        )
-        return any(map(web.is_holder, web.members)) or (bool(holders) and any(step.owner in holders for step in calls))
-
-    def _climb(self, graph: ProjectGraph, key: str, endpoints: Sequence[Endpoint], support: str) -> SelectedContext:
-        """`key` is the controller, or empty for the context that all of them share."""
-        build = functools.partial(self._started, graph, key, endpoints, support)
-        if key in self._adjustments:  # from an earlier round or before a reload, and still good if the context starts
-            with contextlib.suppress(Blocked):
-                return build(copy.deepcopy(self._adjustments[key]))
-        adjustments = self._strategy.first_attempt()
-        selected = build(adjustments)
-        first = selected, copy.deepcopy(adjustments)
-        while not (probe := Probe(selected.context, _served(selected, endpoints))).lets_requests_in():
-            adjustments.level = selected.context.plan.level
-            try:
-                has_more = probe.supply_missing_beans(adjustments) or (
-                    self._strategy.learn_from_refused_requests(adjustments)
-                )
-                selected = build(adjustments) if has_more else first[0]
-            except Blocked:
-                selected = first[0]
-            if selected is first[0]:
-                self._adjustments[key] = first[1]
-                return selected
-        selected, self._adjustments[key] = _rescued(selected, adjustments, probe, build)
-        return selected
-
-    def _started(
-        self,
-        graph: ProjectGraph,
-        key: str,
-        endpoints: Sequence[Endpoint],
-        support: str,
-        adjustments: ContextAdjustments,
-    ) -> SelectedContext:
-        """Adds to `lessons` until a context starts. Raises `Blocked`."""
-        package = self._own_package(key) if key else None
-        telling: Causes = ()
-        for _ in range(_MOST_STARTS):
-            controllers = sorted({endpoint.controller for endpoint in endpoints} - adjustments.left_out)
-            plan = self._strategy.plan(controllers, adjustments, package)
-            subject = simple_name(key) or f"{len(controllers)} controllers"
-            self._listener(Progressed("Starting Spring", f"{subject} ({plan.label})"))
-            selected = self._selected(graph, plan, package, support, is_shared=not key)
-            causes = self._start(selected.skeleton)
-            _LOG.debug(
-                "%s %s: %s",
-                key,
-                plan.level,
-                "; ".join(str(cause)[:300] for cause in reversed(causes[-2:])) or "started",
-            )
-            if not causes:
-                return selected
-            telling = causes if plan.level == ContextLevel.EXPLICIT or not telling else telling
-            if not self._strategy.learn_from_failed_start(plan, adjustments, causes):
+                return ContextChoice(self.starter.start(plan), adjustments)
+            except StartFailed as failed:
+                causes = failed.causes
+            # The last explicit attempt has all the fixes that we know and lacks nothing yet, so it says the most.
+            if not reported or plan.level is ContextLevel.EXPLICIT:
+                reported = causes
+            if not self.strategy.learn_from_failed_start(plan, adjustments, causes):
                 break
-        raise context_failure(graph, telling)
+        raise StartFailed(reported)
 
-    def _start(self, skeleton: Skeleton, is_retry: bool = False) -> Causes:
+    def _try_to_start(self, adjustments: ContextAdjustments) -> ContextChoice | None:
         try:
-            self._live.open(skeleton)
-        except OperationFailed as failed:
-            return failed.causes
-        except (SkeletonRejected, JvmLost) as failed:
-            if isinstance(failed, JvmLost) and not failed.timed_out and not is_retry:
-                return self._start(skeleton, is_retry=True)  # a JVM that was killed teaches nothing
-            return (Thrown((type(failed).__name__,), str(failed), ()),)
-        return ()
+            return self._start(adjustments)
+        except StartFailed:
+            return None
 
-    def _selected(
-        self, graph: ProjectGraph, plan: ContextPlan, package: str | None, support: str, is_shared: bool
-    ) -> SelectedContext:
-        module, build = self._module, self._live.build
-        suite = Suite(
-            module.dialect,
-            self.catalog,
-            plan,
-            build.encoding,
-            package,
-            support if self._shares_support else None,
-            is_shared,
-        )
-        home = (
-            support
-            if is_shared
-            else package
-            if package is not None
-            else f"{package_of(plan.controllers[0])}.generated".lstrip(".")
-        )
-        alone = dataclasses.replace(suite, support_package=None)
-        skeleton = Skeleton(
-            plan,
-            home,
-            lambda name: next(iter(alone.sources(f"{home}.{name}".lstrip("."), (), {}).values())),
-            self._needs_one_context,
-        )
+    def _probe(self, choice: ContextChoice) -> Probe:
+        controllers = choice.selected.plan.controllers
+        served = [endpoint for endpoint in self.endpoints if endpoint.controller in controllers]
+        return self.starter.probe(choice.selected, served)
 
-        def is_generated(class_name: str) -> bool:
-            file = graph.file_of(class_name.partition("$")[0])
-            return file is None or "/generated-sources/" in f"/{file}"
+    def _next_after_refusal(self, refusing: ContextChoice, probe: Probe) -> ContextChoice | None:
+        """Starts a context that may let in the requests which this one turned away."""
+        adjustments = copy.deepcopy(refusing.adjustments)
+        adjustments.level = refusing.selected.plan.level  # the planner may have gone below what it was asked for
+        if probe.supply_missing_beans(adjustments) or self.strategy.learn_from_refused_requests(adjustments):
+            return self._try_to_start(adjustments)
+        return None
 
-        return SelectedContext(SearchContext(self._live, module, plan, package, is_generated), suite, skeleton)
+    def _repair(self, choice: ContextChoice, probe: Probe) -> ContextChoice:
+        """Adjusts the context for the endpoints that only crash, for as long as that changes their crashes."""
+        failing = probe.failing_endpoints()
+        changed_fields = probe.changed_fields()  # only this first probe has run every endpoint
+        for _ in range(MOST_REPAIRS):
+            adjustments = copy.deepcopy(choice.adjustments)
+            if not probe.learn_from_crashes(adjustments, failing):
+                break
+            repaired = self._start_without_loss(choice, adjustments)
+            if repaired is None:
+                break
+            next_probe = probe.repeated_in(repaired.selected, list(failing))
+            still_failing = next_probe.failing_endpoints()
+            if _root_causes(still_failing) == _root_causes(failing):
+                break
+            choice = repaired
+            probe = next_probe
+            failing = still_failing
+        return self._add_spies_and_restored_fields(choice, probe.beans_to_spy_on(failing), changed_fields)
 
-    def _own_package(self, controller: str) -> str | None:
-        """The controller's, where its tests need something package-private from it."""
-        catalog, package = self.catalog, package_of(controller)
-        reach = Reach(catalog, code_with_inherited(catalog, controller), self._module.beans.is_boundary)
-        used = {controller, *(step.owner for step in reach.steps("call", "cast"))}
-        hidden = (name for name in used if package_of(name) == package and not catalog.is_visible(name, None))
-        return (
-            package
-            if not package or any(catalog.is_visible(name, package) and not name[-1].isdigit() for name in hidden)
-            else None
-        )
+    def _add_spies_and_restored_fields(
+        self, choice: ContextChoice, spied: set[str], changed_fields: set[BeanField]
+    ) -> ContextChoice:
+        adjustments = copy.deepcopy(choice.adjustments)
+        adjustments.spied = spied
+        adjustments.changed_fields = changed_fields
+        if adjustments == choice.adjustments:
+            return choice
+        extended = self._start_without_loss(choice, adjustments)
+        if extended is None or extended.adjustments.left_out != choice.adjustments.left_out:
+            return choice  # they are not worth a real bean
+        return extended
 
-
-def _rescued(
-    selected: SelectedContext,
-    adjustments: ContextAdjustments,
-    probe: Probe,
-    build: Callable[[ContextAdjustments], SelectedContext],
-) -> tuple[SelectedContext, ContextAdjustments]:
-    """Learns from the endpoints that only crash, for as long as that makes more of them work."""
-    failing = probe.failing()
-    changed_fields = probe.changed_fields()
-    for _ in range(_MOST_RESCUES):
-        taught = copy.deepcopy(adjustments)
-        if not probe.teach(taught, failing) or not (candidate := _on_same_rung(selected, build, taught)):
-            break
-        next_probe = probe.again(candidate.context, list(failing))
-        still_failing = next_probe.failing()
-        if _crashes(still_failing) == _crashes(failing):
-            break
-        selected, adjustments, probe, failing = candidate, taught, next_probe, still_failing
-    final = copy.deepcopy(adjustments)
-    final.spied, final.changed_fields = probe.services_in_the_way(failing), changed_fields
-    if (
-        final != adjustments
-        and (candidate := _on_same_rung(selected, build, final))
-        and final.left_out == adjustments.left_out
-    ):
-        return candidate, final
-    return selected, adjustments
+    def _start_without_loss(self, current: ContextChoice, adjustments: ContextAdjustments) -> ContextChoice | None:
+        """No single endpoint is worth the filters and converters that a lower level leaves out."""
+        started = self._try_to_start(adjustments)
+        # The explicit level has all that the slice has.
+        if started and started.selected.plan.level in (current.selected.plan.level, ContextLevel.EXPLICIT):
+            return started
+        return None
 
 
-def _on_same_rung(
-    selected: SelectedContext, build: Callable[[ContextAdjustments], SelectedContext], adjustments: ContextAdjustments
-) -> SelectedContext | None:
-    """No single endpoint is worth the filters and converters that a lower rung leaves out."""
-    with contextlib.suppress(Blocked):
-        candidate = build(adjustments)
-        if candidate.context.plan.level in (selected.context.plan.level, ContextLevel.EXPLICIT):
-            return candidate
-    return None
-
-
-def _served(selected: SelectedContext, endpoints: Sequence[Endpoint]) -> list[Endpoint]:
-    return [endpoint for endpoint in endpoints if endpoint.controller in selected.context.plan.controllers]
-
-
-def _crashes(failing: dict[Endpoint, Trial | None]) -> dict[Endpoint, str]:
-    return {endpoint: str(trial.causes[-1:]) for endpoint, trial in failing.items() if trial}
+def _root_causes(failing: FailingEndpoints) -> dict[Endpoint, Causes]:
+    return {endpoint: crash[-1:] for endpoint, crash in failing.items() if crash is not None}

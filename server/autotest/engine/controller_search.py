@@ -1,10 +1,9 @@
-"""Searches the endpoints of one controller, and names what was found."""
+"""Searches the endpoints of one controller, and turns what was found into named tests and findings."""
 
-import itertools
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
-from autotest.engine.containment import contained
+from autotest.engine.containment import recording_failure, skipping_failure
 from autotest.engine.context_selector import SelectedContext
 from autotest.engine.finding_writer import FindingWriter
 from autotest.graph.project import ProjectGraph
@@ -19,122 +18,141 @@ from autotest.search.core.explorer import Explorer
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.selection import Selector
 from autotest.search.core.strengthening import strengthen
-from autotest.search.core.trial import TrialOutcome
 from autotest.search.findings.authorization import authorization_gap
 from autotest.search.findings.suspicions import suspicions
+from autotest.search.inputs.kinds import Place
 from autotest.search.mocks.spy_stubs import success_with_spy_stubs
 
-_SAFETY_SECONDS = 30  # for each round of an endpoint whose every case is slow
+# A search ends after a number of cases. This limit, times the effort, is for an endpoint whose every case is slow.
+_SAFETY_SECONDS = 30
+_CHANGING_VERBS = ("POST", "PUT", "PATCH", "DELETE")
+_PLACES_OF_CREDENTIALS = (Place.HEADER, Place.COOKIE, Place.SESSION, Place.CALLER)
+
+# Says, for a class and a line in it, whether a round is aimed at that line.
+LineFilter = Callable[[str, int], bool]
 
 
 class EndpointSearch:
+    """The state of one endpoint's search."""
+
     def __init__(self, runner: CaseRunner, seed: int) -> None:
         self.runner = runner
         self.explorer = Explorer(runner, f"{seed} {runner.handler.endpoint.label}")
         self.selector = Selector(self.explorer)
-        self.effort = 0
+        self.effort = 0  # the highest that it has been explored with
 
 
 class ControllerSearch:
-    """Keeps its searches, so that a later round goes on where the last one stopped."""
+    """Holds the searches of all of a controller's `endpoints`, so that a later round goes on where one stopped."""
 
     def __init__(self, selected: SelectedContext, endpoints: Sequence[Endpoint], literals: Literals, seed: int) -> None:
-        """`endpoints` are all of the controller's."""
-        self.selected, self.endpoints = selected, endpoints
+        self.selected = selected
+        self.endpoints = endpoints
         self.stems = {endpoint: method_stem(endpoint, endpoints) for endpoint in endpoints}
         self.failures: dict[Endpoint, Reason] = {}
         self.unchecked: dict[Endpoint, Reason] = {}  # their tests stand, but looking for bugs failed
-        self._literals, self._seed = literals, seed
+        self._literals = literals
+        self._seed = seed
         self._searches: dict[Endpoint, EndpointSearch] = {}
-        self._ways_in: list[Case] = []
+        self._credentials: list[Case] = []  # what has got requests to a handler so far
 
     def search_of(self, endpoint: Endpoint) -> EndpointSearch:
-        """Raises `NotMapped`."""
+        """Returns the endpoint's search, ready to run cases. Raises `NotMapped`."""
         if endpoint not in self._searches:
             self._searches[endpoint] = EndpointSearch(CaseRunner(self.selected.context, endpoint), self._seed)
-        self._searches[endpoint].runner.activate()
-        return self._searches[endpoint]
+        search = self._searches[endpoint]
+        search.runner.activate()
+        return search
 
     def advance(
         self, endpoint: Endpoint, effort: int, seconds: float | None, proposed: Sequence[Case]
     ) -> EndpointSearch:
+        """Explores the endpoint unless that was done with this effort, then selects the cases that become tests."""
         search = self.search_of(endpoint)
-        deadline = time.monotonic() + (seconds if seconds is not None else _SAFETY_SECONDS * effort)
+        explorer = search.explorer
+        deadline = time.monotonic() + (_SAFETY_SECONDS * effort if seconds is None else seconds)
         if search.effort < effort:
             search.effort = effort
-            search.explorer.explore(effort, deadline, self._ways_in)
-            if not search.explorer.has_succeeded and (stubbed := success_with_spy_stubs(search.explorer)):
-                search.explorer.explore(effort, deadline, [stubbed])
+            explorer.explore(effort, deadline, self._credentials)
+            if not explorer.has_succeeded and (stubbed := success_with_spy_stubs(explorer)):
+                explorer.explore(effort, deadline, [stubbed])
         for case in proposed:
-            search.explorer.offer(case)
-        others = (other for each, other in self._searches.items() if each != endpoint)
-        covered = 0
-        for chosen in (chosen for other in others for chosen in other.selector.chosen):
-            covered |= chosen.trial.bits
-        search.selector.select(covered)
-        self._remember_way_in(search)
+            explorer.offer(case)
+        search.selector.select(self._covered_by_others(endpoint))
+        self._remember_credentials(search)
         return search
 
     def tests(
-        self,
-        endpoints: Sequence[Endpoint],
-        is_aimed: Callable[[str, int], bool] = lambda name, line: False,
-        only_aimed: bool = False,
-        strengthens: bool = False,
+        self, endpoints: Sequence[Endpoint], is_aimed: LineFilter, *, only_aimed: bool, strengthens: bool
     ) -> list[NamedScenario]:
-        """`is_aimed` takes a class and a line."""
-        named: dict[str, NamedScenario] = {}
-        has_token_test = False
+        """Records the selected cases as tests.
+
+        `only_aimed` keeps just those that run an aimed line, and `strengthens` first adds cases through those lines.
+        """
+        tests: dict[str, NamedScenario] = {}
+        has_csrf_test = False
         self.selected.context.wants_lines = only_aimed
-        for endpoint in self._working(endpoints):
-            with contained(self.failures, endpoint):
+        for endpoint in self._without_failed(endpoints):
+            with recording_failure(self.failures, endpoint):
                 search = self.search_of(endpoint)
                 if strengthens:
                     strengthen(search.selector, is_aimed)
                 for scenario in record(search.runner, search.selector, self._literals):
-                    is_token_test = any("CSRF" in condition for condition in scenario.conditions)
-                    name = test_name(self.stems[endpoint], scenario, named)
-                    if name and not (is_token_test and has_token_test):  # one shows that the protection is on
-                        named[name] = NamedScenario(name, display_name(scenario), scenario)
-                        has_token_test |= is_token_test
-        return [t for t in named.values() if not only_aimed or any(itertools.starmap(is_aimed, t.scenario.lines))]
+                    if any("CSRF" in condition for condition in scenario.conditions) and has_csrf_test:
+                        continue  # one such test shows that the protection is on
+                    if name := test_name(self.stems[endpoint], scenario, tests):
+                        tests[name] = NamedScenario(name, display_name(scenario), scenario)
+                        has_csrf_test |= any("CSRF" in condition for condition in scenario.conditions)
+        if only_aimed:
+            return [test for test in tests.values() if any(is_aimed(*line) for line in test.scenario.lines)]
+        return list(tests.values())
 
     def findings(self, graph: ProjectGraph, endpoints: Sequence[Endpoint], test_class: str) -> list[Finding]:
+        """Looks for bugs in the endpoints that have been searched."""
         findings = []
-        for endpoint in self._working(endpoints):
-            with contained(self.unchecked, endpoint):
-                siblings = list(self._changing_siblings(endpoint))
-                search = self.search_of(endpoint)
-                found = list(suspicions(search.runner, search.selector))
-                if search.selector.usual:
-                    found += authorization_gap(search.runner, search.selector.usual, siblings)
-                writer = FindingWriter(
-                    graph, self.selected, search.runner, self._literals, self.stems[endpoint], test_class
-                )
-                findings += [writer.finding(suspicion) for suspicion in found]
+        for endpoint in self._without_failed(endpoints):
+            with recording_failure(self.unchecked, endpoint):
+                findings += self._findings_of(graph, endpoint, test_class)
         return findings
 
-    def _working(self, endpoints: Sequence[Endpoint]) -> list[Endpoint]:
+    def _findings_of(self, graph: ProjectGraph, endpoint: Endpoint, test_class: str) -> list[Finding]:
+        siblings = self._changing_siblings(endpoint)
+        search = self.search_of(endpoint)
+        suspected = list(suspicions(search.runner, search.selector))
+        if search.selector.usual:
+            suspected += authorization_gap(search.runner, search.selector.usual, siblings)
+        writer = FindingWriter(graph, self.selected, search.runner, self._literals, self.stems[endpoint], test_class)
+        return [writer.finding(suspicion) for suspicion in suspected]
+
+    def _without_failed(self, endpoints: Sequence[Endpoint]) -> list[Endpoint]:
         return [endpoint for endpoint in endpoints if endpoint not in self.failures]
 
-    def _changing_siblings(self, endpoint: Endpoint) -> Iterator[CaseRunner]:
-        if self.selected.suite.dialect.has_security:
-            for other in self.endpoints:
-                if other.method != endpoint.method and other.verb in ("POST", "PUT", "PATCH", "DELETE"):
-                    with contained({}, other):
-                        yield self.search_of(other).runner
+    def _covered_by_others(self, endpoint: Endpoint) -> int:
+        """Returns the coverage bits of the cases that were selected for the controller's other endpoints."""
+        covered = 0
+        for other, search in self._searches.items():
+            if other != endpoint:
+                for chosen in search.selector.chosen:
+                    covered |= chosen.trial.bits
+        return covered
 
-    def _remember_way_in(self, search: EndpointSearch) -> None:
+    def _changing_siblings(self, endpoint: Endpoint) -> list[CaseRunner]:
+        """Returns the controller's other endpoints that change data, with whose access rules this one is compared."""
+        if not self.selected.suite.dialect.has_security:
+            return []
+        siblings = []
+        for other in self.endpoints:
+            if other.method != endpoint.method and other.verb in _CHANGING_VERBS:
+                with skipping_failure(other):
+                    siblings.append(self.search_of(other).runner)
+        return siblings
+
+    def _remember_credentials(self, search: EndpointSearch) -> None:
         """What got one endpoint's requests past a token check is likely to do so for the next."""
         usual = search.selector.usual
-        if usual is not None and usual.verdict is TrialOutcome.SUCCESS:
-            before_handler = {
-                "header",
-                "cookie",
-                "session",
-                "caller",
-                *usual.calls[: usual.observed["callsBeforeHandler"]],
-            }
-            way = Case({path: value for path, value in usual.case.items() if path[0] in before_handler})
-            if way and way not in self._ways_in:
-                self._ways_in.append(way)
+        if usual is None or not usual.is_success:
+            return
+        before_handler = {*_PLACES_OF_CREDENTIALS, *usual.calls_before_handler}
+        credentials = Case({path: value for path, value in usual.case.items() if path[0] in before_handler})
+        if credentials and credentials not in self._credentials:
+            self._credentials.append(credentials)

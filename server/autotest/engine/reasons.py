@@ -1,91 +1,70 @@
-"""Why an endpoint is not tested, at which line, and what the user can do."""
+"""Says why an endpoint is not tested, at which line, and what the user can do."""
 
 import dataclasses
 import traceback
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from autotest.graph.project import ProjectGraph
-from autotest.jvm.thrown import Causes, Frame
+from autotest.jvm.thrown import Causes, Frame, StopKind
 from autotest.model.java_types import simple_name
 from autotest.model.results import Reason
 from autotest.search.core.trial import Trial, TrialOutcome
-from autotest.spring.contexts.planner import ModuleModel
+from autotest.spring.module_model import ModuleModel
 from autotest.spring.statics import is_static_helper
 
-_MOCK_IT = "Move that code into a bean, or name its bean under `mock` in autotest.toml."
-_MOCK_STATICS = "Add the test dependency mockito-inline, 3.5 or later, so that the tests can mock {}."
-_STOPPED = {
-    "network": "opens a network connection",
-    "process": "starts a process",
-    "exit": "ends the JVM",
-    "file": "changes a file outside the temporary folder",
-    "hang": "does not end",
-    "memory": "fills the JVM's memory",
-    "crash": "takes the JVM down",
-    "sleep": "sleeps for too long",
-    "runaway": "keeps calling a mock",
+# Spring's messages can run to pages, and a reason must fit in a table.
+_LONGEST_START_FAILURE = 400
+_LONGEST_EXCEPTION = 300
+
+_WHAT_THE_CODE_DOES = {
+    StopKind.NETWORK: "opens a network connection",
+    StopKind.PROCESS: "starts a process",
+    StopKind.EXIT: "ends the JVM",
+    StopKind.FILE: "changes a file outside the temporary folder",
+    StopKind.HANG: "does not end",
+    StopKind.MEMORY: "fills the JVM's memory",
+    StopKind.CRASH: "takes the JVM down",
+    StopKind.SLEEP: "sleeps for too long",
+    StopKind.RUNAWAY: "keeps calling a mock",
 }
 
 
 class Blocked(Exception):
+    """None of a controller's endpoints can be searched."""
+
     def __init__(self, reason: Reason) -> None:
         super().__init__(reason.message)
         self.reason = reason
 
 
-def locate(graph: ProjectGraph, frames: Iterable[Frame]) -> tuple[str | None, int | None]:
+class Location(NamedTuple):
+    """A line of the project's source. Both parts are None where no line is known."""
+
+    file: str | None
+    line: int | None
+
+
+def locate(graph: ProjectGraph, frames: Iterable[Frame]) -> Location:
+    """Returns the place of the first frame that is in the project's source."""
     for frame in frames:
         if file := graph.file_of(frame.class_name.partition("$")[0]):
-            return file, max(1, frame.line)
-    return None, None
+            return Location(file, max(1, frame.line))
+    return Location(None, None)
 
 
-def context_failure(graph: ProjectGraph, causes: Causes, cause: str = "") -> Blocked:
-    stopped = causes and causes[0].guard
-    cause = cause or (
-        f"start-up {_STOPPED[stopped]}: {causes[0].message}" if stopped else str(causes[-1] if causes else "")
-    )
-    remedy = "In autotest.toml, set the missing `properties` or `profiles`, or name the failing bean under `mock`."
-    return Blocked(Reason("context-failed", f"No test context started: {cause[:400]}", remedy, *_where(graph, causes)))
+def context_failed(graph: ProjectGraph, causes: Causes) -> Reason:
+    """Explains a start that failed with these exceptions."""
+    outermost = causes[0]
+    if outermost.guard:
+        cause = f"start-up {_WHAT_THE_CODE_DOES[outermost.guard]}: {outermost.message}"
+    else:
+        cause = str(causes[-1])
+    return _located(_no_context(cause), graph, causes)
 
 
-def why_not_tested(graph: ProjectGraph, module: ModuleModel, trials: Iterable[Trial]) -> Reason:
-    """From the trial that came furthest."""
-    best = max(trials, key=lambda trial: (trial.has_entered, trial.bits.bit_count(), -len(trial.case)))
-    reason = _reason_of(graph, best)
-    owners = (frame.class_name for thrown in best.causes for frame in thrown.frames)
-    helper = next((name for name in owners if is_static_helper(module.beans, name)), None)
-    if helper and not best.is_usable and not module.dialect.can_mock_statics:
-        return dataclasses.replace(reason, remedy=_MOCK_STATICS.format(simple_name(helper)))
-    return reason
-
-
-def _reason_of(graph: ProjectGraph, best: Trial) -> Reason:
-    where = _where(graph, best.causes)
-    answer = f"code {best.envelope.code}" if best.envelope else f"status {best.status}"
-    answer = str(best.causes[-1])[:300] if best.causes else answer
-    if best.errors:
-        answer = "a failed validation of " + ", ".join(f"{field or name} ({code})" for name, field, code in best.errors)
-    if best.stopped_by:
-        return Reason(
-            "guard-stopped",
-            f"The code {_STOPPED[best.stopped_by]}: {best.thrown.message if best.thrown else 'stopped'}",
-            _MOCK_IT,
-            *where,
-        )
-    if not best.has_entered:
-        remedy = "In autotest.toml, give valid `examples`, or name the filter or interceptor under `mock`."
-        return Reason(
-            "handler-not-reached", f"No request reached the handler. The nearest ended in {answer}", remedy, *where
-        )
-    if best.verdict is TrialOutcome.CRASH:
-        remedy = "Fix the crash, or give `examples` in autotest.toml if our values cause it."
-        return Reason("handler-crashes", f"No request succeeded. The nearest ended in {answer}", remedy, *where)
-    if best.verdict is TrialOutcome.SUCCESS:
-        remedy = "If you deleted or edited its tests, nothing is wrong. Else look for state that outlives a request."
-        return Reason("test-not-kept", "A request succeeded, but no passing test of it is in the file.", remedy)
-    remedy = "Unless it refuses everything by design, give values that it accepts under `examples` in autotest.toml."
-    return Reason("only-refusals", f"Every request was refused. The nearest ended in {answer}", remedy, *where)
+def controller_not_compiled(controller: str) -> Reason:
+    return _no_context(f"{controller} is not among the compiled classes.")
 
 
 def not_mapped(cause: str) -> Reason:
@@ -99,5 +78,77 @@ def internal_error(error: Exception) -> Reason:
     return Reason("internal-error", message, "This is a bug in spring-autotest: please report it.")
 
 
-def _where(graph: ProjectGraph, causes: Causes) -> tuple[str | None, int | None]:
-    return locate(graph, (frame for thrown in reversed(causes) for frame in thrown.frames))
+def why_not_tested(graph: ProjectGraph, module: ModuleModel, trials: Iterable[Trial]) -> Reason:
+    """Explains an endpoint that has no test of a success, by the simplest of the trials that came furthest."""
+    furthest = max(trials, key=lambda trial: (trial.has_entered, trial.bits.bit_count(), -len(trial.case)))
+    reason = _reason_for(graph, furthest)
+    if furthest.is_usable or module.dialect.can_mock_statics:
+        return reason
+    for thrown in furthest.causes:
+        for frame in thrown.frames:
+            if is_static_helper(module.beans, frame.class_name):
+                helper = simple_name(frame.class_name)
+                remedy = f"Add the test dependency mockito-inline, 3.5 or later, so that the tests can mock {helper}."
+                return dataclasses.replace(reason, remedy=remedy)
+    return reason
+
+
+def _no_context(cause: str) -> Reason:
+    return Reason(
+        "context-failed",
+        f"No test context started: {cause[:_LONGEST_START_FAILURE]}",
+        "In autotest.toml, set the missing `properties` or `profiles`, or name the failing bean under `mock`.",
+    )
+
+
+def _reason_for(graph: ProjectGraph, trial: Trial) -> Reason:
+    if trial.stopped_by:
+        target = trial.thrown.message if trial.thrown else "stopped"
+        reason = Reason(
+            "guard-stopped",
+            f"The code {_WHAT_THE_CODE_DOES[trial.stopped_by]}: {target}",
+            "Move that code into a bean, or name its bean under `mock` in autotest.toml.",
+        )
+    elif not trial.has_entered:
+        reason = Reason(
+            "handler-not-reached",
+            f"No request reached the handler. The nearest ended in {_ending(trial)}",
+            "In autotest.toml, give valid `examples`, or name the filter or interceptor under `mock`.",
+        )
+    elif trial.outcome is TrialOutcome.CRASH:
+        reason = Reason(
+            "handler-crashes",
+            f"No request succeeded. The nearest ended in {_ending(trial)}",
+            "Fix the crash, or give `examples` in autotest.toml if our values cause it.",
+        )
+    elif trial.is_success:
+        return Reason(
+            "test-not-kept",
+            "A request succeeded, but no passing test of it is in the file.",
+            "If you deleted or edited its tests, nothing is wrong. Else look for state that outlives a request.",
+        )
+    else:
+        reason = Reason(
+            "only-refusals",
+            f"Every request was refused. The nearest ended in {_ending(trial)}",
+            "Unless it refuses everything by design, give values that it accepts under `examples` in autotest.toml.",
+        )
+    return _located(reason, graph, trial.causes)
+
+
+def _ending(trial: Trial) -> str:
+    """Describes how a request ended, as specifically as the trial allows."""
+    if trial.errors:
+        fields = ", ".join(f"{error.field or error.attribute} ({error.code})" for error in trial.errors)
+        return f"a failed validation of {fields}"
+    if trial.causes:
+        return str(trial.causes[-1])[:_LONGEST_EXCEPTION]
+    if trial.envelope:
+        return f"code {trial.envelope.code}"
+    return f"status {trial.status}"
+
+
+def _located(reason: Reason, graph: ProjectGraph, causes: Causes) -> Reason:
+    """Points the reason at the project's line that is nearest to the innermost exception."""
+    location = locate(graph, (frame for thrown in reversed(causes) for frame in thrown.frames))
+    return dataclasses.replace(reason, file=location.file, line=location.line)

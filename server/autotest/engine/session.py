@@ -7,12 +7,14 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from autotest.engine.containment import contained
-from autotest.engine.context_selector import ContextSelector
-from autotest.engine.controller_search import ControllerSearch, EndpointSearch
-from autotest.engine.proposals import TriedCase, as_json, named_slots, read_case
-from autotest.engine.reasons import Blocked, not_mapped, why_not_tested
-from autotest.engine.test_files import TestFiles, Written, endpoint_of
+from autotest.engine.containment import recording_failure
+from autotest.engine.controller_search import ControllerSearch, EndpointSearch, LineFilter
+from autotest.engine.endpoint_results import EndpointResults
+from autotest.engine.module_contexts import ModuleContexts
+from autotest.engine.module_style import read_module_style
+from autotest.engine.proposals import TriedCase, default_inputs, describe_trial, read_case
+from autotest.engine.reasons import Blocked, not_mapped
+from autotest.engine.test_files import TestFiles, endpoint_of
 from autotest.engine.worker_tests import WorkerTestRun, run_in_worker
 from autotest.graph.project import ProjectGraph
 from autotest.jvm.assembly import ToolJars, find_library
@@ -21,15 +23,11 @@ from autotest.model.endpoint import Endpoint
 from autotest.model.errors import AutotestError, Cancelled
 from autotest.model.events import Listener, Progressed, ignore
 from autotest.model.module_build import ModuleBuild
-from autotest.model.results import EndpointResult, Generation, WrittenTest
-from autotest.render.junit.names import names_a_success
-from autotest.render.junit.test_method import NamedScenario
-from autotest.render.source_style import SourceStyle, detect_style
+from autotest.model.results import EndpointResult, Generation, Reason
+from autotest.render.source_style import SourceStyle
 from autotest.search.assertions.snapshots import Literals
 from autotest.search.core.case import Case
 from autotest.search.core.handler import NotMapped
-from autotest.search.core.trial import TrialOutcome
-from autotest.search.mocks.spy_stubs import has_spy_stub
 from autotest.spring.contexts.levels import Depth
 from autotest.spring.contexts.live_context import LiveContext
 from autotest.spring.contexts.plan import ContextAdjustments
@@ -37,20 +35,37 @@ from autotest.system.redaction import Redactor
 
 __all__ = ["GenerationOptions", "ModuleSession", "TriedCase", "WorkerTestRun"]
 
-_STYLE_SAMPLES = 12
-
 
 @dataclass(frozen=True, slots=True)
 class GenerationOptions:
-    depth: str = "services"
+    """The user's choices that hold for a whole session."""
+
+    depth: str = Depth.SERVICES.value  # as the user gave it
     seed: int = 0
     budget_seconds: float | None = None  # for the search of one `generate` call
     update: bool = False
     skip_runtime: bool = False
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class _Round:
+    """What one `generate` call asks of each controller."""
+
+    read_file: Callable[[str], str | None]
+    effort: int
+    seconds_per_endpoint: float | None
+    is_aimed: LineFilter
+    only_aimed: bool
+    update: bool
+    strengthens: bool
+
+
 class ModuleSession:
-    """For one thread at a time, but `close` may come from any. It never writes to the user's tree."""
+    """Generates and runs the tests of one module. It never writes to the user's tree.
+
+    It is for one thread at a time, but `close` may come from any. Sessions of one module that share `adjustments`
+    probe each context only once.
+    """
 
     def __init__(
         self,
@@ -60,12 +75,14 @@ class ModuleSession:
         listener: Listener = ignore,
         adjustments: dict[str, ContextAdjustments] | None = None,
     ) -> None:
-        """Sessions of one module that share `lessons` find each context only once."""
-        self._build, self._options, self._listener = build, options, listener
+        self._build = build
+        self._options = options
+        self._depth = Depth.SERVICES if options.depth == Depth.SERVICES.value else Depth.CONTROLLER
+        self._listener = listener
         self._live = LiveContext(build, tool_jars)
         self._adjustments = {} if adjustments is None else adjustments
-        self._context_selector: ContextSelector | None = None
-        self._search: ControllerSearch | None = None
+        self._contexts: ModuleContexts | None = None
+        self._search: ControllerSearch | None = None  # only the last, so that memory does not grow with the module
         self._proposed: dict[Endpoint, list[Case]] = {}
 
     def __enter__(self) -> Self:
@@ -78,19 +95,19 @@ class ModuleSession:
         self._live.close()
 
     def warm_up(self, graph: ProjectGraph, controller: str) -> None:
-        """Generates for one endpoint and throws the result away, which leaves every stage of the JVM warm."""
+        """Generates for one endpoint and throws the result away, so that the next request finds the JVM warm."""
         self.generate(graph, self._endpoints_of(graph, controller)[:1], lambda _: None)
         self._search = None
 
     def reload(self, sources: Mapping[str, bytes]) -> None:
         """Recompiles the main sources that changed since the last call, by their names in the project."""
-        texts = {
-            name: content.decode(self._build.encoding, "replace").lstrip("\ufeff") for name, content in sources.items()
-        }
+        encoding = self._build.encoding
+        texts = {name: content.decode(encoding, "replace").lstrip("\ufeff") for name, content in sources.items()}
         if errors := self._live.reload(texts):
             message = f"{errors[0].file}:{errors[0].line} does not compile: {errors[0].message}"
             raise AutotestError("compile-failed", message, "Fix that, then try again.")
-        self._context_selector = self._search = None
+        self._contexts = None
+        self._search = None
 
     def generate(
         self,
@@ -105,160 +122,133 @@ class ModuleSession:
         update: bool = False,
         strengthens: bool = False,
     ) -> Generation:
-        """The files come back merged with what `read_file` gives, and their new tests have passed in the worker.
+        """Returns test files that are merged with what `read_file` gives. Their new tests have passed in the worker.
 
-        A higher `effort` searches longer. With `only_aimed`, only tests that run a line of `aim` are kept.
-        With `strengthens`, `aim` holds lines on which a mutant survived, and more cases are sent through them.
+        A higher `effort` searches longer. `aim` holds lines, by file and number. With `only_aimed`, only tests that
+        run one of them are kept. With `strengthens`, they are lines on which a mutant survived, and more cases are
+        sent through them.
         """
         generation = Generation()
-
-        def read_draft(name: str) -> str | None:
-            return generation.files.get(name) or read_file(name)
-
+        budget = self._options.budget_seconds
+        this_round = _Round(
+            read_file=lambda name: generation.files.get(name) or read_file(name),
+            effort=effort,
+            seconds_per_endpoint=None if budget is None else budget / max(1, len(endpoints)),
+            is_aimed=lambda class_name, line: (self._live.source_of(class_name), line) in aim,
+            only_aimed=only_aimed,
+            update=update or self._options.update,
+            strengthens=strengthens,
+        )
+        in_order = sorted(endpoints, key=_reading_order)
         self._live.stop = stop
-        seconds = self._options.budget_seconds and self._options.budget_seconds / max(1, len(endpoints))
         try:
-            for controller, group in itertools.groupby(sorted(endpoints, key=_reading_order), _controller_of):
-                wanted = list(group)
-                try:
-                    search = self.search_of(graph, controller)
-                except Blocked as blocked:
-                    generation.endpoints += [EndpointResult(each, "blocked", reason=blocked.reason) for each in wanted]
-                    continue
-                generation.cases += self._advance(search, wanted, effort, seconds)
-                tests = search.tests(wanted, functools.partial(self._is_aimed, aim), only_aimed, strengthens)
-                self._listener(Progressed("Checking the tests", controller.rpartition(".")[2]))
-                files = TestFiles(search.selected, controller, read_draft, self._style)
-                owner_of = functools.partial(endpoint_of, endpoints=search.endpoints, stems=search.stems)
-                written = files.write(tests, owner_of, wanted, update or self._options.update)
-                generation.files |= written.files
-                generation.changed += written.changed
-                generation.orphans += written.orphans
-                generation.endpoints += [self._result(graph, search, each, files, written, tests) for each in wanted]
-                generation.findings += search.findings(graph, wanted, files.class_name)
-                unchecked = [each for each in wanted if each in search.unchecked]
-                generation.warnings += [
-                    f"{each.label} was not checked for bugs. {search.unchecked[each].message}" for each in unchecked
-                ]
+            for controller, wanted in itertools.groupby(in_order, lambda endpoint: endpoint.controller):
+                self._add_controller(generation, graph, controller, list(wanted), this_round)
         except JvmLost as lost:
             if stop is not None and stop.is_set():
                 raise Cancelled from None
-            raise AutotestError(
-                "worker-lost", f"The JVM that runs the project was lost. {lost}", "Try again."
-            ) from None
+            message = f"The JVM that runs the project was lost. {lost}"
+            raise AutotestError("worker-lost", message, "Try again.") from None
         finally:
             self._live.stop = None
         return generation
 
     def inputs(self, graph: ProjectGraph, endpoint: Endpoint) -> dict[str, object]:
-        """Every value that a case can change, with its default."""
-        runner = self._endpoint_search(graph, endpoint).runner
-        return {name: as_json(slot.default) for name, slot in named_slots(runner, Case()).items()}
+        """Returns every value that a case can change, by name, with its default."""
+        return default_inputs(self._explored(graph, endpoint).runner)
 
     def try_case(self, graph: ProjectGraph, endpoint: Endpoint, changes: Mapping[str, object]) -> TriedCase:
-        search = self._endpoint_search(graph, endpoint)
-        known = search.explorer.usable_bits
+        """Runs a case given by input names. If it reaches new code, the next `generate` writes a test of it."""
+        search = self._explored(graph, endpoint)
+        covered_before = search.explorer.usable_bits
         case = read_case(search.runner, changes)
         trial = search.runner.attempt(case)
         search.explorer.offer(case)
-        is_new = trial.is_usable and bool(trial.bits & ~known)
+        is_new = trial.is_usable and bool(trial.bits & ~covered_before)
         if is_new:
             self._proposed.setdefault(endpoint, []).append(case)
-        exception = str(trial.causes[-1]) if trial.causes else trial.stopped_by
-        calls = tuple(key.partition("|")[0] for key in trial.calls)
-        request = search.runner.request.build(case).as_http()
-        return TriedCase(
-            request,
-            trial.status or None,
-            trial.observed.get("body") or trial.observed.get("view"),
-            exception,
-            calls,
-            is_new,
-        )
+        return describe_trial(search.runner, trial, is_new)
 
     def run_tests(self, files: Mapping[str, str]) -> WorkerTestRun:
         """Compiles the files together, and runs their tests under the guard."""
+        is_junit4 = not find_library(self._build.libraries, "junit-jupiter-engine")
         try:
-            return run_in_worker(self._live, files, not find_library(self._build.libraries, "junit-jupiter-engine"))
+            return run_in_worker(self._live, files, is_junit4)
         except JvmLost as lost:
-            raise AutotestError(
-                "worker-lost", f"The tests took their JVM down. {lost}", "Look for a hang or an exit."
-            ) from None
+            message = f"The tests took their JVM down. {lost}"
+            raise AutotestError("worker-lost", message, "Look for a hang or an exit.") from None
 
-    def _is_aimed(self, aim: Collection[tuple[str, int]], class_name: str, line: int) -> bool:
-        return (self._live.source_of(class_name), line) in aim
+    def search_of(self, graph: ProjectGraph, controller: str) -> ControllerSearch:
+        """Returns the controller's search, with its context open. Raises `Blocked`."""
+        if self._contexts is None:
+            self._contexts = ModuleContexts(
+                self._live,
+                depth=self._depth,
+                writes_support_classes=not self._options.skip_runtime,
+                adjustments=self._adjustments,
+                listener=self._listener,
+            )
+        selected = self._contexts.open_for(graph, controller)
+        endpoints = self._endpoints_of(graph, controller)
+        if self._search is None or self._search.selected is not selected or self._search.endpoints != endpoints:
+            literals = Literals(selected.context, self._redactor.holds_secret)
+            self._search = ControllerSearch(selected, endpoints, literals, self._options.seed)
+        return self._search
 
-    def _advance(
-        self, search: ControllerSearch, endpoints: Sequence[Endpoint], effort: int, seconds: float | None
-    ) -> int:
-        """Returns the number of cases."""
+    def _add_controller(
+        self, generation: Generation, graph: ProjectGraph, controller: str, wanted: list[Endpoint], this_round: _Round
+    ) -> None:
+        """Searches the `wanted` endpoints of one controller, and adds their tests and findings to `generation`."""
+        try:
+            search = self.search_of(graph, controller)
+        except Blocked as blocked:
+            generation.endpoints += [EndpointResult(each, "blocked", reason=blocked.reason) for each in wanted]
+            return
+        generation.cases += self._explore(search, wanted, this_round)
+        tests = search.tests(
+            wanted, this_round.is_aimed, only_aimed=this_round.only_aimed, strengthens=this_round.strengthens
+        )
+
+        self._listener(Progressed("Checking the tests", controller.rpartition(".")[2]))
+        files = TestFiles(search.selected, controller, this_round.read_file, self._style)
+        owner_of = functools.partial(endpoint_of, endpoints=search.endpoints, stems=search.stems)
+        written = files.write(tests, owner_of, wanted, this_round.update)
+        generation.files |= written.files
+        generation.changed += written.changed
+        generation.orphans += written.orphans
+
+        results = EndpointResults(graph, search, tests, files, written)
+        generation.endpoints += [results.result_of(endpoint) for endpoint in wanted]
+        generation.findings += search.findings(graph, wanted, files.class_name)
+        for endpoint in wanted:
+            if reason := search.unchecked.get(endpoint):
+                generation.warnings.append(f"{endpoint.label} was not checked for bugs. {reason.message}")
+
+    def _explore(self, search: ControllerSearch, endpoints: Sequence[Endpoint], this_round: _Round) -> int:
+        """Advances the search of each endpoint, and returns how many cases that ran."""
         cases = 0
         for endpoint in endpoints:
             self._listener(Progressed("Searching", endpoint.label))
-            with contained(search.failures, endpoint):
-                before = search.search_of(endpoint).runner.runs
-                cases += (
-                    search.advance(endpoint, effort, seconds, self._proposed.get(endpoint, [])).runner.runs - before
-                )
+            with recording_failure(search.failures, endpoint):
+                runner = search.search_of(endpoint).runner
+                runs_before = runner.runs
+                proposed = self._proposed.get(endpoint, [])
+                search.advance(endpoint, this_round.effort, this_round.seconds_per_endpoint, proposed)
+                cases += runner.runs - runs_before
         return cases
 
-    def _result(
-        self,
-        graph: ProjectGraph,
-        search: ControllerSearch,
-        endpoint: Endpoint,
-        files: TestFiles,
-        written: Written,
-        generated: Sequence[NamedScenario],
-    ) -> EndpointResult:
-        context = search.selected.context.plan.label
-        if endpoint in search.failures:
-            return EndpointResult(endpoint, "blocked", context, search.failures[endpoint])
-        successes = {test.name: test.scenario.outcome.is_success for test in generated}
-        tests = tuple(
-            WrittenTest(files.class_name, test.name, files.file, successes.get(test.name, names_a_success(test.name)))
-            for test in written.tests
-            if endpoint_of(test, search.endpoints, search.stems) == endpoint
-        )
-        found = search.search_of(endpoint)
-        example = found.runner.request.build(found.selector.usual.case if found.selector.usual else Case()).as_http()
-        if any(test.is_success for test in tests):
-            if found.selector.usual and has_spy_stub(found.runner, found.selector.usual):
-                context += "-stubbed"
-            return EndpointResult(endpoint, "tested", context, None, tests, example)
-        successful = [trial for trial in found.runner.tried.values() if trial.verdict is TrialOutcome.SUCCESS]
-        reason = why_not_tested(graph, search.selected.context.module, successful or found.runner.tried.values())
-        return EndpointResult(endpoint, "partial" if tests else "blocked", context, reason, tests, example)
-
-    def _endpoint_search(self, graph: ProjectGraph, endpoint: Endpoint) -> EndpointSearch:
+    def _explored(self, graph: ProjectGraph, endpoint: Endpoint) -> EndpointSearch:
+        """Returns the endpoint's search after at least a first round. Raises `AutotestError` if it cannot run."""
         try:
             search = self.search_of(graph, endpoint.controller)
-            return search.advance(endpoint, 1, self._options.budget_seconds, ())
-        except (Blocked, NotMapped) as cause:
-            reason = cause.reason if isinstance(cause, Blocked) else not_mapped(str(cause))
-            raise AutotestError(reason.code, reason.message, reason.remedy) from None
-
-    def search_of(self, graph: ProjectGraph, controller: str) -> ControllerSearch:
-        """Only the last controller's search is kept, so that memory does not grow with the module."""
-        options = self._options
-        if self._context_selector is None:
-            self._context_selector = ContextSelector(
-                self._live,
-                Depth.SERVICES if options.depth == Depth.SERVICES.value else Depth.CONTROLLER,
-                not options.skip_runtime,
-                self._adjustments,
-                self._listener,
-            )
-        selected = self._context_selector.context_for(graph, controller)
-        endpoints = self._endpoints_of(graph, controller)
-        if self._search is None or self._search.selected is not selected or self._search.endpoints != endpoints:
-            self._search = ControllerSearch(
-                selected, endpoints, Literals(selected.context, self._redactor.holds_secret), options.seed
-            )
-        return self._search
+            return search.advance(endpoint, effort=1, seconds=self._options.budget_seconds, proposed=())
+        except Blocked as blocked:
+            raise _as_error(blocked.reason) from None
+        except NotMapped as cause:
+            raise _as_error(not_mapped(str(cause))) from None
 
     def _endpoints_of(self, graph: ProjectGraph, controller: str) -> list[Endpoint]:
-        own = (each for each in graph.endpoints if (each.controller, each.module) == (controller, self._build.name))
+        own = [each for each in graph.endpoints if each.controller == controller and each.module == self._build.name]
         return sorted(own, key=_reading_order)
 
     @functools.cached_property
@@ -267,14 +257,11 @@ class ModuleSession:
 
     @functools.cached_property
     def _style(self) -> SourceStyle:
-        written_by_hand = (folder for folder in self._build.source_folders if "generated-sources" not in folder.parts)
-        files = sorted(file for folder in written_by_hand for file in folder.rglob("*.java"))
-        sample = files[:: max(1, len(files) // _STYLE_SAMPLES)]
-        return detect_style(file.read_bytes().decode(self._build.encoding, "replace") for file in sample)
+        return read_module_style(self._build)
 
 
-def _controller_of(endpoint: Endpoint) -> str:
-    return endpoint.controller
+def _as_error(reason: Reason) -> AutotestError:
+    return AutotestError(reason.code, reason.message, reason.remedy)
 
 
 def _reading_order(endpoint: Endpoint) -> tuple[str, str, int, str]:

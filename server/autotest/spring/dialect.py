@@ -1,4 +1,4 @@
-"""The test vocabulary that a module's libraries offer."""
+"""Finds out which test annotations and features a module's versions of Boot, JUnit and Mockito offer."""
 
 from dataclasses import dataclass
 
@@ -7,13 +7,27 @@ from autotest.jvm.catalog import Catalog
 from autotest.model.errors import AutotestError
 from autotest.model.module_build import ModuleBuild
 
-_BOOT = "org.springframework.boot"
-_OVERRIDES = "org.springframework.test.context.bean.override.mockito"
-_MOCK_MAKER = "mockito-extensions/org.mockito.plugins.MockMaker"
+_BOOT4_MVC_SLICE = "org.springframework.boot.webmvc.test.autoconfigure.WebMvcTest"
+_BOOT4_FLUX_SLICE = "org.springframework.boot.webflux.test.autoconfigure.WebFluxTest"
+_OLDER_MVC_SLICE = "org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest"
+_OLDER_FLUX_SLICE = "org.springframework.boot.test.autoconfigure.web.reactive.WebFluxTest"
+
+_SPRING_MOCKITO = "org.springframework.test.context.bean.override.mockito"
+_BOOT_MOCKITO = "org.springframework.boot.test.mock.mockito"
+# The annotations for a mock bean, the newer one first, each with its counterpart for a spy.
+_SPY_ANNOTATIONS = {
+    f"{_SPRING_MOCKITO}.MockitoBean": f"{_SPRING_MOCKITO}.MockitoSpyBean",
+    f"{_BOOT_MOCKITO}.MockBean": f"{_BOOT_MOCKITO}.SpyBean",
+}
+
+_MOCK_MAKER_FILE = "mockito-extensions/org.mockito.plugins.MockMaker"
+_FIRST_MOCKITO_THAT_INLINES_BY_DEFAULT = 5
 
 
 @dataclass(frozen=True, slots=True)
 class Dialect:
+    """What a module's tests can be written with."""
+
     is_junit4: bool
     is_reactive: bool
     slice_annotation: str
@@ -21,10 +35,10 @@ class Dialect:
     spy_annotation: str
     needs_extension: bool  # Boot 2.0's slice does not register Spring with JUnit 5
     has_security: bool
-    has_security_test: bool
+    has_security_test: bool  # never without `has_security`
     can_mock_statics: bool
     language_level: int
-    tags: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()  # the JUnit tags without which the build skips a test
 
     @property
     def client(self) -> str:
@@ -33,41 +47,50 @@ class Dialect:
 
 
 def detect_dialect(build: ModuleBuild, catalog: Catalog) -> Dialect:
-    is_reactive = not find_library(build.libraries, "spring-webmvc")
-    slices = (
-        (f"{_BOOT}.webflux.test.autoconfigure.WebFluxTest", f"{_BOOT}.test.autoconfigure.web.reactive.WebFluxTest")
-        if is_reactive
-        else (f"{_BOOT}.webmvc.test.autoconfigure.WebMvcTest", f"{_BOOT}.test.autoconfigure.web.servlet.WebMvcTest")
-    )
-    slice_annotation = catalog.first_present(*slices)
-    mock = catalog.first_present(f"{_OVERRIDES}.MockitoBean", f"{_BOOT}.test.mock.mockito.MockBean")
-    mockito = library_version(build.libraries, "mockito-core")
-    if not (slice_annotation and mock and mockito) or (
-        is_reactive and not find_library(build.libraries, "spring-webflux")
-    ):
+    """Reads the dialect from the module's test class path. Raises `AutotestError` if no web test can be written."""
+
+    def has_library(artifact: str) -> bool:
+        return bool(find_library(build.libraries, artifact))
+
+    is_reactive = not has_library("spring-webmvc")
+    if is_reactive:
+        slice_annotation = catalog.first_present(_BOOT4_FLUX_SLICE, _OLDER_FLUX_SLICE)
+    else:
+        slice_annotation = catalog.first_present(_BOOT4_MVC_SLICE, _OLDER_MVC_SLICE)
+    mock_annotation = catalog.first_present(*_SPY_ANNOTATIONS)
+    mockito_version = library_version(build.libraries, "mockito-core")
+    has_web_framework = not is_reactive or has_library("spring-webflux")
+    if not (has_web_framework and slice_annotation and mock_annotation and mockito_version):
         raise AutotestError(
             "no-test-slice",
             f"The module {build.name} lacks Spring MVC or WebFlux, Spring Boot's test slice for it, or Mockito.",
             "Add Boot's web and test starters to the module, and do not exclude Mockito from them.",
         )
-    is_boot4 = slice_annotation == slices[0]
-    security_test = "spring-boot-security-test" if is_boot4 else "spring-security-test"
-    has_security = bool(find_library(build.libraries, "spring-security-web"))
+
+    is_boot4 = slice_annotation in (_BOOT4_MVC_SLICE, _BOOT4_FLUX_SLICE)
+    security_test_library = "spring-boot-security-test" if is_boot4 else "spring-security-test"
+    has_security = has_library("spring-security-web")
     return Dialect(
-        is_junit4=not find_library(build.libraries, "junit-jupiter-engine"),
+        is_junit4=not has_library("junit-jupiter-engine"),
         is_reactive=is_reactive,
         slice_annotation=slice_annotation,
-        mock_annotation=mock,
-        spy_annotation=mock.replace("MockitoBean", "MockitoSpyBean").replace("MockBean", "SpyBean"),
+        mock_annotation=mock_annotation,
+        spy_annotation=_SPY_ANNOTATIONS[mock_annotation],
         needs_extension=not catalog.composition(slice_annotation).has("ExtendWith"),
         has_security=has_security,
-        has_security_test=has_security and bool(find_library(build.libraries, security_test)),
-        can_mock_statics=bool(catalog.find("org.mockito.MockedStatic"))
-        and (
-            int(mockito.partition(".")[0]) >= 5
-            or bool(find_library(build.libraries, "mockito-inline"))
-            or (build.test_class_folder / _MOCK_MAKER).is_file()
-        ),
+        has_security_test=has_security and has_library(security_test_library),
+        can_mock_statics=_can_mock_statics(build, catalog, mockito_version),
         language_level=build.language_level,
         tags=build.test_tags,
     )
+
+
+def _can_mock_statics(build: ModuleBuild, catalog: Catalog, mockito_version: str) -> bool:
+    """Static mocks need a Mockito that has them, and its inline mock maker."""
+    if catalog.find("org.mockito.MockedStatic") is None:
+        return False
+    if int(mockito_version.partition(".")[0]) >= _FIRST_MOCKITO_THAT_INLINES_BY_DEFAULT:
+        return True
+    if find_library(build.libraries, "mockito-inline"):
+        return True
+    return (build.test_class_folder / _MOCK_MAKER_FILE).is_file()

@@ -1,72 +1,117 @@
-"""The project's compiled methods that some starting points can call."""
+"""Follows calls through the project's compiled code."""
 
 import functools
 import itertools
 from collections.abc import Callable, Collection, Iterable, Iterator
 
 from autotest.jvm.catalog import Catalog
-from autotest.jvm.classes import ABSTRACT, Code, Instruction
+from autotest.jvm.classes import ABSTRACT, Code, Instruction, InstructionKind
 
+# These touch every field of a class, and so say nothing about what a request uses.
 _BOILERPLATE = frozenset({"equals", "hashCode", "toString", "canEqual"})
 
 
 class Reach:
-    """Stops at the classes that `is_opaque` names, which are mocked. A call goes to no override in `unrelated`."""
+    """The project's methods that the `roots` can call, directly or not.
+
+    It does not enter the classes for which `is_opaque` holds, such as mocked ones. A virtual call does not go to the
+    classes in `unrelated`, unless there is no other class that it could go to.
+    """
 
     def __init__(
         self, catalog: Catalog, roots: Iterable[Code], is_opaque: Callable[[str], bool], unrelated: Collection[str] = ()
     ) -> None:
-        self._unrelated = unrelated
         self._catalog = catalog
         self._is_opaque = is_opaque
-        self.methods = list(dict.fromkeys(roots))  # nearest first
-        seen = set(self.methods)
-        followed: set[tuple[str, ...]] = set()
-        for method in self.methods:
-            for step in method.steps:
-                if catalog.owns(step.owner) and step[:4] not in followed:
-                    followed.add(step[:4])
-                    targets = [code for code in dict.fromkeys(self._targets(step)) if code not in seen]
-                    seen.update(targets)
-                    self.methods += targets
+        self._unrelated = unrelated
+        self.methods = self._walk(roots)  # nearest to the roots first
 
     @functools.cached_property
     def classes(self) -> frozenset[str]:
+        """The classes of which more is reached than constructors and static initialisers."""
         return frozenset(method.owner for method in self.methods if not method.name.startswith("<"))
 
+    def instructions(self, *kinds: InstructionKind) -> Iterator[Instruction]:
+        """Yields the reached instructions of these kinds."""
+        for method in self.methods:
+            for instruction in method.instructions:
+                if instruction.kind in kinds:
+                    yield instruction
+
     def steps(self, *kinds: str) -> Iterator[Instruction]:
-        return (step for method in self.methods for step in method.steps if step.kind in kinds)
+        return self.instructions(*map(InstructionKind, kinds))
 
     def pairs(self) -> Iterator[tuple[Instruction, Instruction]]:
-        """Each step with the next: a constant with the call that takes it, or a call with its cast."""
-        return (pair for method in self.methods for pair in itertools.pairwise(method.steps))
+        """Yields each instruction with the next: a constant with the call that takes it, or a call with its cast."""
+        for method in self.methods:
+            yield from itertools.pairwise(method.instructions)
 
-    def _targets(self, step: Instruction) -> Iterator[Code]:
-        if step.kind in ("static", "getstatic"):
-            yield from (code for code in self._catalog.code(step.owner) if code.name == "<clinit>")
-        if step.name in _BOILERPLATE or self._is_opaque(step.owner):
+    def _walk(self, roots: Iterable[Code]) -> list[Code]:
+        methods = list(dict.fromkeys(roots))
+        seen = set(methods)
+        followed = set()
+        for method in methods:  # grows while it is read
+            for instruction in method.instructions:
+                reference = (instruction.kind, instruction.owner, instruction.name, instruction.descriptor)
+                if not self._catalog.owns(instruction.owner) or reference in followed:
+                    continue
+                followed.add(reference)
+                for target in self._targets(instruction):
+                    if target not in seen:
+                        seen.add(target)
+                        methods.append(target)
+        return methods
+
+    def _targets(self, instruction: Instruction) -> Iterator[Code]:
+        """Yields the methods that the instruction may cause to run."""
+        kind = instruction.kind
+        owner = instruction.owner
+        if kind in (InstructionKind.STATIC_CALL, InstructionKind.GET_STATIC):
+            yield from (code for code in self._catalog.code(owner) if code.name == "<clinit>")
+        if instruction.name in _BOILERPLATE or self._is_opaque(owner):
             return
-        if step.kind == "new" and self._is_called_by_libraries(step.owner):
-            yield from self._catalog.code(step.owner)
-        elif step.kind in ("static", "call"):
-            is_virtual = step.kind == "call" and step.name != "<init>"
-            subtypes = self._catalog.subtypes(step.owner) if is_virtual else ()
-            for receiver in (step.owner, *([name for name in subtypes if name not in self._unrelated] or subtypes)):
-                if not self._is_opaque(receiver) and (code := self._inherited(receiver, step)):
+        if kind is InstructionKind.NEW and self._is_called_by_libraries(owner):
+            yield from self._catalog.code(owner)
+        elif kind in (InstructionKind.STATIC_CALL, InstructionKind.CALL):
+            for receiver in self._receivers(instruction):
+                if not self._is_opaque(receiver) and (code := self._resolve(receiver, instruction)):
                     yield code
 
-    def _is_called_by_libraries(self, name: str) -> bool:
-        return name.rpartition("$")[2].isdigit() or self._catalog.is_a(name, "Validator")
+    def _receivers(self, call: Instruction) -> list[str]:
+        is_virtual = call.kind is InstructionKind.CALL and call.name != "<init>"
+        if not is_virtual:
+            return [call.owner]
+        subtypes = self._catalog.subtypes(call.owner)
+        related = [name for name in subtypes if name not in self._unrelated]
+        return [call.owner, *(related or subtypes)]
 
-    def _inherited(self, receiver: str, call: Instruction) -> Code | None:
+    def _is_called_by_libraries(self, name: str) -> bool:
+        """The project creates anonymous classes and validators, but the calls to them are not in its code."""
+        is_anonymous = name.rpartition("$")[2].isdigit()
+        return is_anonymous or self._catalog.is_a(name, "Validator")
+
+    def _resolve(self, receiver: str, call: Instruction) -> Code | None:
+        """Returns the receiver's own or inherited body for the call, if that is in the project."""
+        if not self._catalog.owns(receiver):
+            return None
         for code in self._catalog.code(receiver):
             if code.name == call.name and code.descriptor == call.descriptor and not code.modifiers & ABSTRACT:
                 return code
-        parents = self._catalog.headers[receiver].supertypes if self._catalog.owns(receiver) else []
-        return next(filter(None, (self._inherited(parent, call) for parent in parents)), None)
+        for parent in self._catalog.headers[receiver].supertypes:
+            if inherited := self._resolve(parent, call):
+                return inherited
+        return None
+
+
+def own_instructions(catalog: Catalog, class_name: str) -> Iterator[Instruction]:
+    """Yields the instructions of all the methods that the class itself declares."""
+    for code in catalog.code(class_name):
+        yield from code.instructions
 
 
 def code_with_inherited(catalog: Catalog, class_name: str) -> list[Code]:
+    """Returns the methods of the class and of its supertypes in the project, without `equals` and the like."""
     info = catalog.find(class_name)
-    owners = info.supertypes if info else ()
-    return [code for owner in owners for code in catalog.code(owner) if code.name not in _BOILERPLATE]
+    if info is None:
+        return []
+    return [code for owner in info.supertypes for code in catalog.code(owner) if code.name not in _BOILERPLATE]

@@ -1,90 +1,87 @@
-"""Reads why a context did not start, and changes the plan so that the next start gets further."""
+"""Reads why a context did not start or a request crashed, and adjusts the plan so that the next try gets further.
+
+Spring says what is missing only in its exceptions' messages, so this is where they are read.
+"""
 
 import re
+from dataclasses import dataclass
 
+from autotest.jvm.classes import Annotation
 from autotest.jvm.thrown import Causes
 from autotest.model.java_types import JavaType, parse_type
-from autotest.spring.beans import Beans, Dependency
+from autotest.spring.beans import Beans
 from autotest.spring.contexts.plan import ContextAdjustments, ContextPlan
+from autotest.spring.injection import Dependency
 
 _MISSING_TYPE = re.compile(r"No qualifying bean of type '([^']+)' available(?!: expected single)")
 _MISSING_NAME = re.compile(r"No bean named '([^']+)' available")
 _QUALIFIER = re.compile(r'Qualifier\((?:value=)?"?([\w.-]+)"?\)')
-_PLACEHOLDER = re.compile(r"Could not resolve placeholder '([^']+)'|\$\{([\w.\-\[\]]+)\}")
+_PLACEHOLDER = re.compile(r"\$\{([\w.\-\[\]]+)\}")
+_MISSING_PROPERTY = re.compile(r"Could not resolve placeholder '([^']+)'|" + _PLACEHOLDER.pattern)
 _FAILED_BEAN = re.compile(r"Error creating bean with name '([^']+)'(?: defined in [^\[:]*\[([^\]]+)\.class\])?")
+_INTERFACE_PROXY = re.compile(r"com\.sun\.proxy|jdk\.proxy")
 _SETTINGS_FAILURE = re.compile(r"Config(Data|Client)|config data|spring\.config|[Pp]rofile|ScannerException|Stopped")
-_IGNORING_SETTINGS_FILES = {"spring.config.name": "generated-tests"}
+_ADDRESS_KEY = re.compile("ur[li]|endpoint|host")
+
+# No settings file has this name, so Boot reads none.
+_CONFIG_NAME_KEY = "spring.config.name"
+_UNUSED_CONFIG_NAME = "generated-tests"
 
 
-def learn(beans: Beans, plan: ContextPlan, adjustments: ContextAdjustments, causes: Causes) -> bool:
-    """False when nothing is left to try."""
-    text = _messages(causes)
-    if "Invalid mapping" in text and _supply_paths(beans, plan, adjustments):
+@dataclass(frozen=True, slots=True)
+class _MissingBean:
+    type: JavaType
+    name: str  # empty where any bean of the type will do
+
+
+def learn_from_failed_start(beans: Beans, plan: ContextPlan, adjustments: ContextAdjustments, causes: Causes) -> bool:
+    """Makes the first change that fits the failure, with a lower level as the last resort.
+
+    Returns False when nothing is left to try.
+    """
+    messages = _messages(causes)
+    if "Invalid mapping" in messages and _supply_mapping_paths(beans, plan, adjustments):
         return True
-    if plan.level.scans_application and not plan.scanned.isdisjoint(_MISSING_TYPE.findall(text)):
-        return adjustments.lower_level()  # an older slice scans less
-    if supply_bean(beans, adjustments, causes) or _supply_property(beans, adjustments, text):
+    if plan.level.scans_application and not plan.scanned.isdisjoint(_MISSING_TYPE.findall(messages)):
+        return adjustments.lower_level()  # the slice of an older Boot scans less than we expected
+    if supply_missing_bean(beans, adjustments, causes):
         return True
-    if re.search(r"com\.sun\.proxy|jdk\.proxy", text) and not adjustments.proxies_classes:
+    if _supply_missing_property(beans, adjustments, messages):
+        return True
+    if _INTERFACE_PROXY.search(messages) and not adjustments.proxies_classes:
         adjustments.proxies_classes = True
         return True
-    culprit = find_culprit(beans, plan, causes)
-    if culprit and (culprit,) != plan.controllers and culprit not in adjustments.left_out:
-        adjustments.left_out.add(culprit)
+    if _leave_out_failing_bean(beans, plan, adjustments, causes):
         return True
-    is_about_files = "bean" not in text.lower() and any(_SETTINGS_FAILURE.search(str(thrown)) for thrown in causes)
-    if is_about_files and not _IGNORING_SETTINGS_FILES.items() <= adjustments.properties.items():
-        adjustments.properties |= _IGNORING_SETTINGS_FILES
+    if _ignore_settings_files(adjustments, causes):
         return True
-    adjustments.level = plan.level
+    adjustments.level = plan.level  # the planner may have gone below the level that it was asked for
     return adjustments.lower_level()
 
 
-def find_culprit(beans: Beans, plan: ContextPlan, causes: Causes) -> str | None:
-    """The planned class whose code threw, or else the innermost bean that could not be made."""
-    planned = [*plan.beans, *plan.bound_properties, *plan.controllers, *(mock.type.name for mock in plan.static_mocks)]
-    for thrown in reversed(causes):
-        for frame in thrown.frames:
-            owner = frame.class_name.partition("$")[0]
-            if beans.catalog.owns(owner) and (user := next((n for n in planned if beans.is_subtype(n, owner)), None)):
-                return user
-    for bean_name, resource in reversed(_FAILED_BEAN.findall(_messages(causes))):
-        defined_in = resource.replace("/", ".").replace("\\", ".")
-        for name in planned:
-            if bean_name.endswith(name) or bean_name == beans.bean_name(name) or defined_in.endswith(name):
-                return name
-    return None
-
-
-def supply_bean(beans: Beans, adjustments: ContextAdjustments, causes: Causes) -> bool:
-    text = _messages(causes)
-    if missing := _MISSING_TYPE.findall(text):
-        java_type = _loadable(beans, missing[-1].replace(" ", ""))
-        qualifiers = _QUALIFIER.findall(text)
-        bean_name = qualifiers[-1] if qualifiers else ""
-    elif (named := _MISSING_NAME.findall(text)) and (component := beans.named(named[-1])):
-        java_type, bean_name = JavaType(component), named[-1]
-    else:
+def supply_missing_bean(beans: Beans, adjustments: ContextAdjustments, causes: Causes) -> bool:
+    """Provides the bean that the exceptions say is missing. Returns whether that changed anything."""
+    missing = _missing_bean(beans, _messages(causes))
+    if missing is None or missing.type in adjustments.mocks:
         return False
-    if (
-        java_type is None
-        or java_type in adjustments.mocks
-        or java_type.name.startswith("org.springframework.security.config")
-    ):
-        return False
-    if beans.annotations(java_type.name).has("ConfigurationProperties") and java_type.name not in adjustments.added:
-        adjustments.added.append(java_type.name)
-    elif beans.implementations(Dependency(java_type)) and adjustments.level.scans_application and bean_name:
+    class_name = missing.type.name
+    if class_name.startswith("org.springframework.security.config"):
+        return False  # a filter chain cannot be built on a mock of HttpSecurity
+    if beans.annotations(class_name).has("ConfigurationProperties") and class_name not in adjustments.added:
+        adjustments.added.append(class_name)
+    elif missing.name and adjustments.level.scans_application and beans.implementations(Dependency(missing.type)):
         adjustments.lower_level()  # @Import names a bean after its whole class name, which no qualifier expects
     else:
-        adjustments.mocks[java_type] = bean_name
+        adjustments.mocks[missing.type] = missing.name
     return True
 
 
-def apply_remedy(beans: Beans, adjustments: ContextAdjustments, causes: Causes) -> bool:
+def apply_library_remedies(beans: Beans, adjustments: ContextAdjustments, causes: Causes) -> bool:
+    """Sets the properties that library rules give for these exceptions. Returns whether that changed anything."""
     before = dict(adjustments.properties)
-    for exception, properties in beans.libraries.remedies.items():
-        adjustments.properties |= properties if any(thrown.is_a(exception) for thrown in causes) else {}
+    for exception, properties in beans.libraries.properties_by_exception.items():
+        if any(thrown.is_a(exception) for thrown in causes):
+            adjustments.properties.update(properties)
     return adjustments.properties != before
 
 
@@ -92,38 +89,100 @@ def _messages(causes: Causes) -> str:
     return "\n".join(thrown.message or "" for thrown in causes)
 
 
-def _loadable(beans: Beans, text: str) -> JavaType | None:
-    java_type = parse_type(text.partition("<")[0] if "?" in text else text)
-    return java_type if beans.catalog.find(java_type.name) else None
+def _missing_bean(beans: Beans, messages: str) -> _MissingBean | None:
+    """The last mention is that of the innermost cause."""
+    if types := _MISSING_TYPE.findall(messages):
+        type_text = types[-1].replace(" ", "")
+        if "?" in type_text:
+            type_text = type_text.partition("<")[0]  # a raw type fits any wildcard
+        java_type = parse_type(type_text)
+        if beans.catalog.find(java_type.name) is None:
+            return None
+        qualifiers = _QUALIFIER.findall(messages)
+        return _MissingBean(java_type, qualifiers[-1] if qualifiers else "")
+    names = _MISSING_NAME.findall(messages)
+    component = beans.named(names[-1]) if names else None
+    return _MissingBean(JavaType(component), names[-1]) if component else None
 
 
-def _supply_property(beans: Beans, adjustments: ContextAdjustments, text: str) -> bool:
-    keys = [first or second for first, second in _PLACEHOLDER.findall(text)]
+def _supply_missing_property(beans: Beans, adjustments: ContextAdjustments, messages: str) -> bool:
+    keys = [named or quoted for named, quoted in _MISSING_PROPERTY.findall(messages)]
     if not keys or keys[-1] in adjustments.properties:
         return False
-    types = {
-        key: kind
-        for name in beans.catalog.headers
-        if name in beans.components or beans.producers(name)
-        for key, kind in beans.settings(name).items()
-    }
-    adjustments.properties[keys[-1]] = _example_setting(keys[-1], types.get(keys[-1]))
+    key = keys[-1]
+    injected_as = None
+    for name in beans.catalog.headers:
+        if name in beans.components or beans.producers(name):
+            injected_as = beans.settings(name).get(key, injected_as)
+    adjustments.properties[key] = _example_value(key, injected_as)
     return True
 
 
-def _supply_paths(beans: Beans, plan: ContextPlan, adjustments: ContextAdjustments) -> bool:
-    """For `@GetMapping("${key}")` in a module that cannot see the application's settings."""
-    infos = filter(None, map(beans.catalog.find, plan.controllers))
-    declared = str([(info.annotations, [method.annotations for method in info.methods]) for info in infos])
-    keys = {key for _, key in _PLACEHOLDER.findall(declared) if key} - adjustments.properties.keys()
-    adjustments.properties |= {key: "/" + key.partition(".")[0] for key in keys}
-    return bool(keys)
-
-
-def _example_setting(key: str, java_type: JavaType | None) -> str:
+def _example_value(key: str, java_type: JavaType | None) -> str:
     kind = java_type.simple_name.lower() if java_type else ""
     if kind == "boolean":
         return "true"
-    if kind in ("string", "") and re.search("ur[li]|endpoint|host", key.lower()):
+    if kind in ("string", "") and _ADDRESS_KEY.search(key.lower()):
         return "http://localhost"
-    return "an-example-setting-that-is-long-enough-for-a-key" if kind == "string" else "60"
+    if kind == "string":
+        return "an-example-setting-that-is-long-enough-for-a-key"
+    return "60"  # converts to a number, a duration or a text
+
+
+def _supply_mapping_paths(beans: Beans, plan: ContextPlan, adjustments: ContextAdjustments) -> bool:
+    """Gives a path to `@GetMapping("${key}")` in a module that cannot see the application's settings."""
+    annotations: list[Annotation] = []
+    for controller in plan.controllers:
+        if info := beans.catalog.find(controller):
+            annotations += info.annotations
+            annotations += [annotation for method in info.methods for annotation in method.annotations]
+    # A placeholder may be in any attribute, at any depth.
+    keys = set(_PLACEHOLDER.findall(repr(annotations))) - adjustments.properties.keys()
+    for key in keys:
+        adjustments.properties[key] = "/" + key.partition(".")[0]
+    return bool(keys)
+
+
+def _leave_out_failing_bean(beans: Beans, plan: ContextPlan, adjustments: ContextAdjustments, causes: Causes) -> bool:
+    planned = [*plan.beans, *plan.bound_properties, *plan.controllers, *(mock.type.name for mock in plan.static_mocks)]
+    failing = _class_that_threw(beans, planned, causes) or _bean_that_was_not_created(beans, planned, causes)
+    is_the_only_controller = plan.controllers == (failing,)
+    if failing is None or is_the_only_controller or failing in adjustments.left_out:
+        return False
+    adjustments.left_out.add(failing)
+    return True
+
+
+def _class_that_threw(beans: Beans, planned: list[str], causes: Causes) -> str | None:
+    """Returns the planned class whose own or inherited code is nearest to the innermost exception."""
+    for thrown in reversed(causes):
+        for frame in thrown.frames:
+            owner = frame.class_name.partition("$")[0]
+            if not beans.catalog.owns(owner):
+                continue
+            for name in planned:
+                if beans.is_subtype(name, owner):
+                    return name
+    return None
+
+
+def _bean_that_was_not_created(beans: Beans, planned: list[str], causes: Causes) -> str | None:
+    """Returns the innermost planned class that Spring names, as a bean or as the configuration that defines one."""
+    for bean_name, class_file in reversed(_FAILED_BEAN.findall(_messages(causes))):
+        defined_in = class_file.replace("/", ".").replace("\\", ".")
+        for name in planned:
+            if bean_name.endswith(name) or bean_name == beans.bean_name(name) or defined_in.endswith(name):
+                return name
+    return None
+
+
+def _ignore_settings_files(adjustments: ContextAdjustments, causes: Causes) -> bool:
+    """For a start that fails before any bean is made, as when a settings file imports from a config server."""
+    if "bean" in _messages(causes).lower():
+        return False
+    if not any(_SETTINGS_FAILURE.search(str(thrown)) for thrown in causes):
+        return False
+    if adjustments.properties.get(_CONFIG_NAME_KEY) == _UNUSED_CONFIG_NAME:
+        return False
+    adjustments.properties[_CONFIG_NAME_KEY] = _UNUSED_CONFIG_NAME
+    return True

@@ -1,49 +1,75 @@
-"""Gathers the mocks of a context, so that each injection point finds exactly one bean."""
+"""Gathers the mocks of a context so that each injection point finds exactly one bean, and names the test's fields."""
 
 from collections.abc import Collection
+from typing import NamedTuple
 
 from autotest.jvm.catalog import Catalog
 from autotest.model.java_types import JavaType, capitalized, decapitalized, package_of
 from autotest.spring.contexts.plan import Mock
 
 
-class MockFields:
+class FieldNames:
+    """Hands out the names of a test class's fields. On a clash, the later field gets its package as a prefix."""
+
+    def __init__(self) -> None:
+        self._taken = {"mvc", "client"}  # the fields that send requests
+
+    def take(self, class_name: str, preferred: str = "") -> str:
+        name = preferred if preferred.isidentifier() else _variable_name(class_name)
+        for package_part in reversed(package_of(class_name).split(".")):
+            if name in self._taken:
+                name = package_part + capitalized(name)
+        self._taken.add(name)
+        return name
+
+
+def _variable_name(class_name: str) -> str:
+    """Gives `orderService` for `OrderService`, `IOrderService` and `OrderServiceImpl` alike."""
+    simple = class_name.rpartition(".")[2].replace("$", "")
+    if simple[0] == "I" and simple[1:2].isupper() and simple[2:3].islower():
+        simple = simple[1:]
+    return decapitalized(simple.removesuffix("Impl") or simple)
+
+
+class _Need(NamedTuple):
+    class_name: str
+    qualifier: str
+
+
+class NeededMocks:
+    """The mocks that injection points ask for, before those that would be a second candidate are dropped."""
+
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
-        self._wanted: dict[tuple[str, str], JavaType] = {}  # by class and qualifier
-        self._injected_as: dict[str, str] = {}
-        self._taken = {"mvc", "client"}
+        self._types: dict[_Need, JavaType] = {}
+        self._injected_as: dict[str, str] = {}  # by class, the name of its first injection point
 
     def add(self, java_type: JavaType, qualifier: str = "", injected_as: str = "") -> None:
-        earlier = self._wanted.setdefault((java_type.name, qualifier), java_type)
-        if earlier != java_type:  # a raw type fits every injection point
-            self._wanted[java_type.name, qualifier] = JavaType(java_type.name)
+        need = _Need(java_type.name, qualifier)
+        earlier = self._types.setdefault(need, java_type)
+        if earlier != java_type:
+            self._types[need] = JavaType(java_type.name)  # a raw type fits every injection point
         if injected_as:
             self._injected_as.setdefault(java_type.name, injected_as)
 
-    def finish(self, real: Collection[str]) -> tuple[Mock, ...]:
+    def as_fields(self, real: Collection[str], names: FieldNames) -> tuple[Mock, ...]:
+        """Returns the mocks that are needed beside the `real` beans, sorted by field."""
         mocks = []
-        for (name, qualifier), java_type in sorted(self._wanted.items()):
-            others = [other for other in self._wanted if other != (name, qualifier)]
-            is_covered = any(self._is_a(other, name) for other in (*real, *(other for other, _ in others)))
-            has_named_twin = any(other == name for other, _ in others)
-            if is_covered and not qualifier and (self._catalog.owns(name) or has_named_twin):
+        for need, java_type in sorted(self._types.items()):
+            other_mocks = [other.class_name for other in self._types if other != need]
+            has_other_candidate = any(self._is_subtype(other, need.class_name) for other in (*real, *other_mocks))
+            is_mocked_twice = need.class_name in other_mocks
+            is_spare = has_other_candidate and (self._catalog.owns(need.class_name) or is_mocked_twice)
+            if is_spare and not need.qualifier:
                 continue
-            mock = self.field_for(java_type, qualifier if has_named_twin else "")
-            bean_name = qualifier or (self._injected_as.get(name, mock.field) if is_covered else "")
-            mocks.append(Mock(mock.field, java_type, bean_name))
+            field = names.take(need.class_name, need.qualifier if is_mocked_twice else "")
+            bean_name = need.qualifier
+            if has_other_candidate and not bean_name:
+                # Among several candidates, Spring takes the one that is named like the injection point.
+                bean_name = self._injected_as.get(need.class_name, field)
+            mocks.append(Mock(field, java_type, bean_name))
         return tuple(sorted(mocks, key=lambda mock: mock.field))
 
-    def field_for(self, java_type: JavaType, hint: str = "") -> Mock:
-        simple = java_type.name.rpartition(".")[2].replace("$", "")
-        if simple[0] == "I" and simple[1:2].isupper() and simple[2:3].islower():
-            simple = simple[1:]
-        name = hint if hint.isidentifier() else decapitalized(simple.removesuffix("Impl") or simple)
-        for part in reversed(package_of(java_type.name).split(".")):
-            name = part + capitalized(name) if name in self._taken else name
-        self._taken.add(name)
-        return Mock(name, java_type)
-
-    def _is_a(self, name: str, supertype: str) -> bool:
+    def _is_subtype(self, name: str, supertype: str) -> bool:
         info = self._catalog.find(name)
         return info is not None and supertype in info.supertypes

@@ -1,7 +1,8 @@
-"""A test context as data: which beans are real, which are mocks, and what is set around them."""
+"""A test context as data: which beans are real, which are mocks, and what is set up around each test."""
 
 from dataclasses import dataclass, field
 
+from autotest.jvm.protocol import BeanField
 from autotest.model.expressions import Expression
 from autotest.model.java_types import JavaType
 from autotest.spring.contexts.levels import ContextLevel
@@ -9,50 +10,62 @@ from autotest.spring.contexts.levels import ContextLevel
 
 @dataclass(frozen=True, slots=True)
 class Mock:
+    """A field of the test class that holds a mock."""
+
     field: str
     type: JavaType
-    bean_name: str = ""
+    bean_name: str = ""  # empty where the type is enough to find the bean
 
     @property
     def is_builder(self) -> bool:
-        """Then start-up chains calls on it, before any test can stub them."""
+        """Whether start-up is likely to chain calls on it, before any test can stub them."""
         return self.type.simple_name.endswith("Builder")
 
 
 @dataclass(frozen=True, slots=True)
-class Spy:
-    """A real bean that a test can answer for, call by call."""
+class InjectedBean:
+    """A field of the test class that holds a real bean, for the set-up to work on."""
 
     field: str
     type: JavaType
-    methods: tuple[str, ...]  # inherited ones that need a connection: they answer true in every test
+
+
+@dataclass(frozen=True, slots=True)
+class Spy:
+    """A field of the test class that holds a real bean on which a test can stub single methods."""
+
+    field: str
+    type: JavaType
+    methods: tuple[str, ...]  # inherited ones that need a connection; every test stubs them to return true
 
 
 @dataclass(frozen=True, slots=True)
 class InnerClient:
     """A client that a real bean builds for itself, and that the test replaces with a mock."""
 
-    owner: Mock  # the bean, and the test's field for it
-    field: str
+    owner: InjectedBean
+    field: str  # the owner's field that holds the client
     mock: Mock
 
 
 @dataclass(frozen=True, slots=True)
 class KeptField:
-    """A field that requests change, and that each test puts back."""
+    """A field that requests change, and that is restored after each test."""
 
     owner: str
     name: str
-    restorer: str  # the test's field
-    bean: Mock | None = None  # the test's field for the owner; None for a static field
+    restorer: str  # the test's field for the code that restores it
+    bean: InjectedBean | None = None  # None for a static field
 
 
 @dataclass(frozen=True, slots=True)
 class ContextPlan:
+    """Everything that is needed to write a test class's annotations, fields and set-up."""
+
     level: ContextLevel
     controllers: tuple[str, ...]
     beans: tuple[str, ...]  # the real ones, apart from the controllers
-    scanned: frozenset[str]  # those of them that the slice finds by itself
+    scanned: frozenset[str]  # the real beans that Boot's slice finds by itself
     mocks: tuple[Mock, ...]
     static_mocks: tuple[Mock, ...]
     spies: tuple[Spy, ...]
@@ -60,7 +73,7 @@ class ContextPlan:
     kept_fields: tuple[KeptField, ...]
     bound_properties: tuple[str, ...]  # classes for @EnableConfigurationProperties
     auto_configurations: tuple[str, ...]
-    properties: tuple[tuple[str, str], ...]
+    properties: tuple[tuple[str, str], ...]  # keys and values
     profiles: tuple[str, ...]
     has_filters: bool
     has_security_chain: bool  # requests pass through Spring Security's filters
@@ -69,19 +82,22 @@ class ContextPlan:
 
     @property
     def plain_mocks(self) -> tuple[Mock, ...]:
+        """The mocks that are objects, as opposed to the static ones."""
         return (*self.mocks, *(client.mock for client in self.inner_clients))
 
     @property
-    def injected_beans(self) -> tuple[Mock, ...]:
-        """The real beans that the set-up needs, apart from the spies."""
-        beans = (*(client.owner for client in self.inner_clients), *(kept.bean for kept in self.kept_fields))
+    def injected_beans(self) -> tuple[InjectedBean, ...]:
+        """The real beans that the set-up needs, apart from the spies, which have their fields already."""
+        beans = [client.owner for client in self.inner_clients]
+        beans += [kept.bean for kept in self.kept_fields if kept.bean]
         spied = {spy.field for spy in self.spies}
-        return tuple(dict.fromkeys(bean for bean in beans if bean and bean.field not in spied))
+        return tuple(bean for bean in dict.fromkeys(beans) if bean.field not in spied)
 
     @property
     def needs_set_up(self) -> bool:
-        parts = (self.set_up, self.static_mocks, self.inner_clients, self.kept_fields)
-        return any(parts) or any(spy.methods for spy in self.spies)
+        if self.set_up or self.static_mocks or self.inner_clients or self.kept_fields:
+            return True
+        return any(spy.methods for spy in self.spies)
 
     @property
     def needs_clean_up(self) -> bool:
@@ -101,17 +117,17 @@ class ContextPlan:
 
 @dataclass(slots=True)
 class ContextAdjustments:
-    """What failed starts have taught."""
+    """How a plan must differ from the first one, as learned from failed starts and from probing requests."""
 
     level: ContextLevel = ContextLevel.SLICE
-    mocks: dict[JavaType, str] = field(default_factory=dict)  # with the bean's name, where that matters
-    added: list[str] = field(default_factory=list)
-    left_out: set[str] = field(default_factory=set)  # never real: mocked where something needs them
+    mocks: dict[JavaType, str] = field(default_factory=dict)  # missing beans, each with its name if that matters
+    added: list[str] = field(default_factory=list)  # missing beans that can be real
+    left_out: set[str] = field(default_factory=set)  # never real, and mocked where something needs them
     static_mocks: set[str] = field(default_factory=set)
     spied: set[str] = field(default_factory=set)  # real beans that some endpoint's requests never get through
-    changed_fields: set[tuple[str, str]] = field(default_factory=set)  # of beans, by class and name
+    changed_fields: set[BeanField] = field(default_factory=set)
     properties: dict[str, str] = field(default_factory=dict)
-    proxies_classes: bool = False
+    proxies_classes: bool = False  # Spring must proxy classes rather than their interfaces
 
     def lower_level(self) -> bool:
         """Moves to the next level down. Returns False if there is none."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from autotest.jvm.thrown import Causes
-from autotest.spring.contexts.learning import learn
+from autotest.spring.contexts.learning import learn_from_failed_start
 from autotest.spring.contexts.levels import ContextLevel, Depth
 from autotest.spring.contexts.plan import ContextAdjustments, ContextPlan
 from autotest.spring.contexts.planner import plan_context
@@ -42,7 +42,7 @@ class WebSliceStrategy:
         return plan_context(self.module, self.depth, controllers, adjustments, package)
 
     def learn_from_failed_start(self, plan: ContextPlan, adjustments: ContextAdjustments, causes: Causes) -> bool:
-        return learn(self.module.beans, plan, adjustments, causes)
+        return learn_from_failed_start(self.module.beans, plan, adjustments, causes)
 
     def learn_from_refused_requests(self, adjustments: ContextAdjustments) -> bool:
         # Services run after the handler is entered, so a level without them lets no more requests in.

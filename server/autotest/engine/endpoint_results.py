@@ -1,0 +1,55 @@
+"""Says how far each endpoint got, once its controller's test class is written."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from autotest.engine.controller_search import ControllerSearch
+from autotest.engine.reasons import why_not_tested
+from autotest.engine.test_files import TestFiles, Written, endpoint_of
+from autotest.graph.project import ProjectGraph
+from autotest.model.endpoint import Endpoint
+from autotest.model.results import EndpointResult, WrittenTest
+from autotest.render.junit.names import names_a_success
+from autotest.render.junit.test_method import NamedScenario
+from autotest.search.core.case import Case
+from autotest.search.mocks.spy_stubs import has_spy_stub
+
+
+@dataclass(frozen=True, slots=True)
+class EndpointResults:
+    """Joins a controller's search with its test class. `written` also holds the passing tests of earlier runs."""
+
+    graph: ProjectGraph
+    search: ControllerSearch
+    generated: Sequence[NamedScenario]
+    files: TestFiles
+    written: Written
+
+    def result_of(self, endpoint: Endpoint) -> EndpointResult:
+        context = self.search.selected.plan.label
+        if endpoint in self.search.failures:
+            return EndpointResult(endpoint, "blocked", context, self.search.failures[endpoint])
+
+        tests = self._tests_of(endpoint)
+        search = self.search.search_of(endpoint)
+        usual = search.selector.usual
+        example = search.runner.request.build(usual.case if usual else Case()).as_http()
+        if any(test.is_success for test in tests):
+            if usual and has_spy_stub(search.runner, usual):
+                context += "-stubbed"
+            return EndpointResult(endpoint, "tested", context, None, tests, example)
+
+        trials = list(search.runner.tried.values())
+        successes = [trial for trial in trials if trial.is_success]
+        reason = why_not_tested(self.graph, self.search.selected.context.module, successes or trials)
+        return EndpointResult(endpoint, "partial" if tests else "blocked", context, reason, tests, example)
+
+    def _tests_of(self, endpoint: Endpoint) -> tuple[WrittenTest, ...]:
+        succeeds = {test.name: test.scenario.outcome.is_success for test in self.generated}
+        tests = []
+        for test in self.written.tests:
+            if endpoint_of(test, self.search.endpoints, self.search.stems) == endpoint:
+                # Of a test from an earlier run, only the name tells what it expects.
+                is_success = succeeds.get(test.name, names_a_success(test.name))
+                tests.append(WrittenTest(self.files.class_name, test.name, self.files.file, is_success))
+        return tuple(tests)
