@@ -53,6 +53,7 @@ PROJECTS = {
     "boot4-webflux": GoldenProject("tests/fixtures/boot4-webflux", (ONE_ROUND,), _name_the_listener),
     "bugs": GoldenProject("tests/fixtures/bugs", (ONE_ROUND,)),
     "inputs": GoldenProject("tests/fixtures/inputs", (ONE_ROUND,), _name_the_listener_and_the_folder),
+    "contexts": GoldenProject("tests/fixtures/contexts", (ONE_ROUND,)),
 }
 
 

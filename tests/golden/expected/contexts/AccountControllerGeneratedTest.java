@@ -1,0 +1,63 @@
+package com.example.contexts.generated;
+
+import java.util.Optional;
+
+import com.example.contexts.Account;
+import com.example.contexts.AccountController;
+import com.example.contexts.AccountRepository;
+import com.example.contexts.WelcomeService;
+import org.junit.jupiter.api.DisplayName;
+import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
+import org.springframework.context.annotation.Import;
+import org.springframework.test.context.bean.override.mockito.MockitoBean;
+import org.springframework.test.web.servlet.MockMvc;
+
+import static org.mockito.Mockito.when;
+import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.post;
+import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.content;
+import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.status;
+
+@WebMvcTest(AccountController.class)
+@Import(WelcomeService.class)
+class AccountControllerGeneratedTest {
+
+    @Autowired
+    private MockMvc mvc;
+
+    @MockitoBean
+    private AccountRepository accountRepository;
+
+    @Test
+    @DisplayName("POST /accounts/sign-in answers 200")
+    void signIn_returnsOk() throws Exception {
+        when(accountRepository.findByName("Maple"))
+                .thenReturn(Optional.of(new Account("Willow", "$2a$04$generatedTestsSaltAAAuQxL7PfM692UZStSUQLMx2jpE58CK34y")));
+
+        mvc.perform(post("/accounts/sign-in").param("name", "Maple").param("password", "S3cret-pass!"))
+                .andExpect(status().isOk())
+                .andExpect(content().string("Willow"));
+    }
+
+    @Test
+    @DisplayName("POST /accounts/sign-in answers 401 when the account does not exist")
+    void signIn_whenAccountDoesNotExist_returnsUnauthorized() throws Exception {
+        when(accountRepository.findByName("Maple")).thenReturn(Optional.empty());
+
+        mvc.perform(post("/accounts/sign-in").param("name", "Maple").param("password", "S3cret-pass!"))
+                .andExpect(status().isUnauthorized());
+    }
+
+    @Test
+    @DisplayName("POST /accounts/welcome answers 200")
+    void welcome_returnsOk() throws Exception {
+        mvc.perform(post("/accounts/welcome").param("name", "Maple"))
+                .andExpect(status().isOk())
+                .andExpect(content().string(""));
+    }
+
+}
+
+// spring-autotest record v1: keep it, so that your edits are kept.
+// HIlrJ:z9dCp XAeyc:W45KK 90Rw6:SGjPd wi90C:XflV5 opDIe:Lh5Xl 70FTA:1W1qg
