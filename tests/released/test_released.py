@@ -1,6 +1,6 @@
 """Programs written against a release keep working, and what it wrote still opens.
 
-Each folder here holds the interface of one release, and files that it wrote for the sample shop. They are never renewed.
+Each folder here holds the interface of one release, and files that it wrote for the sample shop. Never renew them.
 """
 
 import json
