@@ -1,7 +1,7 @@
 """The calls that the project's code makes on mocks, as `Mocks.java` reports them."""
 
 import enum
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from autotest.jvm.protocol.snapshots import Snapshot, read_snapshots
@@ -35,6 +35,10 @@ class CallKey(str):
         KNOWN_KEYS[key] = key
         return key
 
+    @property
+    def method_name(self) -> str:
+        return self.signature.partition("(")[0]
+
     def is_same_method(self, other: "CallKey") -> bool:
         return self.mock == other.mock and self.signature == other.signature
 
@@ -46,10 +50,9 @@ class MockQuestion:
     key: CallKey
     frames: tuple[Frame, ...]  # the stack of the call, innermost first
     arguments: tuple[Snapshot | None, ...]
-    raw: Any = field(default=None, compare=False)
 
     def __getitem__(self, name: str) -> Any:
-        return self.key if name == "key" else self.raw[name]
+        return [each and {"type": each.type} for each in self.arguments] if name == "arguments" else getattr(self, name)
 
 
 def read_call_key(raw: list[str]) -> CallKey:
@@ -63,4 +66,4 @@ def write_call_key(key: CallKey) -> list[str]:
 
 
 def read_question(raw: dict[str, Any]) -> MockQuestion:
-    return MockQuestion(read_call_key(raw["key"]), read_frames(raw["frames"]), read_snapshots(raw["arguments"]), raw)
+    return MockQuestion(read_call_key(raw["key"]), read_frames(raw["frames"]), read_snapshots(raw["arguments"]))
