@@ -4,79 +4,72 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from os.path import commonprefix
-from typing import TypeVar
 
-from autotest.render.merge.class_outline import Import, Member, Outline, read_outline
-from autotest.render.merge.member_tokens import Uses
+from autotest.render.merge.class_outline import ClassOutline, Import, Member, remove_pieces
+from autotest.render.merge.member_tokens import UsedNames
+from autotest.render.merge.outline_reader import read_class_outline
 from autotest.render.source_style import COMMENT_OR_LITERAL
 
-Piece = TypeVar("Piece", Import, Member)
 
-
-def without_unused(imports: Sequence[Import], pieces: Iterable[Member]) -> tuple[Import, ...]:
-    uses = _uses(pieces)
-    return tuple(without(imports, [each for each in imports if not _is_used(each, uses)]))
+def used_imports(imports: Sequence[Import], pieces: Iterable[Member]) -> tuple[Import, ...]:
+    """The imports that these pieces of a class need."""
+    uses = _names_used_by(pieces)
+    unused = [each for each in imports if not _is_used(each, uses)]
+    return tuple(remove_pieces(imports, unused))
 
 
 def merged_imports(
-    old: Outline, staying: Iterable[Member], arriving: Sequence[Member], offered: Sequence[Import], newline: str
+    old: ClassOutline, staying: Iterable[Member], arriving: Sequence[Member], offered: Sequence[Import], newline: str
 ) -> tuple[Import, ...]:
-    """Drops the imports that only removed code used, and adds those that the new code needs."""
-    before, kept, new = _uses(old.pieces), _uses(staying), _uses(arriving)
-    needed = [each for each in offered if arriving and _is_used(each, new)]
-    spent = [
-        each
-        for each in old.imports
-        if not _is_used(each, kept)
-        and (any(_clash(each, other) for other in needed) or (_is_used(each, before) and not _is_used(each, new)))
-    ]
-    imports = without(old.imports, spent)
+    """Drops the imports that only removed code used, and adds those of `offered` that the arriving code needs."""
+    used_before = _names_used_by(old.pieces)
+    used_by_staying = _names_used_by(staying)
+    used_by_arriving = _names_used_by(arriving)
+    needed = [each for each in offered if _is_used(each, used_by_arriving)] if arriving else []
+
+    obsolete = []
+    for each in old.imports:
+        if _is_used(each, used_by_staying):
+            continue
+        is_in_the_way = any(_clash(each, other) for other in needed)
+        has_lost_its_users = _is_used(each, used_before) and not _is_used(each, used_by_arriving)
+        if is_in_the_way or has_lost_its_users:
+            obsolete.append(each)
+
+    imports = remove_pieces(old.imports, obsolete)
     for each in needed:
         if not any(_provides(present, each) for present in imports):
             _insert(imports, each, newline)
     return tuple(imports)
 
 
-def clashing_types(old: Outline, staying: Iterable[Member], offered: Sequence[Import]) -> list[Import]:
-    """Offered imports whose simple name means another type to code that stays."""
-    kept = _uses(staying)
-    return [each for each in offered if any(_clash(each, other) and _is_used(other, kept) for other in old.imports)]
+def clashing_types(old: ClassOutline, staying: Iterable[Member], offered: Sequence[Import]) -> list[Import]:
+    """The offered imports whose simple name means another type to code that stays."""
+    uses = _names_used_by(staying)
+    still_needed = [each for each in old.imports if _is_used(each, uses)]
+    return [each for each in offered if any(_clash(each, other) for other in still_needed)]
 
 
-def spell_out(outline: Outline, imports: Sequence[Import]) -> Outline:
+def with_qualified_names(outline: ClassOutline, imports: Sequence[Import]) -> ClassOutline:
     """The same class, naming these types in full instead of importing them."""
     full_names = {each.simple_name: each.name for each in imports}
     names = "|".join(map(re.escape, full_names))
+    # Comments and literals match too, so that a name inside one is left alone.
     pattern = re.compile(rf"{COMMENT_OR_LITERAL.pattern}|(?<![\w$.])(?:{names})(?![\w$])", re.DOTALL)
-    text = replace(outline, imports=tuple(without(outline.imports, imports))).text
-    return read_outline(pattern.sub(lambda match: full_names.get(match[0], match[0]), text))
+    text = replace(outline, imports=tuple(remove_pieces(outline.imports, imports))).text
+    return read_class_outline(pattern.sub(lambda match: full_names.get(match[0], match[0]), text))
 
 
-def without(pieces: Sequence[Piece], unwanted: Sequence[Piece]) -> list[Piece]:
-    """A blank line before a dropped piece goes to the next one, so that groups stay apart."""
-    dropped = set(map(id, unwanted))
-    remaining: list[Piece] = []
-    inherited = ""
-    for piece in pieces:
-        gap = max(piece.gap, inherited, key=lambda each: each.count("\n"))
-        if id(piece) in dropped:
-            inherited = gap
-        else:
-            remaining.append(piece if gap == piece.gap else replace(piece, gap=gap))
-            inherited = ""
-    return remaining
-
-
-def _uses(pieces: Iterable[Member]) -> Uses:
-    each = [piece.uses for piece in pieces]
-    return Uses(
-        frozenset(name for uses in each for name in uses.calls),
-        frozenset(name for uses in each for name in uses.names),
-        frozenset(name for uses in each for name in uses.variables),
+def _names_used_by(pieces: Iterable[Member]) -> UsedNames:
+    all_uses = [piece.uses for piece in pieces]
+    return UsedNames(
+        calls=frozenset(name for uses in all_uses for name in uses.calls),
+        names=frozenset(name for uses in all_uses for name in uses.names),
+        variables=frozenset(name for uses in all_uses for name in uses.variables),
     )
 
 
-def _is_used(imported: Import, uses: Uses) -> bool:
+def _is_used(imported: Import, uses: UsedNames) -> bool:
     name = imported.simple_name
     if name == "*":
         return True
@@ -95,19 +88,23 @@ def _clash(one: Import, other: Import) -> bool:
 
 
 def _insert(imports: list[Import], new: Import, newline: str) -> None:
-    """Next to its closest relatives, which is right for any of the usual ways to group imports."""
-    alike = [index for index, each in enumerate(imports) if each.is_static == new.is_static]
-    if not alike:
+    """Puts it among the imports with the longest common prefix, which suits any of the usual ways to group them."""
+    prefix_lengths = {
+        index: len(commonprefix([each.name.split("."), new.name.split(".")]))
+        for index, each in enumerate(imports)
+        if each.is_static == new.is_static
+    }
+    if not prefix_lengths:
         imports.insert(0 if new.is_static else len(imports), replace(new, gap=newline * 2))
         return
 
-    def kinship(index: int) -> int:
-        return len(commonprefix([imports[index].name.split("."), new.name.split(".")]))
-
-    closest = max(map(kinship, alike))
-    relatives = [index for index in alike if kinship(index) == closest]
-    if earlier := [index for index in relatives if imports[index].name < new.name]:
-        imports.insert(earlier[-1] + 1, replace(new, gap=newline))
+    longest = max(prefix_lengths.values())
+    closest = [index for index, length in prefix_lengths.items() if length == longest]
+    sorted_before = [index for index in closest if imports[index].name < new.name]
+    if sorted_before:
+        imports.insert(sorted_before[-1] + 1, replace(new, gap=newline))
     else:
-        first = imports[relatives[0]]
-        imports[relatives[0] : relatives[0] + 1] = [replace(new, gap=first.gap), replace(first, gap=newline)]
+        # It opens the group, so it takes over the blank line above.
+        index = closest[0]
+        first = imports[index]
+        imports[index : index + 1] = [replace(new, gap=first.gap), replace(first, gap=newline)]

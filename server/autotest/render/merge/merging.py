@@ -8,15 +8,19 @@ from dataclasses import dataclass
 
 from autotest.java.text import unescape
 from autotest.model.errors import AutotestError
-from autotest.render.merge.class_outline import Member, NotJava, Outline, read_outline
-from autotest.render.merge.imports import clashing_types, merged_imports, spell_out, without, without_unused
-from autotest.render.merge.plan import Plan, is_template, plan_merge, plan_removal, unused_helpers
-from autotest.render.merge.record import Record
+from autotest.render.merge.class_outline import ClassOutline, Member, MemberKind, remove_pieces
+from autotest.render.merge.imports import clashing_types, merged_imports, used_imports, with_qualified_names
+from autotest.render.merge.member_roles import is_template, unused_helpers
+from autotest.render.merge.outline_reader import NotJava, read_class_outline
+from autotest.render.merge.plan import MergePlan, plan_merge, plan_removal
+from autotest.render.merge.record import GenerationRecord
 from autotest.render.source_style import newline_of, reindent
 
 
 @dataclass(frozen=True, slots=True)
-class Merged:
+class MergeResult:
+    """The merged file, and what happened to its members, by name."""
+
     text: str
     added: tuple[str, ...] = ()  # tests that are new in the file
     withheld: tuple[str, ...] = ()  # tests left out: the user deleted, renamed or edited them, or took their name
@@ -28,6 +32,8 @@ class Merged:
 
 @dataclass(frozen=True, slots=True)
 class ListedTest:
+    """A test method as it stands in a file."""
+
     name: str
     display_name: str | None
     first_line: int  # from 1; with its Javadoc and annotations
@@ -37,20 +43,24 @@ class ListedTest:
     is_template: bool
 
 
-def merge(existing: str | None, generated: str, *, replace: Collection[str] = ()) -> Merged:
-    """`replace` names the members to write anew, or to remove when `generated` lacks them, unless they were edited."""
+def merge(existing: str | None, generated: str, *, replace: Collection[str] = ()) -> MergeResult:
+    """Merges a generated class into the text of its file, if there is one.
+
+    `replace` names the members to write anew, or to remove when `generated` lacks them, unless they were edited.
+    """
     new = _outline(generated, "generated-source-invalid", "This is a bug in spring-autotest: please report it.")
     if existing is None or not existing.strip("\ufeff \t\r\n"):
         return _first_version(new)
-    old, record = _open(existing)
+    old, record = _outline_with_record(existing)
     plan = plan_merge(old, new, record, replace)
     if clashing := clashing_types(old, plan.staying(old), new.imports):
-        new = spell_out(new, clashing)
+        new = with_qualified_names(new, clashing)
         plan = plan_merge(old, new, record, replace)
 
-    arriving, dropped = _test_names(plan.arriving, new), _test_names(plan.dropped, old)
-    return Merged(
-        _carry_out(plan, old, new, record),
+    arriving = _test_names(plan.arriving, new)
+    dropped = _test_names(plan.dropped, old)
+    return MergeResult(
+        _apply(plan, old, new, record),
         added=tuple(name for name in arriving if name not in dropped),
         withheld=tuple(plan.withheld),
         replaced=tuple(name for name in arriving if name in dropped),
@@ -62,52 +72,51 @@ def merge(existing: str | None, generated: str, *, replace: Collection[str] = ()
 
 def remove_methods(text: str, names: Collection[str]) -> str:
     """Takes out unedited methods as if they had never been written, with what only they used."""
-    old, record = _open(text)
-    return _carry_out(plan_removal(old, record, names), old, dataclasses.replace(old, imports=()), record)
+    old, record = _outline_with_record(text)
+    return _apply(plan_removal(old, record, names), old, dataclasses.replace(old, imports=()), record)
 
 
 def test_methods(text: str) -> list[ListedTest]:
     """The tests of any class, ours or not, in the file's order."""
     outline = _existing_outline(text)
-    record = Record.read(outline.after.text) or Record.of(())
+    record = GenerationRecord.read(outline.after.text) or GenerationRecord.of(())
     return [
         ListedTest(
-            test.name, _display_name(test), first, last, not record.matches(test), record.knows(test), is_template(test)
+            name=member.name,
+            display_name=_display_name(member),
+            first_line=first_line,
+            last_line=last_line,
+            is_edited=not record.matches(member),
+            is_generated=record.knows(member),
+            is_template=is_template(member),
         )
-        for test, first, last in outline.with_lines()
-        if test.kind == "test"
+        for member, first_line, last_line in outline.with_lines()
+        if member.is_test
     ]
 
 
 def member_at_line(text: str, line: int) -> str | None:
     """The name of the method, field or nested type on this line, counted from 1."""
-    pieces = _existing_outline(text).with_lines()
-    found = (piece for piece, first, last in pieces if first <= line <= last and piece.kind not in ("header", "loose"))
-    return next((member.name for member in found), None)
+    for member, first_line, last_line in _existing_outline(text).with_lines():
+        if first_line <= line <= last_line and member.kind not in (MemberKind.HEADER, MemberKind.LOOSE):
+            return member.name
+    return None
 
 
-def _first_version(new: Outline) -> Merged:
-    new = dataclasses.replace(new, members=tuple(without(new.members, unused_helpers(new))))
-    ending = Record.of((new.header, *new.members)).write(new.after.text, newline_of(new.text))
+def _first_version(new: ClassOutline) -> MergeResult:
+    """The generated class without what it does not use, and with its record."""
+    new = dataclasses.replace(new, members=tuple(remove_pieces(new.members, unused_helpers(new))))
+    ending = GenerationRecord.of(new.declarations).write(new.after.text, newline_of(new.text))
     new = dataclasses.replace(
-        new, imports=without_unused(new.imports, new.pieces), after=dataclasses.replace(new.after, text=ending)
+        new, imports=used_imports(new.imports, new.pieces), after=dataclasses.replace(new.after, text=ending)
     )
-    return Merged(new.text, added=_test_names(new.members, new))
+    return MergeResult(new.text, added=_test_names(new.members, new))
 
 
-def _carry_out(plan: Plan, old: Outline, new: Outline, record: Record) -> str:
+def _apply(plan: MergePlan, old: ClassOutline, new: ClassOutline, record: GenerationRecord) -> str:
+    """The text of `old` after the planned changes. `record` is brought up to date."""
     newline = newline_of(old.text)
-
-    def restyled(text: str) -> str:
-        text = text.replace("\r\n", "\n")
-        return (reindent(text, new.indent, old.indent) if new.indent and old.indent else text).replace("\n", newline)
-
-    keys = {member.key for member in plan.arriving}
-    arriving = {
-        member.key: dataclasses.replace(member, gap=restyled(member.gap), text=restyled(member.text))
-        for member in (new.header, *new.members)
-        if member.key in keys
-    }
+    arriving = _restyled_arrivals(plan, old, new, newline)
     for member in plan.dropped:
         if member.key not in arriving:
             record.forget(member)
@@ -115,46 +124,68 @@ def _carry_out(plan: Plan, old: Outline, new: Outline, record: Record) -> str:
         record.remember(member)
 
     header = arriving.pop(old.header.key, old.header)
-    dropped = set(map(id, plan.dropped))
-    members = [
-        dataclasses.replace(arriving.pop(member.key), gap=member.gap)
-        if id(member) in dropped and member.key in arriving
-        else member
-        for member in old.members
-    ]
-    members = without(members, plan.dropped)
+    dropped = {id(member) for member in plan.dropped}
+    members = []
+    for member in old.members:
+        if id(member) in dropped and member.key in arriving:  # a rewritten member keeps its place
+            members.append(dataclasses.replace(arriving.pop(member.key), gap=member.gap))
+        else:
+            members.append(member)
+    members = remove_pieces(members, plan.dropped)
     for member in arriving.values():
-        _insert(members, member, new.members)
+        members.insert(_place_for(member, members, new.members), member)
 
-    imports = merged_imports(old, plan.staying(old), plan.arriving, new.imports, newline)
-    after = dataclasses.replace(old.after, text=record.write(old.after.text, newline))
-    return Outline(old.opening, imports, old.before, header, tuple(members), after).text
+    return dataclasses.replace(
+        old,
+        imports=merged_imports(old, plan.staying(old), plan.arriving, new.imports, newline),
+        header=header,
+        members=tuple(members),
+        after=dataclasses.replace(old.after, text=record.write(old.after.text, newline)),
+    ).text
 
 
-def _insert(members: list[Member], member: Member, generated: Sequence[Member]) -> None:
-    """Beside its neighbours in the generated class, so that the tests of one endpoint stay together."""
+def _restyled_arrivals(plan: MergePlan, old: ClassOutline, new: ClassOutline, newline: str) -> dict[str, Member]:
+    """The arriving members by key, in the generated order, with the existing file's indentation and line ending."""
+
+    def restyled(text: str) -> str:
+        text = text.replace("\r\n", "\n")
+        if new.indent and old.indent:
+            text = reindent(text, new.indent, old.indent)
+        return text.replace("\n", newline)
+
+    keys = {member.key for member in plan.arriving}
+    return {
+        member.key: dataclasses.replace(member, gap=restyled(member.gap), text=restyled(member.text))
+        for member in (new.header, *new.members)
+        if member.key in keys
+    }
+
+
+def _place_for(member: Member, members: Sequence[Member], generated: Sequence[Member]) -> int:
+    """An index beside its neighbours in the generated class, so that the tests of one endpoint stay together."""
     places = {each.key: index for index, each in enumerate(members) if each.key}
-    own = next(index for index, each in enumerate(generated) if each.key == member.key)
-    earlier = [each for each in generated[:own] if each.key in places]
-    later = [each for each in generated[own + 1 :] if each.key in places]
-    if earlier and earlier[-1].kind == member.kind:
-        index = places[earlier[-1].key] + 1
-    elif later and later[0].kind == member.kind:
-        index = places[later[0].key]
-    else:
-        tests = [index for index, each in enumerate(members) if each.kind == member.kind == "test"]
-        index = max(tests + [places[each.key] for each in earlier], default=-1) + 1
-    members.insert(index, member)
+    generated_index = next(index for index, each in enumerate(generated) if each.key == member.key)
+    earlier = [each for each in generated[:generated_index] if each.key in places]
+    later = [each for each in generated[generated_index + 1 :] if each.key in places]
+    if earlier and earlier[-1].kind is member.kind:
+        return places[earlier[-1].key] + 1
+    if later and later[0].kind is member.kind:
+        return places[later[0].key]
+    must_follow = [places[each.key] for each in earlier]
+    if member.is_test:
+        must_follow += [index for index, each in enumerate(members) if each.is_test]
+    return max(must_follow, default=-1) + 1
 
 
-def _test_names(members: Sequence[Member], outline: Outline) -> tuple[str, ...]:
-    chosen = set(map(id, members))
-    return tuple(member.name for member in outline.members if member.kind == "test" and id(member) in chosen)
+def _test_names(members: Sequence[Member], outline: ClassOutline) -> tuple[str, ...]:
+    """The names of the tests among `members`, in the outline's order."""
+    chosen = {id(member) for member in members}
+    return tuple(member.name for member in outline.members if member.is_test and id(member) in chosen)
 
 
-def _open(text: str) -> tuple[Outline, Record]:
+def _outline_with_record(text: str) -> tuple[ClassOutline, GenerationRecord]:
     outline = _existing_outline(text)
-    record = Record.read(outline.after.text)
+    record = GenerationRecord.read(outline.after.text)
     if record is None:
         raise AutotestError(
             "test-file-not-ours",
@@ -164,20 +195,21 @@ def _open(text: str) -> tuple[Outline, Record]:
     return outline, record
 
 
-def _existing_outline(text: str) -> Outline:
+def _existing_outline(text: str) -> ClassOutline:
     return _outline(text, "test-file-unreadable", "Fix the file, or delete it to have it generated again.")
 
 
-def _outline(text: str, code: str, remedy: str) -> Outline:
+def _outline(text: str, error_code: str, remedy: str) -> ClassOutline:
     try:
-        return read_outline(text)
+        return read_class_outline(text)
     except NotJava as error:
         name = re.search(r"\bclass\s+([A-Z][\w$]*)", text)
         subject = name[1] if name else "A generated test file"
-        raise AutotestError(code, f"{subject} is not valid Java at line {error.line}.", remedy) from None
+        raise AutotestError(error_code, f"{subject} is not valid Java at line {error.line}.", remedy) from None
 
 
 def _display_name(test: Member) -> str | None:
+    """The text of a test's @DisplayName, or of its Javadoc, which takes that place under JUnit 4."""
     if test.description is None:
         return None
     if test.description.startswith("/**"):
