@@ -14,7 +14,7 @@ from autotest.model.results import ChangedBehaviour, WrittenTest
 from autotest.model.test_naming import TestNaming
 from autotest.render.junit.suite import BASE, FIXTURES
 from autotest.render.junit.test_method import NamedScenario
-from autotest.render.merge.merging import ListedTest, Merged, member_at_line, merge, test_methods
+from autotest.render.merge.merging import ListedTest, MergeResult, member_at_line, merge, test_methods
 from autotest.render.source_style import SourceStyle
 from autotest.search.assertions.recording import FAR_EAST
 
@@ -161,7 +161,7 @@ class TestFiles:
         return self._selected.suite.sources(self.class_name, tests, self._selected.context.fixtures.factories)
 
     def _merged(self, tests: Sequence[NamedScenario], replace: Collection[str]) -> tuple[dict[str, str], set[str]]:
-        merged: dict[str, Merged] = {}
+        merged: dict[str, MergeResult] = {}
         for class_name, source in self._sources(tests).items():
             file = self.file_of(class_name)
             merged[file] = merge(self._read_file(file), self._style.apply(source), replace=replace)

@@ -1,10 +1,11 @@
-"""Any text as Java source that compiles and means the same."""
+"""Writes any text as Java source that compiles and means the same: literals, text blocks and comments."""
 
 import html
 import json
 
 _ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
-_LONGEST_INLINE_JSON = 60
+_LONGEST_INLINE_JSON = 60  # characters; this much still fits on the line of its `.content(` call
+_TEXT_BLOCK_QUOTES = '"""'
 _FIRST_LEVEL_WITH_TEXT_BLOCKS = 15
 KEYWORDS = frozenset(
     "abstract assert boolean break byte case catch char class const continue default do double else enum extends "  # noqa: SIM905
@@ -14,44 +15,63 @@ KEYWORDS = frozenset(
 )
 
 
+def indented(text: str) -> str:
+    """The text one level deeper. Empty lines stay empty."""
+    return "\n".join("    " + line if line else line for line in text.split("\n"))
+
+
 def string_literal(text: str, encoding: str = "utf-8") -> str:
+    """The text as a Java string literal, for a source file in `encoding`."""
     return '"' + "".join(_escaped(letter, encoding) for letter in text) + '"'
 
 
 def json_literal(text: str, encoding: str, language_level: int) -> str:
-    """Long JSON gets a line for each member. Later lines carry no indentation of their own."""
-    try:
-        members = json.loads(text)
-    except ValueError:
-        members = None
-    if not members or not isinstance(members, dict) or (len(text) <= _LONGEST_INLINE_JSON and language_level < 15):
+    """A request body as a Java expression: a literal, a text block, or a sum of literals.
+
+    A long JSON object gets a line for each member. The later lines carry no indentation of their own.
+    """
+    members = _json_members(text)
+    is_short = len(text) <= _LONGEST_INLINE_JSON
+    has_text_blocks = language_level >= _FIRST_LEVEL_WITH_TEXT_BLOCKS
+    if not members or (is_short and not has_text_blocks):
         return string_literal(text, encoding)
-    pairs = [json.dumps({name: value}, ensure_ascii=False)[1:-1] for name, value in members.items()]
-    lines = (
-        [text]
-        if len(text) <= _LONGEST_INLINE_JSON
-        else ["{", *(f"  {pair}," for pair in pairs[:-1]), f"  {pairs[-1]}", "}"]
-    )
-    if language_level >= _FIRST_LEVEL_WITH_TEXT_BLOCKS and '"""' not in text:
-        escaped = (
-            "".join(letter if letter == '"' else _escaped(letter, encoding) for letter in line) for line in lines
-        )
-        return "\n".join(['"""', *escaped, '"""'])
-    parts = ["{" + pairs[0], *(" " + pair for pair in pairs[1:])]
-    return "\n+ ".join(
-        string_literal(part + ("," if number < len(parts) else "}"), encoding) for number, part in enumerate(parts, 1)
-    )
+    with_commas = [f"{member}," for member in members[:-1]] + members[-1:]
+    if has_text_blocks and _TEXT_BLOCK_QUOTES not in text:
+        lines = [text] if is_short else ["{", *(f"  {member}" for member in with_commas), "}"]
+        return _text_block(lines, encoding)
+    parts = ["{" + with_commas[0], *(f" {member}" for member in with_commas[1:])]
+    parts[-1] += "}"
+    return "\n+ ".join(string_literal(part, encoding) for part in parts)
+
+
+def json_call_target(text: str, encoding: str, language_level: int) -> str:
+    """As `json_literal`, with the parentheses that a sum needs before a method is called on it."""
+    literal = json_literal(text, encoding, language_level)
+    is_sum = "\n" in literal and not literal.startswith(_TEXT_BLOCK_QUOTES)
+    return f"({literal})" if is_sum else literal
 
 
 def javadoc_text(text: str, encoding: str) -> str:
-    """No end of comment, tag or Unicode escape survives."""
-    plain = (
-        html.escape(" ".join(text.split()), quote=False)
-        .replace("*/", "*&#47;")
-        .replace("\\", "&#92;")
-        .replace("@", "&#64;")
-    )
+    """The text on one line, for a Javadoc comment. No end of comment, tag or Unicode escape survives."""
+    plain = html.escape(" ".join(text.split()), quote=False)
+    plain = plain.replace("*/", "*&#47;").replace("\\", "&#92;").replace("@", "&#64;")
     return "".join(letter if _is_writable(letter, encoding) else f"&#{ord(letter)};" for letter in plain)
+
+
+def _json_members(text: str) -> list[str]:
+    """Each `"name": value` of a JSON object. Any other text has none."""
+    try:
+        parsed = json.loads(text)
+    except ValueError:
+        return []
+    if not isinstance(parsed, dict):
+        return []
+    return [json.dumps({name: value}, ensure_ascii=False)[1:-1] for name, value in parsed.items()]
+
+
+def _text_block(lines: list[str], encoding: str) -> str:
+    escaped = ["".join(letter if letter == '"' else _escaped(letter, encoding) for letter in line) for line in lines]
+    return "\n".join([_TEXT_BLOCK_QUOTES, *escaped, _TEXT_BLOCK_QUOTES])
 
 
 def _escaped(letter: str, encoding: str) -> str:
@@ -59,6 +79,7 @@ def _escaped(letter: str, encoding: str) -> str:
         return _ESCAPES[letter]
     if _is_writable(letter, encoding):
         return letter
+    # Java escapes UTF-16 units, so a letter beyond the basic plane takes two escapes.
     units = letter.encode("utf-16-be", "surrogatepass")
     return "".join(f"\\u{units[at : at + 2].hex()}" for at in range(0, len(units), 2))
 

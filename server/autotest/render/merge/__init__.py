@@ -1,6 +1,6 @@
 """Merges a freshly generated Java class into the file that an earlier run wrote and the user may have edited.
 
-`merging` is the entry point. It cuts both classes into members (`class_outline`, `outline_reader`), and compares
+`merging` is the entry point. It cuts both classes into members (`class_outline`, `members`), and compares
 members by their tokens, so that a formatter's changes do not count as edits (`member_tokens`). A comment at the foot
 of the file says what we wrote there (`record`). `plan` decides which members stay, go or arrive, `member_roles` says
 which of them need which, and `imports` brings the imports in line.

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from os.path import commonprefix
 
-from autotest.render.merge.class_outline import ClassOutline, Import, Member, remove_pieces
+from autotest.render.merge.class_outline import read_outline
 from autotest.render.merge.member_tokens import UsedNames
-from autotest.render.merge.outline_reader import read_class_outline
+from autotest.render.merge.members import ClassOutline, Import, Member, remove_pieces
 from autotest.render.source_style import COMMENT_OR_LITERAL
 
 
@@ -57,7 +57,7 @@ def with_qualified_names(outline: ClassOutline, imports: Sequence[Import]) -> Cl
     # Comments and literals match too, so that a name inside one is left alone.
     pattern = re.compile(rf"{COMMENT_OR_LITERAL.pattern}|(?<![\w$.])(?:{names})(?![\w$])", re.DOTALL)
     text = replace(outline, imports=tuple(remove_pieces(outline.imports, imports))).text
-    return read_class_outline(pattern.sub(lambda match: full_names.get(match[0], match[0]), text))
+    return read_outline(pattern.sub(lambda match: full_names.get(match[0], match[0]), text))
 
 
 def _names_used_by(pieces: Iterable[Member]) -> UsedNames:

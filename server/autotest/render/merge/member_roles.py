@@ -7,7 +7,7 @@ only for the code that names it.
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from autotest.render.merge.class_outline import ClassOutline, Member, MemberKind
+from autotest.render.merge.members import ClassOutline, Member, MemberKind
 
 # Marks the class and the tests of a template; a real run replaces what carries it. Users' files hold it.
 UNVERIFIED = "Unverified template"

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 from autotest.java.text import unescape
 from autotest.model.errors import AutotestError
-from autotest.render.merge.class_outline import ClassOutline, Member, MemberKind, remove_pieces
+from autotest.render.merge.class_outline import NotJava, read_outline
 from autotest.render.merge.imports import clashing_types, merged_imports, used_imports, with_qualified_names
 from autotest.render.merge.member_roles import is_template, unused_helpers
-from autotest.render.merge.outline_reader import NotJava, read_class_outline
+from autotest.render.merge.members import ClassOutline, Member, MemberKind, remove_pieces
 from autotest.render.merge.plan import MergePlan, plan_merge, plan_removal
 from autotest.render.merge.record import GenerationRecord
 from autotest.render.source_style import newline_of, reindent
@@ -201,7 +201,7 @@ def _existing_outline(text: str) -> ClassOutline:
 
 def _outline(text: str, error_code: str, remedy: str) -> ClassOutline:
     try:
-        return read_class_outline(text)
+        return read_outline(text)
     except NotJava as error:
         name = re.search(r"\bclass\s+([A-Z][\w$]*)", text)
         subject = name[1] if name else "A generated test file"

@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from autotest.render.merge.class_outline import ClassOutline, Member, MemberKind
 from autotest.render.merge.member_roles import (
     excluding,
     is_context,
@@ -14,6 +13,7 @@ from autotest.render.merge.member_roles import (
     needed_by,
     unused_helpers,
 )
+from autotest.render.merge.members import ClassOutline, Member, MemberKind
 from autotest.render.merge.record import GenerationRecord
 
 

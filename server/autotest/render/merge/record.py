@@ -12,7 +12,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from autotest.model.errors import AutotestError
-from autotest.render.merge.class_outline import Member
+from autotest.render.merge.members import Member
 
 VERSION = 1
 
