@@ -4,7 +4,7 @@ import re
 import pytest
 
 from autotest.model.errors import AutotestError
-from autotest.render.merge import merging as merging
+from autotest.render.merge import merging
 from autotest.render.merge.merging import member_at_line, merge, remove_methods
 from autotest.render.source_style import SourceStyle
 
@@ -85,7 +85,7 @@ def test_a_helper_is_used_however_it_is_named(use):
 def test_a_second_merge_changes_nothing():
     text = written(FOUND, EMPTY)
 
-    assert merge(text, generated(FOUND, EMPTY)) == merging.Merged(text)
+    assert merge(text, generated(FOUND, EMPTY)) == merging.MergeResult(text)
 
 
 @pytest.mark.parametrize("first", [(FOUND,), (EMPTY,), (PLAIN,), (FOUND, PLAIN), ()])
@@ -143,7 +143,7 @@ def test_a_deleted_test_stays_away_through_later_merges(instead):
 def test_the_users_own_method_keeps_its_name():
     text = written(EMPTY).replace(EMPTY, f"{EMPTY}\n\n    void plain() {{}}")
 
-    assert merge(text, generated(EMPTY, PLAIN)) == merging.Merged(text, withheld=("plain",))
+    assert merge(text, generated(EMPTY, PLAIN)) == merging.MergeResult(text, withheld=("plain",))
 
 
 def test_a_replaced_test_that_is_no_longer_generated_goes_with_its_helpers():
@@ -258,7 +258,7 @@ class TestSupportClasses:
         header = "public abstract class BaseWebTest"
         text = merge(None, java(SERVICE.replace("private", "protected"), header=header)).text
 
-        assert merge(text, java(header=header)) == merging.Merged(text, stale=("service",))
+        assert merge(text, java(header=header)) == merging.MergeResult(text, stale=("service",))
         assert "OrderService" not in merge(text, java(header=header), replace={"service"}).text
 
 
@@ -283,7 +283,7 @@ class TestImports:
         merged = merge(text, generated(FOUND)).text
 
         assert "private static com.shop.Order anOrder()" in merged and "import com.shop.Order;" not in merged
-        assert merge(merged, generated(FOUND)) == merging.Merged(merged)
+        assert merge(merged, generated(FOUND)) == merging.MergeResult(merged)
 
     def test_an_import_that_nothing_relies_on_gives_way(self):
         text = written(EMPTY).replace("import java.util.List;", "import java.util.List;\nimport org.junit.Order;")
@@ -355,7 +355,7 @@ class TestRecord:
     def test_a_damaged_entry_does_not_bring_a_deleted_test_back(self):
         text = written(PLAIN, EMPTY).replace(EMPTY, "").replace("kept.\n// ", "kept.\n// oops ")
 
-        assert merge(text, generated(PLAIN, EMPTY)) == merging.Merged(text, withheld=("empty",))
+        assert merge(text, generated(PLAIN, EMPTY)) == merging.MergeResult(text, withheld=("empty",))
 
     def test_its_lines_are_short(self):
         text = written(*(case(f"test{number}") for number in range(100)))

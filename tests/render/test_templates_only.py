@@ -55,6 +55,7 @@ def demo(copy_project):
 @pytest.mark.parametrize(
     ("folder", "skipped"), [(DEMO, 11), ("tests/fixtures/boot2-junit4", 8), ("tests/fixtures/boot4-webflux", 4)]
 )
+@pytest.mark.jvm
 def test_templates_leave_the_build_green(copy_project, find_jdk, folder, skipped):
     project = copy_project(folder)
     if folder.endswith("junit4"):
