@@ -1,224 +1,269 @@
 """The coverage-guided search of one endpoint: change one thing at a time, and go on from whatever is new."""
 
+import enum
 import heapq
 import itertools
 import random
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from autotest.jvm.protocol import Comparison, ComparisonSite
-from autotest.search.core.case import Case, Path, Shape, Slot, Value
+from autotest.jvm.thrown import StopKind
+from autotest.search.core.case import Case, Path, Shape, Slot
 from autotest.search.core.runner import CaseRunner
-from autotest.search.core.steering import steer
-from autotest.search.core.trial import Trial, TrialOutcome
-from autotest.search.inputs.scalars import NUMBER_KINDS
+from autotest.search.core.trial import Behaviour, Trial, TrialOutcome
+from autotest.search.core.variations import SingleChanges, random_variation, steered_variations
+from autotest.search.inputs.code_hints import CodeHints
 
-# What to try first: a value never tried, one that a comparison suggests, then the same again on another path.
-_UNTRIED, _STEERED, _STRUCTURAL, _REPEATED = range(4)
-_STEERINGS_PER_SITE = 3
-_STEERED_PER_COMPARISON = 24
-_SHARE_OF_SPLICES = 0.5
-_MOST_CASES = 2500
-_UNSAFE_IN_PATH = frozenset("/\\;%")
+# The limits of one search, in cases. More code can hide more, so each grows with the lines that the handler reaches.
+_BUDGET_BASE = 250
+_BUDGET_PER_LINE = 20
+_MOST_BUDGET = 2500
+# Patience is how many cases in a row may bring nothing new.
+_PATIENCE_BASE = 60
+_PATIENCE_PER_LINE = 6
+_MOST_PATIENCE = 600
+_PATIENCE_FACTOR_BEFORE_SUCCESS = 3  # an endpoint that never succeeds gets no test of its main path
+_PATIENCE_PER_DECISION = 30  # after a success, only a decision in the code can lead to anything new
+
+# Most trials meet the same comparisons again. After this many trials, steering by one no longer goes first.
+_URGENT_STEERINGS_PER_SITE = 3
+
+# Which trial to go on from first, in probes. Reaching the handler outweighs what filters cover, an error of binding
+# or validation counts against a trial, and a success outweighs everything.
+_PROGRESS_OF_ENTERING = 1000
+_PROGRESS_LOST_PER_ERROR = 20
+_PROGRESS_OF_SUCCESS = 1_000_000
+
+# The neighbours of a case that ended like this are likely to do so too, and each may cost a JVM.
+_COSTLY_STOPS = (StopKind.HANG, StopKind.MEMORY, StopKind.CRASH)
+
+
+class _Priority(enum.IntEnum):
+    """The order in which queued cases are tried."""
+
+    URGENT = 0  # values and comparisons that are new to the search; tried even when patience has run out
+    HIGH = 1  # changes of structure while nothing has succeeded, and steering with a second entry in a list
+    NORMAL = 2  # changes of structure, and steering by comparisons that are no longer new
+    LOW = 3  # any valid value again, on another path through the code
+
+
+@dataclass(frozen=True, order=True)
+class _Batch:
+    """Queued cases. They are made only when their turn comes, since most never get one."""
+
+    priority: _Priority
+    rank: int  # lower goes first
+    number: int  # among equals, the older goes first
+    cases: Iterator[Case] = field(compare=False)
+
+
+class _Candidate(NamedTuple):
+    case: Case
+    is_urgent: bool
+
+
+@dataclass(frozen=True, slots=True)
+class _Limits:
+    """How far one call of `explore` goes, in cases."""
+
+    budget: int
+    patience_before_success: int
+    patience_after_success: int
+    random_cases: int
+
+    @staticmethod
+    def of(hints: CodeHints, effort: int) -> "_Limits":
+        patience = min(_MOST_PATIENCE, _PATIENCE_BASE + _PATIENCE_PER_LINE * hints.size) * effort
+        return _Limits(
+            budget=min(_MOST_BUDGET, _BUDGET_BASE + _BUDGET_PER_LINE * hints.size) * effort,
+            patience_before_success=_PATIENCE_FACTOR_BEFORE_SUCCESS * patience,
+            patience_after_success=min(patience, _PATIENCE_PER_DECISION * (1 + hints.decisions) * effort),
+            random_cases=patience,
+        )
 
 
 class Explorer:
+    """Keeps each trial that covers new code or behaves in a new way, and queues its neighbours."""
+
     def __init__(self, runner: CaseRunner, seed: str) -> None:
         self.runner = runner
         self.found: list[Trial] = []  # each brought something new
-        self.usable_bits = 0
-        self._seed = seed
-        self._bits = 0
-        self._behaviours: set[object] = set()
-        self._queue: list[tuple[int, int, int, Iterator[Case]]] = []
-        self._order = itertools.count()
-        self._tried_values: set[tuple[Path, Value]] = set()
-        self._steered_sites: Counter[ComparisonSite] = Counter()
-        self._expanded: list[tuple[Trial, list[Slot]]] = []
-        self._paired: set[Path] = set()
-        self._last_find = 0
+        self.usable_bits = 0  # covered by trials that a test may record
         self.has_succeeded = False
+        self._seed = seed
+        self._bits = 0  # covered by any trial
+        self._behaviours: set[Behaviour] = set()
+        self._lists_with_two_entries: set[Path] = set()
+        self._queue: list[_Batch] = []  # a heap
+        self._batch_numbers = itertools.count()
+        self._single_changes = SingleChanges()
+        self._steerings: Counter[ComparisonSite] = Counter()
+        self._starting_points: list[tuple[Trial, list[Slot]]] = []  # for random variations
+        self._spent_at_last_find = 0
 
     def explore(self, effort: int, deadline: float, seeds: Iterable[Case] = ()) -> None:
-        """Stops when nothing new has come for a while. A later call goes on from there."""
-        runner, hints = self.runner, self.runner.handler.hints
-        limit = runner.spent + min(_MOST_CASES, 250 + 20 * hints.size) * effort
-        patience = min(600, 60 + 6 * hints.size) * effort
-        # Once a case has succeeded, only a decision in the code can lead to anything new.
-        patience_after_success = min(patience, 30 * (1 + hints.decisions) * effort)
-        self._last_find = runner.spent
+        """Searches until nothing new has come for a while. A later call goes on from there.
+
+        `effort` multiplies all limits. `deadline` is a reading of `time.monotonic`. `seeds` are cases to try first if
+        nothing has succeeded yet.
+        """
+        runner = self.runner
+        limits = _Limits.of(runner.handler.hints, effort)
+        most_spent = runner.spent + limits.budget
+        self._spent_at_last_find = runner.spent
         self.offer(Case())
-        for case in seeds if not self.has_succeeded else ():
-            self.offer(case)
-        candidates = itertools.chain(self._queued(), self._random(random.Random(f"{self._seed} {effort}"), patience))
-        for is_urgent, case in candidates:
-            is_idle = runner.spent - self._last_find > (patience_after_success if self.has_succeeded else 3 * patience)
-            if runner.spent >= limit or time.monotonic() > deadline or (is_idle and not is_urgent):
+        if not self.has_succeeded:
+            for case in seeds:
+                self.offer(case)
+        chance = random.Random(f"{self._seed} {effort}")
+        for candidate in itertools.chain(self._queued(), self._random(chance, limits.random_cases)):
+            if runner.spent >= most_spent or time.monotonic() > deadline:
                 return
-            self.offer(case)
+            patience = limits.patience_after_success if self.has_succeeded else limits.patience_before_success
+            if runner.spent - self._spent_at_last_find > patience and not candidate.is_urgent:
+                return
+            self.offer(candidate.case)
 
     def search_until(self, is_enough: Callable[[Trial], bool], limit: int) -> Trial | None:
+        """Searches without random cases for a trial that is enough, until the runner has spent `limit` in all."""
         self.offer(Case())
         queued = self._queued()
-        while (enough := next(filter(is_enough, self.found), None)) is None:
+        while True:
+            for trial in self.found:
+                if is_enough(trial):
+                    return trial
             candidate = next(queued, None) if self.runner.spent < limit else None
             if candidate is None:
-                break
-            self.offer(candidate[1])
-        return enough
+                return None
+            self.offer(candidate.case)
 
     @property
     def furthest(self) -> Trial:
-        """Of two that came as far, a crash says more than a refusal about what is in the way."""
+        """The trial that came furthest. Of two alike, a crash says more than a refusal about what is in the way."""
         return max(self.found, key=lambda trial: (trial.has_entered, trial.bits.bit_count(), not trial.is_usable))
 
     def offer(self, case: Case) -> bool:
-        """Runs a case, and says whether it brought something new."""
+        """Runs a case, goes on from it if it is new in any way, and says whether it covered new code."""
         if case in self.runner.tried:
             return False
         trial = self.runner.attempt(case)
+        # Code that only crashes have covered is still new to a trial that a test can record.
         is_new_code = bool(trial.bits & ~(self.usable_bits if trial.is_usable else self._bits))
-        # A second entry seldom runs new code by itself, but gives comparisons something new to find.
-        pairs = {path for path, value in case.items() if value is Shape.TWO} - self._paired
-        is_new_pair = bool(pairs) and trial.verdict is TrialOutcome.SUCCESS
-        self._paired |= pairs if is_new_pair else set()
-        if not is_new_code and not is_new_pair and trial.behaviour in self._behaviours:
+        has_new_second_entry = self._note_second_entries(trial)
+        if not is_new_code and not has_new_second_entry and trial.behaviour in self._behaviours:
             return False
-        if trial.verdict is not TrialOutcome.STOPPED:
-            # The first run also shows what runs only once, such as the filling of a cache.
-            trial = self.runner.tried[case] = self.runner.run(case, in_detail=True)
-        self._behaviours.add(trial.behaviour)
-        self._bits |= trial.bits
-        self.usable_bits |= trial.bits if trial.is_usable else 0
-        self.found.append(trial)
-        is_first_success = trial.verdict is TrialOutcome.SUCCESS and not self.has_succeeded
-        self.has_succeeded |= is_first_success
+
+        trial = self._keep(trial)
+        is_first_success = trial.is_success and not self.has_succeeded
         if is_first_success:
-            self._tried_values.clear()
-            self._steered_sites.clear()
+            # What was tried on requests that were refused anyway deserves another try.
+            self.has_succeeded = True
+            self._single_changes.forget()
+            self._steerings.clear()
         if is_new_code or is_first_success or not self.has_succeeded:
-            self._last_find = self.runner.spent
-            self._expand(trial)
-        elif is_new_pair:
-            slots = self.runner.slots(trial)
-            self._expanded.append((trial, slots))
-            steered = itertools.chain(*self._steered(trial, slots).values())
-            heapq.heappush(self._queue, (_STEERED, 0, next(self._order), steered))
+            self._spent_at_last_find = self.runner.spent
+            self._queue_neighbours(trial)
+        elif has_new_second_entry:
+            self._queue_steering_only(trial)
         return is_new_code
 
-    def _expand(self, trial: Trial) -> None:
-        slots = self.runner.slots(trial)
-        options = (slot.option(trial.case[slot.path]) for slot in slots if slot.path in trial.case)
-        is_dead_end = (
-            any(option.is_mistake or option.violates for option in options)
-            and trial.verdict is not TrialOutcome.SUCCESS
-        )
-        if trial.stopped_by in ("hang", "memory", "crash") or (
-            is_dead_end and (self.has_succeeded or not trial.has_entered)
-        ):
-            return
-        self._expanded.append((trial, slots))
-        # Until one case succeeds, the one that came furthest goes first.
-        progress = 1000 * trial.has_entered + trial.bits.bit_count() - 20 * len(trial.errors)
-        rank = -(10**6) if trial.verdict is TrialOutcome.SUCCESS else -progress
-        steered = self._steered(trial, slots)
-        for tier, cases in (
-            (_UNTRIED, self._varied(trial, slots, _UNTRIED)),
-            (_UNTRIED, steered[True]),
-            (_STEERED, self._varied(trial, slots, _STRUCTURAL) if not self.has_succeeded else iter(())),
-            (_STRUCTURAL, steered[False]),
-            (_STRUCTURAL, self._varied(trial, slots, _STRUCTURAL)),
-            (_REPEATED, self._varied(trial, slots, _REPEATED)),
-        ):
-            heapq.heappush(self._queue, (tier, rank, next(self._order), cases))
+    def _note_second_entries(self, trial: Trial) -> bool:
+        """Says whether this is the first success with two entries in some list.
 
-    def _queued(self) -> Iterator[tuple[bool, Case]]:
+        A second entry seldom runs new code by itself, but gives comparisons something new to find.
+        """
+        if not trial.is_success:
+            return False
+        lists = {path for path, value in trial.case.items() if value is Shape.TWO} - self._lists_with_two_entries
+        self._lists_with_two_entries |= lists
+        return bool(lists)
+
+    def _keep(self, trial: Trial) -> Trial:
+        """Runs the case again for its comparisons, and keeps that run.
+
+        The first run also covered what runs only once, such as the filling of a cache.
+        """
+        if trial.outcome is not TrialOutcome.STOPPED:
+            trial = self.runner.run(trial.case, in_detail=True)
+            self.runner.tried[trial.case] = trial
+        self._behaviours.add(trial.behaviour)
+        self._bits |= trial.bits
+        if trial.is_usable:
+            self.usable_bits |= trial.bits
+        self.found.append(trial)
+        return trial
+
+    def _queue_neighbours(self, trial: Trial) -> None:
+        slots = self.runner.slots(trial)
+        if self._is_dead_end(trial, slots):
+            return
+        self._starting_points.append((trial, slots))
+        rank = -_progress(trial)
+        new_comparisons, known_comparisons = self._comparisons_to_steer_by(trial)
+        changes = self._single_changes
+        self._push(_Priority.URGENT, rank, changes.untried(trial, slots))
+        self._push(_Priority.URGENT, rank, steered_variations(trial.case, slots, new_comparisons))
+        if not self.has_succeeded:
+            self._push(_Priority.HIGH, rank, changes.structural(trial, slots))
+        self._push(_Priority.NORMAL, rank, steered_variations(trial.case, slots, known_comparisons))
+        self._push(_Priority.NORMAL, rank, changes.structural(trial, slots))
+        self._push(_Priority.LOW, rank, changes.valid(trial, slots))
+
+    def _queue_steering_only(self, trial: Trial) -> None:
+        slots = self.runner.slots(trial)
+        self._starting_points.append((trial, slots))
+        new_comparisons, known_comparisons = self._comparisons_to_steer_by(trial)
+        self._push(_Priority.HIGH, 0, steered_variations(trial.case, slots, new_comparisons + known_comparisons))
+
+    def _is_dead_end(self, trial: Trial, slots: list[Slot]) -> bool:
+        """A refused invalid request leads nowhere, unless it reached the handler while nothing has succeeded yet."""
+        if trial.stopped_by in _COSTLY_STOPS:
+            return True
+        options = [slot.option(trial.case[slot.path]) for slot in slots if slot.path in trial.case]
+        is_invalid = any(option.is_mistake or option.violates for option in options)
+        return is_invalid and not trial.is_success and (self.has_succeeded or not trial.has_entered)
+
+    def _comparisons_to_steer_by(self, trial: Trial) -> tuple[list[Comparison], list[Comparison]]:
+        """Returns those that are still new to the search, and the others. Each list has the latest first."""
+        new = []
+        known = []
+        for comparison in reversed(trial.observation.comparisons):
+            if self._steerings[comparison.site] < _URGENT_STEERINGS_PER_SITE:
+                new.append(comparison)
+            else:
+                known.append(comparison)
+        self._steerings.update({comparison.site for comparison in trial.observation.comparisons})
+        return new, known
+
+    def _push(self, priority: _Priority, rank: int, cases: Iterator[Case]) -> None:
+        heapq.heappush(self._queue, _Batch(priority, rank, next(self._batch_numbers), cases))
+
+    def _queued(self) -> Iterator[_Candidate]:
+        """Yields from whichever batch is first at the time, since trying a case may queue better ones."""
         while self._queue:
-            tier, _, _, cases = self._queue[0]
-            case = next(cases, None)
+            batch = self._queue[0]
+            case = next(batch.cases, None)
             if case is None:
                 heapq.heappop(self._queue)
             else:
-                yield tier == _UNTRIED, case
+                yield _Candidate(case, is_urgent=batch.priority is _Priority.URGENT)
 
-    def _varied(self, trial: Trial, slots: list[Slot], tier: int) -> Iterator[Case]:
-        blamed = {field.rpartition(".")[2] for _, field, _ in trial.errors}
-        # Answers first: a refusal is more often about what is stored than about what was sent.
-        for slot in sorted(
-            slots, key=lambda slot: (slot.path[-1] not in blamed, slot.origin == "request", len(slot.path))
-        ):
-            is_structural = slot.kind in ("shape", "boolean", "enum", "role") or len(slot.path) == 1
-            values = [
-                option.value
-                for option in slot.options
-                if tier == _UNTRIED or not (option.is_mistake or option.violates)
-            ]
-            if slot.path in trial.case:
-                values.append(slot.default)
-            if tier == _STRUCTURAL and not is_structural:
-                values = [value for value in values if isinstance(value, Shape)]
-            for value in values if slot.is_read or slot.path[-1] in blamed else ():
-                if tier != _UNTRIED or (slot.path, value) not in self._tried_values:
-                    self._tried_values.add((slot.path, value))
-                    yield trial.case.changed(slot, value)
-
-    def _steered(self, trial: Trial, slots: list[Slot]) -> dict[bool, Iterator[Case]]:
-        """By whether the comparison is still new to the search."""
-        comparisons: dict[bool, list[Comparison]] = {True: [], False: []}
-        sites = set()
-        for each in reversed(trial.observation.comparisons):
-            comparisons[self._steered_sites[each.site] < _STEERINGS_PER_SITE].append(each)
-            sites.add(each.site)
-        self._steered_sites.update(sites)
-        movable = [slot for slot in slots if slot.is_read]
-        return {
-            is_new: (
-                trial.case.changed(slot, value)
-                for each in met
-                for slot, value in itertools.islice(
-                    steer(trial.case, movable, each.operator, each.left, each.right), _STEERED_PER_COMPARISON
-                )
-                if _is_sendable(slot, value)
-            )
-            for is_new, met in comparisons.items()
-        }
-
-    def _random(self, chance: random.Random, count: int) -> Iterator[tuple[bool, Case]]:
-        """Several changes at once, with the code's own literals, for what no single change reaches."""
-        hints = self.runner.handler.hints
-        for _ in range(count if self._expanded else 0):
-            trial, slots = chance.choice(self._expanded)
-            case, movable = trial.case, [slot for slot in slots if slot.is_read]
-            text = chance.choice(hints.texts) if hints.texts else None
-            for slot in chance.sample(movable, min(len(movable), chance.randint(1, 3))):
-                values = [option.value for option in slot.options if not option.is_mistake and not option.violates]
-                texts = [
-                    other for each in movable if each.kind == "text" and isinstance(other := case.value_of(each), str)
-                ]
-                if slot.kind == "text" and len(texts) > 1 and (text is None or chance.random() < _SHARE_OF_SPLICES):
-                    values = [_spliced(chance, texts)]
-                elif slot.kind == "text" and text is not None:
-                    values = [*values[:1], text, chance.choice(hints.texts), f"{case.value_of(slot)}{text}"[:40]]
-                elif slot.kind in NUMBER_KINDS and hints.numbers:
-                    near = chance.choice(hints.numbers) + chance.choice((-1, 0, 0, 1))
-                    values += [round(near) if slot.kind == "integer" else near] * 3
-                if values and _is_sendable(slot, value := chance.choice(values)):
-                    case = case.changed(slot, value)
-            yield False, case
+    def _random(self, chance: random.Random, count: int) -> Iterator[_Candidate]:
+        """Yields random variations, each followed by whatever trying it has queued."""
+        if not self._starting_points:
+            return
+        for _ in range(count):
+            trial, slots = chance.choice(self._starting_points)
+            yield _Candidate(random_variation(chance, trial.case, slots, self.runner.handler.hints), is_urgent=False)
             yield from self._queued()
 
 
-def _spliced(chance: random.Random, texts: list[str]) -> str:
-    """A text made of the case's other texts, for code that looks for one inside another."""
-    source = chance.choice(texts)
-    pieces = chance.choices((source, source, source[::-1], source[::-1], source[:1], "-"), k=chance.randint(1, 3))
-    return "".join(pieces)[:40]
-
-
-def _is_sendable(slot: Slot, value: Value) -> bool:
-    """Spring Security's firewall and the routing refuse some texts in a path."""
-    if not isinstance(value, str):
-        return True
-    is_printable = value.isprintable() and "Shape." not in value
-    return is_printable and (slot.path[0] != "path" or (bool(value.strip(". ")) and _UNSAFE_IN_PATH.isdisjoint(value)))
+def _progress(trial: Trial) -> int:
+    if trial.is_success:
+        return _PROGRESS_OF_SUCCESS
+    entering = _PROGRESS_OF_ENTERING if trial.has_entered else 0
+    return entering + trial.bits.bit_count() - _PROGRESS_LOST_PER_ERROR * len(trial.errors)

@@ -1,8 +1,10 @@
 """An endpoint's compiled handler, and the code that it reaches."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from autotest.jvm.catalog import Catalog
 from autotest.jvm.classes import Annotations, ClassInfo, Method, Variable
 from autotest.model.endpoint import Endpoint
 from autotest.search.core.context import SearchContext
@@ -10,6 +12,7 @@ from autotest.search.inputs.code_hints import CodeHints, gather_code_hints
 from autotest.spring.reach import Reach
 
 _NAMED_INPUTS = ("PathVariable", "RequestParam", "RequestHeader", "CookieValue", "RequestAttribute", "SessionAttribute")
+_CHANGING_VERBS = ("POST", "PUT", "PATCH", "DELETE")
 
 
 class NotMapped(Exception):
@@ -18,8 +21,10 @@ class NotMapped(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Handler:
+    """What the compiled classes and the open context say about an endpoint that was found in the source."""
+
     endpoint: Endpoint
-    verb: str
+    verb: str  # never ANY
     path: str  # as the context maps it
     controller: ClassInfo
     method: Method
@@ -31,76 +36,114 @@ class Handler:
     @property
     def entry_point(self) -> str:
         """The method that a request must reach. For a route with an inline handler, any lambda of its method."""
-        is_router = self.method.returns.simple_name == "RouterFunction"
-        return f"{self.method.owner}.{f'lambda${self.method.name}$' if is_router else self.method.name}"
+        method = self.method
+        if method.returns.simple_name == "RouterFunction":
+            return f"{method.owner}.lambda${method.name}$"
+        return f"{method.owner}.{method.name}"
 
     @property
     def is_changing(self) -> bool:
-        return self.verb in ("POST", "PUT", "PATCH", "DELETE")
+        """Whether its verb is one that changes something."""
+        return self.verb in _CHANGING_VERBS
 
 
 def read_handler(context: SearchContext, endpoint: Endpoint) -> Handler:
+    """Raises `NotMapped` if the compiled classes or the open context lack the endpoint."""
     catalog = context.catalog
     owner = endpoint.declaring_class if endpoint.is_functional and endpoint.declaring_class else endpoint.controller
     controller = catalog.find(owner)
-    versions = _versions(controller, endpoint) if controller else []
-    if controller is None or not versions:
+    declarations = _declarations(controller, endpoint) if controller else []
+    if controller is None or not declarations:
         raise NotMapped(f"The compiled classes have no method {endpoint.method} in {owner}.")
-    method = versions[0]
-    annotations = Annotations()
-    parents = filter(None, map(catalog.find, filter(catalog.owns, controller.supertypes)))
-    for declared in (*(version.annotations for version in versions), *(parent.annotations for parent in parents)):
-        annotations = annotations.joined(declared)
-    helpers = [m for m in controller.methods if m.annotations.has("ModelAttribute", "InitBinder") and m not in versions]
-    helpers = [helper for helper in helpers if not catalog.expanded(helper.annotations).has("RequestMapping")]
-    parameters = _parameters(context, versions)
-    for helper in helpers:
-        parameters += [p for p in _parameters(context, [helper]) if p.annotations.has(*_NAMED_INPUTS)]
-    roots = filter(None, map(catalog.code_of, (method, *helpers)))
-    reach = Reach(catalog, roots, context.is_mocked, context.module.beans.unrelated_to(endpoint.controller))
-    has_body = any(parameter.annotations.has("RequestBody") for parameter in parameters)
-    verb = endpoint.verb if endpoint.verb != "ANY" else "POST" if has_body else "GET"
+    method = declarations[0]
+
+    preparing_methods = _preparing_methods(catalog, controller, declarations)
+    parameters = _parameters(catalog, declarations)
+    for preparing in preparing_methods:
+        parameters += [each for each in _parameters(catalog, [preparing]) if each.annotations.has(*_NAMED_INPUTS)]
+    bodies = [catalog.code_of(each) for each in (method, *preparing_methods)]
+    unrelated = context.module.beans.unrelated_to(endpoint.controller)
+    reach = Reach(catalog, [code for code in bodies if code], context.is_mocked, unrelated)
     hints = gather_code_hints(catalog, reach, context.web_reach)
-    path = _mapped_path(context, endpoint)
     return Handler(
-        endpoint, verb, path, controller, method, catalog.expanded(annotations), tuple(parameters), reach, hints
+        endpoint=endpoint,
+        verb=_verb(endpoint, parameters),
+        path=_mapped_path(context, endpoint),
+        controller=controller,
+        method=method,
+        annotations=_annotations(catalog, controller, declarations),
+        parameters=tuple(parameters),
+        reach=reach,
+        hints=hints,
     )
 
 
-def _versions(controller: ClassInfo, endpoint: Endpoint) -> list[Method]:
-    """The method, then those that it overrides."""
-    named = controller.methods_named(endpoint.method)
+def _declarations(controller: ClassInfo, endpoint: Endpoint) -> list[Method]:
+    """Returns the endpoint's method, then those that it overrides. Of overloads, takes the one most like the source."""
+    overloads = controller.methods_named(endpoint.method)
+    if not overloads:
+        return []
+    # Simple names without type arguments or brackets, since the source need not qualify its types.
     wanted = [re.sub(r"\W.*", "", name.rpartition(".")[2]) for name in endpoint.parameter_types]
 
     def likeness(method: Method) -> tuple[bool, int]:
-        names = (re.sub(r".*[.$]|\[\]", "", parameter.type.erased) for parameter in method.parameters)
-        return len(method.parameters) == len(wanted), sum(a == b for a, b in zip(names, wanted, strict=False))
+        names = [re.sub(r".*[.$]|\[\]", "", parameter.type.erased) for parameter in method.parameters]
+        return len(names) == len(wanted), sum(name == other for name, other in zip(names, wanted, strict=False))
 
-    best = max(named, key=likeness, default=None)
-    types = best and [parameter.type for parameter in best.parameters]
-    return [method for method in named if [parameter.type for parameter in method.parameters] == types]
+    types = [parameter.type for parameter in max(overloads, key=likeness).parameters]
+    return [method for method in overloads if [parameter.type for parameter in method.parameters] == types]
 
 
-def _parameters(context: SearchContext, versions: list[Method]) -> list[Variable]:
-    merged = []
-    for index, name in enumerate(context.catalog.parameter_names(versions[0])):
-        own = versions[0].parameters[index]
-        annotations, elements = Annotations(), Annotations()
-        for version in versions:
-            annotations = annotations.joined(version.parameters[index].annotations)
-            elements = elements.joined(version.parameters[index].element_annotations)
-        merged.append(Variable(name, own.type.concrete(), annotations, elements, own.erased))
-    return merged
+def _annotations(catalog: Catalog, controller: ClassInfo, declarations: Sequence[Method]) -> Annotations:
+    annotations = Annotations()
+    for method in declarations:
+        annotations = annotations.joined(method.annotations)
+    for name in controller.supertypes:
+        if catalog.owns(name) and (supertype := catalog.find(name)):
+            annotations = annotations.joined(supertype.annotations)
+    return catalog.expanded(annotations)
+
+
+def _preparing_methods(catalog: Catalog, controller: ClassInfo, declarations: Sequence[Method]) -> list[Method]:
+    """Returns the controller's methods that Spring calls before each of its handlers."""
+    return [
+        method
+        for method in controller.methods
+        if method.annotations.has("ModelAttribute", "InitBinder")
+        and method not in declarations
+        and not catalog.expanded(method.annotations).has("RequestMapping")
+    ]
+
+
+def _parameters(catalog: Catalog, declarations: Sequence[Method]) -> list[Variable]:
+    """Returns a method's parameters, each with its name and with the annotations of all of its declarations."""
+    parameters = []
+    for index, name in enumerate(catalog.parameter_names(declarations[0])):
+        annotations = Annotations()
+        element_annotations = Annotations()
+        for method in declarations:
+            annotations = annotations.joined(method.parameters[index].annotations)
+            element_annotations = element_annotations.joined(method.parameters[index].element_annotations)
+        own = declarations[0].parameters[index]
+        parameters.append(Variable(name, own.type.concrete(), annotations, element_annotations, own.erased))
+    return parameters
+
+
+def _verb(endpoint: Endpoint, parameters: Sequence[Variable]) -> str:
+    if endpoint.verb != "ANY":
+        return endpoint.verb
+    return "POST" if any(parameter.annotations.has("RequestBody") for parameter in parameters) else "GET"
 
 
 def _mapped_path(context: SearchContext, endpoint: Endpoint) -> str:
+    """A handler mapping of the project's own may have put a prefix before the path that the source shows."""
     if endpoint.is_functional or context.routes is None:
         return endpoint.path
     paths = context.routes.get((endpoint.controller, endpoint.method))
     if not paths:
-        is_served = any(controller == endpoint.controller for controller, _ in context.routes)
-        cause = "The project's own handler mapping leaves out" if is_served else "The test context maps no path to"
-        raise NotMapped(f"{cause} {endpoint.method}.")
-    return (
-        endpoint.path if endpoint.path in paths else max(sorted(paths), key=lambda path: path.endswith(endpoint.path))
-    )
+        if any(controller == endpoint.controller for controller, _ in context.routes):
+            raise NotMapped(f"The project's own handler mapping leaves out {endpoint.method}.")
+        raise NotMapped(f"The test context maps no path to {endpoint.method}.")
+    if endpoint.path in paths:
+        return endpoint.path
+    return max(sorted(paths), key=lambda path: path.endswith(endpoint.path))

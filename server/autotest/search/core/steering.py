@@ -1,111 +1,199 @@
-"""Turns the operands of the comparisons that a case met into the values that would change their outcome."""
+"""Turns the operands of a comparison that a case met into values that may change its result.
+
+Nothing tracks where an operand came from. A slot whose value equals an operand, or is contained in it, is taken to be
+its source, and gets the other operand. Below, `own` is the operand that may come from a slot and `other` its opposite.
+"""
 
 import contextlib
 import math
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
+from autotest.jvm.protocol import Comparison
 from autotest.search.core.case import Case, Shape, Slot, Value
 from autotest.search.inputs.constraints import resized
+from autotest.search.inputs.kinds import NUMBER_KINDS, TIME_KINDS, ValueKind
 from autotest.search.inputs.patterns import matching_text
-from autotest.search.inputs.scalars import NUMBER_KINDS, TIME_KINDS
 
-_LONGEST_TEXT = 300
-_MAX_SLOTS_TO_GUESS = 6
-_CONTAINING = ("startsWith", "endsWith", "contains", "indexOf", "lastIndexOf", "split")
+LONGEST_MADE_UP_TEXT = 40  # it ends up in a test's source
+_LONGEST_RESIZED_TEXT = 300  # a comparison with a larger number is taken to be about something other than a length
+_LARGEST_NUMBER = 2**62  # safely inside a Java long
+_MOST_DIGITS = 18  # likewise
+_DECIMAL_PLACES = 4
+_MOST_SLOTS_TO_GUESS = 6  # each guess is a shot in the dark, and costs up to twelve cases
+_DATE_LENGTH = len("2020-01-31")
+_YEARS_NEAR_TODAY = 2
+_TEXT_KINDS = (ValueKind.TEXT, ValueKind.ROLE, ValueKind.CHAR)
+_SEARCHING_METHODS = ("startsWith", "endsWith", "contains", "indexOf", "lastIndexOf", "split")
+_PATTERN_METHODS = ("matches", "matcher")
+_PRINTABLE = range(ord(" "), ord("~") + 1)
+_WITH_PRINTABLE_NEIGHBOURS = range(ord(" ") + 1, ord("~"))
 
-Change = tuple[Slot, Value]
+
+class Suggestion(NamedTuple):
+    """A value to try in a slot."""
+
+    slot: Slot
+    value: Value
 
 
-def steer(case: Case, slots: Sequence[Slot], operator: str, left: str | None, right: str | None) -> Iterator[Change]:
-    """The likeliest first: an operand that is a slot's own value, then one that is derived from it."""
+_Texts = list[tuple[Slot, str]]
+_Numbers = list[tuple[Slot, float]]
+
+
+def steer(case: Case, slots: Sequence[Slot], comparison: Comparison) -> Iterator[Suggestion]:
+    """Yields the likeliest first: for an operand that is a slot's own value, then for one that is derived from it."""
+    left = comparison.left
+    right = comparison.right
     if left is None or right is None:
         return
-    values = [(slot, value) for slot in slots if not isinstance(value := case.value_of(slot), Shape | bool)]
-    texts = [
-        (slot, value) for slot, value in values if slot.kind in ("text", "role", "char") and isinstance(value, str)
-    ]
+    values = [(slot, case.value_of(slot)) for slot in slots]
+    values = [(slot, value) for slot, value in values if not isinstance(value, Shape | bool)]
+    texts = [(slot, value) for slot, value in values if slot.kind in _TEXT_KINDS and isinstance(value, str)]
     numbers = [(slot, value) for slot, value in values if slot.kind in NUMBER_KINDS and isinstance(value, int | float)]
-    first, second = _number(left), _number(right)
-    if first is not None and second is not None:
-        pairs = ((first, second), (second, first))
-        direct = [
-            change for mine, other in pairs for slot, n in numbers if n == mine for change in _around(slot, other)
-        ]
+
+    left_number = _as_number(left)
+    right_number = _as_number(right)
+    if left_number is not None and right_number is not None:
+        direct = list(_for_equal_numbers(numbers, left_number, right_number))
         yield from direct
-        for mine, other in pairs if first.is_integer() and second.is_integer() else ():
-            yield from _steer_lengths_and_letters(texts, int(mine), int(other))
-    for slot, text in texts:
-        yield from ((slot, changed) for changed in _changed_texts(text, operator, left, right))
-    if first is not None and second is not None and (not direct or first == second):
-        yield from _guess_numbers(numbers, first, second)
-    for slot, number in numbers if first is None and second is None else ():
-        for own_text, other_text in ((left, right), (right, left)):  # a number inside a text, as in "order-" + id
-            before, found, after = own_text.partition(str(number))
-            if found and (wanted := other_text.removeprefix(before).removesuffix(after)).isdecimal():
-                yield slot, int(wanted[:18])
-    for slot, value in values:
-        for own_moment, other_moment in ((left, right), (right, left)):
-            if slot.kind in TIME_KINDS and str(value)[:10] == own_moment[:10]:
-                yield from ((slot, day + str(value)[10:]) for day in _days_around(other_moment))
+        if left_number.is_integer() and right_number.is_integer():
+            yield from _for_lengths_and_characters(texts, int(left_number), int(right_number))
+        yield from _for_texts(texts, comparison.operator, left, right)
+        # Equal operands make any slot with that value look like the source, so that `direct` proves little.
+        if not direct or left_number == right_number:
+            yield from _for_computed_numbers(numbers, left_number, right_number)
+    else:
+        yield from _for_texts(texts, comparison.operator, left, right)
+        if left_number is None and right_number is None:
+            yield from _for_numbers_inside_texts(numbers, left, right)
+    yield from _for_dates(values, left, right)
 
 
-def _guess_numbers(numbers: list[tuple[Slot, float]], first: float, second: float) -> Iterator[Change]:
-    """For an operand that is a sum or a product of a slot's value."""
-    for slot, value in numbers[:_MAX_SLOTS_TO_GUESS]:
-        for mine, other in ((first, second), (second, first)):
-            yield from _around(slot, value + other - mine)
-            if mine and value and other != mine:
-                yield from _around(slot, value * other / mine)
+def _for_equal_numbers(numbers: _Numbers, left: float, right: float) -> Iterator[Suggestion]:
+    for own, other in ((left, right), (right, left)):
+        for slot, value in numbers:
+            if value == own:
+                yield from _around(slot, other)
 
 
-def _around(slot: Slot, target: float) -> Iterator[Change]:
-    if abs(target) < 2**62:
+def _for_computed_numbers(numbers: _Numbers, left: float, right: float) -> Iterator[Suggestion]:
+    """Guesses that an operand is a slot's value plus, or times, something that stays the same."""
+    for slot, value in numbers[:_MOST_SLOTS_TO_GUESS]:
+        for own, other in ((left, right), (right, left)):
+            yield from _around(slot, value + other - own)
+            if own and value and other != own:
+                yield from _around(slot, value * other / own)
+
+
+def _around(slot: Slot, target: float) -> Iterator[Suggestion]:
+    if abs(target) < _LARGEST_NUMBER:
         for near in (target, target + 1, target - 1):
-            yield slot, round(near) if slot.kind == "integer" else round(near, 4)
+            yield Suggestion(slot, round(near) if slot.kind == ValueKind.INTEGER else round(near, _DECIMAL_PLACES))
 
 
-def _steer_lengths_and_letters(texts: list[tuple[Slot, str]], mine: int, other: int) -> Iterator[Change]:
+def _for_lengths_and_characters(texts: _Texts, left: int, right: int) -> Iterator[Suggestion]:
+    """Guesses that an operand is the length of a slot's text, or the code of one of its characters."""
+    for own, other in ((left, right), (right, left)):
+        targets = (other, other + 1, other - 1)
+        for slot, text in texts:
+            if len(text) == own:
+                for length in targets:
+                    if 0 <= length <= _LONGEST_RESIZED_TEXT:
+                        yield Suggestion(slot, resized(text, length))
+            if own in _PRINTABLE and other in _WITH_PRINTABLE_NEIGHBOURS and chr(own) in text:
+                for code in targets:
+                    yield Suggestion(slot, text.replace(chr(own), chr(code), 1))
+
+
+def _for_numbers_inside_texts(numbers: _Numbers, left: str, right: str) -> Iterator[Suggestion]:
+    """Handles an operand such as `"order-" + id`."""
+    for slot, number in numbers:
+        for own, other in ((left, right), (right, left)):
+            before, found, after = own.partition(str(number))
+            wanted = other.removeprefix(before).removesuffix(after)
+            if found and wanted.isdecimal():
+                yield Suggestion(slot, int(wanted[:_MOST_DIGITS]))
+
+
+def _for_texts(texts: _Texts, operator: str, left: str, right: str) -> Iterator[Suggestion]:
     for slot, text in texts:
-        if len(text) == mine:
-            yield from ((slot, resized(text, n)) for n in (other, other + 1, other - 1) if 0 <= n <= _LONGEST_TEXT)
-        if 32 <= mine < 127 and 32 < other < 126 and chr(mine) in text:
-            yield from ((slot, text.replace(chr(mine), chr(code), 1)) for code in (other, other + 1, other - 1))
+        if operator in _PATTERN_METHODS:
+            changed_texts = _matching_texts(text, left, right)
+        else:
+            changed_texts = _compared_texts(text, operator, left, right)
+        for changed in changed_texts:
+            yield Suggestion(slot, changed)
 
 
-def _changed_texts(text: str, operator: str, left: str, right: str) -> Iterator[str]:
-    if operator in ("matches", "matcher"):
-        for pattern, subject in ((left, right), (right, left)):
-            if text in subject and (matching := matching_text(pattern)):
-                yield from (matching, matching[: len(matching) // 2], matching[len(matching) // 2 :])
-        return
-    for mine, other in ((left, right), (right, left)):
-        if mine.lower() == text.lower():
-            if mine == other:
-                yield "bob" if text == "alice" else "8" if text.isdigit() else f"other-{text}"[:40]
-            if operator.startswith(_CONTAINING) and mine is left:
-                piece = other.lstrip("\\")
+def _matching_texts(text: str, left: str, right: str) -> Iterator[str]:
+    """The halves are for a subject that is joined from two slots."""
+    for pattern, subject in ((left, right), (right, left)):
+        if text in subject and (matching := matching_text(pattern)):
+            middle = len(matching) // 2
+            yield from (matching, matching[:middle], matching[middle:])
+
+
+def _compared_texts(text: str, operator: str, left: str, right: str) -> Iterator[str]:
+    for own, other in ((left, right), (right, left)):
+        if own.lower() == text.lower():  # the operand is the slot's text
+            if own == other:
+                yield _different_text(text)
+            if operator.startswith(_SEARCHING_METHODS) and own is left:
+                piece = other.lstrip("\\")  # `split` takes a pattern, such as "\\."
                 yield from (piece + text, text + piece, text + piece + text)
             yield other
             if operator.startswith("compareTo"):
-                neighbours = (other[:-1] + chr(ord(other[-1]) + step) for step in (1, -1) if other[-1:] > " ")
-                yield from (*neighbours, other + "a")
-        elif mine and len(text) > len(mine) and mine.lower() in text.lower() and mine != other:
-            start = text.lower().rindex(mine.lower())
-            yield text[:start] + other + text[start + len(mine) :]
-        elif len(text) > 1 and text in mine:
-            before, _, after = mine.partition(text)
+                yield from _texts_sorted_next_to(other)
+        elif own and len(text) > len(own) and own.lower() in text.lower() and own != other:  # it is a part of it
+            start = text.lower().rindex(own.lower())
+            yield text[:start] + other + text[start + len(own) :]
+        elif len(text) > 1 and text in own:  # it has the slot's text as a part
+            before, _, after = own.partition(text)
             yield other.removeprefix(before).removesuffix(after)
 
 
+def _different_text(text: str) -> str:
+    """Returns another text of the same sort: another user's name, another number, or else a marked copy."""
+    if text == "alice":
+        return "bob"
+    if text.isdigit():
+        return "8"
+    return f"other-{text}"[:LONGEST_MADE_UP_TEXT]
+
+
+def _texts_sorted_next_to(text: str) -> Iterator[str]:
+    if text[-1:] > " ":
+        for step in (1, -1):
+            yield text[:-1] + chr(ord(text[-1]) + step)
+    yield text + "a"
+
+
+def _for_dates(values: list[tuple[Slot, Value]], left: str, right: str) -> Iterator[Suggestion]:
+    """Changes the day, and keeps the time of day."""
+    for slot, value in values:
+        if slot.kind not in TIME_KINDS:
+            continue
+        moment = str(value)
+        for own, other in ((left, right), (right, left)):
+            if moment[:_DATE_LENGTH] == own[:_DATE_LENGTH]:
+                for day in _days_around(other):
+                    yield Suggestion(slot, day + moment[_DATE_LENGTH:])
+
+
 def _days_around(moment: str) -> Iterator[str]:
+    """Yields nothing for a day that may come from the clock, since a test with it would not last."""
     with contextlib.suppress(ValueError, OverflowError):
-        day = datetime.fromisoformat(moment[:10]).date()
-        if abs(day.year - datetime.now().year) > 2 and day.strftime("%m-%d") != datetime.now().strftime("%m-%d"):
-            yield from (str(day + timedelta(days)) for days in (0, 1, -1))  # a day taken from the clock would not last
+        day = datetime.fromisoformat(moment[:_DATE_LENGTH]).date()
+        today = datetime.now()
+        is_anniversary = (day.month, day.day) == (today.month, today.day)
+        if abs(day.year - today.year) > _YEARS_NEAR_TODAY and not is_anniversary:
+            for days in (0, 1, -1):
+                yield str(day + timedelta(days))
 
 
-def _number(text: str) -> float | None:
+def _as_number(text: str) -> float | None:
     try:
         number = float(text)
     except ValueError:
