@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 import zipfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,7 +19,7 @@ BYTECODE_TOOLS = (
     "org.jacoco:org.jacoco.core:0.8.15",
     *(f"org.ow2.asm:{artifact}:9.10.1" for artifact in ("asm", "asm-tree", "asm-commons")),
 )
-_MANIFEST = (
+_AGENT_MANIFEST = (
     "Manifest-Version: 1.0\nPremain-Class: autotest.hooks.Agent\n"
     "Can-Retransform-Classes: true\nBoot-Class-Path: agent.jar\n"
 )
@@ -27,15 +27,19 @@ _COMPILE_SECONDS = 300
 # Modules that agree on these share one compiled worker.
 _USED_BY_WORKER = re.compile(r"^spring-(aop|beans|context|core|test|web|webflux|webmvc)-\d|mockito|junit|reactor-core")
 
-ToolJars = Callable[..., list[Path]]
+_LONGEST_JAVAC_OUTPUT = 1500  # characters, in an error message
+
+ToolJars = Callable[..., list[Path]]  # fetches jars by their `group:artifact:version`
 
 
 @dataclass(frozen=True, slots=True)
 class Assembly:
+    """The compiled worker, with the jars that it runs on."""
+
     folder: Path
     libraries: tuple[Path, ...]  # the project's, and a JUnit launcher if it has none
     bytecode_tools: tuple[Path, ...]
-    extensions: tuple[str, ...]
+    extensions: tuple[str, ...]  # the worker's classes that add the operations which these libraries allow
 
     @property
     def classes(self) -> Path:
@@ -52,6 +56,7 @@ def library_version(libraries: Sequence[Path], artifact: str) -> str | None:
 
 
 def find_library(libraries: Sequence[Path], artifact: str) -> Path | None:
+    """Returns the jar of an artifact, in whichever version."""
     prefix = artifact + "-"
     return next((jar for jar in libraries if jar.name.startswith(prefix) and jar.name[len(prefix)].isdigit()), None)
 
@@ -64,13 +69,14 @@ def argument_file(path: Path, arguments: Sequence[str | Path]) -> str:
 
 
 def assemble(jdk: Jdk, libraries: Sequence[Path], tool_jars: ToolJars, javac_options: Sequence[str] = ()) -> Assembly:
+    """Returns the worker for a JDK and a test class path, and compiles it if the cache does not have it."""
     libraries = list(libraries)
     platform = library_version(libraries, "junit-platform-engine")
     if platform and not find_library(libraries, "junit-platform-launcher"):
         libraries += tool_jars(f"org.junit.platform:junit-platform-launcher:{platform}")
     tools = tool_jars(*BYTECODE_TOOLS)
-    parts, extensions = _parts(libraries)
-    sources = [file for part in parts for file in sorted((SOURCE_FOLDER / part).glob("*.java"))]
+    extensions = _extensions(libraries)
+    sources = _sources(extensions)
     used = [jar for jar in libraries if _USED_BY_WORKER.search(jar.name)]
     digest = hashlib.sha256(repr((jdk, tools, used, javac_options)).encode())
     for source in sources:
@@ -78,26 +84,33 @@ def assemble(jdk: Jdk, libraries: Sequence[Path], tool_jars: ToolJars, javac_opt
     folder = cache_folder("workers") / digest.hexdigest()[:16]
     if not (folder / "agent.jar").is_file():
         _compile(jdk, sources, [*tools, *libraries], javac_options, folder)
-    return Assembly(folder, tuple(libraries), tuple(tools), extensions)
+    return Assembly(folder, tuple(libraries), tuple(tools), tuple(extensions.values()))
 
 
-def _parts(libraries: Sequence[Path]) -> tuple[list[str], tuple[str, ...]]:
-    """The source folders that these libraries can compile, and the classes that plug them in."""
+def _extensions(libraries: Sequence[Path]) -> dict[str, str]:
+    """Returns the optional source folders that these libraries can compile, each with the class that plugs it in."""
 
     def has(*artifacts: str) -> bool:
         return all(find_library(libraries, artifact) for artifact in artifacts)
 
-    optional = {}
+    extensions = {}
     if has("junit-platform-engine"):
-        optional["junit5"] = "JupiterRunner"
+        extensions["junit5"] = "JupiterRunner"
     if has("junit"):
-        optional["junit4"] = "VintageRunner"
+        extensions["junit4"] = "VintageRunner"
     if has("spring-test", "mockito-core", "spring-webmvc"):
-        optional["mvc"] = "MvcCases"
+        extensions["mvc"] = "MvcCases"
     elif has("spring-test", "mockito-core", "spring-webflux"):
-        optional["flux"] = "FluxCases"
-    spring = ["spring"] if optional.keys() & {"mvc", "flux"} else []
-    return ["hooks", "tools", "core", *spring, *optional], tuple(optional.values())
+        extensions["flux"] = "FluxCases"
+    return extensions
+
+
+def _sources(optional_folders: Collection[str]) -> list[Path]:
+    folders = ["hooks", "tools", "core"]
+    if "mvc" in optional_folders or "flux" in optional_folders:
+        folders.append("spring")
+    folders += optional_folders
+    return [file for folder in folders for file in sorted((SOURCE_FOLDER / folder).glob("*.java"))]
 
 
 def _compile(jdk: Jdk, sources: list[Path], class_path: list[Path], options: Sequence[str], target: Path) -> None:
@@ -114,17 +127,22 @@ def _compile(jdk: Jdk, sources: list[Path], class_path: list[Path], options: Seq
         if javac.status != 0:
             raise AutotestError(
                 "worker-does-not-compile",
-                f"The test runner does not compile against this project's libraries:\n{javac.output[:1500]}",
+                f"The test runner does not compile against this project's libraries:\n{javac.output[:_LONGEST_JAVAC_OUTPUT]}",
                 "Check that the test class path has one version each of spring-test, Mockito and JUnit.",
             )
-        hooks = classes / "autotest" / "hooks"
-        with zipfile.ZipFile(built / "agent.jar", "w") as agent:
-            agent.writestr("META-INF/MANIFEST.MF", _MANIFEST)
-            for file in sorted(hooks.iterdir()):
-                agent.write(file, file.relative_to(classes).as_posix())
-        shutil.rmtree(hooks)
+        _move_hooks_to_agent(classes, built / "agent.jar")
         try:
             built.rename(target)
         except OSError:
             if not (target / "agent.jar").is_file():  # else another process was faster
                 raise
+
+
+def _move_hooks_to_agent(classes: Path, jar: Path) -> None:
+    """The JDK's own classes call the hooks, so those must be on the boot class path, and nowhere else."""
+    hooks = classes / "autotest" / "hooks"
+    with zipfile.ZipFile(jar, "w") as agent:
+        agent.writestr("META-INF/MANIFEST.MF", _AGENT_MANIFEST)
+        for file in sorted(hooks.iterdir()):
+            agent.write(file, file.relative_to(classes).as_posix())
+    shutil.rmtree(hooks)

@@ -25,39 +25,55 @@ from autotest.jvm.classes import (
 from autotest.jvm.thrown import Frame
 from autotest.model.java_types import BOXES, JavaType, package_of
 
-_DESCRIPTOR_TYPES = {"J": "long", "Z": "boolean", **{name[0].upper(): name for name in ("int", "short", "byte")}}
-_DESCRIPTOR_TYPES |= {"C": "char", "D": "double", "F": "float"}
+_PRIMITIVES_BY_LETTER = {
+    "B": "byte",
+    "C": "char",
+    "D": "double",
+    "F": "float",
+    "I": "int",
+    "J": "long",
+    "S": "short",
+    "Z": "boolean",
+}
+_DESCRIBED_TYPE = re.compile(r"(\[*)(?:L([^;]+);|(\w))")  # array brackets, then a class or a primitive's letter
+_NO_CLASS_PREFIXES = ("#", "?", "[")  # of a type variable, a wildcard and an array
 
 
 class Catalog:
-    """Valid for one class loader. `request` runs a worker operation."""
+    """The classes of the project and its libraries, by binary name. It is valid until the classes are reloaded."""
 
     def __init__(self, request: Callable[..., Any]) -> None:
+        """`request` runs the worker's operations `index`, `describe` and `code`."""
         self._request = request
         self._classes: dict[str, ClassInfo | None] = {}
         self._code: dict[str, tuple[Code, ...]] = {}
         self._subtypes: dict[str, list[str]] = {}
         self._composed: dict[str, Annotations] = {}
-        self.headers = {raw["name"]: Header(**raw) for raw in request("index")}
+        self.headers = {raw["name"]: Header(**raw) for raw in request("index")}  # of the project's own classes
 
     def find(self, name: str) -> ClassInfo | None:
+        """Returns None for what is no class, and for a class that is absent or needs an absent one."""
         if name not in self._classes:
-            raw = None if name in BOXES or name[:1] in "#?[" else self._request("describe", name=name)
-            self._classes[name] = raw and read_class(raw)
+            is_no_class = not name or name in BOXES or name.startswith(_NO_CLASS_PREFIXES)
+            raw = None if is_no_class else self._request("describe", name=name)
+            self._classes[name] = None if raw is None else read_class(raw)
         return self._classes[name]
 
     def first_present(self, *names: str) -> str | None:
+        """Returns the first of the classes that is on the class path."""
         return next((name for name in names if self.find(name)), None)
 
     def is_a(self, name: str, *simple_names: str) -> bool:
+        """Says whether the class is, extends or implements a type with one of these simple names."""
         info = self.find(name)
         return info is not None and info.is_a(*simple_names)
 
     def owns(self, name: str) -> bool:
+        """Says whether the class is the project's own, and no library's."""
         return name in self.headers
 
     def code(self, class_name: str) -> tuple[Code, ...]:
-        """Empty for a library's class."""
+        """Returns the methods that the class itself declares; none for a library's class."""
         if class_name not in self._code and self.owns(class_name):
             self._code[class_name] = tuple(read_code(class_name, raw) for raw in self._request("code", name=class_name))
         return self._code.get(class_name, ())
@@ -72,44 +88,49 @@ class Catalog:
         return next((code for code in named if frame.line in code.lines), None)
 
     def parameter_names(self, method: Method) -> list[str]:
-        """From `-parameters` or else from debug information; empty where there is neither."""
+        """Takes each name from `-parameters` or else from debug information. It is empty where there is neither."""
         code = self.code_of(method)
         debug = code.parameter_names if code else [""] * len(method.parameters)
         return [parameter.name or name for parameter, name in zip(method.parameters, debug, strict=True)]
 
     def subtypes(self, name: str) -> list[str]:
-        """The project's concrete classes that are a `name`, itself included. `name` may be a library's."""
+        """Returns the project's concrete classes that are a `name`, itself included. `name` may be a library's."""
         if name not in self._subtypes:
             self._subtypes[name] = self._find_subtypes(name)
         return self._subtypes[name]
 
     def _find_subtypes(self, name: str) -> list[str]:
+        pending = [name]
         if not self.owns(name):
-            inheriting = (parent for parent in self._children if parent != name and not self.owns(parent))
-            roots = [
-                name,
-                *(parent for parent in inheriting if (info := self.find(parent)) and name in info.supertypes),
-            ]
-        else:
-            roots = [name]
-        found = dict.fromkeys(roots)
-        for parent in roots:
-            for child in self._children.get(parent, ()):
-                if child not in found:
-                    found[child] = None
-                    roots.append(child)
-        return sorted(c for c in found if self.owns(c) and not self.headers[c].modifiers & (ABSTRACT | INTERFACE))
+            # The project's classes may be a `name` only by way of another library's type.
+            for parent in self._children:
+                if parent != name and not self.owns(parent):
+                    info = self.find(parent)
+                    if info and name in info.supertypes:
+                        pending.append(parent)
+        found: set[str] = set()
+        while pending:
+            current = pending.pop()
+            if current not in found:
+                found.add(current)
+                pending += self._children.get(current, ())
+        return sorted(each for each in found if self._is_own_concrete_class(each))
+
+    def _is_own_concrete_class(self, name: str) -> bool:
+        return self.owns(name) and not self.headers[name].modifiers & (ABSTRACT | INTERFACE)
 
     def expanded(self, annotations: Annotations) -> Annotations:
-        """The annotations, then those that they are composed of."""
+        """Returns the annotations, then those that they are composed of."""
         for annotation in annotations:
             annotations = annotations.joined(self.composition(annotation.name))
         return annotations
 
     def composition(self, annotation: str) -> Annotations:
+        """Returns the annotations on an annotation's class, and on theirs in turn."""
         if annotation not in self._composed:
             self._composed[annotation] = Annotations()  # annotations may annotate each other
-            if info := None if annotation.startswith(("java.", "kotlin.")) else self.find(annotation):
+            is_of_the_language = annotation.startswith(("java.", "kotlin."))
+            if not is_of_the_language and (info := self.find(annotation)):
                 self._composed[annotation] = self.expanded(info.annotations)
         return self._composed[annotation]
 
@@ -123,16 +144,19 @@ class Catalog:
         return info.supertypes[supertype].substituted(info.bindings(java_type))
 
     def is_visible(self, name: str, from_package: str | None) -> bool:
-        """Whether code in that package can name the class. None stands for any package."""
+        """Says whether code in that package can name the class. None stands for any package."""
         info = self.find(name) if self.owns(name) else None
         if info is None:
             return True
+        is_visible_in_package = not info.modifiers & PRIVATE and package_of(name) == from_package
+        if not info.modifiers & PUBLIC and not is_visible_in_package:
+            return False
         outer = name.rpartition("$")[0]
-        is_open = info.modifiers & PUBLIC or (not info.modifiers & PRIVATE and package_of(name) == from_package)
-        return bool(is_open) and (not outer or self.is_visible(outer, from_package))
+        return not outer or self.is_visible(outer, from_package)
 
     @functools.cached_property
     def _children(self) -> dict[str, list[str]]:
+        """The project's classes that directly extend or implement each type."""
         children = defaultdict(list)
         for header in self.headers.values():
             for parent in header.supertypes:
@@ -141,8 +165,9 @@ class Catalog:
 
 
 def _parameter_types(descriptor: str) -> list[str]:
-    parameters = re.findall(r"(\[*)(?:L([^;]+);|(\w))", descriptor[1 : descriptor.index(")")])
-    return [
-        (name.replace("/", ".") or _DESCRIPTOR_TYPES[letter]) + "[]" * len(brackets)
-        for brackets, name, letter in parameters
-    ]
+    """Turns `([ILjava/lang/String;)V` into `int[]` and `java.lang.String`."""
+    types = []
+    for brackets, class_name, letter in _DESCRIBED_TYPE.findall(descriptor[1 : descriptor.index(")")]):
+        element = class_name.replace("/", ".") if class_name else _PRIMITIVES_BY_LETTER[letter]
+        types.append(element + "[]" * len(brackets))
+    return types

@@ -16,7 +16,7 @@ from autotest.model.expressions import to_wire
 from autotest.model.module_build import Jdk
 from autotest.system.processes import kill_process, start_process
 
-_OPTIONS = (
+_JVM_OPTIONS = (
     "-XX:TieredStopAtLevel=1",  # the optimising compiler costs more than it saves in a process this short
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-BytecodeVerificationRemote",
@@ -28,20 +28,21 @@ _OPTIONS = (
     "-Xmx700m",
     "-Djava.awt.headless=true",
     "-Dspring.test.mockmvc.print=none",
+    # Spring would refuse to start a context again that has failed once.
     "-Dspring.test.context.failure.threshold=1000000",
     "-Dspring.test.context.cache.maxSize=4",
     "-Dspring.main.banner-mode=off",
     "-Dorg.springframework.boot.logging.LoggingSystem=none",
     "-Dio.netty.transport.noNative=true",  # native sockets would pass the guard
-    "-Dnet.bytebuddy.experimental=true",
+    "-Dnet.bytebuddy.experimental=true",  # lets an old Mockito run on a newer JDK
 )
 _SILENT_LOGBACK = '<configuration><root level="OFF"/></configuration>'
 _SILENT_LOG4J = '<Configuration><Loggers><Root level="off"/></Loggers></Configuration>'
-_WATCH_SECONDS = 0.2
-_LAST_WORDS = 600  # bytes
+_WATCH_SECONDS = 0.2  # how often the deadline is checked
+_KEPT_OUTPUT_BYTES = 600  # the end of what a JVM printed, which may say why it died
 _ENCODER = json.JSONEncoder(separators=(",", ":"), default=to_wire, check_circular=False)
 
-Answerer = Callable[[dict[str, Any]], object]
+Answerer = Callable[[dict[str, Any]], object]  # replies to a question of the worker's
 
 
 class JvmLost(Exception):
@@ -73,25 +74,7 @@ class Jvm:
     """One guarded JVM, which can write only below `scratch`. Only `close` may be called from another thread."""
 
     def __init__(self, jdk: Jdk, assembly: Assembly, scratch: Path, cwd: Path, options: Sequence[str] = ()) -> None:
-        temporary = scratch / "tmp"
-        temporary.mkdir(parents=True, exist_ok=True)
-        (scratch / "logback.xml").write_text(_SILENT_LOGBACK)
-        (scratch / "log4j2.xml").write_text(_SILENT_LOG4J)
-        # Mockito would start a process to attach this agent, which the guard forbids.
-        agents = filter(None, [assembly.agent, find_library(assembly.libraries, "byte-buddy-agent")])
-        command = [
-            str(jdk.tool("java")),
-            *_OPTIONS,
-            *options,
-            f"-Djava.io.tmpdir={temporary}",
-            f"-Dlogback.configurationFile={scratch / 'logback.xml'}",
-            f"-Dlog4j.configurationFile={scratch / 'log4j2.xml'}",
-            *(f"-javaagent:{agent}" for agent in agents),
-            "autotest.worker.Main",
-            os.pathsep.join(map(str, [assembly.classes, *assembly.bytecode_tools])),
-            str(scratch),
-            *assembly.extensions,
-        ]
+        command = _prepare_command(jdk, assembly, scratch, options)
         class_path = os.pathsep.join(map(str, [assembly.classes, *assembly.libraries]))
         self._log = scratch / "jvm.log"
         with self._log.open("wb") as log:
@@ -108,8 +91,13 @@ class Jvm:
         return not self._closed.is_set() and self._process.poll() is None
 
     def request(self, operation: str, seconds: float, answer: Answerer | None = None, /, **arguments: object) -> Any:
-        """Runs an operation. `answer` replies to what the worker asks meanwhile."""
-        enclosing, started = self._deadline, time.monotonic()  # answering may take operations too
+        """Runs an operation and returns its raw result. The JVM is killed if that takes longer than `seconds`.
+
+        `answer` replies to what the worker asks meanwhile. It may run operations of its own, whose time does not count
+        against this one's.
+        """
+        enclosing_deadline = self._deadline
+        started = time.monotonic()
         self._deadline = started + seconds
         try:
             message = self._exchange({"op": operation, **arguments})
@@ -119,7 +107,8 @@ class Jvm:
             self.close()  # it is in the middle of an operation that nobody will finish
             raise
         finally:
-            self._deadline = enclosing and enclosing + time.monotonic() - started
+            elapsed = time.monotonic() - started
+            self._deadline = None if enclosing_deadline is None else enclosing_deadline + elapsed
         if "error" in message:
             raise OperationFailed(read_causes(message["error"]))
         return message["result"]
@@ -133,20 +122,21 @@ class Jvm:
                     pipe.close()
 
     def _exchange(self, message: dict[str, object]) -> dict[str, Any]:
+        """Sends a message and returns the next one from the worker. Raises `JvmLost` if none comes."""
         assert self._process.stdin is not None and self._process.stdout is not None
         encoded = _ENCODER.encode(message).encode("ascii") + b"\n"
         with contextlib.suppress(OSError, ValueError):  # ValueError: the pipe was closed under us
             self._process.stdin.write(encoded)
             self._process.stdin.flush()
-        said = b""
+        printed = b""
         with contextlib.suppress(OSError, ValueError):
             while line := self._process.stdout.readline():
                 if line.startswith(b'{"'):  # the JVM prints its own warnings here too
                     reply: dict[str, Any] = json.loads(line)
                     return reply
-                said = (said + line)[-_LAST_WORDS:]
-        logged = self._log.read_bytes()[-_LAST_WORDS:] if self._log.exists() else b""
-        lines = (said + logged).decode(errors="replace").splitlines()
+                printed = (printed + line)[-_KEPT_OUTPUT_BYTES:]
+        logged = self._log.read_bytes()[-_KEPT_OUTPUT_BYTES:] if self._log.exists() else b""
+        lines = (printed + logged).decode(errors="replace").splitlines()
         raise JvmLost(self._timed_out, "\n".join(line for line in lines if "VM warning" not in line))
 
     def _watch(self) -> None:
@@ -155,3 +145,30 @@ class Jvm:
             if deadline is not None and time.monotonic() > deadline:
                 self._timed_out = True
                 self.close()
+
+
+def _prepare_command(jdk: Jdk, assembly: Assembly, scratch: Path, options: Sequence[str]) -> list[str]:
+    """Returns the command that starts the worker, and puts the files that it names into `scratch`."""
+    temporary = scratch / "tmp"
+    temporary.mkdir(parents=True, exist_ok=True)
+    logback_settings = scratch / "logback.xml"
+    logback_settings.write_text(_SILENT_LOGBACK)
+    log4j_settings = scratch / "log4j2.xml"
+    log4j_settings.write_text(_SILENT_LOG4J)
+    agents = [assembly.agent]
+    # Mockito would start a process to attach this agent, which the guard forbids.
+    if mockito_agent := find_library(assembly.libraries, "byte-buddy-agent"):
+        agents.append(mockito_agent)
+    return [
+        str(jdk.tool("java")),
+        *_JVM_OPTIONS,
+        *options,
+        f"-Djava.io.tmpdir={temporary}",
+        f"-Dlogback.configurationFile={logback_settings}",
+        f"-Dlog4j.configurationFile={log4j_settings}",
+        *(f"-javaagent:{agent}" for agent in agents),
+        "autotest.worker.Main",
+        os.pathsep.join(map(str, [assembly.classes, *assembly.bytecode_tools])),
+        str(scratch),
+        *assembly.extensions,
+    ]

@@ -12,23 +12,31 @@ from autotest.model.java_types import JavaType
 
 @dataclass(frozen=True, slots=True)
 class Literal:
+    """A literal of a primitive type, such as `7L`. `text` has no suffix or quotes."""
+
     primitive: str
     text: str
 
 
 @dataclass(frozen=True, slots=True)
 class ClassOf:
+    """A class literal, such as `Order.class`."""
+
     name: str
 
 
 @dataclass(frozen=True, slots=True)
 class Constant:
+    """A static field or an enum constant."""
+
     owner: str
     name: str
 
 
 @dataclass(frozen=True, slots=True)
 class New:
+    """A call of a constructor. A generic one is printed with `<>`."""
+
     owner: str
     arguments: tuple["Expression", ...] = ()
     is_generic: bool = False
@@ -36,6 +44,8 @@ class New:
 
 @dataclass(frozen=True, slots=True)
 class Static:
+    """A call of a static method. An imported one is printed without its class."""
+
     owner: str
     name: str
     arguments: tuple["Expression", ...] = ()
@@ -44,6 +54,8 @@ class Static:
 
 @dataclass(frozen=True, slots=True)
 class Call:
+    """A call of an instance method."""
+
     target: "Expression"
     name: str
     arguments: tuple["Expression", ...] = ()
@@ -51,6 +63,8 @@ class Call:
 
 @dataclass(frozen=True, slots=True)
 class ArrayOf:
+    """A new array with these items."""
+
     element: str
     items: tuple["Expression", ...]
 
@@ -65,7 +79,11 @@ class Factory:
 
 @dataclass(frozen=True, slots=True)
 class Edit:
-    """`add` adds to what a getter returns; `reflect` sets a field that nothing else can."""
+    """One change of an object.
+
+    `call` calls a setter, `add` adds to what a getter returns, `field` assigns a public field, and `reflect` sets a
+    field that nothing else can.
+    """
 
     way: Choice["call", "add", "field", "reflect"]
     member: str
@@ -74,6 +92,8 @@ class Edit:
 
 @dataclass(frozen=True, slots=True)
 class Edited:
+    """An object that is made by `base` and then changed. A test needs a variable for it."""
+
     base: "Expression"
     edits: tuple[Edit, ...]
     type: JavaType
@@ -81,7 +101,7 @@ class Edited:
 
 @dataclass(frozen=True, slots=True)
 class Helper:
-    """A call of a helper method of the test class, and what that comes to."""
+    """A call of a helper method of the test class. The worker, which has no such method, evaluates `meaning`."""
 
     name: str
     arguments: tuple["Expression", ...]
@@ -115,6 +135,8 @@ class Unstubbed:
 
 @dataclass(frozen=True, slots=True)
 class Throw:
+    """In a mock's answer: the call throws in place of returning."""
+
     exception: "Expression"
 
 
@@ -149,11 +171,12 @@ Expression = (
 
 
 def integer(value: int) -> Literal:
+    """Returns an `int` literal, or a `long` one where the value needs that."""
     return Literal("int" if -(2**31) <= value < 2**31 else "long", str(value))
 
 
 def to_wire(node: object) -> object:
-    """The `default` of the JSON encoder: one level of a tree, as `Interpreter.java` reads it."""
+    """Returns one level of a tree as `Interpreter.java` reads it. This is the JSON encoder's `default`."""
     match node:
         case Call():
             return ("call", node.target, node.name, node.arguments)
@@ -193,6 +216,7 @@ def to_wire(node: object) -> object:
 
 
 def children(node: Expression) -> tuple[Expression, ...]:
+    """Returns the expressions directly inside a node, as a test prints it."""
     match node:
         case Call():
             return (node.target, *node.arguments)
@@ -208,4 +232,5 @@ def children(node: Expression) -> tuple[Expression, ...]:
 
 
 def walk(node: Expression) -> list[Expression]:
+    """Returns the node and all that is inside it, outermost first."""
     return [node, *(descendant for child in children(node) for descendant in walk(child))]

@@ -17,11 +17,16 @@ BOXES = {
 }
 PRIMITIVES = {box: primitive for primitive, box in BOXES.items()}
 ARRAY = "[]"
+_WILDCARD = "?"
+_VARIABLE_PREFIX = "#"
 
 
 @dataclass(frozen=True, slots=True)
 class JavaType:
-    """An array is named `[]`, and a wildcard `?`; the element or bound is their one argument."""
+    """A type with its type arguments.
+
+    An array is named `[]` and a wildcard `?`, and their one argument is the element or the bound.
+    """
 
     name: str
     arguments: tuple["JavaType", ...] = ()
@@ -35,33 +40,47 @@ class JavaType:
         return self.name in BOXES
 
     @property
+    def is_wildcard(self) -> bool:
+        return self.name == _WILDCARD
+
+    @property
+    def is_variable(self) -> bool:
+        return self.name.startswith(_VARIABLE_PREFIX)
+
+    @property
     def erased(self) -> str:
+        """The name without type arguments, such as `java.util.List[]`. A variable counts as Object."""
         if self.name == ARRAY:
             return self.arguments[0].erased + ARRAY
-        return self.arguments[0].erased if self.name == "?" else OBJECT.name if self.name[0] == "#" else self.name
+        if self.is_wildcard:
+            return self.arguments[0].erased
+        return OBJECT.name if self.is_variable else self.name
 
     @property
     def is_exact(self) -> bool:
         """Whether it is free of variables and wildcards."""
-        return all(part.name[0] not in "#?" for part in self.parts())
+        return not any(part.is_variable or part.is_wildcard for part in self.parts())
 
     def argument(self, index: int = 0) -> "JavaType":
+        """Returns a type argument made concrete; Object for a raw type."""
         return self.arguments[index].concrete() if index < len(self.arguments) else OBJECT
 
     def concrete(self) -> "JavaType":
-        """The type of a value that fits: bounds for wildcards, Object for variables."""
-        if self.name == "?":
+        """Returns the type of a value that fits: with bounds for wildcards, and Object for variables."""
+        if self.is_wildcard:
             return self.arguments[0].concrete()
-        if self.name[0] == "#":
+        if self.is_variable:
             return OBJECT
         return JavaType(self.name, tuple(argument.concrete() for argument in self.arguments))
 
     def substituted(self, bindings: Mapping[str, "JavaType"]) -> "JavaType":
+        """Returns the type with each variable that `bindings` names replaced."""
         if self.name in bindings:
             return bindings[self.name]
         return JavaType(self.name, tuple(argument.substituted(bindings) for argument in self.arguments))
 
     def parts(self) -> Iterator["JavaType"]:
+        """Yields the type and, at any depth, its arguments."""
         yield self
         for argument in self.arguments:
             yield from argument.parts()
@@ -90,7 +109,8 @@ def capitalized(name: str) -> str:
 
 @functools.lru_cache(maxsize=20_000)
 def parse_type(text: str) -> JavaType:
-    enclosing: list[tuple[str, list[JavaType]]] = []
+    """Reads a type as `Types.java` spells it, such as `java.util.Map<#K,?<a.Order>>[]`."""
+    enclosing: list[tuple[str, list[JavaType]]] = []  # for each open `<`: the type's name, and the types before it
     current: list[JavaType] = []
     for token in re.findall(r"\[\]|[<>]|[^<>,\[]+", text):
         if token == "<":

@@ -98,6 +98,7 @@ final class Descriptions {
         return bounds;
     }
 
+    /** The annotations of the last type argument, as in {@code List<@Valid Line>}. */
     private static List<Object> elementAnnotations(AnnotatedType type) throws ReflectiveOperationException {
         if (!(type instanceof AnnotatedParameterizedType)) {
             return new ArrayList<>();
@@ -127,7 +128,10 @@ final class Descriptions {
             }
             return items;
         }
-        return value instanceof Class ? ((Class<?>) value).getName() : value instanceof Enum ? ((Enum<?>) value).name() : value;
+        if (value instanceof Class) {
+            return ((Class<?>) value).getName();
+        }
+        return value instanceof Enum ? ((Enum<?>) value).name() : value;
     }
 
     private static Object read(Method attribute, Object annotation) {

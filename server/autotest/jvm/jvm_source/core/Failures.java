@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
-/** Exceptions as data. */
+/** Turns exceptions into the data that {@code jvm/thrown.py} reads. */
 final class Failures {
     private static final int MAX_CAUSES = 20;
     private static final int MAX_FRAMES = 12;
@@ -38,7 +38,8 @@ final class Failures {
         ClassLoader loader = Thread.currentThread().getContextClassLoader();
         List<Object> frames = new ArrayList<>();
         for (int i = 0; i < stack.length && frames.size() < MAX_FRAMES; i++) {
-            if (i == 0 || owns(loader, stack[i]) || i + 1 < stack.length && owns(loader, stack[i + 1])) {
+            boolean isCalledByProject = i + 1 < stack.length && owns(loader, stack[i + 1]);
+            if (i == 0 || owns(loader, stack[i]) || isCalledByProject) {
                 frames.add(Arrays.asList(stack[i].getClassName(), stack[i].getMethodName(), stack[i].getLineNumber()));
             }
         }

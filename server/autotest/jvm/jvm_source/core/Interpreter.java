@@ -7,14 +7,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Evaluates the expressions of {@code worker/expressions.py}. The written test prints the same trees as Java. */
+/** Evaluates the expressions of {@code model/expressions.py}. The written test prints the same trees as Java. */
 final class Interpreter {
-    interface Form {
+    /** Evaluates one kind of node. A node is a list that starts with the name of its kind. */
+    interface NodeKind {
         Object evaluate(List<Object> node) throws Throwable;
     }
 
     /** Kinds of expression that extensions add. */
-    final Map<String, Form> forms = new ConcurrentHashMap<>();
+    final Map<String, NodeKind> extraKinds = new ConcurrentHashMap<>();
+    /** The body of each factory, by its name. */
     final Map<String, Object> factories = new ConcurrentHashMap<>();
     private final Map<String, Class<?>> classes = new ConcurrentHashMap<>();
     private Overloads overloads;
@@ -49,14 +51,15 @@ final class Interpreter {
             case "constant":
                 return field(load(node.get(1)), node.get(2)).get(null);
             case "new":
-                return overloads.invoke(load(node.get(1)), "<init>", null, all(node.get(2)));
+                return overloads.invoke(load(node.get(1)), "<init>", null, evaluateAll(node.get(2)));
             case "static":
-                Object result = overloads.invoke(load(node.get(1)), (String) node.get(2), null, all(node.get(3)));
+                Object result = overloads.invoke(load(node.get(1)), (String) node.get(2), null, evaluateAll(node.get(3)));
+                // An input such as "tomorrow" must move with the clock that the project's code reads.
                 return node.get(2).equals("now") ? Trace.shifted(result) : result;
             case "call":
-                return call(evaluate(node.get(1)), node.get(2), all(node.get(3)));
+                return call(evaluate(node.get(1)), node.get(2), evaluateAll(node.get(3)));
             case "array":
-                Object[] items = all(node.get(2));
+                Object[] items = evaluateAll(node.get(2));
                 Object array = Array.newInstance(load(node.get(1)), items.length);
                 for (int i = 0; i < items.length; i++) {
                     Array.set(array, i, items[i]);
@@ -69,11 +72,11 @@ final class Interpreter {
             case "edited":
                 Object target = evaluate(node.get(1));
                 for (List<Object> edit : Json.<List<List<Object>>>as(node.get(2))) {
-                    edit(target, (String) edit.get(0), edit.get(1), all(edit.get(2)));
+                    edit(target, (String) edit.get(0), edit.get(1), evaluateAll(edit.get(2)));
                 }
                 return target;
             default:
-                return forms.get(node.get(0)).evaluate(node);
+                return extraKinds.get(node.get(0)).evaluate(node);
         }
     }
 
@@ -91,7 +94,7 @@ final class Interpreter {
         }
     }
 
-    Object[] all(Object expressions) throws Throwable {
+    Object[] evaluateAll(Object expressions) throws Throwable {
         Object[] values = Json.<List<Object>>as(expressions).toArray();
         for (int i = 0; i < values.length; i++) {
             values[i] = evaluate(values[i]);
@@ -99,6 +102,7 @@ final class Interpreter {
         return values;
     }
 
+    /** A field of the class or of a superclass, made accessible. */
     static Field field(Class<?> type, Object name) throws NoSuchFieldException {
         for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
             for (Field field : owner.getDeclaredFields()) {

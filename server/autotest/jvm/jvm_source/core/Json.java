@@ -64,7 +64,7 @@ final class Json {
         }
     }
 
-    /** Steps over an opening bracket or a comma, or over the end. */
+    /** Steps over an opening bracket or a comma, and says whether a member follows; if none does, also over the end. */
     private boolean hasMember(char end) {
         if (text.charAt(at++) == end) {
             return false;

@@ -30,7 +30,7 @@ final class Overloads {
             member = choose(type, name, arguments);
             chosen.put(key, member);
         }
-        Object[] passed = accepts(member, arguments, false) ? arguments : packed(member, arguments);
+        Object[] passed = accepts(member, arguments, false) ? arguments : withVarargsArray(member, arguments);
         try {
             return member instanceof Method ? ((Method) member).invoke(target, passed) : ((Constructor<?>) member).newInstance(passed);
         } catch (InvocationTargetException thrown) {
@@ -47,7 +47,7 @@ final class Overloads {
                 Arrays.stream(owner.getDeclaredMethods()).filter(method -> method.getName().equals(name)).forEach(candidates::add);
             }
         }
-        candidates.removeIf(member -> member.isSynthetic() || Modifier.isPrivate(member.getModifiers()) || !open(member));
+        candidates.removeIf(member -> member.isSynthetic() || Modifier.isPrivate(member.getModifiers()) || !makeAccessible(member));
         for (boolean isSpread : new boolean[] {false, true}) {
             Executable best = null;
             for (Executable member : candidates) {
@@ -62,7 +62,7 @@ final class Overloads {
         throw new NoSuchMethodException(type.getName() + "." + name + Arrays.toString(arguments));
     }
 
-    private static boolean open(Executable member) {
+    private static boolean makeAccessible(Executable member) {
         try {
             member.setAccessible(true);
             return true;
@@ -107,7 +107,7 @@ final class Overloads {
         return !Arrays.equals(mine, theirs);
     }
 
-    private static Object[] packed(Executable member, Object[] arguments) {
+    private static Object[] withVarargsArray(Executable member, Object[] arguments) {
         int last = member.getParameterCount() - 1;
         Object rest = Array.newInstance(member.getParameterTypes()[last].getComponentType(), arguments.length - last);
         for (int i = last; i < arguments.length; i++) {

@@ -25,6 +25,7 @@ final class Snapshots {
 
     private static final int MAX_DEPTH = 3;
     private static final int MAX_ITEMS = 6;
+    private static final int MAX_ENTRIES = 24;
     private static final int MAX_TEXT = 4000;
 
     private Snapshots() {}
@@ -52,7 +53,7 @@ final class Snapshots {
         return snapshot;
     }
 
-    /** Null for a value that is more than one word. */
+    /** The text of a simple value, such as a number, a date or an enum constant; null for any other. */
     static String text(Object value) {
         if (value instanceof Enum) {
             return ((Enum<?>) value).name();
@@ -84,7 +85,7 @@ final class Snapshots {
         } else if (value instanceof Map) {
             Map<String, Object> entries = new LinkedHashMap<>();
             ((Map<?, ?>) value).forEach((key, item) -> {
-                if (key instanceof String && entries.size() < 4 * MAX_ITEMS) {
+                if (key instanceof String && entries.size() < MAX_ENTRIES) {
                     entries.put((String) key, of(item, depth));
                 }
             });
@@ -95,6 +96,7 @@ final class Snapshots {
         }
     }
 
+    /** Calling the getters of a proxy, a mock or an unknown library class could do anything. */
     private static boolean isReadable(Class<?> type) {
         boolean isProjects = type.getClassLoader() instanceof ProjectLoader && !type.getName().matches(".*(\\$\\$|Mockito).*");
         return isProjects || type.getName().matches(".*\\.(PageRequest|Page|SimpleMailMessage)");
@@ -120,7 +122,9 @@ final class Snapshots {
 
     private static Method getterOf(Class<?> type, String field) {
         String capital = Character.toUpperCase(field.charAt(0)) + field.substring(1);
-        for (String name : new String[] {"get" + capital, "is" + capital, field, "getPage" + (field.equals("page") ? "Number" : capital)}) {
+        // A PageRequest has the fields "page" and "size" behind getPageNumber and getPageSize.
+        String pagingGetter = field.equals("page") ? "getPageNumber" : "getPage" + capital;
+        for (String name : new String[] {"get" + capital, "is" + capital, field, pagingGetter}) {
             try {
                 Method getter = type.getMethod(name);
                 if (!Modifier.isStatic(getter.getModifiers()) && getter.getReturnType() != void.class) {

@@ -30,6 +30,7 @@ public final class Guard {
 
     private Guard() {}
 
+    /** Switches the guard on. From then on, only this folder may be written to. */
     public static void arm(File writableFolder) throws IOException {
         writable = writableFolder.getCanonicalPath() + File.separator;
     }
@@ -38,12 +39,14 @@ public final class Guard {
         writable = null;
     }
 
+    /** The first thing that was stopped since the last call, or null. */
     public static Stopped takeHit() {
         Stopped hit = firstHit;
         firstHit = null;
         return hit;
     }
 
+    /** The kinds are the values of {@code StopKind} in {@code jvm/thrown.py}. */
     public static void stop(String kind, Object target) {
         if (writable == null) {
             return;
@@ -56,6 +59,9 @@ public final class Guard {
         throw stopped;
     }
 
+    // The methods below are called by the JDK's classes, where GuardInstaller names them.
+
+    /** A literal address or localhost needs no name server. */
     public static void lookUp(Object host) {
         if (host != null && !host.toString().matches("|localhost|[0-9.]+|.*:.*")) {
             stop("network", host);
@@ -70,7 +76,8 @@ public final class Guard {
         try {
             // The canonical path resolves ".." and links, also for a file that does not exist yet.
             String path = new File(target.toString()).getCanonicalPath() + File.separator;
-            if (path.startsWith(folder) || path.startsWith(FONT_CACHE) || FONT_CACHE.startsWith(path) && !new File(path).exists()) {
+            boolean isMissingParentOfFontCache = FONT_CACHE.startsWith(path) && !new File(path).exists();
+            if (path.startsWith(folder) || path.startsWith(FONT_CACHE) || isMissingParentOfFontCache) {
                 return;
             }
         } catch (IOException unresolvable) {

@@ -7,6 +7,7 @@ import java.time.YearMonth;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.Temporal;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Calendar;
 import java.util.Date;
 import java.util.List;
@@ -17,6 +18,22 @@ import java.util.concurrent.TimeUnit;
 
 /** What the project's instrumented code reports while a case runs. */
 public final class Trace {
+    /** One execution of a comparison. The site is "class:line:number". */
+    public static final class Comparison {
+        public final String site;
+        public final String operator;
+        public final Object left;
+        public final Object right;
+
+        Comparison(String site, String operator, Object left, Object right) {
+            this.site = site;
+            this.operator = operator;
+            this.left = left;
+            this.right = right;
+        }
+    }
+
+    /** Keeps a comparison inside a loop from filling the report. */
     private static final int COMPARISONS_PER_SITE = 3;
     private static final long MAX_SLEEP_MILLIS = 3000;
 
@@ -26,7 +43,7 @@ public final class Trace {
 
     public static volatile boolean handlerEntered;
     private static volatile String handler;
-    private static volatile List<Object[]> comparisons;
+    private static volatile List<Comparison> comparisons;
     private static final Map<String, Integer> COMPARISON_COUNTS = new ConcurrentHashMap<>();
     private static volatile Thread caseThread;
     private static long sleptMillis;
@@ -35,9 +52,10 @@ public final class Trace {
 
     private Trace() {}
 
+    /** Forgets all that was traced. Without a handler, as in a test run, sleeping is left alone. */
     public static void begin(String watchedHandler, boolean withComparisons, long loopLimit) {
         for (boolean[] probes : PROBES.values()) {
-            java.util.Arrays.fill(probes, false);
+            Arrays.fill(probes, false);
         }
         BOUNDARIES.clear();
         COMPARISON_COUNTS.clear();
@@ -49,13 +67,15 @@ public final class Trace {
         sleptMillis = 0;
     }
 
-    public static synchronized List<Object[]> end() {
-        List<Object[]> seen = comparisons == null ? new ArrayList<>() : comparisons;
+    public static synchronized List<Comparison> end() {
+        List<Comparison> seen = comparisons == null ? new ArrayList<>() : comparisons;
         comparisons = null;
         caseThread = null;
         loopsLeft = Long.MAX_VALUE;
         return seen;
     }
+
+    // The methods below are called by instrumented code, where AsmBytecode and Tracer name them.
 
     public static boolean[] probes(String className, int count) {
         return PROBES.compute(className, (name, old) -> old != null && old.length == count ? old : new boolean[count]);
@@ -106,6 +126,7 @@ public final class Trace {
         }
     }
 
+    /** This and the next two replace the JVM's own instructions, and so return what those would. */
     public static int longs(long left, long right, String site) {
         objects(left, right, site, "order");
         return Long.compare(left, right);
@@ -113,7 +134,13 @@ public final class Trace {
 
     public static int doubles(double left, double right, int whenUnordered, String site) {
         objects(left, right, site, "order");
-        return left == right ? 0 : left < right ? -1 : left > right ? 1 : whenUnordered;
+        if (left < right) {
+            return -1;
+        }
+        if (left > right) {
+            return 1;
+        }
+        return left == right ? 0 : whenUnordered;
     }
 
     public static int floats(float left, float right, int whenUnordered, String site) {
@@ -122,7 +149,7 @@ public final class Trace {
 
     private static synchronized void record(Object left, Object right, String site, String operator) {
         if (comparisons != null && COMPARISON_COUNTS.merge(site, 1, Integer::sum) <= COMPARISONS_PER_SITE) {
-            comparisons.add(new Object[] {site, operator, left, right});
+            comparisons.add(new Comparison(site, operator, left, right));
         }
     }
 

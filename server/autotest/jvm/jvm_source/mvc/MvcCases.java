@@ -21,7 +21,7 @@ import org.springframework.web.servlet.ModelAndView;
 import org.springframework.web.servlet.mvc.method.RequestMappingInfo;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
 
-/** Cases for Spring MVC. */
+/** Sends the requests of cases through MockMvc. */
 final class MvcCases extends SpringCases {
     private static final int MAX_BODY = 100_000;
     private static final long ASYNC_MILLIS = 2000;
@@ -38,6 +38,7 @@ final class MvcCases extends SpringCases {
         List<Object> routes = new ArrayList<>();
         for (RequestMappingHandlerMapping mapping : context().getBeansOfType(RequestMappingHandlerMapping.class).values()) {
             for (Map.Entry<RequestMappingInfo, HandlerMethod> route : mapping.getHandlerMethods().entrySet()) {
+                // By reflection, since Spring versions differ in which of these methods they have.
                 Object antPatterns = interpreter.call(route.getKey(), "getPatternsCondition");
                 Object paths = antPatterns == null
                         ? interpreter.call(route.getKey(), "getPatternValues") : interpreter.call(antPatterns, "getPatterns");
@@ -48,26 +49,28 @@ final class MvcCases extends SpringCases {
     }
 
     @Override
-    void exchange(Object client, Object request, Map<String, Object> observed, boolean inDetail) throws Exception {
+    void exchange(Object client, Object request, Map<String, Object> response, boolean inDetail) throws Exception {
         MockMvc mvc = (MockMvc) client;
         MvcResult result = mvc.perform((RequestBuilder) request).andReturn();
         if (result.getRequest().isAsyncStarted()) {
             boolean isComplete = completes(result);
-            observed.put("async", isComplete ? "completed" : "open");
-            result = isComplete ? mvc.perform(MockMvcRequestBuilders.asyncDispatch(result)).andReturn() : result;
+            response.put("async", isComplete ? "completed" : "open");
+            if (isComplete) {
+                result = mvc.perform(MockMvcRequestBuilders.asyncDispatch(result)).andReturn();
+            }
         }
-        MockHttpServletResponse response = result.getResponse();
-        byte[] body = response.getContentAsByteArray();
+        MockHttpServletResponse sent = result.getResponse();
+        byte[] body = sent.getContentAsByteArray();
         ModelAndView page = result.getModelAndView();
         List<Object> errors = new ArrayList<>();
-        observed.put("status", response.getStatus());
-        observed.put("contentType", response.getContentType());
-        observed.put("redirect", response.getRedirectedUrl());
-        observed.put("bodyLength", body.length);
-        observed.put("resolved", Failures.chain(result.getResolvedException()));
-        observed.put("errors", errors);
+        response.put("status", sent.getStatus());
+        response.put("contentType", sent.getContentType());
+        response.put("redirect", sent.getRedirectedUrl());
+        response.put("bodyLength", body.length);
+        response.put("resolved", Failures.chain(result.getResolvedException()));
+        response.put("errors", errors);
         if (page == null && body.length <= MAX_BODY) {
-            observed.put("body", new String(body, StandardCharsets.UTF_8));
+            response.put("body", new String(body, StandardCharsets.UTF_8));
         }
         if (result.getResolvedException() instanceof BindingResult) {
             addErrors((BindingResult) result.getResolvedException(), errors);
@@ -75,12 +78,12 @@ final class MvcCases extends SpringCases {
             addErrors(((MethodArgumentNotValidException) result.getResolvedException()).getBindingResult(), errors);
         }
         if (page != null) {
-            observed.put("view", page.getViewName());
+            response.put("view", page.getViewName());
             page.getModel().values().stream().filter(BindingResult.class::isInstance)
                     .forEach(binding -> addErrors((BindingResult) binding, errors));
         }
         if (inDetail) {
-            addDetails(result, observed);
+            addDetails(result, response);
         }
     }
 
@@ -103,19 +106,19 @@ final class MvcCases extends SpringCases {
         }
     }
 
-    private static void addDetails(MvcResult result, Map<String, Object> observed) {
+    private static void addDetails(MvcResult result, Map<String, Object> response) {
         Map<String, Object> headers = new TreeMap<>();
         result.getResponse().getHeaderNames().forEach(name -> headers.put(name, result.getResponse().getHeader(name)));
-        observed.put("headers", headers);
+        response.put("headers", headers);
         Map<String, Object> flash = new TreeMap<>();
         if (result.getFlashMap() != null) { // A request that a filter refused has none.
             result.getFlashMap().forEach((name, value) -> flash.put(name, Snapshots.of(value)));
         }
-        observed.put("flash", flash);
+        response.put("flash", flash);
         if (result.getModelAndView() != null) {
             Map<String, Object> model = new LinkedHashMap<>(result.getModelAndView().getModel());
             model.values().removeIf(BindingResult.class::isInstance);
-            observed.put("model", model);
+            response.put("model", model);
         }
     }
 }

@@ -7,7 +7,7 @@ import org.mockito.stubbing.Answer;
 public final class MockitoConfiguration extends DefaultMockitoConfiguration {
     @Override
     public Answer<Object> getDefaultAnswer() {
-        Answer<Object> usual = super.getDefaultAnswer();
-        return call -> Mocks.answer(call, usual);
+        Answer<Object> byDefault = super.getDefaultAnswer();
+        return call -> Mocks.answer(call, byDefault);
     }
 }

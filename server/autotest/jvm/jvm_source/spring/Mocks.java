@@ -20,8 +20,10 @@ import org.mockito.stubbing.Answer;
 
 /** Answers the mocks' calls during a case, asks Python about calls not seen before, and records them all. */
 public final class Mocks {
+    /** More in one case means a loop that the mocks' answers never end. */
     private static final int MAX_CALLS = 300;
-    private static final List<String> IDENTITY = Arrays.asList("toString", "equals", "hashCode");
+    private static final List<String> IDENTITY_METHODS = Arrays.asList("toString", "equals", "hashCode");
+    /** Null outside a case. */
     private static volatile Mocks active;
 
     private final Main worker;
@@ -29,36 +31,40 @@ public final class Mocks {
     private final Map<String, Object> chained = new HashMap<>();
     private final Map<CallKey, List<Object>> usualAnswers = new HashMap<>();
     private final Map<Method, String> signatures = new HashMap<>();
-    private final Map<Object, Object> answered = new IdentityHashMap<>();
+
+    // The state of the current case.
+    private final Map<Object, Object> valuesByExpression = new IdentityHashMap<>();
     private final List<CallKey> keys = new ArrayList<>();
     private final List<Object[]> arguments = new ArrayList<>();
-    private final Set<Object> called = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final Set<Object> calledMocks = Collections.newSetFromMap(new IdentityHashMap<>());
     private int callsBeforeHandler;
     private volatile Map<CallKey, List<Object>> changedAnswers;
     private volatile SpyCalls spyCalls;
-    private InvocationOnMock current;
-    private Answer<Object> usual;
+
+    // What the expression that is being evaluated may refer to.
+    private InvocationOnMock currentCall;
+    private Answer<Object> currentDefault;
 
     Mocks(Main worker) {
         this.worker = worker;
-        Map<String, Interpreter.Form> forms = worker.interpreter.forms;
-        forms.put("unstubbed", node -> usual.answer(current));
-        forms.put("argument", node -> current.getArguments()[((Long) node.get(1)).intValue()]);
-        forms.put("mock", node -> chainedMock((String) node.get(1), (String) node.get(2)));
-        forms.put("throw", node -> {
+        Map<String, Interpreter.NodeKind> kinds = worker.interpreter.extraKinds;
+        kinds.put("unstubbed", node -> currentDefault.answer(currentCall));
+        kinds.put("argument", node -> currentCall.getArguments()[((Long) node.get(1)).intValue()]);
+        kinds.put("mock", node -> chainedMock((String) node.get(1), (String) node.get(2)));
+        kinds.put("throw", node -> {
             throw (Throwable) worker.interpreter.evaluate(node.get(1));
         });
     }
 
-    /** A static mock is its class. */
+    /** Makes a mock known under the name of its field. For a static mock, pass the class. */
     void name(Object mock, String name) {
         names.put(mock, name);
     }
 
     /** Outside a case, such as while the context starts or a written test runs, mocks behave as usual. */
-    public static Object answer(InvocationOnMock call, Answer<Object> usual) throws Throwable {
+    public static Object answer(InvocationOnMock call, Answer<Object> byDefault) throws Throwable {
         Mocks mocks = active;
-        return mocks == null || isIdentity(call) ? usual.answer(call) : mocks.answerInCase(call, usual);
+        return mocks == null || isIdentity(call) ? byDefault.answer(call) : mocks.answerInCase(call, byDefault);
     }
 
     /** A spy runs its real code, except for the calls that the case answers in its place. */
@@ -71,11 +77,14 @@ public final class Mocks {
         if (mocks.changedAnswers.containsKey(key)) {
             return mocks.answerInCase(call, real);
         }
-        return mocks.spyCalls == null ? real.answer(call) : mocks.spyCalls.run(question(key, call), () -> real.answer(call));
+        if (mocks.spyCalls == null) {
+            return real.answer(call);
+        }
+        return mocks.spyCalls.run(question(key, call), () -> real.answer(call));
     }
 
     private static boolean isIdentity(InvocationOnMock call) {
-        return IDENTITY.contains(call.getMethod().getName());
+        return IDENTITY_METHODS.contains(call.getMethod().getName());
     }
 
     /** Makes every call a new question, so that an endpoint's answers do not depend on the endpoints before it. */
@@ -90,7 +99,7 @@ public final class Mocks {
             byKey.put(CallKey.fromJson(answer.get("key")), Json.as(answer.get("sequence")));
         }
         changedAnswers = byKey;
-        answered.clear();
+        valuesByExpression.clear();
         Snapshots.FROM_FACTORIES.clear();
         keys.clear();
         arguments.clear();
@@ -119,8 +128,8 @@ public final class Mocks {
         if (spyCalls != null) {
             observed.put("spyCalls", spyCalls.suspects());
         }
-        called.stream().filter(mock -> !(mock instanceof Class)).forEach(Mockito::clearInvocations);
-        called.clear();
+        calledMocks.stream().filter(mock -> !(mock instanceof Class)).forEach(Mockito::clearInvocations);
+        calledMocks.clear();
     }
 
     /** Null for a mock that the test class does not know of. */
@@ -129,7 +138,7 @@ public final class Mocks {
         if (name == null || active != this) {
             return null;
         }
-        called.add(call.getMock());
+        calledMocks.add(call.getMock());
         return CallKey.of(name, signatures.computeIfAbsent(call.getMethod(), Descriptions::signature), call);
     }
 
@@ -146,16 +155,17 @@ public final class Mocks {
         return chained.get(name);
     }
 
-    private Object answerInCase(InvocationOnMock call, Answer<Object> usualAnswer) throws Throwable {
+    private Object answerInCase(InvocationOnMock call, Answer<Object> byDefault) throws Throwable {
         CallKey key = keyOf(call);
         if (key == null) {
-            return usualAnswer.answer(call);
+            return byDefault.answer(call);
         }
         Object expression = expressionFor(key, call);
-        Object value = isCallback(expression) ? runCallback(Json.as(expression), call) : evaluated(expression, call, usualAnswer);
+        Object value = isCallback(expression) ? runCallback(Json.as(expression), call) : evaluated(expression, call, byDefault);
         return call.getMethod().getReturnType() == void.class ? null : value;
     }
 
+    /** Records the call, and returns the expression that answers it. */
     private synchronized Object expressionFor(CallKey key, InvocationOnMock call) throws IOException {
         if (keys.size() >= MAX_CALLS) {
             Guard.stop("runaway", names.get(call.getMock()));
@@ -163,7 +173,9 @@ public final class Mocks {
         int earlier = Collections.frequency(keys, key);
         keys.add(key);
         arguments.add(call.getArguments());
-        callsBeforeHandler += Trace.handlerEntered ? 0 : 1;
+        if (!Trace.handlerEntered) {
+            callsBeforeHandler++;
+        }
         List<Object> changed = changedAnswers.get(key);
         if (changed == null && !usualAnswers.containsKey(key)) {
             Map<String, Object> reply = Json.as(worker.ask(question(key, call)));
@@ -175,15 +187,25 @@ public final class Mocks {
     }
 
     /** As with thenReturn, every call gets the same object, unless the answer is made from the call's argument. */
-    private synchronized Object evaluated(Object expression, InvocationOnMock call, Answer<Object> usualAnswer) throws Throwable {
-        if (answered.get(expression) == null || expression.toString().contains("[argument, ")) {
-            current = call;
-            usual = usualAnswer;
-            answered.put(expression, worker.interpreter.evaluate(expression));
+    private synchronized Object evaluated(Object expression, InvocationOnMock call, Answer<Object> byDefault) throws Throwable {
+        if (valuesByExpression.get(expression) == null || usesArgument(expression)) {
+            currentCall = call;
+            currentDefault = byDefault;
+            valuesByExpression.put(expression, worker.interpreter.evaluate(expression));
         }
-        return answered.get(expression);
+        return valuesByExpression.get(expression);
     }
 
+    private static boolean usesArgument(Object expression) {
+        if (!(expression instanceof List)) {
+            return false;
+        }
+        List<?> node = (List<?>) expression;
+        boolean isArgument = node.size() > 1 && isA("argument", node);
+        return isArgument || node.stream().anyMatch(Mocks::usesArgument);
+    }
+
+    /** Whether the answer calls a method of an argument, as in {@code callback.run()}. */
     private static boolean isCallback(Object expression) {
         return isA("call", expression) && isA("argument", ((List<?>) expression).get(1));
     }
@@ -195,6 +217,6 @@ public final class Mocks {
     /** Without our lock: the project's code may wait for other threads that call mocks. */
     private Object runCallback(List<Object> node, InvocationOnMock call) throws Throwable {
         Object callback = call.getArguments()[((Long) ((List<?>) node.get(1)).get(1)).intValue()];
-        return worker.interpreter.call(callback, node.get(2), worker.interpreter.all(node.get(3)));
+        return worker.interpreter.call(callback, node.get(2), worker.interpreter.evaluateAll(node.get(3)));
     }
 }

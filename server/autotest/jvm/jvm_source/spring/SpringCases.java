@@ -16,6 +16,9 @@ import org.springframework.test.util.AopTestUtils;
 
 /** Starts the context of a test class that has no tests yet, and runs cases in it. */
 abstract class SpringCases implements Main.Extension {
+    private static final int MAX_COMPARED_ITEMS = 8;
+    private static final int MAX_OPERAND_LENGTH = 500;
+
     private Main worker;
     private TestContextManager manager;
     private Object test;
@@ -34,8 +37,8 @@ abstract class SpringCases implements Main.Extension {
         worker.operations.put("invoke", arguments -> invoke(Json.as(arguments.get("methods"))));
         worker.operations.put("forget", arguments -> mocks.forget());
         worker.operations.put("close", arguments -> close());
-        worker.interpreter.forms.put("member", node -> member(node.get(1)));
-        worker.interpreter.forms.put("context", node -> context());
+        worker.interpreter.extraKinds.put("member", node -> member(node.get(1)));
+        worker.interpreter.extraKinds.put("context", node -> context());
     }
 
     final ConfigurableApplicationContext context() {
@@ -45,12 +48,12 @@ abstract class SpringCases implements Main.Extension {
     private Object start(Map<String, Object> arguments) throws Throwable {
         forgetApplicationClass();
         Guard.takeHit();
-        Class<?> skeleton = worker.project.loadClass((String) arguments.get("testClass"));
-        Constructor<?> constructor = skeleton.getDeclaredConstructor();
+        Class<?> testClass = worker.project.loadClass((String) arguments.get("testClass"));
+        Constructor<?> constructor = testClass.getDeclaredConstructor();
         constructor.setAccessible(true);
         test = constructor.newInstance();
         manager = null;
-        TestContextManager starting = new TestContextManager(skeleton);
+        TestContextManager starting = new TestContextManager(testClass);
         starting.beforeTestClass();
         starting.prepareTestInstance(test);
         manager = starting;
@@ -158,19 +161,30 @@ abstract class SpringCases implements Main.Extension {
         }
     }
 
-    private static List<Object> comparisons(List<Object[]> traced) {
+    /** A look-up in a collection, or among a map's keys, is reported as one "equals" for each of its first items. */
+    private static List<Object> comparisons(List<Trace.Comparison> traced) {
         List<Object> comparisons = new ArrayList<>();
-        for (Object[] comparison : traced) {
-            Object left = comparison[2] instanceof Map ? ((Map<?, ?>) comparison[2]).keySet() : comparison[2];
-            Object[] lefts = left instanceof Collection ? ((Collection<?>) left).stream().limit(8).toArray() : new Object[] {left};
-            String right = Snapshots.text(comparison[3]);
-            for (Object item : lefts) {
-                String text = Snapshots.text(item);
-                if ((text != null || right != null) && (text == null || text.length() < 500) && (right == null || right.length() < 500)) {
-                    comparisons.add(Arrays.asList(comparison[0], left instanceof Collection ? "equals" : comparison[1], text, right));
+        for (Trace.Comparison comparison : traced) {
+            Object left = comparison.left instanceof Map ? ((Map<?, ?>) comparison.left).keySet() : comparison.left;
+            Object[] leftOperands = {left};
+            String operator = comparison.operator;
+            if (left instanceof Collection) {
+                leftOperands = ((Collection<?>) left).stream().limit(MAX_COMPARED_ITEMS).toArray();
+                operator = "equals";
+            }
+            String rightText = Snapshots.text(comparison.right);
+            for (Object operand : leftOperands) {
+                String leftText = Snapshots.text(operand);
+                boolean hasText = leftText != null || rightText != null;
+                if (hasText && !isTooLong(leftText) && !isTooLong(rightText)) {
+                    comparisons.add(Arrays.asList(comparison.site, operator, leftText, rightText));
                 }
             }
         }
         return comparisons;
+    }
+
+    private static boolean isTooLong(String operand) {
+        return operand != null && operand.length() >= MAX_OPERAND_LENGTH;
     }
 }

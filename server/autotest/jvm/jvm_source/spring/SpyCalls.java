@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** The calls of spies in one case that may be why it failed. */
+/** Records the calls of spies that run their real code in one case, since one of them may be why it fails. */
 final class SpyCalls {
     interface Call {
         Object run() throws Throwable;

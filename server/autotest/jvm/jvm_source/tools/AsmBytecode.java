@@ -19,12 +19,13 @@ import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
 
+/** Reads and instruments class files with ASM and JaCoCo. JaCoCo's probes go to arrays that {@code Trace} keeps. */
 public final class AsmBytecode implements Bytecode {
     private final Instrumenter jacoco = new Instrumenter((id, name, count, code) -> {
         code.visitLdcInsn(name.replace('/', '.'));
         code.visitLdcInsn(count);
         code.visitMethodInsn(Opcodes.INVOKESTATIC, Tracer.TRACE, "probes", "(Ljava/lang/String;I)[Z", false);
-        return 2;
+        return 2; // the most that these instructions put on the stack
     });
 
     @Override
@@ -34,7 +35,7 @@ public final class AsmBytecode implements Bytecode {
 
     @Override
     public byte[] instrument(byte[] original, String name) throws IOException {
-        // JaCoCo goes first, so that its probes are the ones that Maven's run will have.
+        // JaCoCo goes first, so that its probes are the ones that the build's own test run will have.
         ClassNode type = read(jacoco.instrument(original, name), 0);
         Tracer.instrument(type);
         ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);

@@ -27,7 +27,10 @@ import org.objectweb.asm.tree.TypeInsnNode;
 
 /** What a class file's code mentions, in order: calls, constants, casts and fields. */
 final class CodeFacts implements Opcodes {
-    private final List<Object> steps = new ArrayList<>();
+    /** A switch on strings has their hash codes as its keys, and those are no numbers worth trying. */
+    private static final int LARGEST_SWITCH_KEY = 9_999;
+
+    private final List<Object> instructions = new ArrayList<>();
     private int line;
     private int decisions;
 
@@ -65,7 +68,7 @@ final class CodeFacts implements Opcodes {
                     facts.decisions++;
                 }
             }
-            methods.add(Arrays.asList(method.name, method.desc, method.access, parameterNames(method), facts.steps, facts.decisions));
+            methods.add(Arrays.asList(method.name, method.desc, method.access, parameterNames(method), facts.instructions, facts.decisions));
         }
         return methods;
     }
@@ -77,7 +80,9 @@ final class CodeFacts implements Opcodes {
             String name = "";
             if (method.localVariables != null) {
                 for (LocalVariableNode variable : method.localVariables) {
-                    name = variable.index == index && name.isEmpty() ? variable.name : name;
+                    if (variable.index == index && name.isEmpty()) {
+                        name = variable.name;
+                    }
                 }
             }
             names.add(name);
@@ -103,8 +108,7 @@ final class CodeFacts implements Opcodes {
             }
         } else if (node instanceof FieldInsnNode) {
             FieldInsnNode field = (FieldInsnNode) node;
-            String kind = opcode == GETFIELD ? "get" : opcode == PUTFIELD ? "put" : opcode == GETSTATIC ? "getstatic" : "putstatic";
-            add(kind, dotted(field.owner), field.name, field.desc);
+            add(fieldAccess(opcode), dotted(field.owner), field.name, field.desc);
         } else if (node instanceof TypeInsnNode && opcode != ANEWARRAY) {
             add(opcode == NEW ? "new" : "cast", Type.getObjectType(((TypeInsnNode) node).desc).getClassName(), "", "");
         } else if (node instanceof LdcInsnNode) {
@@ -117,12 +121,25 @@ final class CodeFacts implements Opcodes {
             decisions++;
         } else if (node instanceof LookupSwitchInsnNode) {
             decisions += ((LookupSwitchInsnNode) node).labels.size();
-            ((LookupSwitchInsnNode) node).keys.stream().filter(key -> Math.abs(key) < 10_000).forEach(this::constant);
+            ((LookupSwitchInsnNode) node).keys.stream().filter(key -> Math.abs(key) <= LARGEST_SWITCH_KEY).forEach(this::constant);
         } else if (node instanceof TableSwitchInsnNode) {
             decisions += ((TableSwitchInsnNode) node).labels.size();
             for (int key = ((TableSwitchInsnNode) node).min; key <= ((TableSwitchInsnNode) node).max; key++) {
                 constant(key);
             }
+        }
+    }
+
+    private static String fieldAccess(int opcode) {
+        switch (opcode) {
+            case GETFIELD:
+                return "get";
+            case PUTFIELD:
+                return "put";
+            case GETSTATIC:
+                return "getstatic";
+            default:
+                return "putstatic";
         }
     }
 
@@ -134,8 +151,9 @@ final class CodeFacts implements Opcodes {
         }
     }
 
+    /** The kinds are "line" and the values of {@code InstructionKind} in {@code jvm/classes.py}. */
     private void add(String kind, String owner, String name, String descriptor) {
-        steps.add(Arrays.asList(kind, owner, name, descriptor, line));
+        instructions.add(Arrays.asList(kind, owner, name, descriptor, line));
     }
 
     private static String dotted(String internalName) {

@@ -22,42 +22,59 @@ final class GuardInstaller implements ClassFileTransformer {
     private static final String OBJECT = "Ljava/lang/Object;";
     private static final String PATH = "\\(Ljava/nio/file/Path;";
 
-    /** Class, pattern of method name and descriptor, the check, and the local variable that holds its target. */
-    private static final String[][] HOOKS = {
-        {"java/net/Socket", "connect\\(Ljava/net/SocketAddress;I.*", "network", "1"},
-        {"sun/nio/ch/Net", "connect\\(Ljava/net/ProtocolFamily;.*", "network", "2"},
-        {"sun/nio/ch/Net", "connect\\(Ljava/io/FileDescriptor;.*", "network", "1"},
-        {"sun/nio/ch/UnixDomainSockets", "connect\\(.*", "network", "1"},
-        {"java/net/DatagramSocket", "send\\(.*", "network", "1"},
-        {"sun/nio/ch/DatagramChannelImpl", "send\\(Ljava/nio/ByteBuffer;.*", "network", "2"},
-        {"sun/nio/ch/DatagramChannelImpl", "connect\\(.*", "network", "1"},
-        {"java/net/InetAddress", "getAllByName\\(Ljava/lang/String;\\).*", "lookUp", "0"},
-        {"java/lang/ProcessImpl", "start\\(.*", "process", "0"},
-        {"java/lang/Runtime", "(exit|halt)\\(I\\)V", "exit", "0"},
-        {"java/io/FileOutputStream", "open\\(Ljava/lang/String;.*", "write", "1"},
-        {"java/io/RandomAccessFile", "open\\(Ljava/lang/String;I.*", "openRandomAccess", "1"},
-        {"java/io/File", "(delete|deleteOnExit|createNewFile|renameTo|set[A-Z]\\w+)\\(.*", "write", "0"},
-        {"java/io/File", "renameTo\\(.*", "write", "1"},
-        {"java/io/File", "mkdir\\(.*", "makeFolder", "0"},
-        {"java/nio/file/Files", "(delete|deleteIfExists|move|create(Symbolic)?Link|set[A-Z]\\w+|newOutputStream)" + PATH + ".*", "write", "0"},
-        {"java/nio/file/Files", "(copy|move)" + PATH + "Ljava/nio/file/Path;.*", "write", "1"},
-        {"java/nio/file/Files", "createDirectory" + PATH + ".*", "makeFolder", "0"},
-        {"java/nio/file/Files", "newByteChannel" + PATH + "Ljava/util/Set;.*", "open", "0"},
-        {"java/nio/file/spi/FileSystemProvider", "newOutputStream" + PATH + ".*", "write", "1"},
-        {"java/nio/channels/FileChannel", "open" + PATH + "Ljava/util/Set;.*", "open", "0"},
-        {"java/nio/channels/AsynchronousFileChannel", "open" + PATH + "Ljava/util/Set;.*", "open", "0"},
+    /** Some methods of one JDK class, and the check that goes before their code. */
+    private static final class Hook {
+        final String className;
+        /** A pattern of the method's name followed by its descriptor. */
+        final String methods;
+        /** A method of the guard, or the kind of a stop that needs no checking. */
+        final String check;
+        /** The local variable that holds the file, address or command. */
+        final int target;
+
+        Hook(String className, String methods, String check, int target) {
+            this.className = className;
+            this.methods = methods;
+            this.check = check;
+            this.target = target;
+        }
+    }
+
+    private static final Hook[] HOOKS = {
+        new Hook("java/net/Socket", "connect\\(Ljava/net/SocketAddress;I.*", "network", 1),
+        new Hook("sun/nio/ch/Net", "connect\\(Ljava/net/ProtocolFamily;.*", "network", 2),
+        new Hook("sun/nio/ch/Net", "connect\\(Ljava/io/FileDescriptor;.*", "network", 1),
+        new Hook("sun/nio/ch/UnixDomainSockets", "connect\\(.*", "network", 1),
+        new Hook("java/net/DatagramSocket", "send\\(.*", "network", 1),
+        new Hook("sun/nio/ch/DatagramChannelImpl", "send\\(Ljava/nio/ByteBuffer;.*", "network", 2),
+        new Hook("sun/nio/ch/DatagramChannelImpl", "connect\\(.*", "network", 1),
+        new Hook("java/net/InetAddress", "getAllByName\\(Ljava/lang/String;\\).*", "lookUp", 0),
+        new Hook("java/lang/ProcessImpl", "start\\(.*", "process", 0),
+        new Hook("java/lang/Runtime", "(exit|halt)\\(I\\)V", "exit", 0),
+        new Hook("java/io/FileOutputStream", "open\\(Ljava/lang/String;.*", "write", 1),
+        new Hook("java/io/RandomAccessFile", "open\\(Ljava/lang/String;I.*", "openRandomAccess", 1),
+        new Hook("java/io/File", "(delete|deleteOnExit|createNewFile|renameTo|set[A-Z]\\w+)\\(.*", "write", 0),
+        new Hook("java/io/File", "renameTo\\(.*", "write", 1),
+        new Hook("java/io/File", "mkdir\\(.*", "makeFolder", 0),
+        new Hook("java/nio/file/Files", "(delete|deleteIfExists|move|create(Symbolic)?Link|set[A-Z]\\w+|newOutputStream)" + PATH + ".*", "write", 0),
+        new Hook("java/nio/file/Files", "(copy|move)" + PATH + "Ljava/nio/file/Path;.*", "write", 1),
+        new Hook("java/nio/file/Files", "createDirectory" + PATH + ".*", "makeFolder", 0),
+        new Hook("java/nio/file/Files", "newByteChannel" + PATH + "Ljava/util/Set;.*", "open", 0),
+        new Hook("java/nio/file/spi/FileSystemProvider", "newOutputStream" + PATH + ".*", "write", 1),
+        new Hook("java/nio/channels/FileChannel", "open" + PATH + "Ljava/util/Set;.*", "open", 0),
+        new Hook("java/nio/channels/AsynchronousFileChannel", "open" + PATH + "Ljava/util/Set;.*", "open", 0),
     };
 
-    private final Map<String, List<String[]>> hooksByClass = new HashMap<>();
+    private final Map<String, List<Hook>> hooksByClass = new HashMap<>();
     private final Set<String> guarded = ConcurrentHashMap.newKeySet();
 
     static void install(Instrumentation instrumentation) throws UnmodifiableClassException {
         GuardInstaller installer = new GuardInstaller();
         List<Class<?>> classes = new ArrayList<>();
-        for (String[] hook : HOOKS) {
+        for (Hook hook : HOOKS) {
             try {
-                classes.add(Class.forName(hook[0].replace('/', '.'), false, null));
-                installer.hooksByClass.computeIfAbsent(hook[0], name -> new ArrayList<>()).add(hook);
+                classes.add(Class.forName(hook.className.replace('/', '.'), false, null));
+                installer.hooksByClass.computeIfAbsent(hook.className, name -> new ArrayList<>()).add(hook);
             } catch (ClassNotFoundException absentFromThisJdk) {
                 continue;
             }
@@ -72,7 +89,7 @@ final class GuardInstaller implements ClassFileTransformer {
 
     @Override
     public byte[] transform(ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] bytes) {
-        List<String[]> hooks = loader == null ? hooksByClass.get(name) : null;
+        List<Hook> hooks = loader == null ? hooksByClass.get(name) : null;
         if (hooks == null) {
             return null;
         }
@@ -83,15 +100,15 @@ final class GuardInstaller implements ClassFileTransformer {
             public MethodVisitor visitMethod(int access, String method, String descriptor, String generic, String[] thrown) {
                 MethodVisitor code = super.visitMethod(access, method, descriptor, generic, thrown);
                 String signature = method + descriptor;
-                if (hooks.stream().noneMatch(hook -> signature.matches(hook[1]))) {
+                if (hooks.stream().noneMatch(hook -> signature.matches(hook.methods))) {
                     return code;
                 }
                 return new MethodVisitor(Opcodes.ASM9, code) {
                     @Override
                     public void visitCode() {
                         super.visitCode();
-                        hooks.stream().filter(hook -> signature.matches(hook[1]))
-                                .forEach(hook -> callGuard(code, hook[2], Integer.parseInt(hook[3])));
+                        hooks.stream().filter(hook -> signature.matches(hook.methods))
+                                .forEach(hook -> callGuard(code, hook.check, hook.target));
                         guarded.add(name);
                     }
                 };

@@ -48,8 +48,8 @@ final class Tracer implements Opcodes {
             Tracer tracer = new Tracer(type, method);
             boolean isBoilerplate = BOILERPLATE.matcher(method.name).matches();
             // A test that only runs one more accessor or constructor adds nothing.
-            if (isBoilerplate || !isBean && !tracer.decides()) {
-                tracer.removeProbes(Type.getArgumentsAndReturnSizes(method.desc) / 4 - (isStatic(method) ? 1 : 0));
+            if (isBoilerplate || (!isBean && !tracer.decides())) {
+                tracer.removeProbes(firstVariableAfterParameters(method));
             }
             if (!isBoilerplate) {
                 tracer.trace();
@@ -58,8 +58,9 @@ final class Tracer implements Opcodes {
         }
     }
 
-    private static boolean isStatic(MethodNode method) {
-        return (method.access & ACC_STATIC) != 0;
+    private static int firstVariableAfterParameters(MethodNode method) {
+        int sizeWithThis = Type.getArgumentsAndReturnSizes(method.desc) >> 2;
+        return (method.access & ACC_STATIC) == 0 ? sizeWithThis : sizeWithThis - 1;
     }
 
     private boolean decides() {
@@ -95,6 +96,7 @@ final class Tracer implements Opcodes {
                 shiftClock((MethodInsnNode) node);
             } else if (node instanceof JumpInsnNode) {
                 traceJump(node);
+                // A jump backwards is one round of a loop.
                 if (passed.contains(((JumpInsnNode) node).label)) {
                     code.insertBefore(node, hook("loop", "", "V"));
                 }
@@ -147,6 +149,7 @@ final class Tracer implements Opcodes {
                 hook("objects", OBJECT + OBJECT + STRING + STRING, "V")));
     }
 
+    /** Lets {@code Trace} shift each reading of the clock, and count each sleep in place of sleeping. */
     private void shiftClock(MethodInsnNode call) {
         String target = call.owner + "." + call.name + call.desc;
         if (target.equals("java/lang/System.currentTimeMillis()J")) {
