@@ -9,7 +9,8 @@ import re
 import time
 from pathlib import Path
 
-from autotest.build.maven.build import MavenBuild
+from autotest.build.interface import BuildOptions
+from autotest.build.opener import open_build
 from autotest.engine.session import GenerationOptions, ModuleSession
 from autotest.graph.endpoints.selection import select_endpoints
 from autotest.workspace.indexing import index_project
@@ -25,7 +26,7 @@ def main():
     arguments = parser.parse_args()
     graph = index_project(arguments.project)
     [endpoint] = select_endpoints(graph.endpoints, [arguments.endpoint])
-    with MavenBuild(arguments.project, maven_arguments=arguments.maven_arguments) as build:
+    with open_build(arguments.project, BuildOptions(arguments=arguments.maven_arguments)) as build:
         module = build.compile([endpoint.module])[endpoint.module]
         with ModuleSession(module, build.tool_jars, GenerationOptions(skip_runtime=True)) as session:
             controller = session.search_of(graph, endpoint.controller)

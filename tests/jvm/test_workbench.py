@@ -6,12 +6,14 @@ import socket
 
 import pytest
 
-from autotest.build.maven.build import MavenBuild
+from autotest.build.opener import open_build
 from autotest.jvm.assembly import assemble
 from autotest.jvm.client import JvmLost, OperationFailed
 from autotest.jvm.workbench import Workbench
 from autotest.model.expressions import Static
 from autotest.render.junit.java_text import javadoc_text, json_literal, string_literal
+
+pytestmark = pytest.mark.jvm
 
 LINT = ("-Xlint:all,-path,-options,-classfile", "-Werror", "--release", "8")
 
@@ -34,37 +36,37 @@ ATTEMPTS = {
 
 @pytest.fixture(scope="module")
 def build(copy_project):
-    with MavenBuild(copy_project("samples/demo-springboot")) as opened:
+    with open_build(copy_project("samples/demo-springboot")) as opened:
         yield opened
 
 
 @pytest.fixture
-def bench(build, find_jdk):
+def worker(build, find_jdk):
     opened = Workbench(find_jdk(17), [], build.tool_jars)
     yield opened
     opened.close()
 
 
-def load(bench, members):
-    folder = bench.new_folder()
-    assert bench.compile({"Subject.java": f"public class Subject {{\n{members}\n}}"}, folder) == []
-    bench.load([folder], [folder])
+def load(worker, members):
+    folder = worker.new_folder()
+    assert worker.compile({"Subject.java": f"public class Subject {{\n{members}\n}}"}, folder) == []
+    worker.load([folder], [folder])
 
 
-def call(bench, method, seconds=30):
-    return bench.jvm.request("evaluate", seconds, expression=Static("Subject", method))
+def call(worker, method, seconds=30):
+    return worker.evaluate(Static("Subject", method), seconds)
 
 
 @pytest.mark.parametrize("project", ["samples/demo-springboot", "tests/fixtures/boot4-webflux"])
 def test_the_worker_is_java_8_without_warnings(project, copy_project):
-    with MavenBuild(copy_project(project)) as opened:
+    with open_build(copy_project(project)) as opened:
         module = opened.compile(["."])["."]
         libraries = [*module.libraries, *opened.tool_jars("junit:junit:4.13.2")]
         assembly = assemble(module.jdk, libraries, opened.tool_jars, LINT)
     assert len(assembly.extensions) == 3
 
 
-def test_the_guard_stops_each_way_out(bench, tmp_path):
+def test_the_guard_stops_each_way_out(worker, tmp_path):
     precious = tmp_path / "precious.txt"
     precious.write_text("kept")
     with socket.create_server(("127.0.0.1", 0)) as listener:
@@ -73,11 +75,11 @@ def test_the_guard_stops_each_way_out(bench, tmp_path):
             f"static int PORT = {listener.getsockname()[1]}; static String FILE = {string_literal(str(precious))};"
         )
         methods = (f"public static void {name}() throws Exception {{ {code} }}" for name, (_, code) in ATTEMPTS.items())
-        load(bench, constants + "\n".join(methods))
+        load(worker, constants + "\n".join(methods))
         stopped = {}
         for name in ATTEMPTS:
             with pytest.raises(OperationFailed) as failed:
-                call(bench, name)
+                call(worker, name)
             stopped[name] = failed.value.causes[0].guard
         with pytest.raises(BlockingIOError):
             listener.accept()
@@ -85,23 +87,23 @@ def test_the_guard_stops_each_way_out(bench, tmp_path):
     assert precious.read_text() == "kept"
 
 
-def test_temporary_files_are_allowed(bench):
+def test_temporary_files_are_allowed(worker):
     load(
-        bench,
+        worker,
         'public static boolean run() throws Exception { return java.io.File.createTempFile("abc", "").delete(); }',
     )
-    assert call(bench, "run")["text"] == "true"
+    assert call(worker, "run").text == "true"
 
 
-def test_a_jvm_that_does_not_answer_is_killed(bench):
-    load(bench, "public static void run() throws Exception { Thread.sleep(600_000); }")
+def test_a_jvm_that_does_not_answer_is_killed(worker):
+    load(worker, "public static void run() throws Exception { Thread.sleep(600_000); }")
     with pytest.raises(JvmLost) as lost:
-        call(bench, "run", seconds=0.5)
+        call(worker, "run", seconds=0.5)
     assert lost.value.timed_out
-    assert not bench.jvm.is_alive
+    assert not worker.is_alive
 
 
-def test_any_text_means_the_same_in_java_source(bench):
+def test_any_text_means_the_same_in_java_source(worker):
     chance = random.Random(1)
     pieces = [
         '"',
@@ -131,23 +133,23 @@ def test_any_text_means_the_same_in_java_source(bench):
         members.append(f"/** {javadoc_text(text, encoding)} */")
         members.append(f"public static String text{number}() {{ return {string_literal(text, encoding)}; }}")
         members.append(f"public static String body{number}() {{ return {json_literal(body, encoding, level)}; }}")
-    load(bench, "\n".join(members))
-    assert [call(bench, f"text{number}")["text"] for number in range(len(texts))] == texts
-    assert [json.loads(call(bench, f"body{n}")["text"]) for n in range(len(texts))] == list(map(json.loads, bodies))
+    load(worker, "\n".join(members))
+    assert [call(worker, f"text{number}").text for number in range(len(texts))] == texts
+    assert [json.loads(call(worker, f"body{n}").text) for n in range(len(texts))] == list(map(json.loads, bodies))
 
 
 def test_code_that_keeps_the_heap_full_ends_its_jvm_and_says_so(build, find_jdk):
-    bench = Workbench(find_jdk(17), [], build.tool_jars, jvm_options=["-Xmx128m"])
+    worker = Workbench(find_jdk(17), [], build.tool_jars, jvm_options=["-Xmx128m"])
     try:
         load(
-            bench,
+            worker,
             """static final java.util.List<Object> KEPT = new java.util.LinkedList<>();
             public static int huge() { return new long[Integer.MAX_VALUE - 8].length; }
             public static void leak() { while (true) KEPT.add(new byte[50_000]); }""",
         )
         with pytest.raises(OperationFailed, match="OutOfMemoryError"):
-            call(bench, "huge")
+            call(worker, "huge")
         with pytest.raises(JvmLost, match="ran out of memory"):
-            call(bench, "leak")
+            call(worker, "leak")
     finally:
-        bench.close()
+        worker.close()

@@ -2,7 +2,6 @@
 
 import math
 
-from autotest.jvm.protocol import Step
 from autotest.jvm.thrown import StopKind
 from autotest.search.core.case import Case
 from autotest.search.core.explorer import Explorer
@@ -98,7 +97,6 @@ def test_code_that_a_crash_covered_first_is_still_new_to_a_success():
 def test_earlier_steps_are_sent_first_and_survive_changes():
     runner = two_numbers(lambda run: run.request.inputs["a"])
     [first] = runner.steps(with_values(runner, Case(), a=11))
-    assert isinstance(first, Step)
     flow = with_values(runner, Case(earlier_steps=(first,)), a=22)
     trial = runner.attempt(flow)
     assert [response.body for response in trial.observation.responses] == ["11", "22"]

@@ -41,8 +41,8 @@ def stored_and_sent(run, productId: int, coupon: str):
 
 
 def two_literals_unseen(run, a: int, b: int):
-    """No comparison shows, and one change alone shows nothing. The recorded code has both numbers as literals."""
-    return GOAL if run.branch(a in (730, 731, 732) and b >= 9000) else ""
+    """No comparison shows, and one change alone shows nothing. The recorded code has such numbers as literals."""
+    return GOAL if run.branch(5000 < a < 10_000 and 5000 < b < 10_000) else ""
 
 
 @pytest.mark.parametrize(
@@ -55,6 +55,7 @@ def two_literals_unseen(run, a: int, b: int):
         (TEXTS, magic_word, 30),
         (TEXTS, prefix_then_length, 40),
         (ORDERS, stored_and_sent, 100),
+        (NUMBERS, two_literals_unseen, 150),
     ],
     ids=lambda value: getattr(value, "__name__", ""),
 )

@@ -5,6 +5,7 @@ from datetime import datetime
 
 import pytest
 
+from autotest.jvm.protocol import Comparison, ComparisonSite
 from autotest.model.java_types import parse_type
 from autotest.search.core.case import Case, Slot
 from autotest.search.core.steering import steer
@@ -20,7 +21,8 @@ def slot(kind, default):
 
 
 def steered(kind, default, operator, left, right):
-    return [value for _, value in steer(Case(), [slot(kind, default)], operator, left, right)]
+    comparison = Comparison(ComparisonSite("Shop", 1, 0), operator, left, right)
+    return [value for _, value in steer(Case(), [slot(kind, default)], comparison)]
 
 
 @pytest.mark.parametrize(

@@ -125,9 +125,10 @@ def _compile(jdk: Jdk, sources: list[Path], class_path: list[Path], options: Seq
         command.append(argument_file(scratch / "javac", arguments))
         javac = run_process(command, timeout_seconds=_COMPILE_SECONDS)
         if javac.status != 0:
+            output = javac.output[:_LONGEST_JAVAC_OUTPUT]
             raise AutotestError(
                 "worker-does-not-compile",
-                f"The test runner does not compile against this project's libraries:\n{javac.output[:_LONGEST_JAVAC_OUTPUT]}",
+                f"The test runner does not compile against this project's libraries:\n{output}",
                 "Check that the test class path has one version each of spring-test, Mockito and JUnit.",
             )
         _move_hooks_to_agent(classes, built / "agent.jar")
