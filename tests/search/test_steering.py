@@ -83,6 +83,8 @@ def test_a_fixed_day_is_approached_but_one_from_the_clock_is_not():
     sent = "2030-01-15T10:30:00"
     assert values(ValueKind.DATETIME, sent, "isBefore", sent, f"{fixed}T00:00")[0] == f"{fixed}T10:30:00"
     assert values(ValueKind.DATETIME, sent, "isBefore", sent, f"{today}T00:00") == []
+    birthday = today.replace(year=today.year - 20)  # as in now().minusYears(20)
+    assert values(ValueKind.DATETIME, sent, "isBefore", sent, f"{birthday}T00:00") == []
 
 
 def test_a_null_operand_suggests_nothing():

@@ -107,7 +107,7 @@ class CaseRunner:
         return 1
 
     def _runs_a_password_hasher(self) -> bool:
-        for use in self.handler.reach.steps(InstructionKind.NEW, InstructionKind.STATIC_CALL):
+        for use in self.handler.reach.instructions(InstructionKind.NEW, InstructionKind.STATIC_CALL):
             is_real = use.kind is InstructionKind.NEW or not self.context.is_mocked(use.owner)
             if is_real and known.password_hasher(use.owner):
                 return True
