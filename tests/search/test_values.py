@@ -10,8 +10,8 @@ from autotest.model.java_types import parse_type
 from autotest.search.core.case import Case, Slot
 from autotest.search.core.steering import steer
 from autotest.search.inputs.constraints import Constraints
+from autotest.search.inputs.moments import format_moment
 from autotest.search.inputs.patterns import matches, matching_text
-from autotest.search.inputs.scalars import format_moment
 from autotest.search.mocks.fixtures import distinguishing_name
 from autotest.search.name_guesses import example_number, example_text
 

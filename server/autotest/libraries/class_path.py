@@ -31,11 +31,6 @@ class Libraries:
         self.containers = {name: container for rule in rules for name, container in rule.containers.items()}
         self.values = {name: value for rule in rules for name, value in rule.values.items()}
         self.exceptions = {name: value for rule in rules for name, value in rule.exceptions.items()}
-        self.ambient = self.mocked_static_classes
-        self.holders = self.bean_locators
-        self.needs_connection = self.direct_database_methods
-        self.remedies = self.properties_by_exception
-        self.failures = self.exceptions
 
     def set_up(self, mocked: Sequence[JavaType]) -> tuple[Expression, ...]:
         """The statements that must run before each test of a class that mocks these types."""

@@ -29,7 +29,6 @@ CALLER = "alice"
 OTHER_CALLER = "bob"
 OTHER_NAME = "Cedar"  # of the second entry in a list
 PASSWORD = "S3cret-pass!"  # the library rules hold its hashes
-PASSWORD_HASH = "$2a$04$generatedTestsSaltAAAuQxL7PfM692UZStSUQLMx2jpE58CK34y"
 
 
 @dataclass(frozen=True, slots=True)
@@ -196,6 +195,11 @@ def noun_of(class_name: str) -> str:
     if len(words) > 1 and words[-1] in _LAYER_SUFFIXES:
         words.pop()
     return " ".join(words)
+
+
+def is_result_wrapper(noun: str) -> bool:
+    """Whether a class with this noun wraps the outcome of a call, and is no stored data itself."""
+    return noun.startswith("result")
 
 
 def article_for(noun: str) -> str:

@@ -8,18 +8,13 @@ from typing import Any
 from autotest.model.expressions import ArrayOf, ClassOf, Expression
 from autotest.model.java_types import JavaType
 from autotest.search.core.context import SearchContext
-from autotest.search.inputs.scalars import (
-    ISO_PATTERNS,
-    STORED_MOMENT,
-    moment_text,
-    scalar_expression,
-    scalar_kind,
-    shows_zoned_moment,
-)
+from autotest.search.inputs.kinds import ValueKind
+from autotest.search.inputs.moments import ISO_PATTERNS, STORED_MOMENT, moment_text, shows_zoned_moment
+from autotest.search.inputs.scalars import scalar_expression, scalar_kind
 
 Snapshot = dict[str, Any] | None
 _LONGEST_TEXT = 200
-_STORED_INSTANTS = [moment_text(STORED_MOMENT, "instant", ISO_PATTERNS["instant"])]
+_STORED_INSTANTS = [moment_text(STORED_MOMENT, ValueKind.INSTANT, ISO_PATTERNS[ValueKind.INSTANT])]
 _IDENTITY = re.compile(r"\w@[0-9a-f]{5,}|Mock for |hashCode: |\ufffd")
 
 

@@ -5,16 +5,14 @@ the request is valid and the mocks give their usual answers. A case holds only w
 """
 
 import enum
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
 from autotest.jvm.protocol import CallKey, Step
+from autotest.search.name_guesses import is_adjective
 
 _LONGEST_SHOWN_TEXT = 30
-STUBBED = "is stubbed"
-_QUALITY = re.compile(r"(?P<owner>.+)'s (?P<adjective>[a-z]+(able|ible|ed|ive|ic))")
 
 
 class Shape(enum.Enum):
@@ -69,6 +67,7 @@ class Option:
     is_notable: bool = False  # worth a test whenever it changes the answer
     is_mistake: bool = False  # what clients get wrong
     is_realistic: bool = True  # a client can send it, or the real collaborator can answer it
+    state: str = ""  # the words of a phrase "is ..." that also read well after "returns": "empty"
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +82,10 @@ class Slot:
     options: tuple[Option, ...]
     is_read: bool = True  # whether the endpoint's own code reads it
     call: str = ""  # of a mock's whole answer: the method's name
+    is_named_after_call: bool = False  # its label is "the result of count", and not "the order"
+    owner: str = ""  # of a property in a mock's answer: the label of its object
+    name: str = ""  # of that property
+    is_identifier: bool = False  # of a value in a request: whether its name says that it is an id
 
     def option(self, value: Value) -> Option:
         """Returns what is known about a value, which is nothing for one that the search made up."""
@@ -92,12 +95,16 @@ class Slot:
         return Option(value)
 
     def describe(self, value: Value) -> str:
-        phrase = self.option(value).phrase or f"is {shown(value)}"
-        if self.call and self.label.endswith(self.call) and phrase.startswith("is ") and phrase != STUBBED:
-            return f"{self.call} returns {phrase.removeprefix('is ')}"
-        if isinstance(value, bool) and (quality := _QUALITY.fullmatch(self.label)):
-            return f"{quality['owner']} is {'' if value else 'not '}{quality['adjective']}"
-        return f"{self.call if isinstance(value, Throws) else self.label} {phrase}".strip()
+        """Says in words that the slot has this value: "quantity is 0", "count returns 1", "the user is not active"."""
+        option = self.option(value)
+        state = option.state if option.phrase else shown(value)
+        if self.is_named_after_call and state:
+            return f"{self.call} returns {state}"
+        if isinstance(value, bool) and self.owner and is_adjective(self.name):
+            return f"{self.owner} is {self.name}" if value else f"{self.owner} is not {self.name}"
+        subject = self.call if isinstance(value, Throws) else self.label
+        phrase = option.phrase or f"is {state}"
+        return f"{subject} {phrase}".strip()
 
 
 class Case(Mapping[Path, Value]):

@@ -13,11 +13,12 @@ from autotest.search.core.case import Case, Slot
 from autotest.search.core.context import SearchContext
 from autotest.search.core.handler import read_handler
 from autotest.search.core.trial import Trial
-from autotest.search.inputs.callers import Caller, known_authorities
+from autotest.search.inputs.authorities import known_authorities
+from autotest.search.inputs.callers import Caller
 from autotest.search.inputs.clients import request_expression
-from autotest.search.inputs.request import RequestModel
+from autotest.search.inputs.request_model import RequestModel
 from autotest.search.mocks.answers import Answers
-from autotest.search.mocks.mock_values import Store
+from autotest.search.mocks.mock_values import MockValueFactory
 
 # Costs are in ordinary cases. They are counted and not timed, so that a seed always gives the same search.
 _COST_OF_A_SLOW_CASE = 15  # it hashes a password or builds a file
@@ -33,10 +34,10 @@ class CaseRunner:
         """Raises `NotMapped` for an endpoint that the open context does not serve."""
         self.context = context
         self.handler = handler = read_handler(context, endpoint)
-        store = Store(context.fixtures, handler.hints, known_authorities(context, handler))
-        self.request = RequestModel(context, handler, store)
-        self.caller = Caller(context, handler, store)
-        self.answers = Answers(store, context)
+        mock_values = MockValueFactory(context.fixtures, handler.hints, known_authorities(context, handler))
+        self.request = RequestModel(context, handler, mock_values)
+        self.caller = Caller(context, handler, mock_values)
+        self.answers = Answers(mock_values, context)
         self.tried: dict[Case, Trial] = {}
         self.runs = 0
         self.spent = 0  # the cost of all runs
@@ -64,8 +65,8 @@ class CaseRunner:
         """Runs a case anew, and does not remember it. The options are those of `RunOptions`."""
         steps = self.steps(case)
         answers = MockAnswers(
-            changed=cast(Any, self.answers.changed(case)),
-            usual=cast(Any, self.answers.learn),
+            changed=self.answers.changed(case),
+            usual=self.answers.learn,
             factories=self._factories,
         )
         options = RunOptions(

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from autotest.jvm.classes import Method
+from autotest.jvm.protocol import CallKey
 from autotest.jvm.thrown import Frame, Thrown
 from autotest.model.expressions import ClassOf, integer
 from autotest.model.java_types import simple_name
@@ -138,17 +139,18 @@ def _can_happen(runner: CaseRunner, trial: Trial, slot: Slot, option: Option) ->
         option not in slot.options and slot.kind == "text" and trial.verdict is TrialOutcome.CRASH
     ):
         return False
-    if slot.origin == "caller" or slot.path[0] not in trial.calls:
+    root = slot.path[0]
+    if not isinstance(root, CallKey) or root not in trial.calls:
         return slot.origin == "caller" and len(slot.path) < 3
     if len(slot.path) > 1:
         is_empty_list = option.value is Shape.EMPTY and any(other.value is Shape.TWO for other in slot.options)
         return trial.verdict is TrialOutcome.RAISED or slot.kind in ("enum", "boolean") or is_empty_list
-    if not runner.answers.answer(slot.path[0]).call.is_look_up or option.value not in (Shape.NULL, Shape.EMPTY):
-        return trial.verdict is TrialOutcome.RAISED and not runner.answers.answer(slot.path[0]).call.is_write
-    return _is_asked_by_client(runner, trial, slot.path[0])
+    if not runner.answers.answer(root).call.is_look_up or option.value not in (Shape.NULL, Shape.EMPTY):
+        return trial.verdict is TrialOutcome.RAISED and not runner.answers.answer(root).call.is_write
+    return _is_asked_by_client(runner, trial, root)
 
 
-def _is_asked_by_client(runner: CaseRunner, trial: Trial, key: str) -> bool:
+def _is_asked_by_client(runner: CaseRunner, trial: Trial, key: CallKey) -> bool:
     """Whether the client chooses what is looked up. A row that another row points to can be relied on."""
     for slot in runner.request.slots(trial.case):
         value = trial.case.value_of(slot)

@@ -1,169 +1,179 @@
 """Who sends a request, and how a test signs them in."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from autotest.jvm.classes import Annotations
+from autotest.jvm.classes import InstructionKind
 from autotest.model.expressions import Call, Expression, Helper, New, Static
-from autotest.model.java_types import JavaType
-from autotest.search.core.case import Case, Option, Shape, Slot
+from autotest.model.java_types import JavaType, capitalized
+from autotest.search.core.case import Case, Option, Path, Shape, Slot, Value
 from autotest.search.core.context import SearchContext
 from autotest.search.core.handler import Handler
-from autotest.search.mocks.mock_values import GRANTED_AUTHORITY, MockValue, Site, Store, mock_value
-from autotest.search.name_guesses import CALLER
-from autotest.spring import web_layer
-from autotest.spring.access_rules import read_access_rule, role_authority
-from autotest.spring.contexts.planner import SECURITY_HOLDER
+from autotest.search.inputs.authorities import ROLE_PREFIX, required_authorities
+from autotest.search.inputs.kinds import Place, ValueKind
+from autotest.search.mocks.mock_node import MockValue, MockValueSpec
+from autotest.search.mocks.mock_scalars import GRANTED_AUTHORITY
+from autotest.search.mocks.mock_values import MockValueFactory
+from autotest.search.name_guesses import CALLER, OTHER_CALLER
+from autotest.spring.web_layer import SECURITY_HOLDER
 
 _SECURITY = "org.springframework.security"
 _SERVLET_SUPPORT = f"{_SECURITY}.test.web.servlet.request.SecurityMockMvcRequestPostProcessors"
 _REACTIVE_SUPPORT = f"{_SECURITY}.test.web.reactive.server.SecurityMockServerConfigurers"
-_USUAL_ROLE, _WRONG_ROLE = "ROLE_USER", "ROLE_GUEST"
+_USUAL_ROLE = "ROLE_USER"  # what Spring Security's test support gives a user by default
+_WRONG_ROLE = "ROLE_GUEST"
+_CAST_DISTANCE = 5  # in instructions from `getPrincipal`, within which a cast is taken to be of its result
+_LABEL = "the caller"
 
 
 @dataclass(frozen=True, slots=True)
 class SignIn:
-    before: tuple[Expression, ...] = ()  # statements
-    processors: tuple[Expression, ...] = ()
-    principal: Expression = None
+    """What a test does to send its request as some caller."""
+
+    before: tuple[Expression, ...] = ()  # statements to run first
+    processors: tuple[Expression, ...] = ()  # from Spring Security's test support, to apply to the request
+    principal: Expression = None  # to set on the request itself
 
 
 class Caller:
-    def __init__(self, context: SearchContext, handler: Handler, store: Store) -> None:
-        self._context = context
-        self._is_chained = context.plan.has_security_chain
-        self._has_security = context.module.dialect.has_security and (
-            self._is_chained or not context.module.dialect.is_reactive
-        )
-        self._is_passed = any(
+    """The caller of one endpoint: whether there is one, their name and role, and their CSRF token.
+
+    Behind a security filter chain, a test signs in through Spring Security's test support. Without a chain it fills
+    the security context by hand, and without Spring Security it only sets the request's principal.
+    """
+
+    def __init__(self, context: SearchContext, handler: Handler, mock_values: MockValueFactory) -> None:
+        dialect = context.module.dialect
+        self._is_reactive = dialect.is_reactive
+        self._has_chain = context.plan.has_security_chain
+        self._has_security = dialect.has_security and (self._has_chain or not dialect.is_reactive)
+        self._needs_csrf_token = self._has_chain and handler.is_changing
+        self._is_handler_parameter = any(
             context.catalog.is_a(parameter.type.name, "Principal") for parameter in handler.parameters
         )
-        self._type = _principal_type(context, handler)
-        self._principal: MockValue | None = None
-        if self._type and store.fixtures.concrete(self._type) and context.catalog.owns(self._type.name):
-            self._principal = mock_value(store, Site(("caller", "principal"), "the caller", "principal", self._type))
-        required = required_authorities(context, handler)
-        options = [Option(Shape.ABSENT, "is anonymous", is_notable=self._is_chained, is_realistic=self._is_chained)]
-        self.slot = Slot(("caller",), "the caller", "caller", "shape", Shape.PRESENT, tuple(options))
-        usual = required[0] if required else _USUAL_ROLE
-        roles = [
-            Option(name, f"has {name}") for name in dict.fromkeys((*required, *store.authorities)) if name != usual
-        ]
-        roles.append(Option(_WRONG_ROLE, "lacks the role", is_notable=True))
-        self.role = Slot(("caller", "role"), "the caller", "caller", "role", usual, tuple(roles))
-        self._name = Slot(
-            ("caller", "name"), "the caller", "caller", "text", CALLER, (Option("bob", "is someone else"),)
-        )
-        self.csrf = Slot(
-            ("csrf",), "the CSRF token", "caller", "shape", Shape.PRESENT, (Option(Shape.ABSENT, "is missing"),)
-        )
-        self._needs_token = self._is_chained and handler.is_changing
+
+        principal_type = _principal_type(context, handler)
+        self._principal_name = principal_type.simple_name if principal_type else ""
+        self._own_principal: MockValue | None = None  # where the principal is of one of the project's classes
+        if principal_type and context.fixtures.concrete(principal_type) and context.catalog.owns(principal_type.name):
+            spec = MockValueSpec(path=(Place.CALLER, "principal"), label=_LABEL, name="principal", type=principal_type)
+            self._own_principal = mock_values.create(spec)
+
+        anonymous = Option(Shape.ABSENT, "is anonymous", is_notable=self._has_chain, is_realistic=self._has_chain)
+        self.slot = _slot((Place.CALLER,), ValueKind.SHAPE, Shape.PRESENT, [anonymous])
+        self.role = _role_slot(required_authorities(context, handler), mock_values.authorities)
+        self._name = _slot((Place.CALLER, "name"), ValueKind.TEXT, CALLER, [Option(OTHER_CALLER, "is someone else")])
+        missing = Option(Shape.ABSENT, "is missing")
+        self.csrf = _slot((Place.CSRF,), ValueKind.SHAPE, Shape.PRESENT, [missing], label="the CSRF token")
 
     def slots(self, case: Case) -> Iterator[Slot]:
-        if self._has_security or self._is_passed:
+        """What a case can change about the caller."""
+        if self._has_security or self._is_handler_parameter:
             yield self.slot
             if case.value_of(self.slot) is Shape.PRESENT:
-                if self._has_security:
-                    yield self.role
-                yield from list(self._principal.slots(case))[1:] if self._principal else [self._name]
-        if self._needs_token:
+                yield from self._signed_in_slots(case)
+        if self._needs_csrf_token:
             yield self.csrf
 
     def build(self, case: Case) -> SignIn:
-        token = (self._support("csrf"),) if self._needs_token and case.value_of(self.csrf) is Shape.PRESENT else ()
+        """How to sign in the case's caller."""
+        csrf: tuple[Expression, ...] = ()
+        if self._needs_csrf_token and case.value_of(self.csrf) is Shape.PRESENT:
+            csrf = (self._test_support("csrf"),)
         if case.value_of(self.slot) is not Shape.PRESENT:
-            return SignIn(processors=token)
-        name, authority = str(case.value_of(self._name)), str(case.value_of(self.role))
+            return SignIn(processors=csrf)
+
+        name = str(case.value_of(self._name))
+        authority = str(case.value_of(self.role))
         if not self._has_security:
-            return SignIn(principal=New("com.sun.security.auth.UserPrincipal", (name,)) if self._is_passed else None)
-        if self._is_chained:
-            return SignIn(processors=(self._processor(case, name, authority), *token))
+            principal = New("com.sun.security.auth.UserPrincipal", (name,))
+            return SignIn(principal=principal if self._is_handler_parameter else None)
+        if self._has_chain:
+            return SignIn(processors=(self._processor(case, name, authority), *csrf))
+
         authentication = self._authentication(case, name, authority)
-        holder = Static(SECURITY_HOLDER, "getContext")
-        signing_in = Helper("signIn", authentication.arguments, Call(holder, "setAuthentication", (authentication,)))
-        return SignIn((signing_in,), principal=Call(holder, "getAuthentication") if self._is_passed else None)
+        security_context = Static(SECURITY_HOLDER, "getContext")
+        setting = Call(security_context, "setAuthentication", (authentication,))
+        return SignIn(
+            before=(Helper("signIn", authentication.arguments, setting),),
+            principal=Call(security_context, "getAuthentication") if self._is_handler_parameter else None,
+        )
+
+    def _signed_in_slots(self, case: Case) -> Iterator[Slot]:
+        if self._has_security:
+            yield self.role
+        if self._own_principal:
+            yield from self._own_principal.inner_slots(case)
+        else:
+            yield self._name
 
     def _processor(self, case: Case, name: str, authority: str) -> Expression:
-        kind = self._type.simple_name if self._type else ""
+        if self._own_principal:
+            return self._test_support("authentication", self._authentication(case, name, authority))
         granted = (New(GRANTED_AUTHORITY, (authority,)),)
-        if self._principal:
-            return self._support("authentication", self._authentication(case, name, authority))
-        if kind in ("Jwt", "JwtAuthenticationToken"):
-            return Call(Call(self._support("jwt"), "jwt", (_jwt(name),)), "authorities", granted)
-        if kind in ("OidcUser", "OAuth2User", "OAuth2AuthenticationToken"):
-            return Call(self._support("oidcLogin"), "authorities", granted)
-        user = self._support("user", name)
-        if authority.startswith("ROLE_"):
-            return user if authority == _USUAL_ROLE else Call(user, "roles", (authority.removeprefix("ROLE_"),))
+        if self._principal_name in ("Jwt", "JwtAuthenticationToken"):
+            with_token = Call(self._test_support("jwt"), "jwt", (_jwt(name),))
+            return Call(with_token, "authorities", granted)
+        if self._principal_name in ("OidcUser", "OAuth2User", "OAuth2AuthenticationToken"):
+            return Call(self._test_support("oidcLogin"), "authorities", granted)
+        user = self._test_support("user", name)
+        if authority == _USUAL_ROLE:
+            return user
+        if authority.startswith(ROLE_PREFIX):
+            return Call(user, "roles", (authority.removeprefix(ROLE_PREFIX),))
         return Call(user, "authorities", granted)
 
     def _authentication(self, case: Case, name: str, authority: str) -> Helper:
         granted = Static(f"{_SECURITY}.core.authority.AuthorityUtils", "createAuthorityList", (authority,))
-        kind = self._type.simple_name if self._type else ""
-        principal: Expression = _jwt(name) if kind == "Jwt" else name
-        if self._principal:
-            principal = self._principal.build(case)
-        elif kind in ("User", "UserDetails"):
+        principal: Expression = name
+        if self._own_principal:
+            principal = self._own_principal.build(case)
+        elif self._principal_name == "Jwt":
+            principal = _jwt(name)
+        elif self._principal_name in ("User", "UserDetails"):
             principal = New(f"{_SECURITY}.core.userdetails.User", (name, "password", granted))
         token = New(f"{_SECURITY}.authentication.UsernamePasswordAuthenticationToken", (principal, None, granted))
         return Helper("signedIn", (principal, authority), token)
 
-    def _support(self, name: str, *arguments: Expression) -> Expression:
-        if not self._context.module.dialect.is_reactive:
+    def _test_support(self, name: str, *arguments: Expression) -> Expression:
+        """A call of Spring Security's test support, by the name that it has for MockMvc."""
+        if not self._is_reactive:
             return Static(_SERVLET_SUPPORT, name, arguments, is_imported=True)
-        return Static(
-            _REACTIVE_SUPPORT, name if name == "csrf" else "mock" + name[0].upper() + name[1:], arguments, True
-        )
+        reactive_name = name if name == "csrf" else "mock" + capitalized(name)
+        return Static(_REACTIVE_SUPPORT, reactive_name, arguments, is_imported=True)
 
 
-def required_authorities(context: SearchContext, handler: Handler) -> list[str]:
-    """Those that the handler's annotations name, then those of the services it calls."""
-    infos = filter(None, map(context.catalog.find, sorted(handler.reach.classes & set(context.plan.beans))))
-    called = {code.name for code in handler.reach.methods}
-    sources = [handler.annotations, *(m.annotations for info in infos for m in info.methods if m.name in called)]
-    return list(dict.fromkeys(name for annotations in sources for name in _authorities(context, annotations)))
+def _slot(path: Path, kind: ValueKind, default: Value, options: Sequence[Option], label: str = _LABEL) -> Slot:
+    return Slot(path=path, label=label, origin="caller", kind=kind, default=default, options=tuple(options))
 
 
-def known_authorities(context: SearchContext, handler: Handler) -> tuple[str, ...]:
-    """Those that the filter chain, the annotations or the reached code name."""
-    names = required_authorities(context, handler)
-    for configuration in context.beans_that_are(*web_layer.SECURITY_CHAINS):
-        for code in context.catalog.code(configuration):
-            texts: list[str] = []
-            for step in code.steps:
-                if step.kind == "call" and step.name.startswith("has"):
-                    names += map(role_authority, texts) if "Role" in step.name else texts
-                if step.kind in ("text", "getstatic") or step.name != "name":
-                    texts = [*texts, step.name] if step.kind in ("text", "getstatic") else []
-    names += (step.name for step in handler.reach.steps("text", "getstatic") if step.name.startswith("ROLE_"))
-    return tuple(name for name in dict.fromkeys(names) if name != "ROLE_")
-
-
-def _authorities(context: SearchContext, annotations: Annotations) -> list[str]:
-    rule = read_access_rule(annotations)
-    names = list(rule.authorities)
-    for bean_name, field in rule.read_fields:
-        codes = context.catalog.code(context.module.beans.named(bean_name) or "")
-        steps = [step for code in codes for step in code.steps]
-        pairs = zip(steps, steps[1:], strict=False)
-        names += (role_authority(text.name) for text, store in pairs if text.kind == "text" and store.name == field)
-    return names
+def _role_slot(required: Sequence[str], known: Sequence[str]) -> Slot:
+    """Its last option is a role that no rule names."""
+    usual = required[0] if required else _USUAL_ROLE
+    options = [Option(name, f"has {name}") for name in dict.fromkeys((*required, *known)) if name != usual]
+    options.append(Option(_WRONG_ROLE, "lacks the role", is_notable=True))
+    return _slot((Place.CALLER, "role"), ValueKind.ROLE, usual, options)
 
 
 def _principal_type(context: SearchContext, handler: Handler) -> JavaType | None:
+    """The type that the handler asks for, or else one that the code casts the principal to, the project's if any."""
     for parameter in handler.parameters:
         is_token = parameter.type.simple_name.endswith("AuthenticationToken")
         if is_token or context.catalog.expanded(parameter.annotations).has("AuthenticationPrincipal"):
             return parameter.type
-    methods = (code for reach in (handler.reach, context.web_reach, context.security_reach) for code in reach.methods)
-    later_steps = (itertools.dropwhile(lambda step: step.name != "getPrincipal", code.steps) for code in methods)
-    casts = [
-        JavaType(step.owner) for steps in later_steps for step in itertools.islice(steps, 5) if step.kind == "cast"
-    ]
-    return min(casts, key=lambda cast: not context.catalog.owns(cast.name), default=None)
+    casts = []
+    for code in (*handler.reach.methods, *context.web_reach.methods, *context.security_reach.methods):
+        from_call = itertools.dropwhile(lambda each: each.name != "getPrincipal", code.instructions)
+        for instruction in itertools.islice(from_call, _CAST_DISTANCE):
+            if instruction.kind is InstructionKind.CAST:
+                casts.append(JavaType(instruction.owner))
+    own_casts = [cast for cast in casts if context.catalog.owns(cast.name)]
+    return next(iter(own_casts or casts), None)
 
 
 def _jwt(subject: str) -> Expression:
-    builder = Call(Static(f"{_SECURITY}.oauth2.jwt.Jwt", "withTokenValue", ("token",)), "header", ("alg", "none"))
-    return Helper("aJwtFor", (subject,), Call(Call(builder, "subject", (subject,)), "build"))
+    builder: Expression = Static(f"{_SECURITY}.oauth2.jwt.Jwt", "withTokenValue", ("token",))
+    builder = Call(builder, "header", ("alg", "none"))
+    builder = Call(builder, "subject", (subject,))
+    return Helper("aJwtFor", (subject,), Call(builder, "build"))

@@ -1,6 +1,7 @@
 """Where a value stands in a request, and what kind of value it is."""
 
 import enum
+from dataclasses import dataclass
 
 
 class Place(enum.StrEnum):
@@ -18,6 +19,14 @@ class Place(enum.StrEnum):
     ATTRIBUTE = "attribute"  # an attribute of the request
     CALLER = "caller"
     CSRF = "csrf"
+
+
+@dataclass(frozen=True, slots=True)
+class InputName:
+    """Identifies one input of an endpoint."""
+
+    place: Place
+    name: str
 
 
 class ValueKind(enum.StrEnum):

@@ -1,4 +1,4 @@
-"""Texts that match, or miss, a Java regular expression."""
+"""Checks texts against a Java regular expression, and makes one that matches, with Python's own engine."""
 
 import functools
 import importlib
@@ -9,7 +9,9 @@ from typing import Any
 
 # The standard library's own parser of patterns, which has no public name.
 _parser: Any = importlib.import_module("re._parser")
+# The characters to choose from for a character class, the most readable first.
 _ALPHABET = "a1Ab" + string.ascii_letters + string.digits + string.punctuation + " é中"
+# The members of Java's `\p{...}` classes, which Python lacks.
 _JAVA_CLASSES = {
     "L": "a-zA-Z\u00c0-\u024f\u4e00-\u9fff",
     "Alpha": "a-zA-Z",
@@ -27,28 +29,36 @@ _JAVA_CLASSES = {
 _CATEGORIES = {"DIGIT": r"\d", "NOT_DIGIT": r"\D", "SPACE": r"\s", "NOT_SPACE": r"\S", "WORD": r"\w", "NOT_WORD": r"\W"}
 _NESTED_REPETITION = re.compile(r"([*+}|]|(?<!\()\?).*(?<!\\)\)[*+{]")
 _MAX_CHECKED_LENGTH = 20  # longer texts can take such a pattern exponential time
+# These keep a made text short, whatever the pattern allows.
 _MAX_REPEAT = 300
+_MAX_TEXT_LENGTH = 3000
+_EXTRA_REPEATS = (2, 0, 1, 5)  # tried in this order: three letters read better than one
 
 
 @functools.lru_cache(maxsize=1000)
 def _compiled(java_pattern: str) -> re.Pattern[str] | None:
-    def bracketed(found: re.Match[str]) -> str:
+    """Translates the pattern into Python's syntax. It gives None if Python cannot compile the result."""
+
+    def class_members(found: re.Match[str]) -> str:
         members = _JAVA_CLASSES.get(found[1], "")
         before = re.sub(r"\\.", "", java_pattern[: found.start()])
-        return members if before.count("[") > before.count("]") else f"[{members}]"
+        is_inside_brackets = before.count("[") > before.count("]")
+        return members if is_inside_brackets else f"[{members}]"
 
-    text = re.sub(r"\\p\{(?:Is)?(\w+)\}", bracketed, java_pattern)
+    text = re.sub(r"\\p\{(?:Is)?(\w+)\}", class_members, java_pattern)
     text = re.sub(r"\\Q(.*?)\\E", lambda quoted: re.escape(quoted[1]), text)
+    text = re.sub(r"\(\?<(?=\w)", "(?P<", text)
+    text = text.replace(r"\z", r"\Z")
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            return re.compile(re.sub(r"\(\?<(?=\w)", "(?P<", text).replace(r"\z", r"\Z"), re.ASCII)
+            return re.compile(text, re.ASCII)
     except (re.error, OverflowError, RecursionError):
         return None
 
 
 def matches(java_pattern: str, text: str) -> bool | None:
-    """None where we cannot tell."""
+    """Whether the whole text matches, or None where we cannot tell."""
     pattern = _compiled(java_pattern)
     if pattern is None or (len(text) > _MAX_CHECKED_LENGTH and _NESTED_REPETITION.search(java_pattern)):
         return None
@@ -56,19 +66,22 @@ def matches(java_pattern: str, text: str) -> bool | None:
 
 
 def matching_text(java_pattern: str, min_length: int = 1) -> str | None:
+    """A text of at least this length that matches the pattern, or None if none was found."""
     pattern = _compiled(java_pattern)
     if pattern is None:
         return None
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         tree = _parser.parse(pattern.pattern)
-    candidates = [_generate(tree, extra) for extra in (2, 0, 1, 5, min_length)]
-    fitting = (text for text in candidates if len(text) >= min_length and matches(java_pattern, text) is not False)
-    return next(fitting, None)
+    for extra in (*_EXTRA_REPEATS, min_length):
+        text = _generate(tree, extra)
+        if len(text) >= min_length and matches(java_pattern, text) is not False:
+            return text
+    return None
 
 
 def _generate(tree: Any, extra: int) -> str:
-    """`extra` is how often an open repetition goes beyond its least."""
+    """Makes a text for a parsed pattern. `extra` is how often an open repetition goes beyond its least count."""
     text = ""
     for operation, argument in tree:
         match str(operation):
@@ -86,13 +99,16 @@ def _generate(tree: Any, extra: int) -> str:
                 text += _generate(argument, extra)
             case "MAX_REPEAT" | "MIN_REPEAT" | "POSSESSIVE_REPEAT":
                 least, most, repeated = argument
-                count = min(most, _MAX_REPEAT, least + (extra if len(repeated) == 1 and most > 1 else 0))
+                may_grow = len(repeated) == 1 and most > 1
+                count = min(most, _MAX_REPEAT, least + extra if may_grow else least)
                 text += _generate(repeated, 0 if count > 1 else extra) * count
-    return text[: _MAX_REPEAT * 10]
+    return text[:_MAX_TEXT_LENGTH]
 
 
 def _is_in(letter: str, members: list[tuple[Any, Any]]) -> bool:
-    is_negated = found = False
+    """Whether the letter is in a parsed character class."""
+    is_negated = False
+    found = False
     for operation, argument in members:
         match str(operation):
             case "NEGATE":

@@ -1,138 +1,159 @@
-"""The valid value of one word of a request, and the other values worth sending."""
+"""The valid value of a scalar in a request, and the other values worth sending."""
 
 import dataclasses
-from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 
-from autotest.jvm.catalog import Catalog
-from autotest.jvm.classes import Annotations
-from autotest.model.java_types import JavaType
+from autotest.libraries import known
 from autotest.search import name_guesses
 from autotest.search.core.case import Option, Value
 from autotest.search.inputs.constraints import Constraints
-from autotest.search.inputs.scalars import (
+from autotest.search.inputs.kinds import NUMBER_KINDS, TIME_KINDS, ValueKind
+from autotest.search.inputs.moments import (
     FUTURE_MOMENT,
     ISO_PATTERNS,
-    LIMITS,
-    NUMBER_KINDS,
+    OTHER_PATTERNS,
     SENT_MOMENT,
     STORED_MOMENT,
-    TIME_KINDS,
     moment_text,
-    unboxed,
 )
-from autotest.search.inputs.wire_format import OTHER_PATTERNS, WireFormat
+from autotest.search.inputs.options import Choices, mistake
+from autotest.search.inputs.request_spec import BindingRules, RequestValueSpec
+from autotest.search.inputs.scalars import LARGEST_INTEGERS, unboxed
 
+# The patterns behind Spring's `@DateTimeFormat(iso = ...)`.
 _ISO_STYLES = {"DATE": "yyyy-MM-dd", "TIME": "HH:mm:ss", "DATE_TIME": "yyyy-MM-dd'T'HH:mm:ss.SSSX"}
-_LIKELY_TEXTS = ("1", "0", "S3cret-pass!", "13812345678", "alice@example.com")
+# What code often checks a text for by hand: a flag, a password, a mobile number, an address.
+_LIKELY_TEXTS = ("1", "0", name_guesses.PASSWORD, "13812345678", "alice@example.com")
+_LIKELY_NUMBERS = (0, -1, 1, 2, 1000)
+_VERY_LONG_TEXT = "a" * 300  # more than the usual column of 255 characters holds
 _LONG_AGO = SENT_MOMENT.replace(year=1901)
+_PAST_SUNDAY = SENT_MOMENT.replace(day=19)
+_FUTURE_SUNDAY = FUTURE_MOMENT.replace(day=15)
 
 
 @dataclass(frozen=True, slots=True)
 class RequestScalar:
-    name: str
-    type: JavaType
-    kind: str
-    annotations: Annotations
+    """Chooses the values for one scalar."""
+
+    rules: BindingRules
+    spec: RequestValueSpec
+    name: str  # by which to choose an example
+    kind: ValueKind
     constraints: Constraints
-    is_json: bool
 
-    def choices(self, catalog: Catalog, wire: WireFormat) -> tuple[Value, list[Option]]:
+    def choices(self) -> Choices:
+        """A value that meets the constraints, and others that break one or are likely to matter to the code."""
         if self.kind in NUMBER_KINDS:
-            return self._number()
+            return self._numbers()
         if self.kind in TIME_KINDS:
-            return self._moment(wire)
-        if self.kind == "enum":
-            return self._constant(catalog, wire)
-        if self.kind == "boolean":
-            truth = self.constraints.truth
-            valid = name_guesses.example_truth(self.name) if truth is None else truth
-            return valid, [Option(not valid, violates="" if truth is None else "Assert")]
-        if self.kind == "uuid":
-            return name_guesses.UUID, [
-                Option(name_guesses.OTHER_UUID, "is another one"),
-                _mistake("abc", "is malformed"),
-            ]
-        if self.kind in ("char", "duration"):
-            return ("a", [Option("1")]) if self.kind == "char" else ("PT15M", [Option("PT0S")])
-        return self._text()
+            return self._moments()
+        match self.kind:
+            case ValueKind.ENUM:
+                return self._constants()
+            case ValueKind.BOOLEAN:
+                return self._truths()
+            case ValueKind.UUID:
+                options = [Option(name_guesses.OTHER_UUID, "is another one"), mistake("abc", "is malformed")]
+                return Choices(self.kind, name_guesses.UUID, options)
+            case ValueKind.CHAR:
+                return Choices(self.kind, "a", [Option("1")])
+            case ValueKind.DURATION:
+                return Choices(self.kind, "PT15M", [Option("PT0S")])
+        return self._texts()
 
-    def _text(self) -> tuple[Value, list[Option]]:
-        documented = self.annotations.text("Schema", "example") or self.annotations.text("ApiModelProperty", "example")
-        plausible = name_guesses.example_text(self.name, is_stored=False)
-        is_free = plausible.startswith("new-") or self.constraints.custom
-        valid = self.constraints.fit_text(documented if documented and is_free else plausible)
-        options = list(self.constraints.broken_texts(valid))
-        others = [Option("", "is empty"), Option(" ", "is blank"), *map(Option, _LIKELY_TEXTS)]
-        others += [_mistake("x", "is one letter"), _mistake("a" * 300, "is very long")]
-        return valid, [
-            *options,
-            *(
-                self._judged(option)
-                for option in others
-                if self.constraints.count == 0 or self.constraints.custom or option.is_mistake
-            ),
-        ]
+    def _truths(self) -> Choices:
+        asserted = self.constraints.truth
+        if asserted is not None:
+            return Choices(self.kind, asserted, [Option(not asserted, violates="Assert")])
+        valid = name_guesses.example_truth(self.name)
+        return Choices(self.kind, valid, [Option(not valid)])
 
-    def _judged(self, option: Option) -> Option:
-        is_refused = self.constraints.fit_text(str(option.value)) != option.value
-        return dataclasses.replace(option, is_mistake=True) if is_refused else option
+    def _texts(self) -> Choices:
+        constraints = self.constraints
+        valid = constraints.fit_text(self._example_text())
+        others = []
+        # Standard constraints bring their own options. Without any, or with the project's own, only trying tells.
+        if constraints.count == 0 or constraints.custom:
+            others += [Option("", "is empty"), Option(" ", "is blank"), *map(Option, _LIKELY_TEXTS)]
+        others += [mistake("x", "is one letter"), mistake(_VERY_LONG_TEXT, "is very long")]
 
-    def _number(self) -> tuple[Value, list[Option]]:
-        is_whole = self.kind == "integer"
-        example = name_guesses.example_number(self.name, is_stored=False) + (0 if is_whole else 0.5)
+        options = list(constraints.broken_texts(valid))
+        for option in others:
+            is_refused = constraints.fit_text(str(option.value)) != option.value
+            options.append(dataclasses.replace(option, is_mistake=True) if is_refused else option)
+        return Choices(self.kind, valid, options)
+
+    def _example_text(self) -> str:
+        """The documented example where the name suggests nothing, or where only the project knows what is valid."""
+        if name_guesses.has_placeholder_text(self.name) or self.constraints.custom:
+            for annotation in known.EXAMPLE_ANNOTATIONS:
+                if documented := self.spec.annotations.text(annotation, "example"):
+                    return documented
+        return name_guesses.example_text(self.name, is_stored=False)
+
+    def _numbers(self) -> Choices:
+        constraints = self.constraints
+        is_whole = self.kind is ValueKind.INTEGER
         number = int if is_whole else float
-        valid = number(self.constraints.fit_number(example, is_whole))
-        options = list(self.constraints.broken_numbers(is_whole))
-        for value in (0, -1, 1, 2, 1000):
-            if self.constraints.fit_number(value, is_whole) == value:
+        example = name_guesses.example_number(self.name, is_stored=False) + (0 if is_whole else 0.5)
+        valid = number(constraints.fit_number(example, is_whole))
+
+        options = list(constraints.broken_numbers(is_whole))
+        for value in _LIKELY_NUMBERS:
+            if constraints.fit_number(value, is_whole) == value:
                 options.append(Option(number(value)))
         if name_guesses.is_identifier(self.name):
             options.append(Option(number(name_guesses.OTHER_ID), "is another one"))
-        options.append(_mistake("abc", "is not a number"))
-        if largest := LIMITS.get(unboxed(self.type)):
-            options += [_mistake(largest, "is the largest possible"), _mistake(largest + 1, "overflows")]
-        return valid, options
+        options.append(mistake("abc", "is not a number"))
+        if largest := LARGEST_INTEGERS.get(unboxed(self.spec.type)):
+            options += [mistake(largest, "is the largest possible"), mistake(largest + 1, "overflows")]
+        return Choices(self.kind, valid, options)
 
-    def _moment(self, wire: WireFormat) -> tuple[Value, list[Option]]:
-        if self.is_json:
-            declared = self.annotations.text("JsonFormat", "pattern") or self.annotations.text("JSONField", "format")
+    def _moments(self) -> Choices:
+        declared = self._declared_pattern()
+        if declared:
+            pattern = declared
+        elif self.rules.is_json:
+            pattern = self.rules.wire.moment_pattern(self.spec.type.name, self.kind)
         else:
-            style = _ISO_STYLES.get(self.annotations.text("DateTimeFormat", "iso"), "")
-            declared = self.annotations.text("DateTimeFormat", "pattern") or style
-        pattern = declared or (
-            wire.moment_pattern(self.type.name, self.kind) if self.is_json else ISO_PATTERNS[self.kind]
-        )
-        time = self.constraints.time
-        is_ahead = time == "Future" or (not time and name_guesses.lies_ahead(self.name))
-        past, future = moment_text(SENT_MOMENT, self.kind, pattern), moment_text(FUTURE_MOMENT, self.kind, pattern)
-        options = [Option(past, "is in the past", time) if is_ahead else Option(future, "is in the future", time)]
-        if time != "Future":
-            options.append(Option(moment_text(_LONG_AGO, self.kind, pattern), "is very long ago"))
-            options.append(Option(moment_text(STORED_MOMENT, self.kind, pattern)))
-        sunday = FUTURE_MOMENT.replace(day=15) if is_ahead else SENT_MOMENT.replace(day=19)
-        options.append(Option(moment_text(sunday, self.kind, pattern), "is a Sunday"))
-        options.append(Option(moment_text(sunday.replace(day=sunday.day - 1), self.kind, pattern), "is a Saturday"))
-        if not declared and not self.is_json:
+            pattern = ISO_PATTERNS[self.kind]
+
+        def text(moment: datetime) -> str:
+            return moment_text(moment, self.kind, pattern)
+
+        constraint = self.constraints.time
+        is_ahead = constraint == "Future" if constraint else name_guesses.lies_ahead(self.name)
+        if is_ahead:
+            valid = text(FUTURE_MOMENT)
+            options = [Option(text(SENT_MOMENT), "is in the past", violates=constraint)]
+        else:
+            valid = text(SENT_MOMENT)
+            options = [Option(text(FUTURE_MOMENT), "is in the future", violates=constraint)]
+        if constraint != "Future":
+            options += [Option(text(_LONG_AGO), "is very long ago"), Option(text(STORED_MOMENT))]
+        sunday = _FUTURE_SUNDAY if is_ahead else _PAST_SUNDAY
+        options += [Option(text(sunday), "is a Sunday"), Option(text(sunday - timedelta(days=1)), "is a Saturday")]
+        if not declared and not self.rules.is_json:  # the project may have registered a format of its own
             options += [Option(moment_text(SENT_MOMENT, self.kind, other)) for other in OTHER_PATTERNS]
-        return future if is_ahead else past, [*options, _mistake("someday", "is not a date")]
+        options.append(mistake("someday", "is not a date"))
+        return Choices(self.kind, valid, options)
 
-    def _constant(self, catalog: Catalog, wire: WireFormat) -> tuple[Value, list[Option]]:
-        info = catalog.find(self.type.name)
+    def _declared_pattern(self) -> str:
+        annotations = self.spec.annotations
+        if not self.rules.is_json:
+            style = annotations.text("DateTimeFormat", "iso")
+            return annotations.text("DateTimeFormat", "pattern") or _ISO_STYLES.get(style, "")
+        for name, attribute in {"JsonFormat": "pattern", **known.JSON_DATE_ANNOTATIONS}.items():
+            if pattern := annotations.text(name, attribute):
+                return pattern
+        return ""
+
+    def _constants(self) -> Choices:
+        info = self.rules.catalog.find(self.spec.type.name)
         assert info is not None
-        options = [
-            Option(wire.constant(info.name, name) if self.is_json else name, f"is {name}") for name in info.constants
-        ]
-        return options[0].value, [*options[1:], _mistake("UNKNOWN_VALUE", "is unknown")]
-
-
-def _mistake(value: Value, phrase: str) -> Option:
-    return Option(value, phrase, is_mistake=True)
-
-
-def distinct(options: list[Option], default: Value) -> Iterator[Option]:
-    seen = {(type(default), default)}
-    for option in options:
-        if (type(option.value), option.value) not in seen:
-            seen.add((type(option.value), option.value))
-            yield option
+        options = []
+        for name in info.constants:
+            spelled: Value = self.rules.wire.constant(info.name, name) if self.rules.is_json else name
+            options.append(Option(spelled, f"is {name}"))
+        return Choices(self.kind, options[0].value, [*options[1:], mistake("UNKNOWN_VALUE", "is unknown")])

@@ -2,94 +2,48 @@
 
 import dataclasses
 import functools
-import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator
 
-from autotest.jvm.catalog import Catalog
-from autotest.jvm.classes import Annotations
+from autotest.jvm.classes import Annotations, ClassInfo
+from autotest.libraries import known
 from autotest.model.java_types import ARRAY, STRING, JavaType, simple_name
-from autotest.search.core.case import Case, Option, Path, Shape, Slot, Value
-from autotest.search.inputs.code_hints import CodeHints
-from autotest.search.inputs.constraints import DEFAULT_GROUP, Constraints, read_constraints
-from autotest.search.inputs.properties import Property, read_blueprint
-from autotest.search.inputs.request_scalars import RequestScalar, distinct
+from autotest.search import name_guesses
+from autotest.search.core.case import Case, Option, Shape, Slot, Value
+from autotest.search.inputs.constraint_annotations import read_constraints
+from autotest.search.inputs.constraints import Constraints
+from autotest.search.inputs.kinds import Place, ValueKind
+from autotest.search.inputs.object_fields import bound_fields
+from autotest.search.inputs.options import ENTRY_NAMES, SECOND_ENTRY, Choices, distinct, entry_count, mistake
+from autotest.search.inputs.request_scalars import RequestScalar
+from autotest.search.inputs.request_spec import VALID, BindingRules, RequestValueSpec
 from autotest.search.inputs.scalars import scalar_kind
-from autotest.search.inputs.wire_format import WireFormat
-from autotest.search.name_guesses import BOOKKEEPING, OTHER_ID, configured_example, is_identifier
-from autotest.system.project_settings import Example
 
-_MAX_DEPTH = 4
-_FEW_PROPERTIES = 10
-_TRANSPARENT = ("Optional", "Mono", "HttpEntity", "RequestEntity", "JsonNullable")
-_TEXT_LIKE = {"URI": "url", "URL": "url", "Locale": "locale", "Currency": "currency", "ZoneId": "zone"}
+_MOST_ENTRIES = 50  # of a list that is filled up to its least size, so that the test stays readable
+# Types that a request spells as text, with a name whose example is valid for them.
+_EXAMPLE_NAMES = {"URI": "url", "URL": "url", "Locale": "locale", "Currency": "currency", "ZoneId": "zone"}
+_BASE64_EXAMPLE_NAME = "token"
 
 Data = str | int | float | bool | None | list["Data"] | dict[str, "Data"] | Shape  # the only Shape is ABSENT
 
 
-@dataclass(frozen=True, slots=True)
-class Setting:
-    """What is the same for all values of one parameter."""
-
-    catalog: Catalog
-    wire: WireFormat
-    hints: CodeHints
-    examples: Mapping[str, Example]
-    converted_types: frozenset[str]  # bound from one word by the project's converters
-    verb: str
-    is_json: bool
-    groups: tuple[str, ...] = (DEFAULT_GROUP,)
-
-
-@dataclass(frozen=True, slots=True)
-class Spot:
-    """Where a value stands, and what is asked of it there."""
-
-    path: Path
-    name: str
-    type: JavaType
-    annotations: Annotations = Annotations()
-    element_annotations: Annotations = Annotations()
-    is_enforced: bool = False
-    is_sent: bool = True
-    is_read: bool = True
-    is_required: bool = False  # by Spring's binding, whatever the constraints say
-    ancestors: tuple[str, ...] = ()
-
-
 class RequestValue:
-    """A leaf, and the base of the other nodes."""
+    """A scalar in a request, and the base class of the nodes that hold other values."""
 
-    def __init__(self, setting: Setting, spot: Spot) -> None:
-        self.setting, self.spot = setting, spot
-        self.constraints = read_constraints(setting.catalog, spot.annotations, setting.groups)
-        kind, present, options = self._choices()
-        missing = Option(Shape.ABSENT, "is missing", self.constraints.required, is_mistake=spot.is_required)
-        if spot.path[0] == "path" and len(spot.path) == 2:
-            options = [option for option in options if str(option.value).strip() and option.value is not Shape.EMPTY]
-        elif not spot.path[-1].isdigit() and not (spot.type.is_primitive and setting.is_json):
-            options = [*options, missing]
-        is_sent = spot.is_sent and not self.constraints.must_be_null
-        default = present if is_sent else Shape.ABSENT
-        options = [Option(present, "is given"), *options]
-        options = [
-            dataclasses.replace(
-                option, is_enforced=spot.is_enforced, is_sole_violation=self.constraints.is_sole_violation(option)
-            )
-            for option in distinct(options, default)
-        ]
-        label = (
-            spot.name if len(spot.ancestors) < 2 else ".".join([part for part in spot.path if not part.isdigit()][-2:])
-        )
-        self.slot = Slot(spot.path, label, "request", kind, default, tuple(options), spot.is_read)
+    def __init__(self, rules: BindingRules, spec: RequestValueSpec) -> None:
+        self.rules = rules
+        self.spec = spec
+        self.constraints = read_constraints(rules.catalog, spec.annotations, rules.groups)
+        self.slot = self._make_slot(self._choices())
 
     def slots(self, case: Case) -> Iterator[Slot]:
+        """Its own slot, then those of the values that it holds in this case."""
         yield self.slot
         for child in self._children(case.value_of(self.slot)):
             yield from child.slots(case)
 
     def build(self, case: Case) -> Data:
-        return self._build(case) if case.touches(self.spot.path) else self._usual
+        """What the request carries here in this case."""
+        return self._build(case) if case.touches(self.spec.path) else self._usual
 
     @functools.cached_property
     def _usual(self) -> Data:
@@ -104,100 +58,159 @@ class RequestValue:
     def _children(self, shape: Value) -> list["RequestValue"]:
         return []
 
-    def _choices(self) -> tuple[str, Value, list[Option]]:
-        spot, setting = self.spot, self.setting
-        kind = scalar_kind(setting.catalog, spot.type) or "text"
-        name = _TEXT_LIKE.get(spot.type.simple_name, spot.name)
-        constraints = self.constraints if spot.is_enforced or setting.verb != "GET" else Constraints()
-        scalar = RequestScalar(name, spot.type, kind, spot.annotations, constraints, setting.is_json)
-        valid, options = scalar.choices(setting.catalog, setting.wire)
-        options += map(Option, setting.hints.constants if kind == "text" else ())
-        if not setting.is_json and spot.ancestors and not spot.type.is_primitive:
-            options.append(Option("", "is empty", constraints.required))  # a form's blank field binds as null
-        owner = simple_name(spot.ancestors[-1]) if spot.ancestors else ""
-        configured = configured_example(setting.examples, owner, spot.name)
-        if spot.path[-1] == "1" and is_identifier(name) and isinstance(valid, int):
-            valid = OTHER_ID
-        return kind, valid if configured is None else configured, options
+    def _choices(self) -> Choices:
+        spec = self.spec
+        rules = self.rules
+        kind = scalar_kind(rules.catalog, spec.type) or ValueKind.TEXT
+        name = _EXAMPLE_NAMES.get(spec.type.simple_name, spec.name)
+        # A GET that binds an entity only uses it as a filter, for which its constraints mean nothing.
+        constraints = self.constraints if spec.is_enforced or rules.verb != "GET" else Constraints()
+        choices = RequestScalar(rules, spec, name, kind, constraints).choices()
+
+        options = list(choices.options)
+        if kind is ValueKind.TEXT:
+            options += map(Option, rules.hints.constants)
+        if not rules.is_json and spec.ancestors and not spec.type.is_primitive:
+            options.append(Option("", "is empty", violates=constraints.required))  # a form's blank field binds as null
+
+        owner = simple_name(spec.ancestors[-1]) if spec.ancestors else ""
+        configured = name_guesses.configured_example(rules.examples, owner, spec.name)
+        if configured is not None:
+            return Choices(kind, configured, options)
+        if spec.path[-1] == SECOND_ENTRY and name_guesses.is_identifier(name) and isinstance(choices.usual, int):
+            return Choices(kind, name_guesses.OTHER_ID, options)
+        return Choices(kind, choices.usual, options)
+
+    def _make_slot(self, choices: Choices) -> Slot:
+        spec = self.spec
+        is_sent = spec.is_sent and not self.constraints.must_be_null
+        default = choices.usual if is_sent else Shape.ABSENT
+        options = []
+        for option in distinct([Option(choices.usual, "is given"), *self._sendable(choices)], default):
+            is_sole = self.constraints.is_sole_violation(option)
+            options.append(dataclasses.replace(option, is_enforced=spec.is_enforced, is_sole_violation=is_sole))
+        name = self._qualified_name()
+        return Slot(
+            path=spec.path,
+            label=name,
+            origin="request",
+            kind=choices.kind,
+            default=default,
+            options=tuple(options),
+            is_read=spec.is_read,
+            is_identifier=name_guesses.is_identifier(name),
+        )
+
+    def _sendable(self, choices: Choices) -> list[Option]:
+        """The options that make sense in this place, with leaving the value out where that is possible."""
+        spec = self.spec
+        is_path_variable = spec.path[0] == Place.PATH and len(spec.path) == 2
+        if is_path_variable:  # an empty one would lead to another endpoint
+            return [each for each in choices.options if str(each.value).strip() and each.value is not Shape.EMPTY]
+        is_list_entry = spec.path[-1].isdigit()
+        if is_list_entry or (spec.type.is_primitive and self.rules.is_json):
+            return list(choices.options)
+        missing = Option(Shape.ABSENT, "is missing", violates=self.constraints.required, is_mistake=spec.is_required)
+        return [*choices.options, missing]
+
+    def _qualified_name(self) -> str:
+        """Its name, and inside a nested object that object's name too: `address.city`."""
+        if len(self.spec.ancestors) < 2:
+            return self.spec.name
+        names = [part for part in self.spec.path if not part.isdigit()]
+        return ".".join(names[-2:])
 
 
 class RequestList(RequestValue):
-    def __init__(self, setting: Setting, spot: Spot, element: JavaType) -> None:
-        self._element = element
-        super().__init__(setting, spot)
+    """A collection or an array. It has one entry in the valid request."""
 
-    def _choices(self) -> tuple[str, Value, list[Option]]:
-        options = [
-            *self.constraints.broken_lists(),
-            Option(Shape.EMPTY, "is empty"),
-            Option(Shape.TWO, "has two entries"),
-        ]
-        if self.setting.is_json:
-            options.append(Option(Shape.WITH_NULL, "holds null", is_mistake=True))
-        return "shape", Shape.ONE, options
+    def __init__(self, rules: BindingRules, spec: RequestValueSpec, element: JavaType) -> None:
+        self._element = element
+        super().__init__(rules, spec)
+
+    def _choices(self) -> Choices:
+        options = list(self.constraints.broken_lists())
+        options += [Option(Shape.EMPTY, "is empty"), Option(Shape.TWO, "has two entries")]
+        if self.rules.is_json:
+            options.append(mistake(Shape.WITH_NULL, "holds null"))
+        return Choices(ValueKind.SHAPE, Shape.ONE, options)
 
     @functools.cached_property
-    def _elements(self) -> list[RequestValue]:
-        spot = self.spot
-        is_valid = spot.annotations.has("Valid") or spot.element_annotations.has("Valid") or len(spot.path) == 1
-        is_scalar = scalar_kind(self.setting.catalog, self._element) is not None
-        element = dataclasses.replace(
-            spot,
-            name=spot.name.removesuffix("List"),
+    def _entries(self) -> list[RequestValue]:
+        spec = self.spec
+        is_whole_body = len(spec.path) == 1
+        cascades = spec.annotations.has("Valid") or spec.element_annotations.has("Valid") or is_whole_body
+        is_scalar = scalar_kind(self.rules.catalog, self._element) is not None
+        entry = dataclasses.replace(
+            spec,
+            name=spec.name.removesuffix("List"),
             type=self._element,
-            annotations=spot.element_annotations.joined(Annotations([{"@": "Valid"}] if is_valid else [])),
+            annotations=spec.element_annotations.joined(VALID) if cascades else spec.element_annotations,
             element_annotations=Annotations(),
-            is_enforced=spot.is_enforced and (is_valid or is_scalar),
+            is_enforced=spec.is_enforced and (cascades or is_scalar),
             is_sent=True,
             is_required=False,
         )
-        return [request_value(self.setting, dataclasses.replace(element, path=(*spot.path, index))) for index in "01"]
+        return [request_value(self.rules, dataclasses.replace(entry, path=(*spec.path, name))) for name in ENTRY_NAMES]
 
     def _children(self, shape: Value) -> list[RequestValue]:
-        return self._elements[: 1 if shape is Shape.ONE else 2] if shape in (Shape.ONE, Shape.TWO) else []
+        count = entry_count(shape)
+        return self._entries[:count] if count else []
 
     def _build(self, case: Case) -> Data:
         shape = case.value_of(self.slot)
         if shape is Shape.TOO_MANY:
-            return [self._elements[0].build(case)] * ((self.constraints.max_size or 0) + 1)
-        if shape in (Shape.ONE, Shape.TWO, Shape.EMPTY):
-            items = [child.build(case) for child in self._children(shape)]
-            return items + items[-1:] * (min(self.constraints.min_size, 50) - len(items))
-        return [None] if shape is Shape.WITH_NULL else super()._build(case)
+            return [self._entries[0].build(case)] * ((self.constraints.max_size or 0) + 1)
+        if shape is Shape.WITH_NULL:
+            return [None]
+        if shape not in (Shape.ONE, Shape.TWO, Shape.EMPTY):
+            return super()._build(case)
+        items = [child.build(case) for child in self._children(shape)]
+        lacking = min(self.constraints.min_size, _MOST_ENTRIES) - len(items)
+        return items + items[-1:] * lacking
 
 
 class RequestMap(RequestValue):
     """An untyped object, with the keys that the code looks up."""
 
-    def _choices(self) -> tuple[str, Value, list[Option]]:
-        options = [Option(Shape.EMPTY, "is empty")]
-        if self.spot.path == ("body",) and self.setting.is_json:
-            options.append(Option(Shape.MALFORMED, "is malformed", is_mistake=True))
-        return "shape", Shape.PRESENT, options
+    def _choices(self) -> Choices:
+        return Choices(ValueKind.SHAPE, Shape.PRESENT, [Option(Shape.EMPTY, "is empty"), *self._malformed()])
+
+    def _malformed(self) -> list[Option]:
+        is_json_body = self.spec.path == (Place.BODY,) and self.rules.is_json
+        return [mistake(Shape.MALFORMED, "is malformed")] if is_json_body else []
+
+    def _member_specs(self) -> dict[str, RequestValueSpec]:
+        spec = self.spec
+        keys: dict[str, JavaType | None] = {"name": None}
+        if self.rules.hints.map_keys and not spec.ancestors:
+            keys = self.rules.hints.map_keys
+        declared = spec.type.argument(1)
+        members = {}
+        for key, looked_up in keys.items():
+            value_type = (looked_up or STRING) if declared.simple_name == "Object" else declared
+            members[key] = RequestValueSpec(
+                path=(*spec.path, key), name=key, type=value_type, ancestors=(*spec.ancestors, spec.type.name)
+            )
+        return members
 
     @functools.cached_property
     def _members(self) -> dict[str, RequestValue]:
-        spot = self.spot
-        declared = spot.type.argument(1)
-        keys = (self.setting.hints.map_keys if not spot.ancestors else {}) or {"name": None}
-        members = {}
-        for key, looked_up in keys.items():
-            value_type = declared if declared.simple_name != "Object" else looked_up or STRING
-            inner = Spot((*spot.path, key), key, value_type, ancestors=(*spot.ancestors, spot.type.name))
-            members[key] = request_value(self.setting, inner)
-        return members
+        return {name: request_value(self.rules, spec) for name, spec in self._member_specs().items()}
 
     def _children(self, shape: Value) -> list[RequestValue]:
         return list(self._members.values()) if shape is Shape.PRESENT else []
 
     def _build(self, case: Case) -> Data:
         shape = case.value_of(self.slot)
+        if shape is Shape.EMPTY:
+            return {}
         if shape is not Shape.PRESENT:
-            return {} if shape is Shape.EMPTY else super()._build(case)
+            return super()._build(case)
         members: dict[str, Data] = {}
         for name, member in self._members.items():
             value = member.build(case)
-            if isinstance(value, dict) and member.spot.annotations.has("JsonUnwrapped"):
+            if isinstance(value, dict) and member.spec.annotations.has("JsonUnwrapped"):
                 members |= value
             elif value is not Shape.ABSENT:
                 members[name] = value
@@ -205,91 +218,39 @@ class RequestMap(RequestValue):
 
 
 class RequestObject(RequestMap):
-    def _choices(self) -> tuple[str, Value, list[Option]]:
-        kind, present, options = super()._choices()
-        return kind, present, [option for option in options if option.value is not Shape.EMPTY]
+    """An object of a class, with the fields that are bound."""
 
-    @functools.cached_property
-    def _members(self) -> dict[str, RequestValue]:
-        setting, spot = self.setting, self.spot
-        info = setting.catalog.find(spot.type.name)
-        assert info is not None
-        blueprint = read_blueprint(setting.catalog, info, spot.type)
-        ignored = (info.annotations.get("JsonIgnoreProperties") or {}).get("value", ()) if setting.is_json else ()
-        bound = [
-            prop
-            for prop in blueprint.properties
-            if self._is_bound(prop, blueprint.arguments) and prop.name not in ignored
-        ]
-        strategy = simple_name(info.annotations.text("JsonNaming"))
-        return {
-            self._wire_name(prop, strategy): request_value(setting, self._spot_of(prop, len(bound) <= _FEW_PROPERTIES))
-            for prop in bound
-            if len(spot.ancestors) < _MAX_DEPTH or scalar_kind(setting.catalog, prop.type)
-        }
+    def _choices(self) -> Choices:
+        return Choices(ValueKind.SHAPE, Shape.PRESENT, self._malformed())
 
-    def _is_bound(self, prop: Property, arguments: tuple[Property, ...]) -> bool:
-        if not self.setting.is_json:
-            return bool(prop.setter or prop in arguments)
-        is_hidden = prop.annotations.has("JsonIgnore", "JsonBackReference") and not prop.annotations.has("JsonProperty")
-        is_visible = (
-            prop.setter or prop.getter or prop.is_public or prop in arguments or prop.annotations.has("JsonProperty")
-        )
-        return bool(is_visible) and not is_hidden and prop.annotations.text("JsonProperty", "access") != "READ_ONLY"
-
-    def _wire_name(self, prop: Property, strategy: str) -> str:
-        if not self.setting.is_json:
-            return prop.name
-        accessor = re.sub("^(set|get|is)(?=[A-Z])", "", prop.setter or prop.getter or prop.name)
-        implicit = re.sub("^[A-Z]+", lambda capitals: capitals[0].lower(), accessor)
-        return prop.annotations.text("JsonProperty") or self.setting.wire.property_name(implicit, strategy)
-
-    def _spot_of(self, prop: Property, is_small: bool) -> Spot:
-        setting, spot = self.setting, self.spot
-        is_enforced = spot.is_enforced and (not spot.ancestors or spot.annotations.has("Valid"))
-        is_changing = setting.verb not in ("GET", "DELETE")
-        constraints = read_constraints(setting.catalog, prop.annotations, setting.groups)
-        is_needed = bool(constraints.required) and (is_enforced or is_changing)
-        is_read = setting.hints.reads(prop.owner, prop.name)
-        is_word = scalar_kind(setting.catalog, prop.type) is not None or prop.type.name in setting.converted_types
-        is_optional = BOOKKEEPING.fullmatch(prop.name) or (
-            prop.name == "id" and not spot.ancestors and (setting.verb == "POST" or not setting.is_json)
-        )
-        is_cyclic = any(part.name in (*spot.ancestors, spot.type.name) for part in prop.type.parts())
-        is_useful = (is_read and (is_word or setting.is_json)) or (
-            is_word and is_changing and (is_small or constraints.count > 0)
-        )
-        is_sent = is_needed or (prop.type.is_primitive and setting.is_json) or (is_useful and not is_optional)
-        return Spot(
-            (*spot.path, prop.name),
-            prop.name,
-            prop.type,
-            prop.annotations,
-            prop.element_annotations,
-            is_enforced,
-            is_sent and not is_cyclic,
-            is_read or (is_enforced and constraints.count > 0) or (is_sent and constraints.count > 0),
-            ancestors=(*spot.ancestors, spot.type.name),
-        )
+    def _member_specs(self) -> dict[str, RequestValueSpec]:
+        return bound_fields(self.rules, self.spec)
 
 
-class RequestChoice(RequestValue):
-    """A polymorphic object: the value of its slot names the subtype."""
+class RequestSubtype(RequestValue):
+    """A polymorphic JSON object. The value of its slot is the tag that names the subtype."""
 
-    def __init__(self, setting: Setting, spot: Spot, annotations: Annotations) -> None:
-        self._type_info = annotations.get("JsonTypeInfo") or {}
-        listed = {sub["value"]: sub["name"] for sub in (annotations.get("JsonSubTypes") or {}).get("value", ())}
+    def __init__(self, rules: BindingRules, spec: RequestValueSpec, annotations: Annotations) -> None:
+        self._tag_style = annotations.attribute("JsonTypeInfo", "use")
+        self._tag_place = annotations.attribute("JsonTypeInfo", "include")
+        self._tag_key = annotations.attribute("JsonTypeInfo", "property")
+        listed = {each["value"]: each["name"] for each in annotations.attribute("JsonSubTypes", "value", ())}
         self._subtypes: dict[Value, RequestValue] = {}
-        for name in listed or setting.catalog.subtypes(spot.type.name):
-            info = setting.catalog.find(name)
-            tag = listed.get(name) or (info and info.annotations.text("JsonTypeName")) or name.rpartition(".")[2]
-            tag = name if self._type_info.get("use") == "CLASS" else tag
-            inner = dataclasses.replace(spot, path=(*spot.path, tag), type=JavaType(name), is_sent=True)
-            self._subtypes[tag] = RequestObject(setting, inner)
-        super().__init__(setting, spot)
+        for class_name in listed or rules.catalog.subtypes(spec.type.name):
+            tag = self._tag(class_name, listed.get(class_name), rules.catalog.find(class_name))
+            subtype = dataclasses.replace(spec, path=(*spec.path, tag), type=JavaType(class_name), is_sent=True)
+            self._subtypes[tag] = RequestObject(rules, subtype)
+        super().__init__(rules, spec)
 
-    def _choices(self) -> tuple[str, Value, list[Option]]:
-        return "shape", next(iter(self._subtypes), Shape.ABSENT), list(map(Option, self._subtypes))
+    def _tag(self, class_name: str, listed_name: str | None, info: ClassInfo | None) -> str:
+        if self._tag_style == "CLASS":
+            return class_name
+        own_name = info.annotations.text("JsonTypeName") if info else ""
+        return listed_name or own_name or class_name.rpartition(".")[2]
+
+    def _choices(self) -> Choices:
+        first_tag = next(iter(self._subtypes), Shape.ABSENT)
+        return Choices(ValueKind.SHAPE, first_tag, [Option(tag) for tag in self._subtypes])
 
     def _children(self, shape: Value) -> list[RequestValue]:
         return [self._subtypes[shape]] if shape in self._subtypes else []
@@ -299,38 +260,49 @@ class RequestChoice(RequestValue):
         members = self._subtypes[tag].build(case) if tag in self._subtypes else None
         if not isinstance(members, dict) or not isinstance(tag, str):
             return Shape.ABSENT
-        if self._type_info.get("use") in ("DEDUCTION", "NONE"):
+        if self._tag_style in ("DEDUCTION", "NONE"):
             return members
-        if self._type_info.get("include") in ("WRAPPER_OBJECT", "WRAPPER_ARRAY"):
-            return {tag: members} if self._type_info["include"] == "WRAPPER_OBJECT" else [tag, members]
-        key = self._type_info.get("property") or ("@class" if self._type_info.get("use") == "CLASS" else "@type")
+        if self._tag_place == "WRAPPER_OBJECT":
+            return {tag: members}
+        if self._tag_place == "WRAPPER_ARRAY":
+            return [tag, members]
+        key = self._tag_key or ("@class" if self._tag_style == "CLASS" else "@type")
         return {key: tag, **{name: value for name, value in members.items() if name != key}}
 
 
-def request_value(setting: Setting, spot: Spot) -> RequestValue:
-    catalog, java_type = setting.catalog, spot.type
-    if java_type.simple_name in _TRANSPARENT:
-        return request_value(setting, dataclasses.replace(spot, type=java_type.argument()))
-    if scalar_kind(catalog, java_type) or (java_type.name in setting.converted_types and not setting.is_json):
-        return RequestValue(setting, spot)
-    if java_type.name == ARRAY or java_type.simple_name == "Flux":
-        is_bytes = java_type.argument().name == "byte"
-        return (
-            RequestValue(setting, dataclasses.replace(spot, name="token"))
-            if is_bytes
-            else RequestList(setting, spot, java_type.argument())
-        )
+def request_value(rules: BindingRules, spec: RequestValueSpec) -> RequestValue:
+    """Makes the kind of node that fits the value's type."""
+    catalog = rules.catalog
+    java_type = spec.type
+    if java_type.simple_name in known.REQUEST_WRAPPERS:
+        return request_value(rules, dataclasses.replace(spec, type=java_type.argument()))
+    is_converted = java_type.name in rules.converted_types and not rules.is_json
+    if scalar_kind(catalog, java_type) or is_converted:
+        return RequestValue(rules, spec)
+    if java_type.name == ARRAY or java_type.simple_name in known.REQUEST_STREAMS:
+        if java_type.argument().name == "byte":
+            return RequestValue(rules, dataclasses.replace(spec, name=_BASE64_EXAMPLE_NAME))
+        return RequestList(rules, spec, java_type.argument())
     if collection := catalog.view_as(java_type, "java.util.Collection"):
-        return RequestList(setting, spot, collection.argument())
+        return RequestList(rules, spec, collection.argument())
+
     info = catalog.find(java_type.name)
     if info is None or (info.name.startswith("java.") and not info.is_a("Map")):
-        return RequestValue(setting, spot)
+        return RequestValue(rules, spec)
     if info.is_a("Map", "JsonNode"):
-        return RequestMap(
-            setting, dataclasses.replace(spot, type=catalog.view_as(java_type, "java.util.Map") or java_type)
-        )
-    parents = filter(None, map(catalog.find, filter(catalog.owns, info.supertypes)))
-    polymorphic = next((parent.annotations for parent in parents if parent.annotations.has("JsonTypeInfo")), None)
-    if setting.is_json and (polymorphic or spot.annotations.has("JsonTypeInfo")):
-        return RequestChoice(setting, spot, spot.annotations.joined(polymorphic or Annotations()))
-    return RequestObject(setting, spot)
+        map_type = catalog.view_as(java_type, "java.util.Map") or java_type
+        return RequestMap(rules, dataclasses.replace(spec, type=map_type))
+    if rules.is_json:
+        annotations = spec.annotations.joined(_polymorphic_annotations(rules, info))
+        if annotations.has("JsonTypeInfo"):
+            return RequestSubtype(rules, spec, annotations)
+    return RequestObject(rules, spec)
+
+
+def _polymorphic_annotations(rules: BindingRules, info: ClassInfo) -> Annotations:
+    """The annotations of the nearest of the project's supertypes that has @JsonTypeInfo."""
+    for name in filter(rules.catalog.owns, info.supertypes):
+        parent = rules.catalog.find(name)
+        if parent and parent.annotations.has("JsonTypeInfo"):
+            return parent.annotations
+    return Annotations()

@@ -1,45 +1,38 @@
-"""A mock that is handed work to run in a transaction, under a lock or the like must run it: the rules are in there."""
+"""A mock that is handed work to run in a transaction, under a lock or the like must run it: the logic is in there."""
 
-import re
-
-from autotest.jvm.classes import Method
-from autotest.model.expressions import Argument, Call, Expression, New
+from autotest.jvm.classes import Method, Variable
+from autotest.libraries import known
+from autotest.libraries.rule import Callback
+from autotest.model.expressions import Argument, Call, Expression
 from autotest.model.java_types import JavaType
+from autotest.search import name_guesses
 
-_TRANSACTIONS = "org.springframework.transaction"
-_STATUS = (New(f"{_TRANSACTIONS}.support.SimpleTransactionStatus"),)
-_ANY = (JavaType("?"),)
-_FOR_LATER = re.compile(
-    r".*(Executor|Scheduler|Async).*\.\w+|.*\.(.*[aA]sync.*|(submit|schedule|add|set|on|register)\w*)"
-)
-# By the parameter's type: its type arguments in the test, the method to call, and what to pass.
-_CALLBACKS: dict[str, tuple[tuple[JavaType, ...], str, tuple[Expression, ...]]] = {
-    "java.lang.Runnable": ((), "run", ()),
-    "java.util.function.Supplier": (_ANY, "get", ()),
-    "java.util.concurrent.Callable": (_ANY, "call", ()),
-    f"{_TRANSACTIONS}.support.TransactionCallback": (_ANY, "doInTransaction", _STATUS),
-}
-_VOID_METHODS = ("run", "accept")
+_VOID_METHODS = frozenset(callback.method for callback in known.CALLBACKS if callback.is_void)
 
 
 def running_callback(mock_type: JavaType, method: Method) -> Call | None:
     """The answer that runs the method's callback, if the real method would do so before it returns."""
     passes_result_on = method.returns.name == "void" or method.returns.name in method.variables
-    if not passes_result_on or _FOR_LATER.fullmatch(f"{mock_type.simple_name}.{method.name}"):
+    if not passes_result_on or name_guesses.defers_callback(mock_type.simple_name, method.name):
         return None
     for index, parameter in enumerate(method.parameters):
-        if parameter.erased in _CALLBACKS:
-            arguments, name, passed = _CALLBACKS[parameter.erased]
-            return Call(Argument(index, JavaType(parameter.erased, arguments)), name, passed)
-        status = JavaType(f"{_TRANSACTIONS}.TransactionStatus")
-        if parameter.type == JavaType("java.util.function.Consumer", (status,)):
-            return Call(Argument(index, parameter.type), "accept", _STATUS)
+        for callback in known.CALLBACKS:
+            if _takes(parameter, callback):
+                return Call(Argument(index, callback.type), callback.method, callback.arguments)
     return None
 
 
 def runs_callback(answer: Expression) -> bool:
+    """Whether the answer is one that `running_callback` made."""
     return isinstance(answer, Call) and isinstance(answer.target, Argument)
 
 
 def returns_nothing(answer: Expression) -> bool:
+    """Whether the answer runs a callback that has no result."""
     return isinstance(answer, Call) and runs_callback(answer) and answer.name in _VOID_METHODS
+
+
+def _takes(parameter: Variable, callback: Callback) -> bool:
+    if callback.type.arguments and callback.type.is_exact:
+        return parameter.type == callback.type
+    return parameter.erased == callback.type.name

@@ -1,129 +1,163 @@
-"""One factory for each type, the same whichever endpoint asks, and what it takes to decide on its content."""
+"""The factory methods and chained mocks that the tests of one class share, and what a test can make of each type."""
 
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 
-from autotest.jvm.classes import FINAL
+from autotest.jvm.classes import FINAL, InstructionKind
+from autotest.libraries import known
 from autotest.model.expressions import ChainedMock, ClassOf, Expression, Factory, New, Static
 from autotest.model.java_types import ARRAY, JavaType, capitalized, decapitalized, package_of, simple_name
-from autotest.search.inputs.properties import Blueprint, Property, read_blueprint
-from autotest.search.name_guesses import is_identifier
+from autotest.search import name_guesses
+from autotest.search.inputs.properties import ClassProperties, Property, read_properties
 from autotest.spring.beans import Beans
+
+_FIRST_JAVA_WITH_LIST_OF = 9
 
 
 def distinguishing_name(class_name: str, namesakes: Collection[str]) -> str:
-    """Its simple name, after as much of its package as tells it from the others."""
+    """The class's simple name, after as much of its package as tells it from the others of that name."""
     own = re.split(r"[.$]", class_name)
     others = [re.split(r"[.$]", name) for name in namesakes if name != class_name]
-    length = next((n for n in range(1, len(own)) if all(other[-n:] != own[-n:] for other in others)), len(own))
+    length = 1
+    while length < len(own) and any(other[-length:] == own[-length:] for other in others):
+        length += 1
     return "".join(map(capitalized, own[-length:]))
 
 
 class Fixtures:
+    """Keeps one factory method for each type, the same whichever endpoint asks, and decides what goes into it."""
+
     def __init__(self, beans: Beans, language_level: int, package: str | None, taken_names: Collection[str]) -> None:
         """`package` is the test's, where it may use package-private types. `taken_names` are its fields."""
-        self.catalog, self.libraries = beans.catalog, beans.libraries
-        self.factories: dict[str, tuple[JavaType, Expression]] = {}
-        self.chained: dict[str, JavaType] = {}
+        self.catalog = beans.catalog
+        self.libraries = beans.libraries
+        self.factories: dict[str, tuple[JavaType, Expression]] = {}  # by the method's name: its type and its body
+        self.chained: dict[str, JavaType] = {}  # the mocks that other mocks return, by their names
         self._beans = beans
         self._language_level = language_level
         self._package = package
         self._taken_names = taken_names
-        self._blueprints: dict[JavaType, Blueprint] = {}
+        self._properties: dict[JavaType, ClassProperties] = {}
         self._namesakes: defaultdict[str, list[str]] = defaultdict(list)
         for name in self.catalog.headers:
             self._namesakes[simple_name(name)].append(name)
 
-    def factory(self, java_type: JavaType, define: Callable[[], Expression]) -> Factory:
+    def factory(self, java_type: JavaType, make_body: Callable[[], Expression]) -> Factory:
+        """A call of the type's factory method, such as `anOrder()`, which is defined on its first use."""
         noun = distinguishing_name(java_type.name, self._namesakes[java_type.simple_name])
-        name = ("an" if noun[0] in "AEIO" or noun.startswith(("Up", "Un")) else "a") + noun
+        name = name_guesses.article_for(noun) + noun
         if name not in self.factories:
-            self.factories[name] = (java_type, define())
+            self.factories[name] = (java_type, make_body())
         return Factory(name, java_type)
 
-    def blueprint(self, java_type: JavaType) -> Blueprint:
-        if java_type not in self._blueprints:
+    def properties_of(self, java_type: JavaType) -> ClassProperties:
+        """The properties that a test gives values to. Of a library's class, none unless its constructor takes some."""
+        if java_type not in self._properties:
             info = self.catalog.find(java_type.name)
             assert info is not None
-            blueprint = read_blueprint(self.catalog, info, java_type)
-            if not self.catalog.owns(info.name) and not blueprint.arguments:
-                blueprint = Blueprint((), blueprint.constructor, (), frozenset())
-            self._blueprints[java_type] = blueprint
-        return self._blueprints[java_type]
+            declared = read_properties(self.catalog, info, java_type)
+            if not self.catalog.owns(info.name) and not declared.arguments:
+                declared = ClassProperties((), declared.constructor)
+            self._properties[java_type] = declared
+        return self._properties[java_type]
+
+    blueprint = properties_of
 
     def concrete(self, java_type: JavaType) -> JavaType | None:
-        """The class of data that a test can make for this type."""
+        """The class of data that a test can make for this type: itself, or a subtype if it is abstract."""
         info = self.catalog.find(java_type.name)
         if info is None or info.name.startswith("java.") or self._beans.is_boundary(info.name) or info.is_enum:
             return None
+        is_own = self.catalog.owns(info.name)
         if info.is_abstract:
-            is_data = self.catalog.owns(info.name) or info.is_a("UserDetails")
-            options = [name for name in self.catalog.subtypes(info.name) if is_data and not name[-1].isdigit()]
-            return next(filter(None, (self.concrete(JavaType(name)) for name in options)), None)
+            return self._concrete_subtype(info.name) if is_own or info.is_a("UserDetails") else None
         if info.name in self._beans.components or not self.catalog.is_visible(info.name, self._package):
             return None
-        is_plain = any(constructor.is_public and not constructor.parameters for constructor in info.constructors)
-        return java_type if self.catalog.owns(info.name) or is_plain else None
+        has_plain_constructor = any(each.is_public and not each.parameters for each in info.constructors)
+        return java_type if is_own or has_plain_constructor else None
 
     def chained_mock(self, java_type: JavaType) -> ChainedMock | None:
+        """A mock of the type for another mock to return, or None if it cannot be mocked."""
         info = self.catalog.find(java_type.name)
         if info is None or info.modifiers & FINAL or not self.catalog.is_visible(info.name, self._package):
             return None
         name = decapitalized(java_type.simple_name)
-        if name in self._taken_names or self.chained.get(name, java_type).name != java_type.name:
+        is_another_mock = name in self.chained and self.chained[name].name != java_type.name
+        if name in self._taken_names or is_another_mock:
             name = simple_name(package_of(java_type.name)) + java_type.simple_name
         self.chained[name] = java_type
         return ChainedMock(JavaType(java_type.name), name)
 
     def instantiated(self, java_type: JavaType) -> Expression:
-        """For a class whose constructors are all hidden."""
+        """A new instance of a class whose constructors are all hidden."""
         return Static("org.springframework.beans.BeanUtils", "instantiateClass", (ClassOf(java_type.name),))
 
     def list_of(self, items: Sequence[Expression]) -> Expression:
+        """A list of the items, in the project's version of Java."""
         if not items:
-            return New("java.util.ArrayList", (), True)
-        if self._language_level >= 9:
+            return New("java.util.ArrayList", is_generic=True)
+        if self._language_level >= _FIRST_JAVA_WITH_LIST_OF:
             return Static("java.util.List", "of", tuple(items))
         return Static("java.util.Arrays", "asList", tuple(items))
 
     def id_names(self, java_type: JavaType) -> list[str]:
-        properties = self.blueprint(java_type).properties
-        marked = [prop.name for prop in properties if prop.annotations.has("Id", "TableId") or prop.name == "id"]
-        return marked or [prop.name for prop in properties[:1] if is_identifier(prop.name)]
+        """The properties that identify an object: the marked ones, or else the first if its name says so."""
+        properties = self.properties_of(java_type).properties
+        marked = [prop.name for prop in properties if prop.annotations.has(*known.ID_ANNOTATIONS) or prop.name == "id"]
+        return marked or [prop.name for prop in properties[:1] if name_guesses.is_identifier(prop.name)]
 
     def is_filled(self, owner: JavaType, prop: Property) -> bool:
-        """Lists start empty and objects present, unless they are a library's or would lead back to their owner."""
+        """Whether the property usually has content.
+
+        Lists start empty, except a user's authorities. Objects are present, unless they are a library's or would
+        lead back to their owner.
+        """
         container = self.libraries.containers.get(prop.type.name)
         if prop.type.name == ARRAY or (container and container.holds_many):
             return prop.type.argument().simple_name.endswith("GrantedAuthority")
         held = prop.type.argument() if container else prop.type
-        is_data = self.catalog.owns(held.name) or self.catalog.is_a(held.name, "Map") or is_identifier(prop.name)
-        is_machinery = not is_data and self.concrete(held) is not None
-        return not is_machinery and not self._leads_to(held, owner.name, set())
+        is_data = (
+            self.catalog.owns(held.name) or self.catalog.is_a(held.name, "Map") or name_guesses.is_identifier(prop.name)
+        )
+        if not is_data and self.concrete(held) is not None:
+            return False
+        return not self._leads_to(held, owner.name, set())
 
     def starts_filled(self, owner: JavaType, prop: Property) -> bool:
-        """Whether the constructor already gives the field a value."""
-        constructors = (
-            code for code in self.catalog.code(prop.owner) if code.name == "<init>" and "()" in code.descriptor
-        )
-        is_built = self.blueprint(owner).constructor is None
-        return not is_built and any(
-            step.kind == "put" and step.name == prop.name for code in constructors for step in code.steps
-        )
+        """Whether the constructor without parameters already gives the field a value."""
+        if self.properties_of(owner).constructor is None:
+            return False  # a builder skips the fields' initialisers
+        for code in self.catalog.code(prop.owner):
+            if code.name == "<init>" and "()" in code.descriptor:
+                assigned = [each.name for each in code.instructions if each.kind is InstructionKind.PUT_FIELD]
+                if prop.name in assigned:
+                    return True
+        return False
 
     def has_live_collection(self, owner: JavaType, prop: Property) -> bool:
-        getters = (code for code in self.catalog.code(prop.owner) if code.name == prop.getter)
-        is_plain_getter = any([step.kind for step in code.steps] == ["get"] for code in getters)
-        return is_plain_getter and self.catalog.is_a(prop.type.name, "Collection") and self.starts_filled(owner, prop)
+        """Whether the getter returns the object's own collection, so that a test can add to it."""
+        getters = [code for code in self.catalog.code(prop.owner) if code.name == prop.getter]
+        only_reads = any([each.kind for each in code.instructions] == [InstructionKind.GET_FIELD] for code in getters)
+        return only_reads and self.catalog.is_a(prop.type.name, "Collection") and self.starts_filled(owner, prop)
+
+    def _concrete_subtype(self, abstract_name: str) -> JavaType | None:
+        for name in self.catalog.subtypes(abstract_name):
+            is_anonymous = name[-1].isdigit()
+            if not is_anonymous and (concrete := self.concrete(JavaType(name))):
+                return concrete
+        return None
 
     def _leads_to(self, java_type: JavaType, target: str, seen: set[str]) -> bool:
+        """Whether an object of the type would hold one of the target class, however deep inside."""
         concrete = self.concrete(java_type)
         if concrete is None or concrete.name in seen:
             return False
+        if concrete.name == target:
+            return True
         seen.add(concrete.name)
-        inner = (
-            prop.type.argument() if prop.type.simple_name == "Optional" else prop.type
-            for prop in self.blueprint(concrete).properties
-        )
-        return concrete.name == target or any(self._leads_to(part, target, seen) for part in inner)
+        for prop in self.properties_of(concrete).properties:
+            held = prop.type.argument() if prop.type.simple_name == "Optional" else prop.type
+            if self._leads_to(held, target, seen):
+                return True
+        return False

@@ -1,44 +1,50 @@
-"""The last resort for an endpoint that never succeeds: answer for the service method that is in the way."""
+"""The last resort for an endpoint that never succeeds: stub the real service method that is in the way."""
 
 import functools
 
 from autotest.search.core.case import Case, Slot
 from autotest.search.core.explorer import Explorer
 from autotest.search.core.runner import CaseRunner
-from autotest.search.core.selection import behaves_as, shrink
+from autotest.search.core.shrinking import behaves_as, shrink
 from autotest.search.core.trial import Trial
 
-_MOST_STAND_INS = 6
-_CASES_PER_STAND_IN = 40
+_MOST_SPY_STUBS = 6  # in one test; each takes real code out of it
+_CASES_PER_SPY_STUB = 40  # to look for a success before one more method is stubbed
 
 
 def success_with_spy_stubs(explorer: Explorer) -> Case | None:
-    """Stands in for the innermost method first, so that as much real code as possible still runs."""
-    runner, furthest = explorer.runner, explorer.furthest
-    if not runner.context.spies or not furthest.has_entered or "lost" in furthest.observed:
+    """Finds a case that succeeds. It stubs the innermost method first, so that as much real code as possible runs."""
+    runner = explorer.runner
+    furthest = explorer.furthest
+    if not runner.context.spies or not furthest.has_entered or furthest.is_lost:
         return None
-    known = dict(runner.tried)
+    tried_before = dict(runner.tried)
     try:
         case = shrink(runner, furthest, Case(), functools.partial(behaves_as, furthest)).case
-        for _ in range(_MOST_STAND_INS):
-            if (slot := _suspect(runner, case)) is None:
+        for _ in range(_MOST_SPY_STUBS):
+            slot = _innermost_spy_call(runner, case)
+            if slot is None:
                 break
-            case = case.changed(slot, slot.options[0].value)
-            scout = Explorer(runner, "")
-            scout.offer(case)
-            if success := scout.search_until(lambda trial: trial.is_success, runner.spent + _CASES_PER_STAND_IN):
+            usual_answer = slot.options[0]
+            case = case.changed(slot, usual_answer.value)
+            short_search = Explorer(runner, "")
+            short_search.offer(case)
+            limit = runner.spent + _CASES_PER_SPY_STUB
+            if success := short_search.search_until(lambda trial: trial.is_success, limit):
                 return success.case
         return None
     finally:
-        runner.tried = known  # so that these cases are new to the explorer
+        runner.tried = tried_before  # so that these cases are new to the explorer
 
 
 def has_spy_stub(runner: CaseRunner, trial: Trial) -> bool:
+    """Whether a stub answered in place of one of the project's real methods."""
     return any(runner.answers.answer(key).call.is_on_spy for key in trial.calls)
 
 
-def _suspect(runner: CaseRunner, case: Case) -> Slot | None:
-    for question in runner.run(case, with_real_calls=True).observed.get("realCalls", ()):
-        runner.answers.learn(question)
-        return runner.answers.answer(question["key"]).slot
-    return None
+def _innermost_spy_call(runner: CaseRunner, case: Case) -> Slot | None:
+    spy_calls = runner.run(case, with_real_calls=True).observation.spy_calls
+    if not spy_calls:
+        return None
+    runner.answers.learn(spy_calls[0])
+    return runner.answers.answer(spy_calls[0].key).slot

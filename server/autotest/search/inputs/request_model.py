@@ -1,0 +1,167 @@
+"""The request that a case makes of an endpoint's inputs."""
+
+import json
+from collections.abc import Iterator, Sequence
+
+from autotest.model.java_types import STRING
+from autotest.search.core.case import Case, Shape, Slot
+from autotest.search.core.context import SearchContext
+from autotest.search.core.handler import Handler
+from autotest.search.inputs.kinds import InputName, Place
+from autotest.search.inputs.parameters import read_inputs
+from autotest.search.inputs.request import JSON, PATH_VARIABLE, Request, Upload
+from autotest.search.inputs.request_values import Data, RequestValue
+from autotest.search.mocks.mock_values import MockValueFactory
+
+_MEDIA_TYPES = {"txt": "text/plain", "png": "image/png", "csv": "text/csv"}
+_XML_MAPPERS = ("com.fasterxml.jackson.dataformat.xml.XmlMapper", "tools.jackson.dataformat.xml.XmlMapper")
+
+
+class RequestModel:
+    """Lists what a case can change in an endpoint's request, and builds the request of each case."""
+
+    def __init__(self, context: SearchContext, handler: Handler, mock_values: MockValueFactory) -> None:
+        self._handler = handler
+        self._inputs = read_inputs(context, handler, mock_values)
+        self._template = _template(handler.path)
+        self._accept = _accepted_type(context, handler)
+        self._consumed_type = _concrete_media_type(handler.endpoint.consumes)
+
+    def slots(self, case: Case) -> Iterator[Slot]:
+        """The values that are in the case's request, or could be added to it."""
+        for value in self._inputs.values.values():
+            yield from value.slots(case)
+        for attribute in self._inputs.attributes.values():
+            yield from attribute.slots(case)
+        yield from self._inputs.files.values()
+
+    def build(self, case: Case) -> Request:
+        """The valid request, with the case's changes."""
+        inputs = self._inputs
+        request = Request(self._handler.verb, self._template, accept=self._accept, is_multipart=bool(inputs.files))
+        for name in inputs.path_patterns:
+            value = inputs.values[InputName(Place.PATH, name)].build(case)
+            request.variables.append(_path_variable(value))
+        for input_name, node in inputs.values.items():
+            self._put_value(request, input_name, node, case)
+        for input_name, attribute in inputs.attributes.items():
+            expression = attribute.build(case)
+            if expression is not None:
+                pairs = request.session if input_name.place is Place.SESSION else request.attributes
+                pairs.append((input_name.name, expression))
+        for name, slot in inputs.files.items():
+            if upload := _upload(name, slot, case):
+                request.uploads.append(upload)
+
+        endpoint = self._handler.endpoint
+        _meet_conditions(request.query, endpoint.params)
+        _meet_conditions(request.headers, endpoint.headers)
+        if request.content_type is None and not request.is_multipart:
+            request.content_type = self._consumed_type
+        return request
+
+    def _put_value(self, request: Request, input_name: InputName, node: RequestValue, case: Case) -> None:
+        name = input_name.name
+        value = node.build(case)
+        match input_name.place:
+            case Place.BODY:
+                self._put_body(request, node, case, value)
+            case Place.PART if value is not Shape.ABSENT:
+                content = value if isinstance(value, str) else _json(value)
+                request.uploads.append(Upload(field=name, file_name="", media_type=JSON, content=content))
+                request.is_multipart = True
+            case Place.QUERY:
+                request.query += _flattened(name, value)
+            case Place.FORM:
+                request.query += _flattened("", value)
+            case Place.HEADER:
+                request.headers += _flattened(name, value)
+            case Place.COOKIE:
+                request.cookies += _flattened(name, value)
+
+    def _put_body(self, request: Request, node: RequestValue, case: Case, value: Data) -> None:
+        is_text = node.spec.type == STRING
+        request.content_type = self._consumed_type or ("text/plain" if is_text else JSON)
+        if case.value_of(node.slot) is Shape.MALFORMED:
+            request.body = "{"
+        elif value is Shape.ABSENT:
+            request.body = None
+        elif is_text:
+            request.body = str(value)
+        elif self._inputs.json_root_name:
+            request.body = _json({self._inputs.json_root_name: value})
+        else:
+            request.body = _json(value)
+
+
+def _template(mapped_path: str) -> str:
+    """The path without its variables' patterns, and with a word in place of each wildcard."""
+    path = PATH_VARIABLE.sub(r"{\1}", mapped_path)
+    return path.replace("**", "any").replace("*", "any").replace("?", "a")
+
+
+def _accepted_type(context: SearchContext, handler: Handler) -> str | None:
+    """JSON, where the answer would otherwise be XML."""
+    catalog = context.catalog
+    has_xml_mapper = catalog.first_present(*_XML_MAPPERS) is not None
+    produced = handler.endpoint.produces
+    for part in handler.method.returns.parts():
+        info = catalog.find(part.name) if catalog.owns(part.name) else None
+        if info and (has_xml_mapper or info.annotations.has("XmlRootElement")):
+            return JSON if not produced or JSON in produced else None
+    return None
+
+
+def _concrete_media_type(consumed: Sequence[str]) -> str | None:
+    """The first type in a mapping's `consumes` that is neither a wildcard nor negated."""
+    return next((media_type for media_type in consumed if "*" not in media_type and "!" not in media_type), None)
+
+
+def _path_variable(value: Data) -> str | int:
+    if type(value) is int:
+        return value
+    return ",".join(text for _, text in _flattened("", value))
+
+
+def _upload(name: str, slot: Slot, case: Case) -> Upload | None:
+    chosen = case.value_of(slot)
+    if chosen is Shape.ABSENT:
+        return None
+    file_name = chosen if isinstance(chosen, str) else str(slot.default)
+    extension = file_name.rpartition(".")[2]
+    return Upload(
+        field=name,
+        file_name=file_name,
+        media_type=_MEDIA_TYPES.get(extension, "application/octet-stream"),
+        content="" if chosen is Shape.EMPTY else "content",
+    )
+
+
+def _meet_conditions(pairs: list[tuple[str, str]], conditions: Sequence[str]) -> None:
+    """Changes the parameters or headers to fit a mapping's conditions: `a`, `!a`, `a=b` and `a!=b`."""
+    for condition in conditions:
+        name, _, value = condition.partition("=")
+        is_forbidden = name.startswith("!")
+        has_fixed_value = bool(value) and not name.endswith("!")
+        if is_forbidden or has_fixed_value:
+            pairs[:] = [(key, text) for key, text in pairs if key != name.strip("!")]
+        if "!" not in name and all(key != name for key, _ in pairs):
+            pairs.append((name, value or "true"))
+
+
+def _json(value: Data) -> str:
+    return json.dumps(value, ensure_ascii=False, default=lambda absent: None)
+
+
+def _flattened(name: str, value: Data) -> Iterator[tuple[str, str]]:
+    """The value as the parameters that Spring binds: `a.b`, `a[0].b`, and a repeated name for a list of scalars."""
+    if isinstance(value, dict):
+        for key, member in value.items():
+            yield from _flattened(f"{name}.{key}" if name else key, member)
+    elif isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from _flattened(f"{name}[{index}]" if isinstance(item, dict) else name, item)
+    elif isinstance(value, bool):
+        yield name, str(value).lower()
+    elif value is not None and value is not Shape.ABSENT:
+        yield name, str(value)

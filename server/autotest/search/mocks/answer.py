@@ -1,0 +1,128 @@
+"""What one call of a mock can answer, and how tests put that into words."""
+
+import dataclasses
+from collections.abc import Iterator, Mapping
+
+from autotest.jvm.protocol import MockQuestion
+from autotest.model.expressions import Expression, Throw, Unstubbed
+from autotest.model.java_types import simple_name
+from autotest.search import name_guesses
+from autotest.search.core.case import AnswerRoot, Case, LaterCalls, Option, Shape, Slot, Throws
+from autotest.search.inputs.kinds import ValueKind
+from autotest.search.inputs.options import state
+from autotest.search.inputs.scalars import scalar_kind
+from autotest.search.mocks.callbacks import runs_callback
+from autotest.search.mocks.exceptions import exceptions_of
+from autotest.search.mocks.fixed_answers import fixed_answer
+from autotest.search.mocks.mock_call import MockCall
+from autotest.search.mocks.mock_node import MockValue, MockValueSpec
+from autotest.search.mocks.mock_values import MockValueFactory
+
+_ROW_COUNT_EXAMPLE_NAME = "flag"  # its example is 1: one row was found or changed
+
+
+class Answer:
+    """The first answer of a call or, if its root is `LaterCalls`, the answer from the second call on."""
+
+    def __init__(self, values: MockValueFactory, call: MockCall, root: AnswerRoot, question: MockQuestion) -> None:
+        self.call = call
+        self._fixtures = values.fixtures
+        self._is_later = isinstance(root, LaterCalls)
+        self._fixed = fixed_answer(values, call, question)
+        self._exceptions: Mapping[str, Expression] = exceptions_of(values, call)
+        self._noun = self._returned_noun()
+        spec = MockValueSpec(
+            path=(root,), label=self._label(), name=self._example_name(), type=call.returns, is_answer=True
+        )
+        self._value = values.create(spec) if self._fixed is None else MockValue(values, spec, self._fixed)
+        self.slot = self._make_slot()
+
+    def slots(self, case: Case) -> Iterator[Slot]:
+        """Its own slot and, where it returns a value, those inside that value."""
+        yield self.slot
+        chosen = case.value_of(self.slot)
+        if chosen is not Shape.UNSTUBBED and not isinstance(chosen, Throws):
+            yield from self._value.inner_slots(case)
+
+    def build(self, case: Case) -> Expression:
+        """What the mock does in this case."""
+        chosen = case.value_of(self.slot)
+        if isinstance(chosen, Throws):
+            return Throw(self._exceptions.get(chosen.exception))
+        if chosen is Shape.UNSTUBBED:
+            return Unstubbed()
+        built = self._value.build(case)
+        if self.call.is_on_spy and built == Unstubbed():
+            return None  # an unstubbed spy would run the real method
+        return built
+
+    def _returned_noun(self) -> str | None:
+        """What the call fetches, such as "order" or "order list", if that is data of the project's own."""
+        call = self.call
+        container = self._fixtures.libraries.containers.get(call.returns.name)
+        held = call.returns.argument() if container else call.returns
+        if not self._fixtures.catalog.owns(held.name) or self._fixed is not None or call.is_write:
+            return None
+        noun = name_guesses.noun_of(held.simple_name)
+        return f"{noun} list" if container and container.holds_many else noun
+
+    def _label(self) -> str:
+        method = self.call.method.name
+        if self.call.is_void:
+            return f"the next {method}" if self._is_later else method
+        subject = f"result of {method}" if self._noun is None else self._noun
+        return f"the next {subject}" if self._is_later else f"the {subject}"
+
+    def _example_name(self) -> str:
+        call = self.call
+        name = name_guesses.result_name(call.method.name)
+        is_integer = scalar_kind(self._fixtures.catalog, call.returns) is ValueKind.INTEGER
+        if is_integer and (call.is_write or name_guesses.is_count(name)):
+            return _ROW_COUNT_EXAMPLE_NAME
+        return name
+
+    def _make_slot(self) -> Slot:
+        call = self.call
+        default = self._value.slot.default
+        options = [*self._returning_options(), *self._throwing_options()]
+        if call.is_on_spy and not self._is_later:
+            options.insert(0, Option(default, "is stubbed"))
+            options = [dataclasses.replace(option, is_realistic=False) for option in options]
+            default = Shape.UNSTUBBED
+        elif call.is_from_filter and not self._is_later:
+            options = [Option(default)]  # the filter finds no token, unless a case wants it to
+            default = Shape.UNSTUBBED
+        return dataclasses.replace(
+            self._value.slot,
+            default=default,
+            options=tuple(options),
+            call=call.method.name,
+            # The second covers `list()`, whose noun is "order list".
+            is_named_after_call=self._noun is None or self._noun.endswith(call.method.name),
+        )
+
+    def _returning_options(self) -> list[Option]:
+        if runs_callback(self._fixed):
+            return [state(Shape.UNSTUBBED, "skipped", is_realistic=False)]
+        if self.call.is_void:
+            return []
+        options = list(self._value.slot.options)
+        if not self._null_means_not_found():
+            return options
+        not_found = Option(Shape.NULL, "does not exist", is_notable=True, is_realistic=self.call.may_find_nothing)
+        return [not_found if option.value is Shape.NULL else option for option in options]
+
+    def _null_means_not_found(self) -> bool:
+        can_be_empty = any(option.value is Shape.EMPTY for option in self._value.slot.options)
+        if not self.call.is_look_up or can_be_empty:
+            return False
+        fetches_data = self._noun is not None and not name_guesses.is_result_wrapper(self._noun)
+        return fetches_data or self._is_later
+
+    def _throwing_options(self) -> list[Option]:
+        options = []
+        for name in self._exceptions:
+            is_notable = self._fixtures.catalog.owns(name) and self.call.has_own_code
+            phrase = f"throws {simple_name(name)}"
+            options.append(Option(Throws(name), phrase, is_notable=is_notable, is_realistic=False))
+        return options

@@ -1,0 +1,61 @@
+"""The exceptions that are worth having a mock throw, and the Java that makes them."""
+
+from autotest.jvm.classes import InstructionKind, Method
+from autotest.model.expressions import Expression, New
+from autotest.model.java_types import STRING, simple_name
+from autotest.search.inputs.scalars import scalar_kind
+from autotest.search.mocks.mock_call import MockCall, real_code
+from autotest.search.mocks.mock_values import MockValueFactory
+from autotest.spring.reach import Reach
+
+
+def exceptions_of(values: MockValueFactory, call: MockCall) -> dict[str, Expression]:
+    """By class: what the endpoint's code catches, and what the real collaborator throws, if the method may throw it."""
+    exceptions: dict[str, Expression] = {}
+    for name in dict.fromkeys(_candidates(values, call)):
+        info = values.fixtures.catalog.find(name)
+        if info is None:
+            continue
+        is_declared = any(declared in info.supertypes for declared in call.method.throws)
+        if (info.is_a("RuntimeException") or is_declared) and (exception := _new_exception(values, name)):
+            exceptions[name] = exception
+    return exceptions
+
+
+def _candidates(values: MockValueFactory, call: MockCall) -> list[str]:
+    catalog = values.fixtures.catalog
+    names = []
+    for caught in values.hints.caught:
+        catches_all = simple_name(caught) in ("Exception", "Throwable")
+        names.append("java.lang.RuntimeException" if catches_all else caught)
+    reach = Reach(catalog, real_code(catalog, call.mock_type, call.method), lambda _: False)
+    names += [made.owner for made in reach.instructions(InstructionKind.NEW) if catalog.owns(made.owner)]
+    names += filter(catalog.owns, call.method.throws)
+    return names
+
+
+def _new_exception(values: MockValueFactory, name: str) -> Expression:
+    """None if a test cannot make one from scalars."""
+    catalog = values.fixtures.catalog
+    if from_rule := values.fixtures.libraries.exceptions.get(name):
+        return from_rule
+    info = catalog.find(name)
+    if info is None or info.is_abstract:
+        return None
+    constructors = [
+        constructor
+        for constructor in info.constructors
+        if constructor.is_public and all(scalar_kind(catalog, parameter.type) for parameter in constructor.parameters)
+    ]
+    if not constructors or not catalog.is_visible(name, None):
+        return None
+    constructor = next(filter(_takes_only_a_message, constructors), None)
+    constructor = constructor or min(constructors, key=lambda each: len(each.parameters))
+    arguments = tuple(values.example(parameter.name, parameter.type) for parameter in constructor.parameters)
+    if len(arguments) == 1 and isinstance(arguments[0], str):
+        return New(name, ("Something went wrong",))
+    return New(name, arguments)
+
+
+def _takes_only_a_message(constructor: Method) -> bool:
+    return [parameter.erased for parameter in constructor.parameters] == [STRING.name]

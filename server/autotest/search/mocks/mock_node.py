@@ -1,0 +1,107 @@
+"""The base of the trees of Java expressions that mocks answer with and that callers carry."""
+
+import functools
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Protocol
+
+from autotest.jvm.classes import Annotations
+from autotest.model.expressions import Expression
+from autotest.model.java_types import JavaType
+from autotest.search.core.case import Case, Option, Path, Shape, Slot, Value, last_name
+from autotest.search.inputs.code_hints import CodeHints
+from autotest.search.inputs.kinds import Place, ValueKind
+from autotest.search.inputs.options import ENTRY_NAMES, Choices, distinct, state
+from autotest.search.mocks.fixtures import Fixtures
+
+CONTENT = "value"  # the last part of the path of what an Optional or its like holds
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class MockValueSpec:
+    """Where a value stands in a mock's answer, and what is known about it there."""
+
+    path: Path
+    label: str  # what tests call it: "the order's status"
+    name: str  # by which to choose an example
+    type: JavaType
+    owner: str = ""  # of an object's property: what tests call that object
+    annotations: Annotations = Annotations()
+    is_filled: bool = True  # by default; else it is null, or an empty container
+    is_read: bool = True  # by the endpoint's code
+    is_answer: bool = False  # a mock's whole answer, or what its container holds
+    is_second: bool = False  # the second entry of a list, which needs an id of its own
+
+
+class NodeFactory(Protocol):
+    """What a node needs of `MockValueFactory`, which makes its children."""
+
+    fixtures: Fixtures
+    hints: CodeHints
+    authorities: tuple[str, ...]
+
+    def create(self, spec: MockValueSpec) -> "MockValue": ...
+
+    def for_any_endpoint(self) -> "NodeFactory": ...
+
+
+class MockValue:
+    """A value that is either one fixed expression or null, and the base class of the other nodes."""
+
+    def __init__(self, factory: NodeFactory, spec: MockValueSpec, expression: Expression = None) -> None:
+        self.factory = factory
+        self.spec = spec
+        self._expression = expression
+        choices = self._choices()
+        self.slot = Slot(
+            path=spec.path,
+            label=spec.label,
+            origin="caller" if spec.path[0] == Place.CALLER else "answer",
+            kind=choices.kind,
+            default=choices.usual,
+            options=tuple(distinct(choices.options, choices.usual)),
+            is_read=spec.is_read,
+            owner=spec.owner,
+            name=spec.name,
+        )
+
+    def slots(self, case: Case) -> Iterator[Slot]:
+        """Its own slot, then its inner ones."""
+        yield self.slot
+        yield from self.inner_slots(case)
+
+    def inner_slots(self, case: Case) -> Iterator[Slot]:
+        """The slots of the values inside it that the code reads or the case changes."""
+        for child in self.children(case):
+            if child.spec.is_read or case.touches(child.spec.path):
+                yield from child.slots(case)
+
+    def children(self, case: Case) -> list["MockValue"]:
+        """The values that it holds in this case."""
+        return self._children(case.value_of(self.slot))
+
+    def build(self, case: Case) -> Expression:
+        """The expression that makes the value in this case."""
+        if not case.touches(self.spec.path):
+            return self._usual
+        return None if case.value_of(self.slot) is Shape.NULL else self._build(case)
+
+    @functools.cached_property
+    def _usual(self) -> Expression:
+        return None if self.slot.default is Shape.NULL else self._build(Case())
+
+    def _build(self, case: Case) -> Expression:
+        return self._expression
+
+    def _children(self, shape: Value) -> list["MockValue"]:
+        return []
+
+    def _choices(self) -> Choices:
+        usual = Shape.PRESENT if self.spec.is_filled else Shape.NULL
+        return Choices(ValueKind.SHAPE, usual, [state(Shape.PRESENT, "set"), *self._null_option()])
+
+    def _null_option(self) -> list[Option]:
+        """There is none for a primitive, nor inside `List.of` or `Optional.of`, which refuse null."""
+        if self.spec.type.is_primitive or last_name(self.spec.path) in (*ENTRY_NAMES, CONTENT):
+            return []
+        return [state(Shape.NULL, "null", is_realistic=False)]

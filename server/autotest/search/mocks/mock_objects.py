@@ -1,0 +1,156 @@
+"""The objects in a mock's answer, and the Java that makes them."""
+
+import enum
+import functools
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from autotest.model.expressions import Call, Edit, Edited, Expression, New, Static
+from autotest.search import name_guesses
+from autotest.search.core.case import Case, Shape, Value
+from autotest.search.inputs.properties import Property
+from autotest.search.mocks.mock_node import MockValue, MockValueSpec, NodeFactory
+
+_MAX_DEPTH = 7  # deeper properties are not offered to the search, which ends recursive types
+
+
+class _Access(enum.Enum):
+    """How a test can set a property, other than through the constructor."""
+
+    BUILDER = enum.auto()
+    SETTER = enum.auto()
+    FIELD = enum.auto()
+    ADD = enum.auto()  # to the collection that its getter returns
+    REFLECTION = enum.auto()
+    NONE = enum.auto()
+
+
+@dataclass(frozen=True, slots=True)
+class _Member:
+    prop: Property
+    value: MockValue
+    access: _Access
+    is_argument: bool  # of the constructor
+
+    @property
+    def is_editable(self) -> bool:
+        """Whether it can be changed in an object that exists already."""
+        if self.is_argument:
+            return self.access is _Access.SETTER
+        return self.access not in (_Access.BUILDER, _Access.NONE)
+
+
+class MockObject(MockValue):
+    """An object. Where it can be, it is a call of the type's factory method and then only what the case changes."""
+
+    def __init__(self, factory: NodeFactory, spec: MockValueSpec) -> None:
+        self._fixtures = factory.fixtures
+        self._class = factory.fixtures.properties_of(spec.type)
+        super().__init__(factory, spec)
+
+    @functools.cached_property
+    def _members(self) -> dict[str, _Member]:
+        members = {}
+        for prop in self._class.properties:
+            access = self._access(prop)
+            is_argument = prop in self._class.arguments
+            if is_argument or access is not _Access.NONE:
+                value = self.factory.create(self._member_spec(prop))
+                members[prop.name] = _Member(prop, value, access, is_argument)
+        return members
+
+    def _member_spec(self, prop: Property) -> MockValueSpec:
+        spec = self.spec
+        # "The customer's name" reads better than "the order's customer's name".
+        owner = f"the {name_guesses.noun_of(spec.type.simple_name)}" if spec.owner else spec.label
+        return MockValueSpec(
+            path=(*spec.path, prop.name),
+            label=f"{owner}'s {prop.name}",
+            name=prop.name,
+            type=prop.type,
+            owner=owner,
+            annotations=prop.annotations,
+            is_filled=self._fixtures.is_filled(spec.type, prop),
+            is_read=self.factory.hints.reads(prop.owner, prop.name) and len(spec.path) < _MAX_DEPTH,
+            is_second=spec.is_second and prop.name in (*self._fixtures.id_names(spec.type), "name"),
+        )
+
+    def _access(self, prop: Property) -> _Access:
+        if prop.setter:
+            return _Access.SETTER
+        if prop.name in self._class.builder_methods:
+            return _Access.BUILDER
+        if prop.is_public:
+            return _Access.FIELD
+        if prop.getter and self._fixtures.has_live_collection(self.spec.type, prop):
+            return _Access.ADD
+        return _Access.NONE if prop.is_final else _Access.REFLECTION
+
+    def _children(self, shape: Value) -> list[MockValue]:
+        return [member.value for member in self._members.values()] if shape is Shape.PRESENT else []
+
+    def _build(self, case: Case) -> Expression:
+        changed = [
+            member
+            for member in self._members.values()
+            if case.touches(member.value.spec.path) or member.value.spec.is_second
+        ]
+        is_generic = bool(self.spec.type.arguments)  # one factory method could not serve all its type arguments
+        if is_generic or not all(member.is_editable for member in changed):
+            return self._construct(case)
+        usual = self._fixtures.factory(self.spec.type, self._factory_body)
+        return self._edited(usual, changed, case)
+
+    def _factory_body(self) -> Expression:
+        """It must be the same whichever endpoint asks first."""
+        spec = MockValueSpec(path=("factory",), label="", name="", type=self.spec.type)
+        return MockObject(self.factory.for_any_endpoint(), spec)._construct(Case())
+
+    def _construct(self, case: Case) -> Expression:
+        java_type = self.spec.type
+        others = [member for member in self._members.values() if not member.is_argument and self._is_set(member, case)]
+        made: Expression
+        if self._class.constructor:
+            arguments = tuple(self._members[prop.name].value.build(case) for prop in self._class.arguments)
+            made = New(java_type.name, arguments, is_generic=bool(java_type.arguments))
+        elif self._class.builder_methods:
+            made = Static(java_type.name, "builder")
+            for member in others:
+                if member.access is _Access.BUILDER:
+                    made = Call(made, member.prop.name, (member.value.build(case),))
+            made = Call(made, "build")
+        else:
+            made = self._fixtures.instantiated(java_type)
+        return self._edited(made, others, case)
+
+    def _is_set(self, member: _Member, case: Case) -> bool:
+        """Whether a new object is given a value for the member."""
+        value = member.value
+        if case.touches(value.spec.path):
+            return True
+        if value.build(case) is None:
+            return False
+        if value.slot.default is Shape.EMPTY and self._fixtures.starts_filled(self.spec.type, member.prop):
+            return False
+        if member.access is not _Access.REFLECTION or member.prop.name == "id":
+            return True
+        # In a class with setters, a field without one is the class's own business.
+        return not any(prop.setter for prop in self._class.properties)
+
+    def _edited(self, base: Expression, members: Iterable[_Member], case: Case) -> Expression:
+        edits = tuple(edit for member in members for edit in _edits(member, case))
+        return Edited(base, edits, self.spec.type) if edits else base
+
+
+def _edits(member: _Member, case: Case) -> list[Edit]:
+    prop = member.prop
+    match member.access:
+        case _Access.SETTER:
+            return [Edit("call", prop.setter or "", (member.value.build(case),))]
+        case _Access.FIELD:
+            return [Edit("field", prop.name, (member.value.build(case),))]
+        case _Access.REFLECTION:
+            return [Edit("reflect", prop.name, (member.value.build(case),))]
+        case _Access.ADD:
+            return [Edit("add", prop.getter or "", (entry.build(case),)) for entry in member.value.children(case)]
+    return []

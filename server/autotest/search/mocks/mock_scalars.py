@@ -1,0 +1,122 @@
+"""The scalars in a mock's answer, and the other values worth trying for each."""
+
+import functools
+
+from autotest.model.expressions import Expression, New
+from autotest.model.java_types import STRING
+from autotest.search import name_guesses
+from autotest.search.core.case import Case, Option, Value
+from autotest.search.inputs.constraint_annotations import DEFAULT_GROUP, read_constraints
+from autotest.search.inputs.constraints import Constraints
+from autotest.search.inputs.kinds import NUMBER_KINDS, TIME_KINDS, ValueKind
+from autotest.search.inputs.moments import FUTURE_MOMENT, ISO_PATTERNS, RELATIVE_DAYS, STORED_MOMENT, moment_text
+from autotest.search.inputs.options import Choices, state
+from autotest.search.inputs.scalars import fits, scalar_expression
+from autotest.search.mocks.mock_node import MockValue, MockValueSpec, NodeFactory
+
+GRANTED_AUTHORITY = "org.springframework.security.core.authority.SimpleGrantedAuthority"
+_AUTHORITY = "authority"
+
+
+class MockScalar(MockValue):
+    """A text, a number, a flag, a constant or a moment. Its usual value meets its constraints."""
+
+    def __init__(self, factory: NodeFactory, spec: MockValueSpec, kind: ValueKind) -> None:
+        self._kind = kind
+        super().__init__(factory, spec)
+
+    def _build(self, case: Case) -> Expression:
+        value = case.value_of(self.slot)
+        if not fits(self.spec.type, self._kind, value):
+            value = self.slot.default
+        return scalar_expression(self.spec.type, self._kind, value)
+
+    def _choices(self) -> Choices:
+        choices = self._choices_of_kind()
+        return Choices(self._kind, choices.usual, [*choices.options, *self._null_option()])
+
+    def _choices_of_kind(self) -> Choices:
+        kind = self._kind
+        if kind in NUMBER_KINDS:
+            return self._numbers()
+        if kind in TIME_KINDS:
+            return self._moments()
+        match kind:
+            case ValueKind.BOOLEAN:
+                return Choices(kind, name_guesses.example_truth(self.spec.name), [Option(True), Option(False)])
+            case ValueKind.ENUM:
+                info = self.factory.fixtures.catalog.find(self.spec.type.name)
+                assert info is not None
+                return Choices(kind, info.constants[0], [state(name, name) for name in info.constants])
+            case ValueKind.UUID:
+                usual = name_guesses.OTHER_UUID if self._is_second_id else name_guesses.UUID
+                return Choices(kind, usual, [state(name_guesses.OTHER_UUID, "another one")])
+            case ValueKind.CHAR:
+                return Choices(kind, "a", [])
+            case ValueKind.DURATION:
+                return Choices(kind, "PT15M", [])
+        return self._texts()
+
+    @property
+    def _is_second_id(self) -> bool:
+        return self.spec.is_second and name_guesses.is_identifier(self.spec.name)
+
+    def _constraints(self) -> Constraints:
+        return read_constraints(self.factory.fixtures.catalog, self.spec.annotations, (DEFAULT_GROUP,))
+
+    def _numbers(self) -> Choices:
+        name = self.spec.name
+        is_whole = self._kind is ValueKind.INTEGER
+        number = int if is_whole else float
+        example = name_guesses.OTHER_ID if self._is_second_id else name_guesses.example_number(name, is_stored=True)
+        usual = number(self._constraints().fit_number(example, is_whole))
+        if name_guesses.is_identifier(name):
+            return Choices(self._kind, usual, [state(number(name_guesses.OTHER_ID), "another one")])
+        return Choices(self._kind, usual, [Option(number(0)), Option(number(1))])
+
+    def _texts(self) -> Choices:
+        name = self.spec.name
+        if self._is_second_id:
+            usual = str(name_guesses.OTHER_ID)
+        elif self.spec.is_second and name == "name":
+            usual = self._constraints().fit_text(name_guesses.OTHER_NAME)
+        else:
+            usual = self._constraints().fit_text(name_guesses.example_text(name, is_stored=True))
+
+        options = []
+        hasher = self.factory.hints.password_hasher
+        if hasher and name_guesses.is_password(name):
+            options.append(Option(hasher.example_hash, "matches"))
+        options.append(state("", "empty", is_realistic=False))
+        if name == _AUTHORITY:
+            options += map(Option, self.factory.authorities)
+        options.append(Option("1"))
+        return Choices(self._kind, usual, options)
+
+    def _moments(self) -> Choices:
+        kind = self._kind
+        past = moment_text(STORED_MOMENT, kind, ISO_PATTERNS[kind])
+        future = moment_text(FUTURE_MOMENT, kind, ISO_PATTERNS[kind])
+        options = [state(past, "in the past"), state(future, "in the future")]
+        if kind not in (ValueKind.TIME, ValueKind.MONTH):
+            for day, distance in RELATIVE_DAYS.items():
+                # With a time of day, "now" would be on either side of the code's own now by chance.
+                if distance != 0 or kind is ValueKind.DATE:
+                    options.append(state(day, day))
+        return Choices(kind, future if name_guesses.lies_ahead(self.spec.name) else past, options)
+
+
+class MockAuthority(MockValue):
+    """A `GrantedAuthority`, whose name the search can change to those that the endpoint knows."""
+
+    @functools.cached_property
+    def _name(self) -> MockValue:
+        path = (*self.spec.path, _AUTHORITY)
+        spec = MockValueSpec(path=path, label="the caller's authority", name=_AUTHORITY, type=STRING)
+        return MockScalar(self.factory, spec, ValueKind.TEXT)
+
+    def _children(self, shape: Value) -> list[MockValue]:
+        return [self._name]
+
+    def _build(self, case: Case) -> Expression:
+        return New(GRANTED_AUTHORITY, (self._name.build(case),))

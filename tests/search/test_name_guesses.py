@@ -1,0 +1,52 @@
+"""The guesses made from names."""
+
+import pytest
+
+from autotest.search import name_guesses as guess
+
+
+@pytest.mark.parametrize(
+    ("question", "yes", "no"),
+    [
+        (guess.is_identifier, ["id", "ownerID", "order_ids"], ["valid", "idCard"]),
+        (guess.is_bookkeeping, ["createdAt", "updateTime", "version"], ["creator", "title"]),
+        (guess.is_write, ["save", "batchInsert", "convertAndSend"], ["findById", "count"]),
+        (guess.is_look_up, ["findByEmail", "get"], ["ready", "save"]),
+        (guess.is_adjective, ["active", "locked"], ["admin", "emailVerified"]),
+        (guess.example_truth, ["enabled", "accountNonLocked", "existsById"], ["locked", "existsByEmail"]),
+        (guess.lies_ahead, ["expiresAt", "endDate", "validTo"], ["createdAt", "sendDate"]),
+        (guess.has_placeholder_text, ["coupon"], ["email", "x"]),
+        (guess.is_meant_to_be_open, ["/users/login", "/payments/webhook"], ["/orders/{id}"]),
+        (guess.is_transport_header, ["X-Forwarded-For", "User-Agent"], ["X-Tenant"]),
+    ],
+)
+def test_a_question_tells_names_apart(question, yes, no):
+    assert [name for name in yes + no if question(name)] == yes
+
+
+@pytest.mark.parametrize(
+    ("method", "name"), [("findEmailById", "Email"), ("findById", "findById"), ("existsByName", "existsByName")]
+)
+def test_a_result_is_named_after_what_the_method_fetches(method, name):
+    assert guess.result_name(method) == name
+
+
+def test_a_noun_drops_the_suffix_of_a_layer():
+    assert [guess.noun_of(name) for name in ("OrderLineDto", "UserEntity", "Entity")] == [
+        "order line",
+        "user",
+        "entity",
+    ]
+
+
+def test_only_a_method_that_keeps_a_callback_for_later_defers_it():
+    assert guess.defers_callback("TaskExecutor", "execute")
+    assert guess.defers_callback("Locks", "runAsync")
+    assert not guess.defers_callback("TransactionTemplate", "execute")
+
+
+def test_an_example_for_one_class_wins_over_one_for_all():
+    examples = {"code": "any", "Coupon.code": "SAVE10"}
+
+    assert guess.configured_example(examples, "Coupon", "code") == "SAVE10"
+    assert guess.configured_example(examples, "Room", "code") == "any"
