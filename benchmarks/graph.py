@@ -20,7 +20,8 @@ import time
 from pathlib import Path
 
 from autotest.build.maven.layout import read_layout
-from autotest.graph.index.sources import find_sources
+from autotest.graph.index.discovery import find_sources
+from autotest.graph.languages import is_source_file
 from autotest.java.syntax import parse
 from autotest.workspace.indexing import index_project
 
@@ -48,7 +49,7 @@ def start_up(root: Path, _: int) -> Figures:
 def edit(root: Path, count: int) -> Figures:
     """From new bytes to the new endpoints and problems. Half the edits hit controllers, and a third are half-typed."""
     graph, chance = index_project(root), random.Random(0)
-    anywhere = sorted(path for path in graph.index.files if path.endswith(".java"))
+    anywhere = sorted(path for path in graph.index.files if is_source_file(path))
     controllers = sorted({endpoint.file for endpoint in graph.endpoints}) or anywhere
     insertions = (
         b"    private int addedField;\n",

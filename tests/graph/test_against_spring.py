@@ -13,6 +13,9 @@ LISTER = Path(__file__).with_name("RunningEndpoints.java")
 QUICK_START = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
 
 
+pytestmark = pytest.mark.jvm
+
+
 def registered_by_spring(graph, jdk, stand_ins):
     [application] = graph.index.classes("annotated:SpringBootApplication")
     target = graph.root / application.file.module.name / "target"

@@ -5,7 +5,7 @@ import os
 import pytest
 
 from autotest.graph.endpoints.selection import select_endpoints
-from autotest.graph.index.sources import MAX_FILE_BYTES
+from autotest.graph.index.summaries import MAX_FILE_BYTES
 from autotest.model.errors import AutotestError
 from autotest.workspace.indexing import index_project
 from tests.graph.projects import MAIN, codes, controller, endpoint, graph_of, labels, place_of, pom, write

@@ -1,20 +1,24 @@
-"""All that the sources say about one endpoint, as plain data."""
+"""Gathers all that the sources say about one endpoint, as plain data."""
 
 from dataclasses import dataclass
 
-from autotest.graph.calls.exceptions import Thrown, exceptions_of
-from autotest.graph.calls.reach import CallNode, call_trees, controller_of, entry_points, handler_of
+from autotest.graph.calls.reach import CallNode, call_trees, controller_of
+from autotest.graph.endpoints.exceptions import Thrown, exceptions_of
+from autotest.graph.endpoints.handlers import entry_points, handler_of
+from autotest.graph.endpoints.parameters import parameters_of
 from autotest.graph.endpoints.security import SecurityRule, security_of
-from autotest.graph.endpoints.shapes import Shape, parameters_of
+from autotest.graph.endpoints.shapes import Shape
 from autotest.graph.index.store import Index
 from autotest.graph.project import ProjectGraph
 from autotest.graph.settings import setting
-from autotest.graph.types.resolved import Member, resolve_type
+from autotest.graph.types.resolved import Member, resolve_in_member
 from autotest.model.endpoint import Endpoint
 
 
 @dataclass(frozen=True, slots=True)
 class Explanation:
+    """What an endpoint takes, requires, calls and throws."""
+
     endpoint: Endpoint
     context_path: str  # what the server puts before the endpoint's path
     parameters: tuple[Shape, ...]
@@ -29,14 +33,11 @@ def explain(graph: ProjectGraph, endpoint: Endpoint) -> Explanation:
     index = graph.index
     handler = handler_of(index, endpoint)
     controller = None if endpoint.is_functional else controller_of(index, endpoint)
-    bases = (
-        setting(index, endpoint.module, name) for name in ("server.servlet.context-path", "spring.webflux.base-path")
-    )
     return Explanation(
         endpoint=endpoint,
-        context_path=next(filter(None, bases), "").rstrip("/"),
+        context_path=_context_path(index, endpoint.module),
         parameters=parameters_of(index, controller, handler) if controller and handler else (),
-        returns=_returned(index, handler[0]) if handler else "",
+        returns=_return_type(index, handler[0]) if handler else "",
         security=security_of(index, endpoint),
         runs_first=tuple(call_trees(index, entry_points(index, endpoint)[1:])),
         calls=graph.call_tree(endpoint),
@@ -44,6 +45,10 @@ def explain(graph: ProjectGraph, endpoint: Endpoint) -> Explanation:
     )
 
 
-def _returned(index: Index, handler: Member) -> str:
-    owner, method, bindings = handler
-    return str(resolve_type(index, owner, method.returns, bindings, method))
+def _context_path(index: Index, module: str) -> str:
+    path = setting(index, module, "server.servlet.context-path") or setting(index, module, "spring.webflux.base-path")
+    return (path or "").rstrip("/")
+
+
+def _return_type(index: Index, handler: Member) -> str:
+    return str(resolve_in_member(index, handler, handler.method.returns))

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from autotest.graph.calls.exceptions import Thrown
 from autotest.graph.calls.reach import CallNode
+from autotest.graph.endpoints.exceptions import Thrown
+from autotest.graph.endpoints.handlers import handler_class_of
 from autotest.graph.endpoints.security import SecurityRule
 from autotest.graph.endpoints.shapes import Constraint, Shape
 from autotest.graph.explanation import Explanation
@@ -68,9 +69,8 @@ def as_mermaid(explanations: Sequence[Explanation]) -> str:
 
 
 def handler_name(endpoint: Endpoint) -> str:
-    return (
-        f"{simple_name(endpoint.declaring_class if endpoint.is_functional else endpoint.controller)}.{endpoint.method}"
-    )
+    """Gives a name such as `OrderController.place`."""
+    return f"{simple_name(handler_class_of(endpoint))}.{endpoint.method}"
 
 
 def qualifications(endpoint: Endpoint) -> list[str]:
@@ -108,9 +108,12 @@ def _rule_line(rule: SecurityRule) -> str:
 
 
 def _call_lines(node: CallNode, branch: str, indent: str) -> Iterator[str]:
-    note = (
-        f"[{node.boundary}]" if node.boundary else "(see above)" if node.is_repeated else _place(node.file, node.line)
-    )
+    if node.boundary:
+        note = f"[{node.boundary}]"
+    elif node.is_repeated:
+        note = "(see above)"
+    else:
+        note = _place(node.file, node.line)
     yield f"{branch}{node.label}  {note}"
     for position, call in enumerate(node.calls, 1):
         is_last = position == len(node.calls)

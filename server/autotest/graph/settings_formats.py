@@ -1,4 +1,4 @@
-"""Properties and YAML text as flat documents, the way Spring reads them."""
+"""Parses the text of a properties or YAML file into flat documents, the way Spring does."""
 
 import re
 from collections.abc import Iterator
@@ -7,8 +7,11 @@ import yaml
 
 from autotest.java.text import join_surrogates
 
+# YAML aliases can form cycles, and expand a small file to any size.
 _MAX_DEPTH = 50
 _MAX_VALUES = 50_000
+_MAX_NAME_LENGTH = 1000
+
 _PROPERTY_LINE = re.compile(r"((?:\\.|[^\s=:\\])*)\s*[=:]?\s*(.*)", re.DOTALL)
 _PROPERTY_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)")
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -17,6 +20,8 @@ Document = dict[str, str]  # by relaxed name
 
 
 class UnreadableSettings(Exception):
+    """A settings file is broken, or too large to expand."""
+
     def __init__(self, cause: str, line: int | None = None) -> None:
         super().__init__(cause)
         self.line = line
@@ -49,11 +54,17 @@ def _properties(text: str) -> Iterator[Document]:
             yield document
             document = {}
         elif line and line[0] not in "#!":
-            while (len(line) - len(line.rstrip("\\"))) % 2:
+            while _is_continued(line):
                 line = line[:-1] + next(lines, "").lstrip()
             if match := _PROPERTY_LINE.match(line):
                 document[relaxed(_unescape(match[1]))] = _unescape(match[2])
     yield document
+
+
+def _is_continued(line: str) -> bool:
+    """Whether the line ends in a backslash that is not itself escaped."""
+    backslashes = len(line) - len(line.rstrip("\\"))
+    return backslashes % 2 == 1
 
 
 def _unescape(text: str) -> str:
@@ -85,7 +96,7 @@ def _flatten(root: yaml.Node) -> Document:
         if not pending:
             return document
         name, node = pending.pop()
-        if len(name) > 1000 or len(pending) > _MAX_VALUES:
+        if len(name) > _MAX_NAME_LENGTH or len(pending) > _MAX_VALUES:
             break
         if isinstance(node, yaml.MappingNode):
             entries = [(key.value, value) for key, value in node.value if isinstance(key, yaml.ScalarNode)]

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Collection, Iterable, Iterator
 
 from autotest.graph.calls.reach import CallNode, ReachedMethod
+from autotest.graph.index import keys
 from autotest.graph.index.sources import JavaClass, simple_name
 from autotest.graph.project import ProjectGraph
 from autotest.graph.types.annotations import ADVICE
@@ -103,7 +104,7 @@ class EndpointContext:
         return (
             self._outline(each)
             for annotation in ADVICE
-            for each in self._graph.index.classes(f"annotated:{annotation}")
+            for each in self._graph.index.classes(keys.annotated_with(annotation))
             if each.outer is None and each.file.module.name in related
         )
 

@@ -5,7 +5,7 @@ A tree keeps only what the code graph needs to follow calls and to evaluate cons
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from autotest.model.source_facts import Span, TypeName
 
@@ -36,8 +36,17 @@ Kind = Literal[
 ]
 
 
+class Chain(NamedTuple):
+    """`a.b().c()` as the root `a` and the links `b()` and `c()`."""
+
+    root: "Code | None"  # None where the first call has no receiver
+    links: list["Code"]
+
+
 @dataclass(slots=True)
 class Code:
+    """One node of a tree. `Kind` says what its fields hold."""
+
     kind: Kind
     text: str = ""
     target: "Code | None" = None
@@ -50,6 +59,16 @@ class Code:
         return self.span.line if self.span else 0
 
     @property
+    def is_function(self) -> bool:
+        """Whether it is a lambda or a method reference."""
+        return self.kind in ("lambda", "reference")
+
+    @property
+    def declares_type(self) -> bool:
+        """Whether a variable's type is written out, rather than inferred."""
+        return self.type is not None and self.type.name != "var"
+
+    @property
     def dotted(self) -> str | None:
         """`a.b.c` where the code is nothing but names."""
         root, links = self.chain()
@@ -57,14 +76,14 @@ class Code:
             return None
         return ".".join(part.text for part in (root, *links))
 
-    def chain(self) -> tuple["Code | None", list["Code"]]:
+    def chain(self) -> Chain:
         """`a.b().c()` as `a` and `[b(), c()]`. Builder chains are too long to recurse over."""
         links = []
         code: Code | None = self
         while code is not None and code.kind in ("call", "field"):
             links.append(code)
             code = code.target
-        return code, links[::-1]
+        return Chain(code, links[::-1])
 
     def walk(self) -> Iterator["Code"]:
         """Everything inside, in the order it is written; a call comes after its receiver and arguments."""

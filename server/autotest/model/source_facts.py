@@ -1,4 +1,7 @@
-"""What one file declares, as written. Equality ignores positions, so an edit inside a body leaves the facts equal."""
+"""What one source file declares, as written, in a form that every source language shares.
+
+Equality ignores positions, so an edit inside a method's body leaves the facts equal.
+"""
 
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -15,12 +18,17 @@ class Span(NamedTuple):
     end_line: int
     end_column: int
 
+    def includes(self, line: int) -> bool:
+        return self.line <= line <= self.end_line
+
 
 NOWHERE = Span(0, 0, 0, 0)
 
 
 @dataclass(slots=True)
 class Annotation:
+    """An annotation as it is written on an element."""
+
     name: str
     arguments: bytes = b""  # with the parentheses; parsed only when someone asks
     span: Span = field(default=NOWHERE, compare=False)
@@ -32,6 +40,8 @@ class Annotation:
 
 @dataclass(slots=True)
 class TypeName:
+    """A type as it is written, before its name is looked up."""
+
     name: str
     arguments: tuple["TypeName", ...] = ()
     dimensions: int = 0
@@ -49,11 +59,18 @@ class Variable:
     type: TypeName
     annotations: tuple[Annotation, ...] = ()
     modifiers: frozenset[str] = frozenset()
-    initializer: bytes | None = None
+    initializer: bytes | None = None  # as written; parsed only when someone asks
+
+    @property
+    def accessor_suffix(self) -> str:
+        """What follows `get` or `set` in the names of its accessors."""
+        return self.name[:1].upper() + self.name[1:]
 
 
 @dataclass(slots=True)
 class Method:
+    """A method, a constructor, or an attribute of an annotation type."""
+
     name: str  # <init> for a constructor
     returns: TypeName
     parameters: tuple[Variable, ...]
@@ -65,11 +82,17 @@ class Method:
     default: bytes | None  # of an annotation's attribute
     span: Span = field(compare=False)
     name_span: Span = field(compare=False)
-    body_bytes: tuple[int, int] = field(compare=False)
+    body_bytes: tuple[int, int] = field(compare=False)  # the start and end offsets in the file
+
+    @property
+    def is_constructor(self) -> bool:
+        return self.name == "<init>"
 
 
 @dataclass(slots=True)
 class Declaration:
+    """A class, interface, enum, record or annotation type."""
+
     name: str  # binary: com.shop.Order$Line
     simple_name: str
     kind: ClassKind
@@ -87,11 +110,17 @@ class Declaration:
 
 @dataclass(slots=True)
 class FileFacts:
+    """A file's package, imports and classes."""
+
     package: str = ""
     imports: dict[str, str] = field(default_factory=dict)  # simple name to qualified name
     wildcards: list[str] = field(default_factory=list)
     static_imports: list[tuple[str, str]] = field(default_factory=list)  # the class, and its member or *
     declarations: list[Declaration] = field(default_factory=list)
+
+    def static_owners(self, member: str) -> list[str]:
+        """The classes from which a member of this name is imported statically. `*` asks for the wildcard imports."""
+        return [owner for owner, imported in self.static_imports if imported == member]
 
 
 class Outline(NamedTuple):

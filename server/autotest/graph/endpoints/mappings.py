@@ -1,151 +1,173 @@
-"""Annotated endpoints, by the rules of Spring's RequestMappingHandlerMapping."""
+"""Reads the endpoints of annotated controllers, by the rules of Spring's RequestMappingHandlerMapping."""
 
 from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
 from autotest.graph.endpoints.paths import join_paths
-from autotest.graph.endpoints.prefixes import Prefix, prefix_of
+from autotest.graph.endpoints.prefixes import prefix_of
 from autotest.graph.index.sources import JavaClass
 from autotest.graph.index.store import Index
 from autotest.graph.settings import resolve_placeholders
 from autotest.graph.types.annotations import (
     SPRING,
     STEREOTYPES,
-    Applied,
+    MergedAnnotation,
     as_written,
-    find_annotation,
     in_ancestry,
     on_class,
+    on_method,
 )
 from autotest.graph.types.constants import Constants
-from autotest.graph.types.resolved import Member, erased_signature, methods_of, type_of
+from autotest.graph.types.resolved import Member, OverrideChain, erased_signature, methods_of, type_of
 from autotest.model.code_tree import Code
 from autotest.model.endpoint import Endpoint
 from autotest.model.layout import Problem
 
-VERBS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE")
+_VERBS_WITH_OWN_ANNOTATION = ("GET", "POST", "PUT", "PATCH", "DELETE")
+VERBS = (*_VERBS_WITH_OWN_ANNOTATION, "HEAD", "OPTIONS", "TRACE")
 CONTROLLERS = ("Controller", "RestController")
-_MAPPINGS = {f"{verb.title()}{style}": verb for verb in VERBS[:5] for style in ("Mapping", "Exchange")} | dict.fromkeys(
-    ("RequestMapping", "HttpExchange"), ""
-)
+_VERB_BY_ANNOTATION = {
+    f"{verb.title()}{style}": verb for verb in _VERBS_WITH_OWN_ANNOTATION for style in ("Mapping", "Exchange")
+}
+_MAPPINGS = {"RequestMapping", "HttpExchange", *_VERB_BY_ANNOTATION}
 
 
 class UrlPath(NamedTuple):
+    """A path or a part of one. What is not known stays in the text as `${...}`, so it never passes for a real path."""
+
     text: str
-    unresolved: str | None = None
+    unresolved: str | None = None  # the first expression whose value is not known
+
+    @classmethod
+    def unknown(cls, code: Code) -> "UrlPath":
+        return cls(f"${{{code}}}", str(code))
+
+    def joined(self, inner: "UrlPath") -> "UrlPath":
+        return UrlPath(join_paths(self.text, inner.text), self.unresolved or inner.unresolved or None)
 
 
 def read_path(constants: Constants, code: Code, module: str) -> UrlPath:
-    """What is not known stays in the path as `${...}`, so that it can never pass for a real one."""
-    if (text := constants.text(code)) is not None:
-        return _with_settings(constants.index, module, text)
+    """Evaluates a path expression, and fills in its placeholders from the module's settings."""
+    text = constants.text(code)
+    if text is not None:
+        return _with_placeholders_filled(constants.index, module, text)
     if code.kind == "operation" and code.text == "+":
         pieces = [read_path(constants, part, module) for part in code.parts]
-        return UrlPath("".join(piece.text for piece in pieces), _first_unresolved(*pieces) or str(code))
-    return UrlPath(f"${{{code}}}", str(code))
-
-
-def join(outer: UrlPath, inner: UrlPath) -> UrlPath:
-    return UrlPath(join_paths(outer.text, inner.text), _first_unresolved(outer, inner))
+        unresolved = next((piece.unresolved for piece in pieces if piece.unresolved), str(code))
+        return UrlPath("".join(piece.text for piece in pieces), unresolved)
+    return UrlPath.unknown(code)
 
 
 def is_controller(index: Index, candidate: JavaClass) -> bool:
+    """Whether component scanning would find the class, and Spring would look for mappings in it."""
     if not candidate.is_concrete or not on_class(index, candidate, STEREOTYPES):
         return False
-    if candidate.outer and "static" not in candidate.declaration.modifiers and candidate.declaration.kind == "class":
+    declaration = candidate.declaration
+    if candidate.outer and declaration.kind == "class" and "static" not in declaration.modifiers:
         return False  # component scanning leaves out inner classes
-    # Up to Spring 5, a mapping on the class made any bean a controller.
-    is_old = (candidate.file.module.boot_version or "").startswith(("1.", "2."))
-    return (
-        in_ancestry(index, candidate, (*CONTROLLERS, "RequestMapping") if is_old else CONTROLLERS, SPRING) is not None
-    )
+    annotations = list(CONTROLLERS)
+    if (candidate.file.module.boot_version or "").startswith(("1.", "2.")):
+        annotations.append("RequestMapping")  # up to Spring 5, a mapping on the class made any bean a controller
+    return in_ancestry(index, candidate, annotations, SPRING) is not None
 
 
-def mapping_of(index: Index, declarations: list[Member]) -> Applied | None:
+def mapping_of(index: Index, chain: OverrideChain) -> MergedAnnotation | None:
     """The mapping on a method, or else on the nearest method that it overrides."""
-    found = (find_annotation(index, owner, method.annotations, _MAPPINGS, SPRING) for owner, method, _ in declarations)
-    return next(filter(None, found), None)
+    for member in chain:
+        if mapping := on_method(index, member, _MAPPINGS, SPRING):
+            return mapping
+    return None
 
 
 def conditions_of(index: Index, owner: JavaClass) -> tuple[str, ...]:
-    guards = [each for each in owner.declaration.annotations if each.simple_name.startswith(("Conditional", "Profile"))]
-    return tuple(str(as_written(index, owner, each)) for each in guards)
+    """The class's @Profile and @Conditional... annotations, as text."""
+    return tuple(
+        str(as_written(index, owner, annotation))
+        for annotation in owner.declaration.annotations
+        if annotation.simple_name.startswith(("Conditional", "Profile"))
+    )
 
 
 def annotated_endpoints(index: Index, controller: JavaClass) -> Iterator[Endpoint | Problem]:
-    module = controller.file.module
-    shared = in_ancestry(index, controller, _MAPPINGS, SPRING)
-    prefix = prefix_of(index, controller)
-    if prefix.problem:
-        yield prefix.problem
-    bases = [join(_with_settings(index, module.name, prefix.path), path) for path in _paths(shared, module.name)]
-    conditions = conditions_of(index, controller)
-    for declarations in methods_of(index, type_of(controller)):
-        if mapping := mapping_of(index, declarations):
-            paths = [join(*pair) for pair in product(bases, _paths(mapping, module.name))]
-            yield from _endpoints(index, controller, declarations[0], (shared, mapping), paths, prefix, conditions)
+    """Yields one endpoint for each verb and path of each handler, inherited handlers included."""
+    reader = _ControllerReader(index, controller)
+    if reader.prefix.problem:
+        yield reader.prefix.problem
+    for chain in methods_of(index, type_of(controller)):
+        if mapping := mapping_of(index, chain):
+            yield from reader.endpoints_of(chain[0], mapping)
 
 
-def _endpoints(
-    index: Index,
-    controller: JavaClass,
-    handler: Member,
-    mappings: tuple[Applied | None, Applied],
-    paths: list[UrlPath],
-    prefix: Prefix,
-    conditions: tuple[str, ...],
-) -> Iterator[Endpoint]:
-    index.text_of(handler.owner.file)
-    present = [mapping for mapping in mappings if mapping]
+class _ControllerReader:
+    """Holds what all the handlers of a controller share."""
 
-    def added(name: str) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(text for mapping in present for text in mapping.texts(name)))
+    def __init__(self, index: Index, controller: JavaClass) -> None:
+        self._index = index
+        self._controller = controller
+        self._module = controller.file.module
+        self._class_mapping = in_ancestry(index, controller, _MAPPINGS, SPRING)
+        self._conditions = conditions_of(index, controller)
+        self.prefix = prefix_of(index, controller)
+        prefix_path = _with_placeholders_filled(index, self._module.name, self.prefix.path)
+        self._base_paths = [prefix_path.joined(path) for path in self._paths_in(self._class_mapping)]
 
-    def nearest(*names: str) -> tuple[str, ...]:
-        return next(filter(None, (mapping.texts(*names) for mapping in reversed(present))), ())
+    def endpoints_of(self, handler: Member, mapping: MergedAnnotation) -> Iterator[Endpoint]:
+        self._index.depend_on_text(handler.owner.file)
+        mappings = [self._class_mapping, mapping] if self._class_mapping else [mapping]
+        verbs = dict.fromkeys(verb for each in mappings for verb in _verbs_in(each))
+        paths = dict.fromkeys(base.joined(path) for base, path in product(self._base_paths, self._paths_in(mapping)))
+        for verb, path in product(verbs or ["ANY"], paths):
+            yield Endpoint(
+                verb=verb,
+                path=path.text or "/",
+                controller=self._controller.name,
+                method=handler.method.name,
+                module=self._module.name,
+                file=handler.owner.file.path,
+                line=handler.method.name_span.line,
+                declaring_class=handler.owner.name,
+                parameter_types=erased_signature(handler),
+                params=_from_all(mappings, "params"),
+                headers=_from_all(mappings, "headers"),
+                consumes=_from_innermost(mappings, "consumes", "contentType"),
+                produces=_from_innermost(mappings, "produces", "accept"),
+                unresolved=path.unresolved,
+                controller_file=self._controller.file.path,
+                version="".join(_from_innermost(mappings, "version")),
+                conditions=self._conditions,
+                in_build=self._module.in_build,
+                rewritten_by=self.prefix.rewritten_by,
+            )
 
-    verbs = dict.fromkeys(verb for mapping in present for verb in _verbs(mapping))
-    for verb, path in product(verbs or ["ANY"], dict.fromkeys(paths)):
-        yield Endpoint(
-            verb=verb,
-            path=path.text or "/",
-            controller=controller.name,
-            method=handler.method.name,
-            module=controller.file.module.name,
-            file=handler.owner.file.path,
-            line=handler.method.name_span.line,
-            declaring_class=handler.owner.name,
-            parameter_types=erased_signature(handler),
-            params=added("params"),
-            headers=added("headers"),
-            consumes=nearest("consumes", "contentType"),
-            produces=nearest("produces", "accept"),
-            unresolved=path.unresolved,
-            controller_file=controller.file.path,
-            version="".join(nearest("version")),
-            conditions=conditions,
-            in_build=controller.file.module.in_build,
-            rewritten_by=prefix.rewritten_by,
-        )
-
-
-def _verbs(mapping: Applied) -> tuple[str, ...]:
-    if verb := _MAPPINGS[mapping.name]:
-        return (verb,)
-    return tuple(word.upper() for word in mapping.words("method") if word.upper() in VERBS)
+    def _paths_in(self, mapping: MergedAnnotation | None) -> list[UrlPath]:
+        elements = mapping.elements("path", "value", "url") if mapping else []
+        return [read_path(constants, code, self._module.name) for constants, code in elements] or [UrlPath("")]
 
 
-def _paths(mapping: Applied | None, module: str) -> list[UrlPath]:
-    elements = mapping.elements("path", "value", "url") if mapping else []
-    return [read_path(constants, code, module) for constants, code in elements] or [UrlPath("")]
+def _from_all(mappings: list[MergedAnnotation], attribute: str) -> tuple[str, ...]:
+    """For an attribute where the method's values add to the class's."""
+    return tuple(dict.fromkeys(text for mapping in mappings for text in mapping.texts(attribute)))
 
 
-def _with_settings(index: Index, module: str, text: str) -> UrlPath:
+def _from_innermost(mappings: list[MergedAnnotation], *attributes: str) -> tuple[str, ...]:
+    """For an attribute where the method's values replace the class's."""
+    for mapping in reversed(mappings):
+        if texts := mapping.texts(*attributes):
+            return texts
+    return ()
+
+
+def _verbs_in(mapping: MergedAnnotation) -> list[str]:
+    if mapping.name in _VERB_BY_ANNOTATION:
+        return [_VERB_BY_ANNOTATION[mapping.name]]
+    return [name.upper() for name in mapping.simple_names("method") if name.upper() in VERBS]
+
+
+def _with_placeholders_filled(index: Index, module: str, text: str) -> UrlPath:
     text = resolve_placeholders(index, module, text)
     start = max(text.find("${"), text.find("#{"))
-    return UrlPath(text, text[start : text.find("}", start) + 1 or None] if start >= 0 else None)
-
-
-def _first_unresolved(*paths: UrlPath) -> str | None:
-    return next((path.unresolved for path in paths if path.unresolved), None)
+    if start < 0:
+        return UrlPath(text)
+    expression, closing_brace, _ = text[start:].partition("}")
+    return UrlPath(text, unresolved=expression + closing_brace)

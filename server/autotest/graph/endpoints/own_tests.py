@@ -1,30 +1,30 @@
-"""The requests that the project's own tests send, through MockMvc, WebTestClient, RestTemplate and their like."""
+"""Matches the requests that the project's own tests send to the endpoints that answer them."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from autotest.graph.endpoints.mappings import VERBS
 from autotest.graph.endpoints.paths import without_variable_names
 from autotest.graph.endpoints.registry import all_endpoints
 from autotest.graph.endpoints.selection import endpoints_answering
-from autotest.graph.index.sources import MAX_FILE_BYTES, Found, SourceFile, Summary, find_tests
-from autotest.graph.index.store import Index, lasting, overall
+from autotest.graph.endpoints.sent_requests import SentRequest, requests_in_body
+from autotest.graph.index.discovery import FoundFile, find_tests
+from autotest.graph.index.sources import SourceFile
+from autotest.graph.index.store import Index, cached_across_edits, cached_project_wide
+from autotest.graph.index.summaries import MAX_FILE_BYTES, Summary
 from autotest.graph.settings import setting
 from autotest.graph.types.constants import Constants, local_variables
-from autotest.model.code_tree import Code
 from autotest.model.endpoint import Endpoint
-from autotest.model.layout import Layout, is_generated_test
+from autotest.model.layout import Layout
+from autotest.model.test_naming import is_generated_test
 
-_CLIENT = re.compile(rb"MockMvc|WebTestClient|Rest(Template|Client|TestClient|Assured)|restassured")
-_TEMPLATE_CALL = re.compile(r"(get|post|patch|head|options)For[A-Z]\w+")
-_ORIGIN = re.compile(r"^(https?://[^/]*|\{\}(?=/))")
-_FORMAT_FIELD = re.compile(r"%[sd]")
+_HTTP_CLIENT = re.compile(rb"MockMvc|WebTestClient|Rest(Template|Client|TestClient|Assured)|restassured")
 
 
 @dataclass(frozen=True, slots=True)
 class TestRequest:
+    """The place where one of the project's tests sends a request."""
+
     __test__ = False  # pytest would collect it by its name
 
     file: str
@@ -33,131 +33,102 @@ class TestRequest:
     method: str
 
 
-_Edits = dict[str, SourceFile | None]
+_RequestsByEndpoint = dict[Endpoint, tuple[TestRequest, ...]]
 
 
-class _Request(NamedTuple):
-    module: str
-    verb: str
-    path: str  # what is not constant stands as {}
-    place: TestRequest
+class _Bucket(NamedTuple):
+    """Groups the endpoints, so that a request is compared with few of them. None where a wildcard leaves it open."""
+
+    segment_count: int | None
+    first_segment: str | None
 
 
 class OwnTests:
-    """One version of the test sources. They are looked for when first asked about."""
+    """One version of the test sources. They are not part of the index, and are looked for when first asked about."""
 
-    def __init__(self, layout: Layout, files: dict[str, SourceFile] | None = None, edits: _Edits | None = None) -> None:
+    def __init__(
+        self,
+        layout: Layout,
+        on_disk: dict[str, SourceFile] | None = None,
+        edited: dict[str, SourceFile | None] | None = None,
+    ) -> None:
         self._layout = layout
-        self._on_disk = files
-        self._edits = edits or {}
-        self._answer: tuple[Index, dict[Endpoint, tuple[TestRequest, ...]]] | None = None
+        self._on_disk = on_disk
+        self._edited = edited or {}
+        self._last_result: tuple[Index, _RequestsByEndpoint] | None = None
 
-    def changed(self, path: str, found: Found, content: bytes | None) -> "OwnTests":
+    def changed(self, path: str, found: FoundFile, content: bytes | None) -> "OwnTests":
+        """A new version, in which the file has this content. None deletes it."""
         file = None if content is None else SourceFile(path, found, Summary(""), content[:MAX_FILE_BYTES])
-        return OwnTests(self._layout, self._on_disk, {**self._edits, path: file})
+        return OwnTests(self._layout, self._on_disk, {**self._edited, path: file})
 
     def files(self) -> dict[str, SourceFile | None]:
-        """Those met so far; None for a deleted one."""
-        return {**(self._on_disk or {}), **self._edits}
+        """The files met so far, with None for a deleted one."""
+        return {**(self._on_disk or {}), **self._edited}
 
-    def by_endpoint(self, index: Index) -> dict[Endpoint, tuple[TestRequest, ...]]:
-        answer = self._answer
-        if answer is None or answer[0] is not index:
-            answer = self._answer = index, self._match(index)
-        return answer[1]
+    def by_endpoint(self, index: Index) -> _RequestsByEndpoint:
+        last = self._last_result  # read once: another thread may replace it
+        if last and last[0] is index:
+            return last[1]
+        result = self._match(index)
+        self._last_result = index, result
+        return result
 
-    def _match(self, index: Index) -> dict[Endpoint, tuple[TestRequest, ...]]:
+    def _match(self, index: Index) -> _RequestsByEndpoint:
         if self._on_disk is None:
             files = (SourceFile(path, found, Summary("")) for path, found in find_tests(self._layout).items())
-            self._on_disk = {file.path: file for file in files if _CLIENT.search(file.source)}
+            self._on_disk = {file.path: file for file in files if _HTTP_CLIENT.search(file.source)}
         places: dict[Endpoint, list[TestRequest]] = {}
         for _, file in sorted(self.files().items()):
-            for request in _requests_in(index, file) if file else ():
-                for endpoint in _answering(index, request):
-                    places.setdefault(endpoint, []).append(request.place)
+            if file is None:
+                continue
+            for request, place in _requests_in(index, file):
+                for endpoint in _answering(index, file.module.name, request):
+                    places.setdefault(endpoint, []).append(place)
         return {endpoint: tuple(found) for endpoint, found in places.items()}
 
 
-def _answering(index: Index, request: _Request) -> list[Endpoint]:
+def _answering(index: Index, module: str, request: SentRequest) -> list[Endpoint]:
     """A client that talks to a running server puts the context path first; MockMvc leaves it out."""
-    context = (setting(index, request.module, "server.servlet.context-path") or "").rstrip("/")
-    paths = (request.path, request.path.removeprefix(context), request.path.rstrip("/"))
-    by_shape = _endpoints_by_shape(index, request.module)
-    for path in paths:
-        first = path.removeprefix("/").partition("/")[0]
-        shapes = {(count, start) for count in (path.count("/"), None) for start in (first, None)}
-        if found := endpoints_answering(
-            [each for shape in shapes for each in by_shape.get(shape, ())], request.verb, path
-        ):
+    context_path = (setting(index, module, "server.servlet.context-path") or "").rstrip("/")
+    by_bucket = _endpoints_by_bucket(index, module)
+    for path in (request.path, request.path.removeprefix(context_path), request.path.rstrip("/")):
+        buckets = [_Bucket(count, first) for count in (path.count("/"), None) for first in (_first_segment(path), None)]
+        candidates = [endpoint for bucket in buckets for endpoint in by_bucket.get(bucket, ())]
+        if found := endpoints_answering(candidates, request.verb, path):
             return found
     return []
 
 
-@overall
-def _endpoints_by_shape(index: Index, module: str) -> dict[tuple[int | None, str | None], list[Endpoint]]:
-    """By the number of segments and the first of them; None where a wildcard leaves that open."""
+@cached_project_wide
+def _endpoints_by_bucket(index: Index, module: str) -> dict[_Bucket, list[Endpoint]]:
     visible = {module, *index.layout.module(module).dependencies}
-    by_shape: dict[tuple[int | None, str | None], list[Endpoint]] = {}
+    by_bucket: dict[_Bucket, list[Endpoint]] = {}
     for endpoint in all_endpoints(index):
         if endpoint.module in visible:
             path = without_variable_names(endpoint.path)
-            first = path.removeprefix("/").partition("/")[0]
-            shape = None if "**" in path else path.count("/"), None if re.search(r"[{*?]", first) else first
-            by_shape.setdefault(shape, []).append(endpoint)
-    return by_shape
+            first = _first_segment(path)
+            bucket = _Bucket(
+                segment_count=None if "**" in path else path.count("/"),
+                first_segment=None if re.search(r"[{*?]", first) else first,
+            )
+            by_bucket.setdefault(bucket, []).append(endpoint)
+    return by_bucket
 
 
-@lasting
-def _requests_in(index: Index, file: SourceFile) -> tuple[_Request, ...]:
-    index.text_of(file)
-    is_ours = is_generated_test(file.path)
-    return () if is_ours or not _CLIENT.search(file.source) else tuple(_read_requests(index, file))
+def _first_segment(path: str) -> str:
+    return path.removeprefix("/").partition("/")[0]
 
 
-def _read_requests(index: Index, file: SourceFile) -> Iterator[_Request]:
+@cached_across_edits
+def _requests_in(index: Index, file: SourceFile) -> list[tuple[SentRequest, TestRequest]]:
+    index.depend_on_text(file)
+    if is_generated_test(file.path) or not _HTTP_CLIENT.search(file.source):
+        return []
+    found = []
     for owner in file.classes.values():
         for method in owner.declaration.methods:
             body = file.body_of(method)
-            constants = Constants(index, owner, local_variables(body))
-            for code in body.walk():
-                if code.kind == "call" and code.parts and (sent := _request(code)):
-                    path = _ORIGIN.sub("", _url(constants, sent[1], 0)).partition("?")[0]
-                    if path.startswith("/"):
-                        place = TestRequest(file.path, code.line, owner.name, method.name)
-                        yield _Request(file.module.name, sent[0], path, place)
-
-
-def _request(call: Code) -> tuple[str, Code] | None:
-    """The verb and the URL, where the call sends a request."""
-    name, first = call.text, call.parts[0]
-    named_verb = next((part.text for part in call.parts if part.dotted and part.text in VERBS), None)
-    if name == "uri":
-        for link in reversed(call.chain()[1][:-1]):
-            verb = link.parts[0].text if link.text == "method" and link.parts else link.text.upper()
-            if verb in VERBS:
-                return verb, first
-    if name in ("exchange", "request", "multipart") and (named_verb or name == "multipart"):
-        is_verb_first = len(call.parts) > 1 and first.text == named_verb
-        return named_verb or "POST", call.parts[1] if is_verb_first else first
-    if template := _TEMPLATE_CALL.fullmatch(name):
-        return template[1].upper(), first
-    is_client = call.target is None or re.search(r"(?i)builders|template|client|rest|given|when", str(call.target))
-    return (name.upper(), first) if name.upper() in VERBS and name.islower() and is_client else None
-
-
-def _url(constants: Constants, written: Code, depth: int) -> str:
-    if (text := constants.text(written)) is not None:
-        return text
-    constants, code = constants.definition(written)
-    if depth > 8:
-        return "{}"
-    if code.kind == "operation" and code.text == "+":
-        return re.sub(r"(\{\})+", "{}", "".join(_url(constants, part, depth + 2) for part in code.parts[:50]))
-    if code.kind == "lambda" and code.target:  # uri(builder -> builder.path("/orders").build())
-        paths = [each.parts[0] for each in code.target.walk() if each.text == "path" and each.parts]
-        return "".join(_url(constants, path, depth + 1) for path in paths)
-    if code.kind == "call" and code.text == "formatted" and code.target:
-        return _FORMAT_FIELD.sub("{}", _url(constants, code.target, depth + 1))
-    if code.kind in ("call", "new") and code.parts and (inner := _url(constants, code.parts[0], depth + 1)).count("/"):
-        return _FORMAT_FIELD.sub("{}", inner)  # String.format, URI.create, or the test's own url("/orders")
-    return "{}"
+            for request in requests_in_body(Constants(index, owner, local_variables(body)), body):
+                found.append((request, TestRequest(file.path, request.line, owner.name, method.name)))
+    return found

@@ -1,20 +1,23 @@
-"""The security rules that the sources declare for an endpoint: by URL, and on the methods that it runs."""
+"""Reads the security rules that the sources declare for an endpoint: by URL, and on the methods that it runs."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from autotest.graph.calls.methods import MethodRef, member_at
-from autotest.graph.calls.reach import entry_points, reached_from
+from autotest.graph.calls.methods import MethodRef, member_at, receiver_at
+from autotest.graph.endpoints.handlers import reached_by
 from autotest.graph.endpoints.mappings import VERBS
 from autotest.graph.endpoints.paths import covers
-from autotest.graph.index.store import Index, passing
-from autotest.graph.types.annotations import Applied, find_annotations, on_class
+from autotest.graph.index import keys
+from autotest.graph.index.sources import JavaClass
+from autotest.graph.index.store import Index, cached_until_edit
+from autotest.graph.types.annotations import MergedAnnotation, find_annotation, find_annotations, on_class
 from autotest.graph.types.constants import Constants, local_variables
 from autotest.graph.types.names import ancestry
 from autotest.graph.types.resolved import methods_of, type_of
 from autotest.model.code_tree import Code
 from autotest.model.endpoint import Endpoint
+from autotest.model.source_facts import Method
 
 _METHOD_RULES = {
     *("PreAuthorize", "PostAuthorize", "Secured", "RolesAllowed", "PermitAll", "DenyAll"),
@@ -24,6 +27,7 @@ _METHOD_RULES = {
 _MATCHERS = {"requestMatchers", "antMatchers", "mvcMatchers", "pathMatchers", "regexMatchers", "matchers"}
 _MATCH_ALL = {"anyRequest", "anyExchange"}
 _CHAIN_MATCHERS = {"securityMatcher", "antMatcher", "mvcMatcher"}
+_MATCHER_FACTORIES = {"antMatcher", "pathPattern", "pattern", "matcher"}
 _DECISIONS = {
     *("permitAll", "denyAll", "authenticated", "fullyAuthenticated", "anonymous", "rememberMe", "access"),
     *("hasRole", "hasAnyRole", "hasAuthority", "hasAnyAuthority", "hasIpAddress"),
@@ -32,6 +36,8 @@ _DECISIONS = {
 
 @dataclass(frozen=True, slots=True)
 class SecurityRule:
+    """One condition that a caller must meet, and where it is declared."""
+
     rule: str  # hasRole("ADMIN"), or an annotation
     applies_to: str  # the URL patterns, or the method
     file: str
@@ -40,112 +46,132 @@ class SecurityRule:
 
 
 class _Matcher(NamedTuple):
-    verb: str | None
+    verb: str | None  # None for any
     patterns: tuple[str, ...]
     is_complete: bool  # false where some patterns are not constant
 
+    def covers_path(self, endpoint: Endpoint) -> bool:
+        return any(covers(pattern, endpoint.path) for pattern in self.patterns)
+
     def covers(self, endpoint: Endpoint) -> bool:
-        return self.verb in (None, endpoint.verb) and any(covers(each, endpoint.path) for each in self.patterns)
+        return self.verb in (None, endpoint.verb) and self.covers_path(endpoint)
 
 
-class _Chain(NamedTuple):
+class _UrlRule(NamedTuple):
+    matcher: _Matcher
+    decision: str  # hasRole("ADMIN")
+    line: int
+
+
+class _FilterChain(NamedTuple):
     module: str
     file: str
     order: int | None
-    scope: _Matcher | None
-    rules: list[tuple[_Matcher, str, int]]
+    scope: _Matcher | None  # None where the chain takes every request
+    rules: list[_UrlRule]
 
 
 def security_of(index: Index, endpoint: Endpoint) -> tuple[SecurityRule, ...]:
-    reached = reached_from(index, entry_points(index, endpoint))
-    on_methods = [rule for reference in reached for rule in _method_rules(index, reference)]
-    return tuple(dict.fromkeys([*_url_rules(index, endpoint), *on_methods]))
+    """The URL rules first, then the annotations in the order in which their methods are reached."""
+    rules = list(_url_rules(index, endpoint))
+    for reference in reached_by(index, endpoint):
+        rules += _method_rules(index, reference)
+    return tuple(dict.fromkeys(rules))
 
 
-def _method_rules(index: Index, reference: MethodRef) -> Iterator[SecurityRule]:
-    member, receiver = member_at(index, reference), index.classes_in(reference.receiver_file)[reference.receiver]
-    if member.method.name == "<init>" or not member.method.modifiers.isdisjoint(("private", "static")):
-        return  # no proxy sees these
-    chains = methods_of(index, type_of(receiver), member.method.name)
-    declarations = next((chain for chain in chains if chain[0].method is member.method), [member])
-    places = [(owner, method.annotations) for owner, method, _ in declarations]
-    places += [(owner, owner.declaration.annotations) for owner in ancestry(index, receiver)]
-    nearest: dict[str, Applied] = {}
-    for owner, annotations in places:
-        for applied in find_annotations(index, owner, annotations, _METHOD_RULES):
-            nearest.setdefault(applied.name, applied)
-    label = f"{receiver.declaration.simple_name}.{member.method.name}"
-    yield from (
-        SecurityRule(str(each), label, each.owner.file.path, each.written.span.line) for each in nearest.values()
-    )
+def _method_rules(index: Index, reference: MethodRef) -> list[SecurityRule]:
+    """Of each kind of annotation the nearest counts: on the method, on one that it overrides, or on a class."""
+    member = member_at(index, reference)
+    method = member.method
+    if method.is_constructor or "private" in method.modifiers or "static" in method.modifiers:
+        return []  # no proxy sees these
+    receiver = receiver_at(index, reference)
+    chains = methods_of(index, type_of(receiver), method.name)
+    declarations = next((chain for chain in chains if chain[0].method is method), [member])
+    found: list[MergedAnnotation] = []
+    for declaration in declarations:
+        found += find_annotations(index, declaration.owner, declaration.method.annotations, _METHOD_RULES)
+    for owner in ancestry(index, receiver):
+        found += find_annotations(index, owner, owner.declaration.annotations, _METHOD_RULES)
+    nearest: dict[str, MergedAnnotation] = {}
+    for annotation in found:
+        nearest.setdefault(annotation.name, annotation)
+    label = f"{receiver.simple_name}.{method.name}"
+    return [SecurityRule(str(each), label, each.owner.file.path, each.written.span.line) for each in nearest.values()]
 
 
 def _url_rules(index: Index, endpoint: Endpoint) -> Iterator[SecurityRule]:
-    related = index.layout.related(endpoint.module)
-    chains = [
-        each for each in _chains(index) if each.module in related and (not each.scope or each.scope.covers(endpoint))
-    ]
-    ordered = [each for each in chains if each.order is not None]
-    chains = [min(ordered, key=lambda each: each.order or 0)] if ordered else chains
+    """Yields the first matching rule of each filter chain that may take the endpoint's requests."""
+    chains = _chains_for(index, endpoint)
     for chain in chains:
         is_certain = len(chains) == 1
-        for matcher, rule, line in chain.rules:
+        for matcher, decision, line in chain.rules:
             if matcher.covers(endpoint):
-                yield SecurityRule(rule, ", ".join(matcher.patterns), chain.file, line, is_certain)
+                yield SecurityRule(decision, ", ".join(matcher.patterns), chain.file, line, is_certain)
                 break
-            is_certain &= matcher.is_complete and not (
-                endpoint.verb == "ANY" and matcher._replace(verb=None).covers(endpoint)
-            )
+            takes_some_verbs = endpoint.verb == "ANY" and matcher.covers_path(endpoint)
+            if takes_some_verbs or not matcher.is_complete:
+                is_certain = False
 
 
-@passing
-def _chains(index: Index) -> list[_Chain]:
-    chains = []
-    for owner in index.classes("mentions:HttpSecurity"):
-        for method in owner.declaration.methods:
-            if not any(each.type.name.endswith("HttpSecurity") for each in method.parameters):
-                continue
-            body = index.body_of(owner.file, method)
-            constants = Constants(index, owner, local_variables(body))
-            calls = [code for code in body.walk() if code.kind == "call"]
-            rules = [
-                (_matcher(constants, call.target), _decision(constants, call), call.line)
-                for call in calls
-                if call.text in _DECISIONS and call.target and call.target.text in _MATCHERS | _MATCH_ALL
-            ]
-            scopes = (call for call in calls if call.text in _CHAIN_MATCHERS and _is_on_builder(call))
-            scope = next((_matcher(constants, call) for call in scopes), None)
-            mark = next(find_annotations(index, owner, method.annotations, ("Order",)), None) or on_class(
-                index, owner, ("Order",)
-            )
-            order = int(mark.text("value")) if mark and mark.text("value").removeprefix("-").isdecimal() else None
-            if rules:
-                chains.append(_Chain(owner.file.module.name, owner.file.path, order, scope, rules))
+def _chains_for(index: Index, endpoint: Endpoint) -> list[_FilterChain]:
+    """The matching chain with the lowest @Order, or all the matching ones if none states an order."""
+    related = index.layout.related(endpoint.module)
+    chains = [chain for chain in _all_chains(index) if chain.module in related]
+    chains = [chain for chain in chains if chain.scope is None or chain.scope.covers(endpoint)]
+    ordered = [chain for chain in chains if chain.order is not None]
+    if ordered:
+        return [min(ordered, key=lambda chain: chain.order or 0)]
     return chains
 
 
-def _is_on_builder(call: Code) -> bool:
+@cached_until_edit
+def _all_chains(index: Index) -> list[_FilterChain]:
+    chains = []
+    for owner in index.classes(keys.HTTP_SECURITY):
+        for method in owner.declaration.methods:
+            if any(parameter.type.name.endswith("HttpSecurity") for parameter in method.parameters):
+                chains.append(_read_chain(index, owner, method))
+    return [chain for chain in chains if chain.rules]
+
+
+def _read_chain(index: Index, owner: JavaClass, method: Method) -> _FilterChain:
+    body = index.body_of(owner.file, method)
+    constants = Constants(index, owner, local_variables(body))
+    rules = []
+    scope = None
+    for call in body.walk():
+        if call.kind != "call":
+            continue
+        if call.text in _DECISIONS and call.target and call.target.text in _MATCHERS | _MATCH_ALL:
+            decision = f"{call.text}({', '.join(map(constants.show, call.parts))})"
+            rules.append(_UrlRule(_read_matcher(constants, call.target), decision, call.line))
+        elif scope is None and call.text in _CHAIN_MATCHERS and _is_called_on_builder(call):
+            scope = _read_matcher(constants, call)
+    annotation = find_annotation(index, owner, method.annotations, ("Order",)) or on_class(index, owner, ("Order",))
+    order = annotation.integer("value") if annotation else None
+    return _FilterChain(owner.file.module.name, owner.file.path, order, scope, rules)
+
+
+def _is_called_on_builder(call: Code) -> bool:
     """`http.antMatcher(...)` narrows the chain; the static `antMatcher(...)` only makes a matcher."""
-    root = call.chain()[0]
+    root = call.chain().root
     return root is not None and root.text[:1].islower()
 
 
-def _matcher(constants: Constants, call: Code) -> _Matcher:
+def _read_matcher(constants: Constants, call: Code) -> _Matcher:
     if call.text in _MATCH_ALL:
-        return _Matcher(None, ("/**",), True)
-    wrappers = ("antMatcher", "pathPattern", "pattern", "matcher")
-    arguments = [
-        inner
-        for part in call.parts
-        for inner in (part.parts if part.kind == "new" or part.text in wrappers else [part])
-    ]
-    verb = next((part.text for part in arguments if part.text in VERBS), None)
-    patterns = [
-        scope.text(code) for part in arguments if part.text not in VERBS for scope, code in constants.elements(part)
-    ]
-    known = tuple(pattern for pattern in patterns if pattern is not None and call.text != "regexMatchers")
-    return _Matcher(verb, known if patterns or not verb else ("/**",), len(known) == len(patterns))
-
-
-def _decision(constants: Constants, call: Code) -> str:
-    return f"{call.text}({', '.join(map(constants.show, call.parts))})"
+        return _Matcher(None, ("/**",), is_complete=True)
+    arguments: list[Code] = []
+    for part in call.parts:
+        is_matcher_object = part.kind == "new" or part.text in _MATCHER_FACTORIES
+        arguments += part.parts if is_matcher_object else [part]
+    verb = next((argument.text for argument in arguments if argument.text in VERBS), None)
+    elements = [each for argument in arguments if argument.text not in VERBS for each in constants.elements(argument)]
+    if verb and not elements:
+        return _Matcher(verb, ("/**",), is_complete=True)
+    patterns = []
+    if call.text != "regexMatchers":
+        texts = [element.constants.text(element.code) for element in elements]
+        patterns = [text for text in texts if text is not None]
+    return _Matcher(verb, tuple(patterns), is_complete=len(patterns) == len(elements))

@@ -1,52 +1,34 @@
-"""What a request must hold: a handler's parameters, their fields as Jackson names them, and their constraints."""
+"""Describes what a request's value must hold: its fields as Jackson names them, and their constraints."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
 
 from autotest.graph.index.sources import JavaClass
 from autotest.graph.index.store import Index
 from autotest.graph.settings import setting
-from autotest.graph.types.annotations import SPRING, Applied, as_written, find_annotation, find_annotations, in_ancestry
+from autotest.graph.types.annotations import MergedAnnotation, as_written, find_annotation, in_ancestry
 from autotest.graph.types.libraries import element_of
 from autotest.graph.types.names import ancestry, library_name, resolve_class
-from autotest.graph.types.resolved import Bindings, Member, Type, fields_of, parameter_types, resolve_type, supertypes
+from autotest.graph.types.resolved import Field, Type, field_type, fields_of
 from autotest.model.source_facts import Annotation, Variable
 
+# Entities refer to each other, so a shape could otherwise take in a whole domain model many times over.
 _MAX_DEPTH = 8
 _MAX_FIELDS = 2_000
-_SOURCES = {
-    "PathVariable": "path",
-    "MatrixVariable": "path",
-    "RequestParam": "query",
-    "RequestHeader": "header",
-    "CookieValue": "cookie",
-    "RequestBody": "body",
-    "RequestPart": "part",
-    "ModelAttribute": "form",
-    "SessionAttribute": "session",
-    "RequestAttribute": "attribute",
-    "AuthenticationPrincipal": "caller",
-    "CurrentSecurityContext": "caller",
-}
-_SOURCES_BY_TYPE = {
-    "caller": r"Principal|Authentication|\w+AuthenticationToken",
-    "part": r"MultipartFile|Part|FilePart",
-    "body": r"(Http|Request)Entity",
-    "query": r"Pageable|Sort",
-    "framework": r"\w*(Servlet|Web|ServerHttp|Server)(Request|Response)|HttpSession|Model(Map|AndView)?|Map|Errors"
-    r"|BindingResult|RedirectAttributes|SessionStatus|Locale|TimeZone|ZoneId|UriComponentsBuilder|ServerWebExchange"
-    r"|WebSession|HttpMethod|(In|Out)putStream|Reader|Writer",
-}
-_CONSTRAINTS = re.compile(
+
+_STANDARD_CONSTRAINTS = re.compile(
     r"Not(Null|Blank|Empty)|Null|Size|(Decimal)?(Min|Max)|Digits|(Positive|Negative)(OrZero)?|Pattern|Email|Length"
     r"|Range|URL|UUID|(Past|Future)(OrPresent)?|Assert(True|False)|CreditCardNumber|UniqueElements|ISBN|EAN"
 )
-_SEPARATORS = {"SNAKE": "_", "KEBAB": "-", "LOWERDOT": ".", "LOWERCASE": ""}
+_SEPARATOR_BY_NAMING_STRATEGY = {"SNAKE": "_", "KEBAB": "-", "LOWERDOT": ".", "LOWERCASE": ""}
+_WORD_BOUNDARY = re.compile(r"(?<=[^A-Z_])(?=[A-Z])")
 
 
 @dataclass(frozen=True, slots=True)
 class Constraint:
+    """A Bean Validation constraint on a value."""
+
     text: str  # @Size(max = 20)
     groups: tuple[str, ...]
     is_enforced: bool  # false where @Valid is missing on the way here, or another group is asked for
@@ -67,188 +49,171 @@ class Shape:
     is_cut_off: bool = False  # the type contains itself, or lies too deep
 
 
-def parameters_of(index: Index, controller: JavaClass, handler: list[Member]) -> tuple[Shape, ...]:
-    """`handler` is the method and those it overrides, whose parameter annotations count too."""
-    shapes = []
-    # Before Spring 6.1, a constraint on a parameter needed @Validated on the class.
-    is_old = (handler[0].owner.file.module.boot_version or "").startswith(("1.", "2.", "3.0.", "3.1."))
-    checks_parameters = not is_old or in_ancestry(index, controller, ("Validated",)) is not None
-    for position, declared in enumerate(parameter_types(index, handler[0])):
-        annotations = [
-            (owner, each) for owner, method, _ in handler for each in _annotations(method.parameters[position])
-        ]
-        name = handler[0].method.parameters[position].name
-        shapes.append(_parameter(index, name, declared, annotations, checks_parameters))
-    return tuple(shapes)
+class ElementAnnotations:
+    """The annotations that apply to one parameter, field or class, which may be written in several classes."""
+
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self.entries: list[tuple[JavaClass, Annotation]] = []
+
+    def add(self, owner: JavaClass, annotations: Iterable[Annotation]) -> None:
+        self.entries += [(owner, annotation) for annotation in annotations]
+
+    def find(self, names: Container[str], package: str = "") -> MergedAnnotation | None:
+        for owner, annotation in self.entries:
+            if found := find_annotation(self._index, owner, [annotation], names, package):
+                return found
+        return None
 
 
-_Placed = list[tuple[JavaClass, Annotation]]
-
-
-def _annotations(variable: Variable) -> list[Annotation]:
-    """With those on its type arguments, as in `List<@Valid Item>`."""
+def annotations_on(variable: Variable) -> list[Annotation]:
+    """The variable's annotations, with those on its type arguments, as in `List<@Valid Item>`."""
     return [*variable.annotations, *(each for argument in variable.type.arguments for each in argument.annotations)]
 
 
-def _find(index: Index, placed: _Placed, names: Iterable[str], package: str = "") -> Applied | None:
-    wanted = tuple(names)
-    return next(filter(None, (find_annotation(index, owner, [each], wanted, package) for owner, each in placed)), None)
+class ShapeReader:
+    """Reads the shape of one parameter, for the validation groups that it asks for."""
 
+    def __init__(self, index: Index, groups: frozenset[str], *, is_json: bool) -> None:
+        self._index = index
+        self._groups = groups
+        self._is_json = is_json  # Jackson's annotations mean nothing in a form
+        self._shapes_read = 0
 
-def _parameter(index: Index, name: str, declared: Type, annotations: _Placed, is_checked: bool) -> Shape:
-    binding = _find(index, annotations, _SOURCES, SPRING)
-    by_type = next(
-        (source for source, names in _SOURCES_BY_TYPE.items() if re.fullmatch(names, declared.simple_name)), None
-    )
-    is_bean = declared.source is not None and declared.source.declaration.kind != "enum"
-    source = _SOURCES[binding.name] if binding else by_type or ("form" if is_bean else "query")
-    source = "part" if by_type == "part" else source
-    if binding is None and _has_own_resolver(index, declared, annotations):
-        source = "resolver"
-    if source in ("caller", "framework", "resolver"):
-        return Shape(name, str(declared), source)
-    validation = _find(index, annotations, ("Validated",)) or _find(index, annotations, ("Valid",))
-    groups = _groups(index, validation) if validation else frozenset({"Default"})
-    shape = _Reader(index, groups, source in ("body", "part")).shape(name, declared, annotations, True, ())
-    if not is_checked and not shape.fields:
-        unchecked = tuple(replace(each, is_enforced=False) for each in shape.constraints)
-        shape = replace(shape, constraints=unchecked, is_required=False)
-    if binding is None:
-        return replace(shape, source=source)
-    default = binding.text("defaultValue") if "defaultValue" in binding.attributes else None
-    is_optional = binding.text("required") == "false" or default is not None or declared.simple_name == "Optional"
-    return replace(
-        shape,
-        name=binding.text("value", "name") or name,
-        source=source,
-        is_required=not is_optional and source != "form",
-        default=default,
-    )
-
-
-def _has_own_resolver(index: Index, declared: Type, annotations: _Placed) -> bool:
-    """Whether one of the project's argument resolvers asks for the parameter's type or one of its annotations."""
-    names = {declared.simple_name, *(each.simple_name for _, each in annotations)}
-    return any(
-        code.kind == "class" and code.type and code.type.name in names
-        for resolver in index.classes("extends:HandlerMethodArgumentResolver")
-        for method in resolver.methods.get("supportsParameter", ())
-        for code in index.body_of(resolver.file, method).walk()
-    )
-
-
-def _groups(index: Index, validation: Applied) -> frozenset[str]:
-    """The groups that are asked for, and those that they extend."""
-    groups = set(validation.words("value") or ["Default"])
-    for constants, code in validation.elements("value"):
-        group = resolve_class(index, constants.scope, code.type.name) if code.type else None
-        groups.update(each.simple_name for each in (supertypes(index, Type(group.name, group)) if group else ()))
-    return frozenset(groups)
-
-
-class _Reader:
-    def __init__(self, index: Index, groups: frozenset[str], is_json: bool) -> None:
-        self._index, self._groups, self._is_json = index, groups, is_json
-        self._count = 0
-
-    def shape(self, name: str, declared: Type, placed: _Placed, is_validated: bool, path: tuple[str, ...]) -> Shape:
-        self._count += 1
-        inner = declared
-        while inner.dimensions or (inner.source is None and inner.arguments):
-            inner = element_of(inner)
-        cascades = is_validated and _find(self._index, placed, ("Valid", "Validated")) is not None
-        constraints = list(self._constraints(placed, is_validated))
-        is_required = any(each.is_enforced and each.text.startswith("@Not") for each in constraints)
-        shape = Shape(name, str(declared), is_required=is_required, constraints=tuple(constraints))
-        if inner.source is None:
-            return shape
-        if inner.source.declaration.kind == "enum":
-            constants = inner.source.declaration.enum_constants
-            return replace(
-                shape,
-                values=tuple(
-                    self._renamed([(inner.source, mark) for mark in each.annotations]) or each.name
-                    for each in constants
-                ),
-            )
-        if str(inner) in path or len(path) >= _MAX_DEPTH or self._count > _MAX_FIELDS:
-            return replace(shape, is_cut_off=True)
-        on_class = [
-            (owner, each) for owner in ancestry(self._index, inner.source) for each in owner.declaration.annotations
-        ]
-        fields = [
-            field
-            for holder, variable, bindings in sorted(
-                fields_of(self._index, inner), key=lambda each: len(ancestry(self._index, each[0]))
-            )
-            for field in self._field(inner.source, holder, variable, bindings, cascades, (*path, str(inner)))
-        ]
-        return replace(shape, constraints=(*constraints, *self._constraints(on_class, cascades)), fields=tuple(fields))
-
-    def _field(
+    def read(
         self,
-        owner: JavaClass,
-        holder: JavaClass,
-        field: Variable,
-        bindings: Bindings,
-        is_validated: bool,
-        path: tuple[str, ...],
-    ) -> tuple[Shape, ...]:
-        suffix = field.name[:1].upper() + field.name[1:]
-        accessors = [each for prefix in ("get", "is", "set") for each in holder.methods.get(prefix + suffix, ())]
-        creators = [
-            each for method in holder.methods.get("<init>", ()) for each in method.parameters if each.name == field.name
-        ]
-        marks = [mark for each in accessors for mark in each.annotations]
-        marks += [mark for each in creators for mark in each.annotations if mark.simple_name.startswith("Json")]
-        placed = [(holder, each) for each in (*_annotations(field), *marks)]
-        if not field.modifiers.isdisjoint(("static", "transient")) or (
-            self._is_json and self._is_ignored(owner, field, placed)
-        ):
-            return ()
-        name = (self._renamed(placed) or self._by_strategy(owner, field.name)) if self._is_json else field.name
-        shape = self.shape(name, resolve_type(self._index, holder, field.type, bindings), placed, is_validated, path)
-        return shape.fields if self._is_json and _find(self._index, placed, ("JsonUnwrapped",)) else (shape,)
+        name: str,
+        declared: Type,
+        annotations: ElementAnnotations,
+        is_validated: bool = True,
+        enclosing: tuple[str, ...] = (),
+    ) -> Shape:
+        """`is_validated` says whether validation gets this far. `enclosing` lists the types on the way here."""
+        self._shapes_read += 1
+        shape = Shape(name, str(declared))
+        for annotation in self._constraint_annotations(annotations):
+            constraint = self._constraint(annotation, is_validated)
+            demands_value = constraint.is_enforced and annotation.name.startswith("Not")  # NotNull, NotBlank...
+            shape = replace(
+                shape, constraints=(*shape.constraints, constraint), is_required=shape.is_required or demands_value
+            )
+        element = _innermost_element(declared)
+        if element.source is None:
+            return shape
+        if element.source.is_enum:
+            return replace(shape, values=self._enum_values(element.source))
+        if str(element) in enclosing or len(enclosing) >= _MAX_DEPTH or self._shapes_read > _MAX_FIELDS:
+            return replace(shape, is_cut_off=True)
 
-    def _is_ignored(self, owner: JavaClass, field: Variable, placed: _Placed) -> bool:
-        listed, named = (
-            in_ancestry(self._index, owner, ("JsonIgnoreProperties",)),
-            _find(self._index, placed, ("JsonProperty",)),
-        )
+        cascades = is_validated and annotations.find(("Valid", "Validated")) is not None
+        inherited_first = sorted(fields_of(self._index, element), key=self._depth_of_owner)
+        fields: list[Shape] = []
+        for field in inherited_first:
+            fields += self._read_field(element.source, field, cascades, (*enclosing, str(element)))
+        class_constraints = self._class_constraints(element.source, cascades)
+        return replace(shape, constraints=shape.constraints + class_constraints, fields=tuple(fields))
+
+    def _depth_of_owner(self, field: Field) -> int:
+        return len(ancestry(self._index, field.owner))
+
+    def _enum_values(self, enum: JavaClass) -> tuple[str, ...]:
+        values = []
+        for constant in enum.declaration.enum_constants:
+            annotations = ElementAnnotations(self._index)
+            annotations.add(enum, constant.annotations)
+            values.append(self._explicit_json_name(annotations) or constant.name)
+        return tuple(values)
+
+    def _read_field(
+        self, owner: JavaClass, field: Field, is_validated: bool, enclosing: tuple[str, ...]
+    ) -> tuple[Shape, ...]:
+        """No shape for a field that a request cannot set, and several for one that Jackson unwraps."""
+        variable = field.variable
+        if "static" in variable.modifiers or "transient" in variable.modifiers:
+            return ()
+        annotations = self._property_annotations(field)
+        name = variable.name
+        if self._is_json:
+            if self._is_ignored_by_jackson(owner, variable, annotations):
+                return ()
+            name = self._explicit_json_name(annotations) or self._name_by_strategy(owner, name)
+        shape = self.read(name, field_type(self._index, field), annotations, is_validated, enclosing)
+        if self._is_json and annotations.find(("JsonUnwrapped",)):
+            return shape.fields
+        return (shape,)
+
+    def _property_annotations(self, field: Field) -> ElementAnnotations:
+        """Those on the field and its accessors, and Jackson's on a constructor parameter of its name."""
+        owner = field.owner
+        annotations = ElementAnnotations(self._index)
+        annotations.add(owner, annotations_on(field.variable))
+        for prefix in ("get", "is", "set"):
+            for accessor in owner.methods.get(prefix + field.variable.accessor_suffix, ()):
+                annotations.add(owner, accessor.annotations)
+        for constructor in owner.methods.get("<init>", ()):
+            for parameter in constructor.parameters:
+                if parameter.name == field.variable.name:
+                    jacksons = [each for each in parameter.annotations if each.simple_name.startswith("Json")]
+                    annotations.add(owner, jacksons)
+        return annotations
+
+    def _is_ignored_by_jackson(self, owner: JavaClass, field: Variable, annotations: ElementAnnotations) -> bool:
+        listed = in_ancestry(self._index, owner, ("JsonIgnoreProperties",))
         if listed and field.name in listed.texts("value") and listed.text("allowSetters") != "true":
             return True
-        if named:
-            return "READ_ONLY" in named.words("access")
-        ignored = _find(self._index, placed, ("JsonIgnore",))
-        return ignored is not None and ignored.text("value") != "false"
+        if json_property := annotations.find(("JsonProperty",)):
+            return "READ_ONLY" in json_property.simple_names("access")
+        json_ignore = annotations.find(("JsonIgnore",))
+        return json_ignore is not None and json_ignore.text("value") != "false"
 
-    def _renamed(self, placed: _Placed) -> str:
-        named = _find(self._index, placed, ("JsonProperty", "JsonSetter")) if self._is_json else None
-        return named.text("value") if named else ""
+    def _explicit_json_name(self, annotations: ElementAnnotations) -> str:
+        renaming = annotations.find(("JsonProperty", "JsonSetter")) if self._is_json else None
+        return renaming.text("value") if renaming else ""
 
-    def _by_strategy(self, owner: JavaClass, name: str) -> str:
-        naming = in_ancestry(self._index, owner, ("JsonNaming",))
-        configured = setting(self._index, owner.file.module.name, "spring.jackson.property-naming-strategy") or ""
-        strategy = (
-            ("".join(naming.words("value")) if naming else configured).rpartition(".")[2].upper().replace("_", "")
-        )
-        separator = next((each for word, each in _SEPARATORS.items() if word in strategy), None)
-        if separator is None:
-            return name[:1].upper() + name[1:] if strategy.startswith("UPPERCAMEL") else name
-        spelled = re.sub(r"(?<=[^A-Z_])(?=[A-Z])", separator, name)
-        return spelled.upper() if strategy.startswith("UPPER") else spelled.lower()
+    def _name_by_strategy(self, owner: JavaClass, name: str) -> str:
+        if json_naming := in_ancestry(self._index, owner, ("JsonNaming",)):
+            written = "".join(json_naming.simple_names("value"))
+        else:
+            written = setting(self._index, owner.file.module.name, "spring.jackson.property-naming-strategy") or ""
+        strategy = written.rpartition(".")[2].upper().replace("_", "")  # SNAKE_CASE, or SnakeCaseStrategy
+        for word, separator in _SEPARATOR_BY_NAMING_STRATEGY.items():
+            if word in strategy:
+                separated = _WORD_BOUNDARY.sub(separator, name)
+                return separated.upper() if strategy.startswith("UPPER") else separated.lower()
+        if strategy.startswith("UPPERCAMEL"):
+            return name[:1].upper() + name[1:]
+        return name
 
-    def _constraints(self, placed: _Placed, is_validated: bool) -> Iterator[Constraint]:
-        for owner, annotation in placed:
-            if self._is_constraint(owner, annotation):
-                applied = as_written(self._index, owner, annotation)
-                groups = applied.words("groups")
-                rule = {name: value for name, value in applied.attributes.items() if name not in ("message", "groups")}
-                is_asked_for = not self._groups.isdisjoint(groups or ["Default"])
-                yield Constraint(str(replace(applied, attributes=rule)), groups, is_validated and is_asked_for)
+    def _class_constraints(self, source: JavaClass, is_validated: bool) -> tuple[Constraint, ...]:
+        annotations = ElementAnnotations(self._index)
+        for owner in ancestry(self._index, source):
+            annotations.add(owner, owner.declaration.annotations)
+        return tuple(self._constraint(each, is_validated) for each in self._constraint_annotations(annotations))
+
+    def _constraint_annotations(self, annotations: ElementAnnotations) -> list[MergedAnnotation]:
+        return [
+            as_written(self._index, owner, annotation)
+            for owner, annotation in annotations.entries
+            if self._is_constraint(owner, annotation)
+        ]
+
+    def _constraint(self, annotation: MergedAnnotation, is_validated: bool) -> Constraint:
+        groups = annotation.simple_names("groups")
+        is_asked_for = not self._groups.isdisjoint(groups or ["Default"])
+        shown = {name: value for name, value in annotation.attributes.items() if name not in ("message", "groups")}
+        return Constraint(str(replace(annotation, attributes=shown)), groups, is_validated and is_asked_for)
 
     def _is_constraint(self, owner: JavaClass, annotation: Annotation) -> bool:
         if resolve_class(self._index, owner, annotation.name):
-            return any(find_annotations(self._index, owner, [annotation], ("Constraint",)))
+            return find_annotation(self._index, owner, [annotation], ("Constraint",)) is not None
+        if not _STANDARD_CONSTRAINTS.fullmatch(annotation.simple_name):
+            return False
         qualified = library_name(owner, annotation.name)
-        return bool(_CONSTRAINTS.fullmatch(annotation.simple_name)) and ("." not in qualified or ".valida" in qualified)
+        return "." not in qualified or ".valida" in qualified  # jakarta.validation, or org.hibernate.validator
+
+
+def _innermost_element(declared: Type) -> Type:
+    """Gives `Item` for `Map<String, List<Item[]>>`."""
+    while declared.dimensions or (declared.source is None and declared.arguments):
+        declared = element_of(declared)
+    return declared

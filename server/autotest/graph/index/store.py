@@ -1,88 +1,101 @@
-"""One version of the project, and the answers worked out on it.
+"""One version of the project's files, and the cached results of queries on it.
 
-An answer records the keys it read: `text:FILE`, `facts:FILE`, or a look-up such as `name:Order`. A change makes a new
-index, which inherits every lasting answer that read none of the changed keys.
+A query is a function whose first argument is the `Index`, under one of the decorators below. While it runs, the index
+records its dependencies: the look-up keys that it used, and the files whose text or declarations it read. An edit makes
+a new index, which inherits each `cached_across_edits` result whose dependencies the edit did not touch.
 """
 
 import threading
 from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property, wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar, cast
 
 from autotest.graph.index.sources import JavaClass, SourceFile
 from autotest.model.code_tree import Code
 from autotest.model.layout import Layout
 from autotest.model.source_facts import Method
 
-Answers = dict[tuple[Hashable, ...], tuple[Any, frozenset[str]]]
 Arguments = ParamSpec("Arguments")
-Answer = TypeVar("Answer")
-_ANYTHING = "anything"  # the key that every change touches
+Result = TypeVar("Result")
+_ANY_EDIT = "anything"  # the dependency that every edit touches
 
 
-class _Reads(threading.local):
-    keys: set[str] | None = None
+class CachedResult(NamedTuple):
+    """A query's result, with what it was worked out from."""
+
+    value: Any
+    dependencies: frozenset[str]
 
 
-_reads = _Reads()
+QueryCache = dict[tuple[Hashable, ...], CachedResult]  # by the query's name and arguments
+
+
+class _RunningQuery(threading.local):
+    dependencies: set[str] | None = None  # None while no query runs, or one whose dependencies are not recorded
+
+
+_running = _RunningQuery()
 
 
 class Index:
-    """Never changes what it answers, so any thread may read it."""
+    """The project's files at one moment. Its results never change, so any thread may read it."""
 
-    def __init__(self, layout: Layout, files: dict[str, SourceFile], answers: Answers | None = None) -> None:
+    def __init__(self, layout: Layout, files: dict[str, SourceFile], inherited: QueryCache | None = None) -> None:
         self.layout = layout
         self.files = files
-        self.lasting_answers: Answers = answers or {}
-        self.passing_answers: Answers = {}
+        self.results_across_edits: QueryCache = inherited or {}
+        self.results_until_edit: QueryCache = {}
 
     def paths(self, key: str) -> tuple[str, ...]:
-        """The files that are filed under the key, sorted."""
-        _note(key)
-        return self._table.get(key, ())
+        """The files that are listed under one of the `keys`, sorted."""
+        _depend_on(key)
+        return self._paths_by_key.get(key, ())
 
     def classes_in(self, path: str) -> dict[str, JavaClass]:
-        _note(f"facts:{path}")
+        """The classes of a file by binary name; none for a file that the index does not hold."""
+        _depend_on(_declarations_of(path))
         return self.files[path].classes if path in self.files else {}
 
     def classes(self, key: str) -> list[JavaClass]:
+        """Every class in the files that are listed under the key, not only the class that earned a file its key."""
         return [each for path in self.paths(key) for each in self.classes_in(path).values()]
 
+    def depend_on_text(self, file: SourceFile) -> None:
+        """Makes any edit of the file drop the running query's result. Call it when a result holds line numbers."""
+        _depend_on(_text_of(file.path))
+
     def text_of(self, file: SourceFile) -> bytes:
-        """Also declares that an answer holds positions in the file."""
-        _note(f"text:{file.path}")
+        self.depend_on_text(file)
         return file.source
 
     def body_of(self, file: SourceFile, method: Method) -> Code:
-        self.text_of(file)
+        self.depend_on_text(file)
         return file.body_of(method)
 
     def changed(self, changes: Mapping[str, SourceFile | None]) -> "Index":
-        files, table = self.files.copy(), self._table.copy()
-        stale = {_ANYTHING}
+        """A new index with these versions of the files. None deletes a file."""
+        files = self.files.copy()
+        paths_by_key = self._paths_by_key.copy()
+        touched = {_ANY_EDIT}
         for path, new in changes.items():
             old = files.pop(path, None)
             if new:
                 files[path] = new
-            before, after = set(old.keys if old else ()), set(new.keys if new else ())
-            for key in before - after:
-                table[key] = tuple(other for other in table[key] if other != path)
-            for key in after - before:
-                table[key] = tuple(sorted((*table.get(key, ()), path)))
-            if old and new and old.summary == new.summary and not old.is_misread:
-                continue
-            stale |= {f"text:{path}", *(before ^ after)}
-            if not (old and new and old.summary.classes == new.summary.classes):
-                stale |= {f"facts:{path}", *before, *after}
-            elif new.found.role == "main" and not new.declares_the_same_as(old):
-                stale.add(f"facts:{path}")
-        kept = {key: each for key, each in self.lasting_answers.copy().items() if stale.isdisjoint(each[1])}
-        index = Index(self.layout, files, kept)
-        index._table = table
+            old_keys = _keys_of(old)
+            new_keys = _keys_of(new)
+            for key in old_keys - new_keys:
+                paths_by_key[key] = tuple(other for other in paths_by_key[key] if other != path)
+            for key in new_keys - old_keys:
+                paths_by_key[key] = tuple(sorted((*paths_by_key.get(key, ()), path)))
+            touched |= _dependencies_touched(path, old, new)
+        results = self.results_across_edits.copy()  # another thread may be adding to it
+        still_valid = {query: result for query, result in results.items() if touched.isdisjoint(result.dependencies)}
+        index = Index(self.layout, files, still_valid)
+        index._paths_by_key = paths_by_key
         return index
 
     @cached_property
-    def _table(self) -> dict[str, tuple[str, ...]]:
+    def _paths_by_key(self) -> dict[str, tuple[str, ...]]:
         table: dict[str, list[str]] = {}
         for path in sorted(self.files):
             for key in set(self.files[path].keys):
@@ -90,52 +103,85 @@ class Index:
         return {key: tuple(paths) for key, paths in table.items()}
 
 
-Question = Callable[Concatenate[Index, Arguments], Answer]
+Query = Callable[Concatenate[Index, Arguments], Result]
 
 
-def lasting(question: Question[Arguments, Answer]) -> Question[Arguments, Answer]:
-    """Keeps the answer across edits. It must name classes and methods, not hold them: edits replace those objects."""
-    return _remembering(question, lambda index: index.lasting_answers)
+def cached_across_edits(query: Query[Arguments, Result]) -> Query[Arguments, Result]:
+    """Keeps a result until an edit touches what it read.
+
+    The result must name classes and methods rather than hold them, because an edit replaces those objects.
+    """
+    return _cached(query, lambda index: index.results_across_edits, records_dependencies=True)
 
 
-def passing(question: Question[Arguments, Answer]) -> Question[Arguments, Answer]:
-    """Keeps the answer until the next edit."""
-    return _remembering(question, lambda index: index.passing_answers)
+def cached_until_edit(query: Query[Arguments, Result]) -> Query[Arguments, Result]:
+    """Keeps a result until the next edit, so it may hold classes and methods."""
+    return _cached(query, lambda index: index.results_until_edit, records_dependencies=True)
 
 
-def overall(question: Question[Arguments, Answer]) -> Question[Arguments, Answer]:
-    """Keeps an answer about the whole project until the next edit, and spares listing all that it read."""
-    return _remembering(question, lambda index: index.passing_answers, is_tracked=False)
+def cached_project_wide(query: Query[Arguments, Result]) -> Query[Arguments, Result]:
+    """Keeps a result until the next edit, for a query that reads too much to record. Its callers depend on any edit."""
+    return _cached(query, lambda index: index.results_until_edit, records_dependencies=False)
 
 
-def name_of(question: Callable[..., object]) -> str:
-    """What its answers are filed under."""
-    return f"{question.__module__}.{question.__name__}"
+def query_name(query: Callable[..., object]) -> str:
+    """The first part of the query's keys in a `QueryCache`."""
+    return f"{query.__module__}.{query.__name__}"
 
 
-def _remembering(
-    question: Question[Arguments, Answer], answers_of: Callable[[Index], Answers], is_tracked: bool = True
-) -> Question[Arguments, Answer]:
-    name = name_of(question)
+def _cached(
+    query: Query[Arguments, Result], cache_of: Callable[[Index], QueryCache], *, records_dependencies: bool
+) -> Query[Arguments, Result]:
+    name = query_name(query)
 
-    @wraps(question)
-    def ask(index: Index, /, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> Answer:
-        answers, key, outer = answers_of(index), (name, *arguments, *keywords.items()), _reads.keys
-        known = answers.get(key)
-        if known is None:
-            keys = set[str]() if is_tracked else {_ANYTHING}
-            _reads.keys = keys if is_tracked else None
+    @wraps(query)
+    def run(index: Index, /, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
+        cache = cache_of(index)
+        key = (name, *arguments, *keywords.items())
+        callers_dependencies = _running.dependencies
+        result = cache.get(key)
+        if result is None:
+            dependencies = set[str]() if records_dependencies else {_ANY_EDIT}
+            _running.dependencies = dependencies if records_dependencies else None
             try:
-                known = answers[key] = question(index, *arguments, **keywords), frozenset(keys)
+                value = query(index, *arguments, **keywords)
             finally:
-                _reads.keys = outer
-        if outer is not None:
-            outer.update(known[1])
-        return cast(Answer, known[0])
+                _running.dependencies = callers_dependencies
+            result = CachedResult(value, frozenset(dependencies))
+            cache[key] = result
+        if callers_dependencies is not None:
+            callers_dependencies.update(result.dependencies)
+        return cast(Result, result.value)
 
-    return ask
+    return run
 
 
-def _note(key: str) -> None:
-    if _reads.keys is not None:
-        _reads.keys.add(key)
+def _dependencies_touched(path: str, old: SourceFile | None, new: SourceFile | None) -> set[str]:
+    if old and new and old.summary == new.summary and not old.differs_from_summary:
+        return set()
+    touched = {_text_of(path)}
+    if old and new and old.summary.classes == new.summary.classes:
+        touched |= _keys_of(old) ^ _keys_of(new)
+        if new.found.role == "main" and not new.declares_the_same_as(old):
+            touched.add(_declarations_of(path))
+    else:
+        touched |= _keys_of(old) | _keys_of(new)
+        touched.add(_declarations_of(path))
+    return touched
+
+
+def _keys_of(file: SourceFile | None) -> set[str]:
+    return set(file.keys) if file else set()
+
+
+def _text_of(path: str) -> str:
+    return f"text:{path}"
+
+
+def _declarations_of(path: str) -> str:
+    return f"facts:{path}"
+
+
+def _depend_on(dependency: str) -> None:
+    if _running.dependencies is not None:
+        _running.dependencies.add(dependency)

@@ -1,90 +1,102 @@
-"""Which method a call means: overloads, type inference, and the members that Lombok, records and enums imply."""
+"""Finds the method that a call means, and the type of its result.
 
-from autotest.graph.index.sources import JavaClass
-from autotest.graph.index.store import Index, passing
+That takes overload resolution, a little type inference, and the members that Lombok, records and enums generate.
+"""
+
+from autotest.graph.index.store import Index, cached_until_edit
 from autotest.graph.types.libraries import element_of
 from autotest.graph.types.resolved import (
     UNKNOWN,
     Member,
+    OverrideChain,
     Type,
+    field_type,
     fields_of,
     methods_of,
     parameter_types,
+    resolve_in_member,
     resolve_type,
     supertypes,
 )
 from autotest.model.source_facts import Method
 
-FUNCTION = Type("<function>")  # a lambda or method reference, while an overload is chosen
-_BUILDER = "<builder>"
+FUNCTION = Type("<function>")  # the type of a lambda or method reference while an overload is chosen
+_BUILDER = "<builder>"  # the name of the type of a Lombok builder; its argument is what it builds
 _NUMBERS = {"byte", "short", "int", "integer", "long", "float", "double"}
-_VALUES = _NUMBERS | {"string", "boolean", "char", "character"}
+_SCALARS = _NUMBERS | {"string", "boolean", "char", "character"}
+
+# How well an argument fits a parameter. An overload's score is the sum over its arguments.
+_SAME_TYPE = 4
+_CONVERTIBLE = 2
+_POSSIBLE = 0
+_IMPOSSIBLE = -20  # outweighs several arguments that do fit
+_VARARGS_PENALTY = 1  # only breaks a tie: Java tries a fixed number of parameters first
 
 
-@passing
+@cached_until_edit
 def overloads(index: Index, receiver: Type, name: str) -> list[Member]:
-    return [declarations[0] for declarations in methods_of(index, receiver, name)]
+    """The type's methods of this name, without those that are overridden."""
+    return [chain[0] for chain in methods_of(index, receiver, name)]
 
 
-def applicable(index: Index, receiver: Type, name: str, arguments: list[Type] | None) -> list[Member]:
-    """The overloads that fit best. `arguments` is None for a method reference, which does not show them."""
-    members = overloads(index, receiver, name)
-    if arguments is None:
-        return members
-    members = [member for member in members if _takes(member.method, len(arguments))]
+def best_overloads(index: Index, receiver: Type, name: str, arguments: list[Type]) -> list[Member]:
+    """The overloads that fit the arguments best. There are several if the known types do not decide."""
+    members = [member for member in overloads(index, receiver, name) if _takes(member.method, len(arguments))]
     if len(members) < 2:
         return members
     scores = [_score(index, member, arguments) for member in members]
-    return [member for member, score in zip(members, scores, strict=True) if score == max(scores)]
+    best = max(scores)
+    return [member for member, score in zip(members, scores, strict=True) if score == best]
 
 
 def implementation_of(index: Index, member: Member, receiver: Type) -> Member:
-    """What runs when the member is called on an object of the receiver's class."""
-    for declarations in _declarations(index, receiver, member.method.name):
-        if any(each.method is member.method for each in declarations):
-            return declarations[0]
+    """The method that runs when the member is called on an object of the receiver's class."""
+    for chain in _override_chains(index, receiver, member.method.name):
+        if any(each.method is member.method for each in chain):
+            return chain[0]
     return member
 
 
 def result_of(index: Index, member: Member, arguments: list[Type]) -> Type:
-    owner, method, bindings = member
+    """The type that a call returns. The method's own type variables are inferred from the arguments."""
+    method = member.method
     if not method.type_parameters:
-        return resolve_type(index, owner, method.returns, bindings, method)
+        return resolve_in_member(index, member, method.returns)
     inferred: dict[str, Type] = {}
     for parameter, argument in zip(method.parameters, arguments, strict=False):
-        if parameter.type.name in method.type_parameters:
-            inferred.setdefault(parameter.type.name, argument)
-        elif parameter.type.arguments and parameter.type.arguments[-1].name in method.type_parameters:
-            inferred.setdefault(parameter.type.arguments[-1].name, element_of(argument))
-    return resolve_type(
-        index, owner, method.returns, dict.fromkeys(method.type_parameters, UNKNOWN) | {**bindings, **inferred}
-    )
+        declared = parameter.type
+        if declared.name in method.type_parameters:
+            inferred.setdefault(declared.name, argument)
+        elif declared.arguments and declared.arguments[-1].name in method.type_parameters:
+            inferred.setdefault(declared.arguments[-1].name, element_of(argument))
+    bindings = {**dict.fromkeys(method.type_parameters, UNKNOWN), **member.bindings, **inferred}
+    return resolve_type(index, member.owner, method.returns, bindings)
 
 
-def implied_result(index: Index, receiver: Type, name: str, argument_count: int) -> Type | None:
-    """The result of a method that is in no source file but in the compiled class."""
+def generated_method_result(index: Index, receiver: Type, name: str, argument_count: int) -> Type | None:
+    """The result of a builder method, accessor or enum method that only the compiled class has. None for others."""
     if receiver.name == _BUILDER:
         return receiver.arguments[0] if name == "build" else receiver
-    source: JavaClass | None = receiver.source
-    if source is None:
+    if receiver.source is None:
         return None
     if name in ("builder", "toBuilder"):
-        return Type(_BUILDER, None, (receiver,))
-    if source.declaration.kind == "enum" and name in ("values", "valueOf"):
+        return Type(_BUILDER, arguments=(receiver,))
+    if receiver.source.is_enum and name in ("values", "valueOf"):
         return receiver._replace(dimensions=1 if name == "values" else 0)
-    for holder, field, bindings in fields_of(index, receiver):
-        suffix = field.name[:1].upper() + field.name[1:]
-        if "static" in field.modifiers:
+    for field in fields_of(index, receiver):
+        variable = field.variable
+        if "static" in variable.modifiers:
             continue
-        if argument_count == 0 and name in (field.name, f"get{suffix}", f"is{suffix}"):
-            return resolve_type(index, holder, field.type, bindings)
-        if argument_count == 1 and name in (field.name, f"set{suffix}", f"with{suffix}"):
+        suffix = variable.accessor_suffix
+        if argument_count == 0 and name in (variable.name, f"get{suffix}", f"is{suffix}"):
+            return field_type(index, field)
+        if argument_count == 1 and name in (variable.name, f"set{suffix}", f"with{suffix}"):
             return receiver
     return None
 
 
-@passing
-def _declarations(index: Index, receiver: Type, name: str) -> list[list[Member]]:
+@cached_until_edit
+def _override_chains(index: Index, receiver: Type, name: str) -> list[OverrideChain]:
     return methods_of(index, receiver, name)
 
 
@@ -92,27 +104,45 @@ def _is_varargs(method: Method) -> bool:
     return bool(method.parameters) and "varargs" in method.parameters[-1].modifiers
 
 
-def _takes(method: Method, count: int) -> bool:
-    return count == len(method.parameters) or (_is_varargs(method) and count >= len(method.parameters) - 1)
+def _takes(method: Method, argument_count: int) -> bool:
+    if _is_varargs(method):
+        return argument_count >= len(method.parameters) - 1
+    return argument_count == len(method.parameters)
 
 
 def _score(index: Index, member: Member, arguments: list[Type]) -> int:
     pairs = zip(parameter_types(index, member), arguments, strict=False)
-    score = 2 * sum(_fit(index, wanted, given) for wanted, given in pairs)
-    return score - 1 if _is_varargs(member.method) else score  # Java tries a fixed number of parameters first
+    score = sum(_fit(index, parameter, argument) for parameter, argument in pairs)
+    if _is_varargs(member.method):
+        score -= _VARARGS_PENALTY
+    return score
 
 
-def _fit(index: Index, wanted: Type, given: Type) -> int:
-    ours, theirs = wanted.erasure.lower(), given.erasure.lower()
-    if given == UNKNOWN or wanted == UNKNOWN:
-        return 0
-    if ours == theirs or {ours, theirs} == {"int", "integer"}:
-        return 2
-    if {ours, theirs} <= _NUMBERS or any(each.erasure == wanted.erasure for each in supertypes(index, given)):
-        return 1
-    if given == FUNCTION:
-        return -10 if ours in _VALUES or (wanted.source and wanted.source.is_concrete) else 0
-    # A library type could be a supertype of another library type, or of a class that extends one.
-    bases = {each.simple_name for each in supertypes(index, given) if not each.source} - {"Serializable"}
-    is_closed = bool(given.source and not bases) or bool(theirs in _VALUES and wanted.arguments)
-    return -10 if ours in _VALUES or wanted.source or (is_closed and ours != "serializable") else 0
+def _fit(index: Index, parameter: Type, argument: Type) -> int:
+    if UNKNOWN in (parameter, argument):
+        return _POSSIBLE
+    # Lower case makes most primitives equal to their boxes.
+    wanted = parameter.erasure.lower()
+    given = argument.erasure.lower()
+    if wanted == given or {wanted, given} == {"int", "integer"}:
+        return _SAME_TYPE
+    if {wanted, given} <= _NUMBERS:
+        return _CONVERTIBLE
+    above_argument = supertypes(index, argument)
+    if any(each.erasure == parameter.erasure for each in above_argument):
+        return _CONVERTIBLE
+    if wanted in _SCALARS:
+        return _IMPOSSIBLE
+    if argument == FUNCTION:
+        return _IMPOSSIBLE if parameter.source and parameter.source.is_concrete else _POSSIBLE
+    if parameter.source:
+        return _IMPOSSIBLE
+    if wanted == "serializable":
+        return _POSSIBLE
+    # A library's type could be a supertype of another library's type, or of a class that extends one.
+    library_bases = {each.simple_name for each in above_argument if not each.source} - {"Serializable"}
+    if argument.source and not library_bases:
+        return _IMPOSSIBLE
+    if given in _SCALARS and parameter.arguments:
+        return _IMPOSSIBLE
+    return _POSSIBLE

@@ -1,117 +1,140 @@
-"""Which class a name means, by Java's scoping rules."""
+"""Finds the class of the project that a name means, by Java's scoping rules."""
 
+from autotest.graph.index import keys
 from autotest.graph.index.sources import JavaClass, simple_name
-from autotest.graph.index.store import Index, passing
+from autotest.graph.index.store import Index, cached_until_edit
 from autotest.model.layout import Module
 from autotest.model.source_facts import MAX_NESTING
 
 
 def file_declaring(index: Index, name: str, module: Module | None) -> str | None:
-    """Of several classes with one binary name, the module's own wins, then that of its nearest dependency."""
-    paths = [
-        path for path in index.paths(f"name:{simple_name(name)}") if name in index.files[path].summary.classes.split()
-    ]
-    if len(paths) > 1 and module:
-        order = (module.name, *module.dependencies)
-        ranks = {path: order.index(owner) for path in paths if (owner := index.files[path].module.name) in order}
-        return min(paths, key=lambda path: ranks.get(path, len(order)))
-    return paths[0] if paths else None
+    """The file of the class with a binary name. Of several, the module's own wins, then its nearest dependency's."""
+    candidates = index.paths(keys.declaring(simple_name(name)))
+    paths = [path for path in candidates if name in index.files[path].summary.class_names]
+    if not paths:
+        return None
+    if len(paths) == 1 or module is None:
+        return paths[0]
+    nearest_first = (module.name, *module.dependencies)
+
+    def distance(path: str) -> int:
+        owner = index.files[path].module.name
+        return nearest_first.index(owner) if owner in nearest_first else len(nearest_first)
+
+    return min(paths, key=distance)
 
 
 def class_named(index: Index, name: str, module: Module | None) -> JavaClass | None:
+    """The class with a binary name, as the module sees it."""
     path = file_declaring(index, name, module)
     return index.classes_in(path).get(name) if path else None
 
 
-@passing
+@cached_until_edit
 def resolve_class(index: Index, scope: JavaClass, name: str) -> JavaClass | None:
-    """None for a class that the project does not declare."""
-    return _resolve(index, scope, name, inherits=True)
+    """The class that a name written inside `scope` means. None for one that the project does not declare."""
+    return _resolve(index, scope, name, with_inherited=True)
 
 
 def library_name(scope: JavaClass, name: str) -> str:
-    """As qualified as the imports make it."""
+    """The name of a library's type, as qualified as the file's imports make it."""
     first, dot, rest = name.partition(".")
     return scope.file.facts.imports.get(first, first) + dot + rest
 
 
-@passing
+@cached_until_edit
 def ancestry(index: Index, start: JavaClass) -> tuple[JavaClass, ...]:
     """The class and its supertypes in the project, in Spring's search order: interfaces before the superclass."""
     found: list[JavaClass] = []
-    pending = [start]
-    while pending and len(found) < MAX_NESTING:
-        current = pending.pop()
-        if current not in found:
-            found.append(current)
-            parents = [resolve_supertype(index, current, each.name) for each in current.declaration.supertypes]
-            pending += sorted(filter(None, reversed(parents)), key=lambda each: each.declaration.kind == "interface")
+    stack = [start]
+    while stack and len(found) < MAX_NESTING:
+        current = stack.pop()
+        if current in found:
+            continue
+        found.append(current)
+        resolved = [resolve_supertype(index, current, each.name) for each in current.declaration.supertypes]
+        parents = [parent for parent in reversed(resolved) if parent]
+        stack += sorted(parents, key=lambda parent: parent.is_interface)
     return tuple(found)
 
 
-@passing
+@cached_until_edit
 def resolve_supertype(index: Index, subtype: JavaClass, name: str) -> JavaClass | None:
+    """The class that a name in an `extends` or `implements` clause means."""
     # Inherited member classes are left out here, or a class's supertypes would depend on themselves.
-    found = _resolve(index, subtype, name, inherits=False)
+    found = _resolve(index, subtype, name, with_inherited=False)
     return None if found is subtype else found
 
 
-@passing
+@cached_until_edit
 def subtypes(index: Index, base: JavaClass) -> tuple[JavaClass, ...]:
+    """Every class that extends or implements the base, directly or not."""
     found = [base]
-    for current in found:
-        for candidate in index.classes(f"extends:{current.declaration.simple_name}"):
+    for current in found:  # grows on the way
+        for candidate in index.classes(keys.extending(current.simple_name)):
             if candidate not in found and current in ancestry(index, candidate):
                 found.append(candidate)
     return tuple(found[1:])
 
 
 def static_import_owners(index: Index, scope: JavaClass, member: str) -> list[JavaClass]:
-    imports = scope.file.facts.static_imports
-    names = [owner for wanted in (member, "*") for owner, imported in imports if imported == wanted]
-    return [found for name in names if (found := _qualified(index, name, scope.file.module))]
+    """The classes from which the file may import a static member: those that name it first, then the wildcards."""
+    facts = scope.file.facts
+    names = facts.static_owners(member) + facts.static_owners("*")
+    owners = [_resolve_qualified(index, name, scope.file.module) for name in names]
+    return [owner for owner in owners if owner]
 
 
-def _resolve(index: Index, scope: JavaClass, name: str, *, inherits: bool) -> JavaClass | None:
-    index.classes_in(scope.file.path)  # its imports decide
+def _resolve(index: Index, scope: JavaClass, name: str, *, with_inherited: bool) -> JavaClass | None:
+    index.classes_in(scope.file.path)  # makes the result depend on the file's imports
     first, *rest = name.split(".")
-    found = _simple(index, scope, first, inherits)
+    found = _resolve_simple(index, scope, first, with_inherited)
     if found is None:
-        return _qualified(index, name, scope.file.module) if rest else None
+        return _resolve_qualified(index, name, scope.file.module) if rest else None
     for part in rest:
-        found = found and _member_class(index, found, part, inherits)
+        found = _member_class(index, found, part, with_inherited)
+        if found is None:
+            return None
     return found
 
 
-def _simple(index: Index, scope: JavaClass, name: str, inherits: bool) -> JavaClass | None:
-    facts, module = scope.file.facts, scope.file.module
-    in_package = f"{facts.package}.{name}".lstrip(".")
-    if not index.paths(f"name:{name}") and scope.file.found.role == "main":
+def _resolve_simple(index: Index, scope: JavaClass, name: str, with_inherited: bool) -> JavaClass | None:
+    file = scope.file
+    # A test's own classes are not in the index, so only a main source can take this short cut.
+    if not index.paths(keys.declaring(name)) and file.found.role == "main":
         return None
     for enclosing in scope.enclosing():
-        if found := _member_class(index, enclosing, name, inherits):
+        if found := _member_class(index, enclosing, name, with_inherited):
             return found
-    if in_package in scope.file.classes:
-        return scope.file.classes[in_package]
+    facts = file.facts
+    in_own_package = f"{facts.package}.{name}".lstrip(".")
+    if in_own_package in file.classes:
+        return file.classes[in_own_package]
     if name in facts.imports:
-        return _qualified(index, facts.imports[name], module)
-    candidates = [f"{owner}.{name}" for owner, member in facts.static_imports if member == name]
-    candidates += [in_package, *(f"{wildcard}.{name}" for wildcard in facts.wildcards)]
-    candidates += [f"{owner}.{name}" for owner, member in facts.static_imports if member == "*"]
-    return next(filter(None, (_qualified(index, candidate, module) for candidate in candidates)), None)
+        return _resolve_qualified(index, facts.imports[name], file.module)
+    candidates = [f"{owner}.{name}" for owner in facts.static_owners(name)]
+    candidates.append(in_own_package)
+    candidates += [f"{owner}.{name}" for owner in facts.wildcards + facts.static_owners("*")]
+    for candidate in candidates:
+        if found := _resolve_qualified(index, candidate, file.module):
+            return found
+    return None
 
 
-def _member_class(index: Index, owner: JavaClass, name: str, inherits: bool) -> JavaClass | None:
-    for holder in ancestry(index, owner) if inherits else (owner,):
+def _member_class(index: Index, owner: JavaClass, name: str, with_inherited: bool) -> JavaClass | None:
+    holders = ancestry(index, owner) if with_inherited else (owner,)
+    for holder in holders:
         if found := holder.file.classes.get(f"{holder.name}${name}"):
             return found
     return None
 
 
-def _qualified(index: Index, name: str, module: Module) -> JavaClass | None:
+def _resolve_qualified(index: Index, name: str, module: Module) -> JavaClass | None:
     """Tries `a.b.C.D`, then `a.b.C$D` and so on."""
-    if not index.paths(f"name:{simple_name(name)}"):
+    if not index.paths(keys.declaring(simple_name(name))):
         return None
-    while not (found := class_named(index, name, module)) and "." in name:
+    while True:
+        found = class_named(index, name, module)
+        if found or "." not in name:
+            return found
         name = "$".join(name.rsplit(".", 1))
-    return found

@@ -1,4 +1,4 @@
-"""Resolved types, with generics followed through inheritance."""
+"""Resolved types with their fields and methods, with generics followed through inheritance."""
 
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -8,10 +8,14 @@ from autotest.graph.index.store import Index
 from autotest.graph.types.names import ancestry, library_name, resolve_class, resolve_supertype
 from autotest.model.source_facts import MAX_NESTING, Method, TypeName, Variable
 
+_MAX_BOUND_CHAIN = 4  # T extends U extends V; half-typed source may even hold a cycle
+
 
 class Type(NamedTuple):
+    """A type whose name has been looked up."""
+
     name: str  # binary for a class of the project; else as qualified as the imports make it
-    source: JavaClass | None = None
+    source: JavaClass | None = None  # None for a library's type
     arguments: tuple["Type", ...] = ()
     dimensions: int = 0
 
@@ -23,13 +27,18 @@ class Type(NamedTuple):
     def erasure(self) -> str:
         return self.simple_name + "[]" * self.dimensions
 
+    @property
+    def may_be_class(self) -> bool:
+        """False for the project's interfaces, enums and records. A library's type could be anything."""
+        return self.source is None or self.source.declaration.kind == "class"
+
     def __str__(self) -> str:
         arguments = f"<{', '.join(map(str, self.arguments))}>" if self.arguments else ""
         return self.simple_name + arguments + "[]" * self.dimensions
 
 
 UNKNOWN = Type("Object")
-Bindings = Mapping[str, Type]
+Bindings = Mapping[str, Type]  # what each type variable stands for
 
 
 class Member(NamedTuple):
@@ -40,6 +49,17 @@ class Member(NamedTuple):
     bindings: Bindings
 
 
+class Field(NamedTuple):
+    """A field as seen from some subtype, like a `Member`."""
+
+    owner: JavaClass
+    variable: Variable
+    bindings: Bindings
+
+
+OverrideChain = list[Member]  # the declaration that runs, followed by those that it overrides
+
+
 def type_of(source: JavaClass) -> Type:
     return Type(source.name, source)
 
@@ -47,19 +67,28 @@ def type_of(source: JavaClass) -> Type:
 def resolve_type(
     index: Index, scope: JavaClass, written: TypeName, bindings: Bindings, method: Method | None = None
 ) -> Type:
-    """A type variable that is not bound stands for its erased bound."""
+    """Resolves a type that is written in a class or method. An unbound type variable stands for its erased bound."""
     name = written.name
-    is_own_variable = method is not None and name in method.type_parameters
-    if name in bindings and not is_own_variable:
+    is_methods_variable = method is not None and name in method.type_parameters
+    if name in bindings and not is_methods_variable:
         bound = bindings[name]
-        return bound._replace(dimensions=bound.dimensions + written.dimensions) if written.dimensions else bound
-    name = _without_variables(scope, method, name)
+        if written.dimensions:
+            return bound._replace(dimensions=bound.dimensions + written.dimensions)
+        return bound
+    name = _erased_name(scope, method, name)
     source = resolve_class(index, scope, name)
     arguments = tuple([resolve_type(index, scope, each, bindings, method) for each in written.arguments])
-    return Type(source.name if source else library_name(scope, name), source, arguments, written.dimensions)
+    resolved_name = source.name if source else library_name(scope, name)
+    return Type(resolved_name, source, arguments, written.dimensions)
+
+
+def resolve_in_member(index: Index, member: Member, written: TypeName) -> Type:
+    """Resolves a type that is written in a method's signature or body."""
+    return resolve_type(index, member.owner, written, member.bindings, member.method)
 
 
 def bindings_of(resolved: Type) -> dict[str, Type]:
+    """Pairs the type's arguments with its class's type variables."""
     if resolved.source is None:
         return {}
     pairs = zip(resolved.source.declaration.type_parameters, resolved.arguments, strict=False)
@@ -67,88 +96,106 @@ def bindings_of(resolved: Type) -> dict[str, Type]:
 
 
 def supertypes(index: Index, start: Type) -> list[Type]:
-    """The type and all above it, classes before interfaces. A library type ends its branch."""
-    found, names = [start], {start.name}
-    for current in found:
+    """The type, then the project's classes above it, then the rest. What lies above a library's type is not known."""
+    found = [start]
+    seen = {start.name}
+    for current in found:  # grows on the way
         if current.source is None or len(found) > MAX_NESTING:
             continue
         bindings = bindings_of(current)
         for written in current.source.declaration.supertypes:
             source = resolve_supertype(index, current.source, written.name)
             name = source.name if source else library_name(current.source, written.name)
-            if name not in names:
-                names.add(name)
+            if name not in seen:
+                seen.add(name)
                 arguments = [resolve_type(index, current.source, each, bindings) for each in written.arguments]
                 found.append(Type(name, source, tuple(arguments)))
-    return sorted(
-        found, key=lambda each: each is not start and not (each.source and each.source.declaration.kind == "class")
-    )
+    return [start, *sorted(found[1:], key=_is_interface_or_library)]
 
 
-def fields_of(index: Index, owner: Type) -> Iterator[tuple[JavaClass, Variable, Bindings]]:
-    """Own fields first, then inherited ones."""
+def fields_of(index: Index, owner: Type) -> Iterator[Field]:
+    """Yields the type's own fields, then the inherited ones."""
     for holder in supertypes(index, owner):
         if holder.source:
             bindings = bindings_of(holder)
-            yield from ((holder.source, field, bindings) for field in holder.source.declaration.fields.values())
+            for variable in holder.source.declaration.fields.values():
+                yield Field(holder.source, variable, bindings)
 
 
-def find_field(index: Index, owner: JavaClass, name: str) -> tuple[JavaClass, Variable] | None:
+def find_field(index: Index, owner: JavaClass, name: str) -> Field | None:
+    """The class's own or inherited field of this name, without bindings."""
     for holder in ancestry(index, owner):
         if name in holder.declaration.fields:
-            return holder, holder.declaration.fields[name]
+            return Field(holder, holder.declaration.fields[name], {})
     return None
 
 
+def field_type(index: Index, field: Field) -> Type:
+    return resolve_type(index, field.owner, field.variable.type, field.bindings)
+
+
 def parameter_types(index: Index, member: Member) -> list[Type]:
-    owner, method, bindings = member
-    return [resolve_type(index, owner, parameter.type, bindings, method) for parameter in method.parameters]
+    return [resolve_in_member(index, member, parameter.type) for parameter in member.method.parameters]
 
 
 def erased_signature(member: Member) -> tuple[str, ...]:
-    """Simple names, which need no other file to be read."""
-    owner, method, _ = member
-    written = (parameter.type for parameter in method.parameters)
-    return tuple(simple_name(_without_variables(owner, method, each.name)) + "[]" * each.dimensions for each in written)
+    """The parameter types as simple names, which need no other file to be read."""
+    signature = []
+    for parameter in member.method.parameters:
+        name = _erased_name(member.owner, member.method, parameter.type.name)
+        signature.append(simple_name(name) + "[]" * parameter.type.dimensions)
+    return tuple(signature)
 
 
-def methods_of(index: Index, owner: Type, name: str | None = None) -> list[list[Member]]:
-    """Each method that the type has, as the declaration that runs followed by those it overrides."""
-    by_name: dict[tuple[str, int], list[list[Member]]] = {}
+def methods_of(index: Index, owner: Type, name: str | None = None) -> list[OverrideChain]:
+    """Each method that the type declares or inherits, or only those of one name."""
+    by_name_and_arity: dict[tuple[str, int], list[OverrideChain]] = {}
     for holder in supertypes(index, owner):
-        if holder.source is None:
+        source = holder.source
+        if source is None:
             continue
         bindings = bindings_of(holder)
-        for method in holder.source.declaration.methods if name is None else holder.source.methods.get(name, ()):
-            if method.name == "<init>" and holder is not owner:
+        methods = source.declaration.methods if name is None else source.methods.get(name, [])
+        for method in methods:
+            if method.is_constructor and holder is not owner:
                 continue
-            member = Member(holder.source, method, bindings)
-            overloads = by_name.setdefault((method.name, len(method.parameters)), [])
-            if chain := next((chain for chain in overloads if _overrides(index, chain[0], member)), None):
-                chain.insert(0 if method.has_body and not _has_precedence(chain[0]) else len(chain), member)
+            chains = by_name_and_arity.setdefault((method.name, len(method.parameters)), [])
+            _add_to_its_chain(index, Member(source, method, bindings), chains)
+    return [chain for chains in by_name_and_arity.values() for chain in chains]
+
+
+def _add_to_its_chain(index: Index, member: Member, chains: list[OverrideChain]) -> None:
+    for chain in chains:
+        first = chain[0]
+        if _overrides(index, first, member):
+            is_only_declared = not first.method.has_body and first.owner.declaration.kind != "class"
+            if is_only_declared and member.method.has_body:  # an interface's method gives way to an implementation
+                chain.insert(0, member)
             else:
-                overloads.append([member])
-    return [chain for overloads in by_name.values() for chain in overloads]
+                chain.append(member)
+            return
+    chains.append([member])
 
 
-def _without_variables(scope: JavaClass, method: Method | None, name: str) -> str:
-    """For a type variable, the name of its bound."""
-    variables = [method.type_parameters] if method else []
-    variables += [each.declaration.type_parameters for each in scope.enclosing()]
-    for _ in range(4):  # T extends U extends V; a cycle does not compile
-        bound = next((each[name] for each in variables if name in each), None)
+def _is_interface_or_library(supertype: Type) -> bool:
+    return supertype.source is None or supertype.source.declaration.kind != "class"
+
+
+def _erased_name(scope: JavaClass, method: Method | None, name: str) -> str:
+    """For a type variable, the name of its bound. Any other name stays."""
+    scopes = [method.type_parameters] if method else []
+    scopes += [each.declaration.type_parameters for each in scope.enclosing()]
+    for _ in range(_MAX_BOUND_CHAIN):
+        bound = next((variables[name] for variables in scopes if name in variables), None)
         if bound is None:
             break
         name = bound.name
     return name
 
 
-def _has_precedence(member: Member) -> bool:
-    return member.method.has_body or member.owner.declaration.kind == "class"
-
-
 def _overrides(index: Index, lower: Member, upper: Member) -> bool:
     if lower.owner is upper.owner or "private" in upper.method.modifiers:
         return False
-    below, above = ([each.erasure for each in parameter_types(index, member)] for member in (lower, upper))
-    return below == above or tuple(below) == erased_signature(upper)
+    lower_signature = tuple(each.erasure for each in parameter_types(index, lower))
+    upper_signature = tuple(each.erasure for each in parameter_types(index, upper))
+    return lower_signature in (upper_signature, erased_signature(upper))
