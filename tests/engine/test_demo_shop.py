@@ -5,6 +5,8 @@ import pytest
 from tests.audit.commands import PRICING, REPORT, snapshot
 from tests.engine.audits import audit
 
+pytestmark = pytest.mark.jvm
+
 
 @pytest.fixture(scope="module")
 def untouched(copy_project):

@@ -6,6 +6,8 @@ import pytest
 from tests.conftest import REPOSITORY
 from tests.engine.audits import audit, label_of
 
+pytestmark = pytest.mark.jvm
+
 FIXTURES = REPOSITORY / "tests/fixtures"
 PLANTED = list(csv.DictReader((FIXTURES / "bugs/expected-findings.tsv").read_text().splitlines(), delimiter="\t"))
 

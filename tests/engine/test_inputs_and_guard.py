@@ -3,6 +3,8 @@ import socket
 
 import pytest
 
+pytestmark = pytest.mark.jvm
+
 
 @pytest.fixture(scope="module")
 def folder(golden_audit):

@@ -7,6 +7,8 @@ import pytest
 from tests.audit.commands import edit
 from tests.engine.audits import audit
 
+pytestmark = pytest.mark.jvm
+
 GET, DELETE = "GET /products/{id}", "DELETE /products/{id}"
 FLAGS = (f"--api={GET}", f"--api={DELETE}", "--seed=7", "--max-iterations=1")
 SOURCES = "src/main/java/com/example/shop"

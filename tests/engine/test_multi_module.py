@@ -1,5 +1,7 @@
 import pytest
 
+pytestmark = pytest.mark.jvm
+
 
 @pytest.fixture(scope="module")
 def helpdesk(golden_audit):

@@ -4,6 +4,8 @@ import pytest
 
 from tests.engine.audits import audit
 
+pytestmark = pytest.mark.jvm
+
 
 @pytest.mark.jdks
 @pytest.mark.parametrize(

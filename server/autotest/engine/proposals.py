@@ -74,9 +74,9 @@ def input_name(slot: Slot) -> str:
     parts = []
     for part in slot.path:
         if isinstance(part, LaterCalls):
-            parts.append(f"{part.call.mock}.{part.call.signature.partition('(')[0]}#later")
+            parts.append(f"{part.call.mock}.{part.call.method_name}#later")
         elif isinstance(part, CallKey):
-            parts.append(f"{part.mock}.{part.signature.partition('(')[0]}")
+            parts.append(f"{part.mock}.{part.method_name}")
         elif part != "value":  # the content of a wrapper such as Optional goes by the wrapper's name
             parts.append(part)
     return ".".join(parts)

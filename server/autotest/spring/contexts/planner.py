@@ -14,8 +14,6 @@ from autotest.spring.file_folders import EMPTY_TEMPORARY_FOLDER, TEMPORARY_FOLDE
 from autotest.spring.module_model import ModuleModel
 from autotest.spring.web_layer import SECURITY_CHAINS, SECURITY_HOLDER
 
-__all__ = ["SECURITY_HOLDER", "ModuleModel", "plan_context"]
-
 _AOP_CONFIGURATION = "org.springframework.boot.autoconfigure.aop.AopAutoConfiguration"
 _PLAIN_PROFILE = re.compile(r"[\w-]+")  # no expression such as "!test"
 
