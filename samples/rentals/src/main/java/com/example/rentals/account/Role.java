@@ -1,0 +1,3 @@
+package com.example.rentals.account;
+
+public enum Role { CUSTOMER, STAFF }
