@@ -16,7 +16,7 @@ QUICK_START = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
 pytestmark = pytest.mark.jvm
 
 
-def registered_by_spring(graph, jdk, stand_ins):
+def registered_by_spring(graph, jdk, mocked):
     [application] = graph.index.classes("annotated:SpringBootApplication")
     target = graph.root / application.file.module.name / "target"
     options = f"{os.environ.get('MAVEN_OPTS', '')} {QUICK_START}"
@@ -29,9 +29,7 @@ def registered_by_spring(graph, jdk, stand_ins):
     listing = ("dependency:build-classpath", "-Dmdep.outputFile=target/libraries", "-DincludeScope=runtime")
     run(shutil.which("mvn") or "mvn", "-B", "-q", "compile", *listing)
     class_path = f"{target / 'classes'}{os.pathsep}{(target / 'libraries').read_text()}"
-    run(
-        jdk.tool("java"), *QUICK_START.split(), "-cp", class_path, LISTER, application.name, target / "list", *stand_ins
-    )
+    run(jdk.tool("java"), *QUICK_START.split(), "-cp", class_path, LISTER, application.name, target / "list", *mocked)
     return (target / "list").read_text("utf-8").splitlines()
 
 
@@ -44,7 +42,7 @@ def row_of(endpoint):
 
 
 @pytest.mark.parametrize(
-    ("project", "stand_ins"),
+    ("project", "mocked"),
     [
         ("tests/graph/mappings", []),
         ("samples/demo-springboot", []),
@@ -52,11 +50,11 @@ def row_of(endpoint):
         ("tests/fixtures/boot4-webflux", ["com.example.weather.StationRepository"]),
     ],
 )
-def test_endpoints_are_those_that_spring_registers(project, stand_ins, copy_project, find_jdk):
+def test_endpoints_are_those_that_spring_registers(project, mocked, copy_project, find_jdk):
     graph = index_project(copy_project(project))
     found = sorted(map(row_of, graph.endpoints))
 
-    expected = registered_by_spring(graph, find_jdk(17), stand_ins)
+    expected = registered_by_spring(graph, find_jdk(17), mocked)
 
     assert expected
     # Spring holds an empty mapping as both "" and "/", which are one endpoint.

@@ -1,4 +1,4 @@
-"""Method bodies, initializers and annotation values as small trees that keep what matters for calls and constants."""
+"""Reads Java method bodies, initializers and annotation values into `Code` trees."""
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache
@@ -17,6 +17,7 @@ _FIELD_START = b"class A{Object a="
 
 
 def read_body(source: bytes, method: Method) -> Code:
+    """Reads the body of a method that `read_facts` found in the same source."""
     if not method.has_body:
         return _NOTHING
     root = parse_leniently(source)[0].root_node
@@ -25,6 +26,7 @@ def read_body(source: bytes, method: Method) -> Code:
 
 @lru_cache(maxsize=4096)
 def read_expression(source: bytes) -> Code:
+    """Reads one expression, by parsing it as the initializer of a field."""
     root = parse(_FIELD_START + source + b"\n;}").root_node
     return _read(root.named_descendant_for_byte_range(len(_FIELD_START), len(_FIELD_START) + len(source)), 0)
 
@@ -62,7 +64,7 @@ def _all(node: Node | None, depth: int) -> tuple[Code, ...]:
 
 
 def _block(node: Node, depth: int) -> Code:
-    """Any other node is just what it holds. Only real blocks nest, so a long else-if ladder stays flat."""
+    """Any other node is just what it holds. Only real blocks nest, so a long else-if chain stays flat."""
     parts = []
     pending = parts_of(node)[::-1]
     while pending:

@@ -1,4 +1,4 @@
-"""A file's classes and members, without the method bodies."""
+"""Reads a Java file's classes and members, without the method bodies."""
 
 import sys
 from collections.abc import Iterator
@@ -45,6 +45,7 @@ _CONSTANT = frozenset({"public", "static", "final"})
 
 
 def read_outline(source: bytes) -> Outline:
+    """Reads only the names of the classes, their supertypes and their annotations."""
     tree, error_line = parse_leniently(source)
     classes: list[str] = []
     supertypes: set[str] = set()
@@ -114,18 +115,18 @@ def _members(node: Node) -> list[Node]:
 def _modifiers(node: Node) -> tuple[tuple[Annotation, ...], frozenset[str]]:
     first = node.child(0) if node.child_count else None
     if first is None or first.type != "modifiers":
-        return (), _keywords(())
+        return (), _shared_set(())
     annotations, keywords = [], []
     for part in first.children:
         if part.type in ANNOTATIONS:
             annotations.append(read_annotation(part))
         elif not part.is_named:
             keywords.append(part.type)
-    return tuple(annotations), _keywords(tuple(keywords))
+    return tuple(annotations), _shared_set(tuple(keywords))
 
 
 @lru_cache(maxsize=256)
-def _keywords(words: tuple[str, ...]) -> frozenset[str]:
+def _shared_set(words: tuple[str, ...]) -> frozenset[str]:
     return frozenset(words)
 
 
@@ -150,16 +151,18 @@ def _type_parameters(node: Node) -> dict[str, TypeName]:
 
 def _declaration(node: Node, name: str, outer: str | None) -> Declaration:
     name_node = node.child_by_field_name("name")
+    annotations, modifiers = _modifiers(node)
     declaration = Declaration(
-        name,
-        text_of(name_node),
-        _KINDS[node.type],
-        outer,
-        *_modifiers(node),
-        _type_parameters(node),
-        _supertypes(node),
-        span_of(node),
-        span_of(name_node),
+        name=name,
+        simple_name=text_of(name_node),
+        kind=_KINDS[node.type],
+        outer=outer,
+        annotations=annotations,
+        modifiers=modifiers,
+        type_parameters=_type_parameters(node),
+        supertypes=_supertypes(node),
+        span=span_of(node),
+        name_span=span_of(name_node),
     )
     components = read_parameters(node.child_by_field_name("parameters"))
     declaration.fields.update((component.name, component) for component in components)
@@ -184,45 +187,55 @@ def _fields(node: Node) -> Iterator[Variable]:
         value = declarator.child_by_field_name("value")
         initializer = None if value is None else value.text
         yield Variable(
-            field_text(declarator, "name"), _sized(declared, declarator), annotations, modifiers, initializer
+            field_text(declarator, "name"),
+            _with_trailing_brackets(declared, declarator),
+            annotations,
+            modifiers,
+            initializer,
         )
 
 
-def _sized(declared: TypeName, node: Node) -> TypeName:
+def _with_trailing_brackets(declared: TypeName, node: Node) -> TypeName:
     """Adds the brackets that follow a name, as in `int sizes[]`."""
     extra = field_text(node, "dimensions").count("[")
     return replace(declared, dimensions=declared.dimensions + extra) if extra else declared
 
 
 def read_parameters(node: Node | None) -> tuple[Variable, ...]:
+    """Reads a parameter list, or the components of a record."""
     parameters = []
     for part in parts_of(node):
         if part.type == "formal_parameter":
-            declared = _sized(read_type(part.child_by_field_name("type")), part)
+            declared = _with_trailing_brackets(read_type(part.child_by_field_name("type")), part)
             parameters.append(Variable(field_text(part, "name"), declared, _modifiers(part)[0]))
         elif part.type == "spread_parameter":
             pieces = [piece for piece in parts_of(part) if piece.type != "modifiers"]
             element = read_type(pieces[0])
             array = replace(element, dimensions=element.dimensions + 1)
             name = field_text(pieces[-1], "name")
-            parameters.append(Variable(name, array, _modifiers(part)[0], _keywords(("varargs",))))
+            parameters.append(Variable(name, array, _modifiers(part)[0], _shared_set(("varargs",))))
     return tuple(parameters)
 
 
 def _method(node: Node, components: tuple[Variable, ...]) -> Method:
-    name, body, default = (node.child_by_field_name(part) for part in ("name", "body", "value"))
-    is_compact = node.type == "compact_constructor_declaration"
+    """A record's compact constructor takes the record's components as its parameters."""
+    name = node.child_by_field_name("name")
+    body = node.child_by_field_name("body")
+    default = node.child_by_field_name("value")
     throws = next((part for part in node.named_children if part.type == "throws"), None)
+    annotations, modifiers = _modifiers(node)
+    is_compact = node.type == "compact_constructor_declaration"
     return Method(
-        "<init>" if node.type in _CONSTRUCTORS else text_of(name),
-        read_type(node.child_by_field_name("type")),
-        components if is_compact else read_parameters(node.child_by_field_name("parameters")),
-        *_modifiers(node),
-        _type_parameters(node),
-        tuple(read_type(thrown) for thrown in parts_of(throws)),
-        body is not None,
-        None if default is None else default.text,
-        span_of(node),
-        span_of(name),
-        (0, 0) if body is None else (body.start_byte, body.end_byte),
+        name="<init>" if node.type in _CONSTRUCTORS else text_of(name),
+        returns=read_type(node.child_by_field_name("type")),
+        parameters=components if is_compact else read_parameters(node.child_by_field_name("parameters")),
+        annotations=annotations,
+        modifiers=modifiers,
+        type_parameters=_type_parameters(node),
+        throws=tuple(read_type(thrown) for thrown in parts_of(throws)),
+        has_body=body is not None,
+        default=None if default is None else default.text,
+        span=span_of(node),
+        name_span=span_of(name),
+        body_bytes=(0, 0) if body is None else (body.start_byte, body.end_byte),
     )

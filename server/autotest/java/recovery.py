@@ -18,7 +18,7 @@ _COMMENT_OR_TEXT = re.compile(
 _CLASS_OPENING = re.compile(rb"(?<![.\w])(?:class|interface)\s+[^\s{;]+[^{;]{0,2000}\{\s*?\n([ \t]+)(?=\S)")
 _BODY_OPENING = re.compile(rb"\)\s*(?:throws\s[\w\s.,]+)?\{")
 # What the grammar does not know yet, and the graph can do without.
-_DISPENSABLE = [
+_NEWER_SYNTAX = [
     re.compile(rb"\b(import\s+module\s+[\w.]+\s*;)"),
     re.compile(rb"(?:\bcase\s|\binstanceof\s|[(,]) *((?:\w+\.)+)(?=[A-Z](?:[a-z]\w*)?\s*\()"),  # case Shape.Circle(...)
     re.compile(rb"\bcase\s[\w.]+\s+_((?:\s*,\s*[\w.]+\s+_\b)+)"),  # case Circle _, Square _
@@ -26,16 +26,17 @@ _DISPENSABLE = [
 ]
 _CONSTRUCTOR_CALL = re.compile(rb"[;}]\s*(this|super)\s*\(")
 _MAX_OPEN_ANGLES = 1_000
-_MAX_MENDED_BYTES = 300_000  # nobody types in a larger file
+_MAX_REPAIRED_BYTES = 300_000  # nobody types in a larger file
 _BLANKS = bytes(byte if byte in b"\r\n\t" else 32 for byte in range(256))
 
 
 def reason_to_refuse(source: bytes) -> str | None:
+    """Says why a file must not be given to the parser, or None if it may be."""
     if source.count(b"\0", 0, 1000) > 2:
         return "it is not text"
     # Each `<` may open type arguments or compare, and the parser's time grows with the square of the open ones.
     if source.count(b"<") > _MAX_OPEN_ANGLES:
-        stretches = re.split(rb"[;>]", _code_only(source))
+        stretches = re.split(rb"[;>]", _without_comments_and_strings(source))
         if any(stretch.count(b"<") > _MAX_OPEN_ANGLES for stretch in stretches):
             return f"one statement opens more than {_MAX_OPEN_ANGLES:,} angle brackets"
     return None
@@ -47,20 +48,20 @@ def parse_leniently(source: bytes) -> tuple[Tree, int | None]:
     tree = parse(source)
     if not tree.root_node.has_error:
         return tree, None
-    code = _code_only(source)
+    code = _without_comments_and_strings(source)
     if (respelled := _without_newer_syntax(source, code)) != source:
         tree = parse(respelled)
     error = next(errors_in(tree.root_node), None)
     if error is None:
         return tree, None
-    if len(source) <= _MAX_MENDED_BYTES:
+    if len(source) <= _MAX_REPAIRED_BYTES:
         tree = parse(_without_broken_members(respelled, code, tree.root_node))
     return tree, error.start_point[0] + 1
 
 
 def _without_newer_syntax(source: bytes, code: bytes) -> bytes:
     edited = bytearray(source)
-    for match in (match for pattern in _DISPENSABLE for match in pattern.finditer(code)):
+    for match in (match for pattern in _NEWER_SYNTAX for match in pattern.finditer(code)):
         edited[match.start(1) : match.end(1)] = match[1].translate(_BLANKS)
     # Java 25 allows statements before super(...); as an ordinary call it may stand anywhere.
     for match in _CONSTRUCTOR_CALL.finditer(code):
@@ -68,7 +69,7 @@ def _without_newer_syntax(source: bytes, code: bytes) -> bytes:
     return bytes(edited)
 
 
-def _code_only(source: bytes) -> bytes:
+def _without_comments_and_strings(source: bytes) -> bytes:
     return _COMMENT_OR_TEXT.sub(lambda match: match[0].translate(_BLANKS), source)
 
 
@@ -80,11 +81,11 @@ def _without_broken_members(source: bytes, code: bytes, root: Node) -> bytes:
     starts, is_closed = _member_starts(code, opening.start(1), opening[1])
     for start, end in pairwise(starts):
         end = start + len(code[start:end].rstrip())
-        if _is_sound(root, end - len(code[start:end].lstrip()), end):
+        if _parses_cleanly(root, end - len(code[start:end].lstrip()), end):
             continue
         end = max(end, code.find(b"\n", end))  # an open string runs to the end of its line
         if not _is_member(source[start:end]):
-            edited[start:end] = _mended(source[start:end], code[start:end])
+            edited[start:end] = _with_broken_part_blanked(source[start:end], code[start:end])
     return bytes(edited) if is_closed else bytes(edited) + b"\n}"
 
 
@@ -103,7 +104,7 @@ def _member_starts(code: bytes, offset: int, indent: bytes) -> tuple[list[int], 
     return [*starts, offset], False
 
 
-def _is_sound(root: Node, start: int, end: int) -> bool:
+def _parses_cleanly(root: Node, start: int, end: int) -> bool:
     node = root.named_descendant_for_byte_range(start, end)
     return node is not None and node.byte_range == (start, end) and not node.has_error
 
@@ -112,17 +113,17 @@ def _is_member(member: bytes) -> bool:
     return not parse(b"class A{" + member + b"\n}").root_node.has_error
 
 
-def _mended(member: bytes, code: bytes) -> bytes:
+def _with_broken_part_blanked(member: bytes, code: bytes) -> bytes:
     if opening := _BODY_OPENING.search(code):
         head, body = member[: opening.end()], member[opening.end() :].translate(_BLANKS)
         last = body.rfind(b" ")
         emptied = head + body[:last] + b"}" + body[last + 1 :]
         if last >= 0 and _is_member(emptied):
-            return member if _keeps_to_itself(member) else emptied
-    return member if _keeps_to_itself(member) else member.translate(_BLANKS)
+            return member if _error_stays_inside(member) else emptied
+    return member if _error_stays_inside(member) else member.translate(_BLANKS)
 
 
-def _keeps_to_itself(member: bytes) -> bool:
+def _error_stays_inside(member: bytes) -> bool:
     """Whether the parser ends the broken member where it ends, so that what is sound in it can be kept."""
     probe = b"@A void a(){}"
     source = b"class A{" + member + b"\n" + probe + b"}"
@@ -131,5 +132,5 @@ def _keeps_to_itself(member: bytes) -> bool:
 
 
 def _is_balanced(member: bytes) -> bool:
-    code = _code_only(member)
+    code = _without_comments_and_strings(member)
     return code.count(b"{") == code.count(b"}") and code.count(b"(") == code.count(b")")

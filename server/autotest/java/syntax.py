@@ -41,6 +41,7 @@ def span_of(node: Node | None) -> Span:
 
 
 def errors_in(root: Node) -> Iterator[Node]:
+    """Yields the innermost nodes that hold a syntax error, in source order."""
     pending = [root]
     while pending:
         node = pending.pop()

@@ -1,4 +1,4 @@
-"""Bytes as people save them to text."""
+"""Decodes Java source files, and the escapes in Java's literals."""
 
 import codecs
 import re
@@ -69,6 +69,7 @@ def unescape(text: str) -> str:
 
 
 def join_surrogates(text: str) -> str:
+    """Turns each UTF-16 surrogate pair into one character, and replaces a half that stands alone."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 

@@ -11,6 +11,8 @@ BYTES_PER_TOKEN = 3  # on the safe side for code, and about right for Chinese
 
 @dataclass(frozen=True, slots=True)
 class Section:
+    """A titled block of code or text in a prompt."""
+
     title: str
     body: str
     language: str = "java"
@@ -25,7 +27,7 @@ def estimate_tokens(text: str) -> int:
 
 
 def fitting(opening: str, sections: Iterable[Section], tokens: int) -> str:
-    """A section goes in whole or not at all: a model that is shown half a file writes half a file back."""
+    """Joins the sections that fit. None is cut: a model that is shown half a file writes half a file back."""
     parts, left_out = [opening], []
     room = tokens - estimate_tokens(opening)
     for section in sections:

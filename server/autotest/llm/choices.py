@@ -6,6 +6,8 @@ from pathlib import Path
 
 @dataclass(frozen=True, slots=True)
 class ModelChoices:
+    """The user's choices about the model. None leaves a setting as it is."""
+
     provider: str | None = None
     url: str | None = None
     key: str | None = field(default=None, repr=False)

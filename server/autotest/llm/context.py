@@ -23,12 +23,13 @@ _TYPE_NAME = re.compile(r"\b[A-Z]\w*")
 
 
 def gaps_of(graph: ProjectGraph, endpoint: Endpoint, uncovered: Collection[Line]) -> set[Line]:
+    """The uncovered lines in the methods that the endpoint reaches."""
     lines = (line for method in graph.reachable_methods(endpoint) for line in _lines_of(method))
     return {line for line in lines if line in uncovered}
 
 
 class EndpointContext:
-    """With no gaps, everything that the endpoint reaches counts as on the way to one."""
+    """Selects the source that helps to cover an endpoint's gaps. With no gaps, all that it reaches counts."""
 
     def __init__(self, graph: ProjectGraph, endpoint: Endpoint, gaps: Collection[Line] = ()) -> None:
         self._graph = graph

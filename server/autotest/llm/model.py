@@ -1,4 +1,4 @@
-"""The one door to a model: it holds the caps, counts the usage, caches, and lets no secret through either way."""
+"""Every call to a model goes through here, to be capped, counted, cached and cleared of secrets."""
 
 import json
 import threading
@@ -21,6 +21,8 @@ _ASK_AGAIN = Message("user", "Your reply was empty or cut off. Answer again, as 
 
 @dataclass(slots=True)
 class Usage:
+    """The calls and tokens that a run has spent."""
+
     calls: int = 0
     cached_calls: int = 0
     prompt_tokens: int = 0
@@ -29,7 +31,7 @@ class Usage:
 
 
 class Model:
-    """Any thread may ask."""
+    """A configured model, which any thread may ask."""
 
     def __init__(self, settings: ModelSettings, redactor: Redactor, stop: threading.Event | None = None) -> None:
         self.settings = settings

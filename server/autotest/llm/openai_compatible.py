@@ -15,7 +15,7 @@ from autotest.system.redaction import Redactor
 QUOTED_ERROR_LENGTH = 300
 _OVERFLOW = re.compile(r"context_length_exceeded|maximum context length|exceed_context_size|Range of input length")
 # What a refusal may name, and the change to the request that answers it. None removes the field.
-_CONCESSIONS: tuple[tuple[str, str, Any], ...] = (
+_WORKAROUNDS: tuple[tuple[str, str, Any], ...] = (
     ("temperature", "temperature", None),
     ("response_format|json_schema", "response_format", None),
     ("reasoning_effort", "reasoning_effort", "none"),
@@ -32,6 +32,8 @@ _REMEDIES = {
 
 
 class OpenAiCompatible:
+    """The default provider. When a server refuses a field, it changes that field and tries again."""
+
     def __init__(self, settings: ModelSettings, transport: Transport | None = None) -> None:
         self._settings = settings
         self._transport = transport or HttpTransport(settings)
@@ -41,22 +43,22 @@ class OpenAiCompatible:
         self._headers = {"Content-Type": "application/json"}
         if settings.key:
             self._headers["Authorization"] = f"Bearer {settings.key}"
-        self._conceded: dict[str, dict[str, Any]] = {}  # by model
+        self._workarounds: dict[str, dict[str, Any]] = {}  # by model
 
     def complete(self, request: Request, stop: threading.Event) -> Reply:
-        conceded = self._conceded.setdefault(request.model, {})
+        workarounds = self._workarounds.setdefault(request.model, {})
         while True:
-            wanted = _body(request) | dict(self._settings.extra_body) | conceded
+            wanted = _body(request) | dict(self._settings.extra_body) | workarounds
             body = {name: value for name, value in wanted.items() if value is not None}
             response = post_with_retries(self._transport, self._settings, self._url, self._headers, body, stop)
             if response.status == 200:
                 return self._read(response)
             if _OVERFLOW.search(response.text):
                 raise PromptTooLong("prompt-too-long", "The prompt is too long for the model.", "Lower contextTokens.")
-            concession = _concession(response, body)
-            if not concession:
+            workaround = _workaround_for(response, body)
+            if not workaround:
                 raise self._refusal(response)
-            conceded.update(concession)
+            workarounds.update(workaround)
 
     def close(self) -> None:
         self._transport.close()
@@ -90,9 +92,9 @@ class OpenAiCompatible:
         return " ".join(text.split())[:QUOTED_ERROR_LENGTH] or "(nothing)"
 
 
-def _concession(response: Response, body: dict[str, Any]) -> dict[str, Any]:
+def _workaround_for(response: Response, body: dict[str, Any]) -> dict[str, Any]:
     if response.status in (400, 422, 500):
-        for pattern, name, value in _CONCESSIONS:
+        for pattern, name, value in _WORKAROUNDS:
             if body.get(name) != value and re.search(pattern, response.text):
                 return {name: value}
     return {}

@@ -35,6 +35,8 @@ Use no processes, files, network, reflection, native code or static initializer 
 
 @dataclass(frozen=True, slots=True)
 class Prompt:
+    """A question for the model, before it is redacted and fitted to a budget."""
+
     role: str
     task: str
     sections: Sequence[Section]
@@ -58,9 +60,16 @@ def cases_schema(inputs: Iterable[str]) -> dict[str, Any]:
 
 
 def cases_in(reply: str) -> list[dict[str, Any]]:
-    lists = (value.get("cases", [value]) if isinstance(value, dict) else value for value in json_values(reply))
-    cases = [case for each in lists if isinstance(each, list) for case in each if isinstance(case, dict) and case]
-    return list({json.dumps(case, sort_keys=True): case for case in cases}.values())[:MAX_CASES]
+    """The distinct cases that a reply proposes: under `cases`, as a bare list, or as one bare object."""
+    distinct: dict[str, dict[str, Any]] = {}
+    for value in json_values(reply):
+        cases = value.get("cases", [value]) if isinstance(value, dict) else value
+        if not isinstance(cases, list):
+            continue
+        for case in cases:
+            if isinstance(case, dict) and case:
+                distinct[json.dumps(case, sort_keys=True)] = case
+    return list(distinct.values())[:MAX_CASES]
 
 
 def java_prompt(endpoint: Endpoint, context: EndpointContext, skeleton: str, nearest_test: str) -> Prompt:
@@ -75,7 +84,7 @@ def transcript(messages: Iterable[Message]) -> str:
 
 
 def file_stem(endpoint: Endpoint) -> str:
-    """Not unique: endpoints may differ only in their parameters."""
+    """Names an endpoint's files in the report folder. Two endpoints may get the same name."""
     words = f"{simple_name(endpoint.controller)}-{endpoint.verb}-{endpoint.path}"
     return f"{FOLDER}/{re.sub(r'[^A-Za-z0-9]+', '-', words).strip('-')[:120]}"
 

@@ -11,6 +11,8 @@ from autotest.model.errors import AutotestError
 
 @dataclass(frozen=True, slots=True)
 class Tool:
+    """A function that the model may ask us to call."""
+
     name: str
     description: str
     parameters: Mapping[str, Any]  # a JSON schema
@@ -18,6 +20,8 @@ class Tool:
 
 @dataclass(frozen=True, slots=True)
 class ToolCall:
+    """The model's request to call a tool."""
+
     id: str
     name: str
     arguments: Mapping[str, Any] | None  # None where the model sent something that is no JSON object
@@ -25,6 +29,8 @@ class ToolCall:
 
 @dataclass(frozen=True, slots=True)
 class Message:
+    """One turn of a conversation."""
+
     role: Literal["system", "user", "assistant", "tool"]
     text: str
     tool_calls: tuple[ToolCall, ...] = ()
@@ -34,15 +40,19 @@ class Message:
 
 @dataclass(frozen=True, slots=True)
 class Request:
+    """One question to a model, with the conversation so far."""
+
     model: str
     messages: Sequence[Message]
     temperature: float
     tools: Sequence[Tool] = ()
-    reply_schema: Mapping[str, Any] | None = None  # a wish: a provider may ignore it
+    reply_schema: Mapping[str, Any] | None = None  # optional: a provider may ignore it
 
 
 @dataclass(frozen=True, slots=True)
 class Reply:
+    """The model's answer, and what it cost."""
+
     message: Message
     is_cut_off: bool = False
     prompt_tokens: int | None = None  # None where the server does not say
@@ -54,7 +64,7 @@ class ModelError(AutotestError):
 
 
 class PromptTooLong(ModelError):
-    """A shorter prompt may still work."""
+    """The prompt exceeds the model's context. A shorter one may still work."""
 
 
 class UnusableReply(ModelError):
@@ -62,6 +72,8 @@ class UnusableReply(ModelError):
 
 
 class Provider(Protocol):
+    """Sends requests to one kind of model server."""
+
     def complete(self, request: Request, stop: threading.Event) -> Reply:
         """Called from several threads. Raises ModelError, or Cancelled once `stop` is set."""
 

@@ -17,7 +17,7 @@ MAX_ENTRIES = 2000
 
 
 class ReplyCache:
-    """A cache that cannot be read or written costs a call, never the run."""
+    """Stores replies by request. Errors in reading or writing are ignored, and cost only another call."""
 
     def __init__(self, settings: ModelSettings) -> None:
         self._server = [settings.provider, settings.url, settings.extra_body]

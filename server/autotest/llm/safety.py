@@ -37,6 +37,8 @@ _VARIABLES = ("variable_declarator", "formal_parameter", "catch_formal_parameter
 
 @dataclass(frozen=True, slots=True)
 class Violation:
+    """One thing that a model's Java may not do, and where it does it."""
+
     kind: str
     name: str
     code: str  # the line, so that a violation is the same one after the lines moved

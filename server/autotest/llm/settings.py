@@ -25,6 +25,8 @@ SHORTEST_KEY = 8  # local servers take any word, and masking "test" or "none" wo
 
 @dataclass(frozen=True, slots=True)
 class ModelSettings:
+    """The settings of a model after the file, the environment and the user's choices are merged."""
+
     enabled: bool = True
     provider: str = DEFAULT_PROVIDER
     url: str = field(default="", repr=False)
@@ -93,7 +95,9 @@ def load_model_settings(root: Path, choices: ModelChoices) -> ModelSettings:
 
     # A provider decides where a request goes just as a URL does.
     destination = {name for name in ("url", "provider") if from_file.get(name, DEFAULT_PROVIDER) != DEFAULT_PROVIDER}
-    if is_projects and destination - from_user.keys() and from_user.pop("key", None):
+    project_chose_server = is_projects and bool(destination - from_user.keys())
+    if project_chose_server and "key" in from_user:
+        del from_user["key"]
         warnings.append(f"Your key is not sent, because {path} chose the server. Name it with --llm-url to trust it.")
     if not path and not choices.allow_project_settings:
         ignored = next(filter(Path.is_file, _project_files(root)), None)
@@ -109,6 +113,7 @@ def load_model_settings(root: Path, choices: ModelChoices) -> ModelSettings:
 
 
 def init_settings_file(root: Path) -> Path:
+    """Writes a settings file with the defaults, and refuses to replace one."""
     path = root / FILE_NAME
     fields = {name: getattr(_DEFAULTS, attribute) for name, attribute in _ATTRIBUTE_OF_FIELD.items()}
     try:

@@ -27,6 +27,8 @@ STOP_CHECK_SECONDS = 0.1
 
 @dataclass(frozen=True, slots=True)
 class Response:
+    """An HTTP response, read in full."""
+
     status: int
     headers: Mapping[str, str]  # names in lower case
     text: str
@@ -37,6 +39,8 @@ class NoResponse(Exception):
 
 
 class Transport(Protocol):
+    """Sends one HTTP request."""
+
     def post(self, url: str, headers: Mapping[str, str], body: Mapping[str, Any], stop: threading.Event) -> Response:
         """Raises NoResponse, or Cancelled once `stop` is set."""
 
@@ -44,6 +48,8 @@ class Transport(Protocol):
 
 
 class HttpTransport:
+    """The transport that uses the network, within the settings' time limits."""
+
     def __init__(self, settings: ModelSettings) -> None:
         self._seconds = settings.read_timeout_ms / 1000
         timeout = httpx.Timeout(self._seconds, connect=settings.connect_timeout_ms / 1000)
@@ -107,22 +113,22 @@ def post_with_retries(
                 cause = f"{urlsplit(url).hostname} did not answer: {error}."
                 raise ModelError("model-unreachable", cause, "Check the model's URL, or raise readTimeoutMs.") from None
         else:
-            asked = _asked_wait(response.headers)
+            asked = _retry_after_seconds(response.headers)
             wait = wait if asked is None else asked
-            if is_last or not _is_passing_fault(response) or wait > LONGEST_WAIT_SECONDS:
+            if is_last or not _is_temporary_failure(response) or wait > LONGEST_WAIT_SECONDS:
                 return response
         if stop.wait(wait):
             raise Cancelled
         attempt += 1
 
 
-def _is_passing_fault(response: Response) -> bool:
+def _is_temporary_failure(response: Response) -> bool:
     if response.status == httpx.codes.TOO_MANY_REQUESTS:
         return "insufficient_quota" not in response.text
     return response.status in (408, 409) or response.status >= 500
 
 
-def _asked_wait(headers: Mapping[str, str]) -> float | None:
+def _retry_after_seconds(headers: Mapping[str, str]) -> float | None:
     for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1.0)):
         with suppress(KeyError, ValueError):
             if math.isfinite(seconds := float(headers[name]) * unit):

@@ -1,1 +1,1 @@
-"""Value types that every package shares."""
+"""The value types and interfaces that packages hand to each other. Nothing here does I/O or imports another package."""

@@ -26,7 +26,7 @@ class Problem:
 
 @dataclass(frozen=True, slots=True)
 class Module:
-    """Folders are relative to the project's root, have forward slashes, and may not exist."""
+    """One module of the build. Its folders are relative to the project's root, and may not exist."""
 
     name: str  # as in `Endpoint.module`
     source_folders: tuple[str, ...]
@@ -44,6 +44,8 @@ class Module:
 
 @dataclass(frozen=True)
 class Layout:
+    """A project's modules and the dependencies between them."""
+
     root: Path
     build_tool: Literal["maven", "gradle", "none"]
     modules: tuple[Module, ...]

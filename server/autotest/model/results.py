@@ -22,6 +22,8 @@ class Reason:
 
 @dataclass(frozen=True, slots=True)
 class HttpRequest:
+    """A request as a client would send it."""
+
     verb: str
     url: str  # encoded path and query, without the servlet context path
     headers: tuple[tuple[str, str], ...] = ()
@@ -31,6 +33,8 @@ class HttpRequest:
 
 @dataclass(frozen=True, slots=True)
 class Finding:
+    """A likely bug in the project, with a request that shows it."""
+
     kind: FindingKind
     verb: str
     path: str
@@ -47,6 +51,8 @@ class Finding:
 
 @dataclass(frozen=True, slots=True)
 class WrittenTest:
+    """One generated test method."""
+
     class_name: str  # qualified
     method: str
     file: str
@@ -55,9 +61,11 @@ class WrittenTest:
 
 @dataclass(frozen=True, slots=True)
 class EndpointResult:
+    """How far test generation got with one endpoint."""
+
     endpoint: Endpoint
     outcome: Outcome
-    context: str | None = None  # the rung of the ladder; None where no context started
+    context: str | None = None  # the level of the test context; None where no context started
     reason: Reason | None = None
     tests: tuple[WrittenTest, ...] = ()
     example: HttpRequest | None = None

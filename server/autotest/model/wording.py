@@ -1,4 +1,4 @@
-"""Small turns of phrase that every kind of output shares."""
+"""Small text helpers that every kind of output shares."""
 
 import re
 
@@ -8,12 +8,12 @@ def plural(count: int, noun: str) -> str:
 
 
 def printable_line(line: str) -> str:
-    """A project's text must not move the cursor or recolour the terminal."""
+    """Escapes control characters, so that a project's text cannot move the cursor or recolour the terminal."""
     return line if line.isprintable() else "".join(each if each.isprintable() else ascii(each)[1:-1] for each in line)
 
 
 def printable(text: str) -> str:
-    """Line breaks and tabs stay."""
+    """Like `printable_line`, but keeps line breaks and tabs."""
     return "\n".join("\t".join(map(printable_line, line.split("\t"))) for line in text.split("\n"))
 
 

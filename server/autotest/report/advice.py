@@ -14,6 +14,8 @@ COVERAGE_HEADER = ("Coverage", "Lines", "Branches", "Own tests alone")
 
 
 class CoverageRow(NamedTuple):
+    """One row of the coverage table, as text."""
+
     name: str
     lines: str
     branches: str
@@ -68,6 +70,7 @@ def by_reason(report: Report) -> list[tuple[Reason, list[EndpointResult]]]:
 
 
 def next_step(report: Report) -> str:
+    """The one most useful thing for the user to do next."""
     if report.open_changes:
         return "Behaviour has changed: fix the code, or run again with --update if the change is meant."
     if report.notices:

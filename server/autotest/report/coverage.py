@@ -10,6 +10,8 @@ LineNumbers = dict[str, list[int]]  # by project-relative file, ascending
 
 
 class Line(NamedTuple):
+    """The coverage of one executable line."""
+
     is_covered: bool
     covered_branches: int = 0
     branches: int = 0
@@ -26,6 +28,8 @@ Lines = dict[str, dict[int, Line]]  # every executable line, by project-relative
 
 @dataclass(frozen=True, slots=True)
 class Counter:
+    """How many lines or branches are covered, and how many there are."""
+
     covered: int
     total: int
 
@@ -47,6 +51,8 @@ class Counter:
 
 @dataclass(frozen=True, slots=True)
 class Totals:
+    """The line and branch coverage of some code."""
+
     lines: Counter
     branches: Counter
 
@@ -66,6 +72,7 @@ def totals(lines: Lines) -> Totals:
 
 
 def gaps(lines: Lines) -> set[tuple[str, int]]:
+    """The lines that are missed or only partly covered."""
     return {(file, number) for file in lines for number, line in lines[file].items() if line.state != "covered"}
 
 
@@ -90,6 +97,8 @@ def join_numbers(parts: Iterable[Mapping[str, Iterable[int]]]) -> LineNumbers:
 
 @dataclass(frozen=True, slots=True)
 class Coverage:
+    """The measured lines, and which of them belong to each scope."""
+
     lines: Lines
     scopes: dict[Scope, LineNumbers]
 

@@ -34,6 +34,8 @@ class Targets:
 
 @dataclass(frozen=True, slots=True)
 class Shard:
+    """One of the parts into which an audit was split."""
+
     index: int  # from 1
     count: int
     plan: str = ""  # a digest of what the whole audit covers, equal in all its shards
@@ -66,6 +68,8 @@ class Call:
 
 @dataclass(frozen=True, slots=True)
 class Round:
+    """The figures after one round of generating and measuring."""
+
     number: int
     tests: int
     totals: Totals | None  # on the targets' scope
@@ -77,6 +81,8 @@ Fate = Literal["not-covered", "survived", "undecided", "killed"]
 
 @dataclass(frozen=True, slots=True, order=True)
 class Mutant:
+    """One change that PIT made to the code, and whether a test noticed it."""
+
     file: str
     line: int
     description: str
@@ -86,13 +92,16 @@ class Mutant:
 
 @dataclass(frozen=True, slots=True)
 class Mutation:
+    """The result of mutation testing."""
+
     mutants: tuple[Mutant, ...]
 
     @classmethod
     def of(cls, mutants: Iterable[Mutant]) -> "Mutation":
         """Where several runs met one mutant, its best fate counts."""
         ranked = sorted(mutants, key=lambda mutant: get_args(Fate).index(mutant.fate))
-        return cls(tuple(sorted({(each.file, each.line, each.identity): each for each in ranked}.values())))
+        best = {(each.file, each.line, each.identity): each for each in ranked}
+        return cls(tuple(sorted(best.values())))
 
     def count(self, fate: Fate) -> int:
         return sum(mutant.fate == fate for mutant in self.mutants)
@@ -114,12 +123,16 @@ class Notice:
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
+    """Whether the audit passed, and why."""
+
     status: Status
     explanation: str
 
 
 @dataclass(slots=True)
 class Report:
+    """Everything that one audit found."""
+
     project: str
     targets: Targets = Targets()
     seed: int = 0
@@ -204,7 +217,7 @@ class Report:
 
 
 def endpoint_id(endpoint: Endpoint) -> str:
-    """Verb and path alone are not unique: mappings also differ by module, parameters, headers and media types."""
+    """Identifies an endpoint. Verb and path are not enough: mappings also differ by module and parameters."""
     handler = f"{endpoint.controller}.{endpoint.method}({','.join(endpoint.parameter_types)})"
     return f"{endpoint.module} {endpoint.label} {handler}:{endpoint.line}"
 

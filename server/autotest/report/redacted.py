@@ -8,23 +8,26 @@ from autotest.report.model import Report
 from autotest.system.redaction import Redactor
 
 # Names and fixed words, which other fields refer to.
-_KEPT = {"file", "key", "kind", "outcome", "result", "fate", "code", "targets"}
-_KEPT |= {"coverage", "own_lines", "diff_lines", "source_digests"}  # no text, and large
+_UNREDACTED_FIELDS = {"file", "key", "kind", "outcome", "result", "fate", "code", "targets"}
+_UNREDACTED_FIELDS |= {"coverage", "own_lines", "diff_lines", "source_digests"}  # no text, and large
 # Requests and Java of our making: a made-up password in them must stay, or they would not work.
-_OURS = {"request", "example", "state", "reproducer", "test_files", "endpoint"}
+_GENERATED_FIELDS = {"request", "example", "state", "reproducer", "test_files", "endpoint"}
 
 
 def redacted(report: Report, redactor: Redactor) -> Report:
-    def visit(value: Any, is_ours: bool) -> Any:
+    def visit(value: Any, is_generated: bool) -> Any:
         if isinstance(value, str):
-            return redactor.values(value) if is_ours else redactor.text(value)
+            return redactor.values(value) if is_generated else redactor.text(value)
         if isinstance(value, dict):
-            return {key: visit(item, is_ours) for key, item in value.items()}
+            return {key: visit(item, is_generated) for key, item in value.items()}
         if isinstance(value, list | tuple):
-            return type(value)(visit(item, is_ours) for item in value)
+            return type(value)(visit(item, is_generated) for item in value)
         if is_dataclass(value) and not isinstance(value, type):
-            names = (field.name for field in fields(value) if field.name not in _KEPT)
-            return replace(value, **{name: visit(getattr(value, name), is_ours or name in _OURS) for name in names})
+            names = (field.name for field in fields(value) if field.name not in _UNREDACTED_FIELDS)
+            return replace(
+                value,
+                **{name: visit(getattr(value, name), is_generated or name in _GENERATED_FIELDS) for name in names},
+            )
         return value
 
     result: Report = visit(report, False)

@@ -63,15 +63,17 @@ def join_reports(reports: Sequence[Report], recounted: Lines) -> Report:
 
 
 def shared_partly(reports: Sequence[Report]) -> set[str]:
-    """The files with a line whose joined branch count the shards' figures alone do not give."""
-    measured = [report.coverage.lines for report in reports if report.coverage]
-    return {
-        file
-        for file, found in join_lines(measured).items()
-        for number, line in found.items()
-        if line.state == "partly"
-        and sum(number in lines.get(file, {}) and lines[file][number].covered_branches > 0 for lines in measured) > 1
-    }
+    """The files that must be counted again: several shards each covered some of the branches of one line."""
+    measurements = [report.coverage.lines for report in reports if report.coverage]
+    files = set()
+    for file, lines in join_lines(measurements).items():
+        for number, line in lines.items():
+            if line.state == "partly":
+                by_shard = [each.get(file, {}).get(number) for each in measurements]
+                contributors = [each for each in by_shard if each and each.covered_branches > 0]
+                if len(contributors) > 1:
+                    files.add(file)
+    return files
 
 
 def _coverage(reports: Sequence[Report], recounted: Lines) -> Coverage | None:

@@ -34,6 +34,8 @@ _OWNER_MARK = ".autotest-cache"
 
 @dataclass(frozen=True, slots=True)
 class Cleaned:
+    """What `clean_cache` freed, and what it had to leave."""
+
     freed_bytes: int
     in_use: int  # copies that a running audit or editor holds, which stay
 
@@ -63,11 +65,11 @@ def project_slot(project: Path) -> Iterator[Path]:
     limit = _limit_bytes()
     for number in itertools.count():
         slot = cache_folder("projects") / f"{_slot_prefix(project)}{number}"
-        with _held(slot) as is_ours:
+        with _try_lock(slot) as is_ours:
             if is_ours:
                 cache_folder("projects", slot.name)
                 os.utime(slot)
-                _trim_now_and_then(limit)
+                _trim_if_due(limit)
                 yield slot
                 return
 
@@ -105,6 +107,7 @@ def clean_cache(project: Path | None = None) -> Cleaned:
 
 @contextlib.contextmanager
 def scratch_folder(parent: Path) -> Iterator[Path]:
+    """A temporary folder that is deleted afterwards, or by a later run if this one is killed."""
     parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=_SCRATCH_PREFIX, dir=parent, ignore_cleanup_errors=True) as folder:
         yield Path(folder)
@@ -155,7 +158,7 @@ def _oldest_first(paths: Iterable[Path]) -> list[Path]:
 
 
 @contextlib.contextmanager
-def _held(slot: Path) -> Iterator[bool]:
+def _try_lock(slot: Path) -> Iterator[bool]:
     lock = FileLock(slot.with_suffix(".lock"), thread_local=False)
     try:
         lock.acquire(blocking=False)
@@ -170,7 +173,7 @@ def _held(slot: Path) -> Iterator[bool]:
 
 
 def _remove_if_idle(slot: Path) -> bool:
-    with _held(slot) as is_ours:
+    with _try_lock(slot) as is_ours:
         if is_ours:
             # The records go first: a half-deleted copy must not pass for a compiled one.
             for record in slot.glob("*.json"):
@@ -179,7 +182,7 @@ def _remove_if_idle(slot: Path) -> bool:
         return is_ours
 
 
-def _trim_now_and_then(limit_bytes: int) -> None:
+def _trim_if_due(limit_bytes: int) -> None:
     stamp = cache_folder("projects") / ".trimmed"
     with contextlib.suppress(OSError):
         if not stamp.exists() or time.time() - stamp.stat().st_mtime > _TRIM_INTERVAL_SECONDS:

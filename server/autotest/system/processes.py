@@ -35,6 +35,8 @@ _watched: set[int] = set()
 
 @dataclass(frozen=True, slots=True)
 class Finished:
+    """The result of a child that has ended."""
+
     status: int
     output: str  # stdout and stderr together; the middle of a flood is left out
     timed_out: bool = False

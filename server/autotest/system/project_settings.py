@@ -25,6 +25,8 @@ Example = str | int | float | bool
 
 @dataclass(frozen=True, slots=True)
 class ProjectSettings:
+    """The validated content of autotest.toml."""
+
     profiles: tuple[str, ...] = ()
     mock: tuple[str, ...] = ()  # class names, simple or qualified, with * and ?
     real: tuple[str, ...] = ()
@@ -47,7 +49,7 @@ class ProjectSettings:
 
 
 def read_project_settings(root: Path) -> ProjectSettings:
-    """The defaults where the project has no such file."""
+    """Reads the project's autotest.toml, or gives the defaults if it has none."""
     path = root / FILE_NAME
     if not path.exists():
         return ProjectSettings()

@@ -47,13 +47,16 @@ _LABELLED = (
 
 
 class Redactor:
+    """Masks the given secrets in their usual encodings, and text that looks like a token or password."""
+
     def __init__(self, secrets: Iterable[str] = ()) -> None:
         spellings = {spelling for secret in secrets if secret for spelling in _spellings(secret)}
         longest_first = sorted(spellings, key=lambda secret: (-len(secret), secret))
-        self._known = re.compile("|".join(map(_standing_alone, longest_first))) if longest_first else None
+        self._known = re.compile("|".join(map(_pattern_for, longest_first))) if longest_first else None
 
     @classmethod
     def for_project(cls, root: Path, extra_secrets: Iterable[str] = ()) -> "Redactor":
+        """Collects the secrets from the project's configuration files."""
         secrets: set[str] = set()
         public_words: set[str] = set()
         for folder, subfolders, names in os.walk(root):
@@ -66,20 +69,20 @@ class Redactor:
                     settings = list(_settings(Path(name).suffix.lower(), text))
                     secrets.update(_secrets_in(text, settings))
                     public_words.update(value.lower() for key, value in settings if _PROJECT_NAME.fullmatch(key))
-        telling = (s for s in secrets if s.lower() not in public_words and not _ORDINARY_WORD.fullmatch(s))
-        return cls([*telling, *extra_secrets])
+        distinctive = (s for s in secrets if s.lower() not in public_words and not _ORDINARY_WORD.fullmatch(s))
+        return cls([*distinctive, *extra_secrets])
 
     def holds_secret(self, text: str) -> bool:
         return self._known is not None and self._known.search(text) is not None
 
     def values(self, text: str) -> str:
-        """For requests and tests, where `password=…` is an example of ours and must stay usable."""
+        """Masks known secrets and tokens only. For requests and tests, whose made-up passwords must stay usable."""
         if self._known:
             text = self._known.sub(MASK, text)
         return _TOKEN.sub(MASK, text)
 
     def text(self, text: str) -> str:
-        """For logs, messages and source code. Lines keep their numbers."""
+        """Also masks values behind labels such as `password=`. For logs and source code; lines keep their numbers."""
         text = _PRIVATE_KEY.sub(lambda key: MASK + "\n" * key[0].count("\n"), self.values(text))
         for pattern in _LABELLED:
             text = pattern.sub(rf"\g<1>{MASK}", text)
@@ -87,7 +90,7 @@ class Redactor:
 
 
 def secrets_in_arguments(arguments: Iterable[str]) -> list[str]:
-    """Those in options such as `-Ddb.password=…`."""
+    """Finds the secrets in options such as `-Ddb.password=…`."""
     found = (_secret_value(*argument.partition("=")[::2]) for argument in arguments)
     return [secret for secret in found if secret and not _ORDINARY_WORD.fullmatch(secret)]
 
@@ -97,7 +100,7 @@ def _spellings(secret: str) -> set[str]:
     return {secret, quote(secret, safe="", errors="replace"), json.dumps(secret)[1:-1], html.escape(secret)}
 
 
-def _standing_alone(secret: str) -> str:
+def _pattern_for(secret: str) -> str:
     """A plain word or number is a secret only as a whole: `orders` must not be found in `ordersByDate`."""
     is_plain = len(secret) < SHORTEST_BARE_KEY and (secret.isalpha() or secret.isdigit())
     return rf"(?<![A-Za-z0-9]){secret}(?![A-Za-z0-9])" if is_plain else re.escape(secret)

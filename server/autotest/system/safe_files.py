@@ -1,4 +1,4 @@
-"""Writes that are whole or absent, and that stay inside a given folder."""
+"""Writes files atomically, and only inside a given folder."""
 
 import contextlib
 import errno
@@ -52,8 +52,8 @@ def write_files(root: Path, files: Mapping[str, bytes | str]) -> list[str]:
             path = confined(root, name)
             data = as_utf8(content) if isinstance(content, str) else content
             with explaining_write_errors(path):
-                if not _holds(path, data):
-                    drafts[name] = cleanup.enter_context(_draft_for(path, data)), path
+                if not _has_content(path, data):
+                    drafts[name] = cleanup.enter_context(_temporary_file_for(path, data)), path
         for draft, path in drafts.values():
             with explaining_write_errors(path):
                 draft.replace(path)
@@ -61,7 +61,7 @@ def write_files(root: Path, files: Mapping[str, bytes | str]) -> list[str]:
 
 
 def as_utf8(text: str) -> bytes:
-    """Half a surrogate pair, which a Java string or a file name may hold, becomes an escape of JSON and Java."""
+    """Encodes text. Half a surrogate pair, which a Java string may hold, becomes an escape of JSON and Java."""
     return text.encode("utf-8", "backslashreplace")
 
 
@@ -87,7 +87,7 @@ def explaining_write_errors(path: Path) -> Iterator[None]:
 
 
 def explain_system_error(error: OSError) -> AutotestError:
-    """For a refusal that no caller nearer to it expected."""
+    """Turns an `OSError` that no nearer caller handled into an error that a user can act on."""
     cause = f"{error.strerror or error}: {error.filename}." if error.filename else f"{error.strerror or error}."
     if error.errno in NO_ROOM:
         return AutotestError("disk-full", cause, _FREE_SPACE)
@@ -97,7 +97,7 @@ def explain_system_error(error: OSError) -> AutotestError:
 
 
 def check_room(folder: Path) -> None:
-    """Other programs meet a full disk in ways that do not name it: an empty report, a broken jar, a lost JVM."""
+    """Raises if the disk is nearly full. Other programs would fail in ways that do not name the cause."""
     with contextlib.suppress(OSError):
         usage = shutil.disk_usage(folder)
         if usage.total and usage.free < _LEAST_FREE_BYTES:  # some network file systems state no size
@@ -108,17 +108,17 @@ def disk_full(path: Path) -> AutotestError:
     return AutotestError("disk-full", f"The disk that holds {path} is full.", _FREE_SPACE)
 
 
-def _holds(path: Path, data: bytes) -> bool:
+def _has_content(path: Path, data: bytes) -> bool:
     return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
 
 
 @contextlib.contextmanager
-def _draft_for(path: Path, data: bytes) -> Iterator[Path]:
+def _temporary_file_for(path: Path, data: bytes) -> Iterator[Path]:
     """A file beside `path` that is ready to take its place."""
     if path.is_dir():
         raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR))
     path.parent.mkdir(parents=True, exist_ok=True)
-    _remove_abandoned_drafts(path.parent)
+    _remove_abandoned_temporary_files(path.parent)
     draft = path.with_name(f".autotest-{secrets.token_hex(6)}.tmp")
     try:
         draft.write_bytes(data)
@@ -130,7 +130,7 @@ def _draft_for(path: Path, data: bytes) -> Iterator[Path]:
             draft.unlink(missing_ok=True)
 
 
-def _remove_abandoned_drafts(folder: Path) -> None:
+def _remove_abandoned_temporary_files(folder: Path) -> None:
     """SIGKILL can come between writing a draft and renaming it."""
     for draft in folder.glob(".autotest-*.tmp"):
         with contextlib.suppress(OSError):
