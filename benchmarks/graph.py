@@ -19,7 +19,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from autotest.build.maven.layout import read_layout
+from autotest.build.opener import read_layout
 from autotest.graph.index.discovery import find_sources
 from autotest.graph.languages import is_source_file
 from autotest.java.syntax import parse

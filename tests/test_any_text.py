@@ -9,10 +9,10 @@ import pytest
 import yaml
 
 from autotest.audit.git_diff import changes_since
-from autotest.build.maven.describe import encode_source
+from autotest.build.junit_xml import read_cases
 from autotest.build.maven.pom import read_pom
 from autotest.build.maven.pom_changes import PomChange, edited_pom
-from autotest.build.maven.surefire import read_cases
+from autotest.build.source_encoding import encode_source
 from autotest.graph.settings_formats import UnreadableSettings, read_properties, read_yaml
 from autotest.java.code import read_body, read_expression
 from autotest.java.declarations import read_facts

@@ -1,6 +1,6 @@
 import pytest
 
-from autotest.build.maven.layout import read_layout
+from autotest.build.opener import read_layout
 from autotest.model.errors import AutotestError
 from autotest.workspace.indexing import index_project
 from tests.graph.projects import MAIN, RESOURCES, codes, controller, graph_of, labels, pom, write
