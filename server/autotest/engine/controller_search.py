@@ -98,11 +98,11 @@ class ControllerSearch:
                 if strengthens:
                     strengthen(search.selector, is_aimed)
                 for scenario in record(search.runner, search.selector, self._literals):
-                    if any("CSRF" in condition for condition in scenario.conditions) and has_csrf_test:
+                    if scenario.lacks_csrf_token and has_csrf_test:
                         continue  # one such test shows that the protection is on
                     if name := test_name(self.stems[endpoint], scenario, tests):
                         tests[name] = NamedScenario(name, display_name(scenario), scenario)
-                        has_csrf_test |= any("CSRF" in condition for condition in scenario.conditions)
+                        has_csrf_test |= scenario.lacks_csrf_token
         if only_aimed:
             return [test for test in tests.values() if any(is_aimed(*line) for line in test.scenario.lines)]
         return list(tests.values())

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from autotest.engine.controller_search import ControllerSearch
 from autotest.engine.reasons import why_not_tested
-from autotest.engine.test_files import TestFiles, Written, endpoint_of
+from autotest.engine.test_files import TestFiles, Written
 from autotest.graph.project import ProjectGraph
 from autotest.model.endpoint import Endpoint
 from autotest.model.results import EndpointResult, WrittenTest
-from autotest.render.junit.names import names_a_success
+from autotest.render.junit.stored_names import endpoint_of, names_a_success
 from autotest.render.junit.test_method import NamedScenario
 from autotest.search.core.case import Case
 from autotest.search.mocks.spy_stubs import has_spy_stub

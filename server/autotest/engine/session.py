@@ -14,7 +14,7 @@ from autotest.engine.module_contexts import ModuleContexts
 from autotest.engine.module_style import read_module_style
 from autotest.engine.proposals import TriedCase, default_inputs, describe_trial, read_case
 from autotest.engine.reasons import Blocked, not_mapped
-from autotest.engine.test_files import TestFiles, endpoint_of
+from autotest.engine.test_files import TestFiles
 from autotest.engine.worker_tests import WorkerTestRun, run_in_worker
 from autotest.graph.project import ProjectGraph
 from autotest.jvm.assembly import ToolJars, find_library
@@ -24,6 +24,7 @@ from autotest.model.errors import AutotestError, Cancelled
 from autotest.model.events import Listener, Progressed, ignore
 from autotest.model.module_build import ModuleBuild
 from autotest.model.results import EndpointResult, Generation, Reason
+from autotest.render.junit.stored_names import endpoint_of
 from autotest.render.source_style import SourceStyle
 from autotest.search.assertions.snapshots import Literals
 from autotest.search.core.case import Case
@@ -191,7 +192,7 @@ class ModuleSession:
         selected = self._contexts.open_for(graph, controller)
         endpoints = self._endpoints_of(graph, controller)
         if self._search is None or self._search.selected is not selected or self._search.endpoints != endpoints:
-            literals = Literals(selected.context, self._redactor.holds_secret)
+            literals = Literals(selected.context, self._redactor.holds_secret, self._build.root)
             self._search = ControllerSearch(selected, endpoints, literals, self._options.seed)
         return self._search
 

@@ -6,13 +6,15 @@ Users keep these classes in their repositories, so the names are a stored format
 import re
 from dataclasses import dataclass
 
-from autotest.model.java_types import package_of
+from autotest.model.java_types import package_of, simple_name
 
 GENERATED_SUFFIX = "GeneratedTest"  # ends the name of every test class that we write
 GENERATED_FILE_SUFFIX = f"{GENERATED_SUFFIX}.java"
 GENERATED_PACKAGE = "generated"  # the last part of the packages that hold generated classes
 FIXTURES_CLASS = "Fixtures"  # the factories that a module's generated tests share
 BASE_CLASS = "WebTestBase"  # the superclass that declares a context which several controllers share
+
+_KEY_DIGITS_IN_NAME = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +46,10 @@ class TestNaming:
     def model_simple_name(self, handler: str) -> str:
         """The name of the class that holds the tests which a language model wrote for one handler method."""
         return f"{self._stem}{handler[:1].upper()}{handler[1:]}Model{GENERATED_SUFFIX}"
+
+    def reproducer_simple_name(self, finding_key: str) -> str:
+        """The name of the class that reproduces one finding. It goes with the report, and not into the project."""
+        return f"{simple_name(self.controller)}Bug{finding_key[:_KEY_DIGITS_IN_NAME].upper()}Test"
 
     @staticmethod
     def file_for(test_folder: str, class_name: str) -> str:

@@ -7,6 +7,8 @@ _ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 _LONGEST_INLINE_JSON = 60  # characters; this much still fits on the line of its `.content(` call
 _TEXT_BLOCK_QUOTES = '"""'
 _FIRST_LEVEL_WITH_TEXT_BLOCKS = 15
+CONTINUATION_INDENT = " " * 8
+CONTINUATION = "\n" + CONTINUATION_INDENT  # breaks a statement that goes on in the next line
 KEYWORDS = frozenset(
     "abstract assert boolean break byte case catch char class const continue default do double else enum extends "  # noqa: SIM905
     "false final finally float for goto if implements import instanceof int interface long native new null package "

@@ -1,145 +1,202 @@
-"""Stubs and verifications as Mockito and AssertJ statements."""
+"""Writes stubs and verifications as Mockito and AssertJ statements."""
+
+from typing import NamedTuple
 
 from autotest.model import expressions as tree
-from autotest.model.expressions import Expression, walk
-from autotest.model.java_types import BOXES, capitalized
-from autotest.render.junit.block import MOCKITO, Block
-from autotest.search.assertions.scenario import Fact, Matcher, Stub, Verification
+from autotest.model.expressions import Expression, integer, walk
+from autotest.model.java_types import BOXES, JavaType, capitalized
+from autotest.render.junit.java_text import CONTINUATION
+from autotest.render.junit.method_body import INVOCATION, MOCKITO, MethodBody, is_null
+from autotest.search.assertions.scenario import (
+    ArgumentCheck,
+    ArgumentCheckKind,
+    Matcher,
+    MatcherKind,
+    Stub,
+    Verification,
+)
 from autotest.search.mocks.answers import MockCall
 from autotest.search.mocks.callbacks import returns_nothing
 
-ASSERTIONS = "org.assertj.core.api.Assertions"
+ASSERTJ = "org.assertj.core.api.Assertions"
+
 _MATCHERS = "org.mockito.ArgumentMatchers"
-_LINE_WIDTH = 112
+_LINE_WIDTH = 112  # 120 columns, less the indentation of a statement in a method
+_PARTICIPLES = {"save": "saved", "insert": "inserted", "update": "updated", "delete": "deleted", "send": "sent"}
 
 
-def write_stub(block: Block, stub: Stub) -> None:
+class _Answer(NamedTuple):
+    """One answer in both of Mockito's styles."""
+
+    do_method: str  # as in `doReturn(x).when(mock).call()`
+    argument: str
+    then_call: str  # as in `when(mock.call()).thenReturn(x)`
+
+    @staticmethod
+    def of(verb: str, argument: str) -> "_Answer":
+        return _Answer(f"do{verb}", argument, f".then{verb}({argument})")
+
+
+_DO_NOTHING = _Answer("doNothing", "", f".thenAnswer({INVOCATION} -> null)")
+
+
+def add_stub(body: MethodBody, stub: Stub) -> None:
+    """Adds the statement that stubs a call, after any that build its answers."""
     call = stub.call
-    steps = [_answer(block, call, answer) for answer in stub.answers]
-    target, arguments = _target(block, call), _arguments(block, call, stub.matchers, {})
+    answers = [_answer(body, call, answer) for answer in stub.answers]
+    mock = _mock_variable(body, call)
+    arguments = _arguments(body, call, stub.matchers, captors={})
+    then_calls = "".join(answer.then_call for answer in answers) + ";"
     if call.is_on_spy:
-        block.lines.append(f"// No generated request gets through the real {call.method.name}.")
+        body.lines.append(f"// No generated request gets through the real {call.method.name}.")
     if call.is_static:
-        head = f"{target}.when(() -> {_static_call(block, call, arguments)})"
-    elif _is_typed_plainly(stub):
-        head = f"{block.imports.member(MOCKITO, 'when')}({target}.{call.method.name}({arguments}))"
+        statement = _wrapped(f"{mock}.when(() -> {_static_call(body, call, arguments)})", then_calls)
+    elif _allows_when_style(stub):
+        when = body.imports.member(MOCKITO, "when")
+        statement = _wrapped(f"{when}({mock}.{call.method.name}({arguments}))", then_calls)
     else:
-        block.imports.member(MOCKITO, f"do{steps[0][0]}")
-        chain = ".".join(f"do{kind}({value})" for kind, value in steps)
-        block.lines.append(_wrapped(chain, f".when({target}).{call.method.name}({arguments});"))
-        return
-    answers = (".thenAnswer(call -> null)" if kind == "Nothing" else f".then{kind}({value})" for kind, value in steps)
-    block.lines.append(_wrapped(head, "".join(answers) + ";"))
+        body.imports.member(MOCKITO, answers[0].do_method)
+        do_calls = ".".join(f"{answer.do_method}({answer.argument})" for answer in answers)
+        statement = _wrapped(do_calls, f".when({mock}).{call.method.name}({arguments});")
+    body.lines.append(statement)
 
 
-def write_verification(block: Block, verification: Verification) -> None:
-    call, imports = verification.call, block.imports
-    captors = {}
+def add_verification(body: MethodBody, verification: Verification) -> None:
+    """Adds the statements that verify a call, capture its arguments and check them."""
+    call = verification.call
+    captors = {}  # the variable of each, by the argument's index
     for index, matcher in enumerate(verification.matchers):
-        if matcher.captured and matcher.kind == "captor":
-            captors[index] = name = block.variable(_role(call, matcher))
-            captor, raw = imports.name("org.mockito.ArgumentCaptor"), imports.name(matcher.captured.name)
-            block.lines.append(
-                _wrapped(f"{captor}<{imports.type(matcher.captured)}> {name} =", f" {captor}.forClass({raw}.class);")
-            )
-    count = verification.times
-    mode = (
-        ""
-        if count == 1
-        else f", {imports.member(MOCKITO, 'times')}({count})"
-        if count
-        else f", {imports.member(MOCKITO, 'never')}()"
-    )
-    target, arguments = _target(block, call), _arguments(block, call, verification.matchers, captors)
+        if matcher.kind is MatcherKind.CAPTOR and matcher.captured_type:
+            captors[index] = _declare_captor(body, call, matcher.captured_type)
+
+    times = _times_argument(body, verification.times)
+    mock = _mock_variable(body, call)
+    arguments = _arguments(body, call, verification.matchers, captors)
     if call.is_static:
-        block.lines.append(f"{target}.verify(() -> {_static_call(block, call, arguments)}{mode});")
+        body.lines.append(f"{mock}.verify(() -> {_static_call(body, call, arguments)}{times});")
     else:
-        block.lines.append(
-            _wrapped(f"{imports.member(MOCKITO, 'verify')}({target}{mode})", f".{call.method.name}({arguments});")
-        )
-    for index, name in captors.items():
-        for fact in verification.matchers[index].facts:
-            getters = "".join(f".{getter}()" for getter in fact.getters)
-            subject = f"{imports.member(ASSERTIONS, 'assertThat')}({name}.getValue(){getters})"
-            block.lines.append(_wrapped(subject, f".{_assertion(block, fact)};"))
+        verify = body.imports.member(MOCKITO, "verify")
+        body.lines.append(_wrapped(f"{verify}({mock}{times})", f".{call.method.name}({arguments});"))
+
+    for index, captor in captors.items():
+        for check in verification.matchers[index].checks:
+            getters = "".join(f".{getter}()" for getter in check.getters)
+            subject = f"{body.imports.member(ASSERTJ, 'assertThat')}({captor}.getValue(){getters})"
+            body.lines.append(_wrapped(subject, f".{_assertion(body, check)};"))
 
 
-def _answer(block: Block, call: MockCall, answer: Expression) -> tuple[str, str]:
+def _answer(body: MethodBody, call: MockCall, answer: Expression) -> _Answer:
+    is_void = call.method.returns.name == "void"
     if isinstance(answer, tree.Throw):
-        return "Throw", block.text(answer.exception)
-    if answer == tree.Unstubbed() and call.method.returns.name != "void":
-        return "Answer", block.imports.member(MOCKITO, "RETURNS_DEFAULTS")
+        return _Answer.of("Throw", body.expression(answer.exception))
+    if answer == tree.Unstubbed() and not is_void:
+        return _Answer.of("Answer", body.imports.member(MOCKITO, "RETURNS_DEFAULTS"))
     if returns_nothing(answer):
-        return "Answer", f"call -> {{\n    {block.text(answer)};\n    return null;\n}}"
+        return _Answer.of("Answer", f"{INVOCATION} -> {{\n    {body.expression(answer)};\n    return null;\n}}")
     if any(isinstance(node, tree.Argument) for node in walk(answer)):
-        return "Answer", f"call -> {block.text(answer)}"
-    return ("Nothing", "") if call.method.returns.name == "void" else ("Return", block.text(answer))
+        return _Answer.of("Answer", f"{INVOCATION} -> {body.expression(answer)}")
+    if is_void:
+        return _DO_NOTHING
+    return _Answer.of("Return", body.expression(answer))
 
 
-def _is_typed_plainly(stub: Stub) -> bool:
-    """Else `thenReturn` would not compile or `when` would run a spy's real method, and `doReturn` takes its place."""
-    returns = stub.call.method.returns
-    is_inferred = any(part.name in stub.call.method.variables for part in returns.parts()) and returns.arguments
-    only_computes = all(any(isinstance(node, tree.Argument | tree.Throw) for node in walk(a)) for a in stub.answers)
-    is_plain = not (stub.call.is_chained or is_inferred or any(part.name == "?" for part in returns.parts()))
-    return returns.name != "void" and not stub.call.is_on_spy and (is_plain or only_computes)
+def _allows_when_style(stub: Stub) -> bool:
+    """Whether `when(...).thenReturn(...)` compiles and is harmless. Otherwise `doReturn` takes its place."""
+    call = stub.call
+    returns = call.method.returns
+    if returns.name == "void" or call.is_on_spy:  # `when` would run a spy's real method
+        return False
+    if all(_is_computed(answer) for answer in stub.answers):  # `thenAnswer` and `thenThrow` fit any type
+        return True
+    has_inferred_argument = bool(returns.arguments) and any(
+        part.name in call.method.variables for part in returns.parts()
+    )
+    has_wildcard = any(part.name == "?" for part in returns.parts())
+    return not (call.is_chained or has_inferred_argument or has_wildcard)
 
 
-def _target(block: Block, call: MockCall) -> str:
-    return block.chained_mock(call.mock, call.mock_type) if call.is_chained else call.mock
+def _is_computed(answer: Expression) -> bool:
+    return any(isinstance(node, tree.Argument | tree.Throw) for node in walk(answer))
 
 
-def _static_call(block: Block, call: MockCall, arguments: str) -> str:
-    return f"{block.imports.name(call.mock_type.name)}.{call.method.name}({arguments})"
+def _mock_variable(body: MethodBody, call: MockCall) -> str:
+    return body.chained_mock(call.mock, call.mock_type) if call.is_chained else call.mock
 
 
-def _arguments(block: Block, call: MockCall, matchers: tuple[Matcher, ...], captors: dict[int, str]) -> str:
-    if all(matcher.kind == "exact" for matcher in matchers):
-        return block.arguments(tuple(matcher.value for matcher in matchers))
+def _static_call(body: MethodBody, call: MockCall, arguments: str) -> str:
+    return f"{body.imports.name(call.mock_type.name)}.{call.method.name}({arguments})"
+
+
+def _times_argument(body: MethodBody, times: int) -> str:
+    if times == 1:
+        return ""
+    if times == 0:
+        return f", {body.imports.member(MOCKITO, 'never')}()"
+    return f", {body.imports.member(MOCKITO, 'times')}({times})"
+
+
+def _arguments(body: MethodBody, call: MockCall, matchers: tuple[Matcher, ...], captors: dict[int, str]) -> str:
+    """Mockito takes either plain values for all arguments or matchers for all."""
+    if all(matcher.kind is MatcherKind.EXACT for matcher in matchers):
+        return body.arguments(tuple(matcher.value for matcher in matchers))
     return ", ".join(
-        f"{captors[i]}.capture()" if i in captors else _matcher(block, call, m) for i, m in enumerate(matchers)
+        f"{captors[index]}.capture()" if index in captors else _matcher(body, call, matcher)
+        for index, matcher in enumerate(matchers)
     )
 
 
-def _matcher(block: Block, call: MockCall, matcher: Matcher) -> str:
-    def use(name: str, argument: str = "") -> str:
-        return f"{block.imports.member(_MATCHERS, name)}({argument})"
+def _matcher(body: MethodBody, call: MockCall, matcher: Matcher) -> str:
+    def written(name: str, argument: str = "") -> str:
+        return f"{body.imports.member(_MATCHERS, name)}({argument})"
 
-    if matcher.kind == "exact" and matcher.value is None:
-        return use("isNull")
-    if matcher.kind in ("exact", "prefix"):
-        return use("eq" if matcher.kind == "exact" else "startsWith", block.text(matcher.value))
-    if matcher.erased in BOXES:
-        return use("any" + capitalized(matcher.erased))
+    if matcher.kind is MatcherKind.EXACT:
+        return written("isNull") if matcher.value is None else written("eq", body.expression(matcher.value))
+    if matcher.kind is MatcherKind.PREFIX:
+        return written("startsWith", body.expression(matcher.value))
+    if matcher.parameter_type in BOXES:
+        return written("any" + capitalized(matcher.parameter_type))
     if not call.is_overloaded:
-        return use("any")
-    return use("nullable" if matcher.may_be_null else "any", block.imports.name(matcher.erased) + ".class")
+        return written("any")
+    # The class picks the overload, but `any(Type.class)` does not match null.
+    return written("nullable" if matcher.may_be_null else "any", f"{body.imports.name(matcher.parameter_type)}.class")
 
 
-def _role(call: MockCall, matcher: Matcher) -> str:
-    """`savedOrder` for what was passed to `save`."""
-    assert matcher.captured is not None
-    participles = {"save": "saved", "insert": "inserted", "update": "updated", "delete": "deleted", "send": "sent"}
-    participle = next((done for verb, done in participles.items() if call.method.name.startswith(verb)), "passed")
-    return participle + matcher.captured.simple_name
+def _declare_captor(body: MethodBody, call: MockCall, captured: JavaType) -> str:
+    """Adds the declaration and returns the variable, such as `savedOrder` for what was passed to `save`."""
+    participle = next((done for verb, done in _PARTICIPLES.items() if call.method.name.startswith(verb)), "passed")
+    variable = body.new_variable(participle + captured.simple_name)
+    captor = body.imports.name("org.mockito.ArgumentCaptor")
+    raw_type = body.imports.name(captured.name)
+    declaration = f"{captor}<{body.imports.type(captured)}> {variable} ="
+    body.lines.append(_wrapped(declaration, f" {captor}.forClass({raw_type}.class);"))
+    return variable
 
 
-def _assertion(block: Block, fact: Fact) -> str:
-    expected = block.text(fact.expected)
-    if fact.kind in ("item", "entry"):
-        name = block.text(fact.item)
-        return (
-            f"extracting({name}).containsExactly({expected})"
-            if fact.kind == "item"
-            else f"containsEntry({name}, {expected})"
-        )
-    if fact.kind != "equals":
-        return "isNotNull()" if fact.kind == "not_null" else "isEmpty()" if expected == "0" else f"hasSize({expected})"
-    if isinstance(fact.expected, tree.New) and fact.expected.owner == "java.math.BigDecimal":
-        return f"isEqualByComparingTo({block.arguments(fact.expected.arguments)})"
-    return {"null": "isNull()", "true": "isTrue()", "false": "isFalse()"}.get(expected, f"isEqualTo({expected})")
+def _assertion(body: MethodBody, check: ArgumentCheck) -> str:
+    """The call that follows `assertThat(...)`."""
+    expected = body.expression(check.expected)
+    match check.kind:
+        case ArgumentCheckKind.ITEM_PROPERTY:
+            return f"extracting({body.expression(check.name)}).containsExactly({expected})"
+        case ArgumentCheckKind.MAP_ENTRY:
+            return f"containsEntry({body.expression(check.name)}, {expected})"
+        case ArgumentCheckKind.NOT_NULL:
+            return "isNotNull()"
+        case ArgumentCheckKind.SIZE:
+            return "isEmpty()" if check.expected == integer(0) else f"hasSize({expected})"
+    if is_null(check.expected):
+        return "isNull()"
+    match check.expected:
+        case tree.Literal(primitive="boolean", text="true"):
+            return "isTrue()"
+        case tree.Literal(primitive="boolean", text="false"):
+            return "isFalse()"
+        case tree.New(owner="java.math.BigDecimal"):  # its `equals` tells 1.0 from 1.00
+            return f"isEqualByComparingTo({body.arguments(check.expected.arguments)})"
+    return f"isEqualTo({expected})"
 
 
 def _wrapped(head: str, tail: str) -> str:
-    fits = max(map(len, (head + tail).split("\n"))) <= _LINE_WIDTH
-    return head + tail if fits else f"{head}\n        {tail.lstrip()}"
+    """Joins the two parts of a statement, with a line break between them if it would be too long."""
+    longest_line = max(map(len, (head + tail).split("\n")))
+    return head + tail if longest_line <= _LINE_WIDTH else head + CONTINUATION + tail.lstrip()

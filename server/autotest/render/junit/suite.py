@@ -1,25 +1,30 @@
-"""The Java files of one controller's tests: the test class, and the support classes that it shares."""
+"""Writes the Java files of one controller's tests: the test class, and the support classes that it shares."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from autotest.jvm.catalog import Catalog
 from autotest.model.expressions import Expression
 from autotest.model.java_types import package_of, simple_name
-from autotest.render.junit.block import JavaFile
-from autotest.render.junit.context import ContextSource
-from autotest.render.junit.helpers import Factories, helper_method, types_behind
+from autotest.model.test_naming import BASE_CLASS, FIXTURES_CLASS
+from autotest.render.junit.context_source import ContextSource
+from autotest.render.junit.helper_methods import Factories, helper_method, types_made_by
 from autotest.render.junit.imports import Imports
+from autotest.render.junit.method_body import JavaFile
+from autotest.render.junit.steps import FAILURE
 from autotest.render.junit.templating import class_source
 from autotest.render.junit.test_method import NamedScenario, test_method
 from autotest.spring.contexts.plan import ContextPlan
 from autotest.spring.dialect import Dialect
 
-FIXTURES, BASE = "Fixtures", "WebTestBase"
+_BASE_COMMENT = "/** One context for all of the module's web tests, since static fields keep hold of its beans. */"
+_FIXTURES_COMMENT = "/** The usual objects of the generated tests, and their helpers. */"
 
 
 @dataclass(frozen=True, slots=True)
 class Suite:
+    """Writes test classes that run in one planned context."""
+
     dialect: Dialect
     catalog: Catalog
     plan: ContextPlan
@@ -29,65 +34,84 @@ class Suite:
     is_shared: bool  # whether all of the module's test classes have this context
 
     def sources(self, class_name: str, tests: Sequence[NamedScenario], factories: Factories) -> dict[str, str]:
-        """By qualified class name."""
-        file = self._file(class_name)
-        base = f"{self.support_package}.{BASE}" if self.is_shared and self.support_package else None
+        """The source of the test class and of the support classes that it needs, by qualified class name."""
+        file = self._new_file(class_name)
+        base_class = f"{self.support_package}.{BASE_CLASS}" if self.is_shared and self.support_package else None
         modifier = "public " if self.dialect.is_junit4 else ""
-        head, members = ([], []) if base else self._context(file, "private")
-        head.append(
-            f"{modifier}class {simple_name(class_name)}{f' extends {file.imports.name(base)}' if base else ''} {{"
-        )
+        declaration = f"{modifier}class {simple_name(class_name)}"
+        if base_class:
+            head = [f"{declaration} extends {file.imports.name(base_class)} {{"]
+            members = []
+        else:
+            context = self._context_source(file)
+            head = [*context.annotations(), f"{declaration} {{"]
+            members = context.members("private")
         members += [test_method(file, self.dialect, test) for test in tests]
-        shared: dict[str, Expression] = {}
-        members += self._private_helpers(file, factories, shared)
-        sources = {class_name: class_source(package_of(class_name), file.imports, head, members)}
-        if base:
-            sources[base] = self._base_class(base)
-        if shared:
-            sources[f"{self.support_package}.{FIXTURES}"] = self._fixtures_class(factories, shared)
+        private_helpers, shared_helpers = self._place_helpers(file, factories)
+
+        sources = {class_name: class_source(package_of(class_name), file.imports, head, members + private_helpers)}
+        if base_class:
+            sources[base_class] = self._base_class_source(base_class)
+        if shared_helpers:
+            sources[self._fixtures_class] = self._fixtures_class_source(factories, shared_helpers)
         return sources
 
-    def _file(self, class_name: str) -> JavaFile:
-        fields = [mock.field for mock in (*self.plan.plain_mocks, *self.plan.static_mocks)]
-        fields += [bean.field for bean in self.plan.injected_beans] + [spy.field for spy in self.plan.spies]
-        imports = Imports(package_of(class_name), (simple_name(class_name),))
-        return JavaFile(imports, self.encoding, self.dialect.language_level, (self.dialect.client, "failure", *fields))
+    @property
+    def _fixtures_class(self) -> str:
+        return f"{self.support_package}.{FIXTURES_CLASS}"
 
-    def _context(self, file: JavaFile, visibility: str) -> tuple[list[str], list[str]]:
-        context = ContextSource(file, self.dialect, self.catalog, self.plan, self.own_package)
-        return list(context.annotations()), list(context.members(visibility))
+    def _new_file(self, class_name: str) -> JavaFile:
+        plan = self.plan
+        fields = [mock.field for mock in (*plan.plain_mocks, *plan.static_mocks, *plan.injected_beans)]
+        fields += [spy.field for spy in plan.spies]
+        return JavaFile(
+            Imports(package_of(class_name), own_names=(simple_name(class_name),)),
+            encoding=self.encoding,
+            language_level=self.dialect.language_level,
+            reserved_names=(self.dialect.client, FAILURE, *fields),
+        )
 
-    def _private_helpers(self, file: JavaFile, factories: Factories, shared: dict[str, Expression]) -> list[str]:
-        """Those that other test classes could use too go into `shared`."""
-        methods = {}
-        while pending := [name for name in file.helpers if name not in methods and name not in shared]:
-            name, definition = pending[0], file.helpers[pending[0]]
-            is_public = all(self.catalog.is_visible(used, None) for used in types_behind(factories, definition))
+    def _context_source(self, file: JavaFile) -> ContextSource:
+        return ContextSource(file, self.dialect, self.catalog, self.plan, self.own_package)
+
+    def _place_helpers(self, file: JavaFile, factories: Factories) -> tuple[list[str], dict[str, Expression]]:
+        """Returns the source of the helpers that stay in the test class, and those that go to the fixtures class."""
+        private: dict[str, str] = {}
+        shared: dict[str, Expression] = {}
+        while name := _next_helper(file, done=private.keys() | shared.keys()):
+            call = file.helpers[name]
+            is_public = all(self.catalog.is_visible(made, None) for made in types_made_by(factories, call))
             if self.support_package and is_public:
-                shared[file.imports.member(f"{self.support_package}.{FIXTURES}", name)] = definition
+                file.imports.member(self._fixtures_class, name)
+                shared[name] = call
             else:
-                methods[name] = helper_method(file, factories, name, definition, "private")
-        return list(methods.values())
+                private[name] = helper_method(file, factories, name, call, "private")
+        return list(private.values()), shared
 
-    def _base_class(self, class_name: str) -> str:
-        file = self._file(class_name)
-        annotations, members = self._context(file, "protected")
-        members += [helper_method(file, {}, name, definition, "private") for name, definition in file.helpers.items()]
-        comment = "/** One context for all of the module's web tests, since static fields keep hold of its beans. */"
-        head = [comment, *annotations, f"public abstract class {BASE} {{"]
+    def _base_class_source(self, class_name: str) -> str:
+        file = self._new_file(class_name)
+        context = self._context_source(file)
+        head = [_BASE_COMMENT, *context.annotations(), f"public abstract class {BASE_CLASS} {{"]
+        members = context.members("protected")
+        members += [helper_method(file, {}, name, call, "private") for name, call in file.helpers.items()]
         return class_source(package_of(class_name), file.imports, head, members)
 
-    def _fixtures_class(self, factories: Factories, helpers: dict[str, Expression]) -> str:
+    def _fixtures_class_source(self, factories: Factories, helpers: dict[str, Expression]) -> str:
         package = self.support_package or ""
         file = JavaFile(
-            Imports(package, (FIXTURES,)), self.encoding, self.dialect.language_level, helpers=dict(helpers)
+            Imports(package, own_names=(FIXTURES_CLASS,)),
+            encoding=self.encoding,
+            language_level=self.dialect.language_level,
+            helpers=dict(helpers),
         )
         methods: dict[str, str] = {}
-        while pending := [name for name in file.helpers if name not in methods]:
-            methods[pending[0]] = helper_method(file, factories, pending[0], file.helpers[pending[0]], "public")
-        head = [
-            "/** The usual objects of the generated tests, and their helpers. */",
-            f"public final class {FIXTURES} {{",
-        ]
-        members = [f"private {FIXTURES}() {{\n}}", *(methods[name] for name in sorted(methods))]
+        while name := _next_helper(file, done=methods):
+            methods[name] = helper_method(file, factories, name, file.helpers[name], "public")
+        head = [_FIXTURES_COMMENT, f"public final class {FIXTURES_CLASS} {{"]
+        members = [f"private {FIXTURES_CLASS}() {{\n}}", *(methods[name] for name in sorted(methods))]
         return class_source(package, file.imports, head, members)
+
+
+def _next_helper(file: JavaFile, done: Collection[str]) -> str | None:
+    """Writing one helper can add others to the file, so they are taken one at a time."""
+    return next((name for name in file.helpers if name not in done), None)

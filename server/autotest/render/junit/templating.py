@@ -1,11 +1,11 @@
-"""The Jinja templates of Java classes."""
+"""Fills the Jinja templates: the frame of a class, and the helper methods whose text is fixed."""
 
 from collections.abc import Sequence
 
 import jinja2
 
 from autotest.render.junit.imports import Imports
-from autotest.render.junit.test_method import indented
+from autotest.render.junit.java_text import indented
 
 _ENVIRONMENT = jinja2.Environment(
     loader=jinja2.PackageLoader("autotest.render"),
@@ -17,10 +17,12 @@ _ENVIRONMENT.filters["indented"] = indented
 
 
 def class_source(package: str, imports: Imports, head: Sequence[str], members: Sequence[str]) -> str:
+    """A whole file. `head` is the lines up to the class's opening brace, and the members are not yet indented."""
     template = _ENVIRONMENT.get_template("class.java.jinja")
     return template.render(package=package, imports=imports.groups(), head=head, members=members)
 
 
 def fixed_helper(name: str, imports: Imports, visibility: str) -> str:
+    """The source of the helper method of this name in helpers.java.jinja."""
     macros = _ENVIRONMENT.get_template("helpers.java.jinja").make_module({"visibility": visibility})
     return str(getattr(macros, name)(imports.name)).rstrip()

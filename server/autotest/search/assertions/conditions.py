@@ -1,18 +1,8 @@
-"""Why a case becomes a test, and how it differs from the endpoint's usual case."""
+"""How a case differs from the endpoint's usual case, with the words that a test's name takes for it."""
 
-import enum
 from dataclasses import dataclass, field
 
 from autotest.search.core.case import Slot, Value
-
-
-class Purpose(enum.Enum):
-    """Why a case was chosen to become a test."""
-
-    USUAL = enum.auto()  # the endpoint's plain case, which the other tests vary
-    NOTABLE = enum.auto()  # it shows a behaviour: a broken constraint, a missing row, a refused caller
-    COVERAGE = enum.auto()  # it runs code that no other test runs
-    MUTATION = enum.auto()  # it is meant to catch a change that the other tests miss, so it asserts everything
 
 
 @dataclass(frozen=True, slots=True)

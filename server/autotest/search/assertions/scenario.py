@@ -1,47 +1,63 @@
 """A test as data: what it arranges, sends and expects."""
 
-from dataclasses import dataclass
-from typing import Literal
+import enum
+from dataclasses import dataclass, replace
 
 from autotest.model.endpoint import Endpoint
 from autotest.model.expressions import Expression
 from autotest.model.java_types import JavaType
+from autotest.search.assertions.checks import Check
+from autotest.search.assertions.conditions import Condition
 from autotest.search.core.selection import Purpose
 from autotest.search.mocks.answers import MockCall
 
 
+class ArgumentCheckKind(enum.Enum):
+    """What a test asserts about a part of a captured argument."""
+
+    EQUALS = enum.auto()
+    NOT_NULL = enum.auto()
+    SIZE = enum.auto()
+    ITEM_PROPERTY = enum.auto()  # a property of a collection's only item
+    MAP_ENTRY = enum.auto()
+
+
 @dataclass(frozen=True, slots=True)
-class Check:
-    """One expectation of the response. `render/expectations.py` lists the kinds."""
+class ArgumentCheck:
+    """One expectation of an argument that a mock received."""
 
-    kind: str
-    subject: tuple[str, ...] = ()
+    getters: tuple[str, ...]  # called in a chain to reach the value; none for the argument itself
+    kind: ArgumentCheckKind
     expected: Expression = None
+    name: str = ""  # the item's property, or the entry's key
+    is_untouched: bool = False  # still as the factory made it, which is worth asserting only if another case changes it
 
 
-@dataclass(frozen=True, slots=True)
-class Fact:
-    """Of a captured argument: what a chain of getters returns. `item` names a property of its only element."""
+class MatcherKind(enum.Enum):
+    """How a stub or a verification matches one argument."""
 
-    getters: tuple[str, ...]
-    kind: Literal["equals", "size", "not_null", "item", "entry"]
-    expected: Expression = None
-    item: str = ""
-    is_untouched: bool = False  # still as the factory made it, which is news only where another case changes it
+    EXACT = enum.auto()
+    ANY = enum.auto()
+    PREFIX = enum.auto()  # a text that starts with the value
+    CAPTOR = enum.auto()  # anything, which is captured and then checked
 
 
 @dataclass(frozen=True, slots=True)
 class Matcher:
-    kind: Literal["exact", "any", "prefix", "captor"]
-    erased: str  # the parameter's type
+    """What one argument of a mock's call must be."""
+
+    kind: MatcherKind
+    parameter_type: str  # erased
     value: Expression = None
-    captured: JavaType | None = None
-    facts: tuple[Fact, ...] = ()
+    captured_type: JavaType | None = None
+    checks: tuple[ArgumentCheck, ...] = ()  # of the captured argument
     may_be_null: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Stub:
+    """What a mock answers to consecutive calls of one method."""
+
     call: MockCall
     matchers: tuple[Matcher, ...]
     answers: tuple[Expression, ...]
@@ -49,36 +65,57 @@ class Stub:
 
 @dataclass(frozen=True, slots=True)
 class Verification:
+    """The expectation that a mock's method was called so many times, which may be never."""
+
     call: MockCall
     matchers: tuple[Matcher, ...]
     times: int
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
-    """What a test's name says of its result."""
+class ScenarioOutcome:
+    """How the last request ends, as far as the test's name tells it."""
 
     is_success: bool
     status: int
-    code: str | None = None  # of an envelope that reports an error
+    error_code: str | None = None  # in a body that reports an error under a successful status
+    has_failure_flag: bool = False  # such a body has `"success": false` in place of a code
     view: str | None = None
     is_redirect: bool = False
-    exception: str | None = None
+    exception: str | None = None  # the simple name of an exception that no handler turns into a proper answer
     has_field_errors: bool = False
 
 
 @dataclass(frozen=True, slots=True)
+class ScenarioStep:
+    """One request, and what is expected of its response."""
+
+    request: Expression
+    checks: tuple[Check, ...] = ()
+    before: tuple[Expression, ...] = ()  # statements that come first, such as signing in
+    is_async: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Scenario:
+    """A whole test: it stubs the mocks, takes its steps in order, and then verifies the calls of the mocks.
+
+    The last step is the one under test. Any before it only set up the state that it needs.
+    """
+
     endpoint: Endpoint
     purpose: Purpose
-    conditions: tuple[str, ...]
-    outcome: Outcome
-    stubs: tuple[Stub, ...]
-    before: tuple[Expression, ...]
-    request: Expression
-    checks: tuple[Check, ...]
+    conditions: tuple[Condition, ...]
+    outcome: ScenarioOutcome
+    steps: tuple[ScenarioStep, ...]
+    stubs: tuple[Stub, ...] = ()
     verifications: tuple[Verification, ...] = ()
-    is_async: bool = False
+    lacks_csrf_token: bool = False  # whether that is one of the conditions
     dirties_context: bool = False
-    bits: int = 0
-    lines: frozenset[tuple[str, int]] = frozenset()  # by class
+    bits: int = 0  # the coverage of its case, as in `Trial.bits`
+    lines: frozenset[tuple[str, int]] = frozenset()  # that its case runs, each with its class; only on request
+
+    def expecting(self, checks: tuple[Check, ...], verifications: tuple[Verification, ...] = ()) -> "Scenario":
+        """The same scenario with these checks of its last response, and these verifications."""
+        *earlier, last = self.steps
+        return replace(self, steps=(*earlier, replace(last, checks=checks)), verifications=verifications)

@@ -1,96 +1,107 @@
-"""Finds changing endpoints that are open while their siblings are guarded, and rules that have no effect."""
+"""Finds changing endpoints that are open while their siblings are guarded, and access rules that have no effect."""
 
-import re
 from collections.abc import Iterator, Sequence
 
+from autotest.jvm.classes import InstructionKind
 from autotest.search.core.case import Case, Shape
 from autotest.search.core.runner import CaseRunner
-from autotest.search.core.trial import Trial, TrialOutcome
-from autotest.search.findings.suspicions import Suspicion, frame_of, refusal_of
+from autotest.search.core.trial import Trial
+from autotest.search.findings.bug import Bug, answered_differently, handler_frame
+from autotest.search.name_guesses import is_meant_to_be_open
 from autotest.spring import web_layer
 from autotest.spring.access_rules import ACCESS_ANNOTATIONS, read_access_rule
 
-_MEANT_TO_BE_OPEN = re.compile(
-    r"(?i)log_?(in|out)|sign-?(in|up|out)|regist|auth|token|password|captcha|hook|callback|public|notify|verif"
-)
+# For each annotation, the attribute of @EnableMethodSecurity that switches it on.
 _SWITCHES = {"Secured": "securedEnabled", "RolesAllowed": "jsr250Enabled"}
+_DEFAULT_SWITCH = "prePostEnabled"
+_REFUSALS_OF_ANONYMOUS = (302, 401, 403)  # 302 leads to the login page
+_FEWEST_SIBLINGS_WITH_ROLE = 2  # a single endpoint that needs a role may be the exception, and not the rule
+_OPEN_TO_ANYONE = "Anyone may call this endpoint, while the controller's other changing endpoints need a caller."
+_OPEN_TO_ANY_ROLE = "Any caller may call this endpoint, while the controller's other changing endpoints need a role."
 
 
-def authorization_gap(runner: CaseRunner, usual: Trial, siblings: Sequence[CaseRunner]) -> Iterator[Suspicion]:
-    """`siblings` are the controller's other changing endpoints. `runner` is the active one afterwards too."""
-    context, handler, caller = runner.context, runner.handler, runner.caller
-    if usual.verdict is not TrialOutcome.SUCCESS or not context.module.dialect.has_security:
+def authorization_gap(runner: CaseRunner, usual: Trial, siblings: Sequence[CaseRunner]) -> Iterator[Bug]:
+    """Yields at most one bug. `siblings` are the controller's other changing endpoints; `runner` stays active."""
+    handler = runner.handler
+    if not usual.is_success or not runner.context.module.dialect.has_security:
         return
-    stranger = runner.attempt(usual.case.changed(caller.role, caller.role.options[-1].value))
-    anonymous = runner.attempt(usual.case.changed(caller.slot, Shape.ABSENT))
-    declared = next((name for name in ACCESS_ANNOTATIONS if handler.annotations.has(name)), None)
-    message = trial = None
-    if declared:
-        if (
-            stranger.verdict is TrialOutcome.SUCCESS
-            and read_access_rule(handler.annotations).authorities
-            and not _is_switched_on(runner, declared)
-        ):
-            message, trial = f"@{declared} has no effect: method security is not switched on for it.", stranger
-    elif handler.is_changing and siblings and not _MEANT_TO_BE_OPEN.search(handler.path):
-        if (
-            context.plan.has_security_chain
-            and anonymous.verdict is TrialOutcome.SUCCESS
-            and all(map(_refuses_anonymous, siblings))
-        ):
-            message, trial = (
-                "Anyone may call this endpoint, while the controller's other changing endpoints need a caller.",
-                anonymous,
-            )
-        elif (
-            stranger.verdict is TrialOutcome.SUCCESS
-            and len(siblings) > 1
-            and not _uses_caller(runner)
-            and _all_guarded(siblings)
-        ):
-            message, trial = (
-                "Any caller may call this endpoint, while the controller's other changing endpoints need a role.",
-                stranger,
-            )
+    wrong_role = runner.attempt(_with_wrong_role(runner, usual.case))
+    anonymous = runner.attempt(_without_caller(runner, usual.case))
+    annotation = next((name for name in ACCESS_ANNOTATIONS if handler.annotations.has(name)), None)
+    if annotation:
+        if wrong_role.is_success and _is_ignored(runner, annotation):
+            yield _bug(runner, wrong_role, f"@{annotation} has no effect: method security is not switched on for it.")
+    elif handler.is_changing and siblings and not is_meant_to_be_open(handler.path):
+        bug = _compare_with_siblings(runner, siblings, anonymous, wrong_role)
         runner.activate()
-    if message and trial:
-        frame = frame_of(runner, handler.method)
-        yield Suspicion(
-            "missing-authorization", f"{frame.class_name}.{frame.method}", frame, message, trial, refusal_of(trial)
-        )
+        if bug:
+            yield bug
 
 
-def _is_switched_on(runner: CaseRunner, annotation: str) -> bool:
-    """True also where another module could switch it on."""
-    beans = runner.context.module.beans
-    switches = filter(None, (beans.annotations(name).get(*web_layer.METHOD_SECURITY) for name in beans.components))
-    attribute = _SWITCHES.get(annotation, "prePostEnabled")
-    return any(switch.get(attribute, True) for switch in switches) or not beans.applications
+def _compare_with_siblings(
+    runner: CaseRunner, siblings: Sequence[CaseRunner], anonymous: Trial, wrong_role: Trial
+) -> Bug | None:
+    if runner.context.plan.has_security_chain and anonymous.is_success and all(map(_needs_caller, siblings)):
+        return _bug(runner, anonymous, _OPEN_TO_ANYONE)
+    if not wrong_role.is_success or len(siblings) < _FEWEST_SIBLINGS_WITH_ROLE or _uses_caller(runner):
+        return None
+    return _bug(runner, wrong_role, _OPEN_TO_ANY_ROLE) if all(map(_needs_role, siblings)) else None
 
 
-def _refuses_anonymous(sibling: CaseRunner) -> bool:
-    sibling.activate()
-    trial = sibling.run(Case().changed(sibling.caller.slot, Shape.ABSENT))
-    return not trial.has_entered and trial.status in (302, 401, 403)
-
-
-def _all_guarded(siblings: Sequence[CaseRunner]) -> bool:
-    return all(
-        sibling.handler.annotations.has(*ACCESS_ANNOTATIONS) or _refuses_stranger(sibling) for sibling in siblings
+def _bug(runner: CaseRunner, trial: Trial, message: str) -> Bug:
+    frame = handler_frame(runner)
+    return Bug(
+        kind="missing-authorization",
+        cause=f"{frame.class_name}.{frame.method}",
+        frame=frame,
+        message=message,
+        trial=trial,
+        expectation=answered_differently(trial),
     )
 
 
-def _refuses_stranger(sibling: CaseRunner) -> bool:
+def _with_wrong_role(runner: CaseRunner, case: Case) -> Case:
+    role = runner.caller.role
+    return case.changed(role, role.options[-1].value)  # the last option is a role that no rule asks for
+
+
+def _without_caller(runner: CaseRunner, case: Case) -> Case:
+    return case.changed(runner.caller.slot, Shape.ABSENT)
+
+
+def _is_ignored(runner: CaseRunner, annotation: str) -> bool:
+    """Whether the annotation asks for an authority, and the application does not switch it on."""
+    if not read_access_rule(runner.handler.annotations).authorities:
+        return False
+    beans = runner.context.module.beans
+    attribute = _SWITCHES.get(annotation, _DEFAULT_SWITCH)
+    for name in beans.components:
+        switch = beans.annotations(name).get(*web_layer.METHOD_SECURITY)
+        if switch and switch.get(attribute, True):
+            return False
+    return bool(beans.applications)  # else the application is in another module, which may switch it on
+
+
+def _needs_caller(sibling: CaseRunner) -> bool:
     sibling.activate()
-    trial = sibling.run(Case().changed(sibling.caller.role, sibling.caller.role.options[-1].value))
+    trial = sibling.run(_without_caller(sibling, Case()))
+    return not trial.has_entered and trial.status in _REFUSALS_OF_ANONYMOUS
+
+
+def _needs_role(sibling: CaseRunner) -> bool:
+    if sibling.handler.annotations.has(*ACCESS_ANNOTATIONS):
+        return True
+    sibling.activate()
+    trial = sibling.run(_with_wrong_role(sibling, Case()))
     return not trial.has_entered and trial.status == 403
 
 
 def _uses_caller(runner: CaseRunner) -> bool:
-    """Then it may well check ownership in place of a role."""
-    catalog, handler = runner.context.catalog, runner.handler
-    is_passed = any(
-        catalog.is_a(p.type.name, "Principal") or catalog.expanded(p.annotations).has("AuthenticationPrincipal")
-        for p in handler.parameters
-    )
-    return is_passed or any(step.name == "getAuthentication" for step in handler.reach.steps("call"))
+    """Whether the handler looks at who calls it. Then it may well check ownership in place of a role."""
+    catalog = runner.context.catalog
+    for parameter in runner.handler.parameters:
+        if catalog.is_a(parameter.type.name, "Principal"):
+            return True
+        if catalog.expanded(parameter.annotations).has("AuthenticationPrincipal"):
+            return True
+    return any(call.name == "getAuthentication" for call in runner.handler.reach.instructions(InstructionKind.CALL))

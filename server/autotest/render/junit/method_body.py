@@ -1,0 +1,192 @@
+"""The statements of one method, written from expression trees."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from autotest.model import expressions as tree
+from autotest.model.expressions import Expression
+from autotest.model.java_types import JavaType, capitalized, decapitalized
+from autotest.render.junit.imports import Imports
+from autotest.render.junit.java_text import KEYWORDS, string_literal
+
+MOCKITO = "org.mockito.Mockito"
+INVOCATION = "call"  # the parameter of the lambda that computes a mock's answer
+ASYNC_RESULT = "result"
+LONG_REPETITION = 20  # from this many equal letters on, a text is built by repeating one
+
+_REFLECTION = "org.springframework.test.util.ReflectionTestUtils"
+_ORDINALS = ("other", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
+_FIRST_LEVEL_WITH_REPEAT = 11
+_NUMBER_SUFFIXES = {"long": "L", "float": "f"}
+
+
+@dataclass(slots=True)
+class JavaFile:
+    """What the methods of one file share."""
+
+    imports: Imports
+    encoding: str
+    language_level: int
+    reserved_names: Collection[str] = ()  # such as the class's fields, which a local variable must not hide
+    helpers: dict[str, Expression] = field(default_factory=dict)  # those called so far, each with one of its calls
+
+
+class MethodBody:
+    """Collects the statements of a method, and names its local variables."""
+
+    def __init__(self, file: JavaFile) -> None:
+        self.file = file
+        self.imports = file.imports
+        self.lines: list[str] = []
+        self._taken_names = {*file.reserved_names, *KEYWORDS, INVOCATION, ASYNC_RESULT}
+        self._claimed_names: set[str] = set()
+        self._chained_mocks: dict[str, str] = {}
+
+    def expression(self, node: Expression) -> str:
+        """The source of an expression. An object that needs statements first becomes a local variable in `lines`."""
+        imports = self.imports
+        match node:
+            case None | tree.Unstubbed():
+                return "null"
+            case str():
+                return self._string(node)
+            case tree.Literal():
+                return _primitive(node)
+            case tree.ClassOf():
+                return f"{imports.name(node.name)}.class"
+            case tree.Constant():
+                return f"{imports.name(node.owner)}.{node.name}"
+            case tree.New():
+                diamond = "<>" if node.is_generic else ""
+                return f"new {imports.name(node.owner)}{diamond}({self.arguments(node.arguments)})"
+            case tree.Static(is_imported=True):
+                return f"{imports.member(node.owner, node.name)}({self.arguments(node.arguments)})"
+            case tree.Static():
+                return f"{imports.name(node.owner)}.{node.name}({self.arguments(node.arguments)})"
+            case tree.Call():
+                return f"{self.expression(node.target)}.{node.name}({self.arguments(node.arguments)})"
+            case tree.ArrayOf():
+                return f"new {imports.name(node.element)}[] {{{self.arguments(node.items)}}}"
+            case tree.Factory():
+                return f"{self.use_helper(node.name, node)}()"
+            case tree.Helper():
+                return f"{self.use_helper(node.name, node)}({self.arguments(node.arguments)})"
+            case tree.Edited(base=tree.Argument()):  # inside a lambda, where there is no room for statements
+                helper = self.use_helper(f"with{node.type.simple_name}Id", node)
+                return f"{helper}({self.expression(node.base)})"
+            case tree.Edited():
+                return self._edited_local(node)
+            case tree.Member():
+                return node.name
+            case tree.Argument():
+                type_argument = f"<{imports.type(node.type)}>" if node.type else ""
+                return f"{INVOCATION}.{type_argument}getArgument({node.index})"
+            case tree.ChainedMock():
+                return self.chained_mock(node.name, node.type)
+        raise ValueError(f"{node!r} has no place in a written test")
+
+    def arguments(self, nodes: tuple[Expression, ...]) -> str:
+        return ", ".join(map(self.expression, nodes))
+
+    def add_statement(self, node: Expression) -> None:
+        statement = f"{self.expression(node)};"
+        self.lines.append(statement)
+
+    def add_edit(self, variable: str, edit: tree.Edit) -> None:
+        """Adds the statement that changes one property of the variable's object."""
+        values = self.arguments(edit.values)
+        if edit.way == "reflect":
+            if len(edit.values) == 1 and is_null(edit.values[0]):
+                values = "(Object) null"  # a bare null would fit several overloads
+            self.lines.append(f'{self.imports.name(_REFLECTION)}.setField({variable}, "{edit.member}", {values});')
+        elif edit.way == "call":
+            self.lines.append(f"{variable}.{edit.member}({values});")
+        elif edit.way == "add":
+            self.lines.append(f"{variable}.{edit.member}().add({values});")
+        else:
+            self.lines.append(f"{variable}.{edit.member} = {values};")
+
+    def take_lines(self) -> list[str]:
+        """Returns the statements so far, and starts a new paragraph."""
+        lines = self.lines
+        self.lines = []
+        return lines
+
+    def use_helper(self, name: str, call: Expression = None) -> str:
+        """Notes that the file needs this helper method, and returns its name."""
+        self.file.helpers.setdefault(name, call)
+        return name
+
+    def chained_mock(self, name: str, java_type: JavaType) -> str:
+        """The variable for a mock that another mock returns. It is declared at its first use."""
+        if name not in self._chained_mocks:
+            variable = self.new_variable(name)
+            self._chained_mocks[name] = variable
+            declared = self.imports.name(java_type.name)
+            self.lines.append(f"{declared} {variable} = {self.imports.member(MOCKITO, 'mock')}({declared}.class);")
+        return self._chained_mocks[name]
+
+    def new_variable(self, noun: str) -> str:
+        """An unused name: `order`, then `otherOrder`, `thirdOrder` and so on."""
+        noun = decapitalized(re.sub(r"\W", "", noun))
+        candidates = [noun, *(ordinal + capitalized(noun) for ordinal in _ORDINALS)]
+        numbered = f"{noun}{len(self._taken_names)}"
+        name = next((name for name in candidates if name not in self._taken_names), numbered)
+        self._taken_names.add(name)
+        return name
+
+    def claim_variable(self, reserved_name: str) -> str:
+        """The name that was kept free for this use, or a new one if an earlier step has claimed it."""
+        if reserved_name in self._claimed_names:
+            return self.new_variable(reserved_name)
+        self._claimed_names.add(reserved_name)
+        self._taken_names.add(reserved_name)
+        return reserved_name
+
+    def _edited_local(self, node: tree.Edited) -> str:
+        variable = self.new_variable(node.type.simple_name)
+        initial_value = self.expression(node.base)
+        self.lines.append(f"{self.imports.type(node.type)} {variable} = {initial_value};")
+        for edit in node.edits:
+            self.add_edit(variable, edit)
+        return variable
+
+    def _string(self, text: str) -> str:
+        """A text that ends in a long run of one letter, as one that breaks a size limit does, is not spelled out."""
+        encoding = self.file.encoding
+        start = text.rstrip(text[-1:])
+        count = len(text) - len(start)
+        if count < LONG_REPETITION:
+            return string_literal(text, encoding)
+        letter = string_literal(text[-1], encoding)
+        if self.file.language_level >= _FIRST_LEVEL_WITH_REPEAT:
+            repeated = f"{letter}.repeat({count})"
+        else:
+            repeated = f'String.join("", {self.imports.name("java.util.Collections")}.nCopies({count}, {letter}))'
+        return f"{string_literal(start, encoding)} + {repeated}" if start else repeated
+
+
+def is_null(node: Expression) -> bool:
+    """Whether the expression is written as `null`."""
+    return node is None or isinstance(node, tree.Unstubbed)
+
+
+def split_chain(node: Expression) -> tuple[Expression, list[tree.Call]]:
+    """The start of a chain of method calls, and the calls in the order in which they are written."""
+    calls: list[tree.Call] = []
+    while isinstance(node, tree.Call):
+        calls.insert(0, node)
+        node = node.target
+    return node, calls
+
+
+def _primitive(node: tree.Literal) -> str:
+    if node.primitive == "char":
+        escaped = string_literal(node.text, "ascii")[1:-1].replace("'", "\\'")
+        return f"'{escaped}'"
+    if node.primitive in ("short", "byte"):
+        return f"({node.primitive}) {node.text}"
+    if node.primitive == "double" and node.text.lstrip("-").isdigit():
+        return f"{node.text}.0"
+    return node.text + _NUMBER_SUFFIXES.get(node.primitive, "")

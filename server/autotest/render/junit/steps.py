@@ -1,0 +1,113 @@
+"""Writes one step of a scenario: the statements that send its request and check the response."""
+
+import re
+
+from autotest.model.expressions import Expression
+from autotest.render.junit.expectations import mock_mvc_matcher, web_test_client_expectations
+from autotest.render.junit.java_text import CONTINUATION, CONTINUATION_INDENT, json_call_target, json_literal
+from autotest.render.junit.method_body import ASYNC_RESULT, LONG_REPETITION, MethodBody, split_chain
+from autotest.render.junit.mockito import ASSERTJ
+from autotest.search.assertions.checks import Check, CheckKind
+from autotest.search.assertions.scenario import ScenarioStep
+from autotest.spring.dialect import Dialect
+
+FAILURE = "failure"  # the variable for the exception that a request ends in
+HANG_SECONDS = 10  # after which the test that reproduces a hang gives up
+
+_SERVLET_TESTS = "org.springframework.test.web.servlet"
+_LONGEST_INLINE_REQUEST = 90  # characters; this much still fits on the line of `mvc.perform(`
+_BODY_METHODS = ("content", "bodyValue")
+_LONG_RUN = re.compile(rf"([A-Za-z0-9])\1{{{LONG_REPETITION - 1},}}")
+_PLACEHOLDER = "<many>"
+
+
+def step_statements(body: MethodBody, dialect: Dialect, step: ScenarioStep) -> list[str]:
+    """The statements of the request and its checks. Any variables that they need are added to `body`."""
+    if dialect.is_reactive:
+        return [_web_test_client_statement(body, step)]
+    request = _mock_mvc_request(body, step.request)
+    if exception := _find(step, CheckKind.RAISED) or _find(step, CheckKind.NOT_RAISED):
+        return _exception_statements(body, request, exception, _find(step, CheckKind.RAISED_MESSAGE))
+    return _mock_mvc_statements(body, dialect, request, step)
+
+
+def may_hang(step: ScenarioStep) -> bool:
+    """Whether the step needs a time limit."""
+    return _find(step, CheckKind.ENDS) is not None
+
+
+def _find(step: ScenarioStep, kind: CheckKind) -> Check | None:
+    return next((check for check in step.checks if check.kind is kind), None)
+
+
+def _web_test_client_statement(body: MethodBody, step: ScenarioStep) -> str:
+    calls = [*_request_calls(body, step.request), "exchange()", *web_test_client_expectations(body, step.checks)]
+    client_and_verb = ".".join(calls[:2])
+    return _one_call_a_line([client_and_verb, *calls[2:]], CONTINUATION) + ";"
+
+
+def _exception_statements(body: MethodBody, request: str, exception: Check, message: Check | None) -> list[str]:
+    failure = body.claim_variable(FAILURE)
+    sending = f"Throwable {failure} = {body.use_helper('failureOf')}(mvc, {request});"
+    assert_that = body.imports.member(ASSERTJ, "assertThat")
+    exception_class = body.expression(exception.expected)
+    if exception.kind is CheckKind.NOT_RAISED:  # then the failure may be null
+        return [sending, f"{assert_that}({exception_class}.isInstance({failure})).isFalse();"]
+    assertion = f"{assert_that}({failure}).isInstanceOf({exception_class})"
+    if message:
+        assertion += f"{CONTINUATION}.hasMessage({body.expression(message.expected)})"
+    return [sending, assertion + ";"]
+
+
+def _mock_mvc_statements(body: MethodBody, dialect: Dialect, request: str, step: ScenarioStep) -> list[str]:
+    imports = body.imports
+    statements = []
+    if step.is_async:
+        result = body.claim_variable(ASYNC_RESULT)
+        result_type = imports.name(f"{_SERVLET_TESTS}.MvcResult")
+        statements.append(f"{result_type} {result} = mvc.perform({request}).andReturn();")
+        dispatch = imports.member(f"{_SERVLET_TESTS}.request.MockMvcRequestBuilders", "asyncDispatch")
+        request = f"{dispatch}({result})"
+    statement = f"mvc.perform({request})"
+    for check in step.checks:
+        statement += f"{CONTINUATION}.andExpect({mock_mvc_matcher(body, check)})"
+    if may_hang(step) and not dialect.is_junit4:
+        limit = f"{imports.name('java.time.Duration')}.ofSeconds({HANG_SECONDS})"
+        assert_timeout = imports.member("org.junit.jupiter.api.Assertions", "assertTimeoutPreemptively")
+        statement = f"{assert_timeout}({limit}, () -> {statement})"
+    return [*statements, statement + ";"]
+
+
+def _mock_mvc_request(body: MethodBody, request: Expression) -> str:
+    calls = _request_calls(body, request)
+    one_line = ".".join(calls)
+    if len(one_line) <= _LONGEST_INLINE_REQUEST and "\n" not in one_line:
+        return one_line
+    return _one_call_a_line(calls, CONTINUATION + CONTINUATION_INDENT)
+
+
+def _one_call_a_line(calls: list[str], line_break: str) -> str:
+    """Joins a chain of calls. The later lines of one call, as of a JSON body, go one level deeper."""
+    return f"{line_break}.".join(call.replace("\n", line_break + CONTINUATION_INDENT) for call in calls)
+
+
+def _request_calls(body: MethodBody, request: Expression) -> list[str]:
+    start, calls = split_chain(request)
+    written = [body.expression(start)]
+    for call in calls:
+        if call.name in _BODY_METHODS and isinstance(call.arguments[0], str):
+            arguments = _request_body(body, call.arguments[0])
+        else:
+            arguments = body.arguments(call.arguments)
+        written.append(f"{call.name}({arguments})")
+    return written
+
+
+def _request_body(body: MethodBody, text: str) -> str:
+    """A very long value in a JSON body is filled in when the test runs, and not spelled out."""
+    file = body.file
+    long_run = _LONG_RUN.search(text)
+    if long_run is None:
+        return json_literal(text, file.encoding, file.language_level)
+    shortened = json_call_target(text.replace(long_run[0], _PLACEHOLDER), file.encoding, file.language_level)
+    return f'{shortened}.replace("{_PLACEHOLDER}", {body.expression(long_run[0])})'

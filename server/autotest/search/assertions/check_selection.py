@@ -1,0 +1,106 @@
+"""Chooses which checks of a response go into a test: those that hold in every replay, and that say something new."""
+
+from collections.abc import Sequence
+
+from autotest.search.assertions.checks import JSON_TYPE_KINDS, Check, CheckKind
+from autotest.search.assertions.json_paths import lacks_member
+from autotest.search.assertions.response_checks import by_shape, response_checks, result_code_subject
+from autotest.search.assertions.snapshots import Literals
+from autotest.search.core.trial import Trial
+from autotest.search.name_guesses import is_bookkeeping
+
+# These two keep a test short enough to read.
+_MOST_JSON_CHECKS = 16
+_MOST_ABSENT_MEMBERS = 2
+_DEEPEST_PREFERRED_PATH = 2  # steps; this reaches into a wrapper or a list, and going deeper says no more
+# These say how the request ended, so every test asserts them.
+_ALWAYS_CHECKED = frozenset(
+    {
+        CheckKind.STATUS,
+        CheckKind.VIEW,
+        CheckKind.REDIRECT,
+        CheckKind.REDIRECT_PATTERN,
+        CheckKind.RAISED,
+        CheckKind.FIELD_ERROR,
+        CheckKind.FIELD_ERROR_EXISTS,
+        CheckKind.HAS_ERRORS,
+        CheckKind.BODY,
+    }
+)
+
+
+def stable_checks(literals: Literals, replays: Sequence[Trial]) -> list[Check]:
+    """The checks that hold in all replays. A value that is always there but varies is checked by its shape."""
+    first, *others = [list(response_checks(literals, trial)) for trial in replays]
+    subjects_of_others = [{check.subject for check in checks} for checks in others]
+    stable = []
+    for check in first:
+        if all(check in checks for checks in others):
+            stable.append(check)
+        elif all(check.subject in subjects for subjects in subjects_of_others):
+            stable += by_shape(check)
+    return list(dict.fromkeys(stable))
+
+
+def without_wording(checks: list[Check], trial: Trial) -> list[Check]:
+    """Checks the texts of a refusal only by their shape, for when they may name any of several violations."""
+    kept = []
+    shapes = []
+    for check in checks:
+        if not isinstance(check.expected, str) or check.subject == result_code_subject(trial):
+            kept.append(check)
+        elif check.kind is CheckKind.FIELD_ERROR:
+            shapes.append(Check(CheckKind.FIELD_ERROR_EXISTS, check.subject))
+        elif check.kind in (CheckKind.JSON, CheckKind.BODY):
+            shapes += by_shape(check)
+        else:
+            kept.append(check)
+    return kept + shapes
+
+
+def checks_worth_writing(checks: list[Check], usual: list[Check] | None, trial: Trial) -> list[Check]:
+    """The checks that a test asserts. Given those of the usual case, it asserts mainly what differs from them."""
+    if usual is not None:
+        checks = _differences(checks, usual, trial)
+    if not trial.is_success:
+        checks = [check for check in checks if check.kind is not CheckKind.CONTENT_TYPE and not check.is_about_model]
+    json_checks = sorted((check for check in checks if check.is_about_json), key=_json_rank)
+    kept = json_checks[:_MOST_JSON_CHECKS]
+    return [check for check in checks if not check.is_about_json or check in kept]
+
+
+def _differences(checks: list[Check], usual: list[Check], trial: Trial) -> list[Check]:
+    code = result_code_subject(trial)
+    differing = [
+        check for check in checks if check not in usual or check.kind in _ALWAYS_CHECKED or check.subject == code
+    ]
+    if trial.is_success:
+        differing += _absent_members(checks, usual, trial)[:_MOST_ABSENT_MEMBERS]
+
+    # Even where the content is as usual, one check shows that there is some.
+    content = [check for check in checks if (check.is_about_json or check.is_about_model) and check.subject != code]
+    if content and not any(check in differing for check in content):
+        differing.append(max(content, key=_depth))
+    return differing
+
+
+def _absent_members(checks: list[Check], usual: list[Check], trial: Trial) -> list[Check]:
+    """Checks that the JSON members which only the usual case has are missing here."""
+    subjects = {check.subject for check in checks}
+    usual_values = [check for check in usual if check.kind is CheckKind.JSON or check.kind in JSON_TYPE_KINDS]
+    return [
+        Check(CheckKind.JSON_ABSENT, check.subject)
+        for check in usual_values
+        if check.subject not in subjects and lacks_member(trial.json, check.subject[0])
+    ]
+
+
+def _depth(check: Check) -> int:
+    path = check.subject[0]
+    return min(_DEEPEST_PREFERRED_PATH, path.count(".") + path.count("["))
+
+
+def _json_rank(check: Check) -> tuple[bool, int]:
+    """Sorts shallow fields first, and those such as `createdAt` last."""
+    path = check.subject[0]
+    return is_bookkeeping(path.rpartition(".")[2]), path.count(".")

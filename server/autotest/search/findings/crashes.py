@@ -1,0 +1,156 @@
+"""Finds the requests that end in a server error or do not end, and reports one for each cause."""
+
+import enum
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from autotest.jvm.protocol.requests import LOOP_LIMIT
+from autotest.jvm.thrown import Frame, StopKind
+from autotest.model.expressions import ClassOf
+from autotest.model.java_types import simple_name
+from autotest.search.assertions.checks import Check, CheckKind
+from autotest.search.core.case import Case
+from autotest.search.core.runner import CaseRunner
+from autotest.search.core.shrinking import shrink
+from autotest.search.core.trial import CLIENT_ERRORS, Trial, TrialOutcome
+from autotest.search.findings.bug import Bug, answered_differently, frame_of, handler_frame
+from autotest.search.findings.realism import is_realistic_failure
+
+_CONFIRMING_LOOP_LIMIT = LOOP_LIMIT * 100  # a loop that is only long ends within this
+_MOST_TRIALS_SHRUNK = 4  # of one cause, until one is realistic; shrinking costs runs
+
+
+class _FailureKind(enum.Enum):
+    HANG = enum.auto()
+    CRASH = enum.auto()
+    UNMAPPED_REFUSAL = enum.auto()  # the code refuses on purpose, but no handler maps its exception to a status
+    UNHANDLED_MISTAKE = enum.auto()  # nothing handles Spring's exception for a client's mistake
+    SWALLOWED_MISTAKE = enum.auto()  # a handler for all exceptions takes a client's mistake for a server error
+
+
+@dataclass(frozen=True, slots=True)
+class _Failure:
+    """What went wrong, and where in the project's code. Trials with equal failures show the same bug."""
+
+    kind: _FailureKind
+    frame: Frame
+    exception: str = ""
+
+    @property
+    def place(self) -> str:
+        """The class and the method. A lambda counts as the method that holds it."""
+        method = self.frame.method.removeprefix("lambda$").partition("$")[0]
+        return f"{self.frame.class_name}.{method}"
+
+
+def crashes_and_hangs(runner: CaseRunner, usual: Trial | None) -> Iterator[Bug]:
+    """Yields a bug for each way of failing that a real client can bring about."""
+    trials_by_failure: dict[_Failure, list[Trial]] = {}
+    for trial in runner.tried.values():
+        if failure := _failure_of(runner, trial):
+            trials_by_failure.setdefault(failure, []).append(trial)
+
+    for failure, trials in trials_by_failure.items():
+        example = _simplest_realistic(runner, failure, trials, usual)
+        if example is None:
+            continue
+        if failure.kind is not _FailureKind.HANG:
+            yield _server_error(runner, failure, example)
+        elif _is_endless(runner, example):
+            frame = _project_frame(runner, example) or handler_frame(runner)
+            yield Bug("hang", failure.place, frame, "The request does not end.", example, Check(CheckKind.ENDS))
+
+
+def _failure_of(runner: CaseRunner, trial: Trial) -> _Failure | None:
+    handler = handler_frame(runner)
+    if trial.stopped_by is StopKind.HANG:
+        frame = _project_frame(runner, trial) or handler
+        return _Failure(_FailureKind.HANG, frame._replace(line=0))  # a loop can be stopped on any of its lines
+    if trial.outcome not in (TrialOutcome.CRASH, TrialOutcome.RAISED) or not trial.is_server_error:
+        return None
+    thrown = trial.thrown
+    if thrown is None:
+        return _Failure(_FailureKind.CRASH, handler) if trial.status >= 500 else None
+    if thrown.is_a("NoResourceFoundException", "NoHandlerFoundException"):
+        return None  # the request was not this endpoint's
+    if thrown.is_a(*CLIENT_ERRORS):
+        if trial.exception_handler:
+            return _Failure(_FailureKind.SWALLOWED_MISTAKE, frame_of(runner, trial.exception_handler))
+        # One missing handler is one bug for the whole controller, so the frame names no method.
+        return _Failure(_FailureKind.UNHANDLED_MISTAKE, Frame(handler.class_name, "", 0), thrown.types[0])
+    project_frame = _project_frame(runner, trial)
+    if project_frame is None:
+        return None
+    kind = _FailureKind.UNMAPPED_REFUSAL if trial.outcome is TrialOutcome.RAISED else _FailureKind.CRASH
+    return _Failure(kind, project_frame, trial.causes[-1].types[0])
+
+
+def _project_frame(runner: CaseRunner, trial: Trial) -> Frame | None:
+    """The innermost frame of the root cause that lies in real, hand-written code of the project."""
+    context = runner.context
+    for thrown in reversed(trial.causes):
+        for frame in thrown.frames:
+            if not context.catalog.owns(frame.class_name):
+                continue
+            is_written_by_compiler = frame.method == "valueOf" and context.catalog.is_a(frame.class_name, "Enum")
+            if frame.line > 0 and not is_written_by_compiler and not context.is_mocked(frame.class_name):
+                return frame
+    return None
+
+
+def _simplest_realistic(
+    runner: CaseRunner, failure: _Failure, trials: list[Trial], usual: Trial | None
+) -> Trial | None:
+    baseline = usual.case if usual and usual.is_success else Case()
+    closest_first = sorted(trials, key=lambda trial: len(trial.case.differences(baseline)))
+    for trial in closest_first[:_MOST_TRIALS_SHRUNK]:
+        shrunk = shrink(runner, trial, baseline, lambda other: _failure_of(runner, other) == failure)
+        if is_realistic_failure(runner, shrunk, usual):
+            return shrunk
+    return None
+
+
+def _is_endless(runner: CaseRunner, trial: Trial) -> bool:
+    """Gives a loop many more rounds. A hang that cost the JVM is not run again."""
+    return trial.is_lost or runner.run(trial.case, loop_limit=_CONFIRMING_LOOP_LIMIT).stopped_by is StopKind.HANG
+
+
+def _server_error(runner: CaseRunner, failure: _Failure, trial: Trial) -> Bug:
+    if failure.kind is _FailureKind.UNMAPPED_REFUSAL and not failure.exception.startswith("java."):
+        cause = failure.exception  # one handler is missing, wherever the exception is thrown
+    else:
+        cause = f"{failure.place} {failure.exception}".strip()
+    return Bug(
+        kind="server-error",
+        cause=cause,
+        frame=failure.frame if failure.frame.line else handler_frame(runner),
+        message=_message(failure, trial),
+        trial=trial,
+        expectation=_expectation(failure, trial),
+    )
+
+
+def _message(failure: _Failure, trial: Trial) -> str:
+    is_reported_in_body = trial.status < 500
+    answer = f"status {trial.status or 500}"
+    if trial.envelope and is_reported_in_body:
+        answer = f"the code {trial.envelope.code}"
+    if failure.kind is _FailureKind.CRASH:
+        return f"The request ends in {answer}" + (f": {trial.causes[-1]}" if trial.causes else ".")
+    if failure.kind is _FailureKind.UNMAPPED_REFUSAL:
+        return f"The client gets {answer} for a refusal that no handler maps to a status: {trial.thrown}"
+    exception = simple_name(trial.thrown.types[0]) if trial.thrown else ""
+    consequence = f"a client's mistake ({exception}) is answered with {answer}."
+    if failure.kind is _FailureKind.SWALLOWED_MISTAKE:
+        return f"This handler catches every exception, so {consequence}"
+    return f"Nothing handles the exception, so {consequence}"
+
+
+def _expectation(failure: _Failure, trial: Trial) -> Check:
+    """Where a handler hides the error behind a harmless status, the status cannot show that it is fixed."""
+    if trial.thrown and trial.status < 500 and not trial.has_escaped:
+        if failure.kind is _FailureKind.CRASH:
+            return Check(CheckKind.NOT_RAISED, expected=ClassOf(trial.thrown.types[0]))
+        if trial.envelope:
+            return answered_differently(trial)
+    return Check(CheckKind.NO_SERVER_ERROR)
