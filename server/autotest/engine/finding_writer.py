@@ -1,4 +1,4 @@
-"""A suspicion as the user gets it: with its line, the state it needs, and a test that reproduces it."""
+"""Turns a bug that the search found into a finding: with its line, the state it needs, and a test that shows it."""
 
 import dataclasses
 import hashlib
@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from autotest.engine.context_selector import SelectedContext
 from autotest.engine.reasons import locate
 from autotest.graph.project import ProjectGraph
-from autotest.model.java_types import package_of, simple_name
+from autotest.model.java_types import package_of
 from autotest.model.results import Finding
+from autotest.model.test_naming import TestNaming, qualified_name
 from autotest.render.junit.test_method import NamedScenario
 from autotest.search.assertions.recording import scenario_of
 from autotest.search.assertions.snapshots import Literals
@@ -17,12 +18,17 @@ from autotest.search.core.runner import CaseRunner
 from autotest.search.core.selection import Chosen, Purpose, changes
 from autotest.search.core.trial import Trial
 from autotest.search.core.trimming import without_idle_parts
-from autotest.search.findings.suspicions import Suspicion
+from autotest.search.findings.bug import Bug
+
+_KEY_LENGTH = 12  # hexadecimal digits; users store the keys of the findings that they accept
+_LONGEST_DISPLAY_NAME = 200
+_SHOWN_AT_ENDPOINT = ("invalid-input-accepted", "missing-authorization")  # no one line of the code causes these
+_KEEP_WHOLE_REQUEST = ("missing-authorization", "hang")
 
 
 @dataclass(frozen=True, slots=True)
 class FindingWriter:
-    """For one endpoint. `stem` starts the names of its tests, which are in `test_class`."""
+    """Writes the findings of one endpoint. `stem` starts the names of its tests, which are in `test_class`."""
 
     graph: ProjectGraph
     selected: SelectedContext
@@ -31,52 +37,59 @@ class FindingWriter:
     stem: str
     test_class: str
 
-    def finding(self, suspicion: Suspicion) -> Finding:
-        runner, endpoint = self.runner, self.runner.handler.endpoint
-        key = hashlib.sha256(f"{suspicion.kind} {suspicion.cause}".encode()).hexdigest()[:12]
-        file, line = locate(self.graph, [suspicion.frame])
-        if file is None or suspicion.kind in ("invalid-input-accepted", "missing-authorization"):
+    def finding(self, bug: Bug) -> Finding:
+        """The bug as the user gets it."""
+        endpoint = self.runner.handler.endpoint
+        key = hashlib.sha256(f"{bug.kind} {bug.cause}".encode()).hexdigest()[:_KEY_LENGTH]
+        file, line = locate(self.graph, [bug.frame])
+        if file is None or bug.kind in _SHOWN_AT_ENDPOINT:
             file, line = endpoint.file, endpoint.line
-        trial = suspicion.trial
-        if "lost" not in trial.observed:
-            is_about_caller = suspicion.kind in ("missing-authorization", "hang")
-            trial = runner.run(trial.case if is_about_caller else without_idle_parts(runner, trial), in_detail=True)
-        name = f"{package_of(self.test_class)}.{simple_name(endpoint.controller)}Bug{key[:6].upper()}Test".lstrip(".")
+        trial = self._detailed_trial(bug)
+        reproducer_name = TestNaming(endpoint.controller).reproducer_simple_name(key)
+        reproducer_class = qualified_name(package_of(self.test_class), reproducer_name)
         return Finding(
-            suspicion.kind,
-            endpoint.verb,
-            endpoint.path,
-            file,
-            line or endpoint.line,
-            suspicion.message,
-            runner.request.build(trial.case).as_http(),
-            key,
-            self._state(suspicion, trial),
-            reproducer_file=f"{runner.context.live.build.test_source_folder}/{name.replace('.', '/')}.java",
-            reproducer=self._reproducer(name, suspicion, trial),
+            kind=bug.kind,
+            verb=endpoint.verb,
+            path=endpoint.path,
+            file=file,
+            line=line or endpoint.line,
+            message=bug.message,
+            request=self.runner.request.build(trial.case).as_http(),
+            key=key,
+            state=self._state(bug, trial),
+            reproducer_file=TestNaming.file_for(self.selected.live.build.test_source_folder, reproducer_class),
+            reproducer=self._reproducer(reproducer_class, bug, trial),
         )
 
-    def _state(self, suspicion: Suspicion, trial: Trial) -> tuple[str, ...]:
+    def _detailed_trial(self, bug: Bug) -> Trial:
+        """Runs the case once more, to learn the arguments that its stubs must match, unless that costs the JVM."""
+        if bug.trial.is_lost:
+            return bug.trial
+        case = bug.trial.case if bug.kind in _KEEP_WHOLE_REQUEST else without_idle_parts(self.runner, bug.trial)
+        return self.runner.run(case, in_detail=True)
+
+    def _state(self, bug: Bug, trial: Trial) -> tuple[str, ...]:
+        """What must be so, apart from the request, for the bug to show."""
         caller = self.runner.caller
-        state = [
-            slot.describe(option.value)
-            for slot, option in changes(self.runner, trial, Case())
-            if slot.origin != "request"
-            and slot not in (caller.role, caller.csrf)
-            and option.value is not Shape.UNSTUBBED
-        ]
+        state = []
+        for slot, option in changes(self.runner, trial, Case()):
+            if slot.origin == "request" or slot in (caller.role, caller.csrf) or option.value is Shape.UNSTUBBED:
+                continue
+            is_anonymous = slot == caller.slot and option.value is Shape.ABSENT
+            if is_anonymous and bug.kind != "missing-authorization":
+                continue  # needing no caller is no condition
+            state.append(slot.describe(option.value))
         if caller.slot in self.runner.slots(trial) and caller.slot.path not in trial.case:
             state.append(f"the caller is signed in with {trial.case.value_of(caller.role)}")
-        if suspicion.kind != "missing-authorization":  # needing no caller is no condition
-            state = [fact for fact in state if fact != "the caller is anonymous"]
         return tuple(state)
 
-    def _reproducer(self, class_name: str, suspicion: Suspicion, trial: Trial) -> str:
+    def _reproducer(self, class_name: str, bug: Bug, trial: Trial) -> str:
+        """A test class that needs no support class, and fails until the bug is fixed."""
         scenario = scenario_of(self.runner, self.literals, Chosen(trial, Purpose.NOTABLE, ()), [trial])
         test = NamedScenario(
-            f"{self.stem}_isFixed",
-            f"{scenario.endpoint.label} {suspicion.message}"[:200],
-            dataclasses.replace(scenario, checks=(suspicion.expectation,)),
+            name=f"{self.stem}_isFixed",
+            display_name=f"{scenario.endpoint.label} {bug.message}"[:_LONGEST_DISPLAY_NAME],
+            scenario=scenario.expecting((bug.expectation,)),
         )
-        alone = dataclasses.replace(self.selected.suite, support_package=None)
-        return alone.sources(class_name, [test], self.runner.context.fixtures.factories)[class_name]
+        standalone = dataclasses.replace(self.selected.suite, support_package=None)
+        return standalone.sources(class_name, [test], self.runner.context.fixtures.factories)[class_name]

@@ -1,8 +1,12 @@
-"""Brings a controller's scenarios into its test class, keeping only what passes in the worker."""
+"""Brings a controller's scenarios into its test class, keeping only what passes in the worker.
+
+First the tests that the file already has are run, which shows whose behaviour has changed. Then the new tests are
+merged in and run, and those that do not compile or pass are taken out again.
+"""
 
 import logging
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from autotest.engine.context_selector import SelectedContext
@@ -11,176 +15,240 @@ from autotest.jvm.workbench import TestResult
 from autotest.model.endpoint import Endpoint
 from autotest.model.java_types import simple_name
 from autotest.model.results import ChangedBehaviour, WrittenTest
-from autotest.model.test_naming import TestNaming
-from autotest.render.junit.suite import BASE, FIXTURES
+from autotest.model.test_naming import BASE_CLASS, FIXTURES_CLASS, TestNaming
 from autotest.render.junit.test_method import NamedScenario
-from autotest.render.merge.merging import ListedTest, MergeResult, member_at_line, merge, test_methods
+from autotest.render.merge.class_outline import read_outline
+from autotest.render.merge.members import MemberKind
+from autotest.render.merge.merging import ListedTest, member_at_line, merge, test_methods
 from autotest.render.source_style import SourceStyle
 from autotest.search.assertions.recording import FAR_EAST
+from autotest.search.core.selection import Purpose
 
 _LOG = logging.getLogger(__name__)
-_MOST_REPAIRS = 5
-_DIFFERENCE = re.compile(r"(?is)expected:? ?<?(.{0,200}?)>?\s+but:? was:? ?<?(.{0,200}?)>?\s*(?:$|\n)")
+_MOST_ATTEMPTS = 5  # the compiler reports some errors only once others are gone
+_LONGEST_LOGGED_PROBLEM = 600
+_LONGEST_FAILURE_MESSAGE = 500
+_WHOLE_CLASS = ""  # the method name of a result that is about the class, as when its context does not start
+# How JUnit, Spring, Hamcrest and AssertJ word a failed comparison.
+_EXPECTED_BUT_WAS = re.compile(r"(?is)expected:? ?<?(.{0,200}?)>?\s+but:? was:? ?<?(.{0,200}?)>?\s*(?:$|\n)")
+
+_EndpointOf = Callable[[ListedTest], Endpoint | None]
 
 
 @dataclass(slots=True)
 class Written:
+    """The merged files of one controller, and what to report of the tests in them."""
+
     files: dict[str, str] = field(default_factory=dict)
     tests: list[ListedTest] = field(default_factory=list)  # those that passed
     changed: list[ChangedBehaviour] = field(default_factory=list)
+    orphans: list[WrittenTest] = field(default_factory=list)  # generated tests whose endpoint is gone
+
+
+@dataclass(slots=True)
+class _Review:
+    """What running the existing tests showed."""
+
+    run: WorkerTestRun | None = None  # None if there are none
+    replace: set[str] = field(default_factory=set)  # the tests to write anew or to remove
+    changed: list[ChangedBehaviour] = field(default_factory=list)
     orphans: list[WrittenTest] = field(default_factory=list)
+    unaccepted: set[Endpoint] = field(default_factory=set)  # their behaviour changed, and their tests stay as they are
 
 
-def endpoint_of(test: ListedTest, endpoints: Sequence[Endpoint], stems: dict[Endpoint, str]) -> Endpoint | None:
-    labelled = [each for each in endpoints if (test.display_name or "").startswith(each.label + " ")]
-    return next(
-        (each for each in labelled if test.name.startswith(stems[each] + "_")), labelled[0] if labelled else None
-    )
+@dataclass(frozen=True, slots=True)
+class _MergedFiles:
+    texts: dict[str, str]
+    stale: set[str]  # the helpers and mocks in them that are out of date
 
 
 class TestFiles:
+    """The test class of one controller, and the support classes that it uses."""
+
     def __init__(
         self, selected: SelectedContext, controller: str, read_file: Callable[[str], str | None], style: SourceStyle
     ) -> None:
-        self._selected, self._read_file, self._style = selected, read_file, style
-        below, beside = TestNaming(controller).possible_classes()
-        is_beside = selected.context.package is not None or read_file(self.file_of(beside)) is not None
-        self.class_name = beside if is_beside else below
+        self._selected = selected
+        self._read_file = read_file
+        self._style = style
+        naming = TestNaming(controller)
+        exists_beside = read_file(self.file_of(naming.class_for(beside_controller=True))) is not None
+        self.class_name = naming.class_for(beside_controller=selected.context.package is not None or exists_beside)
         self.file = self.file_of(self.class_name)
 
     def file_of(self, class_name: str) -> str:
-        return TestNaming.file_for(self._selected.context.live.build.test_source_folder, class_name)
+        return TestNaming.file_for(self._selected.live.build.test_source_folder, class_name)
 
     def write(
+        self, tests: list[NamedScenario], owner_of: _EndpointOf, wanted: Collection[Endpoint], update: bool
+    ) -> Written:
+        """Merges the tests into the files' text. With `update`, the failing tests of `wanted` are recorded anew."""
+        existing = self._existing_tests()
+        review = _Review()
+        if existing:
+            review = self._review(existing, tests, owner_of, wanted, update)
+            tests = self._worth_adding(tests, existing, review, update)
+        is_unchanged = not review.replace and all(test.name in existing for test in tests)
+        files, run = self._merge_passing(tests, existing, review.replace, update, review.run if is_unchanged else None)
+        passed = {result.method for result in run.results if result.passed}
+        listed = test_methods(files[self.file]) if files else []
+        return Written(files, [test for test in listed if test.name in passed], review.changed, review.orphans)
+
+    def _existing_tests(self) -> dict[str, ListedTest]:
+        text = self._read_file(self.file)
+        if not text or not text.strip():
+            return {}
+        return {test.name: test for test in test_methods(text) if not test.is_template}
+
+    def _review(
         self,
+        existing: Mapping[str, ListedTest],
         tests: list[NamedScenario],
-        owner_of: Callable[[ListedTest], Endpoint | None],
+        owner_of: _EndpointOf,
         wanted: Collection[Endpoint],
         update: bool,
-    ) -> Written:
-        written = Written()
-        existing = self._read_file(self.file)
-        old = (
-            {test.name: test for test in test_methods(existing) if not test.is_template}
-            if existing and existing.strip()
-            else {}
-        )
-        replace: set[str] = set()
-        run = None
-        if old:
-            run = self._run(self._merged([test for test in tests if test.name in old], ())[0])
-            failed = {result.method: result for result in run.results if not result.passed and result.method in old}
-            broken = {member_at_line(existing or "", e.line) for e in run.compile_errors if e.file == self.file}
-            for name, test in old.items():
-                endpoint = owner_of(test)
-                is_replaced = update and not test.is_edited and (name in failed or bool(run.compile_errors))
-                if endpoint is None and test.is_generated and not test.is_edited:
-                    if update:
-                        replace.add(name)
-                    else:
-                        written.orphans.append(WrittenTest(self.class_name, name, self.file, False))
-                elif endpoint in wanted and test.is_generated:
-                    if is_replaced:
-                        replace.add(name)
-                    if name in failed or name in broken:
-                        written.changed.append(self._change(name, failed.get(name), is_replaced))
-            tests = self._additions(
-                tests, old, run, {owner_of(old[c.method]) for c in written.changed if not c.is_updated}, update
-            )
-            if replace or any(test.name not in old for test in tests):
-                run = None
-        written.files, run = self._repaired(tests, old, replace, update, run)
-        passed = {result.method for result in run.results if result.passed}
-        written.tests = (
-            [test for test in test_methods(written.files[self.file]) if test.name in passed] if written.files else []
-        )
-        return written
+    ) -> _Review:
+        """Runs the existing tests in today's context, and decides which are changed, orphaned or to be replaced."""
+        run = self._run(self._merge([test for test in tests if test.name in existing], replace=()).texts)
+        failures = {result.method: result for result in run.results if not result.passed}
+        text = self._read_file(self.file) or ""
+        uncompilable = {member_at_line(text, error.line) for error in run.compile_errors if error.file == self.file}
+        review = _Review(run)
+        for name, test in existing.items():
+            if not test.is_generated:
+                continue
+            endpoint = owner_of(test)
+            if endpoint is None and not test.is_edited:
+                if update:
+                    review.replace.add(name)
+                else:
+                    review.orphans.append(WrittenTest(self.class_name, name, self.file, False))
+            elif endpoint is not None and endpoint in wanted:
+                is_replaced = update and not test.is_edited and (name in failures or bool(run.compile_errors))
+                if is_replaced:
+                    review.replace.add(name)
+                if name in failures or name in uncompilable:
+                    review.changed.append(self._change(name, failures.get(name), is_replaced))
+                    if not is_replaced:
+                        review.unaccepted.add(endpoint)
+        return review
 
-    def _additions(
-        self,
-        tests: list[NamedScenario],
-        old: dict[str, ListedTest],
-        run: WorkerTestRun,
-        changed: set[Endpoint | None],
-        update: bool,
+    def _worth_adding(
+        self, tests: list[NamedScenario], existing: Collection[str], review: _Review, update: bool
     ) -> list[NamedScenario]:
-        """Nothing that would record a changed behaviour unasked, and nothing that the old tests already run."""
-        covered = self._selected.context.coverage_bits.of(run.coverage)
-        has_failures = update and not all(result.passed for result in run.results)
-        return [
-            test
-            for test in tests
-            if test.name in old or test.scenario.endpoint not in changed
-            if test.name in old or has_failures or test.scenario.purpose != "coverage" or test.scenario.bits & ~covered
-        ]
+        """Leaves out new tests that would record a changed behaviour unasked, or that only cover what is covered."""
+        assert review.run is not None
+        covered = self._selected.context.coverage_bits.of(review.run.coverage)
+        # What a failing test covers is lost once that test is replaced.
+        replaces_failures = update and not all(result.passed for result in review.run.results)
+        kept = []
+        for test in tests:
+            scenario = test.scenario
+            adds_nothing = scenario.purpose is Purpose.COVERAGE and not scenario.bits & ~covered
+            is_redundant = adds_nothing and not replaces_failures
+            if test.name in existing or not (is_redundant or scenario.endpoint in review.unaccepted):
+                kept.append(test)
+        return kept
 
-    def _repaired(
+    def _merge_passing(
         self,
         tests: list[NamedScenario],
-        old: Collection[str],
+        existing: Collection[str],
         replace: set[str],
         update: bool,
         run: WorkerTestRun | None,
     ) -> tuple[dict[str, str], WorkerTestRun]:
-        """Takes out the new tests that do not compile or pass."""
-        for _ in range(_MOST_REPAIRS):
-            if not tests and not old:
+        """Merges the tests, and takes out the new ones that do not compile or pass. `run` may spare the first run."""
+        for _ in range(_MOST_ATTEMPTS):
+            if not tests and not existing:
                 break
-            files, stale = self._merged(tests, replace)
-            if update and stale - replace:
-                replace = replace | stale
-                files, run = self._merged(tests, replace)[0], None
-            run = run or self._run(files)
-            new = [test for test in tests if test.name not in old or test.name in replace]
-            faulty = self._faulty(files, run, new)
+            merged = self._merge(tests, replace)
+            if update and merged.stale - replace:
+                replace = replace | merged.stale
+                merged = self._merge(tests, replace)
+                run = None
+            run = run or self._run(merged.texts)
+            new_tests = [test for test in tests if test.name not in existing or test.name in replace]
+            faulty = self._faulty(merged.texts, run, new_tests)
             if not faulty:
-                return (files, run) if old or not run.compile_errors else ({}, run)
+                if run.compile_errors and not existing:
+                    return {}, run
+                return merged.texts, run
             tests = [test for test in tests if test.name not in faulty]
             replace = replace - faulty  # the old test stays, and is reported as failing
-            if not run.compile_errors and (tests or old):
-                return self._merged(tests, replace)[0], run
+            if not run.compile_errors and (tests or existing):  # the others have run already
+                return self._merge(tests, replace).texts, run
             run = None
         return {}, WorkerTestRun()
 
-    def _faulty(self, files: dict[str, str], run: WorkerTestRun, new: list[NamedScenario]) -> set[str]:
-        names = {test.name for test in new}
+    def _faulty(self, files: dict[str, str], run: WorkerTestRun, new_tests: list[NamedScenario]) -> set[str]:
+        """The new tests to blame for the run's failures and compile errors. Where that is unclear, all of them."""
+        names = {test.name for test in new_tests}
         problems = {result.method: result.message for result in run.results if not result.passed}
         for error in run.compile_errors:
-            member = member_at_line(files.get(error.file, ""), error.line) if error.file in files else None
-            users = [
-                t.name for t in new if member and re.search(rf"\b{member}\(", "".join(self._sources([t]).values()))
-            ]
-            problems |= dict.fromkeys([member] if member in names else users or names, error.message)
-        if "" in problems:
-            problems = dict.fromkeys(names, problems[""])
-        for name in sorted(names & problems.keys()):
-            _LOG.debug("Dropped %s.%s: %s", simple_name(self.class_name), name, problems[name][:600])
-        return names & problems.keys()
+            member = member_at_line(files[error.file], error.line) if error.file in files else None
+            if member is not None and member in names:
+                blamed = {member}
+            else:
+                blamed = {test.name for test in new_tests if member and self._needs_method(test, member)} or names
+            problems |= dict.fromkeys(blamed, error.message)
+        if _WHOLE_CLASS in problems:
+            problems = dict.fromkeys(names, problems[_WHOLE_CLASS])
+        faulty = names & problems.keys()
+        for name in sorted(faulty):
+            problem = problems[name][:_LONGEST_LOGGED_PROBLEM]
+            _LOG.debug("Dropped %s.%s: %s", simple_name(self.class_name), name, problem)
+        return faulty
+
+    def _needs_method(self, test: NamedScenario, method: str) -> bool:
+        """Whether the classes that this test alone would need declare or call the method."""
+        for source in self._sources([test]).values():
+            for member in read_outline(source).members:
+                is_declared = member.name == method and member.kind is not MemberKind.FIELD
+                if is_declared or method in member.uses.calls:
+                    return True
+        return False
 
     def _sources(self, tests: Sequence[NamedScenario]) -> dict[str, str]:
         return self._selected.suite.sources(self.class_name, tests, self._selected.context.fixtures.factories)
 
-    def _merged(self, tests: Sequence[NamedScenario], replace: Collection[str]) -> tuple[dict[str, str], set[str]]:
-        merged: dict[str, MergeResult] = {}
+    def _merge(self, tests: Sequence[NamedScenario], replace: Collection[str]) -> _MergedFiles:
+        texts = {}
+        stale: set[str] = set()
         for class_name, source in self._sources(tests).items():
             file = self.file_of(class_name)
-            merged[file] = merge(self._read_file(file), self._style.apply(source), replace=replace)
-        files = {file: result.text for file, result in merged.items()}
+            result = merge(self._read_file(file), self._style.apply(source), replace=replace)
+            texts[file] = result.text
+            stale.update(result.stale)
         # The tests that are already there may use support classes that the new ones do not.
-        for package, name in re.findall(rf"import (?:static )?([\w.]+)\.({FIXTURES}|{BASE})\b", files[self.file]):
-            file = self.file_of(f"{package}.{name}")
-            if file not in files and (text := self._read_file(file)):
-                files[file] = text
-        return files, {name for result in merged.values() for name in result.stale}
+        for class_name in _imported_support_classes(texts[self.file]):
+            file = self.file_of(class_name)
+            if file not in texts and (text := self._read_file(file)):
+                texts[file] = text
+        return _MergedFiles(texts, stale)
 
     def _run(self, files: dict[str, str]) -> WorkerTestRun:
-        live = self._selected.context.live
-        with live.travelling(FAR_EAST):
+        """Runs in a far time zone and another locale, where a test that depends on this machine's fails."""
+        live = self._selected.live
+        with live.simulating(FAR_EAST):
             return run_in_worker(live, files, self._selected.suite.dialect.is_junit4)
 
     def _change(self, name: str, result: TestResult | None, is_updated: bool) -> ChangedBehaviour:
+        """The report of an existing test that failed, or that has no result because it does not compile."""
         if result is None:
             return ChangedBehaviour(self.class_name, name, self.file, "It no longer compiles.", is_updated=is_updated)
-        message = (result.failure[0].message or str(result.failure[0])).strip()
-        old, new = found.groups() if (found := _DIFFERENCE.search(message)) else (None, None)
-        return ChangedBehaviour(self.class_name, name, self.file, message[:500], old, new, is_updated)
+        thrown = result.failure[0]
+        message = (thrown.message or str(thrown)).strip()
+        comparison = _EXPECTED_BUT_WAS.search(message)
+        expected, actual = comparison.groups() if comparison else (None, None)
+        shown = message[:_LONGEST_FAILURE_MESSAGE]
+        return ChangedBehaviour(self.class_name, name, self.file, shown, expected, actual, is_updated)
+
+
+def _imported_support_classes(source: str) -> Iterator[str]:
+    """The qualified names of our support classes that the file imports, or imports members of."""
+    for imported in read_outline(source).imports:
+        parts = imported.name.split(".")
+        for index, part in enumerate(parts):
+            if index > 0 and part in (FIXTURES_CLASS, BASE_CLASS):
+                yield ".".join(parts[: index + 1])

@@ -6,50 +6,91 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
+from autotest.java.syntax import field_text, parse
 from autotest.jvm.protocol import Coverage
 from autotest.jvm.workbench import CompileError, TestResult
+from autotest.model.test_naming import qualified_name
 from autotest.spring.contexts.live_context import LiveContext
 
-_runs = itertools.count(1)
-_TEST = re.compile(r"@(\w+\.)*\w*Test\b(?<!WebMvcTest)(?<!WebFluxTest)")
+_SLICE_ANNOTATIONS = ("WebMvcTest", "WebFluxTest")  # a base class with no test of its own has these too
+_STRING_LITERAL = r'"(?:\\.|[^"\\\n])*"'
+_PACKAGE = re.compile(r"^\s*package\s+([\w.]+)\s*;", re.MULTILINE)
+_run_numbers = itertools.count(1)
 
 
 @dataclass(frozen=True, slots=True)
 class WorkerTestRun:
+    """What came of compiling and running some test classes. With compile errors, nothing ran."""
+
     compile_errors: tuple[CompileError, ...] = ()
-    results: tuple[TestResult, ...] = ()
+    results: tuple[TestResult, ...] = ()  # one with no method name is the failure of a whole class
     covered_lines: frozenset[tuple[str, int]] = frozenset()  # by file
-    coverage: Coverage = field(default_factory=Coverage)  # as the worker reports it
+    coverage: Coverage = field(default_factory=Coverage)
 
 
 def run_in_worker(live: LiveContext, files: Mapping[str, str], is_junit4: bool) -> WorkerTestRun:
-    """A class loader takes each name only once, and a new one would lose the context. So each run renames them."""
-    files = {name: text.lstrip("\ufeff") for name, text in files.items() if name.endswith(".java")}
-    suffix = f"_run{next(_runs)}"
-    stems = "|".join(re.escape(PurePosixPath(name).stem) for name in files)
-    naming = re.compile(rf'"(?:\\.|[^"\\\n])*"|\b({stems})\b')
-    renamed = {
-        name.removesuffix(".java") + f"{suffix}.java": naming.sub(
-            lambda found: found[0] + suffix if found[1] else found[0], text
-        )
-        for name, text in files.items()
-    }
+    """Compiles the Java files together, and runs those that hold tests.
+
+    A class loader takes each name only once, and a new loader would lose the context. So each run adds a suffix to the
+    classes' names, and takes it out of what it reports.
+    """
+    sources = {name: text.lstrip("\ufeff") for name, text in files.items() if name.endswith(".java")}
+    suffix = f"_run{next(_run_numbers)}"
+    renamed = _with_class_suffix(sources, suffix)
     if errors := live.compile(renamed):
-        return WorkerTestRun(
-            tuple(CompileError(e.file.replace(suffix, ""), e.line, e.message.replace(suffix, "")) for e in errors)
-        )
-    classes = [_class_name(name, text) for name, text in renamed.items() if _TEST.search(text)]
-    uses_junit4 = is_junit4 or all("org.junit.jupiter" not in text for text in files.values())
-    results = live.run_tests(classes, uses_junit4) if classes else []
-    coverage = live.coverage() if classes else Coverage()
-    lines = frozenset(
-        (file, line) for name, covered in coverage.lines.items() if (file := live.source_of(name)) for line in covered
-    )
+        return WorkerTestRun(compile_errors=tuple(_without_suffix(error, suffix) for error in errors))
+    test_classes = [_class_name(name, text) for name, text in renamed.items() if _has_tests(text)]
+    if not test_classes:
+        return WorkerTestRun()
+    uses_junit4 = is_junit4 or all("org.junit.jupiter" not in text for text in sources.values())
+    results = live.run_tests(test_classes, uses_junit4)
+    coverage = live.coverage()
     return WorkerTestRun(
-        (), tuple(replace(r, class_name=r.class_name.replace(suffix, "")) for r in results), lines, coverage
+        results=tuple(replace(result, class_name=result.class_name.replace(suffix, "")) for result in results),
+        covered_lines=_lines_by_file(live, coverage),
+        coverage=coverage,
     )
 
 
-def _class_name(file: str, text: str) -> str:
-    package = re.search(r"^\s*package\s+([\w.]+)\s*;", text, re.MULTILINE)
-    return ".".join([*([package[1]] if package else []), PurePosixPath(file).stem])
+def _with_class_suffix(sources: Mapping[str, str], suffix: str) -> dict[str, str]:
+    """Renames the files, and their classes wherever the code names them outside a string."""
+    class_names = "|".join(re.escape(PurePosixPath(name).stem) for name in sources)
+    string_or_class = re.compile(rf"{_STRING_LITERAL}|\b(?P<class_name>{class_names})\b")
+
+    def renamed(match: re.Match[str]) -> str:
+        return match[0] + suffix if match["class_name"] else match[0]
+
+    return {
+        f"{name.removesuffix('.java')}{suffix}.java": string_or_class.sub(renamed, text)
+        for name, text in sources.items()
+    }
+
+
+def _without_suffix(error: CompileError, suffix: str) -> CompileError:
+    return CompileError(error.file.replace(suffix, ""), error.line, error.message.replace(suffix, ""))
+
+
+def _has_tests(source: str) -> bool:
+    """Whether anything in the file, also in a nested class, is annotated with @Test or the like."""
+    pending = [parse(source.encode("utf-8", "surrogatepass")).root_node]
+    while pending:
+        node = pending.pop()
+        if node.type in ("annotation", "marker_annotation"):
+            name = field_text(node, "name")
+            if name.endswith("Test") and not name.endswith(_SLICE_ANNOTATIONS):
+                return True
+        pending += node.named_children
+    return False
+
+
+def _class_name(file: str, source: str) -> str:
+    package = _PACKAGE.search(source)
+    return qualified_name(package[1] if package else "", PurePosixPath(file).stem)
+
+
+def _lines_by_file(live: LiveContext, coverage: Coverage) -> frozenset[tuple[str, int]]:
+    lines: set[tuple[str, int]] = set()
+    for class_name, numbers in coverage.lines.items():
+        if file := live.source_of(class_name):
+            lines.update((file, number) for number in numbers)
+    return frozenset(lines)
