@@ -15,8 +15,8 @@ from autotest.search.assertions.scenario import (
     Stub,
     Verification,
 )
-from autotest.search.mocks.answers import MockCall
 from autotest.search.mocks.callbacks import returns_nothing
+from autotest.search.mocks.mock_call import MockCall
 
 ASSERTJ = "org.assertj.core.api.Assertions"
 

@@ -62,7 +62,8 @@ class Suite:
 
     def _new_file(self, class_name: str) -> JavaFile:
         plan = self.plan
-        fields = [mock.field for mock in (*plan.plain_mocks, *plan.static_mocks, *plan.injected_beans)]
+        fields = [mock.field for mock in (*plan.plain_mocks, *plan.static_mocks)]
+        fields += [bean.field for bean in plan.injected_beans]
         fields += [spy.field for spy in plan.spies]
         return JavaFile(
             Imports(package_of(class_name), own_names=(simple_name(class_name),)),

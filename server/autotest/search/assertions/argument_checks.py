@@ -112,7 +112,7 @@ class ArgumentChecks:
             for instruction in code.instructions
             if instruction.kind is InstructionKind.PUT_FIELD
         }
-        arguments = self._context.fixtures.blueprint(JavaType(class_name)).arguments
+        arguments = self._context.fixtures.properties_of(JavaType(class_name)).arguments
         return {prop.getter for prop in arguments if prop.name not in assigned and prop.name != "id"}
 
     def _factory_values(self, snapshot: Snapshot) -> dict[str, Expression]:
@@ -125,7 +125,7 @@ class ArgumentChecks:
                 by_setter = {edit.member: edit.values[0] for edit in body.edits if edit.way == "call"}
                 return {
                     prop.getter: by_setter[prop.setter]
-                    for prop in fixtures.blueprint(java_type).properties
+                    for prop in fixtures.properties_of(java_type).properties
                     if prop.getter and prop.setter and prop.setter in by_setter
                 }
         return {}

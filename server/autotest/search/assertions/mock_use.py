@@ -12,7 +12,7 @@ from autotest.search.assertions.scenario import Matcher, MatcherKind, Stub, Veri
 from autotest.search.assertions.snapshots import ID_GETTER, Literals
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.trial import Trial
-from autotest.search.mocks.answers import MockCall
+from autotest.search.mocks.mock_call import MockCall
 
 _CAPTURED_CONTAINERS = ("List", "Collection", "Iterable", "Set", "Map")
 

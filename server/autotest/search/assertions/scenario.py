@@ -9,7 +9,7 @@ from autotest.model.java_types import JavaType
 from autotest.search.assertions.checks import Check
 from autotest.search.assertions.conditions import Condition
 from autotest.search.core.selection import Purpose
-from autotest.search.mocks.answers import MockCall
+from autotest.search.mocks.mock_call import MockCall
 
 
 class ArgumentCheckKind(enum.Enum):

@@ -9,19 +9,14 @@ from autotest.jvm.protocol import Snapshot
 from autotest.model.expressions import ArrayOf, ClassOf, Expression
 from autotest.model.java_types import ARRAY, JavaType
 from autotest.search.core.context import SearchContext
-from autotest.search.inputs.scalars import (
-    ISO_PATTERNS,
-    STORED_MOMENT,
-    moment_text,
-    scalar_expression,
-    scalar_kind,
-    shows_zoned_moment,
-)
+from autotest.search.inputs.kinds import ValueKind
+from autotest.search.inputs.moments import ISO_PATTERNS, STORED_MOMENT, moment_text, shows_zoned_moment
+from autotest.search.inputs.scalars import scalar_expression, scalar_kind
 
 ID_GETTER = "getId"
 
 _LONGEST_TEXT = 200  # characters; a longer text makes a test hard to read
-_STORED_INSTANT = moment_text(STORED_MOMENT, "instant", ISO_PATTERNS["instant"])
+_STORED_INSTANT = moment_text(STORED_MOMENT, ValueKind.INSTANT, ISO_PATTERNS[ValueKind.INSTANT])
 _NOT_FINITE = ("NaN", "Infinity", "-Infinity")
 _SCRATCH_FOLDER = "/scratch/"  # where the worker lets the project's code write
 # An identity hash, a mock's description, or bytes that were no text.
@@ -75,7 +70,7 @@ class Literals:
         kind = scalar_kind(self._context.catalog, java_type)
         if not kind or java_type.name == "java.sql.Date":
             return None
-        if kind in ("datetime", "time") and text.count(":") == 1:
+        if kind in (ValueKind.DATETIME, ValueKind.TIME) and text.count(":") == 1:
             text += ":00"  # as the factories spell it
         return scalar_expression(java_type, kind, text)
 

@@ -5,9 +5,9 @@ from autotest.search.core.runner import CaseRunner
 from autotest.search.core.selection import Selector
 from autotest.search.core.trial import Trial
 from autotest.search.findings.bug import Bug, answered_differently, handler_frame
-from autotest.search.name_guesses import is_identifier
+from autotest.search.inputs.kinds import Place
 
-_BOUND_OBJECTS = ("body", "form", "part")  # the parts of a request that are bound to an object
+_BOUND_OBJECTS = (Place.BODY, Place.FORM, Place.PART)  # the parts of a request that are bound to an object
 
 
 def accepted_invalid_input(runner: CaseRunner, selector: Selector) -> Bug | None:
@@ -38,10 +38,10 @@ def _matters(runner: CaseRunner, slot: Slot, option: Option, trial: Trial) -> bo
     """An entity that serves as a filter, or as a partial update, is not meant to meet its constraints."""
     verb = runner.handler.verb
     request_part = slot.path[0]
-    if option.value is Shape.ABSENT and not (request_part == "body" and verb == "POST"):
+    if option.value is Shape.ABSENT and not (request_part == Place.BODY and verb == "POST"):
         return False
     calls = [runner.answers.answer(key).call for key in trial.calls_in_handler]
-    if calls and is_identifier(slot.label):
+    if calls and slot.is_identifier:
         return False  # the real look-up would find nothing under such an id
     only_reads = bool(calls) and not any(call.is_write for call in calls)
     is_used = verb in ("POST", "PUT") and not only_reads and _has_effect(runner, slot, trial)

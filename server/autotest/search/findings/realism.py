@@ -9,7 +9,7 @@ from autotest.search.core.case import Option, Shape, Slot
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.selection import changes
 from autotest.search.core.trial import CLIENT_ERRORS, Trial, TrialOutcome
-from autotest.search.name_guesses import is_identifier
+from autotest.search.inputs.kinds import ValueKind
 
 _WORKER_PACKAGE = "autotest."
 _MARKER = 4711  # a value that no example and no mock uses, so that it can be followed from a request to a call
@@ -59,12 +59,12 @@ def _can_happen(runner: CaseRunner, trial: Trial, slot: Slot, option: Option) ->
     # a missing id nor a look-up that finds nothing shows a bug.
     writes = [index for index, key in enumerate(trial.calls) if runner.answers.answer(key).call.is_write]
     if slot.origin == "request":
-        return not (writes and option.value is Shape.ABSENT and is_identifier(slot.label))
+        return not (writes and option.value is Shape.ABSENT and slot.is_identifier)
     root = slot.path[0]
     if writes and option.value is Shape.NULL and root in trial.calls[writes[0] + 1 :]:
         return False
 
-    is_invented_text = slot.kind == "text" and option not in slot.options
+    is_invented_text = slot.kind == ValueKind.TEXT and option not in slot.options
     if not option.is_realistic or (is_invented_text and trial.outcome is TrialOutcome.CRASH):
         return False
     if slot.origin == "caller":
@@ -81,7 +81,7 @@ def _can_be_stored(trial: Trial, slot: Slot, option: Option) -> bool:
     if trial.outcome is TrialOutcome.RAISED:
         return True  # the code checks for this value, so it expects it
     is_list = any(other.value is Shape.TWO for other in slot.options)
-    return slot.kind in ("enum", "boolean") or (is_list and option.value is Shape.EMPTY)
+    return slot.kind in (ValueKind.ENUM, ValueKind.BOOLEAN) or (is_list and option.value is Shape.EMPTY)
 
 
 def _can_be_answered(runner: CaseRunner, trial: Trial, key: CallKey, option: Option) -> bool:
@@ -100,7 +100,7 @@ def _client_chooses_argument(runner: CaseRunner, trial: Trial, key: CallKey) -> 
         value = trial.case.value_of(slot)
         if slot.origin != "request" or type(value) not in (int, str):
             continue
-        if not is_identifier(slot.label) and slot.kind != "text":
+        if not slot.is_identifier and slot.kind != ValueKind.TEXT:
             continue
         marker = _marker_like(value)
         probe = runner.run(trial.case.changed(slot, marker), in_detail=True)
