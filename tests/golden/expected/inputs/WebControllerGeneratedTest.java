@@ -29,8 +29,8 @@ class WebControllerGeneratedTest {
     void page_returnsOk() throws Exception {
         mvc.perform(get("/web/pages"))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.order").value("natural"))
-                .andExpect(jsonPath("$.offset").value(0));
+                .andExpect(jsonPath("$.offset").value(0))
+                .andExpect(jsonPath("$.order").value("natural"));
     }
 
     @Test
@@ -94,5 +94,5 @@ class WebControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:3Smg2 XAeyc:W45KK RAncW:xYGy5 ghRCd:v65GV be3O0:LD67m IlE0n:10Uvx
+// HIlrJ:3Smg2 XAeyc:W45KK RAncW:Xhdjs ghRCd:v65GV be3O0:LD67m IlE0n:10Uvx
 // dJO6w:EdTBw EjFFU:iaTa4 LN1gx:T5OYl TPW0f:66XCI
