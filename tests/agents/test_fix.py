@@ -9,6 +9,8 @@ from autotest.cli import main
 from tests.audit.commands import PRICING, snapshot
 from tests.llm.scripted_server import calls, says
 
+pytestmark = pytest.mark.jvm
+
 
 def edits(old, new):
     return [calls("edit_file", path=PRICING, oldText=old, newText=new), says("Fixed.")]

@@ -50,6 +50,7 @@ def mcp_flags(tmp_path, command, *arguments):
     return "--mcp-config", str(config)
 
 
+@pytest.mark.jvm
 def test_a_wrong_first_attempt_is_corrected_in_round_two(server, folder, capsys, private_cache):
     server.script = [refuses(429, f"slow down, {KEY}", Retry_After="0"), *writes(WRONG), *writes_tests()]
     server.script += [calls("write_file", path=SOURCE, content=RIGHT), says(f"Done with {KEY}.")]
@@ -69,6 +70,7 @@ def test_a_wrong_first_attempt_is_corrected_in_round_two(server, folder, capsys,
     assert KEY not in json.dumps(result) and not [path for path in written if KEY.encode() in path.read_bytes()]
 
 
+@pytest.mark.jvm
 def test_an_agent_that_edits_the_tests_leaves_its_folder_or_claims_success_does_not_pass(server, folder, capsys):
     outside = folder.parent / "Outside.java"
     bent = JUNIT5.replace("assertTrue", "assertFalse")
@@ -98,6 +100,7 @@ def test_an_agent_that_edits_the_tests_leaves_its_folder_or_claims_success_does_
     assert not outside.exists() and [path.name for path in folder.iterdir()] == [".autotest"]
 
 
+@pytest.mark.jvm
 def test_no_tests_and_tests_that_prove_nothing_are_no_pass(server, folder, capsys):
     idle = JUNIT5.replace('Palindromes.isPalindrome("no")', "false")
     disabled = JUNIT5.replace("@Test", "@org.junit.jupiter.api.Disabled @Test")
@@ -111,6 +114,7 @@ def test_no_tests_and_tests_that_prove_nothing_are_no_pass(server, folder, capsy
         assert cause in refusal
 
 
+@pytest.mark.jvm
 def test_a_model_without_tools_repairs_its_code_and_its_junit4_tests(server, folder, capsys):
     def quotes(code):
         return says(f"Here it is:\n```java\n{code}```\nEnjoy!")
@@ -124,6 +128,7 @@ def test_a_model_without_tools_repairs_its_code_and_its_junit4_tests(server, fol
     assert (folder / TESTS).read_text() == JUNIT4
 
 
+@pytest.mark.jvm
 def test_a_hang_costs_a_round_and_existing_files_change_only_on_request(server, folder, capsys):
     original = WRONG.replace("public class", "// café\npublic class").replace("\n", "\r\n").encode("latin-1")
     for name, content in ((SOURCE, original), (TESTS, JUNIT5.encode())):
@@ -139,6 +144,7 @@ def test_a_hang_costs_a_round_and_existing_files_change_only_on_request(server, 
     assert result["diff"].count("\n+ ") == 1 and "café" in result["diff"]
 
 
+@pytest.mark.jvm
 def test_the_agents_work_through_the_official_filesystem_server(server, folder, capsys, tmp_path):
     assert shutil.which("npx"), "This test needs Node."
     edit = {"oldText": '"");', "newText": '"").toLowerCase();'}

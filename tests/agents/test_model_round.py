@@ -1,13 +1,17 @@
 """An audit with a scripted model, and everything else real."""
 
+import pytest
+
 from autotest.audit.model.round import ModelRound
-from autotest.build.maven.build import MavenBuild
+from autotest.build.opener import open_build
 from autotest.engine.session import GenerationOptions, ModuleSession
 from autotest.graph.endpoints.selection import select_endpoints
 from autotest.system.redaction import Redactor
 from autotest.workspace.indexing import index_project
 from tests.audit.commands import REPORT
 from tests.llm.scripted_server import KEY, refuses, says
+
+pytestmark = pytest.mark.jvm
 
 GENERATED = "src/test/java/com/example/shop/voucher/generated"
 
@@ -58,7 +62,7 @@ def test_without_permission_java_is_only_written_out_and_a_failing_model_is_left
     model = ModelRound(server.settings(context_tokens=2000), Redactor(), events.append)
 
     with (
-        MavenBuild(root) as build,
+        open_build(root) as build,
         ModuleSession(build.compile(["."])["."], build.tool_jars, GenerationOptions()) as jvm,
     ):
         assert model.propose_tests(jvm, graph, endpoints, gaps, files) == {}

@@ -28,6 +28,8 @@ from tests.lsp.shop import (
     shown,
 )
 
+pytestmark = pytest.mark.jvm
+
 CANCEL = '@PostMapping("/{id}/cancel")'
 INSTALMENTS = '@GetMapping("/{id}/instalments")'
 SHIPPED = 'throw new ConflictException("Order " + order.getId() + " has already shipped");'

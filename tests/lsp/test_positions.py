@@ -3,9 +3,9 @@ import random
 import pytest
 from lsprotocol import types
 
-from autotest.lsp.drift import Drift, fingerprint
 from autotest.lsp.positions import LineIndex
-from autotest.lsp.settings import Settings, read_settings
+from autotest.workspace.editor.line_map import LineMap, fingerprint
+from autotest.workspace.editor.settings import EditorSettings, read_settings
 
 PIECES = ["a", "é", "😀", "订", " ", "\n", "\n", "\r\n", "\f", "\u2028", "\x85"]
 
@@ -32,26 +32,26 @@ def test_an_edit_leaves_the_common_lines_alone():
     assert edit == types.TextEdit(types.Range(types.Position(2, 0), types.Position(2, 0)), "new\n")
 
 
-def drift(old, new):
-    return Drift(fingerprint(old.replace(" ", "\n")), fingerprint(new.replace(" ", "\n")))
+def line_map(old, new):
+    return LineMap(fingerprint(old.replace(" ", "\n")), fingerprint(new.replace(" ", "\n")))
 
 
 def test_lines_are_followed_past_insertions_and_deletions():
-    moved = drift("a b c d e", "x a b d y e")
-    assert [moved.now(line) for line in range(1, 6)] == [2, 3, None, 4, 6]
+    moved = line_map("a b c d e", "x a b d y e")
+    assert [moved.current_line(line) for line in range(1, 6)] == [2, 3, None, 4, 6]
 
 
 def test_a_deletion_touches_only_a_range_around_it():
-    moved = drift("a b c d e", "a b d e")
-    assert (moved.touches(1, 2), moved.touches(2, 3), moved.touches(3, 4)) == (False, True, False)
+    moved = line_map("a b c d e", "a b d e")
+    assert (moved.has_changes(1, 2), moved.has_changes(2, 3), moved.has_changes(3, 4)) == (False, True, False)
 
 
 def test_layout_is_no_change():
-    moved = Drift(fingerprint("a = 1;\nb();\n"), fingerprint("\r\n\ta=1;\r\n\r\n  b();"))
-    assert (moved.now(1), moved.now(2), moved.touches(1, 4)) == (2, 4, False)
+    moved = LineMap(fingerprint("a = 1;\nb();\n"), fingerprint("\r\n\ta=1;\r\n\r\n  b();"))
+    assert (moved.current_line(1), moved.current_line(2), moved.has_changes(1, 4)) == (2, 4, False)
 
 
 def test_a_wrong_setting_is_named_and_the_others_apply():
     settings, complaints = read_settings({"depth": "deep", "idleMinutes": True, "mavenProfiles": ["ci"], "other": 1})
-    assert settings == Settings(maven_profiles=("ci",))
+    assert settings == EditorSettings(maven_profiles=("ci",))
     assert [complaint.split()[2] for complaint in complaints] == ["autotest.depth", "autotest.idleMinutes"]

@@ -7,6 +7,8 @@ from benchmarks.lsp_client import IGNORE, Editor
 from tests.audit.commands import edit, snapshot
 from tests.lsp.shop import act, assert_all_end, cancel_progress, jvms, messages
 
+pytestmark = pytest.mark.jvm
+
 MODULE = "features/tickets"
 TICKETS = f"{MODULE}/src/main/java/com/example/helpdesk/ticket/TicketController.java"
 TICKET_TESTS = f"{MODULE}/src/test/java/com/example/helpdesk/ticket/generated/TicketControllerGeneratedTest.java"

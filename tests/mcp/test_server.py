@@ -66,6 +66,7 @@ def test_sees_a_new_file_and_pages_its_endpoints(agent):
     assert agent.call("list_endpoints", containing="many") == "No endpoint matches."
 
 
+@pytest.mark.jvm
 def test_cancelling_ends_the_work_and_its_processes(agent):
     def jvms():
         [server] = [each for each in psutil.Process().children() if str(agent.root) in each.cmdline()]
@@ -88,6 +89,7 @@ def test_cancelling_ends_the_work_and_its_processes(agent):
     assert not list(agent.root.rglob("*GeneratedTest.java"))
 
 
+@pytest.mark.jvm
 def test_tries_requests_in_the_warm_context(agent):
     usual = agent.call("try_request", endpoint=CANCEL)
     assert "Status: 200" in usual and "orderRepository.findById.status = " in usual
@@ -97,6 +99,7 @@ def test_tries_requests_in_the_warm_context(agent):
     assert "ArithmeticException" in agent.call("try_request", endpoint=INSTALMENTS, changes={"query.months": 0})
 
 
+@pytest.mark.jvm
 def test_generates_tests_and_reports_gaps_and_findings(agent):
     edit(agent.root / PRICING, "if (months < 0 ||", "if (months * months == 2 || months < 0 ||")
     answer = agent.call("generate_tests", endpoints=[INSTALMENTS])

@@ -9,11 +9,13 @@ from autotest.llm.provider import Tool
 
 
 class ToolRefusal(Exception):
-    """Told to the agent, which may try something else."""
+    """A tool call was not carried out. The agent is told why, and may try something else."""
 
 
 @dataclass(frozen=True, slots=True)
 class FileTool:
+    """A tool that reads or writes files, either built in or from an MCP server."""
+
     description: Tool
     run: Callable[[Mapping[str, Any]], str]  # paths in its arguments are absolute, and already checked
     is_read_only: bool
@@ -21,23 +23,29 @@ class FileTool:
 
 def built_in_tools() -> list[FileTool]:
     return [
-        _tool("list_directory", "List the files under a folder.", _list, True, "path"),
-        _tool("read_text_file", "Read a file.", _read, True, "path"),
-        _tool("write_file", "Create a file, or replace all of it.", _write, False, "path", "content"),
-        _tool("edit_file", "Replace text that occurs once in a file.", _edit, False, "path", "oldText", "newText"),
+        _tool("list_directory", "List the files under a folder.", _list, ["path"], is_read_only=True),
+        _tool("read_text_file", "Read a file.", _read, ["path"], is_read_only=True),
+        _tool("write_file", "Create a file, or replace all of it.", _write, ["path", "content"]),
+        _tool("edit_file", "Replace text that occurs once in a file.", _edit, ["path", "oldText", "newText"]),
     ]
 
 
-def _tool(name: str, description: str, function: Callable[..., str], is_read_only: bool, *names: str) -> FileTool:
+def _tool(
+    name: str, description: str, function: Callable[..., str], parameters: list[str], *, is_read_only: bool = False
+) -> FileTool:
+    """All parameters are texts, and the first is the path."""
+
     def run(arguments: Mapping[str, Any]) -> str:
-        if not all(isinstance(arguments.get(name), str) for name in names):
-            raise ToolRefusal(f"{name} takes these arguments, each as text: {', '.join(names)}.")
+        if not all(isinstance(arguments.get(parameter), str) for parameter in parameters):
+            raise ToolRefusal(f"{name} takes these arguments, each as text: {', '.join(parameters)}.")
+        path, *texts = (arguments[parameter] for parameter in parameters)
         try:
-            return function(Path(arguments["path"]), *(arguments[name] for name in names[1:]))
+            return function(Path(path), *texts)
         except OSError as error:
             raise ToolRefusal(f"{error.strerror}.") from None
 
-    schema = {"type": "object", "properties": {name: {"type": "string"} for name in names}, "required": list(names)}
+    properties = {parameter: {"type": "string"} for parameter in parameters}
+    schema = {"type": "object", "properties": properties, "required": parameters}
     return FileTool(Tool(name, description, schema), run, is_read_only)
 
 
@@ -56,6 +64,7 @@ def _write(path: Path, content: str) -> str:
 
 def _edit(path: Path, old: str, new: str) -> str:
     text = _read(path)
-    if (count := text.count(old)) != 1:
+    count = text.count(old)
+    if count != 1:
         raise ToolRefusal(f"oldText occurs {count} times in the file, and must occur once.")
     return _write(path, text.replace(old, new))

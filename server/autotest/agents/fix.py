@@ -4,14 +4,14 @@ import threading
 from collections.abc import Sequence
 from pathlib import Path
 
-from autotest.agents.job import Job, require_model_and_consent
-from autotest.agents.loop import Loop, State
+from autotest.agents.loop import AgentLoop, LoopState
+from autotest.agents.loop_setup import LoopSetup, require_model_and_consent
 from autotest.agents.options import LoopOptions
 from autotest.agents.proposal import Proposal
 from autotest.agents.spring_runner import spring_runner
 from autotest.agents.verdict import declared_tests
-from autotest.agents.workspace import Workspace
-from autotest.build.maven.layout import read_layout
+from autotest.agents.work_folder import WorkFolder
+from autotest.build.opener import read_layout
 from autotest.graph.endpoints.selection import select_endpoints
 from autotest.llm.settings import ModelSettings
 from autotest.model.errors import AutotestError
@@ -19,19 +19,19 @@ from autotest.model.events import Listener, ignore
 from autotest.model.results import Finding
 from autotest.workspace.indexing import index_project
 
-LISTED_FINDINGS = 20
+_MAX_LISTED_FINDINGS = 20  # in the error that asks the user to name one
 _AUDIT_AGAIN = "Run 'autotest audit' again for a current list of findings."
 
 
 def choose_finding(findings: Sequence[Finding], wanted: str | None) -> Finding:
-    """By key, by `FILE:LINE` or by `VERB /path`; with nothing wanted, the only one."""
+    """Picks a finding by its key, by `FILE:LINE` or by `VERB /path`. With nothing wanted, there must be only one."""
     matching = [finding for finding in findings if wanted is None or _is_named(finding, wanted)]
     if len(matching) == 1:
         return matching[0]
     if not findings:
         raise AutotestError("no-finding", "The last audit left no open finding.", "There is nothing to fix.")
     cause = f"{len(matching)} findings could be meant." if matching else f"No finding matches '{wanted}'."
-    shown = (matching or findings)[:LISTED_FINDINGS]
+    shown = (matching or findings)[:_MAX_LISTED_FINDINGS]
     lines = [f"  {each.key}  {each.verb} {each.path}  {Path(each.file).name}:{each.line}" for each in shown]
     raise AutotestError("no-finding", cause, "\n".join(["Name one by its key:", *lines]))
 
@@ -45,30 +45,35 @@ def fix_finding(
     listener: Listener = ignore,
     stop: threading.Event | None = None,
 ) -> Proposal:
+    """Lets the Write agent change the code until the finding's reproducer passes. The sources stay untouched."""
     require_model_and_consent(settings, "fix")
     layout = read_layout(root)
-    reproducer_file, reproducer = finding.reproducer_file, finding.reproducer
+    reproducer_file = finding.reproducer_file
+    reproducer = finding.reproducer
     module = layout.module_of(reproducer_file or "")
     if not (reproducer_file and reproducer and module):
         cause = f"Finding {finding.key} has no reproducer, so no fix could be checked."
         raise AutotestError("no-reproducer", cause, "Fix it by hand, from the request in the report.")
     must_pass = declared_tests({reproducer_file: reproducer})
-    files = (finding.file, reproducer_file, *_files_reached(root, finding))
+    relevant_files = (finding.file, reproducer_file, *_files_reached(root, finding))
 
-    def prepare(loop: Loop, workspace: Workspace) -> None:
-        if not workspace.is_test(reproducer_file):
+    def prepare_tests(loop: AgentLoop, work_folder: WorkFolder) -> None:
+        if not work_folder.is_test(reproducer_file):
             raise AutotestError("no-reproducer", f"{reproducer_file} is in no test folder.", _AUDIT_AGAIN)
-        workspace.put(reproducer_file, reproducer.replace("\r\n", "\n"))
+        work_folder.put(reproducer_file, reproducer.replace("\r\n", "\n"))
         run = loop.take_baseline()
         if must_pass and must_pass <= run.passed:
             raise AutotestError("already-fixed", f"The reproducer of {finding.key} passes already.", _AUDIT_AGAIN)
-        if run.compile_errors or not (run.failed & must_pass or run.problem):
+        reproduces_bug = bool(run.failed & must_pass or run.problem)  # a hang or a crash shows as a problem
+        if run.compile_errors or not reproduces_bug:
             raise AutotestError("no-reproducer", f"The reproducer did not run. {loop.state.verdict}", _AUDIT_AGAIN)
         loop.lock_tests()
 
-    job = Job("fix", layout, module, settings, options, listener, stop)
-    state = State(_requirement(finding), files, required=must_pass)
-    return job.run(state, lambda workspace: spring_runner(workspace, module.name, options, stop), prepare)
+    setup = LoopSetup(
+        command="fix", layout=layout, module=module, settings=settings, options=options, listener=listener, stop=stop
+    )
+    state = LoopState(_requirement(finding), relevant_files, required=must_pass)
+    return setup.run(state, lambda work_folder: spring_runner(work_folder, module.name, options, stop), prepare_tests)
 
 
 def _is_named(finding: Finding, wanted: str) -> bool:

@@ -6,16 +6,19 @@ from typing import Literal
 
 MCP_CONFIG_NAME = "mcp.server.config.json"
 MCP_CONFIG_VARIABLE = "AUTOTEST_MCP_CONFIG"  # moves the user's own file
+# The default limits for one run of the tests: in a warm JVM, and with the build or the user's command.
 WARM_SECONDS = 60
 BUILD_SECONDS = 600
 
 
 @dataclass(frozen=True, slots=True)
 class LoopOptions:
+    """The limits of the loop, and how it runs tests and reaches files."""
+
     rounds: int = 3
     write_steps: int = 5
     test_steps: int = 12
-    runner: Literal["warm", "maven"] | None = None  # None: Maven where there is a pom
+    runner: Literal["warm", "maven"] | None = None  # None: Maven for a Maven project
     test_command: str | None = None  # takes the runner's place
     timeout_seconds: float | None = None  # for one run of the tests; None: the runner's own limit
     maven_arguments: tuple[str, ...] = ()

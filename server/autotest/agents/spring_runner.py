@@ -1,54 +1,65 @@
-"""The warm runner for a Spring project: the reproducer and the generated tests, in the engine's guarded JVM."""
+"""Runs a finding's reproducer and the generated tests of a Spring project in a warm module."""
 
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
-from autotest.agents.maven_runner import open_build
+from autotest.agents.build_runner import create_build
 from autotest.agents.options import LoopOptions
-from autotest.agents.plain_runner import run_of
-from autotest.agents.verdict import Run
-from autotest.agents.workspace import Workspace
-from autotest.engine.session import GenerationOptions, ModuleSession
+from autotest.agents.plain_runner import suite_run_of
+from autotest.agents.verdict import SuiteRun
+from autotest.agents.work_folder import WorkFolder
+from autotest.engine.session import GenerationOptions
 from autotest.model.errors import AutotestError
-from autotest.model.layout import is_generated_test
+from autotest.model.test_naming import is_generated_test, is_in_generated_package
+from autotest.workspace.job_control import JobControl
+from autotest.workspace.warm_module import ModuleInputs, PrivateBuild, WarmModule
 
 
 class SpringRunner:
+    """Reloads the agents' changes into one guarded JVM for all rounds. It leaves out the project's own tests."""
+
     framework = "JUnit"
 
-    def __init__(self, session: ModuleSession, workspace: Workspace) -> None:
-        self._session = session
-        self._workspace = workspace
-        self._ever_changed: set[str] = set()  # a file that was changed back must be compiled again too
+    def __init__(self, warm: WarmModule, inputs: ModuleInputs, job: JobControl, work_folder: WorkFolder) -> None:
+        self._warm = warm
+        self._inputs = inputs
+        self._job = job
+        self._work_folder = work_folder
+        self._ever_changed: set[str] = set()  # a source that was changed back must be compiled again too
 
-    def run(self, changes: Mapping[str, str]) -> Run:
-        files = {**self._workspace.originals, **changes}
-        self._ever_changed |= {name for name in changes if not self._workspace.is_test(name)}
-        tests = {
-            name: text
-            for name, text in files.items()
-            if self._workspace.is_test(name)
-            if name in changes or "/generated/" in name or is_generated_test(name)
-        }
-        try:
-            if sources := {name: self._workspace.as_saved(name, files[name]) for name in self._ever_changed & {*files}}:
-                self._session.reload(sources)
-        except AutotestError as error:
-            return Run(compile_errors=(error.message,))
-        try:
-            run = self._session.run_tests(tests)
-        except AutotestError as error:
-            return Run(problem=error.message)
-        return run_of(run.compile_errors, run.results)
+    def run(self, changes: Mapping[str, str]) -> SuiteRun:
+        folder = self._work_folder
+        files = {**folder.originals, **changes}
+        self._ever_changed |= {name for name in changes if not folder.is_test(name)}
+        sources = {name: folder.as_saved(name, files[name]) for name in self._ever_changed if name in files}
+        tests = {}
+        for name, text in files.items():
+            is_generated = is_in_generated_package(name) or is_generated_test(name)
+            if folder.is_test(name) and (name in changes or is_generated):
+                tests[name] = text
+
+        with self._warm.use(self._inputs, self._job, watches_stop=True) as session:
+            try:
+                if sources:
+                    session.reload(sources)
+            except AutotestError as error:
+                return SuiteRun(compile_errors=(error.message,))
+            try:
+                run = session.run_tests(tests)
+            except AutotestError as error:
+                return SuiteRun(problem=error.message)
+        return suite_run_of(run.compile_errors, run.results)
 
 
 @contextmanager
 def spring_runner(
-    workspace: Workspace, module: str, options: LoopOptions, stop: threading.Event | None
+    work_folder: WorkFolder, module: str, options: LoopOptions, stop: threading.Event | None
 ) -> Iterator[SpringRunner]:
-    with (
-        open_build(workspace, options, stop) as build,
-        ModuleSession(build.compile([module])[module], build.tool_jars, GenerationOptions()) as session,
-    ):
-        yield SpringRunner(session, workspace)
+    """Opens a runner for the module, and ends its JVM afterwards."""
+    origin = PrivateBuild(create=lambda _listener, job_stop: create_build(work_folder, options, job_stop))
+    inputs = ModuleInputs(module, origin, GenerationOptions())
+    job = JobControl(stop=stop)
+    with closing(WarmModule()) as warm:
+        warm.start(inputs, job)  # before the first question, so that a broken build costs no tokens
+        yield SpringRunner(warm, inputs, job, work_folder)

@@ -9,10 +9,12 @@ from autotest.model.events import Listener, Noted, Progressed
 from autotest.system.redaction import Redactor
 from autotest.system.safe_files import explaining_write_errors
 
-VERSION = 1
+_VERSION = 1  # of the format of a line
 
 
 class Trace:
+    """Reports the steps of one run to the listener and to its trace file, with secrets redacted."""
+
     def __init__(self, file: Path, redactor: Redactor, listener: Listener) -> None:
         self.round = 0
         self._file = file
@@ -21,13 +23,15 @@ class Trace:
         self._started = time.monotonic()
 
     def waiting_for(self, actor: str, activity: str) -> None:
+        """Shows progress, and saves nothing."""
         self._listener(Progressed(actor, activity))
 
     def step(self, actor: str, action: str, summary: str, *, is_warning: bool = False, **details: Any) -> None:
-        where = f"Round {self.round}, " if self.round else ""
-        self._listener(Noted(self._redactor.text(f"{where}{actor}: {summary}"), is_warning))
+        """Logs `summary`, and saves it together with `details`."""
+        prefix = f"Round {self.round}, " if self.round else ""
+        self._listener(Noted(self._redactor.text(f"{prefix}{actor}: {summary}"), is_warning))
         seconds = round(time.monotonic() - self._started, 2)
-        record = {"version": VERSION, "seconds": seconds, "round": self.round, "actor": actor, "action": action}
+        record = {"version": _VERSION, "seconds": seconds, "round": self.round, "actor": actor, "action": action}
         record |= self._redacted({"summary": summary, **details})
         with explaining_write_errors(self._file), self._file.open("a", encoding="utf-8") as file:
             file.write(json.dumps(record) + "\n")

@@ -3,7 +3,7 @@
 import threading
 import time
 import traceback
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
@@ -15,7 +15,7 @@ from autotest.audit.cache.result_cache import ControllerEntry, ResultCache, dige
 from autotest.audit.model.round import ModelRound
 from autotest.audit.options import AuditOptions
 from autotest.audit.plan import Controller, Plan
-from autotest.audit.workers import Workers, fitting_jobs
+from autotest.audit.workers import SearchThreads, fitting_jobs
 from autotest.engine.reasons import internal_error
 from autotest.engine.session import GenerationOptions, ModuleSession
 from autotest.model.endpoint import Endpoint
@@ -25,17 +25,20 @@ from autotest.model.module_build import ModuleBuild
 from autotest.model.results import EndpointResult, Generation, Reason
 from autotest.spring.contexts.plan import ContextAdjustments
 from autotest.workspace.drafts import Drafts, is_test_class, joined_support
+from autotest.workspace.warm_module import ModuleInputs, Precompiled
 
-Aim = frozenset[tuple[str, int]]
+Aim = frozenset[tuple[str, int]]  # the files and lines that a search should reach
 # Faults of the machine. Every other controller would meet them too.
-_FATAL = ("disk-full", "cannot-write", "cache-unwritable")
+_FATAL_CODES = ("disk-full", "cannot-write", "cache-unwritable")
 
 
 @dataclass(frozen=True, slots=True)
 class Task:
+    """One search of some of a controller's endpoints."""
+
     controller: Controller
     endpoints: tuple[Endpoint, ...]
-    effort: int = 1
+    effort: int = 1  # a higher one searches longer
     aim: Aim = frozenset()
     asks_model: bool = False
     strengthens: bool = False  # `aim` holds the lines of surviving mutants
@@ -43,23 +46,27 @@ class Task:
 
 @dataclass(slots=True)
 class Searched:
-    """All rounds' work on one controller."""
+    """What all the rounds so far have found for one controller."""
 
     generation: Generation = field(default_factory=Generation)
-    reads: set[str] = field(default_factory=set)
+    reads: set[str] = field(default_factory=set)  # the test files that its searches looked at
     rounds: int = 0
     has_stalled: bool = False  # its last round added nothing
     has_failed: bool = False
 
     def absorb(self, entry: ControllerEntry) -> None:
-        ours, new = self.generation, entry.generation
+        """Adds a round's results. An endpoint keeps its earlier result unless the new one has tests."""
+        ours = self.generation
+        new = entry.generation
         results = {result.endpoint: result for result in ours.endpoints}
         results |= {each.endpoint: each for each in new.endpoints if each.tests or each.endpoint not in results}
         ours.endpoints = list(results.values())
         ours.files |= new.files
         ours.findings += new.findings
         ours.warnings = list(dict.fromkeys((*ours.warnings, *new.warnings)))
-        ours.changed = list({(each.file, each.method): each for each in (*new.changed, *ours.changed)}.values())
+        # Where two rounds report the same test, the earlier report stays.
+        changes = {(change.file, change.method): change for change in (*new.changed, *ours.changed)}
+        ours.changed = list(changes.values())
         ours.orphans = list(dict.fromkeys((*ours.orphans, *new.orphans)))
         self.reads.update(entry.reads)
         self.rounds = max(self.rounds, entry.rounds)
@@ -68,7 +75,7 @@ class Searched:
 
 @dataclass(slots=True)
 class Generator:
-    """Gives what searching the controllers one after the other would give, however many JVMs share the work."""
+    """Searches controllers in parallel, with the same result as searching them one after the other."""
 
     plan: Plan
     options: AuditOptions
@@ -82,10 +89,9 @@ class Generator:
     stop: threading.Event
     searched: dict[Controller, Searched] = field(default_factory=dict)
     seconds_spent: float = 0
-    _adjustments: defaultdict[str, dict[str, ContextAdjustments]] = field(
-        default_factory=lambda: defaultdict(dict)
-    )  # by module
-    _progress: tuple[int, int] = (0, 0)  # controllers done, and in all
+    _adjustments: dict[str, dict[str, ContextAdjustments]] = field(default_factory=dict)  # by module
+    _tasks_done: int = 0
+    _tasks_in_all: int = 0
 
     @property
     def has_budget(self) -> bool:
@@ -97,22 +103,29 @@ class Generator:
         return has_model_failed or any(searched.has_failed for searched in self.searched.values())
 
     def run(self, tasks: Sequence[Task]) -> None:
-        """The JVMs end with the call: Maven, which comes next, needs their memory."""
+        """Searches, and puts the tests into the drafts. The JVMs end with the call: the build needs their memory."""
         jobs = self.options.jobs or fitting_jobs(sum(len(task.endpoints) for task in tasks))
-        started, waiting = time.monotonic(), deque(tasks)
-        running: deque[tuple[Task, Future[ControllerEntry] | ControllerEntry]] = deque()
-        with Workers(jobs, partial(self._open_session, len(tasks)), self.stop) as workers:
+        max_under_way = 2 * jobs - 1  # so that the other JVMs have work while the oldest task is awaited
+        started = time.monotonic()
+        waiting = deque(tasks)
+        under_way: deque[tuple[Task, Future[ControllerEntry] | ControllerEntry]] = deque()
+        self._tasks_in_all = len(tasks)
+        with SearchThreads(jobs, self._module_inputs, self._report_progress, self.stop) as threads:
             for done in range(len(tasks)):
-                self._progress = done, len(tasks)
-                while waiting and len(running) < 2 * jobs - 1:
+                self._tasks_done = done
+                while waiting and len(under_way) < max_under_way:
                     task = waiting.popleft()
-                    running.append((task, self._cached(task) or self._submit(workers, task)))
-                task, work = running.popleft()
+                    under_way.append((task, self._cached(task) or self._submit(threads, task)))
+                task, work = under_way.popleft()
                 if isinstance(work, Future):
-                    self._tell(Progressed("Searching", task.controller.simple_name))
-                entry = work.result() if isinstance(work, Future) else work
-                while (files := self._applicable(entry)) is None:  # an earlier controller changed a file it had read
-                    entry = self._submit(workers, task).result()
+                    self._report_progress(Progressed("Searching", task.controller.simple_name))
+                    entry = work.result()
+                else:
+                    entry = work
+                files = self._applicable_files(entry)
+                while files is None:  # an earlier controller has changed a file that this one read
+                    entry = self._submit(threads, task).result()
+                    files = self._applicable_files(entry)
                 self._accept(task, entry, files)
         self.seconds_spent += time.monotonic() - started
 
@@ -123,47 +136,63 @@ class Generator:
         for controller, generation in final.items():
             searched = self.searched[controller]
             if not searched.has_failed:
-                reads = {
-                    file: digest(self.drafts.on_disk(file)) for file in sorted({*searched.reads, *generation.files})
-                }
+                files = sorted({*searched.reads, *generation.files})
+                reads = {file: digest(self.drafts.on_disk(file)) for file in files}
                 task = Task(controller, controller.endpoints, aim=aims[controller])
-                self.cache.store(*self._place(task, fingerprints), ControllerEntry(reads, generation, searched.rounds))
+                self.cache.store(
+                    *self._cache_key(task, fingerprints), ControllerEntry(reads, generation, searched.rounds)
+                )
 
     @property
     def _budget(self) -> float:
-        """A shard gets its part of the whole audit's."""
+        """The seconds that the search may take. A shard gets its share of the whole audit's."""
         return (self.options.budget_seconds or 0) * len(self.plan.endpoints) / self.plan.unsharded_endpoints
 
-    def _open_session(self, calls: int, module: str) -> ModuleSession:
-        options = self.options
-        budget = None if options.budget_seconds is None else (self._budget - self.seconds_spent) / calls
-        choices = GenerationOptions(options.depth, options.seed, budget, options.update, options.skip_runtime)
-        return ModuleSession(self.modules[module], self.tool_jars, choices, self._tell, self._adjustments[module])
-
-    def _tell(self, event: Event) -> None:
-        """A session knows only its own controller, not how far the audit is."""
-        done, total = self._progress
-        self.listener(replace(event, done=done, total=total) if isinstance(event, Progressed) else event)
-
-    def _place(self, task: Task, fingerprints: Fingerprints) -> tuple[str, str]:
-        name = digest(task.controller.module, [each.label for each in task.controller.endpoints], task.controller.name)
-        return f"{name} {task.effort}", digest(
-            fingerprints.of_controller(task.controller), sorted(task.aim), task.strengthens
+    def _module_inputs(self, module: str) -> ModuleInputs:
+        seconds_per_task = None
+        if self.options.budget_seconds is not None:
+            seconds_per_task = (self._budget - self.seconds_spent) / self._tasks_in_all
+        options = GenerationOptions(
+            depth=self.options.depth,
+            seed=self.options.seed,
+            budget_seconds=seconds_per_task,
+            update=self.options.update,
+            skip_runtime=self.options.skip_runtime,
         )
+        origin = Precompiled(self.modules[module], self.tool_jars)
+        return ModuleInputs(module, origin, options, adjustments=self._adjustments.setdefault(module, {}))
+
+    def _report_progress(self, event: Event) -> None:
+        """Adds how far the audit is, since a session knows only its own controller."""
+        if isinstance(event, Progressed):
+            event = replace(event, done=self._tasks_done, total=self._tasks_in_all)
+        self.listener(event)
+
+    def _cache_key(self, task: Task, fingerprints: Fingerprints) -> tuple[str, str]:
+        """Gives the name of the task's cache entry, and the digest of the inputs for which that entry holds."""
+        controller = task.controller
+        name = digest(controller.module, [endpoint.label for endpoint in controller.endpoints], controller.name)
+        inputs = digest(fingerprints.of_controller(controller), sorted(task.aim), task.strengthens)
+        return f"{name} {task.effort}", inputs
 
     def _cached(self, task: Task) -> ControllerEntry | None:
-        entry = None if task.asks_model else self.cache.load(ControllerEntry, *self._place(task, self.fingerprints))
-        return entry if entry and self._applicable(entry) is not None else None
+        if task.asks_model:
+            return None
+        entry = self.cache.load(ControllerEntry, *self._cache_key(task, self.fingerprints))
+        return entry if entry and self._applicable_files(entry) is not None else None
 
-    def _submit(self, workers: Workers, task: Task) -> Future[ControllerEntry]:
-        return workers.submit(task.controller.module, partial(self._search, task))
+    def _submit(self, threads: SearchThreads, task: Task) -> Future[ControllerEntry]:
+        return threads.submit(task.controller.module, partial(self._search, task))
 
     def _search(self, task: Task, session: ModuleSession) -> ControllerEntry:
-        graph, texts = self.plan.graph, dict[str, str | None]()
+        graph = self.plan.graph
+        texts: dict[str, str | None] = {}  # each file as the search first read it
         model = self.model if task.asks_model else None
 
         def read_file(file: str) -> str | None:
-            return texts[file] if file in texts else texts.setdefault(file, self.drafts.read(file))
+            if file not in texts:
+                texts[file] = self.drafts.read(file)
+            return texts[file]
 
         try:
             if model:
@@ -185,13 +214,14 @@ class Generator:
             return self._failure(task, error)
         entry = ControllerEntry({file: digest(text) for file, text in texts.items()}, generation, task.effort)
         if not model:
-            self.cache.store(*self._place(task, self.fingerprints), entry)
+            self.cache.store(*self._cache_key(task, self.fingerprints), entry)
         return entry
 
     def _failure(self, task: Task, error: Exception) -> ControllerEntry:
+        """Reports the task's endpoints as blocked, unless the error must end the whole audit."""
         if self.stop.is_set() or isinstance(error, Cancelled):
             raise Cancelled from None
-        if isinstance(error, OSError) or (isinstance(error, AutotestError) and error.code in _FATAL):
+        if isinstance(error, OSError) or (isinstance(error, AutotestError) and error.code in _FATAL_CODES):
             raise error
         if isinstance(error, AutotestError):
             reason = Reason(error.code, error.message, error.remedy)
@@ -200,8 +230,8 @@ class Generator:
             reason = internal_error(error)
         return ControllerEntry({}, blocked(task.endpoints, reason), task.effort, has_failed=True)
 
-    def _applicable(self, entry: ControllerEntry) -> dict[str, str] | None:
-        """The entry's files as they go into the drafts now. None if it was made from files that have changed since."""
+    def _applicable_files(self, entry: ControllerEntry) -> dict[str, str] | None:
+        """Gives the entry's files as they go into the drafts now, or None if a file that it read has changed."""
         files = dict(entry.generation.files)
         for file, read in entry.reads.items():
             try:
@@ -210,8 +240,11 @@ class Generator:
                 return None
             if digest(now) == read or (now is not None and now == files.get(file)):
                 continue
-            # Other controllers may have added to a support class.
-            if now is None or is_test_class(file) or not (joined := file in files and joined_support(now, files[file])):
+            # Other controllers may have added to a support class, and such additions can be joined.
+            if now is None or is_test_class(file) or file not in files:
+                return None
+            joined = joined_support(now, files[file])
+            if not joined:
                 return None
             files[file] = joined
         return files
@@ -225,4 +258,5 @@ class Generator:
 
 
 def blocked(endpoints: Collection[Endpoint], reason: Reason) -> Generation:
+    """Gives the result for endpoints that could not be searched."""
     return Generation(endpoints=[EndpointResult(endpoint, "blocked", reason=reason) for endpoint in endpoints])

@@ -1,4 +1,4 @@
-"""Threads that each keep one warm JVM, as many as the machine has room for."""
+"""Threads that each keep one warm module, as many as the machine has room for."""
 
 import os
 import threading
@@ -9,31 +9,38 @@ from typing import Self, TypeVar
 import psutil
 
 from autotest.engine.session import ModuleSession
-from autotest.model.errors import Cancelled
+from autotest.model.events import Listener
+from autotest.workspace.job_control import JobControl
+from autotest.workspace.warm_module import ModuleInputs, WarmModule
 
-CORES_PER_JVM = 2  # its compiler and collector threads keep the second one busy
-BYTES_PER_JVM = 700 << 20
-ENDPOINTS_PER_JVM = 15  # fewer do not repay its start
-MOST_JVMS = 2  # keeps an audit under 2 GB, unless the user asks for more
+_CORES_PER_JVM = 2  # its compiler and collector threads keep the second one busy
+_BYTES_PER_JVM = 700 << 20
+_ENDPOINTS_PER_JVM = 15  # fewer do not repay its start
+_MAX_JVMS = 2  # keeps an audit under 2 GB, unless the user asks for more
 
 Result = TypeVar("Result")
 
 
 def fitting_jobs(endpoints: int) -> int:
+    """Chooses how many JVMs to search with, from the cores, the free memory and the amount of work."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     memory = int(psutil.virtual_memory().available)
-    return max(1, min(MOST_JVMS, cores // CORES_PER_JVM, memory // BYTES_PER_JVM, endpoints // ENDPOINTS_PER_JVM))
+    jobs = min(_MAX_JVMS, cores // _CORES_PER_JVM, memory // _BYTES_PER_JVM, endpoints // _ENDPOINTS_PER_JVM)
+    return max(1, jobs)
 
 
-class Workers:
-    """Leaving the block ends every JVM. Leaving it by an error also sets `stop`."""
+class SearchThreads:
+    """Runs work on a module's session. Leaving the block ends every JVM, and leaving it by an error sets `stop`."""
 
-    def __init__(self, jobs: int, open_session: Callable[[str], ModuleSession], stop: threading.Event) -> None:
+    def __init__(
+        self, jobs: int, inputs_for: Callable[[str], ModuleInputs], listener: Listener, stop: threading.Event
+    ) -> None:
         self._executor = ThreadPoolExecutor(jobs, "search")
-        self._open_session = open_session
+        self._inputs_for = inputs_for
+        self._listener = listener
         self._stop = stop
         self._lock = threading.Lock()
-        self._sessions: dict[int, tuple[str, ModuleSession]] = {}  # by thread
+        self._warm_modules: dict[int, WarmModule] = {}  # by thread
 
     def __enter__(self) -> Self:
         return self
@@ -41,22 +48,23 @@ class Workers:
     def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
         if error_type:
             self._stop.set()
-        self._executor.shutdown(wait=not error_type, cancel_futures=True)
-        with self._lock:
-            for _module, session in self._sessions.values():
-                session.close()
-        self._executor.shutdown()
+            self._executor.shutdown(wait=False, cancel_futures=True)
+            self._close_modules()  # interrupts the work that is under way
+        self._executor.shutdown(cancel_futures=True)
+        self._close_modules()
 
     def submit(self, module: str, work: Callable[[ModuleSession], Result]) -> Future[Result]:
-        return self._executor.submit(lambda: work(self._session_for(module)))
+        """Queues `work`, which must watch `stop`. A thread restarts its JVM when it moves on to another module."""
+        return self._executor.submit(self._run, module, work)
 
-    def _session_for(self, module: str) -> ModuleSession:
-        thread = threading.get_ident()
+    def _run(self, module: str, work: Callable[[ModuleSession], Result]) -> Result:
         with self._lock:
-            if self._stop.is_set():
-                raise Cancelled
-            if thread in self._sessions and self._sessions[thread][0] != module:
-                self._sessions.pop(thread)[1].close()
-            if thread not in self._sessions:
-                self._sessions[thread] = module, self._open_session(module)
-            return self._sessions[thread][1]
+            warm = self._warm_modules.setdefault(threading.get_ident(), WarmModule())
+        job = JobControl(self._listener, self._stop)
+        with warm.use(self._inputs_for(module), job, watches_stop=True) as session:
+            return work(session)
+
+    def _close_modules(self) -> None:
+        with self._lock:
+            for warm in self._warm_modules.values():
+                warm.close()

@@ -1,17 +1,18 @@
 """Code actions and lenses. They only name commands, so offering them costs next to nothing."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from lsprotocol import types
 
 from autotest.graph.index.sources import simple_name
-from autotest.lsp.diagnostics import failure_of, findings_in
-from autotest.lsp.generated_tests import SUFFIX
-from autotest.lsp.marks import coverage_behind, gap_groups, marks_of
 from autotest.lsp.navigation import endpoints_for
-from autotest.lsp.snapshot import Snapshot
+from autotest.lsp.positions import line_index
 from autotest.model.endpoint import Endpoint
-from autotest.report.model import plural
+from autotest.model.test_naming import is_generated_test
+from autotest.model.wording import plural
+from autotest.workspace.editor.marks import EndpointCoverage, coverage_of, gap_groups, marks_of
+from autotest.workspace.editor.snapshot import Snapshot
 
 GENERATE_ENDPOINT = "autotest.generateEndpointTests"
 GENERATE_CONTROLLER = "autotest.generateControllerTests"
@@ -25,65 +26,81 @@ FIX_FINDING = "autotest.fixFinding"
 SHOW_REPORT = "autotest.showReport"
 
 
+@dataclass(frozen=True, slots=True)
+class _Offer:
+    title: str
+    command: str  # empty for a lens that only shows a text
+
+
 def code_actions(snapshot: Snapshot, file: str, line: int) -> list[types.CodeAction]:
-    """All are quick fixes, the one kind that every editor lists at the cursor."""
-    commands = [_command(snapshot, file, line, *offer) for offer in _offers(snapshot, file, line)]
+    """Gives the actions at a line. All are quick fixes, the one kind that every editor lists at the cursor."""
+    commands = [_command(snapshot, file, line, offer) for offer in _action_offers(snapshot, file, line)]
     return [types.CodeAction(title=each.title, kind=types.CodeActionKind.QuickFix, command=each) for each in commands]
 
 
 def code_lenses(snapshot: Snapshot, file: str) -> list[types.CodeLens]:
+    """Gives the lenses above each mapping in a file."""
     by_line: dict[int, list[Endpoint]] = {}
     for endpoint in snapshot.graph.endpoints_in(file):
         by_line.setdefault(snapshot.graph.site_of(endpoint).mapping.line, []).append(endpoint)
-    return [
-        types.CodeLens(range=snapshot.lines(file).span(line), command=_command(snapshot, file, line, *offer))
-        for line, endpoints in sorted(by_line.items())
-        for offer in _lens_offers(snapshot, endpoints)
-    ]
+    lenses = []
+    for line in sorted(by_line):
+        span = line_index(snapshot, file).span(line)
+        for offer in _lens_offers(snapshot, by_line[line]):
+            lenses.append(types.CodeLens(range=span, command=_command(snapshot, file, line, offer)))
+    return lenses
 
 
-def _offers(snapshot: Snapshot, file: str, line: int) -> Iterator[tuple[str, str]]:
+def _action_offers(snapshot: Snapshot, file: str, line: int) -> Iterator[_Offer]:
     endpoints = endpoints_for(snapshot, file, line)
     tests = [test for endpoint in endpoints for test in snapshot.generated_tests(endpoint)]
-    if any(failure_of(snapshot, test) for test in tests):
-        yield f"Accept the changed behaviour of {_labels(endpoints)}", UPDATE_TESTS
-    if any(at == line for _, at, _ in findings_in(snapshot, file)):
-        yield "Ask the model to fix this finding", FIX_FINDING
-    marks = marks_of(snapshot, file)
-    for group in gap_groups(snapshot, file, marks):
+    if any(snapshot.failure_of(test) for test in tests):
+        yield _Offer(f"Accept the changed behaviour of {_labels(endpoints)}", UPDATE_TESTS)
+    if any(placed.line == line for placed in snapshot.findings_in(file)):
+        yield _Offer("Ask the model to fix this finding", FIX_FINDING)
+    for group in gap_groups(snapshot, file, marks_of(snapshot, file)):
         if group[0] <= line <= group[-1]:
-            yield "Cover this branch with a test", COVER_LINE
-    if file.endswith(SUFFIX) or file not in snapshot.graph.index.files:
+            yield _Offer("Cover this branch with a test", COVER_LINE)
+    if is_generated_test(file) or file not in snapshot.graph.index.files:
         return
     if endpoints:
-        yield f"Generate tests for {_labels(endpoints)}", GENERATE_ENDPOINT
+        yield _Offer(f"Generate tests for {_labels(endpoints)}", GENERATE_ENDPOINT)
     for name, site in snapshot.graph.controllers_in(file).items():
-        if site.declaration.line <= line <= (site.declaration.end_line if endpoints else site.name.line):
-            yield (
-                f"Generate tests for {simple_name(name)} ({plural(len(site.endpoints), 'endpoint')})",
-                GENERATE_CONTROLLER,
-            )
+        # The whole controller is offered on its header, and inside any of its handlers.
+        last_line = site.declaration.end_line if endpoints else site.name.line
+        if site.declaration.line <= line <= last_line:
+            title = f"Generate tests for {simple_name(name)} ({plural(len(site.endpoints), 'endpoint')})"
+            yield _Offer(title, GENERATE_CONTROLLER)
 
 
-def _lens_offers(snapshot: Snapshot, endpoints: Sequence[Endpoint]) -> Iterator[tuple[str, str]]:
+def _lens_offers(snapshot: Snapshot, endpoints: Sequence[Endpoint]) -> Iterator[_Offer]:
     generated = {test for endpoint in endpoints for test in snapshot.generated_tests(endpoint)}
     own = {(test.class_name, test.method) for endpoint in endpoints for test in snapshot.own_tests(endpoint)}
     if generated or own:
-        failing = sum(failure_of(snapshot, test) is not None for test in generated)
-        yield plural(len(generated) + len(own), "test") + (f", {failing} failing" if failing else ""), JUMP
-    if generated and (coverage := coverage_behind(snapshot, endpoints[0])):
-        reached, is_stale = coverage
-        figures = [f"{reached.lines.covered}/{reached.lines.total} lines"]
-        figures += [f"{reached.branches.covered}/{reached.branches.total} branches"] if reached.branches.total else []
-        yield ", ".join(figures) + (" (stale)" if is_stale else ""), ""
-    yield "Generate tests", GENERATE_ENDPOINT
+        title = plural(len(generated) + len(own), "test")
+        if failing := sum(snapshot.failure_of(test) is not None for test in generated):
+            title += f", {failing} failing"
+        yield _Offer(title, JUMP)
+    if generated and (coverage := coverage_of(snapshot, endpoints[0])):
+        yield _Offer(_coverage_title(coverage), command="")
+    yield _Offer("Generate tests", GENERATE_ENDPOINT)
     if generated:
-        yield "Run", RUN_TESTS
+        yield _Offer("Run", RUN_TESTS)
 
 
-def _command(snapshot: Snapshot, file: str, line: int, title: str, command: str) -> types.Command:
+def _coverage_title(coverage: EndpointCoverage) -> str:
+    totals = coverage.totals
+    title = f"{totals.lines.covered}/{totals.lines.total} lines"
+    if totals.branches.total:
+        title += f", {totals.branches.covered}/{totals.branches.total} branches"
+    if coverage.is_stale:
+        title += " (stale)"
+    return title
+
+
+def _command(snapshot: Snapshot, file: str, line: int, offer: _Offer) -> types.Command:
     target = {"uri": snapshot.uri(file), "position": {"line": line - 1, "character": 0}}
-    return types.Command(title=title, command=command, arguments=[target])
+    return types.Command(title=offer.title, command=offer.command, arguments=[target])
 
 
 def _labels(endpoints: Sequence[Endpoint]) -> str:

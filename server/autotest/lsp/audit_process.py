@@ -14,80 +14,86 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from autotest.audit.options import AuditOptions
-from autotest.lsp.jobs import Job
 from autotest.model.errors import AutotestError
 from autotest.model.events import Event, Noted, Progressed
-from autotest.report.model import plural
+from autotest.model.wording import plural
+from autotest.report.model import Report
 from autotest.system.processes import kill_process, start_process
+from autotest.workspace.job_control import JobControl
 
-_NICENESS = 5
+_NICENESS = 5  # the audit yields the processor to the editor
 
 
 @dataclass(frozen=True, slots=True)
-class Audited:
-    summary: str
+class AuditSummary:
+    """How an audit ended, in a few sentences for the user."""
+
+    text: str
     has_passed: bool
 
 
 @dataclass(frozen=True, slots=True)
 class _Failed:
+    """An `AutotestError` on its way from the child."""
+
     code: str
     message: str
     remedy: str
 
 
 @dataclass(frozen=True, slots=True)
-class _Line:
-    """One of the four is set."""
+class _Message:
+    """One line of the child's output. Exactly one of the fields is set."""
 
     progressed: Progressed | None = None
     noted: Noted | None = None
-    audited: Audited | None = None
+    summary: AuditSummary | None = None
     failed: _Failed | None = None
 
 
 _REQUEST = TypeAdapter(tuple[Path, AuditOptions])
-_LINE = TypeAdapter(_Line)
+_MESSAGE = TypeAdapter(_Message)
 
 
-def audit_in_child(root: Path, options: AuditOptions, job: Job) -> Audited:
+def audit_in_child(root: Path, options: AuditOptions, job: JobControl) -> AuditSummary:
+    """Runs an audit and passes its events on to the job. It blocks, and cancelling the job kills the child."""
     # -P keeps the current folder, which may be the user's project, off the module path.
     child = start_process([sys.executable, "-P", "-m", __name__], stdin=subprocess.PIPE, stderr=None)
     assert child.stdin and child.stdout
     job.on_cancel = lambda: kill_process(child)
     try:
-        job.check()
+        job.raise_if_cancelled()
         with contextlib.suppress(BrokenPipeError), child.stdin:
             child.stdin.write(_REQUEST.dump_json((root, options)))
         for text in child.stdout:
-            job.check()
-            line = _LINE.validate_json(text)
-            if line.audited:
-                return line.audited
+            job.raise_if_cancelled()
+            line = _MESSAGE.validate_json(text)
+            if line.summary:
+                return line.summary
             if line.failed:
                 raise AutotestError(line.failed.code, line.failed.message, line.failed.remedy)
             if event := line.progressed or line.noted:
-                job.listen(event)
+                job.listener(event)
     finally:
         job.on_cancel = None
         kill_process(child)
         child.stdout.close()
-    job.check()
+    job.raise_if_cancelled()
     raise AutotestError("audit-died", "The audit's process ended before its work did.", "Run it again: it resumes.")
 
 
 def _main() -> None:
     from autotest.audit.pipeline import run_audit
 
-    writing = threading.Lock()
+    write_lock = threading.Lock()
 
-    def send(line: _Line) -> None:
-        with writing:
-            sys.stdout.buffer.write(_LINE.dump_json(line) + b"\n")
+    def send(line: _Message) -> None:
+        with write_lock:
+            sys.stdout.buffer.write(_MESSAGE.dump_json(line) + b"\n")
             sys.stdout.buffer.flush()
 
     def listen(event: Event) -> None:
-        send(_Line(noted=event) if isinstance(event, Noted) else _Line(progressed=event))
+        send(_Message(noted=event) if isinstance(event, Noted) else _Message(progressed=event))
 
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
@@ -95,14 +101,20 @@ def _main() -> None:
     try:
         report = run_audit(root, options, listen).report
     except AutotestError as error:
-        send(_Line(failed=_Failed(error.code, error.message, error.remedy)))
+        send(_Message(failed=_Failed(error.code, error.message, error.remedy)))
     except OSError as error:
-        send(_Line(failed=_Failed("system-error", f"{error}.", "Remove the cause, then try again.")))
+        send(_Message(failed=_Failed("system-error", f"{error}.", "Remove the cause, then try again.")))
     else:
-        sentences = [f"Audit {report.verdict.status}. {report.verdict.explanation}"]
-        sentences += [f"{plural(len(report.open_findings), 'finding')}."] if report.open_findings else []
-        sentences += [f"{notice.message} {notice.remedy}" for notice in report.notices[:1]]
-        send(_Line(audited=Audited(" ".join(sentences), report.verdict.status == "PASSED")))
+        send(_Message(summary=_summarize(report)))
+
+
+def _summarize(report: Report) -> AuditSummary:
+    sentences = [f"Audit {report.verdict.status}. {report.verdict.explanation}"]
+    if report.open_findings:
+        sentences.append(f"{plural(len(report.open_findings), 'finding')}.")
+    if report.notices:
+        sentences.append(f"{report.notices[0].message} {report.notices[0].remedy}")
+    return AuditSummary(" ".join(sentences), has_passed=report.verdict.status == "PASSED")
 
 
 if __name__ == "__main__":

@@ -1,33 +1,34 @@
-"""The audit of a module, as the palette starts it."""
-
-from lsprotocol import types
+"""The command that audits a module from the editor."""
 
 from autotest.audit.options import AuditOptions
 from autotest.graph.project import ProjectGraph
 from autotest.lsp.audit_process import audit_in_child
-from autotest.lsp.confirming import Confirmer
-from autotest.lsp.generated_tests import is_generated
-from autotest.lsp.jobs import in_thread
-from autotest.lsp.project import Project
-from autotest.lsp.workspace import Workspace
+from autotest.lsp.editor import Editor
 from autotest.model.errors import AutotestError
 from autotest.model.layout import is_inside
-from autotest.report.model import plural
+from autotest.model.wording import plural
+from autotest.workspace.editor.confirming import Confirmer
+from autotest.workspace.editor.generated_tests import is_generated_file
+from autotest.workspace.editor.host import Severity
+from autotest.workspace.editor.jobs import in_thread
+from autotest.workspace.editor.project import EditorProject
 
 
 class Auditor:
-    def __init__(self, workspace: Workspace, confirmer: Confirmer) -> None:
-        self._workspace = workspace
-        self._editor = workspace.editor
-        self._confirmer = confirmer
-        self._auditing: set[Project] = set()
+    """Starts at most one audit for each project, and has the project take in its report."""
 
-    async def audit(self, project: Project, file: str | None) -> dict[str, object]:
-        """The module that holds `file`, or the whole project."""
-        snapshot, settings = await project.rescan(), self._workspace.settings
-        if project in self._auditing:
+    def __init__(self, editor: Editor, confirmer: Confirmer) -> None:
+        self._editor = editor
+        self._confirmer = confirmer
+        self._being_audited: set[EditorProject] = set()
+
+    async def audit(self, project: EditorProject, file: str | None) -> dict[str, object]:
+        """Audits the module that holds `file`, or with no file the whole project."""
+        snapshot = await project.rescan()
+        settings = self._editor.settings
+        if project in self._being_audited:
             raise AutotestError("audit-running", "An audit of this project is running.", "Wait for it, or cancel it.")
-        snapshot.require_saved(is_generated, "An audit")
+        snapshot.require_saved(is_generated_file, "An audit")
         if snapshot.unsaved:
             self._editor.tell(
                 f"The audit reads the saved files, without your changes in {plural(len(snapshot.unsaved), 'file')}."
@@ -37,31 +38,36 @@ class Auditor:
             depth=settings.depth,
             model=settings.model_choices,
             measure_own_tests=settings.measure_own_tests,
-            maven_arguments=settings.for_maven,
+            maven_arguments=settings.build_arguments,
         )
-        self._auditing.add(project)
+        self._being_audited.add(project)
         try:
-            async with self._confirmer.paused(), self._workspace.jobs.start("Auditing") as job:
+            async with self._confirmer.paused(), self._editor.start_job("Auditing") as job:
                 await self._confirmer.format_all(project, job)  # else a format check would fail the audit
-                audited = await in_thread(lambda: audit_in_child(project.root, options, job))
+                summary = await in_thread(lambda: audit_in_child(project.root, options, job))
                 await project.rescan(rereads_report=True)
-                self._confirmer.audited(project)
+                self._confirmer.note_audit(project)
         finally:
-            self._auditing.discard(project)
+            self._being_audited.discard(project)
         self._editor.notify("coverageMeasured", {})
-        self._editor.tell(audited.summary, types.MessageType.Info if audited.has_passed else types.MessageType.Warning)
-        return {"passed": audited.has_passed}
+        self._editor.tell(summary.text, Severity.INFO if summary.has_passed else Severity.WARNING)
+        return {"passed": summary.has_passed}
 
 
 def _modules_for(graph: ProjectGraph, file: str | None) -> tuple[str, ...]:
-    """A module without endpoints is audited through those that use it, and a parent through those below it."""
+    """Chooses the modules to audit for a file. None at all stands for the whole project."""
     module = graph.layout.module_of(file) if file else None
-    serving = {endpoint.module for endpoint in graph.endpoints}
-    if module is None or (module.name == "." and "." not in serving):
+    if module is None:
         return ()
-    users = {
+    with_endpoints = {endpoint.module for endpoint in graph.endpoints}
+    if module.name in with_endpoints:
+        return (module.name,)
+    if module.name == ".":
+        return ()
+    # A module without endpoints is audited through those that use it, and a parent through those below it.
+    users = [
         name
-        for name in serving
+        for name in sorted(with_endpoints)
         if module.name in graph.layout.module(name).dependencies or is_inside(name, module.name)
-    }
-    return tuple(sorted(serving & {module.name} or users)) or (module.name,)
+    ]
+    return tuple(users) or (module.name,)

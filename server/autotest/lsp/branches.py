@@ -15,18 +15,18 @@ LineAt = Callable[[int], Line | None]
 _LOOPS = ("for_statement", "enhanced_for_statement", "while_statement")
 _DECISIONS = ("if_statement", "switch_expression", "ternary_expression", *_LOOPS)
 _EXITS = ("return_statement", "throw_statement", "break_statement", "continue_statement")
-_LONGEST_QUOTE = 70
+_MAX_QUOTE_LENGTH = 70  # characters of a condition, so that the message fits a line
 
 
 def missing_outcome(root: Node, number: int, line_at: LineAt) -> str:
-    """A sentence without its full stop. It falls back to the count where the lines do not tell."""
+    """Describes the gap on a line, without a full stop. If the lines do not tell which it is, it gives the count."""
     line = line_at(number)
     assert line
     count = f"{line.branches - line.covered_branches} of {line.branches} outcomes"
     decision = next(_decisions_at(root, number), None)
     if decision is None:
         return f"No test takes {count} of this line"
-    condition = _quote(decision.child_by_field_name("condition") or decision.child_by_field_name("value"))
+    condition = _quote(_condition_of(decision))
     if decision.type == "if_statement" and (outcome := _missing_of_if(decision, line, line_at)):
         return f"{condition} is never {outcome}"
     if decision.type == "switch_expression" and (cases := _missing_cases(decision, line_at)):
@@ -36,30 +36,51 @@ def missing_outcome(root: Node, number: int, line_at: LineAt) -> str:
     return f"No test takes {count} of {condition}"
 
 
+def _condition_of(decision: Node) -> Node | None:
+    """In a for-each loop, the collection stands for the condition."""
+    return decision.child_by_field_name("condition") or decision.child_by_field_name("value")
+
+
 def _decisions_at(root: Node, number: int) -> Iterator[Node]:
-    """Those whose condition is on the line, outermost first."""
+    """Gives the decisions whose condition is on the line, outermost first."""
+    row = number - 1  # tree-sitter counts from 0
     pending = [root]
     while pending:
         node = pending.pop()
         if node.type in _DECISIONS:
-            condition = span_of(node.child_by_field_name("condition") or node.child_by_field_name("value"))
+            condition = span_of(_condition_of(node))
             if condition.line <= number <= condition.end_line:
                 yield node
-        pending += [part for part in node.named_children[::-1] if part.start_point[0] < number <= part.end_point[0] + 1]
+        pending += [part for part in reversed(node.named_children) if part.start_point[0] <= row <= part.end_point[0]]
 
 
 def _missing_of_if(statement: Node, line: Line, line_at: LineAt) -> str | None:
-    after = span_of(statement.child_by_field_name("condition")).end_line
-    then, otherwise = (statement.child_by_field_name(name) for name in ("consequence", "alternative"))
-    then_ran = _ran(then, after, line_at)
-    if then_ran is False:
+    """Gives the value that the condition never had, "true" or "false", if the lines tell."""
+    condition_end = span_of(statement.child_by_field_name("condition")).end_line
+    then_ran = _ran(statement.child_by_field_name("consequence"), condition_end, line_at)
+    if then_ran is None:
+        return None
+    if not then_ran:
         return "true"
-    if otherwise is None and then and [then, *parts_of(then)][-1 if then.type == "block" else 0].type in _EXITS:
-        otherwise = next((part for part in parts_of(statement.parent) if part.start_byte > statement.start_byte), None)
-    is_whole_condition = line.branches == 2 and span_of(statement).line == after
-    if then_ran and (is_whole_condition or _ran(otherwise, after, line_at) is False):
+    # A condition with one test has two outcomes. One of them ran, so the other is the missing one.
+    is_single_test = line.branches == 2 and span_of(statement).line == condition_end
+    if is_single_test or _ran(_code_when_false(statement), condition_end, line_at) is False:
         return "false"
     return None
+
+
+def _code_when_false(statement: Node) -> Node | None:
+    """Gives the `else` part, or the next statement if only a false condition leads there."""
+    alternative = statement.child_by_field_name("alternative")
+    consequence = statement.child_by_field_name("consequence")
+    if alternative is not None or consequence is None:
+        return alternative
+    last_statement = consequence
+    if consequence.type == "block" and parts_of(consequence):
+        last_statement = parts_of(consequence)[-1]
+    if last_statement.type not in _EXITS:
+        return None
+    return next((part for part in parts_of(statement.parent) if part.start_byte > statement.start_byte), None)
 
 
 def _missing_cases(switch: Node, line_at: LineAt) -> list[str]:
@@ -69,9 +90,10 @@ def _missing_cases(switch: Node, line_at: LineAt) -> list[str]:
 
 
 def _ran(node: Node | None, after: int, line_at: LineAt) -> bool | None:
-    """None where the node has no measured line of its own."""
+    """Whether one of the node's lines below the line `after` ran, or None if none of them was measured."""
     span = span_of(node)
-    lines = [line for number in range(max(span.line, after + 1), span.end_line + 1) if (line := line_at(number))]
+    numbers = range(max(span.line, after + 1), span.end_line + 1)
+    lines = [line for line in map(line_at, numbers) if line]
     return any(line.is_covered for line in lines) if lines else None
 
 
@@ -79,4 +101,6 @@ def _quote(node: Node | None) -> str:
     if node is not None and node.type == "parenthesized_expression" and parts_of(node):
         node = parts_of(node)[0]
     text = " ".join(text_of(node).split())
-    return f"`{text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + '…'}`"
+    if len(text) > _MAX_QUOTE_LENGTH:
+        text = text[:_MAX_QUOTE_LENGTH] + "…"
+    return f"`{text}`"

@@ -10,38 +10,40 @@ from pygls.exceptions import JsonRpcException, JsonRpcRequestCancelled
 from autotest.graph.index.sources import simple_name
 from autotest.lsp import actions
 from autotest.lsp.auditing import Auditor
-from autotest.lsp.confirming import Confirmer
-from autotest.lsp.diagnostics import findings_in
 from autotest.lsp.fixing import fix
-from autotest.lsp.generated_tests import GeneratedTest
-from autotest.lsp.generating import Generator, Wish
-from autotest.lsp.jobs import in_thread
-from autotest.lsp.marks import lines_to_cover
+from autotest.lsp.generation_message import tell_outcome
 from autotest.lsp.navigation import counterparts, endpoints_for
+from autotest.lsp.open_folders import OpenFolders
 from autotest.lsp.overview import Json, test_id
-from autotest.lsp.project import Project
-from autotest.lsp.running import Runner
-from autotest.lsp.snapshot import Snapshot
-from autotest.lsp.workers import Workers
-from autotest.lsp.workspace import Workspace
+from autotest.lsp.positions import line_index
 from autotest.model.endpoint import Endpoint
 from autotest.model.errors import AutotestError, Cancelled
-from autotest.report.model import plural
+from autotest.model.wording import plural
+from autotest.workspace.editor.confirming import Confirmer
+from autotest.workspace.editor.generated_tests import GeneratedTest
+from autotest.workspace.editor.generating import EditorGenerator, GenerationRequest, request_to_cover
+from autotest.workspace.editor.host import Severity
+from autotest.workspace.editor.jobs import in_thread
+from autotest.workspace.editor.module_pool import ModulePool
+from autotest.workspace.editor.project import EditorProject
+from autotest.workspace.editor.running import EditorTestRunner
+from autotest.workspace.editor.snapshot import Snapshot
 
-_MOST_ENDPOINTS_FOR_A_LINE = 4
-_MOST_CHOICES = 12
+_MAX_CHOICES = 12  # projects that one question offers
 
 
 @dataclass(frozen=True, slots=True)
 class _Target:
-    project: Project
+    """The file that a command was invoked on."""
+
+    project: EditorProject
     snapshot: Snapshot
     file: str
-    line: int
+    line: int  # 0 if the command names none
 
     @property
     def endpoints(self) -> list[Endpoint]:
-        """Of one module: an inherited handler may serve several."""
+        """The endpoints here. An inherited handler may serve several modules, of which the first counts."""
         found = endpoints_for(self.snapshot, self.file, self.line)
         if not found:
             raise AutotestError(
@@ -51,14 +53,16 @@ class _Target:
 
 
 class Commands:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-        self._editor = workspace.editor
-        self._workers = Workers(workspace)
-        self._confirmer = Confirmer(workspace, self._workers)
-        self._generator = Generator(workspace, self._workers, self._confirmer)
-        self._runner = Runner(workspace, self._workers, self._confirmer)
-        self._auditor = Auditor(workspace, self._confirmer)
+    """Translates each command into a call of the workflow, and its result into a message and a JSON answer."""
+
+    def __init__(self, folders: OpenFolders) -> None:
+        self._folders = folders
+        self._editor = folders.editor
+        self._pool = ModulePool(self._editor)
+        self._confirmer = Confirmer(self._editor, self._pool)
+        self._generator = EditorGenerator(self._editor, self._pool, self._confirmer)
+        self._runner = EditorTestRunner(self._editor, self._pool, self._confirmer)
+        self._auditor = Auditor(self._editor, self._confirmer)
         self._handlers: dict[str, Callable[[object], Awaitable[object]]] = {
             actions.GENERATE_ENDPOINT: self._generate_endpoint,
             actions.GENERATE_CONTROLLER: self._generate_controller,
@@ -71,42 +75,48 @@ class Commands:
             actions.SHOW_REPORT: self._show_report,
             actions.CANCEL: self._cancel,
         }
-        workspace.on_scanned = self._scanned
-        workspace.on_dropped = self._dropped
+        folders.on_scanned = self._on_project_scanned
+        folders.on_closed = self._on_project_closed
 
     @property
     def names(self) -> Collection[str]:
         return self._handlers.keys()
 
     async def execute(self, name: str, argument: object) -> object:
-        """None after a failure, of which the user has been told."""
-        async with self._editor.explaining():
+        """Runs a command. After a failure it tells the user, and gives None."""
+        async with self._editor.reporting_errors():
             if name not in (actions.JUMP, actions.CANCEL):
                 self._require_trust()
             return await self._handlers[name](argument)
         return None
 
     async def warm_up(self, uri: str) -> None:
-        if self._workspace.settings.warm_up and self._editor.is_trusted is not False:
-            place = await self._workspace.locate(uri)
-            if place and (sites := list(place[0].snapshot().graph.controllers_in(place[1]).values())):
-                await self._workers.warm_up(place[0], sites[0].endpoints[0])
+        """Starts the JVM for a controller that was opened, if the settings allow it."""
+        if not self._editor.settings.warm_up or self._editor.is_trusted is False:
+            return
+        file = await self._folders.locate(uri)
+        if file is None:
+            return
+        controllers = list(file.project.snapshot().graph.controllers_in(file.name).values())
+        if controllers:
+            await self._pool.warm_up(file.project, controllers[0].endpoints[0])
 
     def settings_changed(self) -> None:
-        self._workers.check_idle_later()
-        for project in self._workspace.projects.values():
+        self._pool.schedule_idle_check()
+        for project in self._folders.projects.values():
             if project.is_indexed:
-                self._scanned(project)
+                self._on_project_scanned(project)
 
-    async def run_listed_tests(self, ids: list[str], *, with_maven: bool) -> list[Json]:
-        """For a client's test tree, which shows a failure of the whole run by itself."""
+    async def run_listed_tests(self, ids: list[str], *, with_coverage: bool) -> list[Json]:
+        """Runs tests for a client's test tree. A failure is a protocol error, which that tree shows by itself."""
         outcomes: list[Json] = []
         try:
             self._require_trust()
-            for project in await self._workspace.snapshots():
+            for project in await self._folders.snapshots():
                 snapshot = await project.rescan()
-                for module, tests in (await in_thread(partial(_listed_tests, snapshot, set(ids)))).items():
-                    cases = await self._runner.run(project, module, tests, with_maven=with_maven)
+                tests_by_module = await in_thread(partial(_listed_tests, snapshot, set(ids)))
+                for module, tests in tests_by_module.items():
+                    cases = await self._runner.run(project, module, tests, with_coverage=with_coverage)
                     outcomes += [
                         {"id": test_id(snapshot, test), "passed": case.result == "passed", "message": case.message}
                         for test, case in cases.items()
@@ -120,36 +130,45 @@ class Commands:
     async def _generate_endpoint(self, argument: object) -> object:
         target = await self._target(argument)
         endpoints = target.endpoints
-        return await self._generator.generate(target.project, Wish(f"Tests for {endpoints[0].label}", endpoints))
+        return await self._generate(target.project, GenerationRequest(f"Tests for {endpoints[0].label}", endpoints))
 
     async def _generate_controller(self, argument: object) -> object:
         target = await self._target(argument)
-        graph = target.snapshot.graph
-        sites = graph.controllers_in(target.file).values()
-        around = [site for site in sites if site.declaration.line <= target.line <= site.declaration.end_line]
-        endpoints = [endpoint for site in around[-1:] or sites for endpoint in site.endpoints]
-        if not (endpoints := endpoints or target.snapshot.endpoints_tested_in(target.file)):
+        sites = list(target.snapshot.graph.controllers_in(target.file).values())
+        around_cursor = [site for site in sites if site.declaration.line <= target.line <= site.declaration.end_line]
+        if around_cursor:
+            sites = [around_cursor[-1]]  # the innermost
+        endpoints = [endpoint for site in sites for endpoint in site.endpoints]
+        endpoints = endpoints or target.snapshot.endpoints_tested_in(target.file)
+        if not endpoints:
             raise AutotestError("no-endpoint", "This file has no endpoint.", "Open a controller, then try again.")
         title = f"Tests for {simple_name(endpoints[0].controller)}"
-        return await self._generator.generate(target.project, Wish(title, endpoints))
+        return await self._generate(target.project, GenerationRequest(title, endpoints))
 
     async def _update_tests(self, argument: object) -> object:
         target = await self._target(argument)
-        return await self._generator.generate(
-            target.project, Wish("Recording tests anew", target.endpoints, is_update=True)
+        return await self._generate(
+            target.project, GenerationRequest("Recording tests anew", target.endpoints, is_update=True)
         )
 
     async def _cover_line(self, argument: object) -> object:
         target = await self._target(argument)
-        snapshot, file = target.snapshot, target.file
-        reaching = await in_thread(lambda: snapshot.graph.endpoints_reaching(file, target.line))
-        if not reaching:
-            raise AutotestError("no-endpoint", "No endpoint reaches this line.", "It takes a unit test of your own.")
-        # Those that have tests are known to get through to their handler.
-        best = await in_thread(lambda: sorted(reaching, key=lambda endpoint: not snapshot.generated_tests(endpoint)))
-        endpoints = [endpoint for endpoint in best if endpoint.module == best[0].module][:_MOST_ENDPOINTS_FOR_A_LINE]
-        aim = [(file, line) for line in lines_to_cover(snapshot, file, target.line)]
-        return await self._generator.generate(target.project, Wish(f"Covering line {target.line}", endpoints, aim))
+        request = await in_thread(partial(request_to_cover, target.snapshot, target.file, target.line))
+        return await self._generate(target.project, request)
+
+    async def _generate(self, project: EditorProject, request: GenerationRequest) -> Json:
+        """Shows the first new test, and answers with the new tests and the changed files for a calling script."""
+        delivered = await self._generator.generate(project, request)
+        tell_outcome(self._editor, request, delivered)
+        snapshot = delivered.snapshot
+        worth_showing = delivered.new_tests if request.aim else delivered.new_tests or delivered.tests
+        if worth_showing:
+            test = worth_showing[0]
+            await self._editor.show(snapshot.uri(test.file), line_index(snapshot, test.file).span(test.name_line))
+        return {
+            "tests": [test.id for test in delivered.new_tests],
+            "files": [snapshot.uri(file) for file in delivered.changed_files],
+        }
 
     async def _run_tests(self, argument: object) -> object:
         target = await self._target(argument)
@@ -160,20 +179,22 @@ class Commands:
             )
         cases = await self._runner.run(target.project, target.endpoints[0].module, tests)
         passed = sum(case.result == "passed" for case in cases.values())
-        kind = types.MessageType.Info if passed == len(tests) else types.MessageType.Warning
-        self._editor.tell(f"{target.endpoints[0].label}: {passed} of {plural(len(tests), 'test')} passed.", kind)
+        severity = Severity.INFO if passed == len(tests) else Severity.WARNING
+        self._editor.tell(f"{target.endpoints[0].label}: {passed} of {plural(len(tests), 'test')} passed.", severity)
         return {test.id: case.result for test, case in cases.items()}
 
     async def _fix_finding(self, argument: object) -> None:
         target = await self._target(argument)
-        findings = [finding for finding, line, _ in findings_in(target.snapshot, target.file) if line == target.line]
+        findings = [placed.finding for placed in target.snapshot.findings_in(target.file) if placed.line == target.line]
         if not findings:
             raise AutotestError("no-finding", "There is no finding on this line.", "Put the cursor on one.")
-        await fix(self._workspace, target.project, replace(findings[0], line=target.line))
+        await fix(self._editor, target.project, replace(findings[0], line=target.line))
 
     async def _audit_module(self, argument: object) -> object:
-        place = await self._workspace.locate(_uri_of(argument))
-        return await self._auditor.audit(*place or (await self._choose_project(), None))
+        file = await self._folders.locate(_uri_of(argument))
+        if file:
+            return await self._auditor.audit(file.project, file.name)
+        return await self._auditor.audit(await self._choose_project(), None)
 
     async def _jump(self, argument: object) -> object:
         target = await self._target(argument)
@@ -185,36 +206,38 @@ class Commands:
         return places
 
     async def _show_report(self, argument: object) -> None:
-        place = await self._workspace.locate(_uri_of(argument))
-        project = place[0] if place else await self._choose_project()
-        if not project.report.is_file():
+        file = await self._folders.locate(_uri_of(argument))
+        project = file.project if file else await self._choose_project()
+        if not project.html_report.is_file():
             raise AutotestError("no-report", "There is no report yet.", "An audit writes one.")
-        await self._editor.show(project.report.as_uri())
+        await self._editor.show(project.html_report.as_uri())
 
     async def _cancel(self, argument: object) -> None:
         self._confirmer.postpone()
-        self._workspace.jobs.cancel()
+        self._editor.progress.cancel()
 
     async def _target(self, argument: object) -> _Target:
-        """The disk is read again first, because not every editor says when it changes."""
-        place = await self._workspace.locate(_uri_of(argument))
-        if place is None:
+        """Reads a command's argument. The disk is scanned first, because not every editor says when it changes."""
+        file = await self._folders.locate(_uri_of(argument))
+        if file is None:
             cause = "This file is in no Maven or Gradle project of the workspace."
             raise AutotestError(
                 "no-project", cause, "Open the folder that holds the top pom.xml, and a Java file in it."
             )
         position = argument.get("position") if isinstance(argument, dict) else None
         line = position.get("line") if isinstance(position, dict) else None
-        return _Target(place[0], await place[0].rescan(), place[1], line + 1 if isinstance(line, int) else 0)
+        snapshot = await file.project.rescan()
+        return _Target(file.project, snapshot, file.name, line + 1 if isinstance(line, int) else 0)
 
-    async def _choose_project(self) -> Project:
-        projects = {str(project.folder): project for project in await self._workspace.snapshots()}
+    async def _choose_project(self) -> EditorProject:
+        projects = {str(project.folder): project for project in await self._folders.snapshots()}
         if not projects:
             raise AutotestError(
                 "no-project", "The workspace holds no Maven project.", "Open the folder of its pom.xml."
             )
-        names = list(projects)[:_MOST_CHOICES]
-        if (chosen := names[0] if len(names) == 1 else await self._editor.ask("Which project?", names)) is None:
+        names = list(projects)[:_MAX_CHOICES]
+        chosen = names[0] if len(names) == 1 else await self._editor.ask("Which project?", names)
+        if chosen is None:
             raise Cancelled
         return projects[chosen]
 
@@ -222,13 +245,13 @@ class Commands:
         if self._editor.is_trusted is False:
             raise AutotestError("untrusted", "This would run the project's code.", "Trust the workspace first.")
 
-    def _scanned(self, project: Project) -> None:
-        self._confirmer.disk_changed(project)
-        self._workers.catch_up_later(project)
+    def _on_project_scanned(self, project: EditorProject) -> None:
+        self._confirmer.note_disk_change(project)
+        self._pool.schedule_refresh(project)
 
-    def _dropped(self, project: Project) -> None:
+    def _on_project_closed(self, project: EditorProject) -> None:
         self._confirmer.forget(project)
-        self._workers.drop(project)
+        self._pool.forget(project)
 
 
 def _uri_of(argument: object) -> str:

@@ -7,136 +7,163 @@ from lsprotocol import types
 
 from autotest.java.syntax import parse
 from autotest.lsp.branches import missing_outcome
-from autotest.lsp.evidence import key_of
-from autotest.lsp.generated_tests import SUFFIX, GeneratedTest
-from autotest.lsp.marks import Mark, gap_groups
-from autotest.lsp.snapshot import Snapshot
+from autotest.lsp.positions import line_index, start_of_line
 from autotest.model.endpoint import Endpoint
-from autotest.model.results import ChangedBehaviour, Finding
+from autotest.model.results import ChangedBehaviour
+from autotest.model.test_naming import is_generated_test
+from autotest.model.wording import plural
 from autotest.report.findings import curl_command
-from autotest.report.model import plural
+from autotest.workspace.editor.history import endpoint_key
+from autotest.workspace.editor.marks import CoverageMark, gap_groups
+from autotest.workspace.editor.snapshot import Snapshot
 
-_MOST_NAMED = 3
-_STALE = "Stale, as this code has changed since: "
+_MAX_NAMED_ENDPOINTS = 3  # in one message; the others are counted
+_STALE_PREFIX = "Stale, as this code has changed since: "
 
 
 @dataclass(frozen=True, slots=True)
-class Remark:
+class _RelatedLine:
+    file: str
+    line: int
+    message: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class _Issue:
+    """A diagnostic before it has its positions and its severity."""
+
     code: str
     message: str
-    first_line: int
-    last_line: int
+    line: int
+    last_line: int | None = None
     is_serious: bool = False
     is_stale: bool = False
-    related: tuple[tuple[str, int, str], ...] = ()  # file, line and text
+    related: tuple[_RelatedLine, ...] = ()
 
 
-def diagnostics_of(snapshot: Snapshot, file: str, marks: dict[int, Mark], level: str) -> list[types.Diagnostic]:
-    """A file that is not open gets only the serious ones."""
+def diagnostics_of(snapshot: Snapshot, file: str, marks: dict[int, CoverageMark], level: str) -> list[types.Diagnostic]:
+    """`level` is the `diagnostics` setting. A file that is not open gets only its findings and failing tests."""
     if level == "off":
         return []
-    remarks = [*_findings(snapshot, file), *_failing_tests(snapshot, file)]
+    issues = [*_findings(snapshot, file), *_failing_tests(snapshot, file)]
     if file in snapshot.buffers:
-        remarks += [each for endpoint in snapshot.graph.endpoints_in(file) for each in _endpoint(snapshot, endpoint)]
-        remarks += _gaps(snapshot, file, marks)
-    return [_to_diagnostic(snapshot, file, remark, level) for remark in remarks]
+        for endpoint in snapshot.graph.endpoints_in(file):
+            issues += _endpoint_issues(snapshot, endpoint)
+        issues += _coverage_gaps(snapshot, file, marks)
+    return [_to_diagnostic(snapshot, file, issue, level) for issue in issues]
 
 
-def findings_in(snapshot: Snapshot, file: str) -> Iterator[tuple[Finding, int, bool]]:
-    """Each open finding whose line is still there, with that line and whether it is stale."""
-    for key, seen in snapshot.evidence.findings.items():
-        is_wanted = seen.finding.file == file and key not in snapshot.accepted
-        if is_wanted and (line := snapshot.drift(file, seen.fingerprint).now(seen.finding.line)):
-            yield seen.finding, line, snapshot.has_changed(file, line, seen.fingerprint)
+def _findings(snapshot: Snapshot, file: str) -> Iterator[_Issue]:
+    for placed in snapshot.findings_in(file):
+        finding = placed.finding
+        endpoints = _name_some([f"{finding.verb} {finding.path}", *finding.also_at])
+        paragraphs = [f"{endpoints}: {finding.message}"]
+        paragraphs += [f"Given: {state}" for state in finding.state]
+        paragraphs.append(curl_command(finding.request))
+        message = "\n".join(paragraphs)
+        yield _Issue(code=finding.kind, message=message, line=placed.line, is_serious=True, is_stale=placed.is_stale)
 
 
-def failure_of(snapshot: Snapshot, test: GeneratedTest) -> ChangedBehaviour | None:
-    seen = snapshot.evidence.failures.get(test.id)
-    return seen.change if seen and seen.checksum == test.checksum else None
-
-
-def _findings(snapshot: Snapshot, file: str) -> Iterator[Remark]:
-    for finding, line, is_stale in findings_in(snapshot, file):
-        paragraphs = [
-            f"{_names([f'{finding.verb} {finding.path}', *finding.also_at])}: {finding.message}",
-            *(f"Given: {state}" for state in finding.state),
-            curl_command(finding.request),
-        ]
-        yield Remark(finding.kind, "\n".join(paragraphs), line, line, is_serious=True, is_stale=is_stale)
-
-
-def _failing_tests(snapshot: Snapshot, file: str) -> Iterator[Remark]:
-    changes = [seen.change for seen in snapshot.evidence.failures.values()] if file.endswith(SUFFIX) else []
+def _failing_tests(snapshot: Snapshot, file: str) -> Iterator[_Issue]:
+    if not is_generated_test(file):
+        return
+    changes = [failure.change for failure in snapshot.history.failures.values()]
     for class_name in {change.class_name for change in changes if change.file == file}:
         for test in snapshot.tests_in(file, class_name):
-            if change := failure_of(snapshot, test):
-                yield Remark("changed-behaviour", _difference(change), test.name_line, test.name_line, is_serious=True)
+            if change := snapshot.failure_of(test):
+                yield _Issue(code="changed-behaviour", message=_describe(change), line=test.name_line, is_serious=True)
 
 
-def _difference(change: ChangedBehaviour) -> str:
+def _describe(change: ChangedBehaviour) -> str:
     if change.old is None or change.new is None:
         return f"{change.method} now fails: {change.message}"
     return f"{change.method} now fails: it recorded {change.old}, and gets {change.new}."
 
 
-def _endpoint(snapshot: Snapshot, endpoint: Endpoint) -> Iterator[Remark]:
+def _endpoint_issues(snapshot: Snapshot, endpoint: Endpoint) -> Iterator[_Issue]:
     line = snapshot.graph.site_of(endpoint).mapping.line
     tests = snapshot.generated_tests(endpoint)
-    seen = snapshot.evidence.endpoints.get(key_of(endpoint))
-    reason = seen.result.reason if seen else None
-    if seen and reason and (seen.result.outcome == "blocked" or (seen.result.outcome == "partial" and tests)):
-        yield Remark(
-            f"{seen.result.outcome}-endpoint",
-            f"{endpoint.label} [{reason.code}]: {reason.message} {reason.remedy}",
-            line,
-            line,
-            is_stale=snapshot.has_changed(endpoint.file, line, seen.fingerprint),
-            related=((reason.file, reason.line or 1, reason.message),) if reason.file else (),
-        )
+    if issue := _why_not_tested(snapshot, endpoint, line, has_tests=bool(tests)):
+        yield issue
     elif not tests and not snapshot.own_tests(endpoint):
-        yield Remark("untested-endpoint", f"No test requests {endpoint.label}.", line, line)
-    if failing := [(test, change) for test in tests if (change := failure_of(snapshot, test))]:
-        related = tuple((test.file, test.first_line, _difference(change)) for test, change in failing)
+        yield _Issue(code="untested-endpoint", message=f"No test requests {endpoint.label}.", line=line)
+
+    failing = []
+    for test in tests:
+        if change := snapshot.failure_of(test):
+            failing.append(_RelatedLine(test.file, test.first_line, _describe(change)))
+    if failing:
         message = f"{endpoint.label} no longer does what {plural(len(failing), 'test')} recorded."
-        yield Remark("changed-behaviour", message, line, line, is_serious=True, related=related)
+        yield _Issue(code="changed-behaviour", message=message, line=line, is_serious=True, related=tuple(failing))
 
 
-def _gaps(snapshot: Snapshot, file: str, marks: dict[int, Mark]) -> Iterator[Remark]:
-    """Only behind endpoints that have tests: of the others, `untested-endpoint` says it once."""
+def _why_not_tested(snapshot: Snapshot, endpoint: Endpoint, line: int, *, has_tests: bool) -> _Issue | None:
+    """Explains an endpoint that the last search left blocked, or with tests only of its refusals."""
+    recorded = snapshot.history.endpoints.get(endpoint_key(endpoint))
+    if recorded is None or recorded.result.reason is None:
+        return None
+    reason = recorded.result.reason
+    if recorded.result.outcome == "blocked":
+        code = "blocked-endpoint"
+    elif recorded.result.outcome == "partial" and has_tests:
+        code = "partial-endpoint"
+    else:
+        return None
+    return _Issue(
+        code=code,
+        message=f"{endpoint.label} [{reason.code}]: {reason.message} {reason.remedy}",
+        line=line,
+        is_stale=snapshot.has_method_changed(endpoint.file, line, recorded.fingerprint),
+        related=(_RelatedLine(reason.file, reason.line or 1, reason.message),) if reason.file else (),
+    )
+
+
+def _coverage_gaps(snapshot: Snapshot, file: str, marks: dict[int, CoverageMark]) -> Iterator[_Issue]:
+    """Only gaps behind endpoints that have tests count. For the others, `untested-endpoint` says it once."""
     groups = [group for group in gap_groups(snapshot, file, marks) if marks[group[0]].reached_by]
     if not groups:
         return
-    root = parse(snapshot.lines(file).text.encode("utf-8", "replace")).root_node
+    root = parse(snapshot.text(file).encode("utf-8", "replace")).root_node
     lines = {number: mark.line for number, mark in marks.items()}
     for group in groups:
         mark = marks[group[0]]
         if mark.line.is_covered:
-            code, gap = "partial-branch", missing_outcome(root, group[0], lines.get)
+            code = "partial-branch"
+            gap = missing_outcome(root, group[0], lines.get)
         else:
+            code = "uncovered-lines"
             amount = "this line" if len(group) == 1 else f"these {len(group)} lines"
-            code, gap = "uncovered-lines", f"No measured test runs {amount}"
-        yield Remark(code, f"{gap}. Reached by {_names(mark.reached_by)}.", group[0], group[-1], is_stale=mark.is_stale)
+            gap = f"No measured test runs {amount}"
+        message = f"{gap}. Reached by {_name_some(mark.reached_by)}."
+        yield _Issue(code=code, message=message, line=group[0], last_line=group[-1], is_stale=mark.is_stale)
 
 
-def _names(labels: Sequence[str]) -> str:
-    more = f" and {len(labels) - _MOST_NAMED} more" if len(labels) > _MOST_NAMED else ""
-    return ", ".join(labels[:_MOST_NAMED]) + more
+def _name_some(labels: Sequence[str]) -> str:
+    named = ", ".join(labels[:_MAX_NAMED_ENDPOINTS])
+    others = len(labels) - _MAX_NAMED_ENDPOINTS
+    return f"{named} and {others} more" if others > 0 else named
 
 
-def _to_diagnostic(snapshot: Snapshot, file: str, remark: Remark, level: str) -> types.Diagnostic:
-    severity = types.DiagnosticSeverity.Hint
-    if remark.is_serious and not remark.is_stale:
-        severity = types.DiagnosticSeverity.Warning
-    elif not remark.is_stale and (level == "all" or remark.code == "blocked-endpoint"):
-        severity = types.DiagnosticSeverity.Information
+def _severity(issue: _Issue, level: str) -> types.DiagnosticSeverity:
+    if issue.is_stale:
+        return types.DiagnosticSeverity.Hint
+    if issue.is_serious:
+        return types.DiagnosticSeverity.Warning
+    if level == "all" or issue.code == "blocked-endpoint":
+        return types.DiagnosticSeverity.Information
+    return types.DiagnosticSeverity.Hint
+
+
+def _to_diagnostic(snapshot: Snapshot, file: str, issue: _Issue, level: str) -> types.Diagnostic:
     related = [
-        types.DiagnosticRelatedInformation(snapshot.location(at, line), text) for at, line, text in remark.related
+        types.DiagnosticRelatedInformation(start_of_line(snapshot, each.file, each.line), each.message)
+        for each in issue.related
     ]
     return types.Diagnostic(
-        range=snapshot.lines(file).span(remark.first_line, remark.last_line),
-        message=_STALE * remark.is_stale + remark.message,
-        severity=severity,
-        code=remark.code,
+        range=line_index(snapshot, file).span(issue.line, issue.last_line),
+        message=_STALE_PREFIX + issue.message if issue.is_stale else issue.message,
+        severity=_severity(issue, level),
+        code=issue.code,
         source="autotest",
         related_information=related or None,
     )

@@ -3,56 +3,78 @@
 from typing import Any
 
 from autotest.graph.index.sources import simple_name
-from autotest.lsp.evidence import key_of
-from autotest.lsp.generated_tests import GeneratedTest
-from autotest.lsp.marks import Mark, marks_of
-from autotest.lsp.snapshot import Snapshot
+from autotest.lsp.positions import start_of_line
+from autotest.model.endpoint import Endpoint
+from autotest.workspace.editor.generated_tests import GeneratedTest
+from autotest.workspace.editor.history import endpoint_key
+from autotest.workspace.editor.marks import CoverageMark, marks_of
+from autotest.workspace.editor.snapshot import Snapshot
 
 Json = dict[str, Any]
 
+# The names that the protocol has for the states of a measured line.
+_MARK_STATES = {"covered": "covered", "partly": "partial", "missed": "uncovered"}
+
 
 def controllers(snapshot: Snapshot) -> list[Json]:
-    listed: dict[str, Json] = {}
-    root = snapshot.graph.root
+    """Answers `autotest/controllers`: each controller with its endpoints and their tests."""
+    by_controller: dict[tuple[str, str], dict[str, Endpoint]] = {}
     for endpoint in snapshot.graph.endpoints:
-        identity = f"{root} {endpoint.module} {endpoint.controller}"
-        module = root.name if endpoint.module == "." else endpoint.module
-        entry = {"id": identity, "label": simple_name(endpoint.controller), "module": module, "endpoints": {}}
-        tests = [
-            {
-                "id": test_id(snapshot, test),
-                "label": (test.description or test.method).removeprefix(f"{endpoint.label} "),
-                "location": snapshot.location(test.file, test.first_line),
-            }
-            for test in snapshot.generated_tests(endpoint)
-        ]
-        listed.setdefault(identity, entry)["endpoints"][key_of(endpoint)] = {
-            "id": key_of(endpoint),
-            "label": endpoint.label,
-            "location": snapshot.location(endpoint.file, endpoint.line),
-            "tests": tests,
-            "ownTests": len(snapshot.own_tests(endpoint)),
+        by_controller.setdefault((endpoint.module, endpoint.controller), {})[endpoint_key(endpoint)] = endpoint
+    root = snapshot.graph.root
+    return [
+        {
+            "id": f"{root} {module} {controller}",
+            "label": simple_name(controller),
+            "module": root.name if module == "." else module,
+            "endpoints": [_endpoint_item(snapshot, endpoint) for endpoint in endpoints.values()],
         }
-    return [{**entry, "endpoints": list(entry["endpoints"].values())} for entry in listed.values()]
+        for (module, controller), endpoints in by_controller.items()
+    ]
 
 
 def test_id(snapshot: Snapshot, test: GeneratedTest) -> str:
+    """Identifies a test in the client's tree, among all open projects."""
     return f"{snapshot.graph.root / test.file}#{test.method}"
 
 
-def file_marks(snapshot: Snapshot, file: str, marks: dict[int, Mark]) -> Json:
+def file_marks(uri: str, marks: dict[int, CoverageMark]) -> Json:
+    """Gives one file's coverage as `autotest/marks` carries it."""
     lines = [
         {
             "line": number - 1,
-            "state": mark.state,
+            "state": "stale" if mark.is_stale else _MARK_STATES[mark.line.state],
             "coveredBranches": mark.line.covered_branches,
             "missedBranches": mark.line.branches - mark.line.covered_branches,
         }
         for number, mark in marks.items()
     ]
-    return {"uri": snapshot.uri(file), "lines": lines}
+    return {"uri": uri, "lines": lines}
 
 
 def coverage(snapshot: Snapshot) -> list[Json]:
-    files = sorted({file for measurement in snapshot.evidence.measurements.values() for file in measurement.files})
-    return [file_marks(snapshot, file, marks) for file in files if (marks := marks_of(snapshot, file))]
+    """Answers `autotest/coverage`: the marks of every measured file."""
+    files = {file for measurement in snapshot.history.measurements.values() for file in measurement.files}
+    answer = []
+    for file in sorted(files):
+        if marks := marks_of(snapshot, file):
+            answer.append(file_marks(snapshot.uri(file), marks))
+    return answer
+
+
+def _endpoint_item(snapshot: Snapshot, endpoint: Endpoint) -> Json:
+    tests = [
+        {
+            "id": test_id(snapshot, test),
+            "label": (test.display_name or test.method).removeprefix(f"{endpoint.label} "),
+            "location": start_of_line(snapshot, test.file, test.first_line),
+        }
+        for test in snapshot.generated_tests(endpoint)
+    ]
+    return {
+        "id": endpoint_key(endpoint),
+        "label": endpoint.label,
+        "location": start_of_line(snapshot, endpoint.file, endpoint.line),
+        "tests": tests,
+        "ownTests": len(snapshot.own_tests(endpoint)),
+    }

@@ -18,14 +18,16 @@ from autotest.lsp import actions, navigation, overview
 from autotest.lsp.commands import Commands
 from autotest.lsp.editor import Editor
 from autotest.lsp.hover import hover
-from autotest.lsp.jobs import in_thread
-from autotest.lsp.snapshot import Snapshot
-from autotest.lsp.workspace import WATCHERS, Workspace
+from autotest.lsp.open_folders import WATCHERS, OpenFolders
+from autotest.workspace.editor.jobs import in_thread
+from autotest.workspace.editor.snapshot import Snapshot
 
 Answer = TypeVar("Answer")
 
 
 class _Protocol(LanguageServerProtocol):
+    """Overrides three habits of pygls."""
+
     def handle_message(self, message: RPCMessage) -> None:
         """pygls would keep the future of every notification and command, which is one for each keystroke."""
         self._request_futures = {key: future for key, future in self._request_futures.items() if not future.done()}
@@ -33,16 +35,17 @@ class _Protocol(LanguageServerProtocol):
 
     @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
     def lsp_text_document__did_change(self, params: types.DidChangeTextDocumentParams) -> Generator[Any, Any, None]:
-        """The workspace applies changes: pygls would break lines at form feeds and U+2028."""
+        """We apply changes ourselves, since pygls would break lines at form feeds and U+2028."""
         yield self.fm.features[types.TEXT_DOCUMENT_DID_CHANGE], (params,), None
 
     @lsp_method(types.EXIT)
     def lsp_exit(self, *args: Any) -> NoReturn:
-        """At once: pygls would close the output first, and every job that then ends would fail to say so."""
+        """Exits at once. pygls would close the output first, and every job that then ends would fail to say so."""
         os._exit(0 if self._shutdown else 1)
 
 
 def serve() -> NoReturn:
+    """Serves one editor on standard input and output, until it leaves."""
     # Whatever else prints must not end up in the protocol.
     output = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
@@ -55,33 +58,34 @@ def serve() -> NoReturn:
     sys.setswitchinterval(0.0005)
 
     server = LanguageServer("spring-autotest", __version__, protocol_cls=_Protocol)
-    workspace = Workspace(Editor(server))
-    commands = Commands(workspace)
-    _serve_lifecycle(server, workspace, commands)
-    _serve_documents(server, workspace, commands)
-    _serve_questions(server, workspace)
-    _serve_commands(server, workspace, commands)
+    folders = OpenFolders(Editor(server))
+    commands = Commands(folders)
+    _serve_lifecycle(server, folders, commands)
+    _serve_documents(server, folders, commands)
+    _serve_questions(server, folders)
+    _serve_commands(server, folders, commands)
     server.start_io(stdout=output)
     os._exit(0)
 
 
-def _serve_lifecycle(server: LanguageServer, workspace: Workspace, commands: Commands) -> None:
-    editor = workspace.editor
+def _serve_lifecycle(server: LanguageServer, folders: OpenFolders, commands: Commands) -> None:
+    editor = folders.editor
     options: dict[str, Any] = {}
 
-    def folders() -> list[str]:
+    def folder_uris() -> list[str]:
         return [folder.uri for folder in server.workspace.folders.values()]
 
     @server.feature(types.INITIALIZE)
     def initialize(params: types.InitializeParams) -> None:
         options.update(params.initialization_options if isinstance(params.initialization_options, dict) else {})
-        editor.is_trusted = None if options.get("trusted") is None else options["trusted"] is True
+        if options.get("trusted") is not None:
+            editor.is_trusted = options["trusted"] is True
         editor.wants_notifications = options.get("notifications") is True
 
     @server.feature(types.INITIALIZED)
     async def initialized(params: types.InitializedParams) -> None:
-        workspace.configure(options.get("settings"))
-        await workspace.set_folders(folders() or [server.workspace.root_uri or ""])
+        folders.configure(options.get("settings"))
+        await folders.set_folders(folder_uris() or [server.workspace.root_uri or ""])
         if editor.watches_files:
             watched = types.DidChangeWatchedFilesRegistrationOptions(watchers=WATCHERS)
             watching = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, watched)
@@ -89,83 +93,92 @@ def _serve_lifecycle(server: LanguageServer, workspace: Workspace, commands: Com
 
     @server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
     async def folders_changed(params: types.DidChangeWorkspaceFoldersParams) -> None:
-        await workspace.set_folders(folders())
+        await folders.set_folders(folder_uris())
 
     @server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
     async def configured(params: types.DidChangeConfigurationParams) -> None:
         if isinstance(params.settings, dict) and "autotest" in params.settings:
-            workspace.configure(params.settings["autotest"])
+            folders.configure(params.settings["autotest"])
             commands.settings_changed()
 
     @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
     def files_changed(params: types.DidChangeWatchedFilesParams) -> None:
-        workspace.disk_changed(change.uri for change in params.changes)
+        folders.disk_changed(change.uri for change in params.changes)
 
 
-def _serve_documents(server: LanguageServer, workspace: Workspace, commands: Commands) -> None:
+def _serve_documents(server: LanguageServer, folders: OpenFolders, commands: Commands) -> None:
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def opened(params: types.DidOpenTextDocumentParams) -> None:
-        workspace.open(params.text_document)
-        if not workspace.editor.watches_files:
-            workspace.disk_changed([params.text_document.uri])
-        workspace.editor.spawn(commands.warm_up(params.text_document.uri), is_quiet=True)
+        folders.open(params.text_document)
+        if not folders.editor.watches_files:
+            folders.disk_changed([params.text_document.uri])
+        folders.editor.spawn(commands.warm_up(params.text_document.uri), is_quiet=True)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
     def changed(params: types.DidChangeTextDocumentParams) -> None:
-        workspace.change(params)
+        folders.change(params)
 
     @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
     def saved(params: types.DidSaveTextDocumentParams) -> None:
-        workspace.disk_changed([params.text_document.uri])
+        folders.disk_changed([params.text_document.uri])
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def closed(params: types.DidCloseTextDocumentParams) -> None:
-        workspace.close(params.text_document.uri)
+        folders.close(params.text_document.uri)
 
 
-def _serve_questions(server: LanguageServer, workspace: Workspace) -> None:
-    async def about(document: types.TextDocumentIdentifier, answer: Callable[[Snapshot, str], Answer]) -> Answer | None:
-        place = await workspace.locate(document.uri)
-        return answer(place[0].snapshot(), place[1]) if place else None
+def _serve_questions(server: LanguageServer, folders: OpenFolders) -> None:
+    async def about_file(
+        document: types.TextDocumentIdentifier, answer: Callable[[Snapshot, str], Answer]
+    ) -> Answer | None:
+        file = await folders.locate(document.uri)
+        return answer(file.project.snapshot(), file.name) if file else None
 
-    async def of_all(answer: Callable[[Snapshot], list[Answer]]) -> list[Answer]:
-        snapshots = await workspace.snapshots()
+    async def about_all_projects(answer: Callable[[Snapshot], list[Answer]]) -> list[Answer]:
+        snapshots = await folders.snapshots()
         return await in_thread(lambda: [each for snapshot in snapshots.values() for each in answer(snapshot)])
 
     @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix]))
     async def code_actions(params: types.CodeActionParams) -> list[types.CodeAction] | None:
-        only = params.context.only
-        if workspace.editor.is_trusted is False or (only and types.CodeActionKind.QuickFix not in only):
+        kinds = params.context.only
+        wants_quick_fixes = not kinds or types.CodeActionKind.QuickFix in kinds
+        if folders.editor.is_trusted is False or not wants_quick_fixes:
             return None
         line = params.range.start.line + 1
-        return await about(params.text_document, lambda snapshot, file: actions.code_actions(snapshot, file, line))
+        return await about_file(params.text_document, lambda snapshot, file: actions.code_actions(snapshot, file, line))
 
     @server.feature(types.TEXT_DOCUMENT_CODE_LENS)
     async def code_lenses(params: types.CodeLensParams) -> list[types.CodeLens] | None:
-        return await about(params.text_document, actions.code_lenses) if workspace.settings.code_lens else None
+        if not folders.editor.settings.code_lens:
+            return None
+        return await about_file(params.text_document, actions.code_lenses)
 
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     async def hovered(params: types.HoverParams) -> types.Hover | None:
-        return await about(params.text_document, lambda snapshot, file: hover(snapshot, file, params.position.line + 1))
+        return await about_file(
+            params.text_document, lambda snapshot, file: hover(snapshot, file, params.position.line + 1)
+        )
 
     @server.feature(types.TEXT_DOCUMENT_DEFINITION)
     async def definitions(params: types.DefinitionParams) -> list[types.Location] | None:
-        return await about(params.text_document, lambda at, file: navigation.definitions(at, file, params.position))
+        return await about_file(
+            params.text_document, lambda snapshot, file: navigation.definitions(snapshot, file, params.position)
+        )
 
     @server.feature(types.WORKSPACE_SYMBOL)
     async def symbols(params: types.WorkspaceSymbolParams) -> list[types.WorkspaceSymbol]:
-        return await of_all(lambda snapshot: navigation.symbols(snapshot, params.query))
+        return await about_all_projects(lambda snapshot: navigation.symbols(snapshot, params.query))
 
     @server.feature("autotest/controllers")
     async def controllers(params: Any) -> list[overview.Json]:
-        return await of_all(overview.controllers)
+        return await about_all_projects(overview.controllers)
 
     @server.feature("autotest/coverage")
     async def coverage(params: Any) -> list[overview.Json]:
-        return await of_all(overview.coverage)
+        return await about_all_projects(overview.coverage)
 
 
-def _serve_commands(server: LanguageServer, workspace: Workspace, commands: Commands) -> None:
+def _serve_commands(server: LanguageServer, folders: OpenFolders, commands: Commands) -> None:
     # Not `object`: pygls passes the server to any first parameter whose type fits it.
     def register(name: str) -> None:
         @server.command(name)
@@ -177,8 +190,8 @@ def _serve_commands(server: LanguageServer, workspace: Workspace, commands: Comm
 
     @server.feature("autotest/runTests")
     async def run_tests(params: Any) -> list[overview.Json]:
-        return await commands.run_listed_tests(list(params.ids), with_maven=bool(params.coverage))
+        return await commands.run_listed_tests(list(params.ids), with_coverage=bool(params.coverage))
 
     @server.feature(types.WINDOW_WORK_DONE_PROGRESS_CANCEL)
     def progress_cancelled(params: types.WorkDoneProgressCancelParams) -> None:
-        workspace.jobs.cancel(params.token)
+        folders.editor.progress.cancel(params.token)

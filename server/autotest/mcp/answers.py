@@ -2,8 +2,8 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from itertools import groupby
-from typing import Any
 
 from autotest.engine.session import TriedCase
 from autotest.graph.explanation_text import handler_name, qualifications
@@ -16,19 +16,20 @@ from autotest.report.findings import curl_command
 from autotest.report.folder import DEFAULT_REPORT_FOLDER
 from autotest.report.model import Report
 
-PAGE_LINES = 50
-PAGE_CHARACTERS = 6000
-LONGEST_LINE = 1000
-NAMED_ENDPOINTS = 3
+# A page ends at whichever limit it meets first.
+_PAGE_LINES = 50
+_PAGE_CHARACTERS = 6000
+_MAX_LINE_LENGTH = 1000
+_MAX_NAMED_ENDPOINTS = 3  # in one line; the others are counted
 
 
 def page(lines: Sequence[str], offset: int | None) -> str:
-    """With no offset there is only a first page, and the report has the rest."""
+    """Gives the page at `offset`. With no offset there is only a first page, and the report has the rest."""
     shown: list[str] = []
-    for line in lines[offset:][:PAGE_LINES]:
-        if sum(map(len, shown)) > PAGE_CHARACTERS:
+    for line in lines[offset:][:_PAGE_LINES]:
+        if sum(map(len, shown)) > _PAGE_CHARACTERS:
             break
-        shown.append(line if len(line) <= LONGEST_LINE else f"{line[:LONGEST_LINE]} [cut off]")
+        shown.append(line if len(line) <= _MAX_LINE_LENGTH else f"{line[:_MAX_LINE_LENGTH]} [cut off]")
     end = (offset or 0) + len(shown)
     if end < len(lines):
         rest = f"see {DEFAULT_REPORT_FOLDER}/report.md" if offset is None else f"call again with offset={end}"
@@ -41,7 +42,8 @@ def endpoint_line(endpoint: Endpoint) -> str:
     return f"{endpoint.label}  {handler_name(endpoint)}  {endpoint.file}:{endpoint.line}{notes}"
 
 
-def trial_lines(trial: TriedCase, inputs: Mapping[str, Any]) -> Iterator[str]:
+def trial_lines(trial: TriedCase, inputs: Mapping[str, object]) -> Iterator[str]:
+    """Describes what a request did, and lists `inputs` as those that the agent can change."""
     yield f"Sent: {trial.request.verb} {trial.request.url} {trial.request.body or ''}".rstrip()
     if trial.status:
         yield f"Status: {trial.status}"
@@ -56,30 +58,36 @@ def trial_lines(trial: TriedCase, inputs: Mapping[str, Any]) -> Iterator[str]:
 
 
 def audit_lines(report: Report, written: Sequence[str]) -> Iterator[str]:
+    """Sums up an audit, the verdict first."""
     yield f"{report.verdict.status}: {report.verdict.explanation}"
     yield advice.outcome_summary(report)
     if report.coverage:
         totals = report.coverage.totals("reachable")
         yield f"Coverage of the reachable code: lines {totals.lines}, branches {totals.branches}"
     yield f"Findings: {len(report.open_findings)}"
-    for reason, alike in advice.by_reason(report):
-        yield f"{_named([result.endpoint for result in alike])}: {reason.code}. {reason.message} {reason.remedy}"
+    for reason, results in advice.by_reason(report):
+        yield f"{_named([result.endpoint for result in results])}: {reason.code}. {reason.message} {reason.remedy}"
     yield from (f"Changed behaviour: {each.file} {each.method}: {each.message}" for each in report.open_changes)
     yield from (f"Notice: {notice.message} {notice.remedy}" for notice in report.notices)
-    yield from [f"Wrote {file}" for file in written] or ["No test file changed."]
+    yield from (f"Wrote {file}" for file in written)
+    if not written:
+        yield "No test file changed."
 
 
 def gap_lines(graph: ProjectGraph, lines: Lines, stale_files: set[str]) -> Iterator[str]:
+    """Lists the lines that are not wholly covered, under the endpoints that reach them."""
     for file in sorted(lines):
-        gaps = sorted((number, line) for number, line in lines[file].items() if line.state != "covered")
-        if gaps and file in stale_files:
+        gaps = sorted(number for number, line in lines[file].items() if line.state != "covered")
+        if not gaps:
+            continue
+        if file in stale_files:
             yield f"{file} changed since it was measured; call generate_tests to measure it again."
-        elif gaps:
-            source = (graph.source_of(file) or "").split("\n")
-            rows = [(graph.endpoints_reaching(file, number), _gap_line(number, line, source)) for number, line in gaps]
-            for reaching, alike in groupby(rows, lambda row: row[0]):
-                yield f"{file}, reached by {_named(reaching)}"
-                yield from (text for _, text in alike)
+            continue
+        source = (graph.source_of(file) or "").split("\n")
+        for endpoints, numbers in groupby(gaps, key=partial(graph.endpoints_reaching, file)):
+            yield f"{file}, reached by {_named(endpoints)}"
+            for number in numbers:
+                yield _gap_line(number, lines[file][number], source)
 
 
 def finding_line(finding: Finding) -> str:
@@ -88,6 +96,7 @@ def finding_line(finding: Finding) -> str:
 
 
 def finding_details(finding: Finding) -> Iterator[str]:
+    """Describes a finding with all that is needed to reproduce it."""
     yield finding_line(finding)
     yield curl_command(finding.request)
     yield from (f"Given: {condition}" for condition in finding.state)
@@ -100,9 +109,13 @@ def finding_details(finding: Finding) -> Iterator[str]:
 
 def _gap_line(number: int, line: Line, source: Sequence[str]) -> str:
     state = f"{line.covered_branches} of {line.branches} branches" if line.is_covered else "not run"
-    return f"  {number} ({state}): {''.join(source[number - 1 : number]).strip()}"
+    code = "".join(source[number - 1 : number]).strip()  # empty past the end of the file
+    return f"  {number} ({state}): {code}"
 
 
 def _named(endpoints: Sequence[Endpoint]) -> str:
-    more = f" and {len(endpoints) - NAMED_ENDPOINTS} more" if len(endpoints) > NAMED_ENDPOINTS else ""
-    return (", ".join(endpoint.label for endpoint in endpoints[:NAMED_ENDPOINTS]) or "no endpoint") + more
+    if not endpoints:
+        return "no endpoint"
+    named = ", ".join(endpoint.label for endpoint in endpoints[:_MAX_NAMED_ENDPOINTS])
+    others = len(endpoints) - _MAX_NAMED_ENDPOINTS
+    return f"{named} and {others} more" if others > 0 else named

@@ -1,6 +1,5 @@
 """The tools. Their names, arguments and docstrings are what a coding agent reads."""
 
-import threading
 from collections.abc import Callable, Iterable
 from contextlib import closing
 from pathlib import Path
@@ -11,17 +10,19 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from autotest import __version__
+from autotest.audit.options import AuditOptions
+from autotest.audit.pipeline import run_audit
 from autotest.graph.endpoints.selection import select_endpoints
 from autotest.graph.explanation import explain
 from autotest.graph.explanation_text import as_text
 from autotest.mcp import answers
 from autotest.mcp.calls import in_thread
-from autotest.mcp.project import Project
 from autotest.model.errors import AutotestError
-from autotest.model.events import Listener
 from autotest.report.folder import DATA_FILE, DEFAULT_REPORT_FOLDER, read_report
 from autotest.report.model import Report
 from autotest.system.redaction import Redactor
+from autotest.workspace.disk_project import DiskProject
+from autotest.workspace.job_control import JobControl
 
 INSTRUCTIONS = """\
 Explores, runs and tests the Spring endpoints of one project, with its real services and with mocks for all I/O.
@@ -33,24 +34,28 @@ Call = Context[Any, Any]
 
 
 class Tools:
-    def __init__(self, project: Project) -> None:
+    """One method for each tool. Each describes its blocking work, and `_answer` runs it and pages the result."""
+
+    def __init__(self, project: DiskProject) -> None:
         self._project = project
         self._report_folder = project.root / DEFAULT_REPORT_FOLDER
 
     async def list_endpoints(self, call: Call, containing: str = "", offset: Offset = 0) -> str:
         """List the HTTP endpoints, each with its handler and place. `containing` filters by path, class or file."""
 
-        def work(*_: object) -> list[str]:
+        def work(_job: JobControl) -> list[str]:
             graph = self._project.graph()
             lines = [line for line in map(answers.endpoint_line, graph.endpoints) if containing.lower() in line.lower()]
-            return (lines or ["No endpoint matches."]) + [f"Warning: {problem}" for problem in graph.problems]
+            if not lines:
+                lines.append("No endpoint matches.")
+            return lines + [f"Warning: {problem}" for problem in graph.problems]
 
         return await self._answer(call, work, offset)
 
     async def explain_endpoint(self, call: Call, endpoint: Api, offset: Offset = 0) -> str:
         """Show an endpoint's parameters, constraints, security rules, call tree and exceptions. Runs no code."""
 
-        def work(*_: object) -> list[str]:
+        def work(_job: JobControl) -> list[str]:
             graph = self._project.graph()
             texts = (as_text(explain(graph, each)) for each in select_endpoints(graph.endpoints, [endpoint]))
             return "\n".join(texts).splitlines()
@@ -63,9 +68,9 @@ class Tools:
         """Send one request through the real code in a warm Spring context; nothing reaches a database or the network.
         With no `changes` it sends a valid request, and lists the inputs and mock answers that `changes` can set."""
 
-        def work(listener: Listener, stop: threading.Event) -> Iterable[str]:
-            trial, inputs = self._project.try_case(endpoint, changes or {}, listener, stop)
-            return answers.trial_lines(trial, {} if changes else inputs)
+        def work(job: JobControl) -> Iterable[str]:
+            tried = self._project.try_request(endpoint, changes or {}, job)
+            return answers.trial_lines(tried.case, {} if changes else tried.usual_inputs)
 
         return await self._answer(call, work, offset)
 
@@ -73,8 +78,13 @@ class Tools:
         """Write passing JUnit tests for these endpoints (default: all), and look for bugs. Edited tests are kept.
         `verify` runs them with Maven and measures coverage. May take minutes."""
 
-        def work(listener: Listener, stop: threading.Event) -> Iterable[str]:
-            result = self._project.audit(tuple(endpoints or ()), verify, listener, stop)
+        def work(job: JobControl) -> Iterable[str]:
+            project = self._project
+            options = AuditOptions(
+                apis=tuple(endpoints or ()), run_maven=verify, maven_arguments=project.build_arguments
+            )
+            with project.suspended(job):
+                result = run_audit(project.root, options, job.listener, job.stop)
             return answers.audit_lines(result.report, result.written)
 
         return await self._answer(call, work, None)  # a call for a second page would run the audit again
@@ -82,7 +92,7 @@ class Tools:
     async def coverage_gaps(self, call: Call, file: str = "", offset: Offset = 0) -> str:
         """List the lines and branches that the last generate_tests left uncovered. `file` filters by name."""
 
-        def work(*_: object) -> list[str]:
+        def work(_job: JobControl) -> list[str]:
             coverage = self._report().coverage
             if coverage is None:
                 raise AutotestError("not-measured", "Coverage was not measured.", "Call generate_tests with verify.")
@@ -97,7 +107,7 @@ class Tools:
     async def findings(self, call: Call, key: str = "", offset: Offset = 0) -> str:
         """List the bugs that the last generate_tests found. With a `key`, show its request and a failing JUnit test."""
 
-        def work(*_: object) -> Iterable[str]:
+        def work(_job: JobControl) -> Iterable[str]:
             found = {finding.key: finding for finding in self._report().open_findings}
             if key and key not in found:
                 raise AutotestError("no-finding", f"No finding has the key '{key}'.", "Call findings with no key.")
@@ -107,15 +117,13 @@ class Tools:
 
         return await self._answer(call, work, offset)
 
-    async def _answer(
-        self, call: Call, work: Callable[[Listener, threading.Event], Iterable[str]], offset: int | None
-    ) -> str:
-        redactor = Redactor()
+    async def _answer(self, call: Call, work: Callable[[JobControl], Iterable[str]], offset: int | None) -> str:
+        redactor = Redactor()  # until the thread has read the project's secrets, which may have changed
 
-        def paged(listener: Listener, stop: threading.Event) -> str:
+        def paged(job: JobControl) -> str:
             nonlocal redactor
             redactor = Redactor.for_project(self._project.root)
-            return answers.page([redactor.values(line) for line in work(listener, stop)], offset)
+            return answers.page([redactor.values(line) for line in work(job)], offset)
 
         return await in_thread(call, paged, lambda text: redactor.text(text))
 
@@ -130,12 +138,13 @@ class Tools:
 
 
 def serve(root: Path, maven_arguments: tuple[str, ...]) -> None:
+    """Serves one project on standard input and output, until the client leaves."""
     server: MCPServer[None] = MCPServer(
         "spring-autotest", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING"
     )
     reads = ToolAnnotations(read_only_hint=True, open_world_hint=False)
     runs = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
-    with closing(Project(root, maven_arguments)) as project:
+    with closing(DiskProject(root, maven_arguments)) as project:
         tools = Tools(project)
         for reading in (tools.list_endpoints, tools.explain_endpoint, tools.coverage_gaps, tools.findings):
             server.add_tool(reading, annotations=reads, structured_output=False)

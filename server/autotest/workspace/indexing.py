@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from autotest.build.maven.layout import read_layout
+from autotest.build.opener import read_layout
 from autotest.graph.index.cache import Stored
 from autotest.graph.project import ProjectGraph
 from autotest.model.errors import AutotestError
@@ -12,11 +12,11 @@ from autotest.system.safe_files import keep_out_of_git, write_files
 
 GRAPH_FILE = ".autotest/project-graph.json"
 _STAMPS_FILE = ".autotest/project-graph.stamps.json"
-_MAX_CACHE_BYTES = 200_000_000
+_MAX_CACHE_BYTES = 200_000_000  # a larger file is not read into memory, and the graph is built anew
 
 
 def index_project(root: Path, write_cache: bool = False, built_root: Path | None = None) -> ProjectGraph:
-    """Generated sources are taken from `built_root`, a built copy of the project, where one is given."""
+    """Builds the graph of the project at `root`. `built_root` names a built copy to take generated sources from."""
     layout = replace(read_layout(root), built_root=built_root)
     graph = ProjectGraph(layout, _read_cache(layout.root))
     if write_cache and not graph.is_as_stored:

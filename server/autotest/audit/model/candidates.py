@@ -1,4 +1,4 @@
-"""A model's test methods, on trial in a copy of the generated class. A test stays only if it earns its place."""
+"""Checks and runs the test methods that a model wrote, in a copy of the controller's generated class."""
 
 import re
 from collections.abc import Mapping
@@ -24,15 +24,17 @@ from autotest.model.test_naming import TestNaming
 from autotest.render.source_style import newline_of
 from autotest.system.redaction import MASK
 
-REPEATS = 2  # after the run that measures a test
-SHOWN_ERRORS = 8
+_REPEAT_RUNS = 2  # further runs that a test must pass, so that one which passes only once is not kept
+_MAX_SHOWN_ERRORS = 8  # in a request for a repair
 
 
 class ProposalRefused(Exception):
-    """The model may repair this."""
+    """The model's code was not accepted. The message goes back to the model, which may repair it."""
 
 
-class Candidate:
+class CandidateClass:
+    """The class for one endpoint's model-written tests. It has the context of the generated class in `base_file`."""
+
     def __init__(
         self, session: ModuleSession, graph: ProjectGraph, endpoint: Endpoint, files: Mapping[str, str], base_file: str
     ) -> None:
@@ -40,8 +42,8 @@ class Candidate:
         self.class_name = TestNaming(endpoint.controller).model_simple_name(endpoint.method)
         self.file = str(path.with_stem(self.class_name))
         self.base_file = base_file
-        self.proposed = 0
-        self.covered: frozenset[Line] = frozenset()
+        self.proposed = 0  # the number of tests in the last reply
+        self.covered: frozenset[Line] = frozenset()  # by the tests that were kept
         self._session = session
         self._endpoint = endpoint
         self._newline = newline_of(files[base_file])
@@ -51,17 +53,18 @@ class Candidate:
         self.skeleton = skeleton_of(self._base, self.class_name)
 
     def lines_of_base(self) -> frozenset[Line]:
+        """Runs the controller's generated tests, and gives the lines that they cover."""
         return frozenset(self._session.run_tests({**self._support, self.base_file: self._base}).covered_lines)
 
     def nearest_test(self, context: EndpointContext) -> str:
-        """Of this endpoint's tests, the one that shares most words with the methods that have gaps."""
+        """Picks an example for the model: the endpoint's test that shares most words with the methods with gaps."""
         words = set(_words(" ".join(section.body for section in context.path() if GAP_MARK in section.body)))
         names = [name for name in names_of_tests(self._base) if name.startswith(self._endpoint.method)]
         tests = [source_of_test(self._base, name) for name in names]
         return max(tests, key=lambda test: len(words.intersection(_words(test))), default="")
 
     def checked(self, reply: str) -> str:
-        """The class with the reply's tests in it. Nothing has been compiled or run."""
+        """Gives the class with the reply's tests in it, after the checks that need no compiler."""
         code = next((block for block in java_blocks(reply) if names_of_tests(block)), None)
         if code is None:
             raise ProposalRefused("Your reply holds no ```java block with a test method.")
@@ -69,8 +72,8 @@ class Candidate:
         if parse(code).has_error:
             raise ProposalRefused("Your code has a syntax error.")
         source = with_methods_of(self.skeleton, code.replace("\r\n", "\n"))
-        idle = assertionless_tests(source)
-        names = [name for name in names_of_tests(source) if name not in idle]
+        without_assertion = assertionless_tests(source)
+        names = [name for name in names_of_tests(source) if name not in without_assertion]
         if not names:
             raise ProposalRefused("Your tests assert nothing.")
         source = keeping_tests(source, names[:MAX_TESTS])
@@ -79,46 +82,58 @@ class Candidate:
         if MASK in source:
             faults.append(MASK)
         if faults:
-            raise ProposalRefused("\n".join(["This is not allowed:", *faults[:SHOWN_ERRORS]]))
+            raise ProposalRefused("\n".join(["This is not allowed:", *faults[:_MAX_SHOWN_ERRORS]]))
         return source
 
     def proven(self, source: str, gaps: set[Line]) -> tuple[str, int]:
-        """The class with the tests that run a gap and pass every time, and their number."""
-        lines_of: dict[str, set[Line]] = {}
+        """Gives the class with only the tests that cover a further gap and pass every time, and their number."""
+        kept: set[str] = set()
+        covered: set[Line] = set()
         for name in names_of_tests(source):
             run = self._run(keeping_tests(source, [name]))
-            if name in _passed(run) and gaps.intersection(run.covered_lines).difference(*lines_of.values()):
-                together = {*lines_of, name}
-                if all(together <= _passed(self._run(keeping_tests(source, together))) for _ in range(REPEATS)):
-                    lines_of[name] = set(run.covered_lines)
-        self.covered = frozenset(line for lines in lines_of.values() for line in lines)
-        return (keeping_tests(source, lines_of).replace("\n", self._newline) if lines_of else ""), len(lines_of)
+            closes_a_gap = bool(gaps.intersection(run.covered_lines) - covered)
+            if name in _passed(run) and closes_a_gap and self._pass_repeatedly(source, {*kept, name}):
+                kept.add(name)
+                covered.update(run.covered_lines)
+        self.covered = frozenset(covered)
+        if not kept:
+            return "", 0
+        return keeping_tests(source, kept).replace("\n", self._newline), len(kept)
+
+    def _pass_repeatedly(self, source: str, names: set[str]) -> bool:
+        return all(names <= _passed(self._run(keeping_tests(source, names))) for _ in range(_REPEAT_RUNS))
 
     def _run(self, source: str) -> WorkerTestRun:
         run = self._session.run_tests({**self._support, self.file: source})
         if run.compile_errors:
             lines = source.split("\n")
-            errors = [
-                f"{error.message}\n  in: {''.join(lines[error.line - 1 : error.line]).strip()}"
-                for error in run.compile_errors[:SHOWN_ERRORS]
-            ]
+            errors = []
+            for error in run.compile_errors[:_MAX_SHOWN_ERRORS]:
+                code = "".join(lines[error.line - 1 : error.line]).strip()  # empty if the error names no line of ours
+                errors.append(f"{error.message}\n  in: {code}")
             raise ProposalRefused("\n".join(["It does not compile:", *errors]))
         return run
 
 
 def candidate_for(
     session: ModuleSession, graph: ProjectGraph, endpoint: Endpoint, files: Mapping[str, str]
-) -> Candidate | None:
-    """None where the controller has no generated class, or the model's class exists: that one is the user's now."""
+) -> CandidateClass | None:
+    """Gives None if the controller has no generated class, or if the model's class exists and so is the user's."""
     naming = TestNaming(endpoint.controller)
     base_file = next((file for file in files if naming.is_main_file(file)), "")
-    candidate = Candidate(session, graph, endpoint, files, base_file) if base_file else None
-    return None if not candidate or candidate.file in files or (graph.root / candidate.file).exists() else candidate
+    if not base_file:
+        return None
+    candidate = CandidateClass(session, graph, endpoint, files, base_file)
+    if candidate.file in files or (graph.root / candidate.file).exists():
+        return None
+    return candidate
 
 
 def _passed(run: WorkerTestRun) -> set[str]:
     failed = {result.method for result in run.results if not result.passed}
-    return set() if "" in failed else {result.method for result in run.results} - failed
+    if "" in failed:  # the class failed as a whole
+        return set()
+    return {result.method for result in run.results} - failed
 
 
 def _words(text: str) -> list[str]:

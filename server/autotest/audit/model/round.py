@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from autotest.audit.model.candidates import Candidate, ProposalRefused, candidate_for
+from autotest.audit.model.candidates import CandidateClass, ProposalRefused, candidate_for
 from autotest.engine.session import ModuleSession
 from autotest.graph.project import ProjectGraph
 from autotest.jvm.client import JvmLost
@@ -20,14 +20,14 @@ from autotest.model.errors import AutotestError
 from autotest.model.events import Listener, Noted, Progressed, ignore
 from autotest.system.redaction import Redactor
 
-SMALLEST_PROMPT_TOKENS = 500
-SHOWN_BODY = 400
+_MIN_PROMPT_TOKENS = 500  # a prompt that is too long is halved, but not below this
+_MAX_OUTCOME_LENGTH = 400  # characters of the usual request and its response, in a prompt
 _COUNTS = ("cases_proposed", "cases_kept", "tests_proposed", "tests_kept", "tests_for_review")
 _FOR_REVIEW = "// Written by a model; neither compiled nor run. Read it, or pass --allow-llm-execution.\n"
 
 
 class ModelRound:
-    """One for an audit; any thread may call it. Once the model has failed it is not asked again."""
+    """Holds one audit's questions to the model. Any thread may call it. A model that failed is not asked again."""
 
     def __init__(
         self,
@@ -41,7 +41,7 @@ class ModelRound:
         self._redactor = redactor
         self._listener = listener
         self._model = Model(settings, redactor, stop)
-        self._tokens = settings.context_tokens
+        self._prompt_tokens = settings.context_tokens
         self._lock = threading.Lock()
         self._asked: set[tuple[str, Line]] = set()
         self._counts = Counter[str]()
@@ -51,23 +51,29 @@ class ModelRound:
         self._model.close()
 
     def summary(self) -> dict[str, Any]:
+        """Gives the `model` section of report.json."""
         counts = {name: self._counts[name] for name in _COUNTS}
         return {"name": self._settings.model, **asdict(self._model.usage), **counts, "failure": self._failure}
 
     def propose_cases(
         self, session: ModuleSession, graph: ProjectGraph, endpoints: Sequence[Endpoint], uncovered: Collection[Line]
     ) -> None:
-        """The session keeps the cases that cover something new, and its next `generate` renders them."""
-        for endpoint, gaps in self._unasked("cases", graph, endpoints, uncovered):
+        """Asks for inputs. The session keeps the cases that cover something new, and its next `generate` uses them."""
+        for endpoint, gaps in self._unasked_gaps("cases", graph, endpoints, uncovered):
             try:
-                inputs, usual = session.inputs(graph, endpoint), session.try_case(graph, endpoint, {})
+                inputs = session.inputs(graph, endpoint)
+                usual = session.try_case(graph, endpoint, {})
             except (AutotestError, JvmLost):  # a blocked endpoint, which the report explains
                 continue
             outcome = f"{usual.request.verb} {usual.request.url}\n{usual.status} {usual.exception or usual.body or ''}"
-            prompt = cases_prompt(endpoint, EndpointContext(graph, endpoint, gaps), inputs, outcome[:SHOWN_BODY])
-            talk = self._ask(prompt, [], cases_schema(inputs)) if inputs else []
-            self._record(f"{file_stem(endpoint)}.cases.md", transcript(talk) if talk else "")
-            for case in cases_in(talk[-1].text) if talk else ():
+            prompt = cases_prompt(
+                endpoint, EndpointContext(graph, endpoint, gaps), inputs, outcome[:_MAX_OUTCOME_LENGTH]
+            )
+            exchange = self._ask(prompt, [], cases_schema(inputs)) if inputs else []
+            if not exchange:
+                continue
+            self._append_transcript(f"{file_stem(endpoint)}.cases.md", exchange)
+            for case in cases_in(exchange[-1].text):
                 self._count(cases_proposed=1, cases_kept=_is_new(session, graph, endpoint, case))
 
     def propose_tests(
@@ -78,54 +84,64 @@ class ModelRound:
         uncovered: Collection[Line],
         files: Mapping[str, str],
     ) -> dict[str, str]:
-        """New test files. `files` are the generated ones, whose context the new tests share."""
+        """Asks for Java tests, and gives the new files. They share the context of the generated `files`."""
         kept: dict[str, str] = {}
         covered: dict[str, frozenset[Line]] = {}  # by each test file; the last measurement is older than they are
-        for endpoint, gaps in self._unasked("tests", graph, endpoints, uncovered):
+        for endpoint, gaps in self._unasked_gaps("tests", graph, endpoints, uncovered):
             candidate = candidate_for(session, graph, endpoint, {**files, **kept})
             if candidate is None:
                 continue
             try:
                 if candidate.base_file not in covered:
                     covered[candidate.base_file] = candidate.lines_of_base()
-                if gaps := gaps.difference(*covered.values()):
-                    context = EndpointContext(graph, endpoint, gaps)
-                    if source := self._write_tests(endpoint, context, candidate, gaps):
-                        kept[candidate.file], covered[candidate.file] = source, candidate.covered
+                open_gaps = gaps.difference(*covered.values())
+                if not open_gaps:
+                    continue
+                source = self._write_tests(endpoint, EndpointContext(graph, endpoint, open_gaps), candidate, open_gaps)
+                if source:
+                    kept[candidate.file] = source
+                    covered[candidate.file] = candidate.covered
             except AutotestError as error:  # a test took the JVM down; the session starts another
                 self._listener(Noted(f"The model's tests for {endpoint.label} are dropped: {error.message}"))
         return kept
 
-    def _write_tests(self, endpoint: Endpoint, context: EndpointContext, candidate: Candidate, gaps: set[Line]) -> str:
+    def _write_tests(
+        self, endpoint: Endpoint, context: EndpointContext, candidate: CandidateClass, gaps: set[Line]
+    ) -> str:
         prompt = java_prompt(endpoint, context, candidate.skeleton, candidate.nearest_test(context))
         repair: list[Message] = []
         history: list[Message] = []
         source = ""
         for _ in range(self._settings.compile_retries + 1):
-            if not (talk := self._ask(prompt, repair)):
+            exchange = self._ask(prompt, repair)
+            if not exchange:
                 break
-            history += talk[-1:] if history else talk
+            history += exchange[-1:] if history else exchange
             try:
-                source = self._try_tests(candidate, talk[-1].text, gaps)
+                source = self._try_tests(candidate, exchange[-1].text, gaps)
                 break
             except ProposalRefused as refusal:
-                repair = [talk[-1], Message("user", self._redactor.text(f"{refusal}\nSend the whole block again."))]
+                repair = [exchange[-1], Message("user", self._redactor.text(f"{refusal}\nSend the whole block again."))]
                 history.append(repair[-1])
         self._count(tests_proposed=candidate.proposed)
-        self._record(f"{file_stem(endpoint)}.tests.md", transcript(history) if history else "")
+        if history:
+            self._append_transcript(f"{file_stem(endpoint)}.tests.md", history)
         return source
 
-    def _try_tests(self, candidate: Candidate, reply: str, gaps: set[Line]) -> str:
+    def _try_tests(self, candidate: CandidateClass, reply: str, gaps: set[Line]) -> str:
         source = candidate.checked(reply)
         if not self._settings.allow_execution:
             self._count(tests_for_review=candidate.proposed)
-            self._record(f"model/{candidate.class_name}.java.txt", _FOR_REVIEW + source)
+            with self._lock:
+                self.review_files[f"model/{candidate.class_name}.java.txt"] = self._redactor.values(
+                    _FOR_REVIEW + source
+                )
             return ""
         source, count = candidate.proven(source, gaps)
         self._count(tests_kept=count)
         return source
 
-    def _unasked(
+    def _unasked_gaps(
         self, question: str, graph: ProjectGraph, endpoints: Sequence[Endpoint], uncovered: Collection[Line]
     ) -> Iterator[tuple[Endpoint, set[Line]]]:
         """A gap that several endpoints reach is asked about once, through the one with the least code."""
@@ -140,28 +156,27 @@ class ModelRound:
                 yield endpoint, gaps
 
     def _ask(self, prompt: Prompt, repair: list[Message], schema: Mapping[str, Any] | None = None) -> list[Message]:
-        """The question and, last, the reply. Empty where there is none."""
+        """Gives the messages of the question followed by the reply, or nothing if no usable reply came."""
         settings = self._settings
         while not self._failure:
-            messages = [*prompt.messages(self._tokens, self._redactor), *repair]
+            messages = [*prompt.messages(self._prompt_tokens, self._redactor), *repair]
+            request = Request(settings.model, messages, settings.temperature, reply_schema=schema)
             try:
-                return [*messages, self._model.ask(Request(settings.model, messages, settings.temperature, (), schema))]
+                return [*messages, self._model.ask(request)]
             except UnusableReply as error:
                 self._listener(Noted(error.message, is_warning=True))
                 break
             except ModelError as error:
-                if isinstance(error, PromptTooLong) and self._tokens >= 2 * SMALLEST_PROMPT_TOKENS:
-                    self._tokens //= 2
+                if isinstance(error, PromptTooLong) and self._prompt_tokens >= 2 * _MIN_PROMPT_TOKENS:
+                    self._prompt_tokens //= 2
                     continue
                 self._failure = self._redactor.text(str(error))
                 self._listener(Noted(f"Going on without the model. {self._failure}", is_warning=True))
         return []
 
-    def _record(self, name: str, text: str) -> None:
+    def _append_transcript(self, name: str, messages: list[Message]) -> None:
         with self._lock:
-            if text:
-                earlier = self.review_files.get(name, "") if name.endswith(".md") else ""
-                self.review_files[name] = earlier + self._redactor.values(text)
+            self.review_files[name] = self.review_files.get(name, "") + self._redactor.values(transcript(messages))
 
     def _count(self, **counts: int) -> None:
         with self._lock:

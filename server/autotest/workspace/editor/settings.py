@@ -12,7 +12,9 @@ _CHOICES = {"depth": ("services", "controller"), "diagnostics": ("quiet", "all",
 
 
 @dataclass(frozen=True, slots=True)
-class Settings:
+class EditorSettings:
+    """One field for each setting, which the editor names in camel case. docs/editor.md explains them."""
+
     depth: str = "services"
     diagnostics: str = "quiet"
     code_lens: bool = True
@@ -28,7 +30,11 @@ class Settings:
     allow_model_execution: bool = False
 
     @property
-    def for_maven(self) -> tuple[str, ...]:
+    def idle_seconds(self) -> float:
+        return 60 * self.idle_minutes
+
+    @property
+    def build_arguments(self) -> tuple[str, ...]:
         return (*(f"-P{profile}" for profile in self.maven_profiles), *self.maven_arguments)
 
     @property
@@ -44,25 +50,25 @@ class Settings:
         )
 
 
-def read_settings(given: object) -> tuple[Settings, list[str]]:
-    """The settings, and a complaint for each value that fell back to its default."""
+def read_settings(given: object) -> tuple[EditorSettings, list[str]]:
+    """Reads what the editor sent. Gives the settings, and a complaint for each value that fell back to its default."""
     chosen: dict[str, Any] = {}
     complaints = []
     values = given if isinstance(given, Mapping) else {}
-    for field in fields(Settings):
+    for field in fields(EditorSettings):
         name = re.sub(r"_(.)", lambda letter: letter[1].upper(), field.name)
         value = values.get(name)
         if value is None:
             continue
-        if expected := _expectation(field.name, field.default, value):
+        if expected := _unmet_expectation(field.name, field.default, value):
             complaints.append(f"The setting autotest.{name} is {value!r}, but must be {expected}. The default applies.")
         else:
             chosen[field.name] = tuple(value) if isinstance(value, list) else value
-    return Settings(**chosen), complaints
+    return EditorSettings(**chosen), complaints
 
 
-def _expectation(name: str, default: object, value: object) -> str | None:
-    """What the value should have been, if it is not that."""
+def _unmet_expectation(name: str, default: object, value: object) -> str | None:
+    """Describes what the value should have been, or gives None if it is acceptable."""
     if name in _CHOICES:
         return None if value in _CHOICES[name] else "one of " + ", ".join(_CHOICES[name])
     if isinstance(default, bool):
@@ -70,5 +76,7 @@ def _expectation(name: str, default: object, value: object) -> str | None:
     if isinstance(default, str):
         return None if isinstance(value, str) else "a text"
     if isinstance(default, tuple):
-        return None if isinstance(value, list) and all(isinstance(item, str) for item in value) else "a list of texts"
-    return None if isinstance(value, int | float) and not isinstance(value, bool) and value > 0 else "a number above 0"
+        is_list_of_texts = isinstance(value, list) and all(isinstance(item, str) for item in value)
+        return None if is_list_of_texts else "a list of texts"
+    is_positive_number = isinstance(value, int | float) and not isinstance(value, bool) and value > 0
+    return None if is_positive_number else "a number above 0"

@@ -1,0 +1,134 @@
+"""A warm module that follows an editor's snapshots and settings."""
+
+import contextlib
+import os
+import threading
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from autotest.build.interface import Build, BuildOptions
+from autotest.build.opener import build_settings_files, check_project, open_build
+from autotest.build.source_encoding import encode_source
+from autotest.graph.languages import can_reload
+from autotest.model.events import Listener
+from autotest.model.layout import Layout
+from autotest.system.redaction import Redactor
+from autotest.workspace.editor.settings import EditorSettings
+from autotest.workspace.editor.snapshot import Snapshot, stamp_of
+from autotest.workspace.job_control import JobControl
+from autotest.workspace.warm_module import ModuleInputs, PrivateBuild, WarmModule
+
+if TYPE_CHECKING:
+    from autotest.engine.session import ModuleSession
+
+
+@dataclass(frozen=True, slots=True)
+class RunningModule:
+    """What a job may use while it has its turn."""
+
+    session: "ModuleSession"
+    build: Build
+    redactor: Redactor
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class _Environment:
+    """All that a running JVM cannot take in. A change of any of it restarts the module."""
+
+    depth: str
+    build_arguments: tuple[str, ...]
+    java_home: str
+    file_stamps: Mapping[Path, str]
+    unreloadable_digests: Mapping[str, str]
+
+
+class EditorModule:
+    """Tells a `WarmModule` what a snapshot and the settings ask of it. Its methods block."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.warm = WarmModule()
+        self.last_opened_controller: str | None = None  # the one to warm up; None if none was opened
+        self._running: RunningModule | None = None
+
+    @contextlib.contextmanager
+    def use(
+        self, snapshot: Snapshot, settings: EditorSettings, job: JobControl, *, watches_stop: bool = False
+    ) -> Iterator[RunningModule]:
+        """Lends the JVM with the sources of `snapshot`, as `WarmModule.use` does."""
+        with self.warm.use(self._inputs(snapshot, settings), job, watches_stop=watches_stop) as session:
+            # Secrets are in the resources, whose change restarts the session, so they are read once for each.
+            if self._running is None or self._running.session is not session:
+                self._running = RunningModule(session, self.warm.build, Redactor.for_project(snapshot.graph.root))
+            yield self._running
+
+    def is_stale(self, snapshot: Snapshot, settings: EditorSettings) -> bool:
+        return self.warm.is_stale(self._inputs(snapshot, settings))
+
+    def format(
+        self, snapshot: Snapshot, settings: EditorSettings, job: JobControl, files: Mapping[str, str]
+    ) -> dict[str, str]:
+        return self.warm.format(self._inputs(snapshot, settings), job, files)
+
+    def add_test_dependencies(self, snapshot: Snapshot, settings: EditorSettings, job: JobControl) -> None:
+        self.warm.add_test_dependencies(self._inputs(snapshot, settings), job)
+
+    def _inputs(self, snapshot: Snapshot, settings: EditorSettings) -> ModuleInputs:
+        # The engine is slow to import, and the first diagnostics need not wait for it.
+        from autotest.engine.session import GenerationOptions
+
+        layout = snapshot.graph.layout
+        digests = _main_source_digests(snapshot, self.name)
+
+        def read_environment() -> _Environment:
+            return _Environment(
+                depth=settings.depth,
+                build_arguments=settings.build_arguments,
+                java_home=settings.java_home,
+                file_stamps={path: stamp_of(path) for path in _settings_and_resources(layout, self.name)},
+                unreloadable_digests={file: digest for file, digest in digests.items() if not can_reload(file)},
+            )
+
+        def read_source(file: str) -> bytes:
+            return encode_source(snapshot.text(file), snapshot.graph.index.files[file].module.encoding)
+
+        return ModuleInputs(
+            module=self.name,
+            origin=PrivateBuild(partial(create_build, snapshot.graph.root, settings), lambda: snapshot.unsaved),
+            options=GenerationOptions(depth=settings.depth),
+            read_environment=read_environment,
+            source_digests={file: digest for file, digest in digests.items() if can_reload(file)},
+            read_source=read_source,
+        )
+
+
+def create_build(root: Path, settings: EditorSettings, listener: Listener, stop: threading.Event) -> Build:
+    """Gives the project's build with the editor's settings, to be used in a `with` block."""
+    options = BuildOptions(arguments=settings.build_arguments, listener=listener, stop=stop)
+    return open_build(check_project(root), options)
+
+
+def _with_dependencies(layout: Layout, module: str) -> Iterable[str]:
+    return (module, *layout.module(module).dependencies)
+
+
+def _main_source_digests(snapshot: Snapshot, module: str) -> dict[str, str]:
+    modules = set(_with_dependencies(snapshot.graph.layout, module))
+    return {
+        file.path: file.summary.digest
+        for file in snapshot.graph.index.files.values()
+        if file.found.role == "main" and file.module.name in modules
+    }
+
+
+def _settings_and_resources(layout: Layout, module: str) -> list[Path]:
+    folders = [folder for name in _with_dependencies(layout, module) for folder in layout.module(name).resource_folders]
+    folders.append(f"{module}/src/test/resources")
+    files = [layout.root / "autotest.toml", *build_settings_files(layout)]
+    for folder in folders:
+        for parent, _, names in os.walk(layout.root / folder):
+            files += [Path(parent, name) for name in names]
+    return files
