@@ -38,9 +38,6 @@ class Reach:
                 if instruction.kind in kinds:
                     yield instruction
 
-    def steps(self, *kinds: str) -> Iterator[Instruction]:
-        return self.instructions(*map(InstructionKind, kinds))
-
     def pairs(self) -> Iterator[tuple[Instruction, Instruction]]:
         """Yields each instruction with the next: a constant with the call that takes it, or a call with its cast."""
         for method in self.methods:

@@ -110,10 +110,6 @@ class ContextPlan:
             return f"{self.level.value}-unfiltered"
         return self.level.value
 
-    @property
-    def rung(self) -> str:
-        return self.level.value
-
 
 @dataclass(slots=True)
 class ContextAdjustments:
