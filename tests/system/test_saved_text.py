@@ -15,6 +15,8 @@ ENCODINGS = [
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
     (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (b"", "utf-16-le"),
+    (b"", "utf-32-be"),
     (b"", "cp1252"),
 ]
 
@@ -39,7 +41,7 @@ def test_the_content_never_changes_how_it_is_read(text):
     assert decode_saved(text.encode()) == text
 
 
-@pytest.mark.parametrize("data", [b"", codecs.BOM_UTF8])
+@pytest.mark.parametrize("data", [b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE])
 def test_an_empty_file_is_empty_text_and_no_warning(data, caplog):
     assert decode_saved(data) == ""
     assert not caplog.records
