@@ -8,6 +8,8 @@ from lxml import etree
 from autotest.api import AuditOptions, read_report, run_audit
 from tests.audit.commands import PRICING, PRODUCT_SERVICE, REPORT, autotest, commit_all, edit, report_of, snapshot
 
+pytestmark = pytest.mark.jvm
+
 DELETE = "DELETE /products/{id}"
 
 

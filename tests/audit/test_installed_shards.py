@@ -17,6 +17,8 @@ from autotest.api import read_report
 from tests.audit.commands import autotest, commit_all, report_of, snapshot
 from tests.conftest import REPOSITORY
 
+pytestmark = pytest.mark.jvm
+
 PACKAGED = ("pyproject.toml", "README.md", "LICENSE", "server", "launcher-npm")
 
 

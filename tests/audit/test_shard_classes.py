@@ -1,9 +1,14 @@
+import pytest
+
 from autotest.audit.shards.classes import recount, shard_attachments
-from autotest.build.maven.build import MavenBuild
+from autotest.build.interface import BuildOptions
+from autotest.build.opener import open_build
 from autotest.report.coverage import join_lines
 from autotest.system.safe_files import write_file
 from autotest.workspace.coverage_lines import lines_of
 from tests.audit.commands import PRICING
+
+pytestmark = pytest.mark.jvm
 
 TEST_FILE = "src/test/java/com/example/shop/order/PricingGeneratedTest.java"
 TEST = """package com.example.shop.order;
@@ -19,7 +24,7 @@ class PricingGeneratedTest {
 
 
 def test_shards_that_cover_different_branches_of_a_line_add_up(copy_project, tmp_path):
-    with MavenBuild(copy_project("samples/demo-springboot")) as build:
+    with open_build(copy_project("samples/demo-springboot")) as build:
         modules = build.compile(["."]).values()
         shards = {months: build.verify({TEST_FILE: TEST.replace("MONTHS", months)}) for months in ("-1", "999")}
         for months, verification in shards.items():

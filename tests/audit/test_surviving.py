@@ -48,6 +48,7 @@ def has_jvm(processes):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda number: number.name)
 @pytest.mark.parametrize("stage", ["Compiling", "Searching", "Running Maven"])
+@pytest.mark.jvm
 def test_a_signal(shop, stage, number):
     before = snapshot(shop)
     with audit_at(stage, shop) as (audit, children):
@@ -75,6 +76,7 @@ write_files(pathlib.Path(sys.argv[1]), dict.fromkeys(["A.java", "B.java"], "new"
     assert len(list(tmp_path.iterdir())) == (4 if number == signal.SIGKILL else 2)  # a later write removes those
 
 
+@pytest.mark.jvm
 def test_a_maven_that_does_not_finish_gives_no_verdict(shop):
     assert autotest(shop, ONE_ENDPOINT, "--maven-timeout-ms=300").returncode == 3
     (endpoint,) = report_of(shop / REPORT)["endpoints"]
@@ -82,6 +84,7 @@ def test_a_maven_that_does_not_finish_gives_no_verdict(shop):
     assert [path.is_relative_to(shop / REPORT) for path in shop.rglob("*GeneratedTest.java")] == [True]
 
 
+@pytest.mark.jvm
 def test_a_source_edited_during_the_run_keeps_the_tests_out(shop):
     with audit_at("Running Maven", shop) as (audit, _):
         edit(shop / PRODUCT_SERVICE, "is still in stock", "has not sold out")
@@ -103,6 +106,7 @@ def read_only(top):
             folder.chmod(0o755)
 
 
+@pytest.mark.jvm
 def test_a_read_only_project_is_audited_into_another_folder(shop, tmp_path):
     before = snapshot(shop)
     with read_only(shop):
@@ -122,6 +126,7 @@ def test_a_read_only_cache_is_named(shop, tmp_path):
     assert (done.returncode, "AUTOTEST_CACHE_DIR" in done.stderr) == (2, True)
 
 
+@pytest.mark.jvm
 def test_a_disk_without_room_leaves_no_half_file(audited):
     """A limit on file size stands in for a full disk, which only root can make."""
     page = audited.root / REPORT / "report.html"

@@ -3,12 +3,15 @@
 import pytest
 
 from autotest.api import open_graph
-from autotest.build.maven.build import MavenBuild
+from autotest.build.interface import BuildOptions
+from autotest.build.opener import open_build
 from autotest.model.results import EndpointResult, WrittenTest
 from autotest.render.merge.merging import merge
 from autotest.system.redaction import Redactor
 from autotest.workspace.drafts import Drafts, listed_tests
 from autotest.workspace.verifying import Checker
+
+pytestmark = pytest.mark.jvm
 
 OLD, NEW = "src/test/java/a/OldGeneratedTest.java", "src/test/java/a/NewGeneratedTest.java"
 
@@ -31,7 +34,7 @@ def checked(copy_project):
     )
     drafts.put(OLD, merge(drafts.read(OLD), added).text)
     drafts.put(NEW, merge(None, source("New", broken="missing()")).text)
-    with MavenBuild(root) as build:
+    with open_build(root) as build:
         checker = Checker(build, drafts, Redactor.for_project(root))
         checker.prepare()
         yield drafts, checker, checker.verify(with_coverage=False), graph.endpoints[0]

@@ -6,9 +6,12 @@ import subprocess
 
 import pytest
 
-from autotest.build.maven.build import MavenBuild
-from autotest.build.maven.launcher import QUICK_START
-from autotest.build.maven.pom_changes import describe_changes
+from autotest.build.interface import BuildOptions
+from autotest.build.opener import open_build
+from autotest.build.jdks import QUICK_START
+from autotest.build.build_file_changes import describe_changes
+
+pytestmark = pytest.mark.jvm
 
 PRICES = "core/src/main/java/shop/Prices.java"
 GOOD = "web/src/test/java/shop/generated/PriceControllerGeneratedTest.java"
@@ -41,7 +44,7 @@ def project(copy_project):
 @pytest.fixture(scope="module")
 def build(project):
     before = snapshot(project.parent)
-    with MavenBuild(project) as opened:
+    with open_build(project) as opened:
         opened.compile(["web"])
         yield opened
     assert snapshot(project.parent) == before
@@ -80,7 +83,7 @@ def test_describes_the_module_and_its_sibling(build, project):
 
 def test_missing_test_dependencies_are_supplied_in_the_copy_and_reported(build):
     assert any(jar.name.startswith("mockito-core") for jar in build.compile(["web"])["web"].libraries)
-    assert describe_changes(build.pom_changes).splitlines()[:7] == [
+    assert describe_changes(build.missing_dependencies).splitlines()[:7] == [
         "In web/pom.xml, in <dependencies>:",
         "    <dependency>",
         "        <groupId>org.springframework.boot</groupId>",
@@ -89,7 +92,7 @@ def test_missing_test_dependencies_are_supplied_in_the_copy_and_reported(build):
         "        <scope>test</scope>",
         "    </dependency>",
     ]
-    assert [change.kind for change in build.pom_changes] == ["add", "surefire"]
+    assert [change.place for change in build.missing_dependencies] == ["<dependencies>", "<build><plugins>"]
 
 
 def test_tool_jars_are_exactly_those_asked_for(build):
@@ -173,10 +176,10 @@ def test_pit_tells_killed_mutants_from_survivors(build, formatted):
 def test_life_of_a_project_from_added_dependencies_to_a_deleted_resource(copy_project):
     project = copy_project("tests/build/projects/awkward") / "shop"
     original = (project / "web/pom.xml").read_text()
-    with MavenBuild(project, add_test_deps=True) as build:
+    with open_build(project, BuildOptions(add_test_dependencies=True)) as build:
         build.compile(["web"])
         assert build.add_test_dependencies() == ["web/pom.xml"]
-        assert build.pom_changes == []
+        assert build.missing_dependencies == []
     edited = (project / "web/pom.xml").read_text()
     assert "\t\t\t<artifactId>spring-boot-starter-test</artifactId>\n" in edited
     remaining = iter(edited.splitlines())
@@ -185,9 +188,9 @@ def test_life_of_a_project_from_added_dependencies_to_a_deleted_resource(copy_pr
     (project / "README.md").write_text("Nothing that a compiler reads.")
     (project / "web/src/test/java/shop/OutdatedTest.java").unlink()
     os.utime(project / PRICES)
-    with MavenBuild(project) as build:
+    with open_build(project) as build:
         classes = build.compile(["web"])["web"].class_folders[1]
-        assert (build.maven.starts, build.pom_changes) == (0, [])
+        assert (build.maven.starts, build.missing_dependencies) == (0, [])
 
         build.sync({PRICES: (project / PRICES).read_text().replace("int total", "int sum")})
         [error] = build.verify(PASSING).compile_errors

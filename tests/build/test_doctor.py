@@ -35,6 +35,7 @@ def problems(capsys):
         ({"app/pom.xml": POM.format(17)}, "no-controller", "No Spring controller"),
     ],
 )
+@pytest.mark.jvm
 def test_what_is_wrong_with_the_folder(problems, write_tree, files, code, words):
     found = problems(write_tree(files) / "app")
     assert list(found) == [code]
@@ -48,16 +49,19 @@ def test_no_maven(problems, monkeypatch, tmp_path):
     assert "no-maven" in problems()
 
 
+@pytest.mark.jvm
 def test_a_language_level_that_no_jdk_has(problems, write_tree):
     found = problems(write_tree(CONTROLLER | {"pom.xml": POM.format(99)}))
     assert "JDK 99 or later" in found["jdk-mismatch"]["message"]
 
 
+@pytest.mark.jvm
 def test_a_project_that_does_not_compile(problems, write_tree):
     found = problems(write_tree(CONTROLLER | {"pom.xml": POM.format(17)}))
     assert "src/main/java/C.java:1: package org.springframework" in found["compile-failed"]["message"]
 
 
+@pytest.mark.jvm
 def test_missing_test_dependencies_warn_with_the_lines_to_add(capsys, copy_project):
     project = copy_project("tests/build/projects/awkward") / "shop"
     before = sorted(project.rglob("*"))

@@ -9,10 +9,11 @@ from pathlib import Path
 import psutil
 import pytest
 
-from autotest.build.maven.build import MavenBuild
+from autotest.build.interface import BuildOptions
+from autotest.build.opener import open_build
 from autotest.build.maven.failures import compile_errors, explain_failure
-from autotest.build.maven.launcher import find_maven, with_absolute_paths
-from autotest.build.maven.tools import tools_without_project
+from autotest.build.maven.launcher import MavenRun, find_maven, with_absolute_paths
+from autotest.build.opener import open_jar_fetcher
 from autotest.model.errors import AutotestError, Cancelled
 from tests.audit.commands import assert_all_end
 
@@ -31,16 +32,17 @@ def project(write_tree):
 
 
 def failure_of(project, modules=(".",), **options):
-    with pytest.raises(AutotestError) as failure, MavenBuild(project, **options) as build:
+    with pytest.raises(AutotestError) as failure, open_build(project, BuildOptions(**options)) as build:
         build.compile(modules)
     return failure.value
 
 
+@pytest.mark.jvm
 def test_after_a_timeout_and_a_cancellation_the_next_run_works(project):
     assert failure_of(project, timeout_seconds=0.2).code == "maven-timeout"
     stop = threading.Event()
     stop.set()
-    with MavenBuild(project, stop=stop) as build:
+    with open_build(project, BuildOptions(stop=stop)) as build:
         with pytest.raises(Cancelled):
             build.compile(["."])
         stop.clear()
@@ -54,9 +56,10 @@ def test_after_a_timeout_and_a_cancellation_the_next_run_works(project):
         )
 
 
+@pytest.mark.jvm
 def test_sigkill_in_the_middle_of_a_build_leaves_no_maven_and_no_lock(project, private_cache):
-    script = """import pathlib, sys; from autotest.build.maven.build import MavenBuild
-with MavenBuild(pathlib.Path(sys.argv[1])) as build: build.compile(["."])"""
+    script = """import pathlib, sys; from autotest.build.opener import open_build
+with open_build(pathlib.Path(sys.argv[1])) as build: build.compile(["."])"""
     with subprocess.Popen([sys.executable, "-c", script, project]) as owner:
         while owner.poll() is None and not any(private_cache.glob(f"projects/{project.name}-*/tree/*/target")):
             time.sleep(0.01)
@@ -64,34 +67,38 @@ with MavenBuild(pathlib.Path(sys.argv[1])) as build: build.compile(["."])"""
         assert "java" in [process.name() for process in descendants]
         owner.kill()
     assert_all_end(descendants)
-    with MavenBuild(project) as build:
+    with open_build(project) as build:
         assert (build.compile(["."])["."].class_folders[0] / "A.class").is_file()
     assert len(list(private_cache.glob(f"projects/{project.name}-*/tree"))) == 1
 
 
+@pytest.mark.jvm
 def test_maven_out_of_memory(project, monkeypatch):
     monkeypatch.setenv("MAVEN_OPTS", "-Xmx3m")
     assert failure_of(project).code == "maven-out-of-memory"
 
 
+@pytest.mark.jvm
 def test_offline_without_the_downloads(project, tmp_path_factory):
-    failure = failure_of(project, maven_arguments=["-o", f"-Dmaven.repo.local={tmp_path_factory.mktemp('empty')}"])
+    failure = failure_of(project, arguments=["-o", f"-Dmaven.repo.local={tmp_path_factory.mktemp('empty')}"])
     assert (failure.code, "without -o" in failure.remedy) == ("dependency-unresolved", True)
 
 
+@pytest.mark.jvm
 def test_a_language_level_that_the_child_overrides_refuses_nothing(write_tree):
     parent = POM.format("<packaging>pom</packaging>").replace(">17<", ">99<")
     inherits = "<parent><groupId>a</groupId><artifactId>a</artifactId><version>1</version></parent>"
     child = POM.replace("<artifactId>a<", "<artifactId>b<").format(inherits)
     root = write_tree({"pom.xml": parent, "b/pom.xml": child, "b/src/main/java/A.java": "class A {}"})
     events = []
-    with MavenBuild(root / "b", listener=events.append) as build:
+    with open_build(root / "b", BuildOptions(listener=events.append)) as build:
         assert build.compile(["."])["."].language_level == 17
     assert not any(getattr(event, "is_warning", False) for event in events)
 
 
+@pytest.mark.jvm
 def test_a_jar_is_fetched_without_a_project(tmp_path, find_jdk):
-    jars = tools_without_project(tmp_path, find_jdk(17)).with_dependencies(["org.jacoco:org.jacoco.core:0.8.16"])
+    jars = open_jar_fetcher(tmp_path, find_jdk(17)).with_dependencies(["org.jacoco:org.jacoco.core:0.8.16"])
     assert {"org.jacoco.core", "asm"} <= {jar.parent.parent.name for jar in jars}
 
 
@@ -100,7 +107,7 @@ def test_a_folder_that_is_no_module(project):
 
 
 def test_two_builds_of_one_project_do_not_share_a_copy(project, private_cache):
-    with MavenBuild(project) as first, MavenBuild(project) as second:
+    with open_build(project) as first, open_build(project) as second:
         second.sync({"src/main/java/A.java": "unsaved"})
         assert first.digests != second.digests
         copies = private_cache.glob(f"projects/{project.name}-*/tree/*/src/main/java/A.java")
@@ -109,7 +116,7 @@ def test_two_builds_of_one_project_do_not_share_a_copy(project, private_cache):
 
 def test_a_full_disk_is_named():
     log = "[ERROR] Failed to execute goal a:b:1:c: /x/target/A.class: No space left on device -> [Help 1]"
-    assert explain_failure(log, Path("/x")).code == "disk-full"
+    assert explain_failure(MavenRun(False, log), Path("/x")).code == "disk-full"
 
 
 def test_a_maven_that_floods_its_output_and_is_killed_for_its_memory(write_tree, project, monkeypatch):

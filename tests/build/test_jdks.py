@@ -4,8 +4,9 @@ import pytest
 
 from autotest.build.jdk_choice import choose_jdk
 from autotest.build.jdks import installed_jdks
-from autotest.build.maven.build import MavenBuild
-from autotest.build.maven.jdk_choice import jdk_needs, need_in_log
+from autotest.build.interface import BuildOptions
+from autotest.build.opener import open_build
+from autotest.build.maven.jdk_requirements import requirements_in_poms, requirement_in_log
 from autotest.build.maven.reactor import read_reactor
 from autotest.model.errors import AutotestError
 from autotest.model.module_build import Jdk
@@ -27,7 +28,7 @@ def chosen(write_tree):
     def choose(pom, versions):
         reactor = read_reactor(write_tree({"pom.xml": f"<project>{pom}</project>"}))
         jdks = [Jdk(Path(f"/jdk{version}"), version) for version in versions]
-        return choose_jdk(jdks, jdk_needs(reactor, reactor.models)).version
+        return choose_jdk(jdks, requirements_in_poms(reactor, reactor.models)).version
 
     return choose
 
@@ -70,7 +71,7 @@ def test_no_jdk_at_all(chosen):
     ],
 )
 def test_a_failed_build_tells_which_jdk_it_needs(log, bounds):
-    need = need_in_log(log, Jdk(Path("/jdk"), 17))
+    need = requirement_in_log(log, Jdk(Path("/jdk"), 17))
     assert (need and (need.lowest, need.highest)) == bounds
 
 
@@ -87,6 +88,7 @@ def test_jdks_are_found_in_java_home_toolchains_and_sdkman(write_tree, monkeypat
 
 
 @pytest.mark.jdks
+@pytest.mark.jvm
 def test_an_old_lombok_that_only_the_parent_names_leads_to_an_old_jdk(write_tree, find_jdk, monkeypatch):
     find_jdk(8, 15)
     monkeypatch.setenv("JAVA_HOME", str(find_jdk(16, 17).home))
@@ -99,6 +101,6 @@ def test_an_old_lombok_that_only_the_parent_names_leads_to_an_old_jdk(write_tree
         <artifactId>spring-boot-dependencies</artifactId><version>${{boot}}</version><type>pom</type><scope>import</scope>
         </dependency></dependencies></dependencyManagement>{lombok}</project>"""
     root = write_tree({"pom.xml": pom, "src/main/java/A.java": "@lombok.Data class A { int a; }"})
-    with MavenBuild(root, maven_arguments=["-Dboot=2.4.0"]) as build:
+    with open_build(root, BuildOptions(arguments=["-Dboot=2.4.0"])) as build:
         assert build.compile(["."])["."].jdk.version <= 15
         assert build.maven.starts == 2

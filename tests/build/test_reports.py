@@ -4,7 +4,8 @@ import pytest
 
 from autotest.build.coverage import Count
 from autotest.build.jacoco import read_report, without_clashes
-from autotest.build.maven.surefire import read_cases
+from autotest.build.junit_xml import read_cases
+from autotest.build.source_locations import SourceLocation
 from autotest.build.xml_files import BadXml, stream
 from autotest.model.errors import AutotestError
 
@@ -36,7 +37,7 @@ SAVED_AS = [
 
 
 def locate(source):
-    return ".", f"src/{source}"
+    return SourceLocation(".", f"src/{source}")
 
 
 @pytest.fixture(params=SAVED_AS, ids="-".join)

@@ -6,14 +6,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from autotest.build.maven.failures import compile_errors
-from autotest.build.maven.reactor import read_reactor
-from autotest.build.maven.workspace import MavenWorkspace
-from autotest.build.private_copy import Mirror
 from autotest.model import module_build
 from autotest.system import processes, reaper
-
-CMD_LIMIT = 8191
 
 
 @pytest.fixture
@@ -40,22 +34,3 @@ def test_a_users_command_reaches_cmd_with_its_quotes(on_windows):
 
 def test_the_jdks_tools_are_named_in_full(on_windows):
     assert module_build.Jdk(Path("jdk-17.0.2"), 17).tool("java").name == "java.exe"
-
-
-def test_a_compile_error_on_a_drive():
-    [error] = compile_errors("[ERROR] /C:/my app/src/A.java:[7,2] ';' expected\n", Path())
-    assert (error.file, error.line) == ("C:/my app/src/A.java", 7)
-
-
-def test_a_long_list_of_tests_goes_into_mavens_argument_file(tmp_path):
-    (tmp_path / "app/.mvn").mkdir(parents=True)
-    (tmp_path / "app/pom.xml").write_text("<project/>")
-    (tmp_path / "app/.mvn/maven.config").write_bytes(b"-Pci\r\n")
-    reactor = read_reactor(tmp_path / "app")
-    mirror = Mirror(tmp_path / "cache/projects/slot", reactor)
-    mirror.sync({})
-    maven = SimpleNamespace(run=lambda folder, jdk, goals, env: (goals, mirror.read(".mvn/maven.config")))
-    tests = "-Dtest=" + "a" * CMD_LIMIT
-    seen = MavenWorkspace(tmp_path, reactor, mirror, maven, print).run(None, ["test", tests], {})
-    assert seen == (["test"], f"-Pci\n{tests}".encode())
-    assert mirror.read(".mvn/maven.config") == b"-Pci\r\n"

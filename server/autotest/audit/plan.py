@@ -9,7 +9,7 @@ from pathlib import Path
 from autotest.audit.cache.result_cache import digest
 from autotest.audit.git_diff import changes_since
 from autotest.audit.options import AuditOptions
-from autotest.build.coverage import Coverage as MavenCoverage
+from autotest.build.coverage import MeasuredCoverage
 from autotest.graph.endpoints.selection import select_endpoints
 from autotest.graph.project import ProjectGraph
 from autotest.model.endpoint import Endpoint
@@ -64,7 +64,7 @@ class Plan:
     def reachable(self) -> LineNumbers:
         return self.lines_reached(self.endpoints)
 
-    def coverage(self, measured: MavenCoverage) -> Coverage:
+    def coverage(self, measured: MeasuredCoverage) -> Coverage:
         lines, modules = lines_of(measured), self.modules
         scope = select(lines, self.reachable)
         return Coverage(

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Literal, Protocol, Self
 
 from autotest.build.build_file_changes import BuildFileChange
-from autotest.build.coverage import Coverage
-from autotest.build.pit import Mutant
+from autotest.build.coverage import MeasuredCoverage
+from autotest.build.pit import PitMutant
 from autotest.build.verification import Verification
 from autotest.model.events import Listener, ignore
 from autotest.model.layout import Problem
@@ -94,10 +94,10 @@ class Build(Protocol):
     def run_own_tests(self, modules: Iterable[str]) -> Verification:
         """Measures the project's tests without ours. The same caution holds as for `verify(tests="all")`."""
 
-    def coverage(self, *verifications: Verification) -> Coverage | None:
+    def coverage(self, *verifications: Verification) -> MeasuredCoverage | None:
         """Returns what these runs covered together, or None if one of them was not measured."""
 
-    def mutate(self, files: Mapping[str, str], target_classes: Collection[str]) -> list[Mutant]:
+    def mutate(self, files: Mapping[str, str], target_classes: Collection[str]) -> list[PitMutant]:
         """Runs PIT with the tests in `files` on `target_classes` (qualified names) and the classes nested in them.
 
         A mutant that the tests of several modules meet is listed once for each.

@@ -1,12 +1,14 @@
-"""Attaching JaCoCo whatever the pom says, and reading what it measured."""
+"""Attaches JaCoCo to a test JVM whatever the build file says, and reads what it measured."""
 
 import re
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from autotest.build.coverage import ClassCoverage, Count, FileCoverage, LineCoverage, MethodCoverage
-from autotest.build.maven.launcher import QUICK_START
+from autotest.build.jdks import QUICK_START
+from autotest.build.source_locations import SourceLocator
 from autotest.build.xml_files import BadXml, Element, children, stream
 from autotest.model.errors import AutotestError
 from autotest.model.module_build import Jdk
@@ -14,42 +16,57 @@ from autotest.system.processes import run_process
 
 AGENT = "org.jacoco:org.jacoco.agent:0.8.16:runtime"
 CLI = "org.jacoco:org.jacoco.cli:0.8.16:nodeps"
-NOTHING_RAN = bytes.fromhex("01c0c01007")  # execution data with a header only
-_REPORT_SECONDS = 600
-_MAVENS_LOADER = "org.codehaus.plexus.classworlds.realm.ClassRealm"
-
-# From a source file's package path and name ("com/shop/Order.java") to its module and its name in the project.
-Locate = Callable[[str], tuple[str, str]]
+EMPTY_EXECUTION_DATA = bytes.fromhex("01c0c01007")  # a header and nothing else
+_REPORT_TIMEOUT_SECONDS = 600
+_PREFIX_DEPTH = 3  # parts of a package's name: com.example.shop
+_MAX_PREFIXES = 99  # with more, everything is instrumented and the option stays short
 
 
 def class_files(folder: Path) -> set[str]:
+    """Lists the class files in a folder, by paths such as com/shop/Order.class."""
     return {file.relative_to(folder).as_posix() for file in folder.rglob("*.class")}
 
 
-def agent_option(agent: Path, exec_file: Path, class_folders: Iterable[Path]) -> str:
-    """For JAVA_TOOL_OPTIONS, which every JVM reads whatever the pom says about argLine or forking.
+def agent_option(agent: Path, exec_file: Path, class_folders: Iterable[Path], build_tool_loader: str) -> str:
+    """Returns the option for JAVA_TOOL_OPTIONS, which every JVM reads however the build starts its tests.
 
-    Only the project's own packages are instrumented: Spring's and Maven's would cost seconds.
+    Only the project's own packages are instrumented: Spring's and the build tool's would cost seconds.
+    `build_tool_loader` names the class loader of the build tool, whose own JVM gets the option too.
     """
-    names = {name.removesuffix(".class") for folder in class_folders for name in class_files(folder)}
-    prefixes = sorted({".".join(name.split("/")[:-1][:3]) or name for name in names})
-    includes = ":".join(f"{prefix}*" for prefix in prefixes) if 0 < len(prefixes) < 100 else "*"
-    loaders = f"{_MAVENS_LOADER}:*.reflect.DelegatingClassLoader"
+    prefixes = set()
+    for folder in class_folders:
+        for file in class_files(folder):
+            name = file.removesuffix(".class")
+            package = name.split("/")[:-1]
+            prefixes.add(".".join(package[:_PREFIX_DEPTH]) or name)
+    includes = "*"
+    if 0 < len(prefixes) <= _MAX_PREFIXES:
+        includes = ":".join(f"{prefix}*" for prefix in sorted(prefixes))
+    loaders = f"{build_tool_loader}:*.reflect.DelegatingClassLoader"
     option = f"-javaagent:{agent}=destfile={exec_file},includes={includes},exclclassloader={loaders}"
     return f"'{option}'" if '"' in option else f'"{option}"'
 
 
+@dataclass(slots=True)
+class _FolderGroup:
+    folders: list[Path] = field(default_factory=list)
+    classes: set[str] = field(default_factory=set)
+
+
 def without_clashes(class_folders: Sequence[Path]) -> list[list[Path]]:
-    """As few groups as can be: one report cannot hold two classes of one name."""
-    groups: list[tuple[list[Path], set[str]]] = []
+    """Splits the folders into few groups, each without two classes of one name, which one report cannot hold."""
+    groups: list[_FolderGroup] = []
     for folder in class_folders:
-        if names := class_files(folder):
-            group = next((group for group in groups if group[1].isdisjoint(names)), None)
-            if group is None:
-                groups.append(group := ([], set()))
-            group[0].append(folder)
-            group[1].update(names)
-    return [folders for folders, _ in groups]
+        classes = class_files(folder)
+        if not classes:
+            continue
+        group = next((group for group in groups if group.classes.isdisjoint(classes)), None)
+        if group is None:
+            group = _FolderGroup()
+            groups.append(group)
+        group.folders.append(folder)
+        group.classes |= classes
+    return [group.folders for group in groups]
 
 
 def write_report(
@@ -60,72 +77,85 @@ def write_report(
     xml: Path,
     stop: threading.Event | None = None,
 ) -> set[str]:
-    """Returns the classes whose execution data belongs to another version of them."""
-    folders = [part for folder in class_folders for part in ("--classfiles", str(folder))]
-    command: list[str | Path] = [
-        jdk.tool("java"),
-        QUICK_START,
-        "-jar",
-        cli,
-        "report",
-        *exec_files,
-        *folders,
-        "--xml",
-        xml,
-    ]
-    finished = run_process(command, timeout_seconds=_REPORT_SECONDS, stop=stop)
+    """Writes an XML report, and returns the classes whose execution data belongs to another version of them."""
+    command: list[str | Path] = [jdk.tool("java"), QUICK_START, "-jar", cli, "report", *exec_files]
+    for folder in class_folders:
+        command += ["--classfiles", folder]
+    command += ["--xml", xml]
+    finished = run_process(command, timeout_seconds=_REPORT_TIMEOUT_SECONDS, stop=stop)
     if finished.status:
-        raise _unmeasured(f"JaCoCo's report failed: {finished.output.strip()[:400]}")
+        raise _coverage_failed(f"JaCoCo's report failed: {finished.output.strip()[:400]}")
     return set(re.findall(r"Execution data for class (\S+) does not match", finished.output))
 
 
-def read_report(xml: Path, locate: Locate) -> dict[str, FileCoverage]:
+def read_report(xml: Path, locate: SourceLocator) -> dict[str, FileCoverage]:
+    """Reads an XML report into the coverage of each source file, by its name in the project."""
+    files: dict[str, FileCoverage] = {}
     try:
-        return dict(entry for package in stream(xml, "package") for entry in _files_of(package, locate))
+        for package in stream(xml, "package"):
+            files |= _read_package(package, locate)
     except (BadXml, OSError, ValueError) as error:
-        raise _unmeasured(f"Cannot read JaCoCo's report {xml}: {error}.") from error
+        raise _coverage_failed(f"Cannot read JaCoCo's report {xml}: {error}.") from error
+    return files
 
 
-def _files_of(package: Element, locate: Locate) -> Iterator[tuple[str, FileCoverage]]:
+def _read_package(package: Element, locate: SourceLocator) -> dict[str, FileCoverage]:
     classes: dict[str, list[ClassCoverage]] = {}
     for element in children(package, "class"):
-        name = element.get("name", "")
-        source = element.get("sourcefilename") or f"{name.rpartition('/')[2].partition('$')[0]}.java"
-        methods = tuple(map(_method, children(element, "method")))
-        covered = ClassCoverage(name.replace("/", "."), _count(element, "LINE"), _count(element, "BRANCH"), methods)
-        classes.setdefault(source, []).append(covered)
-    lines = {
-        file.get("name", ""): {
-            int(line.get("nr", "")): LineCoverage(_pair(line, "ci", "mi"), _pair(line, "cb", "mb"))
-            for line in children(file, "line")
-        }
-        for file in children(package, "sourcefile")
-    }
+        classes.setdefault(_source_file_of(element), []).append(_read_class(element))
+    lines = {element.get("name", ""): _read_lines(element) for element in children(package, "sourcefile")}
+    files = {}
     for source in sorted(classes.keys() | lines.keys()):
-        module, file = locate(f"{package.get('name', '')}/{source}".lstrip("/"))
-        yield file, FileCoverage(module, lines.get(source, {}), tuple(classes.get(source, ())))
+        location = locate(f"{package.get('name', '')}/{source}".lstrip("/"))
+        files[location.file] = FileCoverage(location.module, lines.get(source, {}), tuple(classes.get(source, ())))
+    return files
 
 
-def _method(element: Element) -> MethodCoverage:
+def _source_file_of(class_element: Element) -> str:
+    """A class that was compiled without debug information does not name its file."""
+    top_level_name = class_element.get("name", "").rpartition("/")[2].partition("$")[0]
+    return class_element.get("sourcefilename") or f"{top_level_name}.java"
+
+
+def _read_class(element: Element) -> ClassCoverage:
+    return ClassCoverage(
+        name=element.get("name", "").replace("/", "."),
+        lines=_read_counter(element, "LINE"),
+        branches=_read_counter(element, "BRANCH"),
+        methods=tuple(map(_read_method, children(element, "method"))),
+    )
+
+
+def _read_method(element: Element) -> MethodCoverage:
     return MethodCoverage(
         name=element.get("name", ""),
         descriptor=element.get("desc", ""),
         first_line=int(element.get("line", "0")) or None,
-        lines=_count(element, "LINE"),
-        branches=_count(element, "BRANCH"),
-        is_entered=_count(element, "INSTRUCTION").covered > 0,
+        lines=_read_counter(element, "LINE"),
+        branches=_read_counter(element, "BRANCH"),
+        is_entered=_read_counter(element, "INSTRUCTION").covered > 0,
     )
 
 
-def _count(element: Element, kind: str) -> Count:
-    counters = (counter for counter in children(element, "counter") if counter.get("type") == kind)
-    return next((_pair(counter, "covered", "missed") for counter in counters), Count())
+def _read_lines(source_file: Element) -> dict[int, LineCoverage]:
+    lines = {}
+    for line in children(source_file, "line"):
+        number = int(line.get("nr", ""))
+        lines[number] = LineCoverage(instructions=_read_count(line, "ci", "mi"), branches=_read_count(line, "cb", "mb"))
+    return lines
 
 
-def _pair(element: Element, covered: str, missed: str) -> Count:
-    hits = int(element.get(covered, "0"))
-    return Count(hits, hits + int(element.get(missed, "0")))
+def _read_counter(element: Element, kind: str) -> Count:
+    for counter in children(element, "counter"):
+        if counter.get("type") == kind:
+            return _read_count(counter, "covered", "missed")
+    return Count()
 
 
-def _unmeasured(message: str) -> AutotestError:
+def _read_count(element: Element, covered_attribute: str, missed_attribute: str) -> Count:
+    covered = int(element.get(covered_attribute, "0"))
+    return Count(covered, covered + int(element.get(missed_attribute, "0")))
+
+
+def _coverage_failed(message: str) -> AutotestError:
     return AutotestError("coverage-failed", message, "Run again, or pass --no-jacoco to go without coverage.")

@@ -16,7 +16,7 @@ from autotest.build.maven.build import MavenBuild
 from autotest.build.maven.declared_libraries import libraries_in_poms
 from autotest.build.maven.layout import read_maven_layout
 from autotest.build.maven.reactor import no_pom_error, read_reactor
-from autotest.build.maven.tools import tools_without_project
+from autotest.build.maven.jar_fetcher import fetcher_without_project
 from autotest.model.errors import AutotestError
 from autotest.model.layout import Layout, Module
 from autotest.model.module_build import Jdk
@@ -31,15 +31,7 @@ MISSING_TOOL_CODES = ("no-jdk", "jdk-mismatch", "no-maven")
 
 def open_build(root: Path, options: BuildOptions | None = None) -> Build:
     """Returns the build of the project at `root`, to be used in a `with` block."""
-    options = options or BuildOptions()
-    return MavenBuild(
-        root,
-        maven_arguments=options.arguments,
-        timeout_seconds=options.timeout_seconds,
-        add_test_deps=options.add_test_dependencies,
-        listener=options.listener,
-        stop=options.stop,
-    )
+    return MavenBuild(root, options or BuildOptions())
 
 
 def can_open_build(folder: Path) -> bool:
@@ -114,4 +106,4 @@ def open_jar_fetcher(
     scratch: Path, jdk: Jdk, arguments: Sequence[str] = (), stop: threading.Event | None = None
 ) -> JarFetcher:
     """Returns a fetcher for work that has no project. It looks for a build tool only if a jar is missing."""
-    return tools_without_project(scratch, jdk, arguments, stop)
+    return fetcher_without_project(scratch, jdk, arguments, stop)

@@ -1,16 +1,16 @@
-"""What a Maven test run showed. Its paths stay valid while the `MavenBuild` is open."""
+"""The result of running tests with the project's own build tool."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
-from autotest.build.coverage import Coverage
+from autotest.build.coverage import MeasuredCoverage
 from autotest.build.errors import CompileError
 from autotest.build.junit_xml import TestCase
 
 
 @dataclass(frozen=True, slots=True)
 class Rejection:
-    """One of the project's own checks fails on a file of ours, so it would fail the user's build."""
+    """One of the project's own checks fails on a file of ours, so that file would fail the user's build."""
 
     file: str
     plugin: str
@@ -19,21 +19,24 @@ class Rejection:
 
 @dataclass(frozen=True, slots=True)
 class Verification:
+    """What one test run showed. Its paths stay valid while the `Build` is open."""
+
     cases: tuple[TestCase, ...] = ()
     compile_errors: tuple[CompileError, ...] = ()  # in the main sources; or in given files, which were left out
     broken_tests: tuple[CompileError, ...] = ()  # in the project's own tests, which were left out too
     rejections: tuple[Rejection, ...] = ()
-    not_run: tuple[str, ...] = ()  # given test classes that compiled, but of which Surefire reported nothing
+    not_run: tuple[str, ...] = ()  # given test classes that compiled, but for which no result was reported
     crash: str | None = None  # why the test JVM did not finish
     warnings: tuple[str, ...] = ()  # for the user; they include each of the four above, in words
     log: str = ""  # not redacted
-    coverage: Coverage | None = None  # None: not measured
-    exec_file: Path | None = None
+    coverage: MeasuredCoverage | None = None  # None: not measured
+    exec_file: Path | None = None  # JaCoCo's execution data
     coverage_xml: tuple[Path, ...] = ()  # one, unless two modules have a class of the same name
 
     @property
     def passed(self) -> bool:
-        """A green build that ran no test has not passed."""
+        """Whether everything ran and nothing failed. A green build that ran no test has not passed."""
+        if self.compile_errors or self.not_run or self.crash:
+            return False
         outcomes = {case.outcome for case in self.cases}
-        is_whole = not (self.compile_errors or self.not_run or self.crash)
-        return is_whole and "passed" in outcomes and "failed" not in outcomes
+        return "passed" in outcomes and "failed" not in outcomes

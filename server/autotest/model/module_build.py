@@ -1,4 +1,4 @@
-"""A compiled module, in words that hold for any build tool."""
+"""Describes a compiled module, in types that hold for any build tool."""
 
 import sys
 from dataclasses import dataclass
@@ -7,16 +7,22 @@ from pathlib import Path
 
 @dataclass(frozen=True, slots=True)
 class Jdk:
+    """An installed Java Development Kit."""
+
     home: Path
     version: int  # 8, 11, 17...
 
     def tool(self, name: str) -> Path:
+        """Returns the path of one of its programs, such as `java`."""
         return self.home / "bin" / (f"{name}.exe" if sys.platform == "win32" else name)
 
 
 @dataclass(frozen=True, slots=True)
 class ModuleBuild:
-    """Every `Path` is absolute and lies in the private copy or the local repository, never in the user's tree."""
+    """All that is needed to run a compiled module and to compile tests for it.
+
+    Every `Path` is absolute and lies in the private copy or among the build tool's downloads, never in the user's tree.
+    """
 
     name: str  # as in `Endpoint.module`
     root: Path  # the project's root
@@ -33,3 +39,7 @@ class ModuleBuild:
     test_jvm_arguments: tuple[str, ...] = ()  # the `--add-opens` and `-D` options that the build gives its tests
     test_tags: tuple[str, ...] = ()  # the build runs only tests with these JUnit 5 tags (or JUnit 4 categories)
     compiler_arguments: tuple[str, ...] = ()  # the `-A` options of its annotation processors, and `--enable-preview`
+
+    @property
+    def own_class_folder(self) -> Path:
+        return self.class_folders[0]

@@ -1,10 +1,10 @@
 """Turns the coverage that a build measured into the form that reports use."""
 
-from autotest.build.coverage import Coverage
+from autotest.build.coverage import MeasuredCoverage
 from autotest.report.coverage import Line, Lines
 
 
-def lines_of(measured: Coverage) -> Lines:
+def lines_of(measured: MeasuredCoverage) -> Lines:
     """Returns each file's lines, with the files sorted by name."""
     files = {}
     for name, file in sorted(measured.files.items()):

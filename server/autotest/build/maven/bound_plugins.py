@@ -1,4 +1,4 @@
-"""Plugins that run on the way to `test` without helping it, and the properties that turn them off."""
+"""The plugins that a pom binds to the phases before `test` but that no test needs, and the properties that turn them off."""
 
 import os
 import re
@@ -8,8 +8,9 @@ from pathlib import Path
 from autotest.build.maven.reactor import Reactor
 from autotest.build.maven.workspace import MavenWorkspace
 
-# Gates can reject a source file or the build. They judge our tests, but never stop us from running them.
-GATES = {
+# Plugins that can reject a source file or the build, each with the properties that skip it. They judge our tests, but
+# never stop us from running them.
+CHECK_PLUGINS = {
     "spring-javaformat-maven-plugin": ("spring-javaformat.skip", "spring-javaformat.validate.skip"),
     "spotless-maven-plugin": ("spotless.check.skip", "spotless.apply.skip"),
     "fmt-maven-plugin": ("fmt.skip",),
@@ -24,13 +25,13 @@ GATES = {
     "editorconfig-maven-plugin": ("editorconfig.skip",),
     "maven-enforcer-plugin": ("enforcer.skip",),
 }
-# With one of these goals a gate rewrites the sources instead, and line numbers would no longer be the user's.
+# With one of these goals a check rewrites the sources instead, and line numbers would no longer be the user's.
 REWRITING_GOALS = {"apply", "format", "sort", "write", "update-file-header"}
 
 _RATCHET = re.compile(rb"<ratchetFrom>[^<]*</ratchetFrom>")
 _FRONT_END_STEPS = ("npm", "npx", "yarn", "pnpm", "bun", "corepack", "bower", "grunt", "gulp", "webpack", "karma")
 _FRONT_END_INSTALLS = ("nodenpm", "yarn", "nodepnpm", "bun", "nodecorepack")
-_IRRELEVANT = (
+_ALWAYS_SKIPPED = (
     *(f"skip.{step}" for step in _FRONT_END_STEPS),
     *(f"skip.install{tools}" for tools in _FRONT_END_INSTALLS),
     "jacoco.skip",  # two agents cannot share a JVM
@@ -47,18 +48,34 @@ _IRRELEVANT = (
 )
 
 
-def skip_options(reactor: Reactor, gates: Iterable[str]) -> list[str]:
-    """Options that turn off `gates`, and everything that no test needs."""
-    properties = [*_IRRELEVANT, *(name for gate in gates for name in GATES[gate])]
-    executions = (each for model in reactor.models for each in model.plugin("exec-maven-plugin").executions)
-    programs = {execution.settings.get("executable", [""])[0] for execution in executions}
-    if programs and programs <= {*_FRONT_END_STEPS, "node", "ng"}:  # any other program may generate sources
+def skip_options(reactor: Reactor, checks: Iterable[str]) -> list[str]:
+    """Returns the options that turn off these of the `CHECK_PLUGINS`, and everything that no test needs."""
+    properties = list(_ALWAYS_SKIPPED)
+    for plugin in checks:
+        properties += CHECK_PLUGINS[plugin]
+    if _executes_only_front_end_tools(reactor):
         properties.append("exec.skip")
     return [f"-D{name}=true" for name in properties]
 
 
-def poms_without_git(shop: MavenWorkspace, changed: Mapping[str, bytes]) -> dict[str, bytes]:
-    """Spotless can be told to look only at what git calls changed, and fails in a copy, which has no git."""
-    names = (os.path.relpath(pom, shop.reactor.root) for pom in (*shop.reactor.modules, *shop.reactor.parents))
-    poms = {name: changed.get(name) or shop.mirror.read(name) or b"" for name in (Path(n).as_posix() for n in names)}
-    return {name: _RATCHET.sub(b"", content) for name, content in poms.items() if _RATCHET.search(content)}
+def poms_without_ratchet(workspace: MavenWorkspace, changed: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Returns the poms that have Spotless's <ratchetFrom>, without it. `changed` replaces the copy's content.
+
+    That setting limits Spotless to what git calls changed, so it fails in the copy, which has no git.
+    """
+    reactor = workspace.reactor
+    poms = {}
+    for name in map(reactor.name_of, (*reactor.modules, *reactor.parents)):
+        content = changed.get(name) or workspace.copy.read(name) or b""
+        if _RATCHET.search(content):
+            poms[name] = _RATCHET.sub(b"", content)
+    return poms
+
+
+def _executes_only_front_end_tools(reactor: Reactor) -> bool:
+    """Any other program that the exec plugin runs may generate sources."""
+    programs = set()
+    for model in reactor.models:
+        for execution in model.plugin("exec-maven-plugin").executions:
+            programs.add(execution.configuration.get("executable", [""])[0])
+    return bool(programs) and programs <= {*_FRONT_END_STEPS, "node", "ng"}

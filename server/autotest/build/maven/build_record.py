@@ -1,4 +1,4 @@
-"""What the `target` folders of a private copy hold, so that Maven need not start to find out."""
+"""Records what the `target` folders of a private copy hold, so that Maven need not start to find out."""
 
 import contextlib
 import hashlib
@@ -6,32 +6,37 @@ import json
 from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path, PurePosixPath
+from typing import Literal
 
+from autotest.build.file_names import POM_FILE
 from autotest.build.maven.pom_changes import PomChange
 from autotest.system.safe_files import write_file
 
-_VERSION = 3
-_FILE = "compiled.json"
+_VERSION = 4
+_RECORD_FILE = "compiled.json"
+_IRRELEVANT_SUFFIXES = (".md", ".adoc", ".log", ".iml")
+
+RunKind = Literal["compile", "test"]
 
 
 @dataclass(slots=True)
 class BuildRecord:
-    """It is void once `settings` (the poms, the arguments, the user's JDK) are others."""
+    """What has been compiled in one private copy. It holds only while `settings_digest` stays the same."""
 
-    settings: str
+    settings_digest: str  # of the poms, the arguments and the user's JDK
     version: int = _VERSION
-    running: str = ""  # the kind of Maven run that began and did not end: "compile" or "test"
-    jdk_home: str = ""
-    changes: list[PomChange] = field(default_factory=list)
-    has_optional_changes: bool = False  # ones that only the wish to add test dependencies brought in
-    judged: list[str] = field(default_factory=list)  # the modules whose `changes` are complete
+    unfinished_run: RunKind | None = None  # a Maven run that began and did not end
+    jdk_home: str = ""  # of the JDK that the project compiled on
+    pom_changes: list[PomChange] = field(default_factory=list)
+    has_optional_changes: bool = False  # some are there only because the caller meant to add test dependencies
+    checked_modules: list[str] = field(default_factory=list)  # those that need no further `pom_changes`
     # By module:
     fingerprints: dict[str, str] = field(default_factory=dict)  # of its inputs and those of its siblings
     input_names: dict[str, list[str]] = field(default_factory=dict)
-    effective_poms: dict[str, str] = field(default_factory=dict)  # the file that holds its model
+    effective_poms: dict[str, str] = field(default_factory=dict)  # the file in the slot that holds its model
 
     def save(self, slot: Path) -> None:
-        write_file(slot, _FILE, json.dumps(asdict(self)))
+        write_file(slot, _RECORD_FILE, json.dumps(asdict(self)))
 
     def forget(self, module: str) -> None:
         self.fingerprints.pop(module, None)
@@ -39,45 +44,46 @@ class BuildRecord:
         self.effective_poms.pop(module, None)
 
 
-def load_record(slot: Path, settings: str) -> BuildRecord:
-    """An empty record in place of one that is void or damaged."""
+def load_record(slot: Path, settings_digest: str) -> BuildRecord:
+    """Returns the slot's record, or an empty one if that is damaged or was made under other settings."""
     with contextlib.suppress(OSError, ValueError, TypeError, KeyError):
-        fields = json.loads((slot / _FILE).read_bytes())
-        record = BuildRecord(**fields | {"changes": [PomChange(**change) for change in fields["changes"]]})
-        if (record.version, record.settings) == (_VERSION, settings):
+        fields = json.loads((slot / _RECORD_FILE).read_bytes())
+        fields["pom_changes"] = [PomChange(**change) for change in fields["pom_changes"]]
+        record = BuildRecord(**fields)
+        if record.version == _VERSION and record.settings_digest == settings_digest:
             return record
-    return BuildRecord(settings)
+    return BuildRecord(settings_digest)
 
 
-class Inputs:
-    """The files that can affect each module's classes. Poms do too, but they are part of the record's settings."""
+class ModuleInputs:
+    """The files that can affect each module's classes. Poms do too, but they count among the record's settings."""
 
     def __init__(self, digests: Mapping[str, str], modules: Collection[str]) -> None:
-        self._owned: dict[str, dict[str, str]] = {module: {} for module in modules}
+        self._digests_by_module: dict[str, dict[str, str]] = {module: {} for module in modules}
         for name, digest in digests.items():
-            owner, _, rest = name.rpartition("/")
-            while owner and owner not in self._owned:
-                owner = owner.rpartition("/")[0]
-            if rest != "pom.xml" and _can_affect_classes(name.removeprefix(f"{owner}/")):
-                self._owned[owner or "."][name] = digest
+            folder, _, file_name = name.rpartition("/")
+            while folder and folder not in self._digests_by_module:
+                folder = folder.rpartition("/")[0]
+            if file_name != POM_FILE and _can_affect_classes(name.removeprefix(f"{folder}/")):
+                self._digests_by_module[folder or "."][name] = digest
 
-    def of(self, module: str, test_source_folder: str | None) -> dict[str, str]:
-        """Its own files but for its tests, and those of the modules around it."""
-        owners = (module, *map(str, PurePosixPath(module).parents))
-        return {
-            name: digest
-            for owner in owners
-            for name, digest in self._owned.get(owner, {}).items()
-            if not (test_source_folder and name.startswith(f"{test_source_folder}/"))
-        }
+    def of(self, module: str, without_folder: str | None) -> dict[str, str]:
+        """Returns the digests of the module's own files and of those of the modules that enclose it."""
+        inputs = {}
+        for owner in (module, *map(str, PurePosixPath(module).parents)):
+            for name, digest in self._digests_by_module.get(owner, {}).items():
+                if not (without_folder and name.startswith(f"{without_folder}/")):
+                    inputs[name] = digest
+        return inputs
 
 
 def digest_of(value: object) -> str:
+    """Returns a short digest of anything that JSON can hold."""
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:24]
 
 
 def _can_affect_classes(name_in_module: str) -> bool:
     if name_in_module.startswith("src/"):
         return not name_in_module.startswith("src/test/report/")
-    is_ours = name_in_module.startswith("autotest") and "/" not in name_in_module
-    return not (is_ours or name_in_module.endswith((".md", ".adoc", ".log", ".iml")))
+    is_our_settings_file = name_in_module.startswith("autotest") and "/" not in name_in_module
+    return not is_our_settings_file and not name_in_module.endswith(_IRRELEVANT_SUFFIXES)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from autotest.build.declared_libraries import DeclaredLibraries
 from autotest.build.file_names import POM_FILE
-from autotest.build.maven.model import Model
+from autotest.build.maven.pom_model import PomModel
 from autotest.build.maven.pom import read_pom
 from autotest.build.maven.reactor import parents_of
 from autotest.build.versions import version_key
@@ -45,7 +45,7 @@ def _has_usable_test_starter(exclusions: Mapping[str, frozenset[str]], is_junit4
     return any(must_not_exclude.isdisjoint(exclusions[starter]) for starter in starters)
 
 
-def _style_check_obstacle(poms: Sequence[Model]) -> str | None:
+def _style_check_obstacle(poms: Sequence[PomModel]) -> str | None:
     for pom in poms:
         for plugin in pom.plugins:
             if _STYLE_CHECK.search(plugin):
@@ -53,7 +53,7 @@ def _style_check_obstacle(poms: Sequence[Model]) -> str | None:
     return None
 
 
-def _is_reactive(layout: Layout, module: Module, own_poms: Sequence[Model]) -> bool:
+def _is_reactive(layout: Layout, module: Module, own_poms: Sequence[PomModel]) -> bool:
     poms = list(own_poms)
     for name in module.dependencies:
         poms += _pom_and_parents(layout.root / name / POM_FILE)
@@ -61,9 +61,9 @@ def _is_reactive(layout: Layout, module: Module, own_poms: Sequence[Model]) -> b
     return "spring-boot-starter-webflux" in artifacts and artifacts.isdisjoint(_SERVLET_STARTERS)
 
 
-def _pom_and_parents(path: Path) -> list[Model]:
+def _pom_and_parents(path: Path) -> list[PomModel]:
     """Returns as many of them as can be read."""
-    poms: list[Model] = []
+    poms: list[PomModel] = []
     with contextlib.suppress(AutotestError):
         poms.append(read_pom(path))
         for parent in parents_of(poms[0], {path.resolve()}):

@@ -1,46 +1,49 @@
-"""Reads poms into models, or says in one way why that cannot be done. Maven is not asked."""
+"""Reads pom files into models, without Maven. Every reason why one cannot be read is a `bad-pom` error."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from autotest.build.maven.model import Dependency, Execution, Model, Plugin, Settings
+from autotest.build.layout import MAX_BUILD_FILE_BYTES
+from autotest.build.maven.pom_model import DEFAULT_PLUGIN_GROUP, Configuration, Dependency, Execution, Plugin, PomModel
 from autotest.build.xml_files import BadXml, Element, children, name_of, stream, text_at
 from autotest.model.errors import AutotestError
 
-MAX_POM_BYTES = 4_000_000
 _MAX_EFFECTIVE_POM_BYTES = 64_000_000  # it holds every module
+# These two keep properties that refer to each other from growing without end.
 _MAX_VALUE_LENGTH = 10_000
+_MAX_PROPERTY_DEPTH = 10
 _PROPERTY = re.compile(r"\$\{([^${}]+)\}")
 
 
-def read_pom(path: Path) -> Model:
-    """Profiles that are active by default count as part of the pom."""
-    return _read(path, is_effective=False)[0]
+def read_pom(path: Path) -> PomModel:
+    """Reads a pom as written. Profiles that are active by default count as part of it."""
+    return _read_file(path, is_effective=False)[0]
 
 
-def read_effective_pom(path: Path) -> list[Model]:
-    """One model for each module. Maven has merged the active profiles already."""
-    return _read(path, is_effective=True)
+def read_effective_pom(path: Path) -> list[PomModel]:
+    """Reads the output of `help:effective-pom`: one model for each module, with the active profiles merged."""
+    return _read_file(path, is_effective=True)
 
 
 def interpolate(value: str, properties: Mapping[str, str]) -> str:
     """Fills in `${name}`. Unknown and circular names stay as they are."""
-    for _ in range(10):
+    for _ in range(_MAX_PROPERTY_DEPTH):
         if "${" not in value or len(value) > _MAX_VALUE_LENGTH:
             break
         value = _PROPERTY.sub(lambda match: properties.get(match[1], match[0])[:_MAX_VALUE_LENGTH], value)
     return value
 
 
-def _read(path: Path, is_effective: bool) -> list[Model]:
-    max_bytes = _MAX_EFFECTIVE_POM_BYTES if is_effective else MAX_POM_BYTES
+def _read_file(path: Path, is_effective: bool) -> list[PomModel]:
+    max_bytes = _MAX_EFFECTIVE_POM_BYTES if is_effective else MAX_BUILD_FILE_BYTES
     try:
         if path.stat().st_size > max_bytes:
             raise BadXml(f"it is larger than {max_bytes // 1_000_000} MB")
         if not path.is_file():
             raise BadXml("it is not a file")
-        models = [_model(path, project, is_effective) for project in stream(path, "project") if _is_top(project)]
+        projects = filter(_is_top_level, stream(path, "project"))
+        models = [_read_project(path, project, is_effective) for project in projects]
         if not models:
             raise BadXml("it has no <project> element")
     except (BadXml, OSError) as error:
@@ -48,83 +51,104 @@ def _read(path: Path, is_effective: bool) -> list[Model]:
     return models
 
 
-def _is_top(project: Element) -> bool:
+def _is_top_level(project: Element) -> bool:
+    """An effective pom of several modules wraps them in <projects>."""
     parent = project.getparent()
     return parent is None or (name_of(parent) == "projects" and parent.getparent() is None)
 
 
-def _model(file: Path, project: Element, is_effective: bool) -> Model:
+def _read_project(file: Path, project: Element, is_effective: bool) -> PomModel:
     profiles = [] if is_effective else children(project, "profiles/profile")
-    by_default = [each for each in profiles if text_at(each, "activation/activeByDefault") == "true"]
-    active = [project, *by_default]
-    parent = next(map(_dependency, children(project, "parent")), None)
-    return Model(
+    default_profiles = [profile for profile in profiles if text_at(profile, "activation/activeByDefault") == "true"]
+    other_profiles = [profile for profile in profiles if profile not in default_profiles]
+    active = [project, *default_profiles]
+    parent = next(map(_read_dependency, children(project, "parent")), None)
+    return PomModel(
         file=file,
         group=text_at(project, "groupId") or (parent.group if parent else ""),
         artifact=text_at(project, "artifactId"),
         parent=parent,
-        parent_path=_by_name([project], "parent/*").get("relativePath", "../pom.xml"),
+        parent_path=_text_by_tag([project], "parent/*").get("relativePath", "../pom.xml"),
         modules=_texts(active, "modules/module") + _texts(active, "subprojects/subproject"),
-        profile_modules=_texts([each for each in profiles if each not in by_default], "modules/module"),
-        properties=_by_name(active, "properties/*"),
-        folders=_by_name([project], "build/*"),
+        profile_modules=_texts(other_profiles, "modules/module"),
+        properties=_text_by_tag(active, "properties/*"),
+        folders=_text_by_tag([project], "build/*"),
         resource_folders=_texts(active, "build/resources/resource/directory"),
-        dependencies=tuple(map(_dependency, _all(active, "dependencies/dependency"))),
-        managed=tuple(map(_dependency, _all(active, "dependencyManagement/dependencies/dependency"))),
-        plugins=_plugins(active, "build/plugins/plugin"),
-        managed_plugins=_plugins(active, "build/pluginManagement/plugins/plugin"),
+        dependencies=tuple(map(_read_dependency, _find_all(active, "dependencies/dependency"))),
+        managed=tuple(map(_read_dependency, _find_all(active, "dependencyManagement/dependencies/dependency"))),
+        plugins=_read_plugins(active, "build/plugins/plugin"),
+        managed_plugins=_read_plugins(active, "build/pluginManagement/plugins/plugin"),
     )
 
 
-def _dependency(element: Element) -> Dependency:
-    stated = _by_name([element], "*")
-    group, artifact, version, scope = (stated.get(tag, "") for tag in ("groupId", "artifactId", "version", "scope"))
-    is_test_jar = stated.get("type") == "test-jar" or stated.get("classifier") == "tests"
+def _read_dependency(element: Element) -> Dependency:
+    stated = _text_by_tag([element], "*")
     exclusions = _texts([element], "exclusions/exclusion/artifactId") if "exclusions" in stated else ()
-    return Dependency(group, artifact, version, scope, is_test_jar, frozenset(exclusions))
+    return Dependency(
+        group=stated.get("groupId", ""),
+        artifact=stated.get("artifactId", ""),
+        version=stated.get("version", ""),
+        scope=stated.get("scope", ""),
+        is_test_jar=stated.get("type") == "test-jar" or stated.get("classifier") == "tests",
+        exclusions=frozenset(exclusions),
+    )
 
 
-def _plugins(sections: Sequence[Element], path: str) -> dict[str, Plugin]:
+def _read_plugins(sections: Sequence[Element], path: str) -> dict[str, Plugin]:
     """A profile adds to the project's own declaration of a plugin."""
     declarations: dict[str, list[Element]] = {}
-    for element in _all(sections, path):
+    for element in _find_all(sections, path):
         declarations.setdefault(text_at(element, "artifactId"), []).append(element)
-    return {artifact: _plugin(artifact, elements) for artifact, elements in declarations.items()}
+    return {artifact: _read_plugin(artifact, elements) for artifact, elements in declarations.items()}
 
 
-def _plugin(artifact: str, declarations: Sequence[Element]) -> Plugin:
-    stated = _by_name(declarations, "*")
-    executions = _all(declarations, "executions/execution")
-    paths = "configuration/annotationProcessorPaths/*"
+def _read_plugin(artifact: str, declarations: Sequence[Element]) -> Plugin:
+    stated = _text_by_tag(declarations, "*")
+    configuration: dict[str, list[str]] = {}
+    for declaration in declarations:
+        configuration.update(_read_configuration(declaration))
+    executions = _find_all(declarations, "executions/execution")
+    processor_path = "configuration/annotationProcessorPaths/*"
+    processors = _find_all(declarations, processor_path) or _find_all(executions, processor_path)
     return Plugin(
-        group=stated.get("groupId") or "org.apache.maven.plugins",
+        group=stated.get("groupId") or DEFAULT_PLUGIN_GROUP,
         artifact=artifact,
         version=stated.get("version", ""),
-        settings={path: values for each in declarations for path, values in _settings(each).items()},
-        executions=tuple(Execution(text_at(e, "id"), _texts([e], "goals/goal"), _settings(e)) for e in executions),
-        processors=tuple(dict.fromkeys(map(_dependency, _all(declarations, paths) or _all(executions, paths)))),
+        configuration=configuration,
+        executions=tuple(map(_read_execution, executions)),
+        processors=tuple(dict.fromkeys(map(_read_dependency, processors))),
     )
 
 
-def _settings(owner: Element) -> Settings:
-    flat: dict[str, list[str]] = {}
+def _read_execution(element: Element) -> Execution:
+    return Execution(text_at(element, "id"), _texts([element], "goals/goal"), _read_configuration(element))
+
+
+def _read_configuration(owner: Element) -> Configuration:
+    """Flattens the owner's <configuration> in document order. It uses a stack, since the nesting has no limit."""
+    values: dict[str, list[str]] = {}
     pending = [(name_of(element), element) for element in reversed(children(owner, "configuration/*"))]
     while pending:
         path, element = pending.pop()
         if inner := children(element, "*"):
             pending += [(f"{path}/{name_of(child)}", child) for child in reversed(inner)]
         else:
-            flat.setdefault(path, []).append((element.text or "").strip())
-    return flat
+            values.setdefault(path, []).append(_text_of(element))
+    return values
 
 
-def _all(elements: Iterable[Element], path: str) -> list[Element]:
+def _find_all(elements: Iterable[Element], path: str) -> list[Element]:
     return [found for element in elements for found in children(element, path)]
 
 
-def _by_name(elements: Iterable[Element], path: str) -> dict[str, str]:
-    return {name_of(each): (each.text or "").strip() for each in _all(elements, path)}
+def _text_by_tag(elements: Iterable[Element], path: str) -> dict[str, str]:
+    return {name_of(found): _text_of(found) for found in _find_all(elements, path)}
 
 
 def _texts(elements: Iterable[Element], path: str) -> tuple[str, ...]:
-    return tuple(text for found in _all(elements, path) if (text := (found.text or "").strip()))
+    """Returns the texts at `path` that are not empty."""
+    return tuple(filter(None, map(_text_of, _find_all(elements, path))))
+
+
+def _text_of(element: Element) -> str:
+    return (element.text or "").strip()

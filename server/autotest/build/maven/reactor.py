@@ -1,70 +1,90 @@
-"""The poms of a project as they lie on disk: its modules, and the parents above it."""
+"""Finds the poms of a project as they lie on disk: its modules, and the parents above it."""
 
 import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from autotest.build.maven.model import BOOT_GROUP, Model
+from autotest.build.file_names import POM_FILE
 from autotest.build.maven.pom import interpolate, read_pom
+from autotest.build.maven.pom_model import BOOT_GROUP, PomModel
+from autotest.build.project_files import ProjectFiles
 from autotest.model.errors import AutotestError
+
+_MAX_FOLDERS_SUGGESTED = 3
 
 
 @dataclass(frozen=True, slots=True)
 class Reactor:
+    """The poms that make up one Maven build, as written."""
+
     root: Path
-    modules: Mapping[Path, Model]  # by pom file, the root's first
-    parents: Mapping[Path, Model]  # those that are not modules
+    modules: Mapping[Path, PomModel]  # by pom file, the root's first
+    parents: Mapping[Path, PomModel]  # those that are not modules
 
     @property
-    def models(self) -> list[Model]:
+    def models(self) -> list[PomModel]:
         return [*self.modules.values(), *self.parents.values()]
 
-    def expand(self, text: str, model: Model) -> str:
-        """`text` with its properties filled in from `model`, else from any pom: a guess that needs no Maven."""
-        owners = reversed([model, *self.models] if "${" in text else [])
-        return interpolate(text, {name: value for owner in owners for name, value in owner.properties.items()})
+    @property
+    def project_files(self) -> ProjectFiles:
+        """What a private copy must hold for Maven to build it."""
+        return ProjectFiles(
+            root=self.root,
+            module_folders=tuple(pom.parent for pom in self.modules),
+            parent_folders=tuple(pom.parent for pom in self.parents),
+            build_file=POM_FILE,
+            output_folder="target",
+            settings_folder=".mvn",
+        )
+
+    def name_of(self, path: Path) -> str:
+        """Returns the path relative to the root, with forward slashes."""
+        return Path(os.path.relpath(path, self.root)).as_posix()
+
+    def expand(self, text: str, model: PomModel) -> str:
+        """Fills in the properties in `text` from `model`, else from any pom. This is a guess that needs no Maven."""
+        if "${" not in text:
+            return text
+        properties: dict[str, str] = {}
+        for owner in reversed([model, *self.models]):
+            properties.update(owner.properties)
+        return interpolate(text, properties)
 
 
 def read_reactor(root: Path) -> Reactor:
-    """With the modules of every profile."""
-    modules: dict[Path, Model] = {}
+    """Reads the root's pom and all that it leads to, including the modules of every profile."""
+    modules: dict[Path, PomModel] = {}
     seen: set[Path] = set()
-    pending = [root / "pom.xml"]
-    for pom in pending:
-        if pom.resolve() not in seen:
-            seen.add(pom.resolve())
-            model = modules[pom] = read_pom(pom)
-            names = (interpolate(name, model.properties) for name in (*model.modules, *model.profile_modules))
-            pending += filter(None, map(model.pom_at, names))
-    parents: dict[Path, Model] = {}
+    pending = [root / POM_FILE]
+    for pom in pending:  # grows while it is read
+        if pom.resolve() in seen:
+            continue
+        seen.add(pom.resolve())
+        model = read_pom(pom)
+        modules[pom] = model
+        for name in (*model.modules, *model.profile_modules):
+            if module_pom := model.pom_at(interpolate(name, model.properties)):
+                pending.append(module_pom)
+    parents: dict[Path, PomModel] = {}
     for model in modules.values():
         parents |= {parent.file: parent for parent in parents_of(model, seen)}
     return Reactor(root, modules, parents)
 
 
-def no_pom_error(root: Path) -> AutotestError:
-    """Explains that `root` has no pom, and names the folders nearby that have one."""
-    above = [folder for folder in root.parents if os.access(folder / "pom.xml", os.R_OK)]
-    poms_below = sorted(root.glob("*/pom.xml")) or sorted(root.glob("*/*/pom.xml"))
-    nearby = above[:1] or [pom.parent for pom in poms_below[:3]]
-    if nearby:
-        remedy = f"Did you mean {' or '.join(map(str, nearby))}?"
-    else:
-        remedy = "Give the folder that holds the top pom.xml."
-    return AutotestError("no-pom", f"There is no pom.xml in {root}.", remedy)
+def parents_of(model: PomModel, seen: set[Path]) -> Iterator[PomModel]:
+    """Yields the parents that are on disk, nearest first, until one's real path is in `seen`. Adds them to `seen`.
 
-
-def parents_of(model: Model, seen: set[Path]) -> Iterator[Model]:
-    """Nearest first, as far as they are on disk and their real paths not yet in `seen`, which they are added to.
-
-    As in Maven, a pom that merely lies where the parent would is passed by.
+    As in Maven, a pom that merely lies where the parent would is not taken for it.
     """
-    while (file := model.parent_file) and file.resolve() not in seen:
+    while True:
+        file = model.parent_file
+        if file is None or file.resolve() in seen:
+            return
         try:
             parent = read_pom(file)
         except AutotestError:
-            if model.parent and model.parent.group == BOOT_GROUP:  # which is never on disk
+            if model.parent and model.parent.group == BOOT_GROUP:  # never on disk, so the broken pom is another one
                 return
             raise
         if not model.is_child_of(parent):
@@ -72,3 +92,15 @@ def parents_of(model: Model, seen: set[Path]) -> Iterator[Model]:
         seen.add(file.resolve())
         yield parent
         model = parent
+
+
+def no_pom_error(root: Path) -> AutotestError:
+    """Explains that `root` has no pom, and names the folders nearby that have one."""
+    above = [folder for folder in root.parents if os.access(folder / POM_FILE, os.R_OK)]
+    poms_below = sorted(root.glob(f"*/{POM_FILE}")) or sorted(root.glob(f"*/*/{POM_FILE}"))
+    nearby = above[:1] or [pom.parent for pom in poms_below[:_MAX_FOLDERS_SUGGESTED]]
+    if nearby:
+        remedy = f"Did you mean {' or '.join(map(str, nearby))}?"
+    else:
+        remedy = "Give the folder that holds the top pom.xml."
+    return AutotestError("no-pom", f"There is no pom.xml in {root}.", remedy)

@@ -1,15 +1,16 @@
-"""Making Surefire run tests whatever the pom says, and reading its reports."""
+"""Makes Surefire run tests whatever the pom says, and reads its configuration and its messages."""
 
 import fnmatch
 import re
+import shlex
 from pathlib import Path
 
-from autotest.build.junit_xml import TestCase as TestCase  # noqa: PLC0414
-from autotest.build.junit_xml import read_cases as read_cases  # noqa: PLC0414
-from autotest.build.maven.model import SUREFIRE, Model
-from autotest.build.maven.pom_edit import PomEditor
+from autotest.build.maven.pom_editor import PomEditor
+from autotest.build.maven.pom_model import SUREFIRE, Configuration, PomModel
 from autotest.model.layout import Problem
+from autotest.model.test_naming import GENERATED_PACKAGE, GENERATED_SUFFIX
 
+# With these, tests run and leave full reports, and a failing test does not stop the next module.
 OPTIONS = (
     "-DskipTests=false",
     "-Dmaven.test.skip=false",
@@ -20,54 +21,101 @@ OPTIONS = (
     "-DtrimStackTrace=false",
     "-DdisableXmlReport=false",
 )
-_SKIPS = {"skipTests": "skipTests", "skip": "maven.test.skip", "skipExec": "maven.test.skip.exec"}
-_MUST_BE_FALSE = (*_SKIPS, "disableXmlReport", "failIfNoTests", "failIfNoSpecifiedTests")
+# The parameters that skip the tests, each with the property that sets it.
+_SKIP_PARAMETERS = {"skipTests": "skipTests", "skip": "maven.test.skip", "skipExec": "maven.test.skip.exec"}
+_MUST_BE_FALSE = (*_SKIP_PARAMETERS, "disableXmlReport", "failIfNoTests", "failIfNoSpecifiedTests")
+_EXAMPLE_TEST = f"app/{GENERATED_PACKAGE}/AController{GENERATED_SUFFIX}"
 _CRASH = re.compile(r"The forked VM terminated.*|There was (an error|a timeout).* in the fork.*")
+_MODULE_OPTIONS = ("--add-opens", "--add-exports", "--add-modules")
 
 
-def unblocked_pom(content: bytes, model: Model) -> bytes:
-    """The pom without the literal settings that stop tests or their reports, which no `-D` option overrides."""
+def unblocked_pom(content: bytes, model: PomModel) -> bytes:
+    """Turns off the literal settings that stop tests or their reports, which no `-D` option overrides."""
     plugin = model.plugin(SUREFIRE)
-    levels = [(None, plugin.settings), *((e.id, e.settings) for e in plugin.executions if e.id == "default-test")]
-    blocked = [
-        (execution, name) for execution, settings in levels for name in _MUST_BE_FALSE if settings.get(name) == ["true"]
-    ]
-    if not blocked:
+    blocking: list[tuple[str | None, str]] = [(None, name) for name in _blocking_parameters(plugin.configuration)]
+    for execution in plugin.executions:
+        if execution.id == "default-test":
+            blocking += [(execution.id, name) for name in _blocking_parameters(execution.configuration)]
+    if not blocking:
         return content
     editor = PomEditor(content)
-    for execution, name in blocked:
-        editor.set_surefire(f"configuration/{name}", "false", execution)
+    for execution_id, name in blocking:
+        editor.set_surefire(f"configuration/{name}", "false", execution_id)
     return editor.content()
 
 
-def plain_run_obstacle(module: str, model: Model) -> Problem | None:
-    """Why a plain `mvn test` would leave our tests out."""
+def plain_run_obstacle(module: str, model: PomModel) -> Problem | None:
+    """Says why a plain `mvn test` would leave our tests out, if it would."""
 
     def problem(cause: str, remedy: str) -> Problem:
         tests = "the generated tests" if module == "." else f"the generated tests of {module}"
         return Problem("tests-skipped", f"A plain 'mvn test' will not run {tests}: {cause}.", remedy)
 
     plugin = model.plugin(SUREFIRE)
-    for name, property_name in _SKIPS.items():
+    for name, property_name in _SKIP_PARAMETERS.items():
         if model.properties.get(property_name) == "true":
             return problem(f"the pom sets {property_name}", f"Run 'mvn test -D{property_name}=false'.")
         if plugin.value(name) == "true":
             return problem(f"Surefire is configured with <{name}>true</{name}>", "Remove that line from the pom.")
-    patterns = [pattern.removesuffix(".java").removesuffix(".class") for pattern in plugin.values("includes/include")]
-    example = "app/generated/AControllerGeneratedTest"
-    if patterns and not any(fnmatch.fnmatch(example, f"*{pattern.removesuffix('.*')}") for pattern in patterns):
+    includes = plugin.values("includes/include")
+    if includes and not any(map(_includes_our_tests, includes)):
         return problem("Surefire's <includes> do not match them", "Add <include>**/*GeneratedTest.java</include>.")
     return None
 
 
-def reports_folder(model: Model, module_folder: Path) -> Path:
+def reports_folder(model: PomModel, module_folder: Path) -> Path:
     stated = model.plugin(SUREFIRE).value("reportsDirectory")
     return module_folder / stated if stated else Path(model.folders["directory"]) / "surefire-reports"
 
 
 def crash_in(log: str) -> str | None:
-    """Surefire's words for a test JVM that did not finish."""
+    """Says why the test JVM did not finish, if the log shows that it did not."""
     crash = _CRASH.search(log)
-    if crash and re.search("OutOfMemoryError|Java heap space", log):
+    if crash is None:
+        return None
+    if re.search("OutOfMemoryError|Java heap space", log):
         return "The test JVM ran out of memory."
-    return f"The test JVM did not finish: {crash[0]}" if crash else None
+    return f"The test JVM did not finish: {crash[0]}"
+
+
+def required_tags(expression: str) -> tuple[str, ...]:
+    """Returns tags that satisfy Surefire's `groups`: the first choice of each term that is joined by "and"."""
+    # Negations, `any()`, `none()` and unset properties ask for no tag.
+    text = re.sub(r"!\s*(\([^)]*\)|[^\s&|,)]+)|\b(any|none)\(\)|\$\{[^}]*}", "", expression)
+    text = re.sub(r"\(([^()|,]*)[^()]*\)", r"\1", text)  # (b | c) becomes b
+    first_alternative = re.split(r"[|,]", text)[0]
+    tags = [term.strip("() \t\n") for term in first_alternative.split("&")]
+    return tuple(filter(None, tags))
+
+
+def jvm_arguments(model: PomModel) -> tuple[str, ...]:
+    """Returns the system properties and module options that Surefire gives the test JVM, without JaCoCo's."""
+    words = _arg_line_words(model)
+    arguments = []
+    for word, following in zip(words, [*words[1:], ""], strict=False):
+        if word in _MODULE_OPTIONS:
+            arguments.append(f"{word}={following}")
+        elif word.startswith(("-D", "--enable-preview", *_MODULE_OPTIONS)):
+            arguments.append(word)
+    for path, values in model.plugin(SUREFIRE).configuration.items():
+        if path.startswith("systemPropertyVariables/"):
+            arguments.append(f"-D{path.partition('/')[2]}={values[0]}")
+    return tuple(argument for argument in arguments if "${" not in argument and "jacoco" not in argument)
+
+
+def _arg_line_words(model: PomModel) -> list[str]:
+    line = model.parameter(SUREFIRE, "argLine", "argLine")
+    line = re.sub(r"@\{([^}]+)}", lambda late_property: model.properties.get(late_property[1], ""), line)
+    try:
+        return shlex.split(line.replace("\\", "\\\\"))
+    except ValueError:  # an unclosed quote
+        return line.split()
+
+
+def _blocking_parameters(configuration: Configuration) -> list[str]:
+    return [name for name in _MUST_BE_FALSE if configuration.get(name) == ["true"]]
+
+
+def _includes_our_tests(pattern: str) -> bool:
+    without_suffix = pattern.removesuffix(".java").removesuffix(".class").removesuffix(".*")
+    return fnmatch.fnmatch(_EXAMPLE_TEST, f"*{without_suffix}")

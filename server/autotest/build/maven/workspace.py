@@ -1,42 +1,50 @@
 """The private copy together with the Maven that runs in it."""
 
 import functools
-import os
+import posixpath
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from autotest.build.maven.launcher import Maven, MavenRun
 from autotest.build.maven.reactor import Reactor
-from autotest.build.private_copy import Mirror
+from autotest.build.private_copy import PrivateCopy
 from autotest.model.events import Listener
 from autotest.model.module_build import Jdk
 from autotest.system.safe_files import check_room
 
-_LONGEST_COMMAND = 6000  # cmd.exe stops at 8191 characters
+_MAX_COMMAND_LENGTH = 6000  # cmd.exe stops at 8191 characters
 _ARGUMENT_FILE = ".mvn/maven.config"
 
 
 @dataclass(frozen=True)
 class MavenWorkspace:
-    slot: Path
+    """What every step of a build works with. Each sync makes a new one."""
+
+    slot: Path  # the folder of the cache that holds the copy and all that we keep about it
     reactor: Reactor
-    mirror: Mirror
+    copy: PrivateCopy
     maven: Maven
     listener: Listener
 
     @functools.cached_property
     def poms(self) -> dict[str, str]:
         """The pom file of each module, by the module's name."""
-        names = [Path(os.path.relpath(pom, self.reactor.root)) for pom in self.reactor.modules]
-        return {name.parent.as_posix(): name.as_posix() for name in names}
+        files = map(self.reactor.name_of, self.reactor.modules)
+        return {posixpath.dirname(file) or ".": file for file in files}
 
     def module_of(self, file: str) -> str:
+        """Returns the innermost module that holds the file."""
         return max((name for name in self.poms if file.startswith(f"{name}/")), key=len, default=".")
 
-    def select(self, modules: Sequence[str]) -> list[str]:
-        """The options that build `modules` and what they depend on."""
-        return [f"--projects={','.join(modules)}", "--also-make"] if len(self.reactor.modules) > 1 else []
+    def module_options(self, modules: Sequence[str], *, with_dependencies: bool = True) -> list[str]:
+        """Returns the options that limit a run to `modules`."""
+        if len(self.reactor.modules) == 1:
+            return []
+        options = [f"--projects={','.join(modules)}"]
+        if with_dependencies:
+            options.append("--also-make")
+        return options
 
     def run(
         self,
@@ -45,13 +53,16 @@ class MavenWorkspace:
         files: Mapping[str, bytes | None],
         env: Mapping[str, str] | None = None,
     ) -> MavenRun:
-        """Run Maven with `files` in place of the copy's."""
-        if sum(map(len, goals)) > _LONGEST_COMMAND:
+        """Runs Maven with `files` in place of the copy's; None hides a file. `goals` may hold options too."""
+        if sum(map(len, goals)) > _MAX_COMMAND_LENGTH:
             moved = [goal for goal in goals if goal.startswith("-D") and " " not in goal]
-            lines = [(self.mirror.read(_ARGUMENT_FILE) or b"").strip(), *map(str.encode, moved)]
-            files = {**files, _ARGUMENT_FILE: b"\n".join(lines).lstrip()}
+            files = {**files, _ARGUMENT_FILE: self._argument_file_with(moved)}
             goals = [goal for goal in goals if goal not in moved]
-        with self.mirror.replaced(files):
-            run = self.maven.run(self.mirror.root, jdk, goals, env)
+        with self.copy.replaced(files):
+            run = self.maven.run(self.copy.root, jdk, goals, env)
             check_room(self.slot)
             return run
+
+    def _argument_file_with(self, options: Sequence[str]) -> bytes:
+        existing = (self.copy.read(_ARGUMENT_FILE) or b"").strip()
+        return b"\n".join([existing, *map(str.encode, options)]).lstrip()

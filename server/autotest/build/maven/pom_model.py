@@ -1,20 +1,25 @@
-"""What a pom says, as plain data: the same for a pom as written and for Maven's effective pom."""
+"""What a pom says, as plain data. The same types describe a pom as written and Maven's effective pom."""
 
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from autotest.build.file_names import POM_FILE
+
 SUREFIRE = "maven-surefire-plugin"
 COMPILER = "maven-compiler-plugin"
+DEFAULT_PLUGIN_GROUP = "org.apache.maven.plugins"
 BOOT_GROUP = "org.springframework.boot"
 
-# Configuration by slash-separated path, such as "compilerArgs/arg"; a repeated element has several values.
-Settings = Mapping[str, list[str]]
+# A <configuration> by slash-separated path, such as "compilerArgs/arg". A repeated element has several values.
+Configuration = Mapping[str, list[str]]
 
 
 @dataclass(frozen=True, slots=True)
 class Dependency:
+    """A <dependency>, or anything else that is named by coordinates, such as a <parent>."""
+
     group: str
     artifact: str
     version: str = ""
@@ -25,38 +30,43 @@ class Dependency:
 
 @dataclass(frozen=True, slots=True)
 class Execution:
+    """An <execution> of a plugin."""
+
     id: str
     goals: tuple[str, ...]
-    settings: Settings
+    configuration: Configuration
 
 
 @dataclass(frozen=True, slots=True)
 class Plugin:
+    """A <plugin> of the build."""
+
     group: str
     artifact: str
     version: str
-    settings: Settings = field(default_factory=dict)
+    configuration: Configuration = field(default_factory=dict)
     executions: tuple[Execution, ...] = ()
-    processors: tuple[Dependency, ...] = ()
+    processors: tuple[Dependency, ...] = ()  # the compiler's <annotationProcessorPaths>
 
     @property
     def goals(self) -> tuple[str, ...]:
         return tuple(goal for execution in self.executions for goal in execution.goals)
 
     def values(self, path: str) -> list[str]:
-        """The executions' values, else the plugin's."""
-        for settings in (*(execution.settings for execution in self.executions), self.settings):
-            if path in settings:
-                return settings[path]
-        return []
+        """Returns the values at `path` in the first execution that has any, else in the plugin's configuration."""
+        for execution in self.executions:
+            if path in execution.configuration:
+                return execution.configuration[path]
+        return self.configuration.get(path, [])
 
     def value(self, path: str) -> str:
+        """Returns the first of `values`, or ""."""
         return next(iter(self.values(path)), "")
 
 
 @dataclass(frozen=True, slots=True)
-class Model:
-    """In a pom as written, values still hold their `${...}`."""
+class PomModel:
+    """One pom. In a pom as written, values still hold their `${...}`."""
 
     file: Path
     group: str
@@ -79,29 +89,39 @@ class Model:
 
     @property
     def boot_version(self) -> str:
-        named = filter(None, (self.parent, *self.managed, *self.dependencies))
-        return next((each.version for each in named if each.group == BOOT_GROUP and each.version), "")
+        """The version of Spring Boot that this pom itself states, or ""."""
+        for dependency in (self.parent, *self.managed, *self.dependencies):
+            if dependency and dependency.group == BOOT_GROUP and dependency.version:
+                return dependency.version
+        return ""
 
     @property
     def parent_file(self) -> Path | None:
         """Where Maven looks for the parent first. The pom there may be another one: see `is_child_of`."""
         return self.pom_at(self.parent_path) if self.parent and self.parent_path else None
 
-    def is_child_of(self, other: "Model") -> bool:
+    def is_child_of(self, other: "PomModel") -> bool:
+        """Compares the artifacts. One that is named by a property is assumed to match."""
         return self.parent is not None and (self.parent.artifact == other.artifact or "${" in other.artifact)
 
     def pom_at(self, reference: str) -> Path | None:
-        """The file that a module's or a parent's path names, if it exists."""
+        """Returns the file that a module's or a parent's path names, if it exists."""
         path = Path(os.path.normpath(self.file.parent / reference.replace("\\", "/")))
-        path = path / "pom.xml" if path.is_dir() else path
+        if path.is_dir():
+            path /= POM_FILE
         return path if path.is_file() else None
 
     def plugin(self, artifact: str) -> Plugin:
+        """Returns the declared plugin, else the managed one, else one without any configuration."""
         return self.plugins.get(artifact) or self.managed_plugins.get(artifact) or Plugin("", artifact, "")
 
-    def setting(self, artifact: str, path: str, property_name: str) -> str:
-        """A plugin's parameter: literal configuration beats the property."""
-        return self.plugin(artifact).value(path) or self.properties.get(property_name, "")
+    def parameter(self, plugin: str, path: str, property_name: str) -> str:
+        """Returns a plugin's parameter. As in Maven, the plugin's configuration wins over the property."""
+        return self.plugin(plugin).value(path) or self.properties.get(property_name, "")
 
     def managed_version(self, group: str, artifact: str) -> str:
-        return next((d.version for d in self.managed if (d.group, d.artifact) == (group, artifact)), "")
+        """Returns the version that dependency management gives, or ""."""
+        for dependency in self.managed:
+            if dependency.group == group and dependency.artifact == artifact:
+                return dependency.version
+        return ""

@@ -2,9 +2,9 @@ import os
 
 import pytest
 
-from autotest.build import private_copy as mirror_module
+from autotest.build import project_files
 from autotest.build.maven.reactor import read_reactor
-from autotest.build.private_copy import Mirror
+from autotest.build.private_copy import PrivateCopy
 from autotest.model.errors import AutotestError
 
 PROJECT = {"app/pom.xml": "<project/>", "app/src/A.java": "a", "app/target/old.class": "", "app/.git/HEAD": ""}
@@ -13,9 +13,9 @@ PROJECT = {"app/pom.xml": "<project/>", "app/src/A.java": "a", "app/target/old.c
 @pytest.fixture
 def synced(tmp_path):
     def sync(overlays=None):
-        mirror = Mirror(tmp_path / "cache/projects/slot", read_reactor(tmp_path / "app"))
-        mirror.sync(overlays or {})
-        return mirror
+        copy = PrivateCopy(tmp_path / "cache/projects/slot", read_reactor(tmp_path / "app").project_files)
+        copy.sync(overlays or {})
+        return copy
 
     return sync
 
@@ -27,11 +27,11 @@ def test_copies_sources_but_no_build_output_history_or_report(write_tree, synced
 
 def test_follows_content_and_not_times(write_tree, synced):
     source = write_tree(PROJECT) / "app/src/A.java"
-    copy = synced().path("src/A.java")
-    os.utime(copy, (1, 1))
+    copied = synced().path("src/A.java")
+    os.utime(copied, (1, 1))
     os.utime(source)
     synced()
-    assert copy.stat().st_mtime == 1
+    assert copied.stat().st_mtime == 1
 
     times = source.stat()
     source.write_text("b")
@@ -42,16 +42,16 @@ def test_follows_content_and_not_times(write_tree, synced):
 def test_overlays_last_one_sync(write_tree, synced):
     write_tree(PROJECT)
     assert synced({"src/A.java": b"unsaved", "src/New.java": b""}).read("src/A.java") == b"unsaved"
-    mirror = synced()
-    assert (mirror.read("src/A.java"), mirror.read("src/New.java")) == (b"a", None)
+    copy = synced()
+    assert (copy.read("src/A.java"), copy.read("src/New.java")) == (b"a", None)
 
 
 def test_what_a_killed_run_left_is_repaired(write_tree, synced):
     write_tree(PROJECT)
     unfinished = synced().replaced({"pom.xml": b"derived", "src/A.java": None, ".mvn/maven.config": b"-Dtest=T"})
     unfinished.__enter__()
-    mirror = synced()
-    assert [mirror.read(name) for name in ("pom.xml", "src/A.java", ".mvn/maven.config")] == [
+    copy = synced()
+    assert [copy.read(name) for name in ("pom.xml", "src/A.java", ".mvn/maven.config")] == [
         b"<project/>",
         b"a",
         None,
@@ -76,17 +76,17 @@ def test_a_damaged_record_is_rebuilt(write_tree, synced, damage):
 
 def test_edits_during_a_run_are_noticed_and_do_not_reach_the_copy(write_tree, synced):
     write_tree(PROJECT)
-    mirror = synced()
+    copy = synced()
     write_tree({"app/src/A.java": "edited", "app/pom.xml": "<project/>"})
-    assert (mirror.edited_since_sync(), mirror.read("src/A.java")) == (["src/A.java"], b"a")
+    assert (copy.edited_since_sync(), copy.read("src/A.java")) == (["src/A.java"], b"a")
 
 
 def test_links_become_files_and_loops_end(write_tree, synced):
     root = write_tree(PROJECT | {"shared/S.java": "s"})
     for name, target in {"shared": root / "shared", "loop": root / "app/src", "up": root, "dangling": "none"}.items():
         (root / "app/src" / name).symlink_to(target)
-    mirror = synced({"src/shared/S.java": b"changed"})
-    assert sorted(mirror.digests) == ["pom.xml", "src/A.java", "src/shared/S.java"]
+    copy = synced({"src/shared/S.java": b"changed"})
+    assert sorted(copy.digests) == ["pom.xml", "src/A.java", "src/shared/S.java"]
     assert (root / "shared/S.java").read_text() == "s"
 
 
@@ -121,6 +121,6 @@ def test_no_name_leads_out_of_the_copy(write_tree, synced):
 
 def test_a_project_past_the_limit_is_refused(write_tree, synced, monkeypatch):
     write_tree(PROJECT)
-    monkeypatch.setattr(mirror_module, "MAX_FILES", 1)
+    monkeypatch.setattr(project_files, "MAX_FILES", 1)
     with pytest.raises(AutotestError, match="more than 1 files"):
         synced()
