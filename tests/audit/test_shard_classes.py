@@ -1,7 +1,6 @@
 import pytest
 
-from autotest.audit.shards.classes import recount, shard_attachments
-from autotest.build.interface import BuildOptions
+from autotest.audit.shards.branch_recount import recount, shard_attachments
 from autotest.build.opener import open_build
 from autotest.report.coverage import join_lines
 from autotest.system.safe_files import write_file

@@ -3,7 +3,6 @@
 import pytest
 
 from autotest.api import open_graph
-from autotest.build.interface import BuildOptions
 from autotest.build.opener import open_build
 from autotest.model.results import EndpointResult, WrittenTest
 from autotest.render.merge.merging import merge

@@ -6,10 +6,10 @@ import subprocess
 
 import pytest
 
-from autotest.build.interface import BuildOptions
-from autotest.build.opener import open_build
-from autotest.build.jdks import QUICK_START
 from autotest.build.build_file_changes import describe_changes
+from autotest.build.interface import BuildOptions
+from autotest.build.jdks import QUICK_START
+from autotest.build.opener import open_build
 
 pytestmark = pytest.mark.jvm
 

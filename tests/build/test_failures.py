@@ -10,10 +10,9 @@ import psutil
 import pytest
 
 from autotest.build.interface import BuildOptions
-from autotest.build.opener import open_build
 from autotest.build.maven.failures import compile_errors, explain_failure
 from autotest.build.maven.launcher import MavenRun, find_maven, with_absolute_paths
-from autotest.build.opener import open_jar_fetcher
+from autotest.build.opener import open_build, open_jar_fetcher
 from autotest.model.errors import AutotestError, Cancelled
 from tests.audit.commands import assert_all_end
 

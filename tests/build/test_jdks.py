@@ -2,12 +2,12 @@ from pathlib import Path
 
 import pytest
 
+from autotest.build.interface import BuildOptions
 from autotest.build.jdk_choice import choose_jdk
 from autotest.build.jdks import installed_jdks
-from autotest.build.interface import BuildOptions
-from autotest.build.opener import open_build
-from autotest.build.maven.jdk_requirements import requirements_in_poms, requirement_in_log
+from autotest.build.maven.jdk_requirements import requirement_in_log, requirements_in_poms
 from autotest.build.maven.reactor import read_reactor
+from autotest.build.opener import open_build
 from autotest.model.errors import AutotestError
 from autotest.model.module_build import Jdk
 

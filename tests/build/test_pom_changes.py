@@ -2,12 +2,11 @@ import zipfile
 
 import pytest
 
-from autotest.build.source_encoding import encode_source
-from autotest.build.maven.surefire import required_tags
 from autotest.build.maven.missing_libraries import ResolvedModule
 from autotest.build.maven.pom import read_pom
 from autotest.build.maven.pom_changes import PomChange, edited_pom
-from autotest.build.maven.surefire import plain_run_obstacle, unblocked_pom
+from autotest.build.maven.surefire import plain_run_obstacle, required_tags, unblocked_pom
+from autotest.build.source_encoding import encode_source
 
 STARTER = ["spring-test:6", "spring-boot-test-autoconfigure:3", "mockito-core:5", "json-path:2", "hamcrest:3"]
 JUPITER = ["junit-jupiter-api:5.9", "junit-jupiter-engine:5.9"]
@@ -48,7 +47,15 @@ def changes(tmp_path, model_of):
             paths[-1].parent.mkdir(parents=True, exist_ok=True)
             with zipfile.ZipFile(paths[-1], "w") as archive:
                 archive.writestr((classes or {}).get(artifact, "README"), "")
-        module = ResolvedModule(name=".", pom="pom.xml", model=model_of(pom), class_path=paths, boot_version=boot, is_surefire_pinned=True, class_folder=tmp_path / "classes")
+        module = ResolvedModule(
+            name=".",
+            pom="pom.xml",
+            model=model_of(pom),
+            class_path=paths,
+            boot_version=boot,
+            is_surefire_pinned=True,
+            class_folder=tmp_path / "classes",
+        )
         found = module.needed_changes(wants_optional)
         return [f"{change.kind} {change.artifact} {change.version}".strip() for change in found]
 

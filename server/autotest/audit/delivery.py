@@ -15,11 +15,13 @@ from autotest.system.cache_folder import cache_folder
 from autotest.system.safe_files import write_files
 from autotest.workspace.drafts import Drafts, is_test_class
 
-HELD_FOLDER = "tests"  # below the report folder
+HELD_FOLDER = "tests"  # where held-back tests go, below the report folder
 
 
 @dataclass(slots=True)
 class Delivery:
+    """Which files went into the project, which were held back for the report folder, and why."""
+
     written: list[str] = field(default_factory=list)
     held: list[str] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
@@ -34,16 +36,18 @@ def writing_lock(folder: Path) -> Iterator[None]:
 
 
 def deliver(root: Path, drafts: Drafts, held_modules: Mapping[str, Notice]) -> Delivery:
-    """A module's files need each other, so it gets all of them or none."""
+    """Writes the changed drafts, except into `held_modules`. A module's files need each other: it gets all or none."""
     by_module: dict[str, list[str]] = {}
     for file in drafts.changed:
         by_module.setdefault(drafts.module_of(file), []).append(file)
     delivery = Delivery()
     with writing_lock(root):
         for module, files in by_module.items():
-            pending = [file for file in files if not drafts.is_on_disk(file)]  # another audit was faster
-            watched = [*pending, *_unchanged_support(drafts, module)] if pending else []
-            notice = held_modules.get(module) or _edited_meanwhile(drafts, watched) or _write(root, drafts, pending)
+            pending = [file for file in files if not drafts.is_on_disk(file)]  # another audit may have been faster
+            must_be_unedited = [*pending, *_unchanged_support(drafts, module)] if pending else []
+            notice = held_modules.get(module) or _edited_meanwhile(drafts, must_be_unedited)
+            if notice is None:
+                notice = _write(root, drafts, pending)
             if notice is None:
                 delivery.written += pending
                 continue
@@ -54,7 +58,7 @@ def deliver(root: Path, drafts: Drafts, held_modules: Mapping[str, Notice]) -> D
 
 
 def _unchanged_support(drafts: Drafts, module: str) -> list[str]:
-    """New tests were compiled against these as they were."""
+    """Lists the support classes that the new tests were compiled against as they are on disk."""
     unchanged = sorted(drafts.files.keys() - drafts.changed.keys())
     return [file for file in unchanged if not is_test_class(file) and drafts.module_of(file) == module]
 

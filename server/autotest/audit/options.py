@@ -11,6 +11,8 @@ DEFAULT_ROUNDS = 3
 
 @dataclass(frozen=True, slots=True)
 class AuditOptions:
+    """The choices for one audit: what to cover, how to generate, how to verify, and how to judge and report."""
+
     apis: tuple[str, ...] = ()
     modules: tuple[str, ...] = ()
     changed_since: str | None = None
@@ -40,5 +42,5 @@ class AuditOptions:
 
     @property
     def rounds(self) -> int:
-        """A shard cannot know whether the whole audit misses a target, so by default it makes no further round."""
+        """The most rounds to run. A shard cannot know whether the whole audit misses a target, so its default is 1."""
         return self.max_iterations or (1 if self.shard else DEFAULT_ROUNDS)

@@ -1,4 +1,4 @@
-"""Which endpoints an audit covers, and which lines its coverage is counted on."""
+"""Works out which endpoints an audit covers, and which lines its coverage is counted on."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -16,7 +16,7 @@ from autotest.model.endpoint import Endpoint
 from autotest.model.errors import AutotestError
 from autotest.model.layout import is_inside
 from autotest.model.test_naming import TestNaming
-from autotest.report.coverage import Coverage, LineNumbers, Lines, join_numbers, select
+from autotest.report.coverage import Coverage, LineNumbers, Lines, Scope, join_numbers, select
 from autotest.report.model import Shard
 from autotest.system.project_settings import read_project_settings
 from autotest.workspace.coverage_lines import lines_of
@@ -24,7 +24,7 @@ from autotest.workspace.coverage_lines import lines_of
 
 @dataclass(frozen=True, slots=True)
 class Controller:
-    """The unit of searching, caching and sharding."""
+    """A controller with its chosen endpoints: the unit of searching, caching and sharding."""
 
     module: str
     name: str
@@ -41,11 +41,13 @@ class Controller:
 
 @dataclass(frozen=True)
 class Plan:
+    """What one audit, or one shard of it, covers."""
+
     graph: ProjectGraph
     controllers: tuple[Controller, ...]
-    unsharded_endpoints: int
+    unsharded_endpoints: int  # how many all the shards have together
     shard: Shard | None = None
-    diff_lines: LineNumbers | None = None
+    diff_lines: LineNumbers | None = None  # the lines that changed, with --changed
 
     @property
     def endpoints(self) -> list[Endpoint]:
@@ -53,10 +55,11 @@ class Plan:
 
     @property
     def modules(self) -> list[str]:
-        """Those that the build includes."""
+        """The endpoints' modules, without those that the build leaves out."""
         return sorted({endpoint.module for endpoint in self.endpoints if endpoint.in_build})
 
     def lines_reached(self, endpoints: Iterable[Endpoint]) -> LineNumbers:
+        """Returns the lines of all the methods that these endpoints can call."""
         methods = {method for endpoint in endpoints for method in self.graph.reachable_methods(endpoint)}
         return join_numbers({method.file: range(method.first_line, method.last_line + 1)} for method in methods)
 
@@ -65,28 +68,31 @@ class Plan:
         return self.lines_reached(self.endpoints)
 
     def coverage(self, measured: MeasuredCoverage) -> Coverage:
-        lines, modules = lines_of(measured), self.modules
-        scope = select(lines, self.reachable)
-        return Coverage(
-            lines,
-            {
-                "controllers": join_numbers(self._controller_lines(lines)),
-                "reachable": join_numbers([scope]),
-                "module": join_numbers({f: lines[f]} for f in lines if measured.files[f].module in modules),
-            },
-        )
+        """Adds to the measured lines which of them belong to each scope."""
+        lines = lines_of(measured)
+        modules = self.modules
+        in_modules = {file: lines[file] for file in lines if measured.files[file].module in modules}
+        scopes: dict[Scope, LineNumbers] = {
+            "controllers": join_numbers(self._controller_lines(lines)),
+            "reachable": join_numbers([select(lines, self.reachable)]),
+            "module": join_numbers([in_modules]),
+        }
+        return Coverage(lines, scopes)
 
     def _controller_lines(self, lines: Lines) -> Iterable[Lines]:
-        """A controller's whole file, unless only some of its endpoints were chosen."""
-        sizes = {(each.module, each.name): len(each.endpoints) for each in group(self.graph.endpoints)}
+        """Yields each controller's whole file, unless only some of its endpoints were chosen."""
+        all_controllers = _by_controller(self.graph.endpoints)
+        endpoint_counts = {(each.module, each.name): len(each.endpoints) for each in all_controllers}
         for controller in self.controllers:
             file = self.graph.file_of(controller.name, controller.module) or controller.endpoints[0].file
-            is_whole = len(controller.endpoints) == sizes[controller.module, controller.name]
-            numbers = lines.get(file, ()) if is_whole else self.lines_reached(controller.endpoints).get(file, ())
-            yield select(lines, {file: numbers})
+            if len(controller.endpoints) == endpoint_counts[controller.module, controller.name]:
+                yield select(lines, {file: lines.get(file, ())})
+            else:
+                yield select(lines, {file: self.lines_reached(controller.endpoints).get(file, ())})
 
 
 def make_plan(graph: ProjectGraph, options: AuditOptions) -> Plan:
+    """Narrows the project's endpoints by module, by name or the project's settings, by the diff and by shard."""
     modules = chosen_modules(graph, options)
     endpoints = select_endpoints([each for each in graph.endpoints if each.module in modules], options.apis)
     if not options.apis:  # naming an endpoint overrules the settings
@@ -94,29 +100,33 @@ def make_plan(graph: ProjectGraph, options: AuditOptions) -> Plan:
         endpoints = [endpoint for endpoint in endpoints if not settings.excludes(endpoint.verb, endpoint.path)]
     diff_lines = None
     if options.changed_since is not None:
-        endpoints, diff_lines = _affected(graph, endpoints, options.changed_since)
-    controllers, shard = group(endpoints), options.shard
+        endpoints, diff_lines = _affected_by_diff(graph, endpoints, options.changed_since)
+    controllers = _by_controller(endpoints)
+    shard = options.shard
     if shard:
         shard = replace(shard, plan=digest([(each.module, each.label, each.line) for each in endpoints]))
-        controllers = _share(controllers, shard)
+        controllers = _controllers_of_shard(controllers, shard)
     return Plan(graph, tuple(controllers), len(endpoints), shard, diff_lines)
 
 
-def group(endpoints: Iterable[Endpoint]) -> list[Controller]:
+def _by_controller(endpoints: Iterable[Endpoint]) -> list[Controller]:
     grouped: dict[tuple[str, str], list[Endpoint]] = {}
     for endpoint in endpoints:
         grouped.setdefault((endpoint.module, endpoint.controller), []).append(endpoint)
-    return [Controller(*key, tuple(grouped[key])) for key in sorted(grouped)]
+    return [Controller(module, name, tuple(grouped[module, name])) for module, name in sorted(grouped)]
 
 
 def chosen_modules(graph: ProjectGraph, options: AuditOptions) -> set[str]:
-    """A module that aggregates others stands for them too."""
+    """Returns the modules that --module names, or all. A module that aggregates others stands for them too."""
     names = [module.name for module in graph.layout.modules]
     chosen: set[str] = set()
     for given in options.modules:
         path = graph.root / given.replace("\\", "/")
-        folder = Path(os.path.relpath((path if path.exists() else Path(given)).resolve(), graph.root)).as_posix()
-        if not (inside := [name for name in names if is_inside(f"{name}/", folder)]):
+        if not path.exists():  # then it may be relative to the current folder
+            path = Path(given)
+        folder = Path(os.path.relpath(path.resolve(), graph.root)).as_posix()
+        inside = [name for name in names if is_inside(f"{name}/", folder)]
+        if not inside:
             with_endpoints = sorted({endpoint.module for endpoint in graph.endpoints})
             remedy = f"The modules with endpoints are: {', '.join(with_endpoints)}."
             raise AutotestError("no-such-module", f"The project has no module '{given}'.", remedy)
@@ -124,16 +134,21 @@ def chosen_modules(graph: ProjectGraph, options: AuditOptions) -> set[str]:
     return chosen or set(names)
 
 
-def _affected(graph: ProjectGraph, endpoints: list[Endpoint], reference: str) -> tuple[list[Endpoint], LineNumbers]:
+def _affected_by_diff(
+    graph: ProjectGraph, endpoints: list[Endpoint], reference: str
+) -> tuple[list[Endpoint], LineNumbers]:
     changes = changes_since(graph.root, reference)
-    affected = set(graph.endpoints_affected({f: c.lines | c.beside_deletions or None for f, c in changes.items()}))
+    # None stands for the whole file.
+    touched = {file: (change.lines | change.beside_deletions) or None for file, change in changes.items()}
+    affected = set(graph.endpoints_affected(touched))
     numbers = join_numbers({file: change.lines} for file, change in changes.items() if change.lines)
     return [endpoint for endpoint in endpoints if endpoint in affected], numbers
 
 
-def _share(controllers: Sequence[Controller], shard: Shard) -> list[Controller]:
+def _controllers_of_shard(controllers: Sequence[Controller], shard: Shard) -> list[Controller]:
     """The largest controller goes to the emptiest shard, so that all take about as long."""
-    loads, ours = [0] * shard.count, set()
+    loads = [0] * shard.count
+    ours = set()
     for controller in sorted(controllers, key=lambda controller: -len(controller.endpoints)):
         emptiest = loads.index(min(loads))
         loads[emptiest] += len(controller.endpoints)

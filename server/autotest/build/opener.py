@@ -14,9 +14,9 @@ from autotest.build.layout import find_module_folders
 from autotest.build.maven import launcher
 from autotest.build.maven.build import MavenBuild
 from autotest.build.maven.declared_libraries import libraries_in_poms
+from autotest.build.maven.jar_fetcher import fetcher_without_project
 from autotest.build.maven.layout import read_maven_layout
 from autotest.build.maven.reactor import no_pom_error, read_reactor
-from autotest.build.maven.jar_fetcher import fetcher_without_project
 from autotest.model.errors import AutotestError
 from autotest.model.layout import Layout, Module
 from autotest.model.module_build import Jdk

@@ -1,4 +1,4 @@
-"""Reads XML as people and tools really save it, which is often not well-formed. No entity is ever fetched or expanded."""
+"""Reads XML as people and tools really save it, flaws included. No entity is ever fetched or expanded."""
 
 import codecs
 import re

@@ -1,4 +1,4 @@
-"""The command line: arguments in, events and results out.
+"""The command line. It turns arguments into one call of a job and prints the result; it holds no workflow.
 
 A command is a module with `register(subparsers)`. It adds its parser and sets the default `run`, a function from the
 parsed arguments to the exit status. `arguments.maven_arguments` holds what followed `--`. Heavy imports stay inside
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 COMMANDS = ("audit", "endpoints", "explain", "doctor", "merge", "implement", "fix", "lsp", "mcp", "clean", "completion")
 USAGE_ERROR = 2
 INTERRUPTED = 130
+_TYPO_SIMILARITY = 0.75  # a word that is this like a command, and names no folder, is taken for a typing error
 
 EXAMPLES = """\
 examples:
@@ -45,6 +46,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def build_parser() -> argparse.ArgumentParser:
+    """Builds the parser of all the commands."""
     parser = _Parser(
         prog="autotest",
         description="Writes passing JUnit tests for Spring endpoints by running them, and reports the bugs it meets.",
@@ -60,23 +62,28 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
-    """`audit` is the command wherever none is named."""
-    parser, ours, for_maven = build_parser(), list(words), list[str]()
+    """Parses a command line. `audit` is the command wherever none is named."""
+    parser = build_parser()
+    ours = list(words)
+    for_build: list[str] = []
     if "--" in ours:
-        at = ours.index("--")
-        ours, for_maven = ours[:at], ours[at + 1 :]
+        separator = ours.index("--")
+        for_build = ours[separator + 1 :]
+        ours = ours[:separator]
     if not ours:
         ours = ["--help"]
     elif ours[0] not in (*COMMANDS, "-h", "--help", "--version"):
-        if not os.path.lexists(ours[0]) and (meant := difflib.get_close_matches(ours[0], COMMANDS, 1, 0.75)):
+        meant = difflib.get_close_matches(ours[0], COMMANDS, n=1, cutoff=_TYPO_SIMILARITY)
+        if meant and not os.path.lexists(ours[0]):
             parser.error(f"'{ours[0]}' is neither a folder nor a command. Did you mean '{meant[0]}'?")
         ours.insert(0, "audit")
     arguments = parser.parse_args(ours)
-    arguments.maven_arguments = tuple(for_maven)
+    arguments.maven_arguments = tuple(for_build)
     return arguments
 
 
 def main(words: Sequence[str] | None = None) -> int:
+    """Runs a command, and returns the exit status."""
     arguments = parse_arguments(sys.argv[1:] if words is None else words)
     _prepare_process()
     try:
@@ -99,6 +106,7 @@ def main(words: Sequence[str] | None = None) -> int:
 
 
 def _prepare_process() -> None:
+    """Makes any text printable, and lets SIGTERM and SIGHUP clean up as Ctrl-C does."""
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(errors="backslashreplace")

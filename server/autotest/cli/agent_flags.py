@@ -43,14 +43,15 @@ def loop_options(arguments: argparse.Namespace) -> LoopOptions:
         test_steps=arguments.test_steps,
         runner=arguments.runner,
         test_command=arguments.test_command,
-        timeout_seconds=arguments.test_timeout_ms and arguments.test_timeout_ms / 1000,
+        timeout_seconds=arguments.test_timeout_ms / 1000 if arguments.test_timeout_ms else None,
         maven_arguments=arguments.maven_arguments,
-        mcp_config=arguments.mcp_config and arguments.mcp_config.expanduser(),
+        mcp_config=arguments.mcp_config.expanduser() if arguments.mcp_config else None,
         allow_project_mcp_config=arguments.allow_project_ai_config,
     )
 
 
 def agent_settings(root: Path, arguments: argparse.Namespace, listener: Listener) -> "ModelSettings":
+    """Loads the model settings, with the models that the flags name for the two agents."""
     from autotest.llm.settings import load_model_settings
 
     settings = load_model_settings(root, model_choices(arguments))
@@ -63,17 +64,23 @@ def agent_settings(root: Path, arguments: argparse.Namespace, listener: Listener
     )
 
 
-def conclude(proposal: "Proposal", arguments: argparse.Namespace, *, new_files_are_wanted: bool) -> int:
-    is_wanted = arguments.apply or (new_files_are_wanted and not proposal.originals)
+def show_and_apply(proposal: "Proposal", arguments: argparse.Namespace, *, new_files_are_wanted: bool) -> int:
+    """Prints the proposal, applies it if its tests pass and the user wants it, and returns the exit status."""
+    only_adds_files = not proposal.originals
+    is_wanted = arguments.apply or (new_files_are_wanted and only_adds_files)
     if not arguments.json:
         rounds = plural(proposal.rounds, "round")
         diff = proposal.diff.replace("\r\n", "\n")
         print(printable(f"{diff}\n{_status(proposal)} after {rounds}. {proposal.verdict}".lstrip()), flush=True)
-        is_wanted = is_wanted or (proposal.passed and bool(proposal.files) and _user_agrees())
+        if not is_wanted and proposal.passed and proposal.files:
+            is_wanted = _user_agrees()
     is_applied = proposal.passed and is_wanted
     if is_applied:
         proposal.apply()
-    print(json.dumps(_as_json(proposal, is_applied), indent=2) if arguments.json else _next_step(proposal, is_applied))
+    if arguments.json:
+        print(json.dumps(_as_json(proposal, is_applied), indent=2))
+    else:
+        print(_next_step(proposal, is_applied))
     return 0 if proposal.passed else 1
 
 

@@ -1,4 +1,4 @@
-"""`autotest [audit] PROJECT`: the flags, and the way from them to the pipeline."""
+"""`autotest [audit] PROJECT`: turns the flags into `AuditOptions`, runs the audit and prints its result."""
 
 import argparse
 import os
@@ -87,8 +87,12 @@ def _add_verdict_flags(add: Callable[..., object]) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if arguments.project is None and arguments.changed and Path(arguments.changed, "pom.xml").is_file():
-        arguments.project, arguments.changed = Path(arguments.changed), "HEAD"  # `--changed PROJECT`
+    from autotest.build.opener import can_open_build
+
+    # In `--changed PROJECT`, argparse takes the project for the revision.
+    if arguments.project is None and arguments.changed and can_open_build(Path(arguments.changed)):
+        arguments.project = Path(arguments.changed)
+        arguments.changed = "HEAD"
     project = (arguments.project or Path()).expanduser()
     if arguments.init_ai_config:
         from autotest.llm.settings import init_settings_file
@@ -96,17 +100,19 @@ def run(arguments: argparse.Namespace) -> int:
         print(f"Wrote {init_settings_file(project)}")
         return 0
     options = _options(arguments)
-    return (_analyze if arguments.analyze_only else _audit)(project, options, arguments.json)
+    if arguments.analyze_only:
+        return _analyze(project, options, arguments.json)
+    return _audit(project, options, arguments.json)
 
 
 def _audit(project: Path, options: "AuditOptions", as_json: bool) -> int:
     from autotest.audit.pipeline import run_audit
     from autotest.cli.progress import show_progress
-    from autotest.cli.summary import conclude
+    from autotest.cli.summary import print_report
 
     with show_progress() as listener:
         result = run_audit(project, options, listener)
-    return conclude(result.report, result.report_folder, result.written, as_json)
+    return print_report(result.report, result.report_folder, result.written, as_json)
 
 
 def _analyze(project: Path, options: "AuditOptions", as_json: bool) -> int:
@@ -116,7 +122,7 @@ def _analyze(project: Path, options: "AuditOptions", as_json: bool) -> int:
 
     with show_progress() as listener:
         analysis = run_analysis(project, options, listener)
-    print_analysis(*analysis, as_json)
+    print_analysis(analysis.endpoint_count, analysis.folder, analysis.files, as_json)
     return 0
 
 
@@ -147,9 +153,9 @@ def _options(arguments: argparse.Namespace) -> "AuditOptions":
         targets=Targets(
             float(arguments.line_target),
             float(arguments.branch_target),
-            arguments.scope,
-            arguments.allow_unmeasured_pass,
-            arguments.fail_on_findings,
+            scope=arguments.scope,
+            allow_unmeasured=arguments.allow_unmeasured_pass,
+            fail_on_findings=arguments.fail_on_findings,
         ),
         report_folder=arguments.report_dir.expanduser() if arguments.report_dir else None,
         jobs=arguments.jobs,

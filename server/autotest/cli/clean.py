@@ -1,4 +1,4 @@
-"""`autotest clean [PROJECT]`: empty the cache."""
+"""`autotest clean [PROJECT]`: empties the cache."""
 
 import argparse
 from pathlib import Path
@@ -32,7 +32,7 @@ def run(arguments: argparse.Namespace) -> int:
     if cleaned.freed_bytes:
         print(f"Freed {cleaned.freed_bytes / (1 << 20):.1f} MB.")
     elif not cleaned.in_use:
-        print(f"The cache holds nothing{f' of {arguments.project}' if arguments.project else ''}.")
+        print(f"The cache holds nothing of {arguments.project}." if arguments.project else "The cache holds nothing.")
     if cleaned.in_use:
         print(f"Kept what a running audit or editor is using (private copies: {cleaned.in_use}).")
     return 0

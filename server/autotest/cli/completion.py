@@ -1,4 +1,4 @@
-"""`autotest completion SHELL`: a completion script, made from the parser so that the two cannot differ."""
+"""`autotest completion SHELL`: prints a completion script, made from the parser so that the two cannot differ."""
 
 import argparse
 from typing import TYPE_CHECKING

@@ -1,4 +1,4 @@
-"""`autotest doctor [PROJECT]`: the preflight alone."""
+"""`autotest doctor [PROJECT]`: runs the preflight checks alone, and prints their results."""
 
 import argparse
 from pathlib import Path
@@ -9,7 +9,7 @@ from autotest.cli.values import positive
 from autotest.model.wording import printable
 
 if TYPE_CHECKING:
-    from autotest.audit.preflight import Check
+    from autotest.audit.doctor import PreflightResult
     from autotest.cli import Subparsers
 
 EXAMPLES = """\
@@ -38,25 +38,19 @@ def run(arguments: argparse.Namespace) -> int:
     import dataclasses
     import json
 
-    from autotest.audit.preflight import diagnose
+    from autotest.audit.doctor import diagnose
     from autotest.cli.progress import show_progress
-    from autotest.system.redaction import Redactor
 
-    project = arguments.project or (Path.cwd() if Path("pom.xml").is_file() else None)
     with show_progress() as listener:
-        checks = diagnose(project, arguments.maven_arguments, arguments.maven_timeout_ms / 1000, listener)
-    # Only a failed build quotes the project; its messages may hold a repository's address with a password.
-    if project and any(check.subject == "Build" and check.status == "failed" for check in checks):
-        redactor = Redactor.for_project(project)
-        checks = [dataclasses.replace(check, message=redactor.text(check.message)) for check in checks]
+        checks = diagnose(arguments.project, arguments.maven_arguments, arguments.maven_timeout_ms / 1000, listener)
     if arguments.json:
         print(json.dumps([dataclasses.asdict(check) for check in checks], indent=2))
     else:
-        print(printable("\n".join(map(_lines, checks))))
+        print(printable("\n".join(map(_format_check, checks))))
     return USAGE_ERROR if any(check.status == "failed" for check in checks) else 0
 
 
-def _lines(check: "Check") -> str:
+def _format_check(check: "PreflightResult") -> str:
     label = f"{check.status:<9}{check.subject:<11}"
     text = f"[{check.code}] {check.message}\n{check.remedy}" if check.code else check.message
     return label + text.replace("\n", "\n" + " " * len(label))

@@ -1,4 +1,4 @@
-"""`autotest endpoints`: the project's endpoints, from its sources alone."""
+"""`autotest endpoints`: lists the project's endpoints, from its sources alone."""
 
 import argparse
 import json
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from autotest.model.endpoint import Endpoint
 
 _WARNINGS_SHOWN = 20
+_MAX_PATH_COLUMN_WIDTH = 60  # one very long path must not push every row's handler off the screen
 
 
 def register(subparsers: "Subparsers") -> None:
@@ -59,9 +60,10 @@ def open_graph(project: Path) -> "ProjectGraph":
 def _table(endpoints: Sequence["Endpoint"]) -> str:
     from autotest.graph.explanation_text import handler_name, qualifications
 
-    width = min(60, max(len(endpoint.path) for endpoint in endpoints))
+    width = min(_MAX_PATH_COLUMN_WIDTH, max(len(endpoint.path) for endpoint in endpoints))
     has_modules = any(endpoint.module != "." for endpoint in endpoints)
-    lines, module = [], None
+    lines = []
+    module = None
     for endpoint in endpoints:
         if has_modules and endpoint.module != module:
             module = endpoint.module

@@ -1,4 +1,4 @@
-"""`autotest explain`: an endpoint's parameters, constraints, calls, exceptions and security rules."""
+"""`autotest explain`: shows an endpoint's parameters, constraints, calls, exceptions and security rules."""
 
 import argparse
 import json

@@ -1,10 +1,10 @@
-"""`autotest fix [PROJECT] --finding KEY`."""
+"""`autotest fix [PROJECT] --finding KEY`: has a model fix a finding of the last audit."""
 
 import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from autotest.cli.agent_flags import add_agent_flags, agent_settings, conclude, loop_options
+from autotest.cli.agent_flags import add_agent_flags, agent_settings, loop_options, show_and_apply
 
 if TYPE_CHECKING:
     from autotest.cli import Subparsers
@@ -44,4 +44,4 @@ def run(arguments: argparse.Namespace) -> int:
     with show_progress() as listener:
         settings = agent_settings(root, arguments, listener)
         proposal = fix_finding(root, finding, settings, loop_options(arguments), listener=listener)
-    return conclude(proposal, arguments, new_files_are_wanted=False)
+    return show_and_apply(proposal, arguments, new_files_are_wanted=False)

@@ -1,10 +1,10 @@
-"""`autotest implement "REQUIREMENT"`."""
+"""`autotest implement "REQUIREMENT"`: has a model write code and its tests."""
 
 import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from autotest.cli.agent_flags import add_agent_flags, agent_settings, conclude, loop_options
+from autotest.cli.agent_flags import add_agent_flags, agent_settings, loop_options, show_and_apply
 
 if TYPE_CHECKING:
     from autotest.cli import Subparsers
@@ -49,4 +49,4 @@ def run(arguments: argparse.Namespace) -> int:
             use_existing_tests=arguments.use_existing_tests,
             listener=listener,
         )
-    return conclude(proposal, arguments, new_files_are_wanted=True)
+    return show_and_apply(proposal, arguments, new_files_are_wanted=True)

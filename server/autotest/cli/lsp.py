@@ -1,4 +1,4 @@
-"""`autotest lsp`: the language server."""
+"""`autotest lsp`: starts the language server."""
 
 import argparse
 from typing import TYPE_CHECKING

@@ -1,4 +1,4 @@
-"""`autotest mcp [PROJECT]`: the MCP server."""
+"""`autotest mcp [PROJECT]`: starts the MCP server."""
 
 import argparse
 from pathlib import Path

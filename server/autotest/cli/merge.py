@@ -1,4 +1,4 @@
-"""`autotest merge REPORT_DIR... --report-dir OUT`."""
+"""`autotest merge REPORT_DIR... --report-dir OUT`: joins the reports of shards."""
 
 import argparse
 from pathlib import Path
@@ -33,7 +33,7 @@ def register(subparsers: "Subparsers") -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from autotest.audit.shards.merging import merge_shards
-    from autotest.cli.summary import conclude
+    from autotest.cli.summary import print_report
 
     report = merge_shards(
         arguments.folders,
@@ -41,4 +41,4 @@ def run(arguments: argparse.Namespace) -> int:
         fail_on_findings=arguments.fail_on_findings,
         maven_arguments=arguments.maven_arguments,
     )
-    return conclude(report, arguments.report_dir, None, arguments.json)
+    return print_report(report, arguments.report_dir, None, arguments.json)

@@ -20,7 +20,7 @@ PLAIN_LINE_INTERVAL_SECONDS = 5.0
 
 @contextmanager
 def show_progress() -> Iterator[Listener]:
-    """A listener that any thread may call."""
+    """Gives a listener that shows events while the block runs. Any thread may call it."""
     if not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
         yield _PlainLines()
         return
@@ -54,7 +54,8 @@ class _PlainLines:
     def __call__(self, event: Event) -> None:
         with self._lock:
             if isinstance(event, Progressed):
-                now, last = time.monotonic(), self._last_shown.get(event.stage)
+                now = time.monotonic()
+                last = self._last_shown.get(event.stage)
                 if last is not None and now - last < PLAIN_LINE_INTERVAL_SECONDS:
                     return
                 self._last_shown[event.stage] = now

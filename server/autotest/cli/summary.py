@@ -1,4 +1,4 @@
-"""The end of a run on stdout: what was tested, what was found, which files were written and what to do next."""
+"""Prints a run's result on stdout: what was tested, what was found, which files were written and what to do next."""
 
 import sys
 from collections.abc import Iterable, Sequence
@@ -15,13 +15,14 @@ from autotest.report.json_report import report_json, to_text
 from autotest.report.model import Report
 from autotest.system.safe_files import as_utf8
 
-MOST_ROWS = 60  # past this, only the endpoints that need attention are listed
-MOST_ITEMS = 10
+_MAX_ROWS = 60  # past this, only the endpoints that need attention are listed
+_MAX_ITEMS = 10  # of each section; the report has them all
+_WIDTH_WITHOUT_TERMINAL = 200  # so that a log's tables are not wrapped
 _STYLES = {"PASSED": "green", "tested": "green", "FAILED": "red", "blocked": "red"}
 
 
-def conclude(report: Report, folder: Path, written: Sequence[str] | None, as_json: bool) -> int:
-    """Prints the report, and gives the exit status."""
+def print_report(report: Report, folder: Path, written: Sequence[str] | None, as_json: bool) -> int:
+    """Prints the report, and returns the exit status. `written` is None for a command that never writes tests."""
     if as_json:
         _print_json(report_json(report))
     else:
@@ -41,58 +42,82 @@ def _print_json(document: object) -> None:
     sys.stdout.buffer.write(as_utf8(to_text(document)))  # JSON is UTF-8, whatever the terminal is
 
 
+class _Printer:
+    """Prints text that may come from the project, so none of it is read as markup."""
+
+    def __init__(self) -> None:
+        width = None if sys.stdout.isatty() else _WIDTH_WITHOUT_TERMINAL
+        self._console = Console(highlight=False, markup=False, emoji=False, width=width)
+
+    def line(self, text: str, style: str = "") -> None:
+        self._console.print(Text(printable(text), style=style), soft_wrap=True)
+
+    def table(self, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+        self._console.print(_table(header, rows))
+
+    def section(self, title: str, items: Sequence[str]) -> None:
+        """Prints nothing if there are no items."""
+        if not items:
+            return
+        self.line(f"\n{title}", "bold")
+        for item in items[:_MAX_ITEMS]:
+            self.line("  " + item.replace("\n", "\n    "))
+        if len(items) > _MAX_ITEMS:
+            self.line(f"  and {len(items) - _MAX_ITEMS} more")
+
+
 def _print_summary(report: Report, folder: Path, written: Sequence[str] | None) -> None:
-    console = Console(highlight=False, markup=False, emoji=False, width=None if sys.stdout.isatty() else 200)
-
-    def say(text: str = "", style: str = "") -> None:
-        console.print(Text(printable(text), style=style), soft_wrap=True)
-
-    def section(title: str, items: Sequence[str]) -> None:
-        if items:
-            say(f"\n{title}", "bold")
-            for item in items[:MOST_ITEMS]:
-                say("  " + item.replace("\n", "\n    "))
-            if len(items) > MOST_ITEMS:
-                say(f"  and {len(items) - MOST_ITEMS} more")
-
-    results = report.endpoints
-    if len(results) > MOST_ROWS:
-        results = [result for result in results if result.outcome != "tested"][:MOST_ROWS]
-    if results:
-        rows = ((r.endpoint.label, r.outcome, str(len(r.tests)), r.reason.code if r.reason else "") for r in results)
-        console.print(_table(("Endpoint", "Outcome", "Tests", "Reason"), rows))
-    say(advice.outcome_summary(report) + "\n")
-    if coverage := advice.coverage_rows(report):
-        console.print(_table(advice.COVERAGE_HEADER, coverage))
-    else:
-        say(f"Coverage: {advice.NOT_MEASURED}")
-    if mutation := advice.mutation_summary(report):
-        say(f"Mutation: {mutation}")
-    section(
-        "Endpoints that need help",
-        [
-            f"{reason.code} ({plural(len(alike), 'endpoint')}): {reason.message}\n{reason.remedy}"
-            for reason, alike in advice.by_reason(report)
-        ],
-    )
-    section(
-        "Findings",
-        [f"{f.kind} at {f.file}:{f.line}\n{f.message}\n{curl_command(f.request)}" for f in report.open_findings],
-    )
-    section(
-        "Changed behaviour", [f"{change.class_name}#{change.method}\n{change.message}" for change in report.changed]
-    )
-    section("Tests of removed endpoints", [f"{test.class_name}#{test.method}" for test in report.orphans])
-    section("Warnings", report.warnings)
-    section("Notices", [f"{notice.message}\n{notice.snippet}".rstrip() for notice in report.notices])
+    printer = _Printer()
+    _print_endpoints(printer, report)
+    _print_figures(printer, report)
+    _print_problems(printer, report)
     if written:
-        section("Files written", written)
+        printer.section("Files written", written)
     elif written is not None:
-        say("\nNo test file changed.")
+        printer.line("\nNo test file changed.")
     verdict = report.verdict
-    say(f"\nReport: {folder / 'report.html'}")
-    say(f"{verdict.status}: {verdict.explanation}", f"bold {_STYLES.get(verdict.status, 'yellow')}")
-    say(f"Next: {advice.next_step(report)}")
+    printer.line(f"\nReport: {folder / 'report.html'}")
+    printer.line(f"{verdict.status}: {verdict.explanation}", f"bold {_STYLES.get(verdict.status, 'yellow')}")
+    printer.line(f"Next: {advice.next_step(report)}")
+
+
+def _print_endpoints(printer: _Printer, report: Report) -> None:
+    results = report.endpoints
+    if len(results) > _MAX_ROWS:
+        results = [result for result in results if result.outcome != "tested"][:_MAX_ROWS]
+    rows = []
+    for result in results:
+        reason = result.reason.code if result.reason else ""
+        rows.append((result.endpoint.label, result.outcome, str(len(result.tests)), reason))
+    if rows:
+        printer.table(("Endpoint", "Outcome", "Tests", "Reason"), rows)
+    printer.line(advice.outcome_summary(report) + "\n")
+
+
+def _print_figures(printer: _Printer, report: Report) -> None:
+    if coverage := advice.coverage_rows(report):
+        printer.table(advice.COVERAGE_HEADER, coverage)
+    else:
+        printer.line(f"Coverage: {advice.NOT_MEASURED}")
+    if mutation := advice.mutation_summary(report):
+        printer.line(f"Mutation: {mutation}")
+
+
+def _print_problems(printer: _Printer, report: Report) -> None:
+    reasons = []
+    for reason, results in advice.by_reason(report):
+        reasons.append(f"{reason.code} ({plural(len(results), 'endpoint')}): {reason.message}\n{reason.remedy}")
+    printer.section("Endpoints that need help", reasons)
+    findings = []
+    for finding in report.open_findings:
+        place = f"{finding.file}:{finding.line}"
+        findings.append(f"{finding.kind} at {place}\n{finding.message}\n{curl_command(finding.request)}")
+    printer.section("Findings", findings)
+    changes = [f"{change.class_name}#{change.method}\n{change.message}" for change in report.changed]
+    printer.section("Changed behaviour", changes)
+    printer.section("Tests of removed endpoints", [f"{test.class_name}#{test.method}" for test in report.orphans])
+    printer.section("Warnings", report.warnings)
+    printer.section("Notices", [f"{notice.message}\n{notice.snippet}".rstrip() for notice in report.notices])
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:

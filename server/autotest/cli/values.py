@@ -1,4 +1,4 @@
-"""The kinds of value that flags take. Each says what it expected."""
+"""Parses the values of flags, for argparse's `type`. Each error says what was expected."""
 
 import argparse
 import math
@@ -23,6 +23,7 @@ def percent(text: str) -> float:
 
 
 def shard(text: str) -> tuple[int, int]:
+    """Parses I/N into the shard's number and the number of shards."""
     match = re.fullmatch(r"(\d{1,4})/(\d{1,4})", text.strip())
     if not match or not 1 <= int(match[1]) <= int(match[2]):
         raise argparse.ArgumentTypeError(f"'{text}' is not I/N with I from 1 to N, such as 1/3")

@@ -1,18 +1,20 @@
-"""Test files in the making, between the user's tree and the step that delivers them."""
+"""Holds generated test files in memory until they are written to the user's project."""
 
 import re
 from collections.abc import Mapping
 
 from autotest.build.source_encoding import encode_source
 from autotest.model.errors import AutotestError
-from autotest.model.layout import Layout, is_generated_test
+from autotest.model.layout import Layout
+from autotest.model.test_naming import is_generated_test
 from autotest.render.merge import merging
 from autotest.render.merge.class_outline import read_outline
 
 
 class Drafts:
-    """Remembers what each file held when first read, so that delivery can tell whether the user changed it since.
+    """The new text of each test file, beside what the file held when it was first read.
 
+    That lets delivery tell whether the user has changed a file since.
     `buffers` are an editor's unsaved texts; they count as what the user has.
     """
 
@@ -23,15 +25,19 @@ class Drafts:
         self.files: dict[str, str] = {}  # every test and support file of the audit, changed or not
 
     def read(self, file: str) -> str | None:
+        """Returns the draft, else what the user has, else None."""
         return self.files[file] if file in self.files else self.original(file)
 
     def original(self, file: str) -> str | None:
+        """Returns what the user had when the file was first read."""
         if file not in self._originals:
             self._originals[file] = self._buffers[file] if file in self._buffers else self.on_disk(file)
         return self._originals[file]
 
     def on_disk(self, file: str) -> str | None:
-        path, encoding = self._layout.root / file, self._encoding(file)
+        """Reads the file as it is saved now."""
+        path = self._layout.root / file
+        encoding = self._encoding(file)
         try:
             return path.read_bytes().decode(encoding) if path.is_file() else None
         except UnicodeError:  # a guess would garble the user's text when the file is written again
@@ -39,11 +45,12 @@ class Drafts:
             raise AutotestError("test-file-unreadable", message, f"Save it as {encoding}.") from None
 
     def is_on_disk(self, file: str) -> bool:
+        """Whether the saved file already equals the draft."""
         path = self._layout.root / file
         return path.is_file() and path.read_bytes() == self.encoded(file)
 
     def put(self, file: str, text: str | None) -> None:
-        """None takes a new file out again."""
+        """Sets a file's draft. None removes the draft."""
         self.original(file)
         if text is None:
             self.files.pop(file, None)
@@ -52,6 +59,7 @@ class Drafts:
 
     @property
     def changed(self) -> dict[str, str]:
+        """The drafts that differ from what the user has."""
         return {file: text for file, text in sorted(self.files.items()) if text != self.original(file)}
 
     def module_of(self, file: str) -> str:
@@ -67,21 +75,23 @@ class Drafts:
 
 
 def is_test_class(file: str) -> bool:
-    """Otherwise it is a support class, which several test classes share."""
+    """Whether a draft is a test class. Any other is a support class, which several test classes share."""
     return is_generated_test(file)
 
 
 def class_of(file: str) -> str:
+    """Returns the simple name of a Java file's class."""
     return file.rpartition("/")[2].removesuffix(".java")
 
 
 def qualified_name(file: str, text: str) -> str:
+    """Returns the qualified name of a Java file's class."""
     package = re.search(r"^\s*package\s+([^;\s]+)", text, re.MULTILINE)
     return f"{package[1]}.{class_of(file)}" if package else class_of(file)
 
 
 def listed_tests(text: str | None) -> set[str]:
-    """Templates do not count: they are not tests yet."""
+    """Returns the names of a class's test methods. Templates do not count: they are not tests yet."""
     try:
         return {test.name for test in merging.test_methods(text) if not test.is_template} if text else set()
     except AutotestError:
@@ -89,11 +99,10 @@ def listed_tests(text: str | None) -> set[str]:
 
 
 def joined_support(first: str, second: str) -> str | None:
-    """Two versions of a support class as one. None unless they only added to it, and agree where both did."""
+    """Joins two versions of a support class. Returns None unless both only added to it, and agree where both did."""
 
     def members(text: str) -> set[tuple[str, str]]:
-        outline = read_outline(text)
-        return {(each.key, each.tokens) for each in (outline.header, *outline.members) if each.kind != "loose"}
+        return {(member.key, member.tokens) for member in read_outline(text).declarations}
 
     try:
         joined = merging.merge(first, second).text

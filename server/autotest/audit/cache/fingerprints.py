@@ -8,54 +8,69 @@ from dataclasses import replace
 from autotest.audit.cache.result_cache import digest
 from autotest.audit.options import AuditOptions
 from autotest.audit.plan import Controller, Plan
+from autotest.build.file_names import SETTINGS_FOLDERS
+from autotest.build.opener import ARGUMENT_VARIABLES
+from autotest.graph.languages import SOURCE_SUFFIXES, is_source_file
 from autotest.llm.choices import ModelChoices
+from autotest.llm.settings import ModelSettings
 from autotest.model.layout import Layout, is_inside
 from autotest.model.module_build import ModuleBuild
 from autotest.report.accepted import ACCEPTED_FILE
 
-_BUILD_INPUTS = (".xml", ".properties", ".config", ".toml", ".yml", ".yaml", ".java", ".proto")
-_ENVIRONMENT = ("MAVEN_ARGS", "JAVA_TOOL_OPTIONS", "TZ", "SPRING_PROFILES_ACTIVE")
-
-
-def build_inputs(layout: Layout, digests: Mapping[str, str]) -> dict[str, str]:
-    """Without notes, logs, pipelines and the like, which no test can notice."""
-
-    def matters(file: str) -> bool:
-        if "/src/" in f"/{file}" or file.startswith(".mvn/"):
-            return True
-        module = layout.module_of(file)
-        if module and is_inside(file, *module.source_folders, *module.resource_folders, *module.test_folders):
-            return True
-        return file.endswith(_BUILD_INPUTS) and not re.match(r"\.[^./]", file)
-
-    return {file: digests[file] for file in sorted(digests) if matters(file) and file != ACCEPTED_FILE}
+_INPUT_SUFFIXES = (".xml", ".properties", ".config", ".toml", ".yml", ".yaml", ".proto", *SOURCE_SUFFIXES)
+_ENVIRONMENT = (*ARGUMENT_VARIABLES, "JAVA_TOOL_OPTIONS", "TZ", "SPRING_PROFILES_ACTIVE")
+_HIDDEN_AT_ROOT = re.compile(r"\.[^./]")  # such as .github, but not ../
 
 
 class Fingerprints:
+    """The cache keys for one state of the project. `inputs` has the digest of each file that a test can notice."""
+
     def __init__(
         self, plan: Plan, options: AuditOptions, modules: Mapping[str, ModuleBuild], digests: Mapping[str, str]
     ) -> None:
         self._plan = plan
         self._options = options
-        self.inputs = build_inputs(plan.graph.layout, digests)
-        self._tools = {name: _tools(module, options) for name, module in modules.items()}
-        self._settings = digest([each for each in self.inputs.items() if not each[0].endswith(".java")])
+        self.inputs = {file: digests[file] for file in sorted(digests) if _is_input(plan.graph.layout, file)}
+        self._toolchains = {name: _toolchain_digest(module, options) for name, module in modules.items()}
+        self._settings = digest([(file, value) for file, value in self.inputs.items() if not is_source_file(file)])
 
-    def of_audit(self, model: object) -> str:
-        """Without what only judges or places the results."""
-        options = replace(self._options, report_folder=None, jobs=None, use_cache=True, model=ModelChoices())
-        targets = replace(options.targets, allow_unmeasured=False, fail_on_findings=False)
-        options = replace(options, targets=targets, add_test_dependencies=False)
-        return digest(options, model, self.inputs, self._tools, self._plan.endpoints, self._plan.diff_lines)
+    def of_audit(self, model: ModelSettings | None) -> str:
+        """Returns the whole audit's key. Options that only judge the results, or say where they go, do not count."""
+        options = replace(
+            self._options,
+            targets=replace(self._options.targets, allow_unmeasured=False, fail_on_findings=False),
+            model=ModelChoices(),
+            add_test_dependencies=False,
+            report_folder=None,
+            jobs=None,
+            use_cache=True,
+        )
+        return digest(options, model, self.inputs, self._toolchains, self._plan.endpoints, self._plan.diff_lines)
 
     def of_controller(self, controller: Controller) -> str:
+        """Returns the key of one controller's search, which depends only on the sources behind it."""
         options = self._options
         sources = [(file, self.inputs.get(file)) for file in self._plan.graph.files_behind(controller.endpoints[0])]
         choices = (options.depth, options.seed, options.budget_seconds, options.skip_runtime, options.only_gaps)
-        return digest(choices, options.update, controller, sources, self._settings, self._tools[controller.module])
+        return digest(choices, options.update, controller, sources, self._settings, self._toolchains[controller.module])
 
 
-def _tools(module: ModuleBuild, options: AuditOptions) -> str:
-    """A snapshot's jar changes under one name."""
-    jars = [(jar.name, "SNAPSHOT" in jar.name and jar.exists() and jar.stat().st_mtime_ns) for jar in module.libraries]
+def _is_input(layout: Layout, file: str) -> bool:
+    """Notes, logs, CI pipelines and the like are no inputs."""
+    if file == ACCEPTED_FILE:
+        return False
+    if "/src/" in f"/{file}" or is_inside(file, *SETTINGS_FOLDERS):
+        return True
+    module = layout.module_of(file)
+    if module and is_inside(file, *module.source_folders, *module.resource_folders, *module.test_folders):
+        return True
+    return file.endswith(_INPUT_SUFFIXES) and not _HIDDEN_AT_ROOT.match(file)
+
+
+def _toolchain_digest(module: ModuleBuild, options: AuditOptions) -> str:
+    """Covers the JDK, the libraries, the build's arguments and the environment."""
+    jars = []
+    for jar in module.libraries:
+        is_snapshot = "SNAPSHOT" in jar.name and jar.exists()  # its content changes under one name
+        jars.append((jar.name, jar.stat().st_mtime_ns if is_snapshot else None))
     return digest(module.jdk, jars, options.maven_arguments, [os.environ.get(name) for name in _ENVIRONMENT])

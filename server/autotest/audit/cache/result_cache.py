@@ -1,4 +1,4 @@
-"""Results kept by the content that produced them: one for each controller, and one for the whole audit.
+"""Stores results under a key made from their inputs: one entry for each controller, and one for the whole audit.
 
 An entry is overwritten by the next of its name, so the cache does not grow with the number of runs.
 """
@@ -23,11 +23,14 @@ from autotest.system.cache_folder import RESULTS, cache_folder
 from autotest.system.safe_files import SAYS_DISK_FULL, check_room, write_file
 
 KEPT_SECONDS = 14 * 24 * 3600
+# The parts of this program that cannot change an audit's results.
 _IRRELEVANT_FOLDERS = ("__pycache__", "agents", "cli", "lsp", "mcp")
 
 
 @dataclass(frozen=True, slots=True)
 class ControllerEntry:
+    """What the search of one controller produced."""
+
     reads: dict[str, str]  # a digest of each test file that the search was given
     generation: Generation
     rounds: int = 1  # that went into it
@@ -37,6 +40,8 @@ class ControllerEntry:
 @with_config(ConfigDict(ser_json_bytes="base64", val_json_bytes="base64"))
 @dataclass(frozen=True, slots=True)
 class AuditEntry:
+    """All that a whole audit writes to the report folder, redacted."""
+
     report: Report
     attachments: dict[str, bytes]
 
@@ -46,11 +51,13 @@ _ADAPTERS: dict[type, TypeAdapter[Any]] = {kind: TypeAdapter(kind) for kind in (
 
 
 def digest(*parts: object) -> str:
-    """Of values whose `repr` is stable: no sets."""
+    """Returns a digest of values whose `repr` is the same in every process, which rules out sets."""
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
 
 
 class ResultCache:
+    """One project's entries. Without `is_read` nothing is loaded, but new results are still stored."""
+
     def __init__(self, root: Path, is_read: bool) -> None:
         self._root = root
         self._is_read = is_read
@@ -61,37 +68,38 @@ class ResultCache:
                     path.unlink()
 
     def load(self, kind: type[Entry], name: str, key: str) -> Entry | None:
-        with contextlib.suppress(OSError, ValueError), (self._folder / self._file(name)).open("rb") as file:
-            if self._is_read and file.readline() == _heading(key):
+        """Returns the entry of that name, unless it is damaged or has another key."""
+        with contextlib.suppress(OSError, ValueError), (self._folder / self._file_name(name)).open("rb") as file:
+            if self._is_read and file.readline() == _first_line(key):
                 entry: Entry = _ADAPTERS[kind].validate_json(file.read())
                 return entry
         return None
 
     def store(self, name: str, key: str, entry: ControllerEntry | AuditEntry) -> None:
-        """What cannot be stored is worked out again next time. So is what a fault of the machine may have spoilt."""
+        """Stores the entry, unless a fault of the machine may have spoilt it. A failure to store is ignored."""
         endpoints = entry.report.endpoints if isinstance(entry, AuditEntry) else entry.generation.endpoints
-        if any(result.reason and _blames_the_machine(result.reason) for result in endpoints):
+        if any(result.reason and _is_fault_of_the_machine(result.reason) for result in endpoints):
             return
         with contextlib.suppress(AutotestError, ValueError):
             check_room(self._folder)
-            write_file(self._folder, self._file(name), _heading(key) + _ADAPTERS[type(entry)].dump_json(entry))
+            write_file(self._folder, self._file_name(name), _first_line(key) + _ADAPTERS[type(entry)].dump_json(entry))
 
-    def _file(self, name: str) -> str:
+    def _file_name(self, name: str) -> str:
         return f"{digest(str(self._root), name)}.entry"
 
 
-def _blames_the_machine(reason: Reason) -> bool:
-    has_lost_its_start = reason.code == "context-failed" and re.search("JvmLost|OutOfMemoryError", reason.message)
-    return bool(has_lost_its_start or SAYS_DISK_FULL.search(reason.message))
+def _is_fault_of_the_machine(reason: Reason) -> bool:
+    jvm_died_while_starting = reason.code == "context-failed" and re.search("JvmLost|OutOfMemoryError", reason.message)
+    return bool(jvm_died_while_starting or SAYS_DISK_FULL.search(reason.message))
 
 
-def _heading(key: str) -> bytes:
-    return f"{_program()} {key}\n".encode()
+def _first_line(key: str) -> bytes:
+    return f"{_program_digest()} {key}\n".encode()
 
 
 @cache
-def _program() -> str:
-    """The version alone would not do: an install from git changes its code and keeps its number."""
+def _program_digest() -> str:
+    """Digests this program's own files, since an install from git changes its code and keeps its version."""
     contents = hashlib.sha256()
     for folder, subfolders, names in os.walk(Path(autotest.__file__).parent):
         subfolders[:] = sorted(name for name in subfolders if name not in _IRRELEVANT_FOLDERS)

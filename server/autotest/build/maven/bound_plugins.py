@@ -1,9 +1,7 @@
-"""The plugins that a pom binds to the phases before `test` but that no test needs, and the properties that turn them off."""
+"""The plugins that run before `test` but that no test needs, and the properties that turn them off."""
 
-import os
 import re
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 
 from autotest.build.maven.reactor import Reactor
 from autotest.build.maven.workspace import MavenWorkspace

@@ -1,0 +1,64 @@
+"""Decides, once the rounds are over, whether the tests may enter the user's project."""
+
+from autotest.audit.delivery import HELD_FOLDER, Delivery, deliver
+from autotest.audit.rounds import Rounds
+from autotest.build.build_file_changes import describe_changes
+from autotest.build.interface import Build
+from autotest.model.errors import AutotestError
+from autotest.model.layout import is_inside
+from autotest.report.model import Notice
+
+MISSING_DEPENDENCIES = "missing-test-dependencies"
+_KEPT_OUT = f"No new test was written to the project; any are in the report folder, under {HELD_FOLDER}/."
+_MAX_FILES_NAMED = 3
+
+
+def deliver_if_safe(rounds: Rounds) -> Delivery:
+    """Writes the tests, and the test dependencies if the user allows it, unless that could break the user's build."""
+    build = rounds.build
+    drafts = rounds.generator.drafts
+    if obstacle := _reason_to_hold_all(rounds):
+        return Delivery(held=list(drafts.changed), notices=[obstacle])
+    if not rounds.generator.options.add_test_dependencies:
+        return deliver(build.root, drafts, _modules_without_dependencies(build))
+    try:
+        build_files = build.add_test_dependencies() if drafts.files else []
+    except AutotestError as error:
+        notice = Notice(error.code, f"{error.message} {_KEPT_OUT}", error.remedy)
+        return Delivery(held=list(drafts.changed), notices=[notice])
+    delivery = deliver(build.root, drafts, {})
+    delivery.written = [*build_files, *delivery.written]
+    return delivery
+
+
+def _modules_without_dependencies(build: Build) -> dict[str, Notice]:
+    changes = build.missing_dependencies
+    message = f"The build lacks what the tests need, so they are in the report folder, under {HELD_FOLDER}/."
+    remedy = "Run again with --add-test-deps, or add the lines shown and run again."
+    notice = Notice(MISSING_DEPENDENCIES, message, remedy, describe_changes(changes))
+    return {change.module: notice for change in changes}
+
+
+def _reason_to_hold_all(rounds: Rounds) -> Notice | None:
+    """Says why the tests are not known to pass in the project as it is now."""
+    if edited := _edited_inputs(rounds):
+        names = ", ".join(edited[:_MAX_FILES_NAMED])
+        message = f"{names} changed during the audit, whose results describe the earlier version."
+        return Notice("edited-meanwhile", f"{message} {_KEPT_OUT}", "Run the audit again.")
+    if rounds.failure:
+        return Notice(rounds.failure.code, f"Maven gave no verdict. {_KEPT_OUT}", rounds.failure.remedy)
+    verification = rounds.verification
+    if verification and (verification.crash or verification.not_run):
+        return Notice("not-run", f"Maven did not run all the tests. {_KEPT_OUT}", "See the warnings and Maven's log.")
+    if verification and verification.rejections:
+        remedy = "Exclude **/*GeneratedTest.java from that check, then run again."
+        return Notice("rejected-by-build", f"The project's checks reject the tests. {_KEPT_OUT}", remedy)
+    return None
+
+
+def _edited_inputs(rounds: Rounds) -> list[str]:
+    """Edited test files do not count here: `deliver` looks at those that it would overwrite."""
+    generator = rounds.generator
+    test_folders = [folder for module in generator.plan.graph.layout.modules for folder in module.test_folders]
+    edited = [file for file in rounds.build.edited_since_sync() if file in generator.fingerprints.inputs]
+    return [file for file in edited if not is_inside(file, *test_folders)]

@@ -1,0 +1,166 @@
+"""Puts what the steps of an audit found into one report."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import islice
+
+from autotest.audit.generating import blocked
+from autotest.audit.options import AuditOptions
+from autotest.audit.plan import Plan
+from autotest.audit.rounds import Rounds
+from autotest.audit.shards.branch_recount import shard_attachments
+from autotest.build.verification import Verification
+from autotest.graph.calls.reach import CallNode
+from autotest.graph.project import ProjectGraph
+from autotest.model.endpoint import Endpoint
+from autotest.model.results import ChangedBehaviour, Generation, Reason, WrittenTest
+from autotest.report.findings import merge_findings
+from autotest.report.json_report import coverage_json, to_text
+from autotest.report.model import Call, CaseResult, Report, endpoint_id, endpoint_order
+from autotest.workspace.drafts import class_of, is_test_class, listed_tests, qualified_name
+
+_MAX_CALL_ROWS = 300  # of one endpoint's call tree
+_NOT_IN_BUILD = Reason(
+    "not-in-build",
+    "The top pom does not build this endpoint's module.",
+    "Pass the profile that adds the module (-- -PNAME), or audit the module's own folder.",
+)
+_SESSION_INFO = re.compile(rb"<sessioninfo [^>]*/>")  # the machine's name and the time
+
+
+def base_report(
+    plan: Plan, options: AuditOptions, generations: Iterable[Generation], test_files: Mapping[str, str]
+) -> Report:
+    """Makes a report of all that is known without a test run."""
+    graph = plan.graph
+    not_in_build = [endpoint for endpoint in plan.endpoints if endpoint.module not in plan.modules]
+    parts = [*generations, blocked(not_in_build, _NOT_IN_BUILD)]
+    findings = merge_findings(finding for part in parts for finding in part.findings)
+    was_asked_not_to_run = bool(plan.endpoints) and not options.run_maven
+    return Report(
+        graph.root.name,
+        targets=options.targets,
+        seed=options.seed,
+        shard=plan.shard,
+        endpoints=sorted((result for part in parts for result in part.endpoints), key=endpoint_order),
+        calls={endpoint_id(endpoint): _call_rows(graph, endpoint) for endpoint in plan.endpoints},
+        diff_lines=plan.diff_lines,
+        findings=findings,
+        changed=[change for part in parts for change in part.changed],
+        orphans=list(dict.fromkeys(test for part in parts for test in part.orphans)),
+        warnings=[*map(str, graph.problems), *(warning for part in parts for warning in part.warnings)],
+        unfinished=["The tests were not run with Maven, as asked."] if was_asked_not_to_run else [],
+        wants_verdict=options.run_maven and bool(plan.endpoints),
+        test_files=dict(sorted(test_files.items())),
+        sources=_sources(graph, {*plan.reachable, *(finding.file for finding in findings)}),
+        source_digests={name: file.summary.digest for name, file in sorted(graph.index.files.items())},
+    )
+
+
+def full_report(rounds: Rounds, generations: Iterable[Generation]) -> Report:
+    """Makes the report of an audit whose rounds are over."""
+    generator = rounds.generator
+    report = base_report(generator.plan, generator.options, generations, generator.drafts.files)
+    report.rounds = rounds.history
+    report.coverage = rounds.coverage
+    report.mutation = rounds.mutation
+    report.own_lines = rounds.own_test_lines
+    report.model = generator.model.summary() if generator.model else None
+    report.warnings += [*rounds.warnings, *rounds.checker.warnings]
+    report.orphans += _tests_without_controller(generator.plan.graph, rounds.build.digests)
+    if generator.options.only_gaps and not report.test_files and rounds.own_tests:
+        report.unfinished = ["The search found nothing to add to the project's own tests."]
+        report.wants_verdict = False
+    if rounds.failure:
+        _mark_unverified(report, Reason(rounds.failure.code, rounds.failure.message, rounds.failure.remedy))
+    elif rounds.verification:
+        _add_verification(report, rounds.verification)
+        report.changed = _merged_changes(report.changed, rounds.checker.changes(rounds.verification))
+    return report
+
+
+def attachments(rounds: Rounds) -> Iterator[tuple[str, str | bytes]]:
+    """Yields the name and the content of each further file for the report folder. Text is still to be redacted."""
+    yield from rounds.logs.items()
+    for number, coverage in rounds.measurements.items():
+        yield f"coverage-iteration-{number}.json", to_text(coverage_json(coverage)).encode()
+    if rounds.verification:
+        for path in rounds.verification.coverage_xml:
+            yield path.name, _SESSION_INFO.sub(b"", path.read_bytes())
+        if rounds.generator.plan.shard:
+            yield from shard_attachments(rounds.verification, rounds.own_tests, rounds.generator.modules.values())
+    if rounds.generator.model:
+        for name, text in rounds.generator.model.review_files.items():
+            yield name, text.encode()
+
+
+def _add_verification(report: Report, verification: Verification) -> None:
+    cases = [CaseResult(case.class_name, case.method, case.outcome, case.message) for case in verification.cases]
+    report.cases = sorted(cases)
+    report.warnings += verification.warnings
+    if verification.crash:
+        report.unfinished.append(f"The test JVM did not finish: {verification.crash}")
+    elif verification.not_run:
+        report.unfinished.append(f"Maven did not run {', '.join(verification.not_run)}.")
+    if verification.rejections:
+        report.unfinished.append(f"The project's {verification.rejections[0].plugin} rejects the generated tests.")
+
+
+def _merged_changes(from_search: list[ChangedBehaviour], from_build: list[ChangedBehaviour]) -> list[ChangedBehaviour]:
+    """The build decides which tests fail, but the search describes the old and the new value better."""
+    by_test = {(change.file, change.method): change for change in from_search}
+    failing = []
+    for change in from_build:
+        described = by_test.get((change.file, change.method), change)
+        failing.append(replace(described, is_updated=False))
+    failing_tests = {(change.file, change.method) for change in failing}
+    updated = [change for test, change in by_test.items() if change.is_updated and test not in failing_tests]
+    return failing + updated
+
+
+def _mark_unverified(report: Report, reason: Reason) -> None:
+    report.unfinished.append(reason.message)
+    report.endpoints = [
+        replace(result, outcome="unverified", reason=reason) if result.tests else result for result in report.endpoints
+    ]
+
+
+def _sources(graph: ProjectGraph, files: Iterable[str]) -> dict[str, str]:
+    sources = {}
+    for file in sorted(files):
+        text = graph.source_of(file)
+        if text is not None:
+            sources[file] = text
+    return sources
+
+
+def _tests_without_controller(graph: ProjectGraph, files: Iterable[str]) -> Iterator[WrittenTest]:
+    """Yields the tests of the generated classes whose name holds that of no controller."""
+    controllers = {re.split(r"[.$]", endpoint.controller)[-1] for endpoint in graph.endpoints}
+    for file in sorted(filter(is_test_class, files)):
+        path = graph.root / file
+        if any(name in class_of(file) for name in controllers) or not path.is_file():
+            continue
+        text = path.read_text("utf-8", "replace")
+        for method in sorted(listed_tests(text)):
+            yield WrittenTest(qualified_name(file, text), method, file, is_success=False)
+
+
+def _call_rows(graph: ProjectGraph, endpoint: Endpoint) -> list[Call]:
+    """Flattens the endpoint's call tree, and gives each call into the project the lines of its method."""
+    methods = graph.reachable_methods(endpoint)
+
+    def rows(node: CallNode, depth: int) -> Iterator[Call]:
+        note = node.boundary or ("see above" if node.is_repeated else "")
+        spans = [(method.first_line, method.last_line) for method in methods if method.file == node.file]
+        enclosing = [(first, last) for first, last in spans if first <= node.line <= last]
+        if enclosing and not node.boundary:
+            first_line, last_line = max(enclosing)  # the innermost
+            yield Call(depth, node.label, node.file, first_line, last_line, note)
+        else:
+            yield Call(depth, node.label, note=note)
+        for call in node.calls:
+            yield from rows(call, depth + 1)
+
+    return list(islice(rows(graph.call_tree(endpoint), 0), _MAX_CALL_ROWS))
