@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from autotest.build.coverage import Coverage
+from autotest.build.coverage import MeasuredCoverage
 from autotest.build.interface import Build
 from autotest.build.opener import check_project
 from autotest.build.verification import Rejection, Verification
@@ -77,7 +77,9 @@ def check_with_build(
     return BuildCheck(corrected=corrected, cases=cases, history_changes=history_changes, warnings=warnings)
 
 
-def _coverage_with_own_tests(build: Build, module: str, generated: Verification) -> tuple[Coverage | None, list[str]]:
+def _coverage_with_own_tests(
+    build: Build, module: str, generated: Verification
+) -> tuple[MeasuredCoverage | None, list[str]]:
     """Gives the joint coverage, or else that of the generated tests together with the warnings that say why."""
     own = build.run_own_tests([module])
     if together := build.coverage(generated, own):
