@@ -160,7 +160,7 @@ def _last_word(name: str) -> str:
 
 # Fields and classes
 
-BOOKKEEPING = re.compile(r"(?i)(created?|updated?|(last)?modified|deleted?)(At|By|On|Time|Date|Flag)?|params|version")
+_BOOKKEEPING = re.compile(r"(?i)(created?|updated?|(last)?modified|deleted?)(At|By|On|Time|Date|Flag)?|params|version")
 _ADJECTIVE = re.compile(r"[a-z]+(able|ible|ed|ive|ic)")
 _LAYER_SUFFIXES = ("entity", "dto", "vo", "do", "po", "bo")
 
@@ -172,7 +172,7 @@ def is_identifier(name: str) -> bool:
 
 def is_bookkeeping(field: str) -> bool:
     """Whether the server keeps the field up by itself, as it does `createdAt`."""
-    return bool(BOOKKEEPING.fullmatch(field))
+    return bool(_BOOKKEEPING.fullmatch(field))
 
 
 def is_password(field: str) -> bool:

@@ -7,10 +7,8 @@ from autotest.model.expressions import Expression
 from autotest.search.core.case import AnswerRoot, Case, LaterCalls, Shape, Slot, call_of
 from autotest.search.core.context import SearchContext
 from autotest.search.mocks.answer import Answer
-from autotest.search.mocks.mock_call import MockCall, read_mock_call
+from autotest.search.mocks.mock_call import read_mock_call
 from autotest.search.mocks.mock_values import MockValueFactory
-
-__all__ = ["Answers", "MockCall"]
 
 
 class Answers:

@@ -62,8 +62,6 @@ class Fixtures:
             self._properties[java_type] = declared
         return self._properties[java_type]
 
-    blueprint = properties_of
-
     def concrete(self, java_type: JavaType) -> JavaType | None:
         """The class of data that a test can make for this type: itself, or a subtype if it is abstract."""
         info = self.catalog.find(java_type.name)
