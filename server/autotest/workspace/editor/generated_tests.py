@@ -7,6 +7,7 @@ from autotest.model.errors import AutotestError
 from autotest.model.layout import Layout
 from autotest.model.results import ChangedBehaviour, WrittenTest
 from autotest.model.test_naming import TestNaming, is_generated_test, is_in_generated_package
+from autotest.render.junit.stored_names import describes_endpoint, has_stem
 from autotest.render.merge.merging import test_methods
 from autotest.report.model import CaseResult
 from autotest.workspace.editor.line_map import checksum
@@ -33,12 +34,12 @@ class GeneratedTest:
         return id_of(self)
 
     def is_named_after(self, endpoint: Endpoint) -> bool:
-        return self.method == endpoint.method or self.method.startswith(f"{endpoint.method}_")
+        return has_stem(self.method, endpoint.method)
 
     def describes(self, endpoint: Endpoint) -> bool:
         """Goes by the display name, or by the method's name if the user has removed that."""
         if self.display_name:
-            return self.display_name.startswith(f"{endpoint.label} ")
+            return describes_endpoint(self.display_name, endpoint)
         return self.is_named_after(endpoint)
 
 
