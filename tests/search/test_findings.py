@@ -1,0 +1,130 @@
+"""Which failures are reported as bugs, and which are only the test's own doing."""
+
+import pytest
+
+from autotest.jvm.protocol import Response
+from autotest.search.assertions.checks import CheckKind
+from autotest.search.findings.authorization import authorization_gap
+from autotest.search.findings.suspicions import suspicions
+from tests.search.fakes import JavaException, LostJvm, Refused, fake_runner, selected
+
+SERVICE = "com.example.shop.product.ProductService"
+IN_SERVICE = (SERVICE, "get", 30)
+NULL_POINTER = "java.lang.NullPointerException"
+
+
+def bugs(label, handler):
+    runner = fake_runner("shop", label, handler)
+    return list(suspicions(runner, selected(runner)))
+
+
+def failing_for_one_id(failure):
+    def handler(run, id: int):
+        if run.equals(id, 4217):
+            raise failure
+
+    return bugs("GET /products/{id}", handler)
+
+
+def test_a_crash_that_a_request_causes_is_a_server_error():
+    [bug] = failing_for_one_id(JavaException(NULL_POINTER, "no price", frames=[IN_SERVICE]))
+    assert (bug.kind, bug.frame, bug.cause) == ("server-error", IN_SERVICE, f"{SERVICE}.get {NULL_POINTER}")
+    assert bug.message == "The request ends in status 500: NullPointerException: no price"
+    assert (list(bug.trial.case.values()), bug.expectation.kind) == ([4217], CheckKind.NO_SERVER_ERROR)
+
+
+def test_a_refusal_that_no_handler_maps_is_one_bug_wherever_it_is_thrown():
+    exception = "com.example.shop.error.ConflictException"
+    [bug] = failing_for_one_id(JavaException(exception, frames=[IN_SERVICE]))
+    assert bug.cause == exception
+    assert "a refusal that no handler maps to a status" in bug.message
+
+
+def test_a_request_that_does_not_end_is_a_hang():
+    [bug] = failing_for_one_id(LostJvm())
+    assert (bug.kind, bug.expectation.kind) == ("hang", CheckKind.ENDS)
+
+
+@pytest.mark.parametrize(
+    "failure",
+    [
+        JavaException(NULL_POINTER, frames=[("autotest.spring.Mocks", "answer", 1), IN_SERVICE]),
+        JavaException(NULL_POINTER, frames=[("org.springframework.aop.AopContext", "currentProxy", 1), IN_SERVICE]),
+        JavaException("java.lang.ClassCastException", "org.springframework.security.User", frames=[IN_SERVICE]),
+        JavaException(NULL_POINTER, frames=[("org.library.Parser", "parse", 1)]),
+        JavaException("com.example.shop.error.NotFoundException", status=404, frames=[IN_SERVICE]),
+    ],
+    ids=["thrown by a mock", "missing infrastructure", "stock caller", "outside the project", "proper refusal"],
+)
+def test_a_failure_that_is_no_fault_of_the_project_is_not_reported(failure):
+    assert failing_for_one_id(failure) == []
+
+
+def test_a_crash_with_no_success_to_compare_it_to_is_not_reported():
+    def handler(run, id: int):
+        raise JavaException(NULL_POINTER, frames=[IN_SERVICE])
+
+    assert bugs("GET /products/{id}", handler) == []
+
+
+@pytest.mark.parametrize(("is_chosen_by_client", "count"), [(True, 1), (False, 0)])
+def test_a_missing_row_is_a_bug_only_if_the_client_chooses_the_row(is_chosen_by_client, count):
+    def handler(run, id: int):
+        if run.branch(run.mock("productRepository.findById", id if is_chosen_by_client else 1) is None):
+            raise JavaException(NULL_POINTER, frames=[IN_SERVICE])
+
+    assert len(bugs("GET /products/{id}", handler)) == count
+
+
+@pytest.mark.parametrize(("is_used", "kinds"), [(True, ["invalid-input-accepted"]), (False, [])])
+def test_an_accepted_violation_is_a_bug_only_if_the_value_is_used(is_used, kinds):
+    def handler(run, quantity: int):
+        return {"stock": quantity if is_used else 0}
+
+    assert [bug.kind for bug in bugs("POST /products/{id}/deliveries", handler)] == kinds
+
+
+def open_to_all(run):
+    return Response(200, body="")
+
+
+def needs_caller(run):
+    if run.request.caller is None:
+        raise Refused(401)
+
+
+def needs_role(run):
+    needs_caller(run)
+    if "GUEST" in run.request.roles:
+        raise Refused(403)
+
+
+def gaps(project, label, handler, siblings=()):
+    runner = fake_runner(project, label, handler)
+    others = [
+        fake_runner(project, other, played)
+        for other, played in zip(("POST /products", "POST /products/{id}/deliveries"), siblings, strict=False)
+    ]
+    return list(authorization_gap(runner, selected(runner).usual, others))
+
+
+@pytest.mark.parametrize(
+    ("handler", "siblings", "openings"),
+    [
+        (open_to_all, [needs_caller], ["Anyone may call"]),
+        (needs_caller, [needs_role, needs_role], ["Any caller may call"]),
+        (open_to_all, [needs_caller, open_to_all], []),
+        (needs_caller, [needs_role], []),
+        (needs_role, [needs_role, needs_role], []),
+    ],
+)
+def test_an_endpoint_is_compared_with_its_guarded_siblings(handler, siblings, openings):
+    found = gaps("shop", "DELETE /products/{id}", handler, siblings)
+    assert [bug.message.partition(" this endpoint")[0] for bug in found] == openings
+    assert all(bug.kind == "missing-authorization" for bug in found)
+
+
+def test_an_access_rule_that_is_not_switched_on_is_a_bug():
+    [bug] = gaps("bugs", "GET /books/inventory", open_to_all)
+    assert bug.message == "@Secured has no effect: method security is not switched on for it."
+    assert gaps("shop", "POST /orders/{id}/ship", open_to_all) == []
