@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from enum import Enum
 
 from autotest.graph.calls.reach import CallNode
 from autotest.graph.endpoints.exceptions import Thrown
@@ -36,36 +37,61 @@ def as_text(explanation: Explanation) -> str:
 
 
 def as_mermaid(explanations: Sequence[Explanation]) -> str:
-    """One flowchart, in which endpoints share the methods that they have in common."""
-    names: dict[object, str] = {}
-    lines: dict[str, None] = {}
-
-    def box(key: object, label: str, brackets: str) -> str:
-        if key not in names:
-            names[key] = f"n{len(names)}"
-            escaped = re.sub(r"[^\w .,/:{}()-]", lambda match: f"#{ord(match[0])};", label)
-            lines[names[key] + brackets.replace(" ", f'"{escaped}"')] = None
-        return names[key]
-
-    def draw(parent: str, node: CallNode) -> None:
-        if node.boundary:
-            name = box(node.label, f"{node.label} ({node.boundary})", "[( )]")
-        else:
-            name = box((node.file, node.line), node.label, "[ ]")
-        lines[f"{parent} --> {name}"] = None
-        for call in node.calls:
-            draw(name, call)
-
+    """Draws one flowchart, in which endpoints share the methods that they have in common."""
+    chart = _Flowchart()
     for explanation in explanations:
-        start = box(explanation.endpoint, explanation.endpoint.label, "([ ])")
-        for node in (*explanation.runs_first, explanation.calls):
-            draw(start, node)
+        chart.add_endpoint(explanation)
+    return chart.text()
+
+
+class _Shape(Enum):
+    """The brackets that give a Mermaid node its shape."""
+
+    ENDPOINT = ("([", "])")
+    METHOD = ("[", "]")
+    BOUNDARY = ("[(", ")]")
+    EXCEPTION = ("{{", "}}")
+
+
+class _Flowchart:
+    """Collects the nodes and arrows of a Mermaid flowchart, each once."""
+
+    def __init__(self) -> None:
+        self._node_ids: dict[object, str] = {}
+        self._lines = ["flowchart LR"]
+
+    def add_endpoint(self, explanation: Explanation) -> None:
+        endpoint_id = self._node(explanation.endpoint, explanation.endpoint.label, _Shape.ENDPOINT)
+        for call in (*explanation.runs_first, explanation.calls):
+            self._add_call(endpoint_id, call)
         for thrown in explanation.exceptions:
-            name = box(thrown.exception, simple_name(thrown.exception), "{{ }}")
-            lines[f"{start} -.-> {name}"] = None
+            exception_id = self._node(thrown.exception, simple_name(thrown.exception), _Shape.EXCEPTION)
+            self._lines.append(f"{endpoint_id} -.-> {exception_id}")
             if thrown.handler:
-                lines[f"{name} -.-> {box((thrown.handler_file, thrown.handler_line), thrown.handler, '[ ]')}"] = None
-    return "\n  ".join(["flowchart LR", *lines])
+                handler_id = self._node((thrown.handler_file, thrown.handler_line), thrown.handler, _Shape.METHOD)
+                self._lines.append(f"{exception_id} -.-> {handler_id}")
+
+    def text(self) -> str:
+        return "\n  ".join(dict.fromkeys(self._lines))
+
+    def _add_call(self, caller_id: str, call: CallNode) -> None:
+        if call.boundary:
+            callee_id = self._node(call.label, f"{call.label} ({call.boundary})", _Shape.BOUNDARY)
+        else:
+            callee_id = self._node((call.file, call.line), call.label, _Shape.METHOD)
+        self._lines.append(f"{caller_id} --> {callee_id}")
+        for nested in call.calls:
+            self._add_call(callee_id, nested)
+
+    def _node(self, key: object, label: str, shape: _Shape) -> str:
+        """Gives the id of the node for `key`, and declares the node when it is first asked for."""
+        if key not in self._node_ids:
+            node_id = f"n{len(self._node_ids)}"
+            self._node_ids[key] = node_id
+            escaped = re.sub(r"[^\w .,/:{}()-]", lambda match: f"#{ord(match[0])};", label)
+            opening, closing = shape.value
+            self._lines.append(f'{node_id}{opening}"{escaped}"{closing}')
+        return self._node_ids[key]
 
 
 def handler_name(endpoint: Endpoint) -> str:

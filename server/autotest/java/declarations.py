@@ -63,7 +63,7 @@ def read_facts(source: bytes) -> FileFacts:
     for node in root.named_children:
         if node.type == "import_declaration":
             _add_import(facts, node)
-    facts.declarations = [_declaration(*found) for found in _classes(root)]
+    facts.declarations = [_declaration(node, name, outer) for node, name, outer in _classes(root)]
     return facts
 
 
@@ -92,23 +92,30 @@ def _classes(root: Node) -> Iterator[tuple[Node, str, str | None]]:
     seen: set[str] = set()
 
     def visit(members: list[Node], outer: str | None, depth: int) -> Iterator[tuple[Node, str, str | None]]:
+        if depth >= MAX_NESTING:
+            return
         for node in members:
-            if node.type in _KINDS and depth < MAX_NESTING and (simple_name := field_text(node, "name")):
-                name = f"{outer}${simple_name}" if outer else f"{package}.{simple_name}".lstrip(".")
-                if name not in seen:
-                    seen.add(name)
-                    yield node, name, outer
-                    yield from visit(_members(node), name, depth + 1)
+            if node.type not in _KINDS:
+                continue
+            simple_name = field_text(node, "name")
+            name = f"{outer}${simple_name}" if outer else f"{package}.{simple_name}".lstrip(".")
+            if simple_name and name not in seen:
+                seen.add(name)
+                yield node, name, outer
+                yield from visit(_members(node), name, depth + 1)
 
     return visit(root.named_children, None, 0)
 
 
 def _members(node: Node) -> list[Node]:
     body = node.child_by_field_name("body")
-    members = [] if body is None else body.named_children
+    if body is None:
+        return []
+    members = list(body.named_children)
     if node.type == "enum_declaration":
-        rest = [part.named_children for part in members if part.type == "enum_body_declarations"]
-        return [*members, *(member for group in rest for member in group)]
+        for part in body.named_children:
+            if part.type == "enum_body_declarations":
+                members += part.named_children
     return members
 
 
@@ -116,7 +123,8 @@ def _modifiers(node: Node) -> tuple[tuple[Annotation, ...], frozenset[str]]:
     first = node.child(0) if node.child_count else None
     if first is None or first.type != "modifiers":
         return (), _shared_set(())
-    annotations, keywords = [], []
+    annotations = []
+    keywords = []
     for part in first.children:
         if part.type in ANNOTATIONS:
             annotations.append(read_annotation(part))
@@ -136,7 +144,8 @@ def _supertypes(node: Node) -> tuple[TypeName, ...]:
         if part.type == "superclass":
             found += parts_of(part)
         elif part.type in ("super_interfaces", "extends_interfaces"):
-            found += [each for listed in parts_of(part) for each in parts_of(listed)]
+            for type_list in parts_of(part):
+                found += parts_of(type_list)
     return tuple(read_type(each) for each in found if not each.is_error)
 
 

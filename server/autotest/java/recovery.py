@@ -49,7 +49,8 @@ def parse_leniently(source: bytes) -> tuple[Tree, int | None]:
     if not tree.root_node.has_error:
         return tree, None
     code = _without_comments_and_strings(source)
-    if (respelled := _without_newer_syntax(source, code)) != source:
+    respelled = _without_newer_syntax(source, code)
+    if respelled != source:
         tree = parse(respelled)
     error = next(errors_in(tree.root_node), None)
     if error is None:
@@ -61,8 +62,9 @@ def parse_leniently(source: bytes) -> tuple[Tree, int | None]:
 
 def _without_newer_syntax(source: bytes, code: bytes) -> bytes:
     edited = bytearray(source)
-    for match in (match for pattern in _NEWER_SYNTAX for match in pattern.finditer(code)):
-        edited[match.start(1) : match.end(1)] = match[1].translate(_BLANKS)
+    for pattern in _NEWER_SYNTAX:
+        for match in pattern.finditer(code):
+            edited[match.start(1) : match.end(1)] = match[1].translate(_BLANKS)
     # Java 25 allows statements before super(...); as an ordinary call it may stand anywhere.
     for match in _CONSTRUCTOR_CALL.finditer(code):
         edited[match.start(1)] = ord("$")
@@ -79,9 +81,10 @@ def _without_broken_members(source: bytes, code: bytes, root: Node) -> bytes:
         return source
     edited = bytearray(source)
     starts, is_closed = _member_starts(code, opening.start(1), opening[1])
-    for start, end in pairwise(starts):
-        end = start + len(code[start:end].rstrip())
-        if _parses_cleanly(root, end - len(code[start:end].lstrip()), end):
+    for start, next_start in pairwise(starts):
+        end = start + len(code[start:next_start].rstrip())
+        code_start = end - len(code[start:end].lstrip())
+        if _parses_cleanly(root, code_start, end):
             continue
         end = max(end, code.find(b"\n", end))  # an open string runs to the end of its line
         if not _is_member(source[start:end]):
@@ -97,7 +100,8 @@ def _member_starts(code: bytes, offset: int, indent: bytes) -> tuple[list[int], 
         words = line.strip()
         if line.startswith(b"}"):
             return [*starts, offset], True
-        if may_start and words and words[0] not in b"{})" and line.startswith(indent + words[:1]):
+        has_member_indent = bool(words) and line.startswith(indent + words[:1])
+        if may_start and has_member_indent and not words.startswith((b"{", b"}", b")")):
             starts.append(offset)
         may_start = not words or words.endswith((b"}", b";"))
         offset += len(line)
@@ -114,13 +118,19 @@ def _is_member(member: bytes) -> bool:
 
 
 def _with_broken_part_blanked(member: bytes, code: bytes) -> bytes:
-    if opening := _BODY_OPENING.search(code):
-        head, body = member[: opening.end()], member[opening.end() :].translate(_BLANKS)
-        last = body.rfind(b" ")
-        emptied = head + body[:last] + b"}" + body[last + 1 :]
-        if last >= 0 and _is_member(emptied):
-            return member if _error_stays_inside(member) else emptied
-    return member if _error_stays_inside(member) else member.translate(_BLANKS)
+    """Keeps as much of a broken member as does no harm: all of it, its signature, or nothing."""
+    if _error_stays_inside(member):
+        return member
+    opening = _BODY_OPENING.search(code)
+    if opening:
+        signature = member[: opening.end()]
+        blank_body = member[opening.end() :].translate(_BLANKS)
+        last_space = blank_body.rfind(b" ")
+        if last_space >= 0:
+            emptied = signature + blank_body[:last_space] + b"}" + blank_body[last_space + 1 :]
+            if _is_member(emptied):
+                return emptied
+    return member.translate(_BLANKS)
 
 
 def _error_stays_inside(member: bytes) -> bool:

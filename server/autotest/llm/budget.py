@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from autotest.model.wording import backticks_around
 
 BYTES_PER_TOKEN = 3  # on the safe side for code, and about right for Chinese
+_MAX_TITLES_IN_NOTE = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +29,8 @@ def estimate_tokens(text: str) -> int:
 
 def fitting(opening: str, sections: Iterable[Section], tokens: int) -> str:
     """Joins the sections that fit. None is cut: a model that is shown half a file writes half a file back."""
-    parts, left_out = [opening], []
+    parts = [opening]
+    left_out = []
     room = tokens - estimate_tokens(opening)
     for section in sections:
         size = estimate_tokens(str(section)) + 1
@@ -37,6 +39,15 @@ def fitting(opening: str, sections: Iterable[Section], tokens: int) -> str:
             room -= size
         else:
             left_out.append(section.title)
-    named = left_out if len(left_out) <= 5 else [*left_out[:5], "..."]
-    note = f"Left out for length: {', '.join(named)}"
-    return "\n\n".join([*parts, note] if left_out and estimate_tokens(note) < room else parts)
+    if left_out:
+        note = _note_on(left_out)
+        if estimate_tokens(note) < room:
+            parts.append(note)
+    return "\n\n".join(parts)
+
+
+def _note_on(left_out: list[str]) -> str:
+    titles = left_out[:_MAX_TITLES_IN_NOTE]
+    if len(left_out) > _MAX_TITLES_IN_NOTE:
+        titles.append("...")
+    return f"Left out for length: {', '.join(titles)}"

@@ -1,8 +1,8 @@
-"""What a model is shown of one endpoint, from the graph, the most useful first."""
+"""Selects the source code that a model is shown for one endpoint, the most useful first."""
 
 import re
 import textwrap
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from autotest.graph.calls.reach import CallNode, ReachedMethod
 from autotest.graph.index import keys
@@ -14,18 +14,21 @@ from autotest.java.text import decode
 from autotest.llm.budget import Section
 from autotest.llm.junit_source import source_of_test
 from autotest.model.endpoint import Endpoint
+from autotest.model.source_facts import Method
 
 Line = tuple[str, int]  # file and number
 
 GAP_MARK = "  // NOT COVERED"
-MAX_TYPES = 25
+MAX_TYPES = 25  # types name further types, so the search for them needs an end
 _TYPE_NAME = re.compile(r"\b[A-Z]\w*")
+_BODY_START = re.compile(r"\s*\{\s*(?:\n|$)")
+_COMMENT_STARTS = ("/*", "*", "//")
 
 
 def gaps_of(graph: ProjectGraph, endpoint: Endpoint, uncovered: Collection[Line]) -> set[Line]:
     """The uncovered lines in the methods that the endpoint reaches."""
-    lines = (line for method in graph.reachable_methods(endpoint) for line in _lines_of(method))
-    return {line for line in lines if line in uncovered}
+    reached_lines = _lines_of_all(graph.reachable_methods(endpoint))
+    return {line for line in reached_lines if line in uncovered}
 
 
 class EndpointContext:
@@ -37,89 +40,160 @@ class EndpointContext:
         self._gaps = gaps
         self._sources: dict[str, list[str]] = {}
         reached = graph.reachable_methods(endpoint)
-        with_gaps = [method for method in reached if not gaps or any(line in gaps for line in _lines_of(method))]
-        callers = _places_above(graph.call_tree(endpoint), {line for m in with_gaps for line in _lines_of(m)})
-        on_the_way = [method for method in reached if not callers.isdisjoint(_lines_of(method))]
-        self._path = list(dict.fromkeys([*reached[:1], *on_the_way, *with_gaps]))
+        self._path = self._methods_leading_to_gaps(reached)
         self._others = [method for method in reached if method not in self._path]
 
     def path(self) -> list[Section]:
-        """The handler, and the calls from it to the gaps."""
-        return [self._method(method) for method in self._path]
+        """Shows the handler, and the calls from it to the gaps."""
+        return [self._method_section(method) for method in self._path]
 
     def surroundings(self) -> Iterator[Section]:
-        yield from map(self._outline, self._types())
-        yield from self._advice()
-        yield from map(self._method, self._others)
+        """Shows the types that the path uses, the controller advice, and the other methods that are reached."""
+        for java_class in self._related_types():
+            yield self._outline(java_class)
+        yield from self._advice_sections()
+        for method in self._others:
+            yield self._method_section(method)
 
     def style(self) -> Iterator[Section]:
-        """One of the project's own tests: of this endpoint, else of its controller, else any."""
-        ours, by_endpoint = self._endpoint, self._graph.requests_in_tests()
-        nearest = sorted(by_endpoint, key=lambda each: (each != ours, each.controller != ours.controller, each.label))
-        if nearest:
-            request = by_endpoint[nearest[0]][0]
-            source = decode((self._graph.root / request.file).read_bytes())[0]
-            if test := source_of_test(source, request.method):
-                yield Section("One of the project's own tests, for its style", test)
+        """Shows one of the project's own tests: of this endpoint, else of its controller, else any."""
+        requests_by_endpoint = self._graph.requests_in_tests()
+        if not requests_by_endpoint:
+            return
+        nearest = min(requests_by_endpoint, key=self._distance_to)
+        request = requests_by_endpoint[nearest][0]
+        source = decode((self._graph.root / request.file).read_bytes())[0]
+        test = source_of_test(source, request.method)
+        if test:
+            yield Section("One of the project's own tests, for its style", test)
 
-    def _method(self, method: ReachedMethod) -> Section:
-        lines = self._lines(method.file)[method.first_line - 1 : method.last_line]
-        numbered = enumerate(lines, method.first_line)
-        marked = [text + GAP_MARK if (method.file, number) in self._gaps else text for number, text in numbered]
-        return Section(f"{simple_name(method.class_name)}.{method.name}", textwrap.dedent("\n".join(marked)))
+    def _distance_to(self, other: Endpoint) -> tuple[bool, bool, str]:
+        return other != self._endpoint, other.controller != self._endpoint.controller, other.label
 
-    def _types(self) -> list[JavaClass]:
-        """Those that the path names, the request's first; then those in their fields, and their validators."""
-        index = self._graph.index
-        owners = [(index.classes_in(m.file).get(m.class_name), self._method(m).body) for m in self._path]
-        named = [each for owner, text in owners if owner for each in self._named_in(owner, text)]
-        found = [parent for each in named for parent in ancestry(index, each)]
-        found = list(dict.fromkeys([*found, *(owner for owner, _ in owners if owner)]))
-        for each in found:
+    def _methods_leading_to_gaps(self, reached: Sequence[ReachedMethod]) -> list[ReachedMethod]:
+        with_gaps = [method for method in reached if not self._gaps or _holds_any(method, self._gaps)]
+        call_tree = self._graph.call_tree(self._endpoint)
+        caller_lines = _declarations_leading_to(call_tree, _lines_of_all(with_gaps))
+        callers = [method for method in reached if _holds_any(method, caller_lines)]
+        handler = reached[:1]
+        return list(dict.fromkeys([*handler, *callers, *with_gaps]))
+
+    def _method_section(self, method: ReachedMethod) -> Section:
+        lines = self._source_lines(method.file)[method.first_line - 1 : method.last_line]
+        marked = []
+        for number, text in enumerate(lines, method.first_line):
+            is_gap = (method.file, number) in self._gaps
+            marked.append(text + GAP_MARK if is_gap else text)
+        title = f"{simple_name(method.class_name)}.{method.name}"
+        return Section(title, textwrap.dedent("\n".join(marked)))
+
+    def _related_types(self) -> list[JavaClass]:
+        """Finds the types of the path, then those in their fields, and their validators."""
+        found = self._types_of_path()
+        for java_class in found:  # the list grows on the way, which makes this a breadth-first search
             if len(found) >= MAX_TYPES:
                 break
-            related = [*ancestry(index, each), *self._named_in(each, self._outline(each).body)]
-            found += [other for other in dict.fromkeys(related) if other not in found]
-        return [each for each in found[:MAX_TYPES] if each.outer not in found]
+            supertypes = ancestry(self._graph.index, java_class)
+            named = self._classes_named_in(java_class, self._outline(java_class).body)
+            for related in [*supertypes, *named]:
+                if related not in found:
+                    found.append(related)
+        # A nested class is shown as part of its outer class.
+        return [java_class for java_class in found[:MAX_TYPES] if java_class.outer not in found]
 
-    def _named_in(self, scope: JavaClass, text: str) -> list[JavaClass]:
-        classes = (resolve_class(self._graph.index, scope, name) for name in dict.fromkeys(_TYPE_NAME.findall(text)))
-        return [each for each in classes if each]
+    def _types_of_path(self) -> list[JavaClass]:
+        """Finds the types that the path's methods name, the request's first, then the classes that declare them."""
+        index = self._graph.index
+        named: list[JavaClass] = []
+        owners = []
+        for method in self._path:
+            owner = index.classes_in(method.file).get(method.class_name)
+            if owner is None:
+                continue
+            owners.append(owner)
+            for java_class in self._classes_named_in(owner, self._method_section(method).body):
+                named.extend(ancestry(index, java_class))
+        return list(dict.fromkeys([*named, *owners]))
+
+    def _classes_named_in(self, scope: JavaClass, text: str) -> list[JavaClass]:
+        classes = []
+        for name in dict.fromkeys(_TYPE_NAME.findall(text)):
+            java_class = resolve_class(self._graph.index, scope, name)
+            if java_class is not None:
+                classes.append(java_class)
+        return classes
 
     def _outline(self, java_class: JavaClass) -> Section:
-        """Fields, constants and constraints. A validator or an advice is its logic, so it is shown whole."""
-        declaration, lines = java_class.declaration, self._lines(java_class.file.path)
-        is_validator = any(parent.name.endswith("ConstraintValidator") for parent in declaration.supertypes)
-        is_logic = is_validator or any(annotation.simple_name in ADVICE for annotation in declaration.annotations)
-        kept = dict(enumerate(lines[declaration.span.line - 1 : declaration.span.end_line], declaration.span.line))
-        for method in () if is_logic else declaration.methods:
-            if method.has_body and declaration.span.line < method.span.line < method.span.end_line:
-                text = "\n".join(kept.pop(n, "") for n in range(method.span.line, method.span.end_line + 1))
-                if "private" not in method.modifiers:
-                    kept[method.span.line] = re.split(r"\s*\{\s*(?:\n|$)", text, maxsplit=1)[0] + " { ... }"
-        code = (kept[n] for n in sorted(kept) if kept[n].strip() and not kept[n].lstrip().startswith(("/*", "*", "//")))
+        """Shows fields, constants and constraints. A validator or an advice keeps its method bodies too."""
+        span = java_class.declaration.span
+        lines = self._source_lines(java_class.file.path)[span.line - 1 : span.end_line]
+        lines_by_number = dict(enumerate(lines, span.line))
+        if not _is_validator_or_advice(java_class):
+            for method in java_class.declaration.methods:
+                has_lines_of_its_own = span.line < method.span.line < method.span.end_line
+                if method.has_body and has_lines_of_its_own:
+                    _remove_body(method, lines_by_number)
+        code = [text for _, text in sorted(lines_by_number.items()) if _is_code(text)]
         return Section(java_class.name, textwrap.dedent("\n".join(code)))
 
-    def _advice(self) -> Iterable[Section]:
-        related = self._graph.layout.related(self._endpoint.module)
-        return (
-            self._outline(each)
-            for annotation in ADVICE
-            for each in self._graph.index.classes(keys.annotated_with(annotation))
-            if each.outer is None and each.file.module.name in related
-        )
+    def _advice_sections(self) -> Iterator[Section]:
+        related_modules = self._graph.layout.related(self._endpoint.module)
+        for annotation in ADVICE:
+            for advice in self._graph.index.classes(keys.annotated_with(annotation)):
+                if advice.outer is None and advice.file.module.name in related_modules:
+                    yield self._outline(advice)
 
-    def _lines(self, file: str) -> list[str]:
+    def _source_lines(self, file: str) -> list[str]:
         if file not in self._sources:
-            self._sources[file] = (self._graph.source_of(file) or "").replace("\r\n", "\n").split("\n")
+            source = self._graph.source_of(file) or ""
+            self._sources[file] = source.replace("\r\n", "\n").split("\n")
         return self._sources[file]
 
 
-def _lines_of(method: ReachedMethod) -> Iterator[Line]:
-    return ((method.file, number) for number in range(method.first_line, method.last_line + 1))
+def _is_validator_or_advice(java_class: JavaClass) -> bool:
+    declaration = java_class.declaration
+    if any(parent.name.endswith("ConstraintValidator") for parent in declaration.supertypes):
+        return True
+    return any(annotation.simple_name in ADVICE for annotation in declaration.annotations)
 
 
-def _places_above(node: CallNode, targets: Collection[Line]) -> set[Line]:
-    """Where the methods stand that lead to a target."""
-    below = {place for call in node.calls if not call.boundary for place in _places_above(call, targets)}
-    return below | {(node.file, node.line)} if below or (node.file, node.line) in targets else set()
+def _remove_body(method: Method, lines_by_number: dict[int, str]) -> None:
+    """Leaves only the signature of a method, and nothing of a private one."""
+    removed = []
+    for number in range(method.span.line, method.span.end_line + 1):
+        removed.append(lines_by_number.pop(number, ""))
+    if "private" not in method.modifiers:
+        signature = _BODY_START.split("\n".join(removed), maxsplit=1)[0]
+        lines_by_number[method.span.line] = signature + " { ... }"
+
+
+def _is_code(line: str) -> bool:
+    stripped = line.strip()
+    return stripped != "" and not stripped.startswith(_COMMENT_STARTS)
+
+
+def _lines_of(method: ReachedMethod) -> list[Line]:
+    return [(method.file, number) for number in range(method.first_line, method.last_line + 1)]
+
+
+def _lines_of_all(methods: Iterable[ReachedMethod]) -> set[Line]:
+    lines: set[Line] = set()
+    for method in methods:
+        lines.update(_lines_of(method))
+    return lines
+
+
+def _holds_any(method: ReachedMethod, lines: Collection[Line]) -> bool:
+    return any(line in lines for line in _lines_of(method))
+
+
+def _declarations_leading_to(node: CallNode, targets: Collection[Line]) -> set[Line]:
+    """Finds where the methods of a call tree are declared that are a target or lead to one."""
+    found: set[Line] = set()
+    for call in node.calls:
+        if not call.boundary:
+            found |= _declarations_leading_to(call, targets)
+    declaration = (node.file, node.line)
+    if found or declaration in targets:
+        found.add(declaration)
+    return found

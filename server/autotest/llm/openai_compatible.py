@@ -69,10 +69,12 @@ class OpenAiCompatible:
             answer = json.loads(response.text[response.text.index("{") :])
             choice = answer["choices"][0]
             usage = answer.get("usage") or {}
-            counts = [usage.get("prompt_tokens"), usage.get("completion_tokens")]
-            prompt_tokens, completion_tokens = (count if isinstance(count, int) else None for count in counts)
-            is_cut_off = choice.get("finish_reason") == "length"
-            return Reply(_message(choice["message"]), is_cut_off, prompt_tokens, completion_tokens)
+            return Reply(
+                _message(choice["message"]),
+                is_cut_off=choice.get("finish_reason") == "length",
+                prompt_tokens=_token_count(usage, "prompt_tokens"),
+                completion_tokens=_token_count(usage, "completion_tokens"),
+            )
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             cause = f"The server's answer is no chat completion: {self._quote(response)}"
             raise ModelError("model-protocol", cause, _REMEDIES[404]) from None
@@ -92,6 +94,11 @@ class OpenAiCompatible:
         return " ".join(text.split())[:QUOTED_ERROR_LENGTH] or "(nothing)"
 
 
+def _token_count(usage: dict[str, Any], name: str) -> int | None:
+    count = usage.get(name)
+    return count if isinstance(count, int) else None
+
+
 def _workaround_for(response: Response, body: dict[str, Any]) -> dict[str, Any]:
     if response.status in (400, 422, 500):
         for pattern, name, value in _WORKAROUNDS:
@@ -108,10 +115,10 @@ def _body(request: Request) -> dict[str, Any]:
         "temperature": request.temperature,
     }
     if request.tools:
-        body["tools"] = [
-            {"type": "function", "function": {"name": t.name, "description": t.description, "parameters": t.parameters}}
-            for t in request.tools
-        ]
+        body["tools"] = []
+        for tool in request.tools:
+            function = {"name": tool.name, "description": tool.description, "parameters": tool.parameters}
+            body["tools"].append({"type": "function", "function": function})
     if request.reply_schema:
         schema = {"name": "reply", "schema": request.reply_schema}
         body["response_format"] = {"type": "json_schema", "json_schema": schema}
@@ -123,24 +130,27 @@ def _wire_message(message: Message) -> dict[str, Any]:
     if message.call_id:
         wire["tool_call_id"] = message.call_id
     if message.tool_calls:
-        # Arguments that did not parse go back as {}: some servers reject a history with broken JSON.
-        wire["tool_calls"] = [
-            {"id": c.id, "type": "function", "function": {"name": c.name, "arguments": json.dumps(c.arguments or {})}}
-            for c in message.tool_calls
-        ]
+        wire["tool_calls"] = [_wire_tool_call(call) for call in message.tool_calls]
     return wire
+
+
+def _wire_tool_call(call: ToolCall) -> dict[str, Any]:
+    # Arguments that did not parse go back as {}: some servers reject a history with broken JSON.
+    arguments = json.dumps(call.arguments or {})
+    return {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": arguments}}
 
 
 def _message(wire: dict[str, Any]) -> Message:
     content = wire.get("content") or ""
     if isinstance(content, list):
         content = "".join(part.get("text") or "" for part in content)
-    calls = tuple(
-        ToolCall(str(call.get("id") or f"call_{number}"), str(call["function"]["name"]), _arguments(call["function"]))
-        for number, call in enumerate(wire.get("tool_calls") or ())
-    )
+    calls = []
+    for number, call in enumerate(wire.get("tool_calls") or ()):
+        call_id = str(call.get("id") or f"call_{number}")
+        function = call["function"]
+        calls.append(ToolCall(call_id, str(function["name"]), _arguments(function)))
     replay = {"reasoning_content": wire["reasoning_content"]} if calls and "reasoning_content" in wire else {}
-    return Message("assistant", str(content), calls, replay=replay)
+    return Message("assistant", str(content), tuple(calls), replay=replay)
 
 
 def _arguments(function: dict[str, Any]) -> dict[str, Any] | None:

@@ -20,12 +20,15 @@ def without_thinking(text: str) -> str:
 
 def java_blocks(text: str) -> list[str]:
     blocks = [code for _, language, code in _FENCE.findall(text) if language.lower() in ("java", "")]
-    return blocks or ([text + "\n"] if _JAVA_START.match(text) else [])
+    if not blocks and _JAVA_START.match(text):  # the model left out the fence
+        return [text + "\n"]
+    return blocks
 
 
 def json_values(text: str) -> Iterator[Any]:
     """Every JSON object or list that stands in the text, fenced or not."""
-    decoder, end = json.JSONDecoder(strict=False), 0
+    decoder = json.JSONDecoder(strict=False)
+    end = 0
     for number, start in enumerate(re.finditer(r'\{(?=\s*")|\[(?=\s*\{)', text)):
         if start.start() < end:
             continue

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from autotest.model.results import EndpointResult, Finding, Reason
 from autotest.model.wording import plural
 from autotest.report.accepted import ACCEPTED_FILE
-from autotest.report.coverage import SCOPES, Counter
+from autotest.report.coverage import SCOPES, Counter, Coverage, Scope
 from autotest.report.model import Report
 
 NOT_MEASURED = "not measured"
@@ -25,48 +25,69 @@ class CoverageRow(NamedTuple):
 def coverage_rows(report: Report) -> list[CoverageRow]:
     if report.coverage is None:
         return []
-    rows, own = [], report.own_coverage
-    for scope in SCOPES:
-        now, before = report.coverage.totals(scope), own.totals(scope) if own else None
-        rows.append(
-            CoverageRow(
-                f"{scope} (target)" if scope == report.targets.scope else scope,
-                _with_gain(now.lines, before.lines if before else None),
-                _with_gain(now.branches, before.branches if before else None),
-                f"{before.lines.rounded} / {before.branches.rounded}" if before else NOT_MEASURED,
-            )
-        )
-    if diff := report.diff_totals:
-        rows.append(CoverageRow("changed lines", str(diff.lines), str(diff.branches), ""))
+    rows = [_scope_row(report, report.coverage, scope) for scope in SCOPES]
+    diff = report.diff_totals
+    if diff:
+        rows.append(CoverageRow("changed lines", str(diff.lines), str(diff.branches), before=""))
     return rows
 
 
-def _with_gain(now: Counter, before: Counter | None) -> str:
-    return f"{now}, {now.covered - before.covered:+}" if before and now.total else str(now)
+def _scope_row(report: Report, coverage: Coverage, scope: Scope) -> CoverageRow:
+    name = f"{scope} (target)" if scope == report.targets.scope else scope
+    measured = coverage.totals(scope)
+    own_coverage = report.own_coverage
+    if own_coverage is None:
+        return CoverageRow(name, str(measured.lines), str(measured.branches), before=NOT_MEASURED)
+    before = own_coverage.totals(scope)
+    return CoverageRow(
+        name,
+        lines=_with_gain(measured.lines, before.lines),
+        branches=_with_gain(measured.branches, before.branches),
+        before=f"{before.lines.rounded} / {before.branches.rounded}",
+    )
+
+
+def _with_gain(measured: Counter, before: Counter) -> str:
+    if not measured.total:
+        return str(measured)
+    return f"{measured}, {measured.covered - before.covered:+}"
 
 
 def outcome_summary(report: Report) -> str:
+    """Gives a text such as `3 endpoints: 2 tested, 1 blocked`."""
     outcomes = [result.outcome for result in report.endpoints]
-    counts = ((name, outcomes.count(name)) for name in ("tested", "partial", "blocked", "unverified"))
-    parts = ", ".join(f"{count} {name}" for name, count in counts if count)
-    return plural(len(outcomes), "endpoint") + (f": {parts}" if parts else "")
+    counts = []
+    for outcome in ("tested", "partial", "blocked", "unverified"):
+        if outcome in outcomes:
+            counts.append(f"{outcomes.count(outcome)} {outcome}")
+    total = plural(len(outcomes), "endpoint")
+    return f"{total}: {', '.join(counts)}" if counts else total
 
 
 def mutation_summary(report: Report) -> str | None:
-    if (mutation := report.mutation) is None:
+    mutation = report.mutation
+    if mutation is None:
         return None
-    summary = f"{mutation.count('killed')} of {plural(len(mutation.mutants), 'mutant')} killed"
-    undecided = f", {mutation.count('undecided')} timed out or crashed" if mutation.count("undecided") else ""
-    return f"{summary}{undecided}, {len(mutation.survivors)} left"
+    parts = [f"{mutation.count('killed')} of {plural(len(mutation.mutants), 'mutant')} killed"]
+    undecided = mutation.count("undecided")
+    if undecided:
+        parts.append(f"{undecided} timed out or crashed")
+    parts.append(f"{len(mutation.survivors)} left")
+    return ", ".join(parts)
 
 
 def by_reason(report: Report) -> list[tuple[Reason, list[EndpointResult]]]:
-    """Endpoints that are not `tested`, grouped so that one cause is told once; the blocked ones first."""
+    """Groups the endpoints that are not `tested`, so that one cause is told once."""
     groups: dict[Reason, list[EndpointResult]] = {}
     for result in report.endpoints:
         if result.reason and result.outcome != "tested":
             groups.setdefault(result.reason, []).append(result)
-    return sorted(groups.items(), key=lambda group: (group[1][0].outcome != "blocked", -len(group[1])))
+    return sorted(groups.items(), key=_blocked_then_largest)
+
+
+def _blocked_then_largest(group: tuple[Reason, list[EndpointResult]]) -> tuple[bool, int]:
+    _, results = group
+    return results[0].outcome != "blocked", -len(results)
 
 
 def next_step(report: Report) -> str:
@@ -90,5 +111,5 @@ def next_step(report: Report) -> str:
 
 
 def accepting_line(finding: Finding) -> str:
-    """A JSON string is a TOML string too."""
+    """Gives the TOML line that accepts a finding. A JSON string is a TOML string too."""
     return f'{json.dumps(finding.key, ensure_ascii=False)} = "why this is accepted"'

@@ -59,16 +59,21 @@ class Totals:
 
 def select(lines: Lines, numbers: Mapping[str, Iterable[int]]) -> Lines:
     """The executable lines among `numbers`."""
-    chosen = {file: {n: lines[file][n] for n in numbers[file] if n in lines[file]} for file in numbers if file in lines}
-    return {file: found for file, found in chosen.items() if found}
+    selected: Lines = {}
+    for file, wanted in numbers.items():
+        executable = lines.get(file, {})
+        found = {number: executable[number] for number in wanted if number in executable}
+        if found:
+            selected[file] = found
+    return selected
 
 
 def totals(lines: Lines) -> Totals:
-    every = [line for found in lines.values() for line in found.values()]
-    return Totals(
-        Counter(sum(line.is_covered for line in every), len(every)),
-        Counter(sum(line.covered_branches for line in every), sum(line.branches for line in every)),
-    )
+    all_lines = [line for of_file in lines.values() for line in of_file.values()]
+    covered_lines = sum(line.is_covered for line in all_lines)
+    covered_branches = sum(line.covered_branches for line in all_lines)
+    branches = sum(line.branches for line in all_lines)
+    return Totals(lines=Counter(covered_lines, len(all_lines)), branches=Counter(covered_branches, branches))
 
 
 def gaps(lines: Lines) -> set[tuple[str, int]]:

@@ -28,9 +28,13 @@ def merge_findings(findings: Iterable[Finding]) -> list[Finding]:
         by_key.setdefault(finding.key, []).append(finding)
     merged = []
     for alike in by_key.values():
-        best = min(alike, key=_size)
-        labels = {label for finding in alike for label in (_label(finding), *finding.also_at)}
-        merged.append(replace(best, also_at=tuple(sorted(labels - {_label(best)}))))
+        best = min(alike, key=_simplest_first)
+        labels = set()
+        for finding in alike:
+            labels.add(_label(finding))
+            labels.update(finding.also_at)
+        labels.remove(_label(best))
+        merged.append(replace(best, also_at=tuple(sorted(labels))))
     return sorted(merged, key=lambda finding: (finding.file, finding.line, finding.key))
 
 
@@ -38,13 +42,13 @@ def _label(finding: Finding) -> str:
     return f"{finding.verb} {finding.path}"
 
 
-def _size(finding: Finding) -> tuple[bool, int, int, str, str]:
+def _simplest_first(finding: Finding) -> tuple[bool, int, int, str, str]:
     command = curl_command(finding.request)
     return finding.reproducer is None, len(finding.state), len(command), command, _label(finding)
 
 
 def curl_command(request: HttpRequest) -> str:
-    """For a POSIX shell. No value can make the shell run, or curl read, anything."""
+    """Writes a request for a POSIX shell. No value can make the shell run, or curl read, anything."""
     words = ["curl"]
     if re.search(r"[\[\]{}]", request.url):
         words.append("--globoff")
@@ -52,16 +56,32 @@ def curl_command(request: HttpRequest) -> str:
         words.append("--head")
     elif request.verb != "GET" or request.body is not None or request.files:
         words += ["-X", shlex.quote(request.verb)]
-    url = "/" + request.url.removeprefix("/")
-    words.append(f'"{BASE_URL}"{shlex.quote(url)}' if re.search(r'[$`\\"!\s]', url) else f'"{BASE_URL}{url}"')
-    for name, value in request.headers:
-        if not (request.files and name.lower() == "content-type"):  # curl must choose the boundary
-            words += ["-H", shlex.quote(f"{name.lstrip('@')}: {value}" if value else f"{name.lstrip('@')};")]
+    words.append(_quoted_url(request))
+    words += _header_words(request)
     if request.files:
         words += _multipart_words(request)
     elif request.body is not None:
         words += ["--data-raw", shlex.quote(request.body)]
     return " ".join(words)
+
+
+def _quoted_url(request: HttpRequest) -> str:
+    url = "/" + request.url.removeprefix("/")
+    is_unsafe_in_double_quotes = re.search(r'[$`\\"!\s]', url)
+    if is_unsafe_in_double_quotes:
+        return f'"{BASE_URL}"{shlex.quote(url)}'
+    return f'"{BASE_URL}{url}"'
+
+
+def _header_words(request: HttpRequest) -> list[str]:
+    words = []
+    for name, value in request.headers:
+        if request.files and name.lower() == "content-type":
+            continue  # curl must choose the boundary
+        safe_name = name.lstrip("@")  # curl would read `@name` as a file
+        header = f"{safe_name}: {value}" if value else f"{safe_name};"
+        words += ["-H", shlex.quote(header)]
+    return words
 
 
 def _multipart_words(request: HttpRequest) -> list[str]:
@@ -75,8 +95,9 @@ def _multipart_words(request: HttpRequest) -> list[str]:
 
 
 def reproducer_path(finding: Finding) -> str | None:
-    """Below the report folder. Each has a folder of its own, since two reproducers may share a class name."""
+    """Gives a path below the report folder. Each has its own folder, since two may share a class name."""
     if finding.reproducer is None:
         return None
     name = re.sub(r"[^\w$]", "_", PurePosixPath(finding.reproducer_file or "ReproducerTest").stem)
-    return f"{REPRODUCER_FOLDER}/{hashlib.sha256(as_utf8(finding.key)).hexdigest()[:10]}/{name}.java"
+    folder = hashlib.sha256(as_utf8(finding.key)).hexdigest()[:10]
+    return f"{REPRODUCER_FOLDER}/{folder}/{name}.java"

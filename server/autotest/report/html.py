@@ -13,19 +13,24 @@ from autotest.model.results import EndpointResult
 from autotest.model.wording import plural
 from autotest.report import advice
 from autotest.report.accepted import ACCEPTED_FILE
-from autotest.report.coverage import Lines, Totals, select, totals
+from autotest.report.coverage import Totals, select, totals
 from autotest.report.findings import curl_command, reproducer_path
 from autotest.report.model import Report, endpoint_id
 
-PLOT_LEFT, PLOT_RIGHT, PLOT_TOP, PLOT_BOTTOM = 44, 300, 12, 132
-_ASSETS = ("report.css", "report.js")
+# The edges of the coverage chart's plot area, in the coordinates of its SVG.
+PLOT_LEFT = 44
+PLOT_RIGHT = 300
+PLOT_TOP = 12
+PLOT_BOTTOM = 132
 
 
 @dataclass(frozen=True, slots=True)
 class _Series:
+    """One curve of the chart of coverage by round."""
+
     name: str
     target_y: float
-    points: list[tuple[float, float, str]]
+    points: list[tuple[float, float, str]]  # x, y and label
 
 
 def report_html(report: Report) -> str:
@@ -37,7 +42,8 @@ def report_html(report: Report) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    style, script = ((files("autotest.report") / "templates" / name).read_text("utf-8") for name in _ASSETS)
+    style = _read_asset("report.css")
+    script = _read_asset("report.js")
     return environment.get_template("report.html").render(
         report=report,
         verdict=report.verdict,
@@ -47,18 +53,24 @@ def report_html(report: Report) -> str:
         reproducer_path=reproducer_path,
         accepted_file=ACCEPTED_FILE,
         rows=[(result, _endpoint_totals(report, result)) for result in report.endpoints],
-        series=_series(report),
+        series=_chart_series(report),
         round_positions=_round_positions(report),
         plot_y=_plot_y,
-        data=_data(report),
+        data=_embedded_data(report),
         style=Markup(style),
         script=Markup(script),
-        policy=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}",
+        policy=f"default-src 'none'; style-src {_policy_hash(style)}; script-src {_policy_hash(script)}",
     )
 
 
-def _hash(source: str) -> str:
-    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
+def _read_asset(name: str) -> str:
+    return (files("autotest.report") / "templates" / name).read_text("utf-8")
+
+
+def _policy_hash(source: str) -> str:
+    """Gives the hash by which a Content Security Policy allows one inline style or script."""
+    digest = hashlib.sha256(source.encode()).digest()
+    return f"'sha256-{base64.b64encode(digest).decode()}'"
 
 
 def _endpoint_totals(report: Report, result: EndpointResult) -> Totals | None:
@@ -71,24 +83,30 @@ def _endpoint_totals(report: Report, result: EndpointResult) -> Totals | None:
     return totals(select(report.coverage.lines, numbers))
 
 
-def _data(report: Report) -> dict[str, Any]:
-    lines: Lines = report.coverage.lines if report.coverage else {}
+def _embedded_data(report: Report) -> dict[str, Any]:
+    """Gives the JSON from which `report.js` draws an endpoint's details."""
     return {
-        "endpoints": [
-            {
-                "calls": [astuple(call) for call in report.calls.get(endpoint_id(result.endpoint), [])],
-                "tests": [(test.file, test.method) for test in result.tests],
-                "example": curl_command(result.example) if result.example else None,
-                "reason": f"{result.reason.message} {result.reason.remedy}" if result.reason else None,
-            }
-            for result in report.endpoints
-        ],
+        "endpoints": [_endpoint_data(report, result) for result in report.endpoints],
         "sources": {**report.sources, **report.test_files},
-        "lines": {
-            file: {n: (line.state, line.covered_branches, line.branches) for n, line in lines.get(file, {}).items()}
-            for file in report.sources
-        },
+        "lines": {file: _line_data(report, file) for file in report.sources},
     }
+
+
+def _endpoint_data(report: Report, result: EndpointResult) -> dict[str, Any]:
+    calls = report.calls.get(endpoint_id(result.endpoint), [])
+    return {
+        "calls": [astuple(call) for call in calls],
+        "tests": [(test.file, test.method) for test in result.tests],
+        "example": curl_command(result.example) if result.example else None,
+        "reason": f"{result.reason.message} {result.reason.remedy}" if result.reason else None,
+    }
+
+
+def _line_data(report: Report, file: str) -> dict[int, Any]:
+    if report.coverage is None:
+        return {}
+    lines = report.coverage.lines.get(file, {})
+    return {number: (line.state, line.covered_branches, line.branches) for number, line in lines.items()}
 
 
 def _plot_y(percent: float) -> float:
@@ -96,16 +114,24 @@ def _plot_y(percent: float) -> float:
 
 
 def _round_positions(report: Report) -> dict[int, float]:
+    """Gives each measured round an x coordinate, in the middle of an equal share of the width."""
     measured = [each.number for each in report.rounds if each.totals]
     step = (PLOT_RIGHT - PLOT_LEFT) / max(len(measured), 1)
     return {number: round(PLOT_LEFT + step * (index + 0.5), 1) for index, number in enumerate(measured)}
 
 
-def _series(report: Report) -> list[_Series]:
-    positions, series = _round_positions(report), []
+def _chart_series(report: Report) -> list[_Series]:
+    positions = _round_positions(report)
+    series = []
     for name in ("lines", "branches"):
-        counters = ((each.number, getattr(each.totals, name)) for each in report.rounds if each.totals)
-        points = [(positions[n], _plot_y(counter.percent), counter.rounded) for n, counter in counters if counter.total]
+        points = []
+        for audit_round in report.rounds:
+            if audit_round.totals is None:
+                continue
+            counter = getattr(audit_round.totals, name)
+            if counter.total:
+                points.append((positions[audit_round.number], _plot_y(counter.percent), counter.rounded))
         if points:
-            series.append(_Series(name, _plot_y(getattr(report.targets, name)), points))
+            target = getattr(report.targets, name)
+            series.append(_Series(name, target_y=_plot_y(target), points=points))
     return series

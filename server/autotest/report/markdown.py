@@ -10,7 +10,9 @@ from autotest.report.findings import curl_command, reproducer_path
 from autotest.report.model import Report
 
 MAX_CHARACTERS = 60_000  # GitHub refuses a comment of more than 65,536
-_ITEM_LIMITS = (200, 50, 15, 5, 1)
+_ITEM_LIMITS = (200, 50, 15, 5, 1)  # items in each list; tried in turn until the document is short enough
+_MAX_LABELS = 5
+_MAX_NEEDS = 10
 _LONGEST_TEXT = 600
 _LONGEST_BLOCK = 3000
 
@@ -25,7 +27,8 @@ def report_markdown(report: Report) -> str:
 
 def _blocks(report: Report, limit: int) -> Iterator[str]:
     verdict = report.verdict
-    yield f"## spring-autotest: {verdict.status}" + (f" (shard {report.shard})" if report.shard else "")
+    shard = f" (shard {report.shard})" if report.shard else ""
+    yield f"## spring-autotest: {verdict.status}{shard}"
     yield f"{_text(verdict.explanation)} {advice.outcome_summary(report)}."
     yield f"**Next:** {_text(advice.next_step(report))}"
     for notice in report.notices[:limit]:
@@ -39,22 +42,34 @@ def _blocks(report: Report, limit: int) -> Iterator[str]:
     yield from _section("Findings", [_finding(finding) for finding in report.open_findings], limit, "\n\n")
     yield from _section("Changed behaviour", list(_changes(report)), limit)
     yield from _section("Endpoints that need help", list(_reasons(report, limit)), limit)
-    yield from _section("Tests of removed endpoints", [f"- {_test(t.file, t.method)}" for t in report.orphans], limit)
+    orphans = [f"- {_test(test.file, test.method)}" for test in report.orphans]
+    yield from _section("Tests of removed endpoints", orphans, limit)
     yield from _section("Warnings", [f"- {_text(warning)}" for warning in report.warnings], limit)
-    if report.mutation:
-        yield f"Mutation: {advice.mutation_summary(report)}."
-        left = [f"- {_place(each.file, each.line)}: {_text(each.description)}" for each in report.mutation.survivors]
-        yield from _section("Surviving mutants", left, limit)
-    if accepted := len(report.findings) - len(report.open_findings):
+    yield from _mutation_blocks(report, limit)
+    accepted = len(report.findings) - len(report.open_findings)
+    if accepted:
         yield f"{plural(accepted, 'accepted finding')} not shown."
-    if report.endpoints:
-        yield f"<details><summary>{plural(len(report.endpoints), 'endpoint')}</summary>"
-        yield _table(
-            ("Endpoint", "Outcome", "Tests"),
-            ((_code(each.endpoint.label), each.outcome, str(len(each.tests))) for each in report.endpoints[:limit]),
-        )
-        yield from _more(len(report.endpoints), limit)
-        yield "</details>"
+    yield from _endpoint_blocks(report, limit)
+
+
+def _mutation_blocks(report: Report, limit: int) -> Iterator[str]:
+    if not report.mutation:
+        return
+    yield f"Mutation: {advice.mutation_summary(report)}."
+    items = [
+        f"- {_place(mutant.file, mutant.line)}: {_text(mutant.description)}" for mutant in report.mutation.survivors
+    ]
+    yield from _section("Surviving mutants", items, limit)
+
+
+def _endpoint_blocks(report: Report, limit: int) -> Iterator[str]:
+    if not report.endpoints:
+        return
+    rows = [(_code(each.endpoint.label), each.outcome, str(len(each.tests))) for each in report.endpoints[:limit]]
+    yield f"<details><summary>{plural(len(report.endpoints), 'endpoint')}</summary>"
+    yield _table(("Endpoint", "Outcome", "Tests"), rows)
+    yield from _more(len(report.endpoints), limit)
+    yield "</details>"
 
 
 def _section(title: str, items: Sequence[str], limit: int, separator: str = "\n") -> Iterator[str]:
@@ -70,16 +85,18 @@ def _more(count: int, limit: int) -> Iterator[str]:
 
 
 def _finding(finding: Finding) -> str:
+    endpoint = _code(f"{finding.verb} {finding.path}")
+    place = _place(finding.file, finding.line)
     lines = [
-        f"**{finding.kind}** in {_code(f'{finding.verb} {finding.path}')} at {_place(finding.file, finding.line)}: "
-        + _text(finding.message),
+        f"**{finding.kind}** in {endpoint} at {place}: {_text(finding.message)}",
         "",
         _fenced(curl_command(finding.request), "sh"),
         "",
-        *(f"- Needs: {_text(state)}" for state in finding.state[:10]),
     ]
+    for state in finding.state[:_MAX_NEEDS]:
+        lines.append(f"- Needs: {_text(state)}")
     if finding.also_at:
-        lines.append(f"- Also at: {_labels(finding.also_at, 5)}")
+        lines.append(f"- Also at: {_labels(finding.also_at, _MAX_LABELS)}")
     if path := reproducer_path(finding):
         lines.append(f"- Reproducer: {_code(path)}")
     return "\n".join([*lines, f"- Key: {_code(finding.key)}"])
@@ -87,14 +104,18 @@ def _finding(finding: Finding) -> str:
 
 def _changes(report: Report) -> Iterator[str]:
     for change in report.changed:
-        has_values = change.old is not None and change.new is not None
-        what = f"was {_code(change.old or '')}, is {_code(change.new or '')}" if has_values else _text(change.message)
-        yield f"- {_test(change.file, change.method)}: {what}" + (" (recorded anew)" if change.is_updated else "")
+        if change.old is not None and change.new is not None:
+            description = f"was {_code(change.old)}, is {_code(change.new)}"
+        else:
+            description = _text(change.message)
+        if change.is_updated:
+            description += " (recorded anew)"
+        yield f"- {_test(change.file, change.method)}: {description}"
 
 
 def _reasons(report: Report, limit: int) -> Iterator[str]:
     for reason, results in advice.by_reason(report):
-        labels = _labels([result.endpoint.label for result in results], min(limit, 5))
+        labels = _labels([result.endpoint.label for result in results], min(limit, _MAX_LABELS))
         place = f" at {_place(reason.file, reason.line)}" if reason.file else ""
         yield (
             f"- **{results[0].outcome}** {labels} ({_code(reason.code)}{place}): "
@@ -103,7 +124,10 @@ def _reasons(report: Report, limit: int) -> Iterator[str]:
 
 
 def _labels(labels: Sequence[str], limit: int) -> str:
-    return ", ".join(map(_code, labels[:limit])) + (f" and {len(labels) - limit} more" if len(labels) > limit else "")
+    listed = ", ".join(_code(label) for label in labels[:limit])
+    if len(labels) > limit:
+        return f"{listed} and {len(labels) - limit} more"
+    return listed
 
 
 def _place(file: str, line: int | None) -> str:
@@ -111,12 +135,17 @@ def _place(file: str, line: int | None) -> str:
 
 
 def _test(file: str, method: str) -> str:
-    return _code(f"{file.rpartition('/')[2].removesuffix('.java')}.{method}")
+    class_name = file.rpartition("/")[2].removesuffix(".java")
+    return _code(f"{class_name}.{method}")
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    every = (header, ["---"] * len(header), *rows)
-    return "\n".join("| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |" for row in every)
+    separator = ["---"] * len(header)
+    lines = []
+    for row in (header, separator, *rows):
+        cells = [cell.replace("|", "\\|") for cell in row]
+        lines.append("| " + " | ".join(cells) + " |")
+    return "\n".join(lines)
 
 
 def _cut(text: str, longest: int) -> str:
@@ -128,9 +157,12 @@ def _one_line(text: str) -> str:
 
 
 def _text(text: str) -> str:
-    """Also keeps `@Valid` from notifying a user of that name, and `#12` from linking an issue."""
+    """Escapes text, so that Markdown shows it as it is."""
     escaped = re.sub(r"([\\`*_\[\]<>&|~$])", r"\\\1", _one_line(text))
-    return re.sub(r"^(?=[-+=])|(?<=^\d)(?=[.)])", r"\\", re.sub(r"([@#])", "\\1\u2060", escaped))
+    # A word joiner keeps `@Valid` from notifying a user of that name, and `#12` from linking an issue.
+    unlinked = re.sub(r"([@#])", "\\1\u2060", escaped)
+    # At the start of a line, these would begin a list or underline a heading.
+    return re.sub(r"^(?=[-+=])|(?<=^\d)(?=[.)])", r"\\", unlinked)
 
 
 def _code(text: str) -> str:

@@ -18,12 +18,16 @@ def check_shards(reports: Sequence[Report]) -> None:
     if len(shards) < len(reports):
         raise _refusal("One of the reports is not a shard's.", "Run every audit with --shard=I/N.")
     count = shards[0].count
-    if len({(shard.count, shard.plan) for shard in shards}) > 1 or len({(r.targets, r.seed) for r in reports}) > 1:
+    plans = {(shard.count, shard.plan) for shard in shards}
+    settings = {(report.targets, report.seed) for report in reports}
+    if len(plans) > 1 or len(settings) > 1:
         raise _refusal("The shards are not of one audit.", "Run them all on one commit, with the same flags.")
     indexes = [shard.index for shard in shards]
-    if twice := next((index for index in indexes if indexes.count(index) > 1), None):
-        raise _refusal(f"Shard {twice}/{count} is given twice.", "Name each report folder once.")
-    if missing := [f"{index}/{count}" for index in range(1, count + 1) if index not in indexes]:
+    repeated = [index for index in indexes if indexes.count(index) > 1]
+    if repeated:
+        raise _refusal(f"Shard {repeated[0]}/{count} is given twice.", "Name each report folder once.")
+    missing = [f"{index}/{count}" for index in range(1, count + 1) if index not in indexes]
+    if missing:
         raise _refusal(f"No report of shard {', '.join(missing)}.", f"Name the report folders of all {count} shards.")
 
 
@@ -47,7 +51,7 @@ def join_reports(reports: Sequence[Report], recounted: Lines) -> Report:
         changed=_distinct(change for report in reports for change in report.changed),
         orphans=_distinct(test for report in reports for test in report.orphans),
         mutation=_mutation(working),
-        model=_model(reports),
+        model=_model_usage(reports),
         notices=_distinct(notice for report in reports for notice in report.notices),
         warnings=_distinct(warning for report in reports for warning in report.warnings),
         wants_verdict=any(report.wants_verdict for report in reports),
@@ -89,12 +93,15 @@ def _mutation(reports: Sequence[Report]) -> Mutation | None:
     return Mutation.of(mutant for part in parts for mutant in part.mutants) if parts else None
 
 
-def _model(reports: Sequence[Report]) -> dict[str, object] | None:
+def _model_usage(reports: Sequence[Report]) -> dict[str, object] | None:
     joined: dict[str, object] = {}
     for report in reports:
         for name, value in (report.model or {}).items():
             known = joined.get(name)
-            joined[name] = known + value if isinstance(known, int) and isinstance(value, int) else known or value
+            if isinstance(known, int) and isinstance(value, int):
+                joined[name] = known + value
+            else:
+                joined[name] = known or value
     return joined or None
 
 
