@@ -14,6 +14,8 @@ NAMES = ("identifier", "type_identifier")
 
 @dataclass(frozen=True, slots=True)
 class Import:
+    """One import declaration."""
+
     name: str  # without `.*`
     is_static: bool
     is_wildcard: bool
@@ -64,8 +66,12 @@ def top_level_types(root: Node) -> list[Node]:
 def qualified_types(source: str) -> list[str]:
     """The file's top-level types, the public one first."""
     root = parse(source)
-    types = sorted(top_level_types(root), key=lambda node: "public" not in map(text_of, modifiers_of(node)))
-    return [".".join(filter(None, (package_of(root), name_of(node)))) for node in types]
+    package = package_of(root)
+    names = []
+    for declaration in sorted(top_level_types(root), key=lambda node: not _has_modifier(node, "public")):
+        parts = [part for part in (package, name_of(declaration)) if part]
+        names.append(".".join(parts))
+    return names
 
 
 def modifiers_of(declaration: Node) -> list[Node]:
@@ -79,12 +85,15 @@ def annotations_of(declaration: Node) -> dict[str, Node]:
 
 def spliced(source: str, edits: list[tuple[int, int, str]]) -> str:
     """Replaces byte ranges. One that lies inside an earlier one goes with it."""
-    data, parts, at = source.encode(errors="replace"), [], 0
-    for start, end, replacement in sorted(edits, key=lambda edit: (edit[0], -edit[1])):
-        if start >= at:
-            parts += [data[at:start].decode(), replacement]
-            at = end
-    return "".join(parts) + data[at:].decode()
+    data = source.encode(errors="replace")
+    parts = []
+    position = 0
+    outermost_first = sorted(edits, key=lambda edit: (edit[0], -edit[1]))
+    for start, end, replacement in outermost_first:
+        if start >= position:
+            parts += [data[position:start].decode(), replacement]
+            position = end
+    return "".join(parts) + data[position:].decode()
 
 
 def signatures_only(source: str) -> str:
@@ -92,11 +101,15 @@ def signatures_only(source: str) -> str:
     edits = []
     for node in descendants(parse(source)):
         body = node.child_by_field_name("body")
-        if node.is_extra or "private" in map(text_of, modifiers_of(node)):
+        if node.is_extra or _has_modifier(node, "private"):
             edits.append((node.start_byte, node.end_byte, ""))
         elif body and node.type in ("method_declaration", "constructor_declaration"):
             edits.append((body.start_byte, body.end_byte, "{ ... }"))
     return "\n".join(line for line in spliced(source, edits).splitlines() if line.strip())
+
+
+def _has_modifier(declaration: Node, keyword: str) -> bool:
+    return any(text_of(modifier) == keyword for modifier in modifiers_of(declaration))
 
 
 def _dotted(declaration: Node) -> str:

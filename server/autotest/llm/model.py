@@ -102,7 +102,9 @@ class Model:
             return self._keys.values(text) if self._keys.holds_secret(text) else text
         if isinstance(value, dict):
             return {self._masked(name): self._masked(item) for name, item in value.items()}
-        return [self._masked(item) for item in value] if isinstance(value, list) else value
+        if isinstance(value, list):
+            return [self._masked(item) for item in value]
+        return value
 
 
 def _size(message: Message) -> int:

@@ -15,8 +15,13 @@ def report_junit(report: Report) -> str:
     for class_name, group in groupby(report.cases, lambda case: case.class_name):
         cases = list(group)
         results = [case.result for case in cases]
-        counts = {"tests": len(cases), "failures": results.count("failed"), "skipped": results.count("skipped")}
-        attributes = {"name": _legal(class_name), "errors": "0", **{name: str(n) for name, n in counts.items()}}
+        attributes = {
+            "name": _legal(class_name),
+            "errors": "0",
+            "tests": str(len(cases)),
+            "failures": str(results.count("failed")),
+            "skipped": str(results.count("skipped")),
+        }
         suite = etree.SubElement(suites, "testsuite", attributes)
         for case in cases:
             element = etree.SubElement(suite, "testcase", classname=_legal(class_name), name=_legal(case.method))

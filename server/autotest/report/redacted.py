@@ -23,14 +23,15 @@ def redacted(report: Report, redactor: Redactor) -> Report:
         if isinstance(value, list | tuple):
             return type(value)(visit(item, is_generated) for item in value)
         if is_dataclass(value) and not isinstance(value, type):
-            names = (field.name for field in fields(value) if field.name not in _UNREDACTED_FIELDS)
-            return replace(
-                value,
-                **{name: visit(getattr(value, name), is_generated or name in _GENERATED_FIELDS) for name in names},
-            )
+            changes = {}
+            for field in fields(value):
+                if field.name not in _UNREDACTED_FIELDS:
+                    is_field_generated = is_generated or field.name in _GENERATED_FIELDS
+                    changes[field.name] = visit(getattr(value, field.name), is_field_generated)
+            return replace(value, **changes)
         return value
 
-    result: Report = visit(report, False)
+    result: Report = visit(report, is_generated=False)
     return result
 
 

@@ -43,7 +43,10 @@ class ProjectSettings:
     def excludes(self, verb: str, path: str) -> bool:
         for pattern in self.exclude:
             wanted = _ENDPOINT.fullmatch(pattern)
-            if wanted and (wanted["verb"] or "*").upper() in ("*", verb) and _matches(path, wanted["path"]):
+            if wanted is None:
+                continue
+            wanted_verb = (wanted["verb"] or "*").upper()
+            if wanted_verb in ("*", verb) and _matches(path, wanted["path"]):
                 return True
         return False
 
@@ -67,17 +70,11 @@ def read_project_settings(root: Path) -> ProjectSettings:
 
 
 def _validated(document: dict[str, Any]) -> ProjectSettings:
-    if (version := document.pop("version", VERSION)) not in (VERSION, str(VERSION)):
+    version = document.pop("version", VERSION)
+    if version not in (VERSION, str(VERSION)):
         raise _invalid(f"has version {version}, not {VERSION}.", "Upgrade spring-autotest, or correct the version.")
     for key, value in document.items():
-        if key not in (*_LISTS, *_TABLES):
-            nearest = difflib.get_close_matches(key.lower(), (*_LISTS, *_TABLES), 1)
-            remedy = f"Did you mean {nearest[0]!r}?" if nearest else f"Use {', '.join((*_LISTS, *_TABLES))}."
-            raise _invalid(f"has the unknown setting {key!r}.", remedy)
-        if key in _LISTS and not (isinstance(value, list) and all(isinstance(item, str) for item in value)):
-            raise _invalid(f"gives {key} as {value!r}.", f'Write a list of texts: {key} = ["..."].')
-        if key in _TABLES and not isinstance(value, dict):
-            raise _invalid(f"gives {key} as {value!r}.", f"Write a [{key}] table.")
+        _check_setting(key, value)
     exclude = tuple(pattern.strip() for pattern in document.get("exclude", ()))
     for pattern in exclude:
         if not _ENDPOINT.fullmatch(pattern):
@@ -94,6 +91,21 @@ def _validated(document: dict[str, Any]) -> ProjectSettings:
     )
 
 
+def _check_setting(key: str, value: object) -> None:
+    if key in _LISTS:
+        is_list_of_texts = isinstance(value, list) and all(isinstance(item, str) for item in value)
+        if not is_list_of_texts:
+            raise _invalid(f"gives {key} as {value!r}.", f'Write a list of texts: {key} = ["..."].')
+    elif key in _TABLES:
+        if not isinstance(value, dict):
+            raise _invalid(f"gives {key} as {value!r}.", f"Write a [{key}] table.")
+    else:
+        known = (*_LISTS, *_TABLES)
+        nearest = difflib.get_close_matches(key.lower(), known, n=1)
+        remedy = f"Did you mean {nearest[0]!r}?" if nearest else f"Use {', '.join(known)}."
+        raise _invalid(f"has the unknown setting {key!r}.", remedy)
+
+
 def _names(entries: Iterable[str]) -> tuple[str, ...]:
     """Spring's users write "dev, local" for two profiles."""
     return tuple(name.strip() for entry in entries for name in entry.split(",") if name.strip())
@@ -108,14 +120,17 @@ def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, E
             raise _invalid(
                 f"gives a list for {prefix}{key}.", "Write one value; put lists of settings above the first table."
             )
-        else:
-            yield prefix + key, value if isinstance(value, Example | Decimal) else value.isoformat()
+        elif isinstance(value, Example | Decimal):
+            yield prefix + key, value
+        else:  # a date or a time
+            yield prefix + key, value.isoformat()
 
 
 def _names_class(patterns: tuple[str, ...], class_name: str) -> bool:
     """A nested class goes by `Outer$Inner`, `Outer.Inner` and `Inner`."""
-    binary = (class_name, class_name.rpartition(".")[2])
-    names = {*binary, *(name.replace("$", ".") for name in binary), binary[1].rpartition("$")[2]}
+    unqualified = class_name.rpartition(".")[2]
+    innermost = unqualified.rpartition("$")[2]
+    names = {class_name, class_name.replace("$", "."), unqualified, unqualified.replace("$", "."), innermost}
     return any(_matches(name, pattern) for pattern in patterns for name in names)
 
 

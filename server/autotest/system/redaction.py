@@ -91,8 +91,13 @@ class Redactor:
 
 def secrets_in_arguments(arguments: Iterable[str]) -> list[str]:
     """Finds the secrets in options such as `-Ddb.password=…`."""
-    found = (_secret_value(*argument.partition("=")[::2]) for argument in arguments)
-    return [secret for secret in found if secret and not _ORDINARY_WORD.fullmatch(secret)]
+    secrets = []
+    for argument in arguments:
+        key, _, value = argument.partition("=")
+        secret = _secret_value(key, value)
+        if secret and not _ORDINARY_WORD.fullmatch(secret):
+            secrets.append(secret)
+    return secrets
 
 
 def _spellings(secret: str) -> set[str]:
@@ -112,9 +117,12 @@ def _is_message_bundle(folder: str, name: str) -> bool:
 
 
 def _secrets_in(text: str, settings: Iterable[tuple[str, str]]) -> Iterator[str]:
+    candidates = []
     for pattern in (_URL_PASSWORD, _URL_PARAMETER):
-        yield from (value for _, written in pattern.findall(text) if (value := _secret_value("password", written)))
-    for key, written in settings:
+        for _label, written in pattern.findall(text):
+            candidates.append(("password", written))
+    candidates.extend(settings)
+    for key, written in candidates:
         if value := _secret_value(key, written):
             yield value
 
@@ -137,14 +145,22 @@ def _settings(suffix: str, text: str) -> Iterator[tuple[str, str]]:
         yield key, value.strip()
         yield key, re.sub(r"\s#.*|,$", "", value).strip().strip("\"'")
     if suffix in (".yml", ".yaml", ".json"):
-        with suppress(yaml.YAMLError):
-            key, is_value = "", False
-            for token in yaml.scan(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):  # expands no alias
-                if isinstance(token, yaml.ScalarToken):
-                    if is_value:
-                        yield key, token.value.strip()
-                    key = token.value
-                is_value = isinstance(token, yaml.ValueToken) or (is_value and isinstance(token, yaml.AnchorToken))
+        yield from _yaml_settings(text)
+
+
+def _yaml_settings(text: str) -> Iterator[tuple[str, str]]:
+    """Finds the keys with a scalar value, up to the first error. It reads only tokens, and so expands no alias."""
+    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+    previous_scalar = ""
+    expects_value = False
+    with suppress(yaml.YAMLError):
+        for token in yaml.scan(text, loader):
+            if isinstance(token, yaml.ScalarToken):
+                if expects_value:
+                    yield previous_scalar, token.value.strip()
+                previous_scalar = token.value
+            if not isinstance(token, yaml.AnchorToken):  # an anchor may stand between the colon and the value
+                expects_value = isinstance(token, yaml.ValueToken)
 
 
 def _secret_value(key: str, value: str) -> str | None:
@@ -158,4 +174,6 @@ def _secret_value(key: str, value: str) -> str | None:
         return None
     if re.search(rf"(?:{_SECRET})$", key, re.IGNORECASE):
         return value
-    return value if key.lower().endswith("key") and len(value) >= SHORTEST_BARE_KEY and " " not in value else None
+    if key.lower().endswith("key") and len(value) >= SHORTEST_BARE_KEY and " " not in value:
+        return value
+    return None
