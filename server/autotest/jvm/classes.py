@@ -2,7 +2,7 @@
 
 import enum
 import functools
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -41,7 +41,7 @@ class Annotation:
         return self.attributes.get(attribute, default)
 
     def __getitem__(self, attribute: str) -> Any:
-        return self.name if attribute == "@" else self.attributes[attribute]
+        return self.attributes[attribute]
 
     def __contains__(self, attribute: str) -> bool:
         return attribute in self.attributes
@@ -53,10 +53,7 @@ class Annotations(tuple[Annotation, ...]):
     They are looked up by simple name, since javax and jakarta, or Jackson 2 and 3, differ only in the package.
     """
 
-    def __new__(cls, items: Iterable[Any] = ()) -> "Annotations":
-        return super().__new__(cls, [_read_value(item) for item in items])
-
-    def get(self, *names: str) -> Any:
+    def get(self, *names: str) -> Annotation | None:
         """Returns the first annotation that has one of these names."""
         return next((annotation for annotation in self if annotation.simple_name in names), None)
 
@@ -201,7 +198,7 @@ class InstructionKind(enum.StrEnum):
 class Instruction(NamedTuple):
     """One thing that a method's code mentions."""
 
-    kind: str
+    kind: InstructionKind
     owner: str  # the class that it names, or that has the member
     name: str  # of the member; of a constant, its text
     descriptor: str  # of the member, as a class file spells it
@@ -220,10 +217,6 @@ class Code:
     instructions: tuple[Instruction, ...]
     lines: frozenset[int]
     decisions: int  # how many conditions, cases of switches and catch blocks it has
-
-    @property
-    def steps(self) -> tuple[Instruction, ...]:
-        return self.instructions
 
 
 def read_class(raw: dict[str, Any]) -> ClassInfo:

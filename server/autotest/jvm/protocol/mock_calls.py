@@ -17,23 +17,14 @@ class Variant(enum.StrEnum):
     NEW = "new"  # an entity that has no id yet is being saved
 
 
-KNOWN_KEYS: dict[str, "CallKey"] = {}
-
-
-class CallKey(str):
+@dataclass(frozen=True, order=True, slots=True)
+class CallKey:
     """The identity of a call of a mock. Calls with equal keys share their answers."""
 
-    mock: str
-    signature: str
-    variant: Variant
-    detail: str
-
-    def __new__(cls, mock: str, signature: str, variant: Variant = Variant.NONE, detail: str = "") -> "CallKey":
-        suffix = {Variant.NONE: "", Variant.NEW: "|new"}.get(variant, f"|{variant}={detail}")
-        key = super().__new__(cls, f"{mock}.{signature}{suffix}")
-        key.mock, key.signature, key.variant, key.detail = mock, signature, variant, detail
-        KNOWN_KEYS[key] = key
-        return key
+    mock: str  # the name of the test's field, or of a mock that another mock returned
+    signature: str  # as `Method.signature` spells it
+    variant: Variant = Variant.NONE
+    detail: str = ""  # of CLASS, the class's name; of KEY, the key up to its last colon
 
     @property
     def method_name(self) -> str:
@@ -51,9 +42,6 @@ class MockQuestion:
     frames: tuple[Frame, ...]  # the stack of the call, innermost first
     arguments: tuple[Snapshot | None, ...]
 
-    def __getitem__(self, name: str) -> Any:
-        return [each and {"type": each.type} for each in self.arguments] if name == "arguments" else getattr(self, name)
-
 
 def read_call_key(raw: list[str]) -> CallKey:
     mock, signature, variant, detail = raw
@@ -61,7 +49,6 @@ def read_call_key(raw: list[str]) -> CallKey:
 
 
 def write_call_key(key: CallKey) -> list[str]:
-    key = KNOWN_KEYS[key]
     return [key.mock, key.signature, key.variant.value, key.detail]
 
 

@@ -75,7 +75,6 @@ class Observation:
     stopped: Causes = ()  # the guard's error, also where the project's code caught it
     lost: StopKind | None = None  # how the case took the JVM with it; nothing else is known then
     changed_fields: tuple[BeanField, ...] = ()  # what the case left changed in beans, and the worker put back
-    raw: Any = field(default=None, compare=False)
 
     @property
     def response(self) -> Response:
@@ -104,13 +103,6 @@ def read_observation(raw: dict[str, Any]) -> Observation:
         comparisons=tuple(read_comparison(comparison) for comparison in raw["comparisons"]),
         stopped=read_causes(raw["stopped"]),
         changed_fields=tuple(BeanField(owner, name) for owner, name in raw["changedFields"]),
-        raw={
-            **raw,
-            **raw["responses"][-1],
-            **raw["coverage"],
-            "dirtied": raw["changedFields"],
-            "realCalls": [read_question(call) for call in raw.get("spyCalls", ())],
-        },
     )
 
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from autotest.jvm.protocol import CallKey, Step
+from autotest.search.inputs.kinds import ValueKind
 from autotest.search.name_guesses import is_adjective
 
 _LONGEST_SHOWN_TEXT = 30
@@ -37,15 +38,11 @@ class Throws:
     exception: str
 
 
-class LaterCalls(str):
+@dataclass(frozen=True, slots=True)
+class LaterCalls:
     """Stands for the second and all further calls with one key, which may get another answer than the first."""
 
     call: CallKey
-
-    def __new__(cls, call: CallKey) -> "LaterCalls":
-        later = super().__new__(cls, call + "#later")
-        later.call = call
-        return later
 
 
 Value = str | int | float | bool | Shape | Throws
@@ -77,7 +74,7 @@ class Slot:
     path: Path
     label: str  # "quantity", "the order's status"
     origin: Origin
-    kind: str  # a scalar's kind, or "shape"
+    kind: ValueKind
     default: Value
     options: tuple[Option, ...]
     is_read: bool = True  # whether the endpoint's own code reads it

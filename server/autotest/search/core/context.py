@@ -2,7 +2,6 @@
 
 import functools
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
 
 from autotest.jvm.classes import Instruction, InstructionKind, Method
 from autotest.model.expressions import Expression
@@ -35,7 +34,6 @@ class SearchContext:
     ) -> None:
         """`package` is the tests' own where they may use its package-private classes. `is_generated` takes a class."""
         self.executor = executor
-        self.live: Any = executor
         self.module = module
         self.plan = plan
         self.package = package

@@ -1,10 +1,8 @@
 """Runs the cases of one endpoint, remembers their trials, and counts what they cost."""
 
-from typing import Any, cast
-
 from autotest.jvm.classes import InstructionKind
 from autotest.jvm.protocol import MockAnswers, Observation, Response, RunOptions, Step
-from autotest.jvm.protocol.requests import LOOP_LIMIT as LOOP_LIMIT
+from autotest.jvm.protocol.requests import LOOP_LIMIT
 from autotest.libraries import known
 from autotest.model.endpoint import Endpoint
 from autotest.model.expressions import Expression
@@ -88,14 +86,10 @@ class CaseRunner:
         )
         return (*case.earlier_steps, under_test)
 
-    def script(self, case: Case) -> tuple[tuple[Expression, ...], Expression]:
-        step = self.steps(case)[-1]
-        return step.before, step.request
-
     def slots(self, trial: Trial) -> list[Slot]:
         """Returns what a case that goes the same way as this trial can change."""
         case = trial.case
-        return [*self.request.slots(case), *self.caller.slots(case), *self.answers.slots(case, cast(Any, trial.calls))]
+        return [*self.request.slots(case), *self.caller.slots(case), *self.answers.slots(case, trial.calls)]
 
     def _factories(self) -> dict[str, Expression]:
         return {name: body for name, (_, body) in self.context.fixtures.factories.items()}

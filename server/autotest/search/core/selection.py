@@ -7,12 +7,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from autotest.search.assertions.conditions import Condition
-from autotest.search.core.case import Case, Option, Path, Shape, Slot, Throws
+from autotest.search.core.case import Case, LaterCalls, Option, Path, Shape, Slot, Throws
 from autotest.search.core.explorer import Explorer
 from autotest.search.core.runner import CaseRunner
-from autotest.search.core.shrinking import behaves_as as behaves_as
-from autotest.search.core.shrinking import runs_as
-from autotest.search.core.shrinking import shrink as shrink
+from autotest.search.core.shrinking import behaves_as, runs_as, shrink
 from autotest.search.core.trial import Trial
 from autotest.search.inputs.kinds import Place
 from autotest.search.name_guesses import OTHER_ID
@@ -151,7 +149,7 @@ class Selector:
 
     def _is_worth_showing(self, trial: Trial, slot: Slot, usual: Trial, covered: int) -> bool:
         """Judges a notable change that breaks no constraint."""
-        if not trial.is_usable or slot.path[0].endswith("#later"):
+        if not trial.is_usable or isinstance(slot.path[0], LaterCalls):
             return False
         if behaves_as(usual, trial) and (slot.origin == "caller" or self.runner.handler.is_changing):
             return False

@@ -15,6 +15,7 @@ from autotest.search.core.case import Case, Shape, Slot, Value
 from autotest.search.inputs.constraints import resized
 from autotest.search.inputs.kinds import NUMBER_KINDS, TIME_KINDS, ValueKind
 from autotest.search.inputs.patterns import matching_text
+from autotest.search.name_guesses import CALLER, OTHER_CALLER
 
 LONGEST_MADE_UP_TEXT = 40  # it ends up in a test's source
 _LONGEST_RESIZED_TEXT = 300  # a comparison with a larger number is taken to be about something other than a length
@@ -156,8 +157,8 @@ def _compared_texts(text: str, operator: str, left: str, right: str) -> Iterator
 
 def _different_text(text: str) -> str:
     """Returns another text of the same sort: another user's name, another number, or else a marked copy."""
-    if text == "alice":
-        return "bob"
+    if text == CALLER:
+        return OTHER_CALLER
     if text.isdigit():
         return "8"
     return f"other-{text}"[:LONGEST_MADE_UP_TEXT]

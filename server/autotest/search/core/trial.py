@@ -70,7 +70,6 @@ class Trial:
         self.case = case
         self.observation = observation
         self.response = response = observation.response
-        self.observed: dict[str, Any] = observation.raw
         self.status = response.status
         self.has_entered = observation.has_entered
         self.has_escaped = bool(response.escaped)
@@ -82,7 +81,7 @@ class Trial:
         self._was_wrapped = self.has_escaped and len(causes) > 1 and causes[0].is_a("ServletException")
         self.causes: Causes = causes[1:] if self._was_wrapped else causes
         self.envelope: Envelope | None = envelopes.read(self.json)
-        self.outcome = self.verdict = self._judge()
+        self.outcome = self._judge()
         self.behaviour = Behaviour(
             outcome=self.outcome,
             status=self.status,

@@ -37,8 +37,6 @@ CLOSE_MOCKS = "closeStaticMocks"
 _RELOADS_PER_JVM = 40  # Spring and Mockito never let go of an old class loader
 _FIRST_JDK_WITHOUT_IMPLICIT_PROCESSORS = 23
 
-Elsewhere = Environment
-
 
 class SkeletonRejected(Exception):
     """The test class without tests does not compile."""
@@ -79,7 +77,6 @@ class LiveContext:
 
     def __init__(self, build: ModuleBuild, tool_jars: ToolJars) -> None:
         self.build = build
-        self.sent_factories: set[str] = set()
         self.stop: threading.Event | None = None
         self.source_of = functools.cache(self._source_of)
         self._tool_jars = tool_jars
@@ -122,9 +119,9 @@ class LiveContext:
         try:
             return self._worker_in_context().run_case(steps, answers, options)
         except JvmLost as lost:
-            return Observation(lost=lost.kind, raw={"lost": lost.kind})
+            return Observation(lost=lost.kind)
         except OperationFailed as failed:  # the request or its caller could not even be built
-            return Observation(responses=(Response(escaped=failed.causes),), raw={})
+            return Observation(responses=(Response(escaped=failed.causes),))
 
     def reset(self) -> None:
         self._worker_in_context().forget_answers()
@@ -146,8 +143,6 @@ class LiveContext:
         finally:
             if self._current_worker and self._current_worker.is_alive:
                 self._worker().set_environment(None)
-
-    travelling = simulating
 
     def compile(self, sources: Mapping[str, str]) -> list[CompileError]:
         """Compiles test sources, by file name, to where the current class loader finds them."""
