@@ -52,7 +52,7 @@ def looping_test(controller, endpoint):
     bare = dataclasses.replace(usual, scenario=dataclasses.replace(usual.scenario, checks=(), verifications=()))
     selected = controller.selected
     name = f"{selected.skeleton.package}.Loop"
-    source = selected.suite.sources(name, [bare], selected.context.fixtures.factories)[name]
+    source = selected.writer.sources(name, [bare], selected.context.fixtures.factories)[name]
     return re.sub(r"mvc\.perform\(", "for (int i = 0; i < COUNT; i++) mvc.perform(", source, count=1)
 
 

@@ -2,15 +2,20 @@ import shutil
 
 import pytest
 
+from autotest.api import open_graph
 from autotest.audit.cache.result_cache import ControllerEntry, ResultCache
+from autotest.engine.reasons import context_failed
+from autotest.jvm.thrown import Thrown
 from autotest.model.endpoint import Endpoint
-from autotest.model.results import EndpointResult, Generation, Reason
+from autotest.model.results import EndpointResult, Generation
 
 ENDPOINT = Endpoint("GET", "/a", "A", "get", ".", "A.java", 1)
 
 
 def is_remembered(root, cause):
-    result = EndpointResult(ENDPOINT, "blocked", reason=Reason("context-failed", cause, ""))
+    exception, _, message = cause.partition(": ")
+    reason = context_failed(open_graph(root), (Thrown(types=(exception,), message=message, frames=()),))
+    result = EndpointResult(ENDPOINT, "blocked", reason=reason)
     cache = ResultCache(root, is_read=True)
     cache.store("name", "key", ControllerEntry({}, Generation(endpoints=[result])))
     return cache.load(ControllerEntry, "name", "key") is not None

@@ -7,8 +7,8 @@ from autotest.build.opener import open_build
 from autotest.model.results import EndpointResult, WrittenTest
 from autotest.render.merge.merging import merge
 from autotest.system.redaction import Redactor
+from autotest.workspace.draft_verifier import DraftVerifier
 from autotest.workspace.drafts import Drafts, listed_tests
-from autotest.workspace.verifying import Checker
 
 pytestmark = pytest.mark.jvm
 
@@ -34,7 +34,7 @@ def checked(copy_project):
     drafts.put(OLD, merge(drafts.read(OLD), added).text)
     drafts.put(NEW, merge(None, source("New", broken="missing()")).text)
     with open_build(root) as build:
-        checker = Checker(build, drafts, Redactor.for_project(root))
+        checker = DraftVerifier(build, drafts, Redactor.for_project(root))
         checker.prepare()
         yield drafts, checker, checker.verify(with_coverage=False), graph.endpoints[0]
 

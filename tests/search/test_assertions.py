@@ -8,8 +8,8 @@ import pytest
 from autotest.jvm.protocol import Response
 from autotest.model.expressions import integer
 from autotest.search.assertions.checks import Check, CheckKind
+from autotest.search.assertions.literals import LiteralWriter
 from autotest.search.assertions.recording import record
-from autotest.search.assertions.snapshots import Literals
 from tests.search.fakes import Bean, JavaException, Refused, fake_runner, selected
 
 OK = Check(CheckKind.STATUS, expected=integer(200))
@@ -17,7 +17,7 @@ OK = Check(CheckKind.STATUS, expected=integer(200))
 
 def scenarios(handler, label="GET /products/{id}"):
     runner = fake_runner("shop", label, handler)
-    literals = Literals(runner.context, lambda text: "hunter2" in text, Path("/home/me/shop"))
+    literals = LiteralWriter(runner.context, lambda text: "hunter2" in text, Path("/home/me/shop"))
     return record(runner, selected(runner), literals)
 
 

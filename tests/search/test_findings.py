@@ -5,7 +5,7 @@ import pytest
 from autotest.jvm.protocol import Response
 from autotest.search.assertions.checks import CheckKind
 from autotest.search.findings.authorization import authorization_gap
-from autotest.search.findings.suspicions import suspicions
+from autotest.search.findings.detection import find_bugs
 from tests.search.fakes import JavaException, LostJvm, Refused, fake_runner, selected
 
 SERVICE = "com.example.shop.product.ProductService"
@@ -15,7 +15,7 @@ NULL_POINTER = "java.lang.NullPointerException"
 
 def bugs(label, handler):
     runner = fake_runner("shop", label, handler)
-    return list(suspicions(runner, selected(runner)))
+    return list(find_bugs(runner, selected(runner)))
 
 
 def failing_for_one_id(failure):

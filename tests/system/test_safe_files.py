@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from autotest.model.errors import AutotestError
-from autotest.system.safe_files import check_room, write_file, write_files
+from autotest.system.safe_files import check_disk_space, write_file, write_files
 
 
 def test_writes_once_and_keeps_the_mode(tmp_path):
@@ -66,7 +66,7 @@ def test_half_a_surrogate_pair_is_written_as_an_escape(tmp_path):
 def test_a_disk_is_full_when_it_has_a_size_and_next_to_no_room(tmp_path, monkeypatch):
     usage = shutil.disk_usage(tmp_path)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: usage._replace(total=0, free=0))
-    check_room(tmp_path)
+    check_disk_space(tmp_path)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: usage._replace(free=4096))
     with pytest.raises(AutotestError, match="is full"):
-        check_room(tmp_path)
+        check_disk_space(tmp_path)

@@ -8,11 +8,11 @@ from autotest.agents.options import BUILD_SECONDS, LoopOptions
 from autotest.agents.verdict import ExecutedTest, SuiteRun, name_of_test
 from autotest.agents.work_folder import WorkFolder
 from autotest.build.errors import BuildTimeout, CompileFailed
-from autotest.build.file_names import POM_FILE
 from autotest.build.interface import Build, BuildOptions
 from autotest.build.junit_xml import TestCase
 from autotest.build.opener import can_open_build, open_build
 from autotest.jvm.assembly import find_library
+from autotest.model.build_file_names import POM_FILE
 from autotest.model.errors import AutotestError
 
 

@@ -17,6 +17,7 @@ from autotest.agents.proposal import Proposal
 from autotest.agents.trace import Trace
 from autotest.agents.verdict import SuiteRunner
 from autotest.agents.work_folder import WorkFolder
+from autotest.build.opener import can_build
 from autotest.llm.model import Model
 from autotest.llm.settings import ModelSettings
 from autotest.model.errors import AutotestError
@@ -119,7 +120,7 @@ class LoopSetup:
         options = self.options
         if options.test_command:
             return nullcontext(CommandRunner(options.test_command, work_folder, options.timeout_seconds, self.stop))
-        is_build_the_default = options.runner is None and self.layout.build_tool == "maven"
+        is_build_the_default = options.runner is None and can_build(self.layout)
         if options.runner == "maven" or is_build_the_default:
             return build_runner(work_folder, self.module.name, options, self.stop)
         return open_warm_runner(work_folder)

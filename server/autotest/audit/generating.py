@@ -14,8 +14,8 @@ from autotest.audit.cache.fingerprints import Fingerprints
 from autotest.audit.cache.result_cache import ControllerEntry, ResultCache, digest
 from autotest.audit.model.round import ModelRound
 from autotest.audit.options import AuditOptions
-from autotest.audit.plan import Controller, Plan
-from autotest.audit.workers import SearchThreads, fitting_jobs
+from autotest.audit.plan import AuditPlan, PlannedController
+from autotest.audit.search_threads import SearchThreads, fitting_jobs
 from autotest.engine.reasons import internal_error
 from autotest.engine.session import GenerationOptions, ModuleSession
 from autotest.model.endpoint import Endpoint
@@ -33,10 +33,10 @@ _FATAL_CODES = ("disk-full", "cannot-write", "cache-unwritable")
 
 
 @dataclass(frozen=True, slots=True)
-class Task:
+class SearchTask:
     """One search of some of a controller's endpoints."""
 
-    controller: Controller
+    controller: PlannedController
     endpoints: tuple[Endpoint, ...]
     effort: int = 1  # a higher one searches longer
     aim: Aim = frozenset()
@@ -45,7 +45,7 @@ class Task:
 
 
 @dataclass(slots=True)
-class Searched:
+class ControllerResults:
     """What all the rounds so far have found for one controller."""
 
     generation: Generation = field(default_factory=Generation)
@@ -74,10 +74,10 @@ class Searched:
 
 
 @dataclass(slots=True)
-class Generator:
+class AuditSearch:
     """Searches controllers in parallel, with the same result as searching them one after the other."""
 
-    plan: Plan
+    plan: AuditPlan
     options: AuditOptions
     modules: Mapping[str, ModuleBuild]
     tool_jars: Callable[..., list[Path]]
@@ -87,7 +87,7 @@ class Generator:
     model: ModelRound | None
     listener: Listener
     stop: threading.Event
-    searched: dict[Controller, Searched] = field(default_factory=dict)
+    searched: dict[PlannedController, ControllerResults] = field(default_factory=dict)
     seconds_spent: float = 0
     _adjustments: dict[str, dict[str, ContextAdjustments]] = field(default_factory=dict)  # by module
     _tasks_done: int = 0
@@ -102,13 +102,13 @@ class Generator:
         has_model_failed = self.model is not None and self.model.summary()["failure"] is not None
         return has_model_failed or any(searched.has_failed for searched in self.searched.values())
 
-    def run(self, tasks: Sequence[Task]) -> None:
+    def run(self, tasks: Sequence[SearchTask]) -> None:
         """Searches, and puts the tests into the drafts. The JVMs end with the call: the build needs their memory."""
         jobs = self.options.jobs or fitting_jobs(sum(len(task.endpoints) for task in tasks))
         max_under_way = 2 * jobs - 1  # so that the other JVMs have work while the oldest task is awaited
         started = time.monotonic()
         waiting = deque(tasks)
-        under_way: deque[tuple[Task, Future[ControllerEntry] | ControllerEntry]] = deque()
+        under_way: deque[tuple[SearchTask, Future[ControllerEntry] | ControllerEntry]] = deque()
         self._tasks_in_all = len(tasks)
         with SearchThreads(jobs, self._module_inputs, self._report_progress, self.stop) as threads:
             for done in range(len(tasks)):
@@ -130,7 +130,10 @@ class Generator:
         self.seconds_spent += time.monotonic() - started
 
     def settle(
-        self, fingerprints: Fingerprints, final: Mapping[Controller, Generation], aims: Mapping[Controller, Aim]
+        self,
+        fingerprints: Fingerprints,
+        final: Mapping[PlannedController, Generation],
+        aims: Mapping[PlannedController, Aim],
     ) -> None:
         """Remembers the verified results for the project as it now is, so that the next audit need not search."""
         for controller, generation in final.items():
@@ -138,7 +141,7 @@ class Generator:
             if not searched.has_failed:
                 files = sorted({*searched.reads, *generation.files})
                 reads = {file: digest(self.drafts.on_disk(file)) for file in files}
-                task = Task(controller, controller.endpoints, aim=aims[controller])
+                task = SearchTask(controller, controller.endpoints, aim=aims[controller])
                 self.cache.store(
                     *self._cache_key(task, fingerprints), ControllerEntry(reads, generation, searched.rounds)
                 )
@@ -168,23 +171,23 @@ class Generator:
             event = replace(event, done=self._tasks_done, total=self._tasks_in_all)
         self.listener(event)
 
-    def _cache_key(self, task: Task, fingerprints: Fingerprints) -> tuple[str, str]:
+    def _cache_key(self, task: SearchTask, fingerprints: Fingerprints) -> tuple[str, str]:
         """Gives the name of the task's cache entry, and the digest of the inputs for which that entry holds."""
         controller = task.controller
         name = digest(controller.module, [endpoint.label for endpoint in controller.endpoints], controller.name)
         inputs = digest(fingerprints.of_controller(controller), sorted(task.aim), task.strengthens)
         return f"{name} {task.effort}", inputs
 
-    def _cached(self, task: Task) -> ControllerEntry | None:
+    def _cached(self, task: SearchTask) -> ControllerEntry | None:
         if task.asks_model:
             return None
         entry = self.cache.load(ControllerEntry, *self._cache_key(task, self.fingerprints))
         return entry if entry and self._applicable_files(entry) is not None else None
 
-    def _submit(self, threads: SearchThreads, task: Task) -> Future[ControllerEntry]:
+    def _submit(self, threads: SearchThreads, task: SearchTask) -> Future[ControllerEntry]:
         return threads.submit(task.controller.module, partial(self._search, task))
 
-    def _search(self, task: Task, session: ModuleSession) -> ControllerEntry:
+    def _search(self, task: SearchTask, session: ModuleSession) -> ControllerEntry:
         graph = self.plan.graph
         texts: dict[str, str | None] = {}  # each file as the search first read it
         model = self.model if task.asks_model else None
@@ -217,7 +220,7 @@ class Generator:
             self.cache.store(*self._cache_key(task, self.fingerprints), entry)
         return entry
 
-    def _failure(self, task: Task, error: Exception) -> ControllerEntry:
+    def _failure(self, task: SearchTask, error: Exception) -> ControllerEntry:
         """Reports the task's endpoints as blocked, unless the error must end the whole audit."""
         if self.stop.is_set() or isinstance(error, Cancelled):
             raise Cancelled from None
@@ -249,8 +252,8 @@ class Generator:
             files[file] = joined
         return files
 
-    def _accept(self, task: Task, entry: ControllerEntry, files: Mapping[str, str]) -> None:
-        searched = self.searched.setdefault(task.controller, Searched())
+    def _accept(self, task: SearchTask, entry: ControllerEntry, files: Mapping[str, str]) -> None:
+        searched = self.searched.setdefault(task.controller, ControllerResults())
         searched.has_stalled = task.effort > 1 and all(self.drafts.read(file) == text for file, text in files.items())
         searched.absorb(entry)
         for file, text in files.items():

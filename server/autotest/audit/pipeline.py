@@ -11,10 +11,10 @@ from autotest.audit.cache.fingerprints import Fingerprints
 from autotest.audit.cache.result_cache import AuditEntry, ResultCache
 from autotest.audit.delivery import HELD_FOLDER, Delivery, deliver, writing_lock
 from autotest.audit.delivery_gate import MISSING_DEPENDENCIES, deliver_if_safe
-from autotest.audit.generating import Generator
+from autotest.audit.generating import AuditSearch
 from autotest.audit.model.round import ModelRound
 from autotest.audit.options import AuditOptions
-from autotest.audit.plan import Plan, chosen_modules, make_plan
+from autotest.audit.plan import AuditPlan, chosen_modules, make_plan
 from autotest.audit.report_assembly import attachments, base_report, full_report
 from autotest.audit.rounds import Rounds
 from autotest.build.interface import Build, BuildOptions
@@ -32,9 +32,9 @@ from autotest.report.model import Notice, Report
 from autotest.report.redacted import redacted, redacted_log
 from autotest.system.redaction import Redactor, secrets_in_arguments
 from autotest.system.safe_files import as_utf8, confined, explain_system_error, write_files
+from autotest.workspace.draft_verifier import DraftVerifier
 from autotest.workspace.drafts import Drafts
 from autotest.workspace.indexing import index_project
-from autotest.workspace.verifying import Checker
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,7 +141,7 @@ class _Audit:
             stop=self._stop,
         )
 
-    def _run_with_build(self, build: Build, plan: Plan) -> AuditResult:
+    def _run_with_build(self, build: Build, plan: AuditPlan) -> AuditResult:
         options = self._options
         modules = build.compile(plan.modules)
         cache = ResultCache(self._root, options.use_cache)
@@ -156,7 +156,7 @@ class _Audit:
 
         drafts = Drafts(plan.graph.layout)
         model = ModelRound(active_model, self.redactor, self._notify, self._stop) if active_model else None
-        generator = Generator(
+        generator = AuditSearch(
             plan=plan,
             options=options,
             modules=modules,
@@ -168,10 +168,10 @@ class _Audit:
             listener=self._notify,
             stop=self._stop,
         )
-        rounds = Rounds(build, generator, Checker(build, drafts, self.redactor))
+        rounds = Rounds(build, generator, DraftVerifier(build, drafts, self.redactor))
         with contextlib.closing(model) if model else contextlib.nullcontext():
             rounds.run()
-        build.check_room()  # else what failed on a full disk would count against the project
+        build.check_disk_space()  # else what failed on a full disk would count against the project
 
         results = rounds.final_results()
         report = full_report(rounds, results.values())
@@ -187,7 +187,7 @@ class _Audit:
                 cache.store(entry_name, after.of_audit(active_model), entry)
         return published
 
-    def _write_templates(self, plan: Plan, missing_tool: AutotestError) -> AuditResult:
+    def _write_templates(self, plan: AuditPlan, missing_tool: AutotestError) -> AuditResult:
         """Writes unverified templates, which need neither a JDK nor a build tool."""
         drafts = Drafts(plan.graph.layout)
         endpoints = [endpoint for endpoint in plan.endpoints if endpoint.module in plan.modules]

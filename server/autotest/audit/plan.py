@@ -23,7 +23,7 @@ from autotest.workspace.coverage_lines import lines_of
 
 
 @dataclass(frozen=True, slots=True)
-class Controller:
+class PlannedController:
     """A controller with its chosen endpoints: the unit of searching, caching and sharding."""
 
     module: str
@@ -40,11 +40,11 @@ class Controller:
 
 
 @dataclass(frozen=True)
-class Plan:
+class AuditPlan:
     """What one audit, or one shard of it, covers."""
 
     graph: ProjectGraph
-    controllers: tuple[Controller, ...]
+    controllers: tuple[PlannedController, ...]
     unsharded_endpoints: int  # how many all the shards have together
     shard: Shard | None = None
     diff_lines: LineNumbers | None = None  # the lines that changed, with --changed
@@ -91,7 +91,7 @@ class Plan:
                 yield select(lines, {file: self.lines_reached(controller.endpoints).get(file, ())})
 
 
-def make_plan(graph: ProjectGraph, options: AuditOptions) -> Plan:
+def make_plan(graph: ProjectGraph, options: AuditOptions) -> AuditPlan:
     """Narrows the project's endpoints by module, by name or the project's settings, by the diff and by shard."""
     modules = chosen_modules(graph, options)
     endpoints = select_endpoints([each for each in graph.endpoints if each.module in modules], options.apis)
@@ -106,14 +106,14 @@ def make_plan(graph: ProjectGraph, options: AuditOptions) -> Plan:
     if shard:
         shard = replace(shard, plan=digest([(each.module, each.label, each.line) for each in endpoints]))
         controllers = _controllers_of_shard(controllers, shard)
-    return Plan(graph, tuple(controllers), len(endpoints), shard, diff_lines)
+    return AuditPlan(graph, tuple(controllers), len(endpoints), shard, diff_lines)
 
 
-def _by_controller(endpoints: Iterable[Endpoint]) -> list[Controller]:
+def _by_controller(endpoints: Iterable[Endpoint]) -> list[PlannedController]:
     grouped: dict[tuple[str, str], list[Endpoint]] = {}
     for endpoint in endpoints:
         grouped.setdefault((endpoint.module, endpoint.controller), []).append(endpoint)
-    return [Controller(module, name, tuple(grouped[module, name])) for module, name in sorted(grouped)]
+    return [PlannedController(module, name, tuple(grouped[module, name])) for module, name in sorted(grouped)]
 
 
 def chosen_modules(graph: ProjectGraph, options: AuditOptions) -> set[str]:
@@ -145,7 +145,7 @@ def _affected_by_diff(
     return [endpoint for endpoint in endpoints if endpoint in affected], numbers
 
 
-def _controllers_of_shard(controllers: Sequence[Controller], shard: Shard) -> list[Controller]:
+def _controllers_of_shard(controllers: Sequence[PlannedController], shard: Shard) -> list[PlannedController]:
     """The largest controller goes to the emptiest shard, so that all take about as long."""
     loads = [0] * shard.count
     ours = set()

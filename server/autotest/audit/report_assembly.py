@@ -7,7 +7,7 @@ from itertools import islice
 
 from autotest.audit.generating import blocked
 from autotest.audit.options import AuditOptions
-from autotest.audit.plan import Plan
+from autotest.audit.plan import AuditPlan
 from autotest.audit.rounds import Rounds
 from autotest.audit.shards.branch_recount import shard_attachments
 from autotest.build.verification import Verification
@@ -30,7 +30,7 @@ _SESSION_INFO = re.compile(rb"<sessioninfo [^>]*/>")  # the machine's name and t
 
 
 def base_report(
-    plan: Plan, options: AuditOptions, generations: Iterable[Generation], test_files: Mapping[str, str]
+    plan: AuditPlan, options: AuditOptions, generations: Iterable[Generation], test_files: Mapping[str, str]
 ) -> Report:
     """Makes a report of all that is known without a test run."""
     graph = plan.graph

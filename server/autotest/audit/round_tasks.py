@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
-from autotest.audit.generating import Aim, Generator, Task
-from autotest.audit.plan import Plan
+from autotest.audit.generating import Aim, AuditSearch, SearchTask
+from autotest.audit.plan import AuditPlan
 from autotest.model.endpoint import Endpoint
 from autotest.model.results import EndpointResult
 from autotest.report.coverage import Lines, gaps
 
 
-def first_tasks(plan: Plan, only_gaps: bool, own_tests: Lines | None) -> list[Task]:
+def first_tasks(plan: AuditPlan, only_gaps: bool, own_tests: Lines | None) -> list[SearchTask]:
     """Returns a task for each controller. With `only_gaps`, it aims at what the project's own tests miss."""
     tasks = []
     for controller in plan.controllers:
@@ -18,11 +18,11 @@ def first_tasks(plan: Plan, only_gaps: bool, own_tests: Lines | None) -> list[Ta
         aim: Aim = _reachable_lines(plan, controller.endpoints) if only_gaps else frozenset()
         if aim and own_tests:
             aim &= gaps(own_tests)
-        tasks.append(Task(controller, controller.endpoints, aim=aim))
+        tasks.append(SearchTask(controller, controller.endpoints, aim=aim))
     return tasks
 
 
-def aimed_tasks(generator: Generator, wanted: Aim, effort: int, max_endpoints: int | None = None) -> list[Task]:
+def aimed_tasks(generator: AuditSearch, wanted: Aim, effort: int, max_endpoints: int | None = None) -> list[SearchTask]:
     """Returns tasks for the endpoints that can reach the most of the `wanted` lines."""
     if not generator.has_budget:
         return []
@@ -39,11 +39,11 @@ def aimed_tasks(generator: Generator, wanted: Aim, effort: int, max_endpoints: i
     for controller in generator.searched:
         if endpoints := tuple(endpoint for endpoint in controller.endpoints if endpoint in chosen):
             aim = wanted & _reachable_lines(plan, controller.endpoints)
-            tasks.append(Task(controller, endpoints, effort=effort, aim=aim, asks_model=True))
+            tasks.append(SearchTask(controller, endpoints, effort=effort, aim=aim, asks_model=True))
     return tasks
 
 
-def may_gain(generator: Generator, task: Task) -> bool:
+def may_gain(generator: AuditSearch, task: SearchTask) -> bool:
     """Whether the task tries something new: a longer search than its controller has had, or a language model."""
     searched = generator.searched[task.controller]
     if searched.has_stalled:
@@ -57,5 +57,5 @@ def _can_be_searched_again(result: EndpointResult) -> bool:
     return result.context is not None and not is_unmapped
 
 
-def _reachable_lines(plan: Plan, endpoints: Iterable[Endpoint]) -> Aim:
+def _reachable_lines(plan: AuditPlan, endpoints: Iterable[Endpoint]) -> Aim:
     return frozenset((file, line) for file, lines in plan.lines_reached(endpoints).items() for line in lines)

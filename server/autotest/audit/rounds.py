@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 
-from autotest.audit.generating import Aim, Generator, Task
-from autotest.audit.plan import Controller
+from autotest.audit.generating import Aim, AuditSearch, SearchTask
+from autotest.audit.plan import PlannedController
 from autotest.audit.round_tasks import aimed_tasks, first_tasks, may_gain
 from autotest.build.errors import BuildTimeout
 from autotest.build.interface import Build
@@ -16,7 +16,7 @@ from autotest.model.test_naming import is_generated_test
 from autotest.report.coverage import Coverage, Lines, Totals, gaps
 from autotest.report.model import Fate, Mutant, Mutation, Round
 from autotest.workspace.coverage_lines import lines_of
-from autotest.workspace.verifying import Checker
+from autotest.workspace.draft_verifier import DraftVerifier
 
 # The first search ends only when it stalls, so a further one pays on few endpoints. A language model has no such limit.
 _ENDPOINTS_PER_ROUND = 12
@@ -39,8 +39,8 @@ class Rounds:
     """Runs the rounds of one audit, and afterwards holds their results."""
 
     build: Build
-    generator: Generator
-    checker: Checker
+    generator: AuditSearch
+    checker: DraftVerifier
     history: list[Round] = field(default_factory=list)
     logs: dict[str, str] = field(default_factory=dict)  # by their name in the report folder
     measurements: dict[int, Coverage] = field(default_factory=dict)  # by round
@@ -49,7 +49,7 @@ class Rounds:
     coverage: Coverage | None = None
     own_tests: Verification | None = None  # of the project's own tests, if they were measured
     mutation: Mutation | None = None
-    first_aims: dict[Controller, Aim] = field(default_factory=dict)  # what the first round aimed at
+    first_aims: dict[PlannedController, Aim] = field(default_factory=dict)  # what the first round aimed at
     warnings: list[str] = field(default_factory=list)
 
     @property
@@ -79,7 +79,7 @@ class Rounds:
         if options.mutation:
             self._run_mutation_round(last_number + 1)
 
-    def final_results(self) -> dict[Controller, Generation]:
+    def final_results(self) -> dict[PlannedController, Generation]:
         """Returns each controller's results, without the tests that did not get through verification."""
         files = self.generator.drafts.files
         results = {}
@@ -122,7 +122,7 @@ class Rounds:
         else:
             self.warnings.append("The project's own tests were not measured: none ran. See maven-own-tests.log.")
 
-    def _generate(self, tasks: list[Task]) -> None:
+    def _generate(self, tasks: list[SearchTask]) -> None:
         self.generator.run(tasks)
         self.checker.prepare()
 
@@ -155,7 +155,7 @@ class Rounds:
                 break
         return number
 
-    def _run_further_round(self, number: int, tasks: list[Task]) -> bool:
+    def _run_further_round(self, number: int, tasks: list[SearchTask]) -> bool:
         """Returns whether it changed a file. If the build cannot finish with the new files, the last round's stand."""
         drafts = self.generator.drafts
         before = self._checkpoint()

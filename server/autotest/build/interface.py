@@ -59,7 +59,7 @@ class Build(Protocol):
     def edited_since_sync(self) -> list[str]:
         """Lists the files that the user has changed since. Results describe them as they were."""
 
-    def check_room(self) -> None:
+    def check_disk_space(self) -> None:
         """Raises `disk-full` if the disk that holds the copy is full."""
 
     def compile(self, module_names: Iterable[str]) -> dict[str, ModuleBuild]:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from autotest.build.file_names import BUILD_FILES, OUTPUT_FOLDERS
+from autotest.model.build_file_names import BUILD_FILES, OUTPUT_FOLDERS
 from autotest.model.layout import Module
 
 MAX_BUILD_FILE_BYTES = 4_000_000

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from autotest.build.declared_libraries import DeclaredLibraries
-from autotest.build.file_names import GRADLE_FILES, POM_FILE, SETTINGS_FOLDERS
 from autotest.build.gradle.layout import read_conventional_layout
 from autotest.build.interface import Build, BuildOptions
 from autotest.build.jar_fetcher import JarFetcher
@@ -17,6 +16,7 @@ from autotest.build.maven.declared_libraries import libraries_in_poms
 from autotest.build.maven.jar_fetcher import fetcher_without_project
 from autotest.build.maven.layout import read_maven_layout
 from autotest.build.maven.reactor import no_pom_error, read_reactor
+from autotest.model.build_file_names import GRADLE_FILES, POM_FILE, SETTINGS_FOLDERS
 from autotest.model.errors import AutotestError
 from autotest.model.layout import Layout, Module
 from autotest.model.module_build import Jdk
@@ -37,6 +37,11 @@ def open_build(root: Path, options: BuildOptions | None = None) -> Build:
 def can_open_build(folder: Path) -> bool:
     """Says whether the folder holds the build file of a tool that we can run."""
     return (folder / POM_FILE).is_file()
+
+
+def can_build(layout: Layout) -> bool:
+    """Says whether the project's build tool is one that we can run."""
+    return layout.build_tool == "maven"
 
 
 def check_project(project: Path) -> Path:

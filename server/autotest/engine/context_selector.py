@@ -12,7 +12,7 @@ from typing import Protocol
 from autotest.jvm.protocol import BeanField
 from autotest.jvm.thrown import Causes
 from autotest.model.endpoint import Endpoint
-from autotest.render.junit.suite import Suite
+from autotest.render.junit.test_class import JUnitClassWriter
 from autotest.search.core.context import SearchContext
 from autotest.spring.contexts.levels import ContextLevel
 from autotest.spring.contexts.live_context import LiveContext, Skeleton
@@ -33,7 +33,7 @@ class SelectedContext:
     """A context that has started, with what it takes to search in it, to write its tests and to open it again."""
 
     context: SearchContext
-    suite: Suite
+    writer: JUnitClassWriter
     skeleton: Skeleton
     live: LiveContext
 

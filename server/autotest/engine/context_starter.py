@@ -14,7 +14,7 @@ from autotest.model.endpoint import Endpoint
 from autotest.model.events import Listener, Progressed
 from autotest.model.java_types import package_of, simple_name
 from autotest.model.test_naming import generated_package, qualified_name
-from autotest.render.junit.suite import Suite
+from autotest.render.junit.test_class import JUnitClassWriter
 from autotest.search.core.context import SearchContext
 from autotest.spring.contexts.live_context import LiveContext, Skeleton, SkeletonRejected
 from autotest.spring.contexts.plan import ContextPlan
@@ -40,7 +40,7 @@ class WorkerContextStarter:
     def start(self, plan: ContextPlan) -> SelectedContext:
         subject = simple_name(self.controller) if self.controller else f"{len(plan.controllers)} controllers"
         self.listener(Progressed("Starting Spring", f"{subject} ({plan.label})"))
-        suite = Suite(
+        writer = JUnitClassWriter(
             dialect=self.module.dialect,
             catalog=self.module.catalog,
             plan=plan,
@@ -49,7 +49,7 @@ class WorkerContextStarter:
             support_package=self.support_package if self.writes_support_classes else None,
             is_shared=self.controller is None,
         )
-        skeleton = self._skeleton(plan, suite)
+        skeleton = self._skeleton(plan, writer)
         context = SearchContext(self.live, self.module, plan, self.own_package, self._is_generated_code)
 
         causes = open_context(self.live, skeleton)
@@ -57,19 +57,19 @@ class WorkerContextStarter:
         _LOG.debug("%s %s: %s", self.controller or "", plan.level.value, innermost or "started")
         if causes:
             raise StartFailed(causes)
-        return SelectedContext(context, suite, skeleton, self.live)
+        return SelectedContext(context, writer, skeleton, self.live)
 
     def probe(self, selected: SelectedContext, endpoints: Sequence[Endpoint]) -> Probe:
         return RequestProbe(selected.context, endpoints)
 
-    def _skeleton(self, plan: ContextPlan, suite: Suite) -> Skeleton:
+    def _skeleton(self, plan: ContextPlan, writer: JUnitClassWriter) -> Skeleton:
         if self.controller is None:
             package = self.support_package
         elif self.own_package is not None:
             package = self.own_package
         else:
             package = generated_package(package_of(self.controller))
-        self_contained = dataclasses.replace(suite, support_package=None)
+        self_contained = dataclasses.replace(writer, support_package=None)
 
         def source(name: str) -> str:
             class_name = qualified_name(package, name).lstrip(".")

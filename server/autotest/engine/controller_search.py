@@ -11,15 +11,15 @@ from autotest.model.endpoint import Endpoint
 from autotest.model.results import Finding, Reason
 from autotest.render.junit.names import display_name, method_stem, test_name
 from autotest.render.junit.test_method import NamedScenario
+from autotest.search.assertions.literals import LiteralWriter
 from autotest.search.assertions.recording import record
-from autotest.search.assertions.snapshots import Literals
 from autotest.search.core.case import Case
 from autotest.search.core.explorer import Explorer
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.selection import Selector
 from autotest.search.core.strengthening import strengthen
 from autotest.search.findings.authorization import authorization_gap
-from autotest.search.findings.suspicions import suspicions
+from autotest.search.findings.detection import find_bugs
 from autotest.search.inputs.kinds import Place
 from autotest.search.mocks.spy_stubs import success_with_spy_stubs
 
@@ -45,7 +45,9 @@ class EndpointSearch:
 class ControllerSearch:
     """Holds the searches of all of a controller's `endpoints`, so that a later round goes on where one stopped."""
 
-    def __init__(self, selected: SelectedContext, endpoints: Sequence[Endpoint], literals: Literals, seed: int) -> None:
+    def __init__(
+        self, selected: SelectedContext, endpoints: Sequence[Endpoint], literals: LiteralWriter, seed: int
+    ) -> None:
         self.selected = selected
         self.endpoints = endpoints
         self.stems = {endpoint: method_stem(endpoint, endpoints) for endpoint in endpoints}
@@ -118,11 +120,11 @@ class ControllerSearch:
     def _findings_of(self, graph: ProjectGraph, endpoint: Endpoint, test_class: str) -> list[Finding]:
         siblings = self._changing_siblings(endpoint)
         search = self.search_of(endpoint)
-        suspected = list(suspicions(search.runner, search.selector))
+        bugs = list(find_bugs(search.runner, search.selector))
         if search.selector.usual:
-            suspected += authorization_gap(search.runner, search.selector.usual, siblings)
+            bugs += authorization_gap(search.runner, search.selector.usual, siblings)
         writer = FindingWriter(graph, self.selected, search.runner, self._literals, self.stems[endpoint], test_class)
-        return [writer.finding(suspicion) for suspicion in suspected]
+        return [writer.finding(bug) for bug in bugs]
 
     def _without_failed(self, endpoints: Sequence[Endpoint]) -> list[Endpoint]:
         return [endpoint for endpoint in endpoints if endpoint not in self.failures]
@@ -138,7 +140,7 @@ class ControllerSearch:
 
     def _changing_siblings(self, endpoint: Endpoint) -> list[CaseRunner]:
         """Returns the controller's other endpoints that change data, with whose access rules this one is compared."""
-        if not self.selected.suite.dialect.has_security:
+        if not self.selected.writer.dialect.has_security:
             return []
         siblings = []
         for other in self.endpoints:

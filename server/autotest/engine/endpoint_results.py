@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from autotest.engine.controller_search import ControllerSearch
 from autotest.engine.reasons import why_not_tested
-from autotest.engine.test_files import TestFiles, Written
+from autotest.engine.test_files import MergedTests, TestFiles
 from autotest.graph.project import ProjectGraph
 from autotest.model.endpoint import Endpoint
 from autotest.model.results import EndpointResult, WrittenTest
@@ -23,7 +23,7 @@ class EndpointResults:
     search: ControllerSearch
     generated: Sequence[NamedScenario]
     files: TestFiles
-    written: Written
+    written: MergedTests
 
     def result_of(self, endpoint: Endpoint) -> EndpointResult:
         context = self.search.selected.plan.label

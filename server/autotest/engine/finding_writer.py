@@ -11,8 +11,8 @@ from autotest.model.java_types import package_of
 from autotest.model.results import Finding
 from autotest.model.test_naming import TestNaming, qualified_name
 from autotest.render.junit.test_method import NamedScenario
+from autotest.search.assertions.literals import LiteralWriter
 from autotest.search.assertions.recording import scenario_of
-from autotest.search.assertions.snapshots import Literals
 from autotest.search.core.case import Case, Shape
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.selection import Chosen, Purpose, changes
@@ -33,7 +33,7 @@ class FindingWriter:
     graph: ProjectGraph
     selected: SelectedContext
     runner: CaseRunner
-    literals: Literals
+    literals: LiteralWriter
     stem: str
     test_class: str
 
@@ -91,5 +91,5 @@ class FindingWriter:
             display_name=f"{scenario.endpoint.label} {bug.message}"[:_LONGEST_DISPLAY_NAME],
             scenario=scenario.expecting((bug.expectation,)),
         )
-        standalone = dataclasses.replace(self.selected.suite, support_package=None)
+        standalone = dataclasses.replace(self.selected.writer, support_package=None)
         return standalone.sources(class_name, [test], self.runner.context.fixtures.factories)[class_name]

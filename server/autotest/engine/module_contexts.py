@@ -103,7 +103,7 @@ class ModuleContexts:
     def _keeps_context_in_a_static_field(self) -> bool:
         """Such a field hands out the beans of one context whichever test is running, so all tests must share it."""
         web = self._module.web
-        if any(web.is_holder(member) for member in web.members):
+        if any(web.is_bean_locator(member) for member in web.members):
             return True
         locators = self._module.beans.libraries.bean_locators
         if not locators:

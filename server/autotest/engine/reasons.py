@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from autotest.graph.project import ProjectGraph
+from autotest.jvm.client import JvmLost
 from autotest.jvm.thrown import Causes, Frame, StopKind
 from autotest.model.java_types import simple_name
-from autotest.model.results import Reason
+from autotest.model.results import MachineFault, Reason
 from autotest.search.core.trial import Trial, TrialOutcome
 from autotest.spring.module_model import ModuleModel
-from autotest.spring.statics import is_static_helper
+from autotest.spring.static_helpers import is_static_helper
 
 # Spring's messages can run to pages, and a reason must fit in a table.
 _LONGEST_START_FAILURE = 400
@@ -60,7 +61,10 @@ def context_failed(graph: ProjectGraph, causes: Causes) -> Reason:
         cause = f"start-up {_WHAT_THE_CODE_DOES[outermost.guard]}: {outermost.message}"
     else:
         cause = str(causes[-1])
-    return _located(_no_context(cause), graph, causes)
+    reason = _located(_no_context(cause), graph, causes)
+    if any(thrown.is_a(JvmLost.__name__, "OutOfMemoryError") for thrown in causes):
+        return MachineFault(**dataclasses.asdict(reason))
+    return reason
 
 
 def controller_not_compiled(controller: str) -> Reason:

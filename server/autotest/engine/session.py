@@ -26,7 +26,7 @@ from autotest.model.module_build import ModuleBuild
 from autotest.model.results import EndpointResult, Generation, Reason
 from autotest.render.junit.stored_names import endpoint_of
 from autotest.render.source_style import SourceStyle
-from autotest.search.assertions.snapshots import Literals
+from autotest.search.assertions.literals import LiteralWriter
 from autotest.search.core.case import Case
 from autotest.search.core.handler import NotMapped
 from autotest.spring.contexts.levels import Depth
@@ -192,7 +192,7 @@ class ModuleSession:
         selected = self._contexts.open_for(graph, controller)
         endpoints = self._endpoints_of(graph, controller)
         if self._search is None or self._search.selected is not selected or self._search.endpoints != endpoints:
-            literals = Literals(selected.context, self._redactor.holds_secret, self._build.root)
+            literals = LiteralWriter(selected.context, self._redactor.holds_secret, self._build.root)
             self._search = ControllerSearch(selected, endpoints, literals, self._options.seed)
         return self._search
 

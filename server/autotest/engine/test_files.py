@@ -36,7 +36,7 @@ _EndpointOf = Callable[[ListedTest], Endpoint | None]
 
 
 @dataclass(slots=True)
-class Written:
+class MergedTests:
     """The merged files of one controller, and what to report of the tests in them."""
 
     files: dict[str, str] = field(default_factory=dict)
@@ -81,7 +81,7 @@ class TestFiles:
 
     def write(
         self, tests: list[NamedScenario], owner_of: _EndpointOf, wanted: Collection[Endpoint], update: bool
-    ) -> Written:
+    ) -> MergedTests:
         """Merges the tests into the files' text. With `update`, the failing tests of `wanted` are recorded anew."""
         existing = self._existing_tests()
         review = _Review()
@@ -92,7 +92,7 @@ class TestFiles:
         files, run = self._merge_passing(tests, existing, review.replace, update, review.run if is_unchanged else None)
         passed = {result.method for result in run.results if result.passed}
         listed = test_methods(files[self.file]) if files else []
-        return Written(files, [test for test in listed if test.name in passed], review.changed, review.orphans)
+        return MergedTests(files, [test for test in listed if test.name in passed], review.changed, review.orphans)
 
     def _existing_tests(self) -> dict[str, ListedTest]:
         text = self._read_file(self.file)
@@ -210,7 +210,7 @@ class TestFiles:
         return False
 
     def _sources(self, tests: Sequence[NamedScenario]) -> dict[str, str]:
-        return self._selected.suite.sources(self.class_name, tests, self._selected.context.fixtures.factories)
+        return self._selected.writer.sources(self.class_name, tests, self._selected.context.fixtures.factories)
 
     def _merge(self, tests: Sequence[NamedScenario], replace: Collection[str]) -> _MergedFiles:
         texts = {}
@@ -231,7 +231,7 @@ class TestFiles:
         """Runs in a far time zone and another locale, where a test that depends on this machine's fails."""
         live = self._selected.live
         with live.simulating(FAR_EAST):
-            return run_in_worker(live, files, self._selected.suite.dialect.is_junit4)
+            return run_in_worker(live, files, self._selected.writer.dialect.is_junit4)
 
     def _change(self, name: str, result: TestResult | None, is_updated: bool) -> ChangedBehaviour:
         """The report of an existing test that failed, or that has no result because it does not compile."""

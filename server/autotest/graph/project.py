@@ -5,13 +5,13 @@ import time
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
+from autotest.graph import cache
 from autotest.graph.calls.methods import method_at, methods_around
 from autotest.graph.calls.reach import CallNode, ReachedMethod, call_trees
 from autotest.graph.endpoints import handlers, impact, sites
 from autotest.graph.endpoints.own_tests import OwnTests, TestRequest
 from autotest.graph.endpoints.registry import all_endpoints, all_problems, endpoint_files, endpoints_of_file
 from autotest.graph.endpoints.sites import ControllerSite, HandlerSite
-from autotest.graph.index import cache
 from autotest.graph.index.discovery import FoundFile, classify, find_sources
 from autotest.graph.index.outlining import Job, summarize_all
 from autotest.graph.index.sources import SourceFile

@@ -12,7 +12,7 @@ from autotest.model.endpoint import Endpoint
 from autotest.model.test_naming import is_generated_test
 from autotest.model.wording import plural
 from autotest.workspace.editor.marks import EndpointCoverage, coverage_of, gap_groups, marks_of
-from autotest.workspace.editor.snapshot import Snapshot
+from autotest.workspace.editor.snapshot import ProjectSnapshot
 
 GENERATE_ENDPOINT = "autotest.generateEndpointTests"
 GENERATE_CONTROLLER = "autotest.generateControllerTests"
@@ -32,13 +32,13 @@ class _Offer:
     command: str  # empty for a lens that only shows a text
 
 
-def code_actions(snapshot: Snapshot, file: str, line: int) -> list[types.CodeAction]:
+def code_actions(snapshot: ProjectSnapshot, file: str, line: int) -> list[types.CodeAction]:
     """Gives the actions at a line. All are quick fixes, the one kind that every editor lists at the cursor."""
     commands = [_command(snapshot, file, line, offer) for offer in _action_offers(snapshot, file, line)]
     return [types.CodeAction(title=each.title, kind=types.CodeActionKind.QuickFix, command=each) for each in commands]
 
 
-def code_lenses(snapshot: Snapshot, file: str) -> list[types.CodeLens]:
+def code_lenses(snapshot: ProjectSnapshot, file: str) -> list[types.CodeLens]:
     """Gives the lenses above each mapping in a file."""
     by_line: dict[int, list[Endpoint]] = {}
     for endpoint in snapshot.graph.endpoints_in(file):
@@ -51,7 +51,7 @@ def code_lenses(snapshot: Snapshot, file: str) -> list[types.CodeLens]:
     return lenses
 
 
-def _action_offers(snapshot: Snapshot, file: str, line: int) -> Iterator[_Offer]:
+def _action_offers(snapshot: ProjectSnapshot, file: str, line: int) -> Iterator[_Offer]:
     endpoints = endpoints_for(snapshot, file, line)
     tests = [test for endpoint in endpoints for test in snapshot.generated_tests(endpoint)]
     if any(snapshot.failure_of(test) for test in tests):
@@ -73,7 +73,7 @@ def _action_offers(snapshot: Snapshot, file: str, line: int) -> Iterator[_Offer]
             yield _Offer(title, GENERATE_CONTROLLER)
 
 
-def _lens_offers(snapshot: Snapshot, endpoints: Sequence[Endpoint]) -> Iterator[_Offer]:
+def _lens_offers(snapshot: ProjectSnapshot, endpoints: Sequence[Endpoint]) -> Iterator[_Offer]:
     generated = {test for endpoint in endpoints for test in snapshot.generated_tests(endpoint)}
     own = {(test.class_name, test.method) for endpoint in endpoints for test in snapshot.own_tests(endpoint)}
     if generated or own:
@@ -98,7 +98,7 @@ def _coverage_title(coverage: EndpointCoverage) -> str:
     return title
 
 
-def _command(snapshot: Snapshot, file: str, line: int, offer: _Offer) -> types.Command:
+def _command(snapshot: ProjectSnapshot, file: str, line: int, offer: _Offer) -> types.Command:
     target = {"uri": snapshot.uri(file), "position": {"line": line - 1, "character": 0}}
     return types.Command(title=offer.title, command=offer.command, arguments=[target])
 

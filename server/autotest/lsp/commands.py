@@ -27,7 +27,7 @@ from autotest.workspace.editor.jobs import in_thread
 from autotest.workspace.editor.module_pool import ModulePool
 from autotest.workspace.editor.project import EditorProject
 from autotest.workspace.editor.running import EditorTestRunner
-from autotest.workspace.editor.snapshot import Snapshot
+from autotest.workspace.editor.snapshot import ProjectSnapshot
 
 _MAX_CHOICES = 12  # projects that one question offers
 
@@ -37,7 +37,7 @@ class _Target:
     """The file that a command was invoked on."""
 
     project: EditorProject
-    snapshot: Snapshot
+    snapshot: ProjectSnapshot
     file: str
     line: int  # 0 if the command names none
 
@@ -259,7 +259,7 @@ def _uri_of(argument: object) -> str:
     return uri if isinstance(uri, str) else ""
 
 
-def _listed_tests(snapshot: Snapshot, ids: set[str]) -> dict[str, set[GeneratedTest]]:
+def _listed_tests(snapshot: ProjectSnapshot, ids: set[str]) -> dict[str, set[GeneratedTest]]:
     by_module: dict[str, set[GeneratedTest]] = {}
     for endpoint in snapshot.graph.endpoints:
         if tests := {test for test in snapshot.generated_tests(endpoint) if test_id(snapshot, test) in ids}:

@@ -15,7 +15,7 @@ from autotest.model.wording import plural
 from autotest.report.findings import curl_command
 from autotest.workspace.editor.history import endpoint_key
 from autotest.workspace.editor.marks import CoverageMark, gap_groups
-from autotest.workspace.editor.snapshot import Snapshot
+from autotest.workspace.editor.snapshot import ProjectSnapshot
 
 _MAX_NAMED_ENDPOINTS = 3  # in one message; the others are counted
 _STALE_PREFIX = "Stale, as this code has changed since: "
@@ -41,7 +41,9 @@ class _Issue:
     related: tuple[_RelatedLine, ...] = ()
 
 
-def diagnostics_of(snapshot: Snapshot, file: str, marks: dict[int, CoverageMark], level: str) -> list[types.Diagnostic]:
+def diagnostics_of(
+    snapshot: ProjectSnapshot, file: str, marks: dict[int, CoverageMark], level: str
+) -> list[types.Diagnostic]:
     """`level` is the `diagnostics` setting. A file that is not open gets only its findings and failing tests."""
     if level == "off":
         return []
@@ -53,7 +55,7 @@ def diagnostics_of(snapshot: Snapshot, file: str, marks: dict[int, CoverageMark]
     return [_to_diagnostic(snapshot, file, issue, level) for issue in issues]
 
 
-def _findings(snapshot: Snapshot, file: str) -> Iterator[_Issue]:
+def _findings(snapshot: ProjectSnapshot, file: str) -> Iterator[_Issue]:
     for placed in snapshot.findings_in(file):
         finding = placed.finding
         endpoints = _name_some([f"{finding.verb} {finding.path}", *finding.also_at])
@@ -64,7 +66,7 @@ def _findings(snapshot: Snapshot, file: str) -> Iterator[_Issue]:
         yield _Issue(code=finding.kind, message=message, line=placed.line, is_serious=True, is_stale=placed.is_stale)
 
 
-def _failing_tests(snapshot: Snapshot, file: str) -> Iterator[_Issue]:
+def _failing_tests(snapshot: ProjectSnapshot, file: str) -> Iterator[_Issue]:
     if not is_generated_test(file):
         return
     changes = [failure.change for failure in snapshot.history.failures.values()]
@@ -80,7 +82,7 @@ def _describe(change: ChangedBehaviour) -> str:
     return f"{change.method} now fails: it recorded {change.old}, and gets {change.new}."
 
 
-def _endpoint_issues(snapshot: Snapshot, endpoint: Endpoint) -> Iterator[_Issue]:
+def _endpoint_issues(snapshot: ProjectSnapshot, endpoint: Endpoint) -> Iterator[_Issue]:
     line = snapshot.graph.site_of(endpoint).mapping.line
     tests = snapshot.generated_tests(endpoint)
     if issue := _why_not_tested(snapshot, endpoint, line, has_tests=bool(tests)):
@@ -97,7 +99,7 @@ def _endpoint_issues(snapshot: Snapshot, endpoint: Endpoint) -> Iterator[_Issue]
         yield _Issue(code="changed-behaviour", message=message, line=line, is_serious=True, related=tuple(failing))
 
 
-def _why_not_tested(snapshot: Snapshot, endpoint: Endpoint, line: int, *, has_tests: bool) -> _Issue | None:
+def _why_not_tested(snapshot: ProjectSnapshot, endpoint: Endpoint, line: int, *, has_tests: bool) -> _Issue | None:
     """Explains an endpoint that the last search left blocked, or with tests only of its refusals."""
     recorded = snapshot.history.endpoints.get(endpoint_key(endpoint))
     if recorded is None or recorded.result.reason is None:
@@ -118,7 +120,7 @@ def _why_not_tested(snapshot: Snapshot, endpoint: Endpoint, line: int, *, has_te
     )
 
 
-def _coverage_gaps(snapshot: Snapshot, file: str, marks: dict[int, CoverageMark]) -> Iterator[_Issue]:
+def _coverage_gaps(snapshot: ProjectSnapshot, file: str, marks: dict[int, CoverageMark]) -> Iterator[_Issue]:
     """Only gaps behind endpoints that have tests count. For the others, `untested-endpoint` says it once."""
     groups = [group for group in gap_groups(snapshot, file, marks) if marks[group[0]].reached_by]
     if not groups:
@@ -154,7 +156,7 @@ def _severity(issue: _Issue, level: str) -> types.DiagnosticSeverity:
     return types.DiagnosticSeverity.Hint
 
 
-def _to_diagnostic(snapshot: Snapshot, file: str, issue: _Issue, level: str) -> types.Diagnostic:
+def _to_diagnostic(snapshot: ProjectSnapshot, file: str, issue: _Issue, level: str) -> types.Diagnostic:
     related = [
         types.DiagnosticRelatedInformation(start_of_line(snapshot, each.file, each.line), each.message)
         for each in issue.related

@@ -15,7 +15,7 @@ from autotest.model.test_naming import is_generated_test
 from autotest.workspace.editor.jobs import in_thread
 from autotest.workspace.editor.marks import CoverageMark, marks_of
 from autotest.workspace.editor.project import EditorProject
-from autotest.workspace.editor.snapshot import Snapshot
+from autotest.workspace.editor.snapshot import ProjectSnapshot
 
 _TYPING_PAUSE_SECONDS = 0.4  # after this, the files other than the edited one are brought up to date
 
@@ -148,7 +148,7 @@ class Display:
             await self._editor.server.workspace_code_lens_refresh_async(None)
 
 
-def _summarize(snapshot: Snapshot, report_uri: str | None) -> _Summary:
+def _summarize(snapshot: ProjectSnapshot, report_uri: str | None) -> _Summary:
     tree = []
     tested = 0
     for endpoint in snapshot.graph.endpoints:

@@ -16,7 +16,7 @@ from autotest.model.errors import AutotestError, Cancelled
 from autotest.workspace.editor.host import Severity
 from autotest.workspace.editor.jobs import EditorJob
 from autotest.workspace.editor.settings import EditorSettings
-from autotest.workspace.editor.snapshot import Snapshot
+from autotest.workspace.editor.snapshot import ProjectSnapshot
 
 _logger = logging.getLogger(__name__)
 
@@ -90,7 +90,7 @@ class Editor:
             self.tell(f"See {uri}")
 
     async def apply_edits(
-        self, snapshot: Snapshot, label: str, files: Mapping[str, str], *, saves: bool = True
+        self, snapshot: ProjectSnapshot, label: str, files: Mapping[str, str], *, saves: bool = True
     ) -> None:
         changes = [change for file, text in files.items() for change in document_changes(snapshot, file, text)]
         if not changes:

@@ -5,13 +5,13 @@ from lsprotocol import types
 from autotest.lsp.positions import line_index
 from autotest.render.source_style import newline_of
 from autotest.system.safe_files import confined
-from autotest.workspace.editor.snapshot import Snapshot
+from autotest.workspace.editor.snapshot import ProjectSnapshot
 from autotest.workspace.editor.texts import is_same_text, normalized
 
 DocumentChange = types.CreateFile | types.DeleteFile | types.RenameFile | types.TextDocumentEdit
 
 
-def document_changes(snapshot: Snapshot, file: str, text: str) -> list[DocumentChange]:
+def document_changes(snapshot: ProjectSnapshot, file: str, text: str) -> list[DocumentChange]:
     """Gives the changes after which `file` holds `text`, with its own line endings. An empty text deletes it."""
     path = confined(snapshot.graph.root, file)
     uri = snapshot.uri(file)

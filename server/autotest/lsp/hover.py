@@ -9,12 +9,12 @@ from autotest.graph.explanation_text import qualifications
 from autotest.model.endpoint import Endpoint
 from autotest.report.findings import curl_command
 from autotest.workspace.editor.history import endpoint_key
-from autotest.workspace.editor.snapshot import Snapshot
+from autotest.workspace.editor.snapshot import ProjectSnapshot
 
 _MAX_CALLS = 25  # rows of the call tree that a hover shows
 
 
-def hover(snapshot: Snapshot, file: str, line: int) -> types.Hover | None:
+def hover(snapshot: ProjectSnapshot, file: str, line: int) -> types.Hover | None:
     """Describes the endpoints whose mapping is on the line, or gives None if there is none."""
     endpoints = []
     for endpoint in dict.fromkeys(snapshot.graph.endpoints_at(file, line)):
@@ -43,7 +43,7 @@ def _tree_rows(node: CallNode, depth: int) -> list[str]:
     return rows
 
 
-def _example(snapshot: Snapshot, endpoint: Endpoint) -> str:
+def _example(snapshot: ProjectSnapshot, endpoint: Endpoint) -> str:
     recorded = snapshot.history.endpoints.get(endpoint_key(endpoint))
     if recorded is None or recorded.result.example is None:
         return "Generate tests to see a request that works."

@@ -7,12 +7,12 @@ from autotest.graph.explanation_text import handler_name
 from autotest.lsp.positions import line_index, start_of_line
 from autotest.model.endpoint import Endpoint
 from autotest.model.test_naming import is_generated_test
-from autotest.workspace.editor.snapshot import Snapshot
+from autotest.workspace.editor.snapshot import ProjectSnapshot
 
 _MAX_SYMBOLS = 200  # the editor asks again as the user narrows the query
 
 
-def endpoints_for(snapshot: Snapshot, file: str, line: int) -> list[Endpoint]:
+def endpoints_for(snapshot: ProjectSnapshot, file: str, line: int) -> list[Endpoint]:
     """Gives the endpoints that a line handles, or that the test around it requests."""
     if file in snapshot.graph.index.files:
         return list(snapshot.graph.endpoints_at(file, line))
@@ -29,7 +29,7 @@ def endpoints_for(snapshot: Snapshot, file: str, line: int) -> list[Endpoint]:
     ]
 
 
-def counterparts(snapshot: Snapshot, file: str, line: int) -> list[types.Location]:
+def counterparts(snapshot: ProjectSnapshot, file: str, line: int) -> list[types.Location]:
     """Locates the tests of a handler, or the handlers of a test."""
     endpoints = endpoints_for(snapshot, file, line)
     if file in snapshot.graph.index.files:
@@ -43,7 +43,7 @@ def counterparts(snapshot: Snapshot, file: str, line: int) -> list[types.Locatio
     ]
 
 
-def definitions(snapshot: Snapshot, file: str, position: types.Position) -> list[types.Location]:
+def definitions(snapshot: ProjectSnapshot, file: str, position: types.Position) -> list[types.Location]:
     """Answers only on a mapping or inside a string in a test. Java's own names are left to the Java extension."""
     line = position.line + 1
     if file in snapshot.graph.index.files:
@@ -56,7 +56,7 @@ def definitions(snapshot: Snapshot, file: str, position: types.Position) -> list
     return counterparts(snapshot, file, line) if should_answer else []
 
 
-def symbols(snapshot: Snapshot, query: str) -> list[types.WorkspaceSymbol]:
+def symbols(snapshot: ProjectSnapshot, query: str) -> list[types.WorkspaceSymbol]:
     """Finds endpoints by a verb and pieces of the path, or by a real path such as /orders/7."""
     words = query.lower().removeprefix("@").split()
     found = [each for each in snapshot.graph.endpoints if all(_matches(each, word) for word in words)]

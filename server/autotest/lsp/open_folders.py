@@ -9,17 +9,17 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
-from autotest.build.file_names import BUILD_FILES, OUTPUT_FOLDERS
 from autotest.graph.languages import SOURCE_SUFFIXES, is_source_file
 from autotest.lsp.display import Display
 from autotest.lsp.editor import Editor
 from autotest.lsp.positions import LineIndex, path_of
+from autotest.model.build_file_names import BUILD_FILES, OUTPUT_FOLDERS
 from autotest.report.folder import DATA_FILE
 from autotest.workspace.editor.host import Severity
 from autotest.workspace.editor.jobs import in_thread
 from autotest.workspace.editor.project import EditorProject, find_projects
 from autotest.workspace.editor.settings import read_settings
-from autotest.workspace.editor.snapshot import Buffer, Snapshot
+from autotest.workspace.editor.snapshot import Buffer, ProjectSnapshot
 
 _SCAN_DELAY_SECONDS = 0.15  # a switch of branches arrives as a burst of events
 _WATCHED_ENDINGS = (*SOURCE_SUFFIXES, ".properties", ".yml", ".yaml", ".toml", DATA_FILE, *BUILD_FILES)
@@ -81,7 +81,7 @@ class OpenFolders:
             await file.project.indexed()
         return file
 
-    async def snapshots(self) -> dict[EditorProject, Snapshot]:
+    async def snapshots(self) -> dict[EditorProject, ProjectSnapshot]:
         """Gives every project's current state, once all are indexed."""
         async with self._discovery_lock:
             projects = list(self.projects.values())

@@ -8,7 +8,7 @@ from autotest.model.endpoint import Endpoint
 from autotest.workspace.editor.generated_tests import GeneratedTest
 from autotest.workspace.editor.history import endpoint_key
 from autotest.workspace.editor.marks import CoverageMark, marks_of
-from autotest.workspace.editor.snapshot import Snapshot
+from autotest.workspace.editor.snapshot import ProjectSnapshot
 
 Json = dict[str, Any]
 
@@ -16,7 +16,7 @@ Json = dict[str, Any]
 _MARK_STATES = {"covered": "covered", "partly": "partial", "missed": "uncovered"}
 
 
-def controllers(snapshot: Snapshot) -> list[Json]:
+def controllers(snapshot: ProjectSnapshot) -> list[Json]:
     """Answers `autotest/controllers`: each controller with its endpoints and their tests."""
     by_controller: dict[tuple[str, str], dict[str, Endpoint]] = {}
     for endpoint in snapshot.graph.endpoints:
@@ -33,7 +33,7 @@ def controllers(snapshot: Snapshot) -> list[Json]:
     ]
 
 
-def test_id(snapshot: Snapshot, test: GeneratedTest) -> str:
+def test_id(snapshot: ProjectSnapshot, test: GeneratedTest) -> str:
     """Identifies a test in the client's tree, among all open projects."""
     return f"{snapshot.graph.root / test.file}#{test.method}"
 
@@ -52,7 +52,7 @@ def file_marks(uri: str, marks: dict[int, CoverageMark]) -> Json:
     return {"uri": uri, "lines": lines}
 
 
-def coverage(snapshot: Snapshot) -> list[Json]:
+def coverage(snapshot: ProjectSnapshot) -> list[Json]:
     """Answers `autotest/coverage`: the marks of every measured file."""
     files = {file for measurement in snapshot.history.measurements.values() for file in measurement.files}
     answer = []
@@ -62,7 +62,7 @@ def coverage(snapshot: Snapshot) -> list[Json]:
     return answer
 
 
-def _endpoint_item(snapshot: Snapshot, endpoint: Endpoint) -> Json:
+def _endpoint_item(snapshot: ProjectSnapshot, endpoint: Endpoint) -> Json:
     tests = [
         {
             "id": test_id(snapshot, test),

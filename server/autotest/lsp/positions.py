@@ -7,7 +7,7 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
-from autotest.workspace.editor.snapshot import Snapshot
+from autotest.workspace.editor.snapshot import ProjectSnapshot
 from autotest.workspace.editor.texts import common_prefix_length, split_lines
 
 # For each position encoding, Python's codec and the bytes in one of its units.
@@ -77,12 +77,12 @@ class LineIndex:
         return text.encode(self._codec, "replace")
 
 
-def line_index(snapshot: Snapshot, file: str) -> LineIndex:
+def line_index(snapshot: ProjectSnapshot, file: str) -> LineIndex:
     """Gives the positions of a file's current text."""
     return _cached_index(snapshot.text(file), snapshot.position_encoding)
 
 
-def start_of_line(snapshot: Snapshot, file: str, line: int) -> types.Location:
+def start_of_line(snapshot: ProjectSnapshot, file: str, line: int) -> types.Location:
     """Locates a line without reading its file."""
     start = types.Position(max(line - 1, 0), 0)
     return types.Location(snapshot.uri(file), types.Range(start, start))

@@ -20,7 +20,7 @@ from autotest.lsp.editor import Editor
 from autotest.lsp.hover import hover
 from autotest.lsp.open_folders import WATCHERS, OpenFolders
 from autotest.workspace.editor.jobs import in_thread
-from autotest.workspace.editor.snapshot import Snapshot
+from autotest.workspace.editor.snapshot import ProjectSnapshot
 
 Answer = TypeVar("Answer")
 
@@ -129,12 +129,12 @@ def _serve_documents(server: LanguageServer, folders: OpenFolders, commands: Com
 
 def _serve_questions(server: LanguageServer, folders: OpenFolders) -> None:
     async def about_file(
-        document: types.TextDocumentIdentifier, answer: Callable[[Snapshot, str], Answer]
+        document: types.TextDocumentIdentifier, answer: Callable[[ProjectSnapshot, str], Answer]
     ) -> Answer | None:
         file = await folders.locate(document.uri)
         return answer(file.project.snapshot(), file.name) if file else None
 
-    async def about_all_projects(answer: Callable[[Snapshot], list[Answer]]) -> list[Answer]:
+    async def about_all_projects(answer: Callable[[ProjectSnapshot], list[Answer]]) -> list[Answer]:
         snapshots = await folders.snapshots()
         return await in_thread(lambda: [each for snapshot in snapshots.values() for each in answer(snapshot)])
 

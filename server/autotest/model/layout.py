@@ -6,8 +6,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-GENERATED_SUFFIX = "GeneratedTest"  # ends the name of every test class that we write
-
 
 @dataclass(frozen=True, slots=True)
 class Problem:
@@ -92,7 +90,3 @@ class Layout:
 
 def is_inside(file: str, *folders: str) -> bool:
     return any(folder == "." or file.startswith(folder + "/") for folder in folders)
-
-
-def is_generated_test(file: str) -> bool:
-    return file.endswith(f"{GENERATED_SUFFIX}.java")

@@ -20,6 +20,10 @@ class Reason:
     line: int | None = None
 
 
+class MachineFault(Reason):
+    """A reason that lies with the machine and not with the project, so the next run may not meet it."""
+
+
 @dataclass(frozen=True, slots=True)
 class HttpRequest:
     """A request as a client would send it."""

@@ -71,7 +71,7 @@ class WebLayer:
             for factory in beans.factory_methods
             if factory.configuration not in self.members
         ]
-        self.members += dict.fromkeys(filter(self.is_holder, made_elsewhere))
+        self.members += dict.fromkeys(filter(self.is_bean_locator, made_elsewhere))
 
     def is_or_makes(self, name: str, *kinds: str) -> bool:
         """Whether the class, or what one of its `@Bean` methods returns, has a supertype with one of these names."""
@@ -89,7 +89,7 @@ class WebLayer:
             return False
         return annotations.has("ControllerAdvice", "JsonComponent") or self._catalog.is_a(name, *_SCANNED_BY_THE_SLICE)
 
-    def is_holder(self, name: str) -> bool:
+    def is_bean_locator(self, name: str) -> bool:
         """Whether it keeps the application context in a static field, so that any code can look beans up."""
         info = self._catalog.find(name) if self._catalog.owns(name) else None
         if info is None or not info.is_a(*_GIVEN_THE_CONTEXT):
@@ -142,7 +142,7 @@ class WebLayer:
             annotations.has("ControllerAdvice", "JsonComponent", "JacksonComponent", *METHOD_SECURITY)
             or self._catalog.is_a(name, *FILTERS, *BINDERS, *_ERROR_HANDLING)
             or self.is_or_makes(name, *_JSON_SETTINGS, *_WEB_SETTINGS, *SECURITY_CHAINS)
-            or self.is_holder(name)
+            or self.is_bean_locator(name)
         )
 
 

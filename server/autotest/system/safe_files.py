@@ -96,7 +96,7 @@ def explain_system_error(error: OSError) -> AutotestError:
     return AutotestError("system-error", cause, "Remove the cause, then run again.")
 
 
-def check_room(folder: Path) -> None:
+def check_disk_space(folder: Path) -> None:
     """Raises if the disk is nearly full. Other programs would fail in ways that do not name the cause."""
     with contextlib.suppress(OSError):
         usage = shutil.disk_usage(folder)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from autotest.build.opener import read_layout
-from autotest.graph.index.cache import Stored
+from autotest.graph.cache import Stored
 from autotest.graph.project import ProjectGraph
 from autotest.model.errors import AutotestError
 from autotest.system.safe_files import keep_out_of_git, write_files

@@ -7,12 +7,12 @@ from dataclasses import replace
 
 from autotest.audit.cache.result_cache import digest
 from autotest.audit.options import AuditOptions
-from autotest.audit.plan import Controller, Plan
-from autotest.build.file_names import SETTINGS_FOLDERS
+from autotest.audit.plan import AuditPlan, PlannedController
 from autotest.build.opener import ARGUMENT_VARIABLES
 from autotest.graph.languages import SOURCE_SUFFIXES, is_source_file
 from autotest.llm.choices import ModelChoices
 from autotest.llm.settings import ModelSettings
+from autotest.model.build_file_names import SETTINGS_FOLDERS
 from autotest.model.layout import Layout, is_inside
 from autotest.model.module_build import ModuleBuild
 from autotest.report.accepted import ACCEPTED_FILE
@@ -26,7 +26,7 @@ class Fingerprints:
     """The cache keys for one state of the project. `inputs` has the digest of each file that a test can notice."""
 
     def __init__(
-        self, plan: Plan, options: AuditOptions, modules: Mapping[str, ModuleBuild], digests: Mapping[str, str]
+        self, plan: AuditPlan, options: AuditOptions, modules: Mapping[str, ModuleBuild], digests: Mapping[str, str]
     ) -> None:
         self._plan = plan
         self._options = options
@@ -47,7 +47,7 @@ class Fingerprints:
         )
         return digest(options, model, self.inputs, self._toolchains, self._plan.endpoints, self._plan.diff_lines)
 
-    def of_controller(self, controller: Controller) -> str:
+    def of_controller(self, controller: PlannedController) -> str:
         """Returns the key of one controller's search, which depends only on the sources behind it."""
         options = self._options
         sources = [(file, self.inputs.get(file)) for file in self._plan.graph.files_behind(controller.endpoints[0])]

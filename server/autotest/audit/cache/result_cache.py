@@ -6,7 +6,6 @@ An entry is overwritten by the next of its name, so the cache does not grow with
 import contextlib
 import hashlib
 import os
-import re
 import time
 from dataclasses import dataclass
 from functools import cache
@@ -17,10 +16,10 @@ from pydantic import ConfigDict, TypeAdapter, with_config
 
 import autotest
 from autotest.model.errors import AutotestError
-from autotest.model.results import Generation, Reason
+from autotest.model.results import Generation, MachineFault, Reason
 from autotest.report.model import Report
 from autotest.system.cache_folder import RESULTS, cache_folder
-from autotest.system.safe_files import SAYS_DISK_FULL, check_room, write_file
+from autotest.system.safe_files import SAYS_DISK_FULL, check_disk_space, write_file
 
 KEPT_SECONDS = 14 * 24 * 3600
 # The parts of this program that cannot change an audit's results.
@@ -81,7 +80,7 @@ class ResultCache:
         if any(result.reason and _is_fault_of_the_machine(result.reason) for result in endpoints):
             return
         with contextlib.suppress(AutotestError, ValueError):
-            check_room(self._folder)
+            check_disk_space(self._folder)
             write_file(self._folder, self._file_name(name), _first_line(key) + _ADAPTERS[type(entry)].dump_json(entry))
 
     def _file_name(self, name: str) -> str:
@@ -89,8 +88,8 @@ class ResultCache:
 
 
 def _is_fault_of_the_machine(reason: Reason) -> bool:
-    jvm_died_while_starting = reason.code == "context-failed" and re.search("JvmLost|OutOfMemoryError", reason.message)
-    return bool(jvm_died_while_starting or SAYS_DISK_FULL.search(reason.message))
+    """A full disk can break any step, and shows only in the operating system's words that the reason quotes."""
+    return isinstance(reason, MachineFault) or SAYS_DISK_FULL.search(reason.message) is not None
 
 
 def _first_line(key: str) -> bytes:

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from autotest.build.file_names import GRADLE_FILES, GRADLE_SCRIPTS
 from autotest.build.layout import MAX_BUILD_FILE_BYTES, complete_modules, conventional_module
+from autotest.model.build_file_names import GRADLE_FILES, GRADLE_SCRIPTS
 from autotest.model.layout import Layout, Module
 
 _PROJECT_DEPENDENCY = re.compile(r"""project\s*\(\s*(?:path\s*[:=]\s*)?["']:?([\w:.-]+)["']""")

@@ -39,7 +39,7 @@ from autotest.model.layout import Problem
 from autotest.model.module_build import ModuleBuild
 from autotest.model.test_naming import is_generated_test
 from autotest.system.cache_folder import project_slot
-from autotest.system.safe_files import check_room, confined, explaining_write_errors, write_file, write_files
+from autotest.system.safe_files import check_disk_space, confined, explaining_write_errors, write_file, write_files
 
 _KEPT_RUNS = 12  # of each kind, so that an editor that is open for days does not fill the disk
 _MAVENS_CLASS_LOADER = "org.codehaus.plexus.classworlds.realm.ClassRealm"
@@ -106,8 +106,8 @@ class MavenBuild:
     def edited_since_sync(self) -> list[str]:
         return self._workspace.copy.edited_since_sync()
 
-    def check_room(self) -> None:
-        check_room(self._slot)
+    def check_disk_space(self) -> None:
+        check_disk_space(self._slot)
 
     def compile(self, module_names: Iterable[str]) -> dict[str, ModuleBuild]:
         names = list(dict.fromkeys(module_names))

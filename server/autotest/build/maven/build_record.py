@@ -8,8 +8,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Literal
 
-from autotest.build.file_names import POM_FILE
 from autotest.build.maven.pom_changes import PomChange
+from autotest.model.build_file_names import POM_FILE
 from autotest.system.safe_files import write_file
 
 _VERSION = 4

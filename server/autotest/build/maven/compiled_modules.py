@@ -4,12 +4,12 @@ import shutil
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from autotest.build.file_names import POM_FILE
 from autotest.build.maven.build_record import BuildRecord, ModuleInputs, digest_of
 from autotest.build.maven.class_path import CLASS_PATH_FILE, read_class_path
 from autotest.build.maven.pom import read_effective_pom
 from autotest.build.maven.pom_model import PomModel
 from autotest.build.maven.workspace import MavenWorkspace
+from autotest.model.build_file_names import POM_FILE
 from autotest.model.errors import AutotestError
 
 # Below `target`: the compiler plugin's lists of the files that it compiled. Without them it compiles everything again.

@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from autotest.build.declared_libraries import DeclaredLibraries
-from autotest.build.file_names import POM_FILE
 from autotest.build.maven.pom import read_pom
 from autotest.build.maven.pom_model import PomModel
 from autotest.build.maven.reactor import parents_of
 from autotest.build.versions import version_key
+from autotest.model.build_file_names import POM_FILE
 from autotest.model.errors import AutotestError
 from autotest.model.layout import Layout, Module
 

@@ -9,13 +9,13 @@ import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from autotest.build.file_names import POM_FILE
 from autotest.build.maven.class_path import WRITE_CLASS_PATH, read_class_path
 from autotest.build.maven.failures import explain_failure
 from autotest.build.maven.launcher import Maven, MavenRun, find_maven, with_absolute_paths
 from autotest.build.maven.pom import read_pom
 from autotest.build.maven.pom_editor import Markup, markup_lines
 from autotest.build.xml_files import BadXml, stream
+from autotest.model.build_file_names import POM_FILE
 from autotest.model.module_build import Jdk
 from autotest.system.cache_folder import cache_folder, scratch_folder
 from autotest.system.safe_files import write_file

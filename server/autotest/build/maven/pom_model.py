@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from autotest.build.file_names import POM_FILE
+from autotest.model.build_file_names import POM_FILE
 
 SUREFIRE = "maven-surefire-plugin"
 COMPILER = "maven-compiler-plugin"

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from autotest.build.file_names import POM_FILE
 from autotest.build.maven.pom import interpolate, read_pom
 from autotest.build.maven.pom_model import BOOT_GROUP, PomModel
 from autotest.build.project_files import ProjectFiles
+from autotest.model.build_file_names import POM_FILE
 from autotest.model.errors import AutotestError
 
 _MAX_FOLDERS_SUGGESTED = 3

@@ -11,7 +11,7 @@ from autotest.build.maven.reactor import Reactor
 from autotest.build.private_copy import PrivateCopy
 from autotest.model.events import Listener
 from autotest.model.module_build import Jdk
-from autotest.system.safe_files import check_room
+from autotest.system.safe_files import check_disk_space
 
 _MAX_COMMAND_LENGTH = 6000  # cmd.exe stops at 8191 characters
 _ARGUMENT_FILE = ".mvn/maven.config"
@@ -60,7 +60,7 @@ class MavenWorkspace:
             goals = [goal for goal in goals if goal not in moved]
         with self.copy.replaced(files):
             run = self.maven.run(self.copy.root, jdk, goals, env)
-            check_room(self.slot)
+            check_disk_space(self.slot)
             return run
 
     def _argument_file_with(self, options: Sequence[str]) -> bytes:

@@ -16,6 +16,7 @@ from autotest.graph.endpoints.registry import all_endpoints
 from autotest.graph.index import keys
 from autotest.graph.index.store import Index, cached_project_wide
 from autotest.graph.types.names import subtypes
+from autotest.model.build_file_names import GRADLE_SCRIPTS, POM_FILE
 from autotest.model.endpoint import Endpoint
 from autotest.model.layout import is_inside
 
@@ -31,7 +32,7 @@ _SHARED_SUPERTYPES = (
     *("WebExceptionHandler", "AbstractErrorWebExceptionHandler", "UserDetailsService", "PermissionEvaluator"),
     *("RequestMappingHandlerMapping", "BeanPostProcessor", "ApplicationListener", "StpInterface"),
 )
-_BUILD_FILES = ("pom.xml", "build.gradle", "build.gradle.kts", "lombok.config")
+_BUILD_FILES = (POM_FILE, *GRADLE_SCRIPTS, "lombok.config")
 
 
 def files_behind(index: Index, endpoint: Endpoint) -> tuple[str, ...]:

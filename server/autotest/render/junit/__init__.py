@@ -1,6 +1,6 @@
 """Writes scenarios and context plans as the Java source of JUnit classes.
 
-`suite` is the entry point: it lays out a controller's test class and the support classes that it shares.
+`test_class` is the entry point: it lays out a controller's test class and the support classes that it shares.
 `context_source` writes the annotations, fields and set-up that start the context. `test_method` writes one scenario,
 with `steps` for its requests, `expectations` for the checks of a response and `mockito` for stubs and verifications.
 `helper_methods` writes the factories that the tests call. Below them, `method_body` turns expression trees into

@@ -114,7 +114,7 @@ class ContextSource:
             yield f"@{imports.name(self._dialect.spy_annotation)}\n{visibility} {imports.type(spy.type)} {spy.field};"
         for mock in plan.static_mocks:
             yield f"{visibility} {imports.name('org.mockito.MockedStatic')}<{imports.type(mock.type)}> {mock.field};"
-        for kept in plan.kept_fields:
+        for kept in plan.restored_fields:
             yield f"private Runnable {kept.restorer};"
 
     def _mock_annotation(self, mock: Mock) -> str:
@@ -142,7 +142,7 @@ class ContextSource:
         for client in plan.inner_clients:
             set_up.add_edit(client.owner.field, Edit("reflect", client.field, (Member(client.mock.field),)))
         set_up.lines += self._spy_stubs()
-        for kept in plan.kept_fields:
+        for kept in plan.restored_fields:
             owner = Member(kept.bean.field) if kept.bean else ClassOf(kept.owner)
             restorer = set_up.expression(Helper("restorerOf", (owner, kept.name), None))
             set_up.lines.append(f"{kept.restorer} = {restorer};")

@@ -7,8 +7,8 @@ from autotest.jvm.classes import InstructionKind
 from autotest.jvm.protocol import Snapshot
 from autotest.model.expressions import Edited, Expression, integer
 from autotest.model.java_types import JavaType, decapitalized
+from autotest.search.assertions.literals import ID_GETTER, LiteralWriter, id_first, is_array
 from autotest.search.assertions.scenario import ArgumentCheck, ArgumentCheckKind
-from autotest.search.assertions.snapshots import ID_GETTER, Literals, id_first, is_array
 from autotest.search.core.context import SearchContext
 from autotest.search.name_guesses import is_paging_getter
 
@@ -19,7 +19,7 @@ _GETTER_PREFIX = re.compile("^(get|is)(?=[A-Z])")
 class ArgumentChecks:
     """Reads checks off the snapshots of an argument. It leaves out what only repeats the test's own factories."""
 
-    def __init__(self, context: SearchContext, literals: Literals) -> None:
+    def __init__(self, context: SearchContext, literals: LiteralWriter) -> None:
         self._context = context
         self._literals = literals
 

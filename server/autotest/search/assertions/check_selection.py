@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from autotest.search.assertions.checks import JSON_TYPE_KINDS, Check, CheckKind
 from autotest.search.assertions.json_paths import lacks_member
+from autotest.search.assertions.literals import LiteralWriter
 from autotest.search.assertions.response_checks import by_shape, response_checks, result_code_subject
-from autotest.search.assertions.snapshots import Literals
 from autotest.search.core.trial import Trial
 from autotest.search.name_guesses import is_bookkeeping
 
@@ -29,7 +29,7 @@ _ALWAYS_CHECKED = frozenset(
 )
 
 
-def stable_checks(literals: Literals, replays: Sequence[Trial]) -> list[Check]:
+def stable_checks(literals: LiteralWriter, replays: Sequence[Trial]) -> list[Check]:
     """The checks that hold in all replays. A value that is always there but varies is checked by its shape."""
     first, *others = [list(response_checks(literals, trial)) for trial in replays]
     subjects_of_others = [{check.subject for check in checks} for checks in others]

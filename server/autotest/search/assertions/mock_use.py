@@ -8,8 +8,8 @@ from autotest.jvm.protocol import CallKey, Snapshot, Variant
 from autotest.model.expressions import Unstubbed
 from autotest.model.java_types import ARRAY, JavaType
 from autotest.search.assertions.argument_checks import ArgumentChecks
+from autotest.search.assertions.literals import ID_GETTER, LiteralWriter
 from autotest.search.assertions.scenario import Matcher, MatcherKind, Stub, Verification
-from autotest.search.assertions.snapshots import ID_GETTER, Literals
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.trial import Trial
 from autotest.search.mocks.mock_call import MockCall
@@ -22,7 +22,7 @@ _Arguments = tuple[Snapshot | None, ...]  # of one call
 class MockUse:
     """The stubs and verifications of one case. `replays` are its runs in detail, and all must satisfy them."""
 
-    def __init__(self, runner: CaseRunner, literals: Literals, replays: Sequence[Trial]) -> None:
+    def __init__(self, runner: CaseRunner, literals: LiteralWriter, replays: Sequence[Trial]) -> None:
         self._runner = runner
         self._literals = literals
         self._replays = replays

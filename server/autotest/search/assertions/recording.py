@@ -7,9 +7,9 @@ from autotest.jvm.protocol import AsyncState, CallKey, Environment
 from autotest.model.java_types import simple_name
 from autotest.search.assertions.check_selection import checks_worth_writing, stable_checks, without_wording
 from autotest.search.assertions.checks import Check
+from autotest.search.assertions.literals import LiteralWriter
 from autotest.search.assertions.mock_use import MockUse
 from autotest.search.assertions.scenario import Scenario, ScenarioOutcome, ScenarioStep, Verification
-from autotest.search.assertions.snapshots import Literals
 from autotest.search.assertions.verification_selection import verifications_worth_writing
 from autotest.search.core.case import Case
 from autotest.search.core.runner import CaseRunner
@@ -32,7 +32,7 @@ class _Expectations:
     verifications: list[Verification]
 
 
-def record(runner: CaseRunner, selector: Selector, literals: Literals) -> list[Scenario]:
+def record(runner: CaseRunner, selector: Selector, literals: LiteralWriter) -> list[Scenario]:
     """A scenario for each chosen case that behaves the same in all its replays."""
     cases = [trimmed(runner, chosen, selector.usual) for chosen in selector.chosen]
     scenarios = []
@@ -58,7 +58,7 @@ def record(runner: CaseRunner, selector: Selector, literals: Literals) -> list[S
     return scenarios
 
 
-def scenario_of(runner: CaseRunner, literals: Literals, chosen: Chosen, replays: Sequence[Trial]) -> Scenario:
+def scenario_of(runner: CaseRunner, literals: LiteralWriter, chosen: Chosen, replays: Sequence[Trial]) -> Scenario:
     """The scenario of a case with its stubs and requests, and no expectations yet. The replays are runs in detail."""
     trial = replays[0]
     observation = trial.observation

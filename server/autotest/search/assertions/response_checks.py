@@ -11,7 +11,7 @@ from autotest.model.expressions import ClassOf, Expression, Literal, integer
 from autotest.model.java_types import decapitalized
 from autotest.search.assertions.checks import Check, CheckKind
 from autotest.search.assertions.json_paths import json_values
-from autotest.search.assertions.snapshots import Literals, id_first, is_array
+from autotest.search.assertions.literals import LiteralWriter, id_first, is_array
 from autotest.search.core.trial import CLIENT_ERRORS, Trial, TrialOutcome
 from autotest.search.inputs.clients import media_type
 from autotest.search.name_guesses import is_boilerplate_json_path, is_standard_response_header
@@ -33,7 +33,7 @@ _EXISTENCE_KINDS = {
 }
 
 
-def response_checks(literals: Literals, trial: Trial) -> Iterator[Check]:
+def response_checks(literals: LiteralWriter, trial: Trial) -> Iterator[Check]:
     """Every check that holds for a run in detail. A value that a test may not spell out is checked by its shape."""
     response = trial.response
     if trial.outcome is TrialOutcome.RAISED and trial.thrown:
@@ -88,14 +88,14 @@ def _is_redirect(trial: Trial) -> bool:
     return trial.status // 100 == 3
 
 
-def _exception_checks(literals: Literals, thrown: Thrown) -> Iterator[Check]:
+def _exception_checks(literals: LiteralWriter, thrown: Thrown) -> Iterator[Check]:
     yield Check(CheckKind.RAISED, expected=ClassOf(literals.visible_type(thrown.types)))
     is_worded_by_spring = thrown.is_a(*CLIENT_ERRORS)
     if thrown.message and not is_worded_by_spring and literals.is_stable(thrown.message):
         yield Check(CheckKind.RAISED_MESSAGE, expected=thrown.message)
 
 
-def _header_checks(literals: Literals, trial: Trial) -> Iterator[Check]:
+def _header_checks(literals: LiteralWriter, trial: Trial) -> Iterator[Check]:
     for name, value in trial.response.headers.items():
         if is_standard_response_header(name) or value == _SPRINGS_DOWNLOAD_DEFENCE or not literals.is_stable(name):
             continue
@@ -117,7 +117,7 @@ def _binding_error_checks(trial: Trial) -> Iterator[Check]:
             yield Check(CheckKind.FIELD_ERROR_EXISTS, subject)
 
 
-def _model_checks(literals: Literals, name: str, snapshot: Snapshot) -> Iterator[Check]:
+def _model_checks(literals: LiteralWriter, name: str, snapshot: Snapshot) -> Iterator[Check]:
     if snapshot.size is not None and not is_array(snapshot):
         yield Check(CheckKind.MODEL_SIZE, (name,), integer(snapshot.size))
     elif (value := literals.of(snapshot)) is not None:
@@ -126,7 +126,7 @@ def _model_checks(literals: Literals, name: str, snapshot: Snapshot) -> Iterator
         yield from _model_object_checks(literals, name, snapshot)
 
 
-def _model_object_checks(literals: Literals, name: str, snapshot: Snapshot) -> Iterator[Check]:
+def _model_object_checks(literals: LiteralWriter, name: str, snapshot: Snapshot) -> Iterator[Check]:
     values = []
     sizes = []
     for getter, inner in id_first(snapshot.getters or {}):
@@ -143,7 +143,7 @@ def _model_object_checks(literals: Literals, name: str, snapshot: Snapshot) -> I
         yield Check(CheckKind.MODEL_EXISTS, (name,))
 
 
-def _body_checks(literals: Literals, trial: Trial) -> Iterator[Check]:
+def _body_checks(literals: LiteralWriter, trial: Trial) -> Iterator[Check]:
     response = trial.response
     body = response.body
     lists_several_errors = len(trial.errors) > 1  # in no fixed order
@@ -170,7 +170,7 @@ def _is_frameworks_field(path: str, trial: Trial) -> bool:
     return is_boilerplate_json_path(path)
 
 
-def _json_checks(literals: Literals, path: str, value: Any) -> list[Check]:
+def _json_checks(literals: LiteralWriter, path: str, value: Any) -> list[Check]:
     if isinstance(value, list):
         return [Check(CheckKind.JSON_SIZE, (path,), integer(len(value)))]
     check = Check(CheckKind.JSON, (path,), _json_literal(value))

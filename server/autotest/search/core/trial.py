@@ -166,7 +166,7 @@ class Trial:
         if not thrown.frames:
             return False
         top = thrown.frames[0]
-        if self._context.module.web.is_holder(top.class_name):
+        if self._context.module.web.is_bean_locator(top.class_name):
             return False  # it misses the running application, which no client's request does
         if simple_name(top.class_name) in _PRECONDITION_CLASSES:
             return len(thrown.frames) > 1 and catalog.owns(thrown.frames[1].class_name)

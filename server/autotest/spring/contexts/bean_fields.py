@@ -7,7 +7,7 @@ from autotest.jvm.protocol import BeanField
 from autotest.model.java_types import JavaType, capitalized
 from autotest.spring.contexts.bean_selection import SelectedBeans
 from autotest.spring.contexts.mock_fields import FieldNames
-from autotest.spring.contexts.plan import InjectedBean, InnerClient, KeptField, Mock, Spy
+from autotest.spring.contexts.plan import InjectedBean, InnerClient, Mock, RestoredField, Spy
 from autotest.spring.module_model import ModuleModel
 from autotest.spring.static_state import changed_static_fields
 
@@ -47,17 +47,17 @@ class BeanFieldPlanner:
                 clients.append(InnerClient(owner, field.name, mock))
         return tuple(clients)
 
-    def kept_fields(self, changed_by_requests: Collection[BeanField]) -> tuple[KeptField, ...]:
+    def restored_fields(self, changed_by_requests: Collection[BeanField]) -> tuple[RestoredField, ...]:
         """Restores the static fields that the code changes, and the beans' fields that requests were seen to change."""
         selected = self._selected
         kept = []
         for owner, name in changed_static_fields(self._catalog, selected.reach, selected.real):
             is_real = owner in selected.real or owner not in self._beans.components
             if is_real and owner not in selected.static_mocks and self._is_visible(owner):
-                kept.append(KeptField(owner, name, self._restorer_name(owner, name)))
+                kept.append(RestoredField(owner, name, self._restorer_name(owner, name)))
         for owner, name in sorted(changed_by_requests):
             if owner in selected.real and self._is_visible(owner):
-                kept.append(KeptField(owner, name, self._restorer_name(owner, name), self._inject(owner)))
+                kept.append(RestoredField(owner, name, self._restorer_name(owner, name), self._inject(owner)))
         return tuple(kept)
 
     def _restorer_name(self, owner: str, field: str) -> str:

@@ -15,7 +15,7 @@ from autotest.spring.contexts.plan import ContextAdjustments
 from autotest.spring.injection import Dependency
 from autotest.spring.module_model import ModuleModel
 from autotest.spring.reach import Reach, code_with_inherited
-from autotest.spring.statics import static_boundaries
+from autotest.spring.static_helpers import static_boundaries
 
 # A wrong guess here only costs one more start, whose failure names the missing bean.
 _PROVIDED_BY_THE_SLICE = re.compile(
@@ -102,7 +102,7 @@ class _BeanSelector:
         if self._is_mocked(name):
             return False
         if not level.includes_web_configuration:
-            if web.is_holder(name) or web.is_or_makes(name, *web_layer.ROUTING):
+            if web.is_bean_locator(name) or web.is_or_makes(name, *web_layer.ROUTING):
                 return True
             return web.is_advice(name) and level.includes_advice
         if not level.includes_filters:

@@ -9,7 +9,7 @@ from autotest.jvm.thrown import Causes, Thrown
 from autotest.spring.contexts.learning import apply_library_remedies, supply_missing_bean
 from autotest.spring.contexts.plan import ContextAdjustments, ContextPlan
 from autotest.spring.module_model import ModuleModel
-from autotest.spring.statics import is_static_helper
+from autotest.spring.static_helpers import is_static_helper
 
 _LOG = logging.getLogger(__name__)
 
@@ -55,7 +55,7 @@ def _can_be_mocked(module: ModuleModel, plan: ContextPlan, name: str) -> bool:
     if is_static_helper(module.beans, name):
         is_mocked_already = any(mock.type.name == name for mock in plan.static_mocks)
         return module.dialect.can_mock_statics and not is_mocked_already
-    return name in plan.beans and not module.web.is_advice(name) and not module.web.is_holder(name)
+    return name in plan.beans and not module.web.is_advice(name) and not module.web.is_bean_locator(name)
 
 
 def _library_registries(catalog: Catalog, thrown: Thrown) -> Iterator[str]:

@@ -25,7 +25,9 @@ def beans_called_statically(module: ModuleModel, reach: Reach) -> list[str]:
 def beans_fetched_by_type(module: ModuleModel, reach: Reach) -> Iterator[Dependency]:
     """Finds `getBean(Clock.class)`, and any other method of a static holder that is given a class."""
     for constant, call in reach.pairs():
-        if constant.kind is InstructionKind.CLASS and (call.name == "getBean" or module.web.is_holder(call.owner)):
+        if constant.kind is InstructionKind.CLASS and (
+            call.name == "getBean" or module.web.is_bean_locator(call.owner)
+        ):
             yield Dependency(JavaType(constant.owner))
 
 

@@ -49,7 +49,7 @@ class InnerClient:
 
 
 @dataclass(frozen=True, slots=True)
-class KeptField:
+class RestoredField:
     """A field that requests change, and that is restored after each test."""
 
     owner: str
@@ -70,7 +70,7 @@ class ContextPlan:
     static_mocks: tuple[Mock, ...]
     spies: tuple[Spy, ...]
     inner_clients: tuple[InnerClient, ...]
-    kept_fields: tuple[KeptField, ...]
+    restored_fields: tuple[RestoredField, ...]
     bound_properties: tuple[str, ...]  # classes for @EnableConfigurationProperties
     auto_configurations: tuple[str, ...]
     properties: tuple[tuple[str, str], ...]  # keys and values
@@ -89,19 +89,19 @@ class ContextPlan:
     def injected_beans(self) -> tuple[InjectedBean, ...]:
         """The real beans that the set-up needs, apart from the spies, which have their fields already."""
         beans = [client.owner for client in self.inner_clients]
-        beans += [kept.bean for kept in self.kept_fields if kept.bean]
+        beans += [kept.bean for kept in self.restored_fields if kept.bean]
         spied = {spy.field for spy in self.spies}
         return tuple(bean for bean in dict.fromkeys(beans) if bean.field not in spied)
 
     @property
     def needs_set_up(self) -> bool:
-        if self.set_up or self.static_mocks or self.inner_clients or self.kept_fields:
+        if self.set_up or self.static_mocks or self.inner_clients or self.restored_fields:
             return True
         return any(spy.methods for spy in self.spies)
 
     @property
     def needs_clean_up(self) -> bool:
-        return bool(self.clean_up or self.kept_fields)
+        return bool(self.clean_up or self.restored_fields)
 
     @property
     def label(self) -> str:

@@ -45,7 +45,7 @@ def plan_context(
     bean_fields = BeanFieldPlanner(module, selected, names, package)
     spies = bean_fields.spies(adjustments.spied)
     inner_clients = bean_fields.inner_clients()
-    kept_fields = bean_fields.kept_fields(adjustments.changed_fields)
+    restored_fields = bean_fields.restored_fields(adjustments.changed_fields)
 
     folders = {key: TEMPORARY_FOLDER for name in selected.real for key in beans.folder_settings(name)}
     properties = {
@@ -74,7 +74,7 @@ def plan_context(
         static_mocks=static_mocks,
         spies=spies,
         inner_clients=inner_clients,
-        kept_fields=kept_fields,
+        restored_fields=restored_fields,
         bound_properties=tuple(bound_properties),
         auto_configurations=_auto_configurations(module, controllers, adjustments),
         properties=tuple(sorted(properties.items())),

@@ -11,14 +11,14 @@ from autotest.model.errors import AutotestError
 from autotest.report.model import CaseResult
 from autotest.system.redaction import Redactor
 from autotest.workspace.coverage_lines import lines_of
+from autotest.workspace.draft_verifier import DraftVerifier
 from autotest.workspace.drafts import Drafts
 from autotest.workspace.editor.editor_module import create_build
 from autotest.workspace.editor.history import HistoryChange, UnconfirmedEdit
 from autotest.workspace.editor.recording import cases_change, coverage_change
 from autotest.workspace.editor.settings import EditorSettings
-from autotest.workspace.editor.snapshot import Snapshot
+from autotest.workspace.editor.snapshot import ProjectSnapshot
 from autotest.workspace.job_control import JobControl
-from autotest.workspace.verifying import Checker
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -32,7 +32,11 @@ class BuildCheck:
 
 
 def check_with_build(
-    snapshot: Snapshot, module: str, edits: Mapping[str, UnconfirmedEdit], settings: EditorSettings, job: JobControl
+    snapshot: ProjectSnapshot,
+    module: str,
+    edits: Mapping[str, UnconfirmedEdit],
+    settings: EditorSettings,
+    job: JobControl,
 ) -> BuildCheck:
     """Runs all the module's generated tests, but withdraws only tests that `edits` added. It blocks."""
     root = check_project(snapshot.graph.root)
@@ -47,7 +51,7 @@ def check_with_build(
     # A build of its own leaves the warm module free for the user's next request.
     with create_build(root, settings, job.listener, job.stop) as build:
         build.sync(snapshot.unsaved | texts_before)
-        checker = Checker(build, drafts, redactor)
+        checker = DraftVerifier(build, drafts, redactor)
         checker.prepare()
         verification = checker.verify(with_coverage=True)
         coverage = verification.coverage

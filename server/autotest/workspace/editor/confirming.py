@@ -16,7 +16,7 @@ from autotest.workspace.editor.jobs import EditorJob, in_thread
 from autotest.workspace.editor.module_pool import ModulePool
 from autotest.workspace.editor.project import EditorProject, ProjectModule
 from autotest.workspace.editor.settings import EditorSettings
-from autotest.workspace.editor.snapshot import Snapshot
+from autotest.workspace.editor.snapshot import ProjectSnapshot
 from autotest.workspace.editor.texts import is_same_text
 
 _SETTLE_SECONDS = 1  # for the editor to report and save our last edit, and for the user's next request
@@ -203,17 +203,17 @@ class Confirmer:
             self._host.tell(" ".join(sentences), Severity.WARNING)
 
 
-def _unconfirmed_edits(snapshot: Snapshot, module: str) -> dict[str, UnconfirmedEdit]:
+def _unconfirmed_edits(snapshot: ProjectSnapshot, module: str) -> dict[str, UnconfirmedEdit]:
     return {file: edit for file, edit in snapshot.history.unconfirmed.items() if edit.module == module}
 
 
-def _untouched_edits(snapshot: Snapshot, module: str) -> dict[str, UnconfirmedEdit]:
+def _untouched_edits(snapshot: ProjectSnapshot, module: str) -> dict[str, UnconfirmedEdit]:
     """Leaves out the files that the user has changed since our edit. Those are theirs, and stay as they are."""
     edits = _unconfirmed_edits(snapshot, module)
     return {file: edit for file, edit in edits.items() if is_same_text(snapshot.text(file), edit.after)}
 
 
-def _state_of(snapshot: Snapshot, module: str, settings: EditorSettings) -> _MeasuredState:
+def _state_of(snapshot: ProjectSnapshot, module: str, settings: EditorSettings) -> _MeasuredState:
     endpoints = [endpoint for endpoint in snapshot.graph.endpoints if endpoint.module == module]
     tests = frozenset((test.id, test.checksum) for endpoint in endpoints for test in snapshot.generated_tests(endpoint))
     return _MeasuredState(tests, settings.measure_own_tests)

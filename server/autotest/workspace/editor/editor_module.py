@@ -17,7 +17,7 @@ from autotest.model.events import Listener
 from autotest.model.layout import Layout
 from autotest.system.redaction import Redactor
 from autotest.workspace.editor.settings import EditorSettings
-from autotest.workspace.editor.snapshot import Snapshot, stamp_of
+from autotest.workspace.editor.snapshot import ProjectSnapshot, stamp_of
 from autotest.workspace.job_control import JobControl
 from autotest.workspace.warm_module import ModuleInputs, PrivateBuild, WarmModule
 
@@ -56,7 +56,7 @@ class EditorModule:
 
     @contextlib.contextmanager
     def use(
-        self, snapshot: Snapshot, settings: EditorSettings, job: JobControl, *, watches_stop: bool = False
+        self, snapshot: ProjectSnapshot, settings: EditorSettings, job: JobControl, *, watches_stop: bool = False
     ) -> Iterator[RunningModule]:
         """Lends the JVM with the sources of `snapshot`, as `WarmModule.use` does."""
         with self.warm.use(self._inputs(snapshot, settings), job, watches_stop=watches_stop) as session:
@@ -65,18 +65,18 @@ class EditorModule:
                 self._running = RunningModule(session, self.warm.build, Redactor.for_project(snapshot.graph.root))
             yield self._running
 
-    def is_stale(self, snapshot: Snapshot, settings: EditorSettings) -> bool:
+    def is_stale(self, snapshot: ProjectSnapshot, settings: EditorSettings) -> bool:
         return self.warm.is_stale(self._inputs(snapshot, settings))
 
     def format(
-        self, snapshot: Snapshot, settings: EditorSettings, job: JobControl, files: Mapping[str, str]
+        self, snapshot: ProjectSnapshot, settings: EditorSettings, job: JobControl, files: Mapping[str, str]
     ) -> dict[str, str]:
         return self.warm.format(self._inputs(snapshot, settings), job, files)
 
-    def add_test_dependencies(self, snapshot: Snapshot, settings: EditorSettings, job: JobControl) -> None:
+    def add_test_dependencies(self, snapshot: ProjectSnapshot, settings: EditorSettings, job: JobControl) -> None:
         self.warm.add_test_dependencies(self._inputs(snapshot, settings), job)
 
-    def _inputs(self, snapshot: Snapshot, settings: EditorSettings) -> ModuleInputs:
+    def _inputs(self, snapshot: ProjectSnapshot, settings: EditorSettings) -> ModuleInputs:
         # The engine is slow to import, and the first diagnostics need not wait for it.
         from autotest.engine.session import GenerationOptions
 
@@ -115,7 +115,7 @@ def _with_dependencies(layout: Layout, module: str) -> Iterable[str]:
     return (module, *layout.module(module).dependencies)
 
 
-def _main_source_digests(snapshot: Snapshot, module: str) -> dict[str, str]:
+def _main_source_digests(snapshot: ProjectSnapshot, module: str) -> dict[str, str]:
     modules = set(_with_dependencies(snapshot.graph.layout, module))
     return {
         file.path: file.summary.digest

@@ -9,6 +9,7 @@ from autotest.build.source_encoding import encode_source
 from autotest.model.endpoint import Endpoint
 from autotest.model.errors import AutotestError
 from autotest.model.results import Generation
+from autotest.workspace.draft_verifier import DraftVerifier
 from autotest.workspace.drafts import Drafts
 from autotest.workspace.editor.confirming import Confirmer
 from autotest.workspace.editor.editor_module import EditorModule
@@ -19,9 +20,8 @@ from autotest.workspace.editor.marks import lines_to_cover
 from autotest.workspace.editor.module_pool import ModulePool
 from autotest.workspace.editor.project import EditorProject
 from autotest.workspace.editor.recording import generation_change
-from autotest.workspace.editor.snapshot import Snapshot
+from autotest.workspace.editor.snapshot import ProjectSnapshot
 from autotest.workspace.editor.texts import is_same_text
-from autotest.workspace.verifying import Checker
 
 _MAX_ATTEMPTS = 3  # the user may be typing in the very file that the tests go into
 _AIMED_EFFORT = 2  # a line that the usual search left uncovered takes a longer one
@@ -48,7 +48,7 @@ class DeliveredTests:
     """What a request led to, once the editor has taken the edit."""
 
     generation: Generation
-    snapshot: Snapshot  # with the edit
+    snapshot: ProjectSnapshot  # with the edit
     changed_files: Sequence[str]
     tests: Sequence[GeneratedTest]  # all that the requested endpoints now have
     new_tests: Sequence[GeneratedTest]
@@ -64,7 +64,7 @@ class _SearchResult:
     warnings: list[str]
 
 
-def request_to_cover(snapshot: Snapshot, file: str, line: int) -> GenerationRequest:
+def request_to_cover(snapshot: ProjectSnapshot, file: str, line: int) -> GenerationRequest:
     """Aims at the gap at a line, through the endpoints that are likeliest to get there. It blocks."""
     reaching = snapshot.graph.endpoints_reaching(file, line)
     if not reaching:
@@ -123,7 +123,7 @@ class EditorGenerator:
         raise AutotestError("edited-meanwhile", cause, "Finish your edit, then try again.")
 
     def _search(
-        self, module: EditorModule, snapshot: Snapshot, request: GenerationRequest, job: EditorJob
+        self, module: EditorModule, snapshot: ProjectSnapshot, request: GenerationRequest, job: EditorJob
     ) -> _SearchResult:
         settings = self._host.settings
         drafts = Drafts(snapshot.graph.layout, snapshot.buffer_texts)
@@ -149,7 +149,7 @@ class EditorGenerator:
 
         for file, text in generation.files.items():
             drafts.put(file, text)
-        checker = Checker(running.build, drafts, running.redactor)
+        checker = DraftVerifier(running.build, drafts, running.redactor)
         checker.withhold_secrets()
         generation.endpoints = [checker.corrected(result, None) for result in generation.endpoints]
         encoding = snapshot.graph.layout.module(request.module).encoding
@@ -177,7 +177,7 @@ class EditorGenerator:
         await in_thread(partial(module.add_test_dependencies, project.snapshot(), self._host.settings, job))
 
 
-def _tests_of(snapshot: Snapshot, endpoints: Sequence[Endpoint]) -> list[GeneratedTest]:
+def _tests_of(snapshot: ProjectSnapshot, endpoints: Sequence[Endpoint]) -> list[GeneratedTest]:
     return list(dict.fromkeys(test for endpoint in endpoints for test in snapshot.generated_tests(endpoint)))
 
 

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 from autotest.workspace.editor.jobs import EditorJob
 from autotest.workspace.editor.settings import EditorSettings
-from autotest.workspace.editor.snapshot import Snapshot
+from autotest.workspace.editor.snapshot import ProjectSnapshot
 
 
 class Severity(Enum):
@@ -38,7 +38,7 @@ class EditorHost(Protocol):
     async def ask(self, question: str, choices: Sequence[str]) -> str | None:
         """Gives the user's choice, or None if they dismissed the question."""
 
-    async def apply_edits(self, snapshot: Snapshot, label: str, files: Mapping[str, str]) -> None:
+    async def apply_edits(self, snapshot: ProjectSnapshot, label: str, files: Mapping[str, str]) -> None:
         """Changes files in one edit that the user can undo. An empty text deletes. `snapshot` must be current."""
 
     def start_job(self, title: str) -> AbstractAsyncContextManager[EditorJob]:

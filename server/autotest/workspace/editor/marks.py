@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from autotest.model.endpoint import Endpoint
 from autotest.report.coverage import Line, Lines, Totals, totals
 from autotest.workspace.editor.history import Measurement, endpoint_key
-from autotest.workspace.editor.snapshot import Snapshot
+from autotest.workspace.editor.snapshot import ProjectSnapshot
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +25,7 @@ class EndpointCoverage:
     is_stale: bool  # one of them has changed since it was measured
 
 
-def marks_of(snapshot: Snapshot, file: str) -> dict[int, CoverageMark]:
+def marks_of(snapshot: ProjectSnapshot, file: str) -> dict[int, CoverageMark]:
     """Gives a file's marks in the order of its lines."""
     marks: dict[int, CoverageMark] = {}
     for measurement in snapshot.history.measurements.values():
@@ -34,7 +34,7 @@ def marks_of(snapshot: Snapshot, file: str) -> dict[int, CoverageMark]:
     return dict(sorted(marks.items()))
 
 
-def gap_groups(snapshot: Snapshot, file: str, marks: dict[int, CoverageMark]) -> list[list[int]]:
+def gap_groups(snapshot: ProjectSnapshot, file: str, marks: dict[int, CoverageMark]) -> list[list[int]]:
     """Groups the gaps: each run of uncovered lines within a method, and each half-covered line by itself."""
     method_starts = [method.first for method in snapshot.methods(file)]
     groups: list[list[int]] = []
@@ -50,7 +50,7 @@ def gap_groups(snapshot: Snapshot, file: str, marks: dict[int, CoverageMark]) ->
     return groups
 
 
-def lines_to_cover(snapshot: Snapshot, file: str, line: int) -> list[int]:
+def lines_to_cover(snapshot: ProjectSnapshot, file: str, line: int) -> list[int]:
     """Gives the gap at a line. For a half-covered line, that is the uncovered code right after it, if there is any."""
     marks = marks_of(snapshot, file)
     groups = gap_groups(snapshot, file, marks)
@@ -67,7 +67,7 @@ def lines_to_cover(snapshot: Snapshot, file: str, line: int) -> list[int]:
     return [line]
 
 
-def coverage_of(snapshot: Snapshot, endpoint: Endpoint) -> EndpointCoverage | None:
+def coverage_of(snapshot: ProjectSnapshot, endpoint: Endpoint) -> EndpointCoverage | None:
     """Sums up the coverage behind an endpoint, or gives None if it was not measured."""
     measurement = snapshot.history.measurements.get(endpoint.module)
     reached = measurement.reach.get(endpoint_key(endpoint)) if measurement else None
@@ -98,7 +98,7 @@ def _joined(one: CoverageMark, other: CoverageMark) -> CoverageMark:
     return CoverageMark(best.line, best.is_stale, reached_by)
 
 
-def _marks_from(measurement: Measurement, snapshot: Snapshot, file: str) -> dict[int, CoverageMark]:
+def _marks_from(measurement: Measurement, snapshot: ProjectSnapshot, file: str) -> dict[int, CoverageMark]:
     measured = measurement.files.get(file)
     if measured is None:
         return {}

@@ -4,6 +4,7 @@ import asyncio
 import time
 from functools import partial
 
+from autotest.build.opener import can_build
 from autotest.model.endpoint import Endpoint
 from autotest.workspace.editor.editor_module import EditorModule
 from autotest.workspace.editor.host import EditorHost
@@ -40,7 +41,7 @@ class ModulePool:
     async def warm_up(self, project: EditorProject, endpoint: Endpoint) -> None:
         """Readies the JVM for a controller that the user has opened. Mere browsing never ends another JVM."""
         has_room = len(self._modules) < _MAX_MODULES or ProjectModule(project, endpoint.module) in self._modules
-        if not has_room or not endpoint.in_build or project.snapshot().graph.layout.build_tool != "maven":
+        if not has_room or not endpoint.in_build or not can_build(project.snapshot().graph.layout):
             return
         module = self.get(project, endpoint.module)
         if module.last_opened_controller != endpoint.controller and not module.warm.is_busy:

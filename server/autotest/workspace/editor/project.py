@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from autotest.build.file_names import BUILD_FILES, OUTPUT_FOLDERS
 from autotest.graph.project import ProjectGraph
+from autotest.model.build_file_names import BUILD_FILES, OUTPUT_FOLDERS
 from autotest.model.errors import AutotestError
 from autotest.model.layout import Layout
 from autotest.report.accepted import read_accepted
@@ -16,7 +16,7 @@ from autotest.workspace.editor.history import HistoryChange, RunHistory, load_hi
 from autotest.workspace.editor.host import EditorHost, Severity
 from autotest.workspace.editor.jobs import in_thread
 from autotest.workspace.editor.recording import report_change
-from autotest.workspace.editor.snapshot import Buffer, ParsedTests, Snapshot, stamp_of
+from autotest.workspace.editor.snapshot import Buffer, ParsedTests, ProjectSnapshot, stamp_of
 from autotest.workspace.indexing import index_project
 
 _FOLDERS_WITHOUT_PROJECTS = ("node_modules", "src", *OUTPUT_FOLDERS)
@@ -64,7 +64,7 @@ class EditorProject:
         self._history = RunHistory()
         self._accepted: dict[str, str] = {}
         self._parsed_tests: dict[str, ParsedTests] = {}
-        self._snapshot: Snapshot | None = None
+        self._snapshot: ProjectSnapshot | None = None
         self._scan_lock = asyncio.Lock()
         self._store_lock = asyncio.Lock()
         self._shown_warnings: set[str] = set()
@@ -78,11 +78,11 @@ class EditorProject:
     def html_report(self) -> Path:
         return self.folder / DEFAULT_REPORT_FOLDER / "report.html"
 
-    def snapshot(self) -> Snapshot:
+    def snapshot(self) -> ProjectSnapshot:
         """Gives the current state. The project must be indexed."""
         assert self._scan
         if self._snapshot is None:
-            self._snapshot = Snapshot(
+            self._snapshot = ProjectSnapshot(
                 graph=self._scan.graph.snapshot(),
                 folder=self.folder,
                 buffers=dict(self._buffers),
@@ -93,7 +93,7 @@ class EditorProject:
             )
         return self._snapshot
 
-    async def indexed(self) -> Snapshot:
+    async def indexed(self) -> ProjectSnapshot:
         """Gives the current state, and indexes the project first if need be."""
         if not self.is_indexed:
             async with self._scan_lock:  # the first scan is probably under way
@@ -115,7 +115,7 @@ class EditorProject:
         self._host.spawn(self._store_history(), is_quiet=True)
         self._changed(None)
 
-    async def rescan(self, *, rereads_report: bool = False) -> Snapshot:
+    async def rescan(self, *, rereads_report: bool = False) -> ProjectSnapshot:
         """Takes in whatever changed on disk, be it one file or a branch, while requests go on being answered."""
         async with self._scan_lock:
             if self._scan is None:

@@ -23,10 +23,10 @@ from autotest.workspace.editor.history import (
     RunHistory,
     endpoint_key,
 )
-from autotest.workspace.editor.snapshot import Snapshot
+from autotest.workspace.editor.snapshot import ProjectSnapshot
 
 
-def generation_change(snapshot: Snapshot, generation: Generation, *, is_aimed: bool) -> HistoryChange:
+def generation_change(snapshot: ProjectSnapshot, generation: Generation, *, is_aimed: bool) -> HistoryChange:
     """Records a search of `snapshot`. One that was aimed at a few lines clears no earlier result."""
     endpoints = [] if is_aimed else _recorded_endpoints(snapshot, generation.endpoints)
     findings = _recorded_findings(snapshot, generation.findings)
@@ -36,7 +36,7 @@ def generation_change(snapshot: Snapshot, generation: Generation, *, is_aimed: b
     return lambda history: history.with_endpoints(endpoints, findings).with_test_runs(ran, failures)
 
 
-def cases_change(snapshot: Snapshot, cases: Sequence[CaseResult]) -> HistoryChange:
+def cases_change(snapshot: ProjectSnapshot, cases: Sequence[CaseResult]) -> HistoryChange:
     """Records a run of generated tests."""
     tests = _tests_by_id(snapshot, snapshot.graph.endpoints)
     ran = {id_of(case): case for case in cases if case.result != "skipped"}
@@ -55,13 +55,13 @@ def cases_change(snapshot: Snapshot, cases: Sequence[CaseResult]) -> HistoryChan
     return lambda history: history.with_test_runs(ran, failures)
 
 
-def coverage_change(snapshot: Snapshot, modules: Iterable[str], lines: Lines) -> HistoryChange:
+def coverage_change(snapshot: ProjectSnapshot, modules: Iterable[str], lines: Lines) -> HistoryChange:
     """Records the coverage of the modules' tests. `lines` must have been measured on the texts of `snapshot`."""
     measurements = {module: _measurement(snapshot, module, lines) for module in modules}
     return lambda history: history.with_measurements(measurements)
 
 
-def report_change(snapshot: Snapshot, report: Report, stamp: str) -> HistoryChange:
+def report_change(snapshot: ProjectSnapshot, report: Report, stamp: str) -> HistoryChange:
     """Records an audit's report. What it says of a file that was saved again since is left out, as its lines moved."""
     saved = _without_buffers(snapshot)
 
@@ -95,7 +95,7 @@ def report_change(snapshot: Snapshot, report: Report, stamp: str) -> HistoryChan
     return change
 
 
-def _without_buffers(snapshot: Snapshot) -> Snapshot:
+def _without_buffers(snapshot: ProjectSnapshot) -> ProjectSnapshot:
     """Gives the project as it is on disk, which is what an audit sees."""
     graph = snapshot.graph.snapshot()
     for file in snapshot.buffers:
@@ -104,7 +104,7 @@ def _without_buffers(snapshot: Snapshot) -> Snapshot:
     return replace(snapshot, graph=graph, buffers={})
 
 
-def _wholly_audited_modules(snapshot: Snapshot, report: Report) -> set[str]:
+def _wholly_audited_modules(snapshot: ProjectSnapshot, report: Report) -> set[str]:
     """Gives the modules whose generated tests all ran. After `--api`, what the others cover would look uncovered."""
     ran = {id_of(case) for case in report.cases}
     audited_endpoints = {endpoint_key(result.endpoint) for result in report.endpoints}
@@ -116,7 +116,7 @@ def _wholly_audited_modules(snapshot: Snapshot, report: Report) -> set[str]:
     return modules
 
 
-def _measurement(snapshot: Snapshot, module: str, lines: Lines) -> Measurement:
+def _measurement(snapshot: ProjectSnapshot, module: str, lines: Lines) -> Measurement:
     """Keeps the module's own files, and those of other modules that its tested endpoints reach."""
     graph = snapshot.graph
     reach = {}
@@ -136,18 +136,18 @@ def _measurement(snapshot: Snapshot, module: str, lines: Lines) -> Measurement:
     return Measurement(files, reach)
 
 
-def _tests_by_id(snapshot: Snapshot, endpoints: Iterable[Endpoint]) -> dict[str, GeneratedTest]:
+def _tests_by_id(snapshot: ProjectSnapshot, endpoints: Iterable[Endpoint]) -> dict[str, GeneratedTest]:
     return {test.id: test for endpoint in endpoints for test in snapshot.generated_tests(endpoint)}
 
 
-def _recorded_endpoints(snapshot: Snapshot, results: Iterable[EndpointResult]) -> list[RecordedEndpoint]:
+def _recorded_endpoints(snapshot: ProjectSnapshot, results: Iterable[EndpointResult]) -> list[RecordedEndpoint]:
     return [
         RecordedEndpoint(result, snapshot.fingerprint(result.endpoint.file) if result.reason else ())
         for result in results
     ]
 
 
-def _recorded_findings(snapshot: Snapshot, findings: Iterable[Finding]) -> list[RecordedFinding]:
+def _recorded_findings(snapshot: ProjectSnapshot, findings: Iterable[Finding]) -> list[RecordedFinding]:
     return [RecordedFinding(finding, snapshot.fingerprint(finding.file)) for finding in findings]
 
 

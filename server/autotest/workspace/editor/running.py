@@ -14,7 +14,7 @@ from autotest.workspace.editor.jobs import EditorJob, in_thread
 from autotest.workspace.editor.module_pool import ModulePool
 from autotest.workspace.editor.project import EditorProject
 from autotest.workspace.editor.recording import cases_change
-from autotest.workspace.editor.snapshot import Snapshot
+from autotest.workspace.editor.snapshot import ProjectSnapshot
 
 
 class EditorTestRunner:
@@ -48,7 +48,7 @@ class EditorTestRunner:
         return results
 
     def _run_in_warm_jvm(
-        self, module: EditorModule, snapshot: Snapshot, tests: Collection[GeneratedTest], job: EditorJob
+        self, module: EditorModule, snapshot: ProjectSnapshot, tests: Collection[GeneratedTest], job: EditorJob
     ) -> list[CaseResult]:
         test_files = {test.file for test in tests}
         files_with_support = {

@@ -63,7 +63,7 @@ class LineRange(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Snapshot:
+class ProjectSnapshot:
     """Answers questions about a project as it was. Files are named relative to the root, and lines count from 1."""
 
     graph: ProjectGraph
@@ -95,7 +95,7 @@ class Snapshot:
         if names:
             raise AutotestError("unsaved", f"{reader} works on the saved files.", f"Save {', '.join(names)} first.")
 
-    def with_texts(self, test_files: Mapping[str, str]) -> "Snapshot":
+    def with_texts(self, test_files: Mapping[str, str]) -> "ProjectSnapshot":
         """Gives the snapshot as it will be once the editor has reported an edit that we sent."""
         buffers = {file: Buffer(self.uri(file), _UNKNOWN_VERSION, text) for file, text in test_files.items()}
         return replace(self, buffers={**self.buffers, **buffers})

@@ -28,7 +28,7 @@ _EPOCH_SECONDS_DIGITS = 10
 _DATE_FORMATS = ("%Y-%m-%d", "%Y%m%d", "%Y/%m/%d")
 
 
-class Literals:
+class LiteralWriter:
     """Knows which values a test may spell out, and how."""
 
     def __init__(self, context: SearchContext, holds_secret: Callable[[str], bool], project_root: Path) -> None:

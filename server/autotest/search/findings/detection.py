@@ -9,7 +9,7 @@ from autotest.search.findings.crashes import crashes_and_hangs
 from autotest.search.findings.invalid_input import accepted_invalid_input
 
 
-def suspicions(runner: CaseRunner, selector: Selector) -> Iterator[Bug]:
+def find_bugs(runner: CaseRunner, selector: Selector) -> Iterator[Bug]:
     """Yields the endpoint's server errors and hangs, and then any invalid input that it accepts."""
     yield from crashes_and_hangs(runner, selector.usual)
     if bug := accepted_invalid_input(runner, selector):

@@ -22,7 +22,7 @@ _FIXTURES_COMMENT = "/** The usual objects of the generated tests, and their hel
 
 
 @dataclass(frozen=True, slots=True)
-class Suite:
+class JUnitClassWriter:
     """Writes test classes that run in one planned context."""
 
     dialect: Dialect

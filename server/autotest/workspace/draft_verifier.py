@@ -51,7 +51,7 @@ class _Fault:
         return Reason("failed-under-maven", message, remedy)
 
 
-class Checker:
+class DraftVerifier:
     """Verifies drafts with the build, and removes from them the new tests that fail or hold a secret.
 
     A test that the user already had is never removed: if it fails, it is reported as changed behaviour.
