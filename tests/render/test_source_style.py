@@ -47,6 +47,7 @@ def test_apply_restyles_only_the_margin():
     ).replace("\n", "\r\n")
 
 
+@pytest.mark.jvm
 def test_text_blocks_mean_the_same_to_the_compiler(tmp_path):
     field = r'''
     // not a block: """
