@@ -91,7 +91,10 @@ class Model:
             raise ModelError("model-cap", cause, "Raise --llm-max-tokens to go further.")
 
     def _cleaned(self, message: Message) -> Message:
-        calls = tuple(replace(call, arguments=self._masked(call.arguments)) for call in message.tool_calls)
+        calls = tuple(
+            replace(call, arguments=self._masked(call.arguments), replay=self._masked(call.replay))
+            for call in message.tool_calls
+        )
         text = self._masked(without_thinking(message.text))
         return replace(message, text=text, tool_calls=calls, replay=self._masked(message.replay))
 

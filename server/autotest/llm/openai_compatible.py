@@ -4,6 +4,7 @@ import json
 import re
 import threading
 from contextlib import suppress
+from http import HTTPStatus
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -13,7 +14,16 @@ from autotest.llm.transport import HttpTransport, Response, Transport, post_with
 from autotest.system.redaction import Redactor
 
 QUOTED_ERROR_LENGTH = 300
-_OVERFLOW = re.compile(r"context_length_exceeded|maximum context length|exceed_context_size|Range of input length")
+# Servers agree on no code for a prompt that is too long. Their sentences name the context or the input, and a limit.
+_OVERFLOW = re.compile(
+    r"context[ _](length|size|window|limit)|(prompt|input)( is)? too long|(prompt|input) (length|token count)"
+    r"|exceeded model token limit",
+    re.IGNORECASE,
+)
+_OVERFLOW_STATUSES = (400, 422, 500)  # not 429, whose limits of tokens pass with time
+# A reply's reasoning and its signatures, without which a server refuses the tool calls in the history.
+_REASONING_FIELDS = ("reasoning_content", "reasoning_details", "extra_content")
+_REBUILT_CALL_FIELDS = ("id", "type", "function", "index")
 # What a refusal may name, and the change to the request that answers it. None removes the field.
 _WORKAROUNDS: tuple[tuple[str, str, Any], ...] = (
     ("temperature", "temperature", None),
@@ -53,7 +63,7 @@ class OpenAiCompatible:
             response = post_with_retries(self._transport, self._settings, self._url, self._headers, body, stop)
             if response.status == 200:
                 return self._read(response)
-            if _OVERFLOW.search(response.text):
+            if _is_overflow(response):
                 raise PromptTooLong("prompt-too-long", "The prompt is too long for the model.", "Lower contextTokens.")
             workaround = _workaround_for(response, body)
             if not workaround:
@@ -89,9 +99,16 @@ class OpenAiCompatible:
     def _quote(self, response: Response) -> str:
         text = response.text
         with suppress(ValueError, LookupError, TypeError, RecursionError):
-            text = str(json.loads(text)["error"]["message"])
+            answer = json.loads(text)
+            text = str((answer[0] if isinstance(answer, list) else answer)["error"]["message"])  # Gemini sends a list
         text = Redactor(self._settings.secrets).values(text)  # before the cut, which could leave half a key
         return " ".join(text.split())[:QUOTED_ERROR_LENGTH] or "(nothing)"
+
+
+def _is_overflow(response: Response) -> bool:
+    if response.status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
+        return True
+    return response.status in _OVERFLOW_STATUSES and _OVERFLOW.search(response.text) is not None
 
 
 def _token_count(usage: dict[str, Any], name: str) -> int | None:
@@ -137,7 +154,7 @@ def _wire_message(message: Message) -> dict[str, Any]:
 def _wire_tool_call(call: ToolCall) -> dict[str, Any]:
     # Arguments that did not parse go back as {}: some servers reject a history with broken JSON.
     arguments = json.dumps(call.arguments or {})
-    return {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": arguments}}
+    return {**call.replay, "id": call.id, "type": "function", "function": {"name": call.name, "arguments": arguments}}
 
 
 def _message(wire: dict[str, Any]) -> Message:
@@ -148,8 +165,9 @@ def _message(wire: dict[str, Any]) -> Message:
     for number, call in enumerate(wire.get("tool_calls") or ()):
         call_id = str(call.get("id") or f"call_{number}")
         function = call["function"]
-        calls.append(ToolCall(call_id, str(function["name"]), _arguments(function)))
-    replay = {"reasoning_content": wire["reasoning_content"]} if calls and "reasoning_content" in wire else {}
+        others = {name: value for name, value in call.items() if name not in _REBUILT_CALL_FIELDS and value is not None}
+        calls.append(ToolCall(call_id, str(function["name"]), _arguments(function), others))
+    replay = {name: wire[name] for name in _REASONING_FIELDS if calls and name in wire}
     return Message("assistant", str(content), tuple(calls), replay=replay)
 
 

@@ -25,6 +25,7 @@ class ToolCall:
     id: str
     name: str
     arguments: Mapping[str, Any] | None  # None where the model sent something that is no JSON object
+    replay: Mapping[str, Any] = field(default_factory=dict)  # fields that the provider needs back with the call
 
 
 @dataclass(frozen=True, slots=True)
