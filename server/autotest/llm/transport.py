@@ -3,7 +3,9 @@
 import ipaddress
 import json
 import math
+import os
 import queue
+import ssl
 import threading
 import time
 from collections.abc import Mapping
@@ -13,7 +15,9 @@ from email.utils import parsedate_to_datetime
 from typing import Any, Protocol
 from urllib.parse import urlsplit
 
+import certifi
 import httpx
+import truststore
 
 from autotest.llm.provider import ModelError
 from autotest.llm.settings import ModelSettings
@@ -53,9 +57,11 @@ class HttpTransport:
     def __init__(self, settings: ModelSettings) -> None:
         self._seconds = settings.read_timeout_ms / 1000
         timeout = httpx.Timeout(self._seconds, connect=settings.connect_timeout_ms / 1000)
-        direct = httpx.HTTPTransport() if _is_loopback(settings.url) else None  # a proxy cannot reach a local server
         try:
-            self._client = httpx.Client(timeout=timeout, follow_redirects=False, transport=direct)
+            trusted = _trusted_authorities()
+            # A proxy cannot reach a local server.
+            direct = httpx.HTTPTransport(verify=trusted) if _is_loopback(settings.url) else None
+            self._client = httpx.Client(timeout=timeout, follow_redirects=False, transport=direct, verify=trusted)
         except (ImportError, ValueError, OSError) as error:
             cause = f"The proxy or certificate settings cannot be used ({type(error).__name__})."
             raise ModelError("model-unreachable", cause, "Check HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE.") from None
@@ -120,6 +126,15 @@ def post_with_retries(
         if stop.wait(wait):
             raise Cancelled
         attempt += 1
+
+
+def _trusted_authorities() -> ssl.SSLContext:
+    """Those that the user's variables name; else the system's, where a company puts its own, and certifi's."""
+    if os.environ.get("SSL_CERT_FILE") or os.environ.get("SSL_CERT_DIR"):
+        return httpx.create_ssl_context()
+    context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.load_verify_locations(certifi.where())  # a slim container has no store
+    return context
 
 
 def _is_temporary_failure(response: Response) -> bool:
