@@ -4,15 +4,18 @@ import subprocess
 from pathlib import Path, PureWindowsPath
 from types import SimpleNamespace
 
+import platformdirs.windows
 import pytest
 
+from autotest.build.maven.reactor import read_reactor
+from autotest.build.private_copy import PrivateCopy
 from autotest.model import module_build
-from autotest.system import processes, reaper
+from autotest.system import cache_folder, processes, reaper
 
 
 @pytest.fixture
 def on_windows(monkeypatch):
-    for module in (processes, reaper, module_build):
+    for module in (cache_folder, processes, reaper, module_build):
         monkeypatch.setattr(module, "sys", SimpleNamespace(platform="win32"))
     monkeypatch.setattr(subprocess, "CREATE_NO_WINDOW", 0x8000000, raising=False)
 
@@ -34,3 +37,16 @@ def test_a_users_command_reaches_cmd_with_its_quotes(on_windows):
 
 def test_the_jdks_tools_are_named_in_full(on_windows):
     assert module_build.Jdk(Path("jdk-17.0.2"), 17).tool("java").name == "java.exe"
+
+
+def test_the_copy_leaves_most_of_a_paths_260_characters_to_the_project(on_windows, monkeypatch, tmp_path):
+    local = tmp_path.resolve() / "Local"
+    monkeypatch.delenv(cache_folder.FOLDER_VARIABLE, raising=False)
+    monkeypatch.setattr(platformdirs, "PlatformDirs", platformdirs.windows.Windows)
+    monkeypatch.setattr(platformdirs.windows, "get_win_folder", lambda _: str(local))
+    project = tmp_path / "customer-relationship-management-backend-service"
+    project.mkdir()
+    (project / "pom.xml").write_text("<project/>")
+    with cache_folder.project_slot(project) as slot:
+        copy = PrivateCopy(slot, read_reactor(project).project_files).root
+    assert len(str(PureWindowsPath("C:/Users/alice/AppData/Local", copy.relative_to(local)))) <= 85

@@ -9,6 +9,7 @@ import itertools
 import os
 import re
 import shutil
+import sys
 import tempfile
 import time
 from collections.abc import Iterable, Iterator
@@ -30,6 +31,8 @@ _ABANDONED_AFTER_SECONDS = 7 * 24 * 3600  # an editor holds one for as long as i
 _SCRATCH_PREFIX = "scratch."  # no slot has a dot in its name
 # Marks the folders that we made: the variable may name a folder that holds other things too.
 _OWNER_MARK = ".autotest-cache"
+_NAME_LENGTH = 40
+_NAME_LENGTH_ON_WINDOWS = 6  # a whole path has 260 characters there, and holds a project's name twice
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +59,8 @@ def cache_folder(*parts: str) -> Path:
 
 def plain_name(name: str) -> str:
     """A folder name that no shell or JVM option needs to quote."""
-    return re.sub(r"[^A-Za-z0-9_-]+", "_", name)[:40] or "project"
+    length = _NAME_LENGTH_ON_WINDOWS if sys.platform == "win32" else _NAME_LENGTH
+    return (re.sub(r"[^A-Za-z0-9_-]+", "_", name) or "project")[:length]
 
 
 @contextlib.contextmanager
@@ -114,7 +118,9 @@ def scratch_folder(parent: Path) -> Iterator[Path]:
 
 
 def _root() -> Path:
-    return Path(os.environ.get(FOLDER_VARIABLE) or platformdirs.user_cache_dir("spring-autotest")).resolve()
+    # Without the two options, Windows gets two more levels of folders.
+    usual = platformdirs.user_cache_dir("spring-autotest", appauthor=False, opinion=False)
+    return Path(os.environ.get(FOLDER_VARIABLE) or usual).resolve()
 
 
 def _limit_bytes() -> int:
