@@ -1,6 +1,8 @@
 """What we would ask of Windows. That Windows then does it, no test here can show."""
 
+import locale
 import subprocess
+import sys
 from pathlib import Path, PureWindowsPath
 from types import SimpleNamespace
 
@@ -50,3 +52,11 @@ def test_the_copy_leaves_most_of_a_paths_260_characters_to_the_project(on_window
     with cache_folder.project_slot(project) as slot:
         copy = PrivateCopy(slot, read_reactor(project).project_files).root
     assert len(str(PureWindowsPath("C:/Users/alice/AppData/Local", copy.relative_to(local)))) <= 85
+
+
+@pytest.mark.parametrize(("code_page", "name"), [("cp1252", "Größe"), ("cp936", "订单"), ("cp932", "注文表")])
+def test_a_childs_output_is_read_in_the_code_page_or_as_utf_8(monkeypatch, code_page, name):
+    monkeypatch.setattr(locale, "getencoding", lambda: code_page)
+    line = f"[ERROR] /C:/app/{name}.java:[7,2]\r\n"
+    script = f"import os; os.write(1, {line.encode(code_page) + line.encode()!r})"
+    assert processes.run_process([sys.executable, "-c", script], timeout_seconds=60).output == line * 2

@@ -5,6 +5,7 @@ when the pipe closes, which even SIGKILL causes, it kills them.
 """
 
 import contextlib
+import locale
 import os
 import subprocess
 import sys
@@ -109,6 +110,22 @@ def run_process(
     return Finished(process.returncode, output.text(), timed_out)
 
 
+def decode_output(output: bytes) -> str:
+    """Decodes what a child printed. Java writes the system's code page unless told otherwise, and most tools UTF-8.
+
+    One build's log can hold both, so each line is decoded on its own.
+    """
+    code_page = locale.getencoding()
+
+    def decode(line: bytes) -> str:
+        for codec in ("utf-8", code_page):
+            with contextlib.suppress(UnicodeError, LookupError):
+                return line.decode(codec)
+        return line.decode("utf-8", "replace")
+
+    return "".join(map(decode, output.splitlines(keepends=True)))
+
+
 def through_shell(line: str) -> tuple[list[str], dict[str, str]]:
     """The command and the variables that have the system's shell run a line as the user typed it."""
     if sys.platform == "win32":
@@ -172,4 +189,4 @@ class _BoundedOutput:
 
     def text(self) -> str:
         gap = f"\n[{self._dropped} bytes of output left out]\n".encode() if self._dropped else b""
-        return b"".join([self._head, gap, *self._tail.copy()]).decode("utf-8", "replace")
+        return decode_output(b"".join([self._head, gap, *self._tail.copy()]))
