@@ -7,6 +7,6 @@ export default [
   js.configs.recommended,
   ...typescript.configs.recommended.map((config) => ({ ...config, files: ["client-vscode/src/**/*.ts"] })),
   { files: ["**/*.mjs"], languageOptions: { globals: globals.nodeBuiltin } },
-  { files: ["launcher-npm/**/*.js"], languageOptions: { sourceType: "commonjs", globals: globals.node } },
+  { files: ["launcher-npm/**/*.js", "**/*.cjs"], languageOptions: { sourceType: "commonjs", globals: globals.node } },
   { files: ["server/**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
 ];

@@ -1,7 +1,7 @@
 // Finds the server, or sets up a private copy. Nothing here depends on a workspace's files or settings.
 import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync } from "node:fs";
+import { accessSync, existsSync } from "node:fs";
 import { mkdir, mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import * as path from "node:path";
 import { promisify } from "node:util";
@@ -88,7 +88,7 @@ async function findPython(folder: string): Promise<string> {
 /** These settings have machine scope, so VS Code ignores a workspace's value. A relative path would undo that. */
 function programSetting(name: string): string | undefined {
   const value = vscode.workspace.getConfiguration("autotest").get<string>(name);
-  if (value && !(path.isAbsolute(value) && existsSync(value))) {
+  if (value && !(path.isAbsolute(value) && programExists(value))) {
     throw new Error(`autotest.${name} is ${value}, which is not the absolute path of a program. Correct or clear it.`);
   }
   return value || undefined;
@@ -102,7 +102,17 @@ function onPath(names: string[]): string[] {
     .filter((folder) => !untrusted.some(({ uri }) => (folder + path.sep).startsWith(uri.fsPath + path.sep)));
   return names
     .flatMap((name) => folders.map((folder) => path.join(folder, isWindows ? `${name}.exe` : name)))
-    .filter((program) => existsSync(program));
+    .filter(programExists);
+}
+
+/** Not `existsSync`, which is false for the alias that starts a program from the Microsoft Store. */
+function programExists(program: string): boolean {
+  try {
+    accessSync(program);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 function interpreterOf(environment: string): string {
