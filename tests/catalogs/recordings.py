@@ -41,6 +41,7 @@ SOURCES = {
     "helpdesk-app": Source("samples/multi-module", "app"),
     "inputs": Source("tests/fixtures/inputs"),
     "bugs": Source("tests/fixtures/bugs"),
+    "rentals": Source("samples/rentals"),
 }
 
 

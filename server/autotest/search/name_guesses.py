@@ -207,6 +207,49 @@ def article_for(noun: str) -> str:
     return "an" if noun.startswith(("A", "E", "I", "O", "Up", "Un")) else "a"
 
 
+# Roles
+
+# From the least trusted to the most. The empty one is for a role whose name says nothing.
+_RANKS = (
+    "guest|anonymous|visitor",
+    "user|customer|member|client",
+    "",
+    "staff|manager|moderator",
+    r"admin\w*",
+    "super|root",
+)
+ORDINARY_RANK = 1
+_ROLE_ENUM = re.compile(r"(.* )?(roles?|authority|authorities|user type|account type)( name| type)?( enum)?")
+_PLAIN_ROLE_ENUM = re.compile(r"(e |app |user |account )?roles?( name| type)?( enum)?")
+_ROLE_CLAIM = re.compile(r"(.* )?(roles?|authority|authorities|groups)")
+
+
+def role_rank(role: str) -> int:
+    """A number that is higher for a more trusted role."""
+    words = words_of(role).split()
+    ranks = [rank for rank, pattern in enumerate(_RANKS) if any(re.fullmatch(pattern, word) for word in words)]
+    return max(ranks, default=_RANKS.index(""))
+
+
+def is_plain_user_role(role: str) -> bool:
+    """Whether everyone who signs up has it, as with `ROLE_CUSTOMER`."""
+    return bool(re.fullmatch(f"(role )?({_RANKS[ORDINARY_RANK]})", words_of(role)))
+
+
+def may_list_roles(enum_name: str) -> bool:
+    """Whether the enum holds callers' roles if access rules name its constants, as `UserType` may."""
+    return bool(_ROLE_ENUM.fullmatch(words_of(enum_name)))
+
+
+def is_plain_role_enum(enum_name: str) -> bool:
+    """Whether it holds them even if no rule names one: `UserRole` does, and `MessageRole` does not."""
+    return bool(_PLAIN_ROLE_ENUM.fullmatch(words_of(enum_name)))
+
+
+def is_role_claim(key: str) -> bool:
+    return bool(_ROLE_CLAIM.fullmatch(words_of(key)))
+
+
 # Methods
 
 _WRITE = re.compile(

@@ -10,7 +10,11 @@ from autotest.render.junit.templating import fixed_helper
 
 Factories = Mapping[str, tuple[JavaType, Expression]]  # by name: the type that each makes, and its body
 
-_CALLED_BY_FIXED_HELPER = {"signIn": "signedIn"}  # as in helpers.java.jinja
+_CALLED_BY_FIXED_HELPER = {  # as in helpers.java.jinja
+    "signIn": "signedIn",
+    **dict.fromkeys(("jwtWith", "mockJwtWith"), "aJwtWith"),
+    **dict.fromkeys(("oidcLoginWith", "mockOidcLoginWith"), "anOidcUserWith"),
+}
 _LONG_BUILDER = 100  # characters; from here on, a builder gets a line for each call
 
 

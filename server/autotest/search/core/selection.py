@@ -12,6 +12,7 @@ from autotest.search.core.explorer import Explorer
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.shrinking import behaves_as, runs_as, shrink
 from autotest.search.core.trial import Trial
+from autotest.search.inputs.callers import LACKS_ROLE
 from autotest.search.inputs.kinds import Place
 from autotest.search.name_guesses import OTHER_ID
 
@@ -19,6 +20,7 @@ _EMPTY_VALUES = ("", " ", Shape.ABSENT, Shape.EMPTY)
 _CANDIDATES_FOR_USUAL = 150  # the smallest cases; ranking one means listing all of its slots
 _MOST_IMPLAUSIBLE_CASES = 10  # after that many, each gain in coverage gets one try and no second
 _NO_HANDLER_STATUSES = (404, 405)
+_FORBIDDEN = 403
 
 
 class Purpose(enum.StrEnum):
@@ -102,7 +104,7 @@ class Selector:
             *self._with_disallowed_field(usual),
         ]
 
-    def _oddness(self, trial: Trial) -> tuple[bool, bool, int, int, int]:
+    def _oddness(self, trial: Trial) -> tuple[bool, bool, int, bool, int, int]:
         """Orders trials by how badly they show an endpoint's ordinary use."""
         runner = self.runner
         changed = changes(runner, trial, Case())
@@ -111,13 +113,19 @@ class Selector:
             runner.answers.answer(key).call.is_write for key in trial.calls
         )
         empty_inputs = sum(slot.origin == "request" and option.value in _EMPTY_VALUES for slot, option in changed)
-        return has_odd_value, writes_nothing, empty_inputs, len(trial.case), -trial.bits.bit_count()
+        # The owner's success says more than that of an administrator, who passes every check.
+        has_other_role = runner.caller.role.path in trial.case
+        return has_odd_value, writes_nothing, empty_inputs, has_other_role, len(trial.case), -trial.bits.bit_count()
 
     def _notable(self, usual: Trial, covered: int) -> Iterator[Chosen]:
         """Yields one case for each broken constraint, each missing answer and each caller that is refused."""
         shown_violations: set[tuple[Path, str]] = set()
         shown_results: set[object] = {(usual.bits, usual.behaviour, usual.response.body)}
+        has_wrong_role = False
         for slot, option in self._notable_changes(usual):
+            is_role = slot is self.runner.caller.role
+            if is_role and has_wrong_role:
+                continue  # the nearest role that is refused stands for all the others
             case = usual.case.changed(slot, option.value)
             self._explorer.offer(case)
             trial = self.runner.attempt(case)
@@ -136,6 +144,10 @@ class Selector:
                 if result in shown_results or not self._is_worth_showing(trial, slot, usual, covered):
                     continue
                 shown_results.add(result)
+                if is_role and _is_turned_away(trial):
+                    has_wrong_role = True
+                    yield Chosen(trial, Purpose.NOTABLE, (Condition(f"{slot.label} {LACKS_ROLE}", slot),))
+                    continue
             yield Chosen(trial, Purpose.NOTABLE, (Condition.of(slot, option.value),))
 
     def _notable_changes(self, usual: Trial) -> Iterator[Change]:
@@ -237,6 +249,10 @@ def _is_ordinary(option: Option) -> bool:
 
 def _shows_violation(trial: Trial, option: Option, usual: Trial) -> bool:
     return trial.is_usable and option.is_enforced and not behaves_as(usual, trial) and _is_routed(trial)
+
+
+def _is_turned_away(trial: Trial) -> bool:
+    return not trial.is_success and (not trial.has_entered or trial.status == _FORBIDDEN)
 
 
 def _is_routed(trial: Trial) -> bool:

@@ -30,7 +30,8 @@ def authorization_gap(runner: CaseRunner, usual: Trial, siblings: Sequence[CaseR
     annotation = next((name for name in ACCESS_ANNOTATIONS if handler.annotations.has(name)), None)
     if annotation:
         if wrong_role.is_success and _is_ignored(runner, annotation):
-            yield _bug(runner, wrong_role, f"@{annotation} has no effect: method security is not switched on for it.")
+            message = f"@{annotation} has no effect: method security is not switched on for it."
+            yield _bug(runner, _with_real_role(runner, wrong_role), message)
     elif handler.is_changing and siblings and not is_meant_to_be_open(handler.path):
         bug = _compare_with_siblings(runner, siblings, anonymous, wrong_role)
         runner.activate()
@@ -41,11 +42,12 @@ def authorization_gap(runner: CaseRunner, usual: Trial, siblings: Sequence[CaseR
 def _compare_with_siblings(
     runner: CaseRunner, siblings: Sequence[CaseRunner], anonymous: Trial, wrong_role: Trial
 ) -> Bug | None:
+    shown = _with_real_role(runner, wrong_role)  # before a sibling becomes the active runner
     if runner.context.plan.has_security_chain and anonymous.is_success and all(map(_needs_caller, siblings)):
         return _bug(runner, anonymous, _OPEN_TO_ANYONE)
     if not wrong_role.is_success or len(siblings) < _FEWEST_SIBLINGS_WITH_ROLE or _uses_caller(runner):
         return None
-    return _bug(runner, wrong_role, _OPEN_TO_ANY_ROLE) if all(map(_needs_role, siblings)) else None
+    return _bug(runner, shown, _OPEN_TO_ANY_ROLE) if all(map(_needs_role, siblings)) else None
 
 
 def _bug(runner: CaseRunner, trial: Trial, message: str) -> Bug:
@@ -63,6 +65,15 @@ def _bug(runner: CaseRunner, trial: Trial, message: str) -> Bug:
 def _with_wrong_role(runner: CaseRunner, case: Case) -> Case:
     role = runner.caller.role
     return case.changed(role, role.options[-1].value)  # the last option is a role that no rule asks for
+
+
+def _with_real_role(runner: CaseRunner, wrong_role: Trial) -> Trial:
+    """Only a role that no rule names proves a gap, but an ordinary user's shows better who gets through it."""
+    roles = runner.caller.roles
+    if roles.ordinary not in roles.real or roles.ordinary in read_access_rule(runner.handler.annotations).authorities:
+        return wrong_role
+    trial = runner.attempt(wrong_role.case.changed(runner.caller.role, roles.ordinary))
+    return trial if trial.is_success else wrong_role
 
 
 def _without_caller(runner: CaseRunner, case: Case) -> Case:

@@ -1,21 +1,40 @@
 """Finds the roles and authorities that an endpoint may ask of its caller."""
 
 import itertools
+import re
+import weakref
 from collections.abc import Iterator
 
+from autotest.jvm.catalog import Catalog
 from autotest.jvm.classes import Annotations, Code, InstructionKind
 from autotest.search.core.context import SearchContext
 from autotest.search.core.handler import Handler
+from autotest.search.inputs.roles import Roles, find_roles
 from autotest.spring import web_layer
-from autotest.spring.access_rules import read_access_rule, role_authority
+from autotest.spring.access_rules import ACCESS_ANNOTATIONS, read_access_rule, role_authority
 
 ROLE_PREFIX = "ROLE_"
 _CONSTANTS = (InstructionKind.TEXT, InstructionKind.GET_STATIC)
+_NAMES_AUTHORITIES = re.compile(r"has(Any)?(Role|Authority)|roles|authorities")  # a URL rule, or a built-in user
+_ROLES_BY_MODULE: weakref.WeakKeyDictionary[Catalog, Roles] = weakref.WeakKeyDictionary()
+
+
+def application_roles(context: SearchContext) -> Roles:
+    """Those of the whole module, whichever of its beans this context has."""
+    if context.catalog not in _ROLES_BY_MODULE:
+        named = _module_authorities(context) if context.module.dialect.has_security else ()
+        _ROLES_BY_MODULE[context.catalog] = find_roles(context.catalog, list(dict.fromkeys(named)))
+    return _ROLES_BY_MODULE[context.catalog]
+
+
+def handler_authorities(context: SearchContext, handler: Handler) -> list[str]:
+    """The authorities that the handler's own rule names. It overrides the rule of its class."""
+    return _annotated_authorities(context, handler.annotations)
 
 
 def required_authorities(context: SearchContext, handler: Handler) -> list[str]:
     """The authorities that the handler's annotations name, then those of the services that it calls."""
-    names = _annotated_authorities(context, handler.annotations)
+    names = handler_authorities(context, handler)
     called = {code.name for code in handler.reach.methods}
     for bean in sorted(handler.reach.classes & set(context.plan.beans)):
         if info := context.catalog.find(bean):
@@ -35,12 +54,27 @@ def known_authorities(context: SearchContext, handler: Handler) -> tuple[str, ..
     return tuple(name for name in dict.fromkeys(names) if name != ROLE_PREFIX)
 
 
+def _module_authorities(context: SearchContext) -> Iterator[str]:
+    catalog = context.catalog
+    for name in sorted(context.module.beans.components):
+        info = catalog.find(name)
+        if info is None:
+            continue
+        for annotations in (info.annotations, *(method.annotations for method in info.methods)):
+            expanded = catalog.expanded(annotations)
+            if expanded.has(*ACCESS_ANNOTATIONS):
+                yield from _annotated_authorities(context, expanded)
+        if context.module.web.is_or_makes(name, *web_layer.SECURITY_CHAINS, "UserDetailsService"):
+            for code in catalog.code(name):
+                yield from _filter_chain_authorities(code)
+
+
 def _filter_chain_authorities(code: Code) -> Iterator[str]:
     """The constants that are passed to `hasRole`, `hasAnyAuthority` and their like."""
     arguments: list[str] = []
     for instruction in code.instructions:
-        if instruction.kind is InstructionKind.CALL and instruction.name.startswith("has"):
-            yield from map(role_authority, arguments) if "Role" in instruction.name else arguments
+        if instruction.kind is InstructionKind.CALL and _NAMES_AUTHORITIES.fullmatch(instruction.name):
+            yield from map(role_authority, arguments) if "role" in instruction.name.lower() else arguments
         if instruction.kind in _CONSTANTS:
             arguments.append(instruction.name)
         elif instruction.name != "name":  # `Role.ADMIN.name()` is still an argument

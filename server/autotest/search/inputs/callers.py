@@ -10,19 +10,27 @@ from autotest.model.java_types import JavaType, capitalized
 from autotest.search.core.case import Case, Option, Path, Shape, Slot, Value
 from autotest.search.core.context import SearchContext
 from autotest.search.core.handler import Handler
-from autotest.search.inputs.authorities import ROLE_PREFIX, required_authorities
+from autotest.search.inputs import tokens
+from autotest.search.inputs.authorities import ROLE_PREFIX, application_roles, handler_authorities, required_authorities
+from autotest.search.inputs.claim_reads import ClaimReads, TokenKind
+from autotest.search.inputs.claims import Claims
 from autotest.search.inputs.kinds import Place, ValueKind
+from autotest.search.inputs.roles import DEFAULT_ROLE, Roles, least_privileged
 from autotest.search.mocks.mock_node import MockValue, MockValueSpec
 from autotest.search.mocks.mock_scalars import GRANTED_AUTHORITY
 from autotest.search.mocks.mock_values import MockValueFactory
-from autotest.search.name_guesses import CALLER, OTHER_CALLER
 from autotest.spring.web_layer import SECURITY_HOLDER
+
+LACKS_ROLE = "lacks the role"
 
 _SECURITY = "org.springframework.security"
 _SERVLET_SUPPORT = f"{_SECURITY}.test.web.servlet.request.SecurityMockMvcRequestPostProcessors"
 _REACTIVE_SUPPORT = f"{_SECURITY}.test.web.reactive.server.SecurityMockServerConfigurers"
-_USUAL_ROLE = "ROLE_USER"  # what Spring Security's test support gives a user by default
-_WRONG_ROLE = "ROLE_GUEST"
+_TOKENS_BY_PRINCIPAL = {
+    **dict.fromkeys(("Jwt", "JwtAuthenticationToken"), TokenKind.JWT),
+    **dict.fromkeys(("OidcUser", "OAuth2User", "OAuth2AuthenticationToken"), TokenKind.LOGIN),
+}
+_MOST_WRONG_ROLES = 4  # an application may have hundreds of permissions, and each costs cases
 _CAST_DISTANCE = 5  # in instructions from `getPrincipal`, within which a cast is taken to be of its result
 _LABEL = "the caller"
 
@@ -37,7 +45,7 @@ class SignIn:
 
 
 class Caller:
-    """The caller of one endpoint: whether there is one, their name and role, and their CSRF token.
+    """The caller of one endpoint: whether there is one, their name, claims and role, and their CSRF token.
 
     Behind a security filter chain, a test signs in through Spring Security's test support. Without a chain it fills
     the security context by hand, and without Spring Security it only sets the request's principal.
@@ -62,8 +70,13 @@ class Caller:
 
         anonymous = Option(Shape.ABSENT, "is anonymous", is_notable=self._has_chain, is_realistic=self._has_chain)
         self.slot = _slot((Place.CALLER,), ValueKind.SHAPE, Shape.PRESENT, [anonymous])
-        self.role = _role_slot(required_authorities(context, handler), mock_values.authorities)
-        self._name = _slot((Place.CALLER, "name"), ValueKind.TEXT, CALLER, [Option(OTHER_CALLER, "is someone else")])
+        self.roles = application_roles(context)
+        required = required_authorities(context, handler)
+        self.role = _role_slot(self.roles, handler_authorities(context, handler), required, mock_values.authorities)
+        reads = ClaimReads(context.catalog, [*handler.reach.methods, *context.web_reach.methods])
+        texts = frozenset(text.name for text in handler.reach.instructions(InstructionKind.TEXT))
+        self._claims = Claims(context.catalog, reads, self.roles, texts)
+        self._token = _TOKENS_BY_PRINCIPAL.get(self._principal_name, None if principal_type else reads.token)
         missing = Option(Shape.ABSENT, "is missing")
         self.csrf = _slot((Place.CSRF,), ValueKind.SHAPE, Shape.PRESENT, [missing], label="the CSRF token")
 
@@ -84,7 +97,7 @@ class Caller:
         if case.value_of(self.slot) is not Shape.PRESENT:
             return SignIn(processors=csrf)
 
-        name = str(case.value_of(self._name))
+        name = str(case.value_of(self._claims.name))
         authority = str(case.value_of(self.role))
         if not self._has_security:
             principal = New("com.sun.security.auth.UserPrincipal", (name,))
@@ -106,37 +119,53 @@ class Caller:
         if self._own_principal:
             yield from self._own_principal.inner_slots(case)
         else:
-            yield self._name
+            yield self._claims.name
+            if self._token:
+                yield from self._claims.slots()
 
     def _processor(self, case: Case, name: str, authority: str) -> Expression:
         if self._own_principal:
             return self._test_support("authentication", self._authentication(case, name, authority))
         granted = (New(GRANTED_AUTHORITY, (authority,)),)
-        if self._principal_name in ("Jwt", "JwtAuthenticationToken"):
-            with_token = Call(self._test_support("jwt"), "jwt", (_jwt(name),))
-            return Call(with_token, "authorities", granted)
-        if self._principal_name in ("OidcUser", "OAuth2User", "OAuth2AuthenticationToken"):
-            return Call(self._test_support("oidcLogin"), "authorities", granted)
+        if self._token:
+            return self._token_processor(case, authority)
         user = self._test_support("user", name)
-        if authority == _USUAL_ROLE:
+        if authority == DEFAULT_ROLE:
             return user
         if authority.startswith(ROLE_PREFIX):
             return Call(user, "roles", (authority.removeprefix(ROLE_PREFIX),))
         return Call(user, "authorities", granted)
 
+    def _token_processor(self, case: Case, authority: str) -> Expression:
+        claims = self._claims.build(case, authority)
+        granted = (New(GRANTED_AUTHORITY, (authority,)),)
+        if self._token is TokenKind.JWT:
+            support = self._test_support("jwt")
+            processor = Call(Call(support, "jwt", (tokens.jwt(claims),)), "authorities", granted)
+            if self._claims.has_only_name:
+                return processor
+        else:
+            support = self._test_support("oidcLogin")
+            if not self._claims.is_any_read:
+                return Call(support, "authorities", granted)
+            processor = Call(support, "oidcUser", (tokens.oidc_user(authority, claims),))
+        return Helper(f"{support.name}With", (authority, *tokens.keys_and_values(claims)), processor)
+
     def _authentication(self, case: Case, name: str, authority: str) -> Helper:
-        granted = Static(f"{_SECURITY}.core.authority.AuthorityUtils", "createAuthorityList", (authority,))
+        granted = tokens.authority_list(authority)
         principal: Expression = name
         if self._own_principal:
             principal = self._own_principal.build(case)
-        elif self._principal_name == "Jwt":
-            principal = _jwt(name)
+        elif self._token is TokenKind.JWT:
+            principal = tokens.jwt(self._claims.build(case, authority))
+        elif self._token is TokenKind.LOGIN:
+            principal = tokens.oidc_user(authority, self._claims.build(case, authority))
         elif self._principal_name in ("User", "UserDetails"):
             principal = New(f"{_SECURITY}.core.userdetails.User", (name, "password", granted))
         token = New(f"{_SECURITY}.authentication.UsernamePasswordAuthenticationToken", (principal, None, granted))
         return Helper("signedIn", (principal, authority), token)
 
-    def _test_support(self, name: str, *arguments: Expression) -> Expression:
+    def _test_support(self, name: str, *arguments: Expression) -> Static:
         """A call of Spring Security's test support, by the name that it has for MockMvc."""
         if not self._is_reactive:
             return Static(_SERVLET_SUPPORT, name, arguments, is_imported=True)
@@ -148,11 +177,19 @@ def _slot(path: Path, kind: ValueKind, default: Value, options: Sequence[Option]
     return Slot(path=path, label=label, origin="caller", kind=kind, default=default, options=tuple(options))
 
 
-def _role_slot(required: Sequence[str], known: Sequence[str]) -> Slot:
-    """Its last option is a role that no rule names."""
-    usual = required[0] if required else _USUAL_ROLE
-    options = [Option(name, f"has {name}") for name in dict.fromkeys((*required, *known)) if name != usual]
-    options.append(Option(_WRONG_ROLE, "lacks the role", is_notable=True))
+def _role_slot(roles: Roles, own: Sequence[str], required: Sequence[str], known: Sequence[str]) -> Slot:
+    """`own` are the handler's authorities, and `required` also those of its services.
+
+    The notable options are the roles that may be refused, the nearest first. The last is a role that no rule names.
+    """
+    usual = least_privileged(own) if own else next(iter(required), roles.ordinary)
+    nearest = roles.nearest_to(own or required)[:_MOST_WRONG_ROLES]
+    if roles.ordinary in roles.real and roles.ordinary not in (*nearest, *required):
+        nearest.append(roles.ordinary)
+    options = [Option(name, f"has {name}", is_notable=True) for name in nearest]
+    others = [name for name in dict.fromkeys((*required, *known)) if name not in (usual, *nearest)]
+    options += [Option(name, f"has {name}") for name in others]
+    options.append(Option(roles.invented, LACKS_ROLE, is_notable=True))
     return _slot((Place.CALLER, "role"), ValueKind.ROLE, usual, options)
 
 
@@ -170,10 +207,3 @@ def _principal_type(context: SearchContext, handler: Handler) -> JavaType | None
                 casts.append(JavaType(instruction.owner))
     own_casts = [cast for cast in casts if context.catalog.owns(cast.name)]
     return next(iter(own_casts or casts), None)
-
-
-def _jwt(subject: str) -> Expression:
-    builder: Expression = Static(f"{_SECURITY}.oauth2.jwt.Jwt", "withTokenValue", ("token",))
-    builder = Call(builder, "header", ("alg", "none"))
-    builder = Call(builder, "subject", (subject,))
-    return Helper("aJwtFor", (subject,), Call(builder, "build"))

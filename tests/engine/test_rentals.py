@@ -1,0 +1,48 @@
+"""The sample whose callers come with a JWT: a UUID as its subject, and a role claim."""
+
+import pytest
+
+from autotest.search.name_guesses import OTHER_UUID, UUID
+
+pytestmark = pytest.mark.jvm
+
+
+@pytest.fixture(scope="module")
+def rentals(golden_audit):
+    return golden_audit("rentals").audit
+
+
+def only_test(audit, label, name_part):
+    [source] = [source for name, source in audit.methods(label).items() if name_part in name]
+    return source
+
+
+def test_every_endpoint_is_tested(rentals):
+    assert rentals.not_tested() == {}
+    rentals.assert_all_tests_passed()
+    assert not any("mockStatic" in source for source in rentals.files.values())
+    assert "missing-authorization" not in dict(rentals.findings)
+
+
+@pytest.mark.parametrize(
+    ("label", "wrong_role"),
+    [
+        ("POST /api/rentals", "STAFF"),
+        ("POST /api/rentals/{id}/hand-out", "CUSTOMER"),
+        ("DELETE /api/equipment/{id}", "CUSTOMER"),
+        ("GET /api/reports/revenue", "CUSTOMER"),
+    ],
+)
+def test_the_wrong_role_is_the_applications_other_one(rentals, label, wrong_role):
+    source = only_test(rentals, label, "whenCallerLacksRole_returnsForbidden")
+    assert f'{wrong_role}"' in source
+
+
+@pytest.mark.parametrize(
+    "label", ["GET /api/rentals/{id}", "POST /api/rentals/{id}/pay", "POST /api/rentals/{id}/cancel"]
+)
+def test_the_owner_succeeds_and_another_customer_is_refused(rentals, label):
+    [usual] = [source for name, source in rentals.methods(label).items() if "_when" not in name]
+    assert f'jwtWith("ROLE_CUSTOMER", "sub", "{UUID}", "role", "CUSTOMER")' in usual and "isOk()" in usual
+    refused = only_test(rentals, label, "whenCallerIsSomeoneElse_returnsForbidden")
+    assert f'jwtWith("ROLE_CUSTOMER", "sub", "{OTHER_UUID}", "role", "CUSTOMER")' in refused
