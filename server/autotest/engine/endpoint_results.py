@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from autotest.engine.controller_search import ControllerSearch
-from autotest.engine.reasons import why_not_tested
+from autotest.engine.reasons import outcome_varies, why_not_tested
 from autotest.engine.test_files import MergedTests, TestFiles
 from autotest.graph.project import ProjectGraph
 from autotest.model.endpoint import Endpoint
@@ -42,6 +42,8 @@ class EndpointResults:
         trials = list(search.runner.tried.values())
         successes = [trial for trial in trials if trial.is_success]
         reason = why_not_tested(self.graph, self.search.selected.context.module, successes or trials)
+        if usual and (influences := search.runner.upset_by.get(usual.case)):
+            reason = outcome_varies(influences)
         return EndpointResult(endpoint, "partial" if tests else "blocked", context, reason, tests, example)
 
     def _tests_of(self, endpoint: Endpoint) -> tuple[WrittenTest, ...]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from autotest.graph.project import ProjectGraph
 from autotest.jvm.client import JvmLost
+from autotest.jvm.protocol import Influence
 from autotest.jvm.thrown import Causes, Frame, StopKind
 from autotest.model.java_types import simple_name
 from autotest.model.results import MachineFault, Reason
@@ -28,6 +29,12 @@ _WHAT_THE_CODE_DOES = {
     StopKind.CRASH: "takes the JVM down",
     StopKind.SLEEP: "sleeps for too long",
     StopKind.RUNAWAY: "keeps calling a mock",
+}
+_INFLUENCES = {
+    Influence.CLOCK: "the date or the time of day",
+    Influence.MACHINE: "the machine or its environment variables",
+    Influence.CHANCE: "a random draw",
+    Influence.ENTROPY: "a random value",
 }
 
 
@@ -80,6 +87,15 @@ def internal_error(error: Exception) -> Reason:
     place = traceback.extract_tb(error.__traceback__)[-1]
     message = f"The search failed: {error!r}, in {place.name} at line {place.lineno}."
     return Reason("internal-error", message, "This is a bug in spring-autotest: please report it.")
+
+
+def outcome_varies(influences: frozenset[Influence]) -> Reason:
+    causes = " or ".join(wording for influence, wording in _INFLUENCES.items() if influence in influences)
+    return Reason(
+        "outcome-varies",
+        f"The status, or which mocks are called, depends on {causes}, so a test would pass only sometimes.",
+        "Let the code get that from a bean, such as a java.time.Clock, or from a setting: a test can fix those.",
+    )
 
 
 def why_not_tested(graph: ProjectGraph, module: ModuleModel, trials: Iterable[Trial]) -> Reason:

@@ -21,7 +21,7 @@ from autotest.render.merge.class_outline import read_outline
 from autotest.render.merge.members import MemberKind
 from autotest.render.merge.merging import ListedTest, member_at_line, merge, test_methods
 from autotest.render.source_style import SourceStyle
-from autotest.search.assertions.recording import FAR_EAST
+from autotest.search.assertions.surroundings import FAR_EAST
 from autotest.search.core.selection import Purpose
 
 _LOG = logging.getLogger(__name__)

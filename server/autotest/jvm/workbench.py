@@ -11,9 +11,10 @@ from typing import Any
 from autotest.jvm.assembly import ToolJars, assemble
 from autotest.jvm.client import Jvm
 from autotest.jvm.protocol.coverage import Coverage, read_coverage
+from autotest.jvm.protocol.environments import Environment, write_environment
 from autotest.jvm.protocol.mock_calls import read_question, write_call_key
 from autotest.jvm.protocol.observations import Observation, Route, read_observation, read_route
-from autotest.jvm.protocol.requests import ContextMembers, Environment, MockAnswers, RunOptions, Step
+from autotest.jvm.protocol.requests import ContextMembers, MockAnswers, RunOptions, Step
 from autotest.jvm.protocol.snapshots import Snapshot, read_snapshot
 from autotest.jvm.thrown import Causes, read_causes
 from autotest.model.expressions import Expression
@@ -134,12 +135,13 @@ class Workbench:
         return read_snapshot(self.jvm.request("evaluate", seconds, expression=expression))
 
     def set_environment(self, environment: Environment | None) -> None:
-        """None brings back the JVM's own time zone, locale and clock."""
-        if environment is None:
-            self.request("environment")
-        else:
-            minutes = environment.minutes_later
-            self.request("environment", zone=environment.zone, locale=environment.locale, minutes=minutes)
+        """None brings back the JVM's own surroundings."""
+        self.request("environment", **write_environment(environment or Environment()))
+
+    def swap_classes(self) -> None:
+        """Changes to a second class loader for the same files, or back. Each keeps its static state."""
+        self._sent_factories.clear()
+        self.request("swap")
 
     def request(self, operation: str, /, **arguments: object) -> Any:
         """Returns an operation's raw result. Only a `Catalog` should need this."""

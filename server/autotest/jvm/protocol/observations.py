@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from autotest.jvm.protocol.coverage import Comparison, Coverage, read_comparison, read_coverage
+from autotest.jvm.protocol.environments import Influences, read_influences
 from autotest.jvm.protocol.mock_calls import CallKey, MockQuestion, read_call_key, read_question
 from autotest.jvm.protocol.snapshots import Snapshot, read_named_snapshots, read_snapshots
 from autotest.jvm.thrown import Causes, StopKind, read_causes
@@ -75,6 +76,7 @@ class Observation:
     stopped: Causes = ()  # the guard's error, also where the project's code caught it
     lost: StopKind | None = None  # how the case took the JVM with it; nothing else is known then
     changed_fields: tuple[BeanField, ...] = ()  # what the case left changed in beans, and the worker put back
+    influences: Influences = field(default_factory=Influences)
 
     @property
     def response(self) -> Response:
@@ -103,6 +105,7 @@ def read_observation(raw: dict[str, Any]) -> Observation:
         comparisons=tuple(read_comparison(comparison) for comparison in raw["comparisons"]),
         stopped=read_causes(raw["stopped"]),
         changed_fields=tuple(BeanField(owner, name) for owner, name in raw["changedFields"]),
+        influences=read_influences(raw["influences"]),
     )
 
 

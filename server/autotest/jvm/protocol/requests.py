@@ -48,12 +48,3 @@ class RunOptions:
     with_lines: bool = False
     with_spy_calls: bool = False
     loop_limit: int = LOOP_LIMIT
-
-
-@dataclass(frozen=True, slots=True)
-class Environment:
-    """A default time zone and locale for the JVM, and a shift of the clock that the project's code reads."""
-
-    zone: str
-    locale: str
-    minutes_later: int

@@ -1,8 +1,9 @@
 """Writes the checks of a response as MockMvc matchers or WebTestClient expectations."""
 
+import re
 import string
 
-from autotest.model.expressions import Literal
+from autotest.model.expressions import ArrayOf, Expression, Literal, Static
 from autotest.render.junit.method_body import MethodBody
 from autotest.search.assertions.checks import JSON_TYPE_KINDS, Check, CheckKind
 
@@ -36,9 +37,20 @@ STATUS_NAMES = {
 # The statuses for which WebTestClient has a method of that name.
 _WEB_TEST_CLIENT_STATUSES = (200, 201, 202, 204, 302, 303, 304, 400, 401, 403, 404)
 
+_PLAIN_IN_FILTER = re.compile(r"-?\w+|'[\w .:/-]*'")  # needs no escaping in a JSON path
+
 _SPRING_MATCHERS = "org.springframework.test.web.servlet.result.MockMvcResultMatchers"
 _HAMCREST = "org.hamcrest.Matchers"
-_HAMCREST_FUNCTIONS = ("is", "not", "hasSize", "hasProperty", "lessThan")
+_HAMCREST_FUNCTIONS = (
+    "is",
+    "not",
+    "hasSize",
+    "hasProperty",
+    "lessThan",
+    "containsInAnyOrder",
+    "anyOf",
+    "allOf",
+)
 
 # In these tables, {0} and {1} are the check's subject and {value} is what it expects.
 # Any other name in braces is a static function to import, of Hamcrest or else of Spring.
@@ -63,6 +75,11 @@ _MOCK_MVC = {
     CheckKind.JSON_IS_NUMBER: "{jsonPath}({0}).isNumber()",
     CheckKind.JSON_IS_BOOLEAN: "{jsonPath}({0}).isBoolean()",
     CheckKind.JSON_ABSENT: "{jsonPath}({0}).doesNotExist()",
+    CheckKind.JSON_MEMBERS: "{jsonPath}({0}, {containsInAnyOrder}({value}))",
+    CheckKind.JSON_ONE_OF: "{jsonPath}({0}, {anyOf}({value}))",
+    CheckKind.JSON_CONTAINS: "{jsonPath}({0}, {allOf}({value}))",
+    CheckKind.BODY_ONE_OF: "{content}().string({anyOf}({value}))",
+    CheckKind.BODY_CONTAINS: "{content}().string({allOf}({value}))",
     CheckKind.MODEL: "{model}().attribute({0}, {value})",
     CheckKind.MODEL_EXISTS: "{model}().attributeExists({0})",
     CheckKind.MODEL_SIZE: "{model}().attribute({0}, {hasSize}({value}))",
@@ -90,7 +107,16 @@ _WEB_TEST_CLIENT_RESPONSE = {
 _WEB_TEST_CLIENT_JSON = {  # these follow `expectBody()`
     CheckKind.JSON: "jsonPath({0}).isEqualTo({value})",
     CheckKind.JSON_ABSENT: "jsonPath({0}).doesNotExist()",
-    **dict.fromkeys(JSON_TYPE_KINDS, "jsonPath({0}).exists()"),
+    CheckKind.JSON_MEMBERS: "jsonPath({0}).exists()",
+    **dict.fromkeys((*JSON_TYPE_KINDS, CheckKind.JSON_ONE_OF, CheckKind.JSON_CONTAINS), "jsonPath({0}).exists()"),
+}
+# For the checks that expect several values, the Hamcrest function that takes each of them, if any.
+_MATCHER_OF_EACH = {
+    CheckKind.JSON_MEMBERS: None,
+    CheckKind.JSON_ONE_OF: "is",
+    CheckKind.BODY_ONE_OF: "is",
+    CheckKind.JSON_CONTAINS: "containsString",
+    CheckKind.BODY_CONTAINS: "containsString",
 }
 
 
@@ -114,7 +140,7 @@ def web_test_client_expectations(body: MethodBody, checks: tuple[Check, ...]) ->
         elif check.kind in _WEB_TEST_CLIENT_RESPONSE:
             calls.append(_fill(body, _WEB_TEST_CLIENT_RESPONSE[check.kind], check))
     json_calls = []
-    for check in map(_size_as_value, checks):
+    for check in (part for whole in checks for part in _members_as_filters(_size_as_value(whole))):
         if check.kind in _WEB_TEST_CLIENT_JSON:
             json_calls.append(_fill(body, _WEB_TEST_CLIENT_JSON[check.kind], check))
     return [*calls, "expectBody()", *json_calls] if json_calls else calls
@@ -125,6 +151,29 @@ def _size_as_value(check: Check) -> Check:
     if check.kind is CheckKind.JSON_SIZE:
         return Check(CheckKind.JSON, (f"{check.subject[0]}.length()",), check.expected)
     return check
+
+
+def _members_as_filters(check: Check) -> list[Check]:
+    """Asks for each member in a path, since the WebTestClient of some versions takes no matcher."""
+    if check.kind is not CheckKind.JSON_MEMBERS:
+        return [check]
+    items, _, member = check.subject[0].partition("[*]")
+    values = [value.text if isinstance(value, Literal) else f"'{value}'" for value in _values_of(check)]
+    plain = [value for value in dict.fromkeys(values) if _PLAIN_IN_FILTER.fullmatch(value)]
+    return [Check(check.kind, (f"{items}[?(@{member} == {value})]",)) for value in plain]
+
+
+def _values_of(check: Check) -> tuple[Expression, ...]:
+    return check.expected.items if isinstance(check.expected, ArrayOf) else ()
+
+
+def _expected_source(body: MethodBody, check: Check) -> str:
+    if check.kind not in _MATCHER_OF_EACH:
+        return body.expression(check.expected)
+    values = _values_of(check)
+    if matcher := _MATCHER_OF_EACH[check.kind]:
+        values = tuple(Static(_HAMCREST, matcher, (value,), is_imported=True) for value in values)
+    return body.arguments(values)
 
 
 def _expected_status(check: Check) -> int:
@@ -138,4 +187,4 @@ def _fill(body: MethodBody, template: str, check: Check) -> str:
         if name and name != "value" and not name.isdigit():
             functions[name] = body.imports.member(_HAMCREST if name in _HAMCREST_FUNCTIONS else _SPRING_MATCHERS, name)
     subject = [body.expression(part) for part in check.subject]
-    return template.format(*subject, value=body.expression(check.expected), **functions)
+    return template.format(*subject, value=_expected_source(body, check), **functions)

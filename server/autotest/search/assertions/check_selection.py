@@ -1,11 +1,13 @@
 """Chooses which checks of a response go into a test: those that hold in every replay, and that say something new."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from autotest.search.assertions.checks import JSON_TYPE_KINDS, Check, CheckKind
+from autotest.search.assertions.json_order import without_chance_order
 from autotest.search.assertions.json_paths import lacks_member
 from autotest.search.assertions.literals import LiteralWriter
 from autotest.search.assertions.response_checks import by_shape, response_checks, result_code_subject
+from autotest.search.assertions.varying_texts import loosened
 from autotest.search.core.trial import Trial
 from autotest.search.name_guesses import is_bookkeeping
 
@@ -25,21 +27,38 @@ _ALWAYS_CHECKED = frozenset(
         CheckKind.FIELD_ERROR_EXISTS,
         CheckKind.HAS_ERRORS,
         CheckKind.BODY,
+        CheckKind.BODY_ONE_OF,
+        CheckKind.BODY_CONTAINS,
     }
 )
 
 
-def stable_checks(literals: LiteralWriter, replays: Sequence[Trial]) -> list[Check]:
-    """The checks that hold in all replays. A value that is always there but varies is checked by its shape."""
-    first, *others = [list(response_checks(literals, trial)) for trial in replays]
+def stable_checks(literals: LiteralWriter, replays: Sequence[Trial], choices: Collection[str] = ()) -> list[Check]:
+    """The checks that hold in all replays. A value that is always there but varies is checked by its shape.
+
+    A text that varies only among a few of the `choices` is checked to be one of those.
+    """
+    bodies = without_chance_order([trial.json for trial in replays])
+    first, *others = [list(response_checks(literals, *each)) for each in zip(replays, bodies, strict=True)]
     subjects_of_others = [{check.subject for check in checks} for checks in others]
     stable = []
     for check in first:
         if all(check in checks for checks in others):
             stable.append(check)
+        elif loose := loosened(check, [first, *others], choices):
+            stable.append(loose)
         elif all(check.subject in subjects for subjects in subjects_of_others):
-            stable += by_shape(check)
+            stable += _shared_shape(check, others)
     return list(dict.fromkeys(stable))
+
+
+def _shared_shape(check: Check, others: list[list[Check]]) -> list[Check]:
+    """A JSON value may be a text on one day and a number on the next."""
+    shapes = by_shape(check)
+    if check.kind is not CheckKind.JSON:
+        return shapes
+    rivals = [other for checks in others for other in checks if other.subject == check.subject]
+    return shapes if all(shapes in ([other], by_shape(other)) for other in rivals) else []
 
 
 def without_wording(checks: list[Check], trial: Trial) -> list[Check]:

@@ -1,9 +1,10 @@
 """What a test can expect of a response."""
 
 import enum
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from autotest.model.expressions import Expression
+from autotest.model.expressions import ArrayOf, Expression
 
 
 class CheckKind(enum.Enum):
@@ -34,6 +35,13 @@ class CheckKind(enum.Enum):
     JSON_IS_BOOLEAN = enum.auto()
     JSON_ABSENT = enum.auto()
 
+    # These expect `several` values.
+    JSON_MEMBERS = enum.auto()  # in any order; a path with `[*]` names one member of each item
+    JSON_ONE_OF = enum.auto()
+    JSON_CONTAINS = enum.auto()  # words in any order
+    BODY_ONE_OF = enum.auto()
+    BODY_CONTAINS = enum.auto()
+
     # The subject is an attribute's name. A property or a field follows it where the kind names one.
     MODEL = enum.auto()
     MODEL_EXISTS = enum.auto()
@@ -55,7 +63,15 @@ class CheckKind(enum.Enum):
 
 
 JSON_TYPE_KINDS = frozenset({CheckKind.JSON_IS_STRING, CheckKind.JSON_IS_NUMBER, CheckKind.JSON_IS_BOOLEAN})
-_JSON_KINDS = JSON_TYPE_KINDS | {CheckKind.JSON, CheckKind.JSON_SIZE, CheckKind.JSON_ABSENT, CheckKind.JSON_NOT}
+_JSON_KINDS = JSON_TYPE_KINDS | {
+    CheckKind.JSON,
+    CheckKind.JSON_SIZE,
+    CheckKind.JSON_ABSENT,
+    CheckKind.JSON_NOT,
+    CheckKind.JSON_MEMBERS,
+    CheckKind.JSON_ONE_OF,
+    CheckKind.JSON_CONTAINS,
+}
 _MODEL_KINDS = frozenset(
     {
         CheckKind.MODEL,
@@ -83,3 +99,8 @@ class Check:
     def is_about_model(self) -> bool:
         """Whether it is about the data that a page shows. Binding errors do not count."""
         return self.kind in _MODEL_KINDS
+
+
+def several(values: Iterable[Expression]) -> ArrayOf:
+    """What a check expects that takes more than one value."""
+    return ArrayOf("java.lang.Object", tuple(values))

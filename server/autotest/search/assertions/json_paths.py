@@ -7,6 +7,10 @@ from typing import Any
 _UNSAFE_IN_PATH = re.compile(r"['%\\]")  # Spring takes a path for a format string, and a quote would end the key
 
 
+class UnorderedList(list[Any]):
+    """A JSON array whose order means nothing, so that no path may name an item by its index."""
+
+
 def json_values(value: Any, path: str = "$") -> Iterator[tuple[str, Any]]:
     """Yields the scalars, and each list for the sake of its size.
 
@@ -18,12 +22,30 @@ def json_values(value: Any, path: str = "$") -> Iterator[tuple[str, Any]]:
                 yield from json_values(member, member_path(path, key))
     elif isinstance(value, list):
         yield path, value
+        if isinstance(value, UnorderedList):
+            return
         if value:
             yield from json_values(value[0], f"{path}[0]")
         if len(value) > 1:
             yield from list(json_values(value[1], f"{path}[1]"))[:1]
     elif value is not None:
         yield path, value
+
+
+def columns(items: list[Any]) -> dict[str, list[Any]]:
+    """The values that all items have, by the rest of their path after the list's: none if the items are scalars."""
+    if not all(isinstance(item, dict) for item in items):
+        return {"": items} if all(isinstance(item, str | int | float) for item in items) else {}
+    rows = [dict(_scalar_members(item, "[*]")) for item in items]
+    return {path: [row[path] for row in rows] for path in rows[0] if all(path in row for row in rows)}
+
+
+def _scalar_members(value: dict[str, Any], path: str) -> Iterator[tuple[str, Any]]:
+    for key, member in sorted(value.items()):
+        if key.isidentifier() and isinstance(member, dict):
+            yield from _scalar_members(member, member_path(path, key))
+        elif key.isidentifier() and isinstance(member, str | int | float):
+            yield member_path(path, key), member
 
 
 def member_path(path: str, key: str) -> str:

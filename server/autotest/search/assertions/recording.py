@@ -1,26 +1,24 @@
-"""Replays the chosen cases in several time zones, locales and dates, and records what holds every time."""
+"""Records what holds in every replay of the chosen cases."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from autotest.jvm.protocol import AsyncState, CallKey, Environment
+from autotest.jvm.protocol import AsyncState
 from autotest.model.java_types import simple_name
 from autotest.search.assertions.check_selection import checks_worth_writing, stable_checks, without_wording
 from autotest.search.assertions.checks import Check
 from autotest.search.assertions.literals import LiteralWriter
 from autotest.search.assertions.mock_use import MockUse
+from autotest.search.assertions.replays import Replays, constant_texts, replay
 from autotest.search.assertions.scenario import Scenario, ScenarioOutcome, ScenarioStep, Verification
 from autotest.search.assertions.verification_selection import verifications_worth_writing
 from autotest.search.core.case import Case
 from autotest.search.core.runner import CaseRunner
-from autotest.search.core.selection import Chosen, Purpose, Selector, changes
+from autotest.search.core.selection import Chosen, Purpose, Selector, changes, describe
 from autotest.search.core.trial import Trial, TrialOutcome
 from autotest.search.core.trimming import trimmed
 
-# The two zones never share a date, and the second clock is more than a year ahead. So a value that depends on the
-# year, the day, the hour or the minute differs between the replays.
-FAR_EAST = Environment(zone="Pacific/Kiritimati", locale="de-DE", minutes_later=0)
-FAR_WEST = Environment(zone="Etc/GMT+12", locale="tr-TR", minutes_later=401 * 24 * 60 + 197)
+_MOST_STAND_INS = 6
 _VALIDATION_FAILURES = ("ConstraintViolationException", "HandlerMethodValidationException", "BindException")
 
 
@@ -34,14 +32,12 @@ class _Expectations:
 
 def record(runner: CaseRunner, selector: Selector, literals: LiteralWriter) -> list[Scenario]:
     """A scenario for each chosen case that behaves the same in all its replays."""
-    cases = [trimmed(runner, chosen, selector.usual) for chosen in selector.chosen]
     scenarios = []
     usual: _Expectations | None = None
-    for chosen, replays in zip(selector.chosen, _replay(runner, cases), strict=True):
+    for chosen, replayed in _steady_cases(runner, selector):
+        replays = replayed.trials
         trial = replays[0]
-        if not trial.is_usable or not all(_went_alike(runner, trial, other) for other in replays):
-            continue
-        checks = stable_checks(literals, replays)
+        checks = stable_checks(literals, replays, constant_texts(runner) if replayed.is_exhaustive else ())
         verifications = MockUse(runner, literals, replays).verifications()
         if selector.usual and _reports_arbitrary_violation(runner, chosen.trial, selector.usual.case):
             checks = without_wording(checks, trial)
@@ -83,23 +79,33 @@ def scenario_of(runner: CaseRunner, literals: LiteralWriter, chosen: Chosen, rep
     )
 
 
-def _replay(runner: CaseRunner, cases: list[Case]) -> list[list[Trial]]:
-    """Runs each case three times. The later rounds go backwards, which shows a case that depends on the one before."""
-    replays = [[runner.run(case, in_detail=True, with_lines=runner.context.wants_lines)] for case in cases]
-    for environment in (FAR_EAST, FAR_WEST):
-        with runner.context.executor.simulating(environment):
-            for trials in reversed(replays):
-                trials.append(runner.run(trials[0].case, in_detail=True))
-    return replays
+def _steady_cases(runner: CaseRunner, selector: Selector) -> list[tuple[Chosen, Replays]]:
+    """The chosen cases that go the same way in all surroundings. If no success does, another one may stand in."""
+    usual = selector.usual
+    steady = _steady_among(runner, selector.chosen, usual)
+    if usual is None or not runner.upset_by.get(usual.case) or any(chosen.trial.is_success for chosen, _ in steady):
+        return steady
+    others = [
+        trial
+        for trial in runner.tried.values()
+        if trial.is_success
+        and trial.case not in runner.upset_by
+        and all(option.is_realistic and not option.violates for _, option in changes(runner, trial, usual.case))
+    ]
+    simplest = sorted(others, key=lambda trial: len(trial.case))[:_MOST_STAND_INS]
+    stand_ins = [Chosen(trial, Purpose.COVERAGE, describe(runner, trial, usual.case)) for trial in simplest]
+    return _steady_among(runner, stand_ins, usual)[:1] + steady
 
 
-def _went_alike(runner: CaseRunner, one: Trial, other: Trial) -> bool:
-    return one.behaviour == other.behaviour and _calls_past_filters(runner, one) == _calls_past_filters(runner, other)
-
-
-def _calls_past_filters(runner: CaseRunner, trial: Trial) -> list[CallKey]:
-    """The calls of mocks without the filters' own, which a cache of theirs may spare."""
-    return [key for key in trial.calls if not runner.answers.answer(key).call.is_from_filter]
+def _steady_among(runner: CaseRunner, choice: Sequence[Chosen], usual: Trial | None) -> list[tuple[Chosen, Replays]]:
+    steady = []
+    cases = [trimmed(runner, chosen, usual) for chosen in choice]
+    for chosen, replays in zip(choice, replay(runner, cases), strict=True):
+        if not replays.is_steady:
+            runner.upset_by[chosen.trial.case] = replays.upset_by
+        elif replays.trials[0].is_usable:
+            steady.append((chosen, replays))
+    return steady
 
 
 def _reports_arbitrary_violation(runner: CaseRunner, trial: Trial, usual: Case) -> bool:

@@ -9,13 +9,14 @@ from autotest.jvm.protocol import AsyncState, Snapshot
 from autotest.jvm.thrown import Thrown
 from autotest.model.expressions import ClassOf, Expression, Literal, integer
 from autotest.model.java_types import decapitalized
-from autotest.search.assertions.checks import Check, CheckKind
-from autotest.search.assertions.json_paths import json_values
+from autotest.search.assertions.checks import Check, CheckKind, several
+from autotest.search.assertions.json_paths import UnorderedList, columns, json_values
 from autotest.search.assertions.literals import LiteralWriter, id_first, is_array
 from autotest.search.core.trial import CLIENT_ERRORS, Trial, TrialOutcome
 from autotest.search.inputs.clients import media_type
 from autotest.search.name_guesses import is_boilerplate_json_path, is_standard_response_header
 
+_MOST_UNORDERED_ITEMS = 12  # they are all spelled out in one check
 _MOST_MODEL_PROPERTIES = 1  # with the id first, one is enough to say which object a page got
 _SPRINGS_DOWNLOAD_DEFENCE = "inline;filename=f.txt"  # a header that Spring adds against reflected downloads
 # Spring's own wording changes with its version, and names the project's classes.
@@ -33,8 +34,11 @@ _EXISTENCE_KINDS = {
 }
 
 
-def response_checks(literals: LiteralWriter, trial: Trial) -> Iterator[Check]:
-    """Every check that holds for a run in detail. A value that a test may not spell out is checked by its shape."""
+def response_checks(literals: LiteralWriter, trial: Trial, json_body: Any) -> Iterator[Check]:
+    """Every check that holds for a run in detail. A value that a test may not spell out is checked by its shape.
+
+    `json_body` is the trial's, without any order that is only chance.
+    """
     response = trial.response
     if trial.outcome is TrialOutcome.RAISED and trial.thrown:
         yield from _exception_checks(literals, trial.thrown)
@@ -60,7 +64,7 @@ def response_checks(literals: LiteralWriter, trial: Trial) -> Iterator[Check]:
     if response.async_state is AsyncState.OPEN:
         yield Check(CheckKind.STREAMING)
     elif not response.is_page:
-        yield from _body_checks(literals, trial)
+        yield from _body_checks(literals, trial, json_body)
 
 
 def by_shape(check: Check) -> list[Check]:
@@ -143,12 +147,12 @@ def _model_object_checks(literals: LiteralWriter, name: str, snapshot: Snapshot)
         yield Check(CheckKind.MODEL_EXISTS, (name,))
 
 
-def _body_checks(literals: LiteralWriter, trial: Trial) -> Iterator[Check]:
+def _body_checks(literals: LiteralWriter, trial: Trial, json_body: Any) -> Iterator[Check]:
     response = trial.response
     body = response.body
     lists_several_errors = len(trial.errors) > 1  # in no fixed order
-    if trial.json is not None:
-        for path, value in json_values(trial.json):
+    if json_body is not None:
+        for path, value in json_values(json_body):
             if lists_several_errors and (path,) != result_code_subject(trial):
                 continue
             if not _is_frameworks_field(path, trial):
@@ -172,13 +176,24 @@ def _is_frameworks_field(path: str, trial: Trial) -> bool:
 
 def _json_checks(literals: LiteralWriter, path: str, value: Any) -> list[Check]:
     if isinstance(value, list):
-        return [Check(CheckKind.JSON_SIZE, (path,), integer(len(value)))]
+        size = Check(CheckKind.JSON_SIZE, (path,), integer(len(value)))
+        return [size, *_member_checks(literals, path, value)] if isinstance(value, UnorderedList) else [size]
     check = Check(CheckKind.JSON, (path,), _json_literal(value))
     is_frameworks_wording = isinstance(value, str) and _FRAMEWORK_WORDING.search(value)
     is_too_large = isinstance(value, int) and abs(value) >= _LONG_LIMIT
     if is_frameworks_wording or is_too_large or not literals.is_stable(str(value)):
         return by_shape(check)
     return [check]
+
+
+def _member_checks(literals: LiteralWriter, path: str, items: UnorderedList) -> Iterator[Check]:
+    """Leaves out fractions, whose Java type depends on their digits."""
+    if len(items) > _MOST_UNORDERED_ITEMS:
+        return
+    for rest, values in columns(items).items():
+        exact = [check for value in sorted(values, key=repr) for check in _json_checks(literals, path, value)]
+        if all(check.kind is CheckKind.JSON for check in exact) and float not in map(type, values):
+            yield Check(CheckKind.JSON_MEMBERS, (path + rest,), several(check.expected for check in exact))
 
 
 def _json_literal(value: str | int | float | bool) -> Expression:

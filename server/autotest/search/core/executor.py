@@ -27,4 +27,7 @@ class CaseExecutor(Protocol):
         """Returns the handler methods that the context maps. A reactive context cannot be asked."""
 
     def simulating(self, environment: Environment) -> AbstractContextManager[None]:
-        """Cases inside the `with` block see this time zone, locale and clock."""
+        """Cases inside the `with` block see these surroundings."""
+
+    def restarted_in(self, environment: Environment) -> AbstractContextManager[bool]:
+        """As `simulating`, with classes and beans that were also initialised there. Gives whether they started."""

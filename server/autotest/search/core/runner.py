@@ -1,7 +1,7 @@
 """Runs the cases of one endpoint, remembers their trials, and counts what they cost."""
 
 from autotest.jvm.classes import InstructionKind
-from autotest.jvm.protocol import MockAnswers, Observation, Response, RunOptions, Step
+from autotest.jvm.protocol import Influence, MockAnswers, Observation, Response, RunOptions, Step
 from autotest.jvm.protocol.requests import LOOP_LIMIT
 from autotest.libraries import known
 from autotest.model.endpoint import Endpoint
@@ -37,6 +37,7 @@ class CaseRunner:
         self.caller = Caller(context, handler, mock_values)
         self.answers = Answers(mock_values, context)
         self.tried: dict[Case, Trial] = {}
+        self.upset_by: dict[Case, frozenset[Influence]] = {}  # for cases whose replays went different ways
         self.runs = 0
         self.spent = 0  # the cost of all runs
         self._hashes_passwords = self._runs_a_password_hasher()

@@ -144,6 +144,25 @@ class LiveContext:
             if self._current_worker and self._current_worker.is_alive:
                 self._worker().set_environment(None)
 
+    @contextlib.contextmanager
+    def restarted_in(self, environment: Environment) -> Iterator[bool]:
+        """Both contexts stay in Spring's cache, so only the first use for a skeleton costs a start."""
+        worker = self._worker_in_context()
+        started = self._started
+        assert started is not None, "cases run in an open context"
+        self._leave_context()
+        worker.swap_classes()
+        try:
+            with self.simulating(environment):
+                with contextlib.suppress(OperationFailed, JvmLost):
+                    self._start_context(started)
+                yield worker.is_alive and self._started is not None
+        finally:
+            if worker.is_alive:  # a new worker starts with the first class loader by itself
+                self._leave_context()
+                worker.swap_classes()
+                self._start_context(started)
+
     def compile(self, sources: Mapping[str, str]) -> list[CompileError]:
         """Compiles test sources, by file name, to where the current class loader finds them."""
         worker = self._worker()

@@ -1,6 +1,5 @@
 package autotest.worker;
 
-import autotest.hooks.Trace;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.util.List;
@@ -53,9 +52,7 @@ final class Interpreter {
             case "new":
                 return overloads.invoke(load(node.get(1)), "<init>", null, evaluateAll(node.get(2)));
             case "static":
-                Object result = overloads.invoke(load(node.get(1)), (String) node.get(2), null, evaluateAll(node.get(3)));
-                // An input such as "tomorrow" must move with the clock that the project's code reads.
-                return node.get(2).equals("now") ? Trace.shifted(result) : result;
+                return overloads.invoke(load(node.get(1)), (String) node.get(2), null, evaluateAll(node.get(3)));
             case "call":
                 return call(evaluate(node.get(1)), node.get(2), evaluateAll(node.get(3)));
             case "array":

@@ -3,6 +3,7 @@ package autotest.worker;
 import autotest.hooks.Agent;
 import autotest.hooks.Bytecode;
 import autotest.hooks.Guard;
+import autotest.hooks.Influences;
 import autotest.hooks.Trace;
 import java.io.ByteArrayInputStream;
 import java.io.File;
@@ -13,13 +14,10 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.TimeZone;
 import java.util.TreeSet;
 
 /** The worker: it runs what Python asks for, reports what happened, and decides nothing. */
@@ -38,12 +36,13 @@ public final class Main {
 
     final Map<String, Operation> operations = new HashMap<>();
     final Interpreter interpreter = new Interpreter();
+    final Simulation simulation = new Simulation();
     ProjectLoader project;
+    /** A second copy of the project's classes, which are initialised in other surroundings. */
+    private ProjectLoader twin;
     private final Bytecode bytecode;
     private final Channel channel = new Channel();
     private final Compiler compiler = new Compiler();
-    private final TimeZone ownZone = TimeZone.getDefault();
-    private final Locale ownLocale = Locale.getDefault();
 
     private Main(Bytecode bytecode) {
         this.bytecode = bytecode;
@@ -54,7 +53,8 @@ public final class Main {
         operations.put("evaluate", arguments -> Snapshots.of(interpreter.evaluate(arguments.get("expression"))));
         operations.put("compile", compiler::compile);
         operations.put("coverage", arguments -> coverage(true));
-        operations.put("environment", this::setEnvironment);
+        operations.put("environment", simulation::setEnvironment);
+        operations.put("swap", arguments -> swapWithTwin());
     }
 
     /** Arguments: the class path of the bytecode tools, the one writable folder, then the extensions. */
@@ -65,6 +65,7 @@ public final class Main {
                 ClassLoader.getSystemClassLoader().getParent());
         Main worker = new Main((Bytecode) tools.loadClass("autotest.tools.AsmBytecode").getConstructor().newInstance());
         worker.bytecode.installGuard(Agent.instrumentation);
+        worker.bytecode.installSimulations(Agent.instrumentation);
         Guard.arm(new File(arguments[1]));
         for (int i = 2; i < arguments.length; i++) {
             ((Extension) Class.forName("autotest.worker." + arguments[i]).getDeclaredConstructor().newInstance()).register(worker);
@@ -136,11 +137,24 @@ public final class Main {
     private Object load(Map<String, Object> arguments) throws Exception {
         List<String> folders = Json.as(arguments.get("folders"));
         List<String> traced = Json.as(arguments.get("traced"));
-        project = new ProjectLoader(folders, traced, bytecode);
-        Thread.currentThread().setContextClassLoader(project);
+        use(new ProjectLoader(folders, traced, bytecode));
+        twin = null;
         Trace.PROBES.clear();
-        interpreter.reset(project);
         return null;
+    }
+
+    private Object swapWithTwin() {
+        ProjectLoader left = project;
+        use(twin == null ? new ProjectLoader(left) : twin);
+        twin = left;
+        return null;
+    }
+
+    private void use(ProjectLoader loader) {
+        project = loader;
+        Thread.currentThread().setContextClassLoader(loader);
+        Influences.watch(loader::owns, loader.readByInitializers);
+        interpreter.reset(loader);
     }
 
     /** What the project's code went through since the trace began. Mapping probes to lines is slow. */
@@ -150,14 +164,5 @@ public final class Main {
             coverage.put("lines", project.coveredLines());
         }
         return coverage;
-    }
-
-    /** Sets the default time zone and locale, and shifts the project's clock. With no zone, undoes all that. */
-    private Object setEnvironment(Map<String, Object> arguments) {
-        String zone = (String) arguments.get("zone");
-        TimeZone.setDefault(zone == null ? ownZone : TimeZone.getTimeZone(zone));
-        Locale.setDefault(zone == null ? ownLocale : Locale.forLanguageTag((String) arguments.get("locale")));
-        Trace.shiftClock(Duration.ofMinutes(zone == null ? 0 : (Long) arguments.get("minutes")));
-        return null;
     }
 }

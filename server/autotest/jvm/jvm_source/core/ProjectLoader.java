@@ -1,6 +1,7 @@
 package autotest.worker;
 
 import autotest.hooks.Bytecode;
+import autotest.hooks.Influences;
 import autotest.hooks.Trace;
 import java.io.File;
 import java.io.IOException;
@@ -15,11 +16,14 @@ import java.security.cert.Certificate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** Loads the project's classes, with probes. A new loader is a reload; the libraries stay warm in its parent. */
 final class ProjectLoader extends URLClassLoader {
+    final Map<String, Set<Influences.Kind>> readByInitializers = new ConcurrentHashMap<>();
     private final Map<String, Path> files = new TreeMap<>();
     private final Map<String, Path> folders = new TreeMap<>();
     private final Bytecode bytecode;
@@ -35,6 +39,14 @@ final class ProjectLoader extends URLClassLoader {
                 }
             }
         }
+    }
+
+    /** Loads the same files anew. */
+    ProjectLoader(ProjectLoader original) {
+        super(original.getURLs(), original.getParent());
+        bytecode = original.bytecode;
+        files.putAll(original.files);
+        folders.putAll(original.folders);
     }
 
     private void add(Path folder, Path file) {

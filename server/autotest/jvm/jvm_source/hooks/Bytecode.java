@@ -10,6 +10,8 @@ import java.util.Map;
 public interface Bytecode {
     void installGuard(Instrumentation instrumentation) throws UnmodifiableClassException;
 
+    void installSimulations(Instrumentation instrumentation) throws UnmodifiableClassException;
+
     byte[] instrument(byte[] original, String name) throws IOException;
 
     Map<String, Object> header(byte[] original);

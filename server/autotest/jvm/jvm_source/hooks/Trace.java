@@ -1,15 +1,7 @@
 package autotest.hooks;
 
-import java.time.Duration;
-import java.time.Instant;
-import java.time.Year;
-import java.time.YearMonth;
-import java.time.temporal.ChronoUnit;
-import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Calendar;
-import java.util.Date;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -48,7 +40,6 @@ public final class Trace {
     private static volatile Thread caseThread;
     private static long sleptMillis;
     private static long loopsLeft = Long.MAX_VALUE;
-    private static volatile Duration clockShift = Duration.ZERO;
 
     private Trace() {}
 
@@ -151,32 +142,5 @@ public final class Trace {
         if (comparisons != null && COMPARISON_COUNTS.merge(site, 1, Integer::sum) <= COMPARISONS_PER_SITE) {
             comparisons.add(new Comparison(site, operator, left, right));
         }
-    }
-
-    public static void shiftClock(Duration shift) {
-        clockShift = shift;
-    }
-
-    public static long shiftedMillis(long now) {
-        return now + clockShift.toMillis();
-    }
-
-    /** Moves a reading of the clock, so that a replay shows which answers depend on the day. */
-    public static Object shifted(Object now) {
-        if (clockShift.isZero()) {
-            return now;
-        }
-        if (now instanceof Date) {
-            ((Date) now).setTime(shiftedMillis(((Date) now).getTime()));
-        } else if (now instanceof Calendar) {
-            ((Calendar) now).setTimeInMillis(shiftedMillis(((Calendar) now).getTimeInMillis()));
-        } else if (now instanceof Year || now instanceof YearMonth) {
-            return ((Temporal) now).plus(1, ChronoUnit.YEARS);
-        } else if (now instanceof Instant || now instanceof Temporal && ((Temporal) now).isSupported(ChronoUnit.SECONDS)) {
-            return ((Temporal) now).plus(clockShift);
-        } else if (now instanceof Temporal) {
-            return ((Temporal) now).plus(clockShift.toDays(), ChronoUnit.DAYS);
-        }
-        return now;
     }
 }

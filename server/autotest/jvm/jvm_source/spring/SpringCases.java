@@ -48,6 +48,7 @@ abstract class SpringCases implements Main.Extension {
     private Object start(Map<String, Object> arguments) throws Throwable {
         forgetApplicationClass();
         Guard.takeHit();
+        worker.simulation.begin();
         Class<?> testClass = worker.project.loadClass((String) arguments.get("testClass"));
         Constructor<?> constructor = testClass.getDeclaredConstructor();
         constructor.setAccessible(true);
@@ -57,6 +58,7 @@ abstract class SpringCases implements Main.Extension {
         starting.beforeTestClass();
         starting.prepareTestInstance(test);
         manager = starting;
+        worker.simulation.endStart(context());
         Guard.Stopped hit = Guard.takeHit();
         if (hit != null) {
             close();
@@ -118,6 +120,7 @@ abstract class SpringCases implements Main.Extension {
         List<Map<String, Object>> responses = new ArrayList<>();
         Map<String, Object> observed = Json.object("responses", responses);
         Guard.takeHit();
+        worker.simulation.begin();
         mocks.begin(Json.as(arguments.get("answers")), (Boolean) arguments.get("withSpyCalls"));
         try {
             for (Map<String, Object> step : Json.<List<Map<String, Object>>>as(arguments.get("steps"))) {
@@ -126,6 +129,7 @@ abstract class SpringCases implements Main.Extension {
         } finally {
             observed.put("comparisons", comparisons(Trace.end()));
             observed.put("coverage", worker.coverage((Boolean) arguments.get("withLines")));
+            observed.put("influences", worker.simulation.endCase(context()));
             observed.put("entered", Trace.handlerEntered);
             observed.put("stopped", Failures.chain(Guard.takeHit()));
             mocks.end(observed, inDetail);

@@ -34,10 +34,16 @@ public final class AsmBytecode implements Bytecode {
     }
 
     @Override
+    public void installSimulations(Instrumentation instrumentation) throws UnmodifiableClassException {
+        SimulationInstaller.install(instrumentation);
+    }
+
+    @Override
     public byte[] instrument(byte[] original, String name) throws IOException {
         // JaCoCo goes first, so that its probes are the ones that the build's own test run will have.
         ClassNode type = read(jacoco.instrument(original, name), 0);
         Tracer.instrument(type);
+        Readings.instrument(type, true);
         ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
         type.accept(writer);
         return writer.toByteArray();

@@ -15,10 +15,9 @@ import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
-import org.objectweb.asm.tree.TypeInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
-/** Makes one method report its comparisons, its loops and its readings of the clock. */
+/** Makes one method report its comparisons, its loops and its sleeps. */
 final class Tracer implements Opcodes {
     static final String TRACE = "autotest/hooks/Trace";
     private static final String STRING = "Ljava/lang/String;";
@@ -93,7 +92,7 @@ final class Tracer implements Opcodes {
                 passed.add((LabelNode) node);
             } else if (node instanceof MethodInsnNode) {
                 traceCall((MethodInsnNode) node);
-                shiftClock((MethodInsnNode) node);
+                countSleep((MethodInsnNode) node);
             } else if (node instanceof JumpInsnNode) {
                 traceJump(node);
                 // A jump backwards is one round of a loop.
@@ -149,19 +148,13 @@ final class Tracer implements Opcodes {
                 hook("objects", OBJECT + OBJECT + STRING + STRING, "V")));
     }
 
-    /** Lets {@code Trace} shift each reading of the clock, and count each sleep in place of sleeping. */
-    private void shiftClock(MethodInsnNode call) {
+    /** Lets {@code Trace} count each sleep in place of sleeping. */
+    private void countSleep(MethodInsnNode call) {
         String target = call.owner + "." + call.name + call.desc;
-        if (target.equals("java/lang/System.currentTimeMillis()J")) {
-            code.insert(call, hook("shiftedMillis", "J", "J"));
-        } else if (target.equals("java/lang/Thread.sleep(J)V")) {
+        if (target.equals("java/lang/Thread.sleep(J)V")) {
             code.set(call, hook("sleep", "J", "V"));
         } else if (target.equals("java/util/concurrent/TimeUnit.sleep(J)V")) {
             code.set(call, hook("sleep", "L" + call.owner + ";J", "V"));
-        } else if (target.equals("java/util/Date.<init>()V") && call.getPrevious().getOpcode() == DUP) {
-            code.insert(call, list(hook("shifted", OBJECT, OBJECT), new TypeInsnNode(CHECKCAST, call.owner)));
-        } else if (target.matches("java/time/\\w+\\.now\\(.*|java/util/Calendar\\.getInstance.*") && !target.contains("Clock")) {
-            code.insert(call, list(hook("shifted", OBJECT, OBJECT), new TypeInsnNode(CHECKCAST, call.owner)));
         }
     }
 
