@@ -11,6 +11,8 @@ from autotest.build.xml_files import Element, children, name_of, stream
 # A test that passes only on a retry counts as failed.
 _FAILURE_TAGS = ("failure", "error", "flakyFailure", "flakyError")
 _MAX_MESSAGE_LENGTH = 2000
+# Surefire's `reportNameSuffix` follows a name in parentheses.
+_CLASS_NAME = re.compile(r"(?P<name>(?P<package>(?:[^\WA-Z\d]\w*\.)*)[\w$]+)(?:\(.+\))?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,11 +38,28 @@ def read_cases(report: Path, module: str) -> Iterator[TestCase]:
     A report's <properties> hold every system property, secrets too, and are never read.
     """
     for element in stream(report, "testcase"):
-        yield _read_case(element, module)
+        yield _read_case(element, module, _class_of(element, report))
 
 
-def _read_case(element: Element, module: str) -> TestCase:
-    class_name = element.get("classname", "")
+def _class_of(case: Element, report: Path) -> str:
+    """`classname` may hold a display name or even the method's; the suite's or the file's name is then the class's.
+
+    A suite can also gather several classes, so a `classname` that is a class in a package goes first.
+    """
+    stated = case.get("classname", "")
+    suite = case.getparent()
+    labels = [stated, "" if suite is None else suite.get("name", ""), report.stem.removeprefix("TEST-")]
+    own, of_suite, of_file = map(_CLASS_NAME.fullmatch, labels)
+    for match in (own, of_suite, of_file):
+        if match and match["package"]:
+            return match["name"]
+    # A class in the default package cannot be told from a display name of one word.
+    if own and (of_suite is None or own["name"].partition("$")[0] == of_suite["name"]):
+        return own["name"]
+    return of_suite["name"] if of_suite else stated
+
+
+def _read_case(element: Element, module: str, class_name: str) -> TestCase:
     name = element.get("name", "")
     # A parameterised test has its arguments after its name.
     method = "" if name == class_name else re.split(r"[(\[{]", name)[0]

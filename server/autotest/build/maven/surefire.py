@@ -23,14 +23,28 @@ OPTIONS = (
 )
 # The parameters that skip the tests, each with the property that sets it.
 _SKIP_PARAMETERS = {"skipTests": "skipTests", "skip": "maven.test.skip", "skipExec": "maven.test.skip.exec"}
-_MUST_BE_FALSE = (*_SKIP_PARAMETERS, "disableXmlReport", "failIfNoTests", "failIfNoSpecifiedTests")
+# These leave out the reports, or put display names in the place of the Java names.
+_REPORTER_PARAMETERS = (
+    "disable",
+    "usePhrasedFileName",
+    "usePhrasedTestSuiteClassName",
+    "usePhrasedTestCaseClassName",
+    "usePhrasedTestCaseMethodName",
+)
+_MUST_BE_FALSE = (
+    *_SKIP_PARAMETERS,
+    "disableXmlReport",
+    "failIfNoTests",
+    "failIfNoSpecifiedTests",
+    *(f"statelessTestsetReporter/{name}" for name in _REPORTER_PARAMETERS),
+)
 _EXAMPLE_TEST = f"app/{GENERATED_PACKAGE}/AController{GENERATED_SUFFIX}"
 _CRASH = re.compile(r"The forked VM terminated.*|There was (an error|a timeout).* in the fork.*")
 _MODULE_OPTIONS = ("--add-opens", "--add-exports", "--add-modules")
 
 
 def unblocked_pom(content: bytes, model: PomModel) -> bytes:
-    """Turns off the literal settings that stop tests or their reports, which no `-D` option overrides."""
+    """Turns off the literal settings that stop tests or spoil their reports, which no `-D` option overrides."""
     plugin = model.plugin(SUREFIRE)
     blocking: list[tuple[str | None, str]] = [(None, name) for name in _blocking_parameters(plugin.configuration)]
     for execution in plugin.executions:
