@@ -4,12 +4,15 @@ from autotest.audit.delivery import HELD_FOLDER, Delivery, deliver
 from autotest.audit.rounds import Rounds
 from autotest.build.build_file_changes import describe_changes
 from autotest.build.interface import Build
+from autotest.build.verification import Verification
 from autotest.model.errors import AutotestError
 from autotest.model.layout import is_inside
 from autotest.report.model import Notice
+from autotest.workspace.drafts import Drafts, qualified_name
 
 MISSING_DEPENDENCIES = "missing-test-dependencies"
 _KEPT_OUT = f"No new test was written to the project; any are in the report folder, under {HELD_FOLDER}/."
+_SEE_THE_LOG = "See the warnings and Maven's log."
 _MAX_FILES_NAMED = 3
 
 
@@ -19,16 +22,34 @@ def deliver_if_safe(rounds: Rounds) -> Delivery:
     drafts = rounds.generator.drafts
     if obstacle := _reason_to_hold_all(rounds):
         return Delivery(held=list(drafts.changed), notices=[obstacle])
+    unverified = unverified_modules(drafts, rounds.verification) if rounds.verification else {}
     if not rounds.generator.options.add_test_dependencies:
-        return deliver(build.root, drafts, _modules_without_dependencies(build))
+        return deliver(build.root, drafts, _modules_without_dependencies(build) | unverified)
+    has_tests_to_write = any(drafts.module_of(file) not in unverified for file in drafts.files)
     try:
-        build_files = build.add_test_dependencies() if drafts.files else []
+        build_files = build.add_test_dependencies() if has_tests_to_write else []
     except AutotestError as error:
         notice = Notice(error.code, f"{error.message} {_KEPT_OUT}", error.remedy)
         return Delivery(held=list(drafts.changed), notices=[notice])
-    delivery = deliver(build.root, drafts, {})
+    delivery = deliver(build.root, drafts, unverified)
     delivery.written = [*build_files, *delivery.written]
     return delivery
+
+
+def unverified_modules(drafts: Drafts, verification: Verification) -> dict[str, Notice]:
+    """Says for each module whose tests the build rejected or did not run why they are held back."""
+    rejected = {rejection.file for rejection in verification.rejections}
+    notices = {}
+    for file, text in drafts.files.items():
+        module = drafts.module_of(file)
+        tests = "the tests" if module == "." else f"the tests of {module}"
+        kept_out = f"The new ones are in the report folder, under {HELD_FOLDER}/."
+        if qualified_name(file, text) in verification.not_run:
+            notices[module] = Notice("not-run", f"Maven did not run all {tests}. {kept_out}", _SEE_THE_LOG)
+        elif file in rejected and module not in notices:
+            remedy = "Exclude **/*GeneratedTest.java from that check, then run again."
+            notices[module] = Notice("rejected-by-build", f"The project's checks reject {tests}. {kept_out}", remedy)
+    return notices
 
 
 def _modules_without_dependencies(build: Build) -> dict[str, Notice]:
@@ -47,12 +68,8 @@ def _reason_to_hold_all(rounds: Rounds) -> Notice | None:
         return Notice("edited-meanwhile", f"{message} {_KEPT_OUT}", "Run the audit again.")
     if rounds.failure:
         return Notice(rounds.failure.code, f"Maven gave no verdict. {_KEPT_OUT}", rounds.failure.remedy)
-    verification = rounds.verification
-    if verification and (verification.crash or verification.not_run):
-        return Notice("not-run", f"Maven did not run all the tests. {_KEPT_OUT}", "See the warnings and Maven's log.")
-    if verification and verification.rejections:
-        remedy = "Exclude **/*GeneratedTest.java from that check, then run again."
-        return Notice("rejected-by-build", f"The project's checks reject the tests. {_KEPT_OUT}", remedy)
+    if rounds.verification and rounds.verification.crash:
+        return Notice("not-run", f"Maven did not run all the tests. {_KEPT_OUT}", _SEE_THE_LOG)
     return None
 
 

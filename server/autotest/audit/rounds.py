@@ -57,7 +57,8 @@ class Rounds:
         """Whether a test or a tool failed. That may be the machine's fault, so the next audit should try again."""
         cases = self.verification.cases if self.verification else ()
         is_unmeasured = bool(cases) and self.generator.options.with_jacoco and self.coverage is None
-        return bool(self.warnings) or is_unmeasured or any(case.outcome == "failed" for case in cases)
+        is_incomplete = bool(self.verification and self.verification.not_run)
+        return bool(self.warnings) or is_unmeasured or is_incomplete or any(case.outcome == "failed" for case in cases)
 
     @property
     def own_test_lines(self) -> Lines | None:

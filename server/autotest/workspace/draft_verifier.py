@@ -12,6 +12,7 @@ from autotest.model.results import ChangedBehaviour, EndpointResult, Outcome, Re
 from autotest.render.merge import merging
 from autotest.system.redaction import Redactor
 from autotest.workspace.drafts import Drafts, class_of, is_test_class, listed_tests, qualified_name
+from autotest.workspace.module_runs import ModuleRuns
 
 # For this many test runs only the failing methods are removed. After that, a failing file goes back to its last good
 # text.
@@ -61,6 +62,7 @@ class DraftVerifier:
         self._build = build
         self._drafts = drafts
         self._redactor = redactor
+        self._runs = ModuleRuns(build, drafts)
         self._removed: dict[tuple[str, str], _Fault] = {}  # by file and method
         self._last_good: dict[str, str] = {}  # each file as it last got through
 
@@ -81,7 +83,7 @@ class DraftVerifier:
         """Runs the drafts until nothing more is removed. Returns the last result, with the logs of all the runs."""
         logs: list[str] = []
         while True:
-            verification = self._build.verify(self._drafts.files, with_coverage=with_coverage)
+            verification = self._runs.verify(with_coverage, may_set_aside=not self._last_good)
             logs.append(verification.log)
             faults = list(self._faults(verification))
             if verification.crash or not self._remove(faults, by_method=len(logs) <= _ATTEMPTS_BY_METHOD):
