@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from autotest.build.jdk_choice import NO_UPPER_LIMIT, OLDEST_JDK, JdkRequirement
+from autotest.build.maven.launcher import java_needed_by_maven
 from autotest.build.maven.pom_model import COMPILER, PomModel
 from autotest.build.maven.reactor import Reactor
 from autotest.build.versions import java_version, version_key
@@ -51,6 +52,8 @@ def requirements_in_poms(reactor: Reactor, models: Iterable[PomModel]) -> list[J
 
 def requirement_in_log(log: str, jdk: Jdk) -> JdkRequirement | None:
     """Returns what a failed build shows about the JDK that it ran on, if that was the cause."""
+    if (wanted := java_needed_by_maven(log)) > jdk.version:
+        return JdkRequirement("its Maven runs on no earlier one", lowest=wanted)
     if found := re.search(r"(?:invalid (?:target|source) release:|release version) (\d+)", log):
         wanted = int(found[1])
         if wanted > jdk.version:

@@ -11,7 +11,9 @@ from pathlib import Path
 
 from autotest.build.errors import BuildTimeout
 from autotest.build.jdks import QUICK_START
+from autotest.build.maven.pom import read_pom
 from autotest.build.versions import version_key
+from autotest.model.build_file_names import POM_FILE
 from autotest.model.errors import AutotestError
 from autotest.model.module_build import Jdk
 from autotest.system.processes import run_process
@@ -81,13 +83,13 @@ def lean_jvm_options() -> str:
 
 
 def find_maven(root: Path | None) -> list[str]:
-    """Returns the command: the project's wrapper if it has nothing to download or there is no other, else `mvn`.
+    """Returns the command: the project's wrapper if it has nothing to download or no other may do, else `mvn`.
 
     The wrapper is named relative to the folder that Maven runs in, so that the copy's wrapper runs and not the user's.
     """
     installed = _installed_maven()
     distribution = _wrapper_distribution(root) if root else None
-    if distribution and (not installed or _is_downloaded(distribution)):
+    if root and distribution and (not installed or _is_downloaded(distribution) or _needs_maven_4(root)):
         return ["cmd", "/c", r".\mvnw.cmd"] if sys.platform == "win32" else ["/bin/sh", "./mvnw"]
     if not installed:
         message = "Maven was not found: no mvn on PATH, and no usable Maven wrapper in the project."
@@ -104,12 +106,20 @@ def maven_version(root: Path | None, jdk: Jdk | None) -> str:
     if jdk is None:
         return command[0]
     log = Maven(command, (), timeout_seconds=60).run(Path.home(), jdk, ["--version"]).log
+    if needed := java_needed_by_maven(log):  # the build looks for such a JDK
+        return f"{command[0]}, which needs JDK {needed} or later"
     version = re.search(r"Apache Maven (\S+)", log)
     if version is None:
         raise AutotestError("no-maven", f"{command[0]} does not start: {log.strip()[:300]}", _INSTALL_REMEDY)
     if version_key(version[1]) < OLDEST_MAVEN:
         raise AutotestError("maven-too-old", f"{command[0]} is Maven {version[1]}.", _INSTALL_REMEDY)
     return f"{version[1]} ({command[0]})"
+
+
+def java_needed_by_maven(log: str) -> int:
+    """Returns the version of Java that Maven's start script asked for when it refused to run, or 0."""
+    refusal = re.search(r"Apache Maven \S+ requires Java (\d+)", log)
+    return int(refusal[1]) if refusal else 0
 
 
 def with_absolute_paths(arguments: Sequence[str], root: Path) -> list[str]:
@@ -170,6 +180,13 @@ def _wrapper_distribution(root: Path) -> str | None:
     if distribution is None or version_key(distribution["version"]) < OLDEST_MAVEN:
         return None
     return distribution["name"]
+
+
+def _needs_maven_4(root: Path) -> bool:
+    try:
+        return read_pom(root / POM_FILE).needs_maven_4
+    except AutotestError:  # reported where the build is opened
+        return False
 
 
 def _is_downloaded(distribution: str) -> bool:

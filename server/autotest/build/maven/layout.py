@@ -111,7 +111,7 @@ class _LayoutReader:
         """Returns the module with these coordinates. A folder of several projects may hold more than one."""
         shared_depths = {}
         for name, pom in self._modules_by_artifact.get(artifact, {}).items():
-            if group in ("", pom.group) or "${" in group + pom.group:
+            if not pom.group or group in ("", pom.group) or "${" in group + pom.group:
                 shared_depths[name] = len(os.path.commonprefix([asking.file.parts, pom.file.parts]))
         return max(shared_depths, key=shared_depths.__getitem__, default=None)
 

@@ -6,7 +6,9 @@ from pathlib import Path
 
 from autotest.build.layout import MAX_BUILD_FILE_BYTES
 from autotest.build.maven.pom_model import DEFAULT_PLUGIN_GROUP, Configuration, Dependency, Execution, Plugin, PomModel
+from autotest.build.versions import version_key
 from autotest.build.xml_files import BadXml, Element, children, name_of, stream, text_at
+from autotest.model.build_file_names import POM_FILE
 from autotest.model.errors import AutotestError
 
 _MAX_EFFECTIVE_POM_BYTES = 64_000_000  # it holds every module
@@ -69,8 +71,8 @@ def _read_project(file: Path, project: Element, is_effective: bool) -> PomModel:
         artifact=text_at(project, "artifactId"),
         parent=parent,
         parent_path=_text_by_tag([project], "parent/*").get("relativePath", "../pom.xml"),
-        modules=_texts(active, "modules/module") + _texts(active, "subprojects/subproject"),
-        profile_modules=_texts(other_profiles, "modules/module"),
+        modules=_listed_modules(active) or (() if is_effective else _discovered_modules(file, project)),
+        profile_modules=_listed_modules(other_profiles),
         properties=_text_by_tag(active, "properties/*"),
         folders=_text_by_tag([project], "build/*"),
         resource_folders=_texts(active, "build/resources/resource/directory"),
@@ -78,7 +80,27 @@ def _read_project(file: Path, project: Element, is_effective: bool) -> PomModel:
         managed=tuple(map(_read_dependency, _find_all(active, "dependencyManagement/dependencies/dependency"))),
         plugins=_read_plugins(active, "build/plugins/plugin"),
         managed_plugins=_read_plugins(active, "build/pluginManagement/plugins/plugin"),
+        needs_maven_4=_needs_maven_4(project),
     )
+
+
+def _needs_maven_4(project: Element) -> bool:
+    """Maven 4 takes the model's version from the namespace where no element states it."""
+    in_namespace = re.search(r"/POM/([\d.]+)}", str(project.tag))
+    version = text_at(project, "modelVersion") or (in_namespace[1] if in_namespace else "")
+    return version_key(version) >= (4, 1)
+
+
+def _listed_modules(sections: Sequence[Element]) -> tuple[str, ...]:
+    return _texts(sections, "modules/module") + _texts(sections, "subprojects/subproject")
+
+
+def _discovered_modules(file: Path, project: Element) -> tuple[str, ...]:
+    """Maven 4 builds every subfolder that has a pom, unless there is a list of modules, even an empty one."""
+    has_list = children(project, "modules") or children(project, "subprojects")
+    if has_list or text_at(project, "packaging") != "pom" or not _needs_maven_4(project):
+        return ()
+    return tuple(sorted(pom.parent.name for pom in file.parent.glob(f"*/{POM_FILE}")))
 
 
 def _read_dependency(element: Element) -> Dependency:

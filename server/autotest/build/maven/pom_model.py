@@ -82,6 +82,7 @@ class PomModel:
     managed: tuple[Dependency, ...]
     plugins: Mapping[str, Plugin]  # by artifact
     managed_plugins: Mapping[str, Plugin]
+    needs_maven_4: bool = False
 
     @property
     def main_dependencies(self) -> list[Dependency]:
@@ -101,8 +102,8 @@ class PomModel:
         return self.pom_at(self.parent_path) if self.parent and self.parent_path else None
 
     def is_child_of(self, other: "PomModel") -> bool:
-        """Compares the artifacts. One that is named by a property is assumed to match."""
-        return self.parent is not None and (self.parent.artifact == other.artifact or "${" in other.artifact)
+        """Compares the artifacts. One that a property names, or that Maven 4 infers, is assumed to match."""
+        return self.parent is not None and (self.parent.artifact in ("", other.artifact) or "${" in other.artifact)
 
     def pom_at(self, reference: str) -> Path | None:
         """Returns the file that a module's or a parent's path names, if it exists."""
