@@ -19,7 +19,7 @@ CLI = "org.jacoco:org.jacoco.cli:0.8.16:nodeps"
 EMPTY_EXECUTION_DATA = bytes.fromhex("01c0c01007")  # a header and nothing else
 _REPORT_TIMEOUT_SECONDS = 600
 _PREFIX_DEPTH = 3  # parts of a package's name: com.example.shop
-_MAX_PREFIXES = 99  # with more, everything is instrumented and the option stays short
+_MAX_INCLUDES_BYTES = 300  # JDK 8 has little room for options
 
 
 def class_files(folder: Path) -> set[str]:
@@ -33,18 +33,20 @@ def agent_option(agent: Path, exec_file: Path, class_folders: Iterable[Path], bu
     Only the project's own packages are instrumented: Spring's and the build tool's would cost seconds.
     `build_tool_loader` names the class loader of the build tool, whose own JVM gets the option too.
     """
-    prefixes = set()
-    for folder in class_folders:
-        for file in class_files(folder):
-            name = file.removesuffix(".class")
-            package = name.split("/")[:-1]
-            prefixes.add(".".join(package[:_PREFIX_DEPTH]) or name)
-    includes = "*"
-    if 0 < len(prefixes) <= _MAX_PREFIXES:
-        includes = ":".join(f"{prefix}*" for prefix in sorted(prefixes))
+    includes = _includes([file.removesuffix(".class") for folder in class_folders for file in class_files(folder)])
     loaders = f"{build_tool_loader}:*.reflect.DelegatingClassLoader"
     option = f"-javaagent:{agent}=destfile={exec_file},includes={includes},exclclassloader={loaders}"
     return f"'{option}'" if '"' in option else f'"{option}"'
+
+
+def _includes(classes: Sequence[str]) -> str:
+    """Returns the narrowest patterns that hold the classes and are short enough."""
+    for depth in range(_PREFIX_DEPTH, 0, -1):
+        prefixes = {".".join(name.split("/")[:-1][:depth]) or name for name in classes}
+        includes = ":".join(f"{prefix}*" for prefix in sorted(prefixes))
+        if 0 < len(includes.encode()) <= _MAX_INCLUDES_BYTES:
+            return includes
+    return "*"
 
 
 @dataclass(slots=True)

@@ -12,6 +12,7 @@ from pathlib import Path
 from autotest.build.errors import BuildTimeout
 from autotest.build.jdks import QUICK_START
 from autotest.build.maven.pom import read_pom
+from autotest.build.tool_options import within_limit
 from autotest.build.versions import version_key
 from autotest.model.build_file_names import POM_FILE
 from autotest.model.errors import AutotestError
@@ -58,7 +59,7 @@ class Maven:
             "JAVA_HOME": str(jdk.home),
             "MAVEN_OPTS": options,
             "GIT_CEILING_DIRECTORIES": str(folder.parent),  # a home folder under git is not this project's repository
-            **(env or {}),
+            **within_limit(env or {}, jdk),
         }
         try:
             finished = run_process(
