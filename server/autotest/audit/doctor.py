@@ -18,7 +18,7 @@ from autotest.model.errors import AutotestError
 from autotest.model.events import Listener, ignore
 from autotest.model.wording import plural
 from autotest.system.cache_folder import cache_folder
-from autotest.system.redaction import Redactor
+from autotest.system.redaction import Redactor, secrets_in_arguments
 from autotest.workspace.indexing import index_project
 
 
@@ -66,7 +66,7 @@ def diagnose(
     if Subject.BUILD not in doctor.failed_subjects:
         return doctor.results
     # Only a failed build quotes the project; its messages may hold a repository's address with a password.
-    redactor = Redactor.for_project(project)
+    redactor = Redactor.for_project(root, secrets_in_arguments(build_arguments))
     return [replace(result, message=redactor.text(result.message)) for result in doctor.results]
 
 

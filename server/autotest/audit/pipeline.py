@@ -4,6 +4,7 @@ import contextlib
 import threading
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from datetime import date
 from pathlib import Path
 
 from autotest.audit import preflight
@@ -13,6 +14,7 @@ from autotest.audit.delivery import HELD_FOLDER, Delivery, deliver, writing_lock
 from autotest.audit.delivery_gate import MISSING_DEPENDENCIES, deliver_if_safe
 from autotest.audit.generating import AuditSearch
 from autotest.audit.model.round import ModelRound
+from autotest.audit.old_tests import notices_about
 from autotest.audit.options import AuditOptions
 from autotest.audit.plan import AuditPlan, chosen_modules, make_plan
 from autotest.audit.report_assembly import attachments, base_report, full_report
@@ -176,7 +178,7 @@ class _Audit:
         results = rounds.final_results()
         report = full_report(rounds, results.values())
         delivery = deliver_if_safe(rounds)
-        report.notices += delivery.notices
+        report.notices += [*delivery.notices, *self._notices_about_old_tests(drafts)]
         held = [(f"{HELD_FOLDER}/{file}", drafts.encoded(file)) for file in delivery.held]
         entry = self._redacted_entry(report, [*attachments(rounds), *held])
         published = self._publish(entry, delivery.written)
@@ -186,6 +188,11 @@ class _Audit:
             if not generator.has_failed:
                 cache.store(entry_name, after.of_audit(active_model), entry)
         return published
+
+    def _notices_about_old_tests(self, drafts: Drafts) -> list[Notice]:
+        """Looks at the files that the user already had, as the audit leaves them."""
+        saved = {file: drafts.on_disk(file) for file in drafts.files if drafts.original(file) is not None}
+        return notices_about({file: text for file, text in saved.items() if text}, self.redactor, date.today())
 
     def _write_templates(self, plan: AuditPlan, missing_tool: AutotestError) -> AuditResult:
         """Writes unverified templates, which need neither a JDK nor a build tool."""

@@ -14,6 +14,8 @@ from autotest.build.source_locations import SourceLocator
 from autotest.build.xml_files import BadXml, Element, children, stream, text_at
 from autotest.model.errors import AutotestError
 from autotest.model.module_build import ModuleBuild
+from autotest.secrecy.made_up import Purpose
+from autotest.secrecy.settings_files import write_scrubbed
 from autotest.system.processes import run_process
 from autotest.system.safe_files import write_file
 
@@ -68,7 +70,9 @@ class PitRun:
         command = [java, QUICK_START, "-cp", os.pathsep.join(map(str, pit_jars)), _MAIN_CLASS, *self._options(targets)]
         report = self.output_folder / "mutations.xml"
         report.unlink(missing_ok=True)
-        finished = run_process(command, cwd=self.module.directory, timeout_seconds=timeout_seconds, stop=stop)
+        finished = run_process(
+            command, cwd=self.module.directory, timeout_seconds=timeout_seconds, stop=stop, runs_project_code=True
+        )
         if finished.timed_out:
             raise _mutation_failed(f"PIT did not finish within {timeout_seconds:g} s.")
         if finished.status:
@@ -95,7 +99,9 @@ class PitRun:
         return coordinates
 
     def _write_class_path(self, pit_jars: Sequence[Path]) -> None:
-        class_path = [self.test_class_folder, *self.module.class_folders, *self.module.libraries]
+        folders = [self.test_class_folder, *self.module.class_folders]
+        write_scrubbed(folders, self.test_class_folder, Purpose.VERIFYING)  # that folder is the run's own copy
+        class_path = [*folders, *self.module.libraries]
         if _JUNIT_LAUNCHER not in self.library_versions:  # the module leaves it to the build tool to bring one
             class_path += [jar for jar in pit_jars if jar.name.startswith(f"{_JUNIT_LAUNCHER}-")]
         write_file(self.output_folder, _CLASS_PATH_FILE, "\n".join(map(os.fspath, class_path)))

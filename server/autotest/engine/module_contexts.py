@@ -15,6 +15,7 @@ from autotest.model.events import Listener
 from autotest.model.java_types import package_of
 from autotest.model.results import Reason
 from autotest.model.test_naming import GENERATED_PACKAGE
+from autotest.secrecy.module_settings import ModuleSettings
 from autotest.spring.contexts.levels import Depth
 from autotest.spring.contexts.live_context import LiveContext
 from autotest.spring.contexts.plan import ContextAdjustments
@@ -45,7 +46,9 @@ class ModuleContexts:
         self._listener = listener
         self._catalog = Catalog(live.request)
         dialect = detect_dialect(live.build, self._catalog)
-        self._module = model_module(self._catalog, dialect, read_project_settings(live.build.root))
+        self._module = model_module(
+            self._catalog, dialect, read_project_settings(live.build.root), ModuleSettings.of(live.build)
+        )
         self._strategy = strategy_for(self._module, depth)
         self._chosen: dict[str, SelectedContext | Reason] = {}
 

@@ -29,6 +29,7 @@ from autotest.render.source_style import SourceStyle
 from autotest.search.assertions.literals import LiteralWriter
 from autotest.search.core.case import Case
 from autotest.search.core.handler import NotMapped
+from autotest.secrecy.module_settings import ModuleSettings
 from autotest.spring.contexts.levels import Depth
 from autotest.spring.contexts.live_context import LiveContext
 from autotest.spring.contexts.plan import ContextAdjustments
@@ -254,7 +255,8 @@ class ModuleSession:
 
     @functools.cached_property
     def _redactor(self) -> Redactor:
-        return Redactor.for_project(self._build.root)
+        """A test must not assert a decoy either: it would be the real secret in the user's own build."""
+        return Redactor.for_project(self._build.root, ModuleSettings.of(self._build).decoy_secrets())
 
     @functools.cached_property
     def _style(self) -> SourceStyle:

@@ -39,13 +39,13 @@ def setting(index: Index, module: str, name: str) -> str | None:
 
 def is_profile_active(index: Index, module: str, condition: str) -> bool:
     """Evaluates a profile expression such as `dev | !cloud`."""
-    return _condition_holds(condition, _active_profiles(_settings_of(index, module)))
+    return _condition_holds(condition, active_profiles(_settings_of(index, module)))
 
 
 def settings_problems(index: Index, module: str) -> list[Problem]:
     """Names the unreadable files among those that apply. A placeholder's default would otherwise pass for its value."""
-    profiles = ("", *_active_profiles(_settings_of(index, module)))
-    files = [_read(index, path) for path in _paths_weakest_first(index, module) if _profile_of(path) in profiles]
+    profiles = ("", *active_profiles(_settings_of(index, module)))
+    files = [_read(index, path) for path in _paths_weakest_first(index, module) if profile_of(path) in profiles]
     return [file.problem for file in files if file.problem]
 
 
@@ -55,7 +55,7 @@ def _resolve(text: str, settings: Mapping[str, str], resolving: tuple[str, ...] 
     position = 0
     while len(resolving) < _MAX_PLACEHOLDER_DEPTH and len(result) < _MAX_TEXT_LENGTH:
         start = text.find("${", position)
-        end = _end_of_placeholder(text, start) if start >= 0 else None
+        end = end_of_placeholder(text, start) if start >= 0 else None
         if end is None:
             break
         written_name, colon, default = text[start + 2 : end - 1].partition(":")
@@ -69,7 +69,7 @@ def _resolve(text: str, settings: Mapping[str, str], resolving: tuple[str, ...] 
     return result + text[position:]
 
 
-def _end_of_placeholder(text: str, start: int) -> int | None:
+def end_of_placeholder(text: str, start: int) -> int | None:
     """The position after the matching brace, or None if there is none."""
     depth = 0
     for position in range(start + 1, len(text)):
@@ -98,7 +98,7 @@ def _paths_weakest_first(index: Index, module: str) -> list[str]:
     return sorted((path for path, owner in module_by_path.items() if owner in visible), key=precedence)
 
 
-def _profile_of(path: str) -> str:
+def profile_of(path: str) -> str:
     """Gives `dev` for `application-dev.yml`, and nothing for `application.yml`."""
     stem = path.rpartition("/")[2].rpartition(".")[0]
     return stem.partition("-")[2]
@@ -109,10 +109,10 @@ def _settings_of(index: Index, module: str) -> Document:
     paths = _paths_weakest_first(index, module)
 
     def documents_of(profile: str) -> list[Document]:
-        return [each for path in paths if _profile_of(path) == profile for each in _read(index, path).documents]
+        return [each for path in paths if profile_of(path) == profile for each in _read(index, path).documents]
 
     documents = documents_of("")
-    profiles = _active_profiles(_merged(documents, []))
+    profiles = active_profiles(_merged(documents, []))
     for profile in profiles:
         documents += documents_of(profile)
     return _merged(documents, profiles)
@@ -121,10 +121,15 @@ def _settings_of(index: Index, module: str) -> Document:
 def _merged(documents: list[Document], profiles: list[str]) -> Document:
     merged: Document = {}
     for document in documents:
-        condition = document.get("spring.config.activate.onprofile") or document.get("spring.profiles")
-        if not condition or (profiles and _condition_holds(condition, profiles)):
+        if document_applies(document, profiles):
             merged |= document
     return merged
+
+
+def document_applies(document: Document, profiles: list[str]) -> bool:
+    """Whether the document's own condition, if it has one, lets it count under these profiles."""
+    condition = document.get("spring.config.activate.onprofile") or document.get("spring.profiles")
+    return not condition or (bool(profiles) and _condition_holds(condition, profiles))
 
 
 def _condition_holds(condition: str, profiles: list[str]) -> bool:
@@ -140,7 +145,7 @@ def _condition_holds(condition: str, profiles: list[str]) -> bool:
     return False
 
 
-def _active_profiles(settings: Document) -> list[str]:
+def active_profiles(settings: Document) -> list[str]:
     def listed(name: str) -> list[str]:
         value = settings.get(relaxed(f"spring.profiles.{name}"), "")
         return re.findall(r"[^\s,]+", _resolve(value, settings))

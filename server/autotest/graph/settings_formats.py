@@ -33,32 +33,53 @@ def relaxed(name: str) -> str:
 
 
 def read_properties(text: str) -> list[Document]:
-    return list(_properties(text))
+    documents: list[Document] = [{}]
+    for line in property_lines(text):
+        if is_document_separator(line):
+            documents.append({})
+        else:
+            key, value = split_property(line)
+            documents[-1][relaxed(key)] = value
+    return documents
 
 
 def read_yaml(text: str) -> list[Document]:
+    return [{relaxed(name): _text_of(node) for name, node in yaml_values(root)} for root in yaml_roots(text)]
+
+
+def property_lines(text: str) -> Iterator[str]:
+    """Yields each property as one line, and the lines that separate documents."""
+    lines = iter(text.split("\n"))
+    for written in lines:
+        line = written.lstrip()
+        if is_document_separator(written):
+            yield written
+        elif line and line[0] not in "#!":
+            while _is_continued(line):
+                line = line[:-1] + next(lines, "").lstrip()
+            yield line
+
+
+def is_document_separator(line: str) -> bool:
+    return line.rstrip() in ("#---", "!---")
+
+
+def split_property(line: str) -> tuple[str, str]:
+    """The key and the value, without their escapes."""
+    match = _PROPERTY_LINE.match(line)
+    assert match, "every part of the pattern is optional"
+    return _unescape(match[1]), _unescape(match[2])
+
+
+def yaml_roots(text: str) -> list[yaml.Node]:
+    """Reads each document as nodes and builds no objects, so values stay as written and no tag runs anything."""
     try:
-        return list(_yaml(text))
+        _check_depth(text)
+        return list(yaml.compose_all(text, _LOADER))
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         cause = getattr(error, "problem", None) or str(error).partition("\n")[0]
         raise UnreadableSettings(cause, mark.line + 1 if mark else None) from error
-
-
-def _properties(text: str) -> Iterator[Document]:
-    document: Document = {}
-    lines = iter(text.split("\n"))
-    for written in lines:
-        line = written.lstrip()
-        if written.rstrip() in ("#---", "!---"):
-            yield document
-            document = {}
-        elif line and line[0] not in "#!":
-            while _is_continued(line):
-                line = line[:-1] + next(lines, "").lstrip()
-            if match := _PROPERTY_LINE.match(line):
-                document[relaxed(_unescape(match[1]))] = _unescape(match[2])
-    yield document
 
 
 def _is_continued(line: str) -> bool:
@@ -75,8 +96,7 @@ def _unescape(text: str) -> str:
     return join_surrogates(_PROPERTY_ESCAPE.sub(character, text))
 
 
-def _yaml(text: str) -> Iterator[Document]:
-    """Reads nodes and builds no objects, so values stay as written and no tag runs anything."""
+def _check_depth(text: str) -> None:
     depth = 0
     for event in yaml.parse(text, _LOADER):  # the composer recurses, so it must not see what is too deep
         if isinstance(event, yaml.CollectionStartEvent):
@@ -85,16 +105,20 @@ def _yaml(text: str) -> Iterator[Document]:
             depth -= 1
         if depth > _MAX_DEPTH:
             raise UnreadableSettings(f"it nests deeper than {_MAX_DEPTH} levels")
-    for root in yaml.compose_all(text, _LOADER):
-        yield _flatten(root)
 
 
-def _flatten(root: yaml.Node) -> Document:
-    document: Document = {}
+def _text_of(node: yaml.Node) -> str:
+    if isinstance(node, yaml.SequenceNode):
+        return ",".join(each.value for each in node.value if isinstance(each, yaml.ScalarNode))
+    return "" if node.tag.endswith(":null") else str(node.value)
+
+
+def yaml_values(root: yaml.Node) -> Iterator[tuple[str, yaml.Node]]:
+    """Yields each scalar and each list, with its name as written."""
     pending = [("", root)]
     for _ in range(_MAX_VALUES):
         if not pending:
-            return document
+            return
         name, node = pending.pop()
         if len(name) > _MAX_NAME_LENGTH or len(pending) > _MAX_VALUES:
             break
@@ -106,8 +130,8 @@ def _flatten(root: yaml.Node) -> Document:
                     (name, each) for each in (merged.value if isinstance(merged, yaml.SequenceNode) else [merged])
                 ]
         elif isinstance(node, yaml.SequenceNode):
-            document[relaxed(name)] = ",".join(each.value for each in node.value if isinstance(each, yaml.ScalarNode))
+            yield name, node
             pending += [(f"{name}[{position}]", each) for position, each in enumerate(node.value)]
         else:
-            document[relaxed(name)] = "" if node.tag.endswith(":null") else node.value
+            yield name, node
     raise UnreadableSettings(f"it expands to more than {_MAX_VALUES:,} values")

@@ -79,7 +79,12 @@ class Jvm:
         self._log = scratch / "jvm.log"
         with self._log.open("wb") as log:
             self._process = start_process(
-                command, cwd=cwd, env={"CLASSPATH": class_path}, stdin=subprocess.PIPE, stderr=log
+                command,
+                cwd=cwd,
+                env={"CLASSPATH": class_path},
+                runs_project_code=True,
+                stdin=subprocess.PIPE,
+                stderr=log,
             )
         self._deadline: float | None = None
         self._timed_out = False

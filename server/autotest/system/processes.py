@@ -21,6 +21,7 @@ import psutil
 
 from autotest.model.errors import Cancelled
 from autotest.system import reaper
+from autotest.system.environment import harmless_variables
 
 KEPT_HEAD_BYTES = 1 << 20
 KEPT_TAIL_BYTES = 4 << 20
@@ -48,17 +49,22 @@ def start_process(
     *,
     cwd: Path | None = None,
     env: Mapping[str, str] | None = None,
+    runs_project_code: bool = False,
     stdin: Stream = subprocess.DEVNULL,
     stdout: Stream = subprocess.PIPE,
     stderr: Stream = subprocess.STDOUT,
 ) -> subprocess.Popen[bytes]:
-    """Start a child with `env` added to our environment. Pass it to `kill_process` in the end, even if it exited."""
+    """Start a child with `env` added to our environment. Pass it to `kill_process` in the end, even if it exited.
+
+    With `runs_project_code`, it gets only the harmless part of our environment.
+    """
+    inherited = harmless_variables() if runs_project_code else os.environ
     with _reaper_lock:
         _tell_reaper()  # it must run before the child does
         process = subprocess.Popen(
             command,
             cwd=cwd,
-            env={name: value for name, value in os.environ.items() if name != _MODEL_KEY} | dict(env or {}),
+            env={name: value for name, value in inherited.items() if name != _MODEL_KEY} | dict(env or {}),
             stdin=stdin,
             stdout=stdout,
             stderr=stderr,
@@ -90,10 +96,11 @@ def run_process(
     cwd: Path | None = None,
     env: Mapping[str, str] | None = None,
     stop: threading.Event | None = None,
+    runs_project_code: bool = False,
 ) -> Finished:
     """Run a child to its end or to the time limit. Raises `Cancelled` once `stop` is set."""
     deadline = time.monotonic() + timeout_seconds
-    process = start_process(command, cwd=cwd, env=env)
+    process = start_process(command, cwd=cwd, env=env, runs_project_code=runs_project_code)
     output = _BoundedOutput()
     reader = threading.Thread(target=output.drain, args=(process.stdout,), daemon=True)
     try:

@@ -1,5 +1,6 @@
 """Keeps secrets out of reports, logs, prompts and tests: those the project configures, and what looks like one."""
 
+import base64
 import html
 import json
 import os
@@ -7,42 +8,44 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, quote_plus
 
 import yaml
 
+from autotest.system.environment import private_variable_names, secrets_in_variable
 from autotest.system.saved_text import decode_saved
+from autotest.system.secret_rules import (
+    KNOWN_TOKEN,
+    SECRET_WORDS,
+    SHORTEST_BARE_KEY,
+    SHORTEST_SECRET,
+    URL_PASSWORD,
+    is_secret,
+    passwords_in_urls,
+)
 
 MASK = "[redacted]"
 MAX_CONFIGURATION_BYTES = 1_000_000
-SHORTEST_SECRET = 6
-SHORTEST_BARE_KEY = 16  # `cache.key: customers` is no secret, and `jwt.key: <32 letters>` is
 
 _SKIPPED_FOLDERS = {"target", "build", "node_modules", "__pycache__"}
 _CONFIGURATION_FILE = re.compile(r".*\.(properties|ya?ml)|\.env(\..*)?|(pom|settings)\.xml|autotest-ai\.json")
 _PROJECT_NAME = re.compile(r"artifactId|spring\.application\.name|sonar\.project(Key|Name)")
-_PASSWORD = r"pass(?:word|wd|phrase)|pwd|(?<![a-z])pass"
-_SECRET = rf"{_PASSWORD}|secret|token|credentials?|(?:api|access|secret|private|sign|signing|encryption|app)[-_.]?key"
 # Masked only behind a label such as `password=`: masking them everywhere would garble text, and give them away.
 _ORDINARY_WORD = re.compile(r"[a-z]{1,7}|password|authorization|123456(?:78)?", re.IGNORECASE)
 
 # Possessive and bounded repeats keep the time linear, however long a line is.
 _ASSIGNMENT = re.compile(r"""^[ \t-]*+(?:export +)?["']?([\w.\[\]-]++)["']?[ \t]*[:=][ \t]*(\S.*)$""", re.MULTILINE)
 _XML_ELEMENT = re.compile(r"<([\w.-]+)>([^<>]+)</")
-_PLACEHOLDER = re.compile(r"\$\{[^:}]*(?::-?(.*))?\}")
-_URL_PASSWORD = re.compile(r"(://[^\s/:@]{0,200}:)([^\s/]{1,200})(?=@)")
-_URL_PARAMETER = re.compile(rf"([?&;](?:{_SECRET})=)([^\s&;\"']+)", re.IGNORECASE)
-_TOKEN = re.compile(
-    r"\beyJ[\w-]{8,8000}+\.[\w-]{8,}\.[\w-]*|\b(?:sk-[\w-]{20,}|gh[pousr]_\w{20,}|github_pat_\w{20,}"
-    r"|glpat-[\w-]{20,}|xox[abprs]-[\w-]{10,}|AKIA[0-9A-Z]{16}|AIza[\w-]{35})"
-)
+_PLACEHOLDER = re.compile(r"\$\{([^:}]*)(?::-?(.{0,8000}))?\}")
+_PROPERTY_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|(.))")
+_CONTINUED_LINE = re.compile(r"\\\r?\n[ \t]*")
 _PRIVATE_KEY = re.compile(r"(?<=PRIVATE KEY-----)[\s\w+/=\\]{40,}")
 _LABELLED = (
-    _URL_PASSWORD,
+    URL_PASSWORD,
     re.compile(r"(\b(?:Bearer|Basic) )(?=[a-z]*[\d=A-Z_-][\w.~+/=-]{11})([\w.~+/=-]{16,})"),
-    re.compile(rf"((?:{_SECRET})=)([^\s&;,\"'=)\[]+)", re.IGNORECASE),
-    re.compile(rf"((?:{_SECRET}): +)(\S+)(?=\r?$)", re.IGNORECASE | re.MULTILINE),
-    re.compile(rf'((?:{_SECRET}) *= *")([^"\n]+)(?=")', re.IGNORECASE),
+    re.compile(rf"((?:{SECRET_WORDS})=)([^\s&;,\"'=)\[]+)", re.IGNORECASE),
+    re.compile(rf"((?:{SECRET_WORDS}): +)(\S+)(?=\r?$)", re.IGNORECASE | re.MULTILINE),
+    re.compile(rf'((?:{SECRET_WORDS}) *= *")([^"\n]+)(?=")', re.IGNORECASE),
 )
 
 
@@ -50,21 +53,25 @@ class Redactor:
     """Masks the given secrets in their usual encodings, and text that looks like a token or password."""
 
     def __init__(self, secrets: Iterable[str] = ()) -> None:
-        spellings = {spelling for secret in secrets if secret for spelling in _spellings(secret)}
-        longest_first = sorted(spellings, key=lambda secret: (-len(secret), secret))
-        self._known = re.compile("|".join(map(_pattern_for, longest_first))) if longest_first else None
+        self.secrets = frozenset(filter(None, secrets))
+        patterns = {spelling: _pattern_for(spelling) for secret in self.secrets for spelling in _spellings(secret)}
+        for secret in self.secrets:
+            # The characters that follow hold the secret's last bits.
+            patterns |= {core: re.escape(core) + r"[A-Za-z0-9+/]{0,2}=*" for core in _base64_cores(secret)}
+        self._patterns = sorted(patterns.items(), key=lambda entry: (-len(entry[0]), entry[0]))
 
     @classmethod
     def for_project(cls, root: Path, extra_secrets: Iterable[str] = ()) -> "Redactor":
-        """Collects the secrets from the project's configuration files."""
-        secrets: set[str] = set()
+        """Collects the secrets from the project's configuration files, and from our own environment."""
+        from_variables = (secret for name in private_variable_names() for secret in secrets_in_variable(name))
+        secrets = {secret for secret in from_variables if len(secret) >= SHORTEST_SECRET and "${" not in secret}
         public_words: set[str] = set()
         for folder, subfolders, names in os.walk(root):
             subfolders[:] = [name for name in subfolders if name not in _SKIPPED_FOLDERS and not name.startswith(".")]
             # A password that is also a package's name stands in every file path, and is no secret there.
             public_words.update(word for name in subfolders for word in re.split(r"[-.]", name.lower()))
             for name in names:
-                if _CONFIGURATION_FILE.fullmatch(name.lower()) and not _is_message_bundle(folder, name):
+                if _CONFIGURATION_FILE.fullmatch(name.lower()) and not is_message_bundle(folder, name):
                     text = _read_configuration(Path(folder, name))
                     settings = list(_settings(Path(name).suffix.lower(), text))
                     secrets.update(_secrets_in(text, settings))
@@ -73,13 +80,14 @@ class Redactor:
         return cls([*distinctive, *extra_secrets])
 
     def holds_secret(self, text: str) -> bool:
-        return self._known is not None and self._known.search(text) is not None
+        known = self._known_in(text)
+        return known is not None and known.search(text) is not None
 
     def values(self, text: str) -> str:
         """Masks known secrets and tokens only. For requests and tests, whose made-up passwords must stay usable."""
-        if self._known:
-            text = self._known.sub(MASK, text)
-        return _TOKEN.sub(MASK, text)
+        if known := self._known_in(text):
+            text = known.sub(MASK, text)
+        return KNOWN_TOKEN.sub(MASK, text)
 
     def text(self, text: str) -> str:
         """Also masks values behind labels such as `password=`. For logs and source code; lines keep their numbers."""
@@ -87,6 +95,11 @@ class Redactor:
         for pattern in _LABELLED:
             text = pattern.sub(rf"\g<1>{MASK}", text)
         return text
+
+    def _known_in(self, text: str) -> re.Pattern[str] | None:
+        """Looking for each spelling first is far quicker than one pattern with all of them."""
+        patterns = [pattern for spelling, pattern in self._patterns if spelling in text]
+        return re.compile("|".join(patterns)) if patterns else None
 
 
 def secrets_in_arguments(arguments: Iterable[str]) -> list[str]:
@@ -101,8 +114,20 @@ def secrets_in_arguments(arguments: Iterable[str]) -> list[str]:
 
 
 def _spellings(secret: str) -> set[str]:
-    """As it is, in a URL, in JSON or Java, and in XML."""
-    return {secret, quote(secret, safe="", errors="replace"), json.dumps(secret)[1:-1], html.escape(secret)}
+    """As it is, in a URL, in JSON or Java, in XML, and in hex."""
+    in_urls = (quote(secret, safe="", errors="replace"), quote_plus(secret, errors="replace"))
+    in_hex = secret.encode(errors="replace").hex()
+    return {secret, *in_urls, json.dumps(secret)[1:-1], html.escape(secret), in_hex, in_hex.upper()}
+
+
+def _base64_cores(secret: str) -> Iterator[str]:
+    """The Base64 characters that the secret alone decides, for each number of bytes that may stand before it."""
+    if len(secret) < SHORTEST_SECRET:
+        return
+    for before, first in enumerate((0, 2, 3)):
+        padded = bytes(before) + secret.encode(errors="replace")
+        for encode in (base64.b64encode, base64.urlsafe_b64encode):
+            yield encode(padded).decode()[first : len(padded) * 4 // 3]
 
 
 def _pattern_for(secret: str) -> str:
@@ -111,18 +136,16 @@ def _pattern_for(secret: str) -> str:
     return rf"(?<![A-Za-z0-9]){secret}(?![A-Za-z0-9])" if is_plain else re.escape(secret)
 
 
-def _is_message_bundle(folder: str, name: str) -> bool:
+def is_message_bundle(folder: str, name: str) -> bool:
     """`login.password=Passwort` is a label."""
     return "message" in name.lower() or Path(folder).name in ("i18n", "messages", "locales")
 
 
 def _secrets_in(text: str, settings: Iterable[tuple[str, str]]) -> Iterator[str]:
-    candidates = []
-    for pattern in (_URL_PASSWORD, _URL_PARAMETER):
-        for _label, written in pattern.findall(text):
-            candidates.append(("password", written))
-    candidates.extend(settings)
+    candidates = [*(("password", written) for written in passwords_in_urls(text)), *settings]
     for key, written in candidates:
+        if placeholder := _PLACEHOLDER.fullmatch(written):  # `password: ${DB}` makes a secret of that variable
+            candidates.append((key, os.environ.get(placeholder[1], "").replace("${", "")))
         if value := _secret_value(key, written):
             yield value
 
@@ -141,39 +164,33 @@ def _settings(suffix: str, text: str) -> Iterator[tuple[str, str]]:
     if suffix == ".xml":
         yield from _XML_ELEMENT.findall(text)
         return
+    if suffix == ".properties":
+        text = _CONTINUED_LINE.sub("", text)
     for key, value in _ASSIGNMENT.findall(text):
         yield key, value.strip()
+        yield key, _PROPERTY_ESCAPE.sub(lambda escape: escape[2] or chr(int(escape[1], 16)), value.strip())
         yield key, re.sub(r"\s#.*|,$", "", value).strip().strip("\"'")
     if suffix in (".yml", ".yaml", ".json"):
         yield from _yaml_settings(text)
 
 
 def _yaml_settings(text: str) -> Iterator[tuple[str, str]]:
-    """Finds the keys with a scalar value, up to the first error. It reads only tokens, and so expands no alias."""
+    """Finds the scalars of keys and lists, up to the first error. It reads only tokens, and so expands no alias."""
     loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-    previous_scalar = ""
-    expects_value = False
+    key = ""
+    expects_key = False
     with suppress(yaml.YAMLError):
         for token in yaml.scan(text, loader):
             if isinstance(token, yaml.ScalarToken):
-                if expects_value:
-                    yield previous_scalar, token.value.strip()
-                previous_scalar = token.value
-            if not isinstance(token, yaml.AnchorToken):  # an anchor may stand between the colon and the value
-                expects_value = isinstance(token, yaml.ValueToken)
+                if expects_key:
+                    key = token.value
+                else:
+                    yield key, token.value.strip()
+            expects_key = isinstance(token, yaml.KeyToken)
 
 
 def _secret_value(key: str, value: str) -> str | None:
     if placeholder := _PLACEHOLDER.fullmatch(value):
-        value = placeholder[1] or ""
-    if len(value) < SHORTEST_SECRET or value.startswith(("classpath:", "file:", "${", "/", "#")):
-        return None
-    if re.search(rf"(?:{_PASSWORD})$", key, re.IGNORECASE):
-        return value
-    if value.isdigit():  # `refresh-token: 3600000` is a lifetime
-        return None
-    if re.search(rf"(?:{_SECRET})$", key, re.IGNORECASE):
-        return value
-    if key.lower().endswith("key") and len(value) >= SHORTEST_BARE_KEY and " " not in value:
-        return value
-    return None
+        return _secret_value(key, placeholder[2] or "") or _secret_value(placeholder[1], placeholder[2] or "")
+    is_usable = len(value) >= SHORTEST_SECRET and not value.startswith(("${", "#"))
+    return value if is_usable and is_secret(key, value) else None

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from autotest.build.errors import CompileError
 from autotest.build.junit_xml import TestCase, read_cases
-from autotest.build.maven import surefire
+from autotest.build.maven import isolation, surefire
 from autotest.build.maven.bound_plugins import CHECK_PLUGINS, REWRITING_GOALS, poms_without_ratchet, skip_options
 from autotest.build.maven.compilation import Compilation
 from autotest.build.maven.existing_tests import has_test_annotation
@@ -88,6 +88,8 @@ class Verifier:
         files: dict[str, bytes | None] = dict.fromkeys(self._faults.hidden_files)
         files.update(request.files)
         files.update(dict.fromkeys(error.file for error in self._our_errors))
+        if not request.runs_all_tests:  # the project's own tests may need its secrets
+            files.update(isolation.scrubbed_settings(self._copy, self._compiled, request.modules))
         poms = self._poms_that_run_tests()
         goals = self._goals()
         if without_ratchet := poms_without_ratchet(self._workspace, poms):
@@ -106,6 +108,7 @@ class Verifier:
         goals = ["test", "-Dmaven.main.skip=true", "-Dmaven.resources.skip=true", *surefire.OPTIONS]
         if not self._request.runs_all_tests:
             goals.append(f"-Dtest={','.join(self._our_test_classes())}")
+            goals.append(isolation.excluding_variables())
         goals += self._workspace.module_options(self._request.modules)
         goals += skip_options(self._workspace.reactor, self._skipped_checks())
         return goals
@@ -116,6 +119,8 @@ class Verifier:
             pom = self._workspace.poms[module]
             content = poms.get(pom) or self._copy.read(pom) or b""
             poms[pom] = surefire.unblocked_pom(content, self._compiled.model(module))
+            if not self._request.runs_all_tests:
+                poms[pom] = isolation.overriding_secret_variables(poms[pom], self._compiled.model(module))
         return poms
 
     def _skipped_checks(self) -> list[str]:

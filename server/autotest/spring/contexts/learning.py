@@ -114,11 +114,12 @@ def _supply_missing_property(beans: Beans, adjustments: ContextAdjustments, mess
     for name in beans.catalog.headers:
         if name in beans.components or beans.producers(name):
             injected_as = beans.settings(name).get(key, injected_as)
-    adjustments.properties[key] = _example_value(key, injected_as)
+    adjustments.properties[key] = example_value(key, injected_as)
     return True
 
 
-def _example_value(key: str, java_type: JavaType | None) -> str:
+def example_value(key: str, java_type: JavaType | None) -> str:
+    """A value for a setting that has none."""
     kind = java_type.simple_name.lower() if java_type else ""
     if kind == "boolean":
         return "true"

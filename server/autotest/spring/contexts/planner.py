@@ -8,6 +8,7 @@ from autotest.model.java_types import JavaType, package_of
 from autotest.spring.contexts.bean_fields import BeanFieldPlanner
 from autotest.spring.contexts.bean_selection import SelectedBeans, select_beans
 from autotest.spring.contexts.levels import ContextLevel, Depth
+from autotest.spring.contexts.made_up_settings import made_up_properties
 from autotest.spring.contexts.mock_fields import FieldNames
 from autotest.spring.contexts.plan import ContextAdjustments, ContextPlan, Mock
 from autotest.spring.file_folders import EMPTY_TEMPORARY_FOLDER, TEMPORARY_FOLDER
@@ -48,7 +49,9 @@ def plan_context(
     restored_fields = bean_fields.restored_fields(adjustments.changed_fields)
 
     folders = {key: TEMPORARY_FOLDER for name in selected.real for key in beans.folder_settings(name)}
+    profiles = module.settings.profiles or _enabling_profiles(module, controllers)
     properties = {
+        **made_up_properties(module, selected.real, profiles, level.scans_application),
         **folders,
         **beans.libraries.properties,
         **_enabling_properties(module, controllers),
@@ -78,7 +81,7 @@ def plan_context(
         bound_properties=tuple(bound_properties),
         auto_configurations=_auto_configurations(module, controllers, adjustments),
         properties=tuple(sorted(properties.items())),
-        profiles=module.settings.profiles or _enabling_profiles(module, controllers),
+        profiles=profiles,
         has_filters=has_filters,
         has_security_chain=has_filters and can_sign_in,
         set_up=tuple(set_up),
