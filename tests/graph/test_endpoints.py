@@ -89,22 +89,14 @@ SAVED = '// 注释\n@RestController class 订单 {\n    @GetMapping("/订单")\n
     [
         (SAVED, "utf-8-sig", "/订单"),
         (SAVED, "utf-16", "/订单"),
-        (SAVED, "gbk", "/订单"),
         (SAVED.replace("\n", "\r\n"), "utf-8", "/订单"),
         (SAVED.replace("\n", "\r"), "utf-8", "/订单"),
-        (SAVED.replace("订单", "Réserves").replace("注释", "déjà vu"), "latin-1", "/Réserves"),
     ],
 )
 def test_sources_are_read_however_they_were_saved(tmp_path, text, codec, path):
     graph = graph_of(tmp_path / "my 'größe' 项目", files={f"{MAIN}/目录/C.java": text.encode(codec)})
     assert [(each.path, each.line) for each in graph.endpoints] == [(path, 4)]
     assert codes(graph) == []
-
-
-def test_the_poms_encoding_beats_a_guess(tmp_path):
-    properties = "<properties><project.build.sourceEncoding>windows-1251</project.build.sourceEncoding></properties>"
-    files = {"pom.xml": pom(body=properties), f"{MAIN}/C.java": controller("C", '"/заказы"').encode("cp1251")}
-    assert labels(graph_of(tmp_path, files=files).endpoints) == ["GET /заказы"]
 
 
 def test_a_bad_file_costs_only_itself(tmp_path):

@@ -80,6 +80,7 @@ class LoopSetup:
             files=files,
             originals={name: work_folder.original_bytes[name] for name in files if name in work_folder.original_bytes},
             trace_file=trace_file,
+            encoding=work_folder.encoding,
         )
         if files:
             write_file(root, proposal.patch_file, proposal.patch)

@@ -25,6 +25,7 @@ class Proposal:
     files: Mapping[str, bytes]  # as they would be saved
     originals: Mapping[str, bytes]  # the user's version of those files that exist
     trace_file: Path
+    encoding: str = "utf-8"  # of the module's sources
 
     @property
     def passed(self) -> bool:
@@ -37,11 +38,11 @@ class Proposal:
     @property
     def changes(self) -> dict[str, str]:
         """The changed files as texts."""
-        return {name: decode(content)[0] for name, content in self.files.items()}
+        return {name: decode(content, self.encoding)[0] for name, content in self.files.items()}
 
     @property
     def diff(self) -> str:
-        return decode(self.patch)[0]
+        return decode(self.patch, self.encoding)[0]
 
     @property
     def patch(self) -> bytes:

@@ -31,7 +31,7 @@ class WorkFolder:
         self.test_folders = tuple(test_folders)
         self.original_bytes: dict[str, bytes] = {}
         self.originals: dict[str, str] = {}
-        self._encoding = encoding
+        self.encoding = encoding
         self._locked_hashes: dict[str, str] | None = None
         for folder in (*source_folders, *test_folders):
             (self.path / folder).mkdir(parents=True, exist_ok=True)
@@ -62,12 +62,19 @@ class WorkFolder:
         return {name: text for name, text in self.changes().items() if self.is_test(name)}
 
     def as_saved(self, name: str, text: str) -> bytes:
-        """Encodes a text as the user's file is, with the same line endings. Raises UnicodeEncodeError."""
+        """Encodes a text as the user's file is, with the same line endings.
+
+        Raises UnicodeEncodeError, and `source-unreadable` where saving would garble what the user wrote.
+        """
         original = self.original_bytes.get(name, b"")
-        original_text, original_encoding = decode(original, self._encoding)
+        original_text, original_encoding = decode(original, self.encoding)
+        try:
+            original.decode(original_encoding)
+        except UnicodeError:
+            cause = f"{name} is not saved as {original_encoding}, the encoding of its module."
+            raise AutotestError("source-unreadable", cause, "Declare its encoding in the build.") from None
         text = text.replace("\r\n", "\n").replace("\n", newline_of(original_text))
-        # Plain ASCII says nothing about a file's encoding, so the module's applies.
-        return text.encode(self._encoding if original.isascii() else original_encoding)
+        return text.encode(original_encoding)
 
     @property
     def is_locked(self) -> bool:
@@ -95,7 +102,7 @@ class WorkFolder:
             cause = f"{self.root} holds more than {_MAX_FILES:,} Java files."
             raise AutotestError("too-many-files", cause, "Run the command in one module's folder.")
         content = (self.root / name).read_bytes()
-        text, _ = decode(content, self._encoding)
+        text, _ = decode(content, self.encoding)
         self.original_bytes[name] = content
         self.originals[name] = text.replace("\r\n", "\n")
         self.put(name, self.originals[name])

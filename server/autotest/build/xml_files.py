@@ -10,7 +10,7 @@ from xml.parsers import expat
 
 from lxml import etree
 
-from autotest.java.text import codec_named
+from autotest.java.charsets import codec_named
 
 Element = etree._Element
 

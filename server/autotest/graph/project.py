@@ -12,12 +12,13 @@ from autotest.graph.endpoints import handlers, impact, sites
 from autotest.graph.endpoints.own_tests import OwnTests, TestRequest
 from autotest.graph.endpoints.registry import all_endpoints, all_problems, endpoint_files, endpoints_of_file
 from autotest.graph.endpoints.sites import ControllerSite, HandlerSite
-from autotest.graph.index.discovery import FoundFile, classify, find_sources
+from autotest.graph.index.discovery import FoundFile, classify, default_encoding, find_sources
 from autotest.graph.index.outlining import Job, summarize_all
 from autotest.graph.index.sources import SourceFile
 from autotest.graph.index.store import Index
 from autotest.graph.index.summaries import digest_of, summarize
 from autotest.graph.types.names import file_declaring
+from autotest.java.text import encode_losslessly
 from autotest.model.endpoint import Endpoint
 from autotest.model.layout import Layout, Problem
 
@@ -71,6 +72,11 @@ class ProjectGraph:
             self.index = self.index.changed({file: SourceFile(file, found, summary, content)})
         else:
             old.keep_content(content)
+
+    def update_text(self, file: str, text: str) -> None:
+        """Takes a file's new text, such as an editor's buffer."""
+        if found := classify(self.layout, file):
+            self.update(file, encode_losslessly(text, default_encoding(file, found)))
 
     def refresh(self) -> None:
         """Reads every changed file from disk again, as after a switch of branches. A changed pom needs a new graph."""

@@ -32,7 +32,7 @@ _BLANKS = bytes(byte if byte in b"\r\n\t" else 32 for byte in range(256))
 
 def reason_to_refuse(source: bytes) -> str | None:
     """Says why a file must not be given to the parser, or None if it may be."""
-    if source.count(b"\0", 0, 1000) > 2:
+    if source.count(b"\0", 0, 4000) > 2:
         return "it is not text"
     # Each `<` may open type arguments or compare, and the parser's time grows with the square of the open ones.
     if source.count(b"<") > _MAX_OPEN_ANGLES:

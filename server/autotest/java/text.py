@@ -10,40 +10,21 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-_HIGH_BYTES = re.compile(rb"[\x80-\xff]+")
 _LONE_RETURN = re.compile(rb"\r(?!\n)")
 _ESCAPE = re.compile(r"\\(u+[0-9a-fA-F]{4}|[0-3][0-7]{2}|[0-7]{1,2}|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "s": " ", "\n": ""}
 
 
-def codec_named(name: str) -> str:
-    """Python's name for the encoding that a build or a file declares; UTF-8 where it knows none."""
-    try:
-        "a".encode(name)  # refuses the codecs that are not for text, such as `hex`
-        return codecs.lookup(name).name
-    except (LookupError, ValueError):
-        return "utf-8"
-
-
 def decode(data: bytes, declared: str = "utf-8") -> tuple[str, str]:
-    """The text and the codec that read it. UTF-8 goes before `declared`, as editors hand over their buffers in it."""
-    for mark, codec in _MARKS:
-        if data.startswith(mark):
-            return data.decode(codec, "replace"), codec
-    for codec in ("utf-8", declared):
-        try:
-            return data.decode(codec), codec
-        except (UnicodeError, LookupError):
-            continue
-    # Chinese takes two high bytes a character; Western accents mostly stand alone among ASCII letters.
-    runs = _HIGH_BYTES.findall(data)
-    is_paired = 2 * sum(len(run) > 1 for run in runs) > len(runs)
-    for codec in ("gb18030", "cp1252") if is_paired else ("cp1252",):
-        try:
-            return data.decode(codec), codec
-        except UnicodeError:
-            continue
-    return data.decode("latin-1"), "latin-1"
+    """The text and the codec that read it: that of a byte-order mark, else the declared one. Nothing is guessed."""
+    codec = next((codec for mark, codec in _MARKS if data.startswith(mark)), declared)
+    return data.decode(codec, "replace"), codec
+
+
+def encode_losslessly(text: str, declared: str) -> bytes:
+    """Bytes from which `decode` gets the text back: in the declared codec if that holds it, else marked UTF-8."""
+    data = text.encode(declared, "replace")
+    return data if decode(data, declared)[0] == text else text.encode("utf-8-sig", "replace")
 
 
 def to_utf8(data: bytes, declared: str = "utf-8") -> bytes:

@@ -62,7 +62,8 @@ class EndpointContext:
             return
         nearest = min(requests_by_endpoint, key=self._distance_to)
         request = requests_by_endpoint[nearest][0]
-        source = decode((self._graph.root / request.file).read_bytes())[0]
+        module = self._graph.layout.module_of(request.file)
+        source, _ = decode((self._graph.root / request.file).read_bytes(), module.encoding if module else "utf-8")
         test = source_of_test(source, request.method)
         if test:
             yield Section("One of the project's own tests, for its style", test)

@@ -44,7 +44,7 @@ async def fix(editor: Editor, project: EditorProject, finding: Finding) -> None:
 
     snapshot = await project.rescan()
     for file in proposal.changes:
-        original_text, _ = decode(proposal.originals.get(file, b""))
+        original_text, _ = decode(proposal.originals.get(file, b""), proposal.encoding)
         if not is_same_text(snapshot.text(file), original_text):
             cause = f"{file} changed while the model worked, so the fix was not applied."
             raise AutotestError("edited-meanwhile", cause, "Ask again, or take it from the diff in the log.")

@@ -10,7 +10,7 @@ from pathlib import Path
 from autotest.build.layout import complete_modules, conventional_module, join_path
 from autotest.build.maven.pom import interpolate, read_pom
 from autotest.build.maven.pom_model import COMPILER, PomModel
-from autotest.java.text import codec_named
+from autotest.java.charsets import codec_named
 from autotest.model.build_file_names import POM_FILE
 from autotest.model.errors import AutotestError
 from autotest.model.layout import Layout, Module, Problem

@@ -12,7 +12,7 @@ from autotest.build.maven.compiled_modules import COMPILED_FILE_LISTS
 from autotest.build.maven.jdk_requirements import language_level
 from autotest.build.maven.pom_model import COMPILER, SUREFIRE, PomModel
 from autotest.build.maven.workspace import MavenWorkspace
-from autotest.java.text import codec_named
+from autotest.java.charsets import codec_named
 from autotest.model.module_build import ModuleBuild
 
 _PACKAGE = re.compile(rb"^\s*package\s+([^\s;]+)\s*;", re.MULTILINE)

@@ -41,6 +41,13 @@ def classify(layout: Layout, path: str) -> FoundFile | None:
     return None
 
 
+def default_encoding(path: str, file: FoundFile) -> str:
+    """The codec of a file without a byte-order mark: the build's for a source, and Spring's own for settings."""
+    if file.role != "settings":
+        return file.module.encoding
+    return "latin-1" if path.endswith(".properties") else "utf-8"
+
+
 def find_sources(layout: Layout) -> dict[str, FoundFile]:
     """Main sources, generated sources and Spring's settings files, by path."""
     found: dict[str, FoundFile] = {}

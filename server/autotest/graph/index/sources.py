@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from autotest.graph.index import keys
-from autotest.graph.index.discovery import FoundFile
+from autotest.graph.index.discovery import FoundFile, default_encoding
 from autotest.graph.index.summaries import Summary, digest_of, read_file
 from autotest.graph.languages import language_of
 from autotest.java.text import to_utf8
@@ -58,7 +58,7 @@ class SourceFile:
         except OSError:
             data = b""
         self.differs_from_summary = digest_of(data) != self.summary.digest
-        return to_utf8(data, self.module.encoding)
+        return to_utf8(data, default_encoding(self.path, self.found))
 
     @cached_property
     def facts(self) -> FileFacts:

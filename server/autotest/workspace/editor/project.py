@@ -139,7 +139,7 @@ class EditorProject:
 
     def _index_buffer(self, file: str, buffer: Buffer) -> None:
         if self._scan:
-            self._scan.graph.update(file, buffer.text.encode("utf-8", "replace"))
+            self._scan.graph.update_text(file, buffer.text)
 
     def _scan_disk(self, earlier: _Scan | None) -> _Scan:
         if earlier and earlier.build_stamps == _build_stamps(earlier.graph.layout):
