@@ -33,7 +33,7 @@ class EndpointResults:
         tests = self._tests_of(endpoint)
         search = self.search.search_of(endpoint)
         usual = search.selector.usual
-        example = search.runner.request.build(usual.case if usual else Case()).as_http()
+        example = search.runner.request.build(usual.case if usual else Case()).as_example()
         if any(test.is_success for test in tests):
             if usual and has_spy_stub(search.runner, usual):
                 context += "-stubbed"

@@ -11,6 +11,8 @@ from autotest.model.results import HttpRequest
 from autotest.search.core.case import Case, LaterCalls, Shape, Slot, Throws, Value
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.trial import Trial
+from autotest.search.dates.moment import Moment
+from autotest.search.dates.proposed import proposed_moment, shown_date
 from autotest.search.inputs.kinds import ValueKind
 
 # How much an error message shows.
@@ -89,6 +91,8 @@ def _named_slots(runner: CaseRunner, case: Case) -> dict[str, Slot]:
 def _as_json(value: Value) -> object:
     if isinstance(value, Shape):
         return f"<{value.value}>"
+    if isinstance(value, Moment):
+        return shown_date(value)
     if isinstance(value, Throws):
         return f"<throws {value.exception}>"
     return value
@@ -100,6 +104,8 @@ def _read_value(slot: Slot, name: str, given: object) -> Value:
         shown = _as_json(value)
         if shown == given and type(shown) is type(given):  # Python takes 1 for True
             return value
+    if isinstance(given, str) and (moment := proposed_moment(slot, given)):
+        return moment
     if given in ([], {}) and Shape.EMPTY in known:
         return Shape.EMPTY
     if given is None:

@@ -109,6 +109,15 @@ class Helper:
 
 
 @dataclass(frozen=True, slots=True)
+class Local:
+    """A value that a test keeps in a local variable, so that it is worked out only once."""
+
+    name: str
+    type: JavaType
+    value: "Expression"
+
+
+@dataclass(frozen=True, slots=True)
 class Member:
     """A field of the test class."""
 
@@ -161,6 +170,7 @@ Expression = (
     | Factory
     | Edited
     | Helper
+    | Local
     | Member
     | Context
     | Argument
@@ -196,6 +206,8 @@ def to_wire(node: object) -> object:
             return ("new", node.owner, node.arguments)
         case Helper():
             return node.meaning
+        case Local():
+            return to_wire(node.value)
         case ClassOf():
             return ("class", node.name)
         case ArrayOf():
@@ -228,6 +240,8 @@ def children(node: Expression) -> tuple[Expression, ...]:
             return (node.base, *(value for edit in node.edits for value in edit.values))
         case Throw():
             return (node.exception,)
+        case Local():
+            return (node.value,)
     return ()
 
 

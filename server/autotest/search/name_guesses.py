@@ -103,6 +103,8 @@ _NUMBERS = (
     _Example("rating|rate|score|stars|note", 4, 3),
 )
 _FUTURE = re.compile(r"expir|until|deadline|due|(^| )end( |$)|(^| )to$")
+_END = re.compile(r"(^| )(out|ends?|finish|return|dropoff)( |$)")
+_BIRTH = re.compile(r"birth|(^| )(born|dob)( |$)")
 _OFF = re.compile(r"deleted|locked|disabled|archived|expired|cancell?ed|blocked|banned|returned|closed|hidden|approved")
 
 
@@ -142,6 +144,15 @@ def example_truth(name: str) -> bool:
 def lies_ahead(name: str) -> bool:
     """Whether a date of this name is usually in the future, as a deadline is."""
     return bool(_FUTURE.search(words_of(name)))
+
+
+def ends_a_period(name: str) -> bool:
+    """Whether a date of this name usually comes after another, as `checkOut` does."""
+    return lies_ahead(name) or bool(_END.search(words_of(name)))
+
+
+def is_birth(name: str) -> bool:
+    return bool(_BIRTH.search(words_of(name)))
 
 
 def configured_example(examples: Mapping[str, Example], owner: str, name: str) -> Example | None:

@@ -7,6 +7,7 @@ from autotest.model.expressions import ClassOf, Edit, Helper, Member
 from autotest.model.java_types import package_of
 from autotest.render.junit.java_text import CONTINUATION_INDENT, indented, string_literal
 from autotest.render.junit.method_body import MOCKITO, JavaFile, MethodBody
+from autotest.spring.clocks import USUAL_NOW_TEXT, given_now
 from autotest.spring.contexts.live_context import CLEAN_UP, CLOSE_MOCKS, SET_UP
 from autotest.spring.contexts.plan import ContextPlan, Mock
 from autotest.spring.dialect import Dialect
@@ -141,6 +142,8 @@ class ContextSource:
             set_up.lines.append(f"{mock.field} = {mock_static}({self._imports.type(mock.type)}.class);")
         for client in plan.inner_clients:
             set_up.add_edit(client.owner.field, Edit("reflect", client.field, (Member(client.mock.field),)))
+        for clock in plan.clocks:
+            set_up.add_statement(given_now(clock, USUAL_NOW_TEXT))
         set_up.lines += self._spy_stubs()
         for kept in plan.restored_fields:
             owner = Member(kept.bean.field) if kept.bean else ClassOf(kept.owner)

@@ -42,6 +42,7 @@ class MethodBody:
         self._taken_names = {*file.reserved_names, *KEYWORDS, INVOCATION, ASYNC_RESULT}
         self._claimed_names: set[str] = set()
         self._chained_mocks: dict[str, str] = {}
+        self._locals: dict[tree.Local, str] = {}
 
     def expression(self, node: Expression) -> str:
         """The source of an expression. An object that needs statements first becomes a local variable in `lines`."""
@@ -77,6 +78,8 @@ class MethodBody:
                 return f"{helper}({self.expression(node.base)})"
             case tree.Edited():
                 return self._edited_local(node)
+            case tree.Local():
+                return self._local(node)
             case tree.Member():
                 return node.name
             case tree.Argument():
@@ -143,6 +146,13 @@ class MethodBody:
         self._claimed_names.add(reserved_name)
         self._taken_names.add(reserved_name)
         return reserved_name
+
+    def _local(self, node: tree.Local) -> str:
+        if node not in self._locals:
+            value = self.expression(node.value)
+            self._locals[node] = self.new_variable(node.name)
+            self.lines.append(f"{self.imports.type(node.type)} {self._locals[node]} = {value};")
+        return self._locals[node]
 
     def _edited_local(self, node: tree.Edited) -> str:
         variable = self.new_variable(node.type.simple_name)

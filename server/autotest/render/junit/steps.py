@@ -2,7 +2,7 @@
 
 import re
 
-from autotest.model.expressions import Expression
+from autotest.model.expressions import Call, Expression
 from autotest.render.junit.expectations import mock_mvc_matcher, web_test_client_expectations
 from autotest.render.junit.java_text import CONTINUATION, CONTINUATION_INDENT, json_call_target, json_literal
 from autotest.render.junit.method_body import ASYNC_RESULT, LONG_REPETITION, MethodBody, split_chain
@@ -95,7 +95,7 @@ def _request_calls(body: MethodBody, request: Expression) -> list[str]:
     start, calls = split_chain(request)
     written = [body.expression(start)]
     for call in calls:
-        if call.name in _BODY_METHODS and isinstance(call.arguments[0], str):
+        if call.name in _BODY_METHODS:
             arguments = _request_body(body, call.arguments[0])
         else:
             arguments = body.arguments(call.arguments)
@@ -103,11 +103,16 @@ def _request_calls(body: MethodBody, request: Expression) -> list[str]:
     return written
 
 
-def _request_body(body: MethodBody, text: str) -> str:
-    """A very long value in a JSON body is filled in when the test runs, and not spelled out."""
+def _request_body(body: MethodBody, content: Expression) -> str:
+    """A very long value in a JSON body is filled in when the test runs, as relative dates are."""
     file = body.file
-    long_run = _LONG_RUN.search(text)
-    if long_run is None:
+    text, replacements = split_chain(content)
+    if not isinstance(text, str):
+        return body.expression(content)
+    if long_run := _LONG_RUN.search(text):
+        text = text.replace(long_run[0], _PLACEHOLDER)
+        replacements.insert(0, Call(text, "replace", (_PLACEHOLDER, long_run[0])))
+    if not replacements:
         return json_literal(text, file.encoding, file.language_level)
-    shortened = json_call_target(text.replace(long_run[0], _PLACEHOLDER), file.encoding, file.language_level)
-    return f'{shortened}.replace("{_PLACEHOLDER}", {body.expression(long_run[0])})'
+    calls = [f".{call.name}({body.arguments(call.arguments)})" for call in replacements]
+    return json_call_target(text, file.encoding, file.language_level) + "\n".join(calls)

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from autotest.jvm.protocol import CallKey, Step
+from autotest.search.dates.moment import Moment
 from autotest.search.inputs.kinds import ValueKind
 from autotest.search.name_guesses import is_adjective
 
@@ -45,11 +46,11 @@ class LaterCalls:
     call: CallKey
 
 
-Value = str | int | float | bool | Shape | Throws
+Value = str | int | float | bool | Shape | Throws | Moment
 AnswerRoot = CallKey | LaterCalls
 # Identifies a slot. It starts with a place in the request or with an `AnswerRoot`, and goes on with names.
 Path = tuple[str | CallKey | LaterCalls, ...]
-Origin = Literal["request", "caller", "answer"]
+Origin = Literal["request", "caller", "answer", "clock"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +90,7 @@ class Slot:
         for option in self.options:
             if option.value == value and type(option.value) is type(value):  # in Python, True == 1 == 1.0
                 return option
-        return Option(value)
+        return Option(value, value.phrase) if isinstance(value, Moment) else Option(value)
 
     def describe(self, value: Value) -> str:
         """Says in words that the slot has this value: "quantity is 0", "count returns 1", "the user is not active"."""
@@ -186,6 +187,8 @@ def shown(value: Value) -> str:
         return value.value
     if isinstance(value, Throws):
         return value.exception
+    if isinstance(value, Moment):
+        return f'"{value}"'
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, str) and not value.strip():

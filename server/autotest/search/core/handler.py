@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import date
 
 from autotest.jvm.catalog import Catalog
 from autotest.jvm.classes import Annotations, ClassInfo, Method, Variable
 from autotest.model.endpoint import Endpoint
+from autotest.model.expressions import Static
 from autotest.search.core.context import SearchContext
+from autotest.search.dates.date_use import read_date_use
 from autotest.search.inputs.code_hints import CodeHints, gather_code_hints
 from autotest.spring.reach import Reach
 
@@ -65,6 +68,9 @@ def read_handler(context: SearchContext, endpoint: Endpoint) -> Handler:
     unrelated = context.module.beans.unrelated_to(endpoint.controller)
     reach = Reach(catalog, [code for code in bodies if code], context.is_mocked, unrelated)
     hints = gather_code_hints(catalog, reach, context.web_reach)
+    dates = read_date_use(
+        catalog, reach, context.web_reach, parameters, today=_today(context), can_set_clock=bool(context.plan.clocks)
+    )
     return Handler(
         endpoint=endpoint,
         verb=_verb(endpoint, parameters),
@@ -74,8 +80,14 @@ def read_handler(context: SearchContext, endpoint: Endpoint) -> Handler:
         annotations=_annotations(catalog, controller, declarations),
         parameters=tuple(parameters),
         reach=reach,
-        hints=hints,
+        hints=replace(hints, dates=dates),
     )
+
+
+def _today(context: SearchContext) -> date:
+    """The worker's, whose time zone need not be ours."""
+    today = context.executor.evaluate(Static("java.time.LocalDate", "now"))
+    return date.fromisoformat(today.text) if today and today.text else date.today()
 
 
 def _declarations(controller: ClassInfo, endpoint: Endpoint) -> list[Method]:

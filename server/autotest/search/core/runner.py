@@ -11,6 +11,7 @@ from autotest.search.core.case import Case, Slot
 from autotest.search.core.context import SearchContext
 from autotest.search.core.handler import read_handler
 from autotest.search.core.trial import Trial
+from autotest.search.dates.clock import ClockSetting
 from autotest.search.inputs.authorities import known_authorities
 from autotest.search.inputs.callers import Caller
 from autotest.search.inputs.clients import request_expression
@@ -36,6 +37,7 @@ class CaseRunner:
         self.request = RequestModel(context, handler, mock_values)
         self.caller = Caller(context, handler, mock_values)
         self.answers = Answers(mock_values, context)
+        self.clock = ClockSetting(context.plan.clocks, handler.hints.dates)
         self.tried: dict[Case, Trial] = {}
         self.upset_by: dict[Case, frozenset[Influence]] = {}  # for cases whose replays went different ways
         self.runs = 0
@@ -62,7 +64,7 @@ class CaseRunner:
         loop_limit: int = LOOP_LIMIT,
     ) -> Trial:
         """Runs a case anew, and does not remember it. The options are those of `RunOptions`."""
-        steps = self.steps(case)
+        steps = self.clock.after_set_up(self.steps(case))
         answers = MockAnswers(
             changed=self.answers.changed(case),
             usual=self.answers.learn,
@@ -81,7 +83,7 @@ class CaseRunner:
         sign_in = self.caller.build(case)
         under_test = Step(
             client=self.context.module.dialect.client,
-            before=sign_in.before,
+            before=(*self.clock.statements(case), *sign_in.before),
             request=request_expression(self.context, self.request.build(case), sign_in),
             handler=self.handler.entry_point,
         )
@@ -90,7 +92,8 @@ class CaseRunner:
     def slots(self, trial: Trial) -> list[Slot]:
         """Returns what a case that goes the same way as this trial can change."""
         case = trial.case
-        return [*self.request.slots(case), *self.caller.slots(case), *self.answers.slots(case, trial.calls)]
+        answers = self.answers.slots(case, trial.calls)
+        return [*self.request.slots(case), *self.caller.slots(case), *answers, *self.clock.slots]
 
     def _factories(self) -> dict[str, Expression]:
         return {name: body for name, (_, body) in self.context.fixtures.factories.items()}

@@ -12,6 +12,7 @@ from autotest.search.core.explorer import Explorer
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.shrinking import behaves_as, runs_as, shrink
 from autotest.search.core.trial import Trial
+from autotest.search.dates.steering import days_moved
 from autotest.search.inputs.callers import LACKS_ROLE
 from autotest.search.inputs.kinds import Place
 from autotest.search.name_guesses import OTHER_ID
@@ -211,10 +212,12 @@ class Selector:
     def _coverage_candidates(self, usual: Trial, covered: int) -> list[Trial]:
         """Returns the trials that add coverage, the best first."""
         accepted = {(violation.slot.path, violation.option.value) for violation in self.accepted_violations}
+        slots = self.runner.slots(usual)
 
-        def rank(trial: Trial) -> tuple[bool, int, int]:
+        def rank(trial: Trial) -> tuple[bool, int, int, int]:
             relies_on_a_bug = not accepted.isdisjoint(trial.case.items())
-            return relies_on_a_bug, len(trial.case.differences(usual.case)), -trial.bits.bit_count()
+            days = days_moved(trial.case, usual.case, slots)
+            return relies_on_a_bug, len(trial.case.differences(usual.case)), days, -trial.bits.bit_count()
 
         tried = self.runner.tried.values()
         return sorted(

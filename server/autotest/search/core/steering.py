@@ -172,9 +172,9 @@ def _texts_sorted_next_to(text: str) -> Iterator[str]:
 
 
 def _for_dates(values: list[tuple[Slot, Value]], left: str, right: str) -> Iterator[Suggestion]:
-    """Changes the day, and keeps the time of day."""
+    """Changes the day of a date that is only a text, and keeps the time of day. `dates.steering` moves the others."""
     for slot, value in values:
-        if slot.kind not in TIME_KINDS:
+        if slot.kind not in TIME_KINDS or not isinstance(value, str):
             continue
         moment = str(value)
         for own, other in ((left, right), (right, left)):

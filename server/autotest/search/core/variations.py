@@ -8,6 +8,7 @@ from autotest.jvm.protocol import Comparison
 from autotest.search.core.case import Case, Path, Shape, Slot, Value
 from autotest.search.core.steering import LONGEST_MADE_UP_TEXT, steer
 from autotest.search.core.trial import Trial
+from autotest.search.dates.steering import date_variations
 from autotest.search.inputs.code_hints import CodeHints
 from autotest.search.inputs.kinds import NUMBER_KINDS, Place, ValueKind
 
@@ -64,6 +65,7 @@ def steered_variations(case: Case, slots: Sequence[Slot], comparisons: Sequence[
     """Yields the cases that may give one of the comparisons another result."""
     read_slots = [slot for slot in slots if slot.is_read]
     for comparison in comparisons:
+        yield from itertools.islice(date_variations(case, read_slots, comparison), _VALUES_PER_COMPARISON)
         for slot, value in itertools.islice(steer(case, read_slots, comparison), _VALUES_PER_COMPARISON):
             if _is_sendable(slot, value):
                 yield case.changed(slot, value)

@@ -60,6 +60,8 @@ def _can_happen(runner: CaseRunner, trial: Trial, slot: Slot, option: Option) ->
     writes = [index for index, key in enumerate(trial.calls) if runner.answers.answer(key).call.is_write]
     if slot.origin == "request":
         return not (writes and option.value is Shape.ABSENT and slot.is_identifier)
+    if slot.origin == "clock":
+        return True  # each day comes
     root = slot.path[0]
     if writes and option.value is Shape.NULL and root in trial.calls[writes[0] + 1 :]:
         return False

@@ -5,6 +5,7 @@ from urllib.parse import quote
 
 from autotest.model.expressions import Call, Constant, Expression, Member, New, Static, integer
 from autotest.search.core.context import SearchContext
+from autotest.search.dates.spelling import with_dates
 from autotest.search.inputs.callers import SignIn
 from autotest.search.inputs.request import JSON, Request, Upload
 from autotest.search.inputs.scalars import LARGEST_INTEGERS
@@ -21,8 +22,8 @@ _UTF8 = Constant("java.nio.charset.StandardCharsets", "UTF_8")
 def request_expression(context: SearchContext, request: Request, sign_in: SignIn) -> Expression:
     """The expression that builds the request for the module's test client."""
     if context.module.dialect.is_reactive:
-        return _web_test_client_request(request, sign_in)
-    return _mock_mvc_request(context, request, sign_in)
+        return with_dates(_web_test_client_request(request, sign_in), request.dates)
+    return with_dates(_mock_mvc_request(context, request, sign_in), request.dates)
 
 
 def media_type(text: str) -> Expression:

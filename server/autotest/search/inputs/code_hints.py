@@ -10,6 +10,7 @@ from autotest.libraries import known
 from autotest.libraries.rule import PasswordHasher
 from autotest.model.java_types import STRING, JavaType, parse_type
 from autotest.search import name_guesses
+from autotest.search.dates.date_use import DateUse
 from autotest.search.inputs.kinds import InputName, Place
 from autotest.spring.reach import Reach
 
@@ -61,6 +62,7 @@ class CodeHints:
     decisions: int = 0
     password_hasher: PasswordHasher | None = None
     changes_lists: bool = False  # whether it may sort or shorten a list that it was given
+    dates: DateUse = field(default_factory=DateUse)
 
     def reads(self, owner: str, name: str) -> bool:
         """Whether the code reads this field of this class."""

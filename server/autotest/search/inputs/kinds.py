@@ -19,6 +19,7 @@ class Place(enum.StrEnum):
     ATTRIBUTE = "attribute"  # an attribute of the request
     CALLER = "caller"
     CSRF = "csrf"
+    CLOCK = "clock"  # the moment that an injected `Clock` shows
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,11 +1,12 @@
 """One HTTP request, as a test sends it."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from urllib.parse import quote, urlencode
 
 from autotest.model.expressions import Expression
 from autotest.model.results import HttpRequest
+from autotest.search.dates.moment import Moment, plus_months
 
 JSON = "application/json"
 # A variable in a mapped path: `{id}`, `{*rest}` or `{id:[0-9]{3}}`. The groups are its name and its pattern.
@@ -20,6 +21,14 @@ class Upload:
     file_name: str
     media_type: str
     content: str
+
+
+@dataclass(frozen=True, slots=True)
+class SentDate:
+    """A date in a request that is worked out when the test runs."""
+
+    name: str
+    moment: Moment
 
 
 @dataclass(slots=True)
@@ -39,13 +48,32 @@ class Request:
     is_multipart: bool = False
     session: list[tuple[str, Expression]] = field(default_factory=list)
     attributes: list[tuple[str, Expression]] = field(default_factory=list)
+    dates: dict[str, Moment] = field(default_factory=dict)  # by the placeholder that stands for each in the texts
+
+    def placeholder_for(self, sent: SentDate) -> str:
+        """Takes note of a relative date, and returns the text that stands for it: `<checkIn>`."""
+        name = re.sub(r"\W", "", sent.name, flags=re.ASCII)
+        placeholder = f"<{name}>"
+        if self.dates.get(placeholder, sent.moment) != sent.moment:
+            placeholder = f"<{name}{len(self.dates) + 1}>"
+        self.dates[placeholder] = sent.moment
+        return placeholder
+
+    def as_example(self) -> HttpRequest:
+        """As `as_http`, with dates that change only once a month, and still lie on their side of today."""
+        dates = {}
+        for placeholder, moment in self.dates.items():
+            first = (moment.today or moment.day).replace(day=1)
+            is_ahead = moment.today is not None and moment.day > moment.today
+            dates[placeholder] = moment.as_of(plus_months(first, 1) if is_ahead else first)
+        return replace(self, dates=dates).as_http()
 
     def as_http(self) -> HttpRequest:
-        """The request as reports show it."""
+        """The request as reports show it, with the dates that it has today."""
         values = iter(self.variables)
-        url = PATH_VARIABLE.sub(lambda _: quote(str(next(values)), safe=""), self.template)
+        url = PATH_VARIABLE.sub(lambda _: quote(self._with_dates(str(next(values))), safe=""), self.template)
         if self.query:
-            url += "?" + urlencode(self.query)
+            url += "?" + urlencode([(name, self._with_dates(value)) for name, value in self.query])
 
         headers = []
         if self.content_type:
@@ -57,4 +85,10 @@ class Request:
             headers.append(("Cookie", "; ".join(f"{name}={value}" for name, value in self.cookies)))
 
         files = tuple((upload.field, upload.file_name) for upload in self.uploads)
-        return HttpRequest(self.verb, url, tuple(headers), self.body, files)
+        dated_headers = tuple((name, self._with_dates(value)) for name, value in headers)
+        return HttpRequest(self.verb, url, dated_headers, self.body and self._with_dates(self.body), files)
+
+    def _with_dates(self, text: str) -> str:
+        for placeholder, moment in self.dates.items():
+            text = text.replace(placeholder, str(moment))
+        return text

@@ -9,7 +9,7 @@ from autotest.search.core.context import SearchContext
 from autotest.search.core.handler import Handler
 from autotest.search.inputs.kinds import InputName, Place
 from autotest.search.inputs.parameters import read_inputs
-from autotest.search.inputs.request import JSON, PATH_VARIABLE, Request, Upload
+from autotest.search.inputs.request import JSON, PATH_VARIABLE, Request, SentDate, Upload
 from autotest.search.inputs.request_values import Data, RequestValue
 from autotest.search.mocks.mock_values import MockValueFactory
 
@@ -40,7 +40,7 @@ class RequestModel:
         inputs = self._inputs
         request = Request(self._handler.verb, self._template, accept=self._accept, is_multipart=bool(inputs.files))
         for name in inputs.path_patterns:
-            value = inputs.values[InputName(Place.PATH, name)].build(case)
+            value = _with_placeholders(request, inputs.values[InputName(Place.PATH, name)].build(case))
             request.variables.append(_path_variable(value))
         for input_name, node in inputs.values.items():
             self._put_value(request, input_name, node, case)
@@ -62,7 +62,7 @@ class RequestModel:
 
     def _put_value(self, request: Request, input_name: InputName, node: RequestValue, case: Case) -> None:
         name = input_name.name
-        value = node.build(case)
+        value = _with_placeholders(request, node.build(case))
         match input_name.place:
             case Place.BODY:
                 self._put_body(request, node, case, value)
@@ -92,6 +92,14 @@ class RequestModel:
             request.body = _json({self._inputs.json_root_name: value})
         else:
             request.body = _json(value)
+
+
+def _with_placeholders(request: Request, value: Data) -> Data:
+    if isinstance(value, dict):
+        return {name: _with_placeholders(request, member) for name, member in value.items()}
+    if isinstance(value, list):
+        return [_with_placeholders(request, item) for item in value]
+    return request.placeholder_for(value) if isinstance(value, SentDate) else value
 
 
 def _template(mapped_path: str) -> str:

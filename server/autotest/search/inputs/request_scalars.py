@@ -2,21 +2,15 @@
 
 import dataclasses
 from dataclasses import dataclass
-from datetime import datetime, timedelta
 
 from autotest.libraries import known
 from autotest.search import name_guesses
 from autotest.search.core.case import Option, Value
+from autotest.search.dates.choices import sent_choices
+from autotest.search.dates.moment import Moment
 from autotest.search.inputs.constraints import Constraints
 from autotest.search.inputs.kinds import NUMBER_KINDS, TIME_KINDS, ValueKind
-from autotest.search.inputs.moments import (
-    FUTURE_MOMENT,
-    ISO_PATTERNS,
-    OTHER_PATTERNS,
-    SENT_MOMENT,
-    STORED_MOMENT,
-    moment_text,
-)
+from autotest.search.inputs.moments import ISO_PATTERNS, OTHER_PATTERNS, SENT_MOMENT, moment_text
 from autotest.search.inputs.options import Choices, mistake
 from autotest.search.inputs.request_spec import BindingRules, RequestValueSpec
 from autotest.search.inputs.scalars import LARGEST_INTEGERS, unboxed
@@ -27,9 +21,6 @@ _ISO_STYLES = {"DATE": "yyyy-MM-dd", "TIME": "HH:mm:ss", "DATE_TIME": "yyyy-MM-d
 _LIKELY_TEXTS = ("1", "0", name_guesses.PASSWORD, "13812345678", "alice@example.com")
 _LIKELY_NUMBERS = (0, -1, 1, 2, 1000)
 _VERY_LONG_TEXT = "a" * 300  # more than the usual column of 255 characters holds
-_LONG_AGO = SENT_MOMENT.replace(year=1901)
-_PAST_SUNDAY = SENT_MOMENT.replace(day=19)
-_FUTURE_SUNDAY = FUTURE_MOMENT.replace(day=15)
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,25 +110,16 @@ class RequestScalar:
         else:
             pattern = ISO_PATTERNS[self.kind]
 
-        def text(moment: datetime) -> str:
-            return moment_text(moment, self.kind, pattern)
-
-        constraint = self.constraints.time
-        is_ahead = constraint == "Future" if constraint else name_guesses.lies_ahead(self.name)
-        if is_ahead:
-            valid = text(FUTURE_MOMENT)
-            options = [Option(text(SENT_MOMENT), "is in the past", violates=constraint)]
-        else:
-            valid = text(SENT_MOMENT)
-            options = [Option(text(FUTURE_MOMENT), "is in the future", violates=constraint)]
-        if constraint != "Future":
-            options += [Option(text(_LONG_AGO), "is very long ago"), Option(text(STORED_MOMENT))]
-        sunday = _FUTURE_SUNDAY if is_ahead else _PAST_SUNDAY
-        options += [Option(text(sunday), "is a Sunday"), Option(text(sunday - timedelta(days=1)), "is a Saturday")]
+        choices = sent_choices(self.rules.hints.dates, self.name, self.kind, pattern, self.constraints.time)
+        options = list(choices.options)
         if not declared and not self.rules.is_json:  # the project may have registered a format of its own
-            options += [Option(moment_text(SENT_MOMENT, self.kind, other)) for other in OTHER_PATTERNS]
-        options.append(mistake("someday", "is not a date"))
-        return Choices(self.kind, valid, options)
+            options += [self._in_pattern(choices.usual, other) for other in OTHER_PATTERNS]
+        return Choices(self.kind, choices.usual, [*options, mistake("someday", "is not a date")])
+
+    def _in_pattern(self, usual: Value, pattern: str) -> Option:
+        if not isinstance(usual, Moment):
+            return Option(moment_text(SENT_MOMENT, self.kind, pattern))
+        return Option(dataclasses.replace(usual, pattern=pattern), f"is written as {pattern}")
 
     def _declared_pattern(self) -> str:
         annotations = self.spec.annotations

@@ -9,11 +9,13 @@ from autotest.libraries import known
 from autotest.model.java_types import ARRAY, STRING, JavaType, simple_name
 from autotest.search import name_guesses
 from autotest.search.core.case import Case, Option, Shape, Slot, Value
+from autotest.search.dates.moment import Moment
 from autotest.search.inputs.constraint_annotations import read_constraints
 from autotest.search.inputs.constraints import Constraints
 from autotest.search.inputs.kinds import Place, ValueKind
 from autotest.search.inputs.object_fields import bound_fields
 from autotest.search.inputs.options import ENTRY_NAMES, SECOND_ENTRY, Choices, distinct, entry_count, mistake
+from autotest.search.inputs.request import SentDate
 from autotest.search.inputs.request_scalars import RequestScalar
 from autotest.search.inputs.request_spec import VALID, BindingRules, RequestValueSpec
 from autotest.search.inputs.scalars import scalar_kind
@@ -23,7 +25,8 @@ _MOST_ENTRIES = 50  # of a list that is filled up to its least size, so that the
 _EXAMPLE_NAMES = {"URI": "url", "URL": "url", "Locale": "locale", "Currency": "currency", "ZoneId": "zone"}
 _BASE64_EXAMPLE_NAME = "token"
 
-Data = str | int | float | bool | None | list["Data"] | dict[str, "Data"] | Shape  # the only Shape is ABSENT
+# The only Shape in it is ABSENT.
+Data = str | int | float | bool | None | list["Data"] | dict[str, "Data"] | Shape | SentDate
 
 
 class RequestValue:
@@ -53,6 +56,8 @@ class RequestValue:
         value = case.value_of(self.slot)
         if value is Shape.NULL:
             return None
+        if isinstance(value, Moment):
+            return SentDate(self.spec.name, value) if value.is_relative else str(value)
         return value if isinstance(value, str | int | float) else Shape.ABSENT
 
     def _children(self, shape: Value) -> list["RequestValue"]:

@@ -1,11 +1,12 @@
 """Scalars, the Java types whose values are one word: their kinds, and their values as Java expressions."""
 
 from autotest.jvm.catalog import Catalog
-from autotest.model.expressions import Call, Constant, Expression, Literal, New, Static, integer
+from autotest.model.expressions import Constant, Expression, Literal, New, Static
 from autotest.model.java_types import PRIMITIVES, JavaType
 from autotest.search.core.case import Value
+from autotest.search.dates.moment import Moment
+from autotest.search.dates.spelling import as_object
 from autotest.search.inputs.kinds import NUMBER_KINDS, TIME_KINDS, ValueKind
-from autotest.search.inputs.moments import RELATIVE_DAYS
 
 LARGEST_INTEGERS = {"byte": 2**7 - 1, "short": 2**15 - 1, "int": 2**31 - 1, "long": 2**63 - 1}
 _LARGEST_OTHER_NUMBER = 10**30  # within the range of a float, the narrowest of the other types
@@ -49,6 +50,8 @@ def scalar_kind(catalog: Catalog, java_type: JavaType) -> ValueKind | None:
 def scalar_expression(java_type: JavaType, kind: ValueKind, value: Value) -> Expression:
     """The Java expression of this type that has the value."""
     type_name = unboxed(java_type)
+    if isinstance(value, Moment) and value.today:
+        return as_object(value, value.today, type_name)
     text = str(value)
     if kind in TIME_KINDS:
         return _moment_expression(type_name, kind, text)
@@ -70,6 +73,8 @@ def scalar_expression(java_type: JavaType, kind: ValueKind, value: Value) -> Exp
 
 def fits(java_type: JavaType, kind: ValueKind, value: Value) -> bool:
     """Whether the Java type can hold a value that came from a comparison or from a model."""
+    if isinstance(value, Moment):
+        return kind in TIME_KINDS
     if kind is ValueKind.BOOLEAN:
         return isinstance(value, bool)
     if kind not in NUMBER_KINDS:
@@ -83,20 +88,7 @@ def fits(java_type: JavaType, kind: ValueKind, value: Value) -> bool:
 
 def _moment_expression(type_name: str, kind: ValueKind, text: str) -> Expression:
     if type_name.startswith("java.time."):
-        return _java_time_expression(type_name, text)
-    if kind is ValueKind.DATE:
-        return Static(type_name, "valueOf", (_java_time_expression("java.time.LocalDate", text),))
-    return Static(type_name, "from", (_java_time_expression("java.time.Instant", text),))
-
-
-def _java_time_expression(type_name: str, text: str) -> Expression:
-    if text not in RELATIVE_DAYS:
         return Static(type_name, "parse", (text,))
-    now = Static(type_name, "now")
-    days = RELATIVE_DAYS[text]
-    if days == 0:
-        return now
-    direction = "plus" if days > 0 else "minus"
-    if type_name == "java.time.Instant":  # it has no `plusDays`
-        return Call(now, direction, (Static("java.time.Duration", "ofDays", (integer(1),)),))
-    return Call(now, f"{direction}Days", (integer(1),))
+    if kind is ValueKind.DATE:
+        return Static(type_name, "valueOf", (Static("java.time.LocalDate", "parse", (text,)),))
+    return Static(type_name, "from", (Static("java.time.Instant", "parse", (text,)),))

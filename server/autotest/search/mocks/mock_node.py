@@ -80,6 +80,13 @@ class MockValue:
         """The values that it holds in this case."""
         return self._children(case.value_of(self.slot))
 
+    @property
+    def is_dated_for_endpoint(self) -> bool:
+        """Whether it holds a date that this endpoint compares with now, for which the shared factory's will not do."""
+        if not self.spec.is_read or not self.factory.hints.dates.compares_with_now:
+            return False
+        return any(child.is_dated_for_endpoint for child in self.children(Case()))
+
     def build(self, case: Case) -> Expression:
         """The expression that makes the value in this case."""
         if not case.touches(self.spec.path):

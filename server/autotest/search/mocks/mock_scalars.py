@@ -6,10 +6,11 @@ from autotest.model.expressions import Expression, New
 from autotest.model.java_types import STRING
 from autotest.search import name_guesses
 from autotest.search.core.case import Case, Option, Value
+from autotest.search.dates.choices import stored_choices
+from autotest.search.dates.date_use import DateUse
 from autotest.search.inputs.constraint_annotations import DEFAULT_GROUP, read_constraints
 from autotest.search.inputs.constraints import Constraints
 from autotest.search.inputs.kinds import NUMBER_KINDS, TIME_KINDS, ValueKind
-from autotest.search.inputs.moments import FUTURE_MOMENT, ISO_PATTERNS, RELATIVE_DAYS, STORED_MOMENT, moment_text
 from autotest.search.inputs.options import Choices, state
 from autotest.search.inputs.scalars import fits, scalar_expression
 from autotest.search.mocks.mock_node import MockValue, MockValueSpec, NodeFactory
@@ -40,7 +41,7 @@ class MockScalar(MockValue):
         if kind in NUMBER_KINDS:
             return self._numbers()
         if kind in TIME_KINDS:
-            return self._moments()
+            return stored_choices(self._dates, self.spec.name, kind)
         match kind:
             case ValueKind.BOOLEAN:
                 return Choices(kind, name_guesses.example_truth(self.spec.name), [Option(True), Option(False)])
@@ -56,6 +57,15 @@ class MockScalar(MockValue):
             case ValueKind.DURATION:
                 return Choices(kind, "PT15M", [])
         return self._texts()
+
+    @property
+    def _dates(self) -> DateUse:
+        """What the code does with dates says nothing about a property that it never reads."""
+        return self.factory.hints.dates if self.spec.is_read else DateUse()
+
+    @property
+    def is_dated_for_endpoint(self) -> bool:
+        return self._kind in TIME_KINDS and self._kind is not ValueKind.TIME and self._dates.compares_with_now
 
     @property
     def _is_second_id(self) -> bool:
@@ -92,18 +102,6 @@ class MockScalar(MockValue):
             options += map(Option, self.factory.authorities)
         options.append(Option("1"))
         return Choices(self._kind, usual, options)
-
-    def _moments(self) -> Choices:
-        kind = self._kind
-        past = moment_text(STORED_MOMENT, kind, ISO_PATTERNS[kind])
-        future = moment_text(FUTURE_MOMENT, kind, ISO_PATTERNS[kind])
-        options = [state(past, "in the past"), state(future, "in the future")]
-        if kind not in (ValueKind.TIME, ValueKind.MONTH):
-            for day, distance in RELATIVE_DAYS.items():
-                # With a time of day, "now" would be on either side of the code's own now by chance.
-                if distance != 0 or kind is ValueKind.DATE:
-                    options.append(state(day, day))
-        return Choices(kind, future if name_guesses.lies_ahead(self.spec.name) else past, options)
 
 
 class MockAuthority(MockValue):

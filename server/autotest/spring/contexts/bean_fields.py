@@ -2,9 +2,10 @@
 
 from collections.abc import Collection
 
-from autotest.jvm.classes import InstructionKind
+from autotest.jvm.classes import STATIC, InstructionKind
 from autotest.jvm.protocol import BeanField
 from autotest.model.java_types import JavaType, capitalized
+from autotest.spring.clocks import CLOCK
 from autotest.spring.contexts.bean_selection import SelectedBeans
 from autotest.spring.contexts.mock_fields import FieldNames
 from autotest.spring.contexts.plan import InjectedBean, InnerClient, Mock, RestoredField, Spy
@@ -45,7 +46,25 @@ class BeanFieldPlanner:
                 owner = self._inject(name)
                 mock = Mock(self._names.take(field.erased), JavaType(field.erased))
                 clients.append(InnerClient(owner, field.name, mock))
-        return tuple(clients)
+        return (*clients, *self._clocks())
+
+    def _clocks(self) -> tuple[InnerClient, ...]:
+        """Replaces the real clocks: one that start-up needs, and one that a bean has made for itself."""
+        mocks = self._selected.mocks.as_fields(self._selected.real, FieldNames())
+        has_mock_bean = any(mock.type.name == CLOCK for mock in mocks)
+        clocks = []
+        for name in sorted(self._selected.real):
+            info = self._catalog.find(name)
+            if info is None or name not in self._selected.reach.classes or not self._is_visible(name):
+                continue
+            if has_mock_bean and any(each.type.name == CLOCK for each in self._beans.dependencies(name)):
+                continue
+            for field in info.fields:
+                if field.erased == CLOCK and not field.modifiers & STATIC:
+                    owner = self._inject(name)
+                    mock = Mock(self._names.take(CLOCK, owner.field + capitalized(field.name)), JavaType(CLOCK))
+                    clocks.append(InnerClient(owner, field.name, mock))
+        return tuple(clocks)
 
     def restored_fields(self, changed_by_requests: Collection[BeanField]) -> tuple[RestoredField, ...]:
         """Restores the static fields that the code changes, and the beans' fields that requests were seen to change."""

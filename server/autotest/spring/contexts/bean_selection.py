@@ -8,6 +8,7 @@ from autotest.jvm.classes import FINAL
 from autotest.model.java_types import JavaType
 from autotest.spring import web_layer
 from autotest.spring.access_rules import AccessRule, read_access_rule
+from autotest.spring.clocks import CLOCK, reads_clock_at_start
 from autotest.spring.contexts import look_ups
 from autotest.spring.contexts.levels import Depth
 from autotest.spring.contexts.mock_fields import NeededMocks
@@ -65,6 +66,7 @@ class _BeanSelector:
         self._real: list[str] = []
         self._mocks = NeededMocks(self._catalog)
         self._refers_to_bean_names = False
+        self._clocks: list[Dependency] = []  # the injection points that ask for one
 
         roots = [code for name in controllers for code in code_with_inherited(self._catalog, name)]
         static_mocks = set(adjustments.static_mocks)
@@ -86,6 +88,7 @@ class _BeanSelector:
             self._mocks.add(java_type, bean_name)
         if self._module.dialect.has_security:
             self._mock_identity_servers()
+        self._mock_clocks()
         return SelectedBeans(
             controllers=self._controllers,
             real=tuple(self._real),
@@ -139,6 +142,9 @@ class _BeanSelector:
         """Satisfies an injection point with real beans, or else with a mock."""
         wanted = dependency.type.name
         if self._catalog.find(wanted) is None:
+            return
+        if wanted == CLOCK and not self._is_mocked(CLOCK):
+            self._clocks.append(dependency)
             return
         implementations = [] if wanted.startswith("java.") else self._beans.implementations(dependency)
         if self._is_mocked(wanted):
@@ -251,6 +257,17 @@ class _BeanSelector:
             bean = self._beans.named(bean_name)
             if bean and bean not in self._real:
                 self._mocks.add(JavaType(bean), bean_name)
+
+    def _mock_clocks(self) -> None:
+        """A mock shows no time until a test sets it, so the clock is the project's own where start-up reads it."""
+        if not self._clocks:
+            return
+        is_needed = self._module.settings.keeps_real(CLOCK) or reads_clock_at_start(self._catalog, self._real)
+        if is_needed and (providers := self._real_providers(CLOCK)):
+            self._add_real(providers[0])
+            return
+        for dependency in self._clocks:
+            self._mock(dependency, [])
 
     def _mock_identity_servers(self) -> None:
         for name in self._beans.libraries.security_mocks:

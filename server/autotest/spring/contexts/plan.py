@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from autotest.jvm.protocol import BeanField
 from autotest.model.expressions import Expression
 from autotest.model.java_types import JavaType
+from autotest.spring.clocks import CLOCK
 from autotest.spring.contexts.levels import ContextLevel
 
 
@@ -86,6 +87,11 @@ class ContextPlan:
         return (*self.mocks, *(client.mock for client in self.inner_clients))
 
     @property
+    def clocks(self) -> tuple[str, ...]:
+        """The fields that hold a mock of `Clock`."""
+        return tuple(mock.field for mock in self.plain_mocks if mock.type.name == CLOCK)
+
+    @property
     def injected_beans(self) -> tuple[InjectedBean, ...]:
         """The real beans that the set-up needs, apart from the spies, which have their fields already."""
         beans = [client.owner for client in self.inner_clients]
@@ -95,7 +101,7 @@ class ContextPlan:
 
     @property
     def needs_set_up(self) -> bool:
-        if self.set_up or self.static_mocks or self.inner_clients or self.restored_fields:
+        if self.set_up or self.static_mocks or self.inner_clients or self.restored_fields or self.clocks:
             return True
         return any(spy.methods for spy in self.spies)
 
