@@ -18,6 +18,20 @@ class Rejection:
 
 
 @dataclass(frozen=True, slots=True)
+class GuardHit:
+    """Something that the guard stopped during the run, whether or not a test failed for it."""
+
+    kind: str  # network, process, exit or file
+    target: str
+    test_class: str  # qualified; empty where no test was running, as at start-up and shutdown
+    method: str
+    project_classes: tuple[str, ...]  # those on the stack, innermost first
+
+    def __str__(self) -> str:
+        return f"The guard stopped it in the build's test run ({self.kind}): {self.target}"
+
+
+@dataclass(frozen=True, slots=True)
 class Verification:
     """What one test run showed. Its paths stay valid while the `Build` is open."""
 
@@ -28,6 +42,7 @@ class Verification:
     not_run: tuple[str, ...] = ()  # given test classes that compiled, but for which no result was reported
     crash: str | None = None  # why the test JVM did not finish
     warnings: tuple[str, ...] = ()  # for the user; they include each of the four above, in words
+    guard_hits: tuple[GuardHit, ...] = ()
     log: str = ""  # not redacted
     coverage: MeasuredCoverage | None = None  # None: not measured
     exec_file: Path | None = None  # JaCoCo's execution data

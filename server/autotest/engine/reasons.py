@@ -23,7 +23,7 @@ _WHAT_THE_CODE_DOES = {
     StopKind.NETWORK: "opens a network connection",
     StopKind.PROCESS: "starts a process",
     StopKind.EXIT: "ends the JVM",
-    StopKind.FILE: "changes a file outside the temporary folder",
+    StopKind.FILE: "can change a file that is not the test's own",
     StopKind.HANG: "does not end",
     StopKind.MEMORY: "fills the JVM's memory",
     StopKind.CRASH: "takes the JVM down",
@@ -64,6 +64,9 @@ def locate(graph: ProjectGraph, frames: Iterable[Frame]) -> Location:
 def context_failed(graph: ProjectGraph, causes: Causes) -> Reason:
     """Explains a start that failed with these exceptions."""
     outermost = causes[0]
+    if outermost.guard and outermost.is_harm:
+        message = f"At start-up or shutdown, the code {_WHAT_THE_CODE_DOES[outermost.guard]}: {outermost.message}"
+        return _located(Reason("guard-stopped", message, "Move that code into a bean of its own."), graph, causes)
     if outermost.guard:
         cause = f"start-up {_WHAT_THE_CODE_DOES[outermost.guard]}: {outermost.message}"
     else:

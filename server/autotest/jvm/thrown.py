@@ -13,7 +13,7 @@ class StopKind(enum.StrEnum):
     NETWORK = "network"
     PROCESS = "process"
     EXIT = "exit"
-    FILE = "file"  # a write outside the scratch folder
+    FILE = "file"  # a change to a file that may be the user's
     SLEEP = "sleep"  # longer than a test should wait
     RUNAWAY = "runaway"  # calls of mocks without end
     HANG = "hang"  # a loop that does not end, or a JVM that did not answer in time
@@ -37,6 +37,11 @@ class Thrown:
     message: str | None
     frames: tuple[Frame, ...]  # the top frame, the project's, and those that the project's code called
     guard: StopKind | None = None  # what the guard stopped, if the guard threw it
+
+    @property
+    def is_harm(self) -> bool:
+        """Whether the guard stopped something that would reach beyond the JVM."""
+        return self.guard in (StopKind.NETWORK, StopKind.PROCESS, StopKind.EXIT, StopKind.FILE)
 
     def is_a(self, *simple_names: str) -> bool:
         return any(simple_name(name) in simple_names for name in self.types)

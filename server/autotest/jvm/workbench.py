@@ -149,9 +149,12 @@ class Workbench:
 
     # The operations below need Spring.
 
-    def start_context(self, test_class: str, members: ContextMembers) -> None:
-        """Starts the context of a compiled test class, or takes it from Spring's cache."""
-        self.jvm.request(
+    def start_context(self, test_class: str, members: ContextMembers) -> frozenset[str]:
+        """Starts the context of a compiled test class, or takes it from Spring's cache.
+
+        Returns the project's classes that have something to do at shutdown.
+        """
+        destroyers = self.jvm.request(
             "start",
             _START_SECONDS,
             testClass=test_class,
@@ -161,6 +164,11 @@ class Workbench:
             setUp=members.set_up,
             afterEachCase=members.after_each_case,
         )
+        return frozenset(destroyers)
+
+    def shut_down(self) -> Causes:
+        """Closes the context and runs the project's shutdown hooks. Returns what the guard stopped."""
+        return read_causes(self.request("shutDown"))
 
     def close_context(self) -> None:
         self.request("close")

@@ -87,11 +87,15 @@ class LiveContext:
         self._started: _StartedContext | None = None
         self._skeleton_numbers = itertools.count(1)
         self._reloads = 0
+        self._harmless_at_shutdown: set[str] = set()  # classes
         self._is_closed = False
         self._are_classes_fresh = True  # no code of the current class loader has run
 
     def open(self, skeleton: Skeleton) -> None:
-        """Starts the skeleton's context. Raises `OperationFailed` with the cause when that does not start."""
+        """Starts the skeleton's context. Raises `OperationFailed` with the cause when that does not start.
+
+        A context that would do harm at shutdown counts as one that does not start.
+        """
         self._worker()  # finds out whether the started context was lost
         if self._is_open(skeleton):
             return
@@ -104,7 +108,11 @@ class LiveContext:
         name = f"Skeleton{next(self._skeleton_numbers)}"
         if errors := self.compile({f"{name}.java": skeleton.source(name)}):
             raise SkeletonRejected(errors)
-        self._start_context(_StartedContext(skeleton, f"{skeleton.package}.{name}".lstrip(".")))
+        destroyers = self._start_context(_StartedContext(skeleton, f"{skeleton.package}.{name}".lstrip(".")))
+        if not destroyers <= self._harmless_at_shutdown:
+            self._rehearse_shutdown()
+            self._harmless_at_shutdown |= destroyers
+            self.open(skeleton)
 
     def close(self) -> None:
         self._is_closed = True
@@ -191,6 +199,7 @@ class LiveContext:
             return errors
         self._edited_sources = edited
         self._reloads += 1
+        self._harmless_at_shutdown.clear()
         self._leave_context()
         self._wanted = None
         if self._reloads % _RELOADS_PER_JVM == 0:
@@ -266,15 +275,30 @@ class LiveContext:
         started = self._started.skeleton
         return started.plan == skeleton.plan and started.package == skeleton.package
 
-    def _start_context(self, context: _StartedContext) -> None:
+    def _rehearse_shutdown(self) -> None:
+        """Shuts the open context down under the guard, since the user's build will do so without one."""
+        self._leave_context()
+        self._wanted = None
+        worker = self._worker()
+        try:
+            stopped = worker.shut_down()
+        except (JvmLost, OperationFailed):  # a shutdown that fails or hangs fails no test
+            worker.close()
+            return
+        self._load(worker, self._loaded_folders().edited)  # static fields may hold what is closed now
+        if stopped and stopped[0].is_harm:
+            raise OperationFailed(stopped)
+
+    def _start_context(self, context: _StartedContext) -> frozenset[str]:
         worker = self._worker()
         self._started = context
         try:
-            worker.start_context(context.class_name, _members_of(context.skeleton.plan))
+            destroyers = worker.start_context(context.class_name, _members_of(context.skeleton.plan))
         except OperationFailed:
             self._leave_context()
             raise
         self._wanted = context.skeleton
+        return destroyers
 
     def _leave_context(self) -> None:
         """Closes the context's static mocks, since a thread can hold only one static mock of a class."""

@@ -2,6 +2,7 @@ package autotest.worker;
 
 import autotest.hooks.Bytecode;
 import autotest.hooks.Influences;
+import autotest.hooks.Guard;
 import autotest.hooks.Trace;
 import java.io.File;
 import java.io.IOException;
@@ -39,6 +40,7 @@ final class ProjectLoader extends URLClassLoader {
                 }
             }
         }
+        Guard.watch(bytecode.projectCode(files));
     }
 
     /** Loads the same files anew. */

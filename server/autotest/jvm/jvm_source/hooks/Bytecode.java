@@ -3,6 +3,7 @@ package autotest.hooks;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
@@ -11,6 +12,8 @@ public interface Bytecode {
     void installGuard(Instrumentation instrumentation) throws UnmodifiableClassException;
 
     void installSimulations(Instrumentation instrumentation) throws UnmodifiableClassException;
+
+    ProjectCode projectCode(Map<String, Path> classFiles);
 
     byte[] instrument(byte[] original, String name) throws IOException;
 

@@ -2,12 +2,10 @@ package autotest.hooks;
 
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.FileSystems;
-import java.nio.file.OpenOption;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
-import java.util.Collection;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 
 /** Stops ordinary code from reaching the network, other processes and the user's files. No sandbox for hostile code. */
 public final class Guard {
@@ -22,21 +20,40 @@ public final class Guard {
         }
     }
 
-    /** The JDK writes there by itself, the first time that anything draws text. */
-    private static final String FONT_CACHE = new File(System.getProperty("user.home"), ".java/fonts") + File.separator;
+    private static final String FAILED_INITIALIZER = "Could not initialize class ";
+    /** A static initializer runs once here, but again in any JVM that runs a test which uses its class. */
+    private static final Map<String, Stopped> STOPPED_INITIALIZERS = new ConcurrentHashMap<>();
 
-    private static volatile String writable;
+    /** Whether a hit is to be stopped. Null while the guard is off. */
+    private static volatile Predicate<Stopped> judge;
     private static volatile Stopped firstHit;
+    static volatile ProjectCode project;
 
     private Guard() {}
 
-    /** Switches the guard on. From then on, only this folder may be written to. */
+    /** Switches the guard on in the worker, where the temporary folder stands for the user's. */
     public static void arm(File writableFolder) throws IOException {
-        writable = writableFolder.getCanonicalPath() + File.separator;
+        FileGuard.allow(writableFolder);
+        FileGuard.protectTemporaryFolder();
+        arm(hit -> true);
+    }
+
+    static void arm(Predicate<Stopped> given) {
+        judge = given;
     }
 
     public static void disarm() {
-        writable = null;
+        judge = null;
+    }
+
+    static boolean isArmed() {
+        return judge != null;
+    }
+
+    /** Takes the classes of a new class loader, and forgets what those of the last one did. */
+    public static void watch(ProjectCode code) {
+        project = code;
+        STOPPED_INITIALIZERS.clear();
     }
 
     /** The first thing that was stopped since the last call, or null. */
@@ -46,20 +63,48 @@ public final class Guard {
         return hit;
     }
 
+    /** Like {@link #takeHit}, but a case is also blamed for the static initializers of the classes that it ran. */
+    public static Stopped takeHitOfCase() {
+        STOPPED_INITIALIZERS.forEach((name, hit) -> {
+            for (boolean wasRun : Trace.PROBES.getOrDefault(name, new boolean[0])) {
+                if (wasRun && firstHit == null) {
+                    firstHit = hit;
+                }
+            }
+        });
+        return takeHit();
+    }
+
     /** The kinds are the values of {@code StopKind} in {@code jvm/thrown.py}. */
     public static void stop(String kind, Object target) {
-        if (writable == null) {
+        Predicate<Stopped> current = judge;
+        if (current == null) {
             return;
         }
         String text = target instanceof Object[] ? Arrays.toString((Object[]) target) : String.valueOf(target);
         Stopped stopped = new Stopped(kind, text);
-        if (firstHit == null) {
-            firstHit = stopped;
+        if (current.test(stopped)) {
+            record(stopped);
+            throw stopped;
         }
-        throw stopped;
+    }
+
+    private static void record(Stopped hit) {
+        if (firstHit == null) {
+            firstHit = hit;
+        }
+        for (StackTraceElement frame : Callers.stack()) {
+            if (frame.getMethodName().equals("<clinit>")) {
+                STOPPED_INITIALIZERS.putIfAbsent(frame.getClassName(), hit);
+            }
+        }
     }
 
     // The methods below are called by the JDK's classes, where GuardInstaller names them.
+
+    public static void connect(Object address) {
+        stop("network", address);
+    }
 
     /** A literal address or localhost needs no name server. */
     public static void lookUp(Object host) {
@@ -68,41 +113,21 @@ public final class Guard {
         }
     }
 
-    public static void write(Object target) {
-        String folder = writable;
-        if (folder == null || target instanceof Path && ((Path) target).getFileSystem() != FileSystems.getDefault()) {
-            return;
-        }
-        try {
-            // The canonical path resolves ".." and links, also for a file that does not exist yet.
-            String path = new File(target.toString()).getCanonicalPath() + File.separator;
-            boolean isMissingParentOfFontCache = FONT_CACHE.startsWith(path) && !new File(path).exists();
-            if (path.startsWith(folder) || path.startsWith(FONT_CACHE) || isMissingParentOfFontCache) {
-                return;
+    public static void startProcess(Object command) {
+        stop("process", command);
+    }
+
+    public static void exit() {
+        stop("exit", "exit or halt");
+    }
+
+    /** The JVM refuses a class whose initializer has failed, and says so only in this message. */
+    public static void classRefused(Object message) {
+        if (message != null && message.toString().startsWith(FAILED_INITIALIZER)) {
+            Stopped hit = STOPPED_INITIALIZERS.get(message.toString().substring(FAILED_INITIALIZER.length()));
+            if (hit != null) {
+                record(hit);
             }
-        } catch (IOException unresolvable) {
-            stop("file", target);
-        }
-        stop("file", target);
-    }
-
-    public static void makeFolder(Object target) {
-        if (!new File(target.toString()).isDirectory()) {
-            write(target);
-        }
-    }
-
-    public static void open(Object target, Object options) {
-        Collection<?> given = options instanceof Collection ? (Collection<?>) options : Arrays.asList((OpenOption[]) options);
-        if (given.contains(StandardOpenOption.WRITE) || given.contains(StandardOpenOption.APPEND)
-                || given.contains(StandardOpenOption.DELETE_ON_CLOSE)) {
-            write(target);
-        }
-    }
-
-    public static void openRandomAccess(Object target, int mode) {
-        if ((mode & 2) != 0) { // RandomAccessFile.O_RDWR
-            write(target);
         }
     }
 }

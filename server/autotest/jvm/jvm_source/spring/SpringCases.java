@@ -1,6 +1,7 @@
 package autotest.worker;
 
 import autotest.hooks.Guard;
+import autotest.hooks.ShutdownHooks;
 import autotest.hooks.Trace;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
@@ -37,6 +38,7 @@ abstract class SpringCases implements Main.Extension {
         worker.operations.put("invoke", arguments -> invoke(Json.as(arguments.get("methods"))));
         worker.operations.put("forget", arguments -> mocks.forget());
         worker.operations.put("close", arguments -> close());
+        worker.operations.put("shutDown", arguments -> shutDown());
         worker.interpreter.extraKinds.put("member", node -> member(node.get(1)));
         worker.interpreter.extraKinds.put("context", node -> context());
     }
@@ -47,6 +49,7 @@ abstract class SpringCases implements Main.Extension {
 
     private Object start(Map<String, Object> arguments) throws Throwable {
         forgetApplicationClass();
+        ShutdownHooks.forget();
         Guard.takeHit();
         worker.simulation.begin();
         Class<?> testClass = worker.project.loadClass((String) arguments.get("testClass"));
@@ -79,7 +82,7 @@ abstract class SpringCases implements Main.Extension {
         invoke(Json.as(arguments.get("setUp")));
         state = new BeanState(context().getBeanFactory(), worker.project);
         afterEachCase = Json.as(arguments.get("afterEachCase"));
-        return null;
+        return Destroyers.of(context().getBeanFactory(), worker.project);
     }
 
     /** Boot remembers the application class by package name, which after a reload is the old loader's. */
@@ -100,6 +103,14 @@ abstract class SpringCases implements Main.Extension {
         }
         manager = null;
         return null;
+    }
+
+    /** Does what the end of a test run does. Spring only logs what a destroy callback throws. */
+    private Object shutDown() throws InterruptedException {
+        Guard.takeHit();
+        close();
+        ShutdownHooks.run();
+        return Failures.chain(Guard.takeHit());
     }
 
     private Object member(Object name) throws ReflectiveOperationException {
@@ -131,7 +142,7 @@ abstract class SpringCases implements Main.Extension {
             observed.put("coverage", worker.coverage((Boolean) arguments.get("withLines")));
             observed.put("influences", worker.simulation.endCase(context()));
             observed.put("entered", Trace.handlerEntered);
-            observed.put("stopped", Failures.chain(Guard.takeHit()));
+            observed.put("stopped", Failures.chain(Guard.takeHitOfCase()));
             mocks.end(observed, inDetail);
             responses.forEach(SpringCases::takeSnapshotsOfModel);
             invoke(afterEachCase);

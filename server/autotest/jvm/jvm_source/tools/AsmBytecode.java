@@ -1,9 +1,11 @@
 package autotest.tools;
 
 import autotest.hooks.Bytecode;
+import autotest.hooks.ProjectCode;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +38,11 @@ public final class AsmBytecode implements Bytecode {
     @Override
     public void installSimulations(Instrumentation instrumentation) throws UnmodifiableClassException {
         SimulationInstaller.install(instrumentation);
+    }
+
+    @Override
+    public ProjectCode projectCode(Map<String, Path> classFiles) {
+        return new FileChangers(classFiles);
     }
 
     @Override

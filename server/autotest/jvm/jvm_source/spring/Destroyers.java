@@ -1,0 +1,56 @@
+package autotest.worker;
+
+import autotest.hooks.ShutdownHooks;
+import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.mockito.MockingDetails;
+import org.mockito.Mockito;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.context.Lifecycle;
+import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.context.event.EventListener;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.util.ClassUtils;
+
+/** Finds what the project has arranged to run when a context closes or the JVM ends. */
+final class Destroyers {
+    private Destroyers() {}
+
+    /** The project's classes whose real beans take part in closing, or that have added a shutdown hook. */
+    static Set<String> of(ConfigurableListableBeanFactory beans, ProjectLoader project) throws ReflectiveOperationException {
+        Map<?, ?> disposable = (Map<?, ?>) Interpreter.field(beans.getClass(), "disposableBeans").get(beans);
+        Set<String> names = new TreeSet<>(ShutdownHooks.owners());
+        for (String name : beans.getSingletonNames()) {
+            Object bean = beans.getSingleton(name);
+            if (bean == null || isMock(bean)) {
+                continue;
+            }
+            boolean isClosed = disposable.containsKey(name) || bean instanceof Lifecycle;
+            for (Class<?> type = ClassUtils.getUserClass(bean); type != null; type = type.getSuperclass()) {
+                if (project.owns(type.getName()) && (isClosed || listensToClosing(type))) {
+                    names.add(ClassUtils.getUserClass(bean).getName());
+                }
+            }
+        }
+        return names;
+    }
+
+    private static boolean isMock(Object bean) {
+        MockingDetails details = Mockito.mockingDetails(bean);
+        return details.isMock() && !details.isSpy();
+    }
+
+    private static boolean listensToClosing(Class<?> type) {
+        for (Method method : type.getDeclaredMethods()) {
+            EventListener listener = AnnotatedElementUtils.findMergedAnnotation(method, EventListener.class);
+            if (Arrays.asList(method.getParameterTypes()).contains(ContextClosedEvent.class)
+                    || listener != null && Arrays.asList(listener.classes()).contains(ContextClosedEvent.class)) {
+                return true;
+            }
+        }
+        return false;
+    }
+}
