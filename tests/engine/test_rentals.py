@@ -21,6 +21,7 @@ def test_every_endpoint_is_tested(rentals):
     assert rentals.not_tested() == {}
     rentals.assert_all_tests_passed()
     assert not any("mockStatic" in source for source in rentals.files.values())
+    assert [label for label, each in rentals.endpoints.items() if each["context"].endswith("-stubbed")] == []
     assert "missing-authorization" not in dict(rentals.findings)
 
 

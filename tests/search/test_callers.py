@@ -2,11 +2,15 @@ import pytest
 
 from autotest.jvm.catalog import Catalog
 from autotest.jvm.classes import read_code
-from autotest.model.expressions import Helper, Literal, Static
+from autotest.model.expressions import Call, Helper, Literal, Static
+from autotest.model.java_types import JavaType
 from autotest.search.core.case import Case
 from autotest.search.inputs.claim_reads import ClaimReads, TokenKind
 from autotest.search.inputs.claims import Claims
+from autotest.search.inputs.code_hints import CodeHints
 from autotest.search.inputs.roles import Roles, find_roles
+from autotest.search.mocks.mock_node import MockValueSpec
+from autotest.search.mocks.mock_values import MockValueFactory
 from autotest.search.name_guesses import OTHER_UUID, UUID
 from tests.catalogs.recordings import recorded
 from tests.search.fakes import JavaException, Refused, fake_runner, selected
@@ -181,3 +185,11 @@ def test_the_owner_succeeds_and_someone_else_is_refused():
     outcomes = {tuple(one.wording for one in each.conditions): each.trial.status for each in selector.chosen}
     assert selector.usual.case == Case()
     assert (outcomes[()], outcomes["the caller is someone else",]) == (200, 404)
+
+
+def test_a_stored_period_that_checks_itself_is_short_so_that_its_owners_row_can_be_made():
+    fixtures = fake_runner("rentals", "GET /api/rentals/{id}", lambda run: None).context.fixtures
+    spec = MockValueSpec(path=("row",), label="", name="", type=JavaType("com.example.rentals.rental.RentalPeriod"))
+    made = MockValueFactory(fixtures, CodeHints()).create(spec).build(Case())
+    start, end = fixtures.factories[made.name][1].arguments
+    assert end == Call(start, "plusDays", (Literal("int", "2"),))

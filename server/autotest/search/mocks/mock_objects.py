@@ -10,6 +10,7 @@ from autotest.search import name_guesses
 from autotest.search.core.case import Case, Shape, Value
 from autotest.search.inputs.properties import Property
 from autotest.search.mocks.mock_node import MockValue, MockValueSpec, NodeFactory
+from autotest.search.mocks.periods import checked_period, soon_after
 
 _MAX_DEPTH = 7  # deeper properties are not offered to the search, which ends recursive types
 
@@ -111,8 +112,7 @@ class MockObject(MockValue):
         others = [member for member in self._members.values() if not member.is_argument and self._is_set(member, case)]
         made: Expression
         if self._class.constructor:
-            arguments = tuple(self._members[prop.name].value.build(case) for prop in self._class.arguments)
-            made = New(java_type.name, arguments, is_generic=bool(java_type.arguments))
+            made = New(java_type.name, self._arguments(case), is_generic=bool(java_type.arguments))
         elif self._class.builder_methods:
             made = Static(java_type.name, "builder")
             for member in others:
@@ -122,6 +122,14 @@ class MockObject(MockValue):
         else:
             made = self._fixtures.instantiated(java_type)
         return self._edited(made, others, case)
+
+    def _arguments(self, case: Case) -> tuple[Expression, ...]:
+        arguments = {prop.name: self._members[prop.name].value.build(case) for prop in self._class.arguments}
+        if period := checked_period(self._fixtures.catalog, self._class):
+            start, end = period
+            if arguments[start.name] is not None and not case.touches(self._members[end.name].value.spec.path):
+                arguments[end.name] = soon_after(arguments[start.name], end)
+        return tuple(arguments.values())
 
     def _is_set(self, member: _Member, case: Case) -> bool:
         """Whether a new object is given a value for the member."""
