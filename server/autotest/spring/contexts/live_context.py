@@ -27,6 +27,9 @@ from autotest.jvm.workbench import CompileError, TestResult, Workbench
 from autotest.model.errors import Cancelled
 from autotest.model.expressions import Expression
 from autotest.model.module_build import ModuleBuild
+from autotest.secrecy.jvm_options import options_without_secrets
+from autotest.secrecy.made_up import Purpose
+from autotest.secrecy.settings_files import write_scrubbed
 from autotest.spring.contexts.plan import ContextPlan
 
 # Methods of a generated test class, which the worker calls in JUnit's place.
@@ -65,7 +68,7 @@ class _StartedContext:
 class _ClassFolders:
     """What the worker's current class loader reads, besides the module's own build output."""
 
-    tests: Path  # skeletons and generated tests
+    tests: Path  # skeletons, generated tests, and the settings files without their secrets
     edited: Path  # main classes that were compiled again since the build
 
 
@@ -229,7 +232,7 @@ class LiveContext:
             self._current_worker.close()
         build = self.build
         self._started = None
-        worker = Workbench(build.jdk, build.libraries, self._tool_jars, build.directory, build.test_jvm_arguments)
+        worker = Workbench(build.jdk, build.libraries, self._tool_jars, build.directory, options_without_secrets(build))
         self._current_worker = worker
         edited_classes = worker.new_folder()
         self._compile_main(worker, self._edited_sources, edited_classes)
@@ -245,6 +248,7 @@ class LiveContext:
     def _load(self, worker: Workbench, edited_classes: Path) -> None:
         self._folders = _ClassFolders(tests=worker.new_folder(), edited=edited_classes)
         self._are_classes_fresh = True
+        write_scrubbed([self.build.test_class_folder, *self.build.class_folders], self._folders.tests, Purpose.SEARCH)
         worker.load(self._class_path(self._folders), traced=[edited_classes, *self.build.class_folders])
 
     def _loaded_folders(self) -> _ClassFolders:
