@@ -22,9 +22,7 @@ def graph_with(root, files):
         {"application.yml": "version: @project.version@\nkey: !vault x\napi.base-path: ${UNSET:/café}"},
         {"application.properties": "! note\n  api.base-path : /ca\\\n   f\\u00e9\r\n"},
         {"application.properties": "api.base-path /café".encode("latin-1"), "application.yml": "api.base-path: /no"},
-        {
-            "application.properties": b"api.base-path=/caf\xe9\n#---\nspring.config.activate.on-profile=x\napi.base-path=/no"
-        },
+        {"application.properties": b"api.base-path=/caf\xe9\n#---\nspring.profiles=x\napi.base-path=/no"},
         {
             "application.yml": "",
             "config/application.yml": "api.base-path: /café",

@@ -1,21 +1,24 @@
 """Looks up values in Spring's application.properties and application.yml, with the profiles that those activate."""
 
+import itertools
 import re
-from collections.abc import Mapping
-from fnmatch import fnmatchcase
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from autotest.graph.index import keys
+from autotest.graph.index.discovery import is_loaded_by_default
 from autotest.graph.index.store import Index, cached_across_edits
+from autotest.graph.profiles import expression_holds, profiles_from
 from autotest.graph.settings_formats import Document, UnreadableSettings, read_properties, read_yaml, relaxed
+from autotest.graph.settings_imports import imported_paths
 from autotest.model.layout import Problem
 
 # Placeholders can refer to each other, and double in size at each step.
 _MAX_PLACEHOLDER_DEPTH = 10
 _MAX_TEXT_LENGTH = 10_000
+_MAX_IMPORT_DEPTH = 20
 
 _BUILD_TOKEN = re.compile(r"@([\w.-]+)@")
-_PROFILE_TERM = re.compile(r"(!?)\s*([\w.*-]+)")
 
 
 class _SettingsFile(NamedTuple):
@@ -39,13 +42,12 @@ def setting(index: Index, module: str, name: str) -> str | None:
 
 def is_profile_active(index: Index, module: str, condition: str) -> bool:
     """Evaluates a profile expression such as `dev | !cloud`."""
-    return _condition_holds(condition, active_profiles(_settings_of(index, module)))
+    return expression_holds(condition, active_profiles(_settings_of(index, module)))
 
 
 def settings_problems(index: Index, module: str) -> list[Problem]:
     """Names the unreadable files among those that apply. A placeholder's default would otherwise pass for its value."""
-    profiles = ("", *active_profiles(_settings_of(index, module)))
-    files = [_read(index, path) for path in _paths_weakest_first(index, module) if profile_of(path) in profiles]
+    files = [_read(index, path) for path in _load(index, module).paths]
     return [file.problem for file in files if file.problem]
 
 
@@ -82,13 +84,22 @@ def end_of_placeholder(text: str, start: int) -> int | None:
     return None
 
 
+def _default_files(index: Index) -> dict[str, str]:
+    """The module of each file that Spring reads without an import, by path."""
+    modules = {path: index.files[path].module for path in index.paths(keys.SETTINGS)}
+    return {path: module.name for path, module in modules.items() if is_loaded_by_default(path, module)}
+
+
+def _visible_modules(index: Index, module: str) -> Sequence[str]:
+    """Nearest first. A module with settings of its own sees nothing of the applications that use it."""
+    if any(owner == module and "/application." in path for path, owner in _default_files(index).items()):
+        return (module, *index.layout.module(module).dependencies)
+    return index.layout.related(module)
+
+
 def _paths_weakest_first(index: Index, module: str) -> list[str]:
-    """A module with settings of its own sees nothing of the applications that use it."""
-    module_by_path = {path: index.files[path].module.name for path in index.paths(keys.SETTINGS)}
-    if any(owner == module and "/application." in path for path, owner in module_by_path.items()):
-        visible = (module, *index.layout.module(module).dependencies)
-    else:
-        visible = index.layout.related(module)
+    module_by_path = _default_files(index)
+    visible = _visible_modules(index, module)
 
     def precedence(path: str) -> tuple[int, bool, bool, bool]:
         folder, _, name = path.rpartition("/")
@@ -106,52 +117,66 @@ def profile_of(path: str) -> str:
 
 @cached_across_edits
 def _settings_of(index: Index, module: str) -> Document:
-    paths = _paths_weakest_first(index, module)
-
-    def documents_of(profile: str) -> list[Document]:
-        return [each for path in paths if profile_of(path) == profile for each in _read(index, path).documents]
-
-    documents = documents_of("")
-    profiles = active_profiles(_merged(documents, []))
-    for profile in profiles:
-        documents += documents_of(profile)
-    return _merged(documents, profiles)
+    return _load(index, module).settings
 
 
-def _merged(documents: list[Document], profiles: list[str]) -> Document:
-    merged: Document = {}
-    for document in documents:
-        if document_applies(document, profiles):
-            merged |= document
-    return merged
+def _load(index: Index, module: str) -> "_Loader":
+    """As in Spring, a first pass without profiles finds out which are active."""
+    profiles = active_profiles(_Loader(index, module, []).settings)
+    return _Loader(index, module, profiles)
+
+
+class _Loader:
+    """Merges the documents that apply under some profiles, each followed by what it imports."""
+
+    def __init__(self, index: Index, module: str, profiles: list[str]) -> None:
+        self._index = index
+        self._profiles = profiles
+        self._known = set(index.paths(keys.SETTINGS))
+        modules = map(index.layout.module, reversed(_visible_modules(index, module)))
+        self._class_path = [folder for each in modules for folder in each.resource_folders]
+        self.settings: Document = {}
+        self.paths: list[str] = []  # of the files that were read
+        defaults = _paths_weakest_first(index, module)
+        for profile in ("", *profiles):
+            for path in defaults:
+                if profile_of(path) == profile:
+                    self._add_file(path, depth=0)
+
+    def _add_file(self, path: str, depth: int) -> None:
+        if path in self.paths or path not in self._known or depth > _MAX_IMPORT_DEPTH:
+            return
+        self.paths.append(path)
+        for document in _read(self._index, path).documents:
+            if not document_applies(document, self._profiles):
+                continue
+            self.settings |= document
+            locations = re.split("[,;]", _resolve(_listed(document, "spring.config.import"), self.settings))
+            for profile in ("", *self._profiles):
+                for location in filter(None, locations):
+                    for imported in imported_paths(location, path, self._class_path, profile):
+                        self._add_file(imported, depth + 1)
 
 
 def document_applies(document: Document, profiles: list[str]) -> bool:
-    """Whether the document's own condition, if it has one, lets it count under these profiles."""
-    condition = document.get("spring.config.activate.onprofile") or document.get("spring.profiles")
-    return not condition or (bool(profiles) and _condition_holds(condition, profiles))
+    """Whether the document's own conditions let it count under these profiles, and on no cloud platform."""
+    if document.get("spring.config.activate.oncloudplatform", "none").lower() != "none":
+        return False
+    condition = _listed(document, "spring.config.activate.onprofile") or _listed(document, "spring.profiles")
+    return not condition or (bool(profiles) and expression_holds(condition, profiles))
 
 
-def _condition_holds(condition: str, profiles: list[str]) -> bool:
-    """Reads a condition as alternatives, each of which needs all its terms. Parentheses are ignored."""
-
-    def term_holds(negation: str, pattern: str) -> bool:
-        is_active = any(fnmatchcase(profile, pattern) for profile in profiles)
-        return not is_active if negation else is_active
-
-    for alternative in re.split(r"[,|]", condition):
-        if all(term_holds(*term) for term in _PROFILE_TERM.findall(alternative)):
-            return True
-    return False
+def _listed(document: Document, name: str) -> str:
+    """A list's values joined by commas, whether it is written so or as `name[0]`, `name[1]`."""
+    indexed = (document.get(f"{name}[{position}]") for position in itertools.count())
+    return document.get(name) or ",".join(map(str, itertools.takewhile(bool, indexed)))
 
 
 def active_profiles(settings: Document) -> list[str]:
     def listed(name: str) -> list[str]:
-        value = settings.get(relaxed(f"spring.profiles.{name}"), "")
-        return re.findall(r"[^\s,]+", _resolve(value, settings))
+        return re.findall(r"[^\s,]+", _resolve(_listed(settings, relaxed(f"spring.profiles.{name}")), settings))
 
-    active = (listed("include") + listed("active")) or listed("default") or ["default"]
-    return [each for profile in active for each in (profile, *listed(f"group.{profile}"))]
+    return profiles_from(listed)
 
 
 @cached_across_edits

@@ -11,6 +11,8 @@ from autotest.model.layout import Layout, Module, is_inside
 
 Role = Literal["main", "test", "settings"]
 _SETTINGS_NAME = re.compile(r"(application|bootstrap)(-[^/]+)?\.(ya?ml|properties)")
+_SETTINGS_EXTENSIONS = (".yml", ".yaml", ".properties")
+_SETTINGS_DEPTH = 2  # levels of folders below a resource folder; deeper down are web assets and the like
 
 
 class FoundFile(NamedTuple):
@@ -35,10 +37,18 @@ def classify(layout: Layout, path: str) -> FoundFile | None:
         if is_inside(path, *module.source_folders, *module.generated_folders):
             return FoundFile(module, "main")
         return None
-    folder, _, name = path.rpartition("/")
-    if _SETTINGS_NAME.fullmatch(name) and folder in _settings_folders(module):
-        return FoundFile(module, "settings")
+    if path.endswith(_SETTINGS_EXTENSIONS):
+        for folder in module.resource_folders:
+            inner = path.removeprefix(f"{folder}/")
+            if inner != path and inner.count("/") <= _SETTINGS_DEPTH and "/." not in f"/{inner}":
+                return FoundFile(module, "settings")
     return None
+
+
+def is_loaded_by_default(path: str, module: Module) -> bool:
+    """Whether Spring reads this settings file by its name and place. It reads any other only if that is imported."""
+    folder, _, name = path.rpartition("/")
+    return _SETTINGS_NAME.fullmatch(name) is not None and folder in _settings_folders(module)
 
 
 def default_encoding(path: str, file: FoundFile) -> str:
@@ -57,8 +67,8 @@ def find_sources(layout: Layout) -> dict[str, FoundFile]:
             found.update(_source_files(layout.root, folder, module, "main"))
         for folder in module.generated_folders:
             found.update(_source_files(layout.built_root or layout.root, folder, module, "main"))
-        for folder in _settings_folders(module):
-            found.update(_settings_files(layout.root, folder, module))
+        for folder in module.resource_folders:
+            found.update(_settings_files(layout.root, folder, module, _SETTINGS_DEPTH))
     return found
 
 
@@ -75,9 +85,13 @@ def _settings_folders(module: Module) -> list[str]:
     return [folder + inner for folder in module.resource_folders for inner in ("", "/config")]
 
 
-def _settings_files(root: Path, folder: str, module: Module) -> Iterator[tuple[str, FoundFile]]:
+def _settings_files(root: Path, folder: str, module: Module, depth: int) -> Iterator[tuple[str, FoundFile]]:
     for entry in _entries(f"{root}/{folder}"):
-        if _SETTINGS_NAME.fullmatch(entry.name):
+        if entry.name.startswith("."):
+            continue
+        if depth and entry.is_dir():
+            yield from _settings_files(root, f"{folder}/{entry.name}", module, depth - 1)
+        elif entry.name.endswith(_SETTINGS_EXTENSIONS):
             file = _regular_file(entry, module, "settings")
             if file:
                 yield f"{folder}/{entry.name}", file

@@ -3,7 +3,7 @@
 A key is compared and never taken apart. It is a plain string without spaces so that the cache loads quickly.
 """
 
-SETTINGS = "settings"  # Spring's settings files
+SETTINGS = "settings"  # Spring's settings files, and the resources that they could import
 HAS_PROBLEM = "has-problem"  # files that were refused, or that have a syntax error
 
 
