@@ -75,12 +75,7 @@ def test_sarif_is_valid(folder, tmp_path):
     sarif = json.loads((folder / "report.sarif").read_bytes())
     jsonschema.validate(sarif, schema)
     results = sarif["runs"][0]["results"]
-    assert [(each["ruleId"], "suppressions" in each) for each in results] == [
-        ("server-error", False),
-        ("server-error", True),
-        ("changed-behaviour", False),
-        ("blocked-endpoint", False),
-    ]
+    assert [each["ruleId"] for each in results] == ["server-error", "changed-behaviour", "blocked-endpoint"]
     assert results[0]["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == SERVICE.replace(" ", "%20")
 
 

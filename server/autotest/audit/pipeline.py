@@ -32,6 +32,7 @@ from autotest.report.accepted import read_accepted
 from autotest.report.folder import DEFAULT_REPORT_FOLDER, write_report
 from autotest.report.model import Notice, Report
 from autotest.report.redacted import redacted, redacted_log
+from autotest.report.sarif import folder_in_repository
 from autotest.system.redaction import Redactor, secrets_in_arguments
 from autotest.system.safe_files import as_utf8, confined, explain_system_error, write_files
 from autotest.workspace.draft_verifier import DraftVerifier
@@ -219,6 +220,7 @@ class _Audit:
     def _publish(self, entry: AuditEntry, written: list[str]) -> AuditResult:
         """Writes the report, judged by this run's targets and accepted findings even if the entry is a cached one."""
         report = replace(entry.report, accepted=self._accepted, targets=self._options.targets)
+        report.folder_in_repository = folder_in_repository(self._root)
         with writing_lock(self._report_folder):
             write_report(self._report_folder, report, entry.attachments)
         return AuditResult(report, self._report_folder, written)

@@ -157,6 +157,7 @@ class Report:
     test_files: dict[str, str] = field(default_factory=dict)
     sources: dict[str, str] = field(default_factory=dict)  # the main sources that the endpoints reach
     source_digests: dict[str, str] = field(default_factory=dict)  # tell an editor which version was measured
+    folder_in_repository: str = ""  # the project's; empty at the top of a git repository, or outside one
 
     def count(self, result: str) -> int:
         return sum(case.result == result for case in self.cases)

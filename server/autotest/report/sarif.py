@@ -1,5 +1,7 @@
 """`report.sarif`: findings, changed behaviour and blocked endpoints for code-scanning views (SARIF 2.1.0)."""
 
+import posixpath
+from pathlib import Path
 from urllib.parse import quote
 
 from autotest import __version__
@@ -15,16 +17,25 @@ _RULES = {
 }
 
 
+def folder_in_repository(project: Path) -> str:
+    """The project's path from the top of its git repository, where code-scanning views start their paths."""
+    project = project.resolve()
+    top = next((folder for folder in (project, *project.parents) if (folder / ".git").exists()), project)
+    return "/".join(project.relative_to(top).parts)
+
+
 def report_sarif(report: Report) -> Json:
-    results = [_finding(finding, report.accepted.get(finding.key)) for finding in report.findings]
+    """Accepted findings are left out, because GitHub ignores SARIF's suppressions and would show them as open."""
+    folder = report.folder_in_repository
+    results = [_finding(finding, folder) for finding in report.open_findings]
     for change in report.open_changes:
         line = _line_of(f" {change.method}(", report.test_files.get(change.file, ""))
-        results.append(_result("changed-behaviour", f"{change.method}: {change.message}", change.file, line))
+        results.append(_result("changed-behaviour", f"{change.method}: {change.message}", folder, change.file, line))
     for result in report.endpoints:
         if result.outcome == "blocked" and (reason := result.reason):
             place = (reason.file, reason.line) if reason.file else (result.endpoint.file, result.endpoint.line)
             message = f"{result.endpoint.label}: {reason.message} {reason.remedy}"
-            results.append(_result("blocked-endpoint", message, *place))
+            results.append(_result("blocked-endpoint", message, folder, *place))
     rules = [
         {"id": name, "shortDescription": {"text": description}, "defaultConfiguration": {"level": level}}
         for name, (description, level) in _RULES.items()
@@ -37,18 +48,18 @@ def report_sarif(report: Report) -> Json:
     }
 
 
-def _finding(finding: Finding, accepted_because: str | None) -> Json:
+def _finding(finding: Finding, folder: str) -> Json:
     parts = (f"{finding.verb} {finding.path}: {finding.message}", *finding.state, curl_command(finding.request))
-    result = _result(finding.kind, "\n".join(parts), finding.file, finding.line)
+    result = _result(finding.kind, "\n".join(parts), folder, finding.file, finding.line)
     result["partialFingerprints"] = {"autotestKey/v1": finding.key}
-    if accepted_because is not None:
-        result["suppressions"] = [{"kind": "external", "justification": accepted_because}]
     return result
 
 
-def _result(rule: str, message: str, file: str, line: int | None) -> Json:
-    place = {"artifactLocation": {"uri": quote(file)}, "region": {"startLine": max(line or 1, 1)}}
+def _result(rule: str, message: str, folder: str, file: str, line: int | None) -> Json:
+    uri = quote(posixpath.normpath(posixpath.join(folder, file)))
+    place = {"artifactLocation": {"uri": uri}, "region": {"startLine": max(line or 1, 1)}}
     text = message.replace("](", "] (")  # SARIF viewers turn [text](target) into a link
+    text = text.replace("{", "{{").replace("}", "}}")  # and {0} into an argument
     return {
         "ruleId": rule,
         "level": _RULES[rule][1],
