@@ -4,7 +4,11 @@ from types import SimpleNamespace
 
 import pytest
 
+from autotest.audit.compiling import compile_planned
 from autotest.audit.delivery_gate import deliver_if_safe
+from autotest.audit.options import AuditOptions
+from autotest.audit.plan import make_plan
+from autotest.audit.report_assembly import base_report
 from autotest.build.junit_xml import TestCase
 from autotest.build.verification import Rejection, Verification
 from autotest.model.errors import AutotestError
@@ -13,6 +17,7 @@ from autotest.render.merge.merging import merge
 from autotest.system.redaction import Redactor
 from autotest.workspace.draft_verifier import DraftVerifier
 from autotest.workspace.drafts import Drafts, listed_tests
+from tests.graph.projects import MAIN, controller, graph_of, pom
 
 BAD, GOOD = (f"{module}/src/test/java/{module}/AGeneratedTest.java" for module in ("bad", "good"))
 METHODS = "    @Test\n    void passes() {\n    }\n\n    @Test\n    void fails() {\n    }\n"
@@ -79,3 +84,29 @@ def test_a_module_that_is_set_aside_is_named_and_is_no_pass(tmp_path):
 def test_a_crash_of_the_only_module_holds_its_tests(tmp_path):
     verification, delivery = audit(tmp_path, "crashes", [BAD])
     assert (bool(verification.crash), delivery.written, delivery.held) == (True, [], [BAD])
+
+
+def compiled_plan(root, broken):
+    def compile_modules(modules):
+        if set(modules) & set(broken):
+            raise AutotestError("compile-failed", "C.java:1: cannot find symbol", "Correct it.")
+        return dict.fromkeys(modules)
+
+    files = {"pom.xml": pom(body="<modules><module>bad</module><module>good</module></modules>")}
+    for name in ("bad", "good"):
+        files |= {f"{name}/pom.xml": pom(name), f"{name}/{MAIN}/C.java": controller("C", f'"/{name}"')}
+    plan = make_plan(graph_of(root, files=files), AuditOptions())
+    return compile_planned(SimpleNamespace(compile=compile_modules), plan)
+
+
+def test_a_module_that_does_not_compile_blocks_only_its_own_endpoints(tmp_path):
+    plan, modules = compiled_plan(tmp_path, ["bad"])
+    assert plan.modules == list(modules) == ["good"]
+    [result] = base_report(plan, AuditOptions(), [], {}).endpoints
+    assert (result.endpoint.path, result.outcome, result.reason.code) == ("/bad", "blocked", "module-not-built")
+    assert "cannot find symbol" in result.reason.message
+
+
+def test_the_audit_stops_if_no_module_compiles(tmp_path):
+    with pytest.raises(AutotestError, match="cannot find symbol"):
+        compiled_plan(tmp_path, ["bad", "good"])

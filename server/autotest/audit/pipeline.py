@@ -10,6 +10,7 @@ from pathlib import Path
 from autotest.audit import preflight
 from autotest.audit.cache.fingerprints import Fingerprints
 from autotest.audit.cache.result_cache import AuditEntry, ResultCache
+from autotest.audit.compiling import compile_planned
 from autotest.audit.delivery import HELD_FOLDER, Delivery, deliver, writing_lock
 from autotest.audit.delivery_gate import MISSING_DEPENDENCIES, deliver_if_safe
 from autotest.audit.generating import AuditSearch
@@ -146,13 +147,14 @@ class _Audit:
 
     def _run_with_build(self, build: Build, plan: AuditPlan) -> AuditResult:
         options = self._options
-        modules = build.compile(plan.modules)
+        plan, modules = compile_planned(build, plan)
         cache = ResultCache(self._root, options.use_cache)
         before = Fingerprints(plan, options, modules, build.digests)
         entry_name = f"audit {plan.shard} {options.modules}"
         active_model = self._model_settings if self._model_settings.is_active else None
         will_edit_build_files = options.add_test_dependencies and build.missing_dependencies
-        cached = None if will_edit_build_files else cache.load(AuditEntry, entry_name, before.of_audit(active_model))
+        is_cache_usable = not will_edit_build_files and not plan.unbuilt
+        cached = cache.load(AuditEntry, entry_name, before.of_audit(active_model)) if is_cache_usable else None
         if cached:
             self._notify(Noted("Nothing has changed, so the last results stand (--no-cache audits anew)."))
             return self._publish(cached, [])
@@ -186,7 +188,7 @@ class _Audit:
 
         if after := _fingerprints_to_remember(rounds, delivery):
             generator.settle(after, results, rounds.first_aims)
-            if not generator.has_failed:
+            if not generator.has_failed and not plan.unbuilt:
                 cache.store(entry_name, after.of_audit(active_model), entry)
         return published
 

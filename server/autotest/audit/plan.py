@@ -1,8 +1,8 @@
 """Works out which endpoints an audit covers, and which lines its coverage is counted on."""
 
 import os
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from autotest.graph.project import ProjectGraph
 from autotest.model.endpoint import Endpoint
 from autotest.model.errors import AutotestError
 from autotest.model.layout import is_inside
+from autotest.model.results import Reason
 from autotest.model.test_naming import TestNaming
 from autotest.report.coverage import Coverage, LineNumbers, Lines, Scope, join_numbers, select
 from autotest.report.model import Shard
@@ -48,6 +49,7 @@ class AuditPlan:
     unsharded_endpoints: int  # how many all the shards have together
     shard: Shard | None = None
     diff_lines: LineNumbers | None = None  # the lines that changed, with --changed
+    unbuilt: Mapping[str, Reason] = field(default_factory=dict)  # the modules that could not be compiled
 
     @property
     def endpoints(self) -> list[Endpoint]:
@@ -55,8 +57,8 @@ class AuditPlan:
 
     @property
     def modules(self) -> list[str]:
-        """The endpoints' modules, without those that the build leaves out."""
-        return sorted({endpoint.module for endpoint in self.endpoints if endpoint.in_build})
+        """The endpoints' modules, without those that the build leaves out or cannot compile."""
+        return sorted({endpoint.module for endpoint in self.endpoints if endpoint.in_build} - self.unbuilt.keys())
 
     def lines_reached(self, endpoints: Iterable[Endpoint]) -> LineNumbers:
         """Returns the lines of all the methods that these endpoints can call."""

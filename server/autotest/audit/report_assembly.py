@@ -34,8 +34,8 @@ def base_report(
 ) -> Report:
     """Makes a report of all that is known without a test run."""
     graph = plan.graph
-    not_in_build = [endpoint for endpoint in plan.endpoints if endpoint.module not in plan.modules]
-    parts = [*generations, blocked(not_in_build, _NOT_IN_BUILD)]
+    left_out = [endpoint for endpoint in plan.endpoints if endpoint.module not in plan.modules]
+    parts = [*generations, *(blocked([each], plan.unbuilt.get(each.module, _NOT_IN_BUILD)) for each in left_out)]
     findings = merge_findings(finding for part in parts for finding in part.findings)
     was_asked_not_to_run = bool(plan.endpoints) and not options.run_maven
     return Report(
@@ -62,6 +62,7 @@ def full_report(rounds: Rounds, generations: Iterable[Generation]) -> Report:
     """Makes the report of an audit whose rounds are over."""
     generator = rounds.generator
     report = base_report(generator.plan, generator.options, generations, generator.drafts.files)
+    report.unfinished += [f"The module {module} could not be compiled." for module in generator.plan.unbuilt]
     report.rounds = rounds.history
     report.coverage = rounds.coverage
     report.mutation = rounds.mutation
@@ -69,7 +70,7 @@ def full_report(rounds: Rounds, generations: Iterable[Generation]) -> Report:
     report.model = generator.model.summary() if generator.model else None
     report.warnings += [*rounds.warnings, *rounds.checker.warnings]
     report.orphans += _tests_without_controller(generator.plan.graph, rounds.build.digests)
-    if generator.options.only_gaps and not report.test_files and rounds.own_tests:
+    if generator.options.only_gaps and not report.test_files and rounds.own_tests and not generator.plan.unbuilt:
         report.unfinished = ["The search found nothing to add to the project's own tests."]
         report.wants_verdict = False
     if rounds.failure:

@@ -1,0 +1,35 @@
+"""Compiles the modules of an audit, and leaves out those that cannot be compiled."""
+
+from dataclasses import replace
+
+from autotest.audit.plan import AuditPlan
+from autotest.build.interface import Build
+from autotest.model.errors import AutotestError
+from autotest.model.module_build import ModuleBuild
+from autotest.model.results import Reason
+
+_FAULTS_OF_ONE_MODULE = ("compile-failed", "dependency-unresolved", "maven-failed")
+
+
+def compile_planned(build: Build, plan: AuditPlan) -> tuple[AuditPlan, dict[str, ModuleBuild]]:
+    """Returns the plan with its `unbuilt` modules, and the others as compiled. Raises an error if there are none."""
+    try:
+        return plan, build.compile(plan.modules)
+    except AutotestError as error:
+        if error.code not in _FAULTS_OF_ONE_MODULE or len(plan.modules) == 1:
+            raise
+        unbuilt = {module: reason for module in plan.modules if (reason := _obstacle(build, module))}
+        if len(unbuilt) == len(plan.modules):
+            raise
+    plan = replace(plan, unbuilt=unbuilt)
+    return plan, build.compile(plan.modules)
+
+
+def _obstacle(build: Build, module: str) -> Reason | None:
+    try:
+        build.compile([module])
+    except AutotestError as error:
+        if error.code not in _FAULTS_OF_ONE_MODULE:
+            raise
+        return Reason("module-not-built", error.message, error.remedy)
+    return None
