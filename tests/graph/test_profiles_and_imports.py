@@ -59,3 +59,8 @@ def test_an_edit_of_an_imported_file_changes_the_path(tmp_path):
     for text, path in [(NO, "/no"), (YES, "/yes")]:
         graph.update_text(f"{RESOURCES}/parts/a.yml", text)
         assert graph.endpoints[0].path == path
+
+
+def test_resources_that_nothing_imports_cost_no_warning(tmp_path):
+    graph = graph_with(tmp_path, {"application.yml": YES, "openapi.yml": b"#" * 3_000_000, "chart.yml": "a:\n\t{{"})
+    assert codes(graph) == []

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from autotest.graph.index import keys
-from autotest.graph.index.discovery import FoundFile, default_encoding
+from autotest.graph.index.discovery import FoundFile, default_encoding, is_loaded_by_default
 from autotest.graph.index.summaries import Summary, digest_of, read_file
 from autotest.graph.languages import language_of
 from autotest.java.text import to_utf8
@@ -84,6 +84,8 @@ class SourceFile:
 
     def problem(self) -> Problem | None:
         """What kept the file from being read whole, if anything."""
+        if self.found.role == "settings" and not is_loaded_by_default(self.path, self.module):
+            return None  # most such resources are no settings at all
         if refusal := self.summary.refusal:
             remedy = "Its classes and settings are left out until that changes."
             return Problem("unreadable-file", f"The file was not read: {refusal}.", remedy, self.path)
