@@ -108,6 +108,8 @@ class Jvm:
             message = self._exchange({"op": operation, **arguments})
             while "ask" in message and answer is not None:
                 message = self._exchange({"answer": answer(message["ask"])})
+            if "stuck" in message:  # in a loop that only the JVM's end can stop
+                raise JvmLost(timed_out=True, output="")
         except BaseException:
             self.close()  # it is in the middle of an operation that nobody will finish
             raise

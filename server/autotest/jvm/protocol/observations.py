@@ -68,6 +68,7 @@ class Observation:
     has_entered: bool = False  # whether the request reached the handler
     calls: tuple[CallKey, ...] = ()  # in order, with repeats
     calls_before_handler: int = 0  # how many of them came first, from filters, interceptors and the like
+    late_calls: frozenset[CallKey] = frozenset()  # made by work that a response did not wait for
     arguments: tuple[tuple[Snapshot | None, ...], ...] = ()  # of each call; only for a run in detail
     # Only on request: the calls of spies that ran for real, with the likeliest cause of a failure first.
     spy_calls: tuple[MockQuestion, ...] = ()
@@ -99,6 +100,7 @@ def read_observation(raw: dict[str, Any]) -> Observation:
         has_entered=raw["entered"],
         calls=tuple(read_call_key(key) for key in raw["calls"]),
         calls_before_handler=raw["callsBeforeHandler"],
+        late_calls=frozenset(read_call_key(key) for key in raw["lateCalls"]),
         arguments=tuple(read_snapshots(passed) for passed in raw.get("arguments", ())),
         spy_calls=tuple(read_question(call) for call in raw.get("spyCalls", ())),
         coverage=read_coverage(raw["coverage"]),

@@ -49,10 +49,14 @@ class MockUse:
             arguments_matter = (has_checked_argument or has_unmatched_argument) and not call.is_chained
             # Mockito counts all calls of a method together, whatever their variants.
             calls_of_method = [other for other in self._trial.calls if other.is_same_method(key)]
-            is_countable = set(calls_of_method) == {key}
+            is_countable = set(calls_of_method) == {key} and not self._is_late(key)
             if (call.is_write or arguments_matter) and is_countable and key in self._trial.calls_in_handler:
                 verifications.append(Verification(call, matchers, times=len(calls_of_method)))
         return verifications
+
+    def _is_late(self, key: CallKey) -> bool:
+        """Whether the call may still be to come when the test has its response."""
+        return any(key in trial.observation.late_calls for trial in self._replays)
 
     def _matchers(self, call: MockCall, captures: bool) -> tuple[Matcher, ...]:
         calls_by_replay = [_arguments_of(trial, call.key) for trial in self._replays]

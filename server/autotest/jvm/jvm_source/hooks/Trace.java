@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 
 /** What the project's instrumented code reports while a case runs. */
 public final class Trace {
@@ -27,7 +26,6 @@ public final class Trace {
 
     /** Keeps a comparison inside a loop from filling the report. */
     private static final int COMPARISONS_PER_SITE = 3;
-    private static final long MAX_SLEEP_MILLIS = 3000;
 
     public static final Map<String, boolean[]> PROBES = new ConcurrentHashMap<>();
     /** Ordered comparisons whose operands were equal: the cases that tell "less" from "less or equal". */
@@ -37,13 +35,12 @@ public final class Trace {
     private static volatile String handler;
     private static volatile List<Comparison> comparisons;
     private static final Map<String, Integer> COMPARISON_COUNTS = new ConcurrentHashMap<>();
-    private static volatile Thread caseThread;
-    private static long sleptMillis;
+    static volatile Thread handlerThread;
     private static long loopsLeft = Long.MAX_VALUE;
 
     private Trace() {}
 
-    /** Forgets all that was traced. Without a handler, as in a test run, sleeping is left alone. */
+    /** Forgets all that was traced. A test run has no handler. */
     public static void begin(String watchedHandler, boolean withComparisons, long loopLimit) {
         for (boolean[] probes : PROBES.values()) {
             Arrays.fill(probes, false);
@@ -54,14 +51,13 @@ public final class Trace {
         handlerEntered = false;
         comparisons = withComparisons ? new ArrayList<>() : null;
         loopsLeft = loopLimit;
-        caseThread = watchedHandler == null ? null : Thread.currentThread();
-        sleptMillis = 0;
+        Runaway.reset();
     }
 
     public static synchronized List<Comparison> end() {
         List<Comparison> seen = comparisons == null ? new ArrayList<>() : comparisons;
         comparisons = null;
-        caseThread = null;
+        handlerThread = null;
         loopsLeft = Long.MAX_VALUE;
         return seen;
     }
@@ -76,30 +72,18 @@ public final class Trace {
         String watched = handler;
         // The lambdas of one method share a prefix that ends in a dollar sign.
         if (watched != null && (watched.endsWith("$") ? method.startsWith(watched) : method.equals(watched))) {
+            if (!handlerEntered) {
+                handlerThread = Thread.currentThread();
+            }
             handlerEntered = true;
         }
     }
 
     public static void loop() {
         if (--loopsLeft < 0) {
+            Runaway.noteStop();
             Guard.stop("hang", "a loop that does not end");
         }
-    }
-
-    /** In place of sleeping. A written test will sleep for real, so a long sleep stops the case. */
-    public static void sleep(long millis) throws InterruptedException {
-        if (Thread.currentThread() != caseThread) {
-            Thread.sleep(millis);
-            return;
-        }
-        sleptMillis += Math.min(millis, Integer.MAX_VALUE);
-        if (sleptMillis > MAX_SLEEP_MILLIS) {
-            Guard.stop("sleep", sleptMillis + " ms");
-        }
-    }
-
-    public static void sleep(TimeUnit unit, long amount) throws InterruptedException {
-        sleep(unit.toMillis(amount));
     }
 
     public static void objects(Object left, Object right, String site, String operator) {

@@ -1,5 +1,6 @@
 package autotest.worker;
 
+import autotest.hooks.VirtualTime;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -24,7 +25,7 @@ import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandl
 /** Sends the requests of cases through MockMvc. */
 final class MvcCases extends SpringCases {
     private static final int MAX_BODY = 100_000;
-    private static final long ASYNC_MILLIS = 2000;
+    private static final long ASYNC_MILLIS = 3000;
     private static final long STREAM_MILLIS = 50;
 
     @Override
@@ -91,8 +92,15 @@ final class MvcCases extends SpringCases {
         Object handler = result.getHandler();
         boolean isStream = handler instanceof HandlerMethod
                 && ((HandlerMethod) handler).getMethod().getGenericReturnType().getTypeName().contains("Emitter");
+        long wait = isStream ? STREAM_MILLIS : ASYNC_MILLIS;
+        // The written test waits for no longer than the request's own timeout, and needs some of that to spare.
+        long timeout = result.getRequest().getAsyncContext() == null ? 0 : result.getRequest().getAsyncContext().getTimeout();
+        return VirtualTime.await(() -> hasResult(result), timeout > 0 ? Math.min(wait, timeout - timeout / 4) : wait);
+    }
+
+    private static boolean hasResult(MvcResult result) {
         try {
-            result.getAsyncResult(isStream ? STREAM_MILLIS : ASYNC_MILLIS);
+            result.getAsyncResult(0);
             return true;
         } catch (IllegalStateException stillOpen) {
             return false;

@@ -1,7 +1,9 @@
 package autotest.worker;
 
 import autotest.hooks.Guard;
+import autotest.hooks.Runaway;
 import autotest.hooks.Trace;
+import autotest.hooks.VirtualTime;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -37,6 +39,7 @@ public final class Mocks {
     private final List<CallKey> keys = new ArrayList<>();
     private final List<Object[]> arguments = new ArrayList<>();
     private final Set<Object> calledMocks = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final List<Object> lateCalls = new ArrayList<>();
     private int callsBeforeHandler;
     private volatile Map<CallKey, List<Object>> changedAnswers;
     private volatile SpyCalls spyCalls;
@@ -102,6 +105,7 @@ public final class Mocks {
         valuesByExpression.clear();
         Snapshots.FROM_FACTORIES.clear();
         keys.clear();
+        lateCalls.clear();
         arguments.clear();
         callsBeforeHandler = 0;
         spyCalls = withSpyCalls ? new SpyCalls() : null;
@@ -117,6 +121,7 @@ public final class Mocks {
         active = null;
         observed.put("calls", keys.stream().map(CallKey::toJson).collect(Collectors.toList()));
         observed.put("callsBeforeHandler", callsBeforeHandler);
+        observed.put("lateCalls", new ArrayList<>(lateCalls));
         if (withArguments) {
             // Taken now and not at the call, since an ArgumentCaptor too sees what the object became.
             List<Object> snapshots = new ArrayList<>();
@@ -160,18 +165,22 @@ public final class Mocks {
         if (key == null) {
             return byDefault.answer(call);
         }
-        Object expression = expressionFor(key, call);
+        Object expression = expressionFor(key, call, VirtualTime.isAfterAnswer());
         Object value = isCallback(expression) ? runCallback(Json.as(expression), call) : evaluated(expression, call, byDefault);
         return call.getMethod().getReturnType() == void.class ? null : value;
     }
 
     /** Records the call, and returns the expression that answers it. */
-    private synchronized Object expressionFor(CallKey key, InvocationOnMock call) throws IOException {
+    private synchronized Object expressionFor(CallKey key, InvocationOnMock call, boolean isLate) throws IOException {
         if (keys.size() >= MAX_CALLS) {
+            Runaway.noteStop();
             Guard.stop("runaway", names.get(call.getMock()));
         }
         int earlier = Collections.frequency(keys, key);
         keys.add(key);
+        if (isLate) {
+            lateCalls.add(key.toJson());
+        }
         arguments.add(call.getArguments());
         if (!Trace.handlerEntered) {
             callsBeforeHandler++;

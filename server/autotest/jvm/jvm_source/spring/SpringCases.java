@@ -3,6 +3,7 @@ package autotest.worker;
 import autotest.hooks.Guard;
 import autotest.hooks.ShutdownHooks;
 import autotest.hooks.Trace;
+import autotest.hooks.VirtualTime;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
@@ -138,6 +139,7 @@ abstract class SpringCases implements Main.Extension {
                 responses.add(runStep(step, inDetail, (Long) arguments.get("loopLimit")));
             }
         } finally {
+            VirtualTime.endCase();
             observed.put("comparisons", comparisons(Trace.end()));
             observed.put("coverage", worker.coverage((Boolean) arguments.get("withLines")));
             observed.put("influences", worker.simulation.endCase(context()));
@@ -160,11 +162,13 @@ abstract class SpringCases implements Main.Extension {
         Object request = worker.interpreter.evaluate(step.get("request"));
         Map<String, Object> response = Json.object();
         Trace.begin((String) step.get("handler"), inDetail, loopLimit);
+        VirtualTime.beginRequest();
         try {
             exchange(member(step.get("client")), request, response, inDetail);
         } catch (Throwable escaped) {
             response.put("escaped", Failures.chain(escaped));
         }
+        VirtualTime.endRequest();
         return response;
     }
 

@@ -38,6 +38,7 @@ public final class AsmBytecode implements Bytecode {
     @Override
     public void installSimulations(Instrumentation instrumentation) throws UnmodifiableClassException {
         SimulationInstaller.install(instrumentation);
+        SchedulingInstaller.install(instrumentation);
     }
 
     @Override

@@ -92,7 +92,7 @@ final class Tracer implements Opcodes {
                 passed.add((LabelNode) node);
             } else if (node instanceof MethodInsnNode) {
                 traceCall((MethodInsnNode) node);
-                countSleep((MethodInsnNode) node);
+                replaceSleep((MethodInsnNode) node);
             } else if (node instanceof JumpInsnNode) {
                 traceJump(node);
                 // A jump backwards is one round of a loop.
@@ -148,13 +148,10 @@ final class Tracer implements Opcodes {
                 hook("objects", OBJECT + OBJECT + STRING + STRING, "V")));
     }
 
-    /** Lets {@code Trace} count each sleep in place of sleeping. */
-    private void countSleep(MethodInsnNode call) {
-        String target = call.owner + "." + call.name + call.desc;
-        if (target.equals("java/lang/Thread.sleep(J)V")) {
-            code.set(call, hook("sleep", "J", "V"));
-        } else if (target.equals("java/util/concurrent/TimeUnit.sleep(J)V")) {
-            code.set(call, hook("sleep", "L" + call.owner + ";J", "V"));
+    private void replaceSleep(MethodInsnNode call) {
+        if (call.name.equals("sleep") && call.owner.matches("java/lang/Thread|java/util/concurrent/TimeUnit")) {
+            String descriptor = call.getOpcode() == INVOKESTATIC ? call.desc : "(L" + call.owner + ";J)V";
+            code.set(call, new MethodInsnNode(INVOKESTATIC, "autotest/hooks/VirtualTime", "sleep", descriptor, false));
         }
     }
 
