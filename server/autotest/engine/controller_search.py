@@ -1,5 +1,6 @@
 """Searches the endpoints of one controller, and turns what was found into named tests and findings."""
 
+import math
 import time
 from collections.abc import Callable, Sequence
 
@@ -13,6 +14,7 @@ from autotest.render.junit.names import display_name, method_stem, test_name
 from autotest.render.junit.test_method import NamedScenario
 from autotest.search.assertions.literals import LiteralWriter
 from autotest.search.assertions.recording import record
+from autotest.search.core.budget import Budget, Stage
 from autotest.search.core.case import Case
 from autotest.search.core.explorer import Explorer
 from autotest.search.core.runner import CaseRunner
@@ -23,10 +25,19 @@ from autotest.search.findings.detection import find_bugs
 from autotest.search.inputs.kinds import Place
 from autotest.search.mocks.spy_stubs import success_with_spy_stubs
 
-# A search ends after a number of cases. This limit, times the effort, is for an endpoint whose every case is slow.
-_SAFETY_SECONDS = 30
+# The limits of one round for an endpoint, each times the effort. An ordinary endpoint stays far below them.
+_MOST_CASES = 10_000
+_SAFETY_SECONDS = 120  # for an endpoint whose every case is slow
+_SAFETY_SECONDS_OF_EXPLORING = 30
 _CHANGING_VERBS = ("POST", "PUT", "PATCH", "DELETE")
 _PLACES_OF_CREDENTIALS = (Place.HEADER, Place.COOKIE, Place.SESSION, Place.CALLER)
+_LOSSES = {
+    Stage.EXPLORING: "the search ended early",
+    Stage.SELECTING: "tests may be missing, or longer than they need be",
+    Stage.TRIMMING: "tests may have stubs that they do not need",
+    Stage.REPLAYING: "cases that were not replayed got no test",
+    Stage.CHECKING: "not all failures were checked for bugs",
+}
 
 # Says, for a class and a line in it, whether a round is aimed at that line.
 LineFilter = Callable[[str, int], bool]
@@ -72,15 +83,19 @@ class ControllerSearch:
         """Explores the endpoint unless that was done with this effort, then selects the cases that become tests."""
         search = self.search_of(endpoint)
         explorer = search.explorer
-        deadline = time.monotonic() + (_SAFETY_SECONDS * effort if seconds is None else seconds)
+        budget = Budget(_MOST_CASES * effort, _SAFETY_SECONDS * effort if seconds is None else seconds)
+        search.runner.budget = budget
+        deadline = time.monotonic() + _SAFETY_SECONDS_OF_EXPLORING * effort if seconds is None else math.inf
         if search.effort < effort:
             search.effort = effort
-            explorer.explore(effort, deadline, self._credentials)
-            if not explorer.has_succeeded and (stubbed := success_with_spy_stubs(explorer)):
-                explorer.explore(effort, deadline, [stubbed])
+            with budget.during(Stage.EXPLORING):
+                explorer.explore(effort, deadline, self._credentials)
+                if not explorer.has_succeeded and (stubbed := success_with_spy_stubs(explorer)):
+                    explorer.explore(effort, deadline, [stubbed])
         for case in proposed:
             explorer.offer(case)
-        search.selector.select(self._covered_by_others(endpoint))
+        with budget.during(Stage.SELECTING):
+            search.selector.select(self._covered_by_others(endpoint))
         self._remember_credentials(search)
         return search
 
@@ -98,8 +113,11 @@ class ControllerSearch:
             with recording_failure(self.failures, endpoint):
                 search = self.search_of(endpoint)
                 if strengthens:
-                    strengthen(search.selector, is_aimed)
-                for scenario in record(search.runner, search.selector, self._literals):
+                    with search.runner.budget.during(Stage.SELECTING):
+                        strengthen(search.selector, is_aimed)
+                with search.runner.budget.during(Stage.REPLAYING):
+                    scenarios = record(search.runner, search.selector, self._literals)
+                for scenario in scenarios:
                     if scenario.lacks_csrf_token and has_csrf_test:
                         continue  # one such test shows that the protection is on
                     if name := test_name(self.stems[endpoint], scenario, tests):
@@ -113,9 +131,21 @@ class ControllerSearch:
         """Looks for bugs in the endpoints that have been searched."""
         findings = []
         for endpoint in self._without_failed(endpoints):
-            with recording_failure(self.unchecked, endpoint):
+            with (
+                recording_failure(self.unchecked, endpoint),
+                self.search_of(endpoint).runner.budget.during(Stage.CHECKING),
+            ):
                 findings += self._findings_of(graph, endpoint, test_class)
         return findings
+
+    def budget_warnings(self, endpoints: Sequence[Endpoint]) -> list[str]:
+        """Says of each endpoint whose budget ran out in this round what it lacks for that."""
+        warnings = []
+        for endpoint in endpoints:
+            if (search := self._searches.get(endpoint)) and (stages := search.runner.budget.cut_short):
+                losses = "; ".join(dict.fromkeys(_LOSSES[stage] for stage in Stage if stage in stages))
+                warnings.append(f"The budget of {endpoint.label} ran out: {losses}. A higher --budget gives more time.")
+        return warnings
 
     def _findings_of(self, graph: ProjectGraph, endpoint: Endpoint, test_class: str) -> list[Finding]:
         siblings = self._changing_siblings(endpoint)

@@ -1,13 +1,14 @@
 """Judges a context by requests, since one that starts may still turn them away or lack what they need."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from autotest.engine.containment import skipping_failure
 from autotest.engine.context_selector import FailingEndpoints, SelectedContext
 from autotest.jvm.classes import FINAL, InstructionKind
 from autotest.jvm.protocol import BeanField
 from autotest.model.endpoint import Endpoint
+from autotest.search.core.budget import Budget, Stage
 from autotest.search.core.context import SearchContext
 from autotest.search.core.explorer import Explorer
 from autotest.search.core.runner import CaseRunner
@@ -23,6 +24,7 @@ _SAMPLED_ENDPOINTS = 4
 # Probing is repeated for each context that is tried, so it gets fewer cases than the smallest search does.
 _CASES_TO_GET_IN = 150
 _CASES_TO_SUCCEED = 200
+_SAFETY_SECONDS = 60  # for one endpoint in one context; as in any budget, exploring gets half
 
 
 class RequestProbe:
@@ -60,7 +62,7 @@ class RequestProbe:
         for endpoint in self._endpoints:
             with skipping_failure(endpoint):
                 explorer = self._explorer(endpoint)
-                if not explorer.search_until(lambda trial: trial.is_success, _CASES_TO_SUCCEED):
+                if not _finds(explorer, lambda trial: trial.is_success, _CASES_TO_SUCCEED):
                     furthest = explorer.furthest
                     failing[endpoint] = None if furthest.is_usable else furthest.causes
         return failing
@@ -94,7 +96,7 @@ class RequestProbe:
 
     def _gets_in(self, endpoint: Endpoint) -> bool:
         explorer = self._explorer(endpoint)
-        if explorer.search_until(lambda trial: trial.has_entered, _CASES_TO_GET_IN):
+        if _finds(explorer, lambda trial: trial.has_entered, _CASES_TO_GET_IN):
             return True
         _LOG.debug("%s is not reached: %s", endpoint.label, [str(cause) for cause in explorer.found[0].causes[-1:]])
         # A 400 shows that the request got as far as binding.
@@ -131,7 +133,14 @@ class RequestProbe:
     def _explorer(self, endpoint: Endpoint) -> Explorer:
         """Returns the endpoint's explorer, ready to run cases."""
         if endpoint not in self._explorers:
-            self._explorers[endpoint] = Explorer(CaseRunner(self._context, endpoint), seed="")
+            runner = CaseRunner(self._context, endpoint)
+            runner.budget = Budget(seconds=_SAFETY_SECONDS)
+            self._explorers[endpoint] = Explorer(runner, seed="")
         explorer = self._explorers[endpoint]
         explorer.runner.activate()
         return explorer
+
+
+def _finds(explorer: Explorer, is_enough: Callable[[Trial], bool], most_cases: int) -> bool:
+    with explorer.runner.budget.during(Stage.EXPLORING):
+        return explorer.search_until(is_enough, most_cases) is not None

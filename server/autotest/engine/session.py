@@ -222,6 +222,7 @@ class ModuleSession:
         results = EndpointResults(graph, search, tests, files, written)
         generation.endpoints += [results.result_of(endpoint) for endpoint in wanted]
         generation.findings += search.findings(graph, wanted, files.class_name)
+        generation.warnings += search.budget_warnings(wanted)
         for endpoint in wanted:
             if reason := search.unchecked.get(endpoint):
                 generation.warnings.append(f"{endpoint.label} was not checked for bugs. {reason.message}")

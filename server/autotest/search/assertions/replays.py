@@ -14,6 +14,7 @@ from autotest.search.core.trial import Trial
 
 # Replays go through the whole range of these, and so meet every value that depends on them alone.
 _SWEPT = frozenset({Influence.CLOCK, Influence.CHANCE})
+_FEWEST_RUNS = 3  # of each case
 
 
 @dataclass(slots=True)
@@ -22,6 +23,7 @@ class Replays:
 
     trials: list[Trial]
     read_at_start: frozenset[Influence]  # by the beans and classes that the case may use
+    is_optional: bool  # whether it is given up when the budget runs out
     is_steady: bool = True  # every run ended in the same way, and called the same mocks
     upset_by: frozenset[Influence] = frozenset()  # what may have made a run go another way
 
@@ -37,9 +39,11 @@ class Replays:
 
 
 def replay(runner: CaseRunner, cases: Sequence[Case]) -> list[Replays]:
-    """Runs each case three times, and more often if it reads the clock, the machine or chance."""
-    firsts = [runner.run(case, in_detail=True, with_lines=runner.context.wants_lines) for case in cases]
-    everyone = [Replays([trial], _read_at_start(runner, trial)) for trial in firsts]
+    """Runs each case three times, and more often if it reads the clock, the machine or chance.
+
+    A case whose replays the budget does not allow counts as not steady. The first case always gets them all.
+    """
+    everyone = [_run_first(runner, case, is_optional=number > 0) for number, case in enumerate(cases)]
     for environment in (FAR_EAST, FAR_WEST):
         _replay_in(runner, environment, everyone, None)
     for influence in Influence:
@@ -57,6 +61,13 @@ def constant_texts(runner: CaseRunner) -> frozenset[str]:
     return frozenset(text.name for text in runner.handler.reach.instructions(InstructionKind.TEXT))
 
 
+def _run_first(runner: CaseRunner, case: Case, is_optional: bool) -> Replays:
+    if is_optional and not runner.budget.allows(part=1 / _FEWEST_RUNS):
+        return Replays([runner.attempt(case)], frozenset(), is_optional, is_steady=False)
+    trial = runner.run(case, in_detail=True, with_lines=runner.context.wants_lines)
+    return Replays([trial], _read_at_start(runner, trial), is_optional)
+
+
 def _replay_in(runner: CaseRunner, environment: Environment, cases: list[Replays], varied: Influence | None) -> None:
     """Goes backwards, which shows a case that depends on the one before."""
     if steady := [replays for replays in reversed(cases) if replays.is_steady]:
@@ -66,6 +77,9 @@ def _replay_in(runner: CaseRunner, environment: Environment, cases: list[Replays
 
 
 def _run_again(runner: CaseRunner, replays: Replays, suspects: frozenset[Influence]) -> None:
+    if replays.is_optional and not runner.budget.allows():
+        replays.is_steady = False
+        return
     first = replays.trials[0]
     trial = runner.run(first.case, in_detail=True)
     replays.trials.append(trial)

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from autotest.jvm.protocol import Comparison, ComparisonSite
 from autotest.jvm.thrown import StopKind
+from autotest.search.core.budget import Stage
 from autotest.search.core.case import Case, Path, Shape, Slot
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.trial import Behaviour, Trial, TrialOutcome
@@ -121,10 +122,13 @@ class Explorer:
                 self.offer(case)
         chance = random.Random(f"{self._seed} {effort}")
         for candidate in itertools.chain(self._queued(), self._random(chance, limits.random_cases)):
-            if runner.spent >= most_spent or time.monotonic() > deadline:
+            if runner.spent >= most_spent:
                 return
             patience = limits.patience_after_success if self.has_succeeded else limits.patience_before_success
             if runner.spent - self._spent_at_last_find > patience and not candidate.is_urgent:
+                return
+            if time.monotonic() > deadline or not runner.budget.allows():
+                runner.budget.cut_short.add(Stage.EXPLORING)
                 return
             self.offer(candidate.case)
 
@@ -136,7 +140,7 @@ class Explorer:
             for trial in self.found:
                 if is_enough(trial):
                     return trial
-            candidate = next(queued, None) if self.runner.spent < limit else None
+            candidate = next(queued, None) if self.runner.spent < limit and self.runner.budget.allows() else None
             if candidate is None:
                 return None
             self.offer(candidate.case)
@@ -222,7 +226,7 @@ class Explorer:
     def _is_dead_end(self, trial: Trial, slots: list[Slot]) -> bool:
         """A refused invalid request leads nowhere, unless it reached the handler while nothing has succeeded yet."""
         if trial.stopped_by in _COSTLY_STOPS:
-            return True
+            return self.has_succeeded or trial.is_lost  # else the default value may be the only one that hangs
         options = [slot.option(trial.case[slot.path]) for slot in slots if slot.path in trial.case]
         is_invalid = any(option.is_mistake or option.violates for option in options)
         return is_invalid and not trial.is_success and (self.has_succeeded or not trial.has_entered)

@@ -7,6 +7,7 @@ from autotest.libraries import known
 from autotest.model.endpoint import Endpoint
 from autotest.model.expressions import Expression
 from autotest.search.assertions.envelopes import Envelopes
+from autotest.search.core.budget import Budget
 from autotest.search.core.case import Case, Slot
 from autotest.search.core.context import SearchContext
 from autotest.search.core.handler import read_handler
@@ -42,6 +43,7 @@ class CaseRunner:
         self.upset_by: dict[Case, frozenset[Influence]] = {}  # for cases whose replays went different ways
         self.runs = 0
         self.spent = 0  # the cost of all runs
+        self.budget = Budget()  # no limit, until a round gives it one
         self._hashes_passwords = self._runs_a_password_hasher()
         self._envelopes = Envelopes(context, handler.method)
 
@@ -75,7 +77,9 @@ class CaseRunner:
         )
         observation = self.context.executor.run(steps, answers, options)
         self.runs += 1
-        self.spent += self._cost_of(observation)
+        cost = self._cost_of(observation)
+        self.spent += cost
+        self.budget.charge(cost)
         return Trial(self.context, self._envelopes, case, observation)
 
     def steps(self, case: Case) -> tuple[Step, ...]:

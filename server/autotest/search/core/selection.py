@@ -128,6 +128,8 @@ class Selector:
             if is_role and has_wrong_role:
                 continue  # the nearest role that is refused stands for all the others
             case = usual.case.changed(slot, option.value)
+            if case not in self.runner.tried and not self.runner.budget.allows():
+                continue
             self._explorer.offer(case)
             trial = self.runner.attempt(case)
             if option.violates and trial.is_success:

@@ -13,6 +13,8 @@ def shrink(runner: CaseRunner, trial: Trial, toward: Case, is_same: Callable[[Tr
     """Undoes each difference from `toward`, the latest first, for as long as `is_same` accepts the result."""
     for _ in range(_PASSES):
         for path in reversed(trial.case.differences(toward)):
+            if not runner.budget.allows():
+                return trial
             simpler = runner.attempt(trial.case.reverted(path, toward))
             if is_same(simpler):
                 trial = simpler

@@ -21,10 +21,12 @@ def strengthen(selector: Selector, is_aimed: Callable[[str, int], bool]) -> None
         return
     runner = selector.runner
     usual = selector.usual.case
-    shown_results = {_result(runner.run(chosen.trial.case, in_detail=True)) for chosen in selector.chosen}
+    shown_results = {
+        _result(runner.run(chosen.trial.case, in_detail=True)) for chosen in selector.chosen if runner.budget.allows()
+    }
     cases_through: Counter[tuple[str, int]] = Counter()
     for number, case in enumerate(_valid_cases(runner, usual)):
-        if number == _MOST_CANDIDATES:
+        if number == _MOST_CANDIDATES or not runner.budget.allows():
             break
         trial = runner.run(case, in_detail=True, with_lines=True)
         lines_by_class = trial.observation.coverage.lines

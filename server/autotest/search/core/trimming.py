@@ -7,6 +7,7 @@ import re
 
 from autotest.jvm.protocol import CallKey, walk_snapshots
 from autotest.model.expressions import Unstubbed
+from autotest.search.core.budget import Stage
 from autotest.search.core.case import Case, LaterCalls, Shape, Slot
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.selection import Chosen, Purpose
@@ -20,9 +21,10 @@ _FEW_PARAMETERS = 3  # a query with no more than these is easy to read as it is
 def trimmed(runner: CaseRunner, chosen: Chosen, usual: Trial | None) -> Case:
     """Returns the case that the chosen trial's test is written from."""
     trial = chosen.trial
-    if usual is not None and chosen.purpose is not Purpose.USUAL and not runner.handler.is_changing:
-        trial = _with_short_query(runner, trial, usual)
-    return without_idle_parts(runner, trial)
+    with runner.budget.during(Stage.TRIMMING):
+        if usual is not None and chosen.purpose is not Purpose.USUAL and not runner.handler.is_changing:
+            trial = _with_short_query(runner, trial, usual)
+        return without_idle_parts(runner, trial)
 
 
 def without_idle_parts(runner: CaseRunner, trial: Trial) -> Case:
@@ -47,7 +49,7 @@ def _with_short_query(runner: CaseRunner, trial: Trial, usual: Trial) -> Trial:
     own_bits = trial.bits & ~usual.bits
     varied = trial.case.differences(usual.case)
     for slot in sent:
-        if slot.path not in varied:
+        if slot.path not in varied and runner.budget.allows():
             shorter = runner.attempt(trial.case.changed(slot, Shape.ABSENT))
             if _takes_same_course(shorter, trial) and runs_as(shorter, trial, own_bits):
                 trial = shorter
@@ -57,7 +59,7 @@ def _with_short_query(runner: CaseRunner, trial: Trial, usual: Trial) -> Trial:
 def _without_idle_caller(runner: CaseRunner, trial: Trial, slots: list[Slot]) -> Case:
     case = trial.case
     for slot in (runner.caller.csrf, runner.caller.slot):
-        if slot in slots:
+        if slot in slots and runner.budget.allows():
             without = case.changed(slot, Shape.ABSENT)
             if _ends_as(runner.attempt(without), trial, runner.context.coverage_bits.logic_bits):
                 case = without
@@ -68,7 +70,7 @@ def _without_idle_attributes(runner: CaseRunner, trial: Trial, slots: list[Slot]
     """A filter may set a request's attribute anyway."""
     for slot in slots:
         is_whole_attribute = slot.path[0] == Place.ATTRIBUTE and len(slot.path) == 2
-        if is_whole_attribute and not case.touches(slot.path):
+        if is_whole_attribute and not case.touches(slot.path) and runner.budget.allows():
             without = case.changed(slot, Shape.NULL)
             if _ends_as(runner.attempt(without), trial, trial.bits):
                 case = without
@@ -82,6 +84,8 @@ def _without_idle_stubs(runner: CaseRunner, trial: Trial, case: Case) -> Case:
         is_shown_on_a_page = trial.has_entered and trial.response.is_page and not answer.call.is_write
         if is_varied or is_shown_on_a_page or answer.build(case) == Unstubbed():
             continue
+        if not runner.budget.allows():
+            break
         without = case.changed(answer.slot, Shape.UNSTUBBED)
         if _ends_as(runner.attempt(without), trial, trial.bits) and not _is_passed_on(runner, key, case, without):
             case = without

@@ -51,6 +51,8 @@ def crashes_and_hangs(runner: CaseRunner, usual: Trial | None) -> Iterator[Bug]:
             trials_by_failure.setdefault(failure, []).append(trial)
 
     for failure, trials in trials_by_failure.items():
+        if not runner.budget.allows():
+            return
         example = _simplest_realistic(runner, failure, trials, usual)
         if example is None:
             continue

@@ -15,7 +15,7 @@ def accepted_invalid_input(runner: CaseRunner, selector: Selector) -> Bug | None
     if selector.usual is None or not selector.usual.is_success:
         return None
     for slot, option, trial in selector.accepted_violations:
-        if _matters(runner, slot, option, trial):
+        if runner.budget.allows() and _matters(runner, slot, option, trial):
             return _bug(runner, slot, option, trial)
     return None
 

@@ -104,6 +104,8 @@ def _client_chooses_argument(runner: CaseRunner, trial: Trial, key: CallKey) -> 
             continue
         if not slot.is_identifier and slot.kind != ValueKind.TEXT:
             continue
+        if not runner.budget.allows():
+            break
         marker = _marker_like(value)
         probe = runner.run(trial.case.changed(slot, marker), in_detail=True)
         for called, arguments in zip(probe.calls, probe.observation.arguments, strict=False):

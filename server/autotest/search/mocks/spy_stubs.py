@@ -22,7 +22,7 @@ def success_with_spy_stubs(explorer: Explorer) -> Case | None:
     try:
         case = shrink(runner, furthest, Case(), functools.partial(behaves_as, furthest)).case
         for _ in range(_MOST_SPY_STUBS):
-            slot = _innermost_spy_call(runner, case)
+            slot = _innermost_spy_call(runner, case) if runner.budget.allows() else None
             if slot is None:
                 break
             usual_answer = slot.options[0]
