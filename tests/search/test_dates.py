@@ -98,6 +98,7 @@ def test_two_dates_are_named_after_each_other():
 
     assert steered([start, end], end.default, start.default)["end is before start"] == ["today.plusDays(9)"]
     assert steered([start, end], 5, 21)["end is more than 21 days after start"] == ["today.plusDays(36)"]
+    assert steered([start, end], -1, 0) == {}
 
 
 @pytest.mark.parametrize("today", DAYS)
@@ -126,7 +127,7 @@ def test_with_a_fixed_clock_dates_are_literals_right_at_the_limit():
 
     assert found["day is exactly 14 days ahead"] == ['"2031-03-26"']
     assert found["day is more than 14 days ahead"] == ['"2031-03-27"']
-    assert steered([clock], 10, 18)["it is 18:00"] == ['"2031-03-12T18:00:00Z"']
+    assert steered([clock], 10, 18)["it is 6 pm"] == ['"2031-03-12T18:00:00Z"']
 
 
 def test_a_test_sets_the_clock_only_where_its_class_has_not():

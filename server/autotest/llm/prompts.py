@@ -4,7 +4,9 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import date
 from typing import Any
 
 from autotest.graph.index.sources import simple_name
@@ -26,6 +28,10 @@ You find inputs that take a Spring endpoint through {_GAPS}, or through their mi
 A case changes some of the listed inputs, which include the answers of the mocks. The rest keep their values.
 null takes a value away, and [] empties a list.
 Answer with JSON alone, at most {MAX_CASES} cases: {{"cases": [{{"INPUT NAME": VALUE}}]}}"""
+_DATES = "Today is in {month}. today+12 is the date 12 days from today. Write a date that depends on today that way."
+_FROM_TODAY = re.compile(r"today[+-]\d+")
+_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_NEAR_TODAY = 400  # days
 _TESTS_ROLE = f"""\
 You write JUnit tests for a Spring endpoint. Each asserts the response, and passes on the code as it is.
 Answer with one ```java block: the imports, and a class with at most {MAX_TESTS} new test methods.
@@ -49,8 +55,22 @@ class Prompt:
 
 def cases_prompt(endpoint: Endpoint, context: EndpointContext, inputs: Mapping[str, Any], outcome: str) -> Prompt:
     listed = Section("Inputs, with their values in the nearest passing case", _one_a_line(inputs), "json")
-    sections = [listed, *context.path(), Section("That case gave", outcome, "text"), *context.surroundings()]
+    hints = []
+    if any(isinstance(value, str) and _FROM_TODAY.fullmatch(value) for value in inputs.values()):
+        # The day itself stays out of the prompt, so that a stored reply serves for the rest of the month.
+        today = date.today()
+        hints.append(Section("Dates", _DATES.format(month=f"{today:%Y-%m}"), "text"))
+        outcome = _ISO_DAY.sub(lambda found: _from_today(found[0], today), outcome)
+    sections = [listed, *hints, *context.path(), Section("That case gave", outcome, "text"), *context.surroundings()]
     return Prompt(_CASES_ROLE, f"Find cases for {endpoint.label}.", sections)
+
+
+def _from_today(day: str, today: date) -> str:
+    with suppress(ValueError):
+        days = (date.fromisoformat(day) - today).days
+        if abs(days) <= _NEAR_TODAY:
+            return f"today{days:+d}"
+    return day
 
 
 def cases_schema(inputs: Iterable[str]) -> dict[str, Any]:

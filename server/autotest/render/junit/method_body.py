@@ -151,7 +151,7 @@ class MethodBody:
         if node not in self._locals:
             value = self.expression(node.value)
             self._locals[node] = self.new_variable(node.name)
-            self.lines.append(f"{self.imports.type(node.type)} {self._locals[node]} = {value};")
+            self.lines.insert(0, f"{self.imports.type(node.type)} {self._locals[node]} = {value};")
         return self._locals[node]
 
     def _edited_local(self, node: tree.Edited) -> str:

@@ -17,6 +17,8 @@ from autotest.search.core.runner import CaseRunner
 from autotest.search.core.selection import Chosen, Purpose, Selector, changes, describe
 from autotest.search.core.trial import Trial, TrialOutcome
 from autotest.search.core.trimming import trimmed
+from autotest.search.dates.echoes import with_echoed_dates
+from autotest.search.dates.renaming import with_plainest_dates
 
 _MOST_STAND_INS = 6
 _VALIDATION_FAILURES = ("ConstraintViolationException", "HandlerMethodValidationException", "BindException")
@@ -48,7 +50,7 @@ def record(runner: CaseRunner, selector: Selector, literals: LiteralWriter) -> l
             tuple(checks_worth_writing(checks, known.checks if known else None, trial)),
             tuple(verifications_worth_writing(verifications, known.verifications if known else None, trial)),
         )
-        scenarios.append(scenario)
+        scenarios.append(with_echoed_dates(runner, trial.case, scenario))
         if chosen.purpose is Purpose.USUAL:
             usual = _Expectations(checks, verifications)
     return scenarios
@@ -82,7 +84,7 @@ def scenario_of(runner: CaseRunner, literals: LiteralWriter, chosen: Chosen, rep
 def _steady_cases(runner: CaseRunner, selector: Selector) -> list[tuple[Chosen, Replays]]:
     """The chosen cases that go the same way in all surroundings. If no success does, another one may stand in."""
     usual = selector.usual
-    steady = _steady_among(runner, selector.chosen, usual)
+    steady = _steady_among(runner, [with_plainest_dates(runner, each, usual) for each in selector.chosen], usual)
     if usual is None or not runner.upset_by.get(usual.case) or any(chosen.trial.is_success for chosen, _ in steady):
         return steady
     others = [

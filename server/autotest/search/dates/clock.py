@@ -5,12 +5,12 @@ from dataclasses import replace
 from datetime import date, time
 
 from autotest.jvm.protocol import Step
-from autotest.model.expressions import Expression
+from autotest.model.expressions import Call, Expression
 from autotest.search.core.case import Case, Option, Slot
 from autotest.search.dates.choices import WEEKDAYS
 from autotest.search.dates.date_use import CLOCK_PATTERN, DateUse
 from autotest.search.dates.moment import Moment
-from autotest.search.dates.spelling import as_text
+from autotest.search.dates.spelling import as_object
 from autotest.search.inputs.kinds import Place, ValueKind
 from autotest.spring.clocks import USUAL_NOW, USUAL_NOW_TEXT, given_now
 
@@ -42,13 +42,17 @@ class ClockSetting:
 
     def statements(self, case: Case) -> tuple[Expression, ...]:
         """What a test needs beyond the set-up of its class, which sets the usual moment."""
-        moments = [as_text(now) for slot in self.slots if isinstance(now := case.value_of(slot), Moment)]
+        moments = [_as_instant(now) for slot in self.slots if isinstance(now := case.value_of(slot), Moment)]
         return tuple(given_now(field, now) for now in moments if now != USUAL_NOW_TEXT for field in self._fields)
 
     def after_set_up(self, steps: tuple[Step, ...]) -> tuple[Step, ...]:
         """The worker runs a class's set-up only once, so each case starts by undoing what the last one set."""
         usual = (given_now(field, USUAL_NOW_TEXT) for field in self._fields)
         return (replace(steps[0], before=(*usual, *steps[0].before)), *steps[1:])
+
+
+def _as_instant(now: Moment) -> Expression:
+    return Call(as_object(now, now.today, "java.time.Instant"), "toString") if now.today else str(now)
 
 
 def _options(now: Moment) -> Iterator[Option]:

@@ -49,6 +49,8 @@ def date_variations(case: Case, slots: Sequence[Slot], comparison: Comparison) -
     left, right = comparison.left, comparison.right
     if left is None or right is None:
         return
+    if left in ("-1", "0", "1") and right == "0":
+        return  # the result of `compareTo` or of comparing two longs, whose operands are reported too
     for each in dated:
         others = [other for other in dated if other is not each]
         for own, opposite in ((left, right), (right, left)):
@@ -133,8 +135,8 @@ def _oddness(days: int) -> int:
 
 def _for_distances(dated: _Dated, others: list[_Dated], own: int, opposite: int) -> Iterator[Moment]:
     """Handles `ChronoUnit.between`, `Period` and `Duration`, which reach the comparison as a number."""
-    if own == opposite or (abs(own) <= 1 and opposite == 0):
-        return  # the latter is the result of `compareTo`, whose operands are reported too
+    if own == opposite:
+        return
     for reference in _references(dated, others):
         days = (dated.moment.day - reference.day).days
         for sign in (1, -1):
@@ -182,7 +184,12 @@ def _at_hours(dated: _Dated, hour: int, minute: int) -> Iterator[Moment]:
     for near in (hour, hour + 1, hour - 1):
         if 0 <= near < 24:
             at = time(near, minute)
-            yield replace(dated.moment, time=at, phrase=f"is {'' if dated.is_clock else 'at '}{at:%H:%M}")
+            yield replace(dated.moment, time=at, phrase=f"is {'' if dated.is_clock else 'at '}{_spoken(at)}")
+
+
+def _spoken(at: time) -> str:
+    minutes = f":{at.minute:02}" if at.minute else ""
+    return f"{at.hour % 12 or 12}{minutes} {'am' if at.hour < 12 else 'pm'}"
 
 
 def _with_others_following(case: Case, dated: _Dated, target: Moment, others: list[_Dated]) -> Case:

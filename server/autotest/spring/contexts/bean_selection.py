@@ -266,6 +266,9 @@ class _BeanSelector:
         if is_needed and (providers := self._real_providers(CLOCK)):
             self._add_real(providers[0])
             return
+        is_made_by_application = any(name in self._beans.applications for name in self._beans.producers(CLOCK))
+        if is_needed and is_made_by_application and self._adjustments.level.scans_application:
+            return  # Boot's slice loads the application class, with its beans
         for dependency in self._clocks:
             self._mock(dependency, [])
 
