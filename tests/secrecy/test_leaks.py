@@ -6,7 +6,7 @@ import hmac
 
 import pytest
 
-from autotest.audit.old_tests import DEPENDS_ON_DATE, HOLDS_SECRET, notices_about
+from autotest.audit.old_tests import HOLDS_COMING_DATE, HOLDS_SECRET, notices_about
 from autotest.system.environment import harmless_variables, private_variable_names
 from autotest.system.redaction import MASK, Redactor
 
@@ -61,7 +61,7 @@ def test_an_old_test_with_a_secret_is_named_without_it(text):
 
 @pytest.mark.parametrize("line", ['param("from", "2030-05-01")', "LocalDate.of(2031, 1, 5)"])
 def test_a_date_that_will_pass_is_named(line):
-    assert [notice.code for notice in notices(line)] == [DEPENDS_ON_DATE]
+    assert [notice.code for notice in notices(line)] == [HOLDS_COMING_DATE]
 
 
 @pytest.mark.parametrize(

@@ -67,6 +67,7 @@ class ControllerResults:
         # Where two rounds report the same test, the earlier report stays.
         changes = {(change.file, change.method): change for change in (*new.changed, *ours.changed)}
         ours.changed = list(changes.values())
+        ours.dated = list(dict.fromkeys((*ours.dated, *new.dated)))
         ours.orphans = list(dict.fromkeys((*ours.orphans, *new.orphans)))
         self.reads.update(entry.reads)
         self.rounds = max(self.rounds, entry.rounds)

@@ -1,4 +1,4 @@
-"""Points out generated tests that hold a real secret, or a date that will pass. It changes none of them."""
+"""Points out generated tests that hold a real secret, or that will fail on another day. It changes none of them."""
 
 import base64
 import binascii
@@ -6,12 +6,15 @@ import contextlib
 import datetime
 import hmac
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
+from autotest.model.results import WrittenTest
+from autotest.render.merge.merging import ListedTest, test_methods
 from autotest.report.model import Notice
 from autotest.system.redaction import Redactor
 
 HOLDS_SECRET = "test-holds-secret"
+HOLDS_COMING_DATE = "test-holds-coming-date"
 DEPENDS_ON_DATE = "test-depends-on-date"
 
 _STRING_LITERAL = re.compile(r'"(?:\\.|[^"\\\n])*"')
@@ -23,8 +26,10 @@ _YEARS_AHEAD = 10  # a later date stands for "never"
 _MAX_LINES_NAMED = 10
 
 
-def notices_about(files: Mapping[str, str], redactor: Redactor, today: datetime.date) -> list[Notice]:
-    """`files` has the text of each generated file in the user's project."""
+def notices_about(
+    files: Mapping[str, str], redactor: Redactor, today: datetime.date, dated: Collection[WrittenTest] = ()
+) -> list[Notice]:
+    """`files` has the text of each generated file in the project. `dated` failed when the clock was moved on."""
     notices = []
     for file, text in sorted(files.items()):
         lines = list(enumerate(text.split("\n"), 1))
@@ -32,13 +37,23 @@ def notices_about(files: Mapping[str, str], redactor: Redactor, today: datetime.
             message = f"{_places(file, with_secret)} holds a real secret, or a token that is signed with one."
             remedy = "Run again with --update, or delete the test. If the file was ever shared, change the secret."
             notices.append(Notice(HOLDS_SECRET, message, remedy))
+        if failing := {test.method for test in dated if test.file == file}:
+            notices += [_fails_on_another_day(file, test) for test in test_methods(text) if test.name in failing]
         coming = [(day, number) for number, line in lines for day in _dates_in(line) if _will_pass(day, today)]
         if coming and not _FIXED_CLOCK.search(text):
             places = _places(file, (number for _, number in coming))
             message = f"{places} holds a date that will pass, at the earliest on {min(coming)[0]}."
             remedy = "If the test needs a day to come, write it relative to today, or have the test generated anew."
-            notices.append(Notice(DEPENDS_ON_DATE, message, remedy))
+            notices.append(Notice(HOLDS_COMING_DATE, message, remedy))
     return notices
+
+
+def _fails_on_another_day(file: str, test: ListedTest) -> Notice:
+    message = f"{file}:{test.first_line} {test.name} passes today, and fails when the clock is moved on."
+    remedy = "Run again with --update, which records it anew."
+    if test.is_edited:
+        remedy = "Make it independent of today's date. It has your edits, so --update leaves it alone."
+    return Notice(DEPENDS_ON_DATE, message, remedy)
 
 
 def _places(file: str, lines: Iterable[int]) -> str:

@@ -181,7 +181,7 @@ class _Audit:
         results = rounds.final_results()
         report = full_report(rounds, results.values())
         delivery = deliver_if_safe(rounds)
-        report.notices += [*delivery.notices, *self._notices_about_old_tests(drafts)]
+        report.notices += [*delivery.notices, *self._notices_about_old_tests(drafts, results.values())]
         held = [(f"{HELD_FOLDER}/{file}", drafts.encoded(file)) for file in delivery.held]
         entry = self._redacted_entry(report, [*attachments(rounds), *held])
         published = self._publish(entry, delivery.written)
@@ -192,10 +192,12 @@ class _Audit:
                 cache.store(entry_name, after.of_audit(active_model), entry)
         return published
 
-    def _notices_about_old_tests(self, drafts: Drafts) -> list[Notice]:
+    def _notices_about_old_tests(self, drafts: Drafts, results: Iterable[Generation]) -> list[Notice]:
         """Looks at the files that the user already had, as the audit leaves them."""
         saved = {file: drafts.on_disk(file) for file in drafts.files if drafts.original(file) is not None}
-        return notices_about({file: text for file, text in saved.items() if text}, self.redactor, date.today())
+        files = {file: text for file, text in saved.items() if text}
+        dated = [test for result in results for test in result.dated]
+        return notices_about(files, self.redactor, date.today(), dated)
 
     def _write_templates(self, plan: AuditPlan, missing_tool: AutotestError) -> AuditResult:
         """Writes unverified templates, which need neither a JDK nor a build tool."""

@@ -8,6 +8,7 @@ from autotest.engine.containment import recording_failure, skipping_failure
 from autotest.engine.context_selector import SelectedContext
 from autotest.engine.finding_writer import FindingWriter
 from autotest.graph.project import ProjectGraph
+from autotest.jvm.protocol import Influence
 from autotest.model.endpoint import Endpoint
 from autotest.model.results import Finding, Reason
 from autotest.render.junit.names import display_name, method_stem, test_name
@@ -68,6 +69,15 @@ class ControllerSearch:
         self._seed = seed
         self._searches: dict[Endpoint, EndpointSearch] = {}
         self._credentials: list[Case] = []  # what has got requests to a handler so far
+
+    @property
+    def reading_clock(self) -> list[Endpoint]:
+        """The searched endpoints of which a case has read the date or the time."""
+        return [
+            endpoint
+            for endpoint, search in self._searches.items()
+            if any(Influence.CLOCK in trial.observation.influences.in_case for trial in search.runner.tried.values())
+        ]
 
     def search_of(self, endpoint: Endpoint) -> EndpointSearch:
         """Returns the endpoint's search, ready to run cases. Raises `NotMapped`."""

@@ -214,10 +214,11 @@ class ModuleSession:
         self._listener(Progressed("Checking the tests", controller.rpartition(".")[2]))
         files = TestFiles(search.selected, controller, this_round.read_file, self._style)
         owner_of = functools.partial(endpoint_of, endpoints=search.endpoints, stems=search.stems)
-        written = files.write(tests, owner_of, wanted, this_round.update)
+        written = files.write(tests, owner_of, wanted, this_round.update, search.reading_clock)
         generation.files |= written.files
         generation.changed += written.changed
         generation.orphans += written.orphans
+        generation.dated += written.dated
 
         results = EndpointResults(graph, search, tests, files, written)
         generation.endpoints += [results.result_of(endpoint) for endpoint in wanted]

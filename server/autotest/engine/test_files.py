@@ -10,6 +10,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from autotest.engine.context_selector import SelectedContext
+from autotest.engine.dated_tests import failing_on_other_days, written_otherwise
 from autotest.engine.worker_tests import WorkerTestRun, run_in_worker
 from autotest.jvm.workbench import TestResult
 from autotest.model.endpoint import Endpoint
@@ -43,6 +44,7 @@ class MergedTests:
     tests: list[ListedTest] = field(default_factory=list)  # those that passed
     changed: list[ChangedBehaviour] = field(default_factory=list)
     orphans: list[WrittenTest] = field(default_factory=list)  # generated tests whose endpoint is gone
+    dated: list[WrittenTest] = field(default_factory=list)  # existing tests that will fail on another day
 
 
 @dataclass(slots=True)
@@ -53,6 +55,7 @@ class _Review:
     replace: set[str] = field(default_factory=set)  # the tests to write anew or to remove
     changed: list[ChangedBehaviour] = field(default_factory=list)
     orphans: list[WrittenTest] = field(default_factory=list)
+    dated: list[WrittenTest] = field(default_factory=list)
     unaccepted: set[Endpoint] = field(default_factory=set)  # their behaviour changed, and their tests stay as they are
 
 
@@ -80,19 +83,30 @@ class TestFiles:
         return TestNaming.file_for(self._selected.live.build.test_source_folder, class_name)
 
     def write(
-        self, tests: list[NamedScenario], owner_of: _EndpointOf, wanted: Collection[Endpoint], update: bool
+        self,
+        tests: list[NamedScenario],
+        owner_of: _EndpointOf,
+        wanted: Collection[Endpoint],
+        update: bool,
+        reading_clock: Collection[Endpoint] = (),
     ) -> MergedTests:
-        """Merges the tests into the files' text. With `update`, the failing tests of `wanted` are recorded anew."""
+        """Merges the tests into the files' text. With `update`, the failing tests of `wanted` are recorded anew.
+
+        The existing tests of the endpoints in `reading_clock` are also run on other days.
+        """
         existing = self._existing_tests()
         review = _Review()
         if existing:
             review = self._review(existing, tests, owner_of, wanted, update)
+            suspects = {name for name, test in existing.items() if owner_of(test) in reading_clock}
+            self._review_on_other_days(review, existing, tests, suspects, update)
             tests = self._worth_adding(tests, existing, review, update)
         is_unchanged = not review.replace and all(test.name in existing for test in tests)
         files, run = self._merge_passing(tests, existing, review.replace, update, review.run if is_unchanged else None)
         passed = {result.method for result in run.results if result.passed}
         listed = test_methods(files[self.file]) if files else []
-        return MergedTests(files, [test for test in listed if test.name in passed], review.changed, review.orphans)
+        kept = [test for test in listed if test.name in passed]
+        return MergedTests(files, kept, review.changed, review.orphans, review.dated)
 
     def _existing_tests(self) -> dict[str, ListedTest]:
         text = self._read_file(self.file)
@@ -132,6 +146,28 @@ class TestFiles:
                     if not is_replaced:
                         review.unaccepted.add(endpoint)
         return review
+
+    def _review_on_other_days(
+        self,
+        review: _Review,
+        existing: Mapping[str, ListedTest],
+        tests: list[NamedScenario],
+        suspects: set[str],
+        update: bool,
+    ) -> None:
+        """Notes the tests that pass only on some days. With `update`, the unedited ones are replaced."""
+        assert review.run is not None
+        suspects = suspects & {result.method for result in review.run.results if result.passed} - review.replace
+        if not suspects:
+            return
+        same_named = [test for test in tests if test.name in existing]
+        files = self._merge(same_named, replace=()).texts
+        suspects &= written_otherwise(files[self.file], self._sources(same_named)[self.class_name])
+        for name in sorted(failing_on_other_days(self._selected, files, self.file, suspects)):
+            if update and not existing[name].is_edited:
+                review.replace.add(name)
+            else:
+                review.dated.append(WrittenTest(self.class_name, name, self.file, False))
 
     def _worth_adding(
         self, tests: list[NamedScenario], existing: Collection[str], review: _Review, update: bool

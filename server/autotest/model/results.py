@@ -99,3 +99,4 @@ class Generation:
     orphans: list[WrittenTest] = field(default_factory=list)  # tests of endpoints that no longer exist
     cases: int = 0  # requests that the search sent
     warnings: list[str] = field(default_factory=list)
+    dated: list[WrittenTest] = field(default_factory=list)  # existing tests that will fail on another day

@@ -1,0 +1,34 @@
+"""Finds the existing tests that pass today and will fail on another day."""
+
+from collections.abc import Collection, Mapping
+from datetime import date
+
+from autotest.engine.context_selector import SelectedContext
+from autotest.engine.worker_tests import run_in_worker
+from autotest.render.merge.merging import remove_methods, test_methods
+from autotest.search.assertions.surroundings import other_days
+
+
+def written_otherwise(text: str, todays_source: str) -> set[str]:
+    """The tests in `text` that we would not write like this today. The others have been replayed on other days."""
+    lines = text.split("\n")
+    todays = "".join(todays_source.split())
+    sources = {test.name: "".join(lines[test.first_line - 1 : test.last_line]) for test in test_methods(text)}
+    return {name for name, source in sources.items() if "".join(source.split()) not in todays}
+
+
+def failing_on_other_days(
+    selected: SelectedContext, files: Mapping[str, str], file: str, suspects: Collection[str]
+) -> set[str]:
+    """Runs the `suspects` among the tests of `file` with the worker's clock moved on. `files` has its support too."""
+    live = selected.live
+    every_test = {test.name for test in test_methods(files[file])}
+    passing = set(suspects)
+    for day in other_days(date.today()):
+        if not passing:
+            break
+        only_these = {**files, file: remove_methods(files[file], every_test - passing)}
+        with live.simulating(day):
+            run = run_in_worker(live, only_these, selected.writer.dialect.is_junit4)
+        passing -= {result.method for result in run.results if not result.passed}
+    return set(suspects) - passing
