@@ -73,5 +73,5 @@ def test_the_tests_pass_on_a_leap_day_years_later_in_another_home(desk, tmp_path
     )
 
     assert done.returncode == 0, done.stdout[-3000:]
-    assert f"Tests run: {len(EXPECTED)}, Failures: 0" in done.stdout
+    assert f"Tests run: {sum(each['tests'] for each in desk.report['endpoints'])}, Failures: 0" in done.stdout
     assert "2040-02-29" in done.stdout

@@ -35,6 +35,7 @@ _INFLUENCES = {
     Influence.MACHINE: "the machine or its environment variables",
     Influence.CHANCE: "a random draw",
     Influence.ENTROPY: "a random value",
+    Influence.ORDER: "the order of a set or a map",
 }
 
 

@@ -13,6 +13,7 @@ class Influence(enum.Enum):
     MACHINE = enum.auto()
     CHANCE = enum.auto()  # draws that the worker can decide
     ENTROPY = enum.auto()  # what stays random: a UUID, random bytes, a stream of numbers
+    ORDER = enum.auto()  # of a hashed collection; seen at start-up, and in replays that change it
 
 
 class HashOrder(enum.Enum):

@@ -13,6 +13,7 @@ from autotest.search.core.context import SearchContext
 from autotest.search.name_guesses import is_paging_getter
 
 _MOST_ITEM_PROPERTIES = 4  # each takes a long line of the test
+_SHUFFLED_BY_EACH_JVM = "java.util.ImmutableCollections"  # what `Map.of` makes
 _GETTER_PREFIX = re.compile("^(get|is)(?=[A-Z])")
 
 
@@ -32,6 +33,8 @@ class ArgumentChecks:
                 stable.append(check)
             elif check.getters and check.kind in (ArgumentCheckKind.EQUALS, ArgumentCheckKind.NOT_NULL):
                 stable.append(ArgumentCheck(check.getters, ArgumentCheckKind.NOT_NULL))
+            elif check.kind is ArgumentCheckKind.EQUALS and (size := _shared_size(by_replay)) is not None:
+                stable.append(ArgumentCheck((), ArgumentCheckKind.SIZE, integer(size)))
         return list(dict.fromkeys(stable))
 
     def _checks(self, snapshot: Snapshot) -> Iterator[ArgumentCheck]:
@@ -75,7 +78,9 @@ class ArgumentChecks:
         return ArgumentCheck((getter,), ArgumentCheckKind.NOT_NULL)
 
     def _container_checks(self, getters: tuple[str, ...], container: Snapshot) -> Iterator[ArgumentCheck]:
-        for key, value in (container.entries or {}).items():
+        entries = container.entries or {}
+        for key in sorted(entries) if container.type.startswith(_SHUFFLED_BY_EACH_JVM) else entries:
+            value = entries[key]
             if (expected := self._literals.of(value)) is not None:
                 yield ArgumentCheck(getters, ArgumentCheckKind.MAP_ENTRY, expected, name=key)
         if container.size is None:
@@ -129,3 +134,8 @@ class ArgumentChecks:
                     if prop.getter and prop.setter and prop.setter in by_setter
                 }
         return {}
+
+
+def _shared_size(by_replay: Sequence[Snapshot | None]) -> int | None:
+    sizes = {snapshot.size if snapshot else None for snapshot in by_replay}
+    return sizes.pop() if len(sizes) == 1 else None

@@ -53,12 +53,16 @@ def stable_checks(literals: LiteralWriter, replays: Sequence[Trial], choices: Co
 
 
 def _shared_shape(check: Check, others: list[list[Check]]) -> list[Check]:
-    """A JSON value may be a text on one day and a number on the next."""
+    """A JSON value may be a text on one day and a number on the next, and a body may be empty."""
     shapes = by_shape(check)
-    if check.kind is not CheckKind.JSON:
-        return shapes
-    rivals = [other for checks in others for other in checks if other.subject == check.subject]
-    return shapes if all(shapes in ([other], by_shape(other)) for other in rivals) else []
+    if check.kind is CheckKind.JSON:
+        rivals = [other for checks in others for other in checks if other.subject == check.subject]
+        return shapes if all(shapes in ([other], by_shape(other)) for other in rivals) else []
+    if check.kind is CheckKind.REDIRECT:
+        is_shared = all(any(shapes in ([other], by_shape(other)) for other in checks) for checks in others)
+        return shapes if is_shared else []
+    is_sometimes_empty = any(Check(CheckKind.BODY, expected="") in checks for checks in [[check], *others])
+    return [] if check.kind is CheckKind.BODY and is_sometimes_empty else shapes
 
 
 def without_wording(checks: list[Check], trial: Trial) -> list[Check]:

@@ -35,7 +35,8 @@ class Replays:
     @property
     def is_exhaustive(self) -> bool:
         """Whether the runs can be trusted to have met each of a few alternatives."""
-        return bool(self.read) and self.read <= _SWEPT and not self.read_at_start
+        read = self.read - {Influence.ORDER}  # which any answer made of a map reads
+        return bool(read) and read <= _SWEPT and not self.read_at_start
 
 
 def replay(runner: CaseRunner, cases: Sequence[Case]) -> list[Replays]:

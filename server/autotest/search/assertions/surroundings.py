@@ -62,7 +62,9 @@ def variations_of(influence: Influence, today: date) -> list[Environment]:
         return [Environment(machine=machine) for machine in _MACHINES]
     if influence is Influence.CHANCE:
         return [Environment(draws=draws) for draws in _DRAWS]
-    return [Environment()] * _PLAIN_REPEATS
+    if influence is Influence.ENTROPY:
+        return [Environment()] * _PLAIN_REPEATS
+    return []  # every case is replayed in other orders
 
 
 def other_days(today: date) -> list[Environment]:

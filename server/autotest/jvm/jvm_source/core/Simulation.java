@@ -36,15 +36,22 @@ final class Simulation {
         return null;
     }
 
-    /** Comes before a case, and before the start of a context. */
-    void begin() {
+    void beginStart() {
+        begin(false);
+    }
+
+    void beginCase() {
+        begin(true);
+    }
+
+    private void begin(boolean isCase) {
         Influences.take();
         SimulatedChance.begin();
-        SimulatedOrder.begin();
+        SimulatedOrder.begin(isCase);
     }
 
     /** Returns what was read since {@link #begin}. */
-    Set<Influences.Kind> end() {
+    private Set<Influences.Kind> end() {
         SimulatedChance.end();
         SimulatedOrder.end();
         return Influences.take();
@@ -73,11 +80,12 @@ final class Simulation {
             return;
         }
         Map<String, String> properties = new HashMap<>(Json.<Map<String, String>>as(machine.get("properties")));
-        for (String key : new String[] {"user.home", "java.io.tmpdir"}) {
-            File folder = new File(System.getProperty("java.io.tmpdir"), "other-" + key);
-            folder.mkdirs();
-            properties.put(key, folder.getPath());
-        }
+        String temporary = System.getProperty("java.io.tmpdir");
+        File home = new File(temporary, "other-home");
+        home.mkdirs();
+        properties.put("user.home", home.getPath());
+        // Only spelled differently, so that the guard judges its files as before.
+        properties.put("java.io.tmpdir", new File(temporary, ".").getPath());
         SimulatedMachine.set(properties, (String) machine.get("variable"), ((Long) machine.get("processors")).intValue());
     }
 }

@@ -11,14 +11,14 @@ import java.util.function.Predicate;
 /** Notes what the project's code reads of its surroundings. The call stack tells its readings from the framework's. */
 public final class Influences {
     /** Python knows these by name. */
-    public enum Kind { CLOCK, MACHINE, CHANCE, ENTROPY }
+    public enum Kind { CLOCK, MACHINE, CHANCE, ENTROPY, ORDER }
 
     /** Libraries that keep time, draw lots and walk sets for purposes of their own. */
     private static final String[] FRAMEWORKS = {
         "org.springframework.", "org.mockito.", "net.bytebuddy.", "org.junit.", "junit.", "reactor.", "io.netty.",
         "ch.qos.logback.", "org.slf4j.", "org.apache.logging.", "org.apache.commons.logging.", "java.util.logging.",
         "org.apache.catalina.", "org.apache.tomcat.", "io.micrometer.", "org.hibernate.", "org.jacoco.",
-        "java.lang.ClassLoader", "java.text.", "sun.security.", "com.fasterxml.jackson.databind.util.",
+        "java.lang.ClassLoader", "java.lang.invoke.", "java.text.", "sun.security.", "com.fasterxml.jackson.databind.util.",
         "autotest.worker.", "autotest.tools.",
     };
     /** The parts of those that only do what their caller asks. */
@@ -66,7 +66,8 @@ public final class Influences {
     /** Notes a reading if it is the project's, and says whether it is. */
     static boolean note(Kind kind) {
         AtomicInteger count = READINGS.get(kind);
-        if (count != null && count.get() >= MAX_CHECKED_READINGS) {
+        // The framework's own walks must never be taken for the project's, which changes them.
+        if (kind != Kind.ORDER && count != null && count.get() >= MAX_CHECKED_READINGS) {
             return true;
         }
         StackTraceElement[] stack = new Throwable().getStackTrace();
@@ -82,7 +83,7 @@ public final class Influences {
         return true;
     }
 
-    static boolean isForProject(StackTraceElement[] stack, boolean maybeForSetting) {
+    private static boolean isForProject(StackTraceElement[] stack, boolean maybeForSetting) {
         for (StackTraceElement frame : stack) {
             String name = frame.getClassName();
             if (isProjectClass.test(name) || startsWithAny(name, PROXIES)) {

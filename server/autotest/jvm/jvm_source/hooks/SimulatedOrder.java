@@ -21,30 +21,42 @@ public final class SimulatedOrder {
 
     /** Each one reads the stack, which is slow. */
     private static final int MAX_WALKS_PER_CASE = 20_000;
+    private static final int WALKS_PER_INITIALIZER = 100;
 
-    /** Null for the collections' own order. Every walk of a hash table in the JVM reads this. */
-    private static volatile Order order;
+    private static volatile Order order = Order.OWN;
+    private static volatile boolean isRunning;
+    /** Every walk of a hash table in the JVM reads this, and is left alone if there are none left. */
     private static final AtomicInteger WALKS_LEFT = new AtomicInteger();
     private static final ThreadLocal<Boolean> IS_DECIDING = new ThreadLocal<>();
 
     private SimulatedOrder() {}
 
     public static void set(Order wanted) {
-        order = wanted == Order.OWN ? null : wanted;
+        order = wanted;
     }
 
-    public static void begin() {
-        WALKS_LEFT.set(MAX_WALKS_PER_CASE);
+    /** Spring walks too many sets while it starts for each to be looked at. */
+    public static void begin(boolean isCase) {
+        isRunning = true;
+        WALKS_LEFT.set(isCase && order != Order.OWN ? MAX_WALKS_PER_CASE : 0);
     }
 
     public static void end() {
+        isRunning = false;
         WALKS_LEFT.set(0);
+    }
+
+    /** Called by code that runs only once, and may keep the order of a set for good. */
+    public static void initializing() {
+        if (isRunning) {
+            WALKS_LEFT.addAndGet(WALKS_PER_INITIALIZER);
+        }
     }
 
     // The methods below are called by the JDK's collections, where SimulationInstaller names them.
 
     public static <T> Iterator<T> iterator(Iterator<T> own, Object source) {
-        if (order == null || !applies(source)) {
+        if (!applies(source)) {
             return own;
         }
         List<T> members = new ArrayList<>();
@@ -55,7 +67,7 @@ public final class SimulatedOrder {
     }
 
     public static <T> Spliterator<T> spliterator(Spliterator<T> own, Object source) {
-        if (order == null || !applies(source)) {
+        if (!applies(source)) {
             return own;
         }
         List<T> members = new ArrayList<>();
@@ -64,7 +76,7 @@ public final class SimulatedOrder {
     }
 
     public static Object[] toArray(Object[] own, Object source) {
-        if (order != null && applies(source)) {
+        if (applies(source)) {
             reorder(Arrays.asList(own).subList(0, Math.min(own.length, ((Collection<?>) source).size())));
         }
         return own;
@@ -72,7 +84,7 @@ public final class SimulatedOrder {
 
     /** Does the walk itself, through the iterator, and leaves the collection an action that does nothing. */
     public static <T> Consumer<T> forEach(Consumer<T> action, Collection<T> source) {
-        if (order == null || !applies(source)) {
+        if (!applies(source)) {
             return action;
         }
         for (T member : source) {
@@ -82,7 +94,7 @@ public final class SimulatedOrder {
     }
 
     public static <K, V> BiConsumer<K, V> forEach(BiConsumer<K, V> action, Map<K, V> source) {
-        if (order == null || !applies(source.entrySet())) {
+        if (WALKS_LEFT.get() <= 0 || !applies(source.entrySet())) {
             return action;
         }
         for (Map.Entry<K, V> entry : source.entrySet()) {
@@ -98,7 +110,7 @@ public final class SimulatedOrder {
         IS_DECIDING.set(true);
         try {
             return ((Collection<?>) source).size() > 1 && WALKS_LEFT.decrementAndGet() > 0
-                    && Influences.isForProject(new Throwable().getStackTrace(), false);
+                    && Influences.note(Influences.Kind.ORDER) && order != Order.OWN;
         } finally {
             IS_DECIDING.remove();
         }

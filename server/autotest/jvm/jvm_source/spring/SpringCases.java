@@ -52,7 +52,7 @@ abstract class SpringCases implements Main.Extension {
         forgetApplicationClass();
         ShutdownHooks.forget();
         Guard.takeHit();
-        worker.simulation.begin();
+        worker.simulation.beginStart();
         Class<?> testClass = worker.project.loadClass((String) arguments.get("testClass"));
         Constructor<?> constructor = testClass.getDeclaredConstructor();
         constructor.setAccessible(true);
@@ -132,7 +132,7 @@ abstract class SpringCases implements Main.Extension {
         List<Map<String, Object>> responses = new ArrayList<>();
         Map<String, Object> observed = Json.object("responses", responses);
         Guard.takeHit();
-        worker.simulation.begin();
+        worker.simulation.beginCase();
         mocks.begin(Json.as(arguments.get("answers")), (Boolean) arguments.get("withSpyCalls"));
         try {
             for (Map<String, Object> step : Json.<List<Map<String, Object>>>as(arguments.get("steps"))) {

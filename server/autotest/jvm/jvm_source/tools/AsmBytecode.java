@@ -51,7 +51,7 @@ public final class AsmBytecode implements Bytecode {
         // JaCoCo goes first, so that its probes are the ones that the build's own test run will have.
         ClassNode type = read(jacoco.instrument(original, name), 0);
         Tracer.instrument(type);
-        Readings.instrument(type, true);
+        Readings.instrumentProjectClass(type);
         ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
         type.accept(writer);
         return writer.toByteArray();

@@ -1,11 +1,14 @@
 package autotest.tools;
 
+import java.util.List;
 import java.util.regex.Pattern;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.AnnotationNode;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
@@ -19,6 +22,7 @@ import org.objectweb.asm.tree.VarInsnNode;
 final class Readings implements Opcodes {
     static final String CLOCK = "autotest/hooks/SimulatedClock";
     static final String MACHINE = "autotest/hooks/SimulatedMachine";
+    static final String ORDER = "autotest/hooks/SimulatedOrder";
     private static final String CHANCE = "autotest/hooks/SimulatedChance";
     private static final String STRING = "Ljava/lang/String;";
     private static final String OBJECT = "Ljava/lang/Object;";
@@ -30,6 +34,8 @@ final class Readings implements Opcodes {
     private static final Pattern GENERATOR = Pattern.compile(
             "java/(util/(Splittable)?Random|util/concurrent/ThreadLocalRandom|security/SecureRandom|util/random/RandomGenerator)");
     private static final Pattern DRAW = Pattern.compile("next(Int|Long|Float|Double|Boolean)\\(.*|nextGaussian\\(\\)D");
+    private static final Pattern OF_START = Pattern.compile(".*(Controller|Service|Component|Configuration|/Bean|/PostConstruct);");
+    private static final Pattern HASHED = Pattern.compile("java/util/[\\w/]*(Set|Map)\\b");
     private static final double FARTHEST_GAUSSIAN = 5;
 
     private final String owner;
@@ -43,6 +49,43 @@ final class Readings implements Opcodes {
         this.method = method;
         this.code = method.instructions;
         this.withClock = withClock;
+    }
+
+    static void instrumentProjectClass(ClassNode type) {
+        boolean makesIds = mayRememberTime(type)
+                && type.methods.stream().anyMatch(method -> (method.access & ACC_SYNCHRONIZED) != 0 && method.desc.endsWith(")J"));
+        instrument(type, !makesIds);
+        for (MethodNode method : type.methods) {
+            if (runsAtStart(type, method) && mentionsHashedCollection(method)) {
+                method.instructions.insert(hook(ORDER, "initializing", "()V"));
+            }
+        }
+    }
+
+    /** An id generator or a cache would take the end of a replay for a clock that runs backwards. */
+    static boolean mayRememberTime(ClassNode type) {
+        return type.fields.stream().anyMatch(field ->
+                field.desc.equals("J") ? (field.access & ACC_FINAL) == 0 : field.desc.endsWith("/AtomicLong;"));
+    }
+
+    private static boolean runsAtStart(ClassNode type, MethodNode method) {
+        return method.name.equals("<clinit>") || method.name.equals("afterPropertiesSet")
+                || isAnnotated(method.name.equals("<init>") ? type.visibleAnnotations : method.visibleAnnotations);
+    }
+
+    private static boolean isAnnotated(List<AnnotationNode> annotations) {
+        return annotations != null && annotations.stream().anyMatch(annotation -> OF_START.matcher(annotation.desc).matches());
+    }
+
+    private static boolean mentionsHashedCollection(MethodNode method) {
+        for (AbstractInsnNode node : method.instructions) {
+            boolean isCall = node instanceof MethodInsnNode;
+            if (isCall && HASHED.matcher(((MethodInsnNode) node).owner + ((MethodInsnNode) node).desc).find()
+                    || node instanceof FieldInsnNode && HASHED.matcher(((FieldInsnNode) node).desc).find()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     static void instrument(ClassNode type, boolean withClock) {

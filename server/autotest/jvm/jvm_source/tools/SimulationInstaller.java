@@ -27,7 +27,6 @@ import org.objectweb.asm.tree.VarInsnNode;
 
 /** Connects the JDK's clocks and hashed collections, and the project's libraries, to the simulations. */
 final class SimulationInstaller implements ClassFileTransformer, Opcodes {
-    private static final String ORDER = "autotest/hooks/SimulatedOrder";
     private static final String OBJECT = "Ljava/lang/Object;";
     private static final String SYSTEM_PROPERTIES = "org/springframework/core/env/MapPropertySource";
     private static final String[] CLOCKS = {
@@ -98,16 +97,10 @@ final class SimulationInstaller implements ClassFileTransformer, Opcodes {
         String constants = new String(bytes, StandardCharsets.ISO_8859_1);
         for (String sign : SIGNS_OF_READING) {
             if (constants.contains(sign)) {
-                return type -> Readings.instrument(type, !mayRememberTime(type));
+                return type -> Readings.instrument(type, !Readings.mayRememberTime(type));
             }
         }
         return null;
-    }
-
-    /** An id generator or a cache would take the end of a replay for a clock that runs backwards. */
-    private static boolean mayRememberTime(ClassNode type) {
-        return type.fields.stream().anyMatch(field ->
-                field.desc.equals("J") ? (field.access & ACC_FINAL) == 0 : field.desc.endsWith("/AtomicLong;"));
     }
 
     private static void simulateSettings(ClassNode type) {
@@ -136,17 +129,18 @@ final class SimulationInstaller implements ClassFileTransformer, Opcodes {
 
     private static void reorder(ClassNode type) {
         for (MethodNode method : type.methods) {
-            // A HashSet's iterator is that of its map's keys.
+            // These two go through an iterator that is reordered already, and reversing twice changes nothing.
             boolean isIterator = method.name.equals("iterator") && !type.name.equals("java/util/HashSet");
-            if (isIterator || method.name.equals("spliterator") || method.name.equals("toArray")) {
-                filterResult(method, 0, ORDER, method.name, OBJECT);
+            boolean isToArray = method.name.equals("toArray") && !type.name.endsWith("$SetN");
+            if (isIterator || isToArray || method.name.equals("spliterator")) {
+                filterResult(method, 0, Readings.ORDER, method.name, OBJECT);
             } else if (method.name.equals("forEach") && Type.getArgumentTypes(method.desc).length == 1) {
                 String action = Type.getArgumentTypes(method.desc)[0].getDescriptor();
                 String source = action.contains("BiConsumer") ? "Ljava/util/Map;" : "Ljava/util/Collection;";
                 InsnList first = new InsnList();
                 first.add(new VarInsnNode(ALOAD, 1));
                 first.add(new VarInsnNode(ALOAD, 0));
-                first.add(Readings.hook(ORDER, "forEach", "(" + action + source + ")" + action));
+                first.add(Readings.hook(Readings.ORDER, "forEach", "(" + action + source + ")" + action));
                 first.add(new VarInsnNode(ASTORE, 1));
                 method.instructions.insert(first);
             }
