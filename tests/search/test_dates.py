@@ -53,6 +53,12 @@ def test_a_date_that_nothing_compares_with_today_is_a_literal():
     assert str(slot(DateUse(compares=True), "end").default) == "2020-01-20"
 
 
+@pytest.mark.parametrize(("start", "end"), [("checkIn", "checkOut"), ("firstDay", "lastDay"), ("from", "to")])
+def test_a_period_ends_after_it_starts(start, end):
+    use = DateUse(compares=True)
+    assert str(slot(use, start).default) < str(slot(use, end).default)
+
+
 def test_a_date_that_must_lie_ahead_counts_from_today():
     assert java(as_text(slot(DateUse(), "day", "Future").default)) == "today.plusDays(12).toString()"
     expiry = stored_choices(DateUse(today=TODAY), "expiresAt", ValueKind.INSTANT).usual

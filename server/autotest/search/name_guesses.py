@@ -103,7 +103,7 @@ _NUMBERS = (
     _Example("rating|rate|score|stars|note", 4, 3),
 )
 _FUTURE = re.compile(r"expir|until|deadline|due|(^| )end( |$)|(^| )to$")
-_END = re.compile(r"(^| )(out|ends?|finish|return|dropoff)( |$)")
+_END = re.compile(r"(^| )(out|ends?|last|finish|return|dropoff)( |$)")
 _BIRTH = re.compile(r"birth|(^| )(born|dob)( |$)")
 _OFF = re.compile(r"deleted|locked|disabled|archived|expired|cancell?ed|blocked|banned|returned|closed|hidden|approved")
 
