@@ -12,7 +12,8 @@ pytestmark = pytest.mark.jvm
 
 @pytest.fixture(scope="module")
 def desk(copy_project):
-    return audit(copy_project("tests/fixtures/surroundings"), "--generate-only", "--max-iterations=1")
+    """The verifying run also fetches Surefire, which Maven could not do on a day when all certificates have expired."""
+    return audit(copy_project("tests/fixtures/surroundings"), "--max-iterations=1")
 
 
 EXPECTED = {
