@@ -51,6 +51,17 @@ class Finding:
     also_at: tuple[str, ...] = ()  # labels of other endpoints with the same cause
     reproducer_file: str | None = None  # where the reproducer would compile; it is never written there unasked
     reproducer: str | None = None  # a JUnit class that fails until the bug is fixed
+    script: str | None = None  # of a finding in a flow: shell commands that sign in, create the state and show the bug
+
+
+@dataclass(frozen=True, slots=True)
+class Access:
+    """How an endpoint answered one kind of caller, whose request was valid otherwise."""
+
+    endpoint: Endpoint
+    caller: str  # "anonymous", "owner", "another user", or the name of a role
+    status: int
+    is_allowed: bool  # whether it succeeded; a body may report a refusal under status 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,3 +111,4 @@ class Generation:
     cases: int = 0  # requests that the search sent
     warnings: list[str] = field(default_factory=list)
     dated: list[WrittenTest] = field(default_factory=list)  # existing tests that will fail on another day
+    access: list[Access] = field(default_factory=list)  # only flows tell

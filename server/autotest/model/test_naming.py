@@ -13,6 +13,8 @@ GENERATED_FILE_SUFFIX = f"{GENERATED_SUFFIX}.java"
 GENERATED_PACKAGE = "generated"  # the last part of the packages that hold generated classes
 FIXTURES_CLASS = "Fixtures"  # the factories that a module's generated tests share
 BASE_CLASS = "WebTestBase"  # the superclass that declares a context which several controllers share
+STEPS_CLASS = "FlowSteps"  # the named steps that a module's flow tests share
+CALLER_CLASS = "TestCaller"  # a signed-in user of the flow tests
 
 _KEY_DIGITS_IN_NAME = 6
 
@@ -43,6 +45,11 @@ class TestNaming:
         """Both qualified names that the controller's test class can have, the usual one first."""
         return self.class_for(beside_controller=False), self.class_for(beside_controller=True)
 
+    @property
+    def flow_class(self) -> str:
+        """The qualified name of the class that tests the controller in the whole application."""
+        return qualified_name(self.package(beside_controller=False), f"{self._stem}Flow{GENERATED_SUFFIX}")
+
     def model_simple_name(self, handler: str) -> str:
         """The name of the class that holds the tests which a language model wrote for one handler method."""
         return f"{self._stem}{handler[:1].upper()}{handler[1:]}Model{GENERATED_SUFFIX}"
@@ -61,9 +68,9 @@ class TestNaming:
         return any(file.endswith(self.file_for("", class_name)) for class_name in self.possible_classes())
 
     def owns(self, file: str) -> bool:
-        """Whether `file` holds the controller's test class, or a class that a language model wrote for it."""
+        """Whether `file` holds the controller's test class, its flows, or a class that a language model wrote."""
         *folders, file_name = file.split("/")
-        if not re.fullmatch(rf"{self._stem}(\w*Model)?{re.escape(GENERATED_FILE_SUFFIX)}", file_name):
+        if not re.fullmatch(rf"{self._stem}(\w*Model|Flow)?{re.escape(GENERATED_FILE_SUFFIX)}", file_name):
             return False
         package = self.controller.split(".")[:-1]
         if folders[-1:] == [GENERATED_PACKAGE] and package[-1:] != [GENERATED_PACKAGE]:
