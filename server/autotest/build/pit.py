@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from autotest.build.guard import TestRunGuard
 from autotest.build.jacoco import class_files
 from autotest.build.jar_fetcher import JarFetcher
 from autotest.build.jdks import QUICK_START
@@ -58,6 +59,7 @@ class PitRun:
     test_classes: Collection[str]
     target_classes: Collection[str]
     output_folder: Path
+    guard: TestRunGuard  # a mutant may do what the code never does
 
     def run(self, fetcher: JarFetcher, timeout_seconds: float, stop: threading.Event | None) -> Path | None:
         """Returns PIT's report, or None if the module sees none of the target classes."""
@@ -71,7 +73,12 @@ class PitRun:
         report = self.output_folder / "mutations.xml"
         report.unlink(missing_ok=True)
         finished = run_process(
-            command, cwd=self.module.directory, timeout_seconds=timeout_seconds, stop=stop, runs_project_code=True
+            command,
+            cwd=self.module.directory,
+            env={"JAVA_TOOL_OPTIONS": " ".join(self.guard.prepare(self.test_classes))},
+            timeout_seconds=timeout_seconds,
+            stop=stop,
+            runs_project_code=True,
         )
         if finished.timed_out:
             raise _mutation_failed(f"PIT did not finish within {timeout_seconds:g} s.")

@@ -28,7 +28,7 @@ class GuardHit:
     project_classes: tuple[str, ...]  # those on the stack, innermost first
 
     def __str__(self) -> str:
-        return f"The guard stopped it in the build's test run ({self.kind}): {self.target}"
+        return f"The guard stopped the build's test run from reaching outside ({self.kind}): {self.target}"
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,6 +12,7 @@ from autotest.model.results import ChangedBehaviour, EndpointResult, Outcome, Re
 from autotest.render.merge import merging
 from autotest.system.redaction import Redactor
 from autotest.workspace.drafts import Drafts, class_of, is_test_class, listed_tests, qualified_name
+from autotest.workspace.guard_hits import blamed_files
 from autotest.workspace.module_runs import ModuleRuns
 
 # For this many test runs only the failing methods are removed. After that, a failing file goes back to its last good
@@ -26,6 +27,7 @@ class _FaultKind(Enum):
     DOES_NOT_COMPILE = auto()
     FAILS = auto()
     HOLDS_SECRET = auto()
+    DOES_HARM = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +50,8 @@ class _Fault:
         if self.kind is _FaultKind.HOLDS_SECRET:
             remedy = "Give the tests a value of their own in the [properties] of autotest.toml."
             return Reason("holds-secret", message, remedy)
+        if self.kind is _FaultKind.DOES_HARM:
+            return Reason("guard-stopped", message, "Name the bean that does it under `mock` in autotest.toml.")
         remedy = "It passed in the search, so look in Maven's log for what Surefire sets up differently."
         return Reason("failed-under-maven", message, remedy)
 
@@ -164,6 +168,9 @@ class DraftVerifier:
             if error.file in files:
                 member = _member_at(files[error.file], error.line)
                 yield _Fault(_FaultKind.DOES_NOT_COMPILE, error.file, member, f"It does not compile: {error.message}")
+        for hit in verification.guard_hits:
+            for blamed in blamed_files(hit, files):
+                yield _Fault(_FaultKind.DOES_HARM, blamed, hit.method, str(hit))
         file_by_class = {(self._drafts.module_of(file), self._class_name(file)): file for file in files}
         for case in verification.cases:
             file = file_by_class.get((case.module, case.top_level_class))

@@ -16,6 +16,7 @@ from autotest.build.build_file_changes import BuildFileChange
 from autotest.build.coverage import MeasuredCoverage
 from autotest.build.coverage_measurement import Measurement, measure_coverage
 from autotest.build.errors import CompileFailed
+from autotest.build.guard import TestRunGuard
 from autotest.build.interface import BuildOptions
 from autotest.build.maven.class_path import versions_on
 from autotest.build.maven.compilation import Compilation
@@ -210,6 +211,7 @@ class MavenBuild:
             test_classes={case.top_level_class for case in tests.verification.cases if case.module == name},
             target_classes=set(target_classes),
             output_folder=test_class_folder.with_suffix(".pit"),
+            guard=self._guard(test_class_folder.with_suffix(".pit")),
         )
         return run.run(self._fetcher, self.maven.timeout_seconds * pit.TIME_LIMIT_FACTOR, self.maven.stop)
 
@@ -244,6 +246,7 @@ class MavenBuild:
             files=files,
             runs_all_tests=runs_all,
             agent_option=self._agent_option(folder / _EXEC_FILE) if with_coverage else "",
+            guard=None if runs_all else self._guard(folder),
             output_folder=folder,
         )
         faults = copy.deepcopy(self._faults)
@@ -253,6 +256,15 @@ class MavenBuild:
         if with_coverage and verification.cases and not verification.crash:
             return self._with_coverage(verification, folder / _EXEC_FILE)
         return verification
+
+    def _guard(self, folder: Path) -> TestRunGuard:
+        return TestRunGuard(
+            jdk=self._compilation.jdk,
+            fetcher=self._fetcher,
+            folder=folder,
+            writable=self._workspace.copy.root,
+            class_folders=[module.own_class_folder for module in self._measured_modules()],
+        )
 
     def _agent_option(self, exec_file: Path) -> str:
         agent, _ = self.tool_jars(jacoco.AGENT, jacoco.CLI)  # one Maven run fetches both

@@ -58,6 +58,16 @@ def unblocked_pom(content: bytes, model: PomModel) -> bytes:
     return editor.content()
 
 
+def forking_pom(content: bytes, model: PomModel) -> bytes:
+    """Gives a JVM of their own to tests that would run in Maven's, where the guard cannot be."""
+    if model.parameter(SUREFIRE, "forkCount", "forkCount") != "0":
+        return content
+    editor = PomEditor(content)
+    editor.set_surefire("configuration/forkCount", "1")
+    editor.set_surefire("configuration/argLine", "-ea")  # the project's has never been used, and may not work
+    return editor.content()
+
+
 def plain_run_obstacle(module: str, model: PomModel) -> Problem | None:
     """Says why a plain `mvn test` would leave our tests out, if it would."""
 

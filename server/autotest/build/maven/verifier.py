@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from autotest.build.errors import CompileError
+from autotest.build.guard import TestRunGuard
 from autotest.build.junit_xml import TestCase, read_cases
 from autotest.build.maven import isolation, surefire
 from autotest.build.maven.bound_plugins import CHECK_PLUGINS, REWRITING_GOALS, poms_without_ratchet, skip_options
@@ -45,6 +46,7 @@ class RunRequest:
     files: Mapping[str, bytes | None]  # ours, in the copy for this run only; None hides a file
     runs_all_tests: bool  # otherwise only the test classes among `files`
     agent_option: str  # empty without coverage
+    guard: TestRunGuard | None  # None where the project's own tests run, which may need what it stops
     output_folder: Path
 
 
@@ -98,6 +100,8 @@ class Verifier:
             patterns = [f".*{Path(file).name}" for file in request.files]
             goals.append(f"-DspotlessFiles={','.join(patterns)}")
         jvm_options = f"{lean_jvm_options()} {os.environ.get('JAVA_TOOL_OPTIONS', '')} {request.agent_option}"
+        if request.guard:
+            jvm_options = " ".join([jvm_options, *request.guard.prepare(self._our_test_classes())])
         with self._compilation.recording_run("test"):
             run = self._workspace.run(self._compilation.jdk, goals, files | poms, {"JAVA_TOOL_OPTIONS": jvm_options})
         self._logs.append(run.log)
@@ -121,6 +125,8 @@ class Verifier:
             poms[pom] = surefire.unblocked_pom(content, self._compiled.model(module))
             if not self._request.runs_all_tests:
                 poms[pom] = isolation.overriding_secret_variables(poms[pom], self._compiled.model(module))
+            if self._request.guard:
+                poms[pom] = surefire.forking_pom(poms[pom], self._compiled.model(module))
         return poms
 
     def _skipped_checks(self) -> list[str]:
@@ -207,6 +213,7 @@ class Verifier:
             crash = surefire.crash_in(self._logs[-1]) or unreadable
         reported = {case.top_level_class for case in cases}
         not_run = [name for name in self._our_test_classes() if name not in reported]
+        hits = self._request.guard.hits() if self._request.guard else ()
         return Verification(
             cases=tuple(cases),
             compile_errors=tuple(self._our_errors),
@@ -214,7 +221,8 @@ class Verifier:
             rejections=tuple(self._rejections),
             not_run=tuple(not_run),
             crash=crash,
-            warnings=tuple(self._warnings(crash, not_run)),
+            warnings=(*self._warnings(crash, not_run), *dict.fromkeys(map(str, hits))),
+            guard_hits=hits,
             log="\n".join(self._logs),
         )
 

@@ -146,7 +146,8 @@ public final class TestRunAgent {
     /** The outermost frame of a test class, which is the method that JUnit called. */
     private static StackTraceElement testOn(StackTraceElement[] stack) {
         for (int i = stack.length - 1; i >= 0; i--) {
-            if (testClasses.contains(stack[i].getClassName().replaceFirst("\\$.*", ""))) {
+            boolean isLambda = stack[i].getMethodName().startsWith("lambda$");
+            if (!isLambda && testClasses.contains(stack[i].getClassName().replaceFirst("\\$.*", ""))) {
                 return stack[i];
             }
         }
