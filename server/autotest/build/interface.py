@@ -22,6 +22,7 @@ class BuildOptions:
     arguments: tuple[str, ...] = ()  # the user's own, passed on to every run of the build tool
     timeout_seconds: float = 600  # for one run of the build tool
     add_test_dependencies: bool = False  # the caller means to add what is missing, so optional libraries count too
+    with_database: bool = False  # the whole application is to run, so the libraries that start its servers count too
     listener: Listener = ignore
     stop: threading.Event | None = None  # setting it ends a running build tool with `Cancelled`
 
