@@ -112,3 +112,6 @@ class Generation:
     warnings: list[str] = field(default_factory=list)
     dated: list[WrittenTest] = field(default_factory=list)  # existing tests that will fail on another day
     access: list[Access] = field(default_factory=list)  # only flows tell
+    covered_lines: frozenset[tuple[str, int]] = frozenset()  # the files and lines that the passing flows run
+    # The verbs, paths and kinds of which flows have shown that a finding made with mocks does not hold.
+    refuted: set[tuple[str, str, FindingKind]] = field(default_factory=set)
