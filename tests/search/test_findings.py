@@ -124,6 +124,20 @@ def test_an_endpoint_is_compared_with_its_guarded_siblings(handler, siblings, op
     assert all(bug.kind == "missing-authorization" for bug in found)
 
 
+def needs_admin(run):
+    needs_caller(run)
+    if "ADMIN" not in run.request.roles:
+        raise Refused(403)
+
+
+@pytest.mark.parametrize(("sibling", "shown"), [(needs_admin, "ROLE_CUSTOMER"), (needs_role, "ROLE_GUEST")])
+def test_a_gap_is_shown_with_a_role_that_the_siblings_refuse(sibling, shown):
+    runner = fake_runner("shop", "DELETE /products/{id}", needs_caller)
+    siblings = [fake_runner("shop", label, sibling) for label in ("POST /orders", "POST /orders/{id}/cancel")]
+    [bug] = authorization_gap(runner, selected(runner).usual, siblings)
+    assert bug.trial.case.value_of(runner.caller.role) == shown
+
+
 def test_an_access_rule_that_is_not_switched_on_is_a_bug():
     [bug] = gaps("bugs", "GET /books/inventory", open_to_all)
     assert bug.message == "@Secured has no effect: method security is not switched on for it."

@@ -47,7 +47,11 @@ def _compare_with_siblings(
         return _bug(runner, anonymous, _OPEN_TO_ANYONE)
     if not wrong_role.is_success or len(siblings) < _FEWEST_SIBLINGS_WITH_ROLE or _uses_caller(runner):
         return None
-    return _bug(runner, shown, _OPEN_TO_ANY_ROLE) if all(map(_needs_role, siblings)) else None
+    if not all(map(_needs_role, siblings)):
+        return None
+    # A role that a sibling lets in shows no gap, and its reproducer would still fail after the fix.
+    is_refused = all(_refuses(sibling, runner.caller.roles.ordinary) for sibling in siblings)
+    return _bug(runner, shown if is_refused else wrong_role, _OPEN_TO_ANY_ROLE)
 
 
 def _bug(runner: CaseRunner, trial: Trial, message: str) -> Bug:
@@ -63,8 +67,7 @@ def _bug(runner: CaseRunner, trial: Trial, message: str) -> Bug:
 
 
 def _with_wrong_role(runner: CaseRunner, case: Case) -> Case:
-    role = runner.caller.role
-    return case.changed(role, role.options[-1].value)  # the last option is a role that no rule asks for
+    return case.changed(runner.caller.role, runner.caller.roles.invented)
 
 
 def _with_real_role(runner: CaseRunner, wrong_role: Trial) -> Trial:
@@ -102,8 +105,14 @@ def _needs_caller(sibling: CaseRunner) -> bool:
 def _needs_role(sibling: CaseRunner) -> bool:
     if sibling.handler.annotations.has(*ACCESS_ANNOTATIONS):
         return True
+    return _refuses(sibling, sibling.caller.roles.invented)
+
+
+def _refuses(sibling: CaseRunner, role: str) -> bool:
+    if sibling.handler.annotations.has(*ACCESS_ANNOTATIONS):
+        return role not in read_access_rule(sibling.handler.annotations).authorities
     sibling.activate()
-    trial = sibling.run(_with_wrong_role(sibling, Case()))
+    trial = sibling.run(Case().changed(sibling.caller.role, role))
     return not trial.has_entered and trial.status == 403
 
 
