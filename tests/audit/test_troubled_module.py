@@ -103,7 +103,7 @@ def test_a_module_that_does_not_compile_blocks_only_its_own_endpoints(tmp_path):
     plan, modules = compiled_plan(tmp_path, ["bad"])
     assert plan.modules == list(modules) == ["good"]
     [result] = base_report(plan, AuditOptions(), [], {}).endpoints
-    assert (result.endpoint.path, result.outcome, result.reason.code) == ("/bad", "blocked", "module-not-built")
+    assert (result.endpoint.path, result.outcome, result.reason.code) == ("/bad", "blocked", "module-not-compiled")
     assert "cannot find symbol" in result.reason.message
 
 

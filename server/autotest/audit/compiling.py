@@ -31,5 +31,5 @@ def _obstacle(build: Build, module: str) -> Reason | None:
     except AutotestError as error:
         if error.code not in _FAULTS_OF_ONE_MODULE:
             raise
-        return Reason("module-not-built", error.message, error.remedy)
+        return Reason("module-not-compiled", error.message, error.remedy)
     return None
