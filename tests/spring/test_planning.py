@@ -80,3 +80,17 @@ def test_own_clients_are_replaced_and_a_file_store_stays_real():
 def test_static_helpers_are_mocked_and_static_state_is_restored():
     assert [mock.type.simple_name for mock in plan_for("inputs", "AccountController").static_mocks] == ["StpUtil"]
     assert [field.name for field in plan_for("inputs", "GuestBookController").restored_fields] == ["GUESTS", "visits"]
+
+
+@pytest.mark.parametrize(
+    ("depth", "level", "further"),
+    [
+        ("services", "slice", []),
+        ("controller", "slice", ["services-mocked"]),
+        ("services", "unfiltered", ["url-security-off", "interceptors-off"]),
+        ("services", "minimal", ["url-security-off", "interceptors-off", "web-configuration-off"]),
+    ],
+)
+def test_a_plan_says_what_it_leaves_out(depth, level, further):
+    plan = plan_for("shop", "OrderController", depth, level)
+    assert list(plan.limits) == ["database-mocked", "aspects-off", *further]

@@ -1,5 +1,6 @@
 """Prints a run's result on stdout: what was tested, what was found, which files were written and what to do next."""
 
+import shlex
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -10,7 +11,7 @@ from rich.text import Text
 
 from autotest.model.wording import plural, printable
 from autotest.report import advice
-from autotest.report.findings import curl_command
+from autotest.report.findings import curl_command, script_path
 from autotest.report.json_report import report_json, to_text
 from autotest.report.model import Report
 from autotest.system.safe_files import as_utf8
@@ -70,11 +71,13 @@ def _print_summary(report: Report, folder: Path, written: Sequence[str] | None) 
     printer = _Printer()
     _print_endpoints(printer, report)
     _print_figures(printer, report)
-    _print_problems(printer, report)
+    _print_problems(printer, report, folder)
     if written:
         printer.section("Files written", written)
     elif written is not None:
         printer.line("\nNo test file changed.")
+    if report.hint:
+        printer.line(f"\n{report.hint}")
     verdict = report.verdict
     printer.line(f"\nReport: {folder / 'report.html'}")
     printer.line(f"{verdict.status}: {verdict.explanation}", f"bold {_STYLES.get(verdict.status, 'yellow')}")
@@ -103,7 +106,7 @@ def _print_figures(printer: _Printer, report: Report) -> None:
         printer.line(f"Mutation: {mutation}")
 
 
-def _print_problems(printer: _Printer, report: Report) -> None:
+def _print_problems(printer: _Printer, report: Report, folder: Path) -> None:
     reasons = []
     for reason, results in advice.by_reason(report):
         reasons.append(f"{reason.code} ({plural(len(results), 'endpoint')}): {reason.message}\n{reason.remedy}")
@@ -111,13 +114,19 @@ def _print_problems(printer: _Printer, report: Report) -> None:
     findings = []
     for finding in report.open_findings:
         place = f"{finding.file}:{finding.line}"
-        findings.append(f"{finding.kind} at {place}\n{finding.message}\n{curl_command(finding.request)}")
+        script = script_path(finding)
+        command = f"sh {shlex.quote(str(folder / script))}" if script else curl_command(finding.request)
+        findings.append(f"{finding.kind} at {place}\n{finding.message}\n{command}")
     printer.section("Findings", findings)
     changes = [f"{change.class_name}#{change.method}\n{change.message}" for change in report.changed]
     printer.section("Changed behaviour", changes)
     printer.section("Tests of removed endpoints", [f"{test.class_name}#{test.method}" for test in report.orphans])
     printer.section("Warnings", report.warnings)
-    printer.section("Notices", [f"{notice.message}\n{notice.snippet}".rstrip() for notice in report.notices])
+    notices = []
+    for notice in report.notices:
+        remedy = "" if notice.remedy == advice.next_step(report) else notice.remedy  # the last line has that one
+        notices.append("\n".join(filter(None, (notice.message, remedy, notice.snippet))))
+    printer.section("Notices", notices)
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:

@@ -27,8 +27,9 @@ class EndpointResults:
 
     def result_of(self, endpoint: Endpoint) -> EndpointResult:
         context = self.search.selected.plan.label
+        limits = self.search.selected.plan.limits
         if endpoint in self.search.failures:
-            return EndpointResult(endpoint, "blocked", context, self.search.failures[endpoint])
+            return EndpointResult(endpoint, "blocked", context, self.search.failures[endpoint], limits=limits)
 
         tests = self._tests_of(endpoint)
         search = self.search.search_of(endpoint)
@@ -37,14 +38,15 @@ class EndpointResults:
         if any(test.is_success for test in tests):
             if usual and has_spy_stub(search.runner, usual):
                 context += "-stubbed"
-            return EndpointResult(endpoint, "tested", context, None, tests, example)
+                limits += ("service-stubbed",)
+            return EndpointResult(endpoint, "tested", context, None, tests, example, limits)
 
         trials = list(search.runner.tried.values())
         successes = [trial for trial in trials if trial.is_success]
         reason = why_not_tested(self.graph, self.search.selected.context.module, successes or trials)
         if usual and (influences := search.runner.upset_by.get(usual.case)):
             reason = outcome_varies(influences)
-        return EndpointResult(endpoint, "partial" if tests else "blocked", context, reason, tests, example)
+        return EndpointResult(endpoint, "partial" if tests else "blocked", context, reason, tests, example, limits)
 
     def _tests_of(self, endpoint: Endpoint) -> tuple[WrittenTest, ...]:
         succeeds = {test.name: test.scenario.outcome.is_success for test in self.generated}

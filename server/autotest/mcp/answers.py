@@ -11,6 +11,7 @@ from autotest.graph.project import ProjectGraph
 from autotest.model.endpoint import Endpoint
 from autotest.model.results import Finding
 from autotest.report import advice
+from autotest.report.access import access_table, cell_text
 from autotest.report.coverage import Line, Lines
 from autotest.report.findings import curl_command
 from autotest.report.folder import DEFAULT_REPORT_FOLDER
@@ -69,9 +70,16 @@ def audit_lines(report: Report, written: Sequence[str]) -> Iterator[str]:
         yield f"{_named([result.endpoint for result in results])}: {reason.code}. {reason.message} {reason.remedy}"
     yield from (f"Changed behaviour: {each.file} {each.method}: {each.message}" for each in report.open_changes)
     yield from (f"Notice: {notice.message} {notice.remedy}" for notice in report.notices)
+    if report.hint:
+        yield report.hint
     yield from (f"Wrote {file}" for file in written)
     if not written:
         yield "No test file changed."
+    yield from (line for notice in report.notices for line in notice.snippet.splitlines())
+    table = access_table(report.access)
+    for endpoint, cells in table.rows:
+        tried = [f"{caller} {cell_text(cell)}" for caller, cell in zip(table.callers, cells, strict=True) if cell]
+        yield f"Access to {endpoint.label}: {'; '.join(tried)}"
 
 
 def gap_lines(graph: ProjectGraph, lines: Lines, stale_files: set[str]) -> Iterator[str]:
@@ -102,6 +110,9 @@ def finding_details(finding: Finding) -> Iterator[str]:
     yield from (f"Given: {condition}" for condition in finding.state)
     if finding.also_at:
         yield f"Also at: {', '.join(finding.also_at)}"
+    if finding.script:
+        yield "This script signs in, creates the state and shows the bug:"
+        yield from finding.script.splitlines()
     if finding.reproducer:
         yield f"This test fails until the bug is fixed. It compiles as {finding.reproducer_file}:"
         yield from finding.reproducer.splitlines()

@@ -84,6 +84,7 @@ class EndpointResult:
     reason: Reason | None = None
     tests: tuple[WrittenTest, ...] = ()
     example: HttpRequest | None = None
+    limits: tuple[str, ...] | None = None  # what its context leaves out; None where that is not known
 
 
 @dataclass(frozen=True, slots=True)

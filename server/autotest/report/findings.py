@@ -42,9 +42,11 @@ def _label(finding: Finding) -> str:
     return f"{finding.verb} {finding.path}"
 
 
-def _simplest_first(finding: Finding) -> tuple[bool, int, int, str, str]:
+def _simplest_first(finding: Finding) -> tuple[bool, bool, int, int, str, str]:
+    """What a flow has shown comes before what mocks have."""
     command = curl_command(finding.request)
-    return finding.reproducer is None, len(finding.state), len(command), command, _label(finding)
+    is_mocked = finding.script is None
+    return is_mocked, finding.reproducer is None, len(finding.state), len(command), command, _label(finding)
 
 
 def curl_command(request: HttpRequest) -> str:
@@ -99,5 +101,13 @@ def reproducer_path(finding: Finding) -> str | None:
     if finding.reproducer is None:
         return None
     name = re.sub(r"[^\w$]", "_", PurePosixPath(finding.reproducer_file or "ReproducerTest").stem)
-    folder = hashlib.sha256(as_utf8(finding.key)).hexdigest()[:10]
-    return f"{REPRODUCER_FOLDER}/{folder}/{name}.java"
+    return f"{_folder_of(finding)}/{name}.java"
+
+
+def script_path(finding: Finding) -> str | None:
+    """Gives a path below the report folder, beside the reproducer."""
+    return None if finding.script is None else f"{_folder_of(finding)}/reproduce.sh"
+
+
+def _folder_of(finding: Finding) -> str:
+    return f"{REPRODUCER_FOLDER}/{hashlib.sha256(as_utf8(finding.key)).hexdigest()[:10]}"

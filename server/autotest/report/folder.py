@@ -10,7 +10,7 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from autotest.model.errors import AutotestError
-from autotest.report.findings import reproducer_path
+from autotest.report.findings import reproducer_path, script_path
 from autotest.report.html import report_html
 from autotest.report.json_report import report_json, to_text
 from autotest.report.junit import report_junit
@@ -46,6 +46,8 @@ def write_report(folder: Path, report: Report, attachments: Mapping[str, str | b
     for finding in report.open_findings:
         if (path := reproducer_path(finding)) and finding.reproducer:
             files[path] = finding.reproducer
+        if (path := script_path(finding)) and finding.script:
+            files[path] = finding.script
     stale = [name for name in _attached_before(folder) if name not in files and _REPLACEABLE.fullmatch(name)]
     # Only a merge needs the sources again.
     kept = report if report.shard else replace(report, sources={}, test_files={})

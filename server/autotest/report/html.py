@@ -13,8 +13,9 @@ from autotest.model.results import EndpointResult
 from autotest.model.wording import plural
 from autotest.report import advice
 from autotest.report.accepted import ACCEPTED_FILE
+from autotest.report.access import access_table, cell_text
 from autotest.report.coverage import Totals, select, totals
-from autotest.report.findings import curl_command, reproducer_path
+from autotest.report.findings import curl_command, reproducer_path, script_path
 from autotest.report.model import Report, endpoint_id
 
 # The edges of the coverage chart's plot area, in the coordinates of its SVG.
@@ -51,6 +52,9 @@ def report_html(report: Report) -> str:
         plural=plural,
         curl_command=curl_command,
         reproducer_path=reproducer_path,
+        script_path=script_path,
+        access=access_table(report.access),
+        cell_text=cell_text,
         accepted_file=ACCEPTED_FILE,
         rows=[(result, _endpoint_totals(report, result)) for result in report.endpoints],
         series=_chart_series(report),

@@ -9,9 +9,9 @@ from pydantic import TypeAdapter
 
 from autotest import __version__
 from autotest.model.errors import AutotestError
-from autotest.model.results import EndpointResult, Finding
+from autotest.model.results import Access, EndpointResult, Finding
 from autotest.report.coverage import SCOPES, Coverage, gaps, select
-from autotest.report.findings import curl_command, reproducer_path
+from autotest.report.findings import curl_command, reproducer_path, script_path
 from autotest.report.model import Mutation, Report
 
 VERSION = 1
@@ -40,6 +40,7 @@ def report_json(report: Report) -> Json:
         "changed_lines": _changed_lines(report),
         "rounds": [asdict(each) for each in report.rounds],
         "endpoints": [_endpoint(result) for result in report.endpoints],
+        "access": [_access(each) for each in report.access],
         "findings": [_finding(finding) for finding in report.open_findings],
         "accepted_findings": [
             {**_finding(finding), "accepted_because": report.accepted[finding.key]}
@@ -102,11 +103,28 @@ def _endpoint(result: EndpointResult) -> Json:
         "outcome": result.outcome,
         "tests": len(result.tests),
         "context": result.context,
+        "limits": None if result.limits is None else list(result.limits),
         "reason": asdict(result.reason) if result.reason else None,
         "test_methods": [f"{test.class_name}#{test.method}" for test in result.tests],
         "example": asdict(result.example) if result.example else None,
     }
 
 
+def _access(access: Access) -> Json:
+    return {
+        "verb": access.endpoint.verb,
+        "path": access.endpoint.path,
+        "caller": access.caller,
+        "status": access.status,
+        "allowed": access.is_allowed,
+        "module": access.endpoint.module,
+    }
+
+
 def _finding(finding: Finding) -> Json:
-    return {**asdict(finding), "curl": curl_command(finding.request), "reproducer_path": reproducer_path(finding)}
+    return {
+        **asdict(finding),
+        "curl": curl_command(finding.request),
+        "reproducer_path": reproducer_path(finding),
+        "script_path": script_path(finding),
+    }

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from autotest.model.results import Finding
 from autotest.model.wording import backticks_around, plural
 from autotest.report import advice
-from autotest.report.findings import curl_command, reproducer_path
+from autotest.report.access import access_table, cell_text
+from autotest.report.findings import curl_command, reproducer_path, script_path
 from autotest.report.model import Report
 
 MAX_CHARACTERS = 60_000  # GitHub refuses a comment of more than 65,536
@@ -49,7 +50,20 @@ def _blocks(report: Report, limit: int) -> Iterator[str]:
     accepted = len(report.findings) - len(report.open_findings)
     if accepted:
         yield f"{plural(accepted, 'accepted finding')} not shown."
+    yield from _access_blocks(report, limit)
     yield from _endpoint_blocks(report, limit)
+    if report.hint:
+        yield _text(report.hint)
+
+
+def _access_blocks(report: Report, limit: int) -> Iterator[str]:
+    table = access_table(report.access)
+    if not table.rows:
+        return
+    rows = [(_code(endpoint.label), *map(cell_text, cells)) for endpoint, cells in table.rows[:limit]]
+    yield "### Who may do what"
+    yield _table(("Endpoint", *map(_code, table.callers)), rows)
+    yield from _more(len(table.rows), limit)
 
 
 def _mutation_blocks(report: Report, limit: int) -> Iterator[str]:
@@ -90,7 +104,7 @@ def _finding(finding: Finding) -> str:
     lines = [
         f"**{finding.kind}** in {endpoint} at {place}: {_text(finding.message)}",
         "",
-        _fenced(curl_command(finding.request), "sh"),
+        _fenced(_shell_commands(finding), "sh"),
         "",
     ]
     for state in finding.state[:_MAX_NEEDS]:
@@ -99,7 +113,16 @@ def _finding(finding: Finding) -> str:
         lines.append(f"- Also at: {_labels(finding.also_at, _MAX_LABELS)}")
     if path := reproducer_path(finding):
         lines.append(f"- Reproducer: {_code(path)}")
+    if path := script_path(finding):
+        lines.append(f"- Script: {_code(path)}")
     return "\n".join([*lines, f"- Key: {_code(finding.key)}"])
+
+
+def _shell_commands(finding: Finding) -> str:
+    """A script that had to be cut would not run, so its last request stands for it."""
+    if finding.script and len(finding.script) <= _LONGEST_BLOCK:
+        return finding.script
+    return curl_command(finding.request)
 
 
 def _changes(report: Report) -> Iterator[str]:

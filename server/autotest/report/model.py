@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
 from autotest.model.endpoint import Endpoint
-from autotest.model.results import ChangedBehaviour, EndpointResult, Finding, WrittenTest
+from autotest.model.results import Access, ChangedBehaviour, EndpointResult, Finding, WrittenTest
 from autotest.model.wording import plural as plural
 from autotest.report.coverage import Coverage, LineNumbers, Lines, Scope, Totals, select, totals
 
@@ -158,6 +158,8 @@ class Report:
     sources: dict[str, str] = field(default_factory=dict)  # the main sources that the endpoints reach
     source_digests: dict[str, str] = field(default_factory=dict)  # tell an editor which version was measured
     folder_in_repository: str = ""  # the project's; empty at the top of a git repository, or outside one
+    access: list[Access] = field(default_factory=list)  # what flows executed; empty at the other depths
+    hint: str | None = None  # one line about what another audit could add
 
     def count(self, result: str) -> int:
         return sum(case.result == result for case in self.cases)

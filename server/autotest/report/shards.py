@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from autotest.model.errors import AutotestError
+from autotest.report.access import in_order
 from autotest.report.coverage import SCOPES, Coverage, Lines, join_lines, join_numbers
 from autotest.report.findings import merge_findings
 from autotest.report.model import Mutation, Report, Round, endpoint_order
@@ -59,6 +60,8 @@ def join_reports(reports: Sequence[Report], recounted: Lines) -> Report:
         test_files={file: text for report in reports for file, text in report.test_files.items()},
         source_digests={file: digest for report in reports for file, digest in report.source_digests.items()},
         sources={file: text for report in reports for file, text in report.sources.items()},
+        access=in_order(each for report in reports for each in report.access),
+        hint=next((report.hint for report in reports if report.hint), None),
     )
     last = max((each.number for report in reports for each in report.rounds), default=0)
     reached = coverage.totals(joined.targets.scope) if coverage else None

@@ -80,6 +80,7 @@ class ContextPlan:
     has_security_chain: bool  # requests pass through Spring Security's filters
     set_up: tuple[Expression, ...]
     clean_up: tuple[Expression, ...]
+    runs_services: bool
 
     @property
     def plain_mocks(self) -> tuple[Mock, ...]:
@@ -115,6 +116,20 @@ class ContextPlan:
         if self.level.includes_filters and not self.has_filters:
             return f"{self.level.value}-unfiltered"
         return self.level.value
+
+    @property
+    def limits(self) -> tuple[str, ...]:
+        """What the context leaves out of the application, by the codes that reports have for it."""
+        is_left_out = {
+            "database-mocked": True,
+            "aspects-off": True,
+            "services-mocked": not self.runs_services,
+            "url-security-off": not self.has_filters,
+            "interceptors-off": not self.level.includes_filters,
+            "web-configuration-off": not self.level.includes_web_configuration,
+            "advice-off": not self.level.includes_advice,
+        }
+        return tuple(code for code, applies in is_left_out.items() if applies)
 
 
 @dataclass(slots=True)
