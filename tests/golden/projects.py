@@ -1,5 +1,6 @@
 """The projects whose generated tests and report are kept as golden files, and one audit of each."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -83,4 +84,5 @@ def _short_name(file):
 
 def _without_surroundings(report, surroundings):
     report = report.replace(surroundings.folder.as_posix().encode(), b"FOLDER")
+    report = re.sub(rb"\d{4}-\d\d-\d\d", b"DATE", report)  # some count from the day of the audit
     return report.replace(f":{surroundings.listener.port}".encode(), b":PORT")

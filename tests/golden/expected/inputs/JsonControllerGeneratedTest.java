@@ -166,13 +166,13 @@ class JsonControllerGeneratedTest {
                         .content("""
                                 {
                                   "guest_email": "alice@example.com",
-                                  "first_night": "15.01.1901",
-                                  "last_night": "15.01.2020",
+                                  "first_night": "15.01.2020",
+                                  "last_night": "20.01.2020",
                                   "room": "RM-A10"
                                 }
                                 """))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.nights").value(43465));
+                .andExpect(jsonPath("$.nights").value(6));
     }
 
     @Test
@@ -183,8 +183,8 @@ class JsonControllerGeneratedTest {
                         .content("""
                                 {
                                   "guest_email": "",
-                                  "first_night": "15.01.1901",
-                                  "last_night": "15.01.2020",
+                                  "first_night": "15.01.2020",
+                                  "last_night": "20.01.2020",
                                   "room": "RM-A10"
                                 }
                                 """))
@@ -199,8 +199,8 @@ class JsonControllerGeneratedTest {
                         .content("""
                                 {
                                   "guest_email": "not-email",
-                                  "first_night": "15.01.1901",
-                                  "last_night": "15.01.2020",
+                                  "first_night": "15.01.2020",
+                                  "last_night": "20.01.2020",
                                   "room": "RM-A10"
                                 }
                                 """))
@@ -215,7 +215,7 @@ class JsonControllerGeneratedTest {
                         .content("""
                                 {
                                   "guest_email": "alice@example.com",
-                                  "last_night": "15.01.2020",
+                                  "last_night": "20.01.2020",
                                   "room": "RM-A10"
                                 }
                                 """))
@@ -230,7 +230,7 @@ class JsonControllerGeneratedTest {
                         .content("""
                                 {
                                   "guest_email": "alice@example.com",
-                                  "first_night": "15.01.1901",
+                                  "first_night": "15.01.2020",
                                   "room": "RM-A10"
                                 }
                                 """))
@@ -245,25 +245,9 @@ class JsonControllerGeneratedTest {
                         .content("""
                                 {
                                   "guest_email": "alice@example.com",
-                                  "first_night": "15.01.1901",
-                                  "last_night": "15.01.2020",
+                                  "first_night": "15.01.2020",
+                                  "last_night": "20.01.2020",
                                   "room": "A100"
-                                }
-                                """))
-                .andExpect(status().isBadRequest());
-    }
-
-    @Test
-    @DisplayName("POST /json/bookings answers 400 when roomCode is \"RM-A100\"")
-    void book_whenRoomCodeIsRmA100_returnsBadRequest() throws Exception {
-        mvc.perform(post("/json/bookings")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "guest_email": "alice@example.com",
-                                  "first_night": "15.01.1901",
-                                  "last_night": "15.01.2020",
-                                  "room": "RM-A100"
                                 }
                                 """))
                 .andExpect(status().isBadRequest());
@@ -277,23 +261,39 @@ class JsonControllerGeneratedTest {
                         .content("""
                                 {
                                   "guest_email": "alice@example.com",
-                                  "first_night": "15.01.1901",
-                                  "last_night": "15.01.2020"
+                                  "first_night": "15.01.2020",
+                                  "last_night": "20.01.2020"
                                 }
                                 """))
                 .andExpect(status().isBadRequest());
     }
 
     @Test
-    @DisplayName("POST /json/bookings answers 400 when firstNight is in the future")
-    void book_whenFirstNightIsInFuture_returnsBadRequest() throws Exception {
+    @DisplayName("POST /json/bookings answers 400 when roomCode is \"RM-A100\"")
+    void book_whenRoomCodeIsRmA100_returnsBadRequest() throws Exception {
         mvc.perform(post("/json/bookings")
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {
                                   "guest_email": "alice@example.com",
-                                  "first_night": "10.03.2099",
-                                  "last_night": "15.01.2020",
+                                  "first_night": "15.01.2020",
+                                  "last_night": "20.01.2020",
+                                  "room": "RM-A100"
+                                }
+                                """))
+                .andExpect(status().isBadRequest());
+    }
+
+    @Test
+    @DisplayName("POST /json/bookings answers 400 when lastNight is before firstNight")
+    void book_whenLastNightIsBeforeFirstNight_returnsBadRequest() throws Exception {
+        mvc.perform(post("/json/bookings")
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {
+                                  "guest_email": "alice@example.com",
+                                  "first_night": "15.01.2020",
+                                  "last_night": "14.01.2020",
                                   "room": "RM-A10"
                                 }
                                 """))
@@ -333,6 +333,6 @@ class JsonControllerGeneratedTest {
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:kwNG3 XAeyc:W45KK 0vt2M:JadxV QgmL1:RSqof fWXXn:l3agN KP0ZB:fXEMN
 // TadaT:NNNX9 9NreK:VFOZs SEsxR:ACoNp vXyse:cYozK IwanZ:wmrCJ c1Z1Y:0efoC
-// 4H4Cg:J2SXB aRTrs:wIT1f Q7aW6:Mbyit ztBBV:hhR0t f0j0z:hOQY5 b85od:paiw3
-// kCoS7:Tu0Ue XzQzM:NeU5O 9bZos:6r5RY lR2P2:pQnJU PnjFb:pA1U7 89D6A:wcQl7
+// 4H4Cg:J2SXB aRTrs:ZtAa8 Q7aW6:TjLkX ztBBV:sowVB f0j0z:VoNHs b85od:YtLdU
+// kCoS7:LKjeA 9bZos:zUGoO XzQzM:JdN3i SQhjI:SVuGe PnjFb:pA1U7 89D6A:wcQl7
 // f0Kiz:AGtwt

@@ -17,6 +17,7 @@ import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
 import org.springframework.context.annotation.Import;
 import org.springframework.http.MediaType;
+import org.springframework.test.context.TestPropertySource;
 import org.springframework.test.context.bean.override.mockito.MockitoBean;
 import org.springframework.test.web.servlet.MockMvc;
 
@@ -38,6 +39,7 @@ import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.
 
 @WebMvcTest(OrderController.class)
 @Import(SecurityConfig.class)
+@TestPropertySource(properties = "shop.demo-password=made-up-demo-password-03d0")
 class OrderControllerGeneratedTest {
 
     @Autowired
@@ -52,7 +54,7 @@ class OrderControllerGeneratedTest {
         when(orderService.place(eq("alice"), any())).thenReturn(anOrder());
 
         mvc.perform(post("/orders")
-                        .with(user("alice"))
+                        .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {"productId": 7, "quantity": 2, "coupon": "new-coupon"}
@@ -77,7 +79,7 @@ class OrderControllerGeneratedTest {
     @DisplayName("POST /orders answers 400 when productId is missing")
     void place_whenProductIdIsMissing_returnsBadRequest() throws Exception {
         mvc.perform(post("/orders")
-                        .with(user("alice"))
+                        .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {"quantity": 2, "coupon": "new-coupon"}
@@ -92,7 +94,7 @@ class OrderControllerGeneratedTest {
     @DisplayName("POST /orders answers 400 when quantity is too small")
     void place_whenQuantityIsTooSmall_returnsBadRequest() throws Exception {
         mvc.perform(post("/orders")
-                        .with(user("alice"))
+                        .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {"productId": 7, "quantity": 0, "coupon": "new-coupon"}
@@ -107,7 +109,7 @@ class OrderControllerGeneratedTest {
     @DisplayName("POST /orders answers 400 when quantity is too large")
     void place_whenQuantityIsTooLarge_returnsBadRequest() throws Exception {
         mvc.perform(post("/orders")
-                        .with(user("alice"))
+                        .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {"productId": 7, "quantity": 101, "coupon": "new-coupon"}
@@ -122,7 +124,7 @@ class OrderControllerGeneratedTest {
     @DisplayName("POST /orders answers 400 when coupon is too long")
     void place_whenCouponIsTooLong_returnsBadRequest() throws Exception {
         mvc.perform(post("/orders")
-                        .with(user("alice"))
+                        .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {"productId": 7, "quantity": 2, "coupon": "<many>"}
@@ -150,7 +152,7 @@ class OrderControllerGeneratedTest {
         when(orderService.place(eq("alice"), any())).thenThrow(new ConflictException("Something went wrong"));
 
         mvc.perform(post("/orders")
-                        .with(user("alice"))
+                        .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {"productId": 7, "quantity": 2, "coupon": "new-coupon"}
@@ -167,7 +169,7 @@ class OrderControllerGeneratedTest {
         when(orderService.place(eq("alice"), any())).thenThrow(new NotFoundException("premium", 7L));
 
         mvc.perform(post("/orders")
-                        .with(user("alice"))
+                        .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {"productId": 7, "quantity": 2, "coupon": "new-coupon"}
@@ -183,7 +185,7 @@ class OrderControllerGeneratedTest {
     void list_returnsOk() throws Exception {
         when(orderService.list("alice")).thenReturn(List.of(anOrder()));
 
-        mvc.perform(get("/orders").with(user("alice")))
+        mvc.perform(get("/orders").with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$", hasSize(1)))
                 .andExpect(jsonPath("$[0].id").value(7))
@@ -206,7 +208,7 @@ class OrderControllerGeneratedTest {
     void list_whenListReturnsEmpty_returnsOk() throws Exception {
         when(orderService.list("alice")).thenReturn(new ArrayList<>());
 
-        mvc.perform(get("/orders").with(user("alice")))
+        mvc.perform(get("/orders").with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$", hasSize(0)));
     }
@@ -216,7 +218,7 @@ class OrderControllerGeneratedTest {
     void get_returnsOk() throws Exception {
         when(orderService.get("alice", 7L)).thenReturn(anOrder());
 
-        mvc.perform(get("/orders/{id}", 7).with(user("alice")))
+        mvc.perform(get("/orders/{id}", 7).with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").value(7))
                 .andExpect(jsonPath("$.customer").value("alice"))
@@ -238,7 +240,7 @@ class OrderControllerGeneratedTest {
     void get_whenOrderDoesNotExist_returnsOk() throws Exception {
         when(orderService.get("alice", 7L)).thenReturn(null);
 
-        mvc.perform(get("/orders/{id}", 7).with(user("alice")))
+        mvc.perform(get("/orders/{id}", 7).with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isOk())
                 .andExpect(content().string(""));
     }
@@ -248,7 +250,7 @@ class OrderControllerGeneratedTest {
     void get_whenGetThrowsForbiddenException_returnsForbidden() throws Exception {
         when(orderService.get("alice", 7L)).thenThrow(new ForbiddenException("Something went wrong"));
 
-        mvc.perform(get("/orders/{id}", 7).with(user("alice")))
+        mvc.perform(get("/orders/{id}", 7).with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isForbidden())
                 .andExpect(jsonPath("$.title").value("Forbidden"))
                 .andExpect(jsonPath("$.status").value(403))
@@ -260,7 +262,7 @@ class OrderControllerGeneratedTest {
     void get_whenGetThrowsNotFoundException_returnsNotFound() throws Exception {
         when(orderService.get("alice", 7L)).thenThrow(new NotFoundException("premium", 7L));
 
-        mvc.perform(get("/orders/{id}", 7).with(user("alice")))
+        mvc.perform(get("/orders/{id}", 7).with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
@@ -272,7 +274,9 @@ class OrderControllerGeneratedTest {
     void instalments_returnsOk() throws Exception {
         when(orderService.instalments("alice", 7L, 2)).thenReturn(anInstalmentPlan());
 
-        mvc.perform(get("/orders/{id}/instalments", 7).with(user("alice")).param("months", "2"))
+        mvc.perform(get("/orders/{id}/instalments", 7)
+                        .with(user("alice").roles("CUSTOMER"))
+                        .param("months", "2"))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.months").value(3))
                 .andExpect(jsonPath("$.monthlyAmount").value(40.0));
@@ -290,7 +294,9 @@ class OrderControllerGeneratedTest {
     void instalments_whenInstalmentsThrowsForbiddenException_returnsForbidden() throws Exception {
         when(orderService.instalments("alice", 7L, 2)).thenThrow(new ForbiddenException("Something went wrong"));
 
-        mvc.perform(get("/orders/{id}/instalments", 7).with(user("alice")).param("months", "2"))
+        mvc.perform(get("/orders/{id}/instalments", 7)
+                        .with(user("alice").roles("CUSTOMER"))
+                        .param("months", "2"))
                 .andExpect(status().isForbidden())
                 .andExpect(jsonPath("$.title").value("Forbidden"))
                 .andExpect(jsonPath("$.status").value(403))
@@ -302,7 +308,9 @@ class OrderControllerGeneratedTest {
     void instalments_whenInstalmentsThrowsConflictException_returnsConflict() throws Exception {
         when(orderService.instalments("alice", 7L, 2)).thenThrow(new ConflictException("Something went wrong"));
 
-        mvc.perform(get("/orders/{id}/instalments", 7).with(user("alice")).param("months", "2"))
+        mvc.perform(get("/orders/{id}/instalments", 7)
+                        .with(user("alice").roles("CUSTOMER"))
+                        .param("months", "2"))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
@@ -314,7 +322,9 @@ class OrderControllerGeneratedTest {
     void instalments_whenInstalmentsThrowsNotFoundException_returnsNotFound() throws Exception {
         when(orderService.instalments("alice", 7L, 2)).thenThrow(new NotFoundException("premium", 7L));
 
-        mvc.perform(get("/orders/{id}/instalments", 7).with(user("alice")).param("months", "2"))
+        mvc.perform(get("/orders/{id}/instalments", 7)
+                        .with(user("alice").roles("CUSTOMER"))
+                        .param("months", "2"))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
@@ -326,7 +336,7 @@ class OrderControllerGeneratedTest {
     void cancel_returnsOk() throws Exception {
         when(orderService.cancel("alice", 7L)).thenReturn(anOrder());
 
-        mvc.perform(post("/orders/{id}/cancel", 7).with(user("alice")))
+        mvc.perform(post("/orders/{id}/cancel", 7).with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").value(7))
                 .andExpect(jsonPath("$.customer").value("alice"))
@@ -348,7 +358,7 @@ class OrderControllerGeneratedTest {
     void cancel_whenCancelThrowsForbiddenException_returnsForbidden() throws Exception {
         when(orderService.cancel("alice", 7L)).thenThrow(new ForbiddenException("Something went wrong"));
 
-        mvc.perform(post("/orders/{id}/cancel", 7).with(user("alice")))
+        mvc.perform(post("/orders/{id}/cancel", 7).with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isForbidden())
                 .andExpect(jsonPath("$.title").value("Forbidden"))
                 .andExpect(jsonPath("$.status").value(403))
@@ -360,7 +370,7 @@ class OrderControllerGeneratedTest {
     void cancel_whenCancelThrowsConflictException_returnsConflict() throws Exception {
         when(orderService.cancel("alice", 7L)).thenThrow(new ConflictException("Something went wrong"));
 
-        mvc.perform(post("/orders/{id}/cancel", 7).with(user("alice")))
+        mvc.perform(post("/orders/{id}/cancel", 7).with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
@@ -372,7 +382,7 @@ class OrderControllerGeneratedTest {
     void cancel_whenCancelThrowsNotFoundException_returnsNotFound() throws Exception {
         when(orderService.cancel("alice", 7L)).thenThrow(new NotFoundException("premium", 7L));
 
-        mvc.perform(post("/orders/{id}/cancel", 7).with(user("alice")))
+        mvc.perform(post("/orders/{id}/cancel", 7).with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
@@ -404,7 +414,7 @@ class OrderControllerGeneratedTest {
     @Test
     @DisplayName("POST /orders/{id}/ship answers 403 when the caller lacks the role")
     void ship_whenCallerLacksRole_returnsForbidden() throws Exception {
-        mvc.perform(post("/orders/{id}/ship", 7).with(user("alice").roles("GUEST")))
+        mvc.perform(post("/orders/{id}/ship", 7).with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isForbidden());
     }
 
@@ -435,9 +445,9 @@ class OrderControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:ns7qp XAeyc:W45KK HoATS:TwDFJ mBEzJ:U2vOT aaGid:48xI1 f5xku:oFXDu
-// ls6iR:YFlpV sdgJ0:b132W yHkBx:5heau oqabX:NAuX7 MGNHa:64sQ2 qh59I:U2ozq
-// x1YQ7:ogLvh EzKjK:qCuVz 7RGM3:F3k8w WPpcQ:q3YEz J7haS:H5PPI hSUdn:2OcDr
-// tDY5H:l7bhs 1M51o:MhFnD 8UZeC:Dt9v9 wlZfj:Vtfw8 KTFSN:CTG7W gkGHE:DUOFm
-// 49Ylq:vgAjB ApcMi:i140i 2YSus:WI8RB CTO8G:9dvds 0iHgt:cyCcW sQWUm:7hmgR
-// 7dRh0:sC231 VAzlG:1s2rq jIXat:UghDD nFNSW:zhrTQ
+// HIlrJ:bVNyH XAeyc:W45KK HoATS:TwDFJ mBEzJ:HRuG6 aaGid:R8Vx2 f5xku:NNToM
+// ls6iR:f0ViA sdgJ0:9SUzd yHkBx:5heau oqabX:zdiAg MGNHa:aNK7A qh59I:4PSum
+// x1YQ7:ogLvh EzKjK:8F8Ix 7RGM3:02V6L WPpcQ:q3YEz J7haS:koyVx hSUdn:0ZwkU
+// tDY5H:Fr8mP 1M51o:e94Cj 8UZeC:Dt9v9 wlZfj:sY2dR KTFSN:0bKkC gkGHE:rBpBU
+// 49Ylq:Fszvd ApcMi:i140i 2YSus:bsDaI CTO8G:P5WJg 0iHgt:aqPLv sQWUm:7hmgR
+// 7dRh0:sC231 VAzlG:cZm5e jIXat:UghDD nFNSW:zhrTQ

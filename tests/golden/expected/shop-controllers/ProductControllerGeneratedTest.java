@@ -16,6 +16,7 @@ import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
 import org.springframework.context.annotation.Import;
 import org.springframework.http.MediaType;
+import org.springframework.test.context.TestPropertySource;
 import org.springframework.test.context.bean.override.mockito.MockitoBean;
 import org.springframework.test.web.servlet.MockMvc;
 
@@ -37,6 +38,7 @@ import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.
 
 @WebMvcTest(ProductController.class)
 @Import(SecurityConfig.class)
+@TestPropertySource(properties = "shop.demo-password=made-up-demo-password-03d0")
 class ProductControllerGeneratedTest {
 
     @Autowired
@@ -252,7 +254,7 @@ class ProductControllerGeneratedTest {
     @DisplayName("POST /products answers 403 when the caller lacks the role")
     void create_whenCallerLacksRole_returnsForbidden() throws Exception {
         mvc.perform(post("/products")
-                        .with(user("alice").roles("GUEST"))
+                        .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {"sku": "AAA-1111", "name": "Maple", "price": 25.5}
@@ -341,7 +343,7 @@ class ProductControllerGeneratedTest {
     @DisplayName("POST /products/{id}/deliveries answers 403 when the caller lacks the role")
     void restock_whenCallerLacksRole_returnsForbidden() throws Exception {
         mvc.perform(post("/products/{id}/deliveries", 7)
-                        .with(user("alice").roles("GUEST"))
+                        .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {"quantity": 2}
@@ -402,7 +404,7 @@ class ProductControllerGeneratedTest {
     @Test
     @DisplayName("DELETE /products/{id} answers 403 when the caller lacks the role")
     void delete_whenCallerLacksRole_returnsForbidden() throws Exception {
-        mvc.perform(delete("/products/{id}", 7).with(user("alice").roles("GUEST")))
+        mvc.perform(delete("/products/{id}", 7).with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isForbidden());
     }
 
@@ -433,9 +435,9 @@ class ProductControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:0XjPk XAeyc:W45KK 9aikM:VvNS6 eicm3:opr4b uRBTN:CCOLi 7RGM3:YHZNc
+// HIlrJ:FrqqJ XAeyc:W45KK 9aikM:VvNS6 eicm3:opr4b uRBTN:CCOLi 7RGM3:YHZNc
 // IVguR:672t3 tDY5H:ycfZm W2Ja5:cbe6S 6ioGI:COUMe jgUCD:9HjI8 FWmvh:YImoW
-// DVSkf:ktcOj WQfXN:gKS0k rRAss:InINQ tdwJV:5y3Fc HPrna:jbvki mt3Ew:Plb4e
-// vjQdC:lIdcl y3AX1:tN0hD tY3wH:ytjhY T4NnU:fQsXY hj2sc:Xt4gg 6wcHd:ygC1b
-// TMQ5o:HwkJA KO0I9:SBrtE GP11E:bS1xH WoMbX:RoqBO LorUz:RNib7 6rshN:pSb0r
+// DVSkf:ktcOj WQfXN:gKS0k rRAss:InINQ tdwJV:5y3Fc HPrna:jbvki mt3Ew:mZSDz
+// vjQdC:lIdcl y3AX1:tN0hD tY3wH:ytjhY T4NnU:fQsXY hj2sc:Xt4gg 6wcHd:4MDjZ
+// TMQ5o:HwkJA KO0I9:SBrtE GP11E:bS1xH WoMbX:RoqBO LorUz:VPszQ 6rshN:pSb0r
 // U2Jn3:R09JC

@@ -21,6 +21,7 @@ import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
 import org.springframework.context.annotation.Import;
 import org.springframework.http.MediaType;
+import org.springframework.test.context.TestPropertySource;
 import org.springframework.test.context.bean.override.mockito.MockitoBean;
 import org.springframework.test.web.servlet.MockMvc;
 
@@ -42,6 +43,7 @@ import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.
 
 @WebMvcTest(OrderController.class)
 @Import({SecurityConfig.class, OrderService.class, Pricing.class, ProductService.class})
+@TestPropertySource(properties = "shop.demo-password=made-up-demo-password-03d0")
 class OrderControllerGeneratedTest {
 
     @Autowired
@@ -61,7 +63,7 @@ class OrderControllerGeneratedTest {
         when(orderRepository.save(any())).thenAnswer(call -> withOrderId(call.getArgument(0)));
 
         mvc.perform(post("/orders")
-                        .with(user("alice"))
+                        .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {"productId": 7, "quantity": 2, "coupon": "WELCOME10"}
@@ -93,7 +95,7 @@ class OrderControllerGeneratedTest {
     @DisplayName("POST /orders answers 400 when productId is missing")
     void place_whenProductIdIsMissing_returnsBadRequest() throws Exception {
         mvc.perform(post("/orders")
-                        .with(user("alice"))
+                        .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {"quantity": 2, "coupon": "WELCOME10"}
@@ -108,7 +110,7 @@ class OrderControllerGeneratedTest {
     @DisplayName("POST /orders answers 400 when quantity is too small")
     void place_whenQuantityIsTooSmall_returnsBadRequest() throws Exception {
         mvc.perform(post("/orders")
-                        .with(user("alice"))
+                        .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {"productId": 7, "quantity": 0, "coupon": "WELCOME10"}
@@ -123,7 +125,7 @@ class OrderControllerGeneratedTest {
     @DisplayName("POST /orders answers 400 when quantity is too large")
     void place_whenQuantityIsTooLarge_returnsBadRequest() throws Exception {
         mvc.perform(post("/orders")
-                        .with(user("alice"))
+                        .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {"productId": 7, "quantity": 101, "coupon": "WELCOME10"}
@@ -138,7 +140,7 @@ class OrderControllerGeneratedTest {
     @DisplayName("POST /orders answers 400 when coupon is too long")
     void place_whenCouponIsTooLong_returnsBadRequest() throws Exception {
         mvc.perform(post("/orders")
-                        .with(user("alice"))
+                        .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {"productId": 7, "quantity": 2, "coupon": "<many>"}
@@ -166,7 +168,7 @@ class OrderControllerGeneratedTest {
         when(productRepository.findById(7L)).thenReturn(Optional.empty());
 
         mvc.perform(post("/orders")
-                        .with(user("alice"))
+                        .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {"productId": 7, "quantity": 2, "coupon": "WELCOME10"}
@@ -188,7 +190,7 @@ class OrderControllerGeneratedTest {
         when(orderRepository.save(any())).thenAnswer(call -> withOrderId(call.getArgument(0)));
 
         mvc.perform(post("/orders")
-                        .with(user("alice"))
+                        .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {"productId": 7, "quantity": 10, "coupon": "WELCOME10"}
@@ -216,7 +218,7 @@ class OrderControllerGeneratedTest {
         when(orderRepository.save(any())).thenAnswer(call -> withOrderId(call.getArgument(0)));
 
         mvc.perform(post("/orders")
-                        .with(user("alice"))
+                        .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {"productId": 7, "quantity": 2, "coupon": "WELCOME10"}
@@ -237,7 +239,7 @@ class OrderControllerGeneratedTest {
         when(orderRepository.save(any())).thenAnswer(call -> withOrderId(call.getArgument(0)));
 
         mvc.perform(post("/orders")
-                        .with(user("alice"))
+                        .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {"productId": 7, "quantity": 2}
@@ -258,7 +260,7 @@ class OrderControllerGeneratedTest {
         when(productRepository.findById(7L)).thenReturn(Optional.of(product));
 
         mvc.perform(post("/orders")
-                        .with(user("alice"))
+                        .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {"productId": 7, "quantity": 2, "coupon": "WELCOME10"}
@@ -276,7 +278,7 @@ class OrderControllerGeneratedTest {
     @DisplayName("POST /orders answers 409 when coupon is \"new-coupon\"")
     void place_whenCouponIsNewCoupon_returnsConflict() throws Exception {
         mvc.perform(post("/orders")
-                        .with(user("alice"))
+                        .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {"productId": 7, "quantity": 2, "coupon": "new-coupon"}
@@ -296,7 +298,7 @@ class OrderControllerGeneratedTest {
         when(orderRepository.existsByCustomer("alice")).thenReturn(true);
 
         mvc.perform(post("/orders")
-                        .with(user("alice"))
+                        .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {"productId": 7, "quantity": 2, "coupon": "WELCOME10"}
@@ -315,7 +317,7 @@ class OrderControllerGeneratedTest {
     void list_returnsOk() throws Exception {
         when(orderRepository.findByCustomer("alice")).thenReturn(List.of(anOrder()));
 
-        mvc.perform(get("/orders").with(user("alice")))
+        mvc.perform(get("/orders").with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$", hasSize(1)))
                 .andExpect(jsonPath("$[0].id").value(7))
@@ -338,7 +340,7 @@ class OrderControllerGeneratedTest {
     void list_whenOrderListIsEmpty_returnsOk() throws Exception {
         when(orderRepository.findByCustomer("alice")).thenReturn(new ArrayList<>());
 
-        mvc.perform(get("/orders").with(user("alice")))
+        mvc.perform(get("/orders").with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$", hasSize(0)));
     }
@@ -348,7 +350,7 @@ class OrderControllerGeneratedTest {
     void get_returnsOk() throws Exception {
         when(orderRepository.findById(7L)).thenReturn(Optional.of(anOrder()));
 
-        mvc.perform(get("/orders/{id}", 7).with(user("alice")))
+        mvc.perform(get("/orders/{id}", 7).with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").value(7))
                 .andExpect(jsonPath("$.customer").value("alice"))
@@ -366,23 +368,11 @@ class OrderControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("GET /orders/{id} answers 404 when the order does not exist")
-    void get_whenOrderDoesNotExist_returnsNotFound() throws Exception {
-        when(orderRepository.findById(7L)).thenReturn(Optional.empty());
-
-        mvc.perform(get("/orders/{id}", 7).with(user("alice")))
-                .andExpect(status().isNotFound())
-                .andExpect(jsonPath("$.title").value("Not Found"))
-                .andExpect(jsonPath("$.status").value(404))
-                .andExpect(jsonPath("$.detail").value("Order 7 does not exist"));
-    }
-
-    @Test
     @DisplayName("GET /orders/{id} answers 403 when the caller is someone else")
     void get_whenCallerIsSomeoneElse_returnsForbidden() throws Exception {
         when(orderRepository.findById(7L)).thenReturn(Optional.of(anOrder()));
 
-        mvc.perform(get("/orders/{id}", 7).with(user("bob")))
+        mvc.perform(get("/orders/{id}", 7).with(user("bob").roles("CUSTOMER")))
                 .andExpect(status().isForbidden())
                 .andExpect(jsonPath("$.title").value("Forbidden"))
                 .andExpect(jsonPath("$.status").value(403))
@@ -390,11 +380,25 @@ class OrderControllerGeneratedTest {
     }
 
     @Test
+    @DisplayName("GET /orders/{id} answers 404 when the order does not exist")
+    void get_whenOrderDoesNotExist_returnsNotFound() throws Exception {
+        when(orderRepository.findById(7L)).thenReturn(Optional.empty());
+
+        mvc.perform(get("/orders/{id}", 7).with(user("alice").roles("CUSTOMER")))
+                .andExpect(status().isNotFound())
+                .andExpect(jsonPath("$.title").value("Not Found"))
+                .andExpect(jsonPath("$.status").value(404))
+                .andExpect(jsonPath("$.detail").value("Order 7 does not exist"));
+    }
+
+    @Test
     @DisplayName("GET /orders/{id}/instalments answers 200")
     void instalments_returnsOk() throws Exception {
         when(orderRepository.findById(7L)).thenReturn(Optional.of(anOrder()));
 
-        mvc.perform(get("/orders/{id}/instalments", 7).with(user("alice")).param("months", "2"))
+        mvc.perform(get("/orders/{id}/instalments", 7)
+                        .with(user("alice").roles("CUSTOMER"))
+                        .param("months", "2"))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.months").value(2))
                 .andExpect(jsonPath("$.monthlyAmount").value(50.0));
@@ -408,11 +412,27 @@ class OrderControllerGeneratedTest {
     }
 
     @Test
+    @DisplayName("GET /orders/{id}/instalments answers 403 when the caller is someone else")
+    void instalments_whenCallerIsSomeoneElse_returnsForbidden() throws Exception {
+        when(orderRepository.findById(7L)).thenReturn(Optional.of(anOrder()));
+
+        mvc.perform(get("/orders/{id}/instalments", 7)
+                        .with(user("bob").roles("CUSTOMER"))
+                        .param("months", "2"))
+                .andExpect(status().isForbidden())
+                .andExpect(jsonPath("$.title").value("Forbidden"))
+                .andExpect(jsonPath("$.status").value(403))
+                .andExpect(jsonPath("$.detail").value("Order 7 belongs to another customer"));
+    }
+
+    @Test
     @DisplayName("GET /orders/{id}/instalments answers 404 when the order does not exist")
     void instalments_whenOrderDoesNotExist_returnsNotFound() throws Exception {
         when(orderRepository.findById(7L)).thenReturn(Optional.empty());
 
-        mvc.perform(get("/orders/{id}/instalments", 7).with(user("alice")).param("months", "2"))
+        mvc.perform(get("/orders/{id}/instalments", 7)
+                        .with(user("alice").roles("CUSTOMER"))
+                        .param("months", "2"))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
@@ -424,7 +444,9 @@ class OrderControllerGeneratedTest {
     void instalments_whenMonthsIs12_returnsOk() throws Exception {
         when(orderRepository.findById(7L)).thenReturn(Optional.of(anOrder()));
 
-        mvc.perform(get("/orders/{id}/instalments", 7).with(user("alice")).param("months", "12"))
+        mvc.perform(get("/orders/{id}/instalments", 7)
+                        .with(user("alice").roles("CUSTOMER"))
+                        .param("months", "12"))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.months").value(12))
                 .andExpect(jsonPath("$.monthlyAmount").value(8.34));
@@ -435,7 +457,9 @@ class OrderControllerGeneratedTest {
     void instalments_whenMonthsIsMinus1_returnsConflict() throws Exception {
         when(orderRepository.findById(7L)).thenReturn(Optional.of(anOrder()));
 
-        mvc.perform(get("/orders/{id}/instalments", 7).with(user("alice")).param("months", "-1"))
+        mvc.perform(get("/orders/{id}/instalments", 7)
+                        .with(user("alice").roles("CUSTOMER"))
+                        .param("months", "-1"))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
@@ -447,23 +471,13 @@ class OrderControllerGeneratedTest {
     void instalments_whenMonthsIs1000_returnsConflict() throws Exception {
         when(orderRepository.findById(7L)).thenReturn(Optional.of(anOrder()));
 
-        mvc.perform(get("/orders/{id}/instalments", 7).with(user("alice")).param("months", "1000"))
+        mvc.perform(get("/orders/{id}/instalments", 7)
+                        .with(user("alice").roles("CUSTOMER"))
+                        .param("months", "1000"))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
                 .andExpect(jsonPath("$.detail").value("An order is paid within 12 months"));
-    }
-
-    @Test
-    @DisplayName("GET /orders/{id}/instalments answers 403 when the caller is someone else")
-    void instalments_whenCallerIsSomeoneElse_returnsForbidden() throws Exception {
-        when(orderRepository.findById(7L)).thenReturn(Optional.of(anOrder()));
-
-        mvc.perform(get("/orders/{id}/instalments", 7).with(user("bob")).param("months", "2"))
-                .andExpect(status().isForbidden())
-                .andExpect(jsonPath("$.title").value("Forbidden"))
-                .andExpect(jsonPath("$.status").value(403))
-                .andExpect(jsonPath("$.detail").value("Order 7 belongs to another customer"));
     }
 
     @Test
@@ -473,7 +487,7 @@ class OrderControllerGeneratedTest {
         when(productRepository.findById(7L)).thenReturn(Optional.of(aProduct()));
         when(orderRepository.save(any())).thenAnswer(call -> call.getArgument(0));
 
-        mvc.perform(post("/orders/{id}/cancel", 7).with(user("alice")))
+        mvc.perform(post("/orders/{id}/cancel", 7).with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").value(7))
                 .andExpect(jsonPath("$.customer").value("alice"))
@@ -500,11 +514,26 @@ class OrderControllerGeneratedTest {
     }
 
     @Test
+    @DisplayName("POST /orders/{id}/cancel answers 403 when the caller is someone else")
+    void cancel_whenCallerIsSomeoneElse_returnsForbidden() throws Exception {
+        when(orderRepository.findById(7L)).thenReturn(Optional.of(anOrder()));
+
+        mvc.perform(post("/orders/{id}/cancel", 7).with(user("bob").roles("CUSTOMER")))
+                .andExpect(status().isForbidden())
+                .andExpect(jsonPath("$.title").value("Forbidden"))
+                .andExpect(jsonPath("$.status").value(403))
+                .andExpect(jsonPath("$.detail").value("Order 7 belongs to another customer"));
+
+        verify(productRepository, never()).save(any());
+        verify(orderRepository, never()).save(any());
+    }
+
+    @Test
     @DisplayName("POST /orders/{id}/cancel answers 404 when the order does not exist")
     void cancel_whenOrderDoesNotExist_returnsNotFound() throws Exception {
         when(orderRepository.findById(7L)).thenReturn(Optional.empty());
 
-        mvc.perform(post("/orders/{id}/cancel", 7).with(user("alice")))
+        mvc.perform(post("/orders/{id}/cancel", 7).with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
@@ -521,7 +550,7 @@ class OrderControllerGeneratedTest {
         order.setStatus(OrderStatus.SHIPPED);
         when(orderRepository.findById(7L)).thenReturn(Optional.of(order));
 
-        mvc.perform(post("/orders/{id}/cancel", 7).with(user("alice")))
+        mvc.perform(post("/orders/{id}/cancel", 7).with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
@@ -538,26 +567,11 @@ class OrderControllerGeneratedTest {
         order.setStatus(OrderStatus.CANCELLED);
         when(orderRepository.findById(7L)).thenReturn(Optional.of(order));
 
-        mvc.perform(post("/orders/{id}/cancel", 7).with(user("alice")))
+        mvc.perform(post("/orders/{id}/cancel", 7).with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
                 .andExpect(jsonPath("$.detail").value("Order 7 was cancelled"));
-
-        verify(productRepository, never()).save(any());
-        verify(orderRepository, never()).save(any());
-    }
-
-    @Test
-    @DisplayName("POST /orders/{id}/cancel answers 403 when the caller is someone else")
-    void cancel_whenCallerIsSomeoneElse_returnsForbidden() throws Exception {
-        when(orderRepository.findById(7L)).thenReturn(Optional.of(anOrder()));
-
-        mvc.perform(post("/orders/{id}/cancel", 7).with(user("bob")))
-                .andExpect(status().isForbidden())
-                .andExpect(jsonPath("$.title").value("Forbidden"))
-                .andExpect(jsonPath("$.status").value(403))
-                .andExpect(jsonPath("$.detail").value("Order 7 belongs to another customer"));
 
         verify(productRepository, never()).save(any());
         verify(orderRepository, never()).save(any());
@@ -594,7 +608,7 @@ class OrderControllerGeneratedTest {
     @Test
     @DisplayName("POST /orders/{id}/ship answers 403 when the caller lacks the role")
     void ship_whenCallerLacksRole_returnsForbidden() throws Exception {
-        mvc.perform(post("/orders/{id}/ship", 7).with(user("alice").roles("GUEST")))
+        mvc.perform(post("/orders/{id}/ship", 7).with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isForbidden());
     }
 
@@ -631,10 +645,10 @@ class OrderControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:zlj4c XAeyc:W45KK hHhEY:YFcyI 6IhG8:z2yXX mBEzJ:Dc62w aaGid:WLlxi
-// f5xku:qlAwm ls6iR:75Uco sdgJ0:b132W yHkBx:uCQmM Oamdl:x9hYq 5esYa:WlC4D
-// uz078:H0T3s 1hdtu:zznOv LJeiD:OLhqK ydMX7:IcFs5 9Nv0A:EnJr9 qh59I:Z2kXl
-// x1YQ7:ogLvh krzjY:DLRyc 7RGM3:GSnmV WPpcQ:q3YEz cU5yf:IwTgr sk1EI:l1LM8
-// 1M51o:7haA0 8UZeC:Dt9v9 Tq4Zj:4uVNM DrWAx:1YFRM POeer:P41VE h2hKO:svHRn
-// kVsZJ:Fjgjg 49Ylq:PGVV2 ApcMi:i140i Ldxjx:d0CJZ dSYvo:6ZLQl 2vUN0:moXcR
-// ZtcUZ:QB6I7 sQWUm:3R7aC 7dRh0:sC231 VAzlG:1s2rq 6jU71:2X09D lLIzg:shOeR
+// HIlrJ:8lb6m XAeyc:W45KK hHhEY:YFcyI 6IhG8:z2yXX mBEzJ:gaGiC aaGid:WJ5tR
+// f5xku:5dHPH ls6iR:Q3eqo sdgJ0:9SUzd yHkBx:uCQmM Oamdl:pXWMk 5esYa:TWZUS
+// uz078:DXgZi 1hdtu:u3pvR LJeiD:fycXI ydMX7:mGDV2 9Nv0A:MR1T2 qh59I:SBe5d
+// x1YQ7:ogLvh krzjY:eOGth 7RGM3:n2UW2 WPpcQ:q3YEz sk1EI:OU9Gr cU5yf:LdhBk
+// 1M51o:mFvBp 8UZeC:Dt9v9 kVsZJ:3ZKmA Tq4Zj:63MlL DrWAx:1SYDI POeer:R25te
+// h2hKO:8AuOD 49Ylq:FqKXN ApcMi:i140i ZtcUZ:IOxIM Ldxjx:shkyC dSYvo:NHzr6
+// 2vUN0:A6SRD sQWUm:3R7aC 7dRh0:sC231 VAzlG:cZm5e 6jU71:2X09D lLIzg:shOeR

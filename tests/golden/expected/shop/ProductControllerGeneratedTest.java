@@ -16,6 +16,7 @@ import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
 import org.springframework.context.annotation.Import;
 import org.springframework.http.MediaType;
+import org.springframework.test.context.TestPropertySource;
 import org.springframework.test.context.bean.override.mockito.MockitoBean;
 import org.springframework.test.web.servlet.MockMvc;
 
@@ -37,6 +38,7 @@ import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.
 
 @WebMvcTest(ProductController.class)
 @Import({SecurityConfig.class, ProductService.class})
+@TestPropertySource(properties = "shop.demo-password=made-up-demo-password-03d0")
 class ProductControllerGeneratedTest {
 
     @Autowired
@@ -264,7 +266,7 @@ class ProductControllerGeneratedTest {
     @DisplayName("POST /products answers 403 when the caller lacks the role")
     void create_whenCallerLacksRole_returnsForbidden() throws Exception {
         mvc.perform(post("/products")
-                        .with(user("alice").roles("GUEST"))
+                        .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {"sku": "AAA-1111", "name": "Maple", "price": 25.5}
@@ -361,7 +363,7 @@ class ProductControllerGeneratedTest {
     @DisplayName("POST /products/{id}/deliveries answers 403 when the caller lacks the role")
     void restock_whenCallerLacksRole_returnsForbidden() throws Exception {
         mvc.perform(post("/products/{id}/deliveries", 7)
-                        .with(user("alice").roles("GUEST"))
+                        .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {"quantity": 2}
@@ -457,7 +459,7 @@ class ProductControllerGeneratedTest {
     @Test
     @DisplayName("DELETE /products/{id} answers 403 when the caller lacks the role")
     void delete_whenCallerLacksRole_returnsForbidden() throws Exception {
-        mvc.perform(delete("/products/{id}", 7).with(user("alice").roles("GUEST")))
+        mvc.perform(delete("/products/{id}", 7).with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isForbidden());
     }
 
@@ -492,9 +494,9 @@ class ProductControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:FocOw XAeyc:W45KK 6IhG8:z2yXX eicm3:IsImn uRBTN:VQxhR qXRIW:AaAwx
+// HIlrJ:P7j0s XAeyc:W45KK 6IhG8:z2yXX eicm3:IsImn uRBTN:VQxhR qXRIW:AaAwx
 // uwdh5:RLsWi 7RGM3:3hpLS QbnHt:AMYws W2Ja5:Ds8sq 6ioGI:COUMe jgUCD:9HjI8
 // FWmvh:YImoW DVSkf:ktcOj WQfXN:gKS0k rRAss:InINQ tdwJV:5y3Fc HPrna:jbvki
-// mt3Ew:Plb4e 8vHGe:2Frer y3AX1:HJSah tY3wH:ytjhY T4NnU:fQsXY hj2sc:Xt4gg
-// 6wcHd:ygC1b wuBdj:elJs3 XDhzJ:tFhfz O5ThC:OrGm2 GP11E:bBgVa WoMbX:RoqBO
-// LorUz:RNib7 jjU1l:J5uRr f9nb4:ZimfS
+// mt3Ew:mZSDz 8vHGe:2Frer y3AX1:HJSah tY3wH:ytjhY T4NnU:fQsXY hj2sc:Xt4gg
+// 6wcHd:4MDjZ wuBdj:elJs3 XDhzJ:tFhfz O5ThC:OrGm2 GP11E:bBgVa WoMbX:RoqBO
+// LorUz:VPszQ jjU1l:J5uRr f9nb4:ZimfS

@@ -24,6 +24,7 @@ import org.springframework.data.redis.core.ValueOperations;
 import org.springframework.http.MediaType;
 import org.springframework.security.crypto.password.PasswordEncoder;
 import org.springframework.test.context.ContextConfiguration;
+import org.springframework.test.context.TestPropertySource;
 import org.springframework.test.web.servlet.MockMvc;
 
 import static com.example.helpdesk.login.generated.Fixtures.aLoginUser;
@@ -46,6 +47,7 @@ import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.
 @WebMvcTest
 @ContextConfiguration(classes = {LoginController.class, Beans.class, ResultAdvice.class, SecurityConfig.class,
         TokenFilter.class, TokenService.class})
+@TestPropertySource(properties = "helpdesk.token-secret=madeUpTokenSecret90f500000000000000000000000")
 class LoginControllerGeneratedTest {
 
     @Autowired
@@ -157,6 +159,6 @@ class LoginControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:pgftd XAeyc:W45KK 3KREp:qWx41 Kazc1:We8rC veO2q:yi431 OuboG:8CQgn
+// HIlrJ:VO94H XAeyc:W45KK 3KREp:qWx41 Kazc1:We8rC veO2q:yi431 OuboG:8CQgn
 // HL96p:USx8I 1HBbm:Oi05U dhcqU:mZRRG HtITu:Ze9Tl 8IkZa:RXjsj d9AAZ:mF8nC
 // QPb6F:cLnWi

@@ -1,0 +1,1249 @@
+package com.example.rentals.rental.generated;
+
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+
+import com.example.rentals.equipment.Equipment;
+import com.example.rentals.equipment.EquipmentRepository;
+import com.example.rentals.equipment.EquipmentService;
+import com.example.rentals.payment.Payment;
+import com.example.rentals.payment.Payment.Kind;
+import com.example.rentals.payment.PaymentClient;
+import com.example.rentals.payment.PaymentDeclinedException;
+import com.example.rentals.payment.PaymentRepository;
+import com.example.rentals.payment.PaymentService;
+import com.example.rentals.rental.Rental;
+import com.example.rentals.rental.RentalController;
+import com.example.rentals.rental.RentalRepository;
+import com.example.rentals.rental.RentalService;
+import com.example.rentals.rental.RentalStatus;
+import com.example.rentals.security.SecurityConfig;
+import org.junit.jupiter.api.DisplayName;
+import org.junit.jupiter.api.Test;
+import org.mockito.ArgumentCaptor;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
+import org.springframework.context.annotation.Import;
+import org.springframework.data.domain.PageImpl;
+import org.springframework.data.domain.PageRequest;
+import org.springframework.http.MediaType;
+import org.springframework.security.crypto.password.PasswordEncoder;
+import org.springframework.security.oauth2.jwt.JwtDecoder;
+import org.springframework.security.oauth2.jwt.JwtEncoder;
+import org.springframework.test.context.TestPropertySource;
+import org.springframework.test.context.bean.override.mockito.MockitoBean;
+import org.springframework.test.util.ReflectionTestUtils;
+import org.springframework.test.web.servlet.MockMvc;
+
+import static com.example.rentals.generated.Fixtures.aPayment;
+import static com.example.rentals.generated.Fixtures.aRental;
+import static com.example.rentals.generated.Fixtures.aRentalPeriod;
+import static com.example.rentals.generated.Fixtures.anEquipment;
+import static com.example.rentals.generated.Fixtures.jwtWith;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.hamcrest.Matchers.hasSize;
+import static org.mockito.ArgumentMatchers.any;
+import static org.mockito.ArgumentMatchers.eq;
+import static org.mockito.Mockito.never;
+import static org.mockito.Mockito.verify;
+import static org.mockito.Mockito.when;
+import static org.springframework.security.test.web.servlet.request.SecurityMockMvcRequestPostProcessors.user;
+import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.get;
+import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.post;
+import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.header;
+import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.jsonPath;
+import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.status;
+
+@WebMvcTest(RentalController.class)
+@Import({EquipmentService.class, PaymentService.class, RentalService.class, SecurityConfig.class})
+@TestPropertySource(properties = "rentals.token.secret=madeUpSecret8113000000000000000000000000000000000000000000000000000000000000000000000000")
+class RentalControllerGeneratedTest {
+
+    @Autowired
+    private MockMvc mvc;
+
+    @MockitoBean
+    private EquipmentRepository equipmentRepository;
+
+    @MockitoBean
+    private JwtDecoder jwtDecoder;
+
+    @MockitoBean
+    private JwtEncoder jwtEncoder;
+
+    @MockitoBean
+    private PasswordEncoder passwordEncoder;
+
+    @MockitoBean
+    private PaymentClient paymentClient;
+
+    @MockitoBean
+    private PaymentRepository paymentRepository;
+
+    @MockitoBean
+    private RentalRepository rentalRepository;
+
+    @Test
+    @DisplayName("POST /api/rentals answers 201")
+    void reserve_returnsCreated() throws Exception {
+        LocalDate today = LocalDate.now();
+        when(equipmentRepository.findLockedByIdAndRetiredFalse(7L)).thenReturn(Optional.of(anEquipment()));
+        when(rentalRepository.findOverlapping(eq(7L), any(), eq(today.plusDays(12)), eq(today.plusDays(17))))
+                .thenReturn(List.of(aRental()));
+        when(rentalRepository.save(any())).thenAnswer(call -> call.getArgument(0));
+
+        mvc.perform(post("/api/rentals")
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {
+                                  "equipmentId": 7,
+                                  "quantity": 2,
+                                  "startDate": "<startDate>",
+                                  "endDate": "<endDate>"
+                                }
+                                """.replace("<startDate>", today.plusDays(12).toString())
+                                .replace("<endDate>", today.plusDays(17).toString())))
+                .andExpect(status().isCreated())
+                .andExpect(jsonPath("$.customerId").value("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"))
+                .andExpect(jsonPath("$.equipmentId").value(7))
+                .andExpect(jsonPath("$.equipmentName").value("Willow"))
+                .andExpect(jsonPath("$.quantity").value(2))
+                .andExpect(jsonPath("$.startDate").value(today.plusDays(12).toString()))
+                .andExpect(jsonPath("$.endDate").value(today.plusDays(17).toString()))
+                .andExpect(jsonPath("$.price").value(36.0))
+                .andExpect(jsonPath("$.deposit").value(14.0))
+                .andExpect(jsonPath("$.damageFee").value(0))
+                .andExpect(jsonPath("$.status").value("RESERVED"));
+
+        ArgumentCaptor<Collection<RentalStatus>> passedCollection = ArgumentCaptor.forClass(Collection.class);
+        verify(rentalRepository)
+                .findOverlapping(eq(7L), passedCollection.capture(), eq(today.plusDays(12)), eq(today.plusDays(17)));
+        assertThat(passedCollection.getValue()).hasSize(3);
+        ArgumentCaptor<Rental> savedRental = ArgumentCaptor.forClass(Rental.class);
+        verify(rentalRepository).save(savedRental.capture());
+        assertThat(savedRental.getValue().getCustomerId())
+                .isEqualTo(UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"));
+        assertThat(savedRental.getValue().getEquipment().getId()).isEqualTo(7L);
+        assertThat(savedRental.getValue().getQuantity()).isEqualTo(2);
+        assertThat(savedRental.getValue().getStartDate()).isEqualTo(today.plusDays(12));
+        assertThat(savedRental.getValue().getEndDate()).isEqualTo(today.plusDays(17));
+        assertThat(savedRental.getValue().getPrice()).isEqualByComparingTo("36.00");
+        assertThat(savedRental.getValue().getDeposit()).isEqualByComparingTo("14.0");
+        assertThat(savedRental.getValue().getDamageFee()).isEqualByComparingTo("0");
+        assertThat(savedRental.getValue().getStatus()).isEqualTo(RentalStatus.RESERVED);
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals answers 400 when equipmentId is missing")
+    void reserve_whenEquipmentIdIsMissing_returnsBadRequest() throws Exception {
+        LocalDate today = LocalDate.now();
+
+        mvc.perform(post("/api/rentals")
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {
+                                  "quantity": 2,
+                                  "startDate": "<startDate>",
+                                  "endDate": "<endDate>"
+                                }
+                                """.replace("<startDate>", today.plusDays(12).toString())
+                                .replace("<endDate>", today.plusDays(17).toString())))
+                .andExpect(status().isBadRequest())
+                .andExpect(jsonPath("$.title").value("Bad Request"))
+                .andExpect(jsonPath("$.status").value(400))
+                .andExpect(jsonPath("$.detail").value("Invalid request content."));
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals answers 400 when quantity is too small")
+    void reserve_whenQuantityIsTooSmall_returnsBadRequest() throws Exception {
+        LocalDate today = LocalDate.now();
+
+        mvc.perform(post("/api/rentals")
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {
+                                  "equipmentId": 7,
+                                  "quantity": 0,
+                                  "startDate": "<startDate>",
+                                  "endDate": "<endDate>"
+                                }
+                                """.replace("<startDate>", today.plusDays(12).toString())
+                                .replace("<endDate>", today.plusDays(17).toString())))
+                .andExpect(status().isBadRequest())
+                .andExpect(jsonPath("$.title").value("Bad Request"))
+                .andExpect(jsonPath("$.status").value(400))
+                .andExpect(jsonPath("$.detail").value("Invalid request content."));
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals answers 400 when quantity is too large")
+    void reserve_whenQuantityIsTooLarge_returnsBadRequest() throws Exception {
+        LocalDate today = LocalDate.now();
+
+        mvc.perform(post("/api/rentals")
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {
+                                  "equipmentId": 7,
+                                  "quantity": 11,
+                                  "startDate": "<startDate>",
+                                  "endDate": "<endDate>"
+                                }
+                                """.replace("<startDate>", today.plusDays(12).toString())
+                                .replace("<endDate>", today.plusDays(17).toString())))
+                .andExpect(status().isBadRequest())
+                .andExpect(jsonPath("$.title").value("Bad Request"))
+                .andExpect(jsonPath("$.status").value(400))
+                .andExpect(jsonPath("$.detail").value("Invalid request content."));
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals answers 400 when startDate is in the past")
+    void reserve_whenStartDateIsInPast_returnsBadRequest() throws Exception {
+        LocalDate today = LocalDate.now();
+
+        mvc.perform(post("/api/rentals")
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {
+                                  "equipmentId": 7,
+                                  "quantity": 2,
+                                  "startDate": "2020-01-15",
+                                  "endDate": "<endDate>"
+                                }
+                                """.replace("<endDate>", today.plusDays(17).toString())))
+                .andExpect(status().isBadRequest())
+                .andExpect(jsonPath("$.title").value("Bad Request"))
+                .andExpect(jsonPath("$.status").value(400))
+                .andExpect(jsonPath("$.detail").value("Invalid request content."));
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals answers 400 when startDate is missing")
+    void reserve_whenStartDateIsMissing_returnsBadRequest() throws Exception {
+        LocalDate today = LocalDate.now();
+
+        mvc.perform(post("/api/rentals")
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"equipmentId": 7, "quantity": 2, "endDate": "<endDate>"}
+                                """.replace("<endDate>", today.plusDays(17).toString())))
+                .andExpect(status().isBadRequest())
+                .andExpect(jsonPath("$.title").value("Bad Request"))
+                .andExpect(jsonPath("$.status").value(400))
+                .andExpect(jsonPath("$.detail").value("Invalid request content."));
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals answers 400 when endDate is missing")
+    void reserve_whenEndDateIsMissing_returnsBadRequest() throws Exception {
+        LocalDate today = LocalDate.now();
+
+        mvc.perform(post("/api/rentals")
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {
+                                  "equipmentId": 7,
+                                  "quantity": 2,
+                                  "startDate": "<startDate>"
+                                }
+                                """.replace("<startDate>", today.plusDays(12).toString())))
+                .andExpect(status().isBadRequest())
+                .andExpect(jsonPath("$.title").value("Bad Request"))
+                .andExpect(jsonPath("$.status").value(400))
+                .andExpect(jsonPath("$.detail").value("Invalid request content."));
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals answers 401 when the caller is anonymous")
+    void reserve_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
+        LocalDate today = LocalDate.now();
+
+        mvc.perform(post("/api/rentals")
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {
+                                  "equipmentId": 7,
+                                  "quantity": 2,
+                                  "startDate": "<startDate>",
+                                  "endDate": "<endDate>"
+                                }
+                                """.replace("<startDate>", today.plusDays(12).toString())
+                                .replace("<endDate>", today.plusDays(17).toString())))
+                .andExpect(status().isUnauthorized());
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals answers 403 when the caller lacks the role")
+    void reserve_whenCallerLacksRole_returnsForbidden() throws Exception {
+        LocalDate today = LocalDate.now();
+
+        mvc.perform(post("/api/rentals")
+                        .with(jwtWith("ROLE_STAFF", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "STAFF"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {
+                                  "equipmentId": 7,
+                                  "quantity": 2,
+                                  "startDate": "<startDate>",
+                                  "endDate": "<endDate>"
+                                }
+                                """.replace("<startDate>", today.plusDays(12).toString())
+                                .replace("<endDate>", today.plusDays(17).toString())))
+                .andExpect(status().isForbidden());
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals answers 404 when the equipment does not exist")
+    void reserve_whenEquipmentDoesNotExist_returnsNotFound() throws Exception {
+        LocalDate today = LocalDate.now();
+        when(equipmentRepository.findLockedByIdAndRetiredFalse(7L)).thenReturn(Optional.empty());
+
+        mvc.perform(post("/api/rentals")
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {
+                                  "equipmentId": 7,
+                                  "quantity": 2,
+                                  "startDate": "<startDate>",
+                                  "endDate": "<endDate>"
+                                }
+                                """.replace("<startDate>", today.plusDays(12).toString())
+                                .replace("<endDate>", today.plusDays(17).toString())))
+                .andExpect(status().isNotFound())
+                .andExpect(jsonPath("$.title").value("Not Found"))
+                .andExpect(jsonPath("$.status").value(404))
+                .andExpect(jsonPath("$.detail").value("Equipment 7 not found"));
+
+        verify(rentalRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals answers 201 when the equipment's stock is 2")
+    void reserve_whenEquipmentStockIs2_returnsCreated() throws Exception {
+        LocalDate today = LocalDate.now();
+        Equipment equipment = anEquipment();
+        equipment.setStock(2);
+        when(equipmentRepository.findLockedByIdAndRetiredFalse(7L)).thenReturn(Optional.of(equipment));
+        when(rentalRepository.findOverlapping(eq(7L), any(), eq(today.plusDays(12)), eq(today.plusDays(17))))
+                .thenReturn(List.of(aRental()));
+        when(rentalRepository.save(any())).thenAnswer(call -> call.getArgument(0));
+
+        mvc.perform(post("/api/rentals")
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {
+                                  "equipmentId": 7,
+                                  "quantity": 2,
+                                  "startDate": "<startDate>",
+                                  "endDate": "<endDate>"
+                                }
+                                """.replace("<startDate>", today.plusDays(12).toString())
+                                .replace("<endDate>", today.plusDays(17).toString())))
+                .andExpect(status().isCreated())
+                .andExpect(jsonPath("$.customerId").value("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"));
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals answers 400 when endDate is before startDate")
+    void reserve_whenEndDateIsBeforeStartDate_returnsBadRequest() throws Exception {
+        LocalDate today = LocalDate.now();
+
+        mvc.perform(post("/api/rentals")
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {
+                                  "equipmentId": 7,
+                                  "quantity": 2,
+                                  "startDate": "<startDate>",
+                                  "endDate": "<endDate>"
+                                }
+                                """.replace("<startDate>", today.plusDays(12).toString())
+                                .replace("<endDate>", today.plusDays(9).toString())))
+                .andExpect(status().isBadRequest())
+                .andExpect(jsonPath("$.title").value("Bad Request"))
+                .andExpect(jsonPath("$.status").value(400))
+                .andExpect(jsonPath("$.detail").value("The period ends before it starts"));
+
+        verify(rentalRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals answers 201 when endDate is less than 30 days after startDate")
+    void reserve_whenEndDateIsLessThan30DaysAfterStartDate_returnsCreated() throws Exception {
+        LocalDate today = LocalDate.now();
+        when(equipmentRepository.findLockedByIdAndRetiredFalse(7L)).thenReturn(Optional.of(anEquipment()));
+        when(rentalRepository.findOverlapping(eq(7L), any(), eq(today.plusDays(12)), eq(today.plusDays(39))))
+                .thenReturn(List.of(aRental()));
+        when(rentalRepository.save(any())).thenAnswer(call -> call.getArgument(0));
+
+        mvc.perform(post("/api/rentals")
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {
+                                  "equipmentId": 7,
+                                  "quantity": 2,
+                                  "startDate": "<startDate>",
+                                  "endDate": "<endDate>"
+                                }
+                                """.replace("<startDate>", today.plusDays(12).toString())
+                                .replace("<endDate>", today.plusDays(39).toString())))
+                .andExpect(status().isCreated())
+                .andExpect(jsonPath("$.price").value(151.2));
+
+        ArgumentCaptor<Rental> savedRental = ArgumentCaptor.forClass(Rental.class);
+        verify(rentalRepository).save(savedRental.capture());
+        assertThat(savedRental.getValue().getPrice()).isEqualByComparingTo("151.20");
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals answers 400 when endDate is more than 30 days after startDate")
+    void reserve_whenEndDateIsMoreThan30DaysAfterStartDate_returnsBadRequest() throws Exception {
+        LocalDate today = LocalDate.now();
+
+        mvc.perform(post("/api/rentals")
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {
+                                  "equipmentId": 7,
+                                  "quantity": 2,
+                                  "startDate": "<startDate>",
+                                  "endDate": "<endDate>"
+                                }
+                                """.replace("<startDate>", today.plusDays(12).toString())
+                                .replace("<endDate>", today.plusDays(45).toString())))
+                .andExpect(status().isBadRequest())
+                .andExpect(jsonPath("$.title").value("Bad Request"))
+                .andExpect(jsonPath("$.status").value(400))
+                .andExpect(jsonPath("$.detail").value("A period is at most 30 days"));
+
+        verify(rentalRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals answers 201 when the rental's startDate is less than 2 days before startDate")
+    void reserve_whenRentalStartDateIsLessThan2DaysBeforeStartDate_returnsCreated() throws Exception {
+        LocalDate today = LocalDate.now();
+        when(equipmentRepository.findLockedByIdAndRetiredFalse(7L)).thenReturn(Optional.of(anEquipment()));
+        Rental rental = aRental();
+        ReflectionTestUtils.setField(rental, "startDate", today.plusDays(13));
+        when(rentalRepository.findOverlapping(eq(7L), any(), eq(today.plusDays(12)), eq(today.plusDays(17))))
+                .thenReturn(List.of(rental));
+        when(rentalRepository.save(any())).thenAnswer(call -> call.getArgument(0));
+
+        mvc.perform(post("/api/rentals")
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {
+                                  "equipmentId": 7,
+                                  "quantity": 2,
+                                  "startDate": "<startDate>",
+                                  "endDate": "<endDate>"
+                                }
+                                """.replace("<startDate>", today.plusDays(12).toString())
+                                .replace("<endDate>", today.plusDays(17).toString())))
+                .andExpect(status().isCreated())
+                .andExpect(jsonPath("$.customerId").value("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"));
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals answers 409 when the equipment's stock is 0 and the rental's endDate is less than 2 months ahead")
+    void reserve_whenEquipmentStockIs0AndRentalEndDateIsLessThan2MonthsAhead_returnsConflict() throws Exception {
+        LocalDate today = LocalDate.now();
+        Equipment equipment = anEquipment();
+        equipment.setStock(0);
+        when(equipmentRepository.findLockedByIdAndRetiredFalse(7L)).thenReturn(Optional.of(equipment));
+        Rental rental = aRental();
+        ReflectionTestUtils.setField(rental, "endDate", today.plusDays(54));
+        when(rentalRepository.findOverlapping(eq(7L), any(), any(), any())).thenReturn(List.of(rental));
+
+        mvc.perform(post("/api/rentals")
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {
+                                  "equipmentId": 7,
+                                  "quantity": 2,
+                                  "startDate": "<startDate>",
+                                  "endDate": "<endDate>"
+                                }
+                                """.replace("<startDate>", today.plusDays(12).toString())
+                                .replace("<endDate>", today.plusDays(17).toString())))
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.title").value("Conflict"))
+                .andExpect(jsonPath("$.status").value(409))
+                .andExpect(jsonPath("$.detail").value("Not enough units are free in this period"));
+
+        verify(rentalRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("GET /api/rentals answers 200")
+    void listOwn_returnsOk() throws Exception {
+        when(rentalRepository.findByCustomerIdOrderByIdDesc(eq(UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57")), any()))
+                .thenReturn(new PageImpl<>(List.of(aRental())));
+
+        mvc.perform(get("/api/rentals")
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER")))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.items", hasSize(1)))
+                .andExpect(jsonPath("$.items[0].id").value(7))
+                .andExpect(jsonPath("$.items[0].customerId").value("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"))
+                .andExpect(jsonPath("$.items[0].equipmentId").value(7))
+                .andExpect(jsonPath("$.items[0].equipmentName").value("Willow"))
+                .andExpect(jsonPath("$.items[0].quantity").value(3))
+                .andExpect(jsonPath("$.items[0].startDate").value("2019-06-20"))
+                .andExpect(jsonPath("$.items[0].endDate").value("2019-06-22"))
+                .andExpect(jsonPath("$.items[0].price").value(40.0))
+                .andExpect(jsonPath("$.items[0].deposit").value(7.0))
+                .andExpect(jsonPath("$.items[0].damageFee").value(40.0))
+                .andExpect(jsonPath("$.items[0].status").value("RESERVED"))
+                .andExpect(jsonPath("$.page").value(0))
+                .andExpect(jsonPath("$.size").value(1))
+                .andExpect(jsonPath("$.totalItems").value(1));
+
+        ArgumentCaptor<PageRequest> passedPageRequest = ArgumentCaptor.forClass(PageRequest.class);
+        verify(rentalRepository)
+                .findByCustomerIdOrderByIdDesc(eq(UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57")), passedPageRequest.capture());
+        assertThat(passedPageRequest.getValue().getPageNumber()).isEqualTo(0);
+        assertThat(passedPageRequest.getValue().getPageSize()).isEqualTo(20);
+    }
+
+    @Test
+    @DisplayName("GET /api/rentals answers 400 when page is too small")
+    void listOwn_whenPageIsTooSmall_returnsBadRequest() throws Exception {
+        mvc.perform(get("/api/rentals")
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
+                        .param("page", "-1"))
+                .andExpect(status().isBadRequest())
+                .andExpect(jsonPath("$.title").value("Bad Request"))
+                .andExpect(jsonPath("$.status").value(400))
+                .andExpect(jsonPath("$.detail").value("Validation failure"));
+    }
+
+    @Test
+    @DisplayName("GET /api/rentals answers 400 when page is too large")
+    void listOwn_whenPageIsTooLarge_returnsBadRequest() throws Exception {
+        mvc.perform(get("/api/rentals")
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
+                        .param("page", "10001"))
+                .andExpect(status().isBadRequest())
+                .andExpect(jsonPath("$.title").value("Bad Request"))
+                .andExpect(jsonPath("$.status").value(400))
+                .andExpect(jsonPath("$.detail").value("Validation failure"));
+    }
+
+    @Test
+    @DisplayName("GET /api/rentals answers 400 when size is too small")
+    void listOwn_whenSizeIsTooSmall_returnsBadRequest() throws Exception {
+        mvc.perform(get("/api/rentals")
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
+                        .param("size", "0"))
+                .andExpect(status().isBadRequest())
+                .andExpect(jsonPath("$.title").value("Bad Request"))
+                .andExpect(jsonPath("$.status").value(400))
+                .andExpect(jsonPath("$.detail").value("Validation failure"));
+    }
+
+    @Test
+    @DisplayName("GET /api/rentals answers 400 when size is too large")
+    void listOwn_whenSizeIsTooLarge_returnsBadRequest() throws Exception {
+        mvc.perform(get("/api/rentals")
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
+                        .param("size", "101"))
+                .andExpect(status().isBadRequest())
+                .andExpect(jsonPath("$.title").value("Bad Request"))
+                .andExpect(jsonPath("$.status").value(400))
+                .andExpect(jsonPath("$.detail").value("Validation failure"));
+    }
+
+    @Test
+    @DisplayName("GET /api/rentals answers 401 when the caller is anonymous")
+    void listOwn_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
+        mvc.perform(get("/api/rentals"))
+                .andExpect(status().isUnauthorized());
+    }
+
+    @Test
+    @DisplayName("GET /api/rentals answers 200 when the rental list is empty")
+    void listOwn_whenRentalListIsEmpty_returnsOk() throws Exception {
+        when(rentalRepository.findByCustomerIdOrderByIdDesc(eq(UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57")), any()))
+                .thenReturn(new PageImpl<>(new ArrayList<>()));
+
+        mvc.perform(get("/api/rentals")
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER")))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.items", hasSize(0)))
+                .andExpect(jsonPath("$.size").value(0))
+                .andExpect(jsonPath("$.totalItems").value(0));
+    }
+
+    @Test
+    @DisplayName("GET /api/rentals/{id} answers 200")
+    void get_returnsOk() throws Exception {
+        when(rentalRepository.findById(7L)).thenReturn(Optional.of(aRental()));
+
+        mvc.perform(get("/api/rentals/{id}", 7)
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER")))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.id").value(7))
+                .andExpect(jsonPath("$.customerId").value("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"))
+                .andExpect(jsonPath("$.equipmentId").value(7))
+                .andExpect(jsonPath("$.equipmentName").value("Willow"))
+                .andExpect(jsonPath("$.quantity").value(3))
+                .andExpect(jsonPath("$.startDate").value("2019-06-20"))
+                .andExpect(jsonPath("$.endDate").value("2019-06-22"))
+                .andExpect(jsonPath("$.price").value(40.0))
+                .andExpect(jsonPath("$.deposit").value(7.0))
+                .andExpect(jsonPath("$.damageFee").value(40.0))
+                .andExpect(jsonPath("$.status").value("RESERVED"));
+    }
+
+    @Test
+    @DisplayName("GET /api/rentals/{id} answers 401 when the caller is anonymous")
+    void get_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
+        mvc.perform(get("/api/rentals/{id}", 7))
+                .andExpect(status().isUnauthorized());
+    }
+
+    @Test
+    @DisplayName("GET /api/rentals/{id} answers 403 when the caller is someone else")
+    void get_whenCallerIsSomeoneElse_returnsForbidden() throws Exception {
+        when(rentalRepository.findById(7L)).thenReturn(Optional.of(aRental()));
+
+        mvc.perform(get("/api/rentals/{id}", 7)
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "9d6e5f40-2c1b-4a8d-8e7f-0a1b2c3d4e58", "role", "CUSTOMER")))
+                .andExpect(status().isForbidden())
+                .andExpect(header().string("WWW-Authenticate", "Bearer error=\"insufficient_scope\", error_description=\"The request requires higher privileges than provided by the access token.\", error_uri=\"https://tools.ietf.org/html/rfc6750#section-3.1\""));
+    }
+
+    @Test
+    @DisplayName("GET /api/rentals/{id} answers 404 when the rental does not exist")
+    void get_whenRentalDoesNotExist_returnsNotFound() throws Exception {
+        when(rentalRepository.findById(7L)).thenReturn(Optional.empty());
+
+        mvc.perform(get("/api/rentals/{id}", 7)
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER")))
+                .andExpect(status().isNotFound())
+                .andExpect(jsonPath("$.title").value("Not Found"))
+                .andExpect(jsonPath("$.status").value(404))
+                .andExpect(jsonPath("$.detail").value("Rental 7 not found"));
+    }
+
+    @Test
+    @DisplayName("GET /api/rentals/{id} answers 200 when the caller has ROLE_STAFF and the caller is someone else")
+    void get_whenCallerHasRoleStaffAndCallerIsSomeoneElse_returnsOk() throws Exception {
+        when(rentalRepository.findById(7L)).thenReturn(Optional.of(aRental()));
+
+        mvc.perform(get("/api/rentals/{id}", 7)
+                        .with(jwtWith("ROLE_STAFF", "sub", "9d6e5f40-2c1b-4a8d-8e7f-0a1b2c3d4e58", "role", "STAFF")))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.id").value(7));
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/pay answers 200")
+    void pay_returnsOk() throws Exception {
+        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.of(aRental()));
+        when(paymentClient.charge("rental-7", new BigDecimal("47.0"), "a1b2c3d4")).thenReturn("old-charge");
+
+        mvc.perform(post("/api/rentals/{id}/pay", 7)
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"cardToken": "a1b2c3d4"}
+                                """))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.id").value(7))
+                .andExpect(jsonPath("$.customerId").value("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"))
+                .andExpect(jsonPath("$.equipmentId").value(7))
+                .andExpect(jsonPath("$.equipmentName").value("Willow"))
+                .andExpect(jsonPath("$.quantity").value(3))
+                .andExpect(jsonPath("$.startDate").value("2019-06-20"))
+                .andExpect(jsonPath("$.endDate").value("2019-06-22"))
+                .andExpect(jsonPath("$.price").value(40.0))
+                .andExpect(jsonPath("$.deposit").value(7.0))
+                .andExpect(jsonPath("$.damageFee").value(40.0))
+                .andExpect(jsonPath("$.status").value("PAID"));
+
+        ArgumentCaptor<Payment> savedPayment = ArgumentCaptor.forClass(Payment.class);
+        verify(paymentRepository).save(savedPayment.capture());
+        assertThat(savedPayment.getValue().getProviderReference()).isEqualTo("old-charge");
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/pay answers 400 when cardToken is empty")
+    void pay_whenCardTokenIsEmpty_returnsBadRequest() throws Exception {
+        mvc.perform(post("/api/rentals/{id}/pay", 7)
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"cardToken": ""}
+                                """))
+                .andExpect(status().isBadRequest())
+                .andExpect(jsonPath("$.title").value("Bad Request"))
+                .andExpect(jsonPath("$.status").value(400))
+                .andExpect(jsonPath("$.detail").value("Invalid request content."));
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/pay answers 400 when cardToken is too long")
+    void pay_whenCardTokenIsTooLong_returnsBadRequest() throws Exception {
+        mvc.perform(post("/api/rentals/{id}/pay", 7)
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"cardToken": "<many>"}
+                                """.replace("<many>", "a".repeat(101))))
+                .andExpect(status().isBadRequest())
+                .andExpect(jsonPath("$.title").value("Bad Request"))
+                .andExpect(jsonPath("$.status").value(400))
+                .andExpect(jsonPath("$.detail").value("Invalid request content."));
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/pay answers 401 when the caller is anonymous")
+    void pay_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
+        mvc.perform(post("/api/rentals/{id}/pay", 7)
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"cardToken": "a1b2c3d4"}
+                                """))
+                .andExpect(status().isUnauthorized());
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/pay answers 403 when the caller is someone else")
+    void pay_whenCallerIsSomeoneElse_returnsForbidden() throws Exception {
+        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.of(aRental()));
+
+        mvc.perform(post("/api/rentals/{id}/pay", 7)
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "9d6e5f40-2c1b-4a8d-8e7f-0a1b2c3d4e58", "role", "CUSTOMER"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"cardToken": "a1b2c3d4"}
+                                """))
+                .andExpect(status().isForbidden())
+                .andExpect(header().string("WWW-Authenticate", "Bearer error=\"insufficient_scope\", error_description=\"The request requires higher privileges than provided by the access token.\", error_uri=\"https://tools.ietf.org/html/rfc6750#section-3.1\""));
+
+        verify(paymentRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/pay answers 404 when the rental does not exist")
+    void pay_whenRentalDoesNotExist_returnsNotFound() throws Exception {
+        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.empty());
+
+        mvc.perform(post("/api/rentals/{id}/pay", 7)
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"cardToken": "a1b2c3d4"}
+                                """))
+                .andExpect(status().isNotFound())
+                .andExpect(jsonPath("$.title").value("Not Found"))
+                .andExpect(jsonPath("$.status").value(404))
+                .andExpect(jsonPath("$.detail").value("Rental 7 not found"));
+
+        verify(paymentRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/pay answers 402 when charge throws PaymentDeclinedException")
+    void pay_whenChargeThrowsPaymentDeclinedException_returnsPaymentRequired() throws Exception {
+        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.of(aRental()));
+        when(paymentClient.charge("rental-7", new BigDecimal("47.0"), "a1b2c3d4"))
+                .thenThrow(new PaymentDeclinedException());
+
+        mvc.perform(post("/api/rentals/{id}/pay", 7)
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"cardToken": "a1b2c3d4"}
+                                """))
+                .andExpect(status().isPaymentRequired())
+                .andExpect(jsonPath("$.title").value("Payment Required"))
+                .andExpect(jsonPath("$.status").value(402))
+                .andExpect(jsonPath("$.detail").value("The payment was declined"));
+
+        verify(paymentRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/pay answers 409 when the rental's status is PAID")
+    void pay_whenRentalStatusIsPaid_returnsConflict() throws Exception {
+        Rental rental = aRental();
+        ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
+        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.of(rental));
+
+        mvc.perform(post("/api/rentals/{id}/pay", 7)
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"cardToken": "a1b2c3d4"}
+                                """))
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.title").value("Conflict"))
+                .andExpect(jsonPath("$.status").value(409))
+                .andExpect(jsonPath("$.detail").value("A rental that is PAID cannot become PAID"));
+
+        verify(paymentRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/pay answers 409 when the rental's status is HANDED_OUT")
+    void pay_whenRentalStatusIsHandedOut_returnsConflict() throws Exception {
+        Rental rental = aRental();
+        ReflectionTestUtils.setField(rental, "status", RentalStatus.HANDED_OUT);
+        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.of(rental));
+
+        mvc.perform(post("/api/rentals/{id}/pay", 7)
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"cardToken": "a1b2c3d4"}
+                                """))
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.title").value("Conflict"))
+                .andExpect(jsonPath("$.status").value(409))
+                .andExpect(jsonPath("$.detail").value("A rental that is HANDED_OUT cannot become PAID"));
+
+        verify(paymentRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/pay answers 409 when the rental's status is RETURNED")
+    void pay_whenRentalStatusIsReturned_returnsConflict() throws Exception {
+        Rental rental = aRental();
+        ReflectionTestUtils.setField(rental, "status", RentalStatus.RETURNED);
+        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.of(rental));
+
+        mvc.perform(post("/api/rentals/{id}/pay", 7)
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"cardToken": "a1b2c3d4"}
+                                """))
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.title").value("Conflict"))
+                .andExpect(jsonPath("$.status").value(409))
+                .andExpect(jsonPath("$.detail").value("A rental that is RETURNED cannot become PAID"));
+
+        verify(paymentRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/cancel answers 200")
+    void cancel_returnsOk() throws Exception {
+        Rental rental = aRental();
+        ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
+        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.of(rental));
+        when(paymentRepository.findByRentalIdAndKind(7L, Kind.CHARGE)).thenReturn(Optional.of(aPayment()));
+        when(paymentClient.refund("old-reference", new BigDecimal("47.0"))).thenReturn("old-refund");
+
+        mvc.perform(post("/api/rentals/{id}/cancel", 7)
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER")))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.id").value(7))
+                .andExpect(jsonPath("$.customerId").value("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"))
+                .andExpect(jsonPath("$.equipmentId").value(7))
+                .andExpect(jsonPath("$.equipmentName").value("Willow"))
+                .andExpect(jsonPath("$.quantity").value(3))
+                .andExpect(jsonPath("$.startDate").value("2019-06-20"))
+                .andExpect(jsonPath("$.endDate").value("2019-06-22"))
+                .andExpect(jsonPath("$.price").value(40.0))
+                .andExpect(jsonPath("$.deposit").value(7.0))
+                .andExpect(jsonPath("$.damageFee").value(40.0))
+                .andExpect(jsonPath("$.status").value("CANCELLED"));
+
+        ArgumentCaptor<Payment> savedPayment = ArgumentCaptor.forClass(Payment.class);
+        verify(paymentRepository).save(savedPayment.capture());
+        assertThat(savedPayment.getValue().getProviderReference()).isEqualTo("old-refund");
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/cancel answers 401 when the caller is anonymous")
+    void cancel_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
+        mvc.perform(post("/api/rentals/{id}/cancel", 7))
+                .andExpect(status().isUnauthorized());
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/cancel answers 403 when the caller is someone else")
+    void cancel_whenCallerIsSomeoneElse_returnsForbidden() throws Exception {
+        Rental rental = aRental();
+        ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
+        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.of(rental));
+
+        mvc.perform(post("/api/rentals/{id}/cancel", 7)
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "9d6e5f40-2c1b-4a8d-8e7f-0a1b2c3d4e58", "role", "CUSTOMER")))
+                .andExpect(status().isForbidden())
+                .andExpect(header().string("WWW-Authenticate", "Bearer error=\"insufficient_scope\", error_description=\"The request requires higher privileges than provided by the access token.\", error_uri=\"https://tools.ietf.org/html/rfc6750#section-3.1\""));
+
+        verify(paymentRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/cancel answers 404 when the rental does not exist")
+    void cancel_whenRentalDoesNotExist_returnsNotFound() throws Exception {
+        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.empty());
+
+        mvc.perform(post("/api/rentals/{id}/cancel", 7)
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER")))
+                .andExpect(status().isNotFound())
+                .andExpect(jsonPath("$.title").value("Not Found"))
+                .andExpect(jsonPath("$.status").value(404))
+                .andExpect(jsonPath("$.detail").value("Rental 7 not found"));
+
+        verify(paymentRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/cancel answers 409 when the payment does not exist")
+    void cancel_whenPaymentDoesNotExist_returnsConflict() throws Exception {
+        Rental rental = aRental();
+        ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
+        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.of(rental));
+        when(paymentRepository.findByRentalIdAndKind(7L, Kind.CHARGE)).thenReturn(Optional.empty());
+
+        mvc.perform(post("/api/rentals/{id}/cancel", 7)
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER")))
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.title").value("Conflict"))
+                .andExpect(jsonPath("$.status").value(409))
+                .andExpect(jsonPath("$.detail").value("Rental 7 has no charge to refund"));
+
+        verify(paymentRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/cancel answers 402 when refund throws PaymentDeclinedException")
+    void cancel_whenRefundThrowsPaymentDeclinedException_returnsPaymentRequired() throws Exception {
+        Rental rental = aRental();
+        ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
+        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.of(rental));
+        when(paymentRepository.findByRentalIdAndKind(7L, Kind.CHARGE)).thenReturn(Optional.of(aPayment()));
+        when(paymentClient.refund("old-reference", new BigDecimal("47.0"))).thenThrow(new PaymentDeclinedException());
+
+        mvc.perform(post("/api/rentals/{id}/cancel", 7)
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER")))
+                .andExpect(status().isPaymentRequired())
+                .andExpect(jsonPath("$.title").value("Payment Required"))
+                .andExpect(jsonPath("$.status").value(402))
+                .andExpect(jsonPath("$.detail").value("The payment was declined"));
+
+        verify(paymentRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/cancel answers 200 when the rental's status is \"RESERVED\"")
+    void cancel_whenRentalStatusIsReserved_returnsOk() throws Exception {
+        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.of(aRental()));
+
+        mvc.perform(post("/api/rentals/{id}/cancel", 7)
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER")))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.id").value(7));
+
+        verify(paymentRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/hand-out answers 200")
+    void handOut_returnsOk() throws Exception {
+        Rental rental = aRental();
+        ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
+        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.of(rental));
+
+        mvc.perform(post("/api/rentals/{id}/hand-out", 7).with(user("alice").roles("STAFF")))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.id").value(7))
+                .andExpect(jsonPath("$.customerId").value("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"))
+                .andExpect(jsonPath("$.equipmentId").value(7))
+                .andExpect(jsonPath("$.equipmentName").value("Willow"))
+                .andExpect(jsonPath("$.quantity").value(3))
+                .andExpect(jsonPath("$.startDate").value("2019-06-20"))
+                .andExpect(jsonPath("$.endDate").value("2019-06-22"))
+                .andExpect(jsonPath("$.price").value(40.0))
+                .andExpect(jsonPath("$.deposit").value(7.0))
+                .andExpect(jsonPath("$.damageFee").value(40.0))
+                .andExpect(jsonPath("$.status").value("HANDED_OUT"));
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/hand-out answers 401 when the caller is anonymous")
+    void handOut_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
+        mvc.perform(post("/api/rentals/{id}/hand-out", 7))
+                .andExpect(status().isUnauthorized());
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/hand-out answers 403 when the caller lacks the role")
+    void handOut_whenCallerLacksRole_returnsForbidden() throws Exception {
+        mvc.perform(post("/api/rentals/{id}/hand-out", 7).with(user("alice").roles("CUSTOMER")))
+                .andExpect(status().isForbidden());
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/hand-out answers 404 when the rental does not exist")
+    void handOut_whenRentalDoesNotExist_returnsNotFound() throws Exception {
+        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.empty());
+
+        mvc.perform(post("/api/rentals/{id}/hand-out", 7).with(user("alice").roles("STAFF")))
+                .andExpect(status().isNotFound())
+                .andExpect(jsonPath("$.title").value("Not Found"))
+                .andExpect(jsonPath("$.status").value(404))
+                .andExpect(jsonPath("$.detail").value("Rental 7 not found"));
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/hand-out answers 409 when the rental's status is \"RESERVED\"")
+    void handOut_whenRentalStatusIsReserved_returnsConflict() throws Exception {
+        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.of(aRental()));
+
+        mvc.perform(post("/api/rentals/{id}/hand-out", 7).with(user("alice").roles("STAFF")))
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.title").value("Conflict"))
+                .andExpect(jsonPath("$.status").value(409))
+                .andExpect(jsonPath("$.detail").value("A rental that is RESERVED cannot become HANDED_OUT"));
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/return answers 200")
+    void takeBack_returnsOk() throws Exception {
+        Rental rental = aRental();
+        ReflectionTestUtils.setField(rental, "status", RentalStatus.HANDED_OUT);
+        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.of(rental));
+        when(paymentRepository.findByRentalIdAndKind(7L, Kind.CHARGE)).thenReturn(Optional.of(aPayment()));
+        when(paymentClient.refund("old-reference", new BigDecimal("7.0"))).thenReturn("old-refund");
+
+        mvc.perform(post("/api/rentals/{id}/return", 7)
+                        .with(user("alice").roles("STAFF"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"damageFee": 0.0}
+                                """))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.id").value(7))
+                .andExpect(jsonPath("$.customerId").value("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"))
+                .andExpect(jsonPath("$.equipmentId").value(7))
+                .andExpect(jsonPath("$.equipmentName").value("Willow"))
+                .andExpect(jsonPath("$.quantity").value(3))
+                .andExpect(jsonPath("$.startDate").value("2019-06-20"))
+                .andExpect(jsonPath("$.endDate").value("2019-06-22"))
+                .andExpect(jsonPath("$.price").value(40.0))
+                .andExpect(jsonPath("$.deposit").value(7.0))
+                .andExpect(jsonPath("$.damageFee").value(0.0))
+                .andExpect(jsonPath("$.status").value("RETURNED"));
+
+        ArgumentCaptor<Payment> savedPayment = ArgumentCaptor.forClass(Payment.class);
+        verify(paymentRepository).save(savedPayment.capture());
+        assertThat(savedPayment.getValue().getProviderReference()).isEqualTo("old-refund");
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/return answers 400 when damageFee is too small")
+    void takeBack_whenDamageFeeIsTooSmall_returnsBadRequest() throws Exception {
+        mvc.perform(post("/api/rentals/{id}/return", 7)
+                        .with(user("alice").roles("STAFF"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"damageFee": -1.0}
+                                """))
+                .andExpect(status().isBadRequest())
+                .andExpect(jsonPath("$.title").value("Bad Request"))
+                .andExpect(jsonPath("$.status").value(400))
+                .andExpect(jsonPath("$.detail").value("Invalid request content."));
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/return answers 400 when damageFee has too many digits")
+    void takeBack_whenDamageFeeHasTooManyDigits_returnsBadRequest() throws Exception {
+        mvc.perform(post("/api/rentals/{id}/return", 7)
+                        .with(user("alice").roles("STAFF"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"damageFee": 1000000.0}
+                                """))
+                .andExpect(status().isBadRequest())
+                .andExpect(jsonPath("$.title").value("Bad Request"))
+                .andExpect(jsonPath("$.status").value(400))
+                .andExpect(jsonPath("$.detail").value("Invalid request content."));
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/return answers 400 when damageFee is missing")
+    void takeBack_whenDamageFeeIsMissing_returnsBadRequest() throws Exception {
+        mvc.perform(post("/api/rentals/{id}/return", 7)
+                        .with(user("alice").roles("STAFF"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("{}"))
+                .andExpect(status().isBadRequest())
+                .andExpect(jsonPath("$.title").value("Bad Request"))
+                .andExpect(jsonPath("$.status").value(400))
+                .andExpect(jsonPath("$.detail").value("Invalid request content."));
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/return answers 401 when the caller is anonymous")
+    void takeBack_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
+        mvc.perform(post("/api/rentals/{id}/return", 7)
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"damageFee": 0.0}
+                                """))
+                .andExpect(status().isUnauthorized());
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/return answers 403 when the caller lacks the role")
+    void takeBack_whenCallerLacksRole_returnsForbidden() throws Exception {
+        mvc.perform(post("/api/rentals/{id}/return", 7)
+                        .with(user("alice").roles("CUSTOMER"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"damageFee": 0.0}
+                                """))
+                .andExpect(status().isForbidden());
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/return answers 404 when the rental does not exist")
+    void takeBack_whenRentalDoesNotExist_returnsNotFound() throws Exception {
+        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.empty());
+
+        mvc.perform(post("/api/rentals/{id}/return", 7)
+                        .with(user("alice").roles("STAFF"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"damageFee": 0.0}
+                                """))
+                .andExpect(status().isNotFound())
+                .andExpect(jsonPath("$.title").value("Not Found"))
+                .andExpect(jsonPath("$.status").value(404))
+                .andExpect(jsonPath("$.detail").value("Rental 7 not found"));
+
+        verify(paymentRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/return answers 409 when the payment does not exist")
+    void takeBack_whenPaymentDoesNotExist_returnsConflict() throws Exception {
+        Rental rental = aRental();
+        ReflectionTestUtils.setField(rental, "status", RentalStatus.HANDED_OUT);
+        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.of(rental));
+        when(paymentRepository.findByRentalIdAndKind(7L, Kind.CHARGE)).thenReturn(Optional.empty());
+
+        mvc.perform(post("/api/rentals/{id}/return", 7)
+                        .with(user("alice").roles("STAFF"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"damageFee": 0.0}
+                                """))
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.title").value("Conflict"))
+                .andExpect(jsonPath("$.status").value(409))
+                .andExpect(jsonPath("$.detail").value("Rental 7 has no charge to refund"));
+
+        verify(paymentRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/return answers 402 when refund throws PaymentDeclinedException")
+    void takeBack_whenRefundThrowsPaymentDeclinedException_returnsPaymentRequired() throws Exception {
+        Rental rental = aRental();
+        ReflectionTestUtils.setField(rental, "status", RentalStatus.HANDED_OUT);
+        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.of(rental));
+        when(paymentRepository.findByRentalIdAndKind(7L, Kind.CHARGE)).thenReturn(Optional.of(aPayment()));
+        when(paymentClient.refund("old-reference", new BigDecimal("7.0"))).thenThrow(new PaymentDeclinedException());
+
+        mvc.perform(post("/api/rentals/{id}/return", 7)
+                        .with(user("alice").roles("STAFF"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"damageFee": 0.0}
+                                """))
+                .andExpect(status().isPaymentRequired())
+                .andExpect(jsonPath("$.title").value("Payment Required"))
+                .andExpect(jsonPath("$.status").value(402))
+                .andExpect(jsonPath("$.detail").value("The payment was declined"));
+
+        verify(paymentRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/return answers 200 when the rental's deposit is 0.0")
+    void takeBack_whenRentalDepositIs0_returnsOk() throws Exception {
+        Rental rental = new Rental(UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"), anEquipment(), 3, aRentalPeriod(), new BigDecimal("40.0"), new BigDecimal("0.0"));
+        ReflectionTestUtils.setField(rental, "id", 7L);
+        rental.setDamageFee(new BigDecimal("40.0"));
+        ReflectionTestUtils.setField(rental, "status", RentalStatus.HANDED_OUT);
+        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.of(rental));
+
+        mvc.perform(post("/api/rentals/{id}/return", 7)
+                        .with(user("alice").roles("STAFF"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"damageFee": 0.0}
+                                """))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.deposit").value(0.0));
+
+        verify(paymentRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/return answers 400 when damageFee is 25.5")
+    void takeBack_whenDamageFeeIs25Point5_returnsBadRequest() throws Exception {
+        Rental rental = aRental();
+        ReflectionTestUtils.setField(rental, "status", RentalStatus.HANDED_OUT);
+        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.of(rental));
+
+        mvc.perform(post("/api/rentals/{id}/return", 7)
+                        .with(user("alice").roles("STAFF"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"damageFee": 25.5}
+                                """))
+                .andExpect(status().isBadRequest())
+                .andExpect(jsonPath("$.title").value("Bad Request"))
+                .andExpect(jsonPath("$.status").value(400))
+                .andExpect(jsonPath("$.detail").value("The damage fee is more than the deposit"));
+
+        verify(paymentRepository, never()).save(any());
+    }
+
+}
+
+// spring-autotest record v1: keep it, so that your edits are kept.
+// HIlrJ:9cYDT XAeyc:W45KK Zs2jZ:mM52u rvNLZ:vgiNf sq3PY:qMAoh Kazc1:tUm6b
+// fVY2k:aNh7H BVpSE:ZNNMe 4lhka:10xBC Z4AVU:TkZ3U izkSF:bc4bi JAcoU:MEQLx
+// HVt8F:FF3LM t1cd0:IFao7 pklyO:wqNYP dfNCU:8xKXg i3k1u:wPwBX zUCkI:dL7qI
+// wk1lv:h5FUB SfKjJ:tHMWN z4N9N:8bGpM rZ50T:YJfOG d9THj:y5glm sClHA:bbdKA
+// FK26Y:94qNl Bryap:X4ZxR fuiBj:l6EMf B0Wm0:fEzcu EYFT2:7mdxs cORUp:bZ1gp
+// mn6Hz:Nap4k kIcse:biaVW 7RGM3:y7hYI WPpcQ:PXwBG sk1EI:42u0K KHtqh:zShpW
+// d7xiF:XlqBq 0vt2M:gzdaR vcnDC:eaCOh cYKTp:Qt2eF 6WnZ8:i6Dla 7Eicr:jhs2k
+// RcmRS:P49M1 sOqmb:TBnHK 4Acdb:TsLXO lta4u:jOKxQ UxfEf:I4QYu 49Ylq:NK2oI
+// ApcMi:nIyXV ZtcUZ:1NGG5 HJIuj:HdFWF li3po:yGCwT d4FJi:IuEqN VzPTj:ZhJEC
+// SKNCi:sOkKW Dfsqp:KQe4d lJnXm:0TYl3 6owU7:gvnMY WChh9:y3u12 wCZCR:7csf9
+// gvSTV:KxmI7 hdIp7:oLMSb kqH3D:Kht6R H0f5o:rZiO8 LkzAd:pBcBq Ae7G4:YnmoO
+// RLrob:x4A27 fZIez:7bBzP pROEs:K4KN1 pHXOB:EAiXa

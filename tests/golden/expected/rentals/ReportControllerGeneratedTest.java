@@ -1,0 +1,111 @@
+package com.example.rentals.report.generated;
+
+import java.util.ArrayList;
+import java.util.List;
+
+import com.example.rentals.report.ReportController;
+import com.example.rentals.report.RevenueReport;
+import com.example.rentals.security.SecurityConfig;
+import org.junit.jupiter.api.DisplayName;
+import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
+import org.springframework.context.annotation.Import;
+import org.springframework.security.crypto.password.PasswordEncoder;
+import org.springframework.security.oauth2.jwt.JwtDecoder;
+import org.springframework.security.oauth2.jwt.JwtEncoder;
+import org.springframework.test.context.TestPropertySource;
+import org.springframework.test.context.bean.override.mockito.MockitoBean;
+import org.springframework.test.web.servlet.MockMvc;
+
+import static com.example.rentals.generated.Fixtures.aRevenueRow;
+import static org.hamcrest.Matchers.hasSize;
+import static org.mockito.Mockito.when;
+import static org.springframework.security.test.web.servlet.request.SecurityMockMvcRequestPostProcessors.user;
+import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.get;
+import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.jsonPath;
+import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.status;
+
+@WebMvcTest(ReportController.class)
+@Import(SecurityConfig.class)
+@TestPropertySource(properties = "rentals.token.secret=madeUpSecret8113000000000000000000000000000000000000000000000000000000000000000000000000")
+class ReportControllerGeneratedTest {
+
+    @Autowired
+    private MockMvc mvc;
+
+    @MockitoBean
+    private JwtDecoder jwtDecoder;
+
+    @MockitoBean
+    private JwtEncoder jwtEncoder;
+
+    @MockitoBean
+    private PasswordEncoder passwordEncoder;
+
+    @MockitoBean
+    private RevenueReport revenueReport;
+
+    @Test
+    @DisplayName("GET /api/reports/revenue answers 200")
+    void revenue_returnsOk() throws Exception {
+        when(revenueReport.byCategory(30)).thenReturn(List.of(aRevenueRow()));
+
+        mvc.perform(get("/api/reports/revenue").with(user("alice").roles("STAFF")))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$", hasSize(1)))
+                .andExpect(jsonPath("$[0].category").value("premium"))
+                .andExpect(jsonPath("$[0].charged").value(6.0))
+                .andExpect(jsonPath("$[0].refunded").value(6.0))
+                .andExpect(jsonPath("$[0].net").value(7.0));
+    }
+
+    @Test
+    @DisplayName("GET /api/reports/revenue answers 400 when days is too small")
+    void revenue_whenDaysIsTooSmall_returnsBadRequest() throws Exception {
+        mvc.perform(get("/api/reports/revenue").with(user("alice").roles("STAFF")).param("days", "0"))
+                .andExpect(status().isBadRequest())
+                .andExpect(jsonPath("$.title").value("Bad Request"))
+                .andExpect(jsonPath("$.status").value(400))
+                .andExpect(jsonPath("$.detail").value("Validation failure"));
+    }
+
+    @Test
+    @DisplayName("GET /api/reports/revenue answers 400 when days is too large")
+    void revenue_whenDaysIsTooLarge_returnsBadRequest() throws Exception {
+        mvc.perform(get("/api/reports/revenue").with(user("alice").roles("STAFF")).param("days", "367"))
+                .andExpect(status().isBadRequest())
+                .andExpect(jsonPath("$.title").value("Bad Request"))
+                .andExpect(jsonPath("$.status").value(400))
+                .andExpect(jsonPath("$.detail").value("Validation failure"));
+    }
+
+    @Test
+    @DisplayName("GET /api/reports/revenue answers 401 when the caller is anonymous")
+    void revenue_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
+        mvc.perform(get("/api/reports/revenue"))
+                .andExpect(status().isUnauthorized());
+    }
+
+    @Test
+    @DisplayName("GET /api/reports/revenue answers 403 when the caller lacks the role")
+    void revenue_whenCallerLacksRole_returnsForbidden() throws Exception {
+        mvc.perform(get("/api/reports/revenue").with(user("alice").roles("CUSTOMER")))
+                .andExpect(status().isForbidden());
+    }
+
+    @Test
+    @DisplayName("GET /api/reports/revenue answers 200 when the revenue row list is empty")
+    void revenue_whenRevenueRowListIsEmpty_returnsOk() throws Exception {
+        when(revenueReport.byCategory(30)).thenReturn(new ArrayList<>());
+
+        mvc.perform(get("/api/reports/revenue").with(user("alice").roles("STAFF")))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$", hasSize(0)));
+    }
+
+}
+
+// spring-autotest record v1: keep it, so that your edits are kept.
+// HIlrJ:bNM0Q XAeyc:W45KK rvNLZ:vgiNf sq3PY:qMAoh Kazc1:tUm6b aVXNP:ZlB8M
+// 6MjnF:H7ZYd i5Op2:9n0kF 5bbqi:KHNDV 2DjeN:i2Z8u AXWZD:BEThN YDGry:qyrd0
