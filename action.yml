@@ -11,6 +11,9 @@ inputs:
   report-dir:
     description: Where the report is written.
     default: autotest-report
+  depth:
+    description: What runs for real, one of services, controller and application. By default as in autotest.toml.
+    default: ""
   changed:
     description: Audit only what the changes since this git reference can affect.
     default: ""
@@ -48,6 +51,7 @@ runs:
         PYTHON: ${{ steps.python.outputs.python-path }}
         INPUT_PROJECT: ${{ inputs.project }}
         INPUT_REPORT_DIR: ${{ inputs.report-dir }}
+        INPUT_DEPTH: ${{ inputs.depth }}
         INPUT_CHANGED: ${{ inputs.changed }}
         INPUT_SHARD: ${{ inputs.shard }}
         INPUT_FAIL_ON_FINDINGS: ${{ inputs.fail-on-findings }}

@@ -10,12 +10,13 @@ from autotest.llm.choices import ModelChoices
 from autotest.model.endpoint import Endpoint
 from autotest.model.errors import AutotestError, Cancelled
 from autotest.model.events import Event, Noted, Progressed
-from autotest.model.results import EndpointResult, Finding
+from autotest.model.results import Access, EndpointResult, Finding
 from autotest.report.folder import read_report
 from autotest.report.model import Report, Shard, Targets
 from autotest.workspace.indexing import index_project
 
 __all__ = [
+    "Access",
     "AuditOptions",
     "AuditResult",
     "AutotestError",

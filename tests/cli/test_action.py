@@ -18,7 +18,8 @@ def test_the_program_is_found_in_the_systems_own_folder(tmp_path, system, folder
     program.chmod(0o755)
     job = {f"INPUT_{name}": "" for name in ("MERGE", "CHANGED", "SHARD", "FAIL_ON_FINDINGS", "ARGUMENTS")}
     job |= {"INPUT_PROJECT": "app", "INPUT_REPORT_DIR": ".", "PYTHON": sys.executable, "PATH": os.environ["PATH"]}
+    job |= {"INPUT_DEPTH": "application"}
     job |= {"RUNNER_OS": system, "RUNNER_TEMP": str(tmp_path), "GITHUB_OUTPUT": "out", "GITHUB_STEP_SUMMARY": "summary"}
     subprocess.run([SCRIPT], cwd=tmp_path, env=job, check=True)
     assert (tmp_path / "out").read_text() == "status=PASSED\n"
-    assert (tmp_path / "summary").read_text() == "audit app --report-dir=.\n"
+    assert (tmp_path / "summary").read_text() == "audit app --depth=application --report-dir=.\n"

@@ -29,3 +29,13 @@ def test_a_bean_that_no_class_lists_may_be_in_every_context():
 
 def test_no_test_is_blamed_for_a_librarys_own_thread():
     assert blamed_files(hit(), FILES) == []
+
+
+def test_flows_hold_every_bean_and_so_are_blamed_first():
+    flows = "src/test/java/shop/generated/OrderControllerFlowGeneratedTest.java"
+    mocked = "src/test/java/shop/generated/CashFlowGeneratedTest.java"
+    files = {
+        flows: "class OrderControllerFlowGeneratedTest extends FlowTestBase {}",
+        mocked: "class CashFlowGeneratedTest {}",
+    }
+    assert blamed_files(hit("shop.Cleaner"), FILES | files) == [flows]

@@ -1,8 +1,9 @@
-"""Runs all of a module's tests with the project's build, in its private copy."""
+"""Runs a module's tests with the project's build, in its private copy."""
 
 import threading
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from typing import Literal
 
 from autotest.agents.options import BUILD_SECONDS, LoopOptions
 from autotest.agents.verdict import ExecutedTest, SuiteRun, name_of_test
@@ -19,7 +20,9 @@ from autotest.model.errors import AutotestError
 class BuildRunner:
     """The slowest runner, and the only one that applies the build's own checks."""
 
-    def __init__(self, build: Build, work_folder: WorkFolder, module: str) -> None:
+    def __init__(self, build: Build, work_folder: WorkFolder, module: str, *, only_generated: bool = False) -> None:
+        """With `only_generated`, it leaves out the project's own tests, and so can run under the guard."""
+        self._only_generated = only_generated
         self._build = build
         self._work_folder = work_folder
         self._module = module
@@ -31,8 +34,11 @@ class BuildRunner:
         tests = {name: text for name, text in changes.items() if folder.is_test(name)}
         sources = {name: folder.as_saved(name, text) for name, text in changes.items() if name not in tests}
         self._build.sync(sources)
+        if self._only_generated:
+            tests = folder.generated_and_changed_tests(changes)
+        which: Literal["given", "all"] = "given" if self._only_generated else "all"
         try:
-            result = self._build.verify(tests, with_coverage=False, modules=[self._module], tests="all")
+            result = self._build.verify(tests, with_coverage=False, modules=[self._module], tests=which)
         except CompileFailed as error:
             return SuiteRun(compile_errors=tuple(map(str, error.errors)))
         except BuildTimeout as error:
@@ -55,13 +61,29 @@ def build_runner(
         yield BuildRunner(build, work_folder, module)
 
 
-def create_build(work_folder: WorkFolder, options: LoopOptions, stop: threading.Event | None) -> Build:
+@contextmanager
+def flow_runner(
+    work_folder: WorkFolder, module: str, options: LoopOptions, stop: threading.Event | None
+) -> Iterator[BuildRunner]:
+    """Opens a runner for generated tests among which are flows. The warm JVM has no database for those."""
+    with create_build(work_folder, options, stop, with_database=True) as build:
+        yield BuildRunner(build, work_folder, module, only_generated=True)
+
+
+def create_build(
+    work_folder: WorkFolder, options: LoopOptions, stop: threading.Event | None, *, with_database: bool = False
+) -> Build:
     """Gives the project's build with the loop's options, to be used in a `with` block."""
     root = work_folder.root
     if not can_open_build(root):
         raise AutotestError("no-pom", f"{root} has no {POM_FILE}.", "Use --runner=warm or --test-command.")
     timeout_seconds = options.timeout_seconds or BUILD_SECONDS
-    return open_build(root, BuildOptions(arguments=options.maven_arguments, timeout_seconds=timeout_seconds, stop=stop))
+    return open_build(
+        root,
+        BuildOptions(
+            arguments=options.maven_arguments, timeout_seconds=timeout_seconds, with_database=with_database, stop=stop
+        ),
+    )
 
 
 def executed_tests(cases: Iterable[TestCase]) -> tuple[ExecutedTest, ...]:

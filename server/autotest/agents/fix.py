@@ -4,6 +4,7 @@ import threading
 from collections.abc import Sequence
 from pathlib import Path
 
+from autotest.agents.build_runner import flow_runner
 from autotest.agents.loop import AgentLoop, LoopState
 from autotest.agents.loop_setup import LoopSetup, require_model_and_consent
 from autotest.agents.options import LoopOptions
@@ -17,6 +18,7 @@ from autotest.llm.settings import ModelSettings
 from autotest.model.errors import AutotestError
 from autotest.model.events import Listener, ignore
 from autotest.model.results import Finding
+from autotest.workspace.flows.existing import flow_support_files
 from autotest.workspace.indexing import index_project
 
 _MAX_LISTED_FINDINGS = 20  # in the error that asks the user to name one
@@ -73,7 +75,9 @@ def fix_finding(
         command="fix", layout=layout, module=module, settings=settings, options=options, listener=listener, stop=stop
     )
     state = LoopState(_requirement(finding), relevant_files, required=must_pass)
-    return setup.run(state, lambda work_folder: spring_runner(work_folder, module.name, options, stop), prepare_tests)
+    has_flows = bool(finding.script or flow_support_files(layout, [module.name]))
+    runner = flow_runner if has_flows else spring_runner
+    return setup.run(state, lambda work_folder: runner(work_folder, module.name, options, stop), prepare_tests)
 
 
 def _is_named(finding: Finding, wanted: str) -> bool:

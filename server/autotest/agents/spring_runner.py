@@ -11,7 +11,6 @@ from autotest.agents.verdict import SuiteRun
 from autotest.agents.work_folder import WorkFolder
 from autotest.engine.session import GenerationOptions
 from autotest.model.errors import AutotestError
-from autotest.model.test_naming import is_generated_test, is_in_generated_package
 from autotest.workspace.job_control import JobControl
 from autotest.workspace.warm_module import ModuleInputs, PrivateBuild, WarmModule
 
@@ -33,11 +32,7 @@ class SpringRunner:
         files = {**folder.originals, **changes}
         self._ever_changed |= {name for name in changes if not folder.is_test(name)}
         sources = {name: folder.as_saved(name, files[name]) for name in self._ever_changed if name in files}
-        tests = {}
-        for name, text in files.items():
-            is_generated = is_in_generated_package(name) or is_generated_test(name)
-            if folder.is_test(name) and (name in changes or is_generated):
-                tests[name] = text
+        tests = folder.generated_and_changed_tests(changes)
 
         with self._warm.use(self._inputs, self._job, watches_stop=True) as session:
             try:

@@ -9,6 +9,7 @@ from autotest.graph.languages import is_source_file
 from autotest.java.text import decode
 from autotest.model.errors import AutotestError
 from autotest.model.layout import is_inside
+from autotest.model.test_naming import is_generated_test, is_in_generated_package
 from autotest.render.source_style import newline_of
 from autotest.system.safe_files import write_file
 
@@ -60,6 +61,15 @@ class WorkFolder:
 
     def new_tests(self) -> dict[str, str]:
         return {name: text for name, text in self.changes().items() if self.is_test(name)}
+
+    def generated_and_changed_tests(self, changes: Mapping[str, str]) -> dict[str, str]:
+        """Gives the test files among `changes`, and the generated ones with their support classes."""
+        tests = {}
+        for name, text in {**self.originals, **changes}.items():
+            is_generated = is_in_generated_package(name) or is_generated_test(name)
+            if self.is_test(name) and (name in changes or is_generated):
+                tests[name] = text
+        return tests
 
     def as_saved(self, name: str, text: str) -> bytes:
         """Encodes a text as the user's file is, with the same line endings.

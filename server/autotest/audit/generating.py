@@ -4,7 +4,7 @@ import threading
 import time
 import traceback
 from collections import deque
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -18,6 +18,7 @@ from autotest.audit.plan import AuditPlan, PlannedController
 from autotest.audit.search_threads import SearchThreads, fitting_jobs
 from autotest.engine.reasons import internal_error
 from autotest.engine.session import GenerationOptions, ModuleSession
+from autotest.model.depths import depth_of_mocks
 from autotest.model.endpoint import Endpoint
 from autotest.model.errors import AutotestError, Cancelled
 from autotest.model.events import Event, Listener, Noted, Progressed
@@ -25,6 +26,7 @@ from autotest.model.module_build import ModuleBuild
 from autotest.model.results import EndpointResult, Generation, Reason
 from autotest.spring.contexts.plan import ContextAdjustments
 from autotest.workspace.drafts import Drafts, is_test_class, joined_support
+from autotest.workspace.flows.mock_work import MockWork, search_with_mocks
 from autotest.workspace.warm_module import ModuleInputs, Precompiled
 
 Aim = frozenset[tuple[str, int]]  # the files and lines that a search should reach
@@ -42,6 +44,7 @@ class SearchTask:
     aim: Aim = frozenset()
     asks_model: bool = False
     strengthens: bool = False  # `aim` holds the lines of surviving mutants
+    aimed_only: tuple[Endpoint, ...] = ()  # these keep only the tests that run a line of `aim`
 
 
 @dataclass(slots=True)
@@ -96,7 +99,7 @@ class AuditSearch:
 
     @property
     def has_budget(self) -> bool:
-        return self.options.budget_seconds is None or self.seconds_spent < self._budget
+        return self.options.budget_seconds is None or self.seconds_spent < self.budget
 
     @property
     def has_failed(self) -> bool:
@@ -134,30 +137,30 @@ class AuditSearch:
         self,
         fingerprints: Fingerprints,
         final: Mapping[PlannedController, Generation],
-        aims: Mapping[PlannedController, Aim],
+        first_tasks: Iterable[SearchTask],
     ) -> None:
         """Remembers the verified results for the project as it now is, so that the next audit need not search."""
-        for controller, generation in final.items():
-            searched = self.searched[controller]
+        for task in first_tasks:
+            generation = final[task.controller]
+            searched = self.searched[task.controller]
             if not searched.has_failed:
                 files = sorted({*searched.reads, *generation.files})
                 reads = {file: digest(self.drafts.on_disk(file)) for file in files}
-                task = SearchTask(controller, controller.endpoints, aim=aims[controller])
                 self.cache.store(
                     *self._cache_key(task, fingerprints), ControllerEntry(reads, generation, searched.rounds)
                 )
 
     @property
-    def _budget(self) -> float:
+    def budget(self) -> float:
         """The seconds that the search may take. A shard gets its share of the whole audit's."""
         return (self.options.budget_seconds or 0) * len(self.plan.endpoints) / self.plan.unsharded_endpoints
 
     def _module_inputs(self, module: str) -> ModuleInputs:
         seconds_per_task = None
         if self.options.budget_seconds is not None:
-            seconds_per_task = (self._budget - self.seconds_spent) / self._tasks_in_all
+            seconds_per_task = (self.budget - self.seconds_spent) / self._tasks_in_all
         options = GenerationOptions(
-            depth=self.options.depth,
+            depth=depth_of_mocks(self.options.depth),
             seed=self.options.seed,
             budget_seconds=seconds_per_task,
             update=self.options.update,
@@ -176,7 +179,8 @@ class AuditSearch:
         """Gives the name of the task's cache entry, and the digest of the inputs for which that entry holds."""
         controller = task.controller
         name = digest(controller.module, [endpoint.label for endpoint in controller.endpoints], controller.name)
-        inputs = digest(fingerprints.of_controller(controller), sorted(task.aim), task.strengthens)
+        work = (task.endpoints, task.aimed_only, sorted(task.aim), task.strengthens)
+        inputs = digest(fingerprints.of_controller(controller), work)
         return f"{name} {task.effort}", inputs
 
     def _cached(self, task: SearchTask) -> ControllerEntry | None:
@@ -201,38 +205,29 @@ class AuditSearch:
         try:
             if model:
                 model.propose_cases(session, graph, task.endpoints, task.aim)
-            generation = session.generate(
-                graph,
-                task.endpoints,
-                read_file,
-                stop=self.stop,
-                effort=task.effort,
-                aim=task.aim,
-                only_aimed=self.options.only_gaps,
-                strengthens=task.strengthens,
-            )
+            generate = partial(session.generate, stop=self.stop, effort=task.effort, strengthens=task.strengthens)
+            aimed_only = task.endpoints if self.options.only_gaps else task.aimed_only
+            generation = search_with_mocks(generate, graph, MockWork(task.endpoints, aimed_only, task.aim), read_file)
             if model:
                 proposed = model.propose_tests(session, graph, task.endpoints, task.aim, generation.files)
                 generation.files |= {file: text for file, text in proposed.items() if read_file(file) is None}
         except Exception as error:  # one controller's failure must not cost the others their tests
-            return self._failure(task, error)
+            return ControllerEntry({}, blocked(task.endpoints, self.reason_for(error)), task.effort, has_failed=True)
         entry = ControllerEntry({file: digest(text) for file, text in texts.items()}, generation, task.effort)
         if not model:
             self.cache.store(*self._cache_key(task, self.fingerprints), entry)
         return entry
 
-    def _failure(self, task: SearchTask, error: Exception) -> ControllerEntry:
-        """Reports the task's endpoints as blocked, unless the error must end the whole audit."""
+    def reason_for(self, error: Exception) -> Reason:
+        """Says why a search failed, unless the error must end the whole audit."""
         if self.stop.is_set() or isinstance(error, Cancelled):
             raise Cancelled from None
         if isinstance(error, OSError) or (isinstance(error, AutotestError) and error.code in _FATAL_CODES):
             raise error
         if isinstance(error, AutotestError):
-            reason = Reason(error.code, error.message, error.remedy)
-        else:
-            self.listener(Noted("".join(traceback.format_exception(error)), is_warning=True))
-            reason = internal_error(error)
-        return ControllerEntry({}, blocked(task.endpoints, reason), task.effort, has_failed=True)
+            return Reason(error.code, error.message, error.remedy)
+        self.listener(Noted("".join(traceback.format_exception(error)), is_warning=True))
+        return internal_error(error)
 
     def _applicable_files(self, entry: ControllerEntry) -> dict[str, str] | None:
         """Gives the entry's files as they go into the drafts now, or None if a file that it read has changed."""

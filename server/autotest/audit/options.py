@@ -18,7 +18,7 @@ class AuditOptions:
     changed_since: str | None = None
     shard: Shard | None = None
 
-    depth: str = "services"
+    depth: str | None = None  # None leaves it to autotest.toml
     seed: int = 0
     budget_seconds: float | None = None
     max_iterations: int | None = None

@@ -13,6 +13,7 @@ from autotest.audit.cache.result_cache import AuditEntry, ResultCache
 from autotest.audit.compiling import compile_planned
 from autotest.audit.delivery import HELD_FOLDER, Delivery, deliver, writing_lock
 from autotest.audit.delivery_gate import MISSING_DEPENDENCIES, deliver_if_safe
+from autotest.audit.flow_search import FlowSearch
 from autotest.audit.generating import AuditSearch
 from autotest.audit.model.round import ModelRound
 from autotest.audit.old_tests import notices_about
@@ -25,6 +26,7 @@ from autotest.build.opener import MISSING_TOOL_CODES, check_project, open_build
 from autotest.graph.project import ProjectGraph
 from autotest.llm.prompts import analysis_files
 from autotest.llm.settings import load_model_settings
+from autotest.model.depths import APPLICATION
 from autotest.model.errors import AutotestError
 from autotest.model.events import Event, Listener, Noted, Progressed, ignore
 from autotest.model.results import Generation
@@ -34,10 +36,13 @@ from autotest.report.folder import DEFAULT_REPORT_FOLDER, write_report
 from autotest.report.model import Notice, Report
 from autotest.report.redacted import redacted, redacted_log
 from autotest.report.sarif import folder_in_repository
+from autotest.system.project_settings import depth_for
 from autotest.system.redaction import Redactor, secrets_in_arguments
 from autotest.system.safe_files import as_utf8, confined, explain_system_error, write_files
 from autotest.workspace.draft_verifier import DraftVerifier
 from autotest.workspace.drafts import Drafts
+from autotest.workspace.flows.existing import flow_support_files
+from autotest.workspace.flows.joining import join_results
 from autotest.workspace.indexing import index_project
 
 
@@ -85,7 +90,8 @@ def run_analysis(project: Path, options: AuditOptions, listener: Listener = igno
 class _Audit:
     def __init__(self, project: Path, options: AuditOptions, listener: Listener, stop: threading.Event) -> None:
         self._root = check_project(project)
-        self._options = options
+        self._options = replace(options, depth=depth_for(self._root, options.depth))
+        preflight.check_options(self._options)
         self._listener = listener
         self._stop = stop
         self._model_settings = load_model_settings(self._root, options.model)
@@ -120,7 +126,7 @@ class _Audit:
             if not plan.modules:
                 return self._publish(self._redacted_entry(base_report(plan, options, [], {}), []), [])
         try:
-            with open_build(self._root, self._build_options()) as build:
+            with open_build(self._root, self._build_options(graph)) as build:
                 graph.refresh()  # it must describe the text that was copied
                 if generator_modules:
                     built = build.compile(generator_modules)[generator_modules[0]]
@@ -136,11 +142,13 @@ class _Audit:
         self._notify(Progressed("Indexing", self._root.name))
         return index_project(self._root, write_cache=built_root is None, built_root=built_root)
 
-    def _build_options(self) -> BuildOptions:
+    def _build_options(self, graph: ProjectGraph) -> BuildOptions:
+        has_flows = bool(flow_support_files(graph.layout, chosen_modules(graph, self._options)))
         return BuildOptions(
             arguments=self._options.maven_arguments,
             timeout_seconds=self._options.maven_timeout_seconds,
             add_test_dependencies=self._options.add_test_dependencies,
+            with_database=has_flows or self._options.depth == APPLICATION,
             listener=self._notify,
             stop=self._stop,
         )
@@ -173,31 +181,33 @@ class _Audit:
             listener=self._notify,
             stop=self._stop,
         )
-        rounds = Rounds(build, generator, DraftVerifier(build, drafts, self.redactor))
+        rounds = Rounds(build, generator, DraftVerifier(build, drafts, self.redactor), FlowSearch(generator))
         with contextlib.closing(model) if model else contextlib.nullcontext():
+            rounds.begin()
             rounds.run()
         build.check_disk_space()  # else what failed on a full disk would count against the project
 
-        results = rounds.final_results()
-        report = full_report(rounds, results.values())
+        mocked = rounds.final_results()
+        results = join_results(rounds.final_flows(), *mocked.values())
+        report = full_report(rounds, results)
         delivery = deliver_if_safe(rounds)
-        report.notices += [*delivery.notices, *self._notices_about_old_tests(drafts, results.values())]
+        report.notices += [*delivery.notices, *rounds.flows.notices, *self._notices_about_old_tests(drafts, results)]
         held = [(f"{HELD_FOLDER}/{file}", drafts.encoded(file)) for file in delivery.held]
         entry = self._redacted_entry(report, [*attachments(rounds), *held])
         published = self._publish(entry, delivery.written)
 
         if after := _fingerprints_to_remember(rounds, delivery):
-            generator.settle(after, results, rounds.first_aims)
-            if not generator.has_failed and not plan.unbuilt:
+            generator.settle(after, mocked, rounds.first_tasks)
+            rounds.flows.settle(after)
+            if not generator.has_failed and not rounds.flows.refusals and not plan.unbuilt:
                 cache.store(entry_name, after.of_audit(active_model), entry)
         return published
 
-    def _notices_about_old_tests(self, drafts: Drafts, results: Iterable[Generation]) -> list[Notice]:
+    def _notices_about_old_tests(self, drafts: Drafts, results: Generation) -> list[Notice]:
         """Looks at the files that the user already had, as the audit leaves them."""
         saved = {file: drafts.on_disk(file) for file in drafts.files if drafts.original(file) is not None}
         files = {file: text for file, text in saved.items() if text}
-        dated = [test for result in results for test in result.dated]
-        return notices_about(files, self.redactor, date.today(), dated)
+        return notices_about(files, self.redactor, date.today(), results.dated)
 
     def _write_templates(self, plan: AuditPlan, missing_tool: AutotestError) -> AuditResult:
         """Writes unverified templates, which need neither a JDK nor a build tool."""

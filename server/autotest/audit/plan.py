@@ -12,6 +12,7 @@ from autotest.audit.options import AuditOptions
 from autotest.build.coverage import MeasuredCoverage
 from autotest.graph.endpoints.selection import select_endpoints
 from autotest.graph.project import ProjectGraph
+from autotest.model.depths import APPLICATION
 from autotest.model.endpoint import Endpoint
 from autotest.model.errors import AutotestError
 from autotest.model.layout import is_inside
@@ -102,11 +103,11 @@ def make_plan(graph: ProjectGraph, options: AuditOptions) -> AuditPlan:
         endpoints = [endpoint for endpoint in endpoints if not settings.excludes(endpoint.verb, endpoint.path)]
     diff_lines = None
     if options.changed_since is not None:
-        endpoints, diff_lines = _affected_by_diff(graph, endpoints, options.changed_since)
+        endpoints, diff_lines = _affected_by_diff(graph, endpoints, options.changed_since, options.depth)
     controllers = _by_controller(endpoints)
     shard = options.shard
     if shard:
-        shard = replace(shard, plan=digest([(each.module, each.label, each.line) for each in endpoints]))
+        shard = replace(shard, plan=digest(options.depth, [(each.module, each.label, each.line) for each in endpoints]))
         controllers = _controllers_of_shard(controllers, shard)
     return AuditPlan(graph, tuple(controllers), len(endpoints), shard, diff_lines)
 
@@ -137,14 +138,22 @@ def chosen_modules(graph: ProjectGraph, options: AuditOptions) -> set[str]:
 
 
 def _affected_by_diff(
-    graph: ProjectGraph, endpoints: list[Endpoint], reference: str
+    graph: ProjectGraph, endpoints: list[Endpoint], reference: str, depth: str | None
 ) -> tuple[list[Endpoint], LineNumbers]:
     changes = changes_since(graph.root, reference)
     # None stands for the whole file.
     touched = {file: (change.lines | change.beside_deletions) or None for file, change in changes.items()}
     affected = set(graph.endpoints_affected(touched))
+    if depth == APPLICATION and any(_may_be_schema(graph, file) for file in changes):
+        affected = set(endpoints)
     numbers = join_numbers({file: change.lines} for file, change in changes.items() if change.lines)
     return [endpoint for endpoint in endpoints if endpoint in affected], numbers
+
+
+def _may_be_schema(graph: ProjectGraph, file: str) -> bool:
+    """A dump may lie anywhere in the repository. The graph knows whom the files of a module's resources affect."""
+    resources = [folder for module in graph.layout.modules for folder in module.resource_folders]
+    return file.endswith(".sql") and not is_inside(file, *resources)
 
 
 def _controllers_of_shard(controllers: Sequence[PlannedController], shard: Shard) -> list[PlannedController]:

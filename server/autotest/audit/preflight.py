@@ -3,7 +3,9 @@
 import os
 from pathlib import Path
 
+from autotest.audit.options import AuditOptions
 from autotest.graph.project import ProjectGraph
+from autotest.model.depths import APPLICATION
 from autotest.model.errors import AutotestError
 from autotest.model.layout import Layout
 
@@ -20,6 +22,16 @@ def check_endpoints(graph: ProjectGraph) -> None:
         f"No Spring controller or router function with an endpoint was found in {graph.root}.{causes}",
         "Check that this is the web application's folder and that its controllers are written in Java.",
     )
+
+
+def check_options(options: AuditOptions) -> None:
+    """Raises `bad-option` for choices that contradict each other."""
+    if options.depth == APPLICATION and options.skip_runtime:
+        raise AutotestError(
+            "bad-option",
+            "--skip-runtime does not go with the depth 'application': flow tests share their database and their steps.",
+            "Leave out --skip-runtime, or pass --depth=services.",
+        )
 
 
 def check_report_folder_is_writable(folder: Path) -> None:

@@ -15,6 +15,7 @@ from autotest.graph.calls.reach import CallNode
 from autotest.graph.project import ProjectGraph
 from autotest.model.endpoint import Endpoint
 from autotest.model.results import ChangedBehaviour, Generation, Reason, WrittenTest
+from autotest.report.access import in_order
 from autotest.report.findings import merge_findings
 from autotest.report.json_report import coverage_json, to_text
 from autotest.report.model import Call, CaseResult, Report, endpoint_id, endpoint_order
@@ -46,6 +47,7 @@ def base_report(
         endpoints=sorted((result for part in parts for result in part.endpoints), key=endpoint_order),
         calls={endpoint_id(endpoint): _call_rows(graph, endpoint) for endpoint in plan.endpoints},
         diff_lines=plan.diff_lines,
+        access=in_order(each for part in parts for each in part.access),
         findings=findings,
         changed=[change for part in parts for change in part.changed],
         orphans=list(dict.fromkeys(test for part in parts for test in part.orphans)),
@@ -58,10 +60,10 @@ def base_report(
     )
 
 
-def full_report(rounds: Rounds, generations: Iterable[Generation]) -> Report:
+def full_report(rounds: Rounds, results: Generation) -> Report:
     """Makes the report of an audit whose rounds are over."""
     generator = rounds.generator
-    report = base_report(generator.plan, generator.options, generations, generator.drafts.files)
+    report = base_report(generator.plan, generator.options, [results], generator.drafts.files)
     report.unfinished += [f"The module {module} could not be compiled." for module in generator.plan.unbuilt]
     report.rounds = rounds.history
     report.coverage = rounds.coverage

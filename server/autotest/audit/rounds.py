@@ -2,21 +2,25 @@
 
 from dataclasses import dataclass, field, replace
 
-from autotest.audit.generating import Aim, AuditSearch, SearchTask
+from autotest.audit.flow_search import FlowSearch
+from autotest.audit.generating import AuditSearch, SearchTask
 from autotest.audit.plan import PlannedController
-from autotest.audit.round_tasks import aimed_tasks, first_tasks, may_gain
+from autotest.audit.round_tasks import aimed_tasks, first_tasks, flow_endpoints, may_gain, replacing_tasks
 from autotest.build.errors import BuildTimeout
 from autotest.build.interface import Build
 from autotest.build.verification import Verification
+from autotest.model.depths import APPLICATION
 from autotest.model.endpoint import Endpoint
 from autotest.model.errors import AutotestError
 from autotest.model.events import Noted
 from autotest.model.results import EndpointResult, Generation
-from autotest.model.test_naming import is_generated_test
+from autotest.model.test_naming import FLOW_FILE_SUFFIX, is_generated_test
 from autotest.report.coverage import Coverage, Lines, Totals, gaps
 from autotest.report.model import Fate, Mutant, Mutation, Round
 from autotest.workspace.coverage_lines import lines_of
 from autotest.workspace.draft_verifier import DraftVerifier
+from autotest.workspace.flows.existing import existing_flows, flow_support_files
+from autotest.workspace.flows.mock_work import FlowReach
 
 # The first search ends only when it stalls, so a further one pays on few endpoints. A language model has no such limit.
 _ENDPOINTS_PER_ROUND = 12
@@ -41,6 +45,7 @@ class Rounds:
     build: Build
     generator: AuditSearch
     checker: DraftVerifier
+    flows: FlowSearch
     history: list[Round] = field(default_factory=list)
     logs: dict[str, str] = field(default_factory=dict)  # by their name in the report folder
     measurements: dict[int, Coverage] = field(default_factory=dict)  # by round
@@ -49,7 +54,7 @@ class Rounds:
     coverage: Coverage | None = None
     own_tests: Verification | None = None  # of the project's own tests, if they were measured
     mutation: Mutation | None = None
-    first_aims: dict[PlannedController, Aim] = field(default_factory=dict)  # what the first round aimed at
+    first_tasks: list[SearchTask] = field(default_factory=list)  # of the mocked search
     warnings: list[str] = field(default_factory=list)
 
     @property
@@ -65,23 +70,41 @@ class Rounds:
         """What the project's own tests cover."""
         return lines_of(self.own_tests.coverage) if self.own_tests and self.own_tests.coverage else None
 
-    def run(self) -> None:
+    def begin(self) -> None:
+        """Does what comes before the mocked search."""
         options = self.generator.options
         if options.only_gaps or options.measure_own_tests:
             self._measure_own_tests()
-        tasks = first_tasks(self.generator.plan, options.only_gaps, self.own_test_lines)
-        self.first_aims = {task.controller: task.aim for task in tasks}
-        self._generate(tasks)
+        if options.depth == APPLICATION:
+            self.flows.run(flow_endpoints(self.generator.plan, options.only_gaps, self.own_test_lines))
+            self.checker.withhold_secrets()
+
+    def run(self) -> None:
+        """Goes on from `begin`."""
+        options = self.generator.options
+        reach = self._flow_reach()
+        self.first_tasks = first_tasks(self.generator, reach, self.own_test_lines)
+        self._generate(self.first_tasks)
         self._adopt_existing_tests()
         if not options.run_maven:
             return
         self._verify(1)
-        last_number = self._run_coverage_rounds()
+        last_number = self._run_coverage_rounds(self._replace_lost_flows(reach))
         if options.mutation:
             self._run_mutation_round(last_number + 1)
 
+    def final_flows(self) -> Generation:
+        """Returns the flows that got through verification, with those that the project had and nothing searched."""
+        flows = self.flows.results
+        if self.verification:
+            plan = self.generator.plan
+            searched = {result.endpoint for result in flows.endpoints}
+            others = [endpoint for endpoint in plan.endpoints if endpoint not in searched]
+            flows.endpoints += existing_flows(plan.graph.layout, others, self.generator.drafts.files.get)
+        return replace(flows, endpoints=[self._final_result(result) for result in flows.endpoints])
+
     def final_results(self) -> dict[PlannedController, Generation]:
-        """Returns each controller's results, without the tests that did not get through verification."""
+        """Returns each controller's mocked results, without the tests that did not get through verification."""
         files = self.generator.drafts.files
         results = {}
         for controller, searched in self.generator.searched.items():
@@ -127,25 +150,43 @@ class Rounds:
         self.generator.run(tasks)
         self.checker.prepare()
 
+    def _flow_reach(self) -> FlowReach:
+        """How far the flows get that the drafts still hold."""
+        flows = self.flows.results
+        flows.endpoints = [self.checker.corrected(result, None) for result in flows.endpoints]
+        return FlowReach.of(self.generator.plan.graph, flows, self.generator.drafts.read)
+
+    def _replace_lost_flows(self, before: FlowReach) -> int:
+        """Turns to mocks where the build took out the successful flows. Returns the number of the last round."""
+        lost = before.endpoints - self._flow_reach().endpoints
+        if not lost or self.verification is None or self.verification.crash:
+            return 1
+        self._run_further_round(2, replacing_tasks(self.generator.plan, lost))
+        return 2
+
     def _adopt_existing_tests(self) -> None:
-        """Adds generated classes that the search did not touch: a model's, and those of a failed search."""
+        """Adds generated classes that no search touched: a model's, another depth's, and those of a failed search."""
         drafts = self.generator.drafts
-        for file in filter(is_generated_test, self.build.digests):
-            if file not in drafts.files and any(controller.owns(file) for controller in self.first_aims):
+        plan = self.generator.plan
+        controllers = [controller for controller in plan.controllers if controller.module in plan.modules]
+        generated = filter(is_generated_test, self.build.digests)
+        owned = [file for file in generated if any(controller.owns(file) for controller in controllers)]
+        with_flows = {drafts.module_of(file) for file in owned if file.endswith(FLOW_FILE_SUFFIX)}
+        for file in (*owned, *flow_support_files(plan.graph.layout, with_flows)):
+            if file not in drafts.files:
                 try:
                     drafts.put(file, drafts.original(file))
                 except AutotestError as error:
                     self.warnings.append(str(error))
 
-    def _run_coverage_rounds(self) -> int:
-        """Runs further rounds while a target is missed, and returns the number of the last round."""
+    def _run_coverage_rounds(self, number: int) -> int:
+        """Runs further rounds after that one while a target is missed, and returns the number of the last round."""
         options = self.generator.options
         scope = options.targets.scope
         max_endpoints = None if self.generator.model else _ENDPOINTS_PER_ROUND
-        number = 1
         while number < options.rounds and self.coverage and options.targets.missed_by(self.coverage):
             uncovered = frozenset(gaps(self.coverage.within("reachable")))
-            tasks = aimed_tasks(self.generator, uncovered, number + 1, max_endpoints)
+            tasks = aimed_tasks(self.generator, self._flow_reach(), uncovered, number + 1, max_endpoints)
             tasks = [task for task in tasks if may_gain(self.generator, task)]
             if not tasks:
                 break
@@ -211,7 +252,7 @@ class Rounds:
         if first is None or self.generator.options.rounds <= 1:
             return
         survivors = frozenset((mutant.file, mutant.line) for mutant in first.survivors)
-        aimed = aimed_tasks(self.generator, survivors, number)
+        aimed = aimed_tasks(self.generator, self._flow_reach(), survivors, number)
         tasks = [replace(task, asks_model=False, strengthens=True) for task in aimed]
         before = self._checkpoint()
         if not tasks or not self._run_further_round(number, tasks):

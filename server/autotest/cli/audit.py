@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from autotest.cli.model_flags import add_model_flags, model_choices
 from autotest.cli.values import percent, positive, seconds, shard
+from autotest.model.depths import DEPTHS
 from autotest.model.errors import AutotestError
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ EXAMPLES = """\
 examples:
   autotest audit .                                   every endpoint
   autotest audit . --api "POST /orders"              one endpoint
+  autotest audit . --depth=application               the whole application, on a throw-away database
   autotest audit . --update                          accept changed behaviour
   autotest audit . --changed=origin/main --fail-on-findings
   autotest audit . --shard=1/3 --report-dir=shard-1
@@ -54,7 +56,7 @@ def _add_selection_flags(add: Callable[..., object]) -> None:
 
 def _add_generation_flags(add: Callable[..., object]) -> None:
     add("--analyze-only", action="store_true", help="write each endpoint's context and prompt files; no JVM")
-    add("--depth", choices=("services", "controller"), default="services", help="what runs for real")
+    add("--depth", choices=DEPTHS, help="what runs for real (default: as in autotest.toml, else services)")
     add("--max-iterations", type=positive, metavar="N", help="rounds while a target is missed (default: 3)")
     add("--budget", type=seconds, metavar="SECONDS", help="cap on the search, over the whole audit")
     add("--seed", type=int, default=0, metavar="N", help="the same seed gives the same tests (default: 0)")

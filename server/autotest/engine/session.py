@@ -155,6 +155,18 @@ class ModuleSession:
             self._live.stop = None
         return generation
 
+    def generate_flows(
+        self,
+        graph: ProjectGraph,
+        endpoints: Sequence[Endpoint],
+        read_file: Callable[[str], str | None],
+        *,
+        stop: threading.Event | None = None,
+        update: bool = False,
+    ) -> Generation | Reason:
+        """Returns flow tests on the whole application, or why the application cannot start so."""
+        return Reason("context-failed", "This version cannot search flows.", "Use --depth=services.")
+
     def inputs(self, graph: ProjectGraph, endpoint: Endpoint) -> dict[str, object]:
         """Returns every value that a case can change, by name, with its default."""
         return default_inputs(self._explored(graph, endpoint).runner)

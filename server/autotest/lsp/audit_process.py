@@ -19,6 +19,7 @@ from autotest.model.events import Event, Noted, Progressed
 from autotest.model.wording import plural
 from autotest.report.model import Report
 from autotest.system.processes import kill_process, start_process
+from autotest.workspace.flows.joining import NOT_STARTED
 from autotest.workspace.job_control import JobControl
 
 _NICENESS = 5  # the audit yields the processor to the editor
@@ -112,8 +113,11 @@ def _summarize(report: Report) -> AuditSummary:
     sentences = [f"Audit {report.verdict.status}. {report.verdict.explanation}"]
     if report.open_findings:
         sentences.append(f"{plural(len(report.open_findings), 'finding')}.")
-    if report.notices:
-        sentences.append(f"{report.notices[0].message} {report.notices[0].remedy}")
+    for position, notice in enumerate(report.notices):
+        if position == 0 or notice.code == NOT_STARTED:
+            sentences.append(f"{notice.message} {notice.remedy}")
+    if report.hint:
+        sentences.append(report.hint)
     return AuditSummary(" ".join(sentences), has_passed=report.verdict.status == "PASSED")
 
 

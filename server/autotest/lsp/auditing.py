@@ -35,7 +35,7 @@ class Auditor:
             )
         options = AuditOptions(
             modules=_modules_for(snapshot.graph, file),
-            depth=settings.depth,
+            depth=settings.chosen_depth,
             model=settings.model_choices,
             measure_own_tests=settings.measure_own_tests,
             maven_arguments=settings.build_arguments,

@@ -20,7 +20,10 @@ def endpoints_for(snapshot: ProjectSnapshot, file: str, line: int) -> list[Endpo
         return [
             endpoint
             for endpoint in snapshot.endpoints_tested_in(file)
-            if any(test.first_line <= line <= test.last_line for test in snapshot.generated_tests(endpoint))
+            if any(
+                test.file == file and test.first_line <= line <= test.last_line
+                for test in snapshot.generated_tests(endpoint)
+            )
         ]
     return [
         endpoint

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from contextlib import closing
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.types import ToolAnnotations
@@ -30,6 +30,10 @@ After you change an endpoint, try_request shows what it does, and generate_tests
 
 Api = Annotated[str, Field(description='Verb and path, such as "POST /orders/{id}/cancel"')]
 Offset = Annotated[int, Field(ge=0, description="The first line to show")]
+Depth = Annotated[
+    Literal["services", "controller", "application"] | None,
+    Field(description="What runs for real. By default as in autotest.toml, and otherwise services"),
+]
 Call = Context[Any, Any]
 
 
@@ -74,14 +78,17 @@ class Tools:
 
         return await self._answer(call, work, offset)
 
-    async def generate_tests(self, call: Call, endpoints: list[Api] | None = None, verify: bool = True) -> str:
+    async def generate_tests(
+        self, call: Call, endpoints: list[Api] | None = None, verify: bool = True, depth: Depth = None
+    ) -> str:
         """Write passing JUnit tests for these endpoints (default: all), and look for bugs. Edited tests are kept.
-        `verify` runs them with Maven and measures coverage. May take minutes."""
+        `verify` runs them with Maven and measures coverage. May take minutes.
+        `depth` "application" tests the whole application on a throw-away database, and tells who may do what."""
 
         def work(job: JobControl) -> Iterable[str]:
             project = self._project
             options = AuditOptions(
-                apis=tuple(endpoints or ()), run_maven=verify, maven_arguments=project.build_arguments
+                apis=tuple(endpoints or ()), depth=depth, run_maven=verify, maven_arguments=project.build_arguments
             )
             with project.suspended(job):
                 result = run_audit(project.root, options, job.listener, job.stop)

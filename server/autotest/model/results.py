@@ -116,3 +116,17 @@ class Generation:
     covered_lines: frozenset[tuple[str, int]] = frozenset()  # the files and lines that the passing flows run
     # The verbs, paths and kinds of which flows have shown that a finding made with mocks does not hold.
     refuted: set[tuple[str, str, FindingKind]] = field(default_factory=set)
+
+    def add(self, other: "Generation") -> None:
+        """Takes in the work on other endpoints. Its files are the later versions."""
+        self.files |= other.files
+        self.endpoints += other.endpoints
+        self.findings += other.findings
+        self.changed += other.changed
+        self.orphans += [test for test in other.orphans if test not in self.orphans]
+        self.cases += other.cases
+        self.warnings += other.warnings
+        self.dated += other.dated
+        self.access += other.access
+        self.covered_lines |= other.covered_lines
+        self.refuted |= other.refuted

@@ -10,12 +10,17 @@ from autotest.model.java_types import package_of, simple_name
 
 GENERATED_SUFFIX = "GeneratedTest"  # ends the name of every test class that we write
 GENERATED_FILE_SUFFIX = f"{GENERATED_SUFFIX}.java"
+FLOW_FILE_SUFFIX = f"Flow{GENERATED_FILE_SUFFIX}"
 GENERATED_PACKAGE = "generated"  # the last part of the packages that hold generated classes
 FIXTURES_CLASS = "Fixtures"  # the factories that a module's generated tests share
 BASE_CLASS = "WebTestBase"  # the superclass that declares a context which several controllers share
 STEPS_CLASS = "FlowSteps"  # the named steps that a module's flow tests share
 CALLER_CLASS = "TestCaller"  # a signed-in user of the flow tests
+FLOW_BASE_CLASS = "FlowTestBase"  # declares the context of the flow tests
+DATABASE_CLASS = "TestDatabase"  # starts and resets their database
+FLOW_SUPPORT_CLASSES = (STEPS_CLASS, CALLER_CLASS, FLOW_BASE_CLASS, DATABASE_CLASS)
 
+_NAMES_FLOW_SUPPORT = re.compile(rf"\b(?:{'|'.join(FLOW_SUPPORT_CLASSES)})\b")
 _KEY_DIGITS_IN_NAME = 6
 
 
@@ -95,6 +100,16 @@ def generated_package(package: str) -> str:
 def is_generated_test(file: str) -> bool:
     """Whether `file` is named as a generated test class is."""
     return file.endswith(GENERATED_FILE_SUFFIX)
+
+
+def is_flow_support(file: str) -> bool:
+    """Whether `file` holds one of the classes that a module's flow tests share."""
+    return is_in_generated_package(file) and file.rpartition("/")[2].removesuffix(".java") in FLOW_SUPPORT_CLASSES
+
+
+def belongs_to_flows(file: str, text: str) -> bool:
+    """Whether the file is a flow class or supports one. The name is not enough: a controller may be a `CashFlow`."""
+    return is_flow_support(file) or (file.endswith(FLOW_FILE_SUFFIX) and _NAMES_FLOW_SUPPORT.search(text) is not None)
 
 
 def is_in_generated_package(file: str) -> bool:

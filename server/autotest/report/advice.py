@@ -4,6 +4,7 @@ import json
 from typing import NamedTuple
 
 from autotest.model.results import EndpointResult, Finding, Reason
+from autotest.model.test_naming import TestNaming
 from autotest.model.wording import plural
 from autotest.report.accepted import ACCEPTED_FILE
 from autotest.report.coverage import SCOPES, Counter, Coverage, Scope
@@ -93,7 +94,9 @@ def _blocked_then_largest(group: tuple[Reason, list[EndpointResult]]) -> tuple[b
 def next_step(report: Report) -> str:
     """The one most useful thing for the user to do next."""
     if report.open_changes:
-        return "Behaviour has changed: fix the code, or run again with --update if the change is meant."
+        has_flow = not _flow_classes(report).isdisjoint(change.class_name for change in report.open_changes)
+        flags = "--depth=application --update" if has_flow else "--update"
+        return f"Behaviour has changed: fix the code, or run again with {flags} if the change is meant."
     if report.notices:
         return report.notices[0].remedy
     if report.open_findings:
@@ -108,6 +111,10 @@ def next_step(report: Report) -> str:
     if report.verdict.status != "PASSED":
         return "See the uncovered lines in report.html; example values in autotest.toml can help to reach them."
     return "Review the tests and commit them."
+
+
+def _flow_classes(report: Report) -> set[str]:
+    return {TestNaming(result.endpoint.controller).flow_class for result in report.endpoints}
 
 
 def accepting_line(finding: Finding) -> str:

@@ -10,6 +10,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
+from autotest.model.depths import DEPTHS, SERVICES
 from autotest.model.errors import AutotestError
 from autotest.system.saved_text import decode_saved
 
@@ -33,6 +34,7 @@ class ProjectSettings:
     exclude: tuple[str, ...] = ()  # "VERB /path" or "/path", with * and ?
     properties: Mapping[str, str] = field(default_factory=dict)
     examples: Mapping[str, Example] = field(default_factory=dict)  # by "name" or "Class.name"
+    depth: str | None = None
 
     def mocks(self, class_name: str) -> bool:
         return _names_class(self.mock, class_name)
@@ -69,6 +71,13 @@ def read_project_settings(root: Path) -> ProjectSettings:
     return _validated(document)
 
 
+def depth_for(root: Path, chosen: str | None) -> str:
+    """Gives the depth that the user has chosen for this run, else that of the project's settings, else the default."""
+    if chosen is not None and chosen not in DEPTHS:
+        raise AutotestError("bad-option", f"There is no depth {chosen!r}.", f"Use one of {', '.join(DEPTHS)}.")
+    return chosen or read_project_settings(root).depth or SERVICES
+
+
 def _validated(document: dict[str, Any]) -> ProjectSettings:
     version = document.pop("version", VERSION)
     if version not in (VERSION, str(VERSION)):
@@ -88,6 +97,7 @@ def _validated(document: dict[str, Any]) -> ProjectSettings:
         exclude=exclude,
         properties={key: str(value).lower() if isinstance(value, bool) else str(value) for key, value in properties},
         examples={key: float(value) if isinstance(value, Decimal) else value for key, value in examples},
+        depth=document.get("depth"),
     )
 
 
@@ -99,8 +109,11 @@ def _check_setting(key: str, value: object) -> None:
     elif key in _TABLES:
         if not isinstance(value, dict):
             raise _invalid(f"gives {key} as {value!r}.", f"Write a [{key}] table.")
+    elif key == "depth":
+        if value not in DEPTHS:
+            raise _invalid(f"gives depth as {value!r}.", f"Use one of {', '.join(DEPTHS)}, in quotes.")
     else:
-        known = (*_LISTS, *_TABLES)
+        known = ("depth", *_LISTS, *_TABLES)
         nearest = difflib.get_close_matches(key.lower(), known, n=1)
         remedy = f"Did you mean {nearest[0]!r}?" if nearest else f"Use {', '.join(known)}."
         raise _invalid(f"has the unknown setting {key!r}.", remedy)

@@ -9,6 +9,7 @@ from autotest.build.interface import Build
 from autotest.build.verification import Verification
 from autotest.model.errors import AutotestError
 from autotest.model.results import ChangedBehaviour, EndpointResult, Outcome, Reason, WrittenTest
+from autotest.model.test_naming import belongs_to_flows
 from autotest.render.merge import merging
 from autotest.system.redaction import Redactor
 from autotest.workspace.drafts import Drafts, class_of, is_test_class, listed_tests, qualified_name
@@ -158,7 +159,9 @@ class DraftVerifier:
             for change in self.changes(verification):
                 if change.file == test.file and (change.method == test.method or not has_run):
                     message = f"{change.method or 'Its test class'} fails now."
-                    remedy = "Fix the code, or run again with --update if the change is meant."
+                    is_flow = belongs_to_flows(test.file, self._drafts.read(test.file) or "")
+                    flags = "--depth=application --update" if is_flow else "--update"
+                    remedy = f"Fix the code, or run again with {flags} if the change is meant."
                     return Reason("changed-behaviour", message, remedy, test.file)
         return Reason("not-run", "Maven did not run its tests.", "See the warnings and maven-iteration-1.log.")
 
@@ -224,9 +227,14 @@ class DraftVerifier:
 
     def _drop_unused_support(self) -> None:
         drafts = self._drafts
-        modules_with_tests = {drafts.module_of(file) for file in drafts.files if is_test_class(file)}
+
+        def group_of(file: str) -> tuple[str, bool]:
+            """In each module, flows and mocked tests have support classes of their own."""
+            return drafts.module_of(file), belongs_to_flows(file, drafts.files[file])
+
+        groups_with_tests = {group_of(file) for file in drafts.files if is_test_class(file)}
         for file in drafts.changed:
-            if drafts.module_of(file) not in modules_with_tests:
+            if group_of(file) not in groups_with_tests:
                 drafts.put(file, drafts.original(file))
 
     def _new_tests(self, file: str) -> set[str]:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from autotest.build.verification import GuardHit
 from autotest.model.java_types import simple_name
+from autotest.model.test_naming import belongs_to_flows
 from autotest.workspace.drafts import is_test_class, qualified_name
 
 
@@ -21,5 +22,6 @@ def blamed_files(hit: GuardHit, files: Mapping[str, str]) -> list[str]:
     listing = [file for file, text in files.items() if listed.search(text)]
     if listing and all(map(is_test_class, listing)):
         return listing
-    # The context is a shared one, or it finds the bean by scanning.
-    return [file for file in files if is_test_class(file)]
+    # The context is a shared one, or it finds the bean by scanning, as that of flows does.
+    test_classes = [file for file in files if is_test_class(file)]
+    return [file for file in test_classes if belongs_to_flows(file, files[file])] or test_classes

@@ -17,7 +17,7 @@ from autotest.model.layout import Layout, is_inside
 from autotest.model.module_build import ModuleBuild
 from autotest.report.accepted import ACCEPTED_FILE
 
-_INPUT_SUFFIXES = (".xml", ".properties", ".config", ".toml", ".yml", ".yaml", ".proto", *SOURCE_SUFFIXES)
+_INPUT_SUFFIXES = (".xml", ".properties", ".config", ".toml", ".yml", ".yaml", ".proto", ".sql", *SOURCE_SUFFIXES)
 _ENVIRONMENT = (*ARGUMENT_VARIABLES, "JAVA_TOOL_OPTIONS", "TZ", "SPRING_PROFILES_ACTIVE")
 _HIDDEN_AT_ROOT = re.compile(r"\.[^./]")  # such as .github, but not ../
 
@@ -53,6 +53,14 @@ class Fingerprints:
         sources = [(file, self.inputs.get(file)) for file in self._plan.graph.files_behind(controller.endpoints[0])]
         choices = (options.depth, options.seed, options.budget_seconds, options.skip_runtime, options.only_gaps)
         return digest(choices, options.update, controller, sources, self._settings, self._toolchains[controller.module])
+
+    def of_flows(self, module: str) -> str:
+        """Returns the key of a module's flows. They run the whole application, so everything but test code counts."""
+        options = self._options
+        test_folders = [folder for each in self._plan.graph.layout.modules for folder in each.test_folders]
+        sources = [(file, value) for file, value in self.inputs.items() if not is_inside(file, *test_folders)]
+        choices = (options.seed, options.budget_seconds, options.update)
+        return digest(choices, sources, self._settings, self._toolchains[module])
 
 
 def _is_input(layout: Layout, file: str) -> bool:

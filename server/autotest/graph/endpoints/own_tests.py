@@ -16,7 +16,7 @@ from autotest.graph.settings import setting
 from autotest.graph.types.constants import Constants, local_variables
 from autotest.model.endpoint import Endpoint
 from autotest.model.layout import Layout
-from autotest.model.test_naming import is_generated_test
+from autotest.model.test_naming import is_flow_support, is_generated_test
 
 _HTTP_CLIENT = re.compile(rb"MockMvc|WebTestClient|Rest(Template|Client|TestClient|Assured)|restassured")
 
@@ -123,7 +123,7 @@ def _first_segment(path: str) -> str:
 @cached_across_edits
 def _requests_in(index: Index, file: SourceFile) -> list[tuple[SentRequest, TestRequest]]:
     index.depend_on_text(file)
-    if is_generated_test(file.path) or not _HTTP_CLIENT.search(file.source):
+    if is_generated_test(file.path) or is_flow_support(file.path) or not _HTTP_CLIENT.search(file.source):
         return []
     found = []
     for owner in file.classes.values():

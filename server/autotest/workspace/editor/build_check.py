@@ -8,6 +8,7 @@ from autotest.build.interface import Build
 from autotest.build.opener import check_project
 from autotest.build.verification import Rejection, Verification
 from autotest.model.errors import AutotestError
+from autotest.model.test_naming import is_flow_support
 from autotest.report.model import CaseResult
 from autotest.system.redaction import Redactor
 from autotest.workspace.coverage_lines import lines_of
@@ -48,8 +49,9 @@ def check_with_build(
         return BuildCheck(history_changes=[coverage_change(snapshot, [module], {})])
 
     redactor = Redactor.for_project(root)
+    has_flows = any(map(is_flow_support, drafts.files))
     # A build of its own leaves the warm module free for the user's next request.
-    with create_build(root, settings, job.listener, job.stop) as build:
+    with create_build(root, settings, job.listener, job.stop, with_database=has_flows) as build:
         build.sync(snapshot.unsaved | texts_before)
         checker = DraftVerifier(build, drafts, redactor)
         checker.prepare()

@@ -13,8 +13,10 @@ from autotest.build.interface import Build, BuildOptions
 from autotest.build.opener import build_settings_files, check_project, open_build
 from autotest.build.source_encoding import encode_source
 from autotest.graph.languages import can_reload
+from autotest.model.depths import APPLICATION, depth_of_mocks
 from autotest.model.events import Listener
 from autotest.model.layout import Layout
+from autotest.system.project_settings import depth_for
 from autotest.system.redaction import Redactor
 from autotest.workspace.editor.settings import EditorSettings
 from autotest.workspace.editor.snapshot import ProjectSnapshot, stamp_of
@@ -82,10 +84,12 @@ class EditorModule:
 
         layout = snapshot.graph.layout
         digests = _main_source_digests(snapshot, self.name)
+        depth = depth_for(layout.root, settings.chosen_depth)
+        new_build = partial(create_build, layout.root, settings, with_database=depth == APPLICATION)
 
         def read_environment() -> _Environment:
             return _Environment(
-                depth=settings.depth,
+                depth=depth,
                 build_arguments=settings.build_arguments,
                 java_home=settings.java_home,
                 file_stamps={path: stamp_of(path) for path in _settings_and_resources(layout, self.name)},
@@ -97,17 +101,21 @@ class EditorModule:
 
         return ModuleInputs(
             module=self.name,
-            origin=PrivateBuild(partial(create_build, snapshot.graph.root, settings), lambda: snapshot.unsaved),
-            options=GenerationOptions(depth=settings.depth),
+            origin=PrivateBuild(new_build, lambda: snapshot.unsaved),
+            options=GenerationOptions(depth=depth_of_mocks(depth)),
             read_environment=read_environment,
             source_digests={file: digest for file, digest in digests.items() if can_reload(file)},
             read_source=read_source,
         )
 
 
-def create_build(root: Path, settings: EditorSettings, listener: Listener, stop: threading.Event) -> Build:
+def create_build(
+    root: Path, settings: EditorSettings, listener: Listener, stop: threading.Event, *, with_database: bool
+) -> Build:
     """Gives the project's build with the editor's settings, to be used in a `with` block."""
-    options = BuildOptions(arguments=settings.build_arguments, listener=listener, stop=stop)
+    options = BuildOptions(
+        arguments=settings.build_arguments, with_database=with_database, listener=listener, stop=stop
+    )
     return open_build(check_project(root), options)
 
 

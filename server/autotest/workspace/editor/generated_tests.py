@@ -56,7 +56,8 @@ def is_generated_file(file: str) -> bool:
 
 def possible_test_files(layout: Layout, endpoint: Endpoint) -> dict[str, str]:
     """Gives the files that may hold the endpoint's tests, each with the name of its class."""
-    class_names = TestNaming(endpoint.controller).possible_classes()
+    naming = TestNaming(endpoint.controller)
+    class_names = (naming.flow_class, *naming.possible_classes())
     folders = layout.module(endpoint.module).test_folders
     return {TestNaming.file_for(folder, name): name for folder in folders for name in class_names}
 

@@ -1,14 +1,17 @@
 """Takes a request for tests through the search, and delivers the tests as an edit in the editor."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from autotest.build.build_file_changes import BuildFileChange, describe_changes
 from autotest.build.source_encoding import encode_source
+from autotest.graph.project import ProjectGraph
+from autotest.model.depths import APPLICATION
 from autotest.model.endpoint import Endpoint
 from autotest.model.errors import AutotestError
-from autotest.model.results import Generation
+from autotest.model.results import Generation, Reason
+from autotest.system.project_settings import depth_for
 from autotest.workspace.draft_verifier import DraftVerifier
 from autotest.workspace.drafts import Drafts
 from autotest.workspace.editor.confirming import Confirmer
@@ -22,6 +25,9 @@ from autotest.workspace.editor.project import EditorProject
 from autotest.workspace.editor.recording import generation_change
 from autotest.workspace.editor.snapshot import ProjectSnapshot
 from autotest.workspace.editor.texts import is_same_text
+from autotest.workspace.flows.existing import ReadFile
+from autotest.workspace.flows.joining import join_results, not_started
+from autotest.workspace.flows.mock_work import FlowReach, MockWork, search_with_mocks
 
 _MAX_ATTEMPTS = 3  # the user may be typing in the very file that the tests go into
 _AIMED_EFFORT = 2  # a line that the usual search left uncovered takes a longer one
@@ -126,40 +132,46 @@ class EditorGenerator:
         self, module: EditorModule, snapshot: ProjectSnapshot, request: GenerationRequest, job: EditorJob
     ) -> _SearchResult:
         settings = self._host.settings
-        drafts = Drafts(snapshot.graph.layout, snapshot.buffer_texts)
+        graph = snapshot.graph
+        drafts = Drafts(graph.layout, snapshot.buffer_texts)
 
         def read_file(file: str) -> str | None:
             text = drafts.read(file)
             return text if text and text.strip() else None  # an undone edit leaves a blank buffer behind
 
         with module.use(snapshot, settings, job, watches_stop=True) as running:
-            generation = running.session.generate(
-                snapshot.graph,
-                request.endpoints,
-                read_file,
-                stop=job.stop,
-                effort=_AIMED_EFFORT if request.aim else 1,
-                aim=request.aim,
-                only_aimed=bool(request.aim),
-                update=request.is_update,
-            )
+            checker = DraftVerifier(running.build, drafts, running.redactor)
+            flows = Generation()
+            notices = []
+            # A line that the user points at is one that flows did not reach.
+            if not request.aim and depth_for(graph.root, settings.chosen_depth) == APPLICATION:
+                found = running.session.generate_flows(
+                    graph, request.endpoints, read_file, stop=job.stop, update=request.is_update
+                )
+                if isinstance(found, Reason):
+                    notices.append(not_started(request.module, found))
+                else:
+                    flows = _drafted(found, drafts, checker)
+            effort = _AIMED_EFFORT if request.aim else 1
+            generate = partial(running.session.generate, stop=job.stop, effort=effort, update=request.is_update)
+            mocks = search_with_mocks(generate, graph, _work_for_mocks(graph, request, flows, read_file), read_file)
             missing_dependencies = running.build.missing_dependencies
             # If the build is going to confirm the tests, that run names these.
             obstacles = [] if settings.verify else running.build.plain_run_obstacles()
 
-        for file, text in generation.files.items():
-            drafts.put(file, text)
-        checker = DraftVerifier(running.build, drafts, running.redactor)
-        checker.withhold_secrets()
-        generation.endpoints = [checker.corrected(result, None) for result in generation.endpoints]
-        encoding = snapshot.graph.layout.module(request.module).encoding
+        generation = join_results(flows, _drafted(mocks, drafts, checker))
+        encoding = graph.layout.module(request.module).encoding
         texts_after = {file: _savable(text, encoding) for file, text in drafts.changed.items()}
         return _SearchResult(
             generation=generation,
             texts_before={file: drafts.original(file) or "" for file in texts_after},
             texts_after=texts_after,
             missing_dependencies=missing_dependencies,
-            warnings=[*checker.warnings, *map(str, obstacles)],
+            warnings=[
+                *(running.redactor.text(f"{each.message} {each.remedy}") for each in notices),
+                *checker.warnings,
+                *map(str, obstacles),
+            ],
         )
 
     async def _add_dependencies(
@@ -175,6 +187,22 @@ class EditorGenerator:
             raise AutotestError("missing-test-dependencies", cause, remedy)
         module = self._pool.get(project, module_name)  # the one that searched may have ended during the question
         await in_thread(partial(module.add_test_dependencies, project.snapshot(), self._host.settings, job))
+
+
+def _work_for_mocks(
+    graph: ProjectGraph, request: GenerationRequest, flows: Generation, read_file: ReadFile
+) -> MockWork:
+    if request.aim:
+        return MockWork(tuple(request.endpoints), tuple(request.endpoints), frozenset(request.aim))
+    return FlowReach.of(graph, flows, read_file).work_left(graph, request.endpoints, read_file)
+
+
+def _drafted(generation: Generation, drafts: Drafts, checker: DraftVerifier) -> Generation:
+    """Puts the files into the drafts, and gives the results without the tests that hold a secret."""
+    for file, text in generation.files.items():
+        drafts.put(file, text)
+    checker.withhold_secrets()
+    return replace(generation, endpoints=[checker.corrected(result, None) for result in generation.endpoints])
 
 
 def _tests_of(snapshot: ProjectSnapshot, endpoints: Sequence[Endpoint]) -> list[GeneratedTest]:

@@ -1,10 +1,10 @@
-"""Runs generated tests on the user's request: in the warm JVM, or with the build if coverage is wanted."""
+"""Runs generated tests on the user's request: in the warm JVM, or with the build for coverage and for flows."""
 
 from collections.abc import Collection
 from functools import partial
 
 from autotest.model.errors import AutotestError
-from autotest.model.test_naming import is_generated_test
+from autotest.model.test_naming import belongs_to_flows, is_flow_support, is_generated_test
 from autotest.report.model import CaseResult
 from autotest.workspace.editor.confirming import Confirmer
 from autotest.workspace.editor.editor_module import EditorModule
@@ -30,10 +30,12 @@ class EditorTestRunner:
     ) -> dict[GeneratedTest, CaseResult]:
         """Gives the result of each of `tests` that ran."""
         async with self._confirmer.paused(), self._host.start_job("Running tests") as job:
-            if with_coverage:
+            snapshot = project.snapshot()
+            if with_coverage or any(
+                belongs_to_flows(file, snapshot.text(file)) for file in {test.file for test in tests}
+            ):
                 cases = await self._confirmer.confirm(project, module_name, job, always_builds=True)
             else:
-                snapshot = project.snapshot()
                 module = self._pool.get(project, module_name)
                 cases = await in_thread(partial(self._run_in_warm_jvm, module, snapshot, tests, job))
                 project.record(await in_thread(partial(cases_change, snapshot, cases)))
@@ -54,7 +56,7 @@ class EditorTestRunner:
         files_with_support = {
             file: text
             for file, text in snapshot.generated_files(module.name).items()
-            if file in test_files or not is_generated_test(file)
+            if file in test_files or not (is_generated_test(file) or is_flow_support(file))
         }
         with module.use(snapshot, self._host.settings, job) as running:
             run = running.session.run_tests(files_with_support)

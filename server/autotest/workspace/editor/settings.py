@@ -7,15 +7,17 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from autotest.llm.choices import ModelChoices
+from autotest.model.depths import DEPTHS
 
-_CHOICES = {"depth": ("services", "controller"), "diagnostics": ("quiet", "all", "off")}
+_PROJECTS_DEPTH = "auto"  # leaves the depth to autotest.toml
+_CHOICES = {"depth": (_PROJECTS_DEPTH, *DEPTHS), "diagnostics": ("quiet", "all", "off")}
 
 
 @dataclass(frozen=True, slots=True)
 class EditorSettings:
     """One field for each setting, which the editor names in camel case. docs/editor.md explains them."""
 
-    depth: str = "services"
+    depth: str = _PROJECTS_DEPTH
     diagnostics: str = "quiet"
     code_lens: bool = True
     warm_up: bool = False  # it runs the project's build unasked, so only a client that knows of trust turns it on
@@ -28,6 +30,10 @@ class EditorSettings:
     model_url: str = ""
     model_name: str = ""
     allow_model_execution: bool = False
+
+    @property
+    def chosen_depth(self) -> str | None:
+        return None if self.depth == _PROJECTS_DEPTH else self.depth
 
     @property
     def idle_seconds(self) -> float:

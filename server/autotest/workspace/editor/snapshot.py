@@ -191,9 +191,9 @@ class ProjectSnapshot:
         return {file: text for file, text in texts.items() if text.strip()}
 
     def endpoints_tested_in(self, file: str) -> list[Endpoint]:
-        """Gives the endpoints of the controller whose generated test class is in `file`."""
+        """Gives the endpoints of the controller whose flows or mocked tests are in `file`."""
         controllers = {endpoint.controller for endpoint in self.graph.endpoints}
-        owners = {controller for controller in controllers if TestNaming(controller).is_main_file(file)}
+        owners = {controller for controller in controllers if TestNaming(controller).owns(file)}
         return [
             endpoint
             for endpoint in self.graph.endpoints

@@ -1,0 +1,92 @@
+"""What flows leave for mocked tests to do, so that no behaviour is tested twice."""
+
+import functools
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+from autotest.graph.project import ProjectGraph
+from autotest.java.statements import running_spans
+from autotest.model.endpoint import Endpoint
+from autotest.model.results import Generation
+from autotest.workspace.flows.existing import ReadFile, flow_tests, mocked_tests
+
+Lines = frozenset[tuple[str, int]]  # by file and number
+
+# Many endpoints reach one file.
+_running_spans = functools.lru_cache(maxsize=64)(running_spans)
+
+
+@dataclass(frozen=True, slots=True)
+class MockWork:
+    """The endpoints to search with mocks."""
+
+    endpoints: tuple[Endpoint, ...]
+    aimed_only: tuple[Endpoint, ...] = ()  # those of them that keep only tests which run a line of `aim`
+    aim: Lines = frozenset()
+
+
+@dataclass(frozen=True, slots=True)
+class FlowReach:
+    """How far flows get. Without any, everything is left to mocks."""
+
+    endpoints: frozenset[Endpoint] = frozenset()  # those that a flow runs, or once ran, to a successful answer
+    covered: Lines = frozenset()
+    # Behind an endpoint whose flow fails now. A mocked test of these would record the changed behaviour unasked.
+    disputed: Lines = frozenset()
+
+    @classmethod
+    def of(cls, graph: ProjectGraph, flows: Generation, read_file: ReadFile) -> "FlowReach":
+        succeeding = [each.endpoint for each in flows.endpoints if any(test.is_success for test in each.tests)]
+        failing = {(change.file, change.method) for change in flows.changed if not change.is_updated}
+        changed = []
+        for result in flows.endpoints if failing else ():
+            if any(
+                (test.file, test.method) in failing for test in flow_tests(graph.layout, result.endpoint, read_file)
+            ):
+                changed.append(result.endpoint)
+        return cls(frozenset([*succeeding, *changed]), flows.covered_lines, reachable_lines(graph, changed))
+
+    def among(self, endpoints: Iterable[Endpoint]) -> tuple[Endpoint, ...]:
+        return tuple(endpoint for endpoint in endpoints if endpoint in self.endpoints)
+
+    def work_left(self, graph: ProjectGraph, endpoints: Sequence[Endpoint], read_file: ReadFile) -> MockWork:
+        """Leaves out the endpoints whose code flows run throughout, unless they have mocked tests to keep up."""
+        done = self.covered | self.disputed
+        aimed_only = tuple(
+            endpoint
+            for endpoint in self.among(endpoints)
+            if _reaches_other_code(graph, endpoint, done) or mocked_tests(graph.layout, endpoint, read_file)
+        )
+        searched = tuple(each for each in endpoints if each in aimed_only or each not in self.endpoints)
+        return MockWork(searched, aimed_only, reachable_lines(graph, aimed_only) - done)
+
+
+def search_with_mocks(
+    generate: Callable[..., Generation], graph: ProjectGraph, work: MockWork, read_file: ReadFile
+) -> Generation:
+    """Does the work with `generate`, which is a session's method of that name, perhaps with further arguments bound."""
+    joined = Generation()
+
+    def read_latest(file: str) -> str | None:
+        return joined.files.get(file) or read_file(file)
+
+    in_full = [endpoint for endpoint in work.endpoints if endpoint not in work.aimed_only]
+    for endpoints, only_aimed in ((in_full, False), (work.aimed_only, True)):
+        if endpoints:
+            joined.add(generate(graph, endpoints, read_latest, aim=work.aim, only_aimed=only_aimed))
+    return joined
+
+
+def reachable_lines(graph: ProjectGraph, endpoints: Iterable[Endpoint]) -> Lines:
+    """Gives the lines of all the methods that the endpoints can call."""
+    methods = {method for endpoint in endpoints for method in graph.reachable_methods(endpoint)}
+    return frozenset((each.file, line) for each in methods for line in range(each.first_line, each.last_line + 1))
+
+
+def _reaches_other_code(graph: ProjectGraph, endpoint: Endpoint, lines: Collection[tuple[str, int]]) -> bool:
+    for method in graph.reachable_methods(endpoint):
+        for span in _running_spans((graph.source_of(method.file) or "").encode()):
+            is_in_method = method.first_line <= span.line <= method.last_line
+            if is_in_method and not any((method.file, line) in lines for line in range(span.line, span.end_line + 1)):
+                return True
+    return False
