@@ -29,6 +29,7 @@ class Script:
 
     calls: list = field(default_factory=list)
     searched: dict = field(default_factory=dict)  # the aim of each endpoint's mocked search; None for all its tests
+    covered_probes: dict | None = None  # what the last mocked search had to add to
     build_options: list = field(default_factory=list)
 
     def install(self, monkeypatch):
@@ -68,8 +69,9 @@ class _Session:
             found.access.append(Access(endpoint, "anonymous", 200, True))
         return found
 
-    def generate(self, graph, endpoints, read_file, *, aim, only_aimed, **_):
+    def generate(self, graph, endpoints, read_file, *, aim, only_aimed, covered_probes, **_):
         script = self._script
+        script.covered_probes = covered_probes
         script.calls.append(f"mocks at {self._options.depth}")
         found = Generation()
         for endpoint in endpoints:

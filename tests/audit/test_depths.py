@@ -100,6 +100,14 @@ def test_mocks_aim_at_the_statement_that_no_flow_runs(shop, script):
     assert result_of(done, INSTALMENTS).context == "application"
 
 
+def test_with_probes_mocks_also_aim_at_the_branches_within_a_line(shop, script):
+    edit(shop / PRICING, "return new InstalmentPlan(", "return months == 7 ? null : new InstalmentPlan(")
+    script.flows.covered_probes = {"com.example.shop.order.Pricing": 0b101}
+    audit(shop, apis=(INSTALMENTS,))
+    assert line_of(shop, "months == 7") in script.searched[INSTALMENTS]
+    assert script.covered_probes == script.flows.covered_probes
+
+
 def test_a_line_without_code_is_no_reason_to_search(shop, script):
     script.unreached = {line_of(shop, " instalments(")}
     audit(shop)

@@ -45,6 +45,7 @@ class SearchTask:
     asks_model: bool = False
     strengthens: bool = False  # `aim` holds the lines of surviving mutants
     aimed_only: tuple[Endpoint, ...] = ()  # these keep only the tests that run a line of `aim`
+    covered_probes: Mapping[str, int] = field(default_factory=dict)  # of the flows; such tests must add to them
 
 
 @dataclass(slots=True)
@@ -179,7 +180,8 @@ class AuditSearch:
         """Gives the name of the task's cache entry, and the digest of the inputs for which that entry holds."""
         controller = task.controller
         name = digest(controller.module, [endpoint.label for endpoint in controller.endpoints], controller.name)
-        work = (task.endpoints, task.aimed_only, sorted(task.aim), task.strengthens)
+        probes = sorted((class_name, hex(hits)) for class_name, hits in task.covered_probes.items())
+        work = (task.endpoints, task.aimed_only, sorted(task.aim), probes, task.strengthens)
         inputs = digest(fingerprints.of_controller(controller), work)
         return f"{name} {task.effort}", inputs
 
@@ -207,7 +209,8 @@ class AuditSearch:
                 model.propose_cases(session, graph, task.endpoints, task.aim)
             generate = partial(session.generate, stop=self.stop, effort=task.effort, strengthens=task.strengthens)
             aimed_only = task.endpoints if self.options.only_gaps else task.aimed_only
-            generation = search_with_mocks(generate, graph, MockWork(task.endpoints, aimed_only, task.aim), read_file)
+            work = MockWork(task.endpoints, aimed_only, task.aim, task.covered_probes)
+            generation = search_with_mocks(generate, graph, work, read_file)
             if model:
                 proposed = model.propose_tests(session, graph, task.endpoints, task.aim, generation.files)
                 generation.files |= {file: text for file, text in proposed.items() if read_file(file) is None}

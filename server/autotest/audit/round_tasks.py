@@ -31,11 +31,15 @@ def first_tasks(generator: AuditSearch, reach: FlowReach, own_tests: Lines | Non
         work = reach.work_left(plan.graph, controller.endpoints, generator.drafts.read)
         aim = work.aim
         if generator.options.only_gaps:
-            aim = reachable_lines(plan.graph, work.endpoints) - reach.covered - reach.disputed
+            aim |= reachable_lines(plan.graph, work.endpoints) - reach.covered - reach.disputed
             if own_tests:
                 aim &= gaps(own_tests)
         if work.endpoints:
-            tasks.append(SearchTask(controller, work.endpoints, aim=aim, aimed_only=work.aimed_only))
+            tasks.append(
+                SearchTask(
+                    controller, work.endpoints, aim=aim, aimed_only=work.aimed_only, covered_probes=work.covered_probes
+                )
+            )
     return tasks
 
 
@@ -71,7 +75,15 @@ def aimed_tasks(
         if endpoints := tuple(endpoint for endpoint in controller.endpoints if endpoint in chosen):
             aim = wanted & reachable_lines(plan.graph, controller.endpoints)
             tasks.append(
-                SearchTask(controller, endpoints, effort, aim, asks_model=True, aimed_only=reach.among(endpoints))
+                SearchTask(
+                    controller,
+                    endpoints,
+                    effort,
+                    aim,
+                    asks_model=True,
+                    aimed_only=reach.among(endpoints),
+                    covered_probes=reach.covered_probes,
+                )
             )
     return tasks
 

@@ -153,7 +153,9 @@ class Rounds:
     def _flow_reach(self) -> FlowReach:
         """How far the flows get that the drafts still hold."""
         flows = self.flows.results
-        flows.endpoints = [self.checker.corrected(result, None) for result in flows.endpoints]
+        kept = [self.checker.corrected(result, None) for result in flows.endpoints]
+        if kept != flows.endpoints:  # the probes may be those of a flow that was taken out
+            flows = replace(flows, endpoints=kept, covered_probes={})
         return FlowReach.of(self.generator.plan.graph, flows, self.generator.drafts.read)
 
     def _replace_lost_flows(self, before: FlowReach) -> int:
@@ -253,7 +255,7 @@ class Rounds:
             return
         survivors = frozenset((mutant.file, mutant.line) for mutant in first.survivors)
         aimed = aimed_tasks(self.generator, self._flow_reach(), survivors, number)
-        tasks = [replace(task, asks_model=False, strengthens=True) for task in aimed]
+        tasks = [replace(task, asks_model=False, strengthens=True, covered_probes={}) for task in aimed]
         before = self._checkpoint()
         if not tasks or not self._run_further_round(number, tasks):
             return

@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
+from autotest.engine.added_coverage import adding_coverage
 from autotest.engine.containment import recording_failure
 from autotest.engine.controller_search import ControllerSearch, EndpointSearch, LineFilter
 from autotest.engine.endpoint_results import EndpointResults
@@ -60,6 +61,7 @@ class _Round:
     only_aimed: bool
     update: bool
     strengthens: bool
+    covered_probes: Mapping[str, int] | None
 
 
 class ModuleSession:
@@ -123,12 +125,13 @@ class ModuleSession:
         only_aimed: bool = False,
         update: bool = False,
         strengthens: bool = False,
+        covered_probes: Mapping[str, int] | None = None,
     ) -> Generation:
         """Returns test files that are merged with what `read_file` gives. Their new tests have passed in the worker.
 
         A higher `effort` searches longer. `aim` holds lines, by file and number. With `only_aimed`, only tests that
         run one of them are kept. With `strengthens`, they are lines on which a mutant survived, and more cases are
-        sent through them.
+        sent through them. With the `covered_probes` of flows, an aimed test must also add to those.
         """
         generation = Generation()
         budget = self._options.budget_seconds
@@ -140,6 +143,7 @@ class ModuleSession:
             only_aimed=only_aimed,
             update=update or self._options.update,
             strengthens=strengthens,
+            covered_probes=covered_probes,
         )
         in_order = sorted(endpoints, key=_reading_order)
         self._live.stop = stop
@@ -222,6 +226,9 @@ class ModuleSession:
         tests = search.tests(
             wanted, this_round.is_aimed, only_aimed=this_round.only_aimed, strengthens=this_round.strengthens
         )
+        if this_round.only_aimed and this_round.covered_probes:
+            bits = search.selected.context.coverage_bits
+            tests = adding_coverage(tests, this_round.is_aimed, bits, this_round.covered_probes)
 
         self._listener(Progressed("Checking the tests", controller.rpartition(".")[2]))
         files = TestFiles(search.selected, controller, this_round.read_file, self._style)

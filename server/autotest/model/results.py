@@ -114,6 +114,8 @@ class Generation:
     dated: list[WrittenTest] = field(default_factory=list)  # existing tests that will fail on another day
     access: list[Access] = field(default_factory=list)  # only flows tell
     covered_lines: frozenset[tuple[str, int]] = frozenset()  # the files and lines that the passing flows run
+    # By class, the `Probes.hits` of those flows. They tell the branches of one line apart.
+    covered_probes: dict[str, int] = field(default_factory=dict)
     # The verbs, paths and kinds of which flows have shown that a finding made with mocks does not hold.
     refuted: set[tuple[str, str, FindingKind]] = field(default_factory=set)
 
@@ -129,4 +131,6 @@ class Generation:
         self.dated += other.dated
         self.access += other.access
         self.covered_lines |= other.covered_lines
+        for class_name, hits in other.covered_probes.items():
+            self.covered_probes[class_name] = self.covered_probes.get(class_name, 0) | hits
         self.refuted |= other.refuted

@@ -15,6 +15,7 @@ class CoverageBits:
         self._is_ignored = functools.cache(is_ignored)
         self._is_logic = is_logic
         self._offsets: dict[str | ComparisonSite, int] = {}
+        self._widths: dict[str | ComparisonSite, int] = {}
         self._width = 0
 
     def of(self, coverage: Coverage) -> int:
@@ -27,9 +28,16 @@ class CoverageBits:
                 bits |= 1 << self._offset(site, site.class_name, 1)
         return bits
 
+    def hits_in(self, class_name: str, bits: int) -> int:
+        """Takes one class's `Probes.hits` out of `bits` again."""
+        if class_name not in self._offsets:
+            return 0
+        return (bits >> self._offsets[class_name]) & ((1 << self._widths[class_name]) - 1)
+
     def _offset(self, key: str | ComparisonSite, class_name: str, width: int) -> int:
         if key not in self._offsets:
             self._offsets[key] = self._width
+            self._widths[key] = width
             if self._is_logic(class_name):
                 self.logic_bits |= ((1 << width) - 1) << self._width
             self._width += width

@@ -1,19 +1,21 @@
 """What flows leave for mocked tests to do, so that no behaviour is tested twice."""
 
 import functools
-from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from autotest.graph.project import ProjectGraph
-from autotest.java.statements import running_spans
+from autotest.java.statements import hidden_branches, running_spans
 from autotest.model.endpoint import Endpoint
 from autotest.model.results import Generation
+from autotest.model.source_facts import Span
 from autotest.workspace.flows.existing import ReadFile, flow_tests, mocked_tests
 
 Lines = frozenset[tuple[str, int]]  # by file and number
 
 # Many endpoints reach one file.
 _running_spans = functools.lru_cache(maxsize=64)(running_spans)
+_hidden_branches = functools.lru_cache(maxsize=64)(hidden_branches)
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +25,7 @@ class MockWork:
     endpoints: tuple[Endpoint, ...]
     aimed_only: tuple[Endpoint, ...] = ()  # those of them that keep only tests which run a line of `aim`
     aim: Lines = frozenset()
+    covered_probes: Mapping[str, int] = field(default_factory=dict)  # such a test must also add to these
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +36,7 @@ class FlowReach:
     covered: Lines = frozenset()
     # Behind an endpoint whose flow fails now. A mocked test of these would record the changed behaviour unasked.
     disputed: Lines = frozenset()
+    covered_probes: Mapping[str, int] = field(default_factory=dict)
 
     @classmethod
     def of(cls, graph: ProjectGraph, flows: Generation, read_file: ReadFile) -> "FlowReach":
@@ -44,21 +48,34 @@ class FlowReach:
                 (test.file, test.method) in failing for test in flow_tests(graph.layout, result.endpoint, read_file)
             ):
                 changed.append(result.endpoint)
-        return cls(frozenset([*succeeding, *changed]), flows.covered_lines, reachable_lines(graph, changed))
+        disputed = reachable_lines(graph, changed)
+        return cls(frozenset([*succeeding, *changed]), flows.covered_lines, disputed, flows.covered_probes)
 
     def among(self, endpoints: Iterable[Endpoint]) -> tuple[Endpoint, ...]:
         return tuple(endpoint for endpoint in endpoints if endpoint in self.endpoints)
 
     def work_left(self, graph: ProjectGraph, endpoints: Sequence[Endpoint], read_file: ReadFile) -> MockWork:
-        """Leaves out the endpoints whose code flows run throughout, unless they have mocked tests to keep up."""
-        done = self.covered | self.disputed
+        """Leaves out the endpoints that flows are known to cover, unless they have mocked tests to keep up."""
         aimed_only = tuple(
             endpoint
             for endpoint in self.among(endpoints)
-            if _reaches_other_code(graph, endpoint, done) or mocked_tests(graph.layout, endpoint, read_file)
+            if self._has_unrun_code(graph, endpoint)
+            or self._open_conditions(graph, [endpoint])
+            or mocked_tests(graph.layout, endpoint, read_file)
         )
         searched = tuple(each for each in endpoints if each in aimed_only or each not in self.endpoints)
-        return MockWork(searched, aimed_only, reachable_lines(graph, aimed_only) - done)
+        unrun = reachable_lines(graph, aimed_only) - self.covered - self.disputed
+        return MockWork(searched, aimed_only, unrun | self._open_conditions(graph, aimed_only), self.covered_probes)
+
+    def _has_unrun_code(self, graph: ProjectGraph, endpoint: Endpoint) -> bool:
+        pieces = _reached_pieces(graph, [endpoint], _running_spans)
+        return any(lines.isdisjoint(self.covered) and lines.isdisjoint(self.disputed) for lines in pieces)
+
+    def _open_conditions(self, graph: ProjectGraph, endpoints: Iterable[Endpoint]) -> Lines:
+        """Gives the lines that may have a missed branch though they ran. Only probes tell which test takes that."""
+        if not self.covered_probes:
+            return frozenset()
+        return frozenset().union(*_reached_pieces(graph, endpoints, _hidden_branches)) - self.disputed
 
 
 def search_with_mocks(
@@ -70,10 +87,11 @@ def search_with_mocks(
     def read_latest(file: str) -> str | None:
         return joined.files.get(file) or read_file(file)
 
+    aimed = functools.partial(generate, aim=work.aim, covered_probes=work.covered_probes)
     in_full = [endpoint for endpoint in work.endpoints if endpoint not in work.aimed_only]
     for endpoints, only_aimed in ((in_full, False), (work.aimed_only, True)):
         if endpoints:
-            joined.add(generate(graph, endpoints, read_latest, aim=work.aim, only_aimed=only_aimed))
+            joined.add(aimed(graph, endpoints, read_latest, only_aimed=only_aimed))
     return joined
 
 
@@ -83,10 +101,11 @@ def reachable_lines(graph: ProjectGraph, endpoints: Iterable[Endpoint]) -> Lines
     return frozenset((each.file, line) for each in methods for line in range(each.first_line, each.last_line + 1))
 
 
-def _reaches_other_code(graph: ProjectGraph, endpoint: Endpoint, lines: Collection[tuple[str, int]]) -> bool:
-    for method in graph.reachable_methods(endpoint):
-        for span in _running_spans((graph.source_of(method.file) or "").encode()):
-            is_in_method = method.first_line <= span.line <= method.last_line
-            if is_in_method and not any((method.file, line) in lines for line in range(span.line, span.end_line + 1)):
-                return True
-    return False
+def _reached_pieces(
+    graph: ProjectGraph, endpoints: Iterable[Endpoint], find: Callable[[bytes], list[Span]]
+) -> Iterator[Lines]:
+    """Yields the lines of each piece that `find` sees in the methods which the endpoints can call."""
+    for method in {method for endpoint in endpoints for method in graph.reachable_methods(endpoint)}:
+        for span in find((graph.source_of(method.file) or "").encode()):
+            if method.first_line <= span.line <= method.last_line:
+                yield frozenset((method.file, line) for line in range(span.line, span.end_line + 1))
