@@ -88,7 +88,7 @@ def audits_from_the_palette(window):
     window.until_gutter_has("uncovered")
     window.open("Pricing.java", 17)
     page.keyboard.press("End")
-    page.keyboard.type(" // edited")
+    page.keyboard.type(";")
     expect(page.locator(".tab.active.dirty")).to_be_visible()
     window.until_gutter_has("stale")
     window.command("File: Revert File")

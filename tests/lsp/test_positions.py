@@ -55,3 +55,17 @@ def test_a_wrong_setting_is_named_and_the_others_apply():
     settings, complaints = read_settings({"depth": "deep", "idleMinutes": True, "mavenProfiles": ["ci"], "other": 1})
     assert settings == EditorSettings(maven_profiles=("ci",))
     assert [complaint.split()[2] for complaint in complaints] == ["autotest.depth", "autotest.idleMinutes"]
+
+
+@pytest.mark.parametrize(
+    ("edited", "is_change"),
+    [
+        ('a("http://x"); // why\nb(\'"\');', False),
+        ('a("http://x");\n/* why,\r\n   and "how" */ b(\'"\'); // "', False),
+        ('a("http://y");\nb(\'"\');', True),
+        ('a("http://x"); /*\nb(\'"\'); */', True),
+    ],
+)
+def test_a_comment_is_no_change(edited, is_change):
+    moved = LineMap(fingerprint('{\na("http://x");\nb(\'"\');\n}'), fingerprint(f"{{\n{edited}\n}}"))
+    assert moved.has_changes(1, 9) == is_change

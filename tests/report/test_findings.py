@@ -8,8 +8,7 @@ import pytest
 
 from autotest.model.errors import AutotestError
 from autotest.model.results import HttpRequest
-from autotest.report.accepted import ACCEPTED_FILE, read_accepted
-from autotest.report.advice import accepting_line
+from autotest.report.accepted import ACCEPTED_FILE, accepting_line, read_accepted
 from autotest.report.findings import curl_command, merge_findings, reproducer_path
 from tests.report.examples import finding
 
@@ -68,7 +67,7 @@ def test_a_reproducer_stays_in_its_folder():
     ("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1252", "\r")]
 )
 def test_accepted_findings_as_people_save_them(tmp_path, encoding, newline):
-    lines = ["# ours", "version = 1", "[findings]", accepting_line(finding('a.b:"é"'))]
+    lines = ["# ours", "version = 1", "[findings]", accepting_line(finding('a.b:"é"').key)]
     (tmp_path / ACCEPTED_FILE).write_bytes(newline.join(lines).encode(encoding))
     assert read_accepted(tmp_path) == {'a.b:"é"': "why this is accepted"}
 

@@ -23,6 +23,8 @@ UPDATE_TESTS = "autotest.updateTests"
 RUN_TESTS = "autotest.runTests"
 JUMP = "autotest.jump"
 FIX_FINDING = "autotest.fixFinding"
+OPEN_REPRODUCER = "autotest.openReproducer"
+ACCEPT_FINDING = "autotest.acceptFinding"
 SHOW_REPORT = "autotest.showReport"
 
 
@@ -56,7 +58,11 @@ def _action_offers(snapshot: ProjectSnapshot, file: str, line: int) -> Iterator[
     tests = [test for endpoint in endpoints for test in snapshot.generated_tests(endpoint)]
     if any(snapshot.failure_of(test) for test in tests):
         yield _Offer(f"Accept the changed behaviour of {_labels(endpoints)}", UPDATE_TESTS)
-    if any(placed.line == line for placed in snapshot.findings_in(file)):
+    if finding := next((placed.finding for placed in snapshot.findings_in(file) if placed.line == line), None):
+        if finding.reproducer and finding.reproducer_file:
+            is_there = bool(snapshot.text(finding.reproducer_file).strip())
+            yield _Offer(f"{'Open the' if is_there else 'Add a'} test that reproduces this finding", OPEN_REPRODUCER)
+        yield _Offer("Accept this finding", ACCEPT_FINDING)
         yield _Offer("Ask the model to fix this finding", FIX_FINDING)
     for group in gap_groups(snapshot, file, marks_of(snapshot, file)):
         if group[0] <= line <= group[-1]:

@@ -110,9 +110,9 @@ def _main() -> None:
 
 
 def _summarize(report: Report) -> AuditSummary:
-    sentences = [f"Audit {report.verdict.status}. {report.verdict.explanation}"]
-    if report.open_findings:
-        sentences.append(f"{plural(len(report.open_findings), 'finding')}.")
+    # An editor shows only the start of a long message.
+    findings = f", with {plural(len(report.open_findings), 'finding')}" if report.open_findings else ""
+    sentences = [f"Audit {report.verdict.status}{findings}. {report.verdict.explanation}"]
     for position, notice in enumerate(report.notices):
         if position == 0 or notice.code == NOT_STARTED:
             sentences.append(f"{notice.message} {notice.remedy}")

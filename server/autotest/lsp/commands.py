@@ -10,6 +10,7 @@ from pygls.exceptions import JsonRpcException, JsonRpcRequestCancelled
 from autotest.graph.index.sources import simple_name
 from autotest.lsp import actions
 from autotest.lsp.auditing import Auditor
+from autotest.lsp.finding_actions import accept_finding, open_reproducer
 from autotest.lsp.fixing import fix
 from autotest.lsp.generation_message import tell_outcome
 from autotest.lsp.navigation import counterparts, endpoints_for
@@ -18,6 +19,7 @@ from autotest.lsp.overview import Json, test_id
 from autotest.lsp.positions import line_index
 from autotest.model.endpoint import Endpoint
 from autotest.model.errors import AutotestError, Cancelled
+from autotest.model.results import Finding
 from autotest.model.wording import plural
 from autotest.workspace.editor.confirming import Confirmer
 from autotest.workspace.editor.generated_tests import GeneratedTest
@@ -51,6 +53,14 @@ class _Target:
             )
         return [endpoint for endpoint in found if endpoint.module == found[0].module]
 
+    @property
+    def finding(self) -> Finding:
+        """The first finding here, with the line that it has now."""
+        for placed in self.snapshot.findings_in(self.file):
+            if placed.line == self.line:
+                return replace(placed.finding, line=self.line)
+        raise AutotestError("no-finding", "There is no finding on this line.", "Put the cursor on one.")
+
 
 class Commands:
     """Translates each command into a call of the workflow, and its result into a message and a JSON answer."""
@@ -70,6 +80,8 @@ class Commands:
             actions.UPDATE_TESTS: self._update_tests,
             actions.RUN_TESTS: self._run_tests,
             actions.FIX_FINDING: self._fix_finding,
+            actions.OPEN_REPRODUCER: self._open_reproducer,
+            actions.ACCEPT_FINDING: self._accept_finding,
             actions.AUDIT_MODULE: self._audit_module,
             actions.JUMP: self._jump,
             actions.SHOW_REPORT: self._show_report,
@@ -185,10 +197,15 @@ class Commands:
 
     async def _fix_finding(self, argument: object) -> None:
         target = await self._target(argument)
-        findings = [placed.finding for placed in target.snapshot.findings_in(target.file) if placed.line == target.line]
-        if not findings:
-            raise AutotestError("no-finding", "There is no finding on this line.", "Put the cursor on one.")
-        await fix(self._editor, target.project, replace(findings[0], line=target.line))
+        await fix(self._editor, target.project, target.finding)
+
+    async def _open_reproducer(self, argument: object) -> None:
+        target = await self._target(argument)
+        await open_reproducer(self._editor, target.snapshot, target.finding)
+
+    async def _accept_finding(self, argument: object) -> None:
+        target = await self._target(argument)
+        await accept_finding(self._editor, target.snapshot, target.finding)
 
     async def _audit_module(self, argument: object) -> object:
         file = await self._folders.locate(_uri_of(argument))

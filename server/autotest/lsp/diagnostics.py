@@ -79,7 +79,7 @@ def _failing_tests(snapshot: ProjectSnapshot, file: str) -> Iterator[_Issue]:
 def _describe(change: ChangedBehaviour) -> str:
     if change.old is None or change.new is None:
         return f"{change.method} now fails: {change.message}"
-    return f"{change.method} now fails: it recorded {change.old}, and gets {change.new}."
+    return f"Was {change.old}, is {change.new}: {change.method} now fails."
 
 
 def _endpoint_issues(snapshot: ProjectSnapshot, endpoint: Endpoint) -> Iterator[_Issue]:

@@ -2,6 +2,7 @@
 
 from autotest.lsp.editor import Editor
 from autotest.model.wording import plural
+from autotest.workspace.editor.generated_tests import id_of
 from autotest.workspace.editor.generating import DeliveredTests, GenerationRequest
 from autotest.workspace.editor.host import Severity
 
@@ -15,7 +16,9 @@ def tell_outcome(editor: Editor, request: GenerationRequest, delivered: Delivere
     blocked = [result for result in results if result.reason and result.outcome != "tested"]
 
     sentences = _what_was_added(request, delivered, updated=len(generation.changed) - failing)
-    if failing:
+    if failing and request.is_update:
+        sentences.append(f"Kept {plural(failing, 'failing test')} that you edited, or that could not be recorded anew.")
+    elif failing:
         sentences.append(f"Behaviour changed: {plural(failing, 'earlier test')} would fail now.")
     if generation.findings:
         sentences.append(f"{plural(len(generation.findings), 'finding')}: see the warnings in the code.")
@@ -31,10 +34,13 @@ def tell_outcome(editor: Editor, request: GenerationRequest, delivered: Delivere
 
 def _what_was_added(request: GenerationRequest, delivered: DeliveredTests, updated: int) -> list[str]:
     sentences = []
-    if delivered.new_tests:
-        sentences.append(f"Added {plural(len(delivered.new_tests), 'passing test')}.")
+    # A test's name says what it expects, so one that is recorded anew may come back under another.
+    remaining = {test.id for test in delivered.tests}
+    renamed = sum(change.is_updated and id_of(change) not in remaining for change in delivered.generation.changed)
     if updated:
         sentences.append(f"Recorded {plural(updated, 'test')} anew.")
+    if (added := len(delivered.new_tests) - renamed) > 0:
+        sentences.append(f"Added {plural(added, 'passing test')}.")
     if sentences:
         return sentences
     if request.aim:

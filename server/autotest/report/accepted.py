@@ -1,5 +1,7 @@
 """The checked-in list of findings that a team has chosen to live with."""
 
+import json
+import re
 import tomllib
 from pathlib import Path
 
@@ -19,8 +21,29 @@ def read_accepted(root: Path) -> dict[str, str]:
         return {}
     if path.stat().st_size > MAX_BYTES:
         raise _invalid("is larger than 1 MB")
+    return _parsed(decode_saved(path.read_bytes()))
+
+
+def accepting_line(key: str) -> str:
+    """Gives the line that accepts a finding. A JSON string is a TOML string too."""
+    return f'{json.dumps(key, ensure_ascii=False)} = "why this is accepted"'
+
+
+def with_accepted(text: str, key: str) -> str:
+    """Gives the file's text with a last line that accepts the finding. The reason is the user's to fill in."""
+    if key in _parsed(text):
+        return text
+    lines = [text.rstrip() or f"version = {VERSION}"]
+    if not re.search(r"^\s*\[", text, re.MULTILINE):  # the file can have no other table
+        lines += ["", "[findings]"]
+    extended = "\n".join([*lines, accepting_line(key), ""])
+    _parsed(extended)  # an inline table cannot be added to
+    return extended
+
+
+def _parsed(text: str) -> dict[str, str]:
     try:
-        document = tomllib.loads(decode_saved(path.read_bytes()))
+        document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise _invalid(f"is not valid TOML: {error}") from None
     version = document.pop("version", VERSION)

@@ -1,9 +1,8 @@
 """What the user should look at, and do next. The terminal, Markdown and HTML all say the same."""
 
-import json
 from typing import NamedTuple
 
-from autotest.model.results import EndpointResult, Finding, Reason
+from autotest.model.results import EndpointResult, Reason
 from autotest.model.test_naming import TestNaming
 from autotest.model.wording import plural
 from autotest.report.accepted import ACCEPTED_FILE
@@ -115,8 +114,3 @@ def next_step(report: Report) -> str:
 
 def _flow_classes(report: Report) -> set[str]:
     return {TestNaming(result.endpoint.controller).flow_class for result in report.endpoints}
-
-
-def accepting_line(finding: Finding) -> str:
-    """Gives the TOML line that accepts a finding. A JSON string is a TOML string too."""
-    return f'{json.dumps(finding.key, ensure_ascii=False)} = "why this is accepted"'

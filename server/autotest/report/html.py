@@ -12,7 +12,7 @@ from markupsafe import Markup
 from autotest.model.results import EndpointResult
 from autotest.model.wording import plural
 from autotest.report import advice
-from autotest.report.accepted import ACCEPTED_FILE
+from autotest.report.accepted import ACCEPTED_FILE, accepting_line
 from autotest.report.access import access_table, cell_text
 from autotest.report.coverage import Totals, select, totals
 from autotest.report.findings import curl_command, reproducer_path, script_path
@@ -55,6 +55,7 @@ def report_html(report: Report) -> str:
         script_path=script_path,
         access=access_table(report.access),
         cell_text=cell_text,
+        accepting_line=accepting_line,
         accepted_file=ACCEPTED_FILE,
         rows=[(result, _endpoint_totals(report, result)) for result in report.endpoints],
         series=_chart_series(report),

@@ -1,5 +1,6 @@
 """Follows the lines of a measured file through later edits, restarts and branch switches."""
 
+import re
 import zlib
 from collections.abc import Sequence
 from difflib import Match, SequenceMatcher
@@ -7,10 +8,15 @@ from functools import lru_cache
 
 from autotest.workspace.editor.texts import common_prefix_length, split_lines
 
-Fingerprint = tuple[int, ...]  # the `checksum` of each line, which is 0 for a blank one
+Fingerprint = tuple[int, ...]  # the `checksum` of each line's code, which is 0 where it has none
 
 # Matching is quadratic at worst. A larger rewrite counts as wholly changed.
 _MAX_LINES_TO_MATCH = 1500
+# Literals are matched too, as they may hold what looks like a comment. Neither need be closed while the user types.
+_LITERAL_OR_COMMENT = re.compile(
+    r'"""(?:\\.|[^\\])*?(?:"""|\Z)|"(?:\\.|[^"\\\r\n])*"?|\'(?:\\.|[^\'\\\r\n])\'|(//[^\r\n]*|/\*.*?(?:\*/|\Z))',
+    re.DOTALL,
+)
 
 
 def checksum(text: str) -> int:
@@ -21,11 +27,12 @@ def checksum(text: str) -> int:
 @lru_cache(maxsize=64)
 def fingerprint(text: str) -> Fingerprint:
     """Keeps enough of a text to find its lines again in a later version."""
-    return tuple(checksum(line) for line in split_lines(text))
+    code = _LITERAL_OR_COMMENT.sub(lambda found: re.sub(r"[^\r\n]+", " ", found[1]) if found[1] else found[0], text)
+    return tuple(checksum(line) for line in split_lines(code))
 
 
 class LineMap:
-    """Says where the lines of an earlier text are now. Lines count from 1, and white space is no change."""
+    """Says where the lines of an earlier text are now. Lines count from 1. White space and comments are no change."""
 
     def __init__(self, earlier: Fingerprint, current: Fingerprint) -> None:
         old_numbers, old = _without_blank_lines(earlier)

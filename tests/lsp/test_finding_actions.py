@@ -1,0 +1,81 @@
+"""What the editor offers on the finding of an earlier audit, and says after a request. No JVM starts."""
+
+from dataclasses import replace
+from types import SimpleNamespace
+
+import pytest
+
+from autotest.api import Report, open_graph
+from autotest.lsp.generation_message import tell_outcome
+from autotest.model.errors import AutotestError
+from autotest.model.results import ChangedBehaviour, Generation
+from autotest.report.accepted import ACCEPTED_FILE, read_accepted, with_accepted
+from autotest.report.folder import write_report
+from autotest.workspace.editor.generating import GenerationRequest
+from benchmarks.lsp_client import Editor
+from tests.audit.commands import REPORT
+from tests.lsp.shop import PRICING, WARNING, act, actions_at, shown
+from tests.report.examples import finding
+
+DIVISION = "return new InstalmentPlan("
+REPRODUCER = "src/test/java/com/example/shop/order/generated/OrderControllerBug1Test.java"
+
+
+@pytest.fixture
+def editor(shop):
+    line = (shop / PRICING).read_text().partition(DIVISION)[0].count("\n") + 1
+    found = replace(finding("a1b2", reproducer_file=REPRODUCER, reproducer="class Bug {}\n"), file=PRICING, line=line)
+    digests = {name: file.summary.digest for name, file in open_graph(shop).index.files.items()}
+    write_report(shop / REPORT, Report("shop", findings=[found], source_digests=digests), {})
+    with Editor([shop]) as editor:
+        editor.open(shop / PRICING)
+        editor.until(lambda: editor.status().get("findings"))
+        yield editor
+
+
+def test_a_comment_leaves_the_finding_a_warning(editor, shop):
+    editor.replace(shop / PRICING, DIVISION, f"// Look at this.\n{DIVISION}")
+    (shown_finding,) = shown(editor, shop / PRICING, "server-error").values()
+    assert shown_finding["severity"] == WARNING
+
+
+def test_the_reproducer_is_added_once_and_then_opened(editor, shop):
+    act(editor, shop / PRICING, DIVISION, "Add a test that reproduces")
+    assert editor.buffers[shop / REPRODUCER] == "class Bug {}\n"
+    editor.replace(shop / REPRODUCER, "Bug", "Mine")
+    act(editor, shop / PRICING, DIVISION, "Open the test that reproduces")
+    assert editor.buffers[shop / REPRODUCER] == "class Mine {}\n"
+    assert editor.sent("window/showDocument")[-1]["uri"] == (shop / REPRODUCER).as_uri()
+
+
+def test_an_accepted_finding_is_no_longer_shown(editor, shop):
+    act(editor, shop / PRICING, DIVISION, "Accept this finding")
+    assert editor.sent("window/showDocument")[-1]["selection"]["start"] == editor.at(shop / ACCEPTED_FILE, '"a1b2"')
+    editor.save(shop / ACCEPTED_FILE)
+    editor.until(lambda: editor.status()["findings"] == 0)
+    assert list(read_accepted(shop)) == ["a1b2"]
+    assert "Accept this finding" not in actions_at(editor, shop / PRICING, DIVISION)
+
+
+@pytest.mark.parametrize("before", ["version = 1 # ours", '[findings]\r\n"old" = "a batch job"\r\n'])
+def test_accepting_keeps_what_the_file_has(tmp_path, before):
+    text = with_accepted(before, 'a "key"')
+    (tmp_path / ACCEPTED_FILE).write_text(text)
+    assert text.startswith(before.rstrip()) and 'a "key"' in read_accepted(tmp_path)
+    assert with_accepted(text, 'a "key"') == text
+
+
+@pytest.mark.parametrize("before", ["[findings", 'findings = {old = "a batch job"}'])
+def test_a_file_that_cannot_take_the_line_is_named(before):
+    with pytest.raises(AutotestError, match=ACCEPTED_FILE):
+        with_accepted(before, "key")
+
+
+def test_tests_that_come_back_under_new_names_are_not_called_added():
+    changes = [ChangedBehaviour("T", name, "T.java", "", is_updated=name != "edited") for name in ("old", "edited")]
+    tests = [SimpleNamespace(id="T#renamed"), SimpleNamespace(id="T#edited")]
+    delivered = SimpleNamespace(generation=Generation(changed=changes), tests=tests, new_tests=tests[:1], warnings=[])
+    said = []
+    editor = SimpleNamespace(tell=lambda text, _: said.append(text))
+    tell_outcome(editor, GenerationRequest("Accept", [], is_update=True), delivered)
+    assert said == ["Recorded 1 test anew. Kept 1 failing test that you edited, or that could not be recorded anew."]
