@@ -53,6 +53,7 @@ class TestRunGuard:
             "tools": [agent / "classes", asm],
             "temporary": [temporary],
             "writable": [self.writable],
+            "servers": [cache_folder("servers")],
             "hits": [self.folder / _HITS_FILE],
             "testClasses": test_classes,
             "classFolders": self.class_folders,

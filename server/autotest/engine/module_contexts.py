@@ -66,7 +66,7 @@ class ModuleContexts:
         in_module = (endpoint for endpoint in graph.endpoints if endpoint.module == self._live.build.name)
         endpoints = [endpoint for endpoint in in_module if self._catalog.find(endpoint.controller)]
         controllers = sorted({endpoint.controller for endpoint in endpoints})
-        support_package = _support_package(controllers)
+        support_package = support_package_of(controllers)
         if self._keeps_context_in_a_static_field and len(controllers) > 1:
             shared = self._choose_once(graph, None, endpoints, support_package)
             if isinstance(shared, SelectedContext) and controller in shared.plan.controllers:
@@ -117,7 +117,7 @@ class ModuleContexts:
         return False
 
 
-def _support_package(controllers: Sequence[str]) -> str:
+def support_package_of(controllers: Sequence[str]) -> str:
     """The classes that tests share go below the package that all the controllers have in common."""
     common = os.path.commonprefix([package_of(name).split(".") for name in controllers])
     return ".".join([*common, GENERATED_PACKAGE])

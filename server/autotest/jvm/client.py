@@ -14,6 +14,7 @@ from autotest.jvm.assembly import Assembly, find_library
 from autotest.jvm.thrown import Causes, StopKind, read_causes
 from autotest.model.expressions import to_wire
 from autotest.model.module_build import Jdk
+from autotest.system.cache_folder import cache_folder
 from autotest.system.processes import kill_process, start_process
 
 _JVM_OPTIONS = (
@@ -171,6 +172,7 @@ def _prepare_command(jdk: Jdk, assembly: Assembly, scratch: Path, options: Seque
         *_JVM_OPTIONS,
         *options,
         f"-Djava.io.tmpdir={temporary}",
+        f"-Dtest.servers.folder={cache_folder('servers')}",  # where flow tests unpack their servers' programs
         f"-Dlogback.configurationFile={logback_settings}",
         f"-Dlog4j.configurationFile={log4j_settings}",
         *(f"-javaagent:{agent}" for agent in agents),

@@ -134,6 +134,10 @@ class Workbench:
     def evaluate(self, expression: Expression, seconds: float = _OTHER_SECONDS) -> Snapshot | None:
         return read_snapshot(self.jvm.request("evaluate", seconds, expression=expression))
 
+    def value_of(self, expression: Expression) -> Any:
+        """Evaluates an expression that gives plain data: texts, booleans, lists and maps, of any size."""
+        return self.request("value", expression=expression)
+
     def set_environment(self, environment: Environment | None) -> None:
         """None brings back the JVM's own surroundings."""
         self.request("environment", **write_environment(environment or Environment()))
@@ -163,6 +167,7 @@ class Workbench:
             staticMocks=members.static_mocks,
             setUp=members.set_up,
             afterEachCase=members.after_each_case,
+            keepsState=members.keeps_state,
         )
         return frozenset(destroyers)
 

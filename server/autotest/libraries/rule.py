@@ -100,6 +100,19 @@ class Library:
     clean_up: tuple[Expression, ...] = ()
     """Statements to run after each test."""
 
+    # Read through `Libraries` too, where the whole application runs.
+
+    outbound: tuple[str, ...] = ()
+    """Those of the `clients`, `client_annotations` and `io_calls` that reach another machine. The others are real."""
+    remote_by_setting: Mapping[str, str] = field(default_factory=dict)
+    """Beans that call another machine if a setting is present, each with a pattern for that setting's key."""
+    application_properties: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """Spring properties that keep the library from working in the background, by a class that shows the need."""
+    background_starters: tuple[str, ...] = ()
+    """Names of the beans that start scheduled methods or message listeners. They are taken out."""
+    static_holders: tuple[str, ...] = ()
+    """Classes whose static fields belong to the context that started last."""
+
     # Read through `known.py` by the code graph, which sees only source, and so goes by simple names.
 
     io_type_names: Mapping[IoKind, str] = field(default_factory=dict)

@@ -62,6 +62,7 @@ class MavenBuild:
         arguments = with_absolute_paths(options.arguments, self.root)
         self.maven = Maven(find_maven(self.root), arguments, options.timeout_seconds, options.stop)
         self._wants_optional_libraries = options.add_test_dependencies
+        self._wants_servers = options.with_database
         self._listener = options.listener
         self._lock = threading.RLock()
         self._resources = contextlib.ExitStack()
@@ -96,7 +97,7 @@ class MavenBuild:
             private_copy = PrivateCopy(self._slot, reactor.project_files)
             private_copy.sync({name: _as_saved(name, text, reactor) for name, text in (overlays or {}).items()})
             self._workspace = MavenWorkspace(self._slot, reactor, private_copy, self.maven, self._listener)
-            self._compilation = Compilation(self._workspace, self._wants_optional_libraries)
+            self._compilation = Compilation(self._workspace, self._wants_optional_libraries, self._wants_servers)
             repository = local_repository(self.maven.arguments)
             self._fetcher = MavenJarFetcher(repository, private_copy.root / ".autotest", self._run_maven_to_fetch)
             self._requested_modules = [name for name in self._requested_modules if name in self._workspace.poms]

@@ -29,6 +29,7 @@ class BuildRecord:
     jdk_home: str = ""  # of the JDK that the project compiled on
     pom_changes: list[PomChange] = field(default_factory=list)
     has_optional_changes: bool = False  # some are there only because the caller meant to add test dependencies
+    has_server_changes: bool = False  # some are there only because the caller meant to start a database
     checked_modules: list[str] = field(default_factory=list)  # those that need no further `pom_changes`
     # By module:
     fingerprints: dict[str, str] = field(default_factory=dict)  # of its inputs and those of its siblings

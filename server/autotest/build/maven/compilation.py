@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
 
 from autotest.build.maven.bound_plugins import CHECK_PLUGINS, skip_options
 from autotest.build.maven.build_record import BuildRecord, RunKind, digest_of, load_record
@@ -15,9 +16,14 @@ from autotest.build.maven.pom import read_effective_pom
 from autotest.build.maven.pom_changes import PomChange, edited_pom
 from autotest.build.maven.pom_model import SUREFIRE
 from autotest.build.maven.workspace import MavenWorkspace
+from autotest.database.server_jars import ServerJar, server_jars
+from autotest.database.servers import servers_for
 from autotest.model.errors import AutotestError
 from autotest.model.events import Progressed
 from autotest.model.module_build import Jdk
+from autotest.secrecy.module_settings import ModuleSettings
+from autotest.secrecy.settings_files import in_working_folder, on_class_path
+from autotest.system.project_settings import read_project_settings
 
 _EFFECTIVE_POM = "target/autotest-effective-pom.xml"
 _WRITE_EFFECTIVE_POM = "org.apache.maven.plugins:maven-help-plugin:3.5.1:effective-pom"
@@ -28,9 +34,10 @@ _MAX_DEPENDENCY_ROUNDS = 4
 class Compilation:
     """Brings modules up to date for one sync of the copy. `compiled` then describes them."""
 
-    def __init__(self, workspace: MavenWorkspace, wants_optional_libraries: bool) -> None:
+    def __init__(self, workspace: MavenWorkspace, wants_optional_libraries: bool, wants_servers: bool) -> None:
         self._workspace = workspace
         self._wants_optional = wants_optional_libraries
+        self._wants_servers = wants_servers
         self._jdks = JdkSelection(workspace.reactor)
         self._record = self._load_record()
         self.compiled = CompiledModules(workspace, self._record)
@@ -77,7 +84,7 @@ class Compilation:
         record.settings_digest = self._settings_digest()
         record.pom_changes = [change for change in record.pom_changes if change.pom not in poms]
         if not record.pom_changes:
-            record.has_optional_changes = False
+            record.has_optional_changes = record.has_server_changes = False
         self._save_record()
 
     @contextlib.contextmanager
@@ -159,6 +166,7 @@ class Compilation:
             if changes:
                 record.pom_changes += changes
                 record.has_optional_changes |= self._wants_optional
+                record.has_server_changes |= self._wants_servers
                 # Also after a change of Surefire alone: its version is read from the effective pom.
                 self._workspace.listener(Progressed("Compiling", "with the missing test dependencies"))
                 self._compile(changed_modules, only_resolve=True)
@@ -174,10 +182,19 @@ class Compilation:
             boot_version=self._boot_version(module),
             is_surefire_pinned=SUREFIRE in model.managed_plugins or self._declares_surefire_version(module),
             class_folder=self._workspace.copy.path(model.folders["outputDirectory"]),
+            server_jars=self._server_jars(module) if self._wants_servers else (),
         )
         already_changed = {change.artifact for change in self.pom_changes if change.module == module}
         changes = resolved.needed_changes(wants_optional=self._wants_optional or bool(already_changed))
         return [change for change in changes if change.artifact not in already_changed]
+
+    def _server_jars(self, module: str) -> list[ServerJar]:
+        class_path = self.compiled.class_path(module)
+        folders = [self.compiled.test_class_folder(module), self.compiled.class_folder(module)]
+        files = on_class_path([*folders, *filter(Path.is_dir, class_path)])
+        copy = self._workspace.copy
+        settings = ModuleSettings(files, in_working_folder(copy.root / module, files))
+        return server_jars(servers_for(class_path, settings.effective(read_project_settings(copy.root).profiles)))
 
     def _boot_version(self, module: str) -> str:
         """A library module without Boot takes the version of any other module."""
@@ -208,9 +225,10 @@ class Compilation:
         record = load_record(self._workspace.slot, self._settings_digest())
         has_lost_its_jdk = bool(record.jdk_home) and self._jdks.find(record.jdk_home) is None
         has_unwanted_libraries = record.has_optional_changes and not self._wants_optional
-        if has_lost_its_jdk or has_unwanted_libraries:
+        has_unwanted_servers = record.has_server_changes and not self._wants_servers
+        if has_lost_its_jdk or has_unwanted_libraries or has_unwanted_servers:
             return BuildRecord(record.settings_digest)
-        if self._wants_optional:
+        if self._wants_optional or self._wants_servers:
             record.checked_modules = []  # they may have been checked for required libraries only
         return record
 

@@ -3,7 +3,7 @@
 import contextlib
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from autotest.build.maven.class_path import artifact_of, version_of, versions_on
 from autotest.build.maven.pom_changes import ChangeKind, PomChange
 from autotest.build.maven.pom_model import BOOT_GROUP, DEFAULT_PLUGIN_GROUP, SUREFIRE, PomModel
 from autotest.build.versions import version_key
+from autotest.database.server_jars import ServerJar
 from autotest.libraries import known
 
 _SUREFIRE_VERSION = "3.2.5"
@@ -67,6 +68,7 @@ class ResolvedModule:
     boot_version: str  # of the module, else of its reactor; empty without Boot
     is_surefire_pinned: bool
     class_folder: Path
+    server_jars: Sequence[ServerJar] = ()  # what the whole application needs, if that is to run
 
     def needed_changes(self, wants_optional: bool) -> list[PomChange]:
         """Lists the changes. Added libraries alter the class path, so ask again once these are applied.
@@ -77,6 +79,7 @@ class ResolvedModule:
         if "junit-jupiter-api" in self._versions or any(map(self._brings_junit_5, changes)):
             changes += self._surefire(is_edited_anyway=bool(changes))
         changes += self._hidden_libraries()
+        changes += self._not_declared(self._servers())
         if wants_optional or changes:
             changes += self._not_declared([*self._security_test(), *self._static_mocks()])
         return changes
@@ -181,6 +184,12 @@ class ResolvedModule:
                 if any(name in content for name in class_names):
                     return True
         return False
+
+    def _servers(self) -> Iterator[PomChange]:
+        for jar in self.server_jars:
+            if jar.artifact not in self._versions:
+                change = self._add(jar.group, jar.artifact, jar.version, jar.reason)
+                yield replace(change, is_alone=jar.has_dependencies)
 
     def _hidden_libraries(self) -> Iterator[PomChange]:
         """An all-in-one jar early on the class path wins over the real library, with classes of another version."""

@@ -28,6 +28,7 @@ class PomChange:
     artifact: str
     version: str  # empty where the pom's dependency management gives it
     reason: str
+    is_alone: bool = False  # the library comes without its own dependencies
 
     def for_user(self) -> BuildFileChange:
         """Returns the change as lines that the user could paste into the pom."""
@@ -53,7 +54,10 @@ class PomChange:
             content.append(("version", self.version))
         if self.kind == "surefire":
             return ("plugin", content)
-        return ("dependency", [*content, ("scope", "test")])
+        content.append(("scope", "test"))
+        if self.is_alone:
+            content.append(("exclusions", [("exclusion", [("groupId", "*"), ("artifactId", "*")])]))
+        return ("dependency", content)
 
 
 def edited_pom(content: bytes, changes: Sequence[PomChange]) -> bytes:

@@ -19,6 +19,7 @@ class ContextMembers:
     static_mocks: Mapping[str, str]  # from the field's name to the mocked class
     set_up: Sequence[str]  # methods to call once the context has started
     after_each_case: Sequence[str]
+    keeps_state: bool = False  # what a case leaves in the beans' fields stays for the next
 
 
 @dataclass(frozen=True, slots=True)

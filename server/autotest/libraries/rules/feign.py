@@ -2,4 +2,8 @@
 
 from autotest.libraries.rule import Library
 
-RULE = Library(client_annotations=("FeignClient",), http_interface_annotations=("FeignClient",))
+RULE = Library(
+    client_annotations=("FeignClient",),
+    http_interface_annotations=("FeignClient",),
+    outbound=("FeignClient",),
+)

@@ -2,4 +2,7 @@
 
 from autotest.libraries.rule import Library
 
-RULE = Library(clients=("com.google.cloud.storage.Storage",))
+RULE = Library(
+    clients=("com.google.cloud.storage.Storage",),
+    outbound=("com.google.cloud.storage.Storage",),
+)

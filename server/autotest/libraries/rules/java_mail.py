@@ -5,4 +5,5 @@ from autotest.libraries.rule import Library
 RULE = Library(
     io_calls=("javax.mail.Transport.", "jakarta.mail.Transport."),
     exception_parents={"MessagingException": "Exception"},
+    outbound=("javax.mail.Transport.", "jakarta.mail.Transport."),
 )

@@ -86,4 +86,11 @@ RULE = Library(
         Callback(JavaType("java.util.function.Supplier", (ANY_TYPE,)), "get"),
         Callback(JavaType("java.util.concurrent.Callable", (ANY_TYPE,)), "call"),
     ),
+    outbound=(
+        "java.net.http.HttpClient",
+        "java.net.Socket.",
+        "java.net.URL.open",
+        "java.lang.ProcessBuilder.start",
+        "java.lang.Runtime.exec",
+    ),
 )

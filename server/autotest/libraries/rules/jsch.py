@@ -2,4 +2,7 @@
 
 from autotest.libraries.rule import Library
 
-RULE = Library(io_calls=("com.jcraft.jsch.",))
+RULE = Library(
+    io_calls=("com.jcraft.jsch.",),
+    outbound=("com.jcraft.jsch.",),
+)

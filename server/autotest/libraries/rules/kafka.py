@@ -2,4 +2,7 @@
 
 from autotest.libraries.rule import Library
 
-RULE = Library(clients=("org.apache.kafka.clients.",))
+RULE = Library(
+    clients=("org.apache.kafka.clients.",),
+    outbound=("org.apache.kafka.clients.",),
+)

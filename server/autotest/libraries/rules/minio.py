@@ -2,4 +2,8 @@
 
 from autotest.libraries.rule import Library
 
-RULE = Library(clients=("io.minio.MinioClient",), io_type_names={"storage": "MinioClient"})
+RULE = Library(
+    clients=("io.minio.MinioClient",),
+    io_type_names={"storage": "MinioClient"},
+    outbound=("io.minio.MinioClient",),
+)

@@ -48,4 +48,5 @@ RULE = Library(
     entity_methods=("get(One|ById)", r"select(One\w*|ById)"),
     infrastructure_packages=("com.baomidou.",),
     id_annotations=("TableId",),
+    static_holders=(_TABLE_INFO_HELPER, f"{_PACKAGE}.extension.toolkit.SqlHelper"),
 )

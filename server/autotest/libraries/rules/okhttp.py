@@ -2,4 +2,8 @@
 
 from autotest.libraries.rule import Library
 
-RULE = Library(clients=("okhttp3.OkHttpClient",), io_calls=("okhttp3.Call.execute",))
+RULE = Library(
+    clients=("okhttp3.OkHttpClient",),
+    io_calls=("okhttp3.Call.execute",),
+    outbound=("okhttp3.OkHttpClient", "okhttp3.Call.execute"),
+)

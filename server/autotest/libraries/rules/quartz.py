@@ -2,4 +2,7 @@
 
 from autotest.libraries.rule import Library
 
-RULE = Library(clients=("org.quartz.Scheduler",))
+RULE = Library(
+    clients=("org.quartz.Scheduler",),
+    application_properties={"org.quartz.Scheduler": {"spring.quartz.auto-startup": "false"}},
+)

@@ -2,4 +2,8 @@
 
 from autotest.libraries.rule import Library
 
-RULE = Library(clients=("org.apache.rocketmq.",), io_type_names={"message": "RocketMQTemplate"})
+RULE = Library(
+    clients=("org.apache.rocketmq.",),
+    io_type_names={"message": "RocketMQTemplate"},
+    outbound=("org.apache.rocketmq.",),
+)

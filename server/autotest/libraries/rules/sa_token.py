@@ -11,4 +11,5 @@ RULE = Library(
     ),
     io_calls=("cn.dev33.satoken.interceptor.", "cn.dev33.satoken.filter."),
     thread_state_classes=("/StpUtil",),
+    static_holders=("cn.dev33.satoken.SaManager",),
 )

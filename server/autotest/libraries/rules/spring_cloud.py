@@ -11,4 +11,10 @@ RULE = Library(
         "spring.cloud.config.import-check.enabled": "false",
     },
     io_type_names={"message": "StreamBridge"},
+    outbound=("org.springframework.cloud.stream.",),
+    application_properties={
+        "org.springframework.cloud.netflix.eureka.EurekaClientConfigBean": {"eureka.client.enabled": "false"},
+        "com.alibaba.cloud.nacos.NacosDiscoveryProperties": {"spring.cloud.nacos.discovery.enabled": "false"},
+        "org.springframework.cloud.consul.ConsulProperties": {"spring.cloud.consul.enabled": "false"},
+    },
 )

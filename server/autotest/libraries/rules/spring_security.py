@@ -26,4 +26,9 @@ RULE = Library(
         "BadCredentialsException": "AuthenticationException",
         "UsernameNotFoundException": "AuthenticationException",
     },
+    remote_by_setting={
+        f"{_PACKAGE}.oauth2.jwt.JwtDecoder": r".*\.resourceserver\.jwt\.(issuer|jwk-?[sS]et)-?[uU]ri",
+        f"{_PACKAGE}.oauth2.server.resource.introspection.OpaqueTokenIntrospector": r".*\.introspection-?[uU]ri",
+        f"{_PACKAGE}.oauth2.client.registration.ClientRegistrationRepository": r".*\.provider\..*\.issuer-?[uU]ri",
+    },
 )

@@ -45,4 +45,11 @@ RULE = Library(
     },
     thread_state_classes=("/RequestContextHolder",),
     request_wrappers=("HttpEntity", "RequestEntity"),
+    outbound=(
+        "org.springframework.web.client.Rest",
+        "org.springframework.web.reactive.function.client.WebClient",
+        "org.springframework.boot.web.client.RestTemplateBuilder",
+        "org.springframework.boot.restclient.RestTemplateBuilder",
+        "HttpExchange",
+    ),
 )

@@ -22,6 +22,11 @@ def class_source(package: str, imports: Imports, head: Sequence[str], members: S
     return template.render(package=package, imports=imports.groups(), head=head, members=members)
 
 
+def application_class(name: str, **values: object) -> str:
+    """The source of one of the classes in `templates/application`."""
+    return _ENVIRONMENT.get_template(f"application/{name}.java.jinja").render(values)
+
+
 def fixed_helper(name: str, imports: Imports, visibility: str) -> str:
     """The source of the helper method of this name in helpers.java.jinja."""
     macros = _ENVIRONMENT.get_template("helpers.java.jinja").make_module({"visibility": visibility})

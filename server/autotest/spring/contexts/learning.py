@@ -18,7 +18,7 @@ _MISSING_NAME = re.compile(r"No bean named '([^']+)' available")
 _QUALIFIER = re.compile(r'Qualifier\((?:value=)?"?([\w.-]+)"?\)')
 _PLACEHOLDER = re.compile(r"\$\{([\w.\-\[\]]+)\}")
 _MISSING_PROPERTY = re.compile(r"Could not resolve placeholder '([^']+)'|" + _PLACEHOLDER.pattern)
-_FAILED_BEAN = re.compile(r"Error creating bean with name '([^']+)'(?: defined in [^\[:]*\[([^\]]+)\.class\])?")
+FAILED_BEAN = re.compile(r"Error creating bean with name '([^']+)'(?: defined in [^\[:]*\[([^\]]+)\.class\])?")
 _INTERFACE_PROXY = re.compile(r"com\.sun\.proxy|jdk\.proxy")
 _SETTINGS_FAILURE = re.compile(r"Config(Data|Client)|config data|spring\.config|[Pp]rofile|ScannerException|Stopped")
 _ADDRESS_KEY = re.compile("ur[li]|endpoint|host")
@@ -39,14 +39,14 @@ def learn_from_failed_start(beans: Beans, plan: ContextPlan, adjustments: Contex
 
     Returns False when nothing is left to try.
     """
-    messages = _messages(causes)
+    messages = messages_of(causes)
     if "Invalid mapping" in messages and _supply_mapping_paths(beans, plan, adjustments):
         return True
     if plan.level.scans_application and not plan.scanned.isdisjoint(_MISSING_TYPE.findall(messages)):
         return adjustments.lower_level()  # the slice of an older Boot scans less than we expected
     if supply_missing_bean(beans, adjustments, causes):
         return True
-    if _supply_missing_property(beans, adjustments, messages):
+    if supply_missing_property(beans, adjustments, messages):
         return True
     if _INTERFACE_PROXY.search(messages) and not adjustments.proxies_classes:
         adjustments.proxies_classes = True
@@ -61,7 +61,7 @@ def learn_from_failed_start(beans: Beans, plan: ContextPlan, adjustments: Contex
 
 def supply_missing_bean(beans: Beans, adjustments: ContextAdjustments, causes: Causes) -> bool:
     """Provides the bean that the exceptions say is missing. Returns whether that changed anything."""
-    missing = _missing_bean(beans, _messages(causes))
+    missing = _missing_bean(beans, messages_of(causes))
     if missing is None or missing.type in adjustments.mocks:
         return False
     class_name = missing.type.name
@@ -85,7 +85,7 @@ def apply_library_remedies(beans: Beans, adjustments: ContextAdjustments, causes
     return adjustments.properties != before
 
 
-def _messages(causes: Causes) -> str:
+def messages_of(causes: Causes) -> str:
     return "\n".join(thrown.message or "" for thrown in causes)
 
 
@@ -105,7 +105,8 @@ def _missing_bean(beans: Beans, messages: str) -> _MissingBean | None:
     return _MissingBean(JavaType(component), names[-1]) if component else None
 
 
-def _supply_missing_property(beans: Beans, adjustments: ContextAdjustments, messages: str) -> bool:
+def supply_missing_property(beans: Beans, adjustments: ContextAdjustments, messages: str) -> bool:
+    """Gives a value to the property that the messages say is missing. Returns whether that changed anything."""
     keys = [named or quoted for named, quoted in _MISSING_PROPERTY.findall(messages)]
     if not keys or keys[-1] in adjustments.properties:
         return False
@@ -169,7 +170,7 @@ def _class_that_threw(beans: Beans, planned: list[str], causes: Causes) -> str |
 
 def _bean_that_was_not_created(beans: Beans, planned: list[str], causes: Causes) -> str | None:
     """Returns the innermost planned class that Spring names, as a bean or as the configuration that defines one."""
-    for bean_name, class_file in reversed(_FAILED_BEAN.findall(_messages(causes))):
+    for bean_name, class_file in reversed(FAILED_BEAN.findall(messages_of(causes))):
         defined_in = class_file.replace("/", ".").replace("\\", ".")
         for name in planned:
             if bean_name.endswith(name) or bean_name == beans.bean_name(name) or defined_in.endswith(name):
@@ -179,7 +180,7 @@ def _bean_that_was_not_created(beans: Beans, planned: list[str], causes: Causes)
 
 def _ignore_settings_files(adjustments: ContextAdjustments, causes: Causes) -> bool:
     """For a start that fails before any bean is made, as when a settings file imports from a config server."""
-    if "bean" in _messages(causes).lower():
+    if "bean" in messages_of(causes).lower():
         return False
     if not any(_SETTINGS_FAILURE.search(str(thrown)) for thrown in causes):
         return False

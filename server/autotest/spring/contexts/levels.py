@@ -16,6 +16,7 @@ class ContextLevel(enum.Enum):
     Each level leaves out what the one above it does, and more. The values appear in reports.
     """
 
+    APPLICATION = "application"  # of flow tests only
     SLICE = "slice"
     EXPLICIT = "explicit"
     UNFILTERED = "unfiltered"
@@ -30,7 +31,7 @@ class ContextLevel(enum.Enum):
     @property
     def includes_filters(self) -> bool:
         """Whether requests may pass through the project's filters and interceptors."""
-        return self in (ContextLevel.SLICE, ContextLevel.EXPLICIT)
+        return self in (ContextLevel.APPLICATION, ContextLevel.SLICE, ContextLevel.EXPLICIT)
 
     @property
     def includes_web_configuration(self) -> bool:

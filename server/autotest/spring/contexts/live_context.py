@@ -5,7 +5,7 @@ import functools
 import itertools
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +30,7 @@ from autotest.model.module_build import ModuleBuild
 from autotest.secrecy.jvm_options import options_without_secrets
 from autotest.secrecy.made_up import Purpose
 from autotest.secrecy.settings_files import write_scrubbed
+from autotest.spring.contexts.levels import ContextLevel
 from autotest.spring.contexts.plan import ContextPlan
 
 # Methods of a generated test class, which the worker calls in JUnit's place.
@@ -45,7 +46,9 @@ class SkeletonRejected(Exception):
     """The test class without tests does not compile."""
 
     def __init__(self, errors: Sequence[CompileError]) -> None:
-        super().__init__(errors[0].message)
+        error = errors[0]
+        place = "" if error.file.startswith("Skeleton") else f"{error.file}:{error.line}: "  # a support class
+        super().__init__(place + " ".join(error.message.split()))
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +59,7 @@ class Skeleton:
     package: str
     source: Callable[[str], str]  # gives the source for a simple name of the class
     needs_fresh_classes: bool  # static fields would keep the beans of an earlier context
+    support: Mapping[str, str] = field(default_factory=dict)  # sources that are compiled with it, by file name
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,7 +113,7 @@ class LiveContext:
             self._load(worker, self._loaded_folders().edited)
         self._are_classes_fresh = False
         name = f"Skeleton{next(self._skeleton_numbers)}"
-        if errors := self.compile({f"{name}.java": skeleton.source(name)}):
+        if errors := self.compile({**skeleton.support, f"{name}.java": skeleton.source(name)}):
             raise SkeletonRejected(errors)
         destroyers = self._start_context(_StartedContext(skeleton, f"{skeleton.package}.{name}".lstrip(".")))
         if not destroyers <= self._harmless_at_shutdown:
@@ -142,6 +146,10 @@ class LiveContext:
             return self._worker_in_context().evaluate(expression)
         except OperationFailed:
             return None
+
+    def value_of(self, expression: Expression) -> Any:
+        """Evaluates an expression that gives plain data. Raises `OperationFailed` or `JvmLost`."""
+        return self._worker_in_context().value_of(expression)
 
     def routes(self) -> list[Route]:
         return self._worker_in_context().routes()
@@ -277,7 +285,7 @@ class LiveContext:
         if self._started is None:
             return False
         started = self._started.skeleton
-        return started.plan == skeleton.plan and started.package == skeleton.package
+        return (started.plan, started.package, started.support) == (skeleton.plan, skeleton.package, skeleton.support)
 
     def _rehearse_shutdown(self) -> None:
         """Shuts the open context down under the guard, since the user's build will do so without one."""
@@ -320,4 +328,5 @@ def _members_of(plan: ContextPlan) -> ContextMembers:
         static_mocks={mock.field: mock.type.name for mock in plan.static_mocks},
         set_up=[SET_UP] if plan.needs_set_up else [],
         after_each_case=[CLEAN_UP] if plan.needs_clean_up else [],
+        keeps_state=plan.level is ContextLevel.APPLICATION,
     )

@@ -121,8 +121,8 @@ class ContextPlan:
     def limits(self) -> tuple[str, ...]:
         """What the context leaves out of the application, by the codes that reports have for it."""
         is_left_out = {
-            "database-mocked": True,
-            "aspects-off": True,
+            "database-mocked": self.level is not ContextLevel.APPLICATION,
+            "aspects-off": self.level is not ContextLevel.APPLICATION,
             "services-mocked": not self.runs_services,
             "url-security-off": not self.has_filters,
             "interceptors-off": not self.level.includes_filters,

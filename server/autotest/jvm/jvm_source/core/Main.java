@@ -51,6 +51,7 @@ public final class Main {
         operations.put("code", arguments -> bytecode.methods(project.bytesOf((String) arguments.get("name"))));
         operations.put("describe", arguments -> Descriptions.of((String) arguments.get("name"), project));
         operations.put("evaluate", arguments -> Snapshots.of(interpreter.evaluate(arguments.get("expression"))));
+        operations.put("value", arguments -> interpreter.evaluate(arguments.get("expression")));
         operations.put("compile", compiler::compile);
         operations.put("coverage", arguments -> coverage(true));
         operations.put("environment", simulation::setEnvironment);

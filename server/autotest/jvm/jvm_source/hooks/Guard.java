@@ -2,6 +2,8 @@ package autotest.hooks;
 
 import java.io.File;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -78,7 +80,7 @@ public final class Guard {
     /** The kinds are the values of {@code StopKind} in {@code jvm/thrown.py}. */
     public static void stop(String kind, Object target) {
         Predicate<Stopped> current = judge;
-        if (current == null) {
+        if (current == null || (kind.equals("process") || kind.equals("file")) && OwnServers.isLaunching()) {
             return;
         }
         String text = target instanceof Object[] ? Arrays.toString((Object[]) target) : String.valueOf(target);
@@ -103,6 +105,16 @@ public final class Guard {
     // The methods below are called by the JDK's classes, where GuardInstaller names them.
 
     public static void connect(Object address) {
+        if (!OwnServers.listensAt(address)) {
+            stop("network", address);
+        }
+    }
+
+    public static void connect(Object host, int port) {
+        connect(new InetSocketAddress((InetAddress) host, port));
+    }
+
+    public static void send(Object address) {
         stop("network", address);
     }
 

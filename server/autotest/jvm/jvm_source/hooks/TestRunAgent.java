@@ -58,6 +58,7 @@ public final class TestRunAgent {
         classFolders = Arrays.asList(settings.getProperty("classFolders").split("\n"));
         temporary = new File(settings.getProperty("temporary"));
         System.setProperty("java.io.tmpdir", temporary.getPath());
+        System.setProperty("test.servers.folder", settings.getProperty("servers"));
         System.setProperty("io.netty.transport.noNative", "true"); // native sockets would pass the guard
         FileGuard.allow(temporary);
         FileGuard.allow(new File(settings.getProperty("writable")));

@@ -81,7 +81,7 @@ abstract class SpringCases implements Main.Extension {
             mocks.name(worker.interpreter.load(mock.getValue()), mock.getKey());
         }
         invoke(Json.as(arguments.get("setUp")));
-        state = new BeanState(context().getBeanFactory(), worker.project);
+        state = (Boolean) arguments.get("keepsState") ? null : new BeanState(context().getBeanFactory(), worker.project);
         afterEachCase = Json.as(arguments.get("afterEachCase"));
         return Destroyers.of(context().getBeanFactory(), worker.project);
     }
@@ -148,7 +148,7 @@ abstract class SpringCases implements Main.Extension {
             mocks.end(observed, inDetail);
             responses.forEach(SpringCases::takeSnapshotsOfModel);
             invoke(afterEachCase);
-            observed.put("changedFields", state.restore());
+            observed.put("changedFields", state == null ? new ArrayList<>() : state.restore());
         }
         return observed;
     }

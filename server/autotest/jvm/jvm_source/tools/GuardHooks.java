@@ -7,8 +7,9 @@ import java.util.List;
 final class GuardHooks {
     /** As an operand: what the method returns. */
     static final String RESULT = "result";
-    /** As an operand: the int in local variable 2. */
-    static final String MODE = "mode";
+    /** As operands: the ints in local variables 2 and 3. */
+    static final String INT_2 = "int 2";
+    static final String INT_3 = "int 3";
 
     /** Some methods of one JDK class, and the check that they call. */
     static final class Hook {
@@ -34,6 +35,7 @@ final class GuardHooks {
     private static final String PATH = "\\(Ljava/nio/file/Path;";
     private static final String WRITE = "FileGuard.write";
     private static final String CONNECT = "Guard.connect";
+    private static final String SEND = "Guard.send";
 
     static {
         network();
@@ -48,15 +50,15 @@ final class GuardHooks {
 
     private static void network() {
         add("java/net/Socket", "connect\\(Ljava/net/SocketAddress;I.*", CONNECT, 1);
-        add("sun/nio/ch/Net", "connect\\(Ljava/net/ProtocolFamily;.*", CONNECT, 2);
-        add("sun/nio/ch/Net", "connect\\(Ljava/io/FileDescriptor;.*", CONNECT, 1);
+        // The other overloads call this one.
+        add("sun/nio/ch/Net", "connect\\(Ljava/net/ProtocolFamily;Ljava/io/FileDescriptor;Ljava/net/InetAddress;I.*", CONNECT, 2, INT_3);
         add("sun/nio/ch/UnixAsynchronousSocketChannelImpl", "implConnect\\(.*", CONNECT, 1);
         add("sun/nio/ch/WindowsAsynchronousSocketChannelImpl", "implConnect\\(.*", CONNECT, 1);
         add("sun/nio/ch/UnixDomainSockets", "connect\\(.*", CONNECT, 1);
         add("sun/nio/ch/UnixDomainSockets", "bind\\(Ljava/io/FileDescriptor;Ljava/nio/file/Path;.*", WRITE, 1);
-        add("java/net/DatagramSocket", "send\\(.*", CONNECT, 1);
-        add("sun/nio/ch/DatagramChannelImpl", "send\\(Ljava/nio/ByteBuffer;.*", CONNECT, 2);
-        add("sun/nio/ch/DatagramChannelImpl", "connect\\(.*", CONNECT, 1);
+        add("java/net/DatagramSocket", "send\\(.*", SEND, 1);
+        add("sun/nio/ch/DatagramChannelImpl", "send\\(Ljava/nio/ByteBuffer;.*", SEND, 2);
+        add("sun/nio/ch/DatagramChannelImpl", "connect\\(.*", SEND, 1);
         add("java/net/InetAddress", "getAllByName\\(Ljava/lang/String;\\).*", "Guard.lookUp", 0);
     }
 
@@ -71,7 +73,7 @@ final class GuardHooks {
     /** The methods of {@code java.io.FileSystem} are native, so these are their only callers. */
     private static void javaIo() {
         add("java/io/FileOutputStream", "open\\(Ljava/lang/String;.*", WRITE, 1);
-        add("java/io/RandomAccessFile", "open\\(Ljava/lang/String;I.*", "FileGuard.openRandomAccess", 1, MODE);
+        add("java/io/RandomAccessFile", "open\\(Ljava/lang/String;I.*", "FileGuard.openRandomAccess", 1, INT_2);
         add("java/io/File", "(delete|deleteOnExit|createNewFile|renameTo|set[A-Z]\\w+)\\(.*", WRITE, 0);
         add("java/io/File", "renameTo\\(.*", WRITE, 1);
         add("java/io/File", "mkdir\\(.*", "FileGuard.makeFolder", 0);
@@ -79,7 +81,7 @@ final class GuardHooks {
         add("java/io/File", "(list|listFiles)\\(.*", "FileGuard.list", 0);
         add("java/io/File$TempDirectory", "generateFile\\(.*", "FileGuard.createUnique", RESULT).isAtEnd = true;
         add("java/nio/file/TempFileHelper", "generatePath\\(.*", "FileGuard.createUnique", RESULT).isAtEnd = true;
-        add("java/util/zip/ZipFile", "<init>\\(Ljava/io/File;ILjava/nio/charset/Charset;\\)V", "FileGuard.openZip", 1, MODE);
+        add("java/util/zip/ZipFile", "<init>\\(Ljava/io/File;ILjava/nio/charset/Charset;\\)V", "FileGuard.openZip", 1, INT_2);
     }
 
     /** All of {@code java.nio.file} ends here, and so does a zip file system when it writes its own file. */

@@ -115,7 +115,7 @@ public final class GuardInstaller implements ClassFileTransformer {
                     StringBuilder descriptor = new StringBuilder("(");
                     for (Object operand : hook.operands) {
                         push(operand);
-                        descriptor.append(operand.equals(GuardHooks.MODE) ? "I" : "Ljava/lang/Object;");
+                        descriptor.append(isInt(operand) ? "I" : "Ljava/lang/Object;");
                     }
                     String[] check = hook.check.split("\\.");
                     mv.visitMethodInsn(Opcodes.INVOKESTATIC, HOOKS_PACKAGE + check[0], check[1], descriptor + ")V", false);
@@ -123,11 +123,15 @@ public final class GuardInstaller implements ClassFileTransformer {
             }
         }
 
+        private static boolean isInt(Object operand) {
+            return operand.equals(GuardHooks.INT_2) || operand.equals(GuardHooks.INT_3);
+        }
+
         private void push(Object operand) {
             if (operand instanceof Integer) {
                 mv.visitVarInsn(Opcodes.ALOAD, (Integer) operand);
-            } else if (operand.equals(GuardHooks.MODE)) {
-                mv.visitVarInsn(Opcodes.ILOAD, 2);
+            } else if (isInt(operand)) {
+                mv.visitVarInsn(Opcodes.ILOAD, operand.equals(GuardHooks.INT_2) ? 2 : 3);
             } else if (operand.equals(GuardHooks.RESULT)) {
                 mv.visitInsn(Opcodes.DUP);
             } else {
