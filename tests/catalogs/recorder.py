@@ -64,7 +64,7 @@ class LiveRecording(Recording):
     def _plan_and_list_slots(self, endpoint):
         executor = FakeExecutor(self.endpoints, lambda run: None)
         for depth in Depth:
-            for level in ContextLevel:
+            for level in (each for each in ContextLevel if each is not ContextLevel.APPLICATION):
                 context = self.search_context(executor, endpoint.controller, depth, ContextAdjustments(level=level))
                 runner = CaseRunner(context, endpoint)
                 runner.slots(runner.attempt(Case()))

@@ -1,6 +1,5 @@
 """The generated classes that start an application, for each kind of server."""
 
-import itertools
 from types import SimpleNamespace
 
 import pytest
@@ -34,7 +33,8 @@ def sources(servers, dumps=()):
     return ApplicationClasses(module, plan, "shop.generated", "ascii").sources()
 
 
-@pytest.mark.parametrize(("product", "has_redis"), itertools.product([None, *Product], [False, True]))
+@pytest.mark.parametrize("has_redis", [False, True])
+@pytest.mark.parametrize("product", [None, *Product])
 def test_a_merge_keeps_every_member(product, has_redis):
     """It takes out the private members for which it sees no use."""
     lost = set()

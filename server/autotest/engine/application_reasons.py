@@ -14,8 +14,7 @@ from autotest.model.results import MachineFault, Reason
 from autotest.spring.contexts.application_learning import is_database_failure, is_server_failure
 from autotest.spring.module_model import ModuleModel
 
-_UNSUPPORTED = "application-unsupported"
-_FAILED = "application-failed"
+_CODE = "application-not-started"
 _LONGEST_CAUSE = 400
 _OTHER_DATABASE = "If a profile uses PostgreSQL, MySQL, MariaDB, H2 or SQLite, set `profiles` to it in autotest.toml."
 
@@ -23,19 +22,17 @@ _OTHER_DATABASE = "If a profile uses PostgreSQL, MySQL, MariaDB, H2 or SQLite, s
 def obstacle(build: ModuleBuild, module: ModuleModel, servers: Servers) -> Reason | None:
     """What rules a start out, without trying one."""
     if module.dialect.is_reactive:
-        return Reason(
-            _UNSUPPORTED, "Flow tests need Spring MVC, and this module uses WebFlux.", "Use the other depths."
-        )
+        return Reason(_CODE, "Flow tests need Spring MVC, and this module uses WebFlux.", "Use the other depths.")
     if not module.beans.applications:
         message = "The module has no @SpringBootApplication class, so there is no application to start."
-        return Reason(_UNSUPPORTED, message, "Use the other depths for a library of controllers.")
+        return Reason(_CODE, message, "Use the other depths for a library of controllers.")
     if servers.unsupported:
-        return Reason(_UNSUPPORTED, f"There is no throw-away server for {servers.unsupported}.", _OTHER_DATABASE)
+        return Reason(_CODE, f"There is no throw-away server for {servers.unsupported}.", _OTHER_DATABASE)
     if machine := missing_platform(servers):
         message = f"The throw-away servers that this module needs do not run on {machine}."
-        return MachineFault(_UNSUPPORTED, message, "Run on Linux on x86-64, as in WSL or a container.")
+        return MachineFault(_CODE, message, "Run on Linux on x86-64, as in WSL or a container.")
     if absent := [jar.artifact for jar in server_jars(servers) if not has_jar(build.libraries, jar.artifact)]:
-        return Reason(_FAILED, f"The test class path lacks {', '.join(absent)}.", "Pass --add-test-deps.")
+        return Reason(_CODE, f"The test class path lacks {', '.join(absent)}.", "Pass --add-test-deps.")
     return None
 
 
@@ -53,7 +50,7 @@ def expects_tables(module: ModuleModel, servers: Servers) -> bool:
 
 def no_schema() -> Reason:
     return Reason(
-        _FAILED,
+        _CODE,
         "The database has no tables: no migrations, schema.sql, SQL dump or JPA entities were found.",
         "In autotest.toml, set `spring.sql.init.schema-locations` under `properties` to the script that makes them.",
     )
@@ -64,17 +61,17 @@ def start_failed(graph: ProjectGraph, source: SchemaSource, causes: Causes) -> R
     cause = str(causes[-1])[:_LONGEST_CAUSE]
     if is_server_failure(causes):
         remedy = "PostgreSQL cannot run as root without user namespaces: run as another user. Else see that message."
-        return MachineFault(_FAILED, causes[-1].message or cause, remedy)
+        return MachineFault(_CODE, causes[-1].message or cause, remedy)
     if causes[0].is_harm:
         message = f"At start-up or shutdown, the application reaches beyond the test ({causes[0].guard}): "
         remedy = "In autotest.toml, switch that off under `properties`, or name its bean under `mock`."
-        reason = Reason(_FAILED, f"{message}{causes[0].message}", remedy)
+        reason = Reason(_CODE, f"{message}{causes[0].message}", remedy)
     elif is_database_failure(causes):
         remedy = "In autotest.toml, set the `profiles` or `properties` with which it starts on an empty database."
-        reason = Reason(_FAILED, f"The application does not start on the schema from {source.label}: {cause}", remedy)
+        reason = Reason(_CODE, f"The application does not start on the schema from {source.label}: {cause}", remedy)
     else:
         remedy = "In autotest.toml, set the missing `properties` or `profiles`, or name the failing bean under `mock`."
-        reason = Reason(_FAILED, f"The application does not start: {cause}", remedy)
+        reason = Reason(_CODE, f"The application does not start: {cause}", remedy)
     file, line = locate(graph, (frame for thrown in reversed(causes) for frame in thrown.frames))
     reason = dataclasses.replace(reason, file=file, line=line)
     is_machines = any(thrown.is_a(JvmLost.__name__, "OutOfMemoryError") for thrown in causes)
