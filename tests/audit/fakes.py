@@ -2,10 +2,13 @@
 
 import hashlib
 from dataclasses import dataclass, field
-from types import SimpleNamespace
+from pathlib import Path
 
+from autotest.build.build_file_changes import BuildFileChange
 from autotest.build.junit_xml import TestCase as Case
 from autotest.build.verification import Verification
+from autotest.model.errors import AutotestError
+from autotest.model.module_build import ModuleBuild
 from autotest.model.results import Access, EndpointResult, Generation, Reason, WrittenTest
 from autotest.model.test_naming import TestNaming
 from autotest.render.merge.merging import merge
@@ -26,6 +29,9 @@ class Script:
     flows: Generation = field(default_factory=Generation)  # what the flows find besides tests
     mocked_findings: list = field(default_factory=list)
     failing: set = field(default_factory=set)  # the methods that fail in the build
+    libraries: tuple = ()
+    lacks_server: bool = False  # the pom does
+    is_offline: bool = False
 
     calls: list = field(default_factory=list)
     searched: dict = field(default_factory=dict)  # the aim of each endpoint's mocked search; None for all its tests
@@ -101,11 +107,11 @@ def _add_test(found, read_file, class_name, endpoint, kind, support_file):
 
 class _Build:
     tool_jars = None
-    missing_dependencies = ()
 
     def __init__(self, script, root, options):
         self._script = script
         self.root = root
+        self._with_database = options.with_database
         script.build_options.append(options)
 
     def __enter__(self):
@@ -120,8 +126,25 @@ class _Build:
         kept = [name for name in files if not name.startswith((".", "src/test/report/"))]
         self.digests = {name: hashlib.sha256(files[name].read_bytes()).hexdigest() for name in kept}
 
+    @property
+    def missing_dependencies(self):
+        is_missing = self._with_database and self._script.lacks_server
+        return [BuildFileChange(".", "pom.xml", "<dependencies>", ("the server",), "flows")] if is_missing else []
+
+    def leave_out_database(self):
+        self._with_database = False
+
     def compile(self, names):
-        return {name: SimpleNamespace(libraries=(), jdk=17) for name in names}
+        if self.missing_dependencies and self._script.is_offline:
+            raise AutotestError("dependency-unresolved", "The server's jar cannot be fetched.", "Go online.")
+        resources = self.root / "src/main/resources"
+        libraries = tuple(Path(f"{name}-1.0.jar") for name in self._script.libraries)
+        return {
+            name: ModuleBuild(
+                name, self.root, self.root, "", (), (resources,), resources, libraries, (), None, 17, "utf-8"
+            )
+            for name in names
+        }
 
     def format(self, files):
         return dict(files)

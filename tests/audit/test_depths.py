@@ -176,6 +176,40 @@ def test_an_application_that_does_not_start_is_explained_and_tried_again(shop, s
     assert ORDER_FLOWS in audit(shop).written
 
 
+@pytest.mark.parametrize("is_offline", [False, True])
+def test_mocked_tests_do_not_wait_for_the_library_of_a_server(shop, script, is_offline):
+    script.lacks_server, script.is_offline = True, is_offline
+    script.refusal = Reason("application-not-started", "It has no schema.", "Name one.")
+    done = audit(shop)
+    assert [(each.code, each.remedy) for each in done.report.notices] == [
+        ("application-not-started", "Go online." if is_offline else "Name one.")
+    ]
+    assert FIXTURES in done.written
+
+
+def test_flows_are_held_back_until_the_build_has_their_server(shop, script):
+    script.lacks_server = True
+    done = audit(shop)
+    assert ([each.code for each in done.report.notices], done.written) == (["missing-test-dependencies"], [])
+    assert (done.report_folder / "tests" / STEPS).is_file()
+
+
+@pytest.mark.parametrize(
+    ("libraries", "depth", "is_hinted"),
+    [
+        (("spring-webmvc", "postgresql"), None, True),
+        (("spring-webmvc", "postgresql"), "services", False),
+        (("spring-webflux", "postgresql"), None, False),
+        (("spring-webmvc", "spring-data-mongodb"), None, False),
+        (("spring-webmvc",), None, False),
+    ],
+)
+def test_the_default_depth_says_where_flows_are_available(copy_project, script, libraries, depth, is_hinted):
+    script.libraries = libraries
+    done = audit(copy_project("samples/rentals"), depth, apis=("GET /api/me",))
+    assert ("--depth=application is available" in (done.report_folder / "report.md").read_text()) == is_hinted
+
+
 def test_another_depth_counts_the_flows_and_leaves_them_alone(shop, script):
     audit(shop)
     script.failing = {CANCEL_FLOW}

@@ -6,6 +6,7 @@ import pytest
 
 from autotest.database.schema_sources import SchemaSource
 from autotest.database.servers import Product, Servers
+from autotest.model.test_naming import FLOW_SUPPORT_CLASSES
 from autotest.render.junit.application_classes import ApplicationClasses
 from autotest.render.merge.class_outline import read_outline
 from autotest.render.merge.merging import merge
@@ -50,3 +51,8 @@ def test_a_file_name_stays_text():
     addresses = sources(Servers(Product.MYSQL), ('sql/é"); exit(".sql',))["shop.generated.TestAddresses"]
 
     assert r'TestDump.load(connection, "sql/\u00e9\"); exit(\".sql");' in addresses
+
+
+def test_each_is_known_as_a_support_class_of_flows():
+    written = sources(Servers(Product.MYSQL, has_redis=True), dumps=("dump.sql",))
+    assert {name.rpartition(".")[2] for name in written} <= set(FLOW_SUPPORT_CLASSES)

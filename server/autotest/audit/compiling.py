@@ -1,5 +1,6 @@
 """Compiles the modules of an audit, and leaves out those that cannot be compiled."""
 
+import contextlib
 from dataclasses import replace
 
 from autotest.audit.plan import AuditPlan
@@ -23,6 +24,21 @@ def compile_planned(build: Build, plan: AuditPlan) -> tuple[AuditPlan, dict[str,
             raise
     plan = replace(plan, unbuilt=unbuilt)
     return plan, build.compile(plan.modules)
+
+
+def unfetchable_servers(build: Build, plan: AuditPlan) -> Reason | None:
+    """Says why the build cannot get the libraries of the throw-away servers, and then goes on without them."""
+    try:
+        build.compile(plan.modules)
+    except AutotestError as error:
+        if error.code == "dependency-unresolved":
+            build.leave_out_database()
+            with contextlib.suppress(AutotestError):  # then the project's own libraries are at fault
+                build.compile(plan.modules)
+                return Reason(error.code, error.message, error.remedy)
+        if error.code not in _FAULTS_OF_ONE_MODULE or len(plan.modules) == 1:
+            raise
+    return None
 
 
 def _obstacle(build: Build, module: str) -> Reason | None:

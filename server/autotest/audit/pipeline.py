@@ -10,9 +10,10 @@ from pathlib import Path
 from autotest.audit import preflight
 from autotest.audit.cache.fingerprints import Fingerprints
 from autotest.audit.cache.result_cache import AuditEntry, ResultCache
-from autotest.audit.compiling import compile_planned
+from autotest.audit.compiling import compile_planned, unfetchable_servers
 from autotest.audit.delivery import HELD_FOLDER, Delivery, deliver, writing_lock
 from autotest.audit.delivery_gate import MISSING_DEPENDENCIES, deliver_if_safe
+from autotest.audit.flow_hint import flow_hint
 from autotest.audit.flow_search import FlowSearch
 from autotest.audit.generating import AuditSearch
 from autotest.audit.model.round import ModelRound
@@ -36,7 +37,7 @@ from autotest.report.folder import DEFAULT_REPORT_FOLDER, write_report
 from autotest.report.model import Notice, Report
 from autotest.report.redacted import redacted, redacted_log
 from autotest.report.sarif import folder_in_repository
-from autotest.system.project_settings import depth_for
+from autotest.system.project_settings import depth_for, read_project_settings
 from autotest.system.redaction import Redactor, secrets_in_arguments
 from autotest.system.safe_files import as_utf8, confined, explain_system_error, write_files
 from autotest.workspace.draft_verifier import DraftVerifier
@@ -92,6 +93,8 @@ class _Audit:
         self._root = check_project(project)
         self._options = replace(options, depth=depth_for(self._root, options.depth))
         preflight.check_options(self._options)
+        self._has_default_depth = options.depth is None and read_project_settings(self._root).depth is None
+        self._hint: str | None = None
         self._listener = listener
         self._stop = stop
         self._model_settings = load_model_settings(self._root, options.model)
@@ -155,13 +158,16 @@ class _Audit:
 
     def _run_with_build(self, build: Build, plan: AuditPlan) -> AuditResult:
         options = self._options
+        no_servers = unfetchable_servers(build, plan) if options.depth == APPLICATION else None
         plan, modules = compile_planned(build, plan)
+        if self._has_default_depth:
+            self._hint = flow_hint(plan.graph, modules.values())
         cache = ResultCache(self._root, options.use_cache)
         before = Fingerprints(plan, options, modules, build.digests)
         entry_name = f"audit {plan.shard} {options.modules}"
         active_model = self._model_settings if self._model_settings.is_active else None
         will_edit_build_files = options.add_test_dependencies and build.missing_dependencies
-        is_cache_usable = not will_edit_build_files and not plan.unbuilt
+        is_cache_usable = not will_edit_build_files and not plan.unbuilt and not no_servers
         cached = cache.load(AuditEntry, entry_name, before.of_audit(active_model)) if is_cache_usable else None
         if cached:
             self._notify(Noted("Nothing has changed, so the last results stand (--no-cache audits anew)."))
@@ -181,9 +187,9 @@ class _Audit:
             listener=self._notify,
             stop=self._stop,
         )
-        rounds = Rounds(build, generator, DraftVerifier(build, drafts, self.redactor), FlowSearch(generator))
+        flows = FlowSearch(generator, dict.fromkeys(plan.modules, no_servers) if no_servers else {})
+        rounds = Rounds(build, generator, DraftVerifier(build, drafts, self.redactor), flows)
         with contextlib.closing(model) if model else contextlib.nullcontext():
-            rounds.begin()
             rounds.run()
         build.check_disk_space()  # else what failed on a full disk would count against the project
 
@@ -233,7 +239,7 @@ class _Audit:
 
     def _publish(self, entry: AuditEntry, written: list[str]) -> AuditResult:
         """Writes the report, judged by this run's targets and accepted findings even if the entry is a cached one."""
-        report = replace(entry.report, accepted=self._accepted, targets=self._options.targets)
+        report = replace(entry.report, accepted=self._accepted, targets=self._options.targets, hint=self._hint)
         report.folder_in_repository = folder_in_repository(self._root)
         with writing_lock(self._report_folder):
             write_report(self._report_folder, report, entry.attachments)

@@ -70,18 +70,12 @@ class Rounds:
         """What the project's own tests cover."""
         return lines_of(self.own_tests.coverage) if self.own_tests and self.own_tests.coverage else None
 
-    def begin(self) -> None:
-        """Does what comes before the mocked search."""
+    def run(self) -> None:
         options = self.generator.options
         if options.only_gaps or options.measure_own_tests:
             self._measure_own_tests()
         if options.depth == APPLICATION:
-            self.flows.run(flow_endpoints(self.generator.plan, options.only_gaps, self.own_test_lines))
-            self.checker.withhold_secrets()
-
-    def run(self) -> None:
-        """Goes on from `begin`."""
-        options = self.generator.options
+            self._generate_flows()
         reach = self._flow_reach()
         self.first_tasks = first_tasks(self.generator, reach, self.own_test_lines)
         self._generate(self.first_tasks)
@@ -149,6 +143,16 @@ class Rounds:
     def _generate(self, tasks: list[SearchTask]) -> None:
         self.generator.run(tasks)
         self.checker.prepare()
+
+    def _generate_flows(self) -> None:
+        generator = self.generator
+        plan = generator.plan
+        self.flows.run(flow_endpoints(plan, generator.options.only_gaps, self.own_test_lines))
+        self.checker.withhold_secrets()
+        has_flows = generator.drafts.files or flow_support_files(plan.graph.layout, plan.modules)
+        if not has_flows and self.build.missing_dependencies:  # mocked tests must not wait for a server's library
+            self.build.leave_out_database()
+            generator.modules = self.build.compile(plan.modules)
 
     def _flow_reach(self) -> FlowReach:
         """How far the flows get that the drafts still hold."""

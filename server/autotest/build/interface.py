@@ -54,6 +54,9 @@ class Build(Protocol):
     def set_stop(self, stop: threading.Event | None) -> None:
         """Replaces `BuildOptions.stop`, for a build that stays open across requests."""
 
+    def leave_out_database(self) -> None:
+        """Takes back `BuildOptions.with_database`. The modules must be compiled again, with no JVM running on them."""
+
     def sync(self, overlays: Mapping[str, bytes | str] | None = None) -> None:
         """Makes the copy equal to the project again, with `overlays` (unsaved buffers) in place of those files."""
 

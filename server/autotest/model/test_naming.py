@@ -18,9 +18,12 @@ STEPS_CLASS = "FlowSteps"  # the named steps that a module's flow tests share
 CALLER_CLASS = "TestCaller"  # a signed-in user of the flow tests
 FLOW_BASE_CLASS = "FlowTestBase"  # declares the context of the flow tests
 DATABASE_CLASS = "TestDatabase"  # starts and resets their database
-FLOW_SUPPORT_CLASSES = (STEPS_CLASS, CALLER_CLASS, FLOW_BASE_CLASS, DATABASE_CLASS)
+FLOW_SUPPORT_CLASSES = (
+    *(STEPS_CLASS, CALLER_CLASS, FLOW_BASE_CLASS, DATABASE_CLASS),
+    *("FlowContext", "TestAddresses", "TestDump", "TestMemory", "TestRedis", "TestServers", "TestTable"),
+)
 
-_NAMES_FLOW_SUPPORT = re.compile(rf"\b(?:{'|'.join(FLOW_SUPPORT_CLASSES)})\b")
+_NAMES_FLOW_SUPPORT = re.compile(rf"\b(?:{STEPS_CLASS}|{FLOW_BASE_CLASS})\b")
 _KEY_DIGITS_IN_NAME = 6
 
 

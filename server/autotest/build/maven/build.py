@@ -91,6 +91,11 @@ class MavenBuild:
     def set_stop(self, stop: threading.Event | None) -> None:
         self.maven.stop = stop
 
+    def leave_out_database(self) -> None:
+        with self._lock:
+            self._wants_servers = False
+            self._compilation = Compilation(self._workspace, self._wants_optional_libraries, self._wants_servers)
+
     def sync(self, overlays: Mapping[str, bytes | str] | None = None) -> None:
         with self._lock:
             reactor = read_reactor(self.root)

@@ -7,7 +7,7 @@ from functools import partial
 from autotest.build.build_file_changes import BuildFileChange, describe_changes
 from autotest.build.source_encoding import encode_source
 from autotest.graph.project import ProjectGraph
-from autotest.model.depths import APPLICATION
+from autotest.model.depths import APPLICATION, SERVICES
 from autotest.model.endpoint import Endpoint
 from autotest.model.errors import AutotestError
 from autotest.model.results import Generation, Reason
@@ -23,9 +23,10 @@ from autotest.workspace.editor.marks import lines_to_cover
 from autotest.workspace.editor.module_pool import ModulePool
 from autotest.workspace.editor.project import EditorProject
 from autotest.workspace.editor.recording import generation_change
+from autotest.workspace.editor.settings import EditorSettings
 from autotest.workspace.editor.snapshot import ProjectSnapshot
 from autotest.workspace.editor.texts import is_same_text
-from autotest.workspace.flows.existing import ReadFile
+from autotest.workspace.flows.existing import ReadFile, flow_support_files
 from autotest.workspace.flows.joining import join_results, not_started
 from autotest.workspace.flows.mock_work import FlowReach, MockWork, search_with_mocks
 
@@ -68,6 +69,11 @@ class _SearchResult:
     texts_after: dict[str, str]
     missing_dependencies: list[BuildFileChange]
     warnings: list[str]
+    settings: EditorSettings  # with which the build lacks those dependencies
+
+
+class _OnlyMocks(Exception):
+    """The application did not start, and the build must be opened again without its servers. It holds the warning."""
 
 
 def request_to_cover(snapshot: ProjectSnapshot, file: str, line: int) -> GenerationRequest:
@@ -121,7 +127,7 @@ class EditorGenerator:
             change = await in_thread(partial(generation_change, snapshot, found.generation, is_aimed=bool(request.aim)))
             project.record(change)
             if found.texts_after and found.missing_dependencies:
-                await self._add_dependencies(project, request.module, found.missing_dependencies, job)
+                await self._add_dependencies(project, request.module, found, job)
             current = await project.rescan()
             if all(is_same_text(current.text(file), text) for file, text in found.texts_before.items()):
                 return found
@@ -132,6 +138,20 @@ class EditorGenerator:
         self, module: EditorModule, snapshot: ProjectSnapshot, request: GenerationRequest, job: EditorJob
     ) -> _SearchResult:
         settings = self._host.settings
+        try:
+            return self._search_with(settings, module, snapshot, request, job)
+        except _OnlyMocks as refusal:
+            found = self._search_with(replace(settings, depth=SERVICES), module, snapshot, request, job)
+            return replace(found, warnings=[str(refusal), *found.warnings])
+
+    def _search_with(
+        self,
+        settings: EditorSettings,
+        module: EditorModule,
+        snapshot: ProjectSnapshot,
+        request: GenerationRequest,
+        job: EditorJob,
+    ) -> _SearchResult:
         graph = snapshot.graph
         drafts = Drafts(graph.layout, snapshot.buffer_texts)
 
@@ -142,14 +162,17 @@ class EditorGenerator:
         with module.use(snapshot, settings, job, watches_stop=True) as running:
             checker = DraftVerifier(running.build, drafts, running.redactor)
             flows = Generation()
-            notices = []
+            refusal = None
             # A line that the user points at is one that flows did not reach.
             if not request.aim and depth_for(graph.root, settings.chosen_depth) == APPLICATION:
                 found = running.session.generate_flows(
                     graph, request.endpoints, read_file, stop=job.stop, update=request.is_update
                 )
                 if isinstance(found, Reason):
-                    notices.append(not_started(request.module, found))
+                    notice = not_started(request.module, found)
+                    refusal = running.redactor.text(f"{notice.message} {notice.remedy}")
+                    if running.build.missing_dependencies and not flow_support_files(graph.layout, [request.module]):
+                        raise _OnlyMocks(refusal)
                 else:
                     flows = _drafted(found, drafts, checker)
             effort = _AIMED_EFFORT if request.aim else 1
@@ -167,17 +190,15 @@ class EditorGenerator:
             texts_before={file: drafts.original(file) or "" for file in texts_after},
             texts_after=texts_after,
             missing_dependencies=missing_dependencies,
-            warnings=[
-                *(running.redactor.text(f"{each.message} {each.remedy}") for each in notices),
-                *checker.warnings,
-                *map(str, obstacles),
-            ],
+            warnings=[*filter(None, [refusal]), *checker.warnings, *map(str, obstacles)],
+            settings=settings,
         )
 
     async def _add_dependencies(
-        self, project: EditorProject, module_name: str, changes: list[BuildFileChange], job: EditorJob
+        self, project: EditorProject, module_name: str, found: _SearchResult, job: EditorJob
     ) -> None:
         """Asks for consent first, and raises without it, because the new tests would break the user's build."""
+        changes = found.missing_dependencies
         self._host.log(describe_changes(changes))
         reasons = "; ".join(dict.fromkeys(change.reason for change in changes))
         question = f"The tests passed, but your build cannot run them yet: {reasons}."
@@ -186,7 +207,7 @@ class EditorGenerator:
             remedy = "Add the lines in the log to the pom, then try again."
             raise AutotestError("missing-test-dependencies", cause, remedy)
         module = self._pool.get(project, module_name)  # the one that searched may have ended during the question
-        await in_thread(partial(module.add_test_dependencies, project.snapshot(), self._host.settings, job))
+        await in_thread(partial(module.add_test_dependencies, project.snapshot(), found.settings, job))
 
 
 def _work_for_mocks(

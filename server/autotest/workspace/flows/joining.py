@@ -33,9 +33,8 @@ def not_started(module: str, reason: Reason) -> Notice:
     """Tells the user why a module gets no flows, and what to set."""
     application = "The application" if module == "." else f"The application of {module}"
     place = ":".join(str(part) for part in (reason.file, reason.line) if part)
-    details = f"{reason.code} at {place}" if place else reason.code
-    message = f"{application} did not start on a throw-away database, so its new tests use mocks ({details})."
-    return Notice(NOT_STARTED, f"{message} {reason.message}", reason.remedy)
+    cause = f"{place}: {reason.message}" if place else reason.message
+    return Notice(NOT_STARTED, f"{application} did not start, so its new tests use mocks. {cause}", reason.remedy)
 
 
 def _joined(flow: EndpointResult, mocked: EndpointResult) -> EndpointResult:
