@@ -4,7 +4,8 @@ The worker evaluates these trees and the renderer prints them, so a written test
 A `str` is a string literal and `None` is null.
 """
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Literal as Choice
 
 from autotest.model.java_types import JavaType
@@ -183,6 +184,29 @@ Expression = (
 def integer(value: int) -> Literal:
     """Returns an `int` literal, or a `long` one where the value needs that."""
     return Literal("int" if -(2**31) <= value < 2**31 else "long", str(value))
+
+
+def filled_in(node: Expression, values: Mapping[str, Expression]) -> Expression:
+    """Returns a chain of calls in whose texts each placeholder is replaced by its value."""
+    if not values:
+        return node
+    if isinstance(node, Call):
+        node = replace(node, target=filled_in(node.target, values))
+        if node.name == "replace":  # its first argument is a placeholder that is filled already
+            return node
+    if isinstance(node, Call | Static | New | Helper):
+        return replace(node, arguments=tuple(filled_in(argument, values) for argument in node.arguments))
+    if isinstance(node, ArrayOf):
+        return replace(node, items=tuple(filled_in(item, values) for item in node.items))
+    if not isinstance(node, str):
+        return node
+    if node in values:
+        return values[node]
+    filled: Expression = node
+    for placeholder, value in values.items():
+        if placeholder in node:
+            filled = Call(filled, "replace", (placeholder, value))
+    return filled
 
 
 def to_wire(node: object) -> object:

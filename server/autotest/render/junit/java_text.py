@@ -2,11 +2,14 @@
 
 import html
 import json
+import re
 
 _ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 _LONGEST_INLINE_JSON = 60  # characters; this much still fits on the line of its `.content(` call
 _TEXT_BLOCK_QUOTES = '"""'
 _FIRST_LEVEL_WITH_TEXT_BLOCKS = 15
+_BARE_PLACEHOLDER = re.compile(r"(?:(?<=[:,] )|(?<=\[))<\w+>(?=[,\]}])")  # for a number that a flow fills in
+_NO_QUOTES = "\ue000"  # marks such a placeholder while it has quotes for the parser's sake
 CONTINUATION_INDENT = " " * 8
 CONTINUATION = "\n" + CONTINUATION_INDENT  # breaks a statement that goes on in the next line
 KEYWORDS = frozenset(
@@ -63,12 +66,13 @@ def javadoc_text(text: str, encoding: str) -> str:
 def _json_members(text: str) -> list[str]:
     """Each `"name": value` of a JSON object. Any other text has none."""
     try:
-        parsed = json.loads(text)
+        parsed = json.loads(_BARE_PLACEHOLDER.sub(rf'"{_NO_QUOTES}\g<0>"', text))
     except ValueError:
         return []
     if not isinstance(parsed, dict):
         return []
-    return [json.dumps({name: value}, ensure_ascii=False)[1:-1] for name, value in parsed.items()]
+    members = [json.dumps({name: value}, ensure_ascii=False)[1:-1] for name, value in parsed.items()]
+    return [re.sub(rf'"{_NO_QUOTES}(<\w+>)"', r"\1", member) for member in members]
 
 
 def _text_block(lines: list[str], encoding: str) -> str:

@@ -147,6 +147,10 @@ class MethodBody:
         self._taken_names.add(reserved_name)
         return reserved_name
 
+    def use_field(self, local: tree.Local) -> None:
+        """Takes this value from the class's field of its name, and declares no variable for it."""
+        self._locals[local] = local.name
+
     def _local(self, node: tree.Local) -> str:
         if node not in self._locals:
             value = self.expression(node.value)

@@ -60,6 +60,7 @@ class CheckKind(enum.Enum):
     NOT_RAISED = enum.auto()
     NO_SERVER_ERROR = enum.auto()
     ENDS = enum.auto()
+    NOTHING_STORED = enum.auto()  # only in a flow
 
 
 JSON_TYPE_KINDS = frozenset({CheckKind.JSON_IS_STRING, CheckKind.JSON_IS_NUMBER, CheckKind.JSON_IS_BOOLEAN})

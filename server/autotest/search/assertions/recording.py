@@ -41,7 +41,7 @@ def record(runner: CaseRunner, selector: Selector, literals: LiteralWriter) -> l
         trial = replays[0]
         checks = stable_checks(literals, replays, constant_texts(runner) if replayed.is_exhaustive else ())
         verifications = MockUse(runner, literals, replays).verifications()
-        if selector.usual and _reports_arbitrary_violation(runner, chosen.trial, selector.usual.case):
+        if selector.usual and reports_arbitrary_violation(runner, chosen.trial, selector.usual.case):
             checks = without_wording(checks, trial)
 
         # A test that is to catch a mutant asserts everything, also what the usual case's test does.
@@ -71,7 +71,7 @@ def scenario_of(runner: CaseRunner, literals: LiteralWriter, chosen: Chosen, rep
         endpoint=runner.handler.endpoint,
         purpose=chosen.purpose,
         conditions=chosen.conditions,
-        outcome=_outcome(trial),
+        outcome=outcome_of(trial),
         steps=steps,
         stubs=tuple(MockUse(runner, literals, replays).stubs()),
         lacks_csrf_token=any(condition.slot is runner.caller.csrf for condition in chosen.conditions),
@@ -110,7 +110,7 @@ def _steady_among(runner: CaseRunner, choice: Sequence[Chosen], usual: Trial | N
     return steady
 
 
-def _reports_arbitrary_violation(runner: CaseRunner, trial: Trial, usual: Case) -> bool:
+def reports_arbitrary_violation(runner: CaseRunner, trial: Trial, usual: Case) -> bool:
     """Of several broken constraints, which comes first differs from JVM to JVM, and no replay in this one shows it."""
     if trial.errors:
         if not runner.context.reports_first_violation_only:
@@ -122,7 +122,7 @@ def _reports_arbitrary_violation(runner: CaseRunner, trial: Trial, usual: Case) 
     return not breaks_exactly_one
 
 
-def _outcome(trial: Trial) -> ScenarioOutcome:
+def outcome_of(trial: Trial) -> ScenarioOutcome:
     is_redirect = trial.status // 100 == 3 and bool(trial.response.redirect)
     code = None
     if trial.envelope and not trial.envelope.is_success and trial.status < 400:

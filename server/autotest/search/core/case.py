@@ -6,13 +6,13 @@ the request is valid and the mocks give their usual answers. A case holds only w
 
 import enum
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from autotest.jvm.protocol import CallKey, Step
 from autotest.search.dates.moment import Moment
 from autotest.search.inputs.kinds import ValueKind
-from autotest.search.name_guesses import is_adjective
+from autotest.search.name_guesses import is_adjective, words_of
 
 _LONGEST_SHOWN_TEXT = 30
 
@@ -46,11 +46,26 @@ class LaterCalls:
     call: CallKey
 
 
-Value = str | int | float | bool | Shape | Throws | Moment
+@dataclass(frozen=True, slots=True)
+class Carried:
+    """In a flow, a value that an earlier step brings about, such as the id of the order that it placed."""
+
+    source: str  # the name of that step
+    column: str = ""  # of the step's row, or a JSON path into its response; empty for the row's key
+    is_number: bool = field(default=False, compare=False)  # JSON spells it without quotes
+
+    @property
+    def placeholder(self) -> str:
+        """What stands for it in a request's texts: `<orderId>`."""
+        words = words_of(self.column).split() or ["id"]
+        return f"<{self.source}{''.join(word.capitalize() for word in words)}>"
+
+
+Value = str | int | float | bool | Shape | Throws | Moment | Carried
 AnswerRoot = CallKey | LaterCalls
 # Identifies a slot. It starts with a place in the request or with an `AnswerRoot`, and goes on with names.
 Path = tuple[str | CallKey | LaterCalls, ...]
-Origin = Literal["request", "caller", "answer", "clock"]
+Origin = Literal["request", "caller", "answer", "clock", "state"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -187,6 +202,8 @@ def shown(value: Value) -> str:
         return value.value
     if isinstance(value, Throws):
         return value.exception
+    if isinstance(value, Carried):
+        return f"that of the {words_of(value.source)}"
     if isinstance(value, Moment):
         return f'"{value}"'
     if isinstance(value, bool):

@@ -66,20 +66,11 @@ class CaseRunner:
         loop_limit: int = LOOP_LIMIT,
     ) -> Trial:
         """Runs a case anew, and does not remember it. The options are those of `RunOptions`."""
-        steps = self.clock.after_set_up(self.steps(case))
-        answers = MockAnswers(
-            changed=self.answers.changed(case),
-            usual=self.answers.learn,
-            factories=self._factories,
-        )
         options = RunOptions(
             in_detail=in_detail, with_lines=with_lines, with_spy_calls=with_real_calls, loop_limit=loop_limit
         )
-        observation = self.context.executor.run(steps, answers, options)
-        self.runs += 1
-        cost = self._cost_of(observation)
-        self.spent += cost
-        self.budget.charge(cost)
+        observation = self._observe(self.steps(case), case, options)
+        self._charge(self._cost_of(observation))
         return Trial(self.context, self._envelopes, case, observation)
 
     def steps(self, case: Case) -> tuple[Step, ...]:
@@ -98,6 +89,15 @@ class CaseRunner:
         case = trial.case
         answers = self.answers.slots(case, trial.calls)
         return [*self.request.slots(case), *self.caller.slots(case), *answers, *self.clock.slots]
+
+    def _observe(self, steps: tuple[Step, ...], case: Case, options: RunOptions) -> Observation:
+        answers = MockAnswers(changed=self.answers.changed(case), usual=self.answers.learn, factories=self._factories)
+        return self.context.executor.run(self.clock.after_set_up(steps), answers, options)
+
+    def _charge(self, cost: int) -> None:
+        self.runs += 1
+        self.spent += cost
+        self.budget.charge(cost)
 
     def _factories(self) -> dict[str, Expression]:
         return {name: body for name, (_, body) in self.context.fixtures.factories.items()}

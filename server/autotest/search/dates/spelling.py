@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 from datetime import date
 
-from autotest.model.expressions import Call, Constant, Expression, Local, New, Static, integer
+from autotest.model.expressions import Call, Constant, Expression, Local, Static, filled_in, integer
 from autotest.model.java_types import JavaType
 from autotest.search.dates.choices import WEEKDAYS
 from autotest.search.dates.moment import DAYS_PER_YEAR, Moment, monday_of, plus_years
@@ -15,7 +14,7 @@ from autotest.search.inputs.moments import ISO_PATTERNS
 _LOCAL_DATE = "java.time.LocalDate"
 _NOW = Static(_LOCAL_DATE, "now")
 # A test reads the clock once, so that midnight cannot come between two of its dates.
-_TODAY = Local("today", JavaType(_LOCAL_DATE), _NOW)
+TODAY = Local("today", JavaType(_LOCAL_DATE), _NOW)
 _UTC = Constant("java.time.ZoneOffset", "UTC")
 _NEAR_AN_ANNIVERSARY = 60  # days
 _QUOTED = re.compile(r"('[^']*')")
@@ -26,28 +25,14 @@ _WORDS = re.compile("MMM|[EazO]")
 
 def with_dates(node: Expression, dates: Mapping[str, Moment]) -> Expression:
     """The expression of a request, with each placeholder in its texts filled in by its date."""
-    if not dates:
-        return node
-    if isinstance(node, Call):
-        node = replace(node, target=with_dates(node.target, dates))
-    if isinstance(node, Call | Static | New):
-        return replace(node, arguments=tuple(with_dates(argument, dates) for argument in node.arguments))
-    if not isinstance(node, str):
-        return node
-    if node in dates:
-        return as_text(dates[node])
-    filled: Expression = node
-    for placeholder, moment in dates.items():
-        if placeholder in node:
-            filled = Call(filled, "replace", (placeholder, as_text(moment)))
-    return filled
+    return filled_in(node, {placeholder: as_text(moment) for placeholder, moment in dates.items()})
 
 
 def as_text(moment: Moment) -> Expression:
     """The moment in its pattern."""
     if moment.today is None:
         return str(moment)
-    value = _day(moment, moment.today, _TODAY)
+    value = _day(moment, moment.today, TODAY)
     if moment.pattern == ISO_PATTERNS[ValueKind.DATE]:
         return Call(value, "toString")
     # `SimpleDateFormat`'s week year, which is mostly written by mistake, would be wrong around New Year.
@@ -65,7 +50,7 @@ def as_text(moment: Moment) -> Expression:
 
 def as_object(moment: Moment, today: date, type_name: str) -> Expression:
     """A relative moment as an object of one of the JDK's classes for dates."""
-    day = _day(moment, today, _TODAY if moment.is_compared or moment.keeps_weekday else _NOW)
+    day = _day(moment, today, TODAY if moment.is_compared or moment.keeps_weekday else _NOW)
     local = _at_time(day, moment)
     instant = Call(local, "toInstant", (_UTC,))
     by_type: dict[str, Expression] = {

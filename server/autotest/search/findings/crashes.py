@@ -1,7 +1,8 @@
 """Finds the requests that end in a server error or do not end, and reports one for each cause."""
 
 import enum
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from autotest.jvm.protocol.requests import LOOP_LIMIT
@@ -19,6 +20,16 @@ from autotest.search.findings.realism import is_realistic_failure
 _CONFIRMING_LOOP_LIMIT = LOOP_LIMIT * 100  # a loop that is only long ends within this
 _MOST_TRIALS_SHRUNK = 4  # of one cause, until one is realistic; shrinking costs runs
 
+# How the databases and Hibernate word what they refuse. The worker does not report an SQL state.
+_DATABASE_FAULTS = {
+    "a duplicate key": r"duplicate (key|entry)|unique (index|constraint)",
+    "a foreign key": r"foreign key|referential integrity",
+    "a value that its column cannot hold": r"too long|out of range|numeric field overflow",
+    "a missing value": r"not.null (constraint|property)|null not allowed|cannot be null|doesn't have a default",
+    "a lazy load outside a transaction": r"lazily initialize|initialize proxy",
+    "a broken query": r"bad sql grammar|syntax error|unknown column",
+}
+
 
 class _FailureKind(enum.Enum):
     HANG = enum.auto()
@@ -35,6 +46,7 @@ class _Failure:
     kind: _FailureKind
     frame: Frame
     exception: str = ""
+    fault: str = ""  # what the database refused, since one exception stands for all of that
 
     @property
     def place(self) -> str:
@@ -43,17 +55,24 @@ class _Failure:
         return f"{self.frame.class_name}.{method}"
 
 
-def crashes_and_hangs(runner: CaseRunner, usual: Trial | None) -> Iterator[Bug]:
-    """Yields a bug for each way of failing that a real client can bring about."""
+def crashes_and_hangs(
+    runner: CaseRunner, usual: Trial | None, is_realistic: Callable[[Trial], bool] | None = None
+) -> Iterator[Bug]:
+    """Yields a bug for each way of failing that a real client can bring about.
+
+    `is_realistic` is for the whole application, where any crash counts. Without it, a crash must not be the mocks' doing.
+    """
+    is_all_real = is_realistic is not None
+    is_realistic = is_realistic or (lambda trial: is_realistic_failure(runner, trial, usual))
     trials_by_failure: dict[_Failure, list[Trial]] = {}
     for trial in runner.tried.values():
-        if failure := _failure_of(runner, trial):
+        if failure := _failure_of(runner, trial, is_all_real):
             trials_by_failure.setdefault(failure, []).append(trial)
 
     for failure, trials in trials_by_failure.items():
         if not runner.budget.allows():
             return
-        example = _simplest_realistic(runner, failure, trials, usual)
+        example = _simplest_realistic(runner, failure, trials, usual, is_all_real, is_realistic)
         if example is None:
             continue
         if failure.kind is not _FailureKind.HANG:
@@ -63,12 +82,16 @@ def crashes_and_hangs(runner: CaseRunner, usual: Trial | None) -> Iterator[Bug]:
             yield Bug("hang", failure.place, frame, "The request does not end.", example, Check(CheckKind.ENDS))
 
 
-def _failure_of(runner: CaseRunner, trial: Trial) -> _Failure | None:
+def _failure_of(runner: CaseRunner, trial: Trial, is_all_real: bool) -> _Failure | None:
     handler = handler_frame(runner)
     if trial.stopped_by is StopKind.HANG:
         frame = _project_frame(runner, trial) or handler
         return _Failure(_FailureKind.HANG, frame._replace(line=0))  # a loop can be stopped on any of its lines
-    if trial.outcome not in (TrialOutcome.CRASH, TrialOutcome.RAISED) or not trial.is_server_error:
+    is_hidden_crash = is_all_real and trial.outcome is TrialOutcome.CRASH and trial.thrown is not None
+    is_hidden_crash = is_hidden_crash and trial.has_entered and trial.is_caught_by_catch_all
+    is_mapped_to_500 = is_all_real and trial.status >= 500 and bool(_database_fault(trial))
+    is_failure = trial.outcome in (TrialOutcome.CRASH, TrialOutcome.RAISED) and trial.is_server_error
+    if not (is_failure or is_hidden_crash or is_mapped_to_500):
         return None
     thrown = trial.thrown
     if thrown is None:
@@ -80,11 +103,17 @@ def _failure_of(runner: CaseRunner, trial: Trial) -> _Failure | None:
             return _Failure(_FailureKind.SWALLOWED_MISTAKE, frame_of(runner, trial.exception_handler))
         # One missing handler is one bug for the whole controller, so the frame names no method.
         return _Failure(_FailureKind.UNHANDLED_MISTAKE, Frame(handler.class_name, "", 0), thrown.types[0])
-    project_frame = _project_frame(runner, trial)
+    # A lazy load fails while the response is written, and a constraint when the transaction commits.
+    project_frame = _project_frame(runner, trial) or (handler if is_all_real and trial.has_entered else None)
     if project_frame is None:
         return None
     kind = _FailureKind.UNMAPPED_REFUSAL if trial.outcome is TrialOutcome.RAISED else _FailureKind.CRASH
-    return _Failure(kind, project_frame, trial.causes[-1].types[0])
+    return _Failure(kind, project_frame, trial.causes[-1].types[0], _database_fault(trial) if is_all_real else "")
+
+
+def _database_fault(trial: Trial) -> str:
+    messages = " ".join(each.message or "" for each in trial.causes).lower()
+    return next((fault for fault, pattern in _DATABASE_FAULTS.items() if re.search(pattern, messages)), "")
 
 
 def _project_frame(runner: CaseRunner, trial: Trial) -> Frame | None:
@@ -101,13 +130,13 @@ def _project_frame(runner: CaseRunner, trial: Trial) -> Frame | None:
 
 
 def _simplest_realistic(
-    runner: CaseRunner, failure: _Failure, trials: list[Trial], usual: Trial | None
+    runner: CaseRunner, failure: _Failure, trials: list[Trial], usual: Trial | None, is_all_real: bool, is_realistic: Callable[[Trial], bool]
 ) -> Trial | None:
     baseline = usual.case if usual and usual.is_success else Case()
     closest_first = sorted(trials, key=lambda trial: len(trial.case.differences(baseline)))
     for trial in closest_first[:_MOST_TRIALS_SHRUNK]:
-        shrunk = shrink(runner, trial, baseline, lambda other: _failure_of(runner, other) == failure)
-        if is_realistic_failure(runner, shrunk, usual):
+        shrunk = shrink(runner, trial, baseline, lambda other: _failure_of(runner, other, is_all_real) == failure)
+        if is_realistic(shrunk):
             return shrunk
     return None
 
@@ -121,7 +150,7 @@ def _server_error(runner: CaseRunner, failure: _Failure, trial: Trial) -> Bug:
     if failure.kind is _FailureKind.UNMAPPED_REFUSAL and not failure.exception.startswith("java."):
         cause = failure.exception  # one handler is missing, wherever the exception is thrown
     else:
-        cause = f"{failure.place} {failure.exception}".strip()
+        cause = f"{failure.place} {failure.exception} {failure.fault}".strip()
     return Bug(
         kind="server-error",
         cause=cause,
@@ -137,6 +166,10 @@ def _message(failure: _Failure, trial: Trial) -> str:
     answer = f"status {trial.status or 500}"
     if trial.envelope and is_reported_in_body:
         answer = f"the code {trial.envelope.code}"
+    if failure.fault:
+        return f"The request ends in {answer} because of {failure.fault}: {trial.causes[-1]}"
+    if failure.kind is _FailureKind.CRASH and not trial.is_server_error:
+        return f"The request crashes, and a handler for all exceptions answers {answer}: {trial.causes[-1]}"
     if failure.kind is _FailureKind.CRASH:
         return f"The request ends in {answer}" + (f": {trial.causes[-1]}" if trial.causes else ".")
     if failure.kind is _FailureKind.UNMAPPED_REFUSAL:

@@ -16,11 +16,12 @@ def accepted_invalid_input(runner: CaseRunner, selector: Selector) -> Bug | None
         return None
     for slot, option, trial in selector.accepted_violations:
         if runner.budget.allows() and _matters(runner, slot, option, trial):
-            return _bug(runner, slot, option, trial)
+            return accepted_violation(runner, slot, option, trial)
     return None
 
 
-def _bug(runner: CaseRunner, slot: Slot, option: Option, trial: Trial) -> Bug:
+def accepted_violation(runner: CaseRunner, slot: Slot, option: Option, trial: Trial) -> Bug:
+    """The bug that the trial succeeds although this option breaks a constraint."""
     method = runner.handler.method
     violation = f"{slot.describe(option.value)}, which breaks its {option.violates} constraint"
     why = "nothing acts on the result" if option.is_enforced else "validation is not switched on for it"

@@ -6,6 +6,7 @@ from urllib.parse import quote, urlencode
 
 from autotest.model.expressions import Expression
 from autotest.model.results import HttpRequest
+from autotest.search.core.case import Carried
 from autotest.search.dates.moment import Moment, plus_months
 
 JSON = "application/json"
@@ -49,6 +50,7 @@ class Request:
     session: list[tuple[str, Expression]] = field(default_factory=list)
     attributes: list[tuple[str, Expression]] = field(default_factory=list)
     dates: dict[str, Moment] = field(default_factory=dict)  # by the placeholder that stands for each in the texts
+    carried: dict[str, Carried] = field(default_factory=dict)  # likewise
 
     def placeholder_for(self, sent: SentDate) -> str:
         """Takes note of a relative date, and returns the text that stands for it: `<checkIn>`."""

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 
 from autotest.model.java_types import STRING
-from autotest.search.core.case import Case, Shape, Slot
+from autotest.search.core.case import Carried, Case, Shape, Slot
 from autotest.search.core.context import SearchContext
 from autotest.search.core.handler import Handler
 from autotest.search.inputs.kinds import InputName, Place
@@ -92,6 +92,9 @@ class RequestModel:
             request.body = _json({self._inputs.json_root_name: value})
         else:
             request.body = _json(value)
+        for placeholder, carried in request.carried.items():
+            if carried.is_number and request.body:
+                request.body = request.body.replace(f'"{placeholder}"', placeholder)
 
 
 def _with_placeholders(request: Request, value: Data) -> Data:
@@ -99,6 +102,9 @@ def _with_placeholders(request: Request, value: Data) -> Data:
         return {name: _with_placeholders(request, member) for name, member in value.items()}
     if isinstance(value, list):
         return [_with_placeholders(request, item) for item in value]
+    if isinstance(value, Carried):
+        request.carried[value.placeholder] = value
+        return value.placeholder
     return request.placeholder_for(value) if isinstance(value, SentDate) else value
 
 

@@ -8,7 +8,7 @@ from autotest.jvm.classes import Annotations, ClassInfo
 from autotest.libraries import known
 from autotest.model.java_types import ARRAY, STRING, JavaType, simple_name
 from autotest.search import name_guesses
-from autotest.search.core.case import Case, Option, Shape, Slot, Value
+from autotest.search.core.case import Carried, Case, Option, Shape, Slot, Value
 from autotest.search.dates.moment import Moment
 from autotest.search.inputs.constraint_annotations import read_constraints
 from autotest.search.inputs.constraints import Constraints
@@ -26,7 +26,7 @@ _EXAMPLE_NAMES = {"URI": "url", "URL": "url", "Locale": "locale", "Currency": "c
 _BASE64_EXAMPLE_NAME = "token"
 
 # The only Shape in it is ABSENT.
-Data = str | int | float | bool | None | list["Data"] | dict[str, "Data"] | Shape | SentDate
+Data = str | int | float | bool | None | list["Data"] | dict[str, "Data"] | Shape | SentDate | Carried
 
 
 class RequestValue:
@@ -58,7 +58,7 @@ class RequestValue:
             return None
         if isinstance(value, Moment):
             return SentDate(self.spec.name, value) if value.is_relative else str(value)
-        return value if isinstance(value, str | int | float) else Shape.ABSENT
+        return value if isinstance(value, str | int | float | Carried) else Shape.ABSENT
 
     def _children(self, shape: Value) -> list["RequestValue"]:
         return []

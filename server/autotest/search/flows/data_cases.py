@@ -1,0 +1,155 @@
+"""The cases in which stored rows decide the answer. Coverage cannot find them, since the deciding code is a query."""
+
+import itertools
+from collections.abc import Iterator
+
+from autotest.search.assertions.conditions import Condition
+from autotest.search.core.case import Carried, Case, Path, Value
+from autotest.search.core.selection import Chosen, Purpose, describe
+from autotest.search.core.variations import steered_variations
+from autotest.search.flows import names
+from autotest.search.flows.known_values import compared_in, gist
+from autotest.search.flows.periods import edges, same_dates
+from autotest.search.flows.queries import matching_values, query_cases
+from autotest.search.flows.runner import FlowRunner, FlowTrial
+from autotest.search.flows.set_ups import WHO, SetUp, with_rows
+from autotest.search.flows.slots import row_phrase
+from autotest.search.inputs.kinds import ValueKind
+
+_MOST_TABLES = 2  # that get cases, of those that matter to an endpoint
+_MOST_STEERED = 18  # cases in search of the limit that a stored row moves
+
+
+class DataCases:
+    """Finds them around an endpoint's usual case, which must succeed."""
+
+    def __init__(self, runner: FlowRunner) -> None:
+        self._runner = runner
+        self._world = runner.world
+        self._usual = runner.run(Case(), in_detail=True)
+        self._chain = {each.set_up.name for each in self._world.chain_of(runner.usual)}
+
+    def find(self) -> list[Chosen]:
+        chosen = [*self._in_each_state(), *self._collisions()]
+        by_table = (list(self._beside_rows_of(table)) for table in self._runner.flow_slots.background_tables)
+        for cases in itertools.islice(filter(None, by_table), _MOST_TABLES):
+            chosen += cases
+        return [each for each in chosen if each.trial.is_usable]
+
+    def _in_each_state(self) -> Iterator[Chosen]:
+        """Where the state of a row that the request names matters, each state gets a test."""
+        runner = self._runner
+        for slot in runner.request_slots(Case()):
+            default = slot.default
+            if not isinstance(default, Carried) or default.column.startswith("$"):
+                continue
+            origin = self._world.origin(default.source)
+            values = [each.value for each in slot.options]
+            states = [each for each in values if isinstance(each, Carried) and self._world.origin(each.source) is origin]
+            trials = [runner.attempt(self._naming(default, each)) for each in states]
+            differing = [trial for trial in trials if trial.behaviour != self._usual.behaviour]
+            for state, trial in zip(states, trials, strict=True):
+                if trial in differing or (differing and runner.handler.is_changing):
+                    yield Chosen(trial, Purpose.NOTABLE, (Condition.of(slot, state),))
+
+    def _naming(self, usual: Carried, state: Carried) -> Case:
+        named = {path: each for path, each in self._runner.usual.items() if isinstance(each, Carried) and path != WHO}
+        same = {path: each for path, each in named.items() if each.source == usual.source}
+        return Case({path: Carried(state.source, each.column, each.is_number) for path, each in same.items()})
+
+    def _collisions(self) -> Iterator[Chosen]:
+        """An update that gives a row the value that another one has, which a unique index may refuse."""
+        runner = self._runner
+        updated = [each.table for each in self._usual.changes if each.before and each.after]
+        for table in dict.fromkeys(updated):
+            other = next((each for each in self._world.rows.get(table, []) if each.name not in self._chain), None)
+            for slot in runner.request_slots(Case()) if other else ():
+                column = self._world.tables.column_named(table, slot.label)
+                if other and column and slot.kind is ValueKind.TEXT and column.name in other.constants:
+                    trial = runner.attempt(with_rows(Case({slot.path: other.constants[column.name]}), other))
+                    if not trial.is_success:
+                        wording = f"{slot.label} is that of {row_phrase(self._world, other)}"
+                        yield Chosen(trial, Purpose.NOTABLE, (Condition(wording, slot),))
+
+    def _beside_rows_of(self, table: str) -> Iterator[Chosen]:
+        rows = [each for each in self._world.rows[table] if each.name not in self._chain]
+        if not rows or not self._runner.budget.allows():
+            return
+        first = self._world.rows[table][0]
+        states = [first, *self._world.states.get(table, [])] if first in rows else [rows[0]]
+        starts: list[dict[Path, Value]] = [{}, same_dates(self._runner, rows[0])]
+        if not self._runner.handler.is_changing:
+            starts += matching_values(self._runner, rows[0])
+        for start in dict.fromkeys(map(Case, starts)):
+            for state in states:
+                if found := list(self._if_it_matters(start, state, states, rows)):
+                    yield from found
+                    return
+
+    def _if_it_matters(self, start: Case, state: SetUp, states: list[SetUp], rows: list[SetUp]) -> Iterator[Chosen]:
+        runner = self._runner
+        without = runner.run(start, in_detail=True) if start else self._usual
+        beside = runner.run(with_rows(start, state), in_detail=True)
+        if not beside.is_usable:
+            return
+        if not runner.handler.is_changing or not self._usual.changes:
+            if beside.is_success and gist(runner, beside) != gist(runner, without):
+                yield from self._reading(without, state, states, rows)
+        elif decided := self._decided_by(start, state, without, beside):
+            yield from self._writing(decided, state, states)
+
+    def _reading(self, empty: FlowTrial, state: SetUp, states: list[SetUp], rows: list[SetUp]) -> Iterator[Chosen]:
+        runner = self._runner
+        world = self._world
+        start = empty.case
+        present: list[SetUp] = []
+        for row in rows:
+            candidate = world.in_state(row, state) if state.previous else row
+            if runner.attempt(with_rows(start, *present, candidate)).is_success:
+                present.append(candidate)
+        if not present:
+            return
+        full = runner.run(with_rows(start, *present), in_detail=True)
+        noun = world.tables.noun(state.table)
+        what = f"there are several {noun} rows" if len(present) > 1 else f"there is {row_phrase(world, state)}"
+        yield Chosen(full, Purpose.MUTATION, (Condition(what, runner.flow_slots.background_slot(state)),))
+
+        # A second row stays as it is, so that the answer shows what is left out and what is not.
+        control = with_rows(start, *present[1:2])
+        in_states = [(each, runner.attempt(with_rows(control, each))) for each in states]
+        if len({str(gist(runner, trial, with_texts=False)) for _, trial in in_states if trial.is_usable}) > 1:
+            yield from (self._because_of(each, trial) for each, trial in in_states if each is not state)
+        origins = [world.origin(each.name) for each in present]
+        for trial in query_cases(runner, full, empty, origins):
+            yield Chosen(trial, Purpose.NOTABLE, describe(runner, trial, full.case))
+        yield from edges(runner, with_rows(start, state), state)
+
+    def _decided_by(self, start: Case, state: SetUp, without: FlowTrial, beside: FlowTrial) -> Case | None:
+        """A request that gets another answer with the row than without. Its limit may first have to be found."""
+        runner = self._runner
+        if gist(runner, beside) != gist(runner, without):
+            return start
+        usual = compared_in(without)
+        operands = compared_in(beside)
+        moved = [each for each in beside.observation.comparisons if usual.get(each.site) != operands[each.site]]
+        slots = runner.request_slots(start)
+        for case in itertools.islice(steered_variations(start, slots, moved), _MOST_STEERED):
+            trial = runner.attempt(with_rows(case, state))
+            if trial.is_usable and not trial.is_success and runner.attempt(case).is_success:
+                return case
+        return None
+
+    def _writing(self, case: Case, state: SetUp, states: list[SetUp]) -> Iterator[Chosen]:
+        runner = self._runner
+        trials = [(each, runner.attempt(with_rows(case, each))) for each in states]
+        matters = len({trial.behaviour for _, trial in trials if trial.is_usable}) > 1
+        yield from (self._because_of(each, trial) for each, trial in trials if matters or each is state)
+        yield from edges(runner, with_rows(case, state), state)
+        # Rows like it that must not count: another user's, and one under another parent.
+        for other in self._world.rows[state.table][3:] if not state.previous else ():
+            if other.name not in self._chain and other.name not in names.PEOPLE:
+                yield self._because_of(other, runner.attempt(with_rows(case, other)))
+
+    def _because_of(self, row: SetUp, trial: FlowTrial) -> Chosen:
+        slot = self._runner.flow_slots.background_slot(row)
+        return Chosen(trial, Purpose.NOTABLE, (Condition(f"there is {row_phrase(self._world, row)}", slot),))

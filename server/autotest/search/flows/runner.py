@@ -1,0 +1,223 @@
+"""Runs the cases of one endpoint in the whole application, each after the chain of set-ups that it needs."""
+
+import copy
+import dataclasses
+from collections.abc import Mapping
+
+from autotest.jvm.protocol import Observation, RunOptions, Step
+from autotest.jvm.protocol.requests import LOOP_LIMIT
+from autotest.model.endpoint import Endpoint
+from autotest.model.expressions import Expression, Member, filled_in
+from autotest.model.schema import RowChange
+from autotest.search.core.budget import Budget
+from autotest.search.core.case import Carried, Case, Path, Shape, Slot, Value
+from autotest.search.core.context import SearchContext
+from autotest.search.core.runner import CaseRunner
+from autotest.search.core.trial import Trial, TrialOutcome
+from autotest.search.flows.chains import Chains, Prepared
+from autotest.search.flows.database import Database
+from autotest.search.flows.links import Links
+from autotest.search.flows.set_ups import WHO, Person, SetUp, Source
+from autotest.search.flows.slots import FlowSlots
+from autotest.search.flows.tables import Tables
+from autotest.search.flows.world import World
+from autotest.search.inputs.callers import SignIn
+from autotest.search.inputs.clients import request_expression
+from autotest.search.inputs.kinds import Place
+from autotest.search.inputs.request import Request
+from autotest.search.name_guesses import CALLER
+
+
+class FlowTrial(Trial):
+    """One run of a case after its chain."""
+
+    prepared: Prepared | None = None  # None if the chain failed, so that the request was not sent
+    changes: tuple[RowChange, ...] = ()  # that the request made
+
+
+class Flows:
+    """What the searches of all of an application's endpoints share."""
+
+    def __init__(self, context: SearchContext, database: Database) -> None:
+        self.context = context
+        self.world = World(Tables(database.tables, context.catalog))
+        self.chains = Chains(self.world, database, context.executor, self.send)
+        self.last_sender: Endpoint | None = None  # whose mocks' answers the worker holds
+        self._runners: dict[Endpoint, FlowRunner] = {}
+
+    def runner(self, endpoint: Endpoint) -> "FlowRunner":
+        """The runner whose cases differ from the request's own defaults. Raises `NotMapped`."""
+        if endpoint not in self._runners:
+            self._runners[endpoint] = FlowRunner(self, endpoint)
+        return self._runners[endpoint]
+
+    def send(self, endpoint: Endpoint, case: Case, prepared: Prepared) -> FlowTrial | None:
+        """Sends a request in the database's present state."""
+        return self.runner(endpoint).send(case, prepared, RunOptions(in_detail=True))
+
+
+class FlowRunner(CaseRunner):
+    """Its cases say how a request differs from `usual`, which may name callers and rows."""
+
+    def __init__(self, flows: Flows, endpoint: Endpoint) -> None:
+        super().__init__(flows.context, endpoint)
+        self.flows = flows
+        self.world = flows.world
+        self.endpoint = endpoint
+        self.links = Links(self.world.tables, self.handler)
+        self.usual = Case()
+        self.seeks_success = False  # then it offers only valid values, and may take an id for another table's
+        self.flow_slots = self._slots_around(Case())
+
+    def around(self, usual: Case, *, seeks_success: bool = False) -> "FlowRunner":
+        """A runner of the same endpoint that has tried nothing, and whose empty case is this one."""
+        runner = copy.copy(self)
+        runner.usual = usual
+        runner.seeks_success = seeks_success
+        runner.flow_slots = self._slots_around(usual)
+        runner.tried = {}
+        runner.upset_by = {}
+        runner.runs = runner.spent = 0
+        runner.budget = Budget()
+        return runner
+
+    def whole(self, case: Mapping[Path, Value]) -> Case:
+        """The case as it differs from the request's own defaults."""
+        return Case({**self.usual, **case})
+
+    def activate(self) -> None:
+        if self.flows.last_sender != self.endpoint:
+            self.flows.last_sender = self.endpoint
+            super().activate()
+
+    def attempt(self, case: Case) -> FlowTrial:
+        trial = super().attempt(case)
+        assert isinstance(trial, FlowTrial)
+        return trial
+
+    def run(
+        self,
+        case: Case,
+        in_detail: bool = False,
+        with_lines: bool = False,
+        with_real_calls: bool = False,
+        loop_limit: int = LOOP_LIMIT,
+    ) -> FlowTrial:
+        """Leaves the database as the request left it."""
+        chains = self.flows.chains
+        requests_before = chains.requests
+        prepared = chains.enter(self.world.chain_of(self.whole(case)))
+        trial = None
+        if prepared:
+            with chains.surroundings():
+                trial = self.send(case, prepared, RunOptions(in_detail, with_lines, loop_limit=loop_limit))
+        if trial is None or prepared is None:
+            trial = FlowTrial(self.context, self._envelopes, case, Observation())
+            trial.outcome = TrialOutcome.CRASH  # no test may record it
+            trial.behaviour = trial.behaviour._replace(outcome=trial.outcome)
+        elif not trial.is_lost:
+            trial.changes = chains.database.changes_since(prepared.state)
+        cost = self._cost_of(trial.observation)
+        self._charge(cost + chains.requests - requests_before)
+        return trial
+
+    def send(self, case: Case, prepared: Prepared, options: RunOptions) -> FlowTrial | None:
+        """Sends the request in the database's present state. Returns None if a value that it names is missing."""
+        request = self.request_of(case)
+        values = {placeholder: prepared.value_of(carried) for placeholder, carried in request.carried.items()}
+        if None in values.values():
+            return None
+        set_up = self.caller_of(case)
+        if set_up and set_up.person and (credential := set_up.person.credential):
+            token = credential.reading.of(prepared.made[set_up.name].response)
+            if token is None:
+                return None
+            if credential.reading.source is Source.COOKIE:
+                name, _, value = token.partition("=")
+                request.cookies.append((name, value))
+            else:
+                request.headers.append((credential.header, credential.prefix + token))
+        self.activate()
+        step = self._step(case, request, self._sign_in(case), values)
+        trial = FlowTrial(self.context, self._envelopes, case, self._observe((step,), self.whole(case), options))
+        trial.prepared = prepared
+        return trial
+
+    def written_step(self, case: Case, values: Mapping[str, Expression]) -> Step:
+        """The request as a test prints it, given the expression for each of its placeholders."""
+        sign_in = self._sign_in(case)
+        set_up = self.caller_of(case)
+        if set_up and set_up.person and set_up.person.credential:
+            sign_in = dataclasses.replace(sign_in, processors=(Member(set_up.name), *sign_in.processors))
+        return self._step(case, self.request_of(case), sign_in, values)
+
+    def request_of(self, case: Case) -> Request:
+        """It has placeholders for what the chain brings about, and lacks the caller's credential."""
+        whole = self.whole(case)
+        resolved = {path: self.world.resolved(value) for path, value in whole.items() if isinstance(value, Carried)}
+        request = self.request.build(Case({**whole, **resolved}))
+        request.headers = [header for header in request.headers if not self._is_credential(header[0])]
+        return request
+
+    def caller_of(self, case: Case) -> SetUp | None:
+        who = self.whole(case).get(WHO)
+        return self.world[who.source] if isinstance(who, Carried) else None
+
+    def request_slots(self, case: Case) -> list[Slot]:
+        """The request's inputs, with the defaults and options that they have in a flow."""
+        slots = []
+        for slot in self.request.slots(self.whole(case)):
+            if not (slot.path[0] == Place.HEADER and self._is_credential(str(slot.path[1]))):
+                slots.append(self.flow_slots.of_request(slot, may_guess_tables=self.seeks_success))
+        return slots
+
+    def slots(self, trial: Trial) -> list[Slot]:
+        whole = self.whole(trial.case)
+        answers = [
+            dataclasses.replace(slot, default=self.usual.get(slot.path, slot.default))
+            for slot in self.answers.slots(whole, trial.calls)
+        ]
+        slots = [
+            *self.request_slots(trial.case),
+            *([self.flow_slots.who] if self.world.people else []),
+            *self.flow_slots.background(whole),
+            *answers,
+            *self.flow_slots.of_earlier_steps(whole),
+            *self.clock.slots,
+        ]
+        return [_valid_only(slot) for slot in slots] if self.seeks_success else slots
+
+    def _slots_around(self, usual: Case) -> FlowSlots:
+        return FlowSlots(self.world, self.links, usual, lambda endpoint: self.flows.runner(endpoint).request)
+
+    def _step(self, case: Case, request: Request, sign_in: SignIn, values: Mapping[str, Expression]) -> Step:
+        return Step(
+            client=self.context.module.dialect.client,
+            before=self.clock.statements(self.whole(case)),
+            request=filled_in(request_expression(self.context, request, sign_in), values),
+            handler=self.handler.entry_point,
+        )
+
+    def _sign_in(self, case: Case) -> SignIn:
+        """What Spring Security's test support adds: a CSRF token, and a caller who has no credential."""
+        if not self.context.module.dialect.has_security_test:
+            return SignIn()
+        caller = self.caller
+        values: dict[Path, Value] = {} if self.world.needs_csrf_token else {caller.csrf.path: Shape.ABSENT}
+        set_up = self.caller_of(case)
+        person: Person | None = set_up.person if set_up else None
+        if person is None or person.credential:
+            values[caller.slot.path] = Shape.ABSENT
+        else:
+            values |= {slot.path: person.login for slot in caller.slots(Case()) if slot.default == CALLER}
+            values[caller.role.path] = person.role
+        return SignIn(processors=caller.build(Case(values)).processors)
+
+    def _is_credential(self, header: str) -> bool:
+        credentials = (each.person.credential for each in self.world.people if each.person)
+        return any(credential and credential.header.lower() == header.lower() for credential in credentials)
+
+
+def _valid_only(slot: Slot) -> Slot:
+    options = (each for each in slot.options if not (each.is_mistake or each.violates or each.is_notable))
+    return dataclasses.replace(slot, options=tuple(options))
