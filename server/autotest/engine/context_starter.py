@@ -1,6 +1,7 @@
 """Starts a planned context in the worker, by compiling and opening its test class without any tests."""
 
 import dataclasses
+import functools
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -50,7 +51,9 @@ class WorkerContextStarter:
             is_shared=self.controller is None,
         )
         skeleton = self._skeleton(plan, writer)
-        context = SearchContext(self.live, self.module, plan, self.own_package, self._is_generated_code)
+        context = SearchContext(
+            self.live, self.module, plan, self.own_package, functools.partial(is_generated_code, self.graph)
+        )
 
         causes = open_context(self.live, skeleton)
         innermost = "; ".join(str(cause)[:300] for cause in reversed(causes[-2:]))
@@ -77,9 +80,11 @@ class WorkerContextStarter:
 
         return Skeleton(plan, package, source, self.needs_fresh_classes)
 
-    def _is_generated_code(self, class_name: str) -> bool:
-        file = self.graph.file_of(class_name.partition("$")[0])
-        return file is None or "/generated-sources/" in f"/{file}"
+
+def is_generated_code(graph: ProjectGraph, class_name: str) -> bool:
+    """Whether a tool wrote the class, as MapStruct writes mappers."""
+    file = graph.file_of(class_name.partition("$")[0])
+    return file is None or "/generated-sources/" in f"/{file}"
 
 
 def open_context(live: LiveContext, skeleton: Skeleton, *, may_retry: bool = True) -> Causes:

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Mapping
 from datetime import date
 
-from autotest.engine.context_selector import SelectedContext
 from autotest.engine.worker_tests import run_in_worker
 from autotest.render.merge.merging import remove_methods, test_methods
 from autotest.search.assertions.surroundings import other_days
+from autotest.spring.contexts.live_context import LiveContext
 
 
 def written_otherwise(text: str, todays_source: str) -> set[str]:
@@ -18,10 +18,9 @@ def written_otherwise(text: str, todays_source: str) -> set[str]:
 
 
 def failing_on_other_days(
-    selected: SelectedContext, files: Mapping[str, str], file: str, suspects: Collection[str]
+    live: LiveContext, is_junit4: bool, files: Mapping[str, str], file: str, suspects: Collection[str]
 ) -> set[str]:
     """Runs the `suspects` among the tests of `file` with the worker's clock moved on. `files` has its support too."""
-    live = selected.live
     every_test = {test.name for test in test_methods(files[file])}
     passing = set(suspects)
     for day in other_days(date.today()):
@@ -29,6 +28,6 @@ def failing_on_other_days(
             break
         only_these = {**files, file: remove_methods(files[file], every_test - passing)}
         with live.simulating(day):
-            run = run_in_worker(live, only_these, selected.writer.dialect.is_junit4)
+            run = run_in_worker(live, only_these, is_junit4)
         passing -= {result.method for result in run.results if not result.passed}
     return set(suspects) - passing

@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from autotest.engine.context_selector import SelectedContext
 from autotest.engine.reasons import locate
 from autotest.graph.project import ProjectGraph
+from autotest.model.endpoint import Endpoint
 from autotest.model.java_types import package_of
 from autotest.model.results import Finding
 from autotest.model.test_naming import TestNaming, qualified_name
 from autotest.render.junit.test_method import NamedScenario
 from autotest.search.assertions.literals import LiteralWriter
 from autotest.search.assertions.recording import scenario_of
+from autotest.search.assertions.scenario import Scenario
 from autotest.search.core.case import Case, Shape
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.selection import Chosen, Purpose, changes
@@ -40,25 +42,21 @@ class FindingWriter:
     def finding(self, bug: Bug) -> Finding:
         """The bug as the user gets it."""
         endpoint = self.runner.handler.endpoint
-        key = hashlib.sha256(f"{bug.kind} {bug.cause}".encode()).hexdigest()[:_KEY_LENGTH]
-        file, line = locate(self.graph, [bug.frame])
-        if file is None or bug.kind in _SHOWN_AT_ENDPOINT:
-            file, line = endpoint.file, endpoint.line
+        file, line = place_of(self.graph, endpoint, bug)
         trial = self._detailed_trial(bug)
-        reproducer_name = TestNaming(endpoint.controller).reproducer_simple_name(key)
-        reproducer_class = qualified_name(package_of(self.test_class), reproducer_name)
+        class_name = reproducer_class(endpoint, bug, self.test_class)
         return Finding(
             kind=bug.kind,
             verb=endpoint.verb,
             path=endpoint.path,
             file=file,
-            line=line or endpoint.line,
+            line=line,
             message=bug.message,
             request=self.runner.request.build(trial.case).as_http(),
-            key=key,
+            key=key_of(bug),
             state=self._state(bug, trial),
-            reproducer_file=TestNaming.file_for(self.selected.live.build.test_source_folder, reproducer_class),
-            reproducer=self._reproducer(reproducer_class, bug, trial),
+            reproducer_file=TestNaming.file_for(self.selected.live.build.test_source_folder, class_name),
+            reproducer=self._reproducer(class_name, bug, trial),
         )
 
     def _detailed_trial(self, bug: Bug) -> Trial:
@@ -86,10 +84,32 @@ class FindingWriter:
     def _reproducer(self, class_name: str, bug: Bug, trial: Trial) -> str:
         """A test class that needs no support class, and fails until the bug is fixed."""
         scenario = scenario_of(self.runner, self.literals, Chosen(trial, Purpose.NOTABLE, ()), [trial])
-        test = NamedScenario(
-            name=f"{self.stem}_isFixed",
-            display_name=f"{scenario.endpoint.label} {bug.message}"[:_LONGEST_DISPLAY_NAME],
-            scenario=scenario.expecting((bug.expectation,)),
-        )
+        test = reproducing_test(self.stem, scenario, bug)
         standalone = dataclasses.replace(self.selected.writer, support_package=None)
         return standalone.sources(class_name, [test], self.runner.context.fixtures.factories)[class_name]
+
+
+def key_of(bug: Bug) -> str:
+    return hashlib.sha256(f"{bug.kind} {bug.cause}".encode()).hexdigest()[:_KEY_LENGTH]
+
+
+def place_of(graph: ProjectGraph, endpoint: Endpoint, bug: Bug) -> tuple[str, int]:
+    """The file and line at which a finding is shown."""
+    file, line = locate(graph, [bug.frame])
+    if file is None or bug.kind in _SHOWN_AT_ENDPOINT:
+        return endpoint.file, endpoint.line
+    return file, line or endpoint.line
+
+
+def reproducer_class(endpoint: Endpoint, bug: Bug, test_class: str) -> str:
+    """Its qualified name, beside `test_class`."""
+    return qualified_name(package_of(test_class), TestNaming(endpoint.controller).reproducer_simple_name(key_of(bug)))
+
+
+def reproducing_test(stem: str, scenario: Scenario, bug: Bug) -> NamedScenario:
+    """The test that fails until the bug is fixed."""
+    return NamedScenario(
+        name=f"{stem}_isFixed",
+        display_name=f"{scenario.endpoint.label} {bug.message}"[:_LONGEST_DISPLAY_NAME],
+        scenario=scenario.expecting((bug.expectation,)),
+    )

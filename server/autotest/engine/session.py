@@ -1,21 +1,24 @@
 """One module's warm JVM, and what can be asked of it: tests, trial requests and test runs."""
 
+import contextlib
 import functools
 import itertools
 import threading
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 from autotest.engine.added_coverage import adding_coverage
+from autotest.engine.application import start_application
 from autotest.engine.containment import recording_failure
 from autotest.engine.controller_search import ControllerSearch, EndpointSearch, LineFilter
 from autotest.engine.endpoint_results import EndpointResults
+from autotest.engine.flow_search import FlowRequest, ModuleFlows
 from autotest.engine.module_contexts import ModuleContexts
 from autotest.engine.module_style import read_module_style
 from autotest.engine.proposals import TriedCase, default_inputs, describe_trial, read_case
 from autotest.engine.reasons import Blocked, not_mapped
-from autotest.engine.test_files import TestFiles
+from autotest.engine.test_files import TestFiles, TestTarget
 from autotest.engine.worker_tests import WorkerTestRun, run_in_worker
 from autotest.graph.project import ProjectGraph
 from autotest.jvm.assembly import ToolJars, find_library
@@ -88,6 +91,9 @@ class ModuleSession:
         self._contexts: ModuleContexts | None = None
         self._search: ControllerSearch | None = None  # only the last, so that memory does not grow with the module
         self._proposed: dict[Endpoint, list[Case]] = {}
+        self._application_jvm = LiveContext(build, tool_jars)  # it starts only when flows are asked for
+        self._edited_since_start: dict[str, str] = {}  # the sources that it has yet to reload
+        self._flows: ModuleFlows | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -97,6 +103,7 @@ class ModuleSession:
 
     def close(self) -> None:
         self._live.close()
+        self._application_jvm.close()
 
     def warm_up(self, graph: ProjectGraph, controller: str) -> None:
         """Generates for one endpoint and throws the result away, so that the next request finds the JVM warm."""
@@ -112,6 +119,8 @@ class ModuleSession:
             raise AutotestError("compile-failed", message, "Fix that, then try again.")
         self._contexts = None
         self._search = None
+        self._flows = None
+        self._edited_since_start |= texts
 
     def generate(
         self,
@@ -146,17 +155,9 @@ class ModuleSession:
             covered_probes=covered_probes,
         )
         in_order = sorted(endpoints, key=_reading_order)
-        self._live.stop = stop
-        try:
+        with _stopping(self._live, stop):
             for controller, wanted in itertools.groupby(in_order, lambda endpoint: endpoint.controller):
                 self._add_controller(generation, graph, controller, list(wanted), this_round)
-        except JvmLost as lost:
-            if stop is not None and stop.is_set():
-                raise Cancelled from None
-            message = f"The JVM that runs the project was lost. {lost}"
-            raise AutotestError("worker-lost", message, "Try again.") from None
-        finally:
-            self._live.stop = None
         return generation
 
     def generate_flows(
@@ -168,8 +169,36 @@ class ModuleSession:
         stop: threading.Event | None = None,
         update: bool = False,
     ) -> Generation | Reason:
-        """Returns flow tests on the whole application, or why the application cannot start so."""
-        return Reason("context-failed", "This version cannot search flows.", "Use --depth=services.")
+        """Returns flow tests on the whole application, or why the application cannot start so.
+
+        The application runs in a JVM of its own, which stays warm until the next `reload`.
+        """
+        budget = self._options.budget_seconds
+        request = FlowRequest(
+            read_file=read_file,
+            update=update or self._options.update,
+            seed=self._options.seed,
+            seconds_per_endpoint=None if budget is None else budget / max(1, len(endpoints)),
+        )
+        with _stopping(self._application_jvm, stop):
+            flows = self._flows_of(graph, read_file)
+            return (
+                flows if isinstance(flows, Reason) else flows.generate(sorted(endpoints, key=_reading_order), request)
+            )
+
+    def _flows_of(self, graph: ProjectGraph, read_file: Callable[[str], str | None]) -> ModuleFlows | Reason:
+        endpoints = sorted((each for each in graph.endpoints if each.module == self._build.name), key=_reading_order)
+        if self._flows is None or self._flows.endpoints != endpoints:
+            self._flows = None
+            if self._edited_since_start:
+                self._application_jvm.reload(self._edited_since_start)
+                self._edited_since_start = {}
+            application = start_application(self._application_jvm, graph, self._listener, read_file)
+            if isinstance(application, Reason):
+                return application
+            holds_secret = self._redactor.holds_secret
+            self._flows = ModuleFlows(application, graph, endpoints, holds_secret, self._style, self._listener)
+        return self._flows
 
     def inputs(self, graph: ProjectGraph, endpoint: Endpoint) -> dict[str, object]:
         """Returns every value that a case can change, by name, with its default."""
@@ -231,7 +260,9 @@ class ModuleSession:
             tests = adding_coverage(tests, this_round.is_aimed, bits, this_round.covered_probes)
 
         self._listener(Progressed("Checking the tests", controller.rpartition(".")[2]))
-        files = TestFiles(search.selected, controller, this_round.read_file, self._style)
+        files = TestFiles(
+            TestTarget.of(search.selected, controller, this_round.read_file), this_round.read_file, self._style
+        )
         owner_of = functools.partial(endpoint_of, endpoints=search.endpoints, stems=search.stems)
         written = files.write(tests, owner_of, wanted, this_round.update, search.reading_clock)
         generation.files |= written.files
@@ -282,6 +313,20 @@ class ModuleSession:
     @functools.cached_property
     def _style(self) -> SourceStyle:
         return read_module_style(self._build)
+
+
+@contextlib.contextmanager
+def _stopping(live: LiveContext, stop: threading.Event | None) -> Iterator[None]:
+    """Lets `stop` cancel the block, and turns the loss of the JVM into an error for the user."""
+    live.stop = stop
+    try:
+        yield
+    except JvmLost as lost:
+        if stop is not None and stop.is_set():
+            raise Cancelled from None
+        raise AutotestError("worker-lost", f"The JVM that runs the project was lost. {lost}", "Try again.") from None
+    finally:
+        live.stop = None
 
 
 def _as_error(reason: Reason) -> AutotestError:

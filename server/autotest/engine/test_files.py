@@ -8,6 +8,7 @@ import logging
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Protocol
 
 from autotest.engine.context_selector import SelectedContext
 from autotest.engine.dated_tests import failing_on_other_days, written_otherwise
@@ -17,13 +18,17 @@ from autotest.model.endpoint import Endpoint
 from autotest.model.java_types import simple_name
 from autotest.model.results import ChangedBehaviour, WrittenTest
 from autotest.model.test_naming import BASE_CLASS, FIXTURES_CLASS, TestNaming
+from autotest.render.junit.helper_methods import Factories
 from autotest.render.junit.test_method import NamedScenario
 from autotest.render.merge.class_outline import read_outline
 from autotest.render.merge.members import MemberKind
 from autotest.render.merge.merging import ListedTest, member_at_line, merge, test_methods
 from autotest.render.source_style import SourceStyle
 from autotest.search.assertions.surroundings import FAR_EAST
+from autotest.search.core.context import SearchContext
 from autotest.search.core.selection import Purpose
+from autotest.spring.contexts.live_context import LiveContext
+from autotest.spring.dialect import Dialect
 
 _LOG = logging.getLogger(__name__)
 _MOST_ATTEMPTS = 5  # the compiler reports some errors only once others are gone
@@ -45,6 +50,7 @@ class MergedTests:
     changed: list[ChangedBehaviour] = field(default_factory=list)
     orphans: list[WrittenTest] = field(default_factory=list)  # generated tests whose endpoint is gone
     dated: list[WrittenTest] = field(default_factory=list)  # existing tests that will fail on another day
+    run: WorkerTestRun = field(default_factory=WorkerTestRun)  # the last one
 
 
 @dataclass(slots=True)
@@ -65,22 +71,47 @@ class _MergedFiles:
     stale: set[str]  # the helpers and mocks in them that are out of date
 
 
+class ClassWriter(Protocol):
+    """Writes a test class, and the support classes that go with it."""
+
+    @property
+    def dialect(self) -> Dialect: ...
+
+    def sources(self, class_name: str, tests: Sequence[NamedScenario], factories: Factories) -> dict[str, str]: ...
+
+
+@dataclass(frozen=True, slots=True)
+class TestTarget:
+    """A test class, with the open context in which its tests run."""
+
+    live: LiveContext
+    context: SearchContext
+    writer: ClassWriter
+    class_name: str
+
+    @staticmethod
+    def of(selected: SelectedContext, controller: str, read_file: Callable[[str], str | None]) -> "TestTarget":
+        """The controller's class of mocked tests. One that stands beside the controller stays there."""
+        naming = TestNaming(controller)
+        beside = TestNaming.file_for(selected.live.build.test_source_folder, naming.class_for(beside_controller=True))
+        is_beside = selected.context.package is not None or read_file(beside) is not None
+        return TestTarget(
+            selected.live, selected.context, selected.writer, naming.class_for(beside_controller=is_beside)
+        )
+
+
 class TestFiles:
     """The test class of one controller, and the support classes that it uses."""
 
-    def __init__(
-        self, selected: SelectedContext, controller: str, read_file: Callable[[str], str | None], style: SourceStyle
-    ) -> None:
-        self._selected = selected
+    def __init__(self, target: TestTarget, read_file: Callable[[str], str | None], style: SourceStyle) -> None:
+        self._target = target
         self._read_file = read_file
         self._style = style
-        naming = TestNaming(controller)
-        exists_beside = read_file(self.file_of(naming.class_for(beside_controller=True))) is not None
-        self.class_name = naming.class_for(beside_controller=selected.context.package is not None or exists_beside)
+        self.class_name = target.class_name
         self.file = self.file_of(self.class_name)
 
     def file_of(self, class_name: str) -> str:
-        return TestNaming.file_for(self._selected.live.build.test_source_folder, class_name)
+        return TestNaming.file_for(self._target.live.build.test_source_folder, class_name)
 
     def write(
         self,
@@ -106,7 +137,7 @@ class TestFiles:
         passed = {result.method for result in run.results if result.passed}
         listed = test_methods(files[self.file]) if files else []
         kept = [test for test in listed if test.name in passed]
-        return MergedTests(files, kept, review.changed, review.orphans, review.dated)
+        return MergedTests(files, kept, review.changed, review.orphans, review.dated, run)
 
     def _existing_tests(self) -> dict[str, ListedTest]:
         text = self._read_file(self.file)
@@ -163,7 +194,9 @@ class TestFiles:
         same_named = [test for test in tests if test.name in existing]
         files = self._merge(same_named, replace=()).texts
         suspects &= written_otherwise(files[self.file], self._sources(same_named)[self.class_name])
-        for name in sorted(failing_on_other_days(self._selected, files, self.file, suspects)):
+        for name in sorted(
+            failing_on_other_days(self._target.live, self._target.writer.dialect.is_junit4, files, self.file, suspects)
+        ):
             if update and not existing[name].is_edited:
                 review.replace.add(name)
             else:
@@ -174,7 +207,7 @@ class TestFiles:
     ) -> list[NamedScenario]:
         """Leaves out new tests that would record a changed behaviour unasked, or that only cover what is covered."""
         assert review.run is not None
-        covered = self._selected.context.coverage_bits.of(review.run.coverage)
+        covered = self._target.context.coverage_bits.of(review.run.coverage)
         # What a failing test covers is lost once that test is replaced.
         replaces_failures = update and not all(result.passed for result in review.run.results)
         kept = []
@@ -246,7 +279,7 @@ class TestFiles:
         return False
 
     def _sources(self, tests: Sequence[NamedScenario]) -> dict[str, str]:
-        return self._selected.writer.sources(self.class_name, tests, self._selected.context.fixtures.factories)
+        return self._target.writer.sources(self.class_name, tests, self._target.context.fixtures.factories)
 
     def _merge(self, tests: Sequence[NamedScenario], replace: Collection[str]) -> _MergedFiles:
         texts = {}
@@ -265,9 +298,9 @@ class TestFiles:
 
     def _run(self, files: dict[str, str]) -> WorkerTestRun:
         """Runs in a far time zone and another locale, where a test that depends on this machine's fails."""
-        live = self._selected.live
+        live = self._target.live
         with live.simulating(FAR_EAST):
-            return run_in_worker(live, files, self._selected.writer.dialect.is_junit4)
+            return run_in_worker(live, files, self._target.writer.dialect.is_junit4)
 
     def _change(self, name: str, result: TestResult | None, is_updated: bool) -> ChangedBehaviour:
         """The report of an existing test that failed, or that has no result because it does not compile."""

@@ -31,3 +31,14 @@ def fixed_helper(name: str, imports: Imports, visibility: str) -> str:
     """The source of the helper method of this name in helpers.java.jinja."""
     macros = _ENVIRONMENT.get_template("helpers.java.jinja").make_module({"visibility": visibility})
     return str(getattr(macros, name)(imports.name)).rstrip()
+
+
+def flow_helper(name: str, imports: Imports, visibility: str, database_class: str) -> str:
+    """The source of the helper method of this name in flow_helpers.java.jinja."""
+    macros = _ENVIRONMENT.get_template("flow_helpers.java.jinja").make_module({"visibility": visibility})
+    return str(getattr(macros, name)(imports.name, database_class)).rstrip()
+
+
+def caller_source(package: str) -> str:
+    """The class that stands for a signed-in user in flows."""
+    return _ENVIRONMENT.get_template("test_caller.java.jinja").render(package=package)

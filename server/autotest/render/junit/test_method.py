@@ -35,7 +35,11 @@ def test_method(file: JavaFile, dialect: Dialect, test: NamedScenario) -> str:
     for verification in scenario.verifications:
         add_verification(body, verification)
     paragraphs.append(body.take_lines())
+    return test_source(file, dialect, test, paragraphs)
 
+
+def test_source(file: JavaFile, dialect: Dialect, test: NamedScenario, paragraphs: list[list[str]]) -> str:
+    """The method with these statements, and an empty line between their paragraphs."""
     modifier = "public " if dialect.is_junit4 else ""
     throws = "" if dialect.is_reactive else " throws Exception"
     signature = f"{modifier}void {test.name}(){throws} {{"

@@ -60,7 +60,7 @@ def crashes_and_hangs(
 ) -> Iterator[Bug]:
     """Yields a bug for each way of failing that a real client can bring about.
 
-    `is_realistic` is for the whole application, where any crash counts. Without it, a crash must not be the mocks' doing.
+    `is_realistic` is for the whole application, where any crash counts. Otherwise the mocks must not be its cause.
     """
     is_all_real = is_realistic is not None
     is_realistic = is_realistic or (lambda trial: is_realistic_failure(runner, trial, usual))
@@ -130,7 +130,12 @@ def _project_frame(runner: CaseRunner, trial: Trial) -> Frame | None:
 
 
 def _simplest_realistic(
-    runner: CaseRunner, failure: _Failure, trials: list[Trial], usual: Trial | None, is_all_real: bool, is_realistic: Callable[[Trial], bool]
+    runner: CaseRunner,
+    failure: _Failure,
+    trials: list[Trial],
+    usual: Trial | None,
+    is_all_real: bool,
+    is_realistic: Callable[[Trial], bool],
 ) -> Trial | None:
     baseline = usual.case if usual and usual.is_success else Case()
     closest_first = sorted(trials, key=lambda trial: len(trial.case.differences(baseline)))

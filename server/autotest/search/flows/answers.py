@@ -1,4 +1,4 @@
-"""The checks of a flow's response. Beyond those of a mocked test, they say which rows a list holds, and in what order."""
+"""The checks of a flow's response. They also say which rows a list holds, and in what order."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -38,12 +38,18 @@ def shape_checks(replays: Sequence[FlowTrial]) -> list[Check]:
     first, *others = [dict(_objects(trial.json, "$")) for trial in replays]
     stable = [(path, size) for path, size in first.items() if all(each.get(path) == size for each in others)]
     largest = sorted(stable, key=lambda pair: -pair[1])[:_MOST_SHAPES]
-    return [Check(CheckKind.JSON_SIZE, (f"{path}.*",), integer(size)) for path, size in stable if (path, size) in largest]
+    return [
+        Check(CheckKind.JSON_SIZE, (f"{path}.*",), integer(size)) for path, size in stable if (path, size) in largest
+    ]
 
 
 def lists_in_chance_order(raw: Sequence[FlowTrial], seen: Sequence[FlowTrial]) -> set[str]:
     """Those whose order differs between replays, or follows keys that are drawn at random."""
-    paths = {path for path, lists in _lists(without_chance_order([each.json for each in seen]), "$") if isinstance(lists[0], UnorderedList)}
+    paths = {
+        path
+        for path, lists in _lists(without_chance_order([each.json for each in seen]), "$")
+        if isinstance(lists[0], UnorderedList)
+    }
     for path, lists in _lists([each.json for each in raw], "$"):
         keys = [columns(items).get("[*].id", []) for items in lists if len(items) > 1]
         are_random = keys and all(each and isinstance(each[0], str) and not each[0].isdecimal() for each in keys)
@@ -94,7 +100,11 @@ def _items(literals: LiteralWriter, path: str, lists: Sequence[list[Any]]) -> It
 def _members(literals: LiteralWriter, path: str, lists: Sequence[list[Any]]) -> Iterator[Check]:
     """By the text that tells most items apart."""
     stable = _stable_columns(literals, lists, in_order=False)
-    texts = {rest: values for rest, values in stable.items() if all(isinstance(each, str) and "<" not in each for each in values)}
+    texts = {
+        rest: values
+        for rest, values in stable.items()
+        if all(isinstance(each, str) and "<" not in each for each in values)
+    }
     rest = max(texts, key=lambda each: len(set(texts[each])), default=None)
     if rest is not None and len(lists[0]) <= _MOST_ITEMS:
         yield Check(CheckKind.JSON_MEMBERS, (path + rest,), several(sorted(texts[rest])))

@@ -45,7 +45,9 @@ class DataCases:
                 continue
             origin = self._world.origin(default.source)
             values = [each.value for each in slot.options]
-            states = [each for each in values if isinstance(each, Carried) and self._world.origin(each.source) is origin]
+            states = [
+                each for each in values if isinstance(each, Carried) and self._world.origin(each.source) is origin
+            ]
             trials = [runner.attempt(self._naming(default, each)) for each in states]
             differing = [trial for trial in trials if trial.behaviour != self._usual.behaviour]
             for state, trial in zip(states, trials, strict=True):

@@ -129,7 +129,8 @@ class Discovery:
                 as_other[path] = dataclasses.replace(value, source=world.people[1].name)
             elif isinstance(value, Carried) and path != WHO and len(rows) > 1 and value.source == rows[0].name:
                 elsewhere[path] = dataclasses.replace(value, source=rows[1].name)
-                as_other |= {path: dataclasses.replace(value, source=each.name) for each in rows if _is_bobs(each)}
+                if others := next(filter(_is_bobs, rows), None):
+                    as_other[path] = dataclasses.replace(value, source=others.name)
         for number, ordinal in enumerate(_ORDINALS[1:], start=1):
             for links in ({}, elsewhere):
                 if self._add_row(runner, first, number, links, f"{ordinal} {noun}", f"a {ordinal} {noun}"):

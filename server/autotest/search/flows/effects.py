@@ -90,7 +90,9 @@ def stored_checks(
         stable = _stable_values(runner, literals, change.table, [each.after or each.before or {} for each in versions])
         key = runner.world.tables[change.table].primary_key
         identity = {column: value for column, value in stable.items() if column in key}
-        changed = {column: value for column, value in stable.items() if (change.before or {}).get(column) != row[column]}
+        changed = {
+            column: value for column, value in stable.items() if (change.before or {}).get(column) != row[column]
+        }
         if change.after is None and identity:
             yield change.table, _assertion("assertNotStored", change.table, identity)
         elif change.after and changed and not {*map(_plain, changed.values())} <= shown:
@@ -153,10 +155,12 @@ def _ways_to_read(runner: FlowRunner, trial: FlowTrial, change: RowChange, prepa
 
 def _signing_in_again(runner: FlowRunner, trial: FlowTrial, change: RowChange, source: str) -> Iterator[ReadBack]:
     """Only that shows a new password."""
-    set_up = runner.world[source] if source in runner.world else None
+    set_up = runner.world.get(source)
     sign_in = set_up.actions[-1] if set_up and set_up.person and len(set_up.actions) > 1 else None
     before, after = change.before or {}, change.after or {}
-    if not isinstance(sign_in, Send) or not any(names.is_password(each) and before.get(each) != after[each] for each in after):
+    if not isinstance(sign_in, Send) or not any(
+        names.is_password(each) and before.get(each) != after[each] for each in after
+    ):
         return
     sender = runner.flows.runner(sign_in.endpoint)
     passwords = [slot for slot in runner.request_slots(trial.case) if names.is_password(slot.label)]

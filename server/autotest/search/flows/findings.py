@@ -20,6 +20,7 @@ from autotest.search.flows.runner import FlowRunner, FlowTrial
 from autotest.search.flows.set_ups import WHO, json_texts
 from autotest.search.inputs.authorities import ROLE_PREFIX
 from autotest.search.inputs.kinds import Place, ValueKind
+from autotest.search.mocks.exceptions import ANY_FAILURE
 from autotest.search.name_guesses import is_meant_to_be_open, role_rank
 
 _SHORTEST_HASH = 20
@@ -30,7 +31,8 @@ def server_errors(runner: FlowRunner, usual: Trial | None) -> Iterator[Bug]:
     """Every state is real here, so only an answer that a mock made up can make a crash unrealistic."""
 
     def is_realistic(trial: Trial) -> bool:
-        return all(option.is_realistic or slot.origin != "answer" for slot, option in changes(runner, trial, Case()))
+        answers = [option for slot, option in changes(runner, trial, Case()) if slot.origin == "answer"]
+        return all(option.is_realistic and not isinstance(option.value, Throws) for option in answers)
 
     return crashes_and_hangs(runner, usual, is_realistic)
 
@@ -50,8 +52,8 @@ def client_failures(runner: FlowRunner) -> Iterator[tuple[Slot, Throws, FlowTria
     """The usual write with each outbound call failing in turn."""
     usual = runner.attempt(Case())
     for slot in runner.slots(usual) if usual.changes else ():
-        failure = next((each.value for each in slot.options if isinstance(each.value, Throws)), None)
-        if failure and isinstance(slot.path[0], CallKey) and slot.path[0] in usual.calls_in_handler:
+        if len(slot.path) == 1 and isinstance(slot.path[0], CallKey) and slot.path[0] in usual.calls_in_handler:
+            failure = next((each.value for each in slot.options if isinstance(each.value, Throws)), Throws(ANY_FAILURE))
             yield slot, failure, runner.attempt(Case().changed(slot, failure))
 
 
@@ -98,7 +100,9 @@ def chosen_roles(runner: FlowRunner) -> Iterator[Bug]:
         if role in row.row.values():
             stored_as.add(world.tables.key_of(row.table, row.row) or "")
     for slot in filter(is_role_input, runner.request_slots(Case())):
-        for value in role_spellings(role) if slot.kind is not ValueKind.INTEGER else map(int, filter(str.isdecimal, stored_as)):
+        for value in (
+            role_spellings(role) if slot.kind is not ValueKind.INTEGER else map(int, filter(str.isdecimal, stored_as))
+        ):
             trial = runner.attempt(Case().changed(slot, value))
             if trial.is_success and _roles_in(trial.changes) & stored_as - _roles_in(usual.changes):
                 who = "An ordinary user" if caller else "Anyone"
@@ -107,7 +111,9 @@ def chosen_roles(runner: FlowRunner) -> Iterator[Bug]:
                 return
 
 
-def other_users_data(access: AccessCases, runner: FlowRunner, siblings: Sequence[tuple[FlowRunner, AccessCases]]) -> Iterator[Bug]:
+def other_users_data(
+    access: AccessCases, runner: FlowRunner, siblings: Sequence[tuple[FlowRunner, AccessCases]]
+) -> Iterator[Bug]:
     """Another user gets at the owner's row, while an endpoint beside this one keeps them out."""
     visit, owner = access.visit_of(ANOTHER_USER), access.visit_of(OWNER)
     if not visit or not owner or not visit.trial.is_success or not owner.trial.is_success:
@@ -125,10 +131,14 @@ def other_users_data(access: AccessCases, runner: FlowRunner, siblings: Sequence
     what = _reach_of(runner, access, visit.trial)
     if checking and what and not is_public:
         message = f"A user can {what}, although {checking[0].label} checks who the owner is."
-        yield _bug(runner, "missing-authorization", "ownership", message, visit.trial, answered_differently(visit.trial))
+        yield _bug(
+            runner, "missing-authorization", "ownership", message, visit.trial, answered_differently(visit.trial)
+        )
 
 
-def open_writes(access: AccessCases, runner: FlowRunner, siblings: Sequence[tuple[FlowRunner, AccessCases]]) -> Iterator[Bug]:
+def open_writes(
+    access: AccessCases, runner: FlowRunner, siblings: Sequence[tuple[FlowRunner, AccessCases]]
+) -> Iterator[Bug]:
     """A stranger changes rows, while all of the controller's other writes turn them away."""
     visit = access.visit_of(ANONYMOUS)
     if not visit or not visit.trial.is_success or not visit.trial.changes or not runner.handler.is_changing:
@@ -138,7 +148,12 @@ def open_writes(access: AccessCases, runner: FlowRunner, siblings: Sequence[tupl
         for other, theirs in siblings
         if other.handler.is_changing and other.endpoint.controller == runner.endpoint.controller
     ]
-    is_meant = is_meant_to_be_open(runner.endpoint.path) or any(each.table == person.table for each in visit.trial.changes if each.before is None for person in runner.world.people)
+    is_meant = is_meant_to_be_open(runner.endpoint.path) or any(
+        each.table == person.table
+        for each in visit.trial.changes
+        if each.before is None
+        for person in runner.world.people
+    )
     if others and not is_meant and all(each and not each.trial.has_entered for each in others):
         message = "Anyone can change data here without signing in, while the controller's other writes need a caller."
         yield _bug(runner, "missing-authorization", "", message, visit.trial, answered_differently(visit.trial))
@@ -154,7 +169,9 @@ def _reach_of(runner: FlowRunner, access: AccessCases, trial: FlowTrial) -> str:
     """What another user's request did with the owner's rows, in words. Empty if that is harmless."""
     assert trial.prepared is not None
     tables = runner.world.tables
-    named = {each.source for path, each in runner.whole(trial.case).items() if isinstance(each, Carried) and path != WHO}
+    named = {
+        each.source for path, each in runner.whole(trial.case).items() if isinstance(each, Carried) and path != WHO
+    }
     for row in access.owned:
         key = trial.prepared.made[row.name].key if row.name in trial.prepared.made else None
         noun = tables.noun(row.table) if row.table and not row.person else "account"
@@ -167,7 +184,13 @@ def _reach_of(runner: FlowRunner, access: AccessCases, trial: FlowTrial) -> str:
                 return f"{'change' if after else 'delete'} another user's {noun}"
             caller = runner.caller_of(trial.case)
             own_key = trial.prepared.made[caller.name].key if caller else None
-            if row.person and row.name in named and not before and key in after.values() and own_key not in after.values():
+            if (
+                row.person
+                and row.name in named
+                and not before
+                and key in after.values()
+                and own_key not in after.values()
+            ):
                 return f"store a {tables.noun(change.table)} in another user's name"
     return ""
 

@@ -14,6 +14,7 @@ from autotest.search.flows.runner import FlowRunner, FlowTrial
 from autotest.search.flows.set_ups import WHO, SetUp
 from autotest.search.flows.variants import UPDATED, as_far_as_accepted, variant, without_equal_values
 from autotest.search.inputs.kinds import Place, ValueKind
+from autotest.search.inputs.options import GIVEN
 from autotest.search.name_guesses import is_meant_to_be_open
 
 _CASES_TO_SUCCEED = 150
@@ -148,7 +149,7 @@ def _guesses(runner: FlowRunner, rows_of: RowsOf) -> Iterator[Case]:
                 named[slot.path] = link.to(rows[1 if is_another else 0], slot)
                 used.append(slot.label)
         if slot.default is Shape.ABSENT and slot.kind is not ValueKind.SHAPE and slot.label != "id":
-            given |= {slot.path: option.value for option in slot.options if option.phrase == "is given"}
+            given[slot.path] = next((each.value for each in slot.options if each.phrase == GIVEN), Shape.ABSENT)
     yield Case({path: value for path, value in named.items() if path not in given})
     yield Case(given)
     yield Case({**given, **{path: value for path, value in named.items() if path in given}})

@@ -32,7 +32,7 @@ class Grant:
             given = {self.account_column: own, self.column: self.value}
             return insert_for(world, self.table, len(world.people), lambda _: None, given)
         key = world.tables.key_column(self.table)
-        return key and Update(self.table, (key.name, Carried(account.name)), ((self.column, self.value),))
+        return Update(self.table, (key.name, Carried(account.name)), ((self.column, self.value),)) if key else None
 
     def is_held(self, rows: Mapping[str, list[Row]]) -> bool:
         """`rows` are those that were stored for one account."""

@@ -107,7 +107,9 @@ def gist(runner: FlowRunner, trial: FlowTrial, *, with_texts: bool = True) -> ob
 def compared_in(trial: FlowTrial) -> Mapping[object, tuple[str, str]]:
     """The operands of each comparison in a trial that ran in detail."""
     comparisons = trial.observation.comparisons
-    return {each.site: (_VOLATILE.sub("", each.left or ""), _VOLATILE.sub("", each.right or "")) for each in comparisons}
+    return {
+        each.site: (_VOLATILE.sub("", each.left or ""), _VOLATILE.sub("", each.right or "")) for each in comparisons
+    }
 
 
 def _without_texts(value: Any) -> Any:

@@ -180,7 +180,9 @@ class People:
         for number, grant in enumerate(wanted):
             name = self._name_for(grant.role, number) if grant else names.PEOPLE[number]
             account = self._with_role(make(number, name), grant)
-            if account and (person := self._tried(way.signed_in(account, grant.role if grant else ordinary, not grant))):
+            if account and (
+                person := self._tried(way.signed_in(account, grant.role if grant else ordinary, not grant))
+            ):
                 self._add(person)
         if way.runner and self._world.people:
             self._world.usual[way.runner.endpoint] = with_rows(way.case_for(first.row), self._world.people[0])

@@ -24,7 +24,9 @@ def same_dates(runner: FlowRunner, row: SetUp) -> dict[Path, Value]:
         return {}
     sent = _sent_dates(runner, Case())
     return {
-        slot.path: _like(own, stored[min(index, len(stored) - 1)], 0, f"is as in the {runner.world.tables.noun(row.table)}")
+        slot.path: _like(
+            own, stored[min(index, len(stored) - 1)], 0, f"is as in the {runner.world.tables.noun(row.table)}"
+        )
         for index, (slot, own) in enumerate(sent)
     }
 

@@ -60,7 +60,9 @@ def matching_values(runner: FlowRunner, row: SetUp) -> Iterator[dict[Path, Value
                 yield {slot.path: row.row[column] or ""}
 
 
-def _values_by_column(runner: FlowRunner, slot: Slot, rows: Sequence[SetUp], full: FlowTrial) -> Iterator[list[Value]]:
+def _values_by_column(
+    runner: FlowRunner, slot: Slot, rows: Sequence[SetUp], full: FlowTrial
+) -> Iterator[Sequence[Value]]:
     """Of each list, the first value that narrows the answer gets a test."""
     if names.is_sort(slot.label):
         members = [path.rpartition(".")[2] for path, _ in json_texts(full.response.body) if "[0]." in path]

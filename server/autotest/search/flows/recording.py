@@ -81,9 +81,13 @@ class Recorder:
             self._usual_verifications = verifications
 
         is_refused_write = runner.handler.is_changing and first.raw.has_entered and not first.raw.is_success
-        scenario = scenario_of(runner, self._writer, chosen, raw).expecting(_filled(checks, values), tuple(worth_verifying))
+        scenario = scenario_of(runner, self._writer, chosen, raw).expecting(
+            _filled(checks, values), tuple(worth_verifying)
+        )
         assert isinstance(scenario, FlowScenario)
-        reads_response = any(isinstance(each, Assignment) and Member(_RESPONSE) in walk(each.value) for each in afterwards)
+        reads_response = any(
+            isinstance(each, Assignment) and Member(_RESPONSE) in walk(each.value) for each in afterwards
+        )
         return dataclasses.replace(
             scenario,
             changes_nothing=is_refused_write and not any(run.changes for run in replays.runs),
@@ -121,8 +125,12 @@ class Recorder:
             read_tables.add(read.table)
             shown |= {str(value).removesuffix(".0") for _, value in json_values(trials[0].json)}
             if checks := self._checks_of_read(read, trials, first.known, is_usual):
-                statements.append(Exchange(self._writer.step(read.runner, read.case, trials[0], _filled(checks, values))))
-        for table, assertion in stored_checks(self._runner, self._literals, [run.changes for run in replays.runs], shown):
+                statements.append(
+                    Exchange(self._writer.step(read.runner, read.case, trials[0], _filled(checks, values)))
+                )
+        for table, assertion in stored_checks(
+            self._runner, self._literals, [run.changes for run in replays.runs], shown
+        ):
             if table not in read_tables and self._is_new(assertion, is_usual):
                 statements.append(filled_in(assertion, values))
         if statements and (created := self._created_key(replays)):
@@ -135,10 +143,16 @@ class Recorder:
         """Those that show the change. None if the usual test has them all."""
         before = stable_checks(self._literals, [known.in_trial(read.before)]) if read.before else []
         checks = checks_worth_writing(stable_checks(self._literals, trials), None, trials[0])
-        outcome = [each for each in checks if each.kind is CheckKind.STATUS or (trials[0].envelope and each.subject == (trials[0].envelope.path,))]
+        outcome = [
+            each
+            for each in checks
+            if each.kind is CheckKind.STATUS or (trials[0].envelope and each.subject == (trials[0].envelope.path,))
+        ]
         is_other_outcome = read.before is not None and read.before.behaviour != trials[0].behaviour
         changed = [each for each in checks if each not in (*before, *outcome) and each.kind not in JSON_TYPE_KINDS]
-        new = [each for each in (outcome if is_other_outcome else changed) if self._is_new((read.table, each), is_usual)]
+        new = [
+            each for each in (outcome if is_other_outcome else changed) if self._is_new((read.table, each), is_usual)
+        ]
         return list(dict.fromkeys((*outcome, *new))) if new else []
 
     def _is_new(self, expectation: object, is_usual: bool) -> bool:
@@ -155,7 +169,7 @@ class Recorder:
         sent = {str(trial.case.value_of(slot)) for slot in self._runner.request_slots(trial.case)}
         constants = {column: value for column, value in row.items() if value is not None and value in sent}
         reading = key_reading(self._runner.world, trial, table, row, constants)
-        value = reading and self._writer.key(reading, table, constants, _RESPONSE)
+        value = self._writer.key(reading, table, constants, _RESPONSE) if reading else None
         return Assignment(Variable(key_variable(replays.effects.created_name)), value)
 
     def _values(self, known: KnownValues) -> dict[str, Expression]:

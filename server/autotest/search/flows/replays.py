@@ -84,6 +84,7 @@ def _replay_in(
                 replays.is_steady = not is_required
             elif run.raw.behaviour != first.behaviour or sorted(run.raw.calls) != sorted(first.calls):
                 replays.is_steady = False
+                runner.upset_by[replays.case] = frozenset(replays.influences)
             else:
                 replays.runs.append(run)
 
@@ -95,7 +96,9 @@ def _is_upset_by_two_clocks(runner: FlowRunner, environment: Environment, trial:
     if not trial.has_entered:
         return True
     tables = [runner.world.tables[name] for name in runner.links.related]
-    has_stamps = any(each.kind is ColumnKind.TIMESTAMP and each.has_default for table in tables for each in table.columns)
+    has_stamps = any(
+        each.kind is ColumnKind.TIMESTAMP and each.has_default for table in tables for each in table.columns
+    )
     is_reading = trial.behaviour == first.behaviour and not trial.changes
     return has_stamps and is_reading and _counts(runner, trial) != _counts(runner, first)
 

@@ -25,6 +25,7 @@ from autotest.search.inputs.callers import SignIn
 from autotest.search.inputs.clients import request_expression
 from autotest.search.inputs.kinds import Place
 from autotest.search.inputs.request import Request
+from autotest.search.mocks.exceptions import FAILURE_MESSAGE
 from autotest.search.name_guesses import CALLER
 
 
@@ -113,8 +114,7 @@ class FlowRunner(CaseRunner):
                 trial = self.send(case, prepared, RunOptions(in_detail, with_lines, loop_limit=loop_limit))
         if trial is None or prepared is None:
             trial = FlowTrial(self.context, self._envelopes, case, Observation())
-            trial.outcome = TrialOutcome.CRASH  # no test may record it
-            trial.behaviour = trial.behaviour._replace(outcome=trial.outcome)
+            _judge_as(trial, TrialOutcome.CRASH)  # no test may record it
         elif not trial.is_lost:
             trial.changes = chains.database.changes_since(prepared.state)
         cost = self._cost_of(trial.observation)
@@ -141,6 +141,8 @@ class FlowRunner(CaseRunner):
         step = self._step(case, request, self._sign_in(case), values)
         trial = FlowTrial(self.context, self._envelopes, case, self._observe((step,), self.whole(case), options))
         trial.prepared = prepared
+        if trial.outcome is TrialOutcome.CRASH and trial.thrown and trial.thrown.message == FAILURE_MESSAGE:
+            _judge_as(trial, TrialOutcome.RAISED)  # we made a client fail, so a test may expect the exception
         return trial
 
     def written_step(self, case: Case, values: Mapping[str, Expression]) -> Step:
@@ -216,6 +218,11 @@ class FlowRunner(CaseRunner):
     def _is_credential(self, header: str) -> bool:
         credentials = (each.person.credential for each in self.world.people if each.person)
         return any(credential and credential.header.lower() == header.lower() for credential in credentials)
+
+
+def _judge_as(trial: Trial, outcome: TrialOutcome) -> None:
+    trial.outcome = outcome
+    trial.behaviour = trial.behaviour._replace(outcome=outcome)
 
 
 def _valid_only(slot: Slot) -> Slot:

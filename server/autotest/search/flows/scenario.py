@@ -41,6 +41,7 @@ class WrittenSetUp:
     statements: tuple[Statement, ...]
     result: Variable | None = None
     arguments: tuple[Variable, ...] = ()  # that this test passes
+    called_mocks: tuple[str, ...] = ()  # the fields of those that its requests call
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -12,7 +12,7 @@ from autotest.search.flows.links import Link, Links
 from autotest.search.flows.set_ups import WHO, Send, SetUp, background, earlier, json_texts
 from autotest.search.flows.world import World
 from autotest.search.inputs.kinds import NUMBER_KINDS, ValueKind
-from autotest.search.inputs.options import distinct
+from autotest.search.inputs.options import GIVEN, distinct
 from autotest.search.inputs.request_model import RequestModel
 from autotest.search.name_guesses import OTHER_UUID, article_for
 
@@ -62,7 +62,7 @@ class FlowSlots:
         default = self._usual.get(slot.path, slot.default)
         links = self._links.of(slot) if slot.origin == "request" else []
         if not isinstance(default, Carried):
-            own = [Option(slot.default, "is given")] if default is Shape.ABSENT else []
+            own = [Option(slot.default, GIVEN)] if default is Shape.ABSENT else []
             options = [*self._guesses(slot, links), *self._tokens(slot), *own, *slot.options]
             return dataclasses.replace(slot, default=default, options=tuple(distinct(options, default)))
         options = list(self._other_rows(slot, default))

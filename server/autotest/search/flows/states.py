@@ -58,7 +58,11 @@ def _walk(world: World, origin: SetUp, ways: Sequence[tuple[FlowRunner, Path, Ca
             moved = {each: dataclasses.replace(named[each], source=current.name) for each in same_row}
             trial = runner.attempt(Case({**case, **moved}))
             change = _change_of(world, origin, trial) if trial.is_success else None
-            if change is None or len(states) >= _MOST_STATES or (state := _state(world, origin.table, change.after)) in seen:
+            if (
+                change is None
+                or len(states) >= _MOST_STATES
+                or (state := _state(world, origin.table, change.after)) in seen
+            ):
                 continue
             seen.add(state)
             phrase = _phrase(world, change)

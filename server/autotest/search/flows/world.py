@@ -57,6 +57,9 @@ class World:
     def __contains__(self, name: str) -> bool:
         return name in self._set_ups
 
+    def get(self, name: str) -> SetUp | None:
+        return self._set_ups.get(name)
+
     def put(self, set_up: SetUp) -> SetUp:
         """Adds the set-up, or replaces the one of its name."""
         self._set_ups[set_up.name] = set_up

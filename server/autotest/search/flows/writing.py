@@ -74,15 +74,18 @@ class Writer:
         last = statements[-1] if statements else None
         result = last.variable if isinstance(last, Assignment) else None
         used = self._variables_in(set_up, statements)
+        calls = (key for trial in prepared.made[set_up.name].trials for key in trial.calls)
+        fields = {mock.field for mock in self._flows.context.plan.plain_mocks}
+        mocks = tuple(dict.fromkeys(key.mock for key in calls if key.mock in fields))
         if planned.changed or (len(statements) == 1 and isinstance(set_up.actions[0], Find | Insert)):
-            return WrittenSetUp("", (), tuple(statements), result)
+            return WrittenSetUp("", (), tuple(statements), result, (), mocks)
         if set_up.like and set_up.like in self._world:
             original = self._world[set_up.like]
             borrowed = prepared.having(original.name, prepared.made[set_up.name])
             shared = self._set_up(Planned(original, Case()), borrowed)
             if len(shared.parameters) == len(used) and self._calls_alike(original, set_up):
                 return dataclasses.replace(shared, arguments=used)
-        return WrittenSetUp(self._method_name(set_up), used, tuple(statements), result, used)
+        return WrittenSetUp(self._method_name(set_up), used, tuple(statements), result, used, mocks)
 
     def _calls_alike(self, one: SetUp, other: SetUp) -> bool:
         """A constant key or a caller without a credential is spelled out in a step, and not passed to it."""
@@ -111,7 +114,9 @@ class Writer:
         runner = self._flows.runner(action.endpoint)
         checks = [Check(CheckKind.STATUS, expected=integer(trial.status))]
         if trial.envelope and not isinstance(code := trial.envelope.code, bool):
-            checks.append(Check(CheckKind.JSON, (trial.envelope.path,), code if isinstance(code, str) else integer(code)))
+            checks.append(
+                Check(CheckKind.JSON, (trial.envelope.path,), code if isinstance(code, str) else integer(code))
+            )
         stubs = tuple(map(_for_any_arguments, MockUse(runner, self.literals, [trial]).stubs()))
         step = self.step(runner, action.case, trial, tuple(checks))
         if key is None or set_up.key is None:

@@ -10,6 +10,7 @@ from autotest.search.inputs.kinds import ValueKind
 FIRST_ENTRY = "0"
 SECOND_ENTRY = "1"
 ENTRY_NAMES = (FIRST_ENTRY, SECOND_ENTRY)
+GIVEN = "is given"  # the phrase of the valid value of an input that is usually left out
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,7 +14,7 @@ from autotest.search.inputs.constraint_annotations import read_constraints
 from autotest.search.inputs.constraints import Constraints
 from autotest.search.inputs.kinds import Place, ValueKind
 from autotest.search.inputs.object_fields import bound_fields
-from autotest.search.inputs.options import ENTRY_NAMES, SECOND_ENTRY, Choices, distinct, entry_count, mistake
+from autotest.search.inputs.options import ENTRY_NAMES, GIVEN, SECOND_ENTRY, Choices, distinct, entry_count, mistake
 from autotest.search.inputs.request import SentDate
 from autotest.search.inputs.request_scalars import RequestScalar
 from autotest.search.inputs.request_spec import VALID, BindingRules, RequestValueSpec
@@ -91,7 +91,7 @@ class RequestValue:
         is_sent = spec.is_sent and not self.constraints.must_be_null
         default = choices.usual if is_sent else Shape.ABSENT
         options = []
-        for option in distinct([Option(choices.usual, "is given"), *self._sendable(choices)], default):
+        for option in distinct([Option(choices.usual, GIVEN), *self._sendable(choices)], default):
             is_sole = self.constraints.is_sole_violation(option)
             options.append(dataclasses.replace(option, is_enforced=spec.is_enforced, is_sole_violation=is_sole))
         name = self._qualified_name()

@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Iterator, Mapping
 
 from autotest.jvm.protocol import MockQuestion
-from autotest.model.expressions import Expression, Throw, Unstubbed
+from autotest.model.expressions import Expression, New, Throw, Unstubbed
 from autotest.model.java_types import simple_name
 from autotest.search import name_guesses
 from autotest.search.core.case import AnswerRoot, Case, LaterCalls, Option, Shape, Slot, Throws
@@ -12,7 +12,7 @@ from autotest.search.inputs.kinds import ValueKind
 from autotest.search.inputs.options import state
 from autotest.search.inputs.scalars import scalar_kind
 from autotest.search.mocks.callbacks import runs_callback
-from autotest.search.mocks.exceptions import exceptions_of
+from autotest.search.mocks.exceptions import ANY_FAILURE, FAILURE_MESSAGE, exceptions_of
 from autotest.search.mocks.fixed_answers import fixed_answer
 from autotest.search.mocks.mock_call import MockCall
 from autotest.search.mocks.mock_node import MockValue, MockValueSpec
@@ -48,7 +48,7 @@ class Answer:
         """What the mock does in this case."""
         chosen = case.value_of(self.slot)
         if isinstance(chosen, Throws):
-            return Throw(self._exceptions.get(chosen.exception))
+            return Throw(self._exceptions.get(chosen.exception, New(ANY_FAILURE, (FAILURE_MESSAGE,))))
         if chosen is Shape.UNSTUBBED:
             return Unstubbed()
         built = self._value.build(case)

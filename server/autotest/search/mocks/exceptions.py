@@ -8,6 +8,9 @@ from autotest.search.mocks.mock_call import MockCall, real_code
 from autotest.search.mocks.mock_values import MockValueFactory
 from autotest.spring.reach import Reach
 
+ANY_FAILURE = "java.lang.RuntimeException"  # any mock can be made to throw it
+FAILURE_MESSAGE = "Something went wrong"
+
 
 def exceptions_of(values: MockValueFactory, call: MockCall) -> dict[str, Expression]:
     """By class: what the endpoint's code catches, and what the real collaborator throws, if the method may throw it."""
@@ -27,7 +30,7 @@ def _candidates(values: MockValueFactory, call: MockCall) -> list[str]:
     names = []
     for caught in values.hints.caught:
         catches_all = simple_name(caught) in ("Exception", "Throwable")
-        names.append("java.lang.RuntimeException" if catches_all else caught)
+        names.append(ANY_FAILURE if catches_all else caught)
     reach = Reach(catalog, real_code(catalog, call.mock_type, call.method), lambda _: False)
     names += [made.owner for made in reach.instructions(InstructionKind.NEW) if catalog.owns(made.owner)]
     names += filter(catalog.owns, call.method.throws)
@@ -53,7 +56,7 @@ def _new_exception(values: MockValueFactory, name: str) -> Expression:
     constructor = constructor or min(constructors, key=lambda each: len(each.parameters))
     arguments = tuple(values.example(parameter.name, parameter.type) for parameter in constructor.parameters)
     if len(arguments) == 1 and isinstance(arguments[0], str):
-        return New(name, ("Something went wrong",))
+        return New(name, (FAILURE_MESSAGE,))
     return New(name, arguments)
 
 

@@ -1,0 +1,88 @@
+"""The search of one endpoint's flows, from exploring to the cases that become tests."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from autotest.model.java_types import simple_name
+from autotest.search.assertions.conditions import Condition
+from autotest.search.core.budget import Budget, Stage
+from autotest.search.core.case import Case, Throws
+from autotest.search.core.explorer import Explorer
+from autotest.search.core.selection import Chosen, Purpose, Selector
+from autotest.search.findings.bug import Bug
+from autotest.search.flows import findings
+from autotest.search.flows.access import AccessCases
+from autotest.search.flows.data_cases import DataCases
+from autotest.search.flows.runner import FlowRunner, Flows, FlowTrial
+
+# A request takes some milliseconds here, so an endpoint gets far fewer than with mocks. Exploring gets half of them.
+_MOST_REQUESTS = 700
+_SAFETY_SECONDS = 90
+
+
+class FlowSearch:
+    """Starts from the request with which discovery got furthest."""
+
+    def __init__(self, flows: Flows, runner: FlowRunner, seed: int) -> None:
+        self.runner = runner.around(flows.world.usual.get(runner.endpoint, Case()))
+        self._explorer = Explorer(self.runner, f"{seed} {runner.endpoint.label}")
+        self.selector = Selector(self._explorer)
+        self.chosen: list[Chosen] = []
+
+    def search(self, covered: int, seconds: float | None) -> None:
+        """`covered` has the bits that other endpoints' tests already cover."""
+        runner = self.runner
+        self._explorer.offer(Case())
+        succeeds = runner.attempt(Case()).is_success
+        of_data = DataCases(runner).find() if succeeds else []
+        # These say more than the cases that the explorer may find for the same code, and are not cut short.
+        special = [*of_data, *(self._failing_clients() if succeeds else ()), *AccessCases(runner).chosen()]
+        for chosen in special:
+            covered |= chosen.trial.bits
+            runner.tried.pop(chosen.trial.case, None)
+        for chosen in special:
+            self._explorer.offer(chosen.trial.case)
+
+        runner.budget = Budget(_MOST_REQUESTS, _SAFETY_SECONDS if seconds is None else seconds)
+        with runner.budget.during(Stage.EXPLORING):
+            self._explorer.explore(1, math.inf)
+        runner.budget = Budget(math.inf, _SAFETY_SECONDS if seconds is None else seconds)
+        with runner.budget.during(Stage.SELECTING):
+            self.selector.select(covered)
+        self.chosen = _each_once([*self.selector.chosen[:1], *special, *self.selector.chosen[1:]])
+
+    def bugs(self, siblings: Sequence[tuple[FlowRunner, AccessCases]]) -> Iterator[Bug]:
+        """`siblings` are the module's other endpoints that succeed."""
+        runner = self.runner
+        usual = self.selector.usual
+        yield from findings.server_errors(runner, usual)
+        if not runner.attempt(Case()).is_success:
+            return
+        yield from findings.stored_invalid_input(runner, self.selector)
+        yield from findings.half_writes(runner)
+        yield from findings.password_hashes(runner, [runner.attempt(each.trial.case) for each in self.chosen])
+        yield from findings.chosen_roles(runner)
+        access = AccessCases(runner)
+        yield from findings.other_users_data(access, runner, siblings)
+        yield from findings.open_writes(access, runner, siblings)
+
+    def _failing_clients(self) -> Iterator[Chosen]:
+        """Only a failure that leaves nothing stored gets a test. Any other may be a bug."""
+        for slot, failure, trial in findings.client_failures(self.runner):
+            if trial.is_usable and not trial.is_success and not trial.changes:
+                wording = f"{slot.call} throws {simple_name(failure.exception)}"
+                yield Chosen(trial, Purpose.NOTABLE, (Condition(wording, slot),))
+
+
+def _each_once(choice: Sequence[Chosen]) -> list[Chosen]:
+    """A mock that fails after a write is left out, since its test would say that half a write is right."""
+    kept: dict[Case, Chosen] = {}
+    for chosen in choice:
+        trial = chosen.trial
+        assert isinstance(trial, FlowTrial)
+        fails_half_way = (
+            trial.changes and not trial.is_success and any(isinstance(each, Throws) for each in trial.case.values())
+        )
+        if not fails_half_way:
+            kept.setdefault(trial.case, chosen)
+    return list(kept.values())
