@@ -130,7 +130,7 @@ def test_a_model_without_tools_repairs_its_code_and_its_junit4_tests(server, fol
 
 @pytest.mark.jvm
 def test_a_hang_costs_a_round_and_existing_files_change_only_on_request(server, folder, capsys):
-    original = WRONG.replace("public class", "// café\npublic class").replace("\n", "\r\n").encode("latin-1")
+    original = WRONG.replace("public class", "// café\npublic class").replace("\n", "\r\n").encode()
     for name, content in ((SOURCE, original), (TESTS, JUNIT5.encode())):
         (folder / name).parent.mkdir(parents=True)
         (folder / name).write_bytes(content)

@@ -27,7 +27,7 @@ def test_a_proposed_case_becomes_an_ordinary_test(audited_with_model):
 
 def test_only_the_java_test_that_passes_asserts_and_adds_coverage_is_kept(audited_with_model):
     kept = (audited_with_model.root / GENERATED / "VoucherControllerCheckModelGeneratedTest.java").read_text()
-    assert kept.count("@Test") == 1 and "answersSilver" in kept
+    assert kept.count("@Test ") == 1 and "answersSilver" in kept
     report = audited_with_model.report
     assert report["tests"]["failed"] == 0
     lines = report["coverage"]["reachable"]["lines"]

@@ -82,7 +82,8 @@ class WorkFolder:
             original.decode(original_encoding)
         except UnicodeError:
             cause = f"{name} is not saved as {original_encoding}, the encoding of its module."
-            raise AutotestError("source-unreadable", cause, "Declare its encoding in the build.") from None
+            remedy = f"Save it as {original_encoding}, or declare its encoding in the build."
+            raise AutotestError("source-unreadable", cause, remedy) from None
         text = text.replace("\r\n", "\n").replace("\n", newline_of(original_text))
         return text.encode(original_encoding)
 
