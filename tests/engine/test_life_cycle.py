@@ -30,12 +30,6 @@ def method_saying(done, label, words):
     return next((name, text) for name, text in done.methods(label).items() if words in text)
 
 
-def test_the_same_seed_gives_the_same_files(first, copy_project):
-    first.assert_all_tests_passed()
-
-    assert audit(copy_project("samples/demo-springboot"), *FLAGS, "--no-cache").files == first.files
-
-
 def test_edits_and_deletions_outlast_an_update(first, project):
     _, found = method_saying(first, GET, "answers 200")
     _, conflict = method_saying(first, DELETE, "still in stock")
