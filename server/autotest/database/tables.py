@@ -28,6 +28,7 @@ _KINDS_BY_FORMAT = {
 _UNLIMITED = 1 << 24  # drivers give a text of any length a size beyond this
 _QUOTED = re.compile(r"'((?:[^']|'')*)'")
 _CAST = re.compile(r"::[\w ]+(\[\])?")
+_BRACKETED_ITEM = re.compile(r"(?<=[(,])\(('(?:[^']|'')*'|-?\d+)\)")  # as HSQLDB spells a list
 _LIST_CHECK = re.compile(
     r"(?is)(?:check)?[\s(]*([\w.\"`]+)[\s)]*(?:in\s*\(|=\s*any\s*\()([^()]*|\(array[^()]*\))[\s)]*"
 )
@@ -69,7 +70,7 @@ def read_tables(described: Mapping[str, _Facts], product: Product, query: Query)
 
 def listed_values(check: str) -> tuple[str, tuple[str, ...]] | None:
     """For a check that lists a column's values, returns the column and the values."""
-    found = _LIST_CHECK.fullmatch(_CAST.sub("", check))
+    found = _LIST_CHECK.fullmatch(_BRACKETED_ITEM.sub(r"\1", _CAST.sub("", check)))
     if found is None:
         return None
     values = _texts_in(found[2]) or tuple(re.findall(r"-?\d+", found[2]))

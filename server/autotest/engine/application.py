@@ -121,7 +121,7 @@ def start_application(
                 return reasons.start_failed(graph, *failures[0]) if failures else reasons.no_schema()
             sources.pop(0)
             continue
-        _LOG.debug("application: %s", "; ".join(str(cause)[:300] for cause in reversed(started[-3:])))
+        _LOG.debug("application: %s", "; ".join(f"{str(each)[:300]} {each.frames[:1]}" for each in started[-3:]))
         if is_database_failure(started):
             failures.append((sources.pop(0), started))
             if not sources:

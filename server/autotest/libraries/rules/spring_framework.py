@@ -38,7 +38,7 @@ RULE = Library(
     ),
     application_properties={
         # The health check would look for the real sender, which is a mock.
-        "org.springframework.mail.MailSender": {"management.health.mail.enabled": "false"},
+        "org.springframework.boot.autoconfigure.mail.MailProperties": {"management.health.mail.enabled": "false"},
         "org.springframework.batch.core.Job": {"spring.batch.job.enabled": "false"},
         "org.springframework.boot.docker.compose.core.DockerCompose": {"spring.docker.compose.enabled": "false"},
         "de.codecentric.boot.admin.client.config.ClientProperties": {"spring.boot.admin.client.enabled": "false"},

@@ -20,6 +20,7 @@ PROBE_CLASS = "FlowProbe"  # exists in the worker only
 _CONTEXT_CLASS = "FlowContext"
 _BASE_COMMENT = "/** The whole application on throw-away servers. Only what would leave the machine is a mock. */"
 _ISOLATED = "org.junit.jupiter.api.parallel.Isolated"
+_OLD_BOOTS_INITIALIZER = "org.springframework.boot.autoconfigure.jdbc.DataSourceInitializerPostProcessor"
 _DRIVERS = {
     Product.POSTGRESQL: ("org.postgresql.Driver",),
     Product.MYSQL: ("com.mysql.cj.jdbc.Driver", "com.mysql.jdbc.Driver"),
@@ -115,6 +116,7 @@ class ApplicationClasses:
             has_redis=servers.has_redis,
             has_redisson=has_redisson,
             redis_factory=redis_factory if has_spring_redis and not has_only_redisson else "",
+            asks_for_data_source_early=bool(product and has(_OLD_BOOTS_INITIALIZER)),
             has_hikari=bool(has("com.zaxxer.hikari.HikariDataSource")),
             has_mybatis=bool(has("org.apache.ibatis.session.SqlSessionFactory")),
             has_password_encoders=bool(has("org.springframework.security.crypto.password.DelegatingPasswordEncoder")),

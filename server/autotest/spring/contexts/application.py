@@ -102,7 +102,8 @@ def plan_application(
 
 def _made_up(module: ModuleModel, settings: EffectiveSettings) -> dict[str, str]:
     """Any library may read any setting here. Where one of the project's beans does, its type gives a better value."""
-    stand_ins = settings.stand_ins(settings.values, (), lambda key, name: example_value(f"{key} {name}", None))
+    keys = [key for key in settings.values if not key.startswith("logging.pattern.")]  # whose variables Boot sets
+    stand_ins = settings.stand_ins(keys, (), lambda key, name: example_value(f"{key} {name}", None))
     typed = made_up_properties(module, module.beans.components, module.settings.profiles, scans_application=True)
     return {escaped_key(key): value for key, value in stand_ins.items()} | typed
 
