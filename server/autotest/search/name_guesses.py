@@ -29,6 +29,11 @@ CALLER = "alice"
 OTHER_CALLER = "bob"
 OTHER_NAME = "Cedar"  # of the second entry in a list
 PASSWORD = "S3cret-pass!"  # the library rules hold its hashes
+# Published examples. Their check digits cannot be had by changing one of them.
+IBANS = (
+    *("DE89370400440532013000", "GB82WEST12345698765432", "AT611904300234573201", "NL91ABNA0417164300"),
+    *("BE68539007547034", "CH9300762011623852957", "ES9121000418450200051332"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +71,8 @@ _TEXTS = (
     _Example("url|uri|link|website|href", "https://example.com/new", "https://example.com/old"),
     _Example("img|image|icon|avatar|photo|picture|logo|cover", "new.png", "old.png"),
     _Example("isbn", "9780134685991", "9780321356680"),
+    _Example("iban", IBANS[0], IBANS[1]),
+    _Example("card( number| no)?|pan", "4111111111111111", "5555555555554444"),
     _Example("colou?r", "blue", "green"),
     _Example("cron( expression)?", "0 0 12 * * ?", "0 0 6 * * ?"),
     _Example("uuid|guid", UUID, UUID),

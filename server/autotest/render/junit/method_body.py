@@ -65,6 +65,8 @@ class MethodBody:
                 return f"{imports.member(node.owner, node.name)}({self.arguments(node.arguments)})"
             case tree.Static():
                 return f"{imports.name(node.owner)}.{node.name}({self.arguments(node.arguments)})"
+            case tree.Call(name="concat"):
+                return f"{self.expression(node.target)} + {self.arguments(node.arguments)}"
             case tree.Call():
                 return f"{self.expression(node.target)}.{node.name}({self.arguments(node.arguments)})"
             case tree.ArrayOf():

@@ -8,6 +8,7 @@ from autotest.model.results import Access
 from autotest.search.assertions.conditions import Condition
 from autotest.search.core.case import Carried, Case, Shape
 from autotest.search.core.selection import Chosen, Purpose
+from autotest.search.flows import names
 from autotest.search.flows.runner import FlowRunner, FlowTrial
 from autotest.search.flows.set_ups import WHO, SetUp
 
@@ -58,8 +59,11 @@ class AccessCases:
         """
         slot = self._runner.flow_slots.who
         is_restricted = any(not each.trial.is_success for each in self.visits if each.caller != ANONYMOUS)
+        owner = self.visit_of(OWNER)
         chosen = []
         for visit in self.visits:
+            if visit.caller == ANOTHER_USER and owner and not owner.trial.is_success:
+                continue  # their role is refused
             may_be_pinned = is_restricted and visit.caller not in (ANONYMOUS, ANOTHER_USER)
             if visit.trial.case and visit.trial.is_usable and (may_be_pinned or not visit.trial.is_success):
                 chosen.append(Chosen(visit.trial, Purpose.NOTABLE, (Condition(f"the caller {visit.wording}", slot),)))
@@ -70,6 +74,8 @@ class AccessCases:
         who = runner.flow_slots.who
         yield Visit(ANONYMOUS, "is anonymous", runner.attempt(Case().changed(who, Shape.ABSENT)))
         first, *others = runner.world.people
+        if others and names.signs_up(runner.endpoint) and not self.owned:
+            first, *others = others  # the usual request registers the first person, who must not be there yet
         for set_up in (first, *others):
             person = set_up.person
             assert person is not None

@@ -5,19 +5,21 @@ from collections.abc import Iterator
 
 from autotest.search.assertions.conditions import Condition
 from autotest.search.core.case import Carried, Case, Path, Value
-from autotest.search.core.selection import Chosen, Purpose, describe
+from autotest.search.core.selection import Chosen, Purpose
 from autotest.search.core.variations import steered_variations
 from autotest.search.flows import names
 from autotest.search.flows.known_values import compared_in, gist
 from autotest.search.flows.periods import edges, same_dates
 from autotest.search.flows.queries import matching_values, query_cases
+from autotest.search.flows.rows import needing
 from autotest.search.flows.runner import FlowRunner, FlowTrial
 from autotest.search.flows.set_ups import WHO, SetUp, with_rows
 from autotest.search.flows.slots import row_phrase
+from autotest.search.flows.variants import UPDATED, varied_text
 from autotest.search.inputs.kinds import ValueKind
 
 _MOST_TABLES = 2  # that get cases, of those that matter to an endpoint
-_MOST_STEERED = 18  # cases in search of the limit that a stored row moves
+_MOST_STEERED = 30  # cases in search of the limit that a stored row moves
 
 
 class DataCases:
@@ -30,7 +32,7 @@ class DataCases:
         self._chain = {each.set_up.name for each in self._world.chain_of(runner.usual)}
 
     def find(self) -> list[Chosen]:
-        chosen = [*self._in_each_state(), *self._collisions()]
+        chosen = [*self._in_each_state(), *self._collisions(), *self._look_ups(Case(), self._usual)]
         by_table = (list(self._beside_rows_of(table)) for table in self._runner.flow_slots.background_tables)
         for cases in itertools.islice(filter(None, by_table), _MOST_TABLES):
             chosen += cases
@@ -73,6 +75,23 @@ class DataCases:
                         wording = f"{slot.label} is that of {row_phrase(self._world, other)}"
                         yield Chosen(trial, Purpose.NOTABLE, (Condition(wording, slot),))
 
+    def _look_ups(self, case: Case, found: FlowTrial) -> Iterator[Chosen]:
+        """Where a text finds a stored row, whether it still does in other letters. The database may decide that."""
+        runner = self._runner
+        chain = self._world.chain_of(runner.whole(case))
+        stored = {value for planned in chain for value in planned.set_up.constants.values()}
+        for slot in runner.request_slots(case):
+            value = case.value_of(slot)
+            if slot.kind is not ValueKind.TEXT or value not in stored or str(value).swapcase() == value:
+                continue
+            unknown = runner.attempt(case.changed(slot, varied_text(str(value), UPDATED)))
+            respelled = runner.attempt(case.changed(slot, str(value).swapcase()))
+            if unknown.behaviour != found.behaviour and found.is_success:
+                yield Chosen(unknown, Purpose.NOTABLE, (Condition(f"{slot.label} is unknown", slot),))
+            if unknown.behaviour != found.behaviour == respelled.behaviour:
+                wording = f"{slot.label} differs from a stored one only in case"
+                yield Chosen(respelled, Purpose.NOTABLE, (Condition(wording, slot),))
+
     def _beside_rows_of(self, table: str) -> Iterator[Chosen]:
         rows = [each for each in self._world.rows[table] if each.name not in self._chain]
         if not rows or not self._runner.budget.allows():
@@ -90,20 +109,24 @@ class DataCases:
 
     def _if_it_matters(self, start: Case, state: SetUp, states: list[SetUp], rows: list[SetUp]) -> Iterator[Chosen]:
         runner = self._runner
-        without = runner.run(start, in_detail=True) if start else self._usual
+        # What the row itself needs, such as its parent, is there in both runs.
+        needed = [each.set_up for each in self._world.chain_of(needing(state))]
+        lacking = [each for each in needed if each.table != state.table and each.name not in self._chain]
+        without = runner.run(with_rows(start, *lacking), in_detail=True) if start or lacking else self._usual
         beside = runner.run(with_rows(start, state), in_detail=True)
         if not beside.is_usable:
             return
         if not runner.handler.is_changing or not self._usual.changes:
             if beside.is_success and gist(runner, beside) != gist(runner, without):
-                yield from self._reading(without, state, states, rows)
+                yield from self._reading(start, without, state, states, rows)
         elif decided := self._decided_by(start, state, without, beside):
             yield from self._writing(decided, state, states)
 
-    def _reading(self, empty: FlowTrial, state: SetUp, states: list[SetUp], rows: list[SetUp]) -> Iterator[Chosen]:
+    def _reading(
+        self, start: Case, empty: FlowTrial, state: SetUp, states: list[SetUp], rows: list[SetUp]
+    ) -> Iterator[Chosen]:
         runner = self._runner
         world = self._world
-        start = empty.case
         present: list[SetUp] = []
         for row in rows:
             candidate = world.in_state(row, state) if state.previous else row
@@ -122,8 +145,7 @@ class DataCases:
         if len({str(gist(runner, trial, with_texts=False)) for _, trial in in_states if trial.is_usable}) > 1:
             yield from (self._because_of(each, trial) for each, trial in in_states if each is not state)
         origins = [world.origin(each.name) for each in present]
-        for trial in query_cases(runner, full, empty, origins):
-            yield Chosen(trial, Purpose.NOTABLE, describe(runner, trial, full.case))
+        yield from query_cases(runner, full, empty, origins)
         yield from edges(runner, with_rows(start, state), state)
 
     def _decided_by(self, start: Case, state: SetUp, without: FlowTrial, beside: FlowTrial) -> Case | None:
@@ -134,8 +156,8 @@ class DataCases:
         usual = compared_in(without)
         operands = compared_in(beside)
         moved = [each for each in beside.observation.comparisons if usual.get(each.site) != operands[each.site]]
-        slots = runner.request_slots(start)
-        for case in itertools.islice(steered_variations(start, slots, moved), _MOST_STEERED):
+        slots = [*runner.request_slots(start), *runner.flow_slots.of_earlier_steps(runner.whole(start))]
+        for case in itertools.islice(dict.fromkeys(steered_variations(start, slots, moved)), _MOST_STEERED):
             trial = runner.attempt(with_rows(case, state))
             if trial.is_usable and not trial.is_success and runner.attempt(case).is_success:
                 return case
@@ -147,6 +169,7 @@ class DataCases:
         matters = len({trial.behaviour for _, trial in trials if trial.is_usable}) > 1
         yield from (self._because_of(each, trial) for each, trial in trials if matters or each is state)
         yield from edges(runner, with_rows(case, state), state)
+        yield from self._look_ups(with_rows(case, state), runner.attempt(with_rows(case, state)))
         # Rows like it that must not count: another user's, and one under another parent.
         for other in self._world.rows[state.table][3:] if not state.previous else ():
             if other.name not in self._chain and other.name not in names.PEOPLE:

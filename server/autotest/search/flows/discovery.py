@@ -13,9 +13,17 @@ from autotest.search.flows import names
 from autotest.search.flows.database import SEEDED
 from autotest.search.flows.first_success import first_success
 from autotest.search.flows.people import People
-from autotest.search.flows.rows import created_row, found_row, insert_for, inserted_by, inserted_row, needing
+from autotest.search.flows.rows import (
+    add_side_rows,
+    created_row,
+    found_row,
+    insert_for,
+    inserted_by,
+    inserted_row,
+    needing,
+)
 from autotest.search.flows.runner import FlowRunner, Flows, FlowTrial
-from autotest.search.flows.set_ups import WHO, Find, SetUp, json_texts, with_rows
+from autotest.search.flows.set_ups import WHO, SetUp, json_texts, with_rows
 from autotest.search.flows.states import add_states, changes_state
 from autotest.search.flows.variants import as_far_as_accepted, variant
 from autotest.search.flows.world import Reader
@@ -38,6 +46,7 @@ class Discovery:
         self._contained = contained
         self._tried: dict[Endpoint, int] = {}  # how many set-ups there were for it to use at its last try
         self._asked: set[str] = set()  # tables
+        self._filled: set[str] = set()  # by some endpoint, so that an inserted row could be one that it never makes
         flows.chains.database.restore(SEEDED)
         self._seeded = flows.chains.database.rows()
 
@@ -100,6 +109,7 @@ class Discovery:
         world = self._world
         trial = runner.run(Case(), in_detail=True)
         inserted = inserted_by(trial)
+        self._filled |= inserted.keys()
         if not inserted or changes_state(runner, trial):
             return
         ranked = [table for table in runner.links.related if table in inserted]
@@ -109,12 +119,7 @@ class Discovery:
             return
         first = world.put(created_row(runner, trial, main, world.free_name(world.tables.noun(main))))
         world.rows[main] = [first]
-        for table, row in inserted.items():
-            column = next((name for name, target in world.tables.references(table).items() if target == main), None)
-            if column and table not in world.rows:
-                finding = Find(table, column, Carried(first.name))
-                name = world.free_name(world.tables.noun(table))
-                world.rows[table] = [world.put(SetUp(name, (finding,), table, row=row, owner=first.owner))]
+        add_side_rows(world, first, trial)
         self._add_more_rows(runner, first)
 
     def _add_more_rows(self, runner: FlowRunner, first: SetUp) -> None:
@@ -169,7 +174,7 @@ class Discovery:
     def _inserted_rows(self, table: str) -> list[SetUp]:
         world = self._world
         rows: list[SetUp] = []
-        for number, ordinal in enumerate(_ORDINALS):
+        for number, ordinal in enumerate(() if table in self._filled else _ORDINALS):
             noun = f"{ordinal} {world.tables.noun(table)}".strip()
             insert = insert_for(world, table, number, lambda parent: next(iter(self._rows_of(parent)), None), {})
             if insert is None:
@@ -185,9 +190,11 @@ class Discovery:
         if runner.handler.is_changing or runner.endpoint not in world.succeeding:
             return
         case = world.usual[runner.endpoint]
-        named = [(path, value) for path, value in case.items() if isinstance(value, Carried) and not value.column]
+        named = [(path, value) for path, value in case.items() if isinstance(value, Carried)]
         inputs = [(path, value) for path, value in named if path != WHO] or named
         for path, value in inputs[-1:]:
+            if value.column:
+                return  # the request under test may change that column
             table = world[value.source].table
             reader = Reader(runner.endpoint, path)
             known = world.readers.get(table)

@@ -84,7 +84,7 @@ class Links:
         is_in_object = slot.path[0] == Place.BODY and len(slot.path) > 2 and not str(slot.path[-2]).isdigit()
         for table in dict.fromkeys([*enclosing, *self.related[:_MOST_GUESSES]]):
             column = tables.column_named(table, name) if table else None
-            if not table or not column or column.kind is not ColumnKind.TEXT or names.is_password(name):
+            if not table or not column or column.kind not in _KEYS_BY_INPUT[slot.kind] or names.is_password(name):
                 continue
             if is_in_path or (is_in_object and table in enclosing) or column.name in self._labels(table):
                 links.append(Link(table, column.name, is_likely=is_in_path))

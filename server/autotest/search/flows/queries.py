@@ -2,14 +2,18 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from autotest.model.schema import ColumnKind
-from autotest.search.core.case import Carried, Case, Path, Shape, Slot, Value
+from autotest.search.assertions.conditions import Condition
+from autotest.search.core.case import Carried, Case, Path, Shape, Slot, Value, shown
+from autotest.search.core.selection import Chosen, Purpose
 from autotest.search.flows import names
 from autotest.search.flows.known_values import gist
 from autotest.search.flows.runner import FlowRunner, FlowTrial
 from autotest.search.flows.set_ups import SetUp, json_texts
 from autotest.search.inputs.kinds import NUMBER_KINDS, Place, ValueKind
+from autotest.search.name_guesses import words_of
 
 _MOST_FILTERS = 8
 _MOST_TESTS_OF_A_FILTER = 3
@@ -20,27 +24,44 @@ _SHORTEST_FRAGMENT = 3
 _NUMBER_COLUMNS = (ColumnKind.INTEGER, ColumnKind.DECIMAL)
 
 
-def query_cases(runner: FlowRunner, full: FlowTrial, empty: FlowTrial, rows: Sequence[SetUp]) -> Iterator[FlowTrial]:
+class _Filter(NamedTuple):
+    """A value that narrows or reorders the answer."""
+
+    slot: Slot
+    value: Value
+    condition: Condition
+    result: object
+
+
+def query_cases(runner: FlowRunner, full: FlowTrial, empty: FlowTrial, rows: Sequence[SetUp]) -> Iterator[Chosen]:
     """`full` is the case with all the `rows`, and `empty` that with none of them."""
-    everything, nothing = gist(runner, full), gist(runner, empty)
-    slots = [slot for slot in query_inputs(runner, full.case) if not _is_paging(slot)]
-    narrowing: list[tuple[Slot, Value, object]] = []
-    for slot in slots[:_MOST_FILTERS]:
-        kept = 0
-        for values in _values_by_column(runner, slot, rows, full):
-            for value in values if kept < _MOST_TESTS_OF_A_FILTER and runner.budget.allows() else ():
-                trial = runner.attempt(full.case.changed(slot, value))
-                result = gist(runner, trial)
-                if trial.is_success and result not in (everything, nothing):
-                    narrowing.append((slot, value, result))
-                    kept += 1
-                    yield trial
-                    break
-    for (one, value, result), (other, other_value, other_result) in itertools.combinations(narrowing, 2):
-        if one != other and result != other_result and not any(names.is_sort(each.label) for each in (one, other)):
-            yield runner.attempt(full.case.changed(one, value).changed(other, other_value))
+    slots = [slot for slot in query_inputs(runner, full.case) if not _is_paging(slot)][:_MOST_FILTERS]
+    filters = [
+        each
+        for slot in slots
+        for each in itertools.islice(_filters(runner, slot, full, empty, rows), _MOST_TESTS_OF_A_FILTER)
+    ]
+    for each in filters:
+        yield Chosen(runner.attempt(full.case.changed(each.slot, each.value)), Purpose.NOTABLE, (each.condition,))
+    for one, other in itertools.combinations((each for each in filters if not names.is_sort(each.slot.label)), 2):
+        if one.slot != other.slot and one.result != other.result:
+            trial = runner.attempt(full.case.changed(one.slot, one.value).changed(other.slot, other.value))
+            yield Chosen(trial, Purpose.NOTABLE, (one.condition, other.condition))
             break
     yield from _pages(runner, full)
+
+
+def _filters(
+    runner: FlowRunner, slot: Slot, full: FlowTrial, empty: FlowTrial, rows: Sequence[SetUp]
+) -> Iterator[_Filter]:
+    all_or_nothing = (gist(runner, full), gist(runner, empty))
+    for column, values in _values_by_column(runner, slot, rows, full):
+        for value in values:
+            trial = runner.attempt(full.case.changed(slot, value))
+            if trial.is_success and (result := gist(runner, trial)) not in all_or_nothing:
+                wording = f"matches one row's {words_of(column)}" if column else f"is {shown(value)}"
+                yield _Filter(slot, value, Condition(f"{slot.label} {wording}", slot), result)
+                break
 
 
 def query_inputs(runner: FlowRunner, case: Case) -> list[Slot]:
@@ -62,18 +83,21 @@ def matching_values(runner: FlowRunner, row: SetUp) -> Iterator[dict[Path, Value
 
 def _values_by_column(
     runner: FlowRunner, slot: Slot, rows: Sequence[SetUp], full: FlowTrial
-) -> Iterator[Sequence[Value]]:
-    """Of each list, the first value that narrows the answer gets a test."""
+) -> Iterator[tuple[str, Sequence[Value]]]:
+    """Of each list, the first value that narrows the answer gets a test. Texts come with the column that has them."""
     if names.is_sort(slot.label):
         members = [path.rpartition(".")[2] for path, _ in json_texts(full.response.body) if "[0]." in path]
-        yield [name for name in dict.fromkeys(members) if name != "id"][:_MOST_COLUMNS]
+        yield "", [name for name in dict.fromkeys(members) if name != "id"][:_MOST_COLUMNS]
         return
     valid = [each.value for each in slot.options if not (each.is_mistake or each.violates or each.is_notable)]
     if slot.kind in (ValueKind.ENUM, ValueKind.BOOLEAN) or "dir" in slot.label.lower():
-        yield [*(each for each in valid if each is not Shape.ABSENT), *(["asc"] if slot.kind is ValueKind.TEXT else [])]
+        yield (
+            "",
+            [*(each for each in valid if each is not Shape.ABSENT), *(["asc"] if slot.kind is ValueKind.TEXT else [])],
+        )
         return
     if named := [each for each in valid if isinstance(each, Carried) and not each.column]:
-        yield list(named)
+        yield "", named
         return
     for column in _columns_for(runner, slot, rows[0]):
         stored = [text for row in rows if (text := row.row.get(column))]
@@ -81,11 +105,11 @@ def _values_by_column(
             # The middle one first: it has a row on each side, and one exactly at the limit.
             numbers = sorted({float(text) for text in stored})
             ordered = [*numbers[len(numbers) // 2 :], *numbers[: len(numbers) // 2]]
-            yield [int(each) if slot.kind is ValueKind.INTEGER else each for each in ordered]
+            yield "", [int(each) if slot.kind is ValueKind.INTEGER else each for each in ordered]
         else:
             text = stored[1 % len(stored)]
             fragment = text[1:] if len(text) > _SHORTEST_FRAGMENT else text
-            yield list(dict.fromkeys((fragment.swapcase(), fragment, text.swapcase(), text[:-1], text)))
+            yield column, list(dict.fromkeys((fragment.swapcase(), fragment, text.swapcase(), text[:-1], text)))
 
 
 def _columns_for(runner: FlowRunner, slot: Slot, row: SetUp) -> list[str]:
@@ -105,20 +129,25 @@ def _columns_for(runner: FlowRunner, slot: Slot, row: SetUp) -> list[str]:
     return alike or [name for name in columns if name in row.constants][:_MOST_COLUMNS]
 
 
-def _pages(runner: FlowRunner, full: FlowTrial) -> Iterator[FlowTrial]:
+def _pages(runner: FlowRunner, full: FlowTrial) -> Iterator[Chosen]:
     slots = query_inputs(runner, full.case)
     size = next((each for each in slots if names.is_page_size(each.label)), None)
     page = next((each for each in slots if names.is_page_number(each.label)), None)
     if size is None:
         return
     small = full.case.changed(size, _as_input(size, _PAGE_SIZE))
-    numbers = (0, _PAGE_SIZE) if page and "offset" in page.label.lower() else (0, 1, 2)
-    cases = [small.changed(page, _as_input(page, number)) for number in numbers] if page else [small]
-    results: dict[object, FlowTrial] = {}
-    for trial in map(runner.attempt, cases):
-        if trial.is_success:
-            results[_items(trial)] = trial  # page 0 may be taken for 1
-    yield from list(results.values())[:_PAGES]
+    is_small = Condition(f"{size.label} is {_PAGE_SIZE}", size)
+    if page is None:
+        yield Chosen(runner.attempt(small), Purpose.NOTABLE, (is_small,))
+        return
+    pages: dict[object, Chosen] = {}
+    for number in (0, _PAGE_SIZE) if "offset" in page.label.lower() else (0, 1, 2):
+        trial = runner.attempt(small.changed(page, _as_input(page, number)))
+        if trial.is_success:  # where pages count from 1, page 0 is refused or the same
+            pages[_items(trial)] = Chosen(
+                trial, Purpose.NOTABLE, (Condition(f"{page.label} is {number}", page), is_small)
+            )
+    yield from list(pages.values())[:_PAGES]
 
 
 def _items(trial: FlowTrial) -> tuple[str, ...]:

@@ -2,9 +2,11 @@
 
 import copy
 import dataclasses
+import functools
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from autotest.model.expressions import Expression, Member, filled_in, walk
+from autotest.model.expressions import Call, Expression, Member, filled_in, walk
 from autotest.search.assertions.check_selection import checks_worth_writing, stable_checks, without_wording
 from autotest.search.assertions.checks import JSON_TYPE_KINDS, Check, CheckKind
 from autotest.search.assertions.json_paths import json_values
@@ -185,7 +187,17 @@ def _tells_rows(check: Check) -> bool:
 
 
 def _filled(checks: Sequence[Check], values: Mapping[str, Expression]) -> tuple[Check, ...]:
-    return tuple(dataclasses.replace(check, expected=filled_in(check.expected, values)) for check in checks)
+    return tuple(dataclasses.replace(check, expected=_joined(check.expected, values)) for check in checks)
+
+
+def _joined(expected: Expression, values: Mapping[str, Expression]) -> Expression:
+    """A short text reads better as a sum of its parts than with its placeholders replaced."""
+    if not isinstance(expected, str) or not expected:
+        return filled_in(expected, values)
+    parts = [values.get(part, part) for part in re.split(r"(<\w+>)", expected) if part]
+    if all(isinstance(part, str) for part in parts):
+        return "".join(map(str, parts))
+    return functools.reduce(lambda start, part: Call(start, "concat", (part,)), parts)
 
 
 def _as_whole(trial: FlowTrial, whole: Case) -> FlowTrial:

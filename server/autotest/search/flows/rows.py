@@ -53,6 +53,16 @@ def created_row(runner: FlowRunner, trial: FlowTrial, table: str, name: str, phr
     )
 
 
+def add_side_rows(world: World, set_up: SetUp, trial: FlowTrial) -> None:
+    """Makes set-ups for the rows that a set-up's trial stored along with its own, such as an order's lines."""
+    for table, row in inserted_by(trial).items():
+        column = next((name for name, to in world.tables.references(table).items() if to == set_up.table), None)
+        if column and table not in world.rows:
+            finding = Find(table, column, Carried(set_up.name))
+            name = world.free_name(world.tables.noun(table))
+            world.rows[table] = [world.put(SetUp(name, (finding,), table, row=row, owner=set_up.owner))]
+
+
 def key_reading(world: World, trial: FlowTrial, table: str, row: Row, constants: Mapping[str, str]) -> Reading | None:
     """How a test learns the new row's key, as a client would if that is possible. None if it need not, or cannot."""
     column = world.tables.key_column(table)

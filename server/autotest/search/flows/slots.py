@@ -9,7 +9,7 @@ from autotest.search.core.case import Carried, Case, Option, Shape, Slot, Value
 from autotest.search.dates.moment import Moment
 from autotest.search.flows import names
 from autotest.search.flows.links import Link, Links
-from autotest.search.flows.set_ups import WHO, Send, SetUp, background, earlier, json_texts
+from autotest.search.flows.set_ups import WHO, Find, Send, SetUp, background, earlier, json_texts
 from autotest.search.flows.world import World
 from autotest.search.inputs.kinds import NUMBER_KINDS, ValueKind
 from autotest.search.inputs.options import GIVEN, distinct
@@ -40,7 +40,13 @@ class FlowSlots:
 
     @property
     def background_tables(self) -> list[str]:
-        return [table for table in self._links.related if self._world.rows.get(table)][:_MOST_BACKGROUND_TABLES]
+        """Rows that come along with another row are there when that one is."""
+        tables = []
+        for rows in filter(None, map(self._world.rows.get, self._links.related)):
+            finding = rows[0].actions[0]
+            is_side_row = isinstance(finding, Find) and isinstance(finding.value, Carried)
+            tables.append(self._world[rows[0].needs[0]].table if is_side_row else rows[0].table)
+        return list(dict.fromkeys(tables))[:_MOST_BACKGROUND_TABLES]
 
     def background_slot(self, set_up: SetUp) -> Slot:
         path = background(set_up.name)

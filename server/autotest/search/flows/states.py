@@ -3,9 +3,10 @@
 import dataclasses
 from collections.abc import Iterator, Sequence
 
-from autotest.model.schema import ColumnKind, Row, RowChange
+from autotest.model.schema import Column, ColumnKind, Row, RowChange
 from autotest.search.core.case import Carried, Case, Path, Slot
 from autotest.search.flows import names
+from autotest.search.flows.rows import add_side_rows
 from autotest.search.flows.runner import FlowRunner, Flows, FlowTrial
 from autotest.search.flows.set_ups import WHO, Send, SetUp
 from autotest.search.flows.world import World
@@ -67,7 +68,7 @@ def _walk(world: World, origin: SetUp, ways: Sequence[tuple[FlowRunner, Path, Ca
             seen.add(state)
             phrase = _phrase(world, change)
             set_up = SetUp(
-                name=world.free_name(f"{phrase.partition(' ')[2]} {origin.name}"),
+                name=world.free_name(_name(origin, phrase)),
                 actions=(Send(runner.endpoint, runner.whole(trial.case)),),
                 table=origin.table,
                 previous=current.name,
@@ -77,6 +78,7 @@ def _walk(world: World, origin: SetUp, ways: Sequence[tuple[FlowRunner, Path, Ca
             )
             states.append(world.put(set_up))
             pending.append(set_up)
+            add_side_rows(world, set_up, trial)
 
 
 def _with_each_status(runner: FlowRunner) -> Iterator[Case]:
@@ -105,13 +107,24 @@ def _state(world: World, table: str, row: Row | None) -> _State:
     if row is None:
         return None
     state = []
+    references = world.tables.references(table)
     for column in world.tables[table].columns:
         value = row.get(column.name)
         if column.kind is ColumnKind.BOOLEAN or names.is_status(column.name):
             state.append((column.name, value))
-        elif column.kind is ColumnKind.TIMESTAMP and column.is_nullable and names.marks_an_event(column.name):
+        elif column.is_nullable and (column.name in references or _marks_an_event(column)):
             state.append((column.name, value and "set"))
     return tuple(state)
+
+
+def _marks_an_event(column: Column) -> bool:
+    return column.kind is ColumnKind.TIMESTAMP and names.marks_an_event(column.name)
+
+
+def _name(origin: SetUp, phrase: str) -> str:
+    """As in "paid order" and "order with its courier"."""
+    verb, _, rest = phrase.partition(" ")
+    return f"{origin.name} with {rest}" if verb == "has" else f"{rest} {origin.name}"
 
 
 def _phrase(world: World, change: RowChange) -> str:
@@ -121,6 +134,8 @@ def _phrase(world: World, change: RowChange) -> str:
     changed = [each for each in after if each not in (_state(world, change.table, change.before) or ())] or list(after)
     column, value = min(changed, key=lambda each: not names.is_status(each[0]))
     subject = words_of(column).removeprefix("is ").removesuffix(" at")
+    if column in world.tables.references(change.table):
+        return f"has {'its' if value else 'no'} {subject.removesuffix(' id')}"
     if value in ("true", "set", "false", None):
         return f"is {subject}" if value in ("true", "set") else f"is not {subject}"
     return f"has {subject} {value}" if not value or not value[0].isalpha() else f"is {words_of(value) or value}"

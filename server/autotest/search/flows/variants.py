@@ -8,6 +8,7 @@ from autotest.search.dates.moment import Moment
 from autotest.search.flows import names
 from autotest.search.flows.runner import FlowRunner, FlowTrial
 from autotest.search.inputs.kinds import NUMBER_KINDS, TIME_KINDS, Place, ValueKind
+from autotest.search.name_guesses import IBANS
 
 # For variants 1 to 6. The first three rows get another order by text, by number, by date and by age.
 _WORDS = ("Willow", "Cedar", "Birch", "Aspen", "Rowan", "Hazel")
@@ -61,6 +62,8 @@ def as_far_as_accepted(
 def varied_text(text: str, number: int) -> str:
     """A text of the same form. One that names the first person names another."""
     word = _WORDS[number - 1]
+    if text == IBANS[0]:
+        return IBANS[number]
     if _FIRST_NAME.search(text):
         other = names.PEOPLE[number]
         return _FIRST_NAME.sub(lambda name: other.capitalize() if name[0].istitle() else other, text)

@@ -1,9 +1,10 @@
 """Reads Bean Validation's annotations, and Hibernate Validator's, into `Constraints`."""
 
+import itertools
 from collections.abc import Collection, Iterator
 
 from autotest.jvm.catalog import Catalog
-from autotest.jvm.classes import Annotation, Annotations
+from autotest.jvm.classes import Annotation, Annotations, InstructionKind
 from autotest.model.java_types import simple_name
 from autotest.search.inputs.constraints import FORMAT_EXAMPLES, Constraints
 
@@ -22,11 +23,21 @@ def read_constraints(catalog: Catalog, annotations: Annotations, groups: Collect
         constraints.count += 1
         if catalog.owns(annotation.name):
             constraints.custom.append(annotation.name)
+            constraints.likely_patterns += _validators_patterns(catalog, annotation.name)
             for part in catalog.expanded(Annotations([annotation])):
                 _apply(constraints, part)
         else:
             _apply(constraints, annotation)
     return constraints
+
+
+def _validators_patterns(catalog: Catalog, annotation: str) -> Iterator[str]:
+    """The constant patterns with which the validators of one of the project's own constraints work."""
+    for validator in catalog.composition(annotation).attribute("Constraint", "validatedBy", ()):
+        for code in catalog.code(validator) if catalog.owns(validator) else ():
+            for constant, call in itertools.pairwise(code.instructions):
+                if constant.kind is InstructionKind.TEXT and call.name in ("compile", "matches"):
+                    yield constant.name
 
 
 def pattern_annotation(regexp: str) -> Annotation:

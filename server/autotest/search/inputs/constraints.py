@@ -44,6 +44,7 @@ class Constraints:
     time: str = ""  # Past or Future
     truth: bool | None = None  # what @AssertTrue or @AssertFalse asks for
     custom: list[str] = field(default_factory=list)  # the project's own constraints
+    likely_patterns: list[str] = field(default_factory=list)  # that their validators hold
     count: int = 0  # of all annotations
     required_count: int = 0  # of those that refuse null
 

@@ -12,6 +12,7 @@ from autotest.search.inputs.constraints import Constraints
 from autotest.search.inputs.kinds import NUMBER_KINDS, TIME_KINDS, ValueKind
 from autotest.search.inputs.moments import ISO_PATTERNS, OTHER_PATTERNS, SENT_MOMENT, moment_text
 from autotest.search.inputs.options import Choices, mistake
+from autotest.search.inputs.patterns import matches, matching_text
 from autotest.search.inputs.request_spec import BindingRules, RequestValueSpec
 from autotest.search.inputs.scalars import LARGEST_INTEGERS, unboxed
 
@@ -81,7 +82,11 @@ class RequestScalar:
             for annotation in known.EXAMPLE_ANNOTATIONS:
                 if documented := self.spec.annotations.text(annotation, "example"):
                     return documented
-        return name_guesses.example_text(self.name, is_stored=False)
+        example = name_guesses.example_text(self.name, is_stored=False)
+        for pattern in self.constraints.likely_patterns[:1]:
+            if matches(pattern, example) is False:
+                return matching_text(pattern) or example
+        return example
 
     def _numbers(self) -> Choices:
         constraints = self.constraints
