@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from urllib.parse import quote
 
 from autotest.model.results import HttpRequest
@@ -24,7 +24,14 @@ def shell_script(runner: FlowRunner, case: Case) -> str:
     chain = runner.world.chain_of(runner.whole(case))
     paragraphs = ["\n".join(_set_up(runner, planned)) for planned in chain]
     last = "# The request that shows the bug\n" + _curl(runner, case, "--include")
-    return "\n\n".join([_HEAD, *filter(None, paragraphs), last]) + "\n"
+    lines = "\n\n".join([_HEAD, *filter(None, paragraphs), last]).split("\n")
+    return "".join(f"{line}\n" for number, line in enumerate(lines) if _is_needed(line, lines[number + 1 :]))
+
+
+def _is_needed(line: str, later: Sequence[str]) -> bool:
+    """The reader is not asked for a key that nothing uses."""
+    asked = re.search(r"; read -r (\w\w+)$", line)
+    return not asked or any(re.search(rf"\$\{{?{asked[1]}\b", each) for each in later)
 
 
 def _set_up(runner: FlowRunner, planned: Planned) -> Iterator[str]:

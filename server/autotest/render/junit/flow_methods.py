@@ -47,6 +47,8 @@ class FlowMethods:
         checking = [line for each in scenario.afterwards for line in self._statement(body, each)]
         if scenario.changes_nothing or expects_nothing_stored:
             contents = f"{body.imports.name(self.database_class)}.contents()"
+            if scenario.journals:
+                contents = body.expression(Helper("contentsWithout", scenario.journals, None))
             arranging.append(f"Object {_BEFORE} = {contents};")
             checking.append(f"{body.imports.member(ASSERTJ, 'assertThat')}({contents}).isEqualTo({_BEFORE});")
         for verification in scenario.verifications:

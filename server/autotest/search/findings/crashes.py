@@ -25,7 +25,7 @@ _DATABASE_FAULTS = {
     "a duplicate key": r"duplicate (key|entry)|unique (index|constraint)",
     "a foreign key": r"foreign key|referential integrity",
     "a value that its column cannot hold": r"too long|out of range|numeric field overflow",
-    "a missing value": r"not.null (constraint|property)|null not allowed|cannot be null|doesn't have a default",
+    "a missing value": r"not.null (constraint|property)|null not allowed|column \S+ cannot be null|have a default",
     "a lazy load outside a transaction": r"lazily initialize|initialize proxy",
     "a broken query": r"bad sql grammar|syntax error|unknown column",
 }

@@ -99,7 +99,7 @@ class DataCases:
         first = self._world.rows[table][0]
         states = [first, *self._world.states.get(table, [])] if first in rows else [rows[0]]
         starts: list[dict[Path, Value]] = [{}, same_dates(self._runner, rows[0])]
-        if not self._runner.handler.is_changing:
+        if not self._usual.changes:
             starts += matching_values(self._runner, rows[0])
         for start in dict.fromkeys(map(Case, starts)):
             for state in states:

@@ -52,6 +52,8 @@ class Discovery:
 
     def run(self) -> None:
         People(self._flows, self._runners).find()
+        for role in self._world.roles[:1]:  # a request that deletes a role should not take a caller's away
+            del self._world.rows[role.table]
         for _ in range(_MOST_ROUNDS):
             tried_before = dict(self._tried)
             for runner in self._runners:
@@ -163,6 +165,8 @@ class Discovery:
 
     def _seed_rows(self, table: str) -> list[SetUp]:
         world = self._world
+        if world.roles and world.roles[0].table == table:
+            return world.roles
         seeded = self._seeded[table]
         rows = []
         for ordinal, row in zip(_ORDINALS[:2], seeded, strict=False):

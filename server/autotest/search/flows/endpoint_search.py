@@ -1,12 +1,13 @@
 """The search of one endpoint's flows, from exploring to the cases that become tests."""
 
+import itertools
 import math
 from collections.abc import Iterator, Sequence
 
 from autotest.model.java_types import simple_name
 from autotest.search.assertions.conditions import Condition
 from autotest.search.core.budget import Budget, Stage
-from autotest.search.core.case import Case, Throws
+from autotest.search.core.case import Carried, Case, Shape, Throws
 from autotest.search.core.explorer import Explorer
 from autotest.search.core.selection import Chosen, Purpose, Selector
 from autotest.search.findings.bug import Bug
@@ -14,6 +15,7 @@ from autotest.search.flows import findings
 from autotest.search.flows.access import AccessCases
 from autotest.search.flows.data_cases import DataCases
 from autotest.search.flows.runner import FlowRunner, Flows, FlowTrial
+from autotest.search.flows.set_ups import WHO
 
 # A request takes some milliseconds here, so an endpoint gets far fewer than with mocks. Exploring gets half of them.
 _MOST_REQUESTS = 700
@@ -49,7 +51,7 @@ class FlowSearch:
         runner.budget = Budget(math.inf, _SAFETY_SECONDS if seconds is None else seconds)
         with runner.budget.during(Stage.SELECTING):
             self.selector.select(covered)
-        self.chosen = _each_once([*self.selector.chosen[:1], *special, *self.selector.chosen[1:]])
+        self.chosen = _each_once(runner, [*self.selector.chosen[:1], *special, *self.selector.chosen[1:]])
 
     def bugs(self, siblings: Sequence[tuple[FlowRunner, AccessCases]]) -> Iterator[Bug]:
         """`siblings` are the module's other endpoints that succeed."""
@@ -58,7 +60,10 @@ class FlowSearch:
         yield from findings.server_errors(runner, usual)
         if not runner.attempt(Case()).is_success:
             return
-        yield from findings.stored_invalid_input(runner, self.selector)
+        invalid = itertools.chain(
+            findings.unchecked_nested_input(runner), findings.stored_invalid_input(runner, self.selector)
+        )
+        yield from itertools.islice(invalid, 1)  # the same fix usually mends the others
         yield from findings.half_writes(runner)
         yield from findings.password_hashes(runner, [runner.attempt(each.trial.case) for each in self.chosen])
         yield from findings.chosen_roles(runner)
@@ -74,15 +79,23 @@ class FlowSearch:
                 yield Chosen(trial, Purpose.NOTABLE, (Condition(wording, slot),))
 
 
-def _each_once(choice: Sequence[Chosen]) -> list[Chosen]:
-    """A mock that fails after a write is left out, since its test would say that half a write is right."""
+def _each_once(runner: FlowRunner, choice: Sequence[Chosen]) -> list[Chosen]:
     kept: dict[Case, Chosen] = {}
     for chosen in choice:
-        trial = chosen.trial
-        assert isinstance(trial, FlowTrial)
-        fails_half_way = (
-            trial.changes and not trial.is_success and any(isinstance(each, Throws) for each in trial.case.values())
-        )
-        if not fails_half_way:
-            kept.setdefault(trial.case, chosen)
+        if not _may_be_a_bug(runner, runner.attempt(chosen.trial.case)):
+            kept.setdefault(chosen.trial.case, chosen)
     return list(kept.values())
+
+
+def _may_be_a_bug(runner: FlowRunner, trial: FlowTrial) -> bool:
+    """No test should say that half a write is right, or that a user may change what is another's."""
+    if not trial.changes or not trial.case:
+        return False
+    if not trial.is_success:
+        return any(isinstance(each, Throws) for each in trial.case.values())
+    caller = runner.caller_of(trial.case)
+    if caller and caller.person and not caller.person.is_ordinary:
+        return False
+    named = trial.case if WHO not in trial.case else runner.whole(trial.case)
+    owners = {runner.world[each.source].owner for each in named.values() if isinstance(each, Carried)}
+    return bool(owners - {"", caller.name if caller else ""}) or trial.case.get(WHO) is Shape.ABSENT

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 
 from autotest.jvm.protocol import CallKey
+from autotest.model.expressions import integer
 from autotest.model.results import FindingKind
-from autotest.model.schema import RowChange
 from autotest.search.assertions.checks import Check, CheckKind
-from autotest.search.core.case import Carried, Case, Shape, Slot, Throws
+from autotest.search.core.case import Carried, Case, Shape, Slot, Throws, Value
 from autotest.search.core.selection import Selector, changes
-from autotest.search.core.trial import Trial
+from autotest.search.core.trial import Trial, TrialOutcome
 from autotest.search.findings.bug import Bug, answered_differently, handler_frame
 from autotest.search.findings.crashes import crashes_and_hangs
 from autotest.search.findings.invalid_input import accepted_violation
@@ -18,7 +18,6 @@ from autotest.search.flows.access import ANONYMOUS, ANOTHER_USER, OWNER, AccessC
 from autotest.search.flows.people import is_role_input, role_spellings
 from autotest.search.flows.runner import FlowRunner, FlowTrial
 from autotest.search.flows.set_ups import WHO, json_texts
-from autotest.search.inputs.authorities import ROLE_PREFIX
 from autotest.search.inputs.kinds import Place, ValueKind
 from autotest.search.mocks.exceptions import ANY_FAILURE
 from autotest.search.name_guesses import is_meant_to_be_open, role_rank
@@ -46,6 +45,26 @@ def stored_invalid_input(runner: FlowRunner, selector: Selector) -> Iterator[Bug
         if is_stored and not is_partial_update and slot.path[0] in (Place.BODY, Place.FORM, Place.PART):
             yield accepted_violation(runner, slot, option, trial)
             return
+
+
+def unchecked_nested_input(runner: FlowRunner) -> Iterator[Bug]:
+    """The body is validated, but an object inside it is not, for lack of `@Valid` on its field."""
+    if not any(each.annotations.has("Valid", "Validated") for each in runner.handler.parameters):
+        return
+    for slot in runner.request_slots(Case()):
+        is_nested = slot.path[0] == Place.BODY and len(slot.path) > 2
+        for option in slot.options if is_nested else ():
+            if not option.violates or option.is_enforced or option.value is Shape.ABSENT:
+                continue
+            trial = runner.attempt(Case().changed(slot, option.value))
+            if trial.has_entered and trial.outcome in (TrialOutcome.SUCCESS, TrialOutcome.CRASH):
+                message = (
+                    f"The request gets through although {slot.describe(option.value)}, which breaks its "
+                    f"{option.violates} constraint: the field {slot.path[1]} lacks @Valid."
+                )
+                refused = Check(CheckKind.STATUS, expected=integer(400))
+                yield _bug(runner, "invalid-input-accepted", str(Place.BODY), message, trial, refused)
+                return
 
 
 def client_failures(runner: FlowRunner) -> Iterator[tuple[Slot, Throws, FlowTrial]]:
@@ -95,18 +114,16 @@ def chosen_roles(runner: FlowRunner) -> Iterator[Bug]:
     if not any(each.table in accounts for each in usual.changes):
         return
     role = max(real, key=role_rank)
-    stored_as = {role.upper().removeprefix(ROLE_PREFIX)}
-    for row in world.rows.get(world.tables.named("role") or "", []):
-        if role in row.row.values():
-            stored_as.add(world.tables.key_of(row.table, row.row) or "")
-    for slot in filter(is_role_input, runner.request_slots(Case())):
-        for value in (
-            role_spellings(role) if slot.kind is not ValueKind.INTEGER else map(int, filter(str.isdecimal, stored_as))
-        ):
+    grant = world.grants.get(role)
+    for slot in filter(is_role_input, runner.request_slots(Case())) if grant else ():
+        assert grant is not None
+        values: list[Value] = [*role_spellings(role)]
+        if slot.kind is ValueKind.INTEGER:
+            values = [int(grant.stored)] if grant.stored.isdecimal() else []
+        for value in values:
             trial = runner.attempt(Case().changed(slot, value))
-            if trial.is_success and _roles_in(trial.changes) & stored_as - _roles_in(usual.changes):
-                who = "An ordinary user" if caller else "Anyone"
-                message = f"{who} can choose the role {role} by sending it as {slot.label}."
+            if trial.is_success and grant.is_stored_by(trial.changes) and not grant.is_stored_by(usual.changes):
+                message = f"{'An ordinary user' if caller else 'Anyone'} can choose the role {role}, as {slot.label}."
                 yield _bug(runner, "missing-authorization", "chosen role", message, trial, answered_differently(trial))
                 return
 
@@ -193,11 +210,6 @@ def _reach_of(runner: FlowRunner, access: AccessCases, trial: FlowTrial) -> str:
             ):
                 return f"store a {tables.noun(change.table)} in another user's name"
     return ""
-
-
-def _roles_in(stored: Sequence[RowChange]) -> set[str]:
-    values = [value for each in stored for column, value in (each.after or {}).items() if names.is_role(column)]
-    return {value.upper().removeprefix(ROLE_PREFIX) for value in values if value}
 
 
 def _is_among(sent: str, stored: Sequence[str | None]) -> bool:

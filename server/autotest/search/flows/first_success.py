@@ -165,7 +165,7 @@ def _with_telling_values(runner: FlowRunner) -> Case:
     is_update = runner.handler.verb in ("PUT", "PATCH") or only_updates
 
     def is_good(trial: FlowTrial) -> bool:
-        return trial.is_success and tables <= {change.table for change in trial.changes} and trial.bits == usual.bits
+        return trial.is_success and tables <= {change.table for change in trial.changes}
 
     if is_update and (trial := as_far_as_accepted(runner, Case(), variant(runner, UPDATED), is_good)):
         runner = runner.around(runner.whole(trial.case))

@@ -1,42 +1,27 @@
 """How an account's role is stored, and what gives a new account another one."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 
 from autotest.model.schema import Column, ColumnKind, Row
 from autotest.search.core.case import Carried
 from autotest.search.flows import names
 from autotest.search.flows.rows import found_row, insert_for, inserted_row
-from autotest.search.flows.set_ups import Action, SetUp, Update
+from autotest.search.flows.set_ups import Action, Grant, SetUp, Update
 from autotest.search.flows.world import World
 from autotest.search.inputs.authorities import ROLE_PREFIX
 from autotest.search.inputs.roles import Roles
 
 
-@dataclass(frozen=True, slots=True)
-class Grant:
-    """One role, as a value in a column of the account's own row or of a row that refers to the account."""
-
-    role: str
-    table: str
-    column: str
-    value: str | Carried
-    stored: str  # the value as the column holds it
-    account_column: str = ""  # where the table is not that of the accounts
-
-    def action(self, world: World, account: SetUp) -> Action | None:
-        if self.account_column:
-            target = world.tables[self.table].column(self.account_column)
-            is_key = target is not None and world.tables.referenced_by(self.table, target) == account.table
-            own = Carried(account.name, "" if is_key else self.account_column)
-            given = {self.account_column: own, self.column: self.value}
-            return insert_for(world, self.table, len(world.people), lambda _: None, given)
-        key = world.tables.key_column(self.table)
-        return Update(self.table, (key.name, Carried(account.name)), ((self.column, self.value),)) if key else None
-
-    def is_held(self, rows: Mapping[str, list[Row]]) -> bool:
-        """`rows` are those that were stored for one account."""
-        return any(row.get(self.column) == self.stored for row in rows.get(self.table, []))
+def granting(world: World, grant: Grant, account: SetUp) -> Action | None:
+    """What gives the account this role."""
+    if grant.account_column:
+        target = world.tables[grant.table].column(grant.account_column)
+        is_key = target is not None and world.tables.referenced_by(grant.table, target) == account.table
+        own = Carried(account.name, "" if is_key else grant.account_column)
+        given = {grant.account_column: own, grant.column: grant.value}
+        return insert_for(world, grant.table, len(world.people), lambda _: None, given)
+    key = world.tables.key_column(grant.table)
+    return Update(grant.table, (key.name, Carried(account.name)), ((grant.column, grant.value),)) if key else None
 
 
 def role_rows(world: World, seeded: Mapping[str, list[Row]], roles: Roles) -> list[SetUp]:

@@ -76,11 +76,11 @@ def is_page_size(name: str) -> bool:
 
 
 def is_page_number(name: str) -> bool:
-    return _matches(r"page( num| no| number| index)?|current( page)?|offset", name)
+    return _matches(r"(.* )?(page( num| no| number| index)?|current|offset)", name)
 
 
 def is_sort(name: str) -> bool:
-    return _matches(r"sort( by| field| column)?|order( by)?( column)?", name)
+    return _matches(r"(.* )?sort( by| field| column)?|order( by)?( column)?", name)
 
 
 def is_token(name: str) -> bool:
@@ -90,6 +90,11 @@ def is_token(name: str) -> bool:
 def is_counter(column: str) -> bool:
     """Whether anyone's request may well change this column of a row, as a like does."""
     return _matches(r".*(count|view|like|vote|hit|stock|balance|version|updat|modif).*", column)
+
+
+def is_journal(table: str) -> bool:
+    """Whether the table only takes note of requests."""
+    return _matches(r"(.* )?(log|audit|aud|revinfo|journal)( entry| record| trail)?", table)
 
 
 def signs_in(endpoint: Endpoint) -> bool:

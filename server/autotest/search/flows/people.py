@@ -9,15 +9,15 @@ import hashlib
 from collections.abc import Callable, Iterator, Sequence
 
 from autotest.libraries import known
-from autotest.model.schema import Row
+from autotest.model.schema import RowChange
 from autotest.search.core.case import Carried, Case, Path, Shape, Slot, Value
 from autotest.search.core.explorer import Explorer
 from autotest.search.flows import names
 from autotest.search.flows.database import SEEDED
-from autotest.search.flows.grants import Grant, grants, role_rows
+from autotest.search.flows.grants import granting, grants, role_rows
 from autotest.search.flows.rows import created_row, insert_for, inserted_by, inserted_row, needing
 from autotest.search.flows.runner import FlowRunner, Flows, FlowTrial
-from autotest.search.flows.set_ups import Insert, Person, SetUp, with_rows
+from autotest.search.flows.set_ups import Grant, Insert, Person, SetUp, with_rows
 from autotest.search.flows.sign_in import SignInWay, find_sign_in, guarded, login_columns, takes_password
 from autotest.search.flows.variants import as_far_as_accepted, variant
 from autotest.search.inputs.authorities import ROLE_PREFIX, application_roles
@@ -41,7 +41,7 @@ class People:
         self._runners = runners
         self._roles = application_roles(flows.context)
         flows.chains.database.restore(SEEDED)
-        self._stored_roles = role_rows(self._world, flows.chains.database.rows(), self._roles)
+        self._stored_roles = self._world.roles = role_rows(self._world, flows.chains.database.rows(), self._roles)
 
     def find(self) -> None:
         if self._stored_roles:
@@ -148,9 +148,9 @@ class People:
         if grant is None and isinstance(account.actions[0], Insert):
             available = {each.role: each for each in self._grants(account)}
             grant = available[least_privileged(list(available))] if available else None
-            if grant and grant.is_held({account.table: [account.row]}):
+            if grant and grant.is_stored_by([RowChange(account.table, None, account.row)]):
                 grant = None
-        if grant and (action := grant.action(self._world, account)):
+        if grant and (action := granting(self._world, grant, account)):
             account = dataclasses.replace(account, actions=(*account.actions, action))
         return self._tried(account)
 
@@ -170,12 +170,13 @@ class People:
     def _add_all(self, make: _AccountMaker, way: SignInWay) -> None:
         first = self._with_role(make(0, names.PEOPLE[0]), None)
         assert first is not None, "it has signed in before"
-        stored: dict[str, list[Row]] = {}
-        for change in self._flows.chains.database.changes_since(SEEDED):
-            stored.setdefault(change.table, []).append(change.after or {})
+        stored = self._flows.chains.database.changes_since(SEEDED)
         available = self._grants(first)
-        ordinary = next((each.role for each in available if each.is_held(stored)), "")
-        others = sorted((each for each in available if not each.is_held(stored)), key=lambda each: role_rank(each.role))
+        self._world.grants = {each.role: each for each in available}
+        ordinary = next((each.role for each in available if each.is_stored_by(stored)), "")
+        others = sorted(
+            (each for each in available if not each.is_stored_by(stored)), key=lambda each: role_rank(each.role)
+        )
         wanted: list[Grant | None] = [None, None, *others[-_MOST_OTHER_ROLES:]]
         for number, grant in enumerate(wanted):
             name = self._name_for(grant.role, number) if grant else names.PEOPLE[number]
@@ -201,7 +202,7 @@ class People:
 
     def _add(self, person: SetUp) -> None:
         assert person.person is not None
-        phrase = "another user" if self._world.people else "the user"
+        phrase = "another user" if self._world.people else ""
         person = self._world.put(dataclasses.replace(person, phrase=phrase))
         self._world.people.append(person)
         if person.table and person.person and person.person.is_ordinary:

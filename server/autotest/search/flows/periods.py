@@ -45,7 +45,7 @@ def edges(runner: FlowRunner, case: Case, row: SetUp) -> Iterator[Chosen]:
         for pair in itertools.pairwise(days_around):
             one, other = (runner.attempt(each.trial.case) for each in pair)
             differs = one.behaviour != other.behaviour
-            if not runner.handler.is_changing:
+            if not runner.attempt(Case()).changes:
                 differs = gist(runner, one, with_texts=False) != gist(runner, other, with_texts=False)
             if differs and one.is_usable and other.is_usable and found < _MOST_EDGES:
                 found += 1

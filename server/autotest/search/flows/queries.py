@@ -35,7 +35,9 @@ class _Filter(NamedTuple):
 
 def query_cases(runner: FlowRunner, full: FlowTrial, empty: FlowTrial, rows: Sequence[SetUp]) -> Iterator[Chosen]:
     """`full` is the case with all the `rows`, and `empty` that with none of them."""
-    slots = [slot for slot in query_inputs(runner, full.case) if not _is_paging(slot)][:_MOST_FILTERS]
+    slots = [slot for slot in query_inputs(runner, full.case) if not _is_paging(slot) and not _names_a_row(slot)][
+        :_MOST_FILTERS
+    ]
     filters = [
         each
         for slot in slots
@@ -156,6 +158,11 @@ def _items(trial: FlowTrial) -> tuple[str, ...]:
 
 def _as_input(slot: Slot, number: int) -> Value:
     return number if slot.kind in NUMBER_KINDS else str(number)
+
+
+def _names_a_row(slot: Slot) -> bool:
+    """As the id in a path does. An id in a body may be a filter."""
+    return isinstance(slot.default, Carried) and slot.path[0] == Place.PATH
 
 
 def _is_paging(slot: Slot) -> bool:

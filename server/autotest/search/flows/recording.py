@@ -43,6 +43,7 @@ def scenario_of(runner: FlowRunner, writer: Writer, chosen: Chosen, replays: Seq
         steps=(writer.step(runner, trial.case, trial, ()),),
         stubs=tuple(MockUse(runner, writer.literals, plain).stubs()),
         bits=trial.bits,
+        journals=tuple(sorted(runner.world.journals - set(runner.links.related[:1]))),
         set_ups=writer.set_ups(runner.world.chain_of(whole), trial.prepared),
     )
 
@@ -82,7 +83,10 @@ class Recorder:
         if chosen.purpose is Purpose.USUAL:
             self._usual_verifications = verifications
 
-        is_refused_write = runner.handler.is_changing and first.raw.has_entered and not first.raw.is_success
+        is_write = runner.handler.is_changing and (
+            runner.attempt(Case()).changes or not runner.attempt(Case()).is_success
+        )
+        is_refused_write = bool(is_write) and first.raw.has_entered and not first.raw.is_success
         scenario = scenario_of(runner, self._writer, chosen, raw).expecting(
             _filled(checks, values), tuple(worth_verifying)
         )

@@ -26,7 +26,7 @@ from autotest.search.inputs.clients import request_expression
 from autotest.search.inputs.kinds import Place
 from autotest.search.inputs.request import Request
 from autotest.search.mocks.exceptions import FAILURE_MESSAGE
-from autotest.search.name_guesses import CALLER
+from autotest.search.name_guesses import CALLER, is_meant_to_be_open
 
 
 class FlowTrial(Trial):
@@ -116,7 +116,7 @@ class FlowRunner(CaseRunner):
             trial = FlowTrial(self.context, self._envelopes, case, Observation())
             _judge_as(trial, TrialOutcome.CRASH)  # no test may record it
         elif not trial.is_lost:
-            trial.changes = chains.database.changes_since(prepared.state)
+            trial.changes = self._effects(chains.database.changes_since(prepared.state))
         cost = self._cost_of(trial.observation)
         self._charge(cost + chains.requests - requests_before)
         return trial
@@ -179,15 +179,21 @@ class FlowRunner(CaseRunner):
             dataclasses.replace(slot, default=self.usual.get(slot.path, slot.default))
             for slot in self.answers.slots(whole, trial.calls)
         ]
+        is_open_to_all = WHO not in self.usual and is_meant_to_be_open(self.endpoint.path) and not self.seeks_success
         slots = [
             *self.request_slots(trial.case),
-            *([self.flow_slots.who] if self.world.people else []),
+            *([self.flow_slots.who] if self.world.people and not is_open_to_all else []),
             *self.flow_slots.background(whole),
             *answers,
             *self.flow_slots.of_earlier_steps(whole),
             *self.clock.slots,
         ]
         return [_valid_only(slot) for slot in slots] if self.seeks_success else slots
+
+    def _effects(self, changes: tuple[RowChange, ...]) -> tuple[RowChange, ...]:
+        return tuple(
+            each for each in changes if each.table not in self.world.journals or each.table in self.links.related[:1]
+        )
 
     def _slots_around(self, usual: Case) -> FlowSlots:
         return FlowSlots(self.world, self.links, usual, lambda endpoint: self.flows.runner(endpoint).request)

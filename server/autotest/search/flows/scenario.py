@@ -50,5 +50,6 @@ class FlowScenario(Scenario):
 
     set_ups: tuple[WrittenSetUp, ...] = ()
     changes_nothing: bool = False  # whether the test asserts that
+    journals: tuple[str, ...] = ()  # the tables that it leaves out of that
     result: str = ""  # the variable that keeps the response, if one does
     afterwards: tuple[Statement, ...] = ()  # these read the effect back

@@ -4,13 +4,13 @@ import base64
 import enum
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from autotest.jvm.protocol import Response
 from autotest.model.endpoint import Endpoint
-from autotest.model.schema import Row
+from autotest.model.schema import Row, RowChange
 from autotest.search.core.case import Carried, Case, Path, Shape, Value
 
 # The paths of the slots that only flows have.
@@ -105,6 +105,21 @@ class Credential:
     def basic(login: str, password: str) -> "Credential":
         token = base64.b64encode(f"{login}:{password}".encode()).decode()
         return Credential(Reading(Source.CONSTANT, token), prefix="Basic ")
+
+
+@dataclass(frozen=True, slots=True)
+class Grant:
+    """One role, as a value in a column of the account's own row or of a row that refers to the account."""
+
+    role: str
+    table: str
+    column: str
+    value: Cell
+    stored: str  # the value as the column holds it
+    account_column: str = ""  # where the table is not that of the accounts
+
+    def is_stored_by(self, changes: Iterable[RowChange]) -> bool:
+        return any(each.table == self.table and (each.after or {}).get(self.column) == self.stored for each in changes)
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,15 +4,17 @@ import dataclasses
 from collections.abc import Iterator, Sequence
 
 from autotest.model.schema import Column, ColumnKind, Row, RowChange
-from autotest.search.core.case import Carried, Case, Path, Slot
+from autotest.search.core.case import Carried, Case, Path, Slot, Value
 from autotest.search.flows import names
 from autotest.search.flows.rows import add_side_rows
 from autotest.search.flows.runner import FlowRunner, Flows, FlowTrial
 from autotest.search.flows.set_ups import WHO, Send, SetUp
 from autotest.search.flows.world import World
+from autotest.search.inputs.kinds import ValueKind
 from autotest.search.name_guesses import words_of
 
 _MOST_STATES = 7  # of one table; each gets a test with every endpoint that the state matters to
+_HIGHEST_STATUS = 2
 _MOST_INPUTS_OF_A_TRANSITION = 4  # a request with more is an update of data, even if it sets a status too
 
 _State = tuple[tuple[str, str | None], ...] | None  # the columns that say which state a row is in; None once deleted
@@ -88,11 +90,16 @@ def _with_each_status(runner: FlowRunner) -> Iterator[Case]:
     yield Case()
     for slot in filter(_is_status_input, slots):
         valid = [each.value for each in slot.options if not each.is_mistake and not each.violates]
-        yield from (Case({slot.path: value}) for value in valid[:_MOST_STATES] if isinstance(value, str | int))
+        yield from (Case({slot.path: value}) for value in valid[:_MOST_STATES] if _may_be_status(value))
+
+
+def _may_be_status(value: Value) -> bool:
+    """Of the numbers that the search tries, only the smallest are likely to mean something."""
+    return isinstance(value, str) or (isinstance(value, int) and 0 <= value <= _HIGHEST_STATUS)
 
 
 def _is_status_input(slot: Slot) -> bool:
-    return names.is_status(slot.label) and slot.kind != "text"
+    return names.is_status(slot.label) and slot.kind is not ValueKind.TEXT
 
 
 def _change_of(world: World, origin: SetUp, trial: FlowTrial) -> RowChange | None:

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from autotest.model.endpoint import Endpoint
 from autotest.search.core.case import Carried, Case, Path, Value
-from autotest.search.flows.names import camel_case
-from autotest.search.flows.set_ups import Send, SetUp, earlier, is_earlier, named_in
+from autotest.search.flows.names import camel_case, is_journal
+from autotest.search.flows.set_ups import Grant, Send, SetUp, earlier, is_earlier, named_in
 from autotest.search.flows.tables import Tables
 
 
@@ -42,11 +42,15 @@ class World:
     def __init__(self, tables: Tables) -> None:
         self.tables = tables
         self.people: list[SetUp] = []  # two ordinary ones, then one for each other role
+        self.roles: list[SetUp] = []  # the rows of the table of roles, if there is one
         self.rows: dict[str, list[SetUp]] = {}  # by table; the first is the usual row
         self.states: dict[str, list[SetUp]] = {}  # the later states of a table's usual row, by table
         self.usual: dict[Endpoint, Case] = {}  # the request that got furthest
         self.succeeding: set[Endpoint] = set()
         self.readers: dict[str, Reader] = {}  # by table
+        self.grants: dict[str, Grant] = {}  # by role
+        # Their rows are no effect of a request: a refused one adds them too, and no client sees them.
+        self.journals = {name for name in tables.names if is_journal(name)}
         self.needs_csrf_token = False
         self._set_ups: dict[str, SetUp] = {}  # in the order in which they were found
         self._copies: dict[tuple[str, str], SetUp] = {}
