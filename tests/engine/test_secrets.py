@@ -23,6 +23,7 @@ SECRETS = [
     "invented:Partner=88",
     "invented:Partner=88"[::-1],
     "inventedPiecedWord55",
+    "inventedMailToken23",
 ]
 
 
@@ -30,6 +31,7 @@ SECRETS = [
 def vault(tmp_path_factory):
     project = tmp_path_factory.mktemp("secrets") / "vault"
     shutil.copytree(Path(__file__).parents[1] / "fixtures/secrets", project)
+    (project / ".env").write_text("MAIL_TOKEN=inventedMailToken23\n")
     return audit(project, "--max-iterations=1", "--no-jacoco", env=VARIABLES)
 
 
@@ -42,7 +44,7 @@ def test_no_secret_or_variable_is_written_in_any_encoding(vault):
 
 def test_endpoints_are_tested_with_made_up_values(vault):
     vault.assert_all_tests_passed()
-    assert set(vault.not_tested()) <= {"GET /by-hand"}
+    assert set(vault.not_tested()) <= {"GET /by-hand", "GET /dotenv"}
     assert vault.missing_from("GET /guarded", '"made-up-api-key-', "isOk()", "isUnauthorized()") == []
     assert vault.missing_from("GET /settings", '"north"', '"bicycle"', "made-up-token-", "vault:made-up-password") == []
 
@@ -55,6 +57,8 @@ def test_only_the_settings_that_the_context_reads_are_set(vault):
 
 def test_no_test_is_delivered_that_leans_on_a_secret_which_it_does_not_set(vault):
     assert "pu-edam" not in vault.source("GET /by-hand")
+    assert vault.not_tested()["GET /dotenv"]["code"] == "failed-under-maven"
+    assert not any("inventedMailToken23"[::-1] in text for text in vault.files.values())
 
 
 def test_old_tests_with_a_secret_or_a_date_are_named_and_rewritten_only_when_asked(vault, tmp_path):

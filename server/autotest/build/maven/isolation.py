@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from autotest.build.maven.compiled_modules import CompiledModules
 from autotest.build.maven.pom_editor import PomEditor
 from autotest.build.maven.pom_model import SUREFIRE, PomModel
-from autotest.build.private_copy import PrivateCopy
+from autotest.build.maven.workspace import MavenWorkspace
 from autotest.build.versions import version_key
 from autotest.secrecy.made_up import Purpose
-from autotest.secrecy.settings_files import on_class_path
+from autotest.secrecy.settings_files import in_working_folder, on_class_path
 from autotest.system.environment import private_variable_names, secrets_in_variable
 
 _OUR_WAYS_IN = ("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS")  # the agents come through these
@@ -18,16 +18,25 @@ _FIRST_TO_EXCLUDE_VARIABLES = (3,)
 _WITHHELD = "withheld"
 
 
-def scrubbed_settings(copy: PrivateCopy, compiled: CompiledModules, modules: Iterable[str]) -> dict[str, bytes | None]:
-    """Returns files for the modules' test class folders, where they hide the main settings files."""
+def scrubbed_settings(
+    workspace: MavenWorkspace, compiled: CompiledModules, modules: Iterable[str]
+) -> dict[str, bytes | None]:
+    """Returns files that replace the settings beside a pom, and that hide the main ones from the test class folders."""
+    copy = workspace.copy
+    poms = b"".join(copy.read(pom) or b"" for pom in workspace.poms.values())
     files: dict[str, bytes | None] = {}
     for module in modules:
         tests = compiled.test_class_folder(module)
         siblings = [entry for entry in compiled.class_path(module) if entry.is_dir()]
-        for file in on_class_path([tests, compiled.class_folder(module), *siblings]):
+        class_path_files = on_class_path([tests, compiled.class_folder(module), *siblings])
+        for file in class_path_files:
             # Maven copies the tests' own resources anew in each run.
             if file.folder != tests and (content := file.scrubbed(Purpose.VERIFYING)):
                 files[copy.name_of(tests / file.name)] = content
+        for file in in_working_folder(copy.path(workspace.poms[module]).parent, class_path_files):
+            # A `.env` that a pom names may hold the password of a plugin, such as a code generator.
+            if not (file.is_dotenv and file.name.encode() in poms) and (content := file.scrubbed(Purpose.VERIFYING)):
+                files[copy.name_of(file.folder / file.name)] = content
     return files
 
 

@@ -91,7 +91,7 @@ class Verifier:
         files.update(request.files)
         files.update(dict.fromkeys(error.file for error in self._our_errors))
         if not request.runs_all_tests:  # the project's own tests may need its secrets
-            files.update(isolation.scrubbed_settings(self._copy, self._compiled, request.modules))
+            files.update(isolation.scrubbed_settings(self._workspace, self._compiled, request.modules))
         poms = self._poms_that_run_tests()
         goals = self._goals()
         if without_ratchet := poms_without_ratchet(self._workspace, poms):
