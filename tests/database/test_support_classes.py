@@ -7,7 +7,7 @@ import pytest
 from autotest.database.schema_sources import SchemaSource
 from autotest.database.servers import Product, Servers
 from autotest.model.test_naming import FLOW_SUPPORT_CLASSES
-from autotest.render.junit.application_classes import ApplicationClasses
+from autotest.render.junit.application_classes import ApplicationClasses, renewed
 from autotest.render.merge.class_outline import read_outline
 from autotest.render.merge.merging import merge
 from autotest.spring.contexts.application import ApplicationPlan
@@ -45,6 +45,31 @@ def test_a_merge_keeps_every_member(product, has_redis):
 
     # These serve only some of the servers.
     assert {name.rpartition(".")[2] for name in lost} <= {"IS_ARM", "IS_ROOT", "copy", "run", "keysMatching"}
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (Servers(Product.H2), Servers(Product.POSTGRESQL, has_redis=True)),
+        (Servers(Product.MYSQL, has_redis=True), Servers(Product.SQLITE)),
+        (Servers(Product.POSTGRESQL), Servers()),
+    ],
+)
+def test_the_classes_follow_a_change_of_database(before, after):
+    def parts(text):
+        outline = read_outline(text)
+        return {each.name for each in outline.imports}, {member.text for member in outline.members}
+
+    written = {name: renewed(None, source) for name, source in sources(before).items()}
+    for name, source in sources(after).items():
+        assert parts(renewed(written.get(name), source)) == parts(renewed(None, source)), name
+
+
+def test_the_users_edit_stays():
+    source = sources(Servers(Product.POSTGRESQL))["shop.generated.TestServers"]
+    edited = renewed(None, source).replace("--locale=C", "--locale=de_DE.UTF-8")
+
+    assert renewed(edited, source) == edited
 
 
 def test_a_file_name_stays_text():

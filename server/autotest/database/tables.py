@@ -1,7 +1,7 @@
 """Turns what a running database says about its tables into `Table`s, and pairs up changed rows."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from autotest.database.servers import Product
@@ -62,10 +62,13 @@ _OLD_H2_CHECKS = "select table_name, check_expression from information_schema.co
 def read_tables(described: Mapping[str, _Facts], product: Product, query: Query) -> tuple[Table, ...]:
     """Returns the tables in the order of their names."""
     allowed: dict[tuple[str, str], tuple[str, ...]] = {}
+    holding_json = set()  # in MariaDB, such a column is a text with a check
     for table, check in _checks(product, query):
         if listed := listed_values(check):
             allowed[table.lower(), listed[0]] = listed[1]
-    return tuple(_table(name, facts, allowed) for name, facts in sorted(described.items()))
+        elif valid := re.fullmatch(r"json_valid\(`(.*)`\)", check):
+            holding_json.add((table.lower(), valid[1].lower()))
+    return tuple(_table(name, facts, allowed, holding_json) for name, facts in sorted(described.items()))
 
 
 def listed_values(check: str) -> tuple[str, tuple[str, ...]] | None:
@@ -98,7 +101,12 @@ def _checks(product: Product, query: Query) -> Sequence[Sequence[str]]:
     return query(_CHECKS[product])
 
 
-def _table(name: str, facts: _Facts, allowed: Mapping[tuple[str, str], tuple[str, ...]]) -> Table:
+def _table(
+    name: str,
+    facts: _Facts,
+    allowed: Mapping[tuple[str, str], tuple[str, ...]],
+    holding_json: Collection[tuple[str, str]],
+) -> Table:
     references = {each["fkcolumn_name"].lower(): each["pktable_name"].lower() for each in facts["references"]}
     columns = []
     for each in facts["columns"]:
@@ -109,7 +117,8 @@ def _table(name: str, facts: _Facts, allowed: Mapping[tuple[str, str], tuple[str
         values = allowed.get((facts["name"].lower(), column), ())
         if type_name.startswith("enum("):
             values = _texts_in(each["type_name"])
-        kind = _KINDS_BY_FORMAT.get(facts["formats"][column]) or _kind_of(type_name, bool(values))
+        form = "JSON" if (facts["name"].lower(), column) in holding_json else facts["formats"][column]
+        kind = _KINDS_BY_FORMAT.get(form) or _kind_of(type_name, bool(values))
         size = int(each["column_size"] or 0)
         is_sized = kind in (ColumnKind.TEXT, ColumnKind.INTEGER, ColumnKind.DECIMAL, ColumnKind.BINARY)
         is_generated = "YES" in (each.get("is_autoincrement"), each.get("is_generatedcolumn"))

@@ -21,8 +21,7 @@ from autotest.model.expressions import Static
 from autotest.model.results import Reason
 from autotest.model.schema import Row, RowChange, Table
 from autotest.model.test_naming import DATABASE_CLASS, FLOW_BASE_CLASS, TestNaming
-from autotest.render.junit.application_classes import PROBE_CLASS, ApplicationClasses
-from autotest.render.merge.merging import merge
+from autotest.render.junit.application_classes import PROBE_CLASS, ApplicationClasses, renewed
 from autotest.secrecy.module_settings import ModuleSettings
 from autotest.spring.contexts.application import ApplicationPlan, plan_application
 from autotest.spring.contexts.application_learning import is_database_failure, learn_from_failed_application
@@ -163,7 +162,7 @@ class _Starter:
         classes = ApplicationClasses(self._module, plan, self._package, build.encoding)
         sources = classes.sources()
         files = {TestNaming.file_for(build.test_source_folder, name): text for name, text in sources.items()}
-        merged = {name: self._merged(name, text) for name, text in files.items()}
+        merged = {name: renewed(self._read_file(name), self._style.apply(text)) for name, text in files.items()}
         support = {name: text.lstrip("\ufeff") for name, text in merged.items()}
         support[f"{PROBE_CLASS}.java"] = classes.probe()
         skeleton = Skeleton(plan.context, self._package, classes.skeleton, needs_fresh_classes=True, support=support)
@@ -183,12 +182,6 @@ class _Starter:
         except OperationFailed as failed:
             return failed.causes
         return application
-
-    def _merged(self, name: str, source: str) -> str:
-        """The classes have to fit each other and the plan, so all that the user has not edited is written anew."""
-        existing, styled = self._read_file(name), self._style.apply(source)
-        result = merge(existing, styled)
-        return merge(existing, styled, replace=result.stale).text if result.stale else result.text
 
     def _tables(self) -> tuple[Table, ...]:
         def ask(method: str, *arguments: str) -> Any:

@@ -60,7 +60,7 @@ def start_failed(graph: ProjectGraph, source: SchemaSource, causes: Causes) -> R
     """Explains a start that failed with these exceptions."""
     cause = str(causes[-1])[:_LONGEST_CAUSE]
     if is_server_failure(causes):
-        remedy = "PostgreSQL cannot run as root without user namespaces: run as another user. Else see that message."
+        remedy = "Install the program or library that this names. If you run as root, try another user."
         return MachineFault(_CODE, causes[-1].message or cause, remedy)
     if causes[0].is_harm:
         message = f"At start-up or shutdown, the application reaches beyond the test ({causes[0].guard}): "

@@ -37,8 +37,6 @@ RULE = Library(
         "org.springframework.scheduling.config.internalScheduledAnnotationProcessor",
     ),
     application_properties={
-        # The health check would look for the real sender, which is a mock.
-        "org.springframework.boot.autoconfigure.mail.MailProperties": {"management.health.mail.enabled": "false"},
         "org.springframework.batch.core.Job": {"spring.batch.job.enabled": "false"},
         "org.springframework.boot.docker.compose.core.DockerCompose": {"spring.docker.compose.enabled": "false"},
         "de.codecentric.boot.admin.client.config.ClientProperties": {"spring.boot.admin.client.enabled": "false"},

@@ -12,6 +12,9 @@ from autotest.render.junit.imports import Imports
 from autotest.render.junit.java_text import CONTINUATION_INDENT, string_literal
 from autotest.render.junit.method_body import JavaFile
 from autotest.render.junit.templating import application_class, class_source
+from autotest.render.merge.class_outline import read_outline
+from autotest.render.merge.merging import merge
+from autotest.render.merge.record import GenerationRecord
 from autotest.spring.contexts.application import CONTEXT_FIELD, ApplicationPlan
 from autotest.spring.contexts.live_context import SET_UP
 from autotest.spring.module_model import ModuleModel
@@ -147,6 +150,20 @@ class ApplicationClasses:
         if len(", ".join(literals)) <= _LONGEST_LIST:
             return ", ".join(literals)
         return ",".join(f"\n    {CONTINUATION_INDENT}{literal}" for literal in literals)
+
+
+def renewed(existing: str | None, source: str) -> str:
+    """Merges a support class. They have to fit each other, so all that the user has not edited is written anew."""
+    result = merge(existing, source)
+    merged = merge(existing, source, replace=result.stale).text if result.stale else result.text
+    # A merge keeps what other files may use. Only the base class has members that old tests may need and we do not.
+    outline = read_outline(merged)
+    record = GenerationRecord.read(outline.after.text)
+    if outline.header.name == FLOW_BASE_CLASS or not (record and all(map(record.matches, outline.declarations))):
+        return merged
+    fresh = merge(None, source).text
+    has_leftovers = {each.key for each in outline.members} != {each.key for each in read_outline(fresh).members}
+    return fresh if has_leftovers else merged
 
 
 class _ApplicationSource(ContextSource):

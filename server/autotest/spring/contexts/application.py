@@ -9,11 +9,9 @@ from autotest.jvm.classes import InstructionKind
 from autotest.model.expressions import Call, Expression, Member
 from autotest.model.java_types import package_of
 from autotest.secrecy.module_settings import EffectiveSettings
-from autotest.secrecy.settings_files import escaped_key
 from autotest.spring.contexts.application_mocks import OutboundClients
-from autotest.spring.contexts.learning import example_value
+from autotest.spring.contexts.application_settings import made_up_for_application
 from autotest.spring.contexts.levels import ContextLevel
-from autotest.spring.contexts.made_up_settings import made_up_properties
 from autotest.spring.contexts.mock_fields import FieldNames
 from autotest.spring.contexts.plan import ContextAdjustments, ContextPlan
 from autotest.spring.file_folders import EMPTY_TEMPORARY_FOLDER, TEMPORARY_FOLDER
@@ -56,7 +54,7 @@ def plan_application(
     mocks = clients.mocks(names)
     folders = {key: TEMPORARY_FOLDER for name in clients.real for key in beans.folder_settings(name)}
     properties = {
-        **_made_up(module, settings),
+        **made_up_for_application(module, settings, clients.real),
         **folders,
         **beans.libraries.properties,
         **beans.libraries.application_properties(),
@@ -98,14 +96,6 @@ def plan_application(
         static_holders=_static_holders(module),
         background_starters=beans.libraries.background_starters,
     )
-
-
-def _made_up(module: ModuleModel, settings: EffectiveSettings) -> dict[str, str]:
-    """Any library may read any setting here. Where one of the project's beans does, its type gives a better value."""
-    keys = [key for key in settings.values if not key.startswith("logging.pattern.")]  # whose variables Boot sets
-    stand_ins = settings.stand_ins(keys, (), lambda key, name: example_value(f"{key} {name}", None))
-    typed = made_up_properties(module, module.beans.components, module.settings.profiles, scans_application=True)
-    return {escaped_key(key): value for key, value in stand_ins.items()} | typed
 
 
 def _own_packages(module: ModuleModel) -> tuple[str, ...]:

@@ -64,7 +64,8 @@ class OutboundClients:
             return True
         if self._uses_local_store(component):
             return False  # `mock` in autotest.toml may name repositories for the other depths
-        return settings.mocks(component) or (self._beans.is_boundary(component) and self._reaches_out(component))
+        is_named = any(map(settings.mocks, filter(self._catalog.owns, self._beans.components[component].supertypes)))
+        return is_named or (self._beans.is_boundary(component) and self._reaches_out(component))
 
     def _uses_local_store(self, component: str) -> bool:
         needed = (self._catalog.find(each.type.name) for each in self._beans.dependencies(component))
@@ -93,7 +94,14 @@ class OutboundClients:
     def _is_mocked_client(self, name: str) -> bool:
         """Builders and factories stay real, since start-up uses them. The client that they make is replaced."""
         is_client = self._is_remote(name) and not re.search(r"(Builder|Factory|Properties|Converter|Admin)$", name)
+        is_client |= self._is_named_product(name)
         return is_client and not self._module.settings.keeps_real(name) and can_mock(self._module, name)
+
+    def _is_named_product(self, name: str) -> bool:
+        """Whether autotest.toml asks for a mock of what a `@Bean` method makes, as it may for an unknown client."""
+        info = self._catalog.find(name)
+        is_named = info is not None and self._module.settings.mocks(name) and not self._beans.is_client(info)
+        return is_named and bool(self._beans.producers(name))
 
     def _bean_names(self, wanted: str) -> Collection[str]:
         """Where the project makes several beans of the type, each needs a mock of its own."""

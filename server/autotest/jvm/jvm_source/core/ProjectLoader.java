@@ -120,9 +120,19 @@ final class ProjectLoader extends URLClassLoader {
         try {
             byte[] code = instrumented(name);
             CodeSource source = new CodeSource(folders.get(name).toUri().toURL(), (Certificate[]) null);
+            definePackageOf(name);
             return defineClass(name, code, 0, code.length, source);
         } catch (IOException e) {
             throw new ClassNotFoundException(name, e);
+        }
+    }
+
+    /** On JDK 8, a class would have no package otherwise. */
+    @SuppressWarnings("deprecation")
+    private void definePackageOf(String className) {
+        String name = className.substring(0, Math.max(0, className.lastIndexOf('.')));
+        if (!name.isEmpty() && getPackage(name) == null) {
+            definePackage(name, null, null, null, null, null, null, null);
         }
     }
 
