@@ -1,12 +1,15 @@
 """How an audit chooses its depth, and divides the work between flows and mocks. The JVM and the build are fakes."""
 
 from dataclasses import replace
+from datetime import date
 
 import pytest
 
 from autotest.api import AuditOptions, AutotestError, Shard, merge_shards, open_graph, run_audit
+from autotest.audit.old_tests import notices_about
 from autotest.model.results import ChangedBehaviour, Finding, HttpRequest, Reason
 from autotest.report.json_report import report_json
+from autotest.system.redaction import Redactor
 from tests.audit.commands import PRICING, REPORT, autotest, commit_all, edit
 from tests.audit.fakes import FIXTURES, STEPS, Script
 
@@ -266,3 +269,8 @@ def test_shards_merge_into_the_whole_audit(copy_project, script, tmp_path):
     assert merged.test_files[STEPS].count("public static void") == len(whole.endpoints)
     with pytest.raises(AutotestError, match="not of one audit"):
         merge_shards([tmp_path / "application-1", audit_shard(2, "services")], tmp_path / "mixed")
+
+
+@pytest.mark.parametrize(("line", "notices"), [(" * A date reads 2030-01-31.", 0), ('day("2030-01-31");', 1)])
+def test_a_date_in_a_support_class_counts_unless_it_is_in_a_comment(line, notices):
+    assert len(notices_about({STEPS: line}, Redactor(), date(2026, 1, 1))) == notices

@@ -22,6 +22,7 @@ _SIGNED_TOKEN = re.compile(r"(eyJ[\w-]+\.[\w-]+)\.([\w-]{43,86})(?![\w-])", re.A
 _DIGESTS = {32: "sha256", 48: "sha384", 64: "sha512"}  # by the size of a signature
 _DATE = re.compile(r"(?<!\d)(2\d{3})[-/](\d\d)[-/](\d\d)(?!\d)|Date(?:Time)?\.of\((2\d{3}), (\d\d?), (\d\d?)")
 _FIXED_CLOCK = re.compile(r"\bgivenNow\(|\bClock\.fixed\(")
+_COMMENT_STARTS = ("//", "/*", "*")
 _YEARS_AHEAD = 10  # a later date stands for "never"
 _MAX_LINES_NAMED = 10
 
@@ -39,7 +40,8 @@ def notices_about(
             notices.append(Notice(HOLDS_SECRET, message, remedy))
         if failing := {test.method for test in dated if test.file == file}:
             notices += [_fails_on_another_day(file, test) for test in test_methods(text) if test.name in failing]
-        coming = [(day, number) for number, line in lines for day in _dates_in(line) if _will_pass(day, today)]
+        code = [(number, line) for number, line in lines if not line.lstrip().startswith(_COMMENT_STARTS)]
+        coming = [(day, number) for number, line in code for day in _dates_in(line) if _will_pass(day, today)]
         if coming and not _FIXED_CLOCK.search(text):
             places = _places(file, (number for _, number in coming))
             message = f"{places} holds a date that will pass, at the earliest on {min(coming)[0]}."

@@ -9,6 +9,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from autotest.model.test_naming import is_flow_support
 from autotest.model.wording import plural, printable
 from autotest.report import advice
 from autotest.report.findings import curl_command, script_path
@@ -73,7 +74,7 @@ def _print_summary(report: Report, folder: Path, written: Sequence[str] | None) 
     _print_figures(printer, report)
     _print_problems(printer, report, folder)
     if written:
-        printer.section("Files written", written)
+        printer.section("Files written", sorted(written, key=is_flow_support))  # which would crowd out the tests
     elif written is not None:
         printer.line("\nNo test file changed.")
     if report.hint:
