@@ -3,7 +3,8 @@
 import pytest
 
 from benchmarks.lsp_client import Editor
-from tests.lsp.shop import act, lenses_at, messages, shown
+from tests.llm.scripted_server import ScriptedServer, calls, says
+from tests.lsp.shop import act, configure, lenses_at, messages, shown
 
 pytestmark = pytest.mark.jvm
 
@@ -49,3 +50,20 @@ def test_a_mock_takes_only_the_branch_that_no_flow_does(editor, root):
 def test_the_lens_runs_flows_and_mocked_tests(editor, root):
     results = editor.run(lenses_at(editor, root / USAGE, "@GetMapping")["Run"])
     assert len(results) >= 2 and set(results.values()) == {"passed"}
+
+
+def test_the_models_fix_is_judged_by_the_flows_reproducer(editor, root):
+    repository = root / MAIN / "NoteRepository.java"
+    for path in list(editor.buffers):
+        editor.save(path)
+    insert = "return ResponseEntity.status(HttpStatus.CREATED).body(notes.insert(note.title()));"
+    refusal = (
+        "catch (org.springframework.dao.DuplicateKeyException taken) { return ResponseEntity.status(409).build(); }"
+    )
+    fixed = editor.buffers[root / NOTES].replace(insert, f"try {{ {insert} }} {refusal}")
+    with ScriptedServer() as model:
+        model.script = [calls("write_file", path=NOTES, content=fixed), says("Done.")]
+        configure(editor, modelUrl=model.url, allowModelExecution=True)
+        editor.choose = lambda actions: actions[0]
+        act(editor, repository, "insert into", "Ask the model")
+    assert editor.buffers[root / NOTES] == fixed, messages(editor)
