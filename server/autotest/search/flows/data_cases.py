@@ -30,6 +30,7 @@ class DataCases:
         self._world = runner.world
         self._usual = runner.run(Case(), in_detail=True)
         self._chain = {each.set_up.name for each in self._world.chain_of(runner.usual)}
+        self._has_query_cases = False
 
     def find(self) -> list[Chosen]:
         chosen = [*self._in_each_state(), *self._collisions(), *self._look_ups(Case(), self._usual)]
@@ -50,6 +51,7 @@ class DataCases:
             states = [
                 each for each in values if isinstance(each, Carried) and self._world.origin(each.source) is origin
             ]
+            states = [each for each in states if not self._world[each.source].is_deletion]
             trials = [runner.attempt(self._naming(default, each)) for each in states]
             differing = [trial for trial in trials if trial.behaviour != self._usual.behaviour]
             for state, trial in zip(states, trials, strict=True):
@@ -97,7 +99,11 @@ class DataCases:
         if not rows or not self._runner.budget.allows():
             return
         first = self._world.rows[table][0]
-        states = [first, *self._world.states.get(table, [])] if first in rows else [rows[0]]
+        states = (
+            [first, *(each for each in self._world.states.get(table, []) if not each.is_deletion)]
+            if first in rows
+            else [rows[0]]
+        )
         starts: list[dict[Path, Value]] = [{}, same_dates(self._runner, rows[0])]
         if not self._usual.changes:
             starts += matching_values(self._runner, rows[0])
@@ -144,8 +150,9 @@ class DataCases:
         in_states = [(each, runner.attempt(with_rows(control, each))) for each in states]
         if len({str(gist(runner, trial, with_texts=False)) for _, trial in in_states if trial.is_usable}) > 1:
             yield from (self._because_of(each, trial) for each, trial in in_states if each is not state)
-        origins = [world.origin(each.name) for each in present]
-        yield from query_cases(runner, full, empty, origins)
+        if not self._has_query_cases:  # the filters and pages are those of the first table that matters
+            self._has_query_cases = True
+            yield from query_cases(runner, full, empty, [world.origin(each.name) for each in present])
         yield from edges(runner, with_rows(start, state), state)
 
     def _decided_by(self, start: Case, state: SetUp, without: FlowTrial, beside: FlowTrial) -> Case | None:

@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from autotest.jvm.classes import InstructionKind
 from autotest.jvm.protocol import RunOptions
 from autotest.model.expressions import Expression, Helper
 from autotest.model.schema import ColumnKind, Row, RowChange
@@ -38,6 +39,11 @@ class Effects:
     created_table: str = ""  # of the new row that the test needs the key of
     created_name: str = ""
     reads: list[ReadBack] = field(default_factory=list)
+
+    @property
+    def filling_caches(self) -> list[ReadBack]:
+        """The reads that also come before the request, since only then does a cache that is left stale show."""
+        return [each for each in self.reads if each.before and each.before.is_success and _may_cache(each.runner)]
 
     def with_created(self, runner: FlowRunner, trial: FlowTrial) -> Prepared:
         """The trial's chain, and its new row as if a set-up had made that."""
@@ -97,6 +103,19 @@ def stored_checks(
             yield change.table, _assertion("assertNotStored", change.table, identity)
         elif change.after and changed and not {*map(_plain, changed.values())} <= shown:
             yield change.table, _assertion("assertStored", change.table, {**identity, **changed})
+
+
+def _may_cache(runner: FlowRunner) -> bool:
+    classes = (runner.context.catalog.find(name) for name in runner.handler.reach.classes | _called_classes(runner))
+    found = [info for info in classes if info]
+    marked = [*(info.annotations for info in found), *(each.annotations for info in found for each in info.methods)]
+    return any(annotations.has("Cacheable") for annotations in marked)
+
+
+def _called_classes(runner: FlowRunner) -> set[str]:
+    """A repository has no code to reach, and may still cache."""
+    calls = runner.handler.reach.instructions(InstructionKind.CALL)
+    return {call.owner for call in calls if runner.context.catalog.owns(call.owner)}
 
 
 def _plain(value: str) -> str:

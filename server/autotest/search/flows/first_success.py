@@ -26,7 +26,8 @@ RowsOf = Callable[[str], list[SetUp]]  # gives a table's rows, and makes them fi
 
 def first_success(runner: FlowRunner, rows_of: RowsOf) -> tuple[Case, bool]:
     """Returns the request that got furthest, and whether it succeeds."""
-    start = _with_best_caller(runner, Case(dict(_likely_values(runner, rows_of))))
+    likely = _with_best_caller(runner, Case(dict(_likely_values(runner, rows_of))))
+    start = _with_something_to_change(runner.around(likely))
     seeking = runner.around(start, seeks_success=True)
     explorer = Explorer(seeking, "")
 
@@ -44,7 +45,16 @@ def first_success(runner: FlowRunner, rows_of: RowsOf) -> tuple[Case, bool]:
         return seeking.whole(explorer.furthest.case), False
     is_as_good = has_effect if has_effect(found) else lambda trial: trial.is_success
     shrunk = shrink(seeking, found, Case(), is_as_good)
-    return _with_telling_values(runner.around(seeking.whole(shrunk.case))), True
+    return _with_telling_values(runner.around(seeking.whole(shrunk.case)), is_varied=start != likely), True
+
+
+def _with_something_to_change(runner: FlowRunner) -> Case:
+    """An update that sends what the row has already stores nothing."""
+    usual = runner.attempt(Case())
+    if not runner.handler.is_changing or not usual.is_success or usual.changes:
+        return runner.usual
+    trial = as_far_as_accepted(runner, Case(), variant(runner, UPDATED), lambda each: each.is_success)
+    return runner.whole(trial.case) if trial and trial.changes else runner.usual
 
 
 def _search(explorer: Explorer, has_effect: Callable[[Trial], bool]) -> FlowTrial | None:
@@ -155,7 +165,7 @@ def _guesses(runner: FlowRunner, rows_of: RowsOf) -> Iterator[Case]:
     yield Case({**given, **{path: value for path, value in named.items() if path in given}})
 
 
-def _with_telling_values(runner: FlowRunner) -> Case:
+def _with_telling_values(runner: FlowRunner, is_varied: bool) -> Case:
     """No two inputs are equal, and an update sends other values than the row has."""
     usual = runner.attempt(Case())
     if not runner.handler.is_changing:
@@ -167,7 +177,7 @@ def _with_telling_values(runner: FlowRunner) -> Case:
     def is_good(trial: FlowTrial) -> bool:
         return trial.is_success and tables <= {change.table for change in trial.changes}
 
-    if is_update and (trial := as_far_as_accepted(runner, Case(), variant(runner, UPDATED), is_good)):
+    if is_update and not is_varied and (trial := as_far_as_accepted(runner, Case(), variant(runner, UPDATED), is_good)):
         runner = runner.around(runner.whole(trial.case))
     trial = as_far_as_accepted(runner, Case(), without_equal_values(runner), is_good)
     return runner.whole(trial.case) if trial else runner.usual

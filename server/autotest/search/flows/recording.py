@@ -6,7 +6,7 @@ import functools
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from autotest.model.expressions import Call, Expression, Member, filled_in, walk
+from autotest.model.expressions import Call, Expression, Member, filled_in, integer, walk
 from autotest.search.assertions.check_selection import checks_worth_writing, stable_checks, without_wording
 from autotest.search.assertions.checks import JSON_TYPE_KINDS, Check, CheckKind
 from autotest.search.assertions.json_paths import json_values
@@ -22,7 +22,7 @@ from autotest.search.flows.known_values import KnownValues
 from autotest.search.flows.replays import FlowReplays, replay
 from autotest.search.flows.rows import inserted_by, key_reading
 from autotest.search.flows.runner import FlowRunner, FlowTrial
-from autotest.search.flows.scenario import Assignment, Exchange, FlowScenario, Statement, Variable
+from autotest.search.flows.scenario import Assignment, Exchange, FlowScenario, Statement, Variable, WrittenSetUp
 from autotest.search.flows.writing import Writer, key_variable
 
 _RESPONSE = "response"
@@ -99,7 +99,14 @@ class Recorder:
             changes_nothing=is_refused_write and not any(run.changes for run in replays.runs),
             result=_RESPONSE if reads_response else "",
             afterwards=afterwards,
+            set_ups=(*scenario.set_ups, *(self._filling_caches(replays) if afterwards else ())),
         )
+
+    def _filling_caches(self, replays: FlowReplays) -> Iterator[WrittenSetUp]:
+        for read in replays.effects.filling_caches:
+            assert read.before is not None
+            is_answered = (Check(CheckKind.STATUS, expected=integer(read.before.status)),)
+            yield WrittenSetUp("", (), (Exchange(self._writer.step(read.runner, read.case, read.before, is_answered)),))
 
     def _checks(self, chosen: Chosen, trials: Sequence[FlowTrial], is_whole: bool) -> list[Check]:
         trial = trials[0]

@@ -12,6 +12,7 @@ from autotest.search.core.case import Case
 from autotest.search.flows.effects import Effects, plan_effects
 from autotest.search.flows.known_values import KnownValues, gist
 from autotest.search.flows.runner import FlowRunner, FlowTrial
+from autotest.search.flows.set_ups import Send
 
 # The database's clock cannot be moved, so every flow must pass in these two, which leave the time as it is.
 _EVERYWHERE = (FAR_EAST, dataclasses.replace(FAR_WEST, minutes_later=0))
@@ -109,7 +110,8 @@ def _counts(runner: FlowRunner, trial: FlowTrial) -> int:
 
 
 def _run(runner: FlowRunner, replays: FlowReplays) -> Run | None:
-    raw = runner.run(replays.case, in_detail=True)
+    reading_first = [Send(each.runner.endpoint, each.case) for each in replays.effects.filling_caches]
+    raw = runner.run(replays.case, in_detail=True, first=reading_first)
     if raw.prepared is None:
         return None
     prepared = replays.effects.with_created(runner, raw)

@@ -2,7 +2,7 @@
 
 import copy
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from autotest.jvm.protocol import Observation, RunOptions, Step
 from autotest.jvm.protocol.requests import LOOP_LIMIT
@@ -17,7 +17,7 @@ from autotest.search.core.trial import Trial, TrialOutcome
 from autotest.search.flows.chains import Chains, Prepared
 from autotest.search.flows.database import Database
 from autotest.search.flows.links import Links
-from autotest.search.flows.set_ups import WHO, Person, SetUp, Source
+from autotest.search.flows.set_ups import WHO, Person, Send, SetUp, Source
 from autotest.search.flows.slots import FlowSlots
 from autotest.search.flows.tables import Tables
 from autotest.search.flows.world import World
@@ -103,14 +103,17 @@ class FlowRunner(CaseRunner):
         with_lines: bool = False,
         with_real_calls: bool = False,
         loop_limit: int = LOOP_LIMIT,
+        first: Sequence[Send] = (),
     ) -> FlowTrial:
-        """Leaves the database as the request left it."""
+        """Leaves the database as the request left it. The requests in `first` come just before it, to fill caches."""
         chains = self.flows.chains
         requests_before = chains.requests
         prepared = chains.enter(self.world.chain_of(self.whole(case)))
         trial = None
         if prepared:
             with chains.surroundings():
+                for each in first:
+                    self.flows.send(each.endpoint, each.case, prepared)
                 trial = self.send(case, prepared, RunOptions(in_detail, with_lines, loop_limit=loop_limit))
         if trial is None or prepared is None:
             trial = FlowTrial(self.context, self._envelopes, case, Observation())

@@ -149,6 +149,10 @@ class SetUp:
     like: str = ""  # the set-up that does the same to another row
 
     @property
+    def is_deletion(self) -> bool:
+        return bool(self.previous) and not self.row
+
+    @property
     def needs(self) -> list[str]:
         """The set-ups that must have run before."""
         names = [self.previous] if self.previous else []

@@ -53,7 +53,7 @@ def _walk(world: World, origin: SetUp, ways: Sequence[tuple[FlowRunner, Path, Ca
     seen = {_state(world, origin.table, each.row or None) for each in (origin, *states)}
     pending = [origin, *states]
     for current in pending:
-        for runner, path, case in ways if current.row else ():
+        for runner, path, case in () if current.is_deletion else ways:
             link = runner.usual[path]
             assert isinstance(link, Carried)
             named = {each: value for each, value in runner.usual.items() if isinstance(value, Carried) and each != WHO}
