@@ -18,6 +18,14 @@ def pytest_addoption(parser):
     parser.addoption("--renew-golden", action="store_true", help="record the golden files anew")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Under `--dist=loadgroup`, keeps the tests that share an audit in one process."""
+    for item in items:
+        folder = item.path.parent.name
+        item.add_marker(pytest.mark.xdist_group("engine" if folder == "golden" else folder))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
     """Keeps the tests, and the commands that they start, out of the developer's own cache."""
