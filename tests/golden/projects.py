@@ -51,6 +51,7 @@ PROJECTS = {
     "shop-controllers": GoldenProject("samples/demo-springboot", ("--depth=controller", ONE_ROUND)),
     "helpdesk": GoldenProject("samples/multi-module", ("--add-test-deps", ONE_ROUND), _name_the_listener_as_redis),
     "rentals": GoldenProject("samples/rentals", (ONE_ROUND,)),
+    "rentals-flows": GoldenProject("samples/rentals", ("--depth=application", "--add-test-deps", ONE_ROUND)),
     "boot2-junit4": GoldenProject("tests/fixtures/boot2-junit4", (ONE_ROUND,)),
     "boot4-webflux": GoldenProject("tests/fixtures/boot4-webflux", (ONE_ROUND,), _name_the_listener),
     "bugs": GoldenProject("tests/fixtures/bugs", (ONE_ROUND,)),
