@@ -81,9 +81,7 @@ def _credential(set_up: SetUp | None) -> list[str]:
     credential = set_up.person.credential
     start = "Authorization: "
     if credential:
-        start = (
-            "Cookie: " if credential.reading.source is Source.COOKIE else f"{credential.header}: {credential.prefix}"
-        )
+        start = f"{credential.header}: {credential.prefix}" if credential.is_header else "Cookie: "
     return [f'--header {shlex.quote(start)}"${set_up.name}_token"']
 
 
@@ -96,7 +94,7 @@ def _assignment(variable: str, reading: Reading, what: str) -> str:
         Source.BODY: 'printf %s "$answer"',
         Source.HEADER: header(reading.argument),
         Source.LOCATION: f"{header('Location')} | sed 's,.*/,,'",
-        Source.COOKIE: f"{header('Set-Cookie')} | cut -d ';' -f 1",
+        **dict.fromkeys((Source.COOKIE, Source.SESSION), f"{header('Set-Cookie')} | cut -d ';' -f 1"),
     }
     if reading.source is Source.CONSTANT:
         return f"{variable}={shlex.quote(reading.argument)}"

@@ -50,7 +50,8 @@ class Response:
     errors: tuple[BindingError, ...] = ()
     resolved: Causes = ()  # the exception that Spring or a handler turned into this response
     escaped: Causes = ()  # the exception that came in place of a response
-    # Spring MVC reports these three only for a run in detail.
+    # Spring MVC reports the rest only for a run in detail.
+    session: str | None = field(default=None, compare=False)  # names what a POST left in the HTTP session
     headers: Mapping[str, str] = field(default_factory=dict)
     flash: Mapping[str, Snapshot | None] = field(default_factory=dict)
     model: Mapping[str, Snapshot | None] = field(default_factory=dict)
@@ -129,6 +130,7 @@ def _read_response(raw: dict[str, Any]) -> Response:
         errors=tuple(BindingError._make(error) for error in raw.get("errors", ())),
         resolved=read_causes(raw.get("resolved")),
         escaped=read_causes(raw.get("escaped")),
+        session=raw.get("session"),
         headers=raw.get("headers", {}),
         flash=read_named_snapshots(raw.get("flash", {})),
         model=read_named_snapshots(raw.get("model", {})),

@@ -74,7 +74,8 @@ def _likely_values(runner: FlowRunner, rows_of: RowsOf) -> Iterator[tuple[Path, 
     slots = [slot for slot in runner.request.slots(Case()) if slot.default is not Shape.ABSENT]
     for slot in sorted(slots, key=lambda each: not each.is_identifier):
         link = next((each for each in runner.links.of(slot) if each.is_likely), None)
-        if not runner.handler.is_changing and _is_filter(slot) and not (link and _is_own_id(runner, link)):
+        is_filter = not runner.handler.is_changing and _is_filter(slot) and not (link and _is_own_id(runner, link))
+        if is_filter or (names.is_parent_id(slot.label) and slot.default and _may_be_missing(slot)):
             yield slot.path, Shape.ABSENT
         elif link and (rows := rows_of(link.table)):
             inputs = taken.setdefault(link.table, [])
@@ -94,10 +95,12 @@ def _likely_values(runner: FlowRunner, rows_of: RowsOf) -> Iterator[tuple[Path, 
 
 
 def _is_filter(slot: Slot) -> bool:
-    missing = slot.option(Shape.ABSENT)
-    may_be_missing = bool(missing.phrase) and not missing.is_mistake and not missing.violates
     is_paging = names.is_page_number(slot.label) or names.is_page_size(slot.label)
-    return slot.path[0] in (Place.QUERY, Place.FORM) and may_be_missing and not is_paging
+    return slot.path[0] in (Place.QUERY, Place.FORM) and _may_be_missing(slot) and not is_paging
+
+
+def _may_be_missing(slot: Slot) -> bool:
+    return any(each.value is Shape.ABSENT and not each.is_mistake and not each.violates for each in slot.options)
 
 
 def _is_own_id(runner: FlowRunner, link: Link) -> bool:

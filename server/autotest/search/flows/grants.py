@@ -42,9 +42,10 @@ def role_rows(world: World, seeded: Mapping[str, list[Row]], roles: Roles) -> li
     return set_ups
 
 
-def grants(world: World, account: SetUp, stored_roles: list[SetUp], roles: Roles) -> list[Grant]:
+def grants(world: World, account: SetUp, seeded: Mapping[str, list[Row]], roles: Roles) -> list[Grant]:
     """One for each role that the account's table, or a table that joins it, can hold."""
     tables = world.tables
+    stored_roles = world.roles
     for table in (account.table, *tables.names):
         account_column = "" if table == account.table else _accounts_column(world, table, account.table)
         if table != account.table and not account_column:
@@ -56,6 +57,8 @@ def grants(world: World, account: SetUp, stored_roles: list[SetUp], roles: Roles
             if names.is_role(column.name) and is_own_or_small and not tables.referenced_by(table, column):
                 sample = account.row.get(column.name) if table == account.table else None
                 values = _spellings(world, table, column, sample, roles)
+                in_seed_rows = sorted({value for row in seeded[table] if (value := row[column.name])})
+                values = values or {f"role {value}" if value.isdecimal() else value: value for value in in_seed_rows}
                 return [Grant(role, table, column.name, value, value, account_column) for role, value in values.items()]
     flags = [each.name for each in tables[account.table].columns if names.is_admin_flag(each.name)]
     return [Grant("ADMIN", account.table, flag, "true", "true") for flag in flags[:1]]

@@ -48,6 +48,11 @@ def is_new_password(name: str) -> bool:
     return is_password(name) and "new" in nouns(name)
 
 
+def is_parent_id(name: str) -> bool:
+    """Whether it names another row of the same table."""
+    return _matches(r"parent( \w+)? id", name)
+
+
 def is_role(name: str) -> bool:
     return _matches(r"(.* )?(role|authority|user type|account type)( name| code| key| id| list)?", name)
 

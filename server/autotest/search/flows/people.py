@@ -19,7 +19,7 @@ from autotest.search.flows.rows import created_row, insert_for, inserted_by, ins
 from autotest.search.flows.runner import FlowRunner, Flows, FlowTrial
 from autotest.search.flows.set_ups import Grant, Insert, Person, SetUp, with_rows
 from autotest.search.flows.sign_in import SignInWay, find_sign_in, guarded, login_columns, takes_password
-from autotest.search.flows.variants import as_far_as_accepted, variant
+from autotest.search.flows.variants import UPDATED, as_far_as_accepted, variant
 from autotest.search.inputs.authorities import ROLE_PREFIX, application_roles
 from autotest.search.inputs.kinds import ValueKind
 from autotest.search.inputs.roles import least_privileged
@@ -41,7 +41,8 @@ class People:
         self._runners = runners
         self._roles = application_roles(flows.context)
         flows.chains.database.restore(SEEDED)
-        self._stored_roles = self._world.roles = role_rows(self._world, flows.chains.database.rows(), self._roles)
+        self._seeded = flows.chains.database.rows()
+        self._stored_roles = self._world.roles = role_rows(self._world, self._seeded, self._roles)
 
     def find(self) -> None:
         if self._stored_roles:
@@ -102,8 +103,8 @@ class People:
         table = table_of(trial) if trial else None
         if trial is None or table is None:
             return None
-        usual = runner.around(trial.case)
-        self._world.usual[runner.endpoint] = trial.case
+        usual = self._after_first_user(runner.around(trial.case), table)
+        self._world.usual[runner.endpoint] = usual.usual
         self._world.succeeding.add(runner.endpoint)
 
         def make(number: int, name: str) -> SetUp | None:
@@ -116,6 +117,17 @@ class People:
             return created_row(usual, alone, table, name) if table_of(alone) else None
 
         return make
+
+    def _after_first_user(self, runner: FlowRunner, table: str) -> FlowRunner:
+        """Where whoever registers first becomes an administrator, someone does so before all of our people."""
+        first = as_far_as_accepted(runner, Case(), variant(runner, UPDATED), lambda each: each.is_success)
+        if first is None or table not in inserted_by(first):
+            return runner
+        founder = self._world.put(created_row(runner, runner.run(first.case, in_detail=True), table, "firstUser"))
+        alone, second = runner.attempt(Case()), runner.attempt(with_rows(Case(), founder))
+        if second.is_success and _roles_stored(second) != _roles_stored(alone):
+            return runner.around(runner.whole(second.case))
+        return runner
 
     def _with_ordinary_role(self, runner: FlowRunner) -> list[Case]:
         """The request with each spelling of the ordinary role, if it has an input for one."""
@@ -165,12 +177,14 @@ class People:
         return self._world.put(dataclasses.replace(set_up, row={**made.row, "$": made.response.body}, owner=owner))
 
     def _grants(self, account: SetUp) -> list[Grant]:
-        return grants(self._world, account, self._stored_roles, self._roles)
+        return grants(self._world, account, self._seeded, self._roles)
 
     def _add_all(self, make: _AccountMaker, way: SignInWay) -> None:
         first = self._with_role(make(0, names.PEOPLE[0]), None)
         assert first is not None, "it has signed in before"
-        stored = self._flows.chains.database.changes_since(SEEDED)
+        before = self._flows.chains.enter(self._world.chain_of(needing(first))[:-1])
+        self._flows.chains.enter(self._world.chain_of(needing(first)))
+        stored = self._flows.chains.database.changes_since(before.state if before else SEEDED)
         available = self._grants(first)
         self._world.grants = {each.role: each for each in available}
         ordinary = next((each.role for each in available if each.is_stored_by(stored)), "")
@@ -220,6 +234,10 @@ def is_role_input(slot: Slot) -> bool:
 def role_spellings(role: str) -> list[str]:
     bare = role.removeprefix(ROLE_PREFIX)
     return list(dict.fromkeys((bare, ROLE_PREFIX + bare, bare.lower())))
+
+
+def _roles_stored(trial: FlowTrial) -> set[str | None]:
+    return {value for each in trial.changes for column, value in (each.after or {}).items() if names.is_role(column)}
 
 
 def _stored_passwords() -> list[str]:

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from autotest.jvm.protocol import Observation, RunOptions, Step
 from autotest.jvm.protocol.requests import LOOP_LIMIT
 from autotest.model.endpoint import Endpoint
-from autotest.model.expressions import Expression, Member, filled_in
+from autotest.model.expressions import Expression, Member, Static, filled_in
 from autotest.model.schema import RowChange
 from autotest.search.core.budget import Budget
 from autotest.search.core.case import Carried, Case, Path, Shape, Slot, Value
@@ -27,6 +27,8 @@ from autotest.search.inputs.kinds import Place
 from autotest.search.inputs.request import Request
 from autotest.search.mocks.exceptions import FAILURE_MESSAGE
 from autotest.search.name_guesses import CALLER, is_meant_to_be_open
+
+_SESSIONS = "autotest.worker.Sessions"
 
 
 class FlowTrial(Trial):
@@ -131,17 +133,20 @@ class FlowRunner(CaseRunner):
         if None in values.values():
             return None
         set_up = self.caller_of(case)
+        sign_in = self._sign_in(case)
         if set_up and set_up.person and (credential := set_up.person.credential):
             token = credential.reading.of(prepared.made[set_up.name].response)
             if token is None:
                 return None
-            if credential.reading.source is Source.COOKIE:
+            if credential.reading.source is Source.SESSION:
+                sign_in = SignIn(processors=(Static(_SESSIONS, "of", (token,)), *sign_in.processors))
+            elif credential.reading.source is Source.COOKIE:
                 name, _, value = token.partition("=")
                 request.cookies.append((name, value))
             else:
                 request.headers.append((credential.header, credential.prefix + token))
         self.activate()
-        step = self._step(case, request, self._sign_in(case), values)
+        step = self._step(case, request, sign_in, values)
         trial = FlowTrial(self.context, self._envelopes, case, self._observe((step,), self.whole(case), options))
         trial.prepared = prepared
         if trial.outcome is TrialOutcome.CRASH and trial.thrown and trial.thrown.message == FAILURE_MESSAGE:
@@ -161,7 +166,8 @@ class FlowRunner(CaseRunner):
         whole = self.whole(case)
         resolved = {path: self.world.resolved(value) for path, value in whole.items() if isinstance(value, Carried)}
         request = self.request.build(Case({**whole, **resolved}))
-        request.headers = [header for header in request.headers if not self._is_credential(header[0])]
+        request.headers = [header for header in request.headers if not self._is_credential(Place.HEADER, header[0])]
+        request.session = [each for each in request.session if not self._is_credential(Place.SESSION, each[0])]
         return request
 
     def caller_of(self, case: Case) -> SetUp | None:
@@ -172,7 +178,7 @@ class FlowRunner(CaseRunner):
         """The request's inputs, with the defaults and options that they have in a flow."""
         slots = []
         for slot in self.request.slots(self.whole(case)):
-            if not (slot.path[0] == Place.HEADER and self._is_credential(str(slot.path[1]))):
+            if len(slot.path) == 1 or not self._is_credential(str(slot.path[0]), str(slot.path[1])):
                 slots.append(self.flow_slots.of_request(slot, may_guess_tables=self.seeks_success))
         return slots
 
@@ -224,9 +230,13 @@ class FlowRunner(CaseRunner):
             values[caller.role.path] = person.role
         return SignIn(processors=caller.build(Case(values)).processors)
 
-    def _is_credential(self, header: str) -> bool:
-        credentials = (each.person.credential for each in self.world.people if each.person)
-        return any(credential and credential.header.lower() == header.lower() for credential in credentials)
+    def _is_credential(self, place: str, name: str) -> bool:
+        """Whether signing in gives this input, which a case must then not make up."""
+        person = self.world.people[0].person if self.world.people else None
+        credential = person.credential if person else None
+        if credential and credential.is_header:
+            return place == Place.HEADER and credential.header.lower() == name.lower()
+        return credential is not None and credential.reading.source is Source.SESSION and place == Place.SESSION
 
 
 def _judge_as(trial: Trial, outcome: TrialOutcome) -> None:

@@ -67,6 +67,7 @@ class Source(enum.Enum):
     HEADER = enum.auto()  # the argument is its name
     LOCATION = enum.auto()  # the last segment of that header
     COOKIE = enum.auto()
+    SESSION = enum.auto()
     COLUMN = enum.auto()  # the key of the row that has the sent value in the column that the argument names
     NEWEST = enum.auto()  # the table's highest key
     CONSTANT = enum.auto()  # the argument itself
@@ -88,6 +89,8 @@ class Reading:
                 return response.body
             case Source.HEADER:
                 return response.headers.get(self.argument)
+            case Source.SESSION:
+                return response.session
             case Source.COOKIE:
                 return response.headers.get("Set-Cookie", "").partition(";")[0]
         return self.argument
@@ -100,6 +103,11 @@ class Credential:
     reading: Reading  # from the response to signing in
     header: str = "Authorization"
     prefix: str = ""
+
+    @property
+    def is_header(self) -> bool:
+        """Otherwise it is what a browser keeps: a cookie, or the session."""
+        return self.reading.source not in (Source.COOKIE, Source.SESSION)
 
     @staticmethod
     def basic(login: str, password: str) -> "Credential":

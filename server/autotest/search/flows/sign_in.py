@@ -53,7 +53,7 @@ def guarded(runners: Sequence[FlowRunner]) -> list[FlowRunner]:
     """Some endpoints that an anonymous caller does not get through, those that turn them away first."""
     trials = [(each, each.around(Case()).run(Case())) for each in runners if not names.signs_in(each.endpoint)]
     refused = [(each, trial) for each, trial in trials if not trial.is_success and not trial.stopped_by]
-    refused.sort(key=lambda pair: (pair[1].status not in (401, 403, 200), pair[0].handler.is_changing))
+    refused.sort(key=lambda pair: (pair[1].status not in (302, 401, 403, 200), pair[0].handler.is_changing))
     return [runner for runner, _ in refused[:_MOST_PROBES]]
 
 
@@ -104,6 +104,8 @@ def _credentials(flows: Flows, trial: Trial) -> Iterator[Credential]:
             yield Credential(reading, header)
     if "Set-Cookie" in response.headers:
         yield Credential(Reading(Source.COOKIE))
+    if response.session:
+        yield Credential(Reading(Source.SESSION))
 
 
 def _header_names(flows: Flows) -> list[str]:

@@ -143,7 +143,7 @@ class Writer:
         key = self.value(Carried(set_up.name), set_up.name) if has_key else None
         response = None if credential.reading.source is Source.CONSTANT else Member(_SIGN_IN)
         caller = New(self._caller_class, (key, response))
-        if credential.reading.source is Source.COOKIE:
+        if not credential.is_header:
             return caller
         return Call(caller, "sending", (credential.header, credential.prefix, _read(credential.reading, response)))
 

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.springframework.mock.web.MockHttpServletResponse;
+import org.springframework.mock.web.MockHttpSession;
 import org.springframework.test.web.servlet.MockMvc;
 import org.springframework.test.web.servlet.MvcResult;
 import org.springframework.test.web.servlet.RequestBuilder;
@@ -118,6 +119,9 @@ final class MvcCases extends SpringCases {
         Map<String, Object> headers = new TreeMap<>();
         result.getResponse().getHeaderNames().forEach(name -> headers.put(name, result.getResponse().getHeader(name)));
         response.put("headers", headers);
+        if ("POST".equals(result.getRequest().getMethod())) {
+            response.put("session", Sessions.keep((MockHttpSession) result.getRequest().getSession(false)));
+        }
         Map<String, Object> flash = new TreeMap<>();
         if (result.getFlashMap() != null) { // A request that a filter refused has none.
             result.getFlashMap().forEach((name, value) -> flash.put(name, Snapshots.of(value)));
