@@ -6,9 +6,11 @@ from types import SimpleNamespace
 import pytest
 
 from autotest.database.dumps import find_dumps
-from autotest.database.schema_sources import schema_sources, schemas_to_create
+from autotest.database.schema_sources import SchemaSource, schema_sources, schemas_to_create
 from autotest.database.servers import Product, Servers, servers_for
 from autotest.database.tables import listed_values, row_changes
+from autotest.engine.application_reasons import start_failed
+from autotest.jvm.thrown import StopKind, Thrown
 from autotest.model.schema import RowChange, Table
 from autotest.secrecy.module_settings import EffectiveSettings
 from autotest.spring.contexts.application_settings import library_example
@@ -68,12 +70,14 @@ def test_a_module_of_testcontainers_is_no_driver():
         ("liquibase-core", {}, ["classes/db/changelog/a.xml", "a.sql"], ["Liquibase", "a.sql"]),
         ("flyway-core hibernate-core", {DDL: "create-drop"}, ["a.sql"], ["Hibernate"]),
         ("hibernate-core", {DDL: "update"}, ["a.sql"], ["a.sql", "Hibernate"]),
+        ("hibernate-core", {DDL: "none"}, ["a.sql"], ["a.sql", "a.sql and Hibernate", "Hibernate"]),
+        ("", {}, [], ["the application's own code"]),
         ("", {"spring.sql.init.schema-locations[0]": "x"}, [], ["schema.sql"]),
         (
             "flyway-core hibernate-core",
             {"spring.flyway.enabled": "false"},
             ["classes/db/migration/V1.sql"],
-            ["Flyway", "Hibernate", "the application's own code"],
+            ["Flyway", "Hibernate"],
         ),
     ],
 )
@@ -134,3 +138,17 @@ def test_rows_with_one_key_are_an_update():
 def test_a_librarys_setting_gets_a_value_that_it_takes():
     keys = (DDL, "spring.jpa.show-sql", "spring.mail.port", "logging.level.root", "spring.profiles.active")
     assert [library_example(key, "VARIABLE") for key in keys] == ["update", "false", "60", "info", "default"]
+
+
+@pytest.mark.parametrize(
+    ("thrown", "message", "remedy"),
+    [
+        (Thrown(("java.sql.SQLException",), "No table A", ()), "schema from Flyway: SQLException: No table", "empty"),
+        (Thrown(("Stopped",), "broker:9092", (), StopKind.NETWORK), "(network): broker:9092", "switch that off"),
+        (Thrown(("java.io.IOException",), "A test server did not start. sh said: no", ()), "sh said", "Install"),
+        (Thrown(("java.lang.IllegalStateException",), "No key", ()), "IllegalStateException: No key", "`properties`"),
+    ],
+)
+def test_a_failed_start_says_why_and_what_to_set(thrown, message, remedy):
+    reason = start_failed(None, SchemaSource("Flyway"), (thrown,))
+    assert (reason.code, message in reason.message, remedy in reason.remedy) == ("application-not-started", True, True)

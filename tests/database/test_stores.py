@@ -1,10 +1,13 @@
 """MariaDB from a dump, H2 from Liquibase and SQLite from a script, each with MyBatis and Redis."""
 
+import re
+import shutil
+
 import pytest
 
 from autotest.engine.application import Application
 from autotest.jvm.client import OperationFailed
-from autotest.model.expressions import Call, Static
+from autotest.model.expressions import Call, Context, Static
 from autotest.model.schema import ColumnKind
 from tests.database.applications import opened
 from tests.engine.audits import Listener
@@ -50,6 +53,21 @@ class %s {
     @org.junit.jupiter.api.Test
     void findsItsOwnMock() {
         org.junit.jupiter.api.Assertions.assertSame(notes, Beans.of(Notes.class));
+    }
+}
+"""
+COUNTERS = """package com.example.stores;
+
+@org.springframework.stereotype.Component
+public class Counters {
+    static class Counter {
+        int value;
+    }
+
+    private final java.util.Map<String, Counter> counters = new java.util.HashMap<>();
+
+    public int count() {
+        return ++counters.computeIfAbsent("visits", name -> new Counter()).value;
     }
 }
 """
@@ -164,3 +182,26 @@ def test_flows_and_slices_take_turns_in_one_jvm(stores):
     assert (verification.passed, len(verification.cases), verification.guard_hits) == (True, 6, ()), verification.log[
         -3000:
     ]
+
+
+def test_an_application_without_a_database_keeps_its_state_in_beans(copy_project):
+    project = copy_project("tests/fixtures/stores")
+    pom = project / "pom.xml"
+    stores = r"<dependency>(?:(?!</dependency>).)*(redis|mybatis|liquibase|runtime).*?</dependency>"
+    pom.write_text(re.sub(stores, "", pom.read_text(), flags=re.DOTALL))
+    shutil.rmtree(project / "src/main/resources")
+    sources = project / "src/main/java/com/example/stores"
+    for name in ("Notes", "NoteController", "Licence"):
+        (sources / f"{name}.java").unlink()
+    (sources / "Counters.java").write_text(COUNTERS)
+    count = Call(Call(Context(), "getBean", ("counters",)), "count")
+
+    with opened(project) as plain:
+        application = plain.application
+        assert (application.tables, application.rows(), plain.build.missing_dependencies) == ((), {}, [])
+        counts = [application.live.value_of(count)]
+        application.save("one")
+        for name in ("one", "one", ""):
+            application.restore(name)
+            counts.append(application.live.value_of(count))
+    assert counts == [1, 2, 2, 1]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from autotest.database.dumps import find_dumps
@@ -31,7 +31,7 @@ class SchemaSource:
 
 
 def schema_sources(build: ModuleBuild, product: Product | None, settings: EffectiveSettings) -> list[SchemaSource]:
-    """Lists the ways to try, the one nearest to the application's own first. It is empty if there is none."""
+    """Lists the ways to try, the one nearest to the application's own first."""
     if product is None:
         return [SchemaSource("no database")]
     libraries = build.libraries
@@ -53,11 +53,14 @@ def schema_sources(build: ModuleBuild, product: Product | None, settings: Effect
     if has_hibernate and (ddl == "update" or is_generated):
         return [*from_dump, SchemaSource("Hibernate")]  # a dump also has the rows that the code expects
 
-    sources = [*from_dump, *(SchemaSource(tool.title(), {f"spring.{tool}.enabled": "true"}) for tool in tools)]
-    if has_hibernate:
-        key = _NATIVE_DDL_KEY if setting(settings, _NATIVE_DDL_KEY) else _DDL_KEY
-        sources.append(SchemaSource("Hibernate", {key: "create"}))
-    return [*sources, SchemaSource("the application's own code")]
+    switched_on = [SchemaSource(tool.title(), {f"spring.{tool}.enabled": "true"}) for tool in tools]
+    if not has_hibernate:
+        return [*from_dump, *switched_on, SchemaSource("the application's own code")]
+    key = _NATIVE_DDL_KEY if setting(settings, _NATIVE_DDL_KEY) else _DDL_KEY
+    # Nothing keeps a dump in step with the entities. Where it trails them, Hibernate adds what is missing.
+    checked = [replace(dump, properties={key: "validate"}) for dump in from_dump]
+    completed = [SchemaSource(f"{dump.label} and Hibernate", {key: "update"}, dumps) for dump in from_dump]
+    return [*checked, *completed, *switched_on, SchemaSource("Hibernate", {key: "create"})]
 
 
 def schemas_to_create(servers: Servers, settings: EffectiveSettings) -> tuple[str, ...]:

@@ -120,6 +120,8 @@ def _table(
         form = "JSON" if (facts["name"].lower(), column) in holding_json else facts["formats"][column]
         kind = _KINDS_BY_FORMAT.get(form) or _kind_of(type_name, bool(values))
         size = int(each["column_size"] or 0)
+        if kind is ColumnKind.INTEGER and each.get("num_prec_radix") == "2":
+            size = len(str(2 ** (size - 1)))  # it is given in bits
         is_sized = kind in (ColumnKind.TEXT, ColumnKind.INTEGER, ColumnKind.DECIMAL, ColumnKind.BINARY)
         is_generated = "YES" in (each.get("is_autoincrement"), each.get("is_generatedcolumn"))
         columns.append(

@@ -13,6 +13,7 @@ _DATABASE_FAILURES = (
     "SQLException",
     "DataAccessException",
     "PersistenceException",
+    "HibernateException",
     "FlywayException",
     "LiquibaseException",
 )
