@@ -12,12 +12,12 @@ from autotest.jvm.protocol import Environment, Response
 from autotest.model.endpoint import Endpoint
 from autotest.model.expressions import Edit, Edited, Expression, New, Static
 from autotest.model.java_types import JavaType
-from autotest.model.schema import Row, RowChange
+from autotest.model.schema import Row
 from autotest.search.core.case import Carried, Case
 from autotest.search.core.executor import CaseExecutor
 from autotest.search.core.trial import Trial
 from autotest.search.flows.database import SEEDED, Database
-from autotest.search.flows.set_ups import Action, Cell, Cells, Find, Insert, Reading, Send, SetUp, Source
+from autotest.search.flows.set_ups import Action, Cell, Cells, Find, Insert, Reading, Send, SetUp, Source, Update
 from autotest.search.flows.world import Chain, Planned, World
 
 _MOST_KEPT_STATES = 400  # each holds a copy of the tables that its chain changed
@@ -82,10 +82,6 @@ class Chains:
         except KeyError:
             self._kept.clear()  # the states were lost with their JVM
             return self._enter(chain)
-
-    def forget_all(self) -> None:
-        while self._kept:
-            self._forget_oldest()
 
     @contextlib.contextmanager
     def replaying_in(self, environment: Environment) -> Iterator[None]:
@@ -164,10 +160,9 @@ class Chains:
         row = next((each.after for each in changes if each.table == set_up.table and each.before is None), None)
         return dataclasses.replace(made, key=self.world.tables.key_of(set_up.table, row), row=row) if row else None
 
-    def _write(self, action: Action, prepared: Prepared) -> bool:
+    def _write(self, action: Insert | Update, prepared: Prepared) -> bool:
         """Says whether that changed anything. A refused statement does not."""
-        assert not isinstance(action, Send | Find)
-        before: tuple[RowChange, ...] = self.database.changes_since(prepared.state)
+        before = self.database.changes_since(prepared.state)
         where = () if isinstance(action, Insert) else (self._map((action.key,), prepared),)
         arguments = (action.table, *where, self._map(action.values, prepared))
         name = "insert" if isinstance(action, Insert) else "update"
