@@ -162,7 +162,7 @@ def test_flows_confirm_and_refute_the_findings_of_mocks(shop, script):
         replace(mocked, key="refuted", kind="missing-authorization"),
     ]
     script.flows.findings = [replace(mocked, script="curl")]
-    script.flows.refuted = {(verb, path, "missing-authorization")}
+    script.flows.refuted = {(verb, path, "missing-authorization"), (verb, path, "server-error")}
     findings = audit(shop).report.findings
     assert [(each.key, each.script) for each in findings] == [("other-place", None), ("same-key", "curl")]
 

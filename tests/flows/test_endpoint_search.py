@@ -108,7 +108,7 @@ def test_the_access_table_has_every_kind_of_caller():
     table = AccessCases(searched(CANCEL).runner).table()
     assert {each.caller: each.status for each in table} == {
         "anonymous": 401,
-        "CUSTOMER": 200,
+        "CUSTOMER": 403,
         "owner": 200,
         "another user": 403,
         "STAFF": 200,

@@ -44,9 +44,13 @@ class AccessCases:
         return max(visits, key=lambda each: each.trial.is_success, default=None)
 
     def table(self) -> list[Access]:
+        """Where the rows have an owner, the ordinary role stands for a user who is not that owner."""
         rows = []
+        owner, other = self.visit_of(OWNER), self.visit_of(ANOTHER_USER)
         for caller in dict.fromkeys(each.caller for each in self.visits):
             visit = self.visit_of(caller)
+            if visit and owner and other and caller != OWNER and visit.trial is owner.trial:
+                visit = other
             if visit and visit.trial.prepared and not visit.trial.stopped_by:
                 status = visit.trial.status or 500  # as a server answers an exception that escapes
                 rows.append(Access(self._runner.endpoint, caller, status, visit.trial.is_success))

@@ -42,7 +42,8 @@ def first_success(runner: FlowRunner, rows_of: RowsOf) -> tuple[Case, bool]:
             explorer.offer(case)
         found = _search(explorer, has_effect)
     if found is None:
-        return seeking.whole(explorer.furthest.case), False
+        # Once the handler runs, more code covered may only mean a worse request.
+        return (start if seeking.attempt(Case()).has_entered else seeking.whole(explorer.furthest.case)), False
     is_as_good = has_effect if has_effect(found) else lambda trial: trial.is_success
     shrunk = shrink(seeking, found, Case(), is_as_good)
     return _with_telling_values(runner.around(seeking.whole(shrunk.case)), is_varied=start != likely), True

@@ -49,7 +49,9 @@ def _joined(flow: EndpointResult, mocked: EndpointResult) -> EndpointResult:
 
 
 def _stands(mocked: Finding, flows: Generation) -> bool:
-    is_refuted = (mocked.verb, mocked.path, mocked.kind) in flows.refuted
+    """Flows say nothing about a crash on a line that they never ran."""
+    was_reached = mocked.kind != "server-error" or (mocked.file, mocked.line) in flows.covered_lines
+    is_refuted = was_reached and (mocked.verb, mocked.path, mocked.kind) in flows.refuted
     return not is_refuted and not any(_confirms(finding, mocked) for finding in flows.findings)
 
 
