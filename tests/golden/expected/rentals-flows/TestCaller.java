@@ -2,11 +2,13 @@ package com.example.rentals.generated;
 
 import com.jayway.jsonpath.JsonPath;
 import java.nio.charset.StandardCharsets;
+import java.util.Collections;
 import org.springframework.mock.web.MockHttpServletRequest;
+import org.springframework.mock.web.MockHttpSession;
 import org.springframework.test.web.servlet.MvcResult;
 import org.springframework.test.web.servlet.request.RequestPostProcessor;
 
-/** A user who has signed in. Their requests carry a header, or else the cookies that they were given. */
+/** A user who has signed in. Their requests carry a header, or else the cookies and session that they were given. */
 public final class TestCaller implements RequestPostProcessor {
 
     private final String id;
@@ -44,14 +46,21 @@ public final class TestCaller implements RequestPostProcessor {
     public MockHttpServletRequest postProcessRequest(MockHttpServletRequest request) {
         if (header == null) {
             request.setCookies(signIn.getResponse().getCookies());
+            request.setSession(copyOf((MockHttpSession) signIn.getRequest().getSession()));
         } else {
             request.addHeader(header, credential);
         }
         return request;
     }
 
+    private static MockHttpSession copyOf(MockHttpSession session) {
+        MockHttpSession copy = new MockHttpSession(session.getServletContext());
+        Collections.list(session.getAttributeNames()).forEach(name -> copy.setAttribute(name, session.getAttribute(name)));
+        return copy;
+    }
+
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:5cR6d E9cFW:2WWF8 OZ36Y:BMwAn 30z0R:huPQ7 Pu8H6:8WWOm ReIVj:oSV3l
-// 5s761:booPp AbCP8:hmQDQ v96Hy:70oUt 1MqDl:3ySdV
+// HIlrJ:7GamW E9cFW:2WWF8 OZ36Y:BMwAn 30z0R:huPQ7 Pu8H6:8WWOm ReIVj:oSV3l
+// 5s761:booPp AbCP8:hmQDQ v96Hy:70oUt 1MqDl:VfrZs boGYS:5tNhB

@@ -35,6 +35,8 @@ public final class TestDatabase {
 
     private final Map<String, String> knownStamps = new HashMap<>();
 
+    private List<List<String>> knownWrites;
+
     TestDatabase(Connection connection) throws SQLException {
         this.connection = connection;
         execute("set time zone 'UTC'; set lock_timeout = '10s'");
@@ -95,6 +97,11 @@ public final class TestDatabase {
 
     /** Reads only the tables that have changed since the last time. */
     Map<String, List<Map<String, String>>> read() throws SQLException {
+        // This moves on with every transaction that writes.
+        List<List<String>> writes = query("select txid_current_snapshot()::text");
+        if (writes.equals(knownWrites)) {
+            return new TreeMap<>(knownRows);
+        }
         Map<String, String> stamps = tables.isEmpty() ? Collections.emptyMap() : stamps();
         for (Map.Entry<String, TestTable> table : tables.entrySet()) {
             String stamp = stamps.get(table.getKey());
@@ -103,6 +110,7 @@ public final class TestDatabase {
                 knownStamps.put(table.getKey(), stamp);
             }
         }
+        knownWrites = writes;
         return new TreeMap<>(knownRows);
     }
 
@@ -203,6 +211,6 @@ public final class TestDatabase {
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:zY46N dREOt:mXhIo TJHn6:9wOmT rqpfH:dTIFW juhDP:XD10g TlMiA:W7k7T
-// mTtpM:GVvw7 xNhBM:7BsJF xG6YF:waTtx XXJjZ:Ah0aC V6Vbb:HSji0 l3Jue:QEJNG
-// p5RtS:5DrOd 8KfOP:yMWnt f9IR1:mChgL lKhG3:jOzNs MEf6b:ezb6N MRzOw:iDpfu
-// iJ7yp:tgQeM MHBn4:QGccm kD8b5:i4yOY 16jXD:ishMk
+// mTtpM:GVvw7 arH6F:DHhev xNhBM:7BsJF xG6YF:waTtx XXJjZ:Ah0aC V6Vbb:HSji0
+// l3Jue:QEJNG p5RtS:NcoOw 8KfOP:yMWnt f9IR1:mChgL lKhG3:jOzNs MEf6b:ezb6N
+// MRzOw:iDpfu iJ7yp:tgQeM MHBn4:QGccm kD8b5:i4yOY 16jXD:ishMk
