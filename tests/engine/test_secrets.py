@@ -24,6 +24,7 @@ SECRETS = [
     "invented:Partner=88"[::-1],
     "inventedPiecedWord55",
     "inventedMailToken23",
+    "inventedMailToken23"[::-1],
 ]
 
 
@@ -58,7 +59,6 @@ def test_only_the_settings_that_the_context_reads_are_set(vault):
 def test_no_test_is_delivered_that_leans_on_a_secret_which_it_does_not_set(vault):
     assert "pu-edam" not in vault.source("GET /by-hand")
     assert vault.not_tested()["GET /dotenv"]["code"] == "failed-under-maven"
-    assert not any("inventedMailToken23"[::-1] in text for text in vault.files.values())
 
 
 def test_old_tests_with_a_secret_or_a_date_are_named_and_rewritten_only_when_asked(vault, tmp_path):

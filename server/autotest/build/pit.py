@@ -17,6 +17,7 @@ from autotest.model.errors import AutotestError
 from autotest.model.module_build import ModuleBuild
 from autotest.secrecy.made_up import Purpose
 from autotest.secrecy.settings_files import write_scrubbed
+from autotest.secrecy.working_folder import folder_without_secrets
 from autotest.system.processes import run_process
 from autotest.system.safe_files import write_file
 
@@ -72,14 +73,15 @@ class PitRun:
         command = [java, QUICK_START, "-cp", os.pathsep.join(map(str, pit_jars)), _MAIN_CLASS, *self._options(targets)]
         report = self.output_folder / "mutations.xml"
         report.unlink(missing_ok=True)
-        finished = run_process(
-            command,
-            cwd=self.module.directory,
-            env={"JAVA_TOOL_OPTIONS": " ".join(self.guard.prepare(self.test_classes))},
-            timeout_seconds=timeout_seconds,
-            stop=stop,
-            runs_project_code=True,
-        )
+        with folder_without_secrets(self.module, Purpose.VERIFYING) as folder:
+            finished = run_process(
+                command,
+                cwd=folder,
+                env={"JAVA_TOOL_OPTIONS": " ".join(self.guard.prepare(self.test_classes))},
+                timeout_seconds=timeout_seconds,
+                stop=stop,
+                runs_project_code=True,
+            )
         if finished.timed_out:
             raise _mutation_failed(f"PIT did not finish within {timeout_seconds:g} s.")
         if finished.status:

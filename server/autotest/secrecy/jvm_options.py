@@ -7,10 +7,7 @@ from autotest.secrecy.stand_ins import without_secrets
 
 
 def options_without_secrets(build: ModuleBuild) -> list[str]:
-    """The build's own options for its tests, and system properties that override the working folder's secrets.
-
-    A file there is not on the class path, so no copy can hide it.
-    """
+    """The build's own options for its tests, and system properties that override the working folder's secrets."""
     settings = ModuleSettings.of(build)
     decoys = settings.decoys(settings.working_files)
     options = [f"-D{key}={decoy}" for key, decoy in decoys.items() if "[" not in key]  # a list cannot be set in part

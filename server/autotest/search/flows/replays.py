@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, timedelta
 
 from autotest.jvm.protocol import Environment, Influence, RunOptions
 from autotest.model.schema import ColumnKind, RowChange
@@ -66,11 +66,21 @@ def replay(runner: FlowRunner, cases: Sequence[Case]) -> list[FlowReplays]:
     days = other_days(date.today()) if runner.handler.hints.dates.reads_weekday else []
     for environment in (_LATER, *days):
         _replay_in(runner, environment, [each for each in reading(Influence.CLOCK) if each.runs[0].raw.has_entered])
+    for environment in _on_another_date_than_utc(date.today()):
+        _replay_in(runner, environment, [each for each in reading(Influence.CLOCK) if each.runs[0].known.dates])
     for environment in variations_of(Influence.MACHINE, date.today()):
         _replay_in(runner, environment, reading(Influence.MACHINE))
     for environment in variations_of(Influence.CHANCE, date.today())[:_ENDS_OF_CHANCE]:
         _replay_in(runner, environment, reading(Influence.CHANCE))
     return everyone
+
+
+def _on_another_date_than_utc(today: date) -> list[Environment]:
+    """A test's `today` is that of its own zone, and the application's clock may be in UTC."""
+    return [
+        Environment(zone=FAR_EAST.zone, moment=f"{today + timedelta(1)}T01:00:00"),
+        Environment(zone=FAR_WEST.zone, moment=f"{today}T23:00:00"),
+    ]
 
 
 def _replay_in(
@@ -94,7 +104,7 @@ def _is_upset_by_two_clocks(runner: FlowRunner, environment: Environment, trial:
     """The application's clock was moved, and that of the database or of a library which checks tokens was not."""
     if not (environment.minutes_later or environment.moment):
         return False
-    if not trial.has_entered:
+    if not trial.has_entered and not trial.errors:
         return True
     tables = [runner.world.tables[name] for name in runner.links.related]
     has_stamps = any(

@@ -30,6 +30,7 @@ from autotest.model.module_build import ModuleBuild
 from autotest.secrecy.jvm_options import options_without_secrets
 from autotest.secrecy.made_up import Purpose
 from autotest.secrecy.settings_files import write_scrubbed
+from autotest.secrecy.working_folder import folder_without_secrets
 from autotest.spring.contexts.levels import ContextLevel
 from autotest.spring.contexts.plan import ContextPlan
 
@@ -89,6 +90,7 @@ class LiveContext:
         self._tool_jars = tool_jars
         self._current_worker: Workbench | None = None
         self._folders: _ClassFolders | None = None
+        self._working_folders = contextlib.ExitStack()  # holds that of the current worker
         self._edited_sources: dict[str, str] = {}
         self._wanted: Skeleton | None = None  # the context to start again if the worker is lost
         self._started: _StartedContext | None = None
@@ -125,6 +127,7 @@ class LiveContext:
         self._is_closed = True
         if self._current_worker:
             self._current_worker.close()
+        self._working_folders.close()
 
     def request(self, operation: str, /, **arguments: object) -> Any:
         """Is what a `Catalog` asks its questions through."""
@@ -240,7 +243,9 @@ class LiveContext:
             self._current_worker.close()
         build = self.build
         self._started = None
-        worker = Workbench(build.jdk, build.libraries, self._tool_jars, build.directory, options_without_secrets(build))
+        self._working_folders.close()
+        folder = self._working_folders.enter_context(folder_without_secrets(build, Purpose.SEARCH))
+        worker = Workbench(build.jdk, build.libraries, self._tool_jars, folder, options_without_secrets(build))
         self._current_worker = worker
         edited_classes = worker.new_folder()
         self._compile_main(worker, self._edited_sources, edited_classes)
