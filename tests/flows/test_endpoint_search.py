@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from autotest.engine.flow_findings import flow_finding
 from autotest.render.junit.flow_class import FlowClassWriter
 from autotest.render.junit.names import display_name
 from autotest.render.junit.names import test_name as name_of
@@ -19,6 +20,7 @@ from autotest.search.flows.access import AccessCases
 from autotest.search.flows.endpoint_search import FlowSearch
 from autotest.search.flows.recording import Recorder
 from autotest.search.flows.writing import Writer
+from tests.catalogs.recordings import recorded
 from tests.flows.played_rentals import discovered, endpoint_of
 
 CANCEL = "POST /api/rentals/{id}/cancel"
@@ -37,13 +39,18 @@ def searched(label, *faults):
     return search
 
 
+def writers_of(runner):
+    context = runner.context
+    classes = FlowClassWriter(context.module.dialect, context.plan, "utf-8", "generated")
+    writer = Writer(runner.flows, LiteralWriter(context, lambda text: False, Path("/project")), classes.caller_class)
+    return classes, writer
+
+
 @functools.cache
 def written(label, *faults):
     """The source of each test, by its display name without the endpoint."""
     runner = searched(label, *faults).runner
-    context = runner.context
-    classes = FlowClassWriter(context.module.dialect, context.plan, "utf-8", "generated")
-    writer = Writer(runner.flows, LiteralWriter(context, lambda text: False, Path("/project")), classes.caller_class)
+    classes, writer = writers_of(runner)
     sources = {}
     for scenario in Recorder(runner, writer).record(searched(label, *faults).chosen):
         test = NamedScenario(name_of("flow", scenario, ()), display_name(scenario), scenario)
@@ -138,8 +145,14 @@ def test_a_password_hash_in_a_response_is_a_finding():
 
 
 def test_half_a_write_is_a_finding():
-    messages = [bug.message for bug in bugs_of("POST /api/rentals/{id}/pay", "half a write")]
-    assert any(message.endswith("its changes to rentals stay stored.") for message in messages)
+    pay = "POST /api/rentals/{id}/pay"
+    [bug] = [each for each in bugs_of(pay, "half a write") if each.cause.endswith("half a write")]
+    assert bug.message.endswith("its changes to rentals stay stored.")
+    runner = searched(pay, "half a write").runner
+    classes, writer = writers_of(runner)
+    finding = flow_finding(recorded("rentals").graph, runner, writer, classes, bug, "pay", "generated.Flows", "src")
+    assert "failureOf(mvc, post(" in finding.reproducer
+    assert "assertThat(TestDatabase.contents()).isEqualTo(before);" in finding.reproducer
 
 
 def test_a_script_carries_keys_and_tokens_along_and_leaves_texts_as_they_are(tmp_path):

@@ -90,6 +90,6 @@ def test_a_hang_gets_a_time_limit_under_either_junit(dialect):
 
 def test_every_kind_of_check_on_a_response_has_a_matcher_of_its_own(dialect):
     exceptions = {CheckKind.RAISED, CheckKind.RAISED_MESSAGE, CheckKind.NOT_RAISED}
-    kinds = set(CheckKind) - exceptions
+    kinds = set(CheckKind) - exceptions - {CheckKind.NOTHING_STORED}  # which is about the database
     written = {source(dialect, ScenarioStep(GET, (Check(kind, ("a", "b"), integer(1)),))) for kind in kinds}
     assert len(written) == len(kinds)
