@@ -17,7 +17,7 @@ from autotest.api import read_report
 from tests.audit.commands import autotest, commit_all, report_of, snapshot
 from tests.conftest import REPOSITORY
 
-pytestmark = pytest.mark.jvm
+pytestmark = [pytest.mark.jvm, pytest.mark.slow]
 
 PACKAGED = ("pyproject.toml", "README.md", "LICENSE", "server", "launcher-npm")
 

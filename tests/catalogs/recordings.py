@@ -3,7 +3,7 @@
     shop = recorded("shop")
     shop.catalog(), shop.module(), shop.endpoint("POST /orders"), shop.search_context(executor, controller)
 
-To renew the recordings: `pytest tests/catalogs --renew-golden`.
+To renew the recordings: `pytest tests/catalogs -m jvm --renew-golden`.
 """
 
 import functools
@@ -26,7 +26,7 @@ from autotest.workspace.indexing import index_project
 
 FOLDER = Path(__file__).parent
 REPOSITORY = FOLDER.parents[1]
-RENEW = "pytest tests/catalogs --renew-golden"
+RENEW = "pytest tests/catalogs -m jvm --renew-golden"
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from tests.catalogs.recordings import RENEW, SOURCES, NotRecorded, recorded, sav
 
 
 @pytest.mark.jvm
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SOURCES)
 def test_the_recording_is_current(name, copy_project, pytestconfig):
     with live_recording(name, copy_project(SOURCES[name].project)) as fresh:

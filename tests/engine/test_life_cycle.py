@@ -7,7 +7,7 @@ import pytest
 from tests.audit.commands import edit
 from tests.engine.audits import audit
 
-pytestmark = pytest.mark.jvm
+pytestmark = [pytest.mark.jvm, pytest.mark.slow]
 
 GET, DELETE = "GET /products/{id}", "DELETE /products/{id}"
 FLAGS = (f"--api={GET}", f"--api={DELETE}", "--seed=7", "--max-iterations=1")

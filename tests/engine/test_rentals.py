@@ -4,7 +4,7 @@ import pytest
 
 from autotest.search.name_guesses import OTHER_UUID, UUID
 
-pytestmark = pytest.mark.jvm
+pytestmark = [pytest.mark.jvm, pytest.mark.slow]
 
 
 @pytest.fixture(scope="module")

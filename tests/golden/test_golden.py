@@ -9,9 +9,10 @@ from tests.golden.projects import PROJECTS
 
 pytestmark = pytest.mark.jvm
 EXPECTED = Path(__file__).with_name("expected")
+SLOW = ("rentals",)  # its flows are checked in CI
 
 
-@pytest.mark.parametrize("name", PROJECTS)
+@pytest.mark.parametrize("name", [pytest.param(name, marks=[pytest.mark.slow] * (name in SLOW)) for name in PROJECTS])
 def test_the_output_is_the_recorded_one(name, golden_audit, request):
     folder, output = EXPECTED / name, golden_audit(name).output
     if request.config.getoption("--renew-golden"):

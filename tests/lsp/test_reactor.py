@@ -7,7 +7,7 @@ from benchmarks.lsp_client import IGNORE, Editor
 from tests.audit.commands import edit, snapshot
 from tests.lsp.shop import act, assert_all_end, cancel_progress, jvms, messages
 
-pytestmark = pytest.mark.jvm
+pytestmark = [pytest.mark.jvm, pytest.mark.slow]
 
 MODULE = "features/tickets"
 TICKETS = f"{MODULE}/src/main/java/com/example/helpdesk/ticket/TicketController.java"

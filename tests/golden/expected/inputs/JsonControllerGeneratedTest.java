@@ -62,7 +62,7 @@ class JsonControllerGeneratedTest {
         mvc.perform(post("/json/payments")
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
-                                {"kind": "transfer", "iban": "AA111111111111"}
+                                {"kind": "transfer", "iban": "DE89370400440532013000"}
                                 """))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.paidBy").value("transfer"));
@@ -76,7 +76,7 @@ class JsonControllerGeneratedTest {
                         .content("""
                                 {
                                   "reference": "new-reference",
-                                  "items": [{"kind": "transfer", "iban": "AA111111111111"}]
+                                  "items": [{"kind": "transfer", "iban": "DE89370400440532013000"}]
                                 }
                                 """))
                 .andExpect(status().isOk())
@@ -91,7 +91,7 @@ class JsonControllerGeneratedTest {
                         .content("""
                                 {
                                   "reference": "",
-                                  "items": [{"kind": "transfer", "iban": "AA111111111111"}]
+                                  "items": [{"kind": "transfer", "iban": "DE89370400440532013000"}]
                                 }
                                 """))
                 .andExpect(status().isBadRequest());
@@ -138,7 +138,7 @@ class JsonControllerGeneratedTest {
                         .content("""
                                 {
                                   "reference": "new-reference",
-                                  "items": [{"kind": "transfer", "iban": "AA11111111111!"}]
+                                  "items": [{"kind": "transfer", "iban": "DE8937040044053201300!"}]
                                 }
                                 """))
                 .andExpect(status().isBadRequest());
@@ -331,8 +331,8 @@ class JsonControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:kwNG3 XAeyc:W45KK 0vt2M:JadxV QgmL1:RSqof fWXXn:l3agN KP0ZB:fXEMN
-// TadaT:NNNX9 9NreK:VFOZs SEsxR:ACoNp vXyse:cYozK IwanZ:wmrCJ c1Z1Y:0efoC
+// HIlrJ:kwNG3 XAeyc:W45KK 0vt2M:JadxV QgmL1:RSqof fWXXn:l3agN KP0ZB:3pW0H
+// TadaT:WU8MA 9NreK:4v6di SEsxR:ACoNp vXyse:cYozK IwanZ:wmrCJ c1Z1Y:dWu5M
 // 4H4Cg:J2SXB aRTrs:ZtAa8 Q7aW6:TjLkX ztBBV:sowVB f0j0z:VoNHs b85od:YtLdU
 // kCoS7:LKjeA 9bZos:zUGoO XzQzM:JdN3i SQhjI:SVuGe PnjFb:pA1U7 89D6A:wcQl7
 // f0Kiz:AGtwt
