@@ -178,7 +178,7 @@ def _json_checks(literals: LiteralWriter, path: str, value: Any) -> list[Check]:
     if isinstance(value, list):
         size = Check(CheckKind.JSON_SIZE, (path,), integer(len(value)))
         return [size, *_member_checks(literals, path, value)] if isinstance(value, UnorderedList) else [size]
-    check = Check(CheckKind.JSON, (path,), _json_literal(value))
+    check = Check(CheckKind.JSON, (path,), json_literal(value))
     is_frameworks_wording = isinstance(value, str) and _FRAMEWORK_WORDING.search(value)
     is_too_large = isinstance(value, int) and abs(value) >= _LONG_LIMIT
     if is_frameworks_wording or is_too_large or not literals.is_stable(str(value)):
@@ -196,7 +196,8 @@ def _member_checks(literals: LiteralWriter, path: str, items: UnorderedList) -> 
             yield Check(CheckKind.JSON_MEMBERS, (path + rest,), several(check.expected for check in exact))
 
 
-def _json_literal(value: str | int | float | bool) -> Expression:
+def json_literal(value: str | int | float | bool) -> Expression:
+    """The Java literal that a JSON value equals."""
     if isinstance(value, str):
         return value
     if isinstance(value, bool):

@@ -10,7 +10,7 @@ from autotest.search.core.case import Carried, Case, Shape
 from autotest.search.core.selection import Chosen, Purpose
 from autotest.search.flows import names
 from autotest.search.flows.runner import FlowRunner, FlowTrial
-from autotest.search.flows.set_ups import WHO, SetUp
+from autotest.search.flows.set_ups import SetUp, carried_inputs
 
 ANONYMOUS = "anonymous"
 OWNER = "owner"
@@ -33,7 +33,7 @@ class AccessCases:
     def __init__(self, runner: FlowRunner) -> None:
         self._runner = runner
         people = runner.world.people
-        named = [value for path, value in runner.usual.items() if isinstance(value, Carried) and path != WHO]
+        named = carried_inputs(runner.usual).values()
         rows = [runner.world.origin(each.source) for each in named if not each.column.startswith("$")]
         self.owned: list[SetUp] = [row for row in rows if people and row.owner == people[0].name]
         self.visits = list(self._visits()) if people else []
@@ -101,6 +101,6 @@ class AccessCases:
         """A check may compare the caller only with the user whom the request names, and not with the row's owner."""
         if all(row is owner for row in self.owned):
             return case
-        named = {path: each for path, each in self._runner.usual.items() if isinstance(each, Carried) and path != WHO}
+        named = carried_inputs(self._runner.usual)
         own = {path: each for path, each in named.items() if each.source == owner.name}
         return Case({**case, **{path: dataclasses.replace(each, source=other.name) for path, each in own.items()}})

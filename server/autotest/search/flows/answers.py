@@ -4,12 +4,13 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
-from autotest.model.expressions import Literal, Static, integer
+from autotest.model.expressions import Static, integer
 from autotest.search.assertions.check_selection import stable_checks
 from autotest.search.assertions.checks import Check, CheckKind, several
 from autotest.search.assertions.json_order import without_chance_order
 from autotest.search.assertions.json_paths import UnorderedList, columns, member_path
 from autotest.search.assertions.literals import LiteralWriter
+from autotest.search.assertions.response_checks import json_literal
 from autotest.search.flows.runner import FlowTrial
 
 _MOST_ITEMS = 5  # of a list that are told apart
@@ -92,8 +93,7 @@ def _items(literals: LiteralWriter, path: str, lists: Sequence[list[Any]]) -> It
         indexes.sort(key=lambda index: not _PLACEHOLDER.fullmatch(str(stable[keys[0]][index])))
     for index in sorted(indexes[:_MOST_ITEMS]):
         for rest in keys[:1] or (["[*].id"] if "[*].id" in telling else list(telling)[:_MOST_VALUES_OF_AN_ITEM]):
-            value = stable[rest][index]
-            literal = value if isinstance(value, str) else _number(value)
+            literal = json_literal(stable[rest][index])
             yield Check(CheckKind.JSON, (f"{path}[{index}]{rest.removeprefix('[*]')}",), literal)
 
 
@@ -108,10 +108,6 @@ def _members(literals: LiteralWriter, path: str, lists: Sequence[list[Any]]) -> 
     rest = max(texts, key=lambda each: len(set(texts[each])), default=None)
     if rest is not None and len(lists[0]) <= _MOST_ITEMS:
         yield Check(CheckKind.JSON_MEMBERS, (path + rest,), several(sorted(texts[rest])))
-
-
-def _number(value: float) -> Literal:
-    return integer(value) if isinstance(value, int) else Literal("double", repr(value))
 
 
 def _objects(value: Any, path: str) -> Iterator[tuple[str, int]]:

@@ -13,7 +13,7 @@ from autotest.search.flows.periods import edges, same_dates
 from autotest.search.flows.queries import matching_values, query_cases
 from autotest.search.flows.rows import needing
 from autotest.search.flows.runner import FlowRunner, FlowTrial
-from autotest.search.flows.set_ups import WHO, SetUp, with_rows
+from autotest.search.flows.set_ups import SetUp, carried_inputs, with_rows
 from autotest.search.flows.slots import row_phrase
 from autotest.search.flows.variants import UPDATED, varied_text
 from autotest.search.inputs.kinds import ValueKind
@@ -59,7 +59,7 @@ class DataCases:
                     yield Chosen(trial, Purpose.NOTABLE, (Condition.of(slot, state),))
 
     def _naming(self, usual: Carried, state: Carried) -> Case:
-        named = {path: each for path, each in self._runner.usual.items() if isinstance(each, Carried) and path != WHO}
+        named = carried_inputs(self._runner.usual)
         same = {path: each for path, each in named.items() if each.source == usual.source}
         return Case({path: Carried(state.source, each.column, each.is_number) for path, each in same.items()})
 

@@ -7,7 +7,7 @@ from autotest.jvm.protocol import CallKey
 from autotest.model.expressions import integer
 from autotest.model.results import FindingKind
 from autotest.search.assertions.checks import Check, CheckKind
-from autotest.search.core.case import Carried, Case, Shape, Slot, Throws, Value
+from autotest.search.core.case import Case, Shape, Slot, Throws, Value
 from autotest.search.core.selection import Selector, changes
 from autotest.search.core.trial import Trial, TrialOutcome
 from autotest.search.findings.bug import Bug, answered_differently, handler_frame
@@ -17,7 +17,7 @@ from autotest.search.flows import names
 from autotest.search.flows.access import ANONYMOUS, ANOTHER_USER, OWNER, AccessCases
 from autotest.search.flows.people import is_role_input, role_spellings
 from autotest.search.flows.runner import FlowRunner, FlowTrial
-from autotest.search.flows.set_ups import WHO, json_texts
+from autotest.search.flows.set_ups import carried_inputs, json_texts
 from autotest.search.inputs.kinds import Place, ValueKind
 from autotest.search.mocks.exceptions import ANY_FAILURE
 from autotest.search.name_guesses import is_meant_to_be_open, role_rank
@@ -186,9 +186,7 @@ def _reach_of(runner: FlowRunner, access: AccessCases, trial: FlowTrial) -> str:
     """What another user's request did with the owner's rows, in words. Empty if that is harmless."""
     assert trial.prepared is not None
     tables = runner.world.tables
-    named = {
-        each.source for path, each in runner.whole(trial.case).items() if isinstance(each, Carried) and path != WHO
-    }
+    named = {each.source for each in carried_inputs(runner.whole(trial.case)).values()}
     for row in access.owned:
         key = trial.prepared.made[row.name].key if row.name in trial.prepared.made else None
         noun = tables.noun(row.table) if row.table and not row.person else "account"

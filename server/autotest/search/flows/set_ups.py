@@ -202,6 +202,11 @@ def named_in(case: Mapping[Path, Value]) -> list[str]:
     return names
 
 
+def carried_inputs(case: Case) -> dict[Path, Carried]:
+    """The inputs that take something of a set-up. The caller is not one of them."""
+    return {path: value for path, value in case.items() if isinstance(value, Carried) and path != WHO}
+
+
 def with_rows(case: Case, *set_ups: SetUp) -> Case:
     """The case with these set-ups in its background."""
     return Case({**case, **{background(each.name): Shape.PRESENT for each in set_ups}})

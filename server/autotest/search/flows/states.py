@@ -8,7 +8,7 @@ from autotest.search.core.case import Carried, Case, Path, Slot, Value
 from autotest.search.flows import names
 from autotest.search.flows.rows import add_side_rows
 from autotest.search.flows.runner import FlowRunner, Flows, FlowTrial
-from autotest.search.flows.set_ups import WHO, Send, SetUp
+from autotest.search.flows.set_ups import Send, SetUp, carried_inputs
 from autotest.search.flows.world import World
 from autotest.search.inputs.kinds import ValueKind
 from autotest.search.name_guesses import words_of
@@ -39,8 +39,8 @@ def add_states(flows: Flows, runners: Sequence[FlowRunner]) -> None:
 def changes_state(runner: FlowRunner, trial: FlowTrial) -> Path | None:
     """The input that names a table's usual row, if the request changed that row's state."""
     world = runner.world
-    for path, value in runner.whole(trial.case).items():
-        if isinstance(value, Carried) and path != WHO and trial.is_success:
+    for path, value in carried_inputs(runner.whole(trial.case)).items():
+        if trial.is_success:
             origin = world.origin(value.source)
             change = _change_of(world, origin, trial) if [origin] == world.rows.get(origin.table, [])[:1] else None
             if change and _state(world, change.table, change.before) != _state(world, change.table, change.after):
@@ -56,7 +56,7 @@ def _walk(world: World, origin: SetUp, ways: Sequence[tuple[FlowRunner, Path, Ca
         for runner, path, case in () if current.is_deletion else ways:
             link = runner.usual[path]
             assert isinstance(link, Carried)
-            named = {each: value for each, value in runner.usual.items() if isinstance(value, Carried) and each != WHO}
+            named = carried_inputs(runner.usual)
             same_row = [each for each, value in named.items() if world.origin(value.source) is origin]
             moved = {each: dataclasses.replace(named[each], source=current.name) for each in same_row}
             trial = runner.attempt(Case({**case, **moved}))
