@@ -154,6 +154,9 @@ class ProjectGraph:
             return ()
         return tuple(endpoint for endpoint in self.endpoints if endpoint in reaching)
 
+    def is_in_method(self, file: str, line: int) -> bool:
+        return bool(methods_around(self.index, file, line))
+
     def endpoints_affected(self, changes: Mapping[str, Collection[int] | None]) -> tuple[Endpoint, ...]:
         """`changes` gives each changed file's lines as they are now, or None for the whole file."""
         return impact.endpoints_affected(self.index, changes)

@@ -18,7 +18,7 @@ from autotest.model.module_build import ModuleBuild
 from autotest.report.accepted import ACCEPTED_FILE
 
 _INPUT_SUFFIXES = (".xml", ".properties", ".config", ".toml", ".yml", ".yaml", ".proto", ".sql", *SOURCE_SUFFIXES)
-_ENVIRONMENT = (*ARGUMENT_VARIABLES, "JAVA_TOOL_OPTIONS", "TZ", "SPRING_PROFILES_ACTIVE")
+ENVIRONMENT = (*ARGUMENT_VARIABLES, "JAVA_TOOL_OPTIONS", "TZ", "SPRING_PROFILES_ACTIVE")
 _HIDDEN_AT_ROOT = re.compile(r"\.[^./]")  # such as .github, but not ../
 
 
@@ -30,7 +30,7 @@ class Fingerprints:
     ) -> None:
         self._plan = plan
         self._options = options
-        self.inputs = {file: digests[file] for file in sorted(digests) if _is_input(plan.graph.layout, file)}
+        self.inputs = {file: digests[file] for file in sorted(digests) if is_input(plan.graph.layout, file)}
         self._toolchains = {name: _toolchain_digest(module, options) for name, module in modules.items()}
         self._settings = digest([(file, value) for file, value in self.inputs.items() if not is_source_file(file)])
 
@@ -63,7 +63,7 @@ class Fingerprints:
         return digest(choices, sources, self._settings, self._toolchains[module])
 
 
-def _is_input(layout: Layout, file: str) -> bool:
+def is_input(layout: Layout, file: str) -> bool:
     """Notes, logs, CI pipelines and the like are no inputs."""
     if file == ACCEPTED_FILE:
         return False
@@ -81,4 +81,4 @@ def _toolchain_digest(module: ModuleBuild, options: AuditOptions) -> str:
     for jar in module.libraries:
         is_snapshot = "SNAPSHOT" in jar.name and jar.exists()  # its content changes under one name
         jars.append((jar.name, jar.stat().st_mtime_ns if is_snapshot else None))
-    return digest(module.jdk, jars, options.maven_arguments, [os.environ.get(name) for name in _ENVIRONMENT])
+    return digest(module.jdk, jars, options.maven_arguments, [os.environ.get(name) for name in ENVIRONMENT])

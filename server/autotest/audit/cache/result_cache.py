@@ -93,11 +93,11 @@ def _is_fault_of_the_machine(reason: Reason) -> bool:
 
 
 def _first_line(key: str) -> bytes:
-    return f"{_program_digest()} {key}\n".encode()
+    return f"{program_digest()} {key}\n".encode()
 
 
 @cache
-def _program_digest() -> str:
+def program_digest() -> str:
     """Digests this program's own files, since an install from git changes its code and keeps its version."""
     contents = hashlib.sha256()
     for folder, subfolders, names in os.walk(Path(autotest.__file__).parent):

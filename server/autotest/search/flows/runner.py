@@ -174,6 +174,19 @@ class FlowRunner(CaseRunner):
         who = self.whole(case).get(WHO)
         return self.world[who.source] if isinstance(who, Carried) else None
 
+    def caller_values(self, case: Case) -> Case:
+        """What Spring Security's test support adds: a CSRF token, and a caller who has no credential."""
+        caller = self.caller
+        values: dict[Path, Value] = {} if self.world.needs_csrf_token else {caller.csrf.path: Shape.ABSENT}
+        set_up = self.caller_of(case)
+        person: Person | None = set_up.person if set_up else None
+        if person is None or person.credential:
+            values[caller.slot.path] = Shape.ABSENT
+        else:
+            values |= {slot.path: person.login for slot in caller.slots(Case()) if slot.default == CALLER}
+            values[caller.role.path] = person.role
+        return Case(values)
+
     def request_slots(self, case: Case) -> list[Slot]:
         """The request's inputs, with the defaults and options that they have in a flow."""
         slots = []
@@ -216,19 +229,9 @@ class FlowRunner(CaseRunner):
         )
 
     def _sign_in(self, case: Case) -> SignIn:
-        """What Spring Security's test support adds: a CSRF token, and a caller who has no credential."""
         if not self.context.module.dialect.has_security_test:
             return SignIn()
-        caller = self.caller
-        values: dict[Path, Value] = {} if self.world.needs_csrf_token else {caller.csrf.path: Shape.ABSENT}
-        set_up = self.caller_of(case)
-        person: Person | None = set_up.person if set_up else None
-        if person is None or person.credential:
-            values[caller.slot.path] = Shape.ABSENT
-        else:
-            values |= {slot.path: person.login for slot in caller.slots(Case()) if slot.default == CALLER}
-            values[caller.role.path] = person.role
-        return SignIn(processors=caller.build(Case(values)).processors)
+        return SignIn(processors=self.caller.build(self.caller_values(case)).processors)
 
     def _is_credential(self, place: str, name: str) -> bool:
         """Whether signing in gives this input, which a case must then not make up."""
