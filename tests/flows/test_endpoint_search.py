@@ -34,7 +34,7 @@ def flows_with(*faults):
 @functools.cache
 def searched(label, *faults):
     flows = flows_with(*faults)
-    search = FlowSearch(flows, flows.runner(endpoint_of(flows, label)), seed=0)
+    search = FlowSearch(AccessCases(flows, endpoint_of(flows, label)), seed=0)
     search.search(covered=0, seconds=None)
     return search
 
@@ -61,8 +61,8 @@ def written(label, *faults):
 
 def bugs_of(label, *faults):
     flows = flows_with(*faults)
-    others = [flows.runner(each).around(case) for each, case in flows.world.usual.items() if each.label != label]
-    return list(searched(label, *faults).bugs([(each, AccessCases(each)) for each in others]))
+    others = [AccessCases(flows, each) for each in flows.world.usual if each.label != label]
+    return list(searched(label, *faults).bugs(others))
 
 
 def test_each_state_of_the_row_gets_a_test():
@@ -112,7 +112,7 @@ def test_a_query_gets_tests_of_its_filters_and_pages_and_of_a_row_that_it_hides(
 
 
 def test_the_access_table_has_every_kind_of_caller():
-    table = AccessCases(searched(CANCEL).runner).table()
+    table = searched(CANCEL).access.table()
     assert {each.caller: each.status for each in table} == {
         "anonymous": 401,
         "CUSTOMER": 403,

@@ -30,7 +30,7 @@ from autotest.search.flows.access import AccessCases
 from autotest.search.flows.discovery import Discovery
 from autotest.search.flows.endpoint_search import FlowSearch
 from autotest.search.flows.recording import Recorder
-from autotest.search.flows.runner import FlowRunner, Flows
+from autotest.search.flows.runner import Flows
 from autotest.search.flows.writing import Writer
 
 
@@ -92,14 +92,12 @@ class ModuleFlows:
         Discovery(self._flows, runners, contained).run()
 
     @functools.cached_property
-    def _access(self) -> dict[Endpoint, tuple[FlowRunner, AccessCases]]:
+    def _access(self) -> dict[Endpoint, AccessCases]:
         """Of every endpoint that succeeds, since a finding compares an endpoint with the others."""
-        world = self._flows.world
         access = {}
-        for endpoint in (each for each in self.endpoints if each in world.succeeding):
+        for endpoint in (each for each in self.endpoints if each in self._flows.world.succeeding):
             with skipping_failure(endpoint):
-                runner = self._flows.runner(endpoint).around(world.usual[endpoint])
-                access[endpoint] = runner, AccessCases(runner)
+                access[endpoint] = AccessCases(self._flows, endpoint)
         return access
 
     def _add_controller(
@@ -115,7 +113,7 @@ class ModuleFlows:
         for endpoint in (each for each in wanted if each not in failures):
             self._listener(Progressed("Searching flows", endpoint.label))
             with recording_failure(failures, endpoint):
-                search = FlowSearch(self._flows, self._flows.runner(endpoint), request.seed)
+                search = FlowSearch(self._access.get(endpoint) or AccessCases(self._flows, endpoint), request.seed)
                 search.search(covered, request.seconds_per_endpoint)
                 with search.runner.budget.during(Stage.REPLAYING):
                     scenarios = Recorder(search.runner, self._writer).record(search.chosen)
@@ -152,8 +150,8 @@ class ModuleFlows:
                     flow_finding(self._graph, search.runner, self._writer, self._classes, bug, stem, class_name, folder)
                 )
             if endpoint in self._access:
-                generation.access += self._access[endpoint][1].table()
-                generation.refuted |= refuted_by(search.runner, self._access[endpoint][1], bugs)
+                generation.access += search.access.table()
+                generation.refuted |= refuted_by(search.runner, search.access, bugs)
         generation.cases += search.runner.runs
         if endpoint in unchecked:
             generation.warnings.append(f"{endpoint.label} was not checked for bugs. {unchecked[endpoint].message}")

@@ -4,12 +4,13 @@ import dataclasses
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from autotest.model.endpoint import Endpoint
 from autotest.model.results import Access
 from autotest.search.assertions.conditions import Condition
 from autotest.search.core.case import Carried, Case, Shape
 from autotest.search.core.selection import Chosen, Purpose
 from autotest.search.flows import names
-from autotest.search.flows.runner import FlowRunner, FlowTrial
+from autotest.search.flows.runner import Flows, FlowTrial
 from autotest.search.flows.set_ups import SetUp, carried_inputs
 
 ANONYMOUS = "anonymous"
@@ -28,10 +29,11 @@ class Visit:
 
 
 class AccessCases:
-    """The visits of one endpoint. The request keeps naming the first person's rows, whoever sends it."""
+    """The visits of one endpoint, with the request that got furthest. It names the first person's rows throughout."""
 
-    def __init__(self, runner: FlowRunner) -> None:
-        self._runner = runner
+    def __init__(self, flows: Flows, endpoint: Endpoint) -> None:
+        """Raises `NotMapped`."""
+        self.runner = runner = flows.runner(endpoint).around(flows.world.usual.get(endpoint, Case()))
         people = runner.world.people
         named = carried_inputs(runner.usual).values()
         rows = [runner.world.origin(each.source) for each in named if not each.column.startswith("$")]
@@ -53,7 +55,7 @@ class AccessCases:
                 visit = other
             if visit and visit.trial.prepared and not visit.trial.stopped_by:
                 status = visit.trial.status or 500  # as a server answers an exception that escapes
-                rows.append(Access(self._runner.endpoint, caller, status, visit.trial.is_success))
+                rows.append(Access(self.runner.endpoint, caller, status, visit.trial.is_success))
         return rows
 
     def chosen(self) -> list[Chosen]:
@@ -61,7 +63,7 @@ class AccessCases:
 
         No test says that a stranger or another user succeeds, since that may be a bug.
         """
-        slot = self._runner.flow_slots.who
+        slot = self.runner.flow_slots.who
         is_restricted = any(not each.trial.is_success for each in self.visits if each.caller != ANONYMOUS)
         owner = self.visit_of(OWNER)
         chosen = []
@@ -74,7 +76,7 @@ class AccessCases:
         return chosen
 
     def _visits(self) -> Iterator[Visit]:
-        runner = self._runner
+        runner = self.runner
         who = runner.flow_slots.who
         yield Visit(ANONYMOUS, "is anonymous", runner.attempt(Case().changed(who, Shape.ABSENT)))
         first, *others = runner.world.people
@@ -101,6 +103,6 @@ class AccessCases:
         """A check may compare the caller only with the user whom the request names, and not with the row's owner."""
         if all(row is owner for row in self.owned):
             return case
-        named = carried_inputs(self._runner.usual)
+        named = carried_inputs(self.runner.usual)
         own = {path: each for path, each in named.items() if each.source == owner.name}
         return Case({**case, **{path: dataclasses.replace(each, source=other.name) for path, each in own.items()}})

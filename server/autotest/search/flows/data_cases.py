@@ -13,7 +13,7 @@ from autotest.search.flows.periods import edges, same_dates
 from autotest.search.flows.queries import matching_values, query_cases
 from autotest.search.flows.rows import needing
 from autotest.search.flows.runner import FlowRunner, FlowTrial
-from autotest.search.flows.set_ups import SetUp, carried_inputs, with_rows
+from autotest.search.flows.set_ups import SetUp, with_rows
 from autotest.search.flows.slots import row_phrase
 from autotest.search.flows.variants import UPDATED, varied_text
 from autotest.search.inputs.kinds import ValueKind
@@ -52,16 +52,11 @@ class DataCases:
                 each for each in values if isinstance(each, Carried) and self._world.origin(each.source) is origin
             ]
             states = [each for each in states if not self._world[each.source].is_deletion]
-            trials = [runner.attempt(self._naming(default, each)) for each in states]
+            trials = [runner.attempt(self._world.naming(runner.usual, self._world[each.source])) for each in states]
             differing = [trial for trial in trials if trial.behaviour != self._usual.behaviour]
             for state, trial in zip(states, trials, strict=True):
                 if trial in differing or (differing and runner.handler.is_changing):
                     yield Chosen(trial, Purpose.NOTABLE, (Condition.of(slot, state),))
-
-    def _naming(self, usual: Carried, state: Carried) -> Case:
-        named = carried_inputs(self._runner.usual)
-        same = {path: each for path, each in named.items() if each.source == usual.source}
-        return Case({path: Carried(state.source, each.column, each.is_number) for path, each in same.items()})
 
     def _collisions(self) -> Iterator[Chosen]:
         """An update that gives a row the value that another one has, which a unique index may refuse."""

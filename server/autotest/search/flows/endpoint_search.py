@@ -14,7 +14,7 @@ from autotest.search.findings.bug import Bug
 from autotest.search.flows import findings
 from autotest.search.flows.access import AccessCases
 from autotest.search.flows.data_cases import DataCases
-from autotest.search.flows.runner import FlowRunner, Flows, FlowTrial
+from autotest.search.flows.runner import FlowRunner, FlowTrial
 from autotest.search.flows.set_ups import WHO
 
 # A request takes some milliseconds here, so an endpoint gets far fewer than with mocks. Exploring gets half of them.
@@ -23,37 +23,42 @@ _SAFETY_SECONDS = 90
 
 
 class FlowSearch:
-    """Starts from the request with which discovery got furthest."""
+    """Starts from the request that each kind of caller has sent."""
 
-    def __init__(self, flows: Flows, runner: FlowRunner, seed: int) -> None:
-        self.runner = runner.around(flows.world.usual.get(runner.endpoint, Case()))
-        self._explorer = Explorer(self.runner, f"{seed} {runner.endpoint.label}")
+    def __init__(self, access: AccessCases, seed: int) -> None:
+        self.access = access
+        self.runner = access.runner.around(access.runner.usual)
+        self._explorer = Explorer(self.runner, f"{seed} {self.runner.endpoint.label}")
         self.selector = Selector(self._explorer)
         self.chosen: list[Chosen] = []
 
     def search(self, covered: int, seconds: float | None) -> None:
         """`covered` has the bits that other endpoints' tests already cover."""
         runner = self.runner
+        seconds = _SAFETY_SECONDS if seconds is None else seconds
         self._explorer.offer(Case())
         succeeds = runner.attempt(Case()).is_success
-        of_data = DataCases(runner).find() if succeeds else []
-        # These say more than the cases that the explorer may find for the same code, and are not cut short.
-        special = [*of_data, *(self._failing_clients() if succeeds else ()), *AccessCases(runner).chosen()]
+        runner.budget = of_data = Budget(math.inf, seconds)
+        with of_data.during(Stage.EXPLORING):
+            # These say more than the cases that the explorer may find for the same code, so no count limits them.
+            special = [*DataCases(runner).find(), *self._failing_clients()] if succeeds else []
+        special += self.access.chosen()
         for chosen in special:
             covered |= chosen.trial.bits
             runner.tried.pop(chosen.trial.case, None)
         for chosen in special:
             self._explorer.offer(chosen.trial.case)
 
-        runner.budget = Budget(_MOST_REQUESTS, _SAFETY_SECONDS if seconds is None else seconds)
+        runner.budget = Budget(_MOST_REQUESTS, seconds)
         with runner.budget.during(Stage.EXPLORING):
             self._explorer.explore(1, math.inf)
-        runner.budget = Budget(math.inf, _SAFETY_SECONDS if seconds is None else seconds)
+        runner.budget = Budget(math.inf, seconds)
+        runner.budget.cut_short |= of_data.cut_short
         with runner.budget.during(Stage.SELECTING):
             self.selector.select(covered)
         self.chosen = _each_once(runner, [*self.selector.chosen[:1], *special, *self.selector.chosen[1:]])
 
-    def bugs(self, siblings: Sequence[tuple[FlowRunner, AccessCases]]) -> Iterator[Bug]:
+    def bugs(self, siblings: Sequence[AccessCases]) -> Iterator[Bug]:
         """`siblings` are the module's other endpoints that succeed."""
         runner = self.runner
         usual = self.selector.usual
@@ -67,9 +72,8 @@ class FlowSearch:
         yield from findings.half_writes(runner)
         yield from findings.password_hashes(runner, [runner.attempt(each.trial.case) for each in self.chosen])
         yield from findings.chosen_roles(runner)
-        access = AccessCases(runner)
-        yield from findings.other_users_data(access, runner, siblings)
-        yield from findings.open_writes(access, runner, siblings)
+        yield from findings.other_users_data(self.access, siblings)
+        yield from findings.open_writes(self.access, siblings)
 
     def _failing_clients(self) -> Iterator[Chosen]:
         """Only a failure that leaves nothing stored gets a test. Any other may be a bug."""

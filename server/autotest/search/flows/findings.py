@@ -1,7 +1,7 @@
 """The bugs that only a real database and real callers show, beside the crashes that any search finds."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from autotest.jvm.protocol import CallKey
 from autotest.model.expressions import integer
@@ -128,20 +128,19 @@ def chosen_roles(runner: FlowRunner) -> Iterator[Bug]:
                 return
 
 
-def other_users_data(
-    access: AccessCases, runner: FlowRunner, siblings: Sequence[tuple[FlowRunner, AccessCases]]
-) -> Iterator[Bug]:
+def other_users_data(access: AccessCases, siblings: Iterable[AccessCases]) -> Iterator[Bug]:
     """Another user gets at the owner's row, while an endpoint beside this one keeps them out."""
+    runner = access.runner
     visit, owner = access.visit_of(ANOTHER_USER), access.visit_of(OWNER)
     if not visit or not owner or not visit.trial.is_success or not owner.trial.is_success:
         return
     tables = {row.table for row in access.owned}
     is_reading = not runner.handler.is_changing
     checking = [
-        other.endpoint
-        for other, theirs in siblings
-        if _keeps_others_out(theirs) and (not is_reading or not other.handler.is_changing)
-        if tables & {row.table for row in theirs.owned} or other.endpoint.controller == runner.endpoint.controller
+        other.runner.endpoint
+        for other in siblings
+        if _keeps_others_out(other) and (not is_reading or not other.runner.handler.is_changing)
+        if tables & {row.table for row in other.owned} or other.runner.endpoint.controller == runner.endpoint.controller
     ]
     anonymous = access.visit_of(ANONYMOUS)
     is_public = is_reading and anonymous is not None and anonymous.trial.is_success
@@ -153,17 +152,16 @@ def other_users_data(
         )
 
 
-def open_writes(
-    access: AccessCases, runner: FlowRunner, siblings: Sequence[tuple[FlowRunner, AccessCases]]
-) -> Iterator[Bug]:
+def open_writes(access: AccessCases, siblings: Iterable[AccessCases]) -> Iterator[Bug]:
     """A stranger changes rows, while all of the controller's other writes turn them away."""
+    runner = access.runner
     visit = access.visit_of(ANONYMOUS)
     if not visit or not visit.trial.is_success or not visit.trial.changes or not runner.handler.is_changing:
         return
     others = [
-        theirs.visit_of(ANONYMOUS)
-        for other, theirs in siblings
-        if other.handler.is_changing and other.endpoint.controller == runner.endpoint.controller
+        other.visit_of(ANONYMOUS)
+        for other in siblings
+        if other.runner.handler.is_changing and other.runner.endpoint.controller == runner.endpoint.controller
     ]
     is_meant = is_meant_to_be_open(runner.endpoint.path) or any(
         each.table == person.table

@@ -20,7 +20,7 @@ from autotest.search.flows.answers import answer_checks, lists_in_chance_order, 
 from autotest.search.flows.effects import ReadBack, stored_checks
 from autotest.search.flows.known_values import KnownValues
 from autotest.search.flows.replays import FlowReplays, replay
-from autotest.search.flows.rows import inserted_by, key_reading
+from autotest.search.flows.rows import inserted_by, key_reading, sent_columns
 from autotest.search.flows.runner import FlowRunner, FlowTrial
 from autotest.search.flows.scenario import Assignment, Exchange, FlowScenario, Statement, Variable, WrittenSetUp
 from autotest.search.flows.writing import Writer, key_variable
@@ -179,8 +179,7 @@ class Recorder:
         row = inserted_by(trial).get(table)
         if row is None:
             return None
-        sent = {str(trial.case.value_of(slot)) for slot in self._runner.request_slots(trial.case)}
-        constants = {column: value for column, value in row.items() if value is not None and value in sent}
+        constants = sent_columns(self._runner, trial, row)
         reading = key_reading(self._runner.world, trial, table, row, constants)
         value = self._writer.key(reading, table, constants, _RESPONSE) if reading else None
         return Assignment(Variable(key_variable(replays.effects.created_name)), value)

@@ -31,13 +31,19 @@ def inserted_by(trial: FlowTrial) -> dict[str, Row]:
     return rows
 
 
+def sent_columns(runner: FlowRunner, trial: FlowTrial, row: Row) -> dict[str, str]:
+    """The columns that hold a value of the request as it was sent."""
+    case = runner.whole(trial.case)
+    sent = {str(case.value_of(slot)) for slot in runner.request.slots(case)}
+    return {column: value for column, value in row.items() if value is not None and value in sent}
+
+
 def created_row(runner: FlowRunner, trial: FlowTrial, table: str, name: str, phrase: str = "") -> SetUp:
     """The set-up that repeats a trial which stored a row in the table."""
     world = runner.world
     row = inserted_by(trial)[table]
     case = runner.whole(trial.case)
-    sent = {str(case.value_of(slot)) for slot in runner.request.slots(case)}
-    constants = {column: value for column, value in row.items() if value is not None and value in sent}
+    constants = sent_columns(runner, trial, row)
     key_column = world.tables.key_column(table)
     if key_column and key_column.name in constants and not key_column.has_default:
         constants[""] = constants[key_column.name]

@@ -1,6 +1,5 @@
 """Walks the state machine of each table's usual row: which requests move it on, and from where."""
 
-import dataclasses
 from collections.abc import Iterator, Sequence
 
 from autotest.model.schema import Column, ColumnKind, Row, RowChange
@@ -23,7 +22,7 @@ _State = tuple[tuple[str, str | None], ...] | None  # the columns that say which
 def add_states(flows: Flows, runners: Sequence[FlowRunner]) -> None:
     """Sends each succeeding request that changes a row's state in every state that is known, until none is new."""
     world = flows.world
-    moves: dict[str, list[tuple[FlowRunner, Path, Case]]] = {}
+    moves: dict[str, list[tuple[FlowRunner, Case]]] = {}
     for runner in runners:
         if runner.endpoint in world.succeeding:
             usual = runner.around(world.usual[runner.endpoint])
@@ -31,7 +30,7 @@ def add_states(flows: Flows, runners: Sequence[FlowRunner]) -> None:
                 if path := changes_state(usual, usual.attempt(case)):
                     link = usual.usual[path]
                     assert isinstance(link, Carried)
-                    moves.setdefault(world[link.source].table, []).append((usual, path, case))
+                    moves.setdefault(world[link.source].table, []).append((usual, case))
     for table, ways in moves.items():
         _walk(world, world.rows[table][0], ways)
 
@@ -48,18 +47,13 @@ def changes_state(runner: FlowRunner, trial: FlowTrial) -> Path | None:
     return None
 
 
-def _walk(world: World, origin: SetUp, ways: Sequence[tuple[FlowRunner, Path, Case]]) -> None:
+def _walk(world: World, origin: SetUp, ways: Sequence[tuple[FlowRunner, Case]]) -> None:
     states = world.states.setdefault(origin.table, [])
     seen = {_state(world, origin.table, each.row or None) for each in (origin, *states)}
     pending = [origin, *states]
     for current in pending:
-        for runner, path, case in () if current.is_deletion else ways:
-            link = runner.usual[path]
-            assert isinstance(link, Carried)
-            named = carried_inputs(runner.usual)
-            same_row = [each for each, value in named.items() if world.origin(value.source) is origin]
-            moved = {each: dataclasses.replace(named[each], source=current.name) for each in same_row}
-            trial = runner.attempt(Case({**case, **moved}))
+        for runner, case in () if current.is_deletion else ways:
+            trial = runner.attempt(Case({**case, **world.naming(runner.usual, current)}))
             change = _change_of(world, origin, trial) if trial.is_success else None
             if (
                 change is None

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from autotest.model.endpoint import Endpoint
 from autotest.search.core.case import Carried, Case, Path, Value
 from autotest.search.flows.names import camel_case, is_journal
-from autotest.search.flows.set_ups import Grant, Send, SetUp, earlier, is_earlier, named_in
+from autotest.search.flows.set_ups import Grant, Send, SetUp, carried_inputs, earlier, is_earlier, named_in
 from autotest.search.flows.tables import Tables
 
 
@@ -90,6 +90,12 @@ class World:
         if constant is None:
             return dataclasses.replace(carried, source=origin.name)
         return int(constant) if carried.is_number and constant.isdecimal() else constant
+
+    def naming(self, case: Case, state: SetUp) -> Case:
+        """The case's inputs that name a row, each made to name this state of it."""
+        origin = self.origin(state.name)
+        same_row = {path: each for path, each in carried_inputs(case).items() if self.origin(each.source) is origin}
+        return Case({path: dataclasses.replace(each, source=state.name) for path, each in same_row.items()})
 
     def chain_of(self, case: Mapping[Path, Value]) -> Chain:
         """All that must run before the case: first what makes rows, then what changes their state."""
