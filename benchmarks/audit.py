@@ -27,14 +27,20 @@ def main():
         seconds, peaks = watch(audit)
         output.seek(0)
         report = json.loads(output.read() or sys.exit(f"The audit ended with status {audit.returncode}."))
-    outcomes = Counter(endpoint["outcome"] for endpoint in report["endpoints"])
+    outcomes = Counter(map(outcome_of, report["endpoints"]))
     total = outcomes.total()
     print(f"{report['status']}: {outcomes['tested']} of {total} endpoints tested, {report['tests']['run']} tests")
+    print(f"not counted as tested: {outcomes['stubbed']} that succeed only with a stubbed service")
     ours = seconds["ours"]
     print(f"Maven: {seconds['maven']:.0f} s; the rest: {ours:.0f} s, {ours / total:.2f} s an endpoint")
     print(
         f"peak memory: {peaks['all'] >> 20} MB, without Maven {peaks['ours'] >> 20} MB; load {os.getloadavg()[0]:.1f}"
     )
+
+
+def outcome_of(endpoint):
+    is_stubbed = endpoint["outcome"] == "tested" and "service-stubbed" in (endpoint["limits"] or ())
+    return "stubbed" if is_stubbed else endpoint["outcome"]
 
 
 def watch(audit):

@@ -2,7 +2,7 @@
 
 import contextlib
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
@@ -28,12 +28,14 @@ from autotest.graph.project import ProjectGraph
 from autotest.llm.prompts import analysis_files
 from autotest.llm.settings import load_model_settings
 from autotest.model.depths import APPLICATION
+from autotest.model.endpoint import Endpoint
 from autotest.model.errors import AutotestError
 from autotest.model.events import Event, Listener, Noted, Progressed, ignore
 from autotest.model.results import Generation
 from autotest.render.templates_only import write_templates
 from autotest.report.accepted import read_accepted
-from autotest.report.folder import DEFAULT_REPORT_FOLDER, write_report
+from autotest.report.earlier import left_over
+from autotest.report.folder import DEFAULT_REPORT_FOLDER, read_report, self_ignoring, write_report
 from autotest.report.model import Notice, Report
 from autotest.report.redacted import redacted, redacted_log
 from autotest.report.sarif import folder_in_repository
@@ -95,6 +97,7 @@ class _Audit:
         preflight.check_options(self._options)
         self._has_default_depth = options.depth is None and read_project_settings(self._root).depth is None
         self._hint: str | None = None
+        self._endpoints: Sequence[Endpoint] = ()  # all of the project's
         self._listener = listener
         self._stop = stop
         self._model_settings = load_model_settings(self._root, options.model)
@@ -115,7 +118,7 @@ class _Audit:
         preflight.check_endpoints(graph)
         endpoints = make_plan(graph, self._options).endpoints
         files = analysis_files(graph, endpoints, self.redactor, self._model_settings.context_tokens)
-        write_files(self._report_folder, files)
+        write_files(self._report_folder, {**self_ignoring(self._report_folder), **files})
         return AnalysisResult(len(endpoints), self._report_folder, sorted(files))
 
     def run(self) -> AuditResult:
@@ -143,7 +146,9 @@ class _Audit:
 
     def _index(self, built_root: Path | None = None) -> ProjectGraph:
         self._notify(Progressed("Indexing", self._root.name))
-        return index_project(self._root, write_cache=built_root is None, built_root=built_root)
+        graph = index_project(self._root, write_cache=built_root is None, built_root=built_root)
+        self._endpoints = graph.endpoints
+        return graph
 
     def _build_options(self, graph: ProjectGraph) -> BuildOptions:
         has_flows = bool(flow_support_files(graph.layout, chosen_modules(graph, self._options)))
@@ -242,6 +247,9 @@ class _Audit:
         report = replace(entry.report, accepted=self._accepted, targets=self._options.targets, hint=self._hint)
         report.folder_in_repository = folder_in_repository(self._root)
         with writing_lock(self._report_folder):
+            if not report.shard:
+                with contextlib.suppress(AutotestError):  # no report yet, or a damaged one
+                    report.earlier = left_over(read_report(self._report_folder), report, self._endpoints)
             write_report(self._report_folder, report, entry.attachments)
         return AuditResult(report, self._report_folder, written)
 

@@ -3,6 +3,7 @@
 import shlex
 import sys
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from rich.console import Console
@@ -19,6 +20,7 @@ from autotest.system.safe_files import as_utf8
 
 _MAX_ROWS = 60  # past this, only the endpoints that need attention are listed
 _MAX_ITEMS = 10  # of each section; the report has them all
+_MAX_NAMED = 3  # endpoints on one line
 _WIDTH_WITHOUT_TERMINAL = 200  # so that a log's tables are not wrapped
 _STYLES = {"PASSED": "green", "tested": "green", "FAILED": "red", "blocked": "red"}
 
@@ -57,31 +59,36 @@ class _Printer:
     def table(self, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
         self._console.print(_table(header, rows))
 
-    def section(self, title: str, items: Sequence[str]) -> None:
+    def section(self, title: str, items: Sequence[str], most: int = _MAX_ITEMS) -> None:
         """Prints nothing if there are no items."""
         if not items:
             return
         self.line(f"\n{title}", "bold")
-        for item in items[:_MAX_ITEMS]:
+        for item in items[:most]:
             self.line("  " + item.replace("\n", "\n    "))
-        if len(items) > _MAX_ITEMS:
-            self.line(f"  and {len(items) - _MAX_ITEMS} more")
+        if len(items) > most:
+            self.line(f"  and {len(items) - most} more")
 
 
 def _print_summary(report: Report, folder: Path, written: Sequence[str] | None) -> None:
     printer = _Printer()
     _print_endpoints(printer, report)
     _print_figures(printer, report)
+    _print_limits(printer, report)
+    _print_changes(printer, report)
     _print_problems(printer, report, folder)
     if written:
         printer.section("Files written", sorted(written, key=is_flow_support))  # which would crowd out the tests
     elif written is not None:
         printer.line("\nNo test file changed.")
+    if earlier := advice.earlier_summary(report):
+        printer.line(f"\n{earlier} {advice.EARLIER_NOTE}")
     if report.hint:
         printer.line(f"\n{report.hint}")
     verdict = report.verdict
     printer.line(f"\nReport: {folder / 'report.html'}")
-    printer.line(f"{verdict.status}: {verdict.explanation}", f"bold {_STYLES.get(verdict.status, 'yellow')}")
+    findings = f" {plural(len(report.open_findings), 'finding')}." if report.open_findings else ""
+    printer.line(f"{verdict.status}: {verdict.explanation}{findings}", f"bold {_STYLES.get(verdict.status, 'yellow')}")
     printer.line(f"Next: {advice.next_step(report)}")
 
 
@@ -107,6 +114,35 @@ def _print_figures(printer: _Printer, report: Report) -> None:
         printer.line(f"Mutation: {mutation}")
 
 
+def _print_limits(printer: _Printer, report: Report) -> None:
+    limits = []
+    for words, results in advice.left_out(report):
+        if len(results) == len(report.endpoints):
+            limits.append(f"Every endpoint: {words}")
+        elif len(results) > _MAX_NAMED:
+            limits.append(f"{plural(len(results), 'endpoint')}: {words}")
+        else:
+            limits.append(f"{', '.join(result.endpoint.label for result in results)}: {words}")
+    printer.section("What the tests leave out", limits)
+
+
+def _print_changes(printer: _Printer, report: Report) -> None:
+    changes = [f"{change.class_name}#{change.method}\n{change.message}" for change in report.open_changes]
+    printer.section("Changed behaviour", changes)
+    rewritten: list[str] = []
+    repaired: dict[str, int] = {}  # one rename shows in many tests
+    for rewrite in report.rewrites:
+        if rewrite.action == "repaired":
+            for each in rewrite.replacements:
+                lines = "\n".join(advice.as_diff(replace(rewrite, replacements=(each,))))
+                repaired[lines] = repaired.get(lines, 0) + 1
+        else:
+            title = f"{rewrite.class_name}#{rewrite.method}: {advice.what_was_done(rewrite)}"
+            rewritten.append("\n".join([title, *advice.as_diff(rewrite)]))
+    printer.section("Tests rewritten or removed", rewritten, most=len(rewritten))  # each accepts a change
+    printer.section("Repairs", [f"in {plural(count, 'place')}\n{lines}" for lines, count in repaired.items()])
+
+
 def _print_problems(printer: _Printer, report: Report, folder: Path) -> None:
     reasons = []
     for reason, results in advice.by_reason(report):
@@ -119,8 +155,6 @@ def _print_problems(printer: _Printer, report: Report, folder: Path) -> None:
         command = f"sh {shlex.quote(str(folder / script))}" if script else curl_command(finding.request)
         findings.append(f"{finding.kind} at {place}\n{finding.message}\n{command}")
     printer.section("Findings", findings)
-    changes = [f"{change.class_name}#{change.method}\n{change.message}" for change in report.changed]
-    printer.section("Changed behaviour", changes)
     printer.section("Tests of removed endpoints", [f"{test.class_name}#{test.method}" for test in report.orphans])
     printer.section("Warnings", report.warnings)
     notices = []

@@ -98,6 +98,29 @@ class ChangedBehaviour:
     old: str | None = None
     new: str | None = None
     is_updated: bool = False
+    is_edited: bool = False  # by the user, so `--update` leaves it alone
+    is_refusal_lost: bool = False  # it expects a refusal, and its request succeeds now
+
+
+@dataclass(frozen=True, slots=True)
+class Replacement:
+    """A statement or an assertion, before and after. One that was added has no `old`, one that was dropped no `new`."""
+
+    old: str | None
+    new: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Rewrite:
+    """A test, or a helper of tests, that the user had and that a run changed or took out."""
+
+    class_name: str
+    method: str
+    file: str
+    action: Literal["repaired", "rewritten", "removed"]  # a repair keeps the request and the expected response
+    replacements: tuple[Replacement, ...] = ()
+    replaced_by: str | None = None  # the new test of the same case, where its name differs
+    is_refusal_lost: bool = False
 
 
 @dataclass(slots=True)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from autotest.model.results import EndpointResult, Reason
+from autotest.model.results import EndpointResult, Reason, Rewrite
 from autotest.model.test_naming import TestNaming
 from autotest.model.wording import plural
 from autotest.report.accepted import ACCEPTED_FILE
@@ -11,6 +11,17 @@ from autotest.report.model import Report
 
 NOT_MEASURED = "not measured"
 COVERAGE_HEADER = ("Coverage", "Lines", "Branches", "Own tests alone")
+EARLIER_NOTE = "This audit did not run them, and they do not count for its verdict."
+_LIMITS = {
+    "service-stubbed": "a service's method is stubbed, since no request got through it",
+    "services-mocked": "the services are mocks",
+    "url-security-off": "URL rules, CSRF and token checks are off",
+    "interceptors-off": "interceptors are off",
+    "web-configuration-off": "method security, converters and JSON settings are off",
+    "advice-off": "exception handlers in advice classes are off",
+    "database-mocked": "the database is mocked, so no query or constraint runs",
+    "aspects-off": "aspects, transactions and caching are off",
+}
 
 
 class CoverageRow(NamedTuple):
@@ -60,8 +71,40 @@ def outcome_summary(report: Report) -> str:
     for outcome in ("tested", "partial", "blocked", "unverified"):
         if outcome in outcomes:
             counts.append(f"{outcomes.count(outcome)} {outcome}")
+    if stubbed := sum(
+        each.outcome == "tested" and "service-stubbed" in (each.limits or ()) for each in report.endpoints
+    ):
+        counts[0] += f" ({stubbed} only with a stubbed service)"
     total = plural(len(outcomes), "endpoint")
     return f"{total}: {', '.join(counts)}" if counts else total
+
+
+def left_out(report: Report) -> list[tuple[str, list[EndpointResult]]]:
+    """What the tests leave out, in words and the gravest first, each with the endpoints that it holds for."""
+    groups: dict[str, list[EndpointResult]] = {code: [] for code in _LIMITS}
+    for result in report.endpoints:
+        for code in (result.limits or ()) if result.tests else ():
+            groups.setdefault(code, []).append(result)
+    return [(f"{_LIMITS.get(code, code)} ({code})", results) for code, results in groups.items() if results]
+
+
+def earlier_summary(report: Report) -> str | None:
+    if not report.earlier.endpoints:
+        return None
+    findings = report.open_earlier_findings
+    with_findings = f", with {plural(len(findings), 'finding')}" if findings else ""
+    return f"Kept from earlier audits: {plural(len(report.earlier.endpoints), 'other endpoint')}{with_findings}."
+
+
+def what_was_done(rewrite: Rewrite) -> str:
+    done = f"replaced by {rewrite.replaced_by}" if rewrite.replaced_by else rewrite.action
+    return f"a refusal became a success; {done}" if rewrite.is_refusal_lost else done
+
+
+def as_diff(rewrite: Rewrite) -> list[str]:
+    """Its old lines, each followed by what took its place."""
+    sides = ((sign, text) for each in rewrite.replacements for sign, text in (("-", each.old), ("+", each.new)))
+    return [f"{sign} {text}" for sign, text in sides if text is not None]
 
 
 def mutation_summary(report: Report) -> str | None:
@@ -93,11 +136,14 @@ def _blocked_then_largest(group: tuple[Reason, list[EndpointResult]]) -> tuple[b
 def next_step(report: Report) -> str:
     """The one most useful thing for the user to do next."""
     if report.open_changes:
-        has_flow = not _flow_classes(report).isdisjoint(change.class_name for change in report.open_changes)
-        flags = "--depth=application --update" if has_flow else "--update"
-        return f"Behaviour has changed: fix the code, or run again with {flags} if the change is meant."
+        return _about_changes(report)
+    if lost := [rewrite for rewrite in report.rewrites if rewrite.is_refusal_lost]:
+        what = f"The request that {lost[0].method} expected to be refused succeeds now"
+        return f"{what}: unless that is meant, fix the code and restore the test."
     if report.notices:
         return report.notices[0].remedy
+    if report.rewrites:
+        return "Review the changes to the tests and commit them."
     if report.open_findings:
         return f"Fix each finding, or accept it in {ACCEPTED_FILE}."
     for reason, results in by_reason(report):
@@ -110,6 +156,23 @@ def next_step(report: Report) -> str:
     if report.verdict.status != "PASSED":
         return "See the uncovered lines in report.html; example values in autotest.toml can help to reach them."
     return "Review the tests and commit them."
+
+
+def _about_changes(report: Report) -> str:
+    changes = report.open_changes
+    first = changes[0]
+    what = (
+        f"The request that {first.method} expects to be refused succeeds now"
+        if first.is_refusal_lost
+        else "Behaviour has changed"
+    )
+    if all(change.is_edited for change in changes):
+        return (
+            f"{what}: fix the code, or correct the failing tests yourself, since we never rewrite one that you edited."
+        )
+    depth = "" if _flow_classes(report).isdisjoint(change.class_name for change in changes) else "--depth=application "
+    fix = f"fix the code and run again with {depth}--repair" if report.broken_files else "fix the code"
+    return f"{what}: {fix}, or run again with {depth}--update if the change is meant."
 
 
 def _flow_classes(report: Report) -> set[str]:

@@ -43,7 +43,7 @@ def write_report(folder: Path, report: Report, attachments: Mapping[str, str | b
     `report` and `attachments` must be redacted already.
     """
     files = dict(attachments)
-    for finding in report.open_findings:
+    for finding in (*report.open_findings, *report.open_earlier_findings):
         if (path := reproducer_path(finding)) and finding.reproducer:
             files[path] = finding.reproducer
         if (path := script_path(finding)) and finding.script:
@@ -60,9 +60,14 @@ def write_report(folder: Path, report: Report, attachments: Mapping[str, str | b
         DATA_FILE: json.dumps(data, ensure_ascii=False, separators=(",", ":")) + "\n",
         "report.json": to_text(report_json(report)),  # last: a script that finds it new finds the rest new too
     }
-    write_files(folder, files)
+    write_files(folder, self_ignoring(folder) | files)
     for name in stale:
         _remove(folder, name)
+
+
+def self_ignoring(folder: Path) -> dict[str, str | bytes]:
+    """The file that keeps a new folder out of git. One that holds something already may be meant to be checked in."""
+    return {} if folder.is_dir() and any(folder.iterdir()) else {".gitignore": "*\n"}
 
 
 def read_report(folder: Path) -> Report:

@@ -48,6 +48,8 @@ def report_json(report: Report) -> Json:
             if finding.key in report.accepted
         ],
         "changed_behaviour": [asdict(change) for change in report.changed],
+        "rewritten_tests": [asdict(rewrite) for rewrite in report.rewrites],
+        "earlier": _earlier(report),
         "failures": [asdict(case) for case in report.cases if case.result == "failed"],
         "orphaned_tests": [asdict(test) for test in report.orphans],
         "mutation": _mutation(report.mutation) if report.mutation else None,
@@ -68,12 +70,23 @@ def coverage_json(coverage: Coverage) -> Json:
 
 
 def read_findings(folder: Path) -> list[Finding]:
-    """The open findings of the report in `folder`."""
+    """The open findings of the report in `folder`, and after them those that it keeps of earlier audits."""
     path = folder / "report.json"
     try:
-        return TypeAdapter(list[Finding]).validate_python(json.loads(path.read_bytes())["findings"])
-    except (OSError, ValueError, KeyError, TypeError, RecursionError):
+        document = json.loads(path.read_bytes())
+        earlier = document.get("earlier") or {"findings": []}
+        return TypeAdapter(list[Finding]).validate_python(document["findings"] + earlier["findings"])
+    except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise AutotestError("report-unreadable", f"{path} is missing or damaged.", "Run 'autotest audit'.") from None
+
+
+def _earlier(report: Report) -> Json | None:
+    if not report.earlier.endpoints:
+        return None
+    return {
+        "endpoints": [_endpoint(result) for result in report.earlier.endpoints],
+        "findings": [_finding(finding) for finding in report.open_earlier_findings],
+    }
 
 
 def _scopes(coverage: Coverage | None) -> Json | None:

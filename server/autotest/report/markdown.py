@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from autotest.model.results import Finding
+from autotest.model.results import Finding, Rewrite
 from autotest.model.wording import backticks_around, plural
 from autotest.report import advice
 from autotest.report.access import access_table, cell_text
@@ -29,7 +29,8 @@ def report_markdown(report: Report) -> str:
 def _blocks(report: Report, limit: int) -> Iterator[str]:
     verdict = report.verdict
     shard = f" (shard {report.shard})" if report.shard else ""
-    yield f"## spring-autotest: {verdict.status}{shard}"
+    findings = f", {plural(len(report.open_findings), 'finding')}" if report.open_findings else ""
+    yield f"## spring-autotest: {verdict.status}{findings}{shard}"
     yield f"{_text(verdict.explanation)} {advice.outcome_summary(report)}."
     yield f"**Next:** {_text(advice.next_step(report))}"
     for notice in report.notices[:limit]:
@@ -42,16 +43,19 @@ def _blocks(report: Report, limit: int) -> Iterator[str]:
         yield f"Coverage: {advice.NOT_MEASURED}."
     yield from _section("Findings", [_finding(finding) for finding in report.open_findings], limit, "\n\n")
     yield from _section("Changed behaviour", list(_changes(report)), limit)
+    yield from _section("Changes to existing tests", [_rewrite(each) for each in report.rewrites], limit, "\n\n")
     yield from _section("Endpoints that need help", list(_reasons(report, limit)), limit)
     orphans = [f"- {_test(test.file, test.method)}" for test in report.orphans]
     yield from _section("Tests of removed endpoints", orphans, limit)
     yield from _section("Warnings", [f"- {_text(warning)}" for warning in report.warnings], limit)
+    yield from _section("What the tests leave out", list(_limits(report)), limit)
     yield from _mutation_blocks(report, limit)
     accepted = len(report.findings) - len(report.open_findings)
     if accepted:
         yield f"{plural(accepted, 'accepted finding')} not shown."
     yield from _access_blocks(report, limit)
     yield from _endpoint_blocks(report, limit)
+    yield from _earlier_blocks(report, limit)
     if report.hint:
         yield _text(report.hint)
 
@@ -83,6 +87,19 @@ def _endpoint_blocks(report: Report, limit: int) -> Iterator[str]:
     yield f"<details><summary>{plural(len(report.endpoints), 'endpoint')}</summary>"
     yield _table(("Endpoint", "Outcome", "Tests"), rows)
     yield from _more(len(report.endpoints), limit)
+    yield "</details>"
+
+
+def _earlier_blocks(report: Report, limit: int) -> Iterator[str]:
+    if not (summary := advice.earlier_summary(report)):
+        return
+    results = report.earlier.endpoints
+    rows = [(_code(each.endpoint.label), each.outcome, str(len(each.tests))) for each in results[:limit]]
+    yield f"<details><summary>{summary}</summary>"
+    yield advice.EARLIER_NOTE
+    yield _table(("Endpoint", "Outcome", "Tests"), rows)
+    yield from _more(len(results), limit)
+    yield from _section("Earlier findings", [_finding(each) for each in report.open_earlier_findings], limit, "\n\n")
     yield "</details>"
 
 
@@ -126,7 +143,7 @@ def _shell_commands(finding: Finding) -> str:
 
 
 def _changes(report: Report) -> Iterator[str]:
-    for change in report.changed:
+    for change in sorted(report.changed, key=lambda change: not change.is_refusal_lost):
         if change.old is not None and change.new is not None:
             description = f"was {_code(change.old)}, is {_code(change.new)}"
         else:
@@ -134,6 +151,19 @@ def _changes(report: Report) -> Iterator[str]:
         if change.is_updated:
             description += " (recorded anew)"
         yield f"- {_test(change.file, change.method)}: {description}"
+
+
+def _rewrite(rewrite: Rewrite) -> str:
+    title = f"{_test(rewrite.file, rewrite.method)}: {_text(advice.what_was_done(rewrite))}"
+    lines = "\n".join(advice.as_diff(rewrite))
+    return f"{title}\n\n{_fenced(lines, 'diff')}" if lines else title
+
+
+def _limits(report: Report) -> Iterator[str]:
+    for words, results in advice.left_out(report):
+        labels = [result.endpoint.label for result in results]
+        where = "Every endpoint" if len(labels) == len(report.endpoints) else _labels(labels, _MAX_LABELS)
+        yield f"- {where}: {_text(words)}"
 
 
 def _reasons(report: Report, limit: int) -> Iterator[str]:

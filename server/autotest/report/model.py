@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
 from autotest.model.endpoint import Endpoint
-from autotest.model.results import Access, ChangedBehaviour, EndpointResult, Finding, WrittenTest
+from autotest.model.results import Access, ChangedBehaviour, EndpointResult, Finding, Rewrite, WrittenTest
 from autotest.model.wording import plural as plural
 from autotest.report.coverage import Coverage, LineNumbers, Lines, Scope, Totals, select, totals
 
@@ -129,6 +129,14 @@ class Verdict:
     explanation: str
 
 
+@dataclass(frozen=True, slots=True)
+class EarlierResults:
+    """What earlier audits found at the endpoints that this one left out. None of it counts for the verdict."""
+
+    endpoints: tuple[EndpointResult, ...] = ()
+    findings: tuple[Finding, ...] = ()  # accepted ones included
+
+
 @dataclass(slots=True)
 class Report:
     """Everything that one audit found."""
@@ -160,6 +168,9 @@ class Report:
     folder_in_repository: str = ""  # the project's; empty at the top of a git repository, or outside one
     access: list[Access] = field(default_factory=list)  # what flows executed; empty at the other depths
     hint: str | None = None  # one line about what another audit could add
+    rewrites: list[Rewrite] = field(default_factory=list)  # what this run did to the tests that the user had
+    broken_files: list[str] = field(default_factory=list)  # generated ones that fail as they are; notices say why
+    earlier: EarlierResults = EarlierResults()
 
     def count(self, result: str) -> int:
         return sum(case.result == result for case in self.cases)
@@ -169,8 +180,14 @@ class Report:
         return [finding for finding in self.findings if finding.key not in self.accepted]
 
     @property
+    def open_earlier_findings(self) -> list[Finding]:
+        return [finding for finding in self.earlier.findings if finding.key not in self.accepted]
+
+    @property
     def open_changes(self) -> list[ChangedBehaviour]:
-        return [change for change in self.changed if not change.is_updated]
+        """A refusal that became a success comes first."""
+        failing = (change for change in self.changed if not change.is_updated)
+        return sorted(failing, key=lambda change: not change.is_refusal_lost)
 
     @property
     def own_coverage(self) -> Coverage | None:
@@ -212,6 +229,8 @@ class Report:
         failing = {(case.class_name, case.method) for case in self.cases if case.result == "failed"}
         failing.update((change.class_name, change.method) for change in self.open_changes)
         failures = [f"{plural(len(failing), 'test')} failed"] if failing else []
+        if self.broken_files:
+            failures.append(f"{plural(len(self.broken_files), 'generated file')} must be repaired")
         if self.coverage and self.count("passed"):
             failures += self.targets.missed_by(self.coverage)
         if self.targets.fail_on_findings and self.open_findings:

@@ -8,7 +8,7 @@ from autotest.report.model import Report
 from autotest.system.redaction import Redactor
 
 # Names and fixed words, which other fields refer to.
-_UNREDACTED_FIELDS = {"file", "key", "kind", "outcome", "result", "fate", "code", "targets", "limits"}
+_UNREDACTED_FIELDS = {"file", "key", "kind", "outcome", "result", "fate", "code", "targets", "limits", "action"}
 _UNREDACTED_FIELDS |= {"coverage", "own_lines", "diff_lines", "source_digests"}  # no text, and large
 # Requests and Java of our making: a made-up password in them must stay, or they would not work.
 _GENERATED_FIELDS = {"request", "example", "state", "reproducer", "script", "test_files", "endpoint"}

@@ -51,6 +51,11 @@ def join_reports(reports: Sequence[Report], recounted: Lines) -> Report:
         findings=merge_findings(finding for report in reports for finding in report.findings),
         changed=_distinct(change for report in reports for change in report.changed),
         orphans=_distinct(test for report in reports for test in report.orphans),
+        rewrites=sorted(
+            _distinct(rewrite for report in reports for rewrite in report.rewrites),
+            key=lambda rewrite: not rewrite.is_refusal_lost,
+        ),
+        broken_files=_distinct(file for report in reports for file in report.broken_files),
         mutation=_mutation(working),
         model=_model_usage(reports),
         notices=_distinct(notice for report in reports for notice in report.notices),
