@@ -26,13 +26,19 @@ inputs:
   merge:
     description: Instead of auditing, join the shards' reports that lie in the subfolders of this folder.
     default: ""
+  diff:
+    description: Instead of auditing, report what a client would notice since this git reference.
+    default: ""
+  fail-on-changes:
+    description: Whether a diff that finds a change, or cannot compare everything, fails the job.
+    default: "false"
   arguments:
     description: Further arguments of autotest, one on each line. Those after a line "--" go to Maven.
     default: ""
 
 outputs:
   status:
-    description: PASSED, FAILED or INCONCLUSIVE; empty if the audit could not start.
+    description: PASSED, FAILED or INCONCLUSIVE; for a diff UNCHANGED, CHANGED or INCONCLUSIVE. Empty if it could not start.
     value: ${{ steps.autotest.outputs.status }}
 
 runs:
@@ -56,4 +62,6 @@ runs:
         INPUT_SHARD: ${{ inputs.shard }}
         INPUT_FAIL_ON_FINDINGS: ${{ inputs.fail-on-findings }}
         INPUT_MERGE: ${{ inputs.merge }}
+        INPUT_DIFF: ${{ inputs.diff }}
+        INPUT_FAIL_ON_CHANGES: ${{ inputs.fail-on-changes }}
         INPUT_ARGUMENTS: ${{ inputs.arguments }}

@@ -24,5 +24,9 @@ return {
         client:exec_cmd({ title = name, command = "autotest." .. command, arguments = { target } })
       end, {})
     end
+    vim.api.nvim_buf_create_user_command(buffer, "AutotestDiff", function(call)
+      local target = { uri = vim.uri_from_bufnr(buffer), base = call.args }
+      client:exec_cmd({ title = "AutotestDiff", command = "autotest.diff", arguments = { target } })
+    end, { nargs = "?" })
   end,
 }

@@ -18,6 +18,7 @@ export function activate(context: vscode.ExtensionContext): void {
     generateEndpointTests: () => connection.execute("autotest.generateEndpointTests", cursor()),
     generateControllerTests: () => connection.execute("autotest.generateControllerTests", cursor()),
     auditModule: (pom) => connection.execute("autotest.auditModule", pom instanceof vscode.Uri ? { uri: pom.toString() } : cursor()),
+    diff: (base) => diff(connection, context.workspaceState, base),
     jump: () => connection.execute("autotest.jump", cursor()),
     cancel: () => connection.execute("autotest.cancel"),
     showReport: () => status.showReport(),
@@ -55,6 +56,17 @@ function cursor(): object {
   }
   const { line, character } = editor.selection.active;
   return { uri: editor.document.uri.toString(), position: { line, character } };
+}
+
+async function diff(connection: Connection, state: vscode.Memento, given: unknown): Promise<unknown> {
+  const target = cursor();
+  const prompt = "The git revision to compare with: HEAD for your uncommitted edits, or a branch such as origin/main.";
+  const base = typeof given === "string" ? given : await vscode.window.showInputBox({ prompt, value: state.get("diffBase", "HEAD") });
+  if (base === undefined) {
+    return undefined;
+  }
+  await state.update("diffBase", base.trim());
+  return connection.execute("autotest.diff", { ...target, base: base.trim() });
 }
 
 async function save(uris: string[]): Promise<void> {

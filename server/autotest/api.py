@@ -5,6 +5,8 @@ from pathlib import Path
 from autotest.audit.options import AuditOptions
 from autotest.audit.pipeline import AuditResult, run_audit
 from autotest.audit.shards.merging import merge_shards
+from autotest.diff.model import Change, ChangeKind, DiffOptions, DiffReport, NotCompared
+from autotest.diff.pipeline import run_diff
 from autotest.graph.project import ProjectGraph
 from autotest.llm.choices import ModelChoices
 from autotest.model.endpoint import Endpoint
@@ -21,11 +23,16 @@ __all__ = [
     "AuditResult",
     "AutotestError",
     "Cancelled",
+    "Change",
+    "ChangeKind",
+    "DiffOptions",
+    "DiffReport",
     "Endpoint",
     "EndpointResult",
     "Event",
     "Finding",
     "ModelChoices",
+    "NotCompared",
     "Noted",
     "Progressed",
     "ProjectGraph",
@@ -36,6 +43,7 @@ __all__ = [
     "open_graph",
     "read_report",
     "run_audit",
+    "run_diff",
 ]
 
 

@@ -192,9 +192,9 @@ def test_an_untrusted_workspace_is_indexed_and_nothing_is_run_or_written(shop):
         editor.open(orders)
         assert len(shown(editor, orders, "untested-endpoint")) == 6
         assert actions_at(editor, orders, CANCEL) == {}
-        for command in ("generateEndpointTests", "auditModule", "runTests"):
+        for command in ("generateEndpointTests", "auditModule", "runTests", "diff"):
             editor.execute(f"autotest.{command}", {"uri": orders.as_uri(), "position": editor.at(orders, CANCEL)})
-        assert messages(editor) == ["This would run the project's code. Trust the workspace first."] * 3
+        assert messages(editor) == ["This would run the project's code. Trust the workspace first."] * 4
         assert psutil.Process(editor.process.pid).children() == []
         assert not any(status["work"] for status in editor.sent("autotest/status"))
     assert sorted(shop.rglob("*")) == before

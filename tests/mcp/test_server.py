@@ -48,8 +48,9 @@ def agent(copy_project):
 
 def test_lists_and_explains_endpoints(agent):
     tools = {tool.name: tool.annotations.read_only_hint for tool in agent.portal.call(agent.client.list_tools).tools}
-    assert len(tools) == 6
-    assert {name for name, is_read_only in tools.items() if not is_read_only} == {"try_request", "generate_tests"}
+    assert len(tools) == 7
+    running = {name for name, is_read_only in tools.items() if not is_read_only}
+    assert running == {"try_request", "generate_tests", "diff_behaviour"}
     assert agent.call("list_endpoints", containing="CANCEL").startswith(f"{CANCEL}  OrderController.cancel  src/")
     assert "OrderService.requireOpen" in agent.call("explain_endpoint", endpoint=CANCEL)
     assert f"The nearest are: {CANCEL}" in agent.call("explain_endpoint", endpoint="POST /order/x/cancl", fails=True)

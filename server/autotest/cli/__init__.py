@@ -21,7 +21,10 @@ from autotest.model.errors import AutotestError, Cancelled
 if TYPE_CHECKING:
     Subparsers: TypeAlias = argparse._SubParsersAction[argparse.ArgumentParser]
 
-COMMANDS = ("audit", "endpoints", "explain", "doctor", "merge", "implement", "fix", "lsp", "mcp", "clean", "completion")
+COMMANDS = (
+    *("audit", "diff", "endpoints", "explain", "doctor", "merge", "implement", "fix", "lsp", "mcp", "clean"),
+    "completion",
+)
 USAGE_ERROR = 2
 INTERRUPTED = 130
 _TYPO_SIMILARITY = 0.75  # a word that is this like a command, and names no folder, is taken for a typing error
@@ -32,6 +35,7 @@ examples:
   autotest . --api "POST /orders"             only this endpoint
   autotest . --changed=origin/main            only what a branch can affect
   autotest . -- -Pci --offline                pass arguments on to Maven
+  autotest diff . --base=origin/main          what a client would notice of a branch
   autotest endpoints .                        list the endpoints, without a JVM
   autotest COMMAND --help                     the flags of one command
 

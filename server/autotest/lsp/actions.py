@@ -17,6 +17,7 @@ from autotest.workspace.editor.snapshot import ProjectSnapshot
 GENERATE_ENDPOINT = "autotest.generateEndpointTests"
 GENERATE_CONTROLLER = "autotest.generateControllerTests"
 AUDIT_MODULE = "autotest.auditModule"
+DIFF = "autotest.diff"
 CANCEL = "autotest.cancel"
 COVER_LINE = "autotest.coverLine"
 UPDATE_TESTS = "autotest.updateTests"

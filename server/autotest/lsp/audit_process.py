@@ -1,4 +1,4 @@
-"""An audit in a process of its own, so that it never competes with typing for Python's one running thread.
+"""An audit or a diff in a process of its own, so that it never competes with typing for Python's one running thread.
 
 The child reads its request from standard input, and writes a line of JSON for each event and for the end.
 """
@@ -14,6 +14,7 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from autotest.audit.options import AuditOptions
+from autotest.diff.model import DiffOptions, DiffReport
 from autotest.model.errors import AutotestError
 from autotest.model.events import Event, Noted, Progressed
 from autotest.model.wording import plural
@@ -49,15 +50,38 @@ class _Message:
     progressed: Progressed | None = None
     noted: Noted | None = None
     summary: AuditSummary | None = None
+    diff: DiffReport | None = None
     failed: _Failed | None = None
 
 
-_REQUEST = TypeAdapter(tuple[Path, AuditOptions])
+@dataclass(frozen=True, slots=True)
+class _Request:
+    """The child's input. One of the two jobs is set."""
+
+    root: Path
+    audit: AuditOptions | None = None
+    diff: DiffOptions | None = None
+
+
+_REQUEST = TypeAdapter(_Request)
 _MESSAGE = TypeAdapter(_Message)
 
 
 def audit_in_child(root: Path, options: AuditOptions, job: JobControl) -> AuditSummary:
     """Runs an audit and passes its events on to the job. It blocks, and cancelling the job kills the child."""
+    summary = _in_child(_Request(root, audit=options), job).summary
+    assert summary is not None
+    return summary
+
+
+def diff_in_child(root: Path, options: DiffOptions, job: JobControl) -> DiffReport:
+    """Like `audit_in_child`."""
+    report = _in_child(_Request(root, diff=options), job).diff
+    assert report is not None
+    return report
+
+
+def _in_child(request: _Request, job: JobControl) -> _Message:
     # -P keeps the current folder, which may be the user's project, off the module path.
     child = start_process([sys.executable, "-P", "-m", __name__], stdin=subprocess.PIPE, stderr=None)
     assert child.stdin and child.stdout
@@ -65,12 +89,12 @@ def audit_in_child(root: Path, options: AuditOptions, job: JobControl) -> AuditS
     try:
         job.raise_if_cancelled()
         with contextlib.suppress(BrokenPipeError), child.stdin:
-            child.stdin.write(_REQUEST.dump_json((root, options)))
+            child.stdin.write(_REQUEST.dump_json(request))
         for text in child.stdout:
             job.raise_if_cancelled()
             line = _MESSAGE.validate_json(text)
-            if line.summary:
-                return line.summary
+            if line.summary or line.diff:
+                return line
             if line.failed:
                 raise AutotestError(line.failed.code, line.failed.message, line.failed.remedy)
             if event := line.progressed or line.noted:
@@ -80,11 +104,13 @@ def audit_in_child(root: Path, options: AuditOptions, job: JobControl) -> AuditS
         kill_process(child)
         child.stdout.close()
     job.raise_if_cancelled()
-    raise AutotestError("audit-died", "The audit's process ended before its work did.", "Run it again: it resumes.")
+    work = "audit" if request.audit else "diff"
+    raise AutotestError("audit-died", f"The {work}'s process ended before its work did.", "Run it again: it resumes.")
 
 
 def _main() -> None:
     from autotest.audit.pipeline import run_audit
+    from autotest.diff.pipeline import run_diff
 
     write_lock = threading.Lock()
 
@@ -98,15 +124,18 @@ def _main() -> None:
 
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
-    root, options = _REQUEST.validate_json(sys.stdin.buffer.read())
+    request = _REQUEST.validate_json(sys.stdin.buffer.read())
     try:
-        report = run_audit(root, options, listen).report
+        if request.audit:
+            last = _Message(summary=_summarize(run_audit(request.root, request.audit, listen).report))
+        else:
+            last = _Message(diff=run_diff(request.root, request.diff, listen))
     except AutotestError as error:
         send(_Message(failed=_Failed(error.code, error.message, error.remedy)))
     except OSError as error:
         send(_Message(failed=_Failed("system-error", f"{error}.", "Remove the cause, then try again.")))
     else:
-        send(_Message(summary=_summarize(report)))
+        send(last)
 
 
 def _summarize(report: Report) -> AuditSummary:

@@ -10,6 +10,7 @@ from pygls.exceptions import JsonRpcException, JsonRpcRequestCancelled
 from autotest.graph.index.sources import simple_name
 from autotest.lsp import actions
 from autotest.lsp.auditing import Auditor
+from autotest.lsp.diffing import show_diff
 from autotest.lsp.finding_actions import accept_finding, open_reproducer
 from autotest.lsp.fixing import fix
 from autotest.lsp.generation_message import tell_outcome
@@ -83,6 +84,7 @@ class Commands:
             actions.OPEN_REPRODUCER: self._open_reproducer,
             actions.ACCEPT_FINDING: self._accept_finding,
             actions.AUDIT_MODULE: self._audit_module,
+            actions.DIFF: self._diff,
             actions.JUMP: self._jump,
             actions.SHOW_REPORT: self._show_report,
             actions.CANCEL: self._cancel,
@@ -212,6 +214,13 @@ class Commands:
         if file:
             return await self._auditor.audit(file.project, file.name)
         return await self._auditor.audit(await self._choose_project(), None)
+
+    async def _diff(self, argument: object) -> object:
+        file = await self._folders.locate(_uri_of(argument))
+        project = file.project if file else await self._choose_project()
+        base = argument.get("base") if isinstance(argument, dict) else None
+        async with self._confirmer.paused():
+            return await show_diff(self._editor, project, base if isinstance(base, str) and base else "HEAD")
 
     async def _jump(self, argument: object) -> object:
         target = await self._target(argument)

@@ -12,6 +12,9 @@ from pydantic import Field
 from autotest import __version__
 from autotest.audit.options import AuditOptions
 from autotest.audit.pipeline import run_audit
+from autotest.diff.model import DiffOptions
+from autotest.diff.pipeline import run_diff
+from autotest.diff.text import report_lines
 from autotest.graph.endpoints.selection import select_endpoints
 from autotest.graph.explanation import explain
 from autotest.graph.explanation_text import as_text
@@ -26,7 +29,8 @@ from autotest.workspace.job_control import JobControl
 
 INSTRUCTIONS = """\
 Explores, runs and tests the Spring endpoints of one project, with its real services and with mocks for all I/O.
-After you change an endpoint, try_request shows what it does, and generate_tests writes JUnit tests and finds bugs."""
+After you change an endpoint, try_request shows what it does, and generate_tests writes JUnit tests and finds bugs.
+Before you finish an edit, diff_behaviour shows what it changes for clients."""
 
 Api = Annotated[str, Field(description='Verb and path, such as "POST /orders/{id}/cancel"')]
 Offset = Annotated[int, Field(ge=0, description="The first line to show")]
@@ -43,6 +47,7 @@ class Tools:
     def __init__(self, project: DiskProject) -> None:
         self._project = project
         self._report_folder = project.root / DEFAULT_REPORT_FOLDER
+        self._last_diffs: dict[str, list[str]] = {}  # by base, for further pages
 
     async def list_endpoints(self, call: Call, containing: str = "", offset: Offset = 0) -> str:
         """List the HTTP endpoints, each with its handler and place. `containing` filters by path, class or file."""
@@ -95,6 +100,22 @@ class Tools:
             return answers.audit_lines(result.report, result.written)
 
         return await self._answer(call, work, None)  # a call for a second page would run the audit again
+
+    async def diff_behaviour(self, call: Call, base: str = "HEAD", offset: Offset = 0) -> str:
+        """What did my edit change? Sends the same requests to the git revision `base` and to the files on disk, and
+        lists what a client would notice: access, statuses, fields, validation, stored data and outbound calls.
+        Needs no tests and writes nothing. The first call may take minutes. An `offset` pages the last answer."""
+
+        def work(job: JobControl) -> list[str]:
+            project = self._project
+            if not offset or base not in self._last_diffs:
+                with project.suspended(job):
+                    options = DiffOptions(base=base, maven_arguments=project.build_arguments)
+                    report = run_diff(project.root, options, job.listener, job.stop)
+                self._last_diffs = {base: [line for line in report_lines(report) if line]}
+            return self._last_diffs[base]
+
+        return await self._answer(call, work, offset)
 
     async def coverage_gaps(self, call: Call, file: str = "", offset: Offset = 0) -> str:
         """List the lines and branches that the last generate_tests left uncovered. `file` filters by name."""
@@ -155,6 +176,6 @@ def serve(root: Path, maven_arguments: tuple[str, ...]) -> None:
         tools = Tools(project)
         for reading in (tools.list_endpoints, tools.explain_endpoint, tools.coverage_gaps, tools.findings):
             server.add_tool(reading, annotations=reads, structured_output=False)
-        for running in (tools.try_request, tools.generate_tests):
+        for running in (tools.try_request, tools.generate_tests, tools.diff_behaviour):
             server.add_tool(running, annotations=runs, structured_output=False)
         server.run()

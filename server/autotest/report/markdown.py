@@ -1,21 +1,19 @@
 """`report.md`: short enough for a pull request comment, with what needs attention first."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from autotest.model.results import Finding, Rewrite
-from autotest.model.wording import backticks_around, plural
+from autotest.model.wording import plural
 from autotest.report import advice
 from autotest.report.access import access_table, cell_text
 from autotest.report.findings import curl_command, reproducer_path, script_path
+from autotest.report.markdown_text import LONGEST_BLOCK, as_block, as_code, as_text
 from autotest.report.model import Report
 
 MAX_CHARACTERS = 60_000  # GitHub refuses a comment of more than 65,536
 _ITEM_LIMITS = (200, 50, 15, 5, 1)  # items in each list; tried in turn until the document is short enough
 _MAX_LABELS = 5
 _MAX_NEEDS = 10
-_LONGEST_TEXT = 600
-_LONGEST_BLOCK = 3000
 
 
 def report_markdown(report: Report) -> str:
@@ -31,12 +29,12 @@ def _blocks(report: Report, limit: int) -> Iterator[str]:
     shard = f" (shard {report.shard})" if report.shard else ""
     findings = f", {plural(len(report.open_findings), 'finding')}" if report.open_findings else ""
     yield f"## spring-autotest: {verdict.status}{findings}{shard}"
-    yield f"{_text(verdict.explanation)} {advice.outcome_summary(report)}."
-    yield f"**Next:** {_text(advice.next_step(report))}"
+    yield f"{as_text(verdict.explanation)} {advice.outcome_summary(report)}."
+    yield f"**Next:** {as_text(advice.next_step(report))}"
     for notice in report.notices[:limit]:
-        yield f"> {_text(notice.message)} {_text(notice.remedy)}"
+        yield f"> {as_text(notice.message)} {as_text(notice.remedy)}"
         if notice.snippet:
-            yield _fenced(notice.snippet)
+            yield as_block(notice.snippet)
     if rows := advice.coverage_rows(report):
         yield _table(advice.COVERAGE_HEADER, rows)
     else:
@@ -47,7 +45,7 @@ def _blocks(report: Report, limit: int) -> Iterator[str]:
     yield from _section("Endpoints that need help", list(_reasons(report, limit)), limit)
     orphans = [f"- {_test(test.file, test.method)}" for test in report.orphans]
     yield from _section("Tests of removed endpoints", orphans, limit)
-    yield from _section("Warnings", [f"- {_text(warning)}" for warning in report.warnings], limit)
+    yield from _section("Warnings", [f"- {as_text(warning)}" for warning in report.warnings], limit)
     yield from _section("What the tests leave out", list(_limits(report)), limit)
     yield from _mutation_blocks(report, limit)
     accepted = len(report.findings) - len(report.open_findings)
@@ -57,16 +55,16 @@ def _blocks(report: Report, limit: int) -> Iterator[str]:
     yield from _endpoint_blocks(report, limit)
     yield from _earlier_blocks(report, limit)
     if report.hint:
-        yield _text(report.hint)
+        yield as_text(report.hint)
 
 
 def _access_blocks(report: Report, limit: int) -> Iterator[str]:
     table = access_table(report.access)
     if not table.rows:
         return
-    rows = [(_code(endpoint.label), *map(cell_text, cells)) for endpoint, cells in table.rows[:limit]]
+    rows = [(as_code(endpoint.label), *map(cell_text, cells)) for endpoint, cells in table.rows[:limit]]
     yield "### Who may do what"
-    yield _table(("Endpoint", *map(_code, table.callers)), rows)
+    yield _table(("Endpoint", *map(as_code, table.callers)), rows)
     yield from _more(len(table.rows), limit)
 
 
@@ -75,7 +73,7 @@ def _mutation_blocks(report: Report, limit: int) -> Iterator[str]:
         return
     yield f"Mutation: {advice.mutation_summary(report)}."
     items = [
-        f"- {_place(mutant.file, mutant.line)}: {_text(mutant.description)}" for mutant in report.mutation.survivors
+        f"- {_place(mutant.file, mutant.line)}: {as_text(mutant.description)}" for mutant in report.mutation.survivors
     ]
     yield from _section("Surviving mutants", items, limit)
 
@@ -83,7 +81,7 @@ def _mutation_blocks(report: Report, limit: int) -> Iterator[str]:
 def _endpoint_blocks(report: Report, limit: int) -> Iterator[str]:
     if not report.endpoints:
         return
-    rows = [(_code(each.endpoint.label), each.outcome, str(len(each.tests))) for each in report.endpoints[:limit]]
+    rows = [(as_code(each.endpoint.label), each.outcome, str(len(each.tests))) for each in report.endpoints[:limit]]
     yield f"<details><summary>{plural(len(report.endpoints), 'endpoint')}</summary>"
     yield _table(("Endpoint", "Outcome", "Tests"), rows)
     yield from _more(len(report.endpoints), limit)
@@ -94,7 +92,7 @@ def _earlier_blocks(report: Report, limit: int) -> Iterator[str]:
     if not (summary := advice.earlier_summary(report)):
         return
     results = report.earlier.endpoints
-    rows = [(_code(each.endpoint.label), each.outcome, str(len(each.tests))) for each in results[:limit]]
+    rows = [(as_code(each.endpoint.label), each.outcome, str(len(each.tests))) for each in results[:limit]]
     yield f"<details><summary>{summary}</summary>"
     yield advice.EARLIER_NOTE
     yield _table(("Endpoint", "Outcome", "Tests"), rows)
@@ -116,28 +114,28 @@ def _more(count: int, limit: int) -> Iterator[str]:
 
 
 def _finding(finding: Finding) -> str:
-    endpoint = _code(f"{finding.verb} {finding.path}")
+    endpoint = as_code(f"{finding.verb} {finding.path}")
     place = _place(finding.file, finding.line)
     lines = [
-        f"**{finding.kind}** in {endpoint} at {place}: {_text(finding.message)}",
+        f"**{finding.kind}** in {endpoint} at {place}: {as_text(finding.message)}",
         "",
-        _fenced(_shell_commands(finding), "sh"),
+        as_block(_shell_commands(finding), "sh"),
         "",
     ]
     for state in finding.state[:_MAX_NEEDS]:
-        lines.append(f"- Needs: {_text(state)}")
+        lines.append(f"- Needs: {as_text(state)}")
     if finding.also_at:
         lines.append(f"- Also at: {_labels(finding.also_at, _MAX_LABELS)}")
     if path := reproducer_path(finding):
-        lines.append(f"- Reproducer: {_code(path)}")
+        lines.append(f"- Reproducer: {as_code(path)}")
     if path := script_path(finding):
-        lines.append(f"- Script: {_code(path)}")
-    return "\n".join([*lines, f"- Key: {_code(finding.key)}"])
+        lines.append(f"- Script: {as_code(path)}")
+    return "\n".join([*lines, f"- Key: {as_code(finding.key)}"])
 
 
 def _shell_commands(finding: Finding) -> str:
     """A script that had to be cut would not run, so its last request stands for it."""
-    if finding.script and len(finding.script) <= _LONGEST_BLOCK:
+    if finding.script and len(finding.script) <= LONGEST_BLOCK:
         return finding.script
     return curl_command(finding.request)
 
@@ -145,25 +143,25 @@ def _shell_commands(finding: Finding) -> str:
 def _changes(report: Report) -> Iterator[str]:
     for change in sorted(report.changed, key=lambda change: not change.is_refusal_lost):
         if change.old is not None and change.new is not None:
-            description = f"was {_code(change.old)}, is {_code(change.new)}"
+            description = f"was {as_code(change.old)}, is {as_code(change.new)}"
         else:
-            description = _text(change.message)
+            description = as_text(change.message)
         if change.is_updated:
             description += " (recorded anew)"
         yield f"- {_test(change.file, change.method)}: {description}"
 
 
 def _rewrite(rewrite: Rewrite) -> str:
-    title = f"{_test(rewrite.file, rewrite.method)}: {_text(advice.what_was_done(rewrite))}"
+    title = f"{_test(rewrite.file, rewrite.method)}: {as_text(advice.what_was_done(rewrite))}"
     lines = "\n".join(advice.as_diff(rewrite))
-    return f"{title}\n\n{_fenced(lines, 'diff')}" if lines else title
+    return f"{title}\n\n{as_block(lines, 'diff')}" if lines else title
 
 
 def _limits(report: Report) -> Iterator[str]:
     for words, results in advice.left_out(report):
         labels = [result.endpoint.label for result in results]
         where = "Every endpoint" if len(labels) == len(report.endpoints) else _labels(labels, _MAX_LABELS)
-        yield f"- {where}: {_text(words)}"
+        yield f"- {where}: {as_text(words)}"
 
 
 def _reasons(report: Report, limit: int) -> Iterator[str]:
@@ -171,25 +169,25 @@ def _reasons(report: Report, limit: int) -> Iterator[str]:
         labels = _labels([result.endpoint.label for result in results], min(limit, _MAX_LABELS))
         place = f" at {_place(reason.file, reason.line)}" if reason.file else ""
         yield (
-            f"- **{results[0].outcome}** {labels} ({_code(reason.code)}{place}): "
-            f"{_text(reason.message)} {_text(reason.remedy)}"
+            f"- **{results[0].outcome}** {labels} ({as_code(reason.code)}{place}): "
+            f"{as_text(reason.message)} {as_text(reason.remedy)}"
         )
 
 
 def _labels(labels: Sequence[str], limit: int) -> str:
-    listed = ", ".join(_code(label) for label in labels[:limit])
+    listed = ", ".join(as_code(label) for label in labels[:limit])
     if len(labels) > limit:
         return f"{listed} and {len(labels) - limit} more"
     return listed
 
 
 def _place(file: str, line: int | None) -> str:
-    return _code(f"{file}:{line}" if line else file)
+    return as_code(f"{file}:{line}" if line else file)
 
 
 def _test(file: str, method: str) -> str:
     class_name = file.rpartition("/")[2].removesuffix(".java")
-    return _code(f"{class_name}.{method}")
+    return as_code(f"{class_name}.{method}")
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -199,32 +197,3 @@ def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
         cells = [cell.replace("|", "\\|") for cell in row]
         lines.append("| " + " | ".join(cells) + " |")
     return "\n".join(lines)
-
-
-def _cut(text: str, longest: int) -> str:
-    return text if len(text) <= longest else text[:longest] + "…"
-
-
-def _one_line(text: str) -> str:
-    return _cut(" ".join(text.split()), _LONGEST_TEXT)
-
-
-def _text(text: str) -> str:
-    """Escapes text, so that Markdown shows it as it is."""
-    escaped = re.sub(r"([\\`*_\[\]<>&|~$])", r"\\\1", _one_line(text))
-    # A word joiner keeps `@Valid` from notifying a user of that name, and `#12` from linking an issue.
-    unlinked = re.sub(r"([@#])", "\\1\u2060", escaped)
-    # At the start of a line, these would begin a list or underline a heading.
-    return re.sub(r"^(?=[-+=])|(?<=^\d)(?=[.)])", r"\\", unlinked)
-
-
-def _code(text: str) -> str:
-    text = _one_line(text) or " "
-    padding = " " if "`" in text else ""
-    ticks = backticks_around(text, 1)
-    return f"{ticks}{padding}{text}{padding}{ticks}"
-
-
-def _fenced(text: str, language: str = "") -> str:
-    fence = backticks_around(text, 3)
-    return f"{fence}{language}\n{_cut(text.rstrip(), _LONGEST_BLOCK)}\n{fence}"

@@ -1,0 +1,141 @@
+"""Sends one message to a running revision, with the mocks' answers that it asks for."""
+
+import copy
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+
+from autotest.diff.routes import Route
+from autotest.diff.scripts import Message
+from autotest.jvm.protocol import CallKey, MockAnswers, RunOptions, Step
+from autotest.model.expressions import Expression, Factory, Literal, Static, filled_in, walk
+from autotest.search.assertions.envelopes import Envelopes
+from autotest.search.core.case import Case, LaterCalls, Path, call_of
+from autotest.search.core.runner import CaseRunner
+from autotest.search.flows.chains import Prepared
+from autotest.search.flows.database import Database
+from autotest.search.flows.runner import FlowTrial
+from autotest.search.flows.set_ups import Source
+from autotest.search.inputs.callers import SignIn
+from autotest.search.inputs.clients import request_expression
+
+_SESSIONS = "autotest.worker.Sessions"
+
+
+class Unplayable(Exception):
+    """Its text says why a script shows nothing in this revision."""
+
+
+class Sender:
+    """`runner_of` gives None for a route that the revision lacks. Without a database, repositories are mocks."""
+
+    def __init__(self, runner_of: Callable[[Route], CaseRunner | None], database: Database | None) -> None:
+        self._runner_of = runner_of
+        self._database = database
+        self._active: CaseRunner | None = None  # whose mocks' answers the worker holds
+        self._envelopes: dict[Route, Envelopes] = {}
+
+    def runner(self, route: Route) -> CaseRunner:
+        runner = self._runner_of(route)
+        if runner is None:
+            raise Unplayable(f"{route.label} is not served")
+        return runner
+
+    def send(self, message: Message, prepared: Prepared, *, with_lines: bool = False) -> FlowTrial:
+        """The database must be in the prepared state."""
+        runner = self.runner(message.route)
+        options = RunOptions(in_detail=True, with_lines=with_lines)
+        given = message.given
+        answers = runner.answers.changed(given)
+        trial = self._run(runner, self._step(runner, message, prepared), message.route, given, answers, options)
+        # A mock's answer can be set only once its call is known, and setting one may lead to further calls.
+        for _ in _calls_set_in(given):
+            given = _with_renamed_calls(message, trial.calls)
+            if runner.answers.changed(given) == answers:
+                break
+            answers = runner.answers.changed(given)
+            if self._database:
+                self._database.restore(prepared.state)
+            trial = self._run(runner, self._step(runner, message, prepared), message.route, given, answers, options)
+        has_new_calls = bool(message.known_calls) and not message.known_calls.issuperset(trial.calls)
+        if has_new_calls and not _calls_set_in(given).issubset(trial.calls):
+            raise Unplayable("the code asks its mocks other questions, so they cannot give the same answers")
+        if self._database and not trial.is_lost:
+            trial.changes = self._database.changes_since(prepared.state)
+        return trial
+
+    def made_up_for(self, route: Route, trial: FlowTrial) -> Iterator[str]:
+        """The values in the answers that the mocks gave."""
+        runner = self.runner(route)
+        factories = dict(runner.context.fixtures.factories)
+        pending = [answer for key in set(trial.calls) for answer in runner.answers.sequence(key, trial.case)]
+        for expression in pending:  # grows while it is read
+            for node in walk(expression):
+                if isinstance(node, str | Literal):
+                    yield node if isinstance(node, str) else node.text
+                elif isinstance(node, Factory) and node.name in factories:
+                    pending.append(factories.pop(node.name)[1])
+
+    def _run(
+        self,
+        runner: CaseRunner,
+        step: Step,
+        route: Route,
+        given: Case,
+        changed: Mapping[CallKey, Sequence[Expression]],
+        options: RunOptions,
+    ) -> FlowTrial:
+        context = runner.context
+        if self._active is not runner:
+            self._active = runner
+            context.executor.reset()
+        if route not in self._envelopes:
+            self._envelopes[route] = Envelopes(context, runner.handler.method)
+        factories = context.fixtures.factories
+        answers = MockAnswers(
+            changed, runner.answers.learn, lambda: {name: each[1] for name, each in factories.items()}
+        )
+        observation = context.executor.run(runner.clock.after_set_up((step,)), answers, options)
+        return FlowTrial(context, self._envelopes[route], given, observation)
+
+    def _step(self, runner: CaseRunner, message: Message, prepared: Prepared) -> Step:
+        dialect = runner.context.module.dialect
+        request = copy.copy(message.request)
+        values = {placeholder: prepared.value_of(carried) for placeholder, carried in request.carried.items()}
+        sign_in = runner.caller.build(message.given)
+        if self._database:
+            sign_in = SignIn(processors=sign_in.processors if dialect.has_security_test else ())
+        credential = message.credential
+        token = credential.reading.of(prepared.made[message.signed_in_by].response) if credential else ""
+        if token is None or None in values.values():
+            raise Unplayable("an earlier answer lacks the token or the value that its requests need")
+        if credential and credential.reading.source is Source.SESSION:
+            sign_in = SignIn(processors=(Static(_SESSIONS, "of", (token,)), *sign_in.processors))
+        elif credential and credential.reading.source is Source.COOKIE:
+            name, _, value = token.partition("=")
+            request.cookies = [*request.cookies, (name, value)]
+        elif credential:
+            request.headers = [*request.headers, (credential.header, credential.prefix + token)]
+        return Step(
+            client=dialect.client,
+            before=(*runner.clock.statements(message.given), *sign_in.before),
+            request=filled_in(request_expression(runner.context, request, sign_in), values),
+            handler=runner.handler.entry_point,
+        )
+
+
+def _calls_set_in(case: Case) -> set[CallKey]:
+    return {key for path in case if (key := call_of(path[0]))}
+
+
+def _with_renamed_calls(message: Message, calls: Collection[CallKey]) -> Case:
+    """The message's values, where a call that took the place of another gets that one's answer."""
+    gone = [key for key in message.calls if key not in calls]
+    new = [key for key in dict.fromkeys(calls) if key not in message.known_calls]
+    renamed = dict(zip(gone, new, strict=False))
+
+    def moved(path: Path) -> Path:
+        key = call_of(path[0])
+        if key is None or key not in renamed:
+            return path
+        return (LaterCalls(renamed[key]) if isinstance(path[0], LaterCalls) else renamed[key], *path[1:])
+
+    return Case({moved(path): value for path, value in message.given.items()})

@@ -1,0 +1,79 @@
+"""A diff's report as lines of text, for a terminal or a coding agent. Markdown uses the same words."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from autotest.diff.model import Change, ChangedLines, DiffReport, SentRequest
+from autotest.model.wording import plural
+
+_LONGEST_BODY = 300
+_MOST_LINES = 6  # of each side of one edit
+
+
+def headline(report: DiffReport) -> str:
+    """What could not be compared is never passed off as no change."""
+    scope = f"{plural(report.cases, 'case')} of {plural(len(report.endpoints), 'endpoint')} ran on both sides."
+    gaps = f"{plural(len(report.not_compared), 'part')} could not be compared"
+    if report.changes:
+        verdict = f"{plural(len(report.changes), 'change')} that a client would notice"
+        verdict += f", and {gaps}" if report.not_compared else ""
+    else:
+        verdict = f"No change was seen, but {gaps}" if report.not_compared else "No change that a client would notice"
+    return f"{verdict}. {scope}" if report.cases else f"{verdict}."
+
+
+def title(change: Change) -> str:
+    return change.kind.replace("-", " ").capitalize()
+
+
+def report_lines(report: DiffReport) -> Iterator[str]:
+    yield headline(report)
+    yield from report.notes
+    for number, change in enumerate(report.changes, 1):
+        yield ""
+        yield f"{number}. {title(change)}: {change.label}{' (with mocks)' if change.with_mocks else ''}"
+        yield from (f"   {line}" for line in (*change.details, *example_lines(change)))
+        for lines in change.lines:
+            yield f"   {lines.file}:{lines.line}"
+            yield from (f"     {line}" for line in patch_lines(lines))
+        if change.also_at:
+            yield f"   Also at: {', '.join(change.also_at)}"
+    if report.not_compared:
+        yield ""
+        yield "Not compared:"
+        yield from (f"- {each.place}{': ' if each.place else ''}{each.message}" for each in report.not_compared)
+
+
+def example_lines(change: Change) -> Iterator[str]:
+    """The request that shows a change, and both answers."""
+    if change.conditions:
+        yield f"When:    {' and '.join(change.conditions)}"
+    if earlier := change.requests[:-1]:
+        yield f"First:   {', '.join(dict.fromkeys(f'{each.verb} {each.url}' for each in earlier))}"
+    if change.requests:
+        yield f"Request: {_request(change.requests[-1])}"
+    for label, answer in (("Before: ", change.before), ("After:  ", change.after)):
+        if answer:
+            yield f"{label} {answer['status']} {_short(answer.get('body', ''))}".rstrip()
+
+
+def patch_lines(lines: ChangedLines) -> Iterator[str]:
+    texts = [text for text in (*lines.removed, *lines.added) if text.strip()]
+    indent = min((len(text) - len(text.lstrip()) for text in texts), default=0)
+    for sign, side in (("-", lines.removed), ("+", lines.added)):
+        yield from (f"{sign} {_short(text[indent:])}".rstrip() for text in side[:_MOST_LINES])
+        if len(side) > _MOST_LINES:
+            yield f"{sign} … {plural(len(side) - _MOST_LINES, 'more line')}"
+
+
+def _request(request: SentRequest) -> str:
+    body = " ".join((request.body or "").split())
+    caller = f"(caller: {request.caller})" if request.caller else ""
+    return " ".join(filter(None, (request.verb, _short(request.url), _short(body), caller)))
+
+
+def _short(value: Any) -> str:
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    text = text.replace("\n", " ")
+    return text if len(text) <= _LONGEST_BODY else f"{text[:_LONGEST_BODY]}…"
