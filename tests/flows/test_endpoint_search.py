@@ -171,3 +171,13 @@ def test_a_script_carries_keys_and_tokens_along_and_leaves_texts_as_they_are(tmp
     assert "Authorization: Bearer read.accessToken" in arguments
     assert json.loads(arguments[-1]) == {"cardToken": text}
     assert not (tmp_path / "made").exists()
+
+
+def test_a_wrong_password_gets_a_test_and_a_second_user_signing_in_does_not():
+    tests = written("POST /api/auth/login")
+    assert '"password": "Wr0ng-guess!"' in tests["answers 401 when password is wrong"]
+    assert not [name for name in tests if "another user" in name]
+
+
+def test_a_duplicate_is_named_as_one():
+    assert "answers 409 when the same equipment exists already" in written("POST /api/equipment")

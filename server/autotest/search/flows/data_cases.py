@@ -13,13 +13,15 @@ from autotest.search.flows.periods import edges, same_dates
 from autotest.search.flows.queries import matching_values, query_cases
 from autotest.search.flows.rows import needing
 from autotest.search.flows.runner import FlowRunner, FlowTrial
-from autotest.search.flows.set_ups import SetUp, with_rows
+from autotest.search.flows.set_ups import Send, SetUp, carried_inputs, with_rows
 from autotest.search.flows.slots import row_phrase
 from autotest.search.flows.variants import UPDATED, varied_text
 from autotest.search.inputs.kinds import ValueKind
+from autotest.search.name_guesses import PASSWORD
 
 _MOST_TABLES = 2  # that get cases, of those that matter to an endpoint
 _MOST_STEERED = 30  # cases in search of the limit that a stored row moves
+_WRONG_PASSWORD = "Wr0ng-guess!"  # it meets the rules that the right one does
 
 
 class DataCases:
@@ -34,6 +36,7 @@ class DataCases:
 
     def find(self) -> list[Chosen]:
         chosen = [*self._in_each_state(), *self._collisions(), *self._look_ups(Case(), self._usual)]
+        chosen += self._wrong_passwords()
         by_table = (list(self._beside_rows_of(table)) for table in self._runner.flow_slots.background_tables)
         for cases in itertools.islice(filter(None, by_table), _MOST_TABLES):
             chosen += cases
@@ -89,6 +92,14 @@ class DataCases:
                 wording = f"{slot.label} differs from a stored one only in case"
                 yield Chosen(respelled, Purpose.NOTABLE, (Condition(wording, slot),))
 
+    def _wrong_passwords(self) -> Iterator[Chosen]:
+        """A library compares the hashes, so a wrong password may run no line that an unknown user does not."""
+        for slot in self._runner.request_slots(Case()):
+            if slot.default == PASSWORD and names.is_password(slot.label):
+                trial = self._runner.attempt(Case().changed(slot, _WRONG_PASSWORD))
+                if not trial.is_success:
+                    yield Chosen(trial, Purpose.NOTABLE, (Condition(f"{slot.label} is wrong", slot),))
+
     def _beside_rows_of(self, table: str) -> Iterator[Chosen]:
         rows = [each for each in self._world.rows[table] if each.name not in self._chain]
         if not rows or not self._runner.budget.allows():
@@ -115,12 +126,13 @@ class DataCases:
         lacking = [each for each in needed if each.table != state.table and each.name not in self._chain]
         without = runner.run(with_rows(start, *lacking), in_detail=True) if start or lacking else self._usual
         beside = runner.run(with_rows(start, state), in_detail=True)
-        if not beside.is_usable:
+        is_same_look_up = not without.is_success and any(self._world[each].table == state.table for each in self._chain)
+        if not beside.is_usable or (is_same_look_up and not self._usual.changes):
             return
         if not runner.handler.is_changing or not self._usual.changes:
             if beside.is_success and gist(runner, beside) != gist(runner, without):
                 yield from self._reading(start, without, state, states, rows)
-        elif decided := self._decided_by(start, state, without, beside):
+        elif (decided := self._decided_by(start, state, without, beside)) is not None:
             yield from self._writing(decided, state, states)
 
     def _reading(
@@ -178,5 +190,12 @@ class DataCases:
                 yield self._because_of(other, runner.attempt(with_rows(case, other)))
 
     def _because_of(self, row: SetUp, trial: FlowTrial) -> Chosen:
-        slot = self._runner.flow_slots.background_slot(row)
-        return Chosen(trial, Purpose.NOTABLE, (Condition(f"there is {row_phrase(self._world, row)}", slot),))
+        world = self._world
+        wording = f"there is {row_phrase(world, row)}"
+        first = row.actions[0] if row.actions else None
+        if isinstance(first, Send) and first.endpoint == self._runner.endpoint and not row.previous:
+            if not trial.is_success and carried_inputs(first.case) == carried_inputs(self._runner.usual):
+                wording = f"the same {world.tables.noun(row.table)} exists already"
+        elif world.states.get(row.table) and row is world.rows[row.table][0]:
+            wording = f"there is a new {world.tables.noun(row.table)}"
+        return Chosen(trial, Purpose.NOTABLE, (Condition(wording, self._runner.flow_slots.background_slot(row)),))

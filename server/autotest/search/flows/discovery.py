@@ -96,7 +96,8 @@ class Discovery:
             return world.rows.get(table, [])
         self._asked.add(table)
         posts = [each for each in self._runners if each.handler.verb == "POST" and table in each.links.related]
-        for runner in sorted(posts, key=lambda each: each.links.related.index(table))[:_MOST_CREATORS]:
+        posts.sort(key=lambda each: (each.links.related.index(table), not names.creates(each.endpoint)))
+        for runner in posts[:_MOST_CREATORS]:
             if table not in world.rows:
                 self._try(runner)
         is_being_made = any(self._tried.get(each.endpoint) == -1 and each.links.related[0] == table for each in posts)

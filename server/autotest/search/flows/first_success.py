@@ -175,7 +175,7 @@ def _with_telling_values(runner: FlowRunner, is_varied: bool) -> Case:
     if not runner.handler.is_changing:
         return runner.usual
     tables = {change.table for change in usual.changes}
-    only_updates = all(change.before and change.after for change in usual.changes)
+    only_updates = bool(tables) and all(change.before and change.after for change in usual.changes)
     is_update = runner.handler.verb in ("PUT", "PATCH") or only_updates
 
     def is_good(trial: FlowTrial) -> bool:

@@ -3,6 +3,7 @@
 As with `name_guesses`, a wrong one may cost a test or a finding, but never makes a test wrong.
 """
 
+import functools
 import re
 
 from autotest.model.endpoint import Endpoint
@@ -40,6 +41,7 @@ def camel_case(phrase: str) -> str:
     return first + "".join(word.capitalize() for word in others)
 
 
+@functools.cache  # it is asked of each column in every case
 def is_password(name: str) -> bool:
     return _matches(r"(.* )?(password|passwd|pwd|pass)( hash| digest| md5| confirm\w*| again| repeat)?", name)
 
@@ -72,8 +74,8 @@ def marks_an_event(column: str) -> bool:
 
 def must_not_vary(name: str) -> bool:
     """Whether another value in this input is likely to choose another behaviour, and not just other data."""
-    is_code = _matches(r"(.* )?(type|flag|level|kind|version|currency|country|lang\w*|locale|zone|token|page)", name)
-    return is_code or is_status(name) or is_role(name) or is_password(name)
+    is_code = _matches(r"(.* )?(type|flag|level|kind|version|currency|country|lang\w*|locale|zone|token)", name)
+    return is_code or is_status(name) or is_role(name) or is_password(name) or is_page_number(name) or is_sort(name)
 
 
 def is_page_size(name: str) -> bool:
@@ -108,6 +110,12 @@ def signs_in(endpoint: Endpoint) -> bool:
 
 def signs_up(endpoint: Endpoint) -> bool:
     return bool(_SIGN_UP.search(f"{endpoint.path} {endpoint.method}"))
+
+
+def creates(endpoint: Endpoint) -> bool:
+    """Whether the handler or the path's last word says that it adds a row."""
+    names = (endpoint.method, endpoint.path.rpartition("/")[2])
+    return any(_matches(r"(.* )?(create|add|save|insert|new|register|submit|place)( .*)?", name) for name in names)
 
 
 def _matches(pattern: str, name: str) -> bool:

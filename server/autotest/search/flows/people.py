@@ -194,14 +194,18 @@ class People:
         wanted: list[Grant | None] = [None, None, *others[-_MOST_OTHER_ROLES:]]
         for number, grant in enumerate(wanted):
             name = self._name_for(grant.role, number) if grant else names.PEOPLE[number]
-            account = self._with_role(make(number, name), grant)
-            if account and (
-                person := self._tried(way.signed_in(account, grant.role if grant else ordinary, not grant))
-            ):
+            if account := self._with_role(make(number, name), grant):
+                self._sign_in(account, way, grant.role if grant else ordinary, is_ordinary=not grant)
+
+    def _sign_in(self, account: SetUp, likeliest: SignInWay, role: str, is_ordinary: bool) -> None:
+        """The first person who signs in through an endpoint also gives it its usual request."""
+        for way in likeliest.with_alternatives(self._runners):
+            if person := self._tried(way.signed_in(account, role, is_ordinary)):
                 self._add(person)
-        if way.runner and self._world.people:
-            self._world.usual[way.runner.endpoint] = with_rows(way.case_for(first.row), self._world.people[0])
-            self._world.succeeding.add(way.runner.endpoint)
+                if way.runner and way.runner.endpoint not in self._world.succeeding:
+                    self._world.usual[way.runner.endpoint] = with_rows(way.case_for(account.row), person)
+                    self._world.succeeding.add(way.runner.endpoint)
+                return
 
     def _add_stand_ins(self, make: _AccountMaker | None) -> None:
         ordinary = self._roles.ordinary

@@ -17,6 +17,7 @@ from autotest.search.core.trial import Trial, TrialOutcome
 from autotest.search.flows.chains import Chains, Prepared
 from autotest.search.flows.database import Database
 from autotest.search.flows.links import Links
+from autotest.search.flows.names import is_password
 from autotest.search.flows.set_ups import WHO, Person, Send, SetUp, Source
 from autotest.search.flows.slots import FlowSlots
 from autotest.search.flows.tables import Tables
@@ -26,7 +27,7 @@ from autotest.search.inputs.clients import request_expression
 from autotest.search.inputs.kinds import Place
 from autotest.search.inputs.request import Request
 from autotest.search.mocks.exceptions import FAILURE_MESSAGE
-from autotest.search.name_guesses import CALLER, is_meant_to_be_open
+from autotest.search.name_guesses import CALLER, PASSWORD, is_meant_to_be_open
 
 _SESSIONS = "autotest.worker.Sessions"
 
@@ -147,7 +148,8 @@ class FlowRunner(CaseRunner):
                 request.headers.append((credential.header, credential.prefix + token))
         self.activate()
         step = self._step(case, request, sign_in, values)
-        trial = FlowTrial(self.context, self._envelopes, case, self._observe((step,), self.whole(case), options))
+        observation = _without_password_hashes(self._observe((step,), self.whole(case), options), prepared)
+        trial = FlowTrial(self.context, self._envelopes, case, observation)
         trial.prepared = prepared
         if trial.outcome is TrialOutcome.CRASH and trial.thrown and trial.thrown.message == FAILURE_MESSAGE:
             _judge_as(trial, TrialOutcome.RAISED)  # we made a client fail, so a test may expect the exception
@@ -240,6 +242,14 @@ class FlowRunner(CaseRunner):
         if credential and credential.is_header:
             return place == Place.HEADER and credential.header.lower() == name.lower()
         return credential is not None and credential.reading.source is Source.SESSION and place == Place.SESSION
+
+
+def _without_password_hashes(observation: Observation, prepared: Prepared) -> Observation:
+    """No client knows a stored hash, so a comparison with one must not steer a request."""
+    stored = {value for made in prepared.made.values() for column, value in made.row.items() if is_password(column)}
+    hashes = stored - {None, PASSWORD}
+    comparisons = tuple(each for each in observation.comparisons if hashes.isdisjoint((each.left, each.right)))
+    return dataclasses.replace(observation, comparisons=comparisons)
 
 
 def _judge_as(trial: Trial, outcome: TrialOutcome) -> None:

@@ -42,6 +42,11 @@ class SignInWay:
                 values[slot.path] = row.get(same or self.column) or row[self.column] or ""
         return Case(values)
 
+    def with_alternatives(self, runners: Sequence[FlowRunner]) -> list["SignInWay"]:
+        """This way, then the same through each other endpoint, since staff may have to sign in elsewhere."""
+        others = [each for each in runners if self.runner and each is not self.runner and _takes_login(each)]
+        return [self, *(dataclasses.replace(self, runner=each) for each in others)]
+
     def signed_in(self, account: SetUp, role: str, is_ordinary: bool) -> SetUp:
         login = account.row[self.column] or ""
         sending = (Send(self.runner.endpoint, self.case_for(account.row)),) if self.runner else ()
