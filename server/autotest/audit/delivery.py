@@ -12,7 +12,7 @@ from filelock import FileLock
 from autotest.model.errors import AutotestError
 from autotest.report.model import Notice
 from autotest.system.cache_folder import cache_folder
-from autotest.system.safe_files import write_files
+from autotest.system.safe_files import confined, explaining_write_errors, write_files
 from autotest.workspace.drafts import Drafts, is_test_class
 
 HELD_FOLDER = "tests"  # where held-back tests go, below the report folder
@@ -44,10 +44,11 @@ def deliver(root: Path, drafts: Drafts, held_modules: Mapping[str, Notice]) -> D
     with writing_lock(root):
         for module, files in by_module.items():
             pending = [file for file in files if not drafts.is_on_disk(file)]  # another audit may have been faster
-            must_be_unedited = [*pending, *_unchanged_support(drafts, module)] if pending else []
+            replaced = [former for former, file in drafts.replaced.items() if file in files]
+            must_be_unedited = [*pending, *replaced, *_unchanged_support(drafts, module)] if pending else []
             notice = held_modules.get(module) or _edited_meanwhile(drafts, must_be_unedited)
             if notice is None:
-                notice = _write(root, drafts, pending)
+                notice = _write(root, drafts, pending, replaced)
             if notice is None:
                 delivery.written += pending
                 continue
@@ -78,11 +79,14 @@ def _edited_meanwhile(drafts: Drafts, files: list[str]) -> Notice | None:
     return Notice("edited-meanwhile", message, "Run the audit again: it keeps your edits.")
 
 
-def _write(root: Path, drafts: Drafts, files: list[str]) -> Notice | None:
+def _write(root: Path, drafts: Drafts, files: list[str], replaced: list[str]) -> Notice | None:
     """Support classes go first, so that the project compiles even if we are killed between two files."""
     try:
         in_order = sorted(files, key=lambda file: (is_test_class(file), file))
         write_files(root, {file: drafts.encoded(file) for file in in_order})
+        for file in replaced:
+            with explaining_write_errors(root / file):
+                confined(root, file).unlink(missing_ok=True)
     except AutotestError as error:
         return Notice(error.code, f"{error.message} The tests are in the report folder instead.", error.remedy)
     return None

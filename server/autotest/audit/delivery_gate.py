@@ -2,6 +2,7 @@
 
 from autotest.audit.delivery import HELD_FOLDER, Delivery, deliver
 from autotest.audit.rounds import Rounds
+from autotest.audit.upkeep import BrokenFiles
 from autotest.build.build_file_changes import describe_changes
 from autotest.build.interface import Build
 from autotest.build.verification import Verification
@@ -16,13 +17,14 @@ _SEE_THE_LOG = "See the warnings and Maven's log."
 _MAX_FILES_NAMED = 3
 
 
-def deliver_if_safe(rounds: Rounds) -> Delivery:
+def deliver_if_safe(rounds: Rounds, unasked: BrokenFiles) -> Delivery:
     """Writes the tests, and the test dependencies if the user allows it, unless that could break the user's build."""
     build = rounds.build
     drafts = rounds.generator.drafts
     if obstacle := _reason_to_hold_all(rounds):
         return Delivery(held=list(drafts.changed), notices=[obstacle])
     unverified = unverified_modules(drafts, rounds.verification) if rounds.verification else {}
+    unverified |= {drafts.module_of(file): unasked.notices[0] for file in unasked.files}
     if not rounds.generator.options.add_test_dependencies:
         return deliver(build.root, drafts, _modules_without_dependencies(build) | unverified)
     has_tests_to_write = any(drafts.module_of(file) not in unverified for file in drafts.files)

@@ -60,6 +60,7 @@ class FlowSearch:
                 self.generator.listener(Noted(not_started(module, found).message, is_warning=True))
                 continue
             self._found[module] = _ModuleFlows(wanted, found)
+            self.generator.drafts.moves |= found.generation.moved
             for file, text in found.generation.files.items():
                 self.generator.drafts.put(file, text)
 
@@ -91,7 +92,7 @@ class FlowSearch:
         seconds = None
         if generator.options.budget_seconds is not None:
             seconds = _SHARE_OF_BUDGET * generator.budget * len(endpoints) / len(generator.plan.endpoints)
-        options = GenerationOptions(seed=generator.options.seed, budget_seconds=seconds)
+        options = GenerationOptions(seed=generator.options.seed, budget_seconds=seconds, repairs=True)
         inputs = ModuleInputs(module, Precompiled(generator.modules[module], generator.tool_jars), options)
         started = time.monotonic()
         with SearchThreads(1, lambda _: inputs, generator.listener, generator.stop) as threads:
@@ -115,7 +116,8 @@ class FlowSearch:
         if isinstance(found, Reason):
             return found
         entry = ControllerEntry({file: digest(text) for file, text in texts.items()}, found)
-        generator.cache.store(*_cache_key(endpoints, generator.fingerprints), entry)
+        if entry.is_lasting:
+            generator.cache.store(*_cache_key(endpoints, generator.fingerprints), entry)
         return entry
 
 

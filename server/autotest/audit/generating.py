@@ -66,6 +66,8 @@ class ControllerResults:
         results |= {each.endpoint: each for each in new.endpoints if each.tests or each.endpoint not in results}
         ours.endpoints = list(results.values())
         ours.files |= new.files
+        ours.repaired |= new.repaired
+        ours.moved |= new.moved
         ours.findings += new.findings
         ours.warnings = list(dict.fromkeys((*ours.warnings, *new.warnings)))
         # Where two rounds report the same test, the earlier report stays.
@@ -166,6 +168,7 @@ class AuditSearch:
             budget_seconds=seconds_per_task,
             update=self.options.update,
             skip_runtime=self.options.skip_runtime,
+            repairs=True,
         )
         origin = Precompiled(self.modules[module], self.tool_jars)
         return ModuleInputs(module, origin, options, adjustments=self._adjustments.setdefault(module, {}))
@@ -217,7 +220,7 @@ class AuditSearch:
         except Exception as error:  # one controller's failure must not cost the others their tests
             return ControllerEntry({}, blocked(task.endpoints, self.reason_for(error)), task.effort, has_failed=True)
         entry = ControllerEntry({file: digest(text) for file, text in texts.items()}, generation, task.effort)
-        if not model:
+        if not model and entry.is_lasting:
             self.cache.store(*self._cache_key(task, self.fingerprints), entry)
         return entry
 
@@ -255,6 +258,7 @@ class AuditSearch:
         searched = self.searched.setdefault(task.controller, ControllerResults())
         searched.has_stalled = task.effort > 1 and all(self.drafts.read(file) == text for file, text in files.items())
         searched.absorb(entry)
+        self.drafts.moves |= entry.generation.moved
         for file, text in files.items():
             self.drafts.put(file, text)
 

@@ -39,6 +39,7 @@ class AuditOptions:
     report_folder: Path | None = None
     jobs: int | None = None
     use_cache: bool = True
+    repair: bool = False
 
     @property
     def rounds(self) -> int:

@@ -22,6 +22,7 @@ from autotest.audit.options import AuditOptions
 from autotest.audit.plan import AuditPlan, chosen_modules, make_plan
 from autotest.audit.report_assembly import attachments, base_report, full_report
 from autotest.audit.rounds import Rounds
+from autotest.audit.upkeep import add_upkeep, unasked_repairs
 from autotest.build.interface import Build, BuildOptions
 from autotest.build.opener import MISSING_TOOL_CODES, check_project, open_build
 from autotest.graph.project import ProjectGraph
@@ -201,13 +202,16 @@ class _Audit:
         mocked = rounds.final_results()
         results = join_results(rounds.final_flows(), *mocked.values())
         report = full_report(rounds, results)
-        delivery = deliver_if_safe(rounds)
+        unasked = unasked_repairs(rounds, results)
+        delivery = deliver_if_safe(rounds, unasked)
         report.notices += [*delivery.notices, *rounds.flows.notices, *self._notices_about_old_tests(drafts, results)]
+        add_upkeep(report, rounds, results, delivery.written, unasked)
         held = [(f"{HELD_FOLDER}/{file}", drafts.encoded(file)) for file in delivery.held]
         entry = self._redacted_entry(report, [*attachments(rounds), *held])
         published = self._publish(entry, delivery.written)
 
-        if after := _fingerprints_to_remember(rounds, delivery):
+        is_news = bool(report.rewrites or results.repaired)  # the next audit must not tell it again
+        if not is_news and (after := _fingerprints_to_remember(rounds, delivery)):
             generator.settle(after, mocked, rounds.first_tasks)
             rounds.flows.settle(after)
             if not generator.has_failed and not rounds.flows.refusals and not plan.unbuilt:

@@ -71,7 +71,9 @@ def full_report(rounds: Rounds, results: Generation) -> Report:
     report.own_lines = rounds.own_test_lines
     report.model = generator.model.summary() if generator.model else None
     report.warnings += [*rounds.warnings, *rounds.checker.warnings]
-    report.orphans += _tests_without_controller(generator.plan.graph, rounds.build.digests)
+    report.orphans += _tests_without_controller(
+        generator.plan.graph, rounds.build.digests.keys() - generator.drafts.replaced.keys()
+    )
     if generator.options.only_gaps and not report.test_files and rounds.own_tests and not generator.plan.unbuilt:
         report.unfinished = ["The search found nothing to add to the project's own tests."]
         report.wants_verdict = False
@@ -79,7 +81,10 @@ def full_report(rounds: Rounds, results: Generation) -> Report:
         _mark_unverified(report, Reason(rounds.failure.code, rounds.failure.message, rounds.failure.remedy))
     elif rounds.verification:
         _add_verification(report, rounds.verification)
-        report.changed = _merged_changes(report.changed, rounds.checker.changes(rounds.verification))
+        uncompiled = {error.file for error in rounds.verification.compile_errors} | {
+            each.file for each in rounds.verification.broken_tests
+        }
+        report.changed = _merged_changes(report.changed, rounds.checker.changes(rounds.verification), uncompiled)
     return report
 
 
@@ -110,8 +115,18 @@ def _add_verification(report: Report, verification: Verification) -> None:
         report.unfinished.append(f"The project's {verification.rejections[0].plugin} rejects the generated tests.")
 
 
-def _merged_changes(from_search: list[ChangedBehaviour], from_build: list[ChangedBehaviour]) -> list[ChangedBehaviour]:
-    """The build decides which tests fail, but the search describes the old and the new value better."""
+def _merged_changes(
+    from_search: list[ChangedBehaviour], from_build: list[ChangedBehaviour], uncompiled: set[str]
+) -> list[ChangedBehaviour]:
+    """The build decides which tests fail, but the search describes the old and the new value better.
+
+    Only the search sees into a file that does not compile.
+    """
+    seen_through = [change for change in from_search if change.file in uncompiled]
+    from_build = [
+        *seen_through,
+        *(each for each in from_build if all(each.file != other.file for other in seen_through)),
+    ]
     by_test = {(change.file, change.method): change for change in from_search}
     failing = []
     for change in from_build:

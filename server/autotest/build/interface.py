@@ -83,13 +83,13 @@ class Build(Protocol):
 
     def verify(
         self,
-        files: Mapping[str, str],
+        files: Mapping[str, str | None],
         *,
         with_coverage: bool = True,
         modules: Iterable[str] | None = None,
         tests: Literal["given", "all"] = "given",
     ) -> Verification:
-        """Runs the tests in `files`, which the copy holds for this run only.
+        """Runs the tests in `files`, which the copy holds for this run only. None hides a file.
 
         `tests="all"` runs the project's own tests too, in `modules` (by default those of `files`). They may reach
         whatever the project's settings name, so only a user's request justifies it.

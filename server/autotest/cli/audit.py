@@ -21,6 +21,7 @@ examples:
   autotest audit .                                   every endpoint
   autotest audit . --api "POST /orders"              one endpoint
   autotest audit . --depth=application               the whole application, on a throw-away database
+  autotest audit . --repair                          mend the tests after a refactoring
   autotest audit . --update                          accept changed behaviour
   autotest audit . --changed=origin/main --fail-on-findings
   autotest audit . --shard=1/3 --report-dir=shard-1
@@ -61,6 +62,7 @@ def _add_generation_flags(add: Callable[..., object]) -> None:
     add("--budget", type=seconds, metavar="SECONDS", help="cap on the search, over the whole audit")
     add("--seed", type=int, default=0, metavar="N", help="the same seed gives the same tests (default: 0)")
     add("--update", action="store_true", help="accept changed behaviour: record failing generated tests anew")
+    add("--repair", action="store_true", help="mend generated tests after a refactoring; accepts no changed behaviour")
     add("--only-gaps", action="store_true", help="run the project's own tests, and write only what adds to them")
     add("--skip-runtime", action="store_true", help="no shared support classes: each test class stands alone")
     add("--jobs", type=positive, metavar="N", help="JVMs that search at once (default: by cores and memory)")
@@ -142,6 +144,7 @@ def _options(arguments: argparse.Namespace) -> "AuditOptions":
         budget_seconds=arguments.budget,
         max_iterations=arguments.max_iterations,
         update=arguments.update,
+        repair=arguments.repair,
         skip_runtime=arguments.skip_runtime,
         only_gaps=arguments.only_gaps,
         model=model_choices(arguments),

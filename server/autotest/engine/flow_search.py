@@ -9,7 +9,10 @@ from autotest.engine.application import Application
 from autotest.engine.containment import recording_failure, skipping_failure
 from autotest.engine.context_starter import is_generated_code
 from autotest.engine.flow_findings import flow_finding, refuted_by
+from autotest.engine.lost_refusals import access_findings
 from autotest.engine.reasons import outcome_varies, why_not_tested
+from autotest.engine.repair.repairing import ClassRepair
+from autotest.engine.repair.writing import write_repaired
 from autotest.engine.test_files import MergedTests, TestFiles, TestTarget
 from autotest.graph.project import ProjectGraph
 from autotest.model.endpoint import Endpoint
@@ -40,6 +43,7 @@ class FlowRequest:
 
     read_file: Callable[[str], str | None]
     update: bool
+    repairs: bool = False
     seed: int
     seconds_per_endpoint: float | None
 
@@ -128,7 +132,12 @@ class ModuleFlows:
         target = TestTarget(self._application.live, self._flows.context, self._classes, class_name)
         files = TestFiles(target, lambda name: generation.files.get(name) or request.read_file(name), self._style)
         owner_of = functools.partial(endpoint_of, endpoints=siblings, stems=stems)
-        written = files.write(list(tests.values()), owner_of, wanted, request.update)
+
+        def write(into: TestFiles) -> MergedTests:
+            return into.write(list(tests.values()), owner_of, wanted, request.update)
+
+        repair = ClassRepair(files, self._graph, siblings, owner_of)
+        written = write_repaired(repair, files, write) if request.repairs else write(files)
         self._flows.last_sender = None  # the tests have reset the mocks
         self._add_written(generation, written)
         for endpoint in wanted:
@@ -138,6 +147,7 @@ class ModuleFlows:
                 if owner_of(test) == endpoint
             ]
             generation.endpoints.append(self._result(endpoint, tuple(own), searches.get(endpoint), failures))
+        generation.findings += access_findings(written.lost_refusals, generation.endpoints)
 
     def _add_findings(self, generation: Generation, search: FlowSearch, stem: str, class_name: str) -> None:
         endpoint = search.runner.endpoint
@@ -162,15 +172,8 @@ class ModuleFlows:
 
     def _add_written(self, generation: Generation, written: MergedTests) -> None:
         probes = {name: each.hits for name, each in written.run.coverage.probes.items()}
-        generation.add(
-            Generation(
-                files=written.files,
-                changed=written.changed,
-                orphans=written.orphans,
-                covered_lines=written.run.covered_lines,
-                covered_probes=probes,
-            )
-        )
+        generation.add(written.as_generation())
+        generation.add(Generation(covered_lines=written.run.covered_lines, covered_probes=probes))
 
     def _result(
         self,

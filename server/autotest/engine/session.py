@@ -14,11 +14,14 @@ from autotest.engine.containment import recording_failure
 from autotest.engine.controller_search import ControllerSearch, EndpointSearch, LineFilter
 from autotest.engine.endpoint_results import EndpointResults
 from autotest.engine.flow_search import FlowRequest, ModuleFlows
+from autotest.engine.lost_refusals import access_findings
 from autotest.engine.module_contexts import ModuleContexts
 from autotest.engine.module_style import read_module_style
 from autotest.engine.proposals import TriedCase, default_inputs, describe_trial, read_case
 from autotest.engine.reasons import Blocked, not_mapped
-from autotest.engine.test_files import TestFiles, TestTarget
+from autotest.engine.repair.repairing import ClassRepair
+from autotest.engine.repair.writing import write_repaired
+from autotest.engine.test_files import MergedTests, TestFiles, TestTarget
 from autotest.engine.worker_tests import WorkerTestRun, run_in_worker
 from autotest.graph.project import ProjectGraph
 from autotest.jvm.assembly import ToolJars, find_library
@@ -51,6 +54,7 @@ class GenerationOptions:
     budget_seconds: float | None = None  # for the search of one `generate` call
     update: bool = False
     skip_runtime: bool = False
+    repairs: bool = False  # the caller must then heed `Generation.repaired` and `moved`
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -177,6 +181,7 @@ class ModuleSession:
         request = FlowRequest(
             read_file=read_file,
             update=update or self._options.update,
+            repairs=self._options.repairs,
             seed=self._options.seed,
             seconds_per_endpoint=None if budget is None else budget / max(1, len(endpoints)),
         )
@@ -185,6 +190,24 @@ class ModuleSession:
             return (
                 flows if isinstance(flows, Reason) else flows.generate(sorted(endpoints, key=_reading_order), request)
             )
+
+    def repair(self, graph: ProjectGraph, controller: str, read_file: Callable[[str], str | None]) -> Generation:
+        """Returns the controller's mocked tests as a refactoring needs them, and those that still fail.
+
+        It searches nothing and adds no test. Raises `AutotestError` if the controller has no context.
+        """
+        with _stopping(self._live, None):
+            try:
+                search = self.search_of(graph, controller)
+            except Blocked as blocked:
+                raise _as_error(blocked.reason) from None
+            files = TestFiles(TestTarget.of(search.selected, controller, read_file), read_file, self._style)
+            owner_of = functools.partial(endpoint_of, endpoints=search.endpoints, stems=search.stems)
+            repair = ClassRepair(files, graph, search.endpoints, owner_of)
+            written = write_repaired(repair, files, lambda each: each.write([], owner_of, search.endpoints, False))
+        generation = written.as_generation()
+        generation.findings += access_findings(written.lost_refusals, ())
+        return generation
 
     def _flows_of(self, graph: ProjectGraph, read_file: Callable[[str], str | None]) -> ModuleFlows | Reason:
         endpoints = sorted((each for each in graph.endpoints if each.module == self._build.name), key=_reading_order)
@@ -264,14 +287,17 @@ class ModuleSession:
             TestTarget.of(search.selected, controller, this_round.read_file), this_round.read_file, self._style
         )
         owner_of = functools.partial(endpoint_of, endpoints=search.endpoints, stems=search.stems)
-        written = files.write(tests, owner_of, wanted, this_round.update, search.reading_clock)
-        generation.files |= written.files
-        generation.changed += written.changed
-        generation.orphans += written.orphans
-        generation.dated += written.dated
+
+        def write(into: TestFiles) -> MergedTests:
+            return into.write(tests, owner_of, wanted, this_round.update, search.reading_clock)
+
+        repair = ClassRepair(files, graph, search.endpoints, owner_of)
+        written = write_repaired(repair, files, write) if self._options.repairs else write(files)
+        generation.add(written.as_generation())
 
         results = EndpointResults(graph, search, tests, files, written)
         generation.endpoints += [results.result_of(endpoint) for endpoint in wanted]
+        generation.findings += access_findings(written.lost_refusals, generation.endpoints)
         generation.findings += search.findings(graph, wanted, files.class_name)
         generation.warnings += search.budget_warnings(wanted)
         for endpoint in wanted:

@@ -5,18 +5,20 @@ merged in and run, and those that do not compile or pass are taken out again.
 """
 
 import logging
-import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
 from autotest.engine.context_selector import SelectedContext
 from autotest.engine.dated_tests import failing_on_other_days, written_otherwise
-from autotest.engine.worker_tests import WorkerTestRun, run_in_worker
-from autotest.jvm.workbench import TestResult
+from autotest.engine.lost_refusals import LostRefusal
+from autotest.engine.partial_runs import WHOLE_CLASS
+from autotest.engine.review import EndpointOf, ExistingClass, Review
+from autotest.engine.worker_tests import WorkerTestRun, compile_in_worker, run_in_worker
+from autotest.jvm.workbench import CompileError
 from autotest.model.endpoint import Endpoint
 from autotest.model.java_types import simple_name
-from autotest.model.results import ChangedBehaviour, WrittenTest
+from autotest.model.results import ChangedBehaviour, Generation, WrittenTest
 from autotest.model.test_naming import BASE_CLASS, FIXTURES_CLASS, TestNaming
 from autotest.render.junit.helper_methods import Factories
 from autotest.render.junit.test_method import NamedScenario
@@ -33,12 +35,6 @@ from autotest.spring.dialect import Dialect
 _LOG = logging.getLogger(__name__)
 _MOST_ATTEMPTS = 5  # the compiler reports some errors only once others are gone
 _LONGEST_LOGGED_PROBLEM = 600
-_LONGEST_FAILURE_MESSAGE = 500
-_WHOLE_CLASS = ""  # the method name of a result that is about the class, as when its context does not start
-# How JUnit, Spring, Hamcrest and AssertJ word a failed comparison.
-_EXPECTED_BUT_WAS = re.compile(r"(?is)expected:? ?<?(.{0,200}?)>?\s+but:? was:? ?<?(.{0,200}?)>?\s*(?:$|\n)")
-
-_EndpointOf = Callable[[ListedTest], Endpoint | None]
 
 
 @dataclass(slots=True)
@@ -51,18 +47,19 @@ class MergedTests:
     orphans: list[WrittenTest] = field(default_factory=list)  # generated tests whose endpoint is gone
     dated: list[WrittenTest] = field(default_factory=list)  # existing tests that will fail on another day
     run: WorkerTestRun = field(default_factory=WorkerTestRun)  # the last one
+    lost_refusals: list[LostRefusal] = field(default_factory=list)
+    repaired: dict[str, str] = field(default_factory=dict)  # as in `Generation`, like the next
+    moved: dict[str, str] = field(default_factory=dict)
 
-
-@dataclass(slots=True)
-class _Review:
-    """What running the existing tests showed."""
-
-    run: WorkerTestRun | None = None  # None if there are none
-    replace: set[str] = field(default_factory=set)  # the tests to write anew or to remove
-    changed: list[ChangedBehaviour] = field(default_factory=list)
-    orphans: list[WrittenTest] = field(default_factory=list)
-    dated: list[WrittenTest] = field(default_factory=list)
-    unaccepted: set[Endpoint] = field(default_factory=set)  # their behaviour changed, and their tests stay as they are
+    def as_generation(self) -> Generation:
+        return Generation(
+            files=self.files,
+            changed=self.changed,
+            orphans=self.orphans,
+            dated=self.dated,
+            repaired=self.repaired,
+            moved=self.moved,
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,6 +106,22 @@ class TestFiles:
         self._style = style
         self.class_name = target.class_name
         self.file = self.file_of(self.class_name)
+        self.target = target
+        self.read_file = read_file
+        self._is_repaired = False
+
+    def reading(self, texts: Mapping[str, str], *, is_repaired: bool = False) -> "TestFiles":
+        """The same class, as if these files held these texts."""
+        files = TestFiles(self._target, lambda file: texts.get(file) or self._read_file(file), self._style)
+        files._is_repaired = is_repaired
+        return files
+
+    def in_todays_context(self) -> dict[str, str]:
+        """The class and its support classes, with the beans and mocks that the controller needs today."""
+        return self._merge([], replace=()).texts
+
+    def compile(self, files: Mapping[str, str]) -> tuple[CompileError, ...]:
+        return compile_in_worker(self._target.live, files)
 
     def file_of(self, class_name: str) -> str:
         return TestNaming.file_for(self._target.live.build.test_source_folder, class_name)
@@ -116,7 +129,7 @@ class TestFiles:
     def write(
         self,
         tests: list[NamedScenario],
-        owner_of: _EndpointOf,
+        owner_of: EndpointOf,
         wanted: Collection[Endpoint],
         update: bool,
         reading_clock: Collection[Endpoint] = (),
@@ -126,18 +139,24 @@ class TestFiles:
         The existing tests of the endpoints in `reading_clock` are also run on other days.
         """
         existing = self._existing_tests()
-        review = _Review()
+        review = Review()
         if existing:
             review = self._review(existing, tests, owner_of, wanted, update)
+            if review.stays_broken:
+                return self._merged(review, {}, review.run or WorkerTestRun())
             suspects = {name for name, test in existing.items() if owner_of(test) in reading_clock}
             self._review_on_other_days(review, existing, tests, suspects, update)
             tests = self._worth_adding(tests, existing, review, update)
         is_unchanged = not review.replace and all(test.name in existing for test in tests)
         files, run = self._merge_passing(tests, existing, review.replace, update, review.run if is_unchanged else None)
-        passed = {result.method for result in run.results if result.passed}
-        listed = test_methods(files[self.file]) if files else []
+        return self._merged(review, files, run)
+
+    def _merged(self, review: Review, files: dict[str, str], run: WorkerTestRun) -> MergedTests:
+        failed = {result.method for result in run.results if not result.passed}
+        passed = {result.method for result in run.results} - failed
+        listed = test_methods(files[self.file]) if files else list(self._existing_tests().values())
         kept = [test for test in listed if test.name in passed]
-        return MergedTests(files, kept, review.changed, review.orphans, review.dated, run)
+        return MergedTests(files, kept, review.changed, review.orphans, review.dated, run, review.lost_refusals)
 
     def _existing_tests(self) -> dict[str, ListedTest]:
         text = self._read_file(self.file)
@@ -149,38 +168,19 @@ class TestFiles:
         self,
         existing: Mapping[str, ListedTest],
         tests: list[NamedScenario],
-        owner_of: _EndpointOf,
+        owner_of: EndpointOf,
         wanted: Collection[Endpoint],
         update: bool,
-    ) -> _Review:
-        """Runs the existing tests in today's context, and decides which are changed, orphaned or to be replaced."""
-        run = self._run(self._merge([test for test in tests if test.name in existing], replace=()).texts)
-        failures = {result.method: result for result in run.results if not result.passed}
-        text = self._read_file(self.file) or ""
-        uncompilable = {member_at_line(text, error.line) for error in run.compile_errors if error.file == self.file}
-        review = _Review(run)
-        for name, test in existing.items():
-            if not test.is_generated:
-                continue
-            endpoint = owner_of(test)
-            if endpoint is None and not test.is_edited:
-                if update:
-                    review.replace.add(name)
-                else:
-                    review.orphans.append(WrittenTest(self.class_name, name, self.file, False))
-            elif endpoint is not None and endpoint in wanted:
-                is_replaced = update and not test.is_edited and (name in failures or bool(run.compile_errors))
-                if is_replaced:
-                    review.replace.add(name)
-                if name in failures or name in uncompilable:
-                    review.changed.append(self._change(name, failures.get(name), is_replaced))
-                    if not is_replaced:
-                        review.unaccepted.add(endpoint)
+    ) -> Review:
+        files = self._merge([test for test in tests if test.name in existing], replace=()).texts
+        review = ExistingClass(self.class_name, self.file, files, existing, self.run).review(owner_of, wanted, update)
+        if self._is_repaired and not update:  # so that the user has only the repair to review
+            review.unaccepted.update(filter(None, map(owner_of, existing.values())))
         return review
 
     def _review_on_other_days(
         self,
-        review: _Review,
+        review: Review,
         existing: Mapping[str, ListedTest],
         tests: list[NamedScenario],
         suspects: set[str],
@@ -189,7 +189,7 @@ class TestFiles:
         """Notes the tests that pass only on some days. With `update`, the unedited ones are replaced."""
         assert review.run is not None
         suspects = suspects & {result.method for result in review.run.results if result.passed} - review.replace
-        if not suspects:
+        if not suspects or review.run.compile_errors:
             return
         same_named = [test for test in tests if test.name in existing]
         files = self._merge(same_named, replace=()).texts
@@ -203,7 +203,7 @@ class TestFiles:
                 review.dated.append(WrittenTest(self.class_name, name, self.file, False))
 
     def _worth_adding(
-        self, tests: list[NamedScenario], existing: Collection[str], review: _Review, update: bool
+        self, tests: list[NamedScenario], existing: Collection[str], review: Review, update: bool
     ) -> list[NamedScenario]:
         """Leaves out new tests that would record a changed behaviour unasked, or that only cover what is covered."""
         assert review.run is not None
@@ -236,7 +236,7 @@ class TestFiles:
                 replace = replace | merged.stale
                 merged = self._merge(tests, replace)
                 run = None
-            run = run or self._run(merged.texts)
+            run = run or self.run(merged.texts)
             new_tests = [test for test in tests if test.name not in existing or test.name in replace]
             faulty = self._faulty(merged.texts, run, new_tests)
             if not faulty:
@@ -261,8 +261,8 @@ class TestFiles:
             else:
                 blamed = {test.name for test in new_tests if member and self._needs_method(test, member)} or names
             problems |= dict.fromkeys(blamed, error.message)
-        if _WHOLE_CLASS in problems:
-            problems = dict.fromkeys(names, problems[_WHOLE_CLASS])
+        if WHOLE_CLASS in problems:
+            problems = dict.fromkeys(names, problems[WHOLE_CLASS])
         faulty = names & problems.keys()
         for name in sorted(faulty):
             problem = problems[name][:_LONGEST_LOGGED_PROBLEM]
@@ -296,22 +296,11 @@ class TestFiles:
                 texts[file] = text
         return _MergedFiles(texts, stale)
 
-    def _run(self, files: dict[str, str]) -> WorkerTestRun:
+    def run(self, files: Mapping[str, str]) -> WorkerTestRun:
         """Runs in a far time zone and another locale, where a test that depends on this machine's fails."""
         live = self._target.live
         with live.simulating(FAR_EAST):
             return run_in_worker(live, files, self._target.writer.dialect.is_junit4)
-
-    def _change(self, name: str, result: TestResult | None, is_updated: bool) -> ChangedBehaviour:
-        """The report of an existing test that failed, or that has no result because it does not compile."""
-        if result is None:
-            return ChangedBehaviour(self.class_name, name, self.file, "It no longer compiles.", is_updated=is_updated)
-        thrown = result.failure[0]
-        message = (thrown.message or str(thrown)).strip()
-        comparison = _EXPECTED_BUT_WAS.search(message)
-        expected, actual = comparison.groups() if comparison else (None, None)
-        shown = message[:_LONGEST_FAILURE_MESSAGE]
-        return ChangedBehaviour(self.class_name, name, self.file, shown, expected, actual, is_updated)
 
 
 def _imported_support_classes(source: str) -> Iterator[str]:

@@ -34,15 +34,14 @@ def run_in_worker(live: LiveContext, files: Mapping[str, str], is_junit4: bool) 
     A class loader takes each name only once, and a new loader would lose the context. So each run adds a suffix to the
     classes' names, and takes it out of what it reports.
     """
-    sources = {name: text.lstrip("\ufeff") for name, text in files.items() if name.endswith(".java")}
     suffix = f"_run{next(_run_numbers)}"
-    renamed = _with_class_suffix(sources, suffix)
-    if errors := live.compile(renamed):
-        return WorkerTestRun(compile_errors=tuple(_without_suffix(error, suffix) for error in errors))
+    renamed, errors = _compiled(live, files, suffix)
+    if errors:
+        return WorkerTestRun(compile_errors=errors)
     test_classes = [_class_name(name, text) for name, text in renamed.items() if _has_tests(text)]
     if not test_classes:
         return WorkerTestRun()
-    uses_junit4 = is_junit4 or all("org.junit.jupiter" not in text for text in sources.values())
+    uses_junit4 = is_junit4 or all("org.junit.jupiter" not in text for text in renamed.values())
     results = live.run_tests(test_classes, uses_junit4)
     coverage = live.coverage()
     return WorkerTestRun(
@@ -50,6 +49,18 @@ def run_in_worker(live: LiveContext, files: Mapping[str, str], is_junit4: bool) 
         covered_lines=_lines_by_file(live, coverage),
         coverage=coverage,
     )
+
+
+def compile_in_worker(live: LiveContext, files: Mapping[str, str]) -> tuple[CompileError, ...]:
+    return _compiled(live, files, f"_run{next(_run_numbers)}")[1]
+
+
+def _compiled(
+    live: LiveContext, files: Mapping[str, str], suffix: str
+) -> tuple[dict[str, str], tuple[CompileError, ...]]:
+    sources = {name: text.lstrip("\ufeff") for name, text in files.items() if name.endswith(".java")}
+    renamed = _with_class_suffix(sources, suffix)
+    return renamed, tuple(_without_suffix(error, suffix) for error in live.compile(renamed))
 
 
 def _with_class_suffix(sources: Mapping[str, str], suffix: str) -> dict[str, str]:

@@ -141,6 +141,8 @@ class Generation:
     covered_probes: dict[str, int] = field(default_factory=dict)
     # The verbs, paths and kinds of which flows have shown that a finding made with mocks does not hold.
     refuted: set[tuple[str, str, FindingKind]] = field(default_factory=set)
+    repaired: dict[str, str] = field(default_factory=dict)  # files as their repair left them, before any other change
+    moved: dict[str, str] = field(default_factory=dict)  # a renamed controller's class, and the file that it replaces
 
     def add(self, other: "Generation") -> None:
         """Takes in the work on other endpoints. Its files are the later versions."""
@@ -157,3 +159,5 @@ class Generation:
         for class_name, hits in other.covered_probes.items():
             self.covered_probes[class_name] = self.covered_probes.get(class_name, 0) | hits
         self.refuted |= other.refuted
+        self.repaired |= other.repaired
+        self.moved |= other.moved

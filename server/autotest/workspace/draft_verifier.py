@@ -101,7 +101,7 @@ class DraftVerifier:
         fault_by_test = {(fault.file, fault.method): fault for fault in self._faults(verification)}
         changes = []
         for fault in fault_by_test.values():
-            if self._drafts.original(fault.file) is None or fault.method in self._new_tests(fault.file):
+            if self._drafts.before(fault.file) is None or fault.method in self._new_tests(fault.file):
                 continue
             values = _EXPECTED_AND_ACTUAL.search(fault.message)
             change = ChangedBehaviour(
@@ -111,6 +111,7 @@ class DraftVerifier:
                 message=fault.message,
                 old=values[1] if values else None,
                 new=values[2] if values else None,
+                is_edited=_is_edited(self._drafts.files[fault.file], fault.method),
             )
             changes.append(change)
         return changes
@@ -182,7 +183,7 @@ class DraftVerifier:
 
     def _secret_faults(self) -> Iterator[_Fault]:
         for file, text in self._drafts.changed.items():
-            before = self._drafts.original(file) or ""
+            before = self._drafts.before(file) or ""
             for literal in _STRING_LITERAL.finditer(text):
                 if self._redactor.holds_secret(literal[0]) and literal[0] not in before:
                     line = text.count("\n", 0, literal.start()) + 1
@@ -238,10 +239,16 @@ class DraftVerifier:
                 drafts.put(file, drafts.original(file))
 
     def _new_tests(self, file: str) -> set[str]:
-        return listed_tests(self._drafts.files.get(file)) - listed_tests(self._drafts.original(file))
+        return listed_tests(self._drafts.files.get(file)) - listed_tests(self._drafts.before(file))
 
     def _class_name(self, file: str) -> str:
         return qualified_name(file, self._drafts.files[file])
+
+
+def _is_edited(text: str, method: str) -> bool:
+    return method in listed_tests(text) and any(
+        test.is_edited for test in merging.test_methods(text) if test.name == method
+    )
 
 
 def _member_at(text: str, line: int) -> str:

@@ -23,6 +23,7 @@ class Drafts:
         self._buffers = buffers or {}
         self._originals: dict[str, str | None] = {}
         self.files: dict[str, str] = {}  # every test and support file of the audit, changed or not
+        self.moves: dict[str, str] = {}  # for a new file, the user's file that it replaces
 
     def read(self, file: str) -> str | None:
         """Returns the draft, else what the user has, else None."""
@@ -33,6 +34,15 @@ class Drafts:
         if file not in self._originals:
             self._originals[file] = self._buffers[file] if file in self._buffers else self.on_disk(file)
         return self._originals[file]
+
+    def before(self, file: str) -> str | None:
+        """Returns what the user had of this class, under whichever name."""
+        return self.original(self.moves.get(file, file))
+
+    @property
+    def replaced(self) -> dict[str, str]:
+        """The user's files that are to go, each with the draft that takes its place."""
+        return {former: file for file, former in self.moves.items() if file in self.files}
 
     def on_disk(self, file: str) -> str | None:
         """Reads the file as it is saved now."""

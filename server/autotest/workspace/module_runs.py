@@ -30,7 +30,7 @@ class ModuleRuns:
         return verification
 
     def _run_the_rest(self, with_coverage: bool) -> Verification:
-        files: dict[str, str] = {}
+        files: dict[str, str | None] = dict.fromkeys(self._drafts.replaced)
         left_out = []
         for file, text in self._drafts.files.items():
             if self._drafts.module_of(file) not in self._set_aside:

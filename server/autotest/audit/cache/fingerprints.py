@@ -44,6 +44,7 @@ class Fingerprints:
             report_folder=None,
             jobs=None,
             use_cache=True,
+            repair=False,
         )
         return digest(options, model, self.inputs, self._toolchains, self._plan.endpoints, self._plan.diff_lines)
 

@@ -35,6 +35,11 @@ class ControllerEntry:
     rounds: int = 1  # that went into it
     has_failed: bool = False  # perhaps by chance, so it is never stored
 
+    @property
+    def is_lasting(self) -> bool:
+        """What a search repaired or recorded anew is no news once it has been written."""
+        return not self.generation.repaired and not any(change.is_updated for change in self.generation.changed)
+
 
 @with_config(ConfigDict(ser_json_bytes="base64", val_json_bytes="base64"))
 @dataclass(frozen=True, slots=True)

@@ -159,7 +159,7 @@ class MavenBuild:
 
     def verify(
         self,
-        files: Mapping[str, str],
+        files: Mapping[str, str | None],
         *,
         with_coverage: bool = True,
         modules: Iterable[str] | None = None,
@@ -170,10 +170,11 @@ class MavenBuild:
                 names = self._compile_modules_of(files, also=modules or ())
             except CompileFailed as failure:
                 return Verification(compile_errors=failure.errors, log=failure.message)
-            encoded = self._encode(files)
+            texts = {name: text for name, text in files.items() if text is not None}
+            encoded = dict.fromkeys(files) | self._encode(texts)
             folder = self._new_run_folder()
             verification = self._run_tests(encoded, names, folder, runs_all=tests == "all", with_coverage=with_coverage)
-            self._last_run = _FinishedRun(dict(files), verification, folder)
+            self._last_run = _FinishedRun(texts, verification, folder)
             return verification
 
     def run_own_tests(self, modules: Iterable[str]) -> Verification:

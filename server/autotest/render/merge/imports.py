@@ -43,6 +43,13 @@ def merged_imports(
     return tuple(imports)
 
 
+def with_import(imports: Sequence[Import], wanted: Import, newline: str) -> tuple[Import, ...]:
+    extended = list(imports)
+    if not any(_provides(present, wanted) for present in imports):
+        _insert(extended, wanted, newline)
+    return tuple(extended)
+
+
 def clashing_types(old: ClassOutline, staying: Iterable[Member], offered: Sequence[Import]) -> list[Import]:
     """The offered imports whose simple name means another type to code that stays."""
     uses = _names_used_by(staying)

@@ -16,6 +16,8 @@ from autotest.render.merge.plan import MergePlan, plan_merge, plan_removal
 from autotest.render.merge.record import GenerationRecord
 from autotest.render.source_style import newline_of, reindent
 
+_CONFLICT_MARKER = re.compile(r"^<{7}( |\r?$)", re.MULTILINE)
+
 
 @dataclass(frozen=True, slots=True)
 class MergeResult:
@@ -205,6 +207,12 @@ def _outline(text: str, error_code: str, remedy: str) -> ClassOutline:
     except NotJava as error:
         name = re.search(r"\bclass\s+([A-Z][\w$]*)", text)
         subject = name[1] if name else "A generated test file"
+        if marker := _CONFLICT_MARKER.search(text):
+            line = text.count("\n", 0, marker.start()) + 1
+            message = f"{subject} has git's conflict markers, from line {line}."
+            raise AutotestError(
+                error_code, message, "Resolve the conflict. In the record at the end, keep both sides."
+            ) from None
         raise AutotestError(error_code, f"{subject} is not valid Java at line {error.line}.", remedy) from None
 
 
