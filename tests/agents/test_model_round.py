@@ -6,6 +6,7 @@ from autotest.audit.model.round import ModelRound
 from autotest.build.opener import open_build
 from autotest.engine.session import GenerationOptions, ModuleSession
 from autotest.graph.endpoints.selection import select_endpoints
+from autotest.llm.junit_source import names_of_tests
 from autotest.system.redaction import Redactor
 from autotest.workspace.indexing import index_project
 from tests.audit.commands import REPORT
@@ -73,3 +74,11 @@ def test_without_permission_java_is_only_written_out_and_a_failing_model_is_left
     assert "void ships()" in model.review_files["model/OrderControllerShipModelGeneratedTest.java.txt"]
     assert model.summary()["tests_for_review"] == 1 and "HTTP 401" in model.summary()["failure"]
     assert "Going on without the model" in events[-1].message and KEY not in events[-1].message
+
+
+def test_the_counts_are_those_of_the_files_and_each_dropped_test_has_its_reason(audited_with_model):
+    files = (audited_with_model.root / GENERATED).glob("*.java")
+    [endpoint] = [each for each in audited_with_model.report["endpoints"] if "vouchers" in each["path"]]
+    assert endpoint["tests"] == sum(len(names_of_tests(file.read_text())) for file in files)
+    for reason in ("it fails", "it covers no line or branch that is missing", "it does not pass every time"):
+        assert f"is dropped: {reason}" in audited_with_model.log

@@ -86,6 +86,20 @@ HARMLESS = {
 }
 CONNECTING = """
     AsynchronousSocketChannel.open().connect(new java.net.InetSocketAddress("127.0.0.1", PORT)).get();"""
+# Plays the class in which a selector on Windows connects to itself. No compiler takes that package, so it is renamed.
+PIPE = """
+package sun.nio.xx;
+
+public class PipeImpl {
+    public static void open(int port) throws Exception {
+        java.nio.channels.SocketChannel.open(new java.net.InetSocketAddress("127.0.0.1", port)).close();
+    }
+}"""
+OPENING_A_PIPE = """
+    byte[] code = Files.readAllBytes(Paths.get(Subject.class.getResource("/sun/nio/xx/PipeImpl.class").toURI()));
+    byte[] renamed = new String(code, "ISO-8859-1").replace("nio/xx", "nio/ch").getBytes("ISO-8859-1");
+    new ClassLoader() { Class<?> pipe = defineClass(null, renamed, 0, renamed.length); }
+        .pipe.getMethod("open", int.class).invoke(null, PORT);"""
 
 
 @pytest.fixture(scope="module")
@@ -115,16 +129,24 @@ def test_only_what_harms_is_stopped(build, find_jdk, tmp_path, version):
     worker = Workbench(find_jdk(version, version), [], build.tool_jars)
     try:
         with socket.create_server(("127.0.0.1", 0)) as listener:
-            bodies = {**HARMFUL, **HARMLESS, "connect": CONNECTING.replace("PORT", str(listener.getsockname()[1]))}
+            port = str(listener.getsockname()[1])
+            sockets = {"connect": CONNECTING, "pipe": OPENING_A_PIPE, "no_pipe": "sun.nio.xx.PipeImpl.open(PORT);"}
+            bodies = {**HARMFUL, **HARMLESS, **{name: body.replace("PORT", port) for name, body in sockets.items()}}
             methods = [f"public static void {name}() throws Exception {{ {body} }}" for name, body in bodies.items()]
             source = SUBJECT.replace("METHODS", "\n".join(methods)).replace("FOLDER", string_literal(str(tmp_path)))
             classes = worker.new_folder()
-            assert worker.compile({"Subject.java": source}, classes) == []
+            assert worker.compile({"Subject.java": source, "sun/nio/xx/PipeImpl.java": PIPE}, classes) == []
             worker.load([classes], [classes])
 
             stops = {name: stop_of(worker, name) for name in bodies}
     finally:
         worker.close()
 
-    assert stops == {**dict.fromkeys(HARMFUL, "file"), **dict.fromkeys(HARMLESS), "connect": "network"}
+    assert stops == {
+        **dict.fromkeys(HARMFUL, "file"),
+        **dict.fromkeys(HARMLESS),
+        "connect": "network",
+        "pipe": None,
+        "no_pipe": "network",
+    }
     assert state_of(tmp_path) == before

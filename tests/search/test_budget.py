@@ -10,6 +10,7 @@ from autotest.search.assertions.literals import LiteralWriter
 from autotest.search.core.budget import Budget, Stage
 from autotest.search.core.case import Case
 from autotest.search.core.shrinking import shrink
+from autotest.search.inputs.project_values import ProjectValues
 from tests.search.shop import ordering, two_numbers, with_values
 
 
@@ -17,7 +18,9 @@ def one_round(runner, seconds=None):
     """Returns the endpoint's tests and warnings, and the number of requests that they took."""
     endpoints = [runner.handler.endpoint]
     literals = LiteralWriter(runner.context, lambda text: False, Path("/shop"))
-    search = controller_search.ControllerSearch(SimpleNamespace(context=runner.context), endpoints, literals, 0)
+    search = controller_search.ControllerSearch(
+        SimpleNamespace(context=runner.context), endpoints, literals, 0, lambda: ProjectValues((), bool)
+    )
     search.advance(endpoints[0], 1, seconds, ())
     tests = search.tests(endpoints, lambda *line: False, only_aimed=False, strengthens=False)
     assert search.failures == {}

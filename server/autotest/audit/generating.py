@@ -215,6 +215,7 @@ class AuditSearch:
             work = MockWork(task.endpoints, aimed_only, task.aim, task.covered_probes)
             generation = search_with_mocks(generate, graph, work, read_file)
             if model:
+                model.count_kept_cases(session, task.endpoints)
                 proposed = model.propose_tests(session, graph, task.endpoints, task.aim, generation.files)
                 generation.files |= {file: text for file, text in proposed.items() if read_file(file) is None}
         except Exception as error:  # one controller's failure must not cost the others their tests

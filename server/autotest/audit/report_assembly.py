@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from autotest.audit.generating import blocked
+from autotest.audit.model.counting import with_model_tests
 from autotest.audit.options import AuditOptions
 from autotest.audit.plan import AuditPlan
 from autotest.audit.rounds import Rounds
@@ -13,12 +14,14 @@ from autotest.audit.shards.branch_recount import shard_attachments
 from autotest.build.verification import Verification
 from autotest.graph.calls.reach import CallNode
 from autotest.graph.project import ProjectGraph
+from autotest.graph.unused_settings import unused_settings
 from autotest.model.endpoint import Endpoint
 from autotest.model.results import ChangedBehaviour, Generation, Reason, WrittenTest
 from autotest.report.access import in_order
 from autotest.report.findings import merge_findings
 from autotest.report.json_report import coverage_json, to_text
 from autotest.report.model import Call, CaseResult, Report, endpoint_id, endpoint_order
+from autotest.system.project_settings import read_project_settings
 from autotest.workspace.drafts import class_of, is_test_class, listed_tests, qualified_name
 
 _MAX_CALL_ROWS = 300  # of one endpoint's call tree
@@ -44,14 +47,20 @@ def base_report(
         targets=options.targets,
         seed=options.seed,
         shard=plan.shard,
-        endpoints=sorted((result for part in parts for result in part.endpoints), key=endpoint_order),
+        endpoints=sorted(
+            (with_model_tests(result, test_files) for part in parts for result in part.endpoints), key=endpoint_order
+        ),
         calls={endpoint_id(endpoint): _call_rows(graph, endpoint) for endpoint in plan.endpoints},
         diff_lines=plan.diff_lines,
         access=in_order(each for part in parts for each in part.access),
         findings=findings,
         changed=[change for part in parts for change in part.changed],
         orphans=list(dict.fromkeys(test for part in parts for test in part.orphans)),
-        warnings=[*map(str, graph.problems), *(warning for part in parts for warning in part.warnings)],
+        warnings=[
+            *map(str, graph.problems),
+            *unused_settings(graph, read_project_settings(graph.root)),
+            *(warning for part in parts for warning in part.warnings),
+        ],
         unfinished=["The tests were not run with Maven, as asked."] if was_asked_not_to_run else [],
         wants_verdict=options.run_maven and bool(plan.endpoints),
         test_files=dict(sorted(test_files.items())),

@@ -159,20 +159,22 @@ class ContextSelector:
         return None
 
     def _repair(self, choice: ContextChoice, probe: Probe) -> ContextChoice:
-        """Adjusts the context for the endpoints that only crash, for as long as that changes their crashes."""
+        """Adjusts the context for the endpoints that never succeed, and keeps what changes how they fail."""
         failing = probe.failing_endpoints()
         changed_fields = probe.changed_fields()  # only this first probe has run every endpoint
+        tried = [choice.adjustments]
         for _ in range(MOST_REPAIRS):
             adjustments = copy.deepcopy(choice.adjustments)
-            if not probe.learn_from_crashes(adjustments, failing):
+            if not probe.learn_from_crashes(adjustments, failing) or adjustments in tried:
                 break
+            tried.append(adjustments)
             repaired = self._start_without_loss(choice, adjustments)
             if repaired is None:
-                break
+                continue
             next_probe = probe.repeated_in(repaired.selected, list(failing))
             still_failing = next_probe.failing_endpoints()
             if _root_causes(still_failing) == _root_causes(failing):
-                break
+                continue
             choice = repaired
             probe = next_probe
             failing = still_failing
@@ -201,4 +203,4 @@ class ContextSelector:
 
 
 def _root_causes(failing: FailingEndpoints) -> dict[Endpoint, Causes]:
-    return {endpoint: crash[-1:] for endpoint, crash in failing.items() if crash is not None}
+    return {endpoint: (crash or ())[-1:] for endpoint, crash in failing.items()}

@@ -24,6 +24,7 @@ from autotest.search.core.strengthening import strengthen
 from autotest.search.findings.authorization import authorization_gap
 from autotest.search.findings.detection import find_bugs
 from autotest.search.inputs.kinds import Place
+from autotest.search.inputs.project_values import ProjectValues
 from autotest.search.mocks.spy_stubs import success_with_spy_stubs
 
 # The limits of one round for an endpoint, each times the effort. An ordinary endpoint stays far below them.
@@ -58,7 +59,12 @@ class ControllerSearch:
     """Holds the searches of all of a controller's `endpoints`, so that a later round goes on where one stopped."""
 
     def __init__(
-        self, selected: SelectedContext, endpoints: Sequence[Endpoint], literals: LiteralWriter, seed: int
+        self,
+        selected: SelectedContext,
+        endpoints: Sequence[Endpoint],
+        literals: LiteralWriter,
+        seed: int,
+        project_values: Callable[[], ProjectValues],
     ) -> None:
         self.selected = selected
         self.endpoints = endpoints
@@ -67,6 +73,7 @@ class ControllerSearch:
         self.unchecked: dict[Endpoint, Reason] = {}  # their tests stand, but looking for bugs failed
         self._literals = literals
         self._seed = seed
+        self._project_values = project_values  # read only when they are needed
         self._searches: dict[Endpoint, EndpointSearch] = {}
         self._credentials: list[Case] = []  # what has got requests to a handler so far
 
@@ -100,6 +107,8 @@ class ControllerSearch:
             search.effort = effort
             with budget.during(Stage.EXPLORING):
                 explorer.explore(effort, deadline, self._credentials)
+                if not explorer.has_succeeded and self._gains_by_project_values(explorer):
+                    explorer.explore(effort, deadline)
                 if not explorer.has_succeeded and (stubbed := success_with_spy_stubs(explorer)):
                     explorer.explore(effort, deadline, [stubbed])
         for case in proposed:
@@ -156,6 +165,15 @@ class ControllerSearch:
                 losses = "; ".join(dict.fromkeys(_LOSSES[stage] for stage in Stage if stage in stages))
                 warnings.append(f"The budget of {endpoint.label} ran out: {losses}. A higher --budget gives more time.")
         return warnings
+
+    def _gains_by_project_values(self, explorer: Explorer) -> bool:
+        runner = explorer.runner
+        found_before = len(explorer.found)
+        for start in (runner.attempt(Case()), explorer.furthest):
+            for case in self._project_values().cases(start.case, runner.slots(start)):
+                if not explorer.has_succeeded and runner.budget.allows():
+                    explorer.offer(case)
+        return len(explorer.found) > found_before
 
     def _findings_of(self, graph: ProjectGraph, endpoint: Endpoint, test_class: str) -> list[Finding]:
         siblings = self._changing_siblings(endpoint)

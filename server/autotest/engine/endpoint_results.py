@@ -43,7 +43,7 @@ class EndpointResults:
 
         trials = list(search.runner.tried.values())
         successes = [trial for trial in trials if trial.is_success]
-        reason = why_not_tested(self.graph, self.search.selected.context.module, successes or trials)
+        reason = why_not_tested(self.graph, search.runner, successes or trials)
         if usual and (influences := search.runner.upset_by.get(usual.case)):
             reason = outcome_varies(influences)
         return EndpointResult(endpoint, "partial" if tests else "blocked", context, reason, tests, example, limits)

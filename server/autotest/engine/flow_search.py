@@ -190,7 +190,7 @@ class ModuleFlows:
             return EndpointResult(endpoint, "tested", context, None, tests, runner.request_of(Case()).as_example())
         trials = [trial for trial in map(runner.attempt, (Case(), *runner.tried)) if trial.prepared]
         successes = [trial for trial in trials if trial.is_success]
-        reason = why_not_tested(self._graph, self._application.module, successes or trials[:1])
+        reason = why_not_tested(self._graph, runner, successes or trials[:1])
         if successes and runner.upset_by.get(Case()):
             reason = outcome_varies(runner.upset_by[Case()])
         return EndpointResult(endpoint, "partial" if tests else "blocked", context, reason, tests)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from autotest.engine.context_selector import ContextSelector, SelectedContext, StartFailed
 from autotest.engine.context_starter import WorkerContextStarter
-from autotest.engine.reasons import Blocked, context_failed, controller_not_compiled
+from autotest.engine.reasons import Blocked, context_failed, controller_not_compiled, needs_application
 from autotest.graph.project import ProjectGraph
 from autotest.jvm.catalog import Catalog
 from autotest.jvm.classes import InstructionKind
@@ -23,6 +23,7 @@ from autotest.spring.contexts.strategy import strategy_for
 from autotest.spring.dialect import detect_dialect
 from autotest.spring.module_model import ModuleModel, model_module
 from autotest.spring.reach import Reach, code_with_inherited, own_instructions
+from autotest.spring.static_helpers import static_boundaries
 from autotest.system.project_settings import read_project_settings
 
 _SHARED = ""  # in place of a controller's name, the key of the context that all controllers share
@@ -56,6 +57,8 @@ class ModuleContexts:
         """Returns the controller's context, open in the worker. Raises `Blocked` if there is none."""
         if not self._catalog.find(controller):
             raise Blocked(controller_not_compiled(controller))
+        if self._module.web.is_served_by_data_rest(controller):
+            raise Blocked(needs_application())
         selected = self._context_for(graph, controller)
         if isinstance(selected, Reason):
             raise Blocked(selected)
@@ -65,6 +68,7 @@ class ModuleContexts:
     def _context_for(self, graph: ProjectGraph, controller: str) -> SelectedContext | Reason:
         in_module = (endpoint for endpoint in graph.endpoints if endpoint.module == self._live.build.name)
         endpoints = [endpoint for endpoint in in_module if self._catalog.find(endpoint.controller)]
+        endpoints = [each for each in endpoints if not self._module.web.is_served_by_data_rest(each.controller)]
         controllers = sorted({endpoint.controller for endpoint in endpoints})
         support_package = support_package_of(controllers)
         if self._keeps_context_in_a_static_field and len(controllers) > 1:
@@ -131,6 +135,8 @@ def _package_for_private_access(module: ModuleModel, controller: str) -> str | N
         return package  # nothing can be imported from the unnamed package
     reach = Reach(catalog, code_with_inherited(catalog, controller), module.beans.is_boundary)
     used = {controller, *(each.owner for each in reach.instructions(InstructionKind.CALL, InstructionKind.CAST))}
+    if module.dialect.can_mock_statics:
+        used.update(static_boundaries(module.beans, code_with_inherited(catalog, controller)))
     for name in used:
         is_anonymous = name[-1:].isdigit()
         if package_of(name) != package or is_anonymous:

@@ -7,6 +7,7 @@ from autotest.engine.containment import skipping_failure
 from autotest.engine.context_selector import FailingEndpoints, SelectedContext
 from autotest.jvm.classes import FINAL, InstructionKind
 from autotest.jvm.protocol import BeanField
+from autotest.jvm.thrown import Causes
 from autotest.model.endpoint import Endpoint
 from autotest.search.core.budget import Budget, Stage
 from autotest.search.core.context import SearchContext
@@ -15,6 +16,7 @@ from autotest.search.core.runner import CaseRunner
 from autotest.search.core.trial import Trial
 from autotest.spring.contexts.crashes import learn_from_crash
 from autotest.spring.contexts.learning import supply_missing_bean
+from autotest.spring.contexts.missing_state import supply_missing_state
 from autotest.spring.contexts.plan import ContextAdjustments
 
 _LOG = logging.getLogger(__name__)
@@ -35,6 +37,7 @@ class RequestProbe:
         self._endpoints = endpoints
         self._explorers: dict[Endpoint, Explorer] = {}
         self._must_stay_real: set[str] = set()  # the classes that endpoints run without crashing
+        self._given_state: set[Endpoint] = set()
 
     def repeated_in(self, selected: SelectedContext, endpoints: Sequence[Endpoint]) -> "RequestProbe":
         probe = RequestProbe(selected.context, endpoints)
@@ -74,10 +77,23 @@ class RequestProbe:
                     self._must_stay_real.update(trial.observation.coverage.probes)
         context = self._context
         has_learned = False
-        for crash in failing.values():
-            if crash is not None:
+        for endpoint, crash in failing.items():
+            if self._supplies_state(adjustments, endpoint, crash):
+                has_learned = True
+            elif crash is not None:
                 has_learned |= learn_from_crash(context.module, context.plan, adjustments, crash, self._must_stay_real)
         return has_learned
+
+    def _supplies_state(self, adjustments: ContextAdjustments, endpoint: Endpoint, crash: Causes | None) -> bool:
+        """It is tried once for each endpoint, so that a second repair can mock what this did not mend."""
+        explorer = self._explorers[endpoint]
+        if endpoint in self._given_state or not (crash or explorer.furthest.has_entered):
+            return False
+        self._given_state.add(endpoint)
+        failure = crash or explorer.furthest.observation.caught or explorer.furthest.causes
+        context = self._context
+        reach = explorer.runner.handler.reach
+        return supply_missing_state(context.module, context.plan, adjustments, reach, failure, self._must_stay_real)
 
     def beans_to_spy_on(self, failing: Iterable[Endpoint]) -> set[str]:
         beans = {name for endpoint in failing for name in self._beans_in_the_way(endpoint)}

@@ -1,7 +1,7 @@
 """Shows an endpoint's inputs as plain JSON, and runs the cases that a model or a coding agent proposes in that form."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 
@@ -9,6 +9,7 @@ from autotest.jvm.protocol import CallKey
 from autotest.model.errors import AutotestError
 from autotest.model.results import HttpRequest
 from autotest.search.core.case import Case, LaterCalls, Shape, Slot, Throws, Value
+from autotest.search.core.explorer import Explorer
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.trial import Trial
 from autotest.search.dates.moment import Moment
@@ -36,14 +37,41 @@ class TriedCase:
     is_new: bool  # it ran code that no earlier case did, so the next generation writes a test of it
 
 
+@dataclass(frozen=True, slots=True)
+class NearestCase:
+    """A case from which proposals can start."""
+
+    case: Case
+    inputs: dict[str, object]  # by name, with the values that they have in it
+    outcome: TriedCase
+    lines_run: frozenset[tuple[str, int]]  # by all the endpoint's cases so far
+
+
 def default_inputs(runner: CaseRunner) -> dict[str, object]:
     """Returns every value that a case can change, by name, with its default."""
     return {name: _as_json(slot.default) for name, slot in _named_slots(runner, Case()).items()}
 
 
-def read_case(runner: CaseRunner, changes: Mapping[str, object]) -> Case:
+def nearest_case(explorer: Explorer) -> NearestCase:
+    """Describes the case that has come furthest, and so has met the most mocks."""
+    runner = explorer.runner
+    trial = max(
+        explorer.found,
+        key=lambda each: (each.has_entered, each.is_usable, len(set(each.calls)), each.is_success, -len(each.case)),
+    )
+    inputs = {name: _as_json(trial.case.value_of(slot)) for name, slot in _named_slots(runner, trial.case).items()}
+    lines = (
+        runner.run(found.case, with_lines=True).observation.coverage.lines
+        for found in explorer.found
+        if found.is_usable
+    )
+    run = frozenset((name, line) for by_class in lines for name, numbers in by_class.items() for line in numbers)
+    return NearestCase(trial.case, inputs, describe_trial(runner, trial, is_new=False), run)
+
+
+def read_case(runner: CaseRunner, changes: Mapping[str, object], start: Case | None = None) -> Case:
     """Makes a case from values by input name. Raises `AutotestError` for a name or a value that does not fit."""
-    case = Case()
+    case = start or Case()
     pending = dict(changes)
     while pending:
         # One change may lead to a mock's call whose answer another change names, so the names are read anew each time.
@@ -69,6 +97,12 @@ def describe_trial(runner: CaseRunner, trial: Trial, is_new: bool) -> TriedCase:
         calls=tuple(f"{call.mock}.{call.signature}" for call in trial.calls),
         is_new=is_new,
     )
+
+
+def count_written(gains: Sequence[int], tests: Sequence[int]) -> int:
+    """Counts the tests that stand for proposed cases. Both are given by their coverage bits."""
+    first_tests = {next((index for index, bits in enumerate(tests) if bits & gain), None) for gain in gains}
+    return len(first_tests - {None})
 
 
 def input_name(slot: Slot) -> str:

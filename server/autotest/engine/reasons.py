@@ -1,23 +1,26 @@
 """Says why an endpoint is not tested, at which line, and what the user can do."""
 
 import dataclasses
+import re
 import traceback
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from autotest.engine.remedies import Remedies, swallowed
 from autotest.graph.project import ProjectGraph
 from autotest.jvm.client import JvmLost
 from autotest.jvm.protocol import Influence
 from autotest.jvm.thrown import Causes, Frame, StopKind
 from autotest.model.java_types import simple_name
 from autotest.model.results import MachineFault, Reason
+from autotest.search.core.runner import CaseRunner
 from autotest.search.core.trial import Trial, TrialOutcome
-from autotest.spring.module_model import ModuleModel
 from autotest.spring.static_helpers import is_static_helper
 
 # Spring's messages can run to pages, and a reason must fit in a table.
 _LONGEST_START_FAILURE = 400
 _LONGEST_EXCEPTION = 300
+_FAILED_EXPRESSION = re.compile(r'expression: "[^"]{1,100}"')
 
 _WHAT_THE_CODE_DOES = {
     StopKind.NETWORK: "opens a network connection",
@@ -87,6 +90,11 @@ def not_mapped(cause: str) -> Reason:
     return Reason("not-mapped", cause, remedy)
 
 
+def needs_application() -> Reason:
+    cause = "Spring Data REST serves this controller, and does not start with mocked repositories."
+    return Reason("not-mapped", cause, "Audit it with --depth=application.")
+
+
 def internal_error(error: Exception) -> Reason:
     place = traceback.extract_tb(error.__traceback__)[-1]
     message = f"The search failed: {error!r}, in {place.name} at line {place.lineno}."
@@ -102,10 +110,11 @@ def outcome_varies(influences: frozenset[Influence]) -> Reason:
     )
 
 
-def why_not_tested(graph: ProjectGraph, module: ModuleModel, trials: Iterable[Trial]) -> Reason:
+def why_not_tested(graph: ProjectGraph, runner: CaseRunner, trials: Iterable[Trial]) -> Reason:
     """Explains an endpoint that has no test of a success, by the simplest of the trials that came furthest."""
     furthest = max(trials, key=lambda trial: (trial.has_entered, trial.bits.bit_count(), -len(trial.case)))
-    reason = _reason_for(graph, furthest)
+    module = runner.context.module
+    reason = _reason_for(graph, furthest, Remedies(runner))
     if furthest.is_usable or module.dialect.can_mock_statics:
         return reason
     for thrown in furthest.causes:
@@ -125,7 +134,7 @@ def _no_context(cause: str) -> Reason:
     )
 
 
-def _reason_for(graph: ProjectGraph, trial: Trial) -> Reason:
+def _reason_for(graph: ProjectGraph, trial: Trial, remedies: Remedies) -> Reason:
     if trial.stopped_by:
         target = trial.thrown.message if trial.thrown else "stopped"
         reason = Reason(
@@ -134,17 +143,11 @@ def _reason_for(graph: ProjectGraph, trial: Trial) -> Reason:
             "Move that code into a bean, or name its bean under `mock` in autotest.toml.",
         )
     elif not trial.has_entered:
-        reason = Reason(
-            "handler-not-reached",
-            f"No request reached the handler. The nearest ended in {_ending(trial)}",
-            "In autotest.toml, give valid `examples`, or name the filter or interceptor under `mock`.",
-        )
+        message = f"No request reached the handler. The nearest ended in {_ending(trial)}"
+        reason = Reason("handler-not-reached", message, remedies.for_not_getting_in(trial))
     elif trial.outcome is TrialOutcome.CRASH:
-        reason = Reason(
-            "handler-crashes",
-            f"No request succeeded. The nearest ended in {_ending(trial)}",
-            "Fix the crash, or give `examples` in autotest.toml if our values cause it.",
-        )
+        message = f"No request succeeded. The nearest ended in {_ending(trial)}"
+        reason = Reason("handler-crashes", message, remedies.for_crash(trial, trial.causes or trial.observation.caught))
     elif trial.is_success:
         return Reason(
             "test-not-kept",
@@ -152,12 +155,9 @@ def _reason_for(graph: ProjectGraph, trial: Trial) -> Reason:
             "If you deleted or edited its tests, nothing is wrong. Else look for state that outlives a request.",
         )
     else:
-        reason = Reason(
-            "only-refusals",
-            f"Every request was refused. The nearest ended in {_ending(trial)}",
-            "Unless it refuses everything by design, give values that it accepts under `examples` in autotest.toml.",
-        )
-    return _located(reason, graph, trial.causes)
+        message = f"Every request was refused. The nearest ended in {_ending(trial)}"
+        reason = Reason("only-refusals", message, remedies.for_refusal(trial))
+    return _located(reason, graph, trial.causes if trial.stopped_by else swallowed(trial) or trial.causes)
 
 
 def _ending(trial: Trial) -> str:
@@ -166,10 +166,23 @@ def _ending(trial: Trial) -> str:
         fields = ", ".join(f"{error.field or error.attribute} ({error.code})" for error in trial.errors)
         return f"a failed validation of {fields}"
     if trial.causes:
-        return str(trial.causes[-1])[:_LONGEST_EXCEPTION]
-    if trial.envelope:
-        return f"code {trial.envelope.code}"
-    return f"status {trial.status}"
+        ending = _described(trial.causes)
+    else:
+        ending = f"code {trial.envelope.code}" if trial.envelope else f"status {trial.status}"
+    if hidden := swallowed(trial):
+        return f"{ending}, after the code caught {_described(hidden)}"
+    return ending
+
+
+def _described(causes: Causes) -> str:
+    """A template engine names the variable after a line break, or only in an outer exception."""
+    innermost = causes[-1]
+    text = str(innermost)
+    if text.endswith(":"):
+        text = " ".join([text, *(innermost.message or "").strip().split("\n")[1:2]])
+    expressions = (_FAILED_EXPRESSION.search(thrown.message or "") for thrown in causes[:-1])
+    expression = next(filter(None, expressions), None)
+    return text[:_LONGEST_EXCEPTION] + (f", in the {expression[0]}" if expression else "")
 
 
 def _located(reason: Reason, graph: ProjectGraph, causes: Causes) -> Reason:

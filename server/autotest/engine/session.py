@@ -5,7 +5,7 @@ import functools
 import itertools
 import threading
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from autotest.engine.added_coverage import adding_coverage
@@ -17,7 +17,15 @@ from autotest.engine.flow_search import FlowRequest, ModuleFlows
 from autotest.engine.lost_refusals import access_findings
 from autotest.engine.module_contexts import ModuleContexts
 from autotest.engine.module_style import read_module_style
-from autotest.engine.proposals import TriedCase, default_inputs, describe_trial, read_case
+from autotest.engine.proposals import (
+    NearestCase,
+    TriedCase,
+    count_written,
+    default_inputs,
+    describe_trial,
+    nearest_case,
+    read_case,
+)
 from autotest.engine.reasons import Blocked, not_mapped
 from autotest.engine.repair.repairing import ClassRepair
 from autotest.engine.repair.writing import write_repaired
@@ -36,13 +44,14 @@ from autotest.render.source_style import SourceStyle
 from autotest.search.assertions.literals import LiteralWriter
 from autotest.search.core.case import Case
 from autotest.search.core.handler import NotMapped
+from autotest.search.inputs.project_values import ProjectValues, read_named_texts
 from autotest.secrecy.module_settings import ModuleSettings
 from autotest.spring.contexts.levels import Depth
 from autotest.spring.contexts.live_context import LiveContext
 from autotest.spring.contexts.plan import ContextAdjustments
 from autotest.system.redaction import Redactor
 
-__all__ = ["GenerationOptions", "ModuleSession", "TriedCase", "WorkerTestRun"]
+__all__ = ["GenerationOptions", "ModuleSession", "NearestCase", "TriedCase", "WorkerTestRun"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +104,8 @@ class ModuleSession:
         self._contexts: ModuleContexts | None = None
         self._search: ControllerSearch | None = None  # only the last, so that memory does not grow with the module
         self._proposed: dict[Endpoint, list[Case]] = {}
+        self._gains: dict[Endpoint, list[int]] = {}  # the coverage bits that each of those added
+        self.tests_of_proposals: dict[Endpoint, int] = {}  # how many of them have become passing tests
         self._application_jvm = LiveContext(build, tool_jars)  # it starts only when flows are asked for
         self._edited_since_start: dict[str, str] = {}  # the sources that it has yet to reload
         self._flows: ModuleFlows | None = None
@@ -124,6 +135,7 @@ class ModuleSession:
         self._contexts = None
         self._search = None
         self._flows = None
+        self._gains = {}
         self._edited_since_start |= texts
 
     def generate(
@@ -227,16 +239,25 @@ class ModuleSession:
         """Returns every value that a case can change, by name, with its default."""
         return default_inputs(self._explored(graph, endpoint).runner)
 
-    def try_case(self, graph: ProjectGraph, endpoint: Endpoint, changes: Mapping[str, object]) -> TriedCase:
+    def nearest_case(self, graph: ProjectGraph, endpoint: Endpoint) -> NearestCase:
+        """Returns the case that has come furthest. Its `lines_run` are by file."""
+        nearest = nearest_case(self._explored(graph, endpoint).explorer)
+        by_file = frozenset((self._live.source_of(name) or "", line) for name, line in nearest.lines_run)
+        return replace(nearest, lines_run=by_file)
+
+    def try_case(
+        self, graph: ProjectGraph, endpoint: Endpoint, changes: Mapping[str, object], start: Case | None = None
+    ) -> TriedCase:
         """Runs a case given by input names. If it reaches new code, the next `generate` writes a test of it."""
         search = self._explored(graph, endpoint)
         covered_before = search.explorer.usable_bits
-        case = read_case(search.runner, changes)
+        case = read_case(search.runner, changes, start)
         trial = search.runner.attempt(case)
         search.explorer.offer(case)
         is_new = trial.is_usable and bool(trial.bits & ~covered_before)
         if is_new:
             self._proposed.setdefault(endpoint, []).append(case)
+            self._gains.setdefault(endpoint, []).append(trial.bits & ~covered_before)
         return describe_trial(search.runner, trial, is_new)
 
     def run_tests(self, files: Mapping[str, str]) -> WorkerTestRun:
@@ -262,7 +283,9 @@ class ModuleSession:
         endpoints = self._endpoints_of(graph, controller)
         if self._search is None or self._search.selected is not selected or self._search.endpoints != endpoints:
             literals = LiteralWriter(selected.context, self._redactor.holds_secret, self._build.root)
-            self._search = ControllerSearch(selected, endpoints, literals, self._options.seed)
+            self._search = ControllerSearch(
+                selected, endpoints, literals, self._options.seed, lambda: self._project_values
+            )
         return self._search
 
     def _add_controller(
@@ -294,6 +317,12 @@ class ModuleSession:
         repair = ClassRepair(files, graph, search.endpoints, owner_of)
         written = write_repaired(repair, files, write) if self._options.repairs else write(files)
         generation.add(written.as_generation())
+        passing = {test.name for test in written.tests}
+        for endpoint in wanted:
+            covered = [
+                test.scenario.bits for test in tests if test.scenario.endpoint == endpoint and test.name in passing
+            ]
+            self.tests_of_proposals[endpoint] = count_written(self._gains.get(endpoint, []), covered)
 
         results = EndpointResults(graph, search, tests, files, written)
         generation.endpoints += [results.result_of(endpoint) for endpoint in wanted]
@@ -335,6 +364,10 @@ class ModuleSession:
     def _redactor(self) -> Redactor:
         """A test must not assert a decoy either: it would be the real secret in the user's own build."""
         return Redactor.for_project(self._build.root, ModuleSettings.of(self._build).decoy_secrets())
+
+    @functools.cached_property
+    def _project_values(self) -> ProjectValues:
+        return ProjectValues(read_named_texts(self._build), self._redactor.holds_secret)
 
     @functools.cached_property
     def _style(self) -> SourceStyle:

@@ -26,6 +26,7 @@ class WorkerTestRun:
     results: tuple[TestResult, ...] = ()  # one with no method name is the failure of a whole class
     covered_lines: frozenset[tuple[str, int]] = frozenset()  # by file
     coverage: Coverage = field(default_factory=Coverage)
+    lines_with_missed_branch: frozenset[tuple[str, int]] = frozenset()  # among the covered ones
 
 
 def run_in_worker(live: LiveContext, files: Mapping[str, str], is_junit4: bool) -> WorkerTestRun:
@@ -46,7 +47,8 @@ def run_in_worker(live: LiveContext, files: Mapping[str, str], is_junit4: bool) 
     coverage = live.coverage()
     return WorkerTestRun(
         results=tuple(replace(result, class_name=result.class_name.replace(suffix, "")) for result in results),
-        covered_lines=_lines_by_file(live, coverage),
+        covered_lines=_lines_by_file(live, coverage.lines),
+        lines_with_missed_branch=_lines_by_file(live, coverage.lines_with_missed_branch),
         coverage=coverage,
     )
 
@@ -99,9 +101,9 @@ def _class_name(file: str, source: str) -> str:
     return qualified_name(package[1] if package else "", PurePosixPath(file).stem)
 
 
-def _lines_by_file(live: LiveContext, coverage: Coverage) -> frozenset[tuple[str, int]]:
+def _lines_by_file(live: LiveContext, by_class: Mapping[str, tuple[int, ...]]) -> frozenset[tuple[str, int]]:
     lines: set[tuple[str, int]] = set()
-    for class_name, numbers in coverage.lines.items():
+    for class_name, numbers in by_class.items():
         if file := live.source_of(class_name):
             lines.update((file, number) for number in numbers)
     return frozenset(lines)

@@ -68,14 +68,20 @@ def argument_file(path: Path, arguments: Sequence[str | Path]) -> str:
     return f"@{path}"
 
 
-def assemble(jdk: Jdk, libraries: Sequence[Path], tool_jars: ToolJars, javac_options: Sequence[str] = ()) -> Assembly:
+def assemble(
+    jdk: Jdk,
+    libraries: Sequence[Path],
+    tool_jars: ToolJars,
+    javac_options: Sequence[str] = (),
+    is_reactive: bool = False,
+) -> Assembly:
     """Returns the worker for a JDK and a test class path, and compiles it if the cache does not have it."""
     libraries = list(libraries)
     platform = library_version(libraries, "junit-platform-engine")
     if platform and not find_library(libraries, "junit-platform-launcher"):
         libraries += tool_jars(f"org.junit.platform:junit-platform-launcher:{platform}")
     tools = tool_jars(*BYTECODE_TOOLS)
-    extensions = _extensions(libraries)
+    extensions = _extensions(libraries, is_reactive)
     sources = _sources(extensions)
     used = [jar for jar in libraries if _USED_BY_WORKER.search(jar.name)]
     digest = hashlib.sha256(repr((jdk, tools, used, javac_options)).encode())
@@ -87,7 +93,7 @@ def assemble(jdk: Jdk, libraries: Sequence[Path], tool_jars: ToolJars, javac_opt
     return Assembly(folder, tuple(libraries), tuple(tools), tuple(extensions.values()))
 
 
-def _extensions(libraries: Sequence[Path]) -> dict[str, str]:
+def _extensions(libraries: Sequence[Path], is_reactive: bool) -> dict[str, str]:
     """Returns the optional source folders that these libraries can compile, each with the class that plugs it in."""
 
     def has(*artifacts: str) -> bool:
@@ -98,7 +104,7 @@ def _extensions(libraries: Sequence[Path]) -> dict[str, str]:
         extensions["junit5"] = "JupiterRunner"
     if has("junit"):
         extensions["junit4"] = "VintageRunner"
-    if has("spring-test", "mockito-core", "spring-webmvc"):
+    if has("spring-test", "mockito-core", "spring-webmvc") and not is_reactive:
         extensions["mvc"] = "MvcCases"
     elif has("spring-test", "mockito-core", "spring-webflux"):
         extensions["flux"] = "FluxCases"

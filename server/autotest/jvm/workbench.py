@@ -69,8 +69,9 @@ class Workbench:
         tool_jars: ToolJars,
         cwd: Path | None = None,
         jvm_options: Sequence[str] = (),
+        is_reactive: bool = False,
     ) -> None:
-        self._assembly = assemble(jdk, libraries, tool_jars)
+        self._assembly = assemble(jdk, libraries, tool_jars, is_reactive=is_reactive)
         self._scratch = Path(tempfile.mkdtemp(dir=cache_folder("scratch")))
         self._folder_numbers = itertools.count()
         self._sent_factories: set[str] = set()

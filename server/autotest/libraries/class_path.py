@@ -25,6 +25,7 @@ class Libraries:
         self.security_mocks = tuple(name for rule in rules for name in rule.security_mocks)
         self.outbound = tuple(name for rule in rules for name in rule.outbound)
         self.remote_by_setting = {name: key for rule in rules for name, key in rule.remote_by_setting.items()}
+        self.local_by_setting = {name: key for rule in rules for name, key in rule.local_by_setting.items()}
         self.background_starters = tuple(name for rule in rules for name in rule.background_starters)
         self.static_holders = tuple(name for rule in rules for name in rule.static_holders)
         self.clean_up = tuple(statement for rule in rules for statement in rule.clean_up)

@@ -32,6 +32,7 @@ JSON_DATE_ANNOTATIONS = {name: attribute for rule in RULES for name, attribute i
 REQUEST_WRAPPERS = tuple(name for rule in RULES for name in rule.request_wrappers)
 REQUEST_STREAMS = tuple(name for rule in RULES for name in rule.request_streams)
 QUERY_OBJECTS = {name: parameters for rule in RULES for name, parameters in rule.query_objects.items()}
+DATA_REST_CONTROLLERS = tuple(name for rule in RULES for name in rule.data_rest_controllers)
 CALLBACKS = tuple(callback for rule in RULES for callback in rule.callbacks)
 
 _PASSWORD_HASHERS = tuple(rule.password_hasher for rule in RULES if rule.password_hasher)

@@ -89,6 +89,8 @@ class Library:
     """Spring properties to add once an exception with this simple name has been seen."""
     security_mocks: tuple[str, ...] = ()
     """Beans that a security filter chain would build from a remote server."""
+    local_by_setting: Mapping[str, str] = field(default_factory=dict)
+    """Those of them that stay real if a setting's key fits this pattern, and none fits that in `remote_by_setting`."""
     containers: Mapping[str, Container] = field(default_factory=dict)
     """How to wrap a mock's answer in each generic type."""
     values: Mapping[str, Expression] = field(default_factory=dict)
@@ -131,6 +133,8 @@ class Library:
     """Patterns for a database client's inherited methods that return entities in a list, a page or an Optional."""
     entity_methods: tuple[str, ...] = ()
     """Patterns for those that return one bare entity."""
+    data_rest_controllers: tuple[str, ...] = ()
+    """Annotations that make a controller, which is mapped below the base path of the exported repositories."""
     exception_parents: Mapping[str, str] = field(default_factory=dict)
     """The superclass of each exception that does not extend RuntimeException directly."""
 

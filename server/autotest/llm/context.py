@@ -8,7 +8,7 @@ from autotest.graph.calls.reach import CallNode, ReachedMethod
 from autotest.graph.index import keys
 from autotest.graph.index.sources import JavaClass, simple_name
 from autotest.graph.project import ProjectGraph
-from autotest.graph.types.annotations import ADVICE
+from autotest.graph.types.annotations import ADVICE, STEREOTYPES, on_class
 from autotest.graph.types.names import ancestry, resolve_class
 from autotest.java.text import decode
 from autotest.llm.budget import Section
@@ -19,6 +19,7 @@ from autotest.model.source_facts import Method
 Line = tuple[str, int]  # file and number
 
 GAP_MARK = "  // NOT COVERED"
+BRANCH_MARK = f"{GAP_MARK}: one branch of this line; the line itself runs"
 MAX_TYPES = 25  # types name further types, so the search for them needs an end
 _TYPE_NAME = re.compile(r"\b[A-Z]\w*")
 _BODY_START = re.compile(r"\s*\{\s*(?:\n|$)")
@@ -34,7 +35,11 @@ def gaps_of(graph: ProjectGraph, endpoint: Endpoint, uncovered: Collection[Line]
 class EndpointContext:
     """Selects the source that helps to cover an endpoint's gaps. With no gaps, all that it reaches counts."""
 
-    def __init__(self, graph: ProjectGraph, endpoint: Endpoint, gaps: Collection[Line] = ()) -> None:
+    def __init__(
+        self, graph: ProjectGraph, endpoint: Endpoint, gaps: Collection[Line] = (), lines_run: Collection[Line] = ()
+    ) -> None:
+        """A gap among `lines_run` lacks only a branch."""
+        self._lines_run = lines_run
         self._graph = graph
         self._endpoint = endpoint
         self._gaps = gaps
@@ -83,19 +88,24 @@ class EndpointContext:
         lines = self._source_lines(method.file)[method.first_line - 1 : method.last_line]
         marked = []
         for number, text in enumerate(lines, method.first_line):
-            is_gap = (method.file, number) in self._gaps
-            marked.append(text + GAP_MARK if is_gap else text)
+            line = (method.file, number)
+            mark = BRANCH_MARK if line in self._lines_run else GAP_MARK
+            marked.append(text + mark if line in self._gaps else text)
         title = f"{simple_name(method.class_name)}.{method.name}"
         return Section(title, textwrap.dedent("\n".join(marked)))
 
     def _related_types(self) -> list[JavaClass]:
-        """Finds the types of the path, then those in their fields, and their validators."""
+        """Finds the types of the path, then those in their fields, and their validators.
+
+        What a bean names is left out: its other collaborators and methods are not on the path.
+        """
         found = self._types_of_path()
         for java_class in found:  # the list grows on the way, which makes this a breadth-first search
             if len(found) >= MAX_TYPES:
                 break
             supertypes = ancestry(self._graph.index, java_class)
-            named = self._classes_named_in(java_class, self._outline(java_class).body)
+            is_bean = java_class.declaration.kind == "interface" or on_class(self._graph.index, java_class, STEREOTYPES)
+            named = [] if is_bean else self._classes_named_in(java_class, self._outline(java_class).body)
             for related in [*supertypes, *named]:
                 if related not in found:
                     found.append(related)

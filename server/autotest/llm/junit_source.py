@@ -38,6 +38,17 @@ def source_of_test(source: str, name: str) -> str:
     return ""
 
 
+def helpers_used(support_class: str, test_class: str) -> str:
+    """Gives the source of the support class's methods that the test class names, directly or through one of them."""
+    methods = [node for node in descendants(parse(support_class)) if node.type == "method_declaration"]
+    names = _names_in([parse(test_class)])
+    used: list[Node] = []
+    while further := [method for method in methods if name_of(method) in names and method not in used]:
+        used += further
+        names |= _names_in(further)
+    return "\n\n".join(map(_dedented, used))
+
+
 def assertionless_tests(source: str) -> list[str]:
     """Names the tests that could not fail whatever the code under test does, as far as their syntax shows."""
     root = parse(source)

@@ -92,8 +92,14 @@ def cases_in(reply: str) -> list[dict[str, Any]]:
     return list(distinct.values())[:MAX_CASES]
 
 
-def java_prompt(endpoint: Endpoint, context: EndpointContext, skeleton: str, nearest_test: str) -> Prompt:
-    ours = [Section("The test class", skeleton), Section("The nearest passing test", nearest_test)]
+def java_prompt(
+    endpoint: Endpoint, context: EndpointContext, skeleton: str, nearest_test: str, factories: str = ""
+) -> Prompt:
+    ours = [
+        Section("The test class", skeleton),
+        Section("The nearest passing test", nearest_test),
+        Section("The factories that it imports", factories),
+    ]
     sections = [*context.path(), *(each for each in ours if each.body), *context.surroundings(), *context.style()]
     aim = _GAPS if skeleton else "each of its branches"
     return Prompt(_TESTS_ROLE, f"Write tests that take {endpoint.label} through {aim}.", sections)

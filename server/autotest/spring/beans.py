@@ -51,6 +51,14 @@ class Beans:
         info = self.catalog.find(name)
         return self.catalog.expanded(info.annotations) if info else Annotations()
 
+    def scope(self, name: str) -> str:
+        """Returns the scope that the class declares, such as `session`; empty for none."""
+        return self.annotations(name).text("Scope", "value", "scopeName")
+
+    def is_kept_for_one_client(self, name: str) -> bool:
+        """Whether the bean only holds data of a session or a request, so that a test can make one."""
+        return self.scope(name) in ("session", "request") and not self.dependencies(name)
+
     def bean_name(self, name: str) -> str:
         """Returns the name that component scanning gives to the class's bean."""
         annotations = self.annotations(name)

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
+from autotest.graph.settings_formats import relaxed
 from autotest.jvm.assembly import find_library, library_version
 from autotest.jvm.catalog import Catalog
 from autotest.model.errors import AutotestError
 from autotest.model.module_build import ModuleBuild
+from autotest.secrecy.module_settings import ModuleSettings
 
 _BOOT4_MVC_SLICE = "org.springframework.boot.webmvc.test.autoconfigure.WebMvcTest"
 _BOOT4_FLUX_SLICE = "org.springframework.boot.webflux.test.autoconfigure.WebFluxTest"
@@ -20,6 +22,7 @@ _SPY_ANNOTATIONS = {
     f"{_BOOT_MOCKITO}.MockBean": f"{_BOOT_MOCKITO}.SpyBean",
 }
 
+_APPLICATION_TYPE = relaxed("spring.main.web-application-type")
 _MOCK_MAKER_FILE = "mockito-extensions/org.mockito.plugins.MockMaker"
 _FIRST_MOCKITO_THAT_INLINES_BY_DEFAULT = 5
 
@@ -52,7 +55,7 @@ def detect_dialect(build: ModuleBuild, catalog: Catalog) -> Dialect:
     def has_library(artifact: str) -> bool:
         return bool(find_library(build.libraries, artifact))
 
-    is_reactive = not has_library("spring-webmvc")
+    is_reactive = runs_webflux(build)
     if is_reactive:
         slice_annotation = catalog.first_present(_BOOT4_FLUX_SLICE, _OLDER_FLUX_SLICE)
     else:
@@ -83,6 +86,16 @@ def detect_dialect(build: ModuleBuild, catalog: Catalog) -> Dialect:
         language_level=build.language_level,
         tags=build.test_tags,
     )
+
+
+def runs_webflux(build: ModuleBuild) -> bool:
+    """With both web stacks at hand, Boot takes Spring MVC unless a setting says otherwise."""
+    if not find_library(build.libraries, "spring-webmvc"):
+        return True
+    if not find_library(build.libraries, "spring-webflux"):
+        return False
+    settings = ModuleSettings.of(build).effective(()).values
+    return any(relaxed(key) == _APPLICATION_TYPE and value.lower() == "reactive" for key, value in settings.items())
 
 
 def _can_mock_statics(build: ModuleBuild, catalog: Catalog, mockito_version: str) -> bool:

@@ -11,6 +11,8 @@ from autotest.spring.reach import Reach
 _SHARE_OF_METHODS_WITH_IO = 0.5
 _UNCOUNTED_METHODS = 3
 
+NEVER_MOCKED_STATICALLY = ("java.", "org.springframework.")  # the test itself runs on their static methods
+
 
 def static_boundaries(beans: Beans, roots: Sequence[Code]) -> list[str]:
     """Returns the classes to mock statically: on each call chain from `roots`, the first that needs the application."""

@@ -4,12 +4,14 @@ import re
 from collections.abc import Mapping
 from pathlib import PurePosixPath
 
+from autotest.audit.model.covered import Covered
 from autotest.engine.session import ModuleSession, WorkerTestRun
 from autotest.graph.project import ProjectGraph
 from autotest.llm.context import GAP_MARK, EndpointContext, Line
 from autotest.llm.java_tree import parse
 from autotest.llm.junit_source import (
     assertionless_tests,
+    helpers_used,
     keeping_tests,
     names_of_tests,
     skeleton_of,
@@ -26,6 +28,7 @@ from autotest.system.redaction import MASK
 
 _REPEAT_RUNS = 2  # further runs that a test must pass, so that one which passes only once is not kept
 _MAX_SHOWN_ERRORS = 8  # in a request for a repair
+_LONGEST_FAILURE = 200  # characters, in the log
 
 
 class ProposalRefused(Exception):
@@ -43,7 +46,7 @@ class CandidateClass:
         self.file = str(path.with_stem(self.class_name))
         self.base_file = base_file
         self.proposed = 0  # the number of tests in the last reply
-        self.covered: frozenset[Line] = frozenset()  # by the tests that were kept
+        self.dropped: dict[str, str] = {}  # why, by the name of each test that ran and was not kept
         self._session = session
         self._endpoint = endpoint
         self._newline = newline_of(files[base_file])
@@ -52,9 +55,13 @@ class CandidateClass:
         self._own_types = {name for file in graph.index.files.values() for name in file.summary.classes.split()}
         self.skeleton = skeleton_of(self._base, self.class_name)
 
-    def lines_of_base(self) -> frozenset[Line]:
-        """Runs the controller's generated tests, and gives the lines that they cover."""
-        return frozenset(self._session.run_tests({**self._support, self.base_file: self._base}).covered_lines)
+    def run_base(self) -> WorkerTestRun:
+        """Runs the controller's generated tests."""
+        return self._session.run_tests({**self._support, self.base_file: self._base})
+
+    def factories(self) -> str:
+        """The shared methods that make the values which the controller's tests use."""
+        return "\n\n".join(filter(None, (helpers_used(text, self._base) for text in self._support.values())))
 
     def nearest_test(self, context: EndpointContext) -> str:
         """Picks an example for the model: the endpoint's test that shares most words with the methods with gaps."""
@@ -85,17 +92,25 @@ class CandidateClass:
             raise ProposalRefused("\n".join(["This is not allowed:", *faults[:_MAX_SHOWN_ERRORS]]))
         return source
 
-    def proven(self, source: str, gaps: set[Line]) -> tuple[str, int]:
-        """Gives the class with only the tests that cover a further gap and pass every time, and their number."""
+    def proven(self, source: str, gaps: set[Line], covered: Covered) -> tuple[str, int]:
+        """Gives the class with only the tests that close a further gap and pass every time, and their number.
+
+        `covered` takes in what they cover, and `dropped` says why each of the others is left out.
+        """
         kept: set[str] = set()
-        covered: set[Line] = set()
-        for name in names_of_tests(source):
-            run = self._run(keeping_tests(source, [name]))
-            closes_a_gap = bool(gaps.intersection(run.covered_lines) - covered)
-            if name in _passed(run) and closes_a_gap and self._pass_repeatedly(source, {*kept, name}):
+        self.dropped = {}
+        runs = {name: self._run(keeping_tests(source, [name])) for name in names_of_tests(source)}
+        for name, run in runs.items():
+            if name not in _passed(run):
+                failure = next((result.message for result in run.results if not result.passed), "it did not run")
+                self.dropped[name] = f"it fails: {' '.join(failure.split())[:_LONGEST_FAILURE]}"
+            elif not covered.gains_from(run, gaps):
+                self.dropped[name] = "it covers no line or branch that is missing"
+            elif not self._pass_repeatedly(source, {*kept, name}):
+                self.dropped[name] = "it does not pass every time"
+            else:
                 kept.add(name)
-                covered.update(run.covered_lines)
-        self.covered = frozenset(covered)
+                covered.add(run)
         if not kept:
             return "", 0
         return keeping_tests(source, kept).replace("\n", self._newline), len(kept)

@@ -3,10 +3,12 @@
 import threading
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
 from autotest.audit.model.candidates import CandidateClass, ProposalRefused, candidate_for
+from autotest.audit.model.covered import Covered
 from autotest.engine.session import ModuleSession
 from autotest.graph.project import ProjectGraph
 from autotest.jvm.client import JvmLost
@@ -22,6 +24,7 @@ from autotest.system.redaction import Redactor
 
 _MIN_PROMPT_TOKENS = 500  # a prompt that is too long is halved, but not below this
 _MAX_OUTCOME_LENGTH = 400  # characters of the usual request and its response, in a prompt
+_MOST_QUESTIONS_FOR_CASES = 3  # about one endpoint
 _COUNTS = ("cases_proposed", "cases_kept", "tests_proposed", "tests_kept", "tests_for_review")
 _FOR_REVIEW = "// Written by a model; neither compiled nor run. Read it, or pass --allow-llm-execution.\n"
 
@@ -60,21 +63,39 @@ class ModelRound:
     ) -> None:
         """Asks for inputs. The session keeps the cases that cover something new, and its next `generate` uses them."""
         for endpoint, gaps in self._unasked_gaps("cases", graph, endpoints, uncovered):
-            try:
-                inputs = session.inputs(graph, endpoint)
-                usual = session.try_case(graph, endpoint, {})
-            except (AutotestError, JvmLost):  # a blocked endpoint, which the report explains
-                continue
-            outcome = f"{usual.request.verb} {usual.request.url}\n{usual.status} {usual.exception or usual.body or ''}"
-            prompt = cases_prompt(
-                endpoint, EndpointContext(graph, endpoint, gaps), inputs, outcome[:_MAX_OUTCOME_LENGTH]
-            )
-            exchange = self._ask(prompt, [], cases_schema(inputs)) if inputs else []
+            # For a blocked endpoint, which the report explains.
+            with suppress(AutotestError, JvmLost):
+                self._ask_for_cases(session, graph, endpoint, gaps)
+
+    def count_kept_cases(self, session: ModuleSession, endpoints: Sequence[Endpoint]) -> None:
+        """Counts the proposed cases that `generate` has since written as tests."""
+        self._count(cases_kept=sum(session.tests_of_proposals.pop(endpoint, 0) for endpoint in endpoints))
+
+    def _ask_for_cases(self, session: ModuleSession, graph: ProjectGraph, endpoint: Endpoint, gaps: set[Line]) -> None:
+        """Asks again as long as its cases lead to mocks whose answers it could not set before."""
+        listed: set[str] = set()
+        nearest = session.nearest_case(graph, endpoint)
+        for _ in range(_MOST_QUESTIONS_FOR_CASES):
+            if not gaps or listed.issuperset(nearest.inputs):
+                return
+            listed.update(nearest.inputs)
+            tried = nearest.outcome
+            outcome = f"{tried.request.verb} {tried.request.url}\n{tried.status} {tried.exception or tried.body or ''}"
+            context = EndpointContext(graph, endpoint, gaps, nearest.lines_run)
+            prompt = cases_prompt(endpoint, context, nearest.inputs, outcome[:_MAX_OUTCOME_LENGTH])
+            exchange = self._ask(prompt, [], cases_schema(nearest.inputs))
             if not exchange:
-                continue
+                return
             self._append_transcript(f"{file_stem(endpoint)}.cases.md", exchange)
             for case in cases_in(exchange[-1].text):
-                self._count(cases_proposed=1, cases_kept=_is_new(session, graph, endpoint, case))
+                self._count(cases_proposed=1)
+                try:
+                    session.try_case(graph, endpoint, case, nearest.case)
+                except (AutotestError, JvmLost) as error:  # such as a name that is no input
+                    self._note(f"A case of the model's for {endpoint.label} is dropped: {error}")
+            run_before = nearest.lines_run
+            nearest = session.nearest_case(graph, endpoint)
+            gaps = gaps - (nearest.lines_run - run_before)
 
     def propose_tests(
         self,
@@ -86,29 +107,34 @@ class ModelRound:
     ) -> dict[str, str]:
         """Asks for Java tests, and gives the new files. They share the context of the generated `files`."""
         kept: dict[str, str] = {}
-        covered: dict[str, frozenset[Line]] = {}  # by each test file; the last measurement is older than they are
+        covered = Covered()  # the last measurement is older than these files
+        measured: set[str] = set()
         for endpoint, gaps in self._unasked_gaps("tests", graph, endpoints, uncovered):
             candidate = candidate_for(session, graph, endpoint, {**files, **kept})
             if candidate is None:
                 continue
             try:
-                if candidate.base_file not in covered:
-                    covered[candidate.base_file] = candidate.lines_of_base()
-                open_gaps = gaps.difference(*covered.values())
+                if candidate.base_file not in measured:
+                    measured.add(candidate.base_file)
+                    covered.add(candidate.run_base())
+                open_gaps = gaps - covered.whole_lines
                 if not open_gaps:
                     continue
-                source = self._write_tests(endpoint, EndpointContext(graph, endpoint, open_gaps), candidate, open_gaps)
-                if source:
+                context = EndpointContext(graph, endpoint, open_gaps, covered.lines)
+                if source := self._write_tests(endpoint, context, candidate, open_gaps, covered):
                     kept[candidate.file] = source
-                    covered[candidate.file] = candidate.covered
+                for name, why in candidate.dropped.items():
+                    self._note(f"The model's test {name} for {endpoint.label} is dropped: {why}")
             except AutotestError as error:  # a test took the JVM down; the session starts another
                 self._listener(Noted(f"The model's tests for {endpoint.label} are dropped: {error.message}"))
         return kept
 
     def _write_tests(
-        self, endpoint: Endpoint, context: EndpointContext, candidate: CandidateClass, gaps: set[Line]
+        self, endpoint: Endpoint, context: EndpointContext, candidate: CandidateClass, gaps: set[Line], covered: Covered
     ) -> str:
-        prompt = java_prompt(endpoint, context, candidate.skeleton, candidate.nearest_test(context))
+        prompt = java_prompt(
+            endpoint, context, candidate.skeleton, candidate.nearest_test(context), candidate.factories()
+        )
         repair: list[Message] = []
         history: list[Message] = []
         source = ""
@@ -118,7 +144,7 @@ class ModelRound:
                 break
             history += exchange[-1:] if history else exchange
             try:
-                source = self._try_tests(candidate, exchange[-1].text, gaps)
+                source = self._try_tests(candidate, exchange[-1].text, gaps, covered)
                 break
             except ProposalRefused as refusal:
                 repair = [exchange[-1], Message("user", self._redactor.text(f"{refusal}\nSend the whole block again."))]
@@ -128,7 +154,7 @@ class ModelRound:
             self._append_transcript(f"{file_stem(endpoint)}.tests.md", history)
         return source
 
-    def _try_tests(self, candidate: CandidateClass, reply: str, gaps: set[Line]) -> str:
+    def _try_tests(self, candidate: CandidateClass, reply: str, gaps: set[Line], covered: Covered) -> str:
         source = candidate.checked(reply)
         if not self._settings.allow_execution:
             self._count(tests_for_review=candidate.proposed)
@@ -137,7 +163,7 @@ class ModelRound:
                     _FOR_REVIEW + source
                 )
             return ""
-        source, count = candidate.proven(source, gaps)
+        source, count = candidate.proven(source, gaps, covered)
         self._count(tests_kept=count)
         return source
 
@@ -174,6 +200,9 @@ class ModelRound:
                 self._listener(Noted(f"Going on without the model. {self._failure}", is_warning=True))
         return []
 
+    def _note(self, text: str) -> None:
+        self._listener(Noted(self._redactor.text(text)))
+
     def _append_transcript(self, name: str, messages: list[Message]) -> None:
         with self._lock:
             self.review_files[name] = self.review_files.get(name, "") + self._redactor.values(transcript(messages))
@@ -181,10 +210,3 @@ class ModelRound:
     def _count(self, **counts: int) -> None:
         with self._lock:
             self._counts.update({name: int(count) for name, count in counts.items()})
-
-
-def _is_new(session: ModuleSession, graph: ProjectGraph, endpoint: Endpoint, case: Mapping[str, Any]) -> bool:
-    try:
-        return session.try_case(graph, endpoint, case).is_new
-    except (AutotestError, JvmLost):  # it names no input, or has a value that the input cannot take
-        return False

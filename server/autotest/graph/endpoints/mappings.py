@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
+from autotest.graph.endpoints.data_rest import base_path
 from autotest.graph.endpoints.paths import join_paths
 from autotest.graph.endpoints.prefixes import prefix_of
 from autotest.graph.index.sources import JavaClass
@@ -20,13 +21,14 @@ from autotest.graph.types.annotations import (
 )
 from autotest.graph.types.constants import Constants
 from autotest.graph.types.resolved import Member, OverrideChain, erased_signature, methods_of, type_of
+from autotest.libraries.known import DATA_REST_CONTROLLERS
 from autotest.model.code_tree import Code
 from autotest.model.endpoint import Endpoint
 from autotest.model.layout import Problem
 
 _VERBS_WITH_OWN_ANNOTATION = ("GET", "POST", "PUT", "PATCH", "DELETE")
 VERBS = (*_VERBS_WITH_OWN_ANNOTATION, "HEAD", "OPTIONS", "TRACE")
-CONTROLLERS = ("Controller", "RestController")
+CONTROLLERS = ("Controller", "RestController", *DATA_REST_CONTROLLERS)
 _VERB_BY_ANNOTATION = {
     f"{verb.title()}{style}": verb for verb in _VERBS_WITH_OWN_ANNOTATION for style in ("Mapping", "Exchange")
 }
@@ -61,7 +63,7 @@ def read_path(constants: Constants, code: Code, module: str) -> UrlPath:
 
 def is_controller(index: Index, candidate: JavaClass) -> bool:
     """Whether component scanning would find the class, and Spring would look for mappings in it."""
-    if not candidate.is_concrete or not on_class(index, candidate, STEREOTYPES):
+    if not candidate.is_concrete or not on_class(index, candidate, STEREOTYPES.union(DATA_REST_CONTROLLERS)):
         return False
     declaration = candidate.declaration
     if candidate.outer and declaration.kind == "class" and "static" not in declaration.modifiers:
@@ -110,6 +112,8 @@ class _ControllerReader:
         self._conditions = conditions_of(index, controller)
         self.prefix = prefix_of(index, controller)
         prefix_path = _with_placeholders_filled(index, self._module.name, self.prefix.path)
+        if served := on_class(index, controller, DATA_REST_CONTROLLERS):
+            prefix_path = UrlPath(join_paths(base_path(index, self._module.name), served.text("path", "value")))
         self._base_paths = [prefix_path.joined(path) for path in self._paths_in(self._class_mapping)]
 
     def endpoints_of(self, handler: Member, mapping: MergedAnnotation) -> Iterator[Endpoint]:

@@ -3,6 +3,7 @@
 from operator import attrgetter
 from typing import NamedTuple
 
+from autotest.graph.endpoints.data_rest import exported_repositories
 from autotest.graph.endpoints.mappings import CONTROLLERS, annotated_endpoints, is_controller
 from autotest.graph.endpoints.routes import functional_endpoints
 from autotest.graph.index import keys
@@ -43,6 +44,7 @@ def all_problems(index: Index) -> tuple[Problem, ...]:
         found.update(_module_problems(index, module, has_endpoints=module.name in modules_with_endpoints))
     for name in modules_with_endpoints:
         found.update(settings_problems(index, name))
+    found.update(exported_repositories(index))
     ordered = sorted(found, key=lambda each: (each.file or "", each.line or 0, each.message))
     return (*index.layout.problems, *ordered)
 

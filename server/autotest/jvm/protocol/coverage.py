@@ -42,6 +42,7 @@ class Coverage:
     # Ordered comparisons whose operands were equal. Only those tell `<` from `<=`.
     boundaries: tuple[ComparisonSite, ...] = ()
     lines: Mapping[str, tuple[int, ...]] = field(default_factory=dict)  # by class; a case has them only on request
+    lines_with_missed_branch: Mapping[str, tuple[int, ...]] = field(default_factory=dict)  # only of a test run
 
 
 def read_coverage(raw: dict[str, Any]) -> Coverage:
@@ -49,6 +50,7 @@ def read_coverage(raw: dict[str, Any]) -> Coverage:
         probes={name: _read_probes(digits) for name, digits in raw["probes"].items()},
         boundaries=tuple(_read_site(site) for site in raw["boundaries"]),
         lines={name: tuple(lines) for name, lines in raw.get("lines", {}).items()},
+        lines_with_missed_branch={name: tuple(lines) for name, lines in raw.get("linesWithMissedBranch", {}).items()},
     )
 
 

@@ -76,6 +76,7 @@ class Observation:
     coverage: Coverage = field(default_factory=Coverage)
     comparisons: tuple[Comparison, ...] = ()  # only for a run in detail
     stopped: Causes = ()  # the guard's error, also where the project's code caught it
+    caught: Causes = field(default=(), compare=False)  # the last that the handler's code caught; only in detail
     lost: StopKind | None = None  # how the case took the JVM with it; nothing else is known then
     changed_fields: tuple[BeanField, ...] = ()  # what the case left changed in beans, and the worker put back
     influences: Influences = field(default_factory=Influences)
@@ -107,6 +108,7 @@ def read_observation(raw: dict[str, Any]) -> Observation:
         coverage=read_coverage(raw["coverage"]),
         comparisons=tuple(read_comparison(comparison) for comparison in raw["comparisons"]),
         stopped=read_causes(raw["stopped"]),
+        caught=read_causes(raw["caught"]),
         changed_fields=tuple(BeanField(owner, name) for owner, name in raw["changedFields"]),
         influences=read_influences(raw["influences"]),
     )

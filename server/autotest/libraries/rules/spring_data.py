@@ -29,5 +29,6 @@ RULE = Library(
     },
     entity_container_methods=("findById", r"find(All|One)\w*", r"saveAll\w*"),
     entity_methods=("save(AndFlush)?", "get(One|ById|ReferenceById)"),
-    query_objects={"Pageable": {"page": _INTEGER, "size": _INTEGER, "sort": STRING}},
+    data_rest_controllers=("RepositoryRestController", "BasePathAwareController"),
+    query_objects={"Pageable": {"page": _INTEGER, "size": _INTEGER, "sort": STRING}, "Sort": {"sort": STRING}},
 )

@@ -3,6 +3,10 @@
 from autotest.libraries.rule import Library
 
 _PACKAGE = "org.springframework.security"
+_REGISTRATIONS = (
+    f"{_PACKAGE}.oauth2.client.registration.ClientRegistrationRepository",
+    f"{_PACKAGE}.oauth2.client.registration.ReactiveClientRegistrationRepository",
+)
 
 RULE = Library(
     marker=f"{_PACKAGE}.crypto.password.PasswordEncoder",
@@ -19,9 +23,9 @@ RULE = Library(
     security_mocks=(
         f"{_PACKAGE}.oauth2.jwt.JwtDecoder",
         f"{_PACKAGE}.oauth2.jwt.ReactiveJwtDecoder",
-        f"{_PACKAGE}.oauth2.client.registration.ClientRegistrationRepository",
-        f"{_PACKAGE}.oauth2.client.registration.ReactiveClientRegistrationRepository",
+        *_REGISTRATIONS,
     ),
+    local_by_setting=dict.fromkeys(_REGISTRATIONS, r".*\.oauth2\.client\.registration\..*"),
     exception_parents={
         "BadCredentialsException": "AuthenticationException",
         "UsernameNotFoundException": "AuthenticationException",
@@ -29,6 +33,6 @@ RULE = Library(
     remote_by_setting={
         f"{_PACKAGE}.oauth2.jwt.JwtDecoder": r".*\.resourceserver\.jwt\.(issuer|jwk-?[sS]et)-?[uU]ri",
         f"{_PACKAGE}.oauth2.server.resource.introspection.OpaqueTokenIntrospector": r".*\.introspection-?[uU]ri",
-        f"{_PACKAGE}.oauth2.client.registration.ClientRegistrationRepository": r".*\.provider\..*\.issuer-?[uU]ri",
+        **dict.fromkeys(_REGISTRATIONS, r".*\.provider\..*\.issuer-?[uU]ri"),
     },
 )

@@ -64,12 +64,16 @@ class ContextSource:
 
     def _slice_annotations(self, beans: list[str]) -> Iterator[str]:
         slice_annotation = self._dialect.slice_annotation
+        first = [name for name in self._plan.loaded_first if self._catalog.is_visible(name, self._package)]
+        beans = [name for name in beans if name not in first]
         if self._plan.level.scans_application:
             yield self._annotation(slice_annotation, self._class_literals(self._plan.controllers))
-            if beans:
-                yield self._annotation(_IMPORT, self._class_literals(beans))
+            if first or beans:
+                yield self._annotation(_IMPORT, self._class_literals([*first, *beans]))
         else:
             yield "@" + self._imports.name(slice_annotation)
+            if first:  # Spring registers a test's imports before it judges the conditions of other classes
+                yield self._annotation(_IMPORT, self._class_literals(first))
             # With no class named here, Boot would look for the application's own.
             classes = self._class_literals(beans or ["java.lang.Object"])
             yield self._annotation(f"{_TEST_CONTEXT}.ContextConfiguration", classes, attribute="classes")

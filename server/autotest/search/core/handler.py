@@ -149,7 +149,11 @@ def _verb(endpoint: Endpoint, parameters: Sequence[Variable]) -> str:
 
 def _mapped_path(context: SearchContext, endpoint: Endpoint) -> str:
     """A handler mapping of the project's own may have put a prefix before the path that the source shows."""
-    if endpoint.is_functional or context.routes is None:
+    if (
+        endpoint.is_functional
+        or context.routes is None
+        or context.module.web.is_served_by_data_rest(endpoint.controller)
+    ):
         return endpoint.path
     paths = context.routes.get((endpoint.controller, endpoint.method))
     if not paths:

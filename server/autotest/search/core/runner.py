@@ -71,6 +71,7 @@ class CaseRunner:
         )
         observation = self._observe(self.steps(case), case, options)
         self._charge(self._cost_of(observation))
+        self.request.learn(observation.response)
         return Trial(self.context, self._envelopes, case, observation)
 
     def steps(self, case: Case) -> tuple[Step, ...]:

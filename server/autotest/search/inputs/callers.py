@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from autotest.jvm.classes import InstructionKind
 from autotest.model.expressions import Call, Expression, Helper, New, Static
@@ -19,6 +19,8 @@ from autotest.search.inputs.roles import DEFAULT_ROLE, Roles, least_privileged
 from autotest.search.mocks.mock_node import MockValue, MockValueSpec
 from autotest.search.mocks.mock_scalars import GRANTED_AUTHORITY
 from autotest.search.mocks.mock_values import MockValueFactory
+from autotest.search.name_guesses import words_of
+from autotest.spring.thread_values import ThreadValue
 from autotest.spring.web_layer import SECURITY_HOLDER
 
 LACKS_ROLE = "lacks the role"
@@ -68,6 +70,17 @@ class Caller:
             spec = MockValueSpec(path=(Place.CALLER, "principal"), label=_LABEL, name="principal", type=principal_type)
             self._own_principal = mock_values.create(spec)
 
+        self._clients = [
+            parameter.annotations.text("RegisteredOAuth2AuthorizedClient", "registrationId", "value")
+            for parameter in handler.parameters
+            if parameter.annotations.has("RegisteredOAuth2AuthorizedClient")
+        ]
+        self._thread_values = {
+            each: mock_values.create(_thread_value_spec(each))
+            for each in context.plan.thread_values
+            if each.is_read_by(handler.reach)
+        }
+
         anonymous = Option(Shape.ABSENT, "is anonymous", is_notable=self._has_chain, is_realistic=self._has_chain)
         self.slot = _slot((Place.CALLER,), ValueKind.SHAPE, Shape.PRESENT, [anonymous])
         self.roles = application_roles(context)
@@ -77,6 +90,8 @@ class Caller:
         texts = frozenset(text.name for text in handler.reach.instructions(InstructionKind.TEXT))
         self._claims = Claims(context.catalog, reads, self.roles, texts)
         self._token = _TOKENS_BY_PRINCIPAL.get(self._principal_name, None if principal_type else reads.token)
+        if "" in self._clients:  # it is the client with which the caller logged in
+            self._token = TokenKind.LOGIN
         missing = Option(Shape.ABSENT, "is missing")
         self.csrf = _slot((Place.CSRF,), ValueKind.SHAPE, Shape.PRESENT, [missing], label="the CSRF token")
 
@@ -88,9 +103,17 @@ class Caller:
                 yield from self._signed_in_slots(case)
         if self._needs_csrf_token:
             yield self.csrf
+        for value in self._thread_values.values():
+            yield from value.slots(case)
 
     def build(self, case: Case) -> SignIn:
         """How to sign in the case's caller."""
+        sign_in = self._with_security(case)
+        values = ((each, value.build(case)) for each, value in self._thread_values.items())
+        settings = (Static(each.owner, each.setter, (value,)) for each, value in values if value is not None)
+        return replace(sign_in, before=(*sign_in.before, *settings))
+
+    def _with_security(self, case: Case) -> SignIn:
         csrf: tuple[Expression, ...] = ()
         if self._needs_csrf_token and case.value_of(self.csrf) is Shape.PRESENT:
             csrf = (self._test_support("csrf"),)
@@ -103,7 +126,8 @@ class Caller:
             principal = New("com.sun.security.auth.UserPrincipal", (name,))
             return SignIn(principal=principal if self._is_handler_parameter else None)
         if self._has_chain:
-            return SignIn(processors=(self._processor(case, name, authority), *csrf))
+            clients = (self._authorized_client(client) for client in self._clients if client)
+            return SignIn(processors=(self._processor(case, name, authority), *clients, *csrf))
 
         authentication = self._authentication(case, name, authority)
         security_context = Static(SECURITY_HOLDER, "getContext")
@@ -135,6 +159,11 @@ class Caller:
         if authority.startswith(ROLE_PREFIX):
             return Call(user, "roles", (authority.removeprefix(ROLE_PREFIX),))
         return Call(user, "authorities", granted)
+
+    def _authorized_client(self, registration: str) -> Expression:
+        if self._is_reactive:
+            return Static(_REACTIVE_SUPPORT, "mockOAuth2Client", (registration,), is_imported=True)
+        return self._test_support("oauth2Client", registration)
 
     def _token_processor(self, case: Case, authority: str) -> Expression:
         claims = self._claims.build(case, authority)
@@ -175,6 +204,11 @@ class Caller:
 
 def _slot(path: Path, kind: ValueKind, default: Value, options: Sequence[Option], label: str = _LABEL) -> Slot:
     return Slot(path=path, label=label, origin="caller", kind=kind, default=default, options=tuple(options))
+
+
+def _thread_value_spec(value: ThreadValue) -> MockValueSpec:
+    label = f"the current {words_of(value.name)}"
+    return MockValueSpec(path=(Place.CALLER, "thread", value.name), label=label, name=value.name, type=value.type)
 
 
 def _role_slot(roles: Roles, own: Sequence[str], required: Sequence[str], known: Sequence[str]) -> Slot:

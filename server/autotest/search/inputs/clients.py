@@ -53,7 +53,7 @@ def _mock_mvc_request(context: SearchContext, request: Request, sign_in: SignIn)
     if request.content_type:
         built = Call(built, "contentType", (media_type(request.content_type),))
     if request.body is not None:
-        built = Call(built, "content", (request.body,))
+        built = Call(built, "content", (request.binary_body or request.body,))
     return built
 
 
@@ -85,7 +85,7 @@ def _web_test_client_request(request: Request, sign_in: SignIn) -> Expression:
     if request.content_type and takes_body:
         built = Call(built, "contentType", (media_type(request.content_type),))
     if request.body is not None:
-        built = Call(built, "bodyValue", (request.body,))
+        built = Call(built, "bodyValue", (request.binary_body or request.body,))
     return built
 
 

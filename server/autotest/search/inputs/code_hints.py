@@ -94,6 +94,14 @@ def gather_code_hints(catalog: Catalog, reach: Reach, web_reach: Reach) -> CodeH
     )
 
 
+def named_inputs_of(methods: Iterable[Code]) -> list[InputName]:
+    """What these methods fetch from the raw request."""
+    scanner = _TextScanner()
+    for method in methods:
+        scanner.scan(method, is_handler_code=False)
+    return list(scanner.named_inputs)
+
+
 class _TextScanner:
     """Sorts the text constants of methods by the call that takes them."""
 
@@ -152,7 +160,7 @@ def _place_read_by(call: Instruction) -> Place | None:
         return None
     if call.name == "getAttribute" and call.owner.endswith("Session"):
         return Place.SESSION
-    if call.name == "getAttribute" and call.owner.endswith("Request"):
+    if call.name == "getAttribute" and call.owner.endswith(("Request", "RequestAttributes")):
         return Place.ATTRIBUTE
     return _PLACES_BY_GETTER.get(call.name) if "Request" in call.owner else None
 

@@ -34,10 +34,15 @@ def read_constraints(catalog: Catalog, annotations: Annotations, groups: Collect
 def _validators_patterns(catalog: Catalog, annotation: str) -> Iterator[str]:
     """The constant patterns with which the validators of one of the project's own constraints work."""
     for validator in catalog.composition(annotation).attribute("Constraint", "validatedBy", ()):
-        for code in catalog.code(validator) if catalog.owns(validator) else ():
-            for constant, call in itertools.pairwise(code.instructions):
-                if constant.kind is InstructionKind.TEXT and call.name in ("compile", "matches"):
-                    yield constant.name
+        yield from patterns_in(catalog, validator)
+
+
+def patterns_in(catalog: Catalog, class_name: str) -> Iterator[str]:
+    """The constant patterns with which one of the project's classes works."""
+    for code in catalog.code(class_name):
+        for constant, call in itertools.pairwise(code.instructions):
+            if constant.kind is InstructionKind.TEXT and call.name in ("compile", "matches"):
+                yield constant.name
 
 
 def pattern_annotation(regexp: str) -> Annotation:

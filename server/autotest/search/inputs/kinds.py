@@ -8,6 +8,7 @@ class Place(enum.StrEnum):
     """Where a value travels. It is the first part of the path of every slot but a mock's answer."""
 
     PATH = "path"
+    MATRIX = "matrix"  # a parameter of a path's segment: `/cars;colour=red`
     QUERY = "query"
     HEADER = "header"
     COOKIE = "cookie"

@@ -3,12 +3,14 @@
 import re
 
 from autotest.jvm.classes import ClassInfo
-from autotest.model.java_types import simple_name
+from autotest.model.java_types import JavaType, simple_name
 from autotest.search import name_guesses
+from autotest.search.inputs import protobuf
 from autotest.search.inputs.constraint_annotations import read_constraints
 from autotest.search.inputs.properties import Property, read_properties
 from autotest.search.inputs.request_spec import BindingRules, RequestValueSpec
 from autotest.search.inputs.scalars import scalar_kind
+from autotest.search.inputs.word_types import creators, spelled_as
 
 _MAX_DEPTH = 4  # objects nested this deep keep only their scalars, which ends recursive types
 _FEW_FIELDS = 10  # up to this many are all sent; of more, only those that something reads or constrains
@@ -18,14 +20,31 @@ def bound_fields(rules: BindingRules, owner: RequestValueSpec) -> dict[str, Requ
     """The fields that Spring or Jackson would bind, by their names in the request."""
     info = rules.catalog.find(owner.type.name)
     assert info is not None
+    if protobuf.is_message(info):
+        return _message_fields(rules, owner, info)
     bound = _bound_properties(rules, owner, info)
     naming_strategy = simple_name(info.annotations.text("JsonNaming"))
     fields = {}
     for prop in bound:
         if len(owner.ancestors) < _MAX_DEPTH or scalar_kind(rules.catalog, prop.type):
-            name = _json_name(rules, prop, naming_strategy) if rules.is_json else prop.name
+            name = _json_name(rules, info, prop, naming_strategy) if rules.is_json else prop.name
             fields[name] = _field_spec(rules, owner, prop, has_few_fields=len(bound) <= _FEW_FIELDS)
     return fields
+
+
+def _message_fields(rules: BindingRules, owner: RequestValueSpec, info: ClassInfo) -> dict[str, RequestValueSpec]:
+    ancestors = (*owner.ancestors, owner.type.name)
+    return {
+        field.name: RequestValueSpec(
+            path=(*owner.path, field.name),
+            name=field.name,
+            type=field.sent_type,
+            is_sent=field.type.name not in ancestors,
+            ancestors=ancestors,
+        )
+        for field in protobuf.fields_of(rules.catalog, info)
+        if len(owner.ancestors) < _MAX_DEPTH
+    }
 
 
 def _bound_properties(rules: BindingRules, owner: RequestValueSpec, info: ClassInfo) -> list[Property]:
@@ -49,8 +68,13 @@ def _is_read_by_jackson(prop: Property, is_argument: bool) -> bool:
     return bool(prop.setter or prop.getter or prop.is_public or is_argument)
 
 
-def _json_name(rules: BindingRules, prop: Property, naming_strategy: str) -> str:
-    if declared := prop.annotations.text("JsonProperty"):
+def _json_name(rules: BindingRules, info: ClassInfo, prop: Property, naming_strategy: str) -> str:
+    annotations = prop.annotations
+    for creator in creators(info):
+        for name, parameter in zip(rules.catalog.parameter_names(creator), creator.parameters, strict=True):
+            if name == prop.name:
+                annotations = parameter.annotations.joined(annotations)
+    if declared := annotations.text("JsonSetter") or annotations.text("JsonProperty"):
         return declared
     # Jackson names a property after its accessor, with all leading capitals in lower case.
     stem = re.sub("^(set|get|is)(?=[A-Z])", "", prop.setter or prop.getter or prop.name)
@@ -64,7 +88,11 @@ def _field_spec(rules: BindingRules, owner: RequestValueSpec, prop: Property, ha
     constraints = read_constraints(rules.catalog, prop.annotations, rules.groups)
     is_constrained = constraints.count > 0
     is_read = rules.hints.reads(prop.owner, prop.name)
-    is_one_word = scalar_kind(rules.catalog, prop.type) is not None or prop.type.name in rules.converted_types
+    is_one_word = (
+        scalar_kind(rules.catalog, prop.type) is not None
+        or prop.type.name in rules.converted_types
+        or spelled_as(rules.catalog, prop.type, is_json=rules.is_json, is_parameter=False) is not None
+    )
     submits_data = rules.verb not in ("GET", "DELETE")
 
     if constraints.required and (is_enforced or submits_data):
@@ -82,7 +110,7 @@ def _field_spec(rules: BindingRules, owner: RequestValueSpec, prop: Property, ha
     return RequestValueSpec(
         path=(*owner.path, prop.name),
         name=prop.name,
-        type=prop.type,
+        type=_deserialized_type(prop) if rules.is_json else prop.type,
         annotations=prop.annotations,
         element_annotations=prop.element_annotations,
         is_enforced=is_enforced,
@@ -90,6 +118,11 @@ def _field_spec(rules: BindingRules, owner: RequestValueSpec, prop: Property, ha
         is_read=is_read or (is_constrained and (is_enforced or is_wanted)),
         ancestors=ancestors,
     )
+
+
+def _deserialized_type(prop: Property) -> JavaType:
+    named = prop.annotations.text("JsonDeserialize", "as")
+    return prop.type if not named or named.startswith("java.") else JavaType(named)
 
 
 def _is_set_by_server(rules: BindingRules, owner: RequestValueSpec, prop: Property) -> bool:

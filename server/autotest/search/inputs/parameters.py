@@ -5,25 +5,30 @@ from dataclasses import dataclass, field
 
 from autotest.jvm.classes import Annotations, InstructionKind, Variable
 from autotest.libraries import known
-from autotest.model.java_types import ARRAY, STRING, JavaType, decapitalized, simple_name
+from autotest.model.java_types import ARRAY, STRING, JavaType, decapitalized
 from autotest.search import name_guesses
 from autotest.search.core.case import Option, Shape, Slot
 from autotest.search.core.context import SearchContext
 from autotest.search.core.handler import Handler
-from autotest.search.inputs.constraint_annotations import DEFAULT_GROUP, pattern_annotation
+from autotest.search.inputs.bodies import JSON_PATCH, patch_type, patched_class
+from autotest.search.inputs.constraint_annotations import pattern_annotation
+from autotest.search.inputs.json_patch import RequestPatch
 from autotest.search.inputs.kinds import InputName, Place, ValueKind
 from autotest.search.inputs.options import mistake
 from autotest.search.inputs.request import PATH_VARIABLE
 from autotest.search.inputs.request_spec import VALID, BindingRules, RequestValueSpec
 from autotest.search.inputs.request_values import RequestMap, RequestValue, request_value
-from autotest.search.inputs.resolvers import is_resolved_by_application
+from autotest.search.inputs.resolvers import inputs_for_other_handlers, is_resolved_by_application
 from autotest.search.inputs.scalars import scalar_kind
+from autotest.search.inputs.scoped_beans import scoped_beans
+from autotest.search.inputs.validation_rules import is_marked_valid, is_validated, validation_groups
 from autotest.search.mocks.mock_collections import MockMap
 from autotest.search.mocks.mock_node import MockValue, MockValueSpec
 from autotest.search.mocks.mock_values import MockValueFactory
 
 _PLACES_BY_ANNOTATION = {
     "PathVariable": Place.PATH,
+    "MatrixVariable": Place.MATRIX,
     "RequestParam": Place.QUERY,
     "RequestHeader": Place.HEADER,
     "CookieValue": Place.COOKIE,
@@ -38,8 +43,7 @@ _FILE_GETTERS = ("getFile", "getFileNames", "getFileMap")
 _USUAL_FILE_NAME = "notes.txt"
 _OTHER_FILE_NAMES = ("photo.png", "table.csv", "sheet.xlsx", "README")
 _NO_DEFAULT = "\ue000"  # is in Spring's ValueConstants.DEFAULT_NONE
-# The versions of Spring that have this class validate single parameters without @Validated on the controller.
-_METHOD_VALIDATION = "org.springframework.web.method.annotation.HandlerMethodValidationException"
+_STREAMS = ("java.io.InputStream", "java.io.Reader")
 # Spring supplies parameters of these types itself.
 _FRAMEWORKS = ("org.springframework.", "javax.", "jakarta.", "java.io.", "java.security.", "java.util.", "java.time.")
 
@@ -52,6 +56,8 @@ class EndpointInputs:
     values: dict[InputName, RequestValue] = field(default_factory=dict)
     attributes: dict[InputName, MockValue] = field(default_factory=dict)  # Java objects, made as mocks' answers are
     files: dict[str, Slot] = field(default_factory=dict)
+    matrix_variables: dict[str, list[str]] = field(default_factory=dict)  # by the path variable that they follow
+    patch_type: str | None = None  # the media type of a body that is a patch
     json_root_name: str = ""  # the key to wrap the body in, where the JSON mapper unwraps it
 
 
@@ -88,12 +94,17 @@ class _InputReader:
             self._add_attribute(InputName(place, name), parameter.type)
         elif annotations.has("RequestBody") or type_name in ("HttpEntity", "RequestEntity"):
             self._add_body(parameter)
+        elif parameter.type.name in _STREAMS and self._handler.is_changing:
+            self._add_body(_unannotated(STRING))
         elif place is not None and not declared_name and self._catalog.is_a(parameter.type.name, "Map"):
             if place is Place.QUERY:  # the map takes all parameters
                 self._add_value(InputName(Place.FORM, name), parameter)
+            elif place is Place.HEADER:
+                for key in self._handler.hints.map_keys:
+                    self._add_value(InputName(place, key), _unannotated(STRING))
         elif place is not None:
             self._read_annotated(InputName(place, name), source, parameter)
-        elif type_name in known.QUERY_OBJECTS:
+        elif type_name in known.QUERY_OBJECTS and not self._catalog.owns(parameter.type.name):
             for query_name, java_type in known.QUERY_OBJECTS[type_name].items():
                 self._add_value(InputName(Place.QUERY, query_name), _unannotated(java_type), is_sent=False)
         elif not is_resolved_by_application(self._catalog, parameter):
@@ -101,13 +112,20 @@ class _InputReader:
 
     def read_code(self) -> None:
         """Adds what the code takes from the request by hand, and the path's variables that nothing binds."""
+        unneeded = inputs_for_other_handlers(self._context, self._handler)
         for name, cast in self._handler.hints.named_inputs.items():
+            if name in unneeded:
+                continue
             if name.place in _ATTRIBUTE_PLACES:
                 self._add_attribute(name, cast or STRING)
             elif name.place is not Place.PATH:
                 is_optional = name.place is Place.HEADER and name_guesses.is_transport_header(name.name)
                 self._add_value(name, _unannotated(STRING), is_sent=not is_optional)
         self._read_map_from_filter()
+        for name, bean in scoped_beans(self._context, self._handler):
+            self._add_attribute(name, bean, known_as=decapitalized(bean.simple_name))
+            node = self.inputs.attributes[name]
+            node.slot = dataclasses.replace(node.slot, options=())  # Spring would make a new one, so it is never null
         self._read_functional_body()
         if not self.inputs.files and self._takes_file_by_hand():
             self._add_file("file")
@@ -118,6 +136,11 @@ class _InputReader:
         if name.place is Place.PATH and name.name not in self.inputs.path_patterns:
             return  # it belongs to another of the handler's paths
         annotations = parameter.annotations
+        if name.place is Place.MATRIX:
+            variable = annotations.text(source, "pathVar")
+            if variable not in self.inputs.path_patterns:  # then any segment will do
+                variable = next(iter(self.inputs.path_patterns), "")
+            self.inputs.matrix_variables.setdefault(variable, []).append(name.name)
         has_default = _NO_DEFAULT not in annotations.attribute(source, "defaultValue", _NO_DEFAULT)
         may_be_missing = has_default or parameter.type.simple_name == "Optional"
         is_required = annotations.attribute(source, "required", True) and not may_be_missing
@@ -136,9 +159,9 @@ class _InputReader:
     def _is_loaded_by_controller(self, parameter: Variable) -> bool:
         """Beside a validated form may stand an object that a @ModelAttribute method loads, and no client fills."""
         handler = self._handler
-        has_form = any(_is_validated(other) for other in handler.parameters)
+        has_form = any(is_marked_valid(other) for other in handler.parameters)
         has_loader = any(method.annotations.has("ModelAttribute") for method in handler.controller.methods)
-        return has_form and has_loader and self._catalog.owns(parameter.type.name) and not _is_validated(parameter)
+        return has_form and has_loader and self._catalog.owns(parameter.type.name) and not is_marked_valid(parameter)
 
     def _is_bound_from_one_word(self, parameter: Variable) -> bool:
         java_type = parameter.type
@@ -191,7 +214,10 @@ class _InputReader:
         return attribute in names or java_type.name in kept.get("types", ())
 
     def _add_body(self, parameter: Variable) -> None:
-        if parameter.type == STRING and (parsed := self._class_parsed_from_json()):
+        self.inputs.patch_type = patch_type(self._catalog, self._handler, parameter.type)
+        if self.inputs.patch_type:
+            parameter = _unannotated(patched_class(self._catalog, self._handler))
+        elif parameter.type == STRING and (parsed := self._class_parsed_from_json()):
             parameter = _unannotated(parsed)
         self._add_value(_BODY, parameter, is_required=True)
         info = self._catalog.find(parameter.type.name)
@@ -218,25 +244,17 @@ class _InputReader:
             type=parameter.type,
             annotations=annotations,
             element_annotations=parameter.element_annotations,
-            is_enforced=self._is_validation_on(name.place, parameter),
+            is_enforced=is_validated(self._catalog, self._handler, name.place, parameter),
             is_sent=is_sent,
             is_required=is_required,
         )
-        node = request_value(self._binding_rules(name.place, parameter), spec)
+        is_patch = name == _BODY and self.inputs.patch_type == JSON_PATCH
+        node = (RequestPatch if is_patch else request_value)(self._binding_rules(name.place, parameter), spec)
         if name.place is Place.FORM and isinstance(node, RequestMap):
             node.slot = dataclasses.replace(node.slot, options=())  # only its fields can be missing or empty
         self.inputs.values[name] = node
 
-    def _is_validation_on(self, place: Place, parameter: Variable) -> bool:
-        if place in (Place.BODY, Place.FORM, Place.PART):
-            return _is_validated(parameter)
-        return self._handler.annotations.has("Validated") or self._catalog.find(_METHOD_VALIDATION) is not None
-
     def _binding_rules(self, place: Place, parameter: Variable) -> BindingRules:
-        groups: list[str] = []
-        for group in parameter.annotations.attribute("Validated", "value", ()):
-            if info := self._catalog.find(group):
-                groups += map(simple_name, info.supertypes)
         return BindingRules(
             catalog=self._catalog,
             wire=self._context.wire,
@@ -245,12 +263,13 @@ class _InputReader:
             converted_types=self._context.converted_types,
             verb=self._handler.verb,
             is_json=place in (Place.BODY, Place.PART),
-            groups=tuple(groups) or (DEFAULT_GROUP,),
+            groups=validation_groups(self._catalog, self._handler, place, parameter),
         )
 
-    def _add_attribute(self, name: InputName, java_type: JavaType) -> None:
-        label = f"the {name.place} value {name.name}"
-        spec = MockValueSpec(path=(name.place, name.name), label=label, name=name.name, type=java_type)
+    def _add_attribute(self, name: InputName, java_type: JavaType, known_as: str = "") -> None:
+        label = f"the {name_guesses.words_of(known_as)}" if known_as else f"the {name.place} value {name.name}"
+        own_name = known_as or name.name
+        spec = MockValueSpec(path=(name.place, own_name), label=label, name=own_name, type=java_type)
         self.inputs.attributes.setdefault(name, self._mock_values.create(spec))
 
     def _add_file(self, name: str) -> None:
@@ -269,10 +288,6 @@ class _InputReader:
             options=options,
             is_identifier=name_guesses.is_identifier(name),
         )
-
-
-def _is_validated(parameter: Variable) -> bool:
-    return parameter.annotations.has("Valid", "Validated")
 
 
 def _unannotated(java_type: JavaType) -> Variable:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from autotest.jvm.catalog import Catalog
 from autotest.jvm.classes import FINAL, PUBLIC, STATIC, Annotations, ClassInfo, Method, Variable
-from autotest.model.java_types import JavaType, capitalized
+from autotest.model.java_types import PRIMITIVES, JavaType, capitalized
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,7 +104,7 @@ def _property(
 def _setter(info: ClassInfo, name: str, erased_type: str) -> Method | None:
     for method in _accessors(info, "set", name, arity=1):
         parameter = method.parameters[0]
-        if erased_type in (parameter.erased, parameter.type.erased):
+        if erased_type in (parameter.erased, parameter.type.erased, PRIMITIVES.get(parameter.erased)):
             return method
     return None
 

@@ -45,6 +45,7 @@ class Request:
     content_type: str | None = None
     accept: str | None = None
     body: str | None = None
+    binary_body: Expression = None  # the bytes that are sent, where `body` only shows them as JSON
     uploads: list[Upload] = field(default_factory=list)
     is_multipart: bool = False
     session: list[tuple[str, Expression]] = field(default_factory=list)

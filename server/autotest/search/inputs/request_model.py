@@ -1,20 +1,22 @@
 """The request that a case makes of an endpoint's inputs."""
 
-import json
 from collections.abc import Iterator, Sequence
 
-from autotest.model.java_types import STRING
+from autotest.jvm.protocol import Response
 from autotest.search.core.case import Carried, Case, Shape, Slot
 from autotest.search.core.context import SearchContext
 from autotest.search.core.handler import Handler
+from autotest.search.inputs.api_versions import api_version
+from autotest.search.inputs.bodies import as_json, consumed_type, flattened, has_xml_mapper, put_body
+from autotest.search.inputs.conditions import ConditionalHeaders
 from autotest.search.inputs.kinds import InputName, Place
 from autotest.search.inputs.parameters import read_inputs
+from autotest.search.inputs.protobuf import is_message
 from autotest.search.inputs.request import JSON, PATH_VARIABLE, Request, SentDate, Upload
 from autotest.search.inputs.request_values import Data, RequestValue
 from autotest.search.mocks.mock_values import MockValueFactory
 
 _MEDIA_TYPES = {"txt": "text/plain", "png": "image/png", "csv": "text/csv"}
-_XML_MAPPERS = ("com.fasterxml.jackson.dataformat.xml.XmlMapper", "tools.jackson.dataformat.xml.XmlMapper")
 
 
 class RequestModel:
@@ -25,7 +27,14 @@ class RequestModel:
         self._inputs = read_inputs(context, handler, mock_values)
         self._template = _template(handler.path)
         self._accept = _accepted_type(context, handler)
-        self._consumed_type = _concrete_media_type(handler.endpoint.consumes)
+        self._consumed_type = consumed_type(handler) or self._inputs.patch_type
+        self._version = api_version(context, handler)
+        self._conditional = ConditionalHeaders()
+
+    def learn(self, response: Response) -> None:
+        """Takes note of what a response offers to later requests."""
+        if self._handler.verb == "GET":
+            self._conditional.learn(response)
 
     def slots(self, case: Case) -> Iterator[Slot]:
         """The values that are in the case's request, or could be added to it."""
@@ -34,6 +43,7 @@ class RequestModel:
         for attribute in self._inputs.attributes.values():
             yield from attribute.slots(case)
         yield from self._inputs.files.values()
+        yield from self._conditional.slots()
 
     def build(self, case: Case) -> Request:
         """The valid request, with the case's changes."""
@@ -42,6 +52,7 @@ class RequestModel:
         for name in inputs.path_patterns:
             value = _with_placeholders(request, inputs.values[InputName(Place.PATH, name)].build(case))
             request.variables.append(_path_variable(value))
+            self._put_matrix_variables(request, name, case)
         for input_name, node in inputs.values.items():
             self._put_value(request, input_name, node, case)
         for input_name, attribute in inputs.attributes.items():
@@ -56,45 +67,41 @@ class RequestModel:
         endpoint = self._handler.endpoint
         _meet_conditions(request.query, endpoint.params)
         _meet_conditions(request.headers, endpoint.headers)
+        request.headers += self._conditional.headers(case)
+        if self._version:
+            self._version.put_into(request)
         if request.content_type is None and not request.is_multipart:
             request.content_type = self._consumed_type
         return request
+
+    def _put_matrix_variables(self, request: Request, path_variable: str, case: Case) -> None:
+        segment = marker = f"{{{path_variable}}}"
+        for name in self._inputs.matrix_variables.get(path_variable, ()):
+            value = _with_placeholders(request, self._inputs.values[InputName(Place.MATRIX, name)].build(case))
+            for key, text in flattened(name, value):
+                segment += f";{key}={{value}}"
+                request.variables.append(text)
+        request.template = request.template.replace(marker, segment, 1)
 
     def _put_value(self, request: Request, input_name: InputName, node: RequestValue, case: Case) -> None:
         name = input_name.name
         value = _with_placeholders(request, node.build(case))
         match input_name.place:
             case Place.BODY:
-                self._put_body(request, node, case, value)
+                request.content_type = self._consumed_type
+                put_body(request, node, case, value, self._inputs.json_root_name)
             case Place.PART if value is not Shape.ABSENT:
-                content = value if isinstance(value, str) else _json(value)
+                content = value if isinstance(value, str) else as_json(value)
                 request.uploads.append(Upload(field=name, file_name="", media_type=JSON, content=content))
                 request.is_multipart = True
             case Place.QUERY:
-                request.query += _flattened(name, value)
+                request.query += flattened(name, value)
             case Place.FORM:
-                request.query += _flattened("", value)
+                request.query += flattened("", value)
             case Place.HEADER:
-                request.headers += _flattened(name, value)
+                request.headers += flattened(name, value)
             case Place.COOKIE:
-                request.cookies += _flattened(name, value)
-
-    def _put_body(self, request: Request, node: RequestValue, case: Case, value: Data) -> None:
-        is_text = node.spec.type == STRING
-        request.content_type = self._consumed_type or ("text/plain" if is_text else JSON)
-        if case.value_of(node.slot) is Shape.MALFORMED:
-            request.body = "{"
-        elif value is Shape.ABSENT:
-            request.body = None
-        elif is_text:
-            request.body = str(value)
-        elif self._inputs.json_root_name:
-            request.body = _json({self._inputs.json_root_name: value})
-        else:
-            request.body = _json(value)
-        for placeholder, carried in request.carried.items():
-            if carried.is_number and request.body:
-                request.body = request.body.replace(f'"{placeholder}"', placeholder)
+                request.cookies += flattened(name, value)
 
 
 def _with_placeholders(request: Request, value: Data) -> Data:
@@ -117,24 +124,18 @@ def _template(mapped_path: str) -> str:
 def _accepted_type(context: SearchContext, handler: Handler) -> str | None:
     """JSON, where the answer would otherwise be XML."""
     catalog = context.catalog
-    has_xml_mapper = catalog.first_present(*_XML_MAPPERS) is not None
     produced = handler.endpoint.produces
     for part in handler.method.returns.parts():
         info = catalog.find(part.name) if catalog.owns(part.name) else None
-        if info and (has_xml_mapper or info.annotations.has("XmlRootElement")):
+        if info and not is_message(info) and (has_xml_mapper(catalog) or info.annotations.has("XmlRootElement")):
             return JSON if not produced or JSON in produced else None
     return None
-
-
-def _concrete_media_type(consumed: Sequence[str]) -> str | None:
-    """The first type in a mapping's `consumes` that is neither a wildcard nor negated."""
-    return next((media_type for media_type in consumed if "*" not in media_type and "!" not in media_type), None)
 
 
 def _path_variable(value: Data) -> str | int:
     if type(value) is int:
         return value
-    return ",".join(text for _, text in _flattened("", value))
+    return ",".join(text for _, text in flattened("", value))
 
 
 def _upload(name: str, slot: Slot, case: Case) -> Upload | None:
@@ -161,21 +162,3 @@ def _meet_conditions(pairs: list[tuple[str, str]], conditions: Sequence[str]) ->
             pairs[:] = [(key, text) for key, text in pairs if key != name.strip("!")]
         if "!" not in name and all(key != name for key, _ in pairs):
             pairs.append((name, value or "true"))
-
-
-def _json(value: Data) -> str:
-    return json.dumps(value, ensure_ascii=False, default=lambda absent: None)
-
-
-def _flattened(name: str, value: Data) -> Iterator[tuple[str, str]]:
-    """The value as the parameters that Spring binds: `a.b`, `a[0].b`, and a repeated name for a list of scalars."""
-    if isinstance(value, dict):
-        for key, member in value.items():
-            yield from _flattened(f"{name}.{key}" if name else key, member)
-    elif isinstance(value, list):
-        for index, item in enumerate(value):
-            yield from _flattened(f"{name}[{index}]" if isinstance(item, dict) else name, item)
-    elif isinstance(value, bool):
-        yield name, str(value).lower()
-    elif value is not None and value is not Shape.ABSENT:
-        yield name, str(value)

@@ -40,4 +40,5 @@ class RequestValueSpec:
     is_sent: bool = True  # in the valid request
     is_read: bool = True  # by the endpoint's code or by a constraint
     is_required: bool = False  # by Spring's binding, whatever the constraints say
+    made_into: str = ""  # the class that Spring or Jackson makes from this one word
     ancestors: tuple[str, ...] = ()  # the classes of the objects around it, outermost first

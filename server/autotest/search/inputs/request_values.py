@@ -10,15 +10,17 @@ from autotest.model.java_types import ARRAY, STRING, JavaType, simple_name
 from autotest.search import name_guesses
 from autotest.search.core.case import Carried, Case, Option, Shape, Slot, Value
 from autotest.search.dates.moment import Moment
-from autotest.search.inputs.constraint_annotations import read_constraints
+from autotest.search.inputs.constraint_annotations import patterns_in, read_constraints
 from autotest.search.inputs.constraints import Constraints
 from autotest.search.inputs.kinds import Place, ValueKind
 from autotest.search.inputs.object_fields import bound_fields
 from autotest.search.inputs.options import ENTRY_NAMES, GIVEN, SECOND_ENTRY, Choices, distinct, entry_count, mistake
+from autotest.search.inputs.protobuf import is_message
 from autotest.search.inputs.request import SentDate
 from autotest.search.inputs.request_scalars import RequestScalar
 from autotest.search.inputs.request_spec import VALID, BindingRules, RequestValueSpec
 from autotest.search.inputs.scalars import scalar_kind
+from autotest.search.inputs.word_types import spelled_as
 
 _MOST_ENTRIES = 50  # of a list that is filled up to its least size, so that the test stays readable
 # Types that a request spells as text, with a name whose example is valid for them.
@@ -36,6 +38,7 @@ class RequestValue:
         self.rules = rules
         self.spec = spec
         self.constraints = read_constraints(rules.catalog, spec.annotations, rules.groups)
+        self.constraints.likely_patterns += patterns_in(rules.catalog, spec.made_into)
         self.slot = self._make_slot(self._choices())
 
     def slots(self, case: Case) -> Iterator[Slot]:
@@ -91,7 +94,8 @@ class RequestValue:
         is_sent = spec.is_sent and not self.constraints.must_be_null
         default = choices.usual if is_sent else Shape.ABSENT
         options = []
-        for option in distinct([Option(choices.usual, GIVEN), *self._sendable(choices)], default):
+        given = Option(choices.usual, GIVEN, violates="Null" if self.constraints.must_be_null else "")
+        for option in distinct([given, *self._sendable(choices)], default):
             is_sole = self.constraints.is_sole_violation(option)
             options.append(dataclasses.replace(option, is_enforced=spec.is_enforced, is_sole_violation=is_sole))
         name = self._qualified_name()
@@ -141,7 +145,7 @@ class RequestList(RequestValue):
         return Choices(ValueKind.SHAPE, Shape.ONE, options)
 
     @functools.cached_property
-    def _entries(self) -> list[RequestValue]:
+    def entries(self) -> list[RequestValue]:
         spec = self.spec
         is_whole_body = len(spec.path) == 1
         cascades = spec.annotations.has("Valid") or spec.element_annotations.has("Valid") or is_whole_body
@@ -155,17 +159,18 @@ class RequestList(RequestValue):
             is_enforced=spec.is_enforced and (cascades or is_scalar),
             is_sent=True,
             is_required=False,
+            made_into="",
         )
         return [request_value(self.rules, dataclasses.replace(entry, path=(*spec.path, name))) for name in ENTRY_NAMES]
 
     def _children(self, shape: Value) -> list[RequestValue]:
         count = entry_count(shape)
-        return self._entries[:count] if count else []
+        return self.entries[:count] if count else []
 
     def _build(self, case: Case) -> Data:
         shape = case.value_of(self.slot)
         if shape is Shape.TOO_MANY:
-            return [self._entries[0].build(case)] * ((self.constraints.max_size or 0) + 1)
+            return [self.entries[0].build(case)] * ((self.constraints.max_size or 0) + 1)
         if shape is Shape.WITH_NULL:
             return [None]
         if shape not in (Shape.ONE, Shape.TWO, Shape.EMPTY):
@@ -200,11 +205,11 @@ class RequestMap(RequestValue):
         return members
 
     @functools.cached_property
-    def _members(self) -> dict[str, RequestValue]:
+    def members(self) -> dict[str, RequestValue]:
         return {name: request_value(self.rules, spec) for name, spec in self._member_specs().items()}
 
     def _children(self, shape: Value) -> list[RequestValue]:
-        return list(self._members.values()) if shape is Shape.PRESENT else []
+        return list(self.members.values()) if shape is Shape.PRESENT else []
 
     def _build(self, case: Case) -> Data:
         shape = case.value_of(self.slot)
@@ -213,7 +218,7 @@ class RequestMap(RequestValue):
         if shape is not Shape.PRESENT:
             return super()._build(case)
         members: dict[str, Data] = {}
-        for name, member in self._members.items():
+        for name, member in self.members.items():
             value = member.build(case)
             if isinstance(value, dict) and member.spec.annotations.has("JsonUnwrapped"):
                 members |= value
@@ -226,7 +231,10 @@ class RequestObject(RequestMap):
     """An object of a class, with the fields that are bound."""
 
     def _choices(self) -> Choices:
-        return Choices(ValueKind.SHAPE, Shape.PRESENT, self._malformed())
+        options = self._malformed()
+        if self.spec.path == (Place.BODY,) and is_message(self.rules.catalog.find(self.spec.type.name)):
+            options.append(Option(Shape.EMPTY, "is empty", is_notable=True))  # it has no bytes, as if it were missing
+        return Choices(ValueKind.SHAPE, Shape.PRESENT, options)
 
     def _member_specs(self) -> dict[str, RequestValueSpec]:
         return bound_fields(self.rules, self.spec)
@@ -282,8 +290,10 @@ def request_value(rules: BindingRules, spec: RequestValueSpec) -> RequestValue:
     if java_type.simple_name in known.REQUEST_WRAPPERS:
         return request_value(rules, dataclasses.replace(spec, type=java_type.argument()))
     is_converted = java_type.name in rules.converted_types and not rules.is_json
-    if scalar_kind(catalog, java_type) or is_converted:
+    if scalar_kind(catalog, java_type):
         return RequestValue(rules, spec)
+    if is_converted:
+        return RequestValue(rules, dataclasses.replace(spec, made_into=java_type.name))
     if java_type.name == ARRAY or java_type.simple_name in known.REQUEST_STREAMS:
         if java_type.argument().name == "byte":
             return RequestValue(rules, dataclasses.replace(spec, name=_BASE64_EXAMPLE_NAME))
@@ -297,6 +307,11 @@ def request_value(rules: BindingRules, spec: RequestValueSpec) -> RequestValue:
     if info.is_a("Map", "JsonNode"):
         map_type = catalog.view_as(java_type, "java.util.Map") or java_type
         return RequestMap(rules, dataclasses.replace(spec, type=map_type))
+    is_form = spec.path[0] == Place.FORM
+    if (spec.ancestors or not is_form) and not spec.made_into:
+        word = spelled_as(catalog, java_type, is_json=rules.is_json, is_parameter=not is_form)
+        if word:
+            return request_value(rules, dataclasses.replace(spec, type=word, made_into=java_type.name))
     if rules.is_json:
         annotations = spec.annotations.joined(_polymorphic_annotations(rules, info))
         if annotations.has("JsonTypeInfo"):

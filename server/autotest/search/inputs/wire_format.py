@@ -24,7 +24,7 @@ class WireFormat:
 
     def __init__(self, catalog: Catalog, evaluate: Callable[[Expression], str | None]) -> None:
         """`evaluate` gives an expression's value as text, or None if it throws."""
-        self._evaluate = functools.cache(evaluate)
+        self.text_of = functools.cache(evaluate)
 
     @functools.cached_property
     def unwraps_root(self) -> bool:
@@ -59,7 +59,7 @@ class WireFormat:
     def _databind(self) -> str:
         """The package of the Jackson whose mapper is a bean."""
         for package in (_JACKSON_3, _JACKSON_2):
-            if self._evaluate(Call(_mapper(package), "hashCode")):
+            if self.text_of(Call(_mapper(package), "hashCode")):
                 return package
         return _JACKSON_2
 
@@ -69,7 +69,7 @@ class WireFormat:
         return next((strategy for key, strategy in _STRATEGIES.items() if f'"{key}"' in written), "")
 
     def _ask(self, method: str, *arguments: Expression) -> str | None:
-        return self._evaluate(Call(_mapper(self._databind), method, arguments))
+        return self.text_of(Call(_mapper(self._databind), method, arguments))
 
 
 def _mapper(databind: str) -> Expression:

@@ -70,7 +70,8 @@ class Fixtures:
         is_own = self.catalog.owns(info.name)
         if info.is_abstract:
             return self._concrete_subtype(info.name) if is_own or info.is_a("UserDetails") else None
-        if info.name in self._beans.components or not self.catalog.is_visible(info.name, self._package):
+        is_service = info.name in self._beans.components and not self._beans.is_kept_for_one_client(info.name)
+        if is_service or not self.catalog.is_visible(info.name, self._package):
             return None
         has_plain_constructor = any(each.is_public and not each.parameters for each in info.constructors)
         return java_type if is_own or has_plain_constructor else None

@@ -116,7 +116,9 @@ class OutboundClients:
         return [
             name
             for name, pattern in self._beans.libraries.remote_by_setting.items()
-            if self._catalog.find(name) and any(re.fullmatch(pattern, key) for key in keys)
+            if ("Reactive" not in name or self._module.dialect.is_reactive)
+            and self._catalog.find(name)
+            and any(re.fullmatch(pattern, key) for key in keys)
         ]
 
 

@@ -9,7 +9,7 @@ from autotest.model.java_types import JavaType
 from autotest.spring import web_layer
 from autotest.spring.access_rules import AccessRule, read_access_rule
 from autotest.spring.clocks import CLOCK, reads_clock_at_start
-from autotest.spring.contexts import look_ups
+from autotest.spring.contexts import conditions, look_ups
 from autotest.spring.contexts.levels import Depth
 from autotest.spring.contexts.mock_fields import NeededMocks
 from autotest.spring.contexts.plan import ContextAdjustments
@@ -72,7 +72,9 @@ class _BeanSelector:
         static_mocks = set(adjustments.static_mocks)
         if module.dialect.can_mock_statics:
             static_mocks.update(static_boundaries(self._beans, roots))
-        self._static_mocks = static_mocks - adjustments.left_out
+        self._static_mocks = {
+            name for name in static_mocks - adjustments.left_out if self._catalog.is_visible(name, package)
+        }
         self._reach = Reach(self._catalog, roots, lambda name: name in self._static_mocks or self._is_mocked(name))
 
     def select(self) -> SelectedBeans:
@@ -82,6 +84,8 @@ class _BeanSelector:
             self._add_real(name)
         for dependency in self._looked_up_dependencies():
             self._provide(dependency, needed_by="")
+        for name in conditions.required_beans(self._module, self._controllers):
+            self._provide(Dependency(JavaType(name)), needed_by="")
         for rule in self._access_rules():
             self._provide_for_access_rule(rule)
         for java_type, bean_name in self._adjustments.mocks.items():
@@ -110,6 +114,8 @@ class _BeanSelector:
             return web.is_advice(name) and level.includes_advice
         if not level.includes_filters:
             return not web.only_adds_interceptors(name) and not self._catalog.is_a(name, *web_layer.FILTERS)
+        if self._adjustments.skips_interceptors and web.only_adds_interceptors(name):
+            return web.is_or_makes(name, *web_layer.SECURITY_CHAINS)
         return True
 
     def _is_mocked(self, name: str) -> bool:
@@ -275,5 +281,19 @@ class _BeanSelector:
     def _mock_identity_servers(self) -> None:
         for name in self._beans.libraries.security_mocks:
             is_for_webflux = "Reactive" in name
-            if is_for_webflux == self._module.dialect.is_reactive and self._catalog.find(name):
+            if (
+                is_for_webflux == self._module.dialect.is_reactive
+                and self._catalog.find(name)
+                and not self._is_made_from_settings(name)
+            ):
                 self._mocks.add(JavaType(name))
+
+    def _is_made_from_settings(self, name: str) -> bool:
+        """Whether Boot makes the security bean from the settings alone, without asking another server."""
+        libraries = self._beans.libraries
+        files = self._module.settings_files
+        if name not in libraries.local_by_setting or files is None or self._beans.producers(name):
+            return False
+        keys = files.effective(self._module.settings.profiles).values
+        local, remote = libraries.local_by_setting[name], libraries.remote_by_setting[name]
+        return any(re.fullmatch(local, key) for key in keys) and not any(re.fullmatch(remote, key) for key in keys)

@@ -9,7 +9,7 @@ from autotest.jvm.thrown import Causes, Thrown
 from autotest.spring.contexts.learning import apply_library_remedies, supply_missing_bean
 from autotest.spring.contexts.plan import ContextAdjustments, ContextPlan
 from autotest.spring.module_model import ModuleModel
-from autotest.spring.static_helpers import is_static_helper
+from autotest.spring.static_helpers import NEVER_MOCKED_STATICALLY, is_static_helper
 
 _LOG = logging.getLogger(__name__)
 
@@ -75,7 +75,7 @@ def _is_library_look_up(catalog: Catalog, call: Instruction) -> bool:
     """Whether it is a static call into a third-party library that returns an interface other than the JDK's."""
     if call.kind is not InstructionKind.STATIC_CALL:
         return False
-    if catalog.owns(call.owner) or call.owner.startswith(("java.", "org.springframework.")):
+    if catalog.owns(call.owner) or call.owner.startswith(NEVER_MOCKED_STATICALLY):
         return False
     returned = catalog.find(call.descriptor.partition(")L")[2].rstrip(";").replace("/", "."))
     return returned is not None and returned.is_interface and not returned.name.startswith("java.")

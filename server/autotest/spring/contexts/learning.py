@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from autotest.jvm.classes import Annotation
 from autotest.jvm.thrown import Causes
-from autotest.model.java_types import JavaType, parse_type
+from autotest.model.java_types import JavaType, decapitalized, parse_type
 from autotest.spring.beans import Beans
 from autotest.spring.contexts.plan import ContextAdjustments, ContextPlan
 from autotest.spring.injection import Dependency
@@ -47,6 +47,8 @@ def learn_from_failed_start(beans: Beans, plan: ContextPlan, adjustments: Contex
     if supply_missing_bean(beans, adjustments, causes):
         return True
     if supply_missing_property(beans, adjustments, messages):
+        return True
+    if _mock_failing_security_bean(beans, plan, adjustments, messages):
         return True
     if _INTERFACE_PROXY.search(messages) and not adjustments.proxies_classes:
         adjustments.proxies_classes = True
@@ -143,6 +145,19 @@ def _supply_mapping_paths(beans: Beans, plan: ContextPlan, adjustments: ContextA
     for key in keys:
         adjustments.properties[key] = "/" + key.partition(".")[0]
     return bool(keys)
+
+
+def _mock_failing_security_bean(
+    beans: Beans, plan: ContextPlan, adjustments: ContextAdjustments, messages: str
+) -> bool:
+    """For one that Boot cannot make from the settings after all, as when they are incomplete without a variable."""
+    failed = {bean_name for bean_name, _ in FAILED_BEAN.findall(messages)}
+    mocked = {mock.type for mock in plan.mocks}
+    for java_type in map(JavaType, beans.libraries.local_by_setting):
+        if decapitalized(java_type.simple_name) in failed and java_type not in mocked:
+            adjustments.mocks[java_type] = ""
+            return True
+    return False
 
 
 def _leave_out_failing_bean(beans: Beans, plan: ContextPlan, adjustments: ContextAdjustments, causes: Causes) -> bool:

@@ -33,6 +33,7 @@ from autotest.secrecy.settings_files import write_scrubbed
 from autotest.secrecy.working_folder import folder_without_secrets
 from autotest.spring.contexts.levels import ContextLevel
 from autotest.spring.contexts.plan import ContextPlan
+from autotest.spring.dialect import runs_webflux
 
 # Methods of a generated test class, which the worker calls in JUnit's place.
 SET_UP = "setUpCollaborators"
@@ -245,7 +246,9 @@ class LiveContext:
         self._started = None
         self._working_folders.close()
         folder = self._working_folders.enter_context(folder_without_secrets(build, Purpose.SEARCH))
-        worker = Workbench(build.jdk, build.libraries, self._tool_jars, folder, options_without_secrets(build))
+        worker = Workbench(
+            build.jdk, build.libraries, self._tool_jars, folder, options_without_secrets(build), runs_webflux(build)
+        )
         self._current_worker = worker
         edited_classes = worker.new_folder()
         self._compile_main(worker, self._edited_sources, edited_classes)

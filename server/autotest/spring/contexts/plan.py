@@ -7,6 +7,7 @@ from autotest.model.expressions import Expression
 from autotest.model.java_types import JavaType
 from autotest.spring.clocks import CLOCK
 from autotest.spring.contexts.levels import ContextLevel
+from autotest.spring.thread_values import ThreadValue
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +82,9 @@ class ContextPlan:
     set_up: tuple[Expression, ...]
     clean_up: tuple[Expression, ...]
     runs_services: bool
+    has_interceptors: bool = True  # as far as the level has them
+    loaded_first: tuple[str, ...] = ()  # the classes that a controller's condition looks for, mocked ones too
+    thread_values: tuple[ThreadValue, ...] = ()  # those that the tests set
 
     @property
     def plain_mocks(self) -> tuple[Mock, ...]:
@@ -125,7 +129,7 @@ class ContextPlan:
             "aspects-off": self.level is not ContextLevel.APPLICATION,
             "services-mocked": not self.runs_services,
             "url-security-off": not self.has_filters,
-            "interceptors-off": not self.level.includes_filters,
+            "interceptors-off": not (self.level.includes_filters and self.has_interceptors),
             "web-configuration-off": not self.level.includes_web_configuration,
             "advice-off": not self.level.includes_advice,
         }
@@ -144,6 +148,8 @@ class ContextAdjustments:
     spied: set[str] = field(default_factory=set)  # real beans that some endpoint's requests never get through
     changed_fields: set[BeanField] = field(default_factory=set)
     properties: dict[str, str] = field(default_factory=dict)
+    thread_values: set[ThreadValue] = field(default_factory=set)  # what the real interceptors and filters never set
+    skips_interceptors: bool = False  # while the security filters stay on
     proxies_classes: bool = False  # Spring must proxy classes rather than their interfaces
 
     def lower_level(self) -> bool:

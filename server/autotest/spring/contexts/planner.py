@@ -1,10 +1,11 @@
 """Plans a web slice: the selected beans, with the level, security, settings and set-up that they need."""
 
-import re
 from collections.abc import Sequence
 
+from autotest.jvm.classes import InstructionKind
 from autotest.model.expressions import Expression, Static
 from autotest.model.java_types import JavaType, package_of
+from autotest.spring.contexts import conditions
 from autotest.spring.contexts.bean_fields import BeanFieldPlanner
 from autotest.spring.contexts.bean_selection import SelectedBeans, select_beans
 from autotest.spring.contexts.levels import ContextLevel, Depth
@@ -13,10 +14,11 @@ from autotest.spring.contexts.mock_fields import FieldNames
 from autotest.spring.contexts.plan import ContextAdjustments, ContextPlan, Mock
 from autotest.spring.file_folders import EMPTY_TEMPORARY_FOLDER, TEMPORARY_FOLDER
 from autotest.spring.module_model import ModuleModel
-from autotest.spring.web_layer import SECURITY_CHAINS, SECURITY_HOLDER
+from autotest.spring.reach import Reach, code_with_inherited, own_instructions
+from autotest.spring.thread_values import ThreadValue, thread_values
+from autotest.spring.web_layer import FILTERS, SECURITY_CHAINS, SECURITY_HOLDER
 
 _AOP_CONFIGURATION = "org.springframework.boot.autoconfigure.aop.AopAutoConfiguration"
-_PLAIN_PROFILE = re.compile(r"[\w-]+")  # no expression such as "!test"
 
 
 def plan_context(
@@ -49,12 +51,15 @@ def plan_context(
     restored_fields = bean_fields.restored_fields(adjustments.changed_fields)
 
     folders = {key: TEMPORARY_FOLDER for name in selected.real for key in beans.folder_settings(name)}
-    profiles = module.settings.profiles or _enabling_profiles(module, controllers)
+    profiles = module.settings.profiles or conditions.enabling_profiles(module, controllers)
+    required = conditions.required_beans(module, controllers)
+    loaded_first = tuple(dict.fromkeys(conditions.provider_of(module, name, selected.real) for name in required))
     properties = {
         **made_up_properties(module, selected.real, profiles, level.scans_application),
         **folders,
         **beans.libraries.properties,
-        **_enabling_properties(module, controllers),
+        **conditions.enabling_properties(module, (*controllers, *loaded_first)),
+        **conditions.api_version_properties(module, controllers),
         **adjustments.properties,
         **module.settings.properties,
     }
@@ -65,6 +70,8 @@ def plan_context(
         set_up.append(EMPTY_TEMPORARY_FOLDER)
         clean_up.append(EMPTY_TEMPORARY_FOLDER)
     clean_up += beans.libraries.clean_up
+    set_by_tests = _thread_values(module, selected, adjustments, has_filters)
+    clean_up += dict.fromkeys(value.clean_up for value in set_by_tests)
     if dialect.has_security and not dialect.is_reactive and not has_filters:
         clean_up.append(Static(SECURITY_HOLDER, "clearContext"))  # no filter does it
 
@@ -87,6 +94,9 @@ def plan_context(
         set_up=tuple(set_up),
         clean_up=tuple(clean_up),
         runs_services=depth is Depth.SERVICES and level.includes_services,
+        has_interceptors=not adjustments.skips_interceptors,
+        loaded_first=loaded_first,
+        thread_values=set_by_tests,
     )
 
 
@@ -97,6 +107,8 @@ def _can_scan_application(
     beans = module.beans
     web = module.web
     if len(beans.applications) != 1 or not web.is_plain_application(beans.applications[0]):
+        return False
+    if adjustments.skips_interceptors:
         return False
     if selected.refers_to_bean_names:
         return False  # @Import names a bean after its whole class name
@@ -143,21 +155,19 @@ def _auto_configurations(
     return ()
 
 
-def _enabling_properties(module: ModuleModel, controllers: Sequence[str]) -> dict[str, str]:
-    """Returns the properties that the controllers' `@ConditionalOnProperty` asks for."""
-    properties = {}
-    for controller in controllers:
-        condition = module.beans.annotations(controller).get("ConditionalOnProperty")
-        if condition is None:
-            continue
-        prefix = condition["prefix"].rstrip(".")
-        for name in condition["name"] or condition["value"]:
-            key = ".".join(part for part in (prefix, name) if part)
-            properties[key] = condition["havingValue"] or "true"
-    return properties
-
-
-def _enabling_profiles(module: ModuleModel, controllers: Sequence[str]) -> tuple[str, ...]:
-    """Returns the profiles that the controllers' `@Profile` asks for."""
-    profiles = {module.beans.annotations(controller).text("Profile") for controller in controllers}
-    return tuple(sorted(filter(_PLAIN_PROFILE.fullmatch, profiles)))
+def _thread_values(
+    module: ModuleModel, selected: SelectedBeans, adjustments: ContextAdjustments, has_filters: bool
+) -> tuple[ThreadValue, ...]:
+    """Tests set a value that nothing in the context sets, and one that requests were seen to lack."""
+    catalog = module.catalog
+    values = thread_values(catalog, selected.reach, None)
+    if not values:
+        return ()
+    around = [name for name in selected.real if name in module.web.members or module.web.is_scanned(name)]
+    around += [
+        each.owner for name in around for each in own_instructions(catalog, name) if each.kind is InstructionKind.NEW
+    ]
+    running = [name for name in around if has_filters or not catalog.is_a(name, *FILTERS)]
+    roots = [code for name in (*running, *selected.controllers) for code in code_with_inherited(catalog, name)]
+    reach = Reach(catalog, roots, module.beans.is_boundary)
+    return tuple(value for value in values if value in adjustments.thread_values or not value.is_set_by(reach))

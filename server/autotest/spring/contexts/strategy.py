@@ -45,6 +45,15 @@ class WebSliceStrategy:
         return learn_from_failed_start(self.module.beans, plan, adjustments, causes)
 
     def learn_from_refused_requests(self, adjustments: ContextAdjustments) -> bool:
+        web = self.module.web
+        may_keep_security = self.module.dialect.has_security_test and adjustments.level.includes_filters
+        if (
+            may_keep_security
+            and not adjustments.skips_interceptors
+            and any(map(web.only_adds_interceptors, web.members))
+        ):
+            adjustments.skips_interceptors = True
+            return True
         # Services run after the handler is entered, so a level without them lets no more requests in.
         return adjustments.lower_level() and adjustments.level.includes_services
 

@@ -53,7 +53,7 @@ public final class Main {
         operations.put("evaluate", arguments -> Snapshots.of(interpreter.evaluate(arguments.get("expression"))));
         operations.put("value", arguments -> interpreter.evaluate(arguments.get("expression")));
         operations.put("compile", compiler::compile);
-        operations.put("coverage", arguments -> coverage(true));
+        operations.put("coverage", arguments -> coverageOfTestRun());
         operations.put("environment", simulation::setEnvironment);
         operations.put("swap", arguments -> swapWithTwin());
     }
@@ -162,8 +162,14 @@ public final class Main {
     Map<String, Object> coverage(boolean withLines) throws IOException {
         Map<String, Object> coverage = Json.object("probes", project.hitProbes(), "boundaries", new TreeSet<>(Trace.BOUNDARIES));
         if (withLines) {
-            coverage.put("lines", project.coveredLines());
+            coverage.put("lines", project.coveredLines(false));
         }
+        return coverage;
+    }
+
+    private Map<String, Object> coverageOfTestRun() throws IOException {
+        Map<String, Object> coverage = coverage(true);
+        coverage.put("linesWithMissedBranch", project.coveredLines(true));
         return coverage;
     }
 }

@@ -104,10 +104,10 @@ final class ProjectLoader extends URLClassLoader {
         return hit;
     }
 
-    Map<String, Object> coveredLines() throws IOException {
+    Map<String, Object> coveredLines(boolean withMissedBranch) throws IOException {
         Map<String, Object> lines = new TreeMap<>();
         for (String name : hitProbes().keySet()) {
-            lines.put(name, bytecode.coveredLines(bytesOf(name), name, Trace.PROBES.get(name)));
+            lines.put(name, bytecode.coveredLines(bytesOf(name), name, Trace.PROBES.get(name), withMissedBranch));
         }
         return lines;
     }

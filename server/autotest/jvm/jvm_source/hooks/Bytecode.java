@@ -21,5 +21,6 @@ public interface Bytecode {
 
     List<Object> methods(byte[] original);
 
-    List<Integer> coveredLines(byte[] original, String name, boolean[] probes) throws IOException;
+    /** The lines that ran, or only those of them that have a branch which was not taken. */
+    List<Integer> coveredLines(byte[] original, String name, boolean[] probes, boolean withMissedBranch) throws IOException;
 }

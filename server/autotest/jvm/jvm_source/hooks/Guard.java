@@ -83,6 +83,10 @@ public final class Guard {
         if (current == null || (kind.equals("process") || kind.equals("file")) && OwnServers.isLaunching()) {
             return;
         }
+        // On Windows a selector makes its pipe from a pair of sockets, which lead nowhere else.
+        if (Callers.includes(Callers.stack(), "sun.nio.ch.PipeImpl")) {
+            return;
+        }
         String text = target instanceof Object[] ? Arrays.toString((Object[]) target) : String.valueOf(target);
         Stopped stopped = new Stopped(kind, text);
         if (current.test(stopped)) {

@@ -32,6 +32,8 @@ public final class Trace {
     public static final Set<String> BOUNDARIES = ConcurrentHashMap.newKeySet();
 
     public static volatile boolean handlerEntered;
+    /** The last exception that the project's code caught after the handler was entered. */
+    public static volatile Throwable caught;
     private static volatile String handler;
     private static volatile List<Comparison> comparisons;
     private static final Map<String, Integer> COMPARISON_COUNTS = new ConcurrentHashMap<>();
@@ -49,6 +51,7 @@ public final class Trace {
         COMPARISON_COUNTS.clear();
         handler = watchedHandler;
         handlerEntered = false;
+        caught = null;
         comparisons = withComparisons ? new ArrayList<>() : null;
         loopsLeft = loopLimit;
         Runaway.reset();
@@ -76,6 +79,12 @@ public final class Trace {
                 handlerThread = Thread.currentThread();
             }
             handlerEntered = true;
+        }
+    }
+
+    public static void caught(Object exception) {
+        if (handlerEntered) {
+            caught = (Throwable) exception;
         }
     }
 

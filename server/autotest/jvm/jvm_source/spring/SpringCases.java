@@ -145,6 +145,7 @@ abstract class SpringCases implements Main.Extension {
             observed.put("influences", worker.simulation.endCase(context()));
             observed.put("entered", Trace.handlerEntered);
             observed.put("stopped", Failures.chain(Guard.takeHitOfCase()));
+            observed.put("caught", Failures.chain(inDetail ? Trace.caught : null));
             mocks.end(observed, inDetail);
             responses.forEach(SpringCases::takeSnapshotsOfModel);
             invoke(afterEachCase);

@@ -68,7 +68,7 @@ public final class AsmBytecode implements Bytecode {
     }
 
     @Override
-    public List<Integer> coveredLines(byte[] original, String name, boolean[] probes) throws IOException {
+    public List<Integer> coveredLines(byte[] original, String name, boolean[] probes, boolean withMissedBranch) throws IOException {
         ExecutionDataStore data = new ExecutionDataStore();
         data.put(new ExecutionData(CRC64.classId(original), name.replace('.', '/'), probes));
         CoverageBuilder coverage = new CoverageBuilder();
@@ -76,7 +76,8 @@ public final class AsmBytecode implements Bytecode {
         List<Integer> lines = new ArrayList<>();
         for (IClassCoverage type : coverage.getClasses()) {
             for (int line = type.getFirstLine(); line <= type.getLastLine(); line++) {
-                if (type.getLine(line).getInstructionCounter().getCoveredCount() > 0) {
+                boolean hasRun = type.getLine(line).getInstructionCounter().getCoveredCount() > 0;
+                if (hasRun && (!withMissedBranch || type.getLine(line).getBranchCounter().getMissedCount() > 0)) {
                     lines.add(line);
                 }
             }

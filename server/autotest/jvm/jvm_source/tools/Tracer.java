@@ -15,9 +15,10 @@ import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TryCatchBlockNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
-/** Makes one method report its comparisons, its loops and its sleeps. */
+/** Makes one method report its comparisons, its loops, its sleeps and what it catches. */
 final class Tracer implements Opcodes {
     static final String TRACE = "autotest/hooks/Trace";
     private static final String STRING = "Ljava/lang/String;";
@@ -52,6 +53,7 @@ final class Tracer implements Opcodes {
             }
             if (!isBoilerplate) {
                 tracer.trace();
+                tracer.traceCatches(method);
                 method.instructions.insert(list(new LdcInsnNode(tracer.owner + "." + method.name), hook("enter", STRING, "V")));
             }
         }
@@ -101,6 +103,19 @@ final class Tracer implements Opcodes {
                 }
             } else {
                 traceWideComparison(node);
+            }
+        }
+    }
+
+    private void traceCatches(MethodNode method) {
+        Set<LabelNode> handlers = new HashSet<>();
+        for (TryCatchBlockNode block : method.tryCatchBlocks) {
+            if (block.type != null && handlers.add(block.handler)) {
+                AbstractInsnNode first = block.handler;
+                while (first.getOpcode() < 0) { // past labels, line numbers and the frame
+                    first = first.getNext();
+                }
+                code.insertBefore(first, list(new InsnNode(DUP), hook("caught", OBJECT, "V")));
             }
         }
     }
