@@ -51,7 +51,9 @@ def test_only_the_lost_refusal_fails_and_it_is_a_finding(repaired):
     report = repaired.report
 
     assert [each["method"] for each in report["failures"]] == [FORBIDDEN]
-    assert [(each["method"], each["old"], each["new"]) for each in report["changed_behaviour"]] == [(FORBIDDEN, "403", "200")]
+    assert [(each["method"], each["old"], each["new"]) for each in report["changed_behaviour"]] == [
+        (FORBIDDEN, "403", "200")
+    ]
     assert ("missing-authorization", CANCEL) in repaired.findings
 
 

@@ -92,12 +92,16 @@ def test_a_condition_that_nothing_checks_any_more_is_not_repaired_away(catalog):
 def test_a_dropped_owner_is_set_from_the_old_argument(catalog):
     text = generated(a="when(rentals.findByCustomerIdAndId(eq(ALICE), eq(7L))).thenReturn(Optional.of(rental));")
 
-    done = repaired(catalog, text, {"rentals.findById"}, lambda test: None if '"customerId", ALICE)' in test else NOT_FOUND)
+    done = repaired(
+        catalog, text, {"rentals.findById"}, lambda test: None if '"customerId", ALICE)' in test else NOT_FOUND
+    )
 
     assert "when(rentals.findById(eq(7L)))" in done.files[FILE] and not done.outcome.problems
 
 
-@pytest.mark.parametrize(("was", "becomes"), [("true", "Optional.of(mock(Account.class))"), ("false", "Optional.empty()")])
+@pytest.mark.parametrize(
+    ("was", "becomes"), [("true", "Optional.of(mock(Account.class))"), ("false", "Optional.empty()")]
+)
 def test_an_answer_tells_of_the_same_rows_in_the_new_form(catalog, was, becomes):
     text = generated(a=f'when(accounts.existsByEmailIgnoreCase("a")).thenReturn({was});')
 

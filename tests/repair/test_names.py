@@ -53,7 +53,9 @@ def test_a_class_that_is_simply_gone_gets_no_stand_in(catalog):
 
 
 def test_renamed_members_are_followed_also_in_an_edited_test_which_stays_edited(catalog):
-    body = 'Equipment item = new Equipment();\nitem.setUnits(2);\nReflectionTestUtils.setField(item, "isRetired", true);'
+    body = (
+        'Equipment item = new Equipment();\nitem.setUnits(2);\nReflectionTestUtils.setField(item, "isRetired", true);'
+    )
     text = generated(imports=[EQUIPMENT], a=body).replace("setUnits(2);", "setUnits(3); // ours")
     message = f"cannot find symbol\n  symbol:   method setUnits(int)\n  location: variable item of type {EQUIPMENT}"
 

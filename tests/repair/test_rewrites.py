@@ -101,4 +101,7 @@ def test_update_promises_nothing_where_an_edited_test_keeps_the_class_from_compi
 
     done = review(text, {FORBIDDEN: "Status expected:<403> but was:<200>"}, True, ".ours(")
 
-    assert not done.replace and [(each.is_updated, each.is_edited) for each in done.changed] == [(False, True), (False, False)]
+    assert not done.replace and [(each.is_updated, each.is_edited) for each in done.changed] == [
+        (False, True),
+        (False, False),
+    ]

@@ -1,3 +1,4 @@
+import dataclasses
 import itertools
 import os
 import subprocess
@@ -85,3 +86,12 @@ def test_a_wrong_accepted_file_names_the_cause(tmp_path, text, cause):
     (tmp_path / ACCEPTED_FILE).write_text(text)
     with pytest.raises(AutotestError, match=cause):
         read_accepted(tmp_path)
+
+
+def test_the_gravest_finding_comes_first():
+    findings = [
+        finding(key="a", is_bad_input=True),
+        finding(key="b"),
+        dataclasses.replace(finding(key="c"), kind="missing-authorization"),
+    ]
+    assert [each.key for each in merge_findings(findings)] == ["c", "b", "a"]

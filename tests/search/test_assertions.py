@@ -22,7 +22,9 @@ def scenarios(handler, label="GET /products/{id}"):
 
 
 def usual_checks(handler):
-    return scenarios(handler)[0].steps[-1].checks
+    """Those of the values, without the counts of members."""
+    checks = scenarios(handler)[0].steps[-1].checks
+    return tuple(check for check in checks if check.kind is not CheckKind.JSON_MEMBER_COUNT)
 
 
 def zone(run):
@@ -102,3 +104,30 @@ def test_the_scenario_without_a_csrf_token_says_so():
 
     found = scenarios(handler, "DELETE /products/{id}")
     assert [(each.outcome.status, each.lacks_csrf_token) for each in found] == [(200, False), (403, True)]
+
+
+def test_the_usual_case_counts_the_members_of_each_object():
+    checks = (
+        scenarios(lambda run: {"note": None, "lines": [{"sku": "A", "count": 2, "gift": True}]})[0].steps[-1].checks
+    )
+    counts = {check.subject[0]: check.expected for check in checks if check.kind is CheckKind.JSON_MEMBER_COUNT}
+    assert counts == {"$": integer(2), "$.lines[0]": integer(3)}
+
+
+def test_a_look_up_finds_the_row_that_it_asks_for():
+    def handler(run, id: int):
+        product = run.mock("productRepository.findById", id)
+        return {"isSpecial": run.equals(id, 4217), "id": product and product["id"]}
+
+    [variation] = [each for each in scenarios(handler) if each.summary == "id is 4217"]
+    assert Check(CheckKind.JSON, ("$.id",), integer(4217)) in variation.steps[-1].checks
+
+
+def test_a_later_refusal_repeats_only_the_message():
+    def handler(run, id: int):
+        if run.equals(id, 4217) or run.equals(id, 4300):
+            return Response(409, body=f'{{"title": "Conflict", "detail": "No {id}"}}', body_length=1)
+        return None
+
+    refusals = [each.steps[-1].checks[1:] for each in scenarios(handler) if each.outcome.status == 409]
+    assert [[check.subject[0] for check in checks] for checks in refusals] == [["$.title", "$.detail"], ["$.detail"]]

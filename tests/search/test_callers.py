@@ -11,7 +11,7 @@ from autotest.search.inputs.code_hints import CodeHints
 from autotest.search.inputs.roles import Roles, find_roles
 from autotest.search.mocks.mock_node import MockValueSpec
 from autotest.search.mocks.mock_values import MockValueFactory
-from autotest.search.name_guesses import OTHER_UUID, UUID
+from autotest.search.name_guesses import OTHER_UUID, UUID, example_uuid
 from tests.catalogs.recordings import recorded
 from tests.search.fakes import JavaException, Refused, fake_runner, selected
 
@@ -65,9 +65,9 @@ def listed(value):
     [
         ([SUBJECT], {}),
         ([SUBJECT, TO_UUID], {"sub": UUID}),
-        ([SUBJECT, parse("java.lang.Long", "parseLong")], {"sub": "7"}),
+        ([SUBJECT, parse("java.lang.Long", "parseLong")], {"sub": "553"}),
         ([SUBJECT, call("java.util.Set", "contains"), TO_UUID], {}),
-        ([*claim("userId"), cast("java.lang.Long")], {"userId": Literal("long", "7")}),
+        ([*claim("userId"), cast("java.lang.Long")], {"userId": Literal("long", "553")}),
         ([*claim("verified"), cast("java.lang.Boolean")], {"verified": Literal("boolean", "true")}),
         ([*claim("state"), parse(STATUS, "valueOf")], {"state": "RESERVED"}),
         ([*claim("kind"), parse(ROLE, "valueOf")], {"kind": "STAFF"}),
@@ -95,7 +95,8 @@ def test_a_claim_is_followed_through_the_projects_own_getter():
     keyed = "(Ljava/lang/String;)Ljava/lang/String;"
     any_claim = method(call(JWT, "getClaim"), name="claim", descriptor=keyed)
     tenant = method(text("tenant"), call(OWN, "claim", keyed), name="tenant", descriptor=GIVES_TEXT)
-    assert claims_for(method(call(OWN, "tenant", GIVES_TEXT), TO_UUID), tenant, any_claim)["tenant"] == UUID
+    claims = claims_for(method(call(OWN, "tenant", GIVES_TEXT), TO_UUID), tenant, any_claim)
+    assert claims["tenant"] == example_uuid("tenantId")
 
 
 def test_a_key_may_be_the_field_of_an_enums_constant():
@@ -108,7 +109,7 @@ def test_a_key_may_be_the_field_of_an_enums_constant():
         return recorded("rentals").request(operation, name)
 
     code = method(["getstatic", STATUS, "USER_ID", "", 1], call(STATUS, "getValue", GIVES_TEXT), call(JWT, "getClaim"))
-    assert claims_for(code, catalog=Catalog(request)) == {"sub": "alice", "userId": "7"}
+    assert claims_for(code, catalog=Catalog(request)) == {"sub": "alice", "userId": "553"}
 
 
 def test_an_invented_role_leaves_a_claim_that_still_parses():

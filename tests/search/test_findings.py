@@ -29,7 +29,7 @@ def failing_for_one_id(failure):
 def test_a_crash_that_a_request_causes_is_a_server_error():
     [bug] = failing_for_one_id(JavaException(NULL_POINTER, "no price", frames=[IN_SERVICE]))
     assert (bug.kind, bug.frame, bug.cause) == ("server-error", IN_SERVICE, f"{SERVICE}.get {NULL_POINTER}")
-    assert bug.message == "The request ends in status 500: NullPointerException: no price"
+    assert bug.message == "The request ends in status 500: NullPointerException: no price. It happens when id is 4217."
     assert (list(bug.trial.case.values()), bug.expectation.kind) == ([4217], CheckKind.NO_SERVER_ERROR)
 
 
@@ -142,3 +142,21 @@ def test_an_access_rule_that_is_not_switched_on_is_a_bug():
     [bug] = gaps("bugs", "GET /books/inventory", open_to_all)
     assert bug.message == "@Secured has no effect: method security is not switched on for it."
     assert gaps("shop", "POST /orders/{id}/ship", open_to_all) == []
+
+
+def test_a_null_pointer_without_a_message_is_put_into_words():
+    [bug] = failing_for_one_id(JavaException(NULL_POINTER, frames=[IN_SERVICE]))
+    assert "since ProductService uses a null in line 30" in bug.message
+
+
+def test_a_setter_that_refuses_our_fixture_is_neither_a_finding_nor_a_test():
+    frames = [("com.example.shop.product.Product", "setSku", 9), ("autotest.worker.Mocks", "makeAnswer", 1), IN_SERVICE]
+
+    def handler(run, id: int):
+        if run.equals(id, 4217):
+            raise JavaException("com.example.shop.error.ConflictException", status=409, frames=frames)
+
+    runner = fake_runner("shop", "GET /products/{id}", handler)
+    selector = selected(runner)
+    assert [each.trial.status for each in selector.chosen] == [200]
+    assert list(find_bugs(runner, selector)) == []

@@ -56,7 +56,7 @@ def test_a_repeated_call_can_answer_differently_later(runner):
 
     first, second = answered(runner, key, Case().changed(later, Shape.EMPTY))
 
-    assert first["id"] == 7
+    assert first["id"] == 776
     assert second is None
     assert later in runner.answers.slots(Case(), [key, key])
     assert later not in runner.answers.slots(Case(), [key])

@@ -40,7 +40,8 @@ def test_a_noun_drops_the_suffix_of_a_layer():
 
 
 def test_only_a_method_that_keeps_a_callback_for_later_defers_it():
-    assert guess.defers_callback("TaskExecutor", "execute")
+    assert guess.defers_callback("TaskScheduler", "schedule")
+    assert not guess.defers_callback("TaskExecutor", "execute")
     assert guess.defers_callback("Locks", "runAsync")
     assert not guess.defers_callback("TransactionTemplate", "execute")
 
@@ -50,3 +51,28 @@ def test_an_example_for_one_class_wins_over_one_for_all():
 
     assert guess.configured_example(examples, "Coupon", "code") == "SAVE10"
     assert guess.configured_example(examples, "Room", "code") == "any"
+
+
+def test_an_id_is_the_same_wherever_it_stands_and_differs_by_what_it_identifies():
+    car = guess.example_id("carId")
+    assert {guess.example_id("id", owner) for owner in ("cars", "CarEntity", "UpdateCarRequest")} == {car}
+    assert guess.example_id("customerId") == guess.example_id("id", "Account") != car
+    assert guess.example_id("toAccountId") != guess.example_id("fromAccountId")
+    assert guess.example_uuid("carId") != guess.example_uuid("userId")
+    assert car > 127
+    assert guess.example_id("parentId") is None
+
+
+def test_no_two_amounts_or_free_texts_of_an_object_are_equal():
+    names = ["price", "fee", "cost", "status", "type"]
+    assert guess.steps_apart(names, is_stored=True) == {"price": 0, "fee": 1, "cost": 2}
+    texts = ["petName", "vetName", "password", "confirmPassword"]
+    assert guess.texts_apart(texts, is_stored=False) == {"petName": 0, "vetName": 1}
+
+
+def test_a_querys_name_tells_what_it_compares_and_what_its_answer_means():
+    assert guess.compared_properties("findByEmailIgnoreCaseAndStatusOrderByName") == ["Email", "Status"]
+    assert guess.compared_properties("findByEmailOrName") == []
+    assert guess.stored_fact("OrderRepository", "existsByCustomer", False) == "there is no order with that customer"
+    assert guess.stored_fact("CategoryMapper", "countByNameNot", 3) == "there are 3 such categories"
+    assert guess.stored_fact("OrderRepository", "save", 1) == ""

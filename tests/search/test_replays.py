@@ -16,6 +16,7 @@ from autotest.search.assertions.replays import replay
 from autotest.search.assertions.surroundings import other_days
 from autotest.search.assertions.varying_texts import loosened
 from autotest.search.core.case import Case
+from autotest.search.name_guesses import example_id
 from tests.search.fakes import fake_runner, selected
 
 CLOCK = frozenset({Influence.CLOCK})
@@ -43,7 +44,8 @@ def scenarios(runner):
 
 
 def body_checks(handler, **read):
-    return list(scenarios(runner_of(handler, **read))[0].steps[-1].checks[1:])
+    checks = scenarios(runner_of(handler, **read))[0].steps[-1].checks[1:]
+    return [check for check in checks if check.kind is not CheckKind.JSON_MEMBER_COUNT]
 
 
 def seen(run):
@@ -103,7 +105,7 @@ def test_a_rare_failure_leaves_no_test_and_names_its_cause():
 
 def test_a_steady_success_stands_in_for_one_that_is_not():
     def handler(run, id: int):
-        return Response(409 if id == 7 and is_sunday(run) else 200, body="")
+        return Response(409 if id == example_id("productId") and is_sunday(run) else 200, body="")
 
     (scenario,) = scenarios(runner_of(handler, in_case=CLOCK))
     assert scenario.outcome.is_success

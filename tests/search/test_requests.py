@@ -23,7 +23,7 @@ def changed(model, *changes):
 @pytest.mark.parametrize(
     ("project", "label", "url", "body"),
     [
-        ("shop", "GET /orders/{id}/instalments", "/orders/7/instalments?months=2", None),
+        ("shop", "GET /orders/{id}/instalments", "/orders/776/instalments?months=2", None),
         ("shop", "POST /products", "/products", {"sku": "AAA-1111", "name": "Maple", "price": 25.5}),
         ("inputs", "POST /web/guests", "/web/guests?name=Maple", None),
         ("inputs", "GET /web/opening", "/web/opening?day=2020%2F01%2F15", None),
@@ -47,7 +47,7 @@ def test_json_follows_the_names_and_date_patterns_that_a_class_declares():
 def test_a_case_changes_only_what_it_names():
     request = changed(model_of("shop", "POST /orders"), ("quantity", 9), ("coupon", Shape.ABSENT))
 
-    assert json.loads(request.body) == {"productId": 7, "quantity": 9}
+    assert json.loads(request.body) == {"productId": 501, "quantity": 9}
 
 
 def test_a_body_can_be_malformed_or_missing():

@@ -1,5 +1,6 @@
 """Searches the endpoints of one controller, and turns what was found into named tests and findings."""
 
+import itertools
 import math
 import time
 from collections.abc import Callable, Sequence
@@ -11,15 +12,16 @@ from autotest.graph.project import ProjectGraph
 from autotest.jvm.protocol import Influence
 from autotest.model.endpoint import Endpoint
 from autotest.model.results import Finding, Reason
-from autotest.render.junit.names import display_name, method_stem, test_name
+from autotest.render.junit.names import display_name, former_name, method_stem, test_name
 from autotest.render.junit.test_method import NamedScenario
+from autotest.render.junit.test_table import with_tables
 from autotest.search.assertions.literals import LiteralWriter
 from autotest.search.assertions.recording import record
 from autotest.search.core.budget import Budget, Stage
 from autotest.search.core.case import Case
 from autotest.search.core.explorer import Explorer
 from autotest.search.core.runner import CaseRunner
-from autotest.search.core.selection import Selector
+from autotest.search.core.selection import Purpose, Selector
 from autotest.search.core.strengthening import strengthen
 from autotest.search.findings.authorization import authorization_gap
 from autotest.search.findings.detection import find_bugs
@@ -140,11 +142,13 @@ class ControllerSearch:
                     if scenario.lacks_csrf_token and has_csrf_test:
                         continue  # one such test shows that the protection is on
                     if name := test_name(self.stems[endpoint], scenario, tests):
-                        tests[name] = NamedScenario(name, display_name(scenario), scenario)
+                        former = former_name(self.stems[endpoint], scenario)
+                        tests[name] = NamedScenario(name, display_name(scenario), scenario, former)
                         has_csrf_test |= scenario.lacks_csrf_token
         if only_aimed:
             return [test for test in tests.values() if any(is_aimed(*line) for line in test.scenario.lines)]
-        return list(tests.values())
+        by_endpoint = itertools.groupby(tests.values(), lambda test: test.scenario.endpoint)
+        return [test for endpoint, own in by_endpoint for test in with_tables(self.stems[endpoint], list(own))]
 
     def findings(self, graph: ProjectGraph, endpoints: Sequence[Endpoint], test_class: str) -> list[Finding]:
         """Looks for bugs in the endpoints that have been searched."""
@@ -193,7 +197,7 @@ class ControllerSearch:
         for other, search in self._searches.items():
             if other != endpoint:
                 for chosen in search.selector.chosen:
-                    covered |= chosen.trial.bits
+                    covered |= 0 if chosen.purpose is Purpose.LIMIT else chosen.trial.bits
         return covered
 
     def _changing_siblings(self, endpoint: Endpoint) -> list[CaseRunner]:

@@ -57,6 +57,7 @@ class FindingWriter:
             state=self._state(bug, trial),
             reproducer_file=TestNaming.file_for(self.selected.live.build.test_source_folder, class_name),
             reproducer=self._reproducer(class_name, bug, trial),
+            is_bad_input=bug.is_bad_input,
         )
 
     def _detailed_trial(self, bug: Bug) -> Trial:
@@ -77,9 +78,14 @@ class FindingWriter:
             if is_anonymous and bug.kind != "missing-authorization":
                 continue  # needing no caller is no condition
             state.append(slot.describe(option.value))
+        for key in dict.fromkeys(trial.calls_in_handler):
+            answer = self.runner.answers.answer(key)
+            is_one_row = answer.call.is_look_up and not answer.slot.is_named_after_call and answer.row is not None
+            if is_one_row and not trial.case.touches((key,)) and not answer.slot.label.endswith(" list"):
+                state.append(f"{answer.slot.label} exists")
         if caller.slot in self.runner.slots(trial) and caller.slot.path not in trial.case:
             state.append(f"the caller is signed in with {trial.case.value_of(caller.role)}")
-        return tuple(state)
+        return tuple(dict.fromkeys(state))
 
     def _reproducer(self, class_name: str, bug: Bug, trial: Trial) -> str:
         """A test class that needs no support class, and fails until the bug is fixed."""

@@ -50,6 +50,7 @@ def flow_finding(
             class_name, reproducing_test(stem, scenario, bug), runner.context.fixtures.factories
         ),
         script=shell_script(runner, case),
+        is_bad_input=bug.is_bad_input,
     )
 
 

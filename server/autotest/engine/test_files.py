@@ -11,6 +11,7 @@ from typing import Protocol
 
 from autotest.engine.context_selector import SelectedContext
 from autotest.engine.dated_tests import failing_on_other_days, written_otherwise
+from autotest.engine.earlier_tests import as_written_before, factory_aliases, with_aliases
 from autotest.engine.lost_refusals import LostRefusal
 from autotest.engine.partial_runs import WHOLE_CLASS
 from autotest.engine.review import EndpointOf, ExistingClass, Review
@@ -22,6 +23,7 @@ from autotest.model.results import ChangedBehaviour, Generation, WrittenTest
 from autotest.model.test_naming import BASE_CLASS, FIXTURES_CLASS, TestNaming
 from autotest.render.junit.helper_methods import Factories
 from autotest.render.junit.test_method import NamedScenario
+from autotest.render.junit.test_table import CASES_SUFFIX
 from autotest.render.merge.class_outline import read_outline
 from autotest.render.merge.members import MemberKind
 from autotest.render.merge.merging import ListedTest, member_at_line, merge, test_methods
@@ -104,6 +106,7 @@ class TestFiles:
         self._target = target
         self._read_file = read_file
         self._style = style
+        self._aliases: dict[str, str] = {}  # of the factories that the user's files have with other values
         self.class_name = target.class_name
         self.file = self.file_of(self.class_name)
         self.target = target
@@ -141,12 +144,15 @@ class TestFiles:
         existing = self._existing_tests()
         review = Review()
         if existing:
+            tests = as_written_before(tests, self._read_file(self.file) or "", update)
             review = self._review(existing, tests, owner_of, wanted, update)
             if review.stays_broken:
                 return self._merged(review, {}, review.run or WorkerTestRun())
             suspects = {name for name, test in existing.items() if owner_of(test) in reading_clock}
             self._review_on_other_days(review, existing, tests, suspects, update)
             tests = self._worth_adding(tests, existing, review, update)
+        if not (review.run and review.run.compile_errors):
+            tests = self._apart_from_earlier_factories(tests, existing.keys() - review.replace)
         is_unchanged = not review.replace and all(test.name in existing for test in tests)
         files, run = self._merge_passing(tests, existing, review.replace, update, review.run if is_unchanged else None)
         return self._merged(review, files, run)
@@ -219,6 +225,16 @@ class TestFiles:
                 kept.append(test)
         return kept
 
+    def _apart_from_earlier_factories(
+        self, tests: list[NamedScenario], staying: Collection[str]
+    ) -> list[NamedScenario]:
+        """Chooses the aliases. With any, it leaves out the tests that stay, or they would bring new factories."""
+        factories = self._target.context.fixtures.factories
+        self._aliases = factory_aliases(
+            self._sources(tests), lambda name: self._read_file(self.file_of(name)), factories
+        )
+        return [test for test in tests if not self._aliases or test.name not in staying]
+
     def _merge_passing(
         self,
         tests: list[NamedScenario],
@@ -233,7 +249,7 @@ class TestFiles:
                 break
             merged = self._merge(tests, replace)
             if update and merged.stale - replace:
-                replace = replace | merged.stale
+                replace = replace | merged.stale | {name.removesuffix(CASES_SUFFIX) for name in merged.stale}
                 merged = self._merge(tests, replace)
                 run = None
             run = run or self.run(merged.texts)
@@ -243,9 +259,10 @@ class TestFiles:
                 if run.compile_errors and not existing:
                     return {}, run
                 return merged.texts, run
-            tests = [test for test in tests if test.name not in faulty]
+            singles = [single for test in tests if test.name in faulty - set(existing) for single in test.singles]
+            tests = [test for test in tests if test.name not in faulty] + singles
             replace = replace - faulty  # the old test stays, and is reported as failing
-            if not run.compile_errors and (tests or existing):  # the others have run already
+            if not run.compile_errors and not singles and (tests or existing):  # the others have run already
                 return self._merge(tests, replace).texts, run
             run = None
         return {}, WorkerTestRun()
@@ -279,7 +296,8 @@ class TestFiles:
         return False
 
     def _sources(self, tests: Sequence[NamedScenario]) -> dict[str, str]:
-        return self._target.writer.sources(self.class_name, tests, self._target.context.fixtures.factories)
+        sources = self._target.writer.sources(self.class_name, tests, self._target.context.fixtures.factories)
+        return {name: with_aliases(source, self._aliases) for name, source in sources.items()}
 
     def _merge(self, tests: Sequence[NamedScenario], replace: Collection[str]) -> _MergedFiles:
         texts = {}

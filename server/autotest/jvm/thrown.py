@@ -43,6 +43,12 @@ class Thrown:
         """Whether the guard stopped something that would reach beyond the JVM."""
         return self.guard in (StopKind.NETWORK, StopKind.PROCESS, StopKind.EXIT, StopKind.FILE)
 
+    @property
+    def frames_in_answer(self) -> tuple[Frame, ...]:
+        """If it was thrown while a mock made its answer, the frames inside that."""
+        methods = [frame.method if frame.class_name.startswith("autotest.") else "" for frame in self.frames]
+        return self.frames[: methods.index("makeAnswer")] if "makeAnswer" in methods else ()
+
     def is_a(self, *simple_names: str) -> bool:
         return any(simple_name(name) in simple_names for name in self.types)
 

@@ -31,6 +31,7 @@ class Content:
     expression: Expression
     element: JavaType
     size: int = 1
+    paging: Expression = None  # the call's argument that says which page it asks for
 
 
 @dataclass(frozen=True, slots=True)

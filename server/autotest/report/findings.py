@@ -19,10 +19,11 @@ KINDS = {
     "missing-authorization": "A changing endpoint is open while its siblings are guarded, or a rule has no effect.",
     "hang": "A request does not come back.",
 }
+_RANKS = ("missing-authorization", "invalid-input-accepted", "hang", "server-error")
 
 
 def merge_findings(findings: Iterable[Finding]) -> list[Finding]:
-    """Keeps the smallest request for each key. The result is the same in any order and any grouping."""
+    """Keeps the smallest request for each key, gravest first. The result is the same in any order and grouping."""
     by_key: dict[str, list[Finding]] = {}
     for finding in findings:
         by_key.setdefault(finding.key, []).append(finding)
@@ -35,18 +36,32 @@ def merge_findings(findings: Iterable[Finding]) -> list[Finding]:
             labels.update(finding.also_at)
         labels.remove(_label(best))
         merged.append(replace(best, also_at=tuple(sorted(labels))))
-    return sorted(merged, key=lambda finding: (finding.file, finding.line, finding.key))
+    return sorted(merged, key=_gravest_first)
+
+
+def _gravest_first(finding: Finding) -> tuple[bool, int, str, int, str]:
+    """Wrong access and wrong data, then crashes on valid input, then bad input that gets the wrong answer."""
+    rank = _RANKS.index(finding.kind) if finding.kind in _RANKS else len(_RANKS)
+    return finding.is_bad_input, rank, finding.file, finding.line, finding.key
 
 
 def _label(finding: Finding) -> str:
     return f"{finding.verb} {finding.path}"
 
 
-def _simplest_first(finding: Finding) -> tuple[bool, bool, int, int, str, str]:
+def _simplest_first(finding: Finding) -> tuple[bool, bool, bool, int, int, str, str]:
     """What a flow has shown comes before what mocks have."""
     command = curl_command(finding.request)
     is_mocked = finding.script is None
-    return is_mocked, finding.reproducer is None, len(finding.state), len(command), command, _label(finding)
+    return (
+        is_mocked,
+        finding.is_bad_input,
+        finding.reproducer is None,
+        len(finding.state),
+        len(command),
+        command,
+        _label(finding),
+    )
 
 
 def curl_command(request: HttpRequest) -> str:

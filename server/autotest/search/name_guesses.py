@@ -5,6 +5,7 @@ one may cost coverage or a finding, but never makes a test wrong, since tests re
 """
 
 import re
+import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
@@ -54,7 +55,8 @@ _TEXTS = (
     _Example("(created?|updated?|modified) by|owner|customer", CALLER, CALLER),
     _Example("e?mail( address)?|recipient", "alice@example.com", "bob@example.com"),
     _Example("new (password|pwd)", "N3w-secret!", "N3w-secret!"),
-    _Example("password( md5| hash)?|passwd|pwd|secret", PASSWORD, PASSWORD),
+    _Example("password( md5| hash)?|passwd|pwd|secret", PASSWORD, "old-password-hash"),
+    _Example("encode", "encoded", "new-password-hash"),
     _Example("(tele)?phone( ?number| no)?|mobile|tel", "6085551023", "6085559876"),
     _Example("first ?name|given name|nick ?name", "Alice", "Robert"),
     _Example("last ?name|surname|family name", "Walker", "Miller"),
@@ -63,6 +65,9 @@ _TEXTS = (
     _Example("ip( address| addr)?|ipaddr|host", "192.0.2.10", "192.0.2.20"),
     _Example("address( line)?|street", "12 Main Street", "48 Park Avenue"),
     _Example("city( name)?|town", "Madison", "Boston"),
+    _Example("lat(itude)?", "48.8566", "52.52"),
+    _Example("lng|lon(gitude)?", "2.3522", "13.405"),
+    _Example("brand|make|manufacturer|company", "Acme", "Globex"),
     _Example("country( code)?", "US", "DE"),
     _Example("zip( ?code)?|post(al)? ?code", "53703", "02108"),
     _Example("currency( code)?", "EUR", "EUR"),
@@ -77,7 +82,8 @@ _TEXTS = (
     _Example("cron( expression)?", "0 0 12 * * ?", "0 0 6 * * ?"),
     _Example("uuid|guid", UUID, UUID),
     _Example("ids?|no|number|num", str(ID), str(ID)),
-    _Example("token|ticket", "a1b2c3d4", "a1b2c3d4"),
+    _Example("refresh token", "e5f6a7b8", "e5f6a7b8"),
+    _Example("token( value)?|ticket", "a1b2c3d4", "a1b2c3d4"),
     _Example("code|sku|key|slug", "A100", "A100"),
     _Example("status|state", "ACTIVE", "ACTIVE"),
     _Example("type|kind|category", "standard", "premium"),
@@ -85,7 +91,7 @@ _TEXTS = (
     _Example("authority|role", "ROLE_USER", "ROLE_USER"),
     _Example("date|day", "2020-01-15", "2019-06-20"),
     _Example("time|timestamp|at", "2020-01-15 10:30:00", "2019-06-20 08:15:00"),
-    _Example("page( size)?|limit|count|amount|price|quantity|age|year|version|lat|lng", "2", "3"),
+    _Example("page( size)?|limit|count|amount|price|quantity|age|year|version", "2", "3"),
     _Example("title|subject|headline", "Spring sale", "Winter sale"),
     _Example("description|desc|summary|synopsis|intro", "A new description", "The old description"),
     _Example("remarks?|notes?|comment|content|body|text|message|msg", "A short note", "An older note"),
@@ -101,6 +107,8 @@ _NUMBERS = (
     _Example("size|limit", 10, 10),
     _Example("offset|deleted|del flag|locked( flag)?|version", 0, 0),
     _Example("status|state|type|flag|level|kind|sex|gender", 1, 1),
+    _Example("lat(itude)?", 48, 52),
+    _Example("lng|lon(gitude)?", 2, 13),
     _Example("year", 2020, 2019),
     _Example("month", 6, 3),
     _Example("age", 30, 42),
@@ -112,7 +120,16 @@ _NUMBERS = (
 _FUTURE = re.compile(r"expir|until|deadline|due|(^| )end( |$)|(^| )to$")
 _END = re.compile(r"(^| )(out|ends?|last|finish|return|dropoff)( |$)")
 _BIRTH = re.compile(r"birth|(^| )(born|dob)( |$)")
-_OFF = re.compile(r"deleted|locked|disabled|archived|expired|cancell?ed|blocked|banned|returned|closed|hidden|approved")
+_OFF = re.compile(
+    r"deleted|locked|disabled|archived|expired|cancell?ed|blocked|banned|returned|closed|hidden|approved"
+    r"|retired|suspended|revoked|removed"
+)
+# Only some values of these make sense, so that two of them cannot be told apart by counting on.
+_FIXED_NUMBER = re.compile(
+    r"(.* )?(ids?|pid|by|no|page( \w+)?|current|size|limit|offset|deleted|locked|version"
+    r"|status|state|type|flag|sex|gender)"
+)
+_FREE_TEXT = re.compile(r"(.* )?(name|label|title|subject|description|summary|notes?|comment|content|text|street)")
 
 
 def example_text(name: str, is_stored: bool) -> str:
@@ -137,6 +154,34 @@ def example_number(name: str, is_stored: bool) -> int:
     # Two numbers that nothing tells apart should differ, or a test could not see them swapped.
     spread = ord(name[-1:] or "a") % 3
     return (5 if is_stored else 3) + spread
+
+
+def steps_apart(names: Sequence[str], is_stored: bool) -> dict[str, int]:
+    """For the numbers of one object: what to add to each one's example, so that no two are equal."""
+    taken = set()
+    steps = {}
+    for name in names:
+        if not _FIXED_NUMBER.fullmatch(words_of(name)):
+            example = example_number(name, is_stored)
+            steps[name] = next(step for step in range(len(names)) if example + step not in taken)
+            taken.add(example + steps[name])
+    return steps
+
+
+def texts_apart(names: Sequence[str], is_stored: bool) -> dict[str, int]:
+    """For the texts of one object: how many before each have the same example, where a number may follow it."""
+    examples: list[str] = []
+    steps = {}
+    for name in names:
+        example = example_text(name, is_stored)
+        if example != CALLER and (has_placeholder_text(name) or _FREE_TEXT.fullmatch(words_of(name))):
+            steps[name] = examples.count(example)
+            examples.append(example)
+    return steps
+
+
+def numbered(text: str, step: int) -> str:
+    return f"{text} {step + 1}" if step else text
 
 
 def example_truth(name: str) -> bool:
@@ -174,6 +219,65 @@ def _find_example(table: Sequence[_Example[_T]], name: str) -> _Example[_T] | No
 
 def _last_word(name: str) -> str:
     return words_of(name).rpartition(" ")[2]
+
+
+# Ids
+
+PERSON = "user"
+_PEOPLE = re.compile(
+    "user|account|customer|member|owner|author|creator|client|buyer|person|principal|detail|profile|sub|uid|by|me"
+)
+_COUNTERPARTS = ("to", "target", "destination", "receiver", "recipient", "other", "friend")
+_NO_SUBJECTS = re.compile(
+    "ids?|uuid|guid|list|entity|dto|vo|do|po|bo|request|req|response|form|params?|command|model|info|view|impl"
+    "|rest|api|controller|resource|repository|mapper|dao"
+)
+# Java shares the boxes of smaller numbers, which would hide a comparison of two ids with `==`.
+_IDS = range(128, 1000)
+
+
+def subject_of(name: str) -> str:
+    """What a class, a path's segment or an id is about: `UpdateCarRequest`, `cars` and `carId` all give `car`."""
+    words = words_of(name).split()
+    while len(words) > 1 and _NO_SUBJECTS.fullmatch(words[-1]):
+        words.pop()
+    word = re.sub("ies$", "y", words[-1]) if words else ""
+    word = re.sub("(?<=ss|ch|sh)es$|(?<=x)es$|(?<!s)s$", "", word)
+    return PERSON if _PEOPLE.fullmatch(word) else word
+
+
+def example_id(name: str, owner: str = "") -> int | None:
+    """The id of the usual thing of a kind, wherever it stands; None for a name that is no such id.
+
+    `owner` says what a bare `id` is the id of. All people share one id, so that the usual caller owns the usual rows.
+    """
+    words = words_of(name).split()
+    if not words or words[-1] not in ("id", "ids", "uuid", "guid", "by", "uid", "sub") or words[0] == "parent":
+        return None
+    if len(words) > 1 and words[0] in _COUNTERPARTS:
+        return OTHER_ID
+    subject = subject_of(owner if _NO_SUBJECTS.fullmatch(" ".join(words)) else name)
+    return _IDS[zlib.crc32(subject.encode()) % len(_IDS)]
+
+
+def example_uuid(name: str, owner: str = "") -> str:
+    """As `example_id`, for an id that is a UUID."""
+    number = example_id(name, owner) or example_id(f"{name}Id", owner)
+    if number == OTHER_ID:
+        return OTHER_UUID
+    if number is None or number == example_id("userId"):
+        return UUID
+    return f"{zlib.crc32(str(number).encode()):08x}{UUID[8:-3]}{number}"
+
+
+def compared_properties(method: str) -> list[str]:
+    """For each argument of a look-up, the property that equals it: `findByEmailAndStatus` gives two."""
+    if method in ("getOne", "getReference", "findOne", "find", "get", "selectByPrimaryKey"):
+        return ["id"]
+    criteria = re.sub("OrderBy.*", "", method).partition("By")[2]
+    if not criteria or re.search("[a-z]Or[A-Z]|Between", criteria):
+        return []
+    return [re.sub("(Is|Equals)?(IgnoreCase)?$", "", part, count=1) for part in re.split("And(?=[A-Z])", criteria)]
 
 
 # Fields and classes
@@ -281,6 +385,7 @@ _AROUND_NOUN = re.compile(
     r"^(find|select|get|query|load|fetch|read|generate|create|extract|encode)(All)?|By[A-Z].*|From[A-Z].*"
 )
 _DEFERRING_CLASS = re.compile(r"Executor|Scheduler|Async")
+_EXISTENCE = re.compile(r"(exists|count)(\w*?)By([A-Z]\w*)")
 _DEFERRING_METHOD = re.compile(r".*[aA]sync.*|(submit|schedule|add|set|on|register)\w*")
 _NO_COMPARISON = re.compile(r"<init>|append|info|debug|warn|error|trace|print\w*|reject\w*|add\w*Attribute|put")
 _KEY_LOOK_UP = re.compile(r".*(Map|JSON|Json|Dict)\w*\.(get\w*|path|containsKey|has)")
@@ -321,7 +426,31 @@ def is_count(name: str) -> bool:
 
 def defers_callback(class_name: str, method: str) -> bool:
     """Whether the method keeps a callback for later or for another thread, instead of running it at once."""
+    if executes(class_name, method):
+        return False  # futures wait for that work, and would never be completed
     return bool(_DEFERRING_CLASS.search(class_name) or _DEFERRING_METHOD.fullmatch(method))
+
+
+def executes(class_name: str, method: str) -> bool:
+    """Whether the method hands work to another thread, and gives nothing back."""
+    return method == "execute" and "Executor" in class_name
+
+
+def stored_fact(store: str, method: str, answer: object) -> str:
+    """What an answer of `exists...` or `count...` says of the data: "there is no order with that customer"."""
+    match = _EXISTENCE.fullmatch(method)
+    if match is None or not isinstance(answer, int) or answer < 0:
+        return ""
+    noun = noun_of(re.sub("^I(?=[A-Z])|(Jpa)?(Repository|Repo|Mapper|Dao|DAO|Service)(Impl)?$", "", store)) or "row"
+    properties = compared_properties(method)
+    is_plain = all(len(words_of(each).split()) <= 2 and not each.endswith(("Not", "In")) for each in properties)
+    criteria = " and ".join(map(words_of, properties))
+    if answer > 1:
+        noun = re.sub("(?<![aeiou])y$", "ie", noun) + "s"
+    which = f"{noun} with that {criteria}" if properties and is_plain else f"such {noun}"
+    if answer is True and which.startswith(noun):
+        return f"there is {article_for(noun.capitalize())} {which}"
+    return f"there are {answer} {which}" if answer > 1 else f"there is {'one' if answer else 'no'} {which}"
 
 
 def only_records_text(method: str) -> bool:

@@ -23,6 +23,7 @@ _SPY_ANNOTATIONS = {
 }
 
 _APPLICATION_TYPE = relaxed("spring.main.web-application-type")
+_LIBRARIES_OF_TABLES = ("junit-jupiter-engine", "junit-jupiter-params", "json-path")
 _MOCK_MAKER_FILE = "mockito-extensions/org.mockito.plugins.MockMaker"
 _FIRST_MOCKITO_THAT_INLINES_BY_DEFAULT = 5
 
@@ -42,6 +43,7 @@ class Dialect:
     can_mock_statics: bool
     language_level: int
     tags: tuple[str, ...] = ()  # the JUnit tags without which the build skips a test
+    has_tables: bool = False  # whether one parameterized test can send a request with each of its invalid values
 
     @property
     def client(self) -> str:
@@ -85,6 +87,7 @@ def detect_dialect(build: ModuleBuild, catalog: Catalog) -> Dialect:
         can_mock_statics=_can_mock_statics(build, catalog, mockito_version),
         language_level=build.language_level,
         tags=build.test_tags,
+        has_tables=not is_reactive and all(map(has_library, _LIBRARIES_OF_TABLES)),
     )
 
 

@@ -140,7 +140,7 @@ class WebLayer:
 
     def _belongs(self, name: str) -> bool:
         annotations = self._beans.annotations(name)
-        if annotations.has("Controller"):
+        if annotations.has("Controller") and not annotations.has("ControllerAdvice"):
             return False
         return (
             annotations.has("ControllerAdvice", "JsonComponent", "JacksonComponent", *METHOD_SECURITY)

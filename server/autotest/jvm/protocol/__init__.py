@@ -8,12 +8,13 @@ Nothing here does I/O.
 
 from autotest.jvm.protocol.coverage import Comparison, ComparisonSite, Coverage, Probes
 from autotest.jvm.protocol.environments import Environment, HashOrder, Influence, Influences, Machine
-from autotest.jvm.protocol.mock_calls import CallKey, MockQuestion, Variant
+from autotest.jvm.protocol.mock_calls import AnsweredRow, CallKey, MockQuestion, Variant
 from autotest.jvm.protocol.observations import AsyncState, BeanField, BindingError, Observation, Response, Route
 from autotest.jvm.protocol.requests import ContextMembers, MockAnswers, RunOptions, Step
 from autotest.jvm.protocol.snapshots import Snapshot, walk_snapshots
 
 __all__ = [
+    "AnsweredRow",
     "AsyncState",
     "BeanField",
     "BindingError",

@@ -4,7 +4,7 @@ import enum
 from dataclasses import dataclass
 from typing import Any
 
-from autotest.jvm.protocol.snapshots import Snapshot, read_snapshots
+from autotest.jvm.protocol.snapshots import Snapshot, read_snapshot, read_snapshots
 from autotest.jvm.thrown import Frame, read_frames
 
 
@@ -41,6 +41,27 @@ class MockQuestion:
     key: CallKey
     frames: tuple[Frame, ...]  # the stack of the call, innermost first
     arguments: tuple[Snapshot | None, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class AnsweredRow:
+    """An object of the project's that a mock answered with: alone, in an `Optional`, or first in a list."""
+
+    key: CallKey
+    position: int  # in the call's sequence of answers
+    before: Snapshot | None
+    after: Snapshot | None  # at the end of the case
+    passed_as: tuple[tuple[int, int], ...] = ()  # the index of each call that got this object, and of its argument
+
+
+def read_row(raw: dict[str, Any]) -> AnsweredRow:
+    return AnsweredRow(
+        key=read_call_key(raw["key"]),
+        position=raw["position"],
+        before=read_snapshot(raw["before"]),
+        after=read_snapshot(raw["after"]),
+        passed_as=tuple((call, index) for call, index in raw["passedAs"]),
+    )
 
 
 def read_call_key(raw: list[str]) -> CallKey:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from autotest.jvm.protocol.coverage import Comparison, Coverage, read_comparison, read_coverage
 from autotest.jvm.protocol.environments import Influences, read_influences
-from autotest.jvm.protocol.mock_calls import CallKey, MockQuestion, read_call_key, read_question
+from autotest.jvm.protocol.mock_calls import AnsweredRow, CallKey, MockQuestion, read_call_key, read_question, read_row
 from autotest.jvm.protocol.snapshots import Snapshot, read_named_snapshots, read_snapshots
 from autotest.jvm.thrown import Causes, StopKind, read_causes
 
@@ -71,12 +71,15 @@ class Observation:
     calls_before_handler: int = 0  # how many of them came first, from filters, interceptors and the like
     late_calls: frozenset[CallKey] = frozenset()  # made by work that a response did not wait for
     arguments: tuple[tuple[Snapshot | None, ...], ...] = ()  # of each call; only for a run in detail
+    rows: tuple[AnsweredRow, ...] = ()  # likewise
     # Only on request: the calls of spies that ran for real, with the likeliest cause of a failure first.
     spy_calls: tuple[MockQuestion, ...] = ()
     coverage: Coverage = field(default_factory=Coverage)
     comparisons: tuple[Comparison, ...] = ()  # only for a run in detail
     stopped: Causes = ()  # the guard's error, also where the project's code caught it
     caught: Causes = field(default=(), compare=False)  # the last that the handler's code caught; only in detail
+    mistake: Causes = ()  # the latest one, such as a null pointer, that a `catch` of all exceptions took
+    mistake_caught_in: str = ""  # the class of that `catch`
     lost: StopKind | None = None  # how the case took the JVM with it; nothing else is known then
     changed_fields: tuple[BeanField, ...] = ()  # what the case left changed in beans, and the worker put back
     influences: Influences = field(default_factory=Influences)
@@ -104,11 +107,14 @@ def read_observation(raw: dict[str, Any]) -> Observation:
         calls_before_handler=raw["callsBeforeHandler"],
         late_calls=frozenset(read_call_key(key) for key in raw["lateCalls"]),
         arguments=tuple(read_snapshots(passed) for passed in raw.get("arguments", ())),
+        rows=tuple(read_row(row) for row in raw.get("rows", ())),
         spy_calls=tuple(read_question(call) for call in raw.get("spyCalls", ())),
         coverage=read_coverage(raw["coverage"]),
         comparisons=tuple(read_comparison(comparison) for comparison in raw["comparisons"]),
         stopped=read_causes(raw["stopped"]),
         caught=read_causes(raw["caught"]),
+        mistake=read_causes(raw["mistake"]),
+        mistake_caught_in=raw["mistakeCaughtIn"],
         changed_fields=tuple(BeanField(owner, name) for owner, name in raw["changedFields"]),
         influences=read_influences(raw["influences"]),
     )

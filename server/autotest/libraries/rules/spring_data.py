@@ -1,14 +1,19 @@
 """Spring Data: its repositories, its pages, and the templates and drivers of each store."""
 
-from autotest.libraries.rule import Container, Library
-from autotest.model.expressions import New
+from autotest.libraries.rule import Container, Content, Library
+from autotest.model.expressions import Expression, New, integer
 from autotest.model.java_types import STRING, JavaType
 
 _STORES = ("redis", "mongodb", "elasticsearch", "cassandra", "neo4j", "r2dbc", "couchbase")
 _INTEGER = JavaType("java.lang.Integer")
-_PAGE = Container(
-    lambda many: New("org.springframework.data.domain.PageImpl", (many.expression,), is_generic=True), holds_many=True
-)
+
+
+def _page(many: Content) -> Expression:
+    paging = (many.paging, integer(many.size)) if many.paging else ()
+    return New("org.springframework.data.domain.PageImpl", (many.expression, *paging), is_generic=True)
+
+
+_PAGE = Container(_page, holds_many=True)
 
 RULE = Library(
     marker="org.springframework.data.repository.Repository",

@@ -12,6 +12,7 @@ RULE = Library(
         "org.springframework.ldap.",
         "org.springframework.mail.MailSender",
     ),
+    shared_clients=("org.springframework.context.ApplicationEventPublisher",),
     client_annotations=("Repository",),
     # No test context has aspects, and so none has proxies.
     mocked_static_classes=("org.springframework.aop.framework.AopContext",),

@@ -123,6 +123,8 @@ _MATCHER_OF_EACH = {
 def mock_mvc_matcher(body: MethodBody, check: Check) -> str:
     """The argument of `andExpect` for a check. A check of an exception has none."""
     status = _expected_status(check)
+    if check.kind is CheckKind.JSON_MEMBER_COUNT:
+        check = Check(CheckKind.JSON_SIZE, (f"{check.subject[0]}.*",), check.expected)
     if status in STATUS_NAMES:
         return f"{body.imports.member(_SPRING_MATCHERS, 'status')}().is{STATUS_NAMES[status]}()"
     return _fill(body, _MOCK_MVC[check.kind], check)
@@ -147,8 +149,8 @@ def web_test_client_expectations(body: MethodBody, checks: tuple[Check, ...]) ->
 
 
 def _size_as_value(check: Check) -> Check:
-    """Asks for the size of a list in the path, which needs no matcher."""
-    if check.kind is CheckKind.JSON_SIZE:
+    """Asks for the size of a list or an object in the path, which needs no matcher."""
+    if check.kind in (CheckKind.JSON_SIZE, CheckKind.JSON_MEMBER_COUNT):
         return Check(CheckKind.JSON, (f"{check.subject[0]}.length()",), check.expected)
     return check
 

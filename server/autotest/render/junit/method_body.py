@@ -21,6 +21,10 @@ _FIRST_LEVEL_WITH_REPEAT = 11
 _NUMBER_SUFFIXES = {"long": "L", "float": "f"}
 
 
+class Parameter(str):
+    """The name of a test method's parameter, where a text would otherwise stand."""
+
+
 @dataclass(slots=True)
 class JavaFile:
     """What the methods of one file share."""
@@ -43,13 +47,18 @@ class MethodBody:
         self._claimed_names: set[str] = set()
         self._chained_mocks: dict[str, str] = {}
         self._locals: dict[tree.Local, str] = {}
+        self._kept: dict[int, str] = {}  # by the identity of a node, since two equal ones make two objects
 
     def expression(self, node: Expression) -> str:
         """The source of an expression. An object that needs statements first becomes a local variable in `lines`."""
         imports = self.imports
+        if id(node) in self._kept:
+            return self._kept[id(node)]
         match node:
             case None | tree.Unstubbed():
                 return "null"
+            case Parameter():
+                return str(node)
             case str():
                 return self._string(node)
             case tree.Literal():
@@ -148,6 +157,11 @@ class MethodBody:
         self._claimed_names.add(reserved_name)
         self._taken_names.add(reserved_name)
         return reserved_name
+
+    def keep(self, node: Expression, java_type: JavaType) -> None:
+        """Declares a variable, which from now on stands for this very node."""
+        edited = node if isinstance(node, tree.Edited) else tree.Edited(node, (), java_type)
+        self._kept[id(node)] = self._edited_local(edited)
 
     def use_field(self, local: tree.Local) -> None:
         """Takes this value from the class's field of its name, and declares no variable for it."""

@@ -79,10 +79,15 @@ def add_verification(body: MethodBody, verification: Verification) -> None:
         body.lines.append(_wrapped(f"{verify}({mock}{times})", f".{call.method.name}({arguments});"))
 
     for index, captor in captors.items():
-        for check in verification.matchers[index].checks:
-            getters = "".join(f".{getter}()" for getter in check.getters)
-            subject = f"{body.imports.member(ASSERTJ, 'assertThat')}({captor}.getValue(){getters})"
-            body.lines.append(_wrapped(subject, f".{_assertion(body, check)};"))
+        add_assertions(body, f"{captor}.getValue()", verification.matchers[index].checks)
+
+
+def add_assertions(body: MethodBody, value: str, checks: tuple[ArgumentCheck, ...]) -> None:
+    """Adds a statement for each check of the object that `value` is the source of."""
+    for check in checks:
+        getters = "".join(f".{getter}()" for getter in check.getters)
+        subject = f"{body.imports.member(ASSERTJ, 'assertThat')}({value}{getters})"
+        body.lines.append(_wrapped(subject, f".{_assertion(body, check)};"))
 
 
 def _answer(body: MethodBody, call: MockCall, answer: Expression) -> _Answer:
@@ -182,6 +187,10 @@ def _assertion(body: MethodBody, check: ArgumentCheck) -> str:
             return f"containsEntry({body.expression(check.name)}, {expected})"
         case ArgumentCheckKind.NOT_NULL:
             return "isNotNull()"
+        case ArgumentCheckKind.NOT_EQUALS:
+            return f"isNotEqualTo({expected})"
+        case ArgumentCheckKind.READS:
+            return f"hasToString({expected})"
         case ArgumentCheckKind.SIZE:
             return "isEmpty()" if check.expected == integer(0) else f"hasSize({expected})"
     if is_null(check.expected):

@@ -1,11 +1,12 @@
 """Names a test after its handler, what differs from the usual case, and what follows from that.
 
 The name `cancel_whenOrderDoesNotExist_returnsNotFound` has those three parts. A later run finds its own tests by their
-names, and `stored_names` reads them back, so a change here renames the tests that users have.
+names, and `stored_names` reads them back, so a change of wording needs a `former_name`, or users get the test twice.
 """
 
 import re
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from autotest.model.endpoint import Endpoint
 from autotest.model.java_types import capitalized
@@ -56,11 +57,16 @@ def test_name(stem: str, scenario: Scenario, taken: Collection[str]) -> str | No
     return next((name for name in candidates if name not in taken), None)
 
 
+def former_name(stem: str, scenario: Scenario) -> str:
+    """The name that earlier releases gave the test, which a user's file may still have."""
+    conditions = [replace(each, wording=each.former_wording or each.wording) for each in scenario.conditions]
+    return _name(stem, conditions[:_MOST_CONDITIONS], scenario.outcome)
+
+
 def display_name(scenario: Scenario) -> str:
     """A sentence such as "GET /orders/{id} answers 404 when the order does not exist"."""
     sentence = f"{scenario.endpoint.label} {_outcome_phrase(scenario.outcome)}"
-    conditions = " and ".join(condition.wording for condition in scenario.conditions)
-    return f"{sentence} when {conditions}" if conditions else sentence
+    return f"{sentence} when {scenario.summary}" if scenario.conditions else sentence
 
 
 def _mapping_parts(endpoint: Endpoint) -> list[str]:

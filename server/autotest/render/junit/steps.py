@@ -18,7 +18,6 @@ _SERVLET_TESTS = "org.springframework.test.web.servlet"
 _LONGEST_INLINE_REQUEST = 90  # characters; this much still fits on the line of `mvc.perform(`
 _BODY_METHODS = ("content", "bodyValue")
 _LONG_RUN = re.compile(rf"([A-Za-z0-9])\1{{{LONG_REPETITION - 1},}}")
-_PLACEHOLDER = "<many>"
 
 
 def step_statements(body: MethodBody, dialect: Dialect, step: ScenarioStep) -> list[str]:
@@ -109,9 +108,10 @@ def _request_body(body: MethodBody, content: Expression) -> str:
     text, replacements = split_chain(content)
     if not isinstance(text, str):
         return body.expression(content)
-    if long_run := _LONG_RUN.search(text):
-        text = text.replace(long_run[0], _PLACEHOLDER)
-        replacements.insert(0, Call(text, "replace", (_PLACEHOLDER, long_run[0])))
+    runs = dict.fromkeys(match[0] for match in _LONG_RUN.finditer(text))
+    placeholders = {run: f"<many{number + 1 if number else ''}>" for number, run in enumerate(runs)}
+    text = _LONG_RUN.sub(lambda match: placeholders[match[0]], text)
+    replacements[:0] = [Call(text, "replace", (placeholder, run)) for run, placeholder in placeholders.items()]
     if not replacements:
         return json_literal(text, file.encoding, file.language_level)
     calls = [f".{call.name}({body.arguments(call.arguments)})" for call in replacements]

@@ -14,6 +14,7 @@ from autotest.render.junit.method_body import JavaFile
 from autotest.render.junit.steps import FAILURE
 from autotest.render.junit.templating import class_source
 from autotest.render.junit.test_method import NamedScenario, test_method
+from autotest.render.junit.test_table import table_members
 from autotest.spring.contexts.plan import ContextPlan
 from autotest.spring.dialect import Dialect
 
@@ -46,7 +47,10 @@ class JUnitClassWriter:
             context = self._context_source(file)
             head = [*context.annotations(), f"{declaration} {{"]
             members = context.members("private")
-        members += [test_method(file, self.dialect, test) for test in tests]
+        for test in tests:
+            members += (
+                table_members(file, self.dialect, test) if test.singles else [test_method(file, self.dialect, test)]
+            )
         private_helpers, shared_helpers = self._place_helpers(file, factories)
 
         sources = {class_name: class_source(package_of(class_name), file.imports, head, members + private_helpers)}

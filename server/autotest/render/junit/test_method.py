@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from autotest.render.junit.java_text import indented, javadoc_text, string_literal
 from autotest.render.junit.method_body import JavaFile, MethodBody
-from autotest.render.junit.mockito import add_stub, add_verification
+from autotest.render.junit.mockito import add_assertions, add_stub, add_verification
 from autotest.render.junit.steps import HANG_SECONDS, may_hang, step_statements
 from autotest.search.assertions.scenario import Scenario
 from autotest.spring.dialect import Dialect
@@ -17,13 +17,20 @@ class NamedScenario:
     name: str
     display_name: str
     scenario: Scenario
+    former_name: str = ""  # that earlier releases gave this test
+    singles: tuple["NamedScenario", ...] = ()  # of a parameterized test: each of its cases as a test of its own
 
 
 def test_method(file: JavaFile, dialect: Dialect, test: NamedScenario) -> str:
     """The source of the method, with its annotations."""
-    scenario = test.scenario
-    body = MethodBody(file)
+    return test_source(file, dialect, test, test_paragraphs(MethodBody(file), dialect, test.scenario))
+
+
+def test_paragraphs(body: MethodBody, dialect: Dialect, scenario: Scenario) -> list[list[str]]:
+    """The statements of a test, in groups."""
     paragraphs = []
+    for row in scenario.rows:
+        body.keep(row.value, row.type)
     for stub in scenario.stubs:
         add_stub(body, stub)
     for step in scenario.steps:
@@ -34,8 +41,9 @@ def test_method(file: JavaFile, dialect: Dialect, test: NamedScenario) -> str:
         paragraphs += [body.take_lines(), statements]
     for verification in scenario.verifications:
         add_verification(body, verification)
-    paragraphs.append(body.take_lines())
-    return test_source(file, dialect, test, paragraphs)
+    for row in scenario.rows:
+        add_assertions(body, body.expression(row.value), row.checks)
+    return [*paragraphs, body.take_lines()]
 
 
 def test_source(file: JavaFile, dialect: Dialect, test: NamedScenario, paragraphs: list[list[str]]) -> str:

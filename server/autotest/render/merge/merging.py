@@ -97,6 +97,12 @@ def test_methods(text: str) -> list[ListedTest]:
     ]
 
 
+def once_written(text: str, test_names: Collection[str]) -> set[str]:
+    """Those of the tests that we have written into this file, whether or not the user has kept them."""
+    record = GenerationRecord.read(_existing_outline(text).after.text) or GenerationRecord.of(())
+    return {name for name in test_names if record.knows_key(f"{name}()")}
+
+
 def member_at_line(text: str, line: int) -> str | None:
     """The name of the method, field or nested type on this line, counted from 1."""
     for member, first_line, last_line in _existing_outline(text).with_lines():

@@ -62,7 +62,10 @@ class GenerationRecord:
 
     def knows(self, member: Member) -> bool:
         """Whether we once wrote a member of this name."""
-        return _hash(member.key) in self._hashes
+        return self.knows_key(member.key)
+
+    def knows_key(self, key: str) -> bool:
+        return _hash(key) in self._hashes
 
     def matches(self, member: Member) -> bool:
         """Whether we wrote the member just as it is, layout aside."""

@@ -39,7 +39,7 @@ class ArgumentChecks:
 
     def _checks(self, snapshot: Snapshot) -> Iterator[ArgumentCheck]:
         if snapshot.getters is None:
-            yield from self._container_checks((), snapshot)
+            yield from self.container_checks((), snapshot)
             return
         factory_values = self._factory_values(snapshot)
         constant_getters = self._constant_getters(snapshot.type) if snapshot.is_fixture else set()
@@ -49,6 +49,8 @@ class ArgumentChecks:
         for getter, value in id_first(snapshot.getters):
             if getter in constant_getters and value is not None and value.text is not None:
                 continue
+            if is_library_page and getter == "getSort" and value and value.text not in (None, "UNSORTED"):
+                yield ArgumentCheck((getter,), ArgumentCheckKind.READS, value.text)
             if is_library_page and not is_paging_getter(getter):
                 continue
             yield from self._property_checks(getter, value, factory_values)
@@ -69,7 +71,7 @@ class ArgumentChecks:
             if not is_set_by_factory:
                 yield self._reference_check(getter, value.getters.get(ID_GETTER))
         elif value.size or value.entries:
-            yield from self._container_checks((getter,), value)
+            yield from self.container_checks((getter,), value)
 
     def _reference_check(self, getter: str, its_id: Snapshot | None) -> ArgumentCheck:
         """An object that the argument refers to is known by its id."""
@@ -77,7 +79,7 @@ class ArgumentChecks:
             return ArgumentCheck((getter, ID_GETTER), ArgumentCheckKind.EQUALS, expected)
         return ArgumentCheck((getter,), ArgumentCheckKind.NOT_NULL)
 
-    def _container_checks(self, getters: tuple[str, ...], container: Snapshot) -> Iterator[ArgumentCheck]:
+    def container_checks(self, getters: tuple[str, ...], container: Snapshot) -> Iterator[ArgumentCheck]:
         entries = container.entries or {}
         for key in sorted(entries) if container.type.startswith(_SHUFFLED_BY_EACH_JVM) else entries:
             value = entries[key]

@@ -1,19 +1,24 @@
 """Chooses which checks of a response go into a test: those that hold in every replay, and that say something new."""
 
 from collections.abc import Collection, Sequence
+from http import HTTPStatus
 
+from autotest.model.expressions import integer
 from autotest.search.assertions.checks import JSON_TYPE_KINDS, Check, CheckKind
 from autotest.search.assertions.json_order import without_chance_order
-from autotest.search.assertions.json_paths import lacks_member
+from autotest.search.assertions.json_paths import json_objects, lacks_member
 from autotest.search.assertions.literals import LiteralWriter
 from autotest.search.assertions.response_checks import by_shape, response_checks, result_code_subject
 from autotest.search.assertions.varying_texts import loosened
 from autotest.search.core.trial import Trial
-from autotest.search.name_guesses import is_bookkeeping
+from autotest.search.name_guesses import is_boilerplate_json_path, is_bookkeeping
 
 # These two keep a test short enough to read.
 _MOST_JSON_CHECKS = 16
 _MOST_ABSENT_MEMBERS = 2
+_MOST_JSON_CHECKS_OF_WHOLE = 48  # for the one test that holds all of a response
+_MOST_COUNTED_OBJECTS = 8
+_REASON_PHRASES = {status.value: status.phrase for status in HTTPStatus}
 _DEEPEST_PREFERRED_PATH = 2  # steps; this reaches into a wrapper or a list, and going deeper says no more
 # These say how the request ended, so every test asserts them.
 _ALWAYS_CHECKED = frozenset(
@@ -90,6 +95,39 @@ def checks_worth_writing(checks: list[Check], usual: list[Check] | None, trial: 
     json_checks = sorted((check for check in checks if check.is_about_json), key=_json_rank)
     kept = json_checks[:_MOST_JSON_CHECKS]
     return [check for check in checks if not check.is_about_json or check in kept]
+
+
+def whole_response(checks: list[Check]) -> list[Check]:
+    """The checks of the success whose test holds all of the response."""
+    kept = sorted((check for check in checks if check.is_about_json), key=_json_rank)[:_MOST_JSON_CHECKS_OF_WHOLE]
+    return [check for check in checks if not check.is_about_json or check in kept]
+
+
+def member_counts(replays: Sequence[Trial], counted: Collection[Check]) -> list[Check]:
+    """How many members each object has that is not `counted` yet, so that a field which comes or goes fails a test."""
+    bodies = without_chance_order([trial.json for trial in replays])
+    first, *others = [{path: len(members) for path, members in json_objects(body)} for body in bodies]
+    counts = [
+        Check(CheckKind.JSON_MEMBER_COUNT, (path,), integer(count))
+        for path, count in first.items()
+        if count and all(each.get(path) == count for each in others) and not is_boilerplate_json_path(f"{path}.")
+    ]
+    return [check for check in counts if check not in counted][:_MOST_COUNTED_OBJECTS]
+
+
+def without_repeats(checks: list[Check], shown: Collection[Check], trial: Trial) -> list[Check]:
+    """Of a refusal's body, leaves out the frame that an earlier one with this status has `shown`, such as its title.
+
+    If the message is the same too, one check of it stays.
+    """
+    echoes = (integer(trial.status), _REASON_PHRASES.get(trial.status))
+    code = result_code_subject(trial)
+    repeats = [check for check in checks if check.is_about_json and check in shown and check.subject != code]
+    if all(check in repeats for check in checks if check.is_about_json and check.subject != code):
+        messages = [check for check in repeats if isinstance(check.expected, str) and check.expected not in echoes]
+        longest = max(messages, key=lambda check: len(str(check.expected)), default=None)
+        repeats = [check for check in repeats if check is not longest]
+    return [check for check in checks if check not in repeats]
 
 
 def _differences(checks: list[Check], usual: list[Check], trial: Trial) -> list[Check]:

@@ -30,6 +30,7 @@ class CheckKind(enum.Enum):
     # The subject is a JSON path.
     JSON = enum.auto()
     JSON_SIZE = enum.auto()
+    JSON_MEMBER_COUNT = enum.auto()  # of an object
     JSON_IS_STRING = enum.auto()
     JSON_IS_NUMBER = enum.auto()
     JSON_IS_BOOLEAN = enum.auto()
@@ -67,6 +68,7 @@ JSON_TYPE_KINDS = frozenset({CheckKind.JSON_IS_STRING, CheckKind.JSON_IS_NUMBER,
 _JSON_KINDS = JSON_TYPE_KINDS | {
     CheckKind.JSON,
     CheckKind.JSON_SIZE,
+    CheckKind.JSON_MEMBER_COUNT,
     CheckKind.JSON_ABSENT,
     CheckKind.JSON_NOT,
     CheckKind.JSON_MEMBERS,

@@ -11,8 +11,9 @@ class Condition:
 
     wording: str  # only for test names and messages: "quantity is 0"
     slot: Slot = field(compare=False)
+    former_wording: str = field(default="", compare=False)  # in the names of tests that earlier releases wrote
 
     @staticmethod
     def of(slot: Slot, value: Value) -> "Condition":
         """The condition that `slot` has `value`, in the slot's own words."""
-        return Condition(slot.describe(value), slot)
+        return Condition(slot.describe(value), slot, slot.describe_literally(value))

@@ -32,6 +32,17 @@ def json_values(value: Any, path: str = "$") -> Iterator[tuple[str, Any]]:
         yield path, value
 
 
+def json_objects(value: Any, path: str = "$") -> Iterator[tuple[str, dict[str, Any]]]:
+    """Yields each object, outermost first. Of a list it takes the first entry."""
+    if isinstance(value, dict):
+        yield path, value
+        for key, member in value.items():
+            if not _UNSAFE_IN_PATH.search(key):
+                yield from json_objects(member, member_path(path, key))
+    elif isinstance(value, list) and value and not isinstance(value, UnorderedList):
+        yield from json_objects(value[0], f"{path}[0]")
+
+
 def columns(items: list[Any]) -> dict[str, list[Any]]:
     """The values that all items have, by the rest of their path after the list's: none if the items are scalars."""
     if not all(isinstance(item, dict) for item in items):

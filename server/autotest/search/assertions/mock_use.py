@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from autotest.jvm.classes import VARARGS, Variable
 from autotest.jvm.protocol import CallKey, Snapshot, Variant
-from autotest.model.expressions import Unstubbed
+from autotest.model.expressions import Expression, Unstubbed
 from autotest.model.java_types import ARRAY, JavaType
 from autotest.search.assertions.argument_checks import ArgumentChecks
 from autotest.search.assertions.literals import ID_GETTER, LiteralWriter
@@ -13,6 +13,7 @@ from autotest.search.assertions.scenario import Matcher, MatcherKind, Stub, Veri
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.trial import Trial
 from autotest.search.mocks.mock_call import MockCall
+from autotest.search.name_guesses import executes
 
 _CAPTURED_CONTAINERS = ("List", "Collection", "Iterable", "Set", "Map")
 
@@ -35,7 +36,21 @@ class MockUse:
             answers = self._runner.answers.sequence(key, self._trial.case)[:times_called]
             if any(answer != Unstubbed() for answer in answers):
                 call = self._runner.answers.answer(key).call
-                yield Stub(call, self._matchers(call, captures=False), tuple(answers))
+                matchers = self._matchers(call, captures=False)
+                yield from self._by_arguments(call, answers) or [Stub(call, matchers, tuple(answers))]
+
+    def _by_arguments(self, call: MockCall, answers: Sequence[Expression]) -> list[Stub]:
+        """Two look-ups of different rows get a stub each, so that their order does not matter and their keys do."""
+        calls_by_replay = [_arguments_of(trial, call.key) for trial in self._replays]
+        if not call.is_look_up or len(answers) != 2 or any(len(calls) != 2 for calls in calls_by_replay):
+            return []
+        stubs = []
+        for position, answer in enumerate(answers):
+            own = [[calls[position]] for calls in calls_by_replay]
+            matchers = tuple(self._matcher(call, index, own, captures=False) for index in range(len(own[0][0])))
+            stubs.append(Stub(call, matchers, (answer,)))
+        are_exact = all(matcher.kind is MatcherKind.EXACT for stub in stubs for matcher in stub.matchers)
+        return stubs if are_exact and stubs[0].matchers != stubs[1].matchers else []
 
     def verifications(self) -> list[Verification]:
         """A verification of each call that changes something, or whose arguments no stub pins down."""
@@ -50,6 +65,8 @@ class MockUse:
             # Mockito counts all calls of a method together, whatever their variants.
             calls_of_method = [other for other in self._trial.calls if other.is_same_method(key)]
             is_countable = set(calls_of_method) == {key} and not self._is_late(key)
+            if executes(call.mock_type.simple_name, call.method.name):
+                continue  # the work shows by its effects, on whichever thread it runs
             if (call.is_write or arguments_matter) and is_countable and key in self._trial.calls_in_handler:
                 verifications.append(Verification(call, matchers, times=len(calls_of_method)))
         return verifications

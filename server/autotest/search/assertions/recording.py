@@ -1,15 +1,25 @@
 """Records what holds in every replay of the chosen cases."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from autotest.jvm.protocol import AsyncState
 from autotest.model.java_types import simple_name
-from autotest.search.assertions.check_selection import checks_worth_writing, stable_checks, without_wording
-from autotest.search.assertions.checks import Check
+from autotest.search.assertions.check_selection import (
+    checks_worth_writing,
+    member_counts,
+    stable_checks,
+    whole_response,
+    without_repeats,
+    without_wording,
+)
+from autotest.search.assertions.checks import Check, CheckKind
+from autotest.search.assertions.invalid_inputs import invalid_input
 from autotest.search.assertions.literals import LiteralWriter
 from autotest.search.assertions.mock_use import MockUse
 from autotest.search.assertions.replays import Replays, constant_texts, replay
+from autotest.search.assertions.response_checks import result_code_subject
+from autotest.search.assertions.row_changes import ChangesByRow, RowChanges
 from autotest.search.assertions.scenario import Scenario, ScenarioOutcome, ScenarioStep, Verification
 from autotest.search.assertions.verification_selection import verifications_worth_writing
 from autotest.search.core.case import Case
@@ -21,6 +31,7 @@ from autotest.search.dates.echoes import with_echoed_dates
 from autotest.search.dates.renaming import with_plainest_dates
 
 _MOST_STAND_INS = 6
+_OUTCOMES = (CheckKind.STATUS, CheckKind.VIEW)
 _VALIDATION_FAILURES = ("ConstraintViolationException", "HandlerMethodValidationException", "BindException")
 
 
@@ -30,29 +41,45 @@ class _Expectations:
 
     checks: list[Check]
     verifications: list[Verification]
+    changes: ChangesByRow
 
 
 def record(runner: CaseRunner, selector: Selector, literals: LiteralWriter) -> list[Scenario]:
     """A scenario for each chosen case that behaves the same in all its replays."""
     scenarios = []
     usual: _Expectations | None = None
+    shown_by_status: dict[int, set[Check]] = {}
     for chosen, replayed in _steady_cases(runner, selector):
         replays = replayed.trials
         trial = replays[0]
         checks = stable_checks(literals, replays, constant_texts(runner) if replayed.is_exhaustive else ())
+        if chosen.purpose is Purpose.LIMIT:
+            outcome = [each for each in checks if each.kind in _OUTCOMES or each.subject == result_code_subject(trial)]
+            scenarios.append(scenario_of(runner, literals, chosen, replays).expecting(tuple(outcome)))
+            continue
         verifications = MockUse(runner, literals, replays).verifications()
         if selector.usual and reports_arbitrary_violation(runner, chosen.trial, selector.usual.case):
             checks = without_wording(checks, trial)
 
         # A test that is to catch a mutant asserts everything, also what the usual case's test does.
         known = None if chosen.purpose is Purpose.MUTATION else usual
+        written = checks_worth_writing(checks, known.checks if known else None, trial)
+        invalid = invalid_input(runner, chosen, trial.case, selector.usual.case) if selector.usual and known else None
+        shown = shown_by_status.setdefault(trial.status, set())
+        if trial.is_success:
+            written = [*(written if known else whole_response(checks)), *member_counts(replays, shown if known else ())]
+        elif known and not invalid:
+            written = without_repeats(written, shown, trial)
+        shown.update(written)
         scenario = scenario_of(runner, literals, chosen, replays).expecting(
-            tuple(checks_worth_writing(checks, known.checks if known else None, trial)),
+            tuple(written),
             tuple(verifications_worth_writing(verifications, known.verifications if known else None, trial)),
         )
-        scenarios.append(with_echoed_dates(runner, trial.case, scenario))
+        rows = RowChanges(runner, literals, replays)
+        scenario = replace(with_echoed_dates(runner, trial.case, scenario), invalid_input=invalid)
+        scenarios.append(rows.added_to(scenario, known.changes if known else {}))
         if chosen.purpose is Purpose.USUAL:
-            usual = _Expectations(checks, verifications)
+            usual = _Expectations(checks, verifications, rows.by_row)
     return scenarios
 
 

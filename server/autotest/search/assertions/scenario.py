@@ -17,6 +17,8 @@ class ArgumentCheckKind(enum.Enum):
 
     EQUALS = enum.auto()
     NOT_NULL = enum.auto()
+    NOT_EQUALS = enum.auto()
+    READS = enum.auto()  # as this text, through `toString`
     SIZE = enum.auto()
     ITEM_PROPERTY = enum.auto()  # a property of a collection's only item
     MAP_ENTRY = enum.auto()
@@ -73,6 +75,15 @@ class Verification:
 
 
 @dataclass(frozen=True, slots=True)
+class KeptRow:
+    """An object in a stub's answer that the test keeps in a variable, to check what became of it."""
+
+    value: Expression  # the very node that stands in the stub, and in any matcher that means this object
+    type: JavaType
+    checks: tuple[ArgumentCheck, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class ScenarioOutcome:
     """How the last request ends, as far as the test's name tells it."""
 
@@ -97,6 +108,16 @@ class ScenarioStep:
 
 
 @dataclass(frozen=True, slots=True)
+class InvalidInput:
+    """How a request that breaks one constraint differs from the valid one."""
+
+    valid_request: Expression
+    is_in_json: bool  # else it is a parameter
+    field: str  # a JSON path without its `$.`, or the parameter's name
+    value: Expression  # None: it is left out
+
+
+@dataclass(frozen=True, slots=True)
 class Scenario:
     """A whole test: it stubs the mocks, takes its steps in order, and then verifies the calls of the mocks.
 
@@ -110,10 +131,17 @@ class Scenario:
     steps: tuple[ScenarioStep, ...]
     stubs: tuple[Stub, ...] = ()
     verifications: tuple[Verification, ...] = ()
+    rows: tuple[KeptRow, ...] = ()
+    invalid_input: InvalidInput | None = None  # set where a table of such inputs can hold this test
     lacks_csrf_token: bool = False  # whether that is one of the conditions
     dirties_context: bool = False
     bits: int = 0  # the coverage of its case, as in `Trial.bits`
     lines: frozenset[tuple[str, int]] = frozenset()  # that its case runs, each with its class; only on request
+
+    @property
+    def summary(self) -> str:
+        """Its conditions in one phrase."""
+        return " and ".join(condition.wording for condition in self.conditions)
 
     def expecting(self, checks: tuple[Check, ...], verifications: tuple[Verification, ...] = ()) -> "Scenario":
         """The same scenario with these checks of its last response, and these verifications."""

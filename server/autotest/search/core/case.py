@@ -5,7 +5,7 @@ the request is valid and the mocks give their usual answers. A case holds only w
 """
 
 import enum
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -99,6 +99,8 @@ class Slot:
     owner: str = ""  # of a property in a mock's answer: the label of its object
     name: str = ""  # of that property
     is_identifier: bool = False  # of a value in a request: whether its name says that it is an id
+    # Of a mock's whole answer: says what a value means, as "the password is wrong" does, or gives an empty text.
+    meaning: Callable[[Value], str] | None = field(default=None, compare=False)
 
     def option(self, value: Value) -> Option:
         """Returns what is known about a value, which is nothing for one that the search made up."""
@@ -108,7 +110,11 @@ class Slot:
         return Option(value, value.phrase) if isinstance(value, Moment) else Option(value)
 
     def describe(self, value: Value) -> str:
-        """Says in words that the slot has this value: "quantity is 0", "count returns 1", "the user is not active"."""
+        """Says in words that the slot has this value, and in the domain's where they are known."""
+        return (self.meaning(value) if self.meaning else "") or self.describe_literally(value)
+
+    def describe_literally(self, value: Value) -> str:
+        """As in "quantity is 0", "count returns 1" and "the user is not active"."""
         option = self.option(value)
         state = option.state if option.phrase else shown(value)
         if self.is_named_after_call and state:

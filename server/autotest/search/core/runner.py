@@ -72,7 +72,10 @@ class CaseRunner:
         observation = self._observe(self.steps(case), case, options)
         self._charge(self._cost_of(observation))
         self.request.learn(observation.response)
-        return Trial(self.context, self._envelopes, case, observation)
+        trial = Trial(self.context, self._envelopes, case, observation)
+        if not trial.stopped_by and self.answers.follow_arguments(case, observation, lambda: self.slots(trial)):
+            return self.run(case, in_detail, with_lines, with_real_calls, loop_limit)
+        return trial
 
     def steps(self, case: Case) -> tuple[Step, ...]:
         """Returns the case's requests as expressions, which the executor runs and a test prints."""

@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 from autotest.search.assertions.conditions import Condition
 from autotest.search.core.case import Case, LaterCalls, Option, Path, Shape, Slot, Throws
+from autotest.search.core.contrasts import with_contrasts
 from autotest.search.core.explorer import Explorer
+from autotest.search.core.limits import at_limits
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.shrinking import behaves_as, runs_as, shrink
 from autotest.search.core.trial import Trial
@@ -16,6 +18,7 @@ from autotest.search.dates.steering import days_moved
 from autotest.search.inputs.callers import LACKS_ROLE
 from autotest.search.inputs.kinds import Place
 from autotest.search.name_guesses import OTHER_ID
+from autotest.spring.contexts.levels import ContextLevel
 
 _EMPTY_VALUES = ("", " ", Shape.ABSENT, Shape.EMPTY)
 _CANDIDATES_FOR_USUAL = 150  # the smallest cases; ranking one means listing all of its slots
@@ -29,6 +32,7 @@ class Purpose(enum.StrEnum):
 
     USUAL = "usual"  # the plainest success; the endpoint's other tests are told by how they differ from it
     NOTABLE = "notable"  # a broken constraint, a missing answer, a refused caller or another refusal
+    LIMIT = "limit"  # its values are just inside their constraints; its test asserts only that it is accepted
     COVERAGE = "coverage"  # it runs code that no other test does
     MUTATION = "mutation"  # its test asserts everything, also what the usual case's test asserts
 
@@ -104,6 +108,30 @@ class Selector:
             *self._notable(usual, covered),
             *self._with_disallowed_field(usual),
         ]
+        if runner.context.plan.level is not ContextLevel.APPLICATION:  # flows choose their own data and callers
+            self.chosen[0] = Chosen(with_contrasts(runner, usual), Purpose.USUAL, conditions)
+            self.chosen += [*self._with_privileged_stranger(), *self._at_limits(usual)]
+
+    def _at_limits(self, usual: Trial) -> Iterator[Chosen]:
+        for side, slot, trial in at_limits(self.runner, usual):
+            yield Chosen(trial, Purpose.LIMIT, (Condition(f"the inputs are at their {side} limits", slot),))
+
+    def _with_privileged_stranger(self) -> list[Chosen]:
+        """Where only the owner may, a case for a role that lets someone else in too. As the owner, any role would."""
+        runner = self.runner
+        role = runner.caller.role
+        for chosen in self.chosen:
+            slots = [condition.slot for condition in chosen.conditions]
+            is_stranger = len(slots) == 1 and slots[0].origin == "caller" and slots[0] not in (role, runner.caller.slot)
+            if not is_stranger or chosen.trial.is_success or not chosen.trial.has_entered:
+                continue
+            for option in role.options:
+                if (
+                    runner.budget.allows()
+                    and (trial := runner.attempt(chosen.trial.case.changed(role, option.value))).is_success
+                ):
+                    return [Chosen(trial, Purpose.NOTABLE, (Condition.of(role, option.value),))]
+        return []
 
     def _oddness(self, trial: Trial) -> tuple[bool, bool, int, bool, int, int]:
         """Orders trials by how badly they show an endpoint's ordinary use."""
@@ -132,12 +160,13 @@ class Selector:
                 continue
             self._explorer.offer(case)
             trial = self.runner.attempt(case)
-            if option.violates and trial.is_success:
+            is_answered = option.violates and trial.is_success and self._answers_errors_itself(trial, option, usual)
+            if option.violates and trial.is_success and not is_answered:
                 self.accepted_violations.append(AcceptedViolation(slot, option, trial))
                 continue
             if option.violates:
                 violation = (slot.path, option.violates)
-                if violation in shown_violations or not _shows_violation(trial, option, usual):
+                if violation in shown_violations or not (is_answered or _shows_violation(trial, option, usual)):
                     continue
                 shown_violations.add(violation)
             else:
@@ -152,6 +181,12 @@ class Selector:
                     yield Chosen(trial, Purpose.NOTABLE, (Condition(f"{slot.label} {LACKS_ROLE}", slot),))
                     continue
             yield Chosen(trial, Purpose.NOTABLE, (Condition.of(slot, option.value),))
+
+    def _answers_errors_itself(self, trial: Trial, option: Option, usual: Trial) -> bool:
+        """Whether the handler looks at its `BindingResult` and turns back, although its status says nothing of that."""
+        catalog = self.runner.context.catalog
+        takes_errors = any(catalog.is_a(each.type.name, "Errors") for each in self.runner.handler.parameters)
+        return takes_errors and option.is_enforced and bool(trial.bits & ~usual.bits and usual.bits & ~trial.bits)
 
     def _notable_changes(self, usual: Trial) -> Iterator[Change]:
         for slot in self.runner.slots(usual):
@@ -191,7 +226,7 @@ class Selector:
     def _choose_for_coverage(self, usual: Trial, covered: int) -> None:
         runner = self.runner
         for chosen in self.chosen:
-            covered |= chosen.trial.bits
+            covered |= 0 if chosen.purpose is Purpose.LIMIT else chosen.trial.bits
         added: list[Trial] = []
         settled = covered  # the bits that need no further case
         implausible_cases = 0

@@ -82,6 +82,10 @@ class Trial:
         self.causes: Causes = causes[1:] if self._was_wrapped else causes
         self.envelope: Envelope | None = envelopes.read(self.json)
         self.outcome = self._judge()
+        self.is_swallowed = self._swallows_a_crash()
+        if self.is_swallowed:
+            self.causes = observation.mistake
+            self.outcome = TrialOutcome.CRASH
         self.behaviour = Behaviour(
             outcome=self.outcome,
             status=self.status,
@@ -158,6 +162,22 @@ class Trial:
         matching = [name for name in _handled_exceptions(self.exception_handler) if name in self.thrown.types]
         return all(simple_name(name) in _CATCH_ALL for name in matching)
 
+    @property
+    def is_fixtures_fault(self) -> bool:
+        """Whether a constructor or a setter refused the values with which a mock's answer was to be made."""
+        owns = self._context.catalog.owns
+        return any(owns(frame.class_name) for thrown in self.causes for frame in thrown.frames_in_answer)
+
+    def _swallows_a_crash(self) -> bool:
+        """A service that catches a crash and still succeeds has as a rule only skipped a side issue, such as a log."""
+        caught = self.observation.mistake
+        if not caught or self.stopped_by or self.is_deliberate(caught[0]):
+            return False
+        if self.outcome is TrialOutcome.SUCCESS:
+            return self._context.module.beans.annotations(self.observation.mistake_caught_in).has("Controller")
+        is_still_shown = any(thrown.types == caught[0].types for thrown in self.causes)
+        return not is_still_shown
+
     def is_deliberate(self, thrown: Thrown) -> bool:
         """Says whether the project's code threw the exception on purpose."""
         catalog = self._context.catalog
@@ -178,7 +198,7 @@ class Trial:
     def _judge(self) -> TrialOutcome:
         if self.stopped_by:
             return TrialOutcome.STOPPED
-        if _FAULT_TEXT.search(self.response.body or ""):
+        if _FAULT_TEXT.search(self.response.body or "") or self.is_fixtures_fault:
             return TrialOutcome.CRASH
         if self.thrown:
             return self._judge_exception(self.thrown)

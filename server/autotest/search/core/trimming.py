@@ -5,7 +5,7 @@ Shrinking moves a case toward the defaults. Trimming goes on from there, and lea
 
 import re
 
-from autotest.jvm.protocol import CallKey, walk_snapshots
+from autotest.jvm.protocol import CallKey, Snapshot, walk_snapshots
 from autotest.model.expressions import Unstubbed
 from autotest.search.core.budget import Stage
 from autotest.search.core.case import Case, LaterCalls, Shape, Slot
@@ -13,7 +13,9 @@ from autotest.search.core.runner import CaseRunner
 from autotest.search.core.selection import Chosen, Purpose
 from autotest.search.core.shrinking import behaves_as, runs_as
 from autotest.search.core.trial import Trial
+from autotest.search.inputs.guards import guarding_aspects
 from autotest.search.inputs.kinds import Place, ValueKind
+from autotest.search.name_guesses import is_meant_to_be_open
 
 _FEW_PARAMETERS = 3  # a query with no more than these is easy to read as it is
 
@@ -24,13 +26,16 @@ def trimmed(runner: CaseRunner, chosen: Chosen, usual: Trial | None) -> Case:
     with runner.budget.during(Stage.TRIMMING):
         if usual is not None and chosen.purpose is not Purpose.USUAL and not runner.handler.is_changing:
             trial = _with_short_query(runner, trial, usual)
-        return without_idle_parts(runner, trial)
+        return without_idle_parts(runner, trial, usual or trial)
 
 
-def without_idle_parts(runner: CaseRunner, trial: Trial) -> Case:
-    """Returns the trial's case without the caller, the request attributes and the stubs that it does not need."""
+def without_idle_parts(runner: CaseRunner, trial: Trial, usual: Trial | None = None) -> Case:
+    """Returns the trial's case without the caller, the request attributes and the stubs that it does not need.
+
+    It keeps what `usual` needs to get in, or a refusal would have more reasons than the one in its test's name.
+    """
     slots = runner.slots(trial)
-    case = _without_idle_caller(runner, trial, slots)
+    case = _without_idle_caller(runner, trial, slots, usual)
     case = _without_idle_attributes(runner, trial, slots, case)
     return _without_idle_stubs(runner, trial, case)
 
@@ -56,14 +61,25 @@ def _with_short_query(runner: CaseRunner, trial: Trial, usual: Trial) -> Trial:
     return trial
 
 
-def _without_idle_caller(runner: CaseRunner, trial: Trial, slots: list[Slot]) -> Case:
+def _without_idle_caller(runner: CaseRunner, trial: Trial, slots: list[Slot], usual: Trial | None) -> Case:
     case = trial.case
     for slot in (runner.caller.csrf, runner.caller.slot):
-        if slot in slots and runner.budget.allows():
+        if slot not in slots or not runner.budget.allows():
+            continue
+        if usual is not None and slot is runner.caller.slot and _may_need_caller(runner):
+            continue
+        if usual is None or behaves_as(usual, runner.attempt(usual.case.changed(slot, Shape.ABSENT))):
             without = case.changed(slot, Shape.ABSENT)
             if _ends_as(runner.attempt(without), trial, runner.context.coverage_bits.logic_bits):
                 case = without
     return case
+
+
+def _may_need_caller(runner: CaseRunner) -> bool:
+    """That anyone may change data is more likely a gap than a promise, and no test should hold on to it."""
+    handler = runner.handler
+    is_suspect = runner.context.plan.has_security_chain and handler.is_changing
+    return (is_suspect and not is_meant_to_be_open(handler.path)) or bool(guarding_aspects(runner.context, handler))
 
 
 def _without_idle_attributes(runner: CaseRunner, trial: Trial, slots: list[Slot], case: Case) -> Case:
@@ -110,18 +126,24 @@ def _without_times(text: str | None) -> str | None:
 
 
 def _is_passed_on(runner: CaseRunner, key: CallKey, stubbed: Case, unstubbed: Case) -> bool:
-    """Says whether the call's answer ends up in a write, where a test can see it although the response does not."""
+    """Says whether the call's answer ends up in a write or a row, where only a test can see it."""
     answers = runner.answers
     calls = runner.attempt(unstubbed).calls
     later_calls = range(calls.index(key) + 1, len(calls))
     later_writes = [index for index in later_calls if answers.answer(calls[index]).call.is_write]
-    if answers.answer(key).call.is_write or not later_writes:
+    if answers.answer(key).call.is_write or not (later_writes or runner.handler.is_changing):
         return False
     # Only the nulls are compared, since the values themselves may hold the time.
     return _nulls_passed(runner, stubbed, later_writes) != _nulls_passed(runner, unstubbed, later_writes)
 
 
 def _nulls_passed(runner: CaseRunner, case: Case, call_indexes: list[int]) -> int:
-    arguments = runner.run(case, in_detail=True).observation.arguments
+    observation = runner.run(case, in_detail=True).observation
+    arguments = observation.arguments
     passed = [argument for index in call_indexes if index < len(arguments) for argument in arguments[index]]
-    return sum(snapshot is None for snapshot in walk_snapshots(passed))
+    nulls_added = sum(_nulls([row.after]) - _nulls([row.before]) for row in observation.rows)
+    return _nulls(passed) + nulls_added
+
+
+def _nulls(snapshots: list[Snapshot | None]) -> int:
+    return sum(snapshot is None for snapshot in walk_snapshots(snapshots))

@@ -7,6 +7,7 @@ from autotest.search.core.case import Case, Shape
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.trial import Trial
 from autotest.search.findings.bug import Bug, answered_differently, handler_frame
+from autotest.search.inputs.guards import is_guarded_elsewhere
 from autotest.search.name_guesses import is_meant_to_be_open
 from autotest.spring import web_layer
 from autotest.spring.access_rules import ACCESS_ANNOTATIONS, read_access_rule
@@ -24,6 +25,8 @@ def authorization_gap(runner: CaseRunner, usual: Trial, siblings: Sequence[CaseR
     """Yields at most one bug. `siblings` are the controller's other changing endpoints; `runner` stays active."""
     handler = runner.handler
     if not usual.is_success or not runner.context.module.dialect.has_security:
+        return
+    if is_guarded_elsewhere(runner.context, handler):
         return
     wrong_role = runner.attempt(_with_wrong_role(runner, usual.case))
     anonymous = runner.attempt(_without_caller(runner, usual.case))

@@ -23,6 +23,7 @@ class Bug:
     message: str
     trial: Trial
     expectation: Check  # what will hold once it is fixed
+    is_bad_input: bool = False  # the request is wrong anyway, and only the answer to it is
 
 
 def frame_of(runner: CaseRunner, method: Method) -> Frame:

@@ -10,11 +10,13 @@ from autotest.jvm.thrown import Frame, StopKind
 from autotest.model.expressions import ClassOf
 from autotest.model.java_types import simple_name
 from autotest.search.assertions.checks import Check, CheckKind
-from autotest.search.core.case import Case
+from autotest.search.core.case import Case, Option
 from autotest.search.core.runner import CaseRunner
+from autotest.search.core.selection import Change, changes
 from autotest.search.core.shrinking import shrink
 from autotest.search.core.trial import CLIENT_ERRORS, Trial, TrialOutcome
 from autotest.search.findings.bug import Bug, answered_differently, frame_of, handler_frame
+from autotest.search.findings.invalid_input import why_unchecked
 from autotest.search.findings.realism import is_realistic_failure
 
 _CONFIRMING_LOOP_LIMIT = LOOP_LIMIT * 100  # a loop that is only long ends within this
@@ -76,7 +78,7 @@ def crashes_and_hangs(
         if example is None:
             continue
         if failure.kind is not _FailureKind.HANG:
-            yield _server_error(runner, failure, example)
+            yield _server_error(runner, failure, example, changes(runner, example, _baseline(usual)))
         elif _is_endless(runner, example):
             frame = _project_frame(runner, example) or handler_frame(runner)
             yield Bug("hang", failure.place, frame, "The request does not end.", example, Check(CheckKind.ENDS))
@@ -87,8 +89,8 @@ def _failure_of(runner: CaseRunner, trial: Trial, is_all_real: bool) -> _Failure
     if trial.stopped_by is StopKind.HANG:
         frame = _project_frame(runner, trial) or handler
         return _Failure(_FailureKind.HANG, frame._replace(line=0))  # a loop can be stopped on any of its lines
-    is_hidden_crash = is_all_real and trial.outcome is TrialOutcome.CRASH and trial.thrown is not None
-    is_hidden_crash = is_hidden_crash and trial.has_entered and trial.is_caught_by_catch_all
+    is_hidden_crash = trial.outcome is TrialOutcome.CRASH and trial.thrown is not None and trial.has_entered
+    is_hidden_crash = is_hidden_crash and (trial.is_swallowed or trial.is_caught_by_catch_all)
     is_mapped_to_500 = is_all_real and trial.status >= 500 and bool(_database_fault(trial))
     is_failure = trial.outcome in (TrialOutcome.CRASH, TrialOutcome.RAISED) and trial.is_server_error
     if not (is_failure or is_hidden_crash or is_mapped_to_500):
@@ -137,7 +139,7 @@ def _simplest_realistic(
     is_all_real: bool,
     is_realistic: Callable[[Trial], bool],
 ) -> Trial | None:
-    baseline = usual.case if usual and usual.is_success else Case()
+    baseline = _baseline(usual)
     closest_first = sorted(trials, key=lambda trial: len(trial.case.differences(baseline)))
     for trial in closest_first[:_MOST_TRIALS_SHRUNK]:
         shrunk = shrink(runner, trial, baseline, lambda other: _failure_of(runner, other, is_all_real) == failure)
@@ -146,24 +148,54 @@ def _simplest_realistic(
     return None
 
 
+def _baseline(usual: Trial | None) -> Case:
+    return usual.case if usual and usual.is_success else Case()
+
+
 def _is_endless(runner: CaseRunner, trial: Trial) -> bool:
     """Gives a loop many more rounds. A hang that cost the JVM is not run again."""
     return trial.is_lost or runner.run(trial.case, loop_limit=_CONFIRMING_LOOP_LIMIT).stopped_by is StopKind.HANG
 
 
-def _server_error(runner: CaseRunner, failure: _Failure, trial: Trial) -> Bug:
+def _server_error(runner: CaseRunner, failure: _Failure, trial: Trial, causes: list[Change]) -> Bug:
     if failure.kind is _FailureKind.UNMAPPED_REFUSAL and not failure.exception.startswith("java."):
         cause = failure.exception  # one handler is missing, wherever the exception is thrown
     else:
         cause = f"{failure.place} {failure.exception} {failure.fault}".strip()
+    wrong = [(slot, option) for slot, option in causes if slot.origin == "request" and not _is_valid(option)]
+    sentences = [_message(failure, trial), *_what_is_sent(runner, causes)]
     return Bug(
         kind="server-error",
         cause=cause,
         frame=failure.frame if failure.frame.line else handler_frame(runner),
-        message=_message(failure, trial),
+        message=" ".join(each if each.endswith((".", "!", "?")) else f"{each}." for each in sentences),
         trial=trial,
         expectation=_expectation(failure, trial),
+        is_bad_input=bool(wrong) or failure.kind in (_FailureKind.UNHANDLED_MISTAKE, _FailureKind.SWALLOWED_MISTAKE),
     )
+
+
+def _is_valid(option: Option) -> bool:
+    return not option.is_mistake and not option.violates
+
+
+def _what_is_sent(runner: CaseRunner, causes: list[Change]) -> Iterator[str]:
+    """What sets the request apart from one that succeeds. The finding's state tells the rest."""
+    sent = [(slot, option) for slot, option in causes if slot.origin == "request"]
+    if sent:
+        yield f"It happens when {' and '.join(slot.describe(option.value) for slot, option in sent)}."
+    for slot, option in sent:
+        if option.violates and not option.is_enforced:
+            yield f"That breaks its {option.violates} constraint, but {why_unchecked(runner, slot)}."
+            return
+
+
+def _root_cause(failure: _Failure, trial: Trial) -> str:
+    """Before Java 14, a null pointer has no message."""
+    cause = trial.causes[-1]
+    if cause.message or not cause.is_a("NullPointerException"):
+        return str(cause)
+    return f"{cause}, since {simple_name(failure.frame.class_name)} uses a null in line {failure.frame.line}"
 
 
 def _message(failure: _Failure, trial: Trial) -> str:
@@ -174,9 +206,10 @@ def _message(failure: _Failure, trial: Trial) -> str:
     if failure.fault:
         return f"The request ends in {answer} because of {failure.fault}: {trial.causes[-1]}"
     if failure.kind is _FailureKind.CRASH and not trial.is_server_error:
-        return f"The request crashes, and a handler for all exceptions answers {answer}: {trial.causes[-1]}"
+        hider = "a catch block" if trial.is_swallowed else "a handler for all exceptions"
+        return f"The request crashes, and {hider} answers {answer}: {_root_cause(failure, trial)}"
     if failure.kind is _FailureKind.CRASH:
-        return f"The request ends in {answer}" + (f": {trial.causes[-1]}" if trial.causes else ".")
+        return f"The request ends in {answer}" + (f": {_root_cause(failure, trial)}" if trial.causes else ".")
     if failure.kind is _FailureKind.UNMAPPED_REFUSAL:
         return f"The client gets {answer} for a refusal that no handler maps to a status: {trial.thrown}"
     exception = simple_name(trial.thrown.types[0]) if trial.thrown else ""
@@ -188,6 +221,8 @@ def _message(failure: _Failure, trial: Trial) -> str:
 
 def _expectation(failure: _Failure, trial: Trial) -> Check:
     """Where a handler hides the error behind a harmless status, the status cannot show that it is fixed."""
+    if trial.is_swallowed and trial.status < 500 and not trial.has_escaped:
+        return answered_differently(trial)
     if trial.thrown and trial.status < 500 and not trial.has_escaped:
         if failure.kind is _FailureKind.CRASH:
             return Check(CheckKind.NOT_RAISED, expected=ClassOf(trial.thrown.types[0]))

@@ -1,10 +1,11 @@
 """Finds requests that succeed although they break a declared constraint."""
 
-from autotest.search.core.case import Option, Shape, Slot
+from autotest.search.core.case import Option, Shape, Slot, last_name
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.selection import Selector
 from autotest.search.core.trial import Trial
 from autotest.search.findings.bug import Bug, answered_differently, handler_frame
+from autotest.search.inputs.constraint_annotations import DEFAULT_GROUP, read_constraints
 from autotest.search.inputs.kinds import Place
 
 _BOUND_OBJECTS = (Place.BODY, Place.FORM, Place.PART)  # the parts of a request that are bound to an object
@@ -15,7 +16,13 @@ def accepted_invalid_input(runner: CaseRunner, selector: Selector) -> Bug | None
     if selector.usual is None or not selector.usual.is_success:
         return None
     for slot, option, trial in selector.accepted_violations:
-        if runner.budget.allows() and _matters(runner, slot, option, trial):
+        if _writes(runner, selector.usual) and not _writes(runner, trial):
+            continue  # the code has checked it by hand
+        if (
+            runner.budget.allows()
+            and _matters(runner, slot, option, trial)
+            and not _is_refused_on_save(runner, slot, trial)
+        ):
             return accepted_violation(runner, slot, option, trial)
     return None
 
@@ -24,7 +31,7 @@ def accepted_violation(runner: CaseRunner, slot: Slot, option: Option, trial: Tr
     """The bug that the trial succeeds although this option breaks a constraint."""
     method = runner.handler.method
     violation = f"{slot.describe(option.value)}, which breaks its {option.violates} constraint"
-    why = "nothing acts on the result" if option.is_enforced else "validation is not switched on for it"
+    why = "nothing acts on the result" if option.is_enforced else why_unchecked(runner, slot)
     return Bug(
         kind="invalid-input-accepted",
         cause=f"{method.owner}.{method.name} {slot.path[0]}",
@@ -33,6 +40,46 @@ def accepted_violation(runner: CaseRunner, slot: Slot, option: Option, trial: Tr
         trial=trial,
         expectation=answered_differently(trial),
     )
+
+
+def why_unchecked(runner: CaseRunner, slot: Slot) -> str:
+    """Says why validation does not reach the slot's constraints."""
+    field = _field_without_cascade(runner, slot)
+    return f"the field {field} lacks @Valid" if field else "validation is not switched on for it"
+
+
+def _field_without_cascade(runner: CaseRunner, slot: Slot) -> str:
+    """In a validated body, the field at which validation stops on its way to the slot."""
+    parameters = [each for each in runner.handler.parameters if each.annotations.has("RequestBody")]
+    if slot.path[0] != Place.BODY or not parameters or not parameters[0].annotations.has("Valid", "Validated"):
+        return ""
+    java_type = parameters[0].type
+    for name in slot.path[1:-1]:
+        info = runner.context.catalog.find((java_type.arguments or (java_type,))[-1].name)
+        field = next((each for each in info.fields if each.name == name), None) if info else None
+        if field and not field.annotations.joined(field.element_annotations).has("Valid"):
+            return field.name
+        java_type = field.type if field else java_type
+    return ""
+
+
+def _writes(runner: CaseRunner, trial: Trial) -> bool:
+    return any(runner.answers.answer(key).call.is_write for key in trial.calls_in_handler)
+
+
+def _is_refused_on_save(runner: CaseRunner, slot: Slot, trial: Trial) -> bool:
+    """JPA validates an entity before it stores it, which a mocked repository does not."""
+    catalog = runner.context.catalog
+    arguments = runner.run(trial.case, in_detail=True).observation.arguments
+    for passed in filter(None, (each for call in arguments for each in call)):
+        info = catalog.find(passed.type) if catalog.owns(passed.type) else None
+        for field in info.fields if info and info.annotations.has("Entity") else ():
+            if (
+                field.name == last_name(slot.path)
+                and read_constraints(catalog, field.annotations, (DEFAULT_GROUP,)).count
+            ):
+                return True
+    return False
 
 
 def _matters(runner: CaseRunner, slot: Slot, option: Option, trial: Trial) -> bool:
@@ -45,6 +92,8 @@ def _matters(runner: CaseRunner, slot: Slot, option: Option, trial: Trial) -> bo
     if calls and slot.is_identifier:
         return False  # the real look-up would find nothing under such an id
     only_reads = bool(calls) and not any(call.is_write for call in calls)
+    if not option.is_enforced and option.value is not Shape.ABSENT and _field_without_cascade(runner, slot):
+        only_reads = False  # the rest of this body is validated, so this part was meant to be
     is_used = verb in ("POST", "PUT") and not only_reads and _has_effect(runner, slot, trial)
     return is_used or request_part not in _BOUND_OBJECTS
 

@@ -10,6 +10,7 @@ from autotest.search.core.runner import CaseRunner
 from autotest.search.core.selection import changes
 from autotest.search.core.trial import CLIENT_ERRORS, Trial, TrialOutcome
 from autotest.search.inputs.kinds import ValueKind
+from autotest.search.name_guesses import executes
 
 _WORKER_PACKAGE = "autotest."
 _MARKER = 4711  # a value that no example and no mock uses, so that it can be followed from a request to a call
@@ -25,7 +26,20 @@ def is_realistic_failure(runner: CaseRunner, trial: Trial, usual: Trial | None) 
     changed = changes(runner, trial, usual.case)
     if trial.stopped_by is not StopKind.HANG and (_is_caused_by_test(trial) or _is_in_background(runner, trial)):
         return False
-    return bool(changed) and all(_can_happen(runner, trial, slot, option) for slot, option in changed)
+    if not changed or not all(_can_happen(runner, trial, slot, option) for slot, option in changed):
+        return False
+    return not _is_caused_by_empty_relation(runner, trial)
+
+
+def _is_caused_by_empty_relation(runner: CaseRunner, trial: Trial) -> bool:
+    """A factory leaves a relation null where it would lead back to its owner. A stored row has it."""
+    if not trial.causes or not trial.causes[-1].is_a("NullPointerException"):
+        return False
+    filled = trial.case
+    for slot in runner.slots(trial):
+        if slot.origin == "answer" and slot.default is Shape.NULL and slot.options and slot.path not in trial.case:
+            filled = filled.changed(slot, slot.options[0].value)
+    return filled != trial.case and runner.attempt(filled).causes[-1:] != trial.causes[-1:]
 
 
 def _is_caused_by_test(trial: Trial) -> bool:
@@ -42,8 +56,11 @@ def _is_caused_by_test(trial: Trial) -> bool:
 
 
 def _is_in_background(runner: CaseRunner, trial: Trial) -> bool:
-    """A test runs an `@Async` method at once. In the application, no client sees it fail."""
+    """A test runs an `@Async` method or an executor's work at once. In the application, no client sees it fail."""
     catalog = runner.context.catalog
+    calls = [runner.answers.answer(key).call for key in trial.calls]
+    if any(executes(call.mock_type.simple_name, call.method.name) for call in calls):
+        return True
     frames = [frame for thrown in trial.causes for frame in thrown.frames if catalog.owns(frame.class_name)]
     for frame in frames:
         info = catalog.find(frame.class_name)

@@ -9,6 +9,7 @@ from autotest.jvm.catalog import Catalog
 from autotest.jvm.classes import Annotations, Code, InstructionKind
 from autotest.search.core.context import SearchContext
 from autotest.search.core.handler import Handler
+from autotest.search.inputs.guards import guarding_aspects
 from autotest.search.inputs.roles import Roles, find_roles
 from autotest.spring import web_layer
 from autotest.spring.access_rules import ACCESS_ANNOTATIONS, read_access_rule, role_authority
@@ -33,8 +34,11 @@ def handler_authorities(context: SearchContext, handler: Handler) -> list[str]:
 
 
 def required_authorities(context: SearchContext, handler: Handler) -> list[str]:
-    """The authorities that the handler's annotations name, then those of the services that it calls."""
+    """The authorities that the handler's annotations name, then those of its aspects and its services."""
     names = handler_authorities(context, handler)
+    for aspect in guarding_aspects(context, handler):
+        texts = (each.name for each in aspect.instructions(InstructionKind.TEXT))
+        names += (text for text in texts if text.startswith(ROLE_PREFIX) and text != ROLE_PREFIX)
     called = {code.name for code in handler.reach.methods}
     for bean in sorted(handler.reach.classes & set(context.plan.beans)):
         if info := context.catalog.find(bean):

@@ -9,6 +9,7 @@ from autotest.search import name_guesses
 from autotest.search.core.case import Case, Option, Slot, Value
 from autotest.search.inputs.authorities import ROLE_PREFIX
 from autotest.search.inputs.claim_reads import SUBJECT, ClaimRead, ClaimReads
+from autotest.search.inputs.ids import usual_id
 from autotest.search.inputs.kinds import Place, ValueKind
 from autotest.search.inputs.roles import Roles
 from autotest.search.inputs.scalars import fits, scalar_expression, scalar_kind
@@ -90,17 +91,19 @@ class Claims:
             return name_guesses.example_truth(name), [Option(True), Option(False)]
         if kind is ValueKind.ENUM and read.parsed and (info := self._catalog.find(read.parsed.name)):
             return info.constants[0], [Option(constant, f"is {constant}") for constant in info.constants]
+        own_id = usual_id(self._catalog, name, name_guesses.PERSON, read.parsed or read.type, kind)
         if kind is ValueKind.UUID:
-            return name_guesses.UUID, [_someone_else(name_guesses.OTHER_UUID)]
+            return own_id or name_guesses.UUID, [_someone_else(name_guesses.OTHER_UUID)]
         if kind is not ValueKind.TEXT:
             if read.key == SUBJECT or name_guesses.is_identifier(name):
-                return name_guesses.ID, [_someone_else(name_guesses.OTHER_ID)]
+                return own_id or name_guesses.ID, [_someone_else(name_guesses.OTHER_ID)]
             return name_guesses.example_number(name, is_stored=True), [Option(0)]
         usual = name_guesses.CALLER if read.key == SUBJECT else name_guesses.example_text(name, is_stored=False)
         if usual == name_guesses.CALLER:
             return usual, [_someone_else(name_guesses.OTHER_CALLER)]
         if name_guesses.is_identifier(name):
-            return usual, [_someone_else(str(name_guesses.OTHER_ID))]
+            other = str(name_guesses.OTHER_ID) if str(own_id).isdigit() else name_guesses.OTHER_UUID
+            return own_id or usual, [_someone_else(other)]
         if "@" in usual:
             return usual, [_someone_else(_OTHER_EMAIL)]
         return name_guesses.example_text(name, is_stored=True), [Option("other", "is another one", is_notable=True)]

@@ -22,6 +22,7 @@ _LONGEST_TEXT = 24  # a longer one is taken for a message
 _LONGEST_ACCESSOR = 2  # in lines; such methods do not count toward the size of the code
 
 _LIST_CHANGE = re.compile(r"java\.util\.(List|Collections|Iterator)\.(sort|remove\w*|reverse|shuffle|addAll|clear)")
+_COMBINING = re.compile(r"java\.util\..*\.(sort|sorted|reduce|sum|average|max|min|distinct|merge)")
 _KEY = re.compile(r"[A-Za-z_][\w-]*")
 _TAKES_DEFAULT = re.compile(r"\(Ljava/lang/\w+;(?!Ljava/lang/Class;|\))")  # a descriptor with a key and a value
 _PLACES_BY_GETTER = {
@@ -54,6 +55,8 @@ class CodeHints:
     numbers: tuple[float, ...] = ()
     constants: tuple[str, ...] = ()  # of the enums that it parses from text
     read_fields: frozenset[tuple[str, str]] = frozenset()  # class and name; ask `reads`
+    written_fields: frozenset[tuple[str, str]] = frozenset()  # likewise, apart from what only constructors set
+    called_methods: frozenset[tuple[str, str]] = frozenset()  # class and name
     # What it fetches from the raw request, and what it looks up in untyped maps, each with its type where that shows.
     named_inputs: dict[InputName, JavaType | None] = field(default_factory=dict)
     map_keys: dict[str, JavaType | None] = field(default_factory=dict)
@@ -63,6 +66,11 @@ class CodeHints:
     password_hasher: PasswordHasher | None = None
     changes_lists: bool = False  # whether it may sort or shorten a list that it was given
     dates: DateUse = field(default_factory=DateUse)
+
+    @property
+    def combines_entries(self) -> bool:
+        """Whether it may add up or order the entries of a list, which one entry cannot show."""
+        return any(_COMBINING.fullmatch(f"{owner}.{name}") for owner, name in self.called_methods)
 
     def reads(self, owner: str, name: str) -> bool:
         """Whether the code reads this field of this class."""
@@ -84,6 +92,13 @@ def gather_code_hints(catalog: Catalog, reach: Reach, web_reach: Reach) -> CodeH
         numbers=tuple(dict.fromkeys(numbers))[:_MOST_NUMBERS],
         constants=tuple(_parsed_constants(catalog, reach)),
         read_fields=_read_fields(catalog, reach) | _read_fields(catalog, web_reach),
+        written_fields=frozenset(
+            (each.owner, each.name)
+            for method in reach.methods
+            for each in method.instructions
+            if each.kind is InstructionKind.PUT_FIELD and method.name != "<init>"
+        ),
+        called_methods=frozenset((each.owner, each.name) for each in reach.instructions(InstructionKind.CALL)),
         named_inputs=scanner.named_inputs,
         map_keys=scanner.map_keys,
         caught=tuple(dict.fromkeys(each.owner for each in reach.instructions(InstructionKind.CATCH))),

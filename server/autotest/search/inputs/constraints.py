@@ -82,6 +82,8 @@ class Constraints:
 
     def broken_texts(self, valid: str) -> Iterator[Option]:
         """For each constraint, a text near the valid one that breaks it."""
+        if self.required == "NotBlank":
+            yield Option(" ", "is blank", violates=self.required)  # a weaker constraint would refuse the empty text too
         if self._refuses_empty:
             yield Option("", "is empty", violates=self.required)
         if self.min_size > 1 or (self.min_size and not self._refuses_empty):
@@ -148,7 +150,7 @@ class Constraints:
     def _possible_violations(self, text: str) -> int:
         """How many constraints the text may break. One that we cannot check counts as broken."""
         may_break = [matches(pattern, text) is not True for pattern in self.patterns]
-        may_break.append(self._refuses_empty and not text.strip())
+        may_break.append(self._refuses_empty and not (text.strip() if self.required == "NotBlank" else text))
         may_break.append(not self.min_size <= len(text) <= (self.max_size or len(text)))
         may_break.append(bool(self.text_format and text) or self._has_bounds)
         return sum(may_break)

@@ -12,6 +12,7 @@ from autotest.search.core.context import SearchContext
 from autotest.search.core.handler import Handler
 from autotest.search.inputs.bodies import JSON_PATCH, patch_type, patched_class
 from autotest.search.inputs.constraint_annotations import pattern_annotation
+from autotest.search.inputs.ids import subject_of_path
 from autotest.search.inputs.json_patch import RequestPatch
 from autotest.search.inputs.kinds import InputName, Place, ValueKind
 from autotest.search.inputs.options import mistake
@@ -264,6 +265,7 @@ class _InputReader:
             verb=self._handler.verb,
             is_json=place in (Place.BODY, Place.PART),
             groups=validation_groups(self._catalog, self._handler, place, parameter),
+            subject=subject_of_path(self._catalog, self._handler.path, self._handler.controller.name),
         )
 
     def _add_attribute(self, name: InputName, java_type: JavaType, known_as: str = "") -> None:

@@ -4,11 +4,13 @@ import dataclasses
 from dataclasses import dataclass
 
 from autotest.libraries import known
+from autotest.model.java_types import simple_name
 from autotest.search import name_guesses
 from autotest.search.core.case import Option, Value
 from autotest.search.dates.choices import sent_choices
 from autotest.search.dates.moment import Moment
 from autotest.search.inputs.constraints import Constraints
+from autotest.search.inputs.ids import usual_id
 from autotest.search.inputs.kinds import NUMBER_KINDS, TIME_KINDS, ValueKind
 from autotest.search.inputs.moments import ISO_PATTERNS, OTHER_PATTERNS, SENT_MOMENT, moment_text
 from autotest.search.inputs.options import Choices, mistake
@@ -47,12 +49,17 @@ class RequestScalar:
                 return self._truths()
             case ValueKind.UUID:
                 options = [Option(name_guesses.OTHER_UUID, "is another one"), mistake("abc", "is malformed")]
-                return Choices(self.kind, name_guesses.UUID, options)
+                return Choices(self.kind, self._id(self.kind) or name_guesses.UUID, options)
             case ValueKind.CHAR:
                 return Choices(self.kind, "a", [Option("1")])
             case ValueKind.DURATION:
                 return Choices(self.kind, "PT15M", [Option("PT0S")])
         return self._texts()
+
+    def _id(self, kind: ValueKind) -> str | int | None:
+        ancestors = [name for name in self.spec.ancestors if self.rules.catalog.owns(name)]
+        owner = simple_name(ancestors[-1]) if ancestors else self.rules.subject
+        return usual_id(self.rules.catalog, self.name, owner, self.spec.type, kind)
 
     def _truths(self) -> Choices:
         asserted = self.constraints.truth
@@ -63,16 +70,20 @@ class RequestScalar:
 
     def _texts(self) -> Choices:
         constraints = self.constraints
-        valid = constraints.fit_text(self._example_text())
+        is_uuid = constraints.text_format == "UUID"
+        valid = str(self._id(ValueKind.UUID)) if is_uuid else constraints.fit_text(self._example_text())
         others = []
         # Standard constraints bring their own options. Without any, or with the project's own, only trying tells.
         if constraints.count == 0 or constraints.custom:
             others += [Option("", "is empty"), Option(" ", "is blank"), *map(Option, _LIKELY_TEXTS)]
+        if is_uuid:
+            others.append(Option(name_guesses.OTHER_UUID, "is another one"))
         others += [mistake("x", "is one letter"), mistake(_VERY_LONG_TEXT, "is very long")]
 
         options = list(constraints.broken_texts(valid))
         for option in others:
-            is_refused = constraints.fit_text(str(option.value)) != option.value
+            is_other_uuid = option.value == name_guesses.OTHER_UUID
+            is_refused = constraints.fit_text(str(option.value)) != option.value and not is_other_uuid
             options.append(dataclasses.replace(option, is_mistake=True) if is_refused else option)
         return Choices(self.kind, valid, options)
 
@@ -82,7 +93,8 @@ class RequestScalar:
             for annotation in known.EXAMPLE_ANNOTATIONS:
                 if documented := self.spec.annotations.text(annotation, "example"):
                     return documented
-        example = name_guesses.example_text(self.name, is_stored=False)
+        example = name_guesses.numbered(name_guesses.example_text(self.name, is_stored=False), self.spec.step)
+        example = str(self._id(self.kind) or example)
         for pattern in self.constraints.likely_patterns[:1]:
             if matches(pattern, example) is False:
                 return matching_text(pattern) or example
@@ -92,8 +104,8 @@ class RequestScalar:
         constraints = self.constraints
         is_whole = self.kind is ValueKind.INTEGER
         number = int if is_whole else float
-        example = name_guesses.example_number(self.name, is_stored=False) + (0 if is_whole else 0.5)
-        valid = number(constraints.fit_number(example, is_whole))
+        example = name_guesses.example_number(self.name, is_stored=False) + self.spec.step + (0 if is_whole else 0.5)
+        valid = number(constraints.fit_number(float(self._id(self.kind) or example), is_whole))
 
         options = list(constraints.broken_numbers(is_whole))
         for value in _LIKELY_NUMBERS:

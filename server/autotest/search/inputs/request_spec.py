@@ -25,6 +25,7 @@ class BindingRules:
     verb: str
     is_json: bool
     groups: tuple[str, ...]  # the simple names of the validation groups in force
+    subject: str = ""  # what a bare `id` among the endpoint's parameters is the id of
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -42,3 +43,4 @@ class RequestValueSpec:
     is_required: bool = False  # by Spring's binding, whatever the constraints say
     made_into: str = ""  # the class that Spring or Jackson makes from this one word
     ancestors: tuple[str, ...] = ()  # the classes of the objects around it, outermost first
+    step: int = 0  # moves its example away from those of the same object's other values

@@ -19,7 +19,7 @@ from autotest.search.inputs.protobuf import is_message
 from autotest.search.inputs.request import SentDate
 from autotest.search.inputs.request_scalars import RequestScalar
 from autotest.search.inputs.request_spec import VALID, BindingRules, RequestValueSpec
-from autotest.search.inputs.scalars import scalar_kind
+from autotest.search.inputs.scalars import scalar_kind, steps_apart
 from autotest.search.inputs.word_types import spelled_as
 
 _MOST_ENTRIES = 50  # of a list that is filled up to its least size, so that the test stays readable
@@ -237,7 +237,9 @@ class RequestObject(RequestMap):
         return Choices(ValueKind.SHAPE, Shape.PRESENT, options)
 
     def _member_specs(self) -> dict[str, RequestValueSpec]:
-        return bound_fields(self.rules, self.spec)
+        fields = bound_fields(self.rules, self.spec)
+        steps = steps_apart(self.rules.catalog, {spec.name: spec.type for spec in fields.values()}, is_stored=False)
+        return {key: dataclasses.replace(spec, step=steps.get(spec.name, 0)) for key, spec in fields.items()}
 
 
 class RequestSubtype(RequestValue):

@@ -1,8 +1,11 @@
 """Scalars, the Java types whose values are one word: their kinds, and their values as Java expressions."""
 
+from collections.abc import Mapping
+
 from autotest.jvm.catalog import Catalog
 from autotest.model.expressions import Constant, Expression, Literal, New, Static
 from autotest.model.java_types import PRIMITIVES, JavaType
+from autotest.search import name_guesses
 from autotest.search.core.case import Value
 from autotest.search.dates.moment import Moment
 from autotest.search.dates.spelling import as_object
@@ -45,6 +48,14 @@ def scalar_kind(catalog: Catalog, java_type: JavaType) -> ValueKind | None:
         return kind
     info = catalog.find(java_type.name)
     return ValueKind.ENUM if info and info.is_enum and info.constants else None
+
+
+def steps_apart(catalog: Catalog, types: Mapping[str, JavaType], is_stored: bool) -> dict[str, int]:
+    """By name, how far each value of one object must be from its example, so that a test sees two of them swapped."""
+    kinds = {name: scalar_kind(catalog, java_type) for name, java_type in types.items()}
+    numbers = [name for name, kind in kinds.items() if kind in NUMBER_KINDS]
+    texts = [name for name, kind in kinds.items() if kind is ValueKind.TEXT]
+    return name_guesses.steps_apart(numbers, is_stored) | name_guesses.texts_apart(texts, is_stored)
 
 
 def scalar_expression(java_type: JavaType, kind: ValueKind, value: Value) -> Expression:

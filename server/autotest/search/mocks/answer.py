@@ -4,10 +4,10 @@ import dataclasses
 from collections.abc import Iterator, Mapping
 
 from autotest.jvm.protocol import MockQuestion
-from autotest.model.expressions import Expression, New, Throw, Unstubbed
+from autotest.model.expressions import Argument, Expression, New, Throw, Unstubbed
 from autotest.model.java_types import simple_name
 from autotest.search import name_guesses
-from autotest.search.core.case import AnswerRoot, Case, LaterCalls, Option, Shape, Slot, Throws
+from autotest.search.core.case import AnswerRoot, Case, LaterCalls, Option, Shape, Slot, Throws, Value
 from autotest.search.inputs.kinds import ValueKind
 from autotest.search.inputs.options import state
 from autotest.search.inputs.scalars import scalar_kind
@@ -15,7 +15,9 @@ from autotest.search.mocks.callbacks import runs_callback
 from autotest.search.mocks.exceptions import ANY_FAILURE, FAILURE_MESSAGE, exceptions_of
 from autotest.search.mocks.fixed_answers import fixed_answer
 from autotest.search.mocks.mock_call import MockCall
+from autotest.search.mocks.mock_collections import MockList, MockWrapper
 from autotest.search.mocks.mock_node import MockValue, MockValueSpec
+from autotest.search.mocks.mock_objects import MockObject
 from autotest.search.mocks.mock_values import MockValueFactory
 
 _ROW_COUNT_EXAMPLE_NAME = "flag"  # its example is 1: one row was found or changed
@@ -32,7 +34,13 @@ class Answer:
         self._exceptions: Mapping[str, Expression] = exceptions_of(values, call)
         self._noun = self._returned_noun()
         spec = MockValueSpec(
-            path=(root,), label=self._label(), name=self._example_name(), type=call.returns, is_answer=True
+            path=(root,),
+            label=self._label(),
+            name=self._example_name(),
+            type=call.returns,
+            is_answer=True,
+            subject=call.mock_type.simple_name,
+            paging=_paging_argument(call, question),
         )
         self._value = values.create(spec) if self._fixed is None else MockValue(values, spec, self._fixed)
         self.slot = self._make_slot()
@@ -55,6 +63,14 @@ class Answer:
         if self.call.is_on_spy and built == Unstubbed():
             return None  # an unstubbed spy would run the real method
         return built
+
+    @property
+    def row(self) -> MockObject | None:
+        """The object that it usually answers with: alone, in a container, or as a list's first entry."""
+        value = self._value
+        while isinstance(value, MockWrapper | MockList) and (children := value.children(Case())):
+            value = children[0]
+        return value if isinstance(value, MockObject) else None
 
     def _returned_noun(self) -> str | None:
         """What the call fetches, such as "order" or "order list", if that is data of the project's own."""
@@ -99,7 +115,17 @@ class Answer:
             call=call.method.name,
             # The second covers `list()`, whose noun is "order list".
             is_named_after_call=self._noun is None or self._noun.endswith(call.method.name),
+            meaning=self._meaning,
         )
+
+    def _meaning(self, value: Value) -> str:
+        """What the answer says in the domain's words, where the method's name tells."""
+        store, method = self.call.mock_type.simple_name, self.call.method.name
+        if self._is_later:
+            return ""
+        if store.endswith("PasswordEncoder") and method == "matches" and isinstance(value, bool):
+            return "the password is right" if value else "the password is wrong"
+        return name_guesses.stored_fact(store, method, value)
 
     def _returning_options(self) -> list[Option]:
         if runs_callback(self._fixed):
@@ -126,3 +152,10 @@ class Answer:
             phrase = f"throws {simple_name(name)}"
             options.append(Option(Throws(name), phrase, is_notable=is_notable, is_realistic=False))
         return options
+
+
+def _paging_argument(call: MockCall, question: MockQuestion) -> Expression:
+    for index, (parameter, passed) in enumerate(zip(call.method.parameters, question.arguments, strict=False)):
+        if parameter.type.simple_name in ("Pageable", "PageRequest") and passed is not None:
+            return Argument(index)
+    return None

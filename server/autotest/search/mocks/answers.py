@@ -1,12 +1,13 @@
 """The answers of all the mocks around one endpoint."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
-from autotest.jvm.protocol import CallKey, MockQuestion
+from autotest.jvm.protocol import CallKey, MockQuestion, Observation, Snapshot
 from autotest.model.expressions import Expression
 from autotest.search.core.case import AnswerRoot, Case, LaterCalls, Shape, Slot, call_of
 from autotest.search.core.context import SearchContext
 from autotest.search.mocks.answer import Answer
+from autotest.search.mocks.asked_rows import AskedValue, asked_values
 from autotest.search.mocks.mock_call import read_mock_call
 from autotest.search.mocks.mock_values import MockValueFactory
 
@@ -19,11 +20,25 @@ class Answers:
         self._context = context
         self._questions: dict[CallKey, MockQuestion] = {}
         self._answers: dict[AnswerRoot, Answer] = {}
+        self._asked: dict[AnswerRoot, list[AskedValue]] = {}
 
     def learn(self, question: MockQuestion) -> list[Expression]:
         """Takes note of a call, and gives its usual answers."""
         self._questions.setdefault(question.key, question)
-        return self.sequence(question.key, Case())
+        return self._sequence(question.key, Case())
+
+    def follow_arguments(self, case: Case, observation: Observation, slots: Callable[[], Sequence[Slot]]) -> bool:
+        """From now on, the observed look-ups find what they ask for. Says whether that changes this case's answers."""
+        new = {root: arguments for root, arguments in self._arguments(observation) if root not in self._asked}
+        before = self._as_asked(case) if new else case
+        for root, arguments in new.items():
+            self._asked[root] = list(asked_values(self.answer(root), arguments, self._as_asked(case), slots()))
+        return bool(new) and self._as_asked(case) != before
+
+    def is_asked_for(self, slot: Slot) -> bool:
+        """Whether the slot's value follows from an argument of its look-up."""
+        root = slot.path[0]
+        return not isinstance(root, str) and any(each.slot.path == slot.path for each in self._asked.get(root, ()))
 
     def answer(self, root: AnswerRoot) -> Answer:
         """The answer of a call that was learned before."""
@@ -35,17 +50,23 @@ class Answers:
 
     def slots(self, case: Case, calls: Sequence[CallKey]) -> Iterator[Slot]:
         """What a case can change about the answers to these calls. A repeated call can answer differently later."""
+        return (slot for slot in self._all_slots(case, calls) if not self.is_asked_for(slot))
+
+    def _all_slots(self, case: Case, calls: Sequence[CallKey]) -> Iterator[Slot]:
         for key in dict.fromkeys(calls):
             yield from self.answer(key).slots(case)
             if calls.count(key) > 1:
                 later = self.answer(LaterCalls(key))
-                if self._has_later_answer(key, case):
+                if self._has_later_answer(key, self._as_asked(case)):
                     yield from later.slots(case)
                 else:
                     yield later.slot
 
     def sequence(self, key: CallKey, case: Case) -> list[Expression]:
         """What consecutive calls answer. The last answer repeats."""
+        return self._sequence(key, self._as_asked(case))
+
+    def _sequence(self, key: CallKey, case: Case) -> list[Expression]:
         answers = [self.answer(key).build(case)]
         if self._has_later_answer(key, case):
             answers.append(self.answer(LaterCalls(key)).build(case))
@@ -53,9 +74,24 @@ class Answers:
 
     def changed(self, case: Case) -> dict[CallKey, list[Expression]]:
         """The answers of the calls that the case changes. The worker remembers the usual ones."""
+        case = self._as_asked(case)
         touched = {call_of(path[0]) for path in case}
         keys = sorted(key for key in self._questions if key in touched)
-        return {key: self.sequence(key, case) for key in keys if not self._runs_real_method(key, case)}
+        return {key: self._sequence(key, case) for key in keys if not self._runs_real_method(key, case)}
+
+    def _arguments(self, observation: Observation) -> Iterator[tuple[AnswerRoot, Sequence[Snapshot | None]]]:
+        """Of each first call, and of a second one that asks for something else. Only a run in detail shows that."""
+        for key in dict.fromkeys(observation.calls):
+            yield key, self._questions[key].arguments
+            passed = [each for call, each in zip(observation.calls, observation.arguments, strict=False) if call == key]
+            if len(passed) > 1 and passed[1] != passed[0]:
+                yield LaterCalls(key), passed[1]
+
+    def _as_asked(self, case: Case) -> Case:
+        for values in self._asked.values():
+            for asked in values:
+                case = case.changed(asked.slot, asked.in_case(case))
+        return case
 
     def _has_later_answer(self, key: CallKey, case: Case) -> bool:
         """After a filter's call, which finds nothing, the handler's own calls need the usual answer."""

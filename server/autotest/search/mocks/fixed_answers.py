@@ -49,6 +49,6 @@ def _with_new_id(values: MockValueFactory, question: MockQuestion) -> Expression
     if values.fixtures.concrete(entity) == entity:
         for prop in values.fixtures.properties_of(entity).properties:
             if prop.name == "id" and prop.setter:
-                setting_id = Edit("call", prop.setter, (values.example("id", prop.type),))
+                setting_id = Edit("call", prop.setter, (values.example(f"{entity.simple_name}Id", prop.type),))
                 return Edited(Argument(0), (setting_id,), entity)
     return Argument(0)

@@ -60,7 +60,9 @@ class MockList(MockValue):
         options = [
             state(Shape.EMPTY, "empty", is_notable=self.spec.is_answer),
             Option(Shape.ONE, "has one entry"),
-            Option(Shape.TWO, "has two entries"),
+            Option(
+                Shape.TWO, "has two entries", is_notable=self.spec.is_answer and self.factory.hints.combines_entries
+            ),
             *self._null_option(),
         ]
         return Choices(ValueKind.SHAPE, Shape.ONE if self.spec.is_filled else Shape.EMPTY, options)
@@ -92,7 +94,7 @@ class MockList(MockValue):
         may_be_changed = not self.spec.is_answer or self.factory.hints.changes_lists
         if items and may_be_changed and self.spec.type.simple_name in ("List", "Collection"):
             listed = New("java.util.ArrayList", (listed,), is_generic=True)  # `List.of` cannot be changed
-        return self._container.make(Content(listed, self._element, len(items)))
+        return self._container.make(Content(listed, self._element, len(items), self.spec.paging))
 
 
 class MockMap(MockValue):
@@ -142,4 +144,6 @@ class MockMap(MockValue):
 
 def _element_spec(container: MockValueSpec, name_in_path: str, element: JavaType) -> MockValueSpec:
     path = (*container.path, name_in_path)
-    return dataclasses.replace(container, path=path, type=element, annotations=Annotations(), is_filled=True)
+    return dataclasses.replace(
+        container, path=path, type=element, annotations=Annotations(), is_filled=True, paging=None
+    )

@@ -31,6 +31,9 @@ class MockValueSpec:
     is_read: bool = True  # by the endpoint's code
     is_answer: bool = False  # a mock's whole answer, or what its container holds
     is_second: bool = False  # the second entry of a list, which needs an id of its own
+    subject: str = ""  # the simple name of the class that has it as a property
+    step: int = 0  # moves its example away from those of that object's other values
+    paging: Expression = None  # of a whole answer: the argument that says which page is asked for
 
 
 class NodeFactory(Protocol):
@@ -112,3 +115,10 @@ class MockValue:
         if self.spec.type.is_primitive or last_name(self.spec.path) in (*ENTRY_NAMES, CONTENT):
             return []
         return [state(Shape.NULL, "null", is_realistic=False)]
+
+
+class MockNull(MockValue):
+    """A value of a type that a test cannot make."""
+
+    def _choices(self) -> Choices:
+        return Choices(ValueKind.SHAPE, Shape.NULL, [])

@@ -9,6 +9,7 @@ from autotest.model.expressions import Call, Edit, Edited, Expression, New, Stat
 from autotest.search import name_guesses
 from autotest.search.core.case import Case, Shape, Value
 from autotest.search.inputs.properties import Property
+from autotest.search.inputs.scalars import steps_apart
 from autotest.search.mocks.mock_node import MockValue, MockValueSpec, NodeFactory
 from autotest.search.mocks.periods import checked_period, soon_after
 
@@ -60,6 +61,15 @@ class MockObject(MockValue):
                 members[prop.name] = _Member(prop, value, access, is_argument)
         return members
 
+    @property
+    def properties(self) -> list[tuple[Property, MockValue]]:
+        """Those that a test can give a value."""
+        return [(member.prop, member.value) for member in self._members.values()]
+
+    @functools.cached_property
+    def _steps(self) -> dict[str, int]:
+        return steps_apart(self._fixtures.catalog, {prop.name: prop.type for prop in self._class.properties}, True)
+
     def _member_spec(self, prop: Property) -> MockValueSpec:
         spec = self.spec
         # "The customer's name" reads better than "the order's customer's name".
@@ -74,6 +84,8 @@ class MockObject(MockValue):
             is_filled=self._fixtures.is_filled(spec.type, prop),
             is_read=self.factory.hints.reads(prop.owner, prop.name) and len(spec.path) < _MAX_DEPTH,
             is_second=spec.is_second and prop.name in (*self._fixtures.id_names(spec.type), "name"),
+            subject=spec.type.simple_name,
+            step=self._steps.get(prop.name, 0),
         )
 
     def _access(self, prop: Property) -> _Access:

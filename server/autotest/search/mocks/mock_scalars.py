@@ -10,6 +10,7 @@ from autotest.search.dates.choices import stored_choices
 from autotest.search.dates.date_use import DateUse
 from autotest.search.inputs.constraint_annotations import DEFAULT_GROUP, read_constraints
 from autotest.search.inputs.constraints import Constraints
+from autotest.search.inputs.ids import usual_id
 from autotest.search.inputs.kinds import NUMBER_KINDS, TIME_KINDS, ValueKind
 from autotest.search.inputs.options import Choices, state
 from autotest.search.inputs.scalars import fits, scalar_expression
@@ -50,7 +51,7 @@ class MockScalar(MockValue):
                 assert info is not None
                 return Choices(kind, info.constants[0], [state(name, name) for name in info.constants])
             case ValueKind.UUID:
-                usual = name_guesses.OTHER_UUID if self._is_second_id else name_guesses.UUID
+                usual = name_guesses.OTHER_UUID if self._is_second_id else self._id or name_guesses.UUID
                 return Choices(kind, usual, [state(name_guesses.OTHER_UUID, "another one")])
             case ValueKind.CHAR:
                 return Choices(kind, "a", [])
@@ -71,6 +72,11 @@ class MockScalar(MockValue):
     def _is_second_id(self) -> bool:
         return self.spec.is_second and name_guesses.is_identifier(self.spec.name)
 
+    @property
+    def _id(self) -> str | int | None:
+        spec = self.spec
+        return usual_id(self.factory.fixtures.catalog, spec.name, spec.subject, spec.type, self._kind)
+
     def _constraints(self) -> Constraints:
         return read_constraints(self.factory.fixtures.catalog, self.spec.annotations, (DEFAULT_GROUP,))
 
@@ -78,7 +84,8 @@ class MockScalar(MockValue):
         name = self.spec.name
         is_whole = self._kind is ValueKind.INTEGER
         number = int if is_whole else float
-        example = name_guesses.OTHER_ID if self._is_second_id else name_guesses.example_number(name, is_stored=True)
+        example = int(self._id or name_guesses.example_number(name, is_stored=True) + self.spec.step)
+        example = name_guesses.OTHER_ID if self._is_second_id else example
         usual = number(self._constraints().fit_number(example, is_whole))
         if name_guesses.is_identifier(name):
             return Choices(self._kind, usual, [state(number(name_guesses.OTHER_ID), "another one")])
@@ -91,7 +98,8 @@ class MockScalar(MockValue):
         elif self.spec.is_second and name == "name":
             usual = self._constraints().fit_text(name_guesses.OTHER_NAME)
         else:
-            usual = self._constraints().fit_text(name_guesses.example_text(name, is_stored=True))
+            example = name_guesses.numbered(name_guesses.example_text(name, is_stored=True), self.spec.step)
+            usual = self._constraints().fit_text(str(self._id or example))
 
         options = []
         hasher = self.factory.hints.password_hasher

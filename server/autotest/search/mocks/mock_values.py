@@ -14,8 +14,9 @@ from autotest.search.inputs.options import ENTRY_NAMES
 from autotest.search.inputs.scalars import scalar_kind
 from autotest.search.mocks.fixtures import Fixtures
 from autotest.search.mocks.mock_collections import MockList, MockMap, MockWrapper
-from autotest.search.mocks.mock_node import MockValue, MockValueSpec
+from autotest.search.mocks.mock_node import MockNull, MockValue, MockValueSpec
 from autotest.search.mocks.mock_objects import MockObject
+from autotest.search.mocks.mock_projections import MockProjection, projected_getters
 from autotest.search.mocks.mock_scalars import MockAuthority, MockScalar
 
 _MAPS = ("java.util.Map", "java.util.HashMap", "java.util.LinkedHashMap")
@@ -54,9 +55,11 @@ class MockValueFactory:
             return MockScalar(self, dataclasses.replace(spec, type=STRING), ValueKind.TEXT)
         if concrete := fixtures.concrete(java_type):
             return MockObject(self, dataclasses.replace(spec, type=concrete))
+        if getters := projected_getters(fixtures, java_type):
+            return MockProjection(self, spec, getters)
         if spec.is_answer and (mock := fixtures.chained_mock(java_type)):
             return MockValue(self, spec, mock)
-        return MockValue(self, dataclasses.replace(spec, is_filled=False))
+        return MockNull(self, spec)
 
     def _collection(self, spec: MockValueSpec) -> MockValue | None:
         fixtures = self.fixtures

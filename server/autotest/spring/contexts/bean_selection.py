@@ -20,7 +20,7 @@ from autotest.spring.static_helpers import static_boundaries
 
 # A wrong guess here only costs one more start, whose failure names the missing bean.
 _PROVIDED_BY_THE_SLICE = re.compile(
-    r"org\.springframework\.(context|core|beans|web|http|validation|format|boot|security\.config)\..*"
+    r"org\.springframework\.(context|core|beans|web|http|validation|format|boot|security\.config|data\.web)\..*"
     r"|(javax|jakarta)\.(servlet|validation)\..*|.*\.jackson\..*|org\.thymeleaf\..*|java\.lang\..*"
 )
 _WEB_FRAMEWORK_TYPE = re.compile(r"(org\.springframework\.(web|security\.(web|access|authorization))|\w+\.servlet)\..*")

@@ -33,13 +33,14 @@ final class Failures {
         return chain;
     }
 
-    /** The top frame, the project's frames, and each frame that the project's code called. */
+    /** The top frame, the project's frames, each frame that the project's code called, and the making of a mock's answer. */
     static List<Object> frames(StackTraceElement[] stack) {
         ClassLoader loader = Thread.currentThread().getContextClassLoader();
         List<Object> frames = new ArrayList<>();
         for (int i = 0; i < stack.length && frames.size() < MAX_FRAMES; i++) {
             boolean isCalledByProject = i + 1 < stack.length && owns(loader, stack[i + 1]);
-            if (i == 0 || owns(loader, stack[i]) || isCalledByProject) {
+            boolean makesAnswer = stack[i].getMethodName().equals("makeAnswer") && stack[i].getClassName().startsWith("autotest.");
+            if (i == 0 || owns(loader, stack[i]) || isCalledByProject || makesAnswer) {
                 frames.add(Arrays.asList(stack[i].getClassName(), stack[i].getMethodName(), stack[i].getLineNumber()));
             }
         }

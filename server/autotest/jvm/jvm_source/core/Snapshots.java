@@ -69,7 +69,8 @@ final class Snapshots {
         }
         boolean isSimple = value instanceof CharSequence || value instanceof Number || value instanceof Boolean
                 || value instanceof Character || value instanceof TemporalAccessor || value instanceof UUID || value instanceof Pattern
-                || value != null && value.getClass().getSimpleName().equals("SimpleGrantedAuthority");
+                || value != null && value.getClass().getSimpleName().equals("SimpleGrantedAuthority")
+                || value != null && value.getClass().getName().equals("org.springframework.data.domain.Sort");
         return isSimple ? value.toString() : null;
     }
 
@@ -98,8 +99,11 @@ final class Snapshots {
 
     /** Calling the getters of a proxy, a mock or an unknown library class could do anything. */
     private static boolean isReadable(Class<?> type) {
-        boolean isProjects = type.getClassLoader() instanceof ProjectLoader && !type.getName().matches(".*(\\$\\$|Mockito).*");
-        return isProjects || type.getName().matches(".*\\.(PageRequest|Page|SimpleMailMessage)");
+        return isProjects(type) || type.getName().matches(".*\\.(PageRequest|Page|SimpleMailMessage)");
+    }
+
+    static boolean isProjects(Class<?> type) {
+        return type.getClassLoader() instanceof ProjectLoader && !type.getName().matches(".*(\\$\\$|Mockito).*");
     }
 
     private static Map<String, Object> getters(Object value, int depth) {

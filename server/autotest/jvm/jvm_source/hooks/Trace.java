@@ -2,6 +2,7 @@ package autotest.hooks;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -34,6 +35,9 @@ public final class Trace {
     public static volatile boolean handlerEntered;
     /** The last exception that the project's code caught after the handler was entered. */
     public static volatile Throwable caught;
+    /** The latest mistake in the code, such as a null pointer, that a catch of all exceptions took; and its class. */
+    public static volatile Throwable mistake;
+    public static volatile String mistakeCaughtIn;
     private static volatile String handler;
     private static volatile List<Comparison> comparisons;
     private static final Map<String, Integer> COMPARISON_COUNTS = new ConcurrentHashMap<>();
@@ -52,6 +56,7 @@ public final class Trace {
         handler = watchedHandler;
         handlerEntered = false;
         caught = null;
+        mistake = null;
         comparisons = withComparisons ? new ArrayList<>() : null;
         loopsLeft = loopLimit;
         Runaway.reset();
@@ -63,6 +68,19 @@ public final class Trace {
         handlerThread = null;
         loopsLeft = Long.MAX_VALUE;
         return seen;
+    }
+
+    /** Running the result forgets what has been covered since this call. */
+    public static Runnable keepCoverage() {
+        Map<boolean[], boolean[]> kept = new IdentityHashMap<>();
+        PROBES.values().forEach(probes -> kept.put(probes, probes.clone()));
+        List<String> boundaries = new ArrayList<>(BOUNDARIES);
+        return () -> {
+            for (boolean[] probes : PROBES.values()) {
+                System.arraycopy(kept.containsKey(probes) ? kept.get(probes) : new boolean[probes.length], 0, probes, 0, probes.length);
+            }
+            BOUNDARIES.retainAll(boundaries);
+        };
     }
 
     // The methods below are called by instrumented code, where AsmBytecode and Tracer name them.
@@ -82,9 +100,19 @@ public final class Trace {
         }
     }
 
-    public static void caught(Object exception) {
+    public static void caught(Throwable failure) {
         if (handlerEntered) {
-            caught = (Throwable) exception;
+            caught = failure;
+        }
+    }
+
+    public static void caughtByCatchAll(Throwable failure, String className) {
+        caught(failure);
+        boolean isMistake = failure instanceof NullPointerException || failure instanceof ClassCastException
+                || failure instanceof IndexOutOfBoundsException || failure instanceof ArithmeticException;
+        if (isMistake && handlerEntered) {
+            mistake = failure;
+            mistakeCaughtIn = className;
         }
     }
 

@@ -40,6 +40,7 @@ public final class Mocks {
     private final List<Object[]> arguments = new ArrayList<>();
     private final Set<Object> calledMocks = Collections.newSetFromMap(new IdentityHashMap<>());
     private final List<Object> lateCalls = new ArrayList<>();
+    private final AnsweredRows rows = new AnsweredRows();
     private int callsBeforeHandler;
     private volatile Map<CallKey, List<Object>> changedAnswers;
     private volatile SpyCalls spyCalls;
@@ -107,6 +108,7 @@ public final class Mocks {
         keys.clear();
         lateCalls.clear();
         arguments.clear();
+        rows.clear();
         callsBeforeHandler = 0;
         spyCalls = withSpyCalls ? new SpyCalls() : null;
         active = this;
@@ -129,6 +131,7 @@ public final class Mocks {
                 snapshots.add(Arrays.asList(Arrays.stream(passed).map(Snapshots::of).toArray()));
             }
             observed.put("arguments", snapshots);
+            observed.put("rows", rows.describe(worker.interpreter, arguments));
         }
         if (spyCalls != null) {
             observed.put("spyCalls", spyCalls.suspects());
@@ -166,7 +169,7 @@ public final class Mocks {
             return byDefault.answer(call);
         }
         Object expression = expressionFor(key, call, VirtualTime.isAfterAnswer());
-        Object value = isCallback(expression) ? runCallback(Json.as(expression), call) : evaluated(expression, call, byDefault);
+        Object value = isCallback(expression) ? runCallback(Json.as(expression), call) : evaluated(key, expression, call, byDefault);
         return call.getMethod().getReturnType() == void.class ? null : value;
     }
 
@@ -196,13 +199,30 @@ public final class Mocks {
     }
 
     /** As with thenReturn, every call gets the same object, unless the answer is made from the call's argument. */
-    private synchronized Object evaluated(Object expression, InvocationOnMock call, Answer<Object> byDefault) throws Throwable {
-        if (valuesByExpression.get(expression) == null || usesArgument(expression)) {
-            currentCall = call;
-            currentDefault = byDefault;
-            valuesByExpression.put(expression, worker.interpreter.evaluate(expression));
+    private synchronized Object evaluated(CallKey key, Object expression, InvocationOnMock call, Answer<Object> byDefault)
+            throws Throwable {
+        if (valuesByExpression.get(expression) != null && !usesArgument(expression)) {
+            return valuesByExpression.get(expression);
         }
-        return valuesByExpression.get(expression);
+        currentCall = call;
+        currentDefault = byDefault;
+        boolean isUnstubbed = isA("unstubbed", expression);
+        Object value = isUnstubbed ? worker.interpreter.evaluate(expression) : makeAnswer(expression);
+        valuesByExpression.put(expression, value);
+        if (!isUnstubbed && !usesArgument(expression)) {
+            rows.add(key, Collections.frequency(keys, key) - 1, expression, value);
+        }
+        return value;
+    }
+
+    /** The setters that a fixture calls are no coverage of the request. Failures knows this method by its name. */
+    private Object makeAnswer(Object expression) throws Throwable {
+        Runnable restoreCoverage = Trace.keepCoverage();
+        try {
+            return worker.interpreter.evaluate(expression);
+        } finally {
+            restoreCoverage.run();
+        }
     }
 
     private static boolean usesArgument(Object expression) {

@@ -144,6 +144,8 @@ abstract class SpringCases implements Main.Extension {
             observed.put("coverage", worker.coverage((Boolean) arguments.get("withLines")));
             observed.put("influences", worker.simulation.endCase(context()));
             observed.put("entered", Trace.handlerEntered);
+            observed.put("mistake", Failures.chain(Trace.mistake));
+            observed.put("mistakeCaughtIn", Trace.mistake == null ? "" : Trace.mistakeCaughtIn);
             observed.put("stopped", Failures.chain(Guard.takeHitOfCase()));
             observed.put("caught", Failures.chain(inDetail ? Trace.caught : null));
             mocks.end(observed, inDetail);

@@ -1,6 +1,8 @@
 package autotest.tools;
 
 import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.objectweb.asm.Opcodes;
@@ -26,6 +28,8 @@ final class Tracer implements Opcodes {
     private static final Pattern COMPARING = Pattern.compile("equals\\w*|contentEquals|(starts|ends)With\\w*|contains\\w*"
             + "|compareTo\\w*|isBefore|isAfter|isEqual|before|after|matches|matcher|indexOf|lastIndexOf|split");
     private static final Pattern BOILERPLATE = Pattern.compile("equals|hashCode|toString|canEqual|<clinit>");
+    private static final String THROWABLE = "Ljava/lang/Throwable;";
+    private static final Pattern CATCH_ALL = Pattern.compile("java/lang/(Runtime)?Exception");
     private static final Pattern BEAN = Pattern.compile(".*(Controller|Service|Component|Advice|Configuration);");
 
     private final String owner;
@@ -107,17 +111,23 @@ final class Tracer implements Opcodes {
         }
     }
 
+    /** Throwable does not count as a catch-all: the compiler also catches it for a try with resources. */
     private void traceCatches(MethodNode method) {
-        Set<LabelNode> handlers = new HashSet<>();
+        Map<LabelNode, Boolean> handlers = new LinkedHashMap<>();
         for (TryCatchBlockNode block : method.tryCatchBlocks) {
-            if (block.type != null && handlers.add(block.handler)) {
-                AbstractInsnNode first = block.handler;
-                while (first.getOpcode() < 0) { // past labels, line numbers and the frame
-                    first = first.getNext();
-                }
-                code.insertBefore(first, list(new InsnNode(DUP), hook("caught", OBJECT, "V")));
+            if (block.type != null) {
+                handlers.merge(block.handler, CATCH_ALL.matcher(block.type).matches(), Boolean::logicalOr);
             }
         }
+        handlers.forEach((handler, catchesAll) -> {
+            AbstractInsnNode first = handler;
+            while (first.getOpcode() < 0) { // past labels, line numbers and the frame
+                first = first.getNext();
+            }
+            code.insertBefore(first, catchesAll
+                    ? list(new InsnNode(DUP), new LdcInsnNode(owner), hook("caughtByCatchAll", THROWABLE + STRING, "V"))
+                    : list(new InsnNode(DUP), hook("caught", THROWABLE, "V")));
+        });
     }
 
     private void traceJump(AbstractInsnNode jump) {

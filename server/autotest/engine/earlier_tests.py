@@ -1,0 +1,93 @@
+"""Lets new tests stand beside those that were written with other names and values, which stay as they are."""
+
+import dataclasses
+import itertools
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
+
+from autotest.render.junit.test_method import NamedScenario
+from autotest.render.junit.test_table import CASES_SUFFIX
+from autotest.render.merge.class_outline import NotJava, read_outline
+from autotest.render.merge.members import Member, MemberKind
+from autotest.render.merge.merging import once_written
+
+_FACTORY_NAME = re.compile(r"an?[A-Z]\w*|with\w+Id(V\d+)?")
+_LITERAL = re.compile(r"""["'\d].*|true|false""")
+
+
+def as_written_before(tests: Sequence[NamedScenario], existing: str, update: bool) -> list[NamedScenario]:
+    """A test that the file has, or had until the user deleted it, keeps the name and the form that it got then."""
+    everyone = [each for test in tests for each in (test, *test.singles)]
+    known = once_written(existing, [name for each in everyone for name in (each.name, each.former_name) if name])
+    taken = {test.name for test in everyone}
+    tables = [member for member in read_outline(existing).members if member.name.endswith(CASES_SUFFIX)]
+    kept = []
+    for test in tests:
+        if test.singles and test.name in known:  # only `update` may add a case to its table
+            kept += [test, *(each for each in test.singles if not update and not _is_in_table(each, tables))]
+        elif test.name not in known and _is_in_table(test, tables):
+            continue
+        elif any(single.name in known for single in test.singles):
+            kept += test.singles
+        elif test.former_name in known - taken:
+            taken.add(test.former_name)
+            kept.append(dataclasses.replace(test, name=test.former_name))
+        else:
+            kept.append(test)
+    return kept
+
+
+def _is_in_table(test: NamedScenario, tables: Sequence[Member]) -> bool:
+    stem = test.name.partition("_when")[0]
+    return any(each.name.startswith(f"{stem}_when") and f'"{test.scenario.summary}"' in each.tokens for each in tables)
+
+
+def factory_aliases(
+    sources: Mapping[str, str], existing_of: Callable[[str], str | None], factories: Collection[str]
+) -> dict[str, str]:
+    """New names for the factories whose namesakes in the user's files have values that their tests may expect.
+
+    `sources` are the generated classes by name, and `existing_of` gives the text that such a class has now.
+    """
+    old = {name: methods for name in sources if (methods := _factories(existing_of(name)))}
+    aliases: dict[str, str] = {}
+    while old:
+        found = {}
+        for class_name, methods in old.items():
+            original = _factories(sources[class_name])
+            generated = _factories(with_aliases(sources[class_name], aliases))
+            for name in (each for each in original if each in factories or each.startswith("with")):
+                new = generated[aliases.get(name, name)]
+                candidates = itertools.chain([name], (f"{name}V{number}" for number in itertools.count(2)))
+                free = next(each for each in candidates if each not in methods or _only_adds(methods[each], new))
+                if free != name:
+                    found[name] = free
+        if found == aliases:
+            break
+        aliases = found
+    return aliases
+
+
+def with_aliases(source: str, aliases: Mapping[str, str]) -> str:
+    """Renames the methods wherever they are declared, called or imported."""
+    if not aliases:
+        return source
+    string_or_name = re.compile(rf'"(?:\\.|[^"\\\n])*"|\b(?:{"|".join(aliases)})(?=[(;])')
+    return string_or_name.sub(lambda match: aliases.get(match[0], match[0]), source)
+
+
+def _factories(text: str | None) -> dict[str, Member]:
+    try:
+        members = read_outline(text).members if text and text.strip() else ()
+    except NotJava:
+        return {}  # merging reports it
+    return {
+        each.name: each for each in members if each.kind is MemberKind.METHOD and _FACTORY_NAME.fullmatch(each.name)
+    }
+
+
+def _only_adds(old: Member, new: Member) -> bool:
+    """Whether the new form has all the values of the old one, and calls the same factories."""
+    literals = {token for token in old.tokens.split("\n") if _LITERAL.fullmatch(token)}
+    calls = {name for name in old.uses.calls if _FACTORY_NAME.fullmatch(name)}
+    return literals <= set(new.tokens.split("\n")) and calls <= set(new.uses.calls)

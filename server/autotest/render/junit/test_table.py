@@ -1,0 +1,111 @@
+"""Writes the validation cases of one endpoint as one parameterized test, with a line for each."""
+
+import dataclasses
+from collections.abc import Callable, Hashable, Sequence
+
+from autotest.model.expressions import Call, Expression, Helper
+from autotest.render.junit.java_text import CONTINUATION, indented, string_literal
+from autotest.render.junit.method_body import JavaFile, MethodBody, Parameter
+from autotest.render.junit.names import display_name, test_name
+from autotest.render.junit.test_method import NamedScenario, test_paragraphs
+from autotest.search.assertions.checks import Check, CheckKind
+from autotest.search.assertions.scenario import InvalidInput, Scenario
+from autotest.spring.dialect import Dialect
+
+CASES_SUFFIX = "_cases"  # after the test's name, that of the method which lists its cases
+
+_PARAMS = "org.junit.jupiter.params"
+_CONDITION = "an input is invalid"
+
+_Columns = dict[str, list[Expression]]  # by the parameter's name
+
+
+def with_tables(stem: str, tests: Sequence[NamedScenario]) -> list[NamedScenario]:
+    """Joins those of one endpoint's tests that differ only in the invalid input and in texts that they expect."""
+    groups: dict[Hashable, list[NamedScenario]] = {}
+    for test in tests:
+        groups.setdefault(_likeness(test.scenario) or test.name, []).append(test)
+    taken = {test.name for test in tests}
+    joined = []
+    for group in groups.values():
+        first = group[0].scenario
+        conditions = tuple(dataclasses.replace(each, wording=_CONDITION) for each in first.conditions)
+        scenario = dataclasses.replace(first, conditions=conditions)
+        name = test_name(stem, scenario, taken) if len(group) > 1 else None
+        if name is None:
+            joined += group
+        else:
+            taken.add(name)
+            joined.append(NamedScenario(name, display_name(scenario), scenario, singles=tuple(group)))
+    return joined
+
+
+def table_members(file: JavaFile, dialect: Dialect, test: NamedScenario) -> list[str]:
+    """The source of the test, and of the method that lists its cases."""
+    scenarios = [single.scenario for single in test.singles]
+    inputs = [each.invalid_input for each in scenarios if each.invalid_input]
+    body = MethodBody(file)
+    columns: _Columns = {}
+
+    def column(noun: str, values: list[Expression]) -> Parameter:
+        name = next((name for name in columns if columns[name] == values), None) or body.new_variable(noun)
+        columns[name] = values
+        return Parameter(name)
+
+    column("condition", [each.summary for each in scenarios])
+    field = column("field", [each.field for each in inputs])
+    value = Parameter(body.new_variable("value"))
+    columns[value] = [each.value for each in inputs]
+    by_position = zip(*(each.steps[-1].checks for each in scenarios), strict=True)
+    checks = tuple(_with_parameters(alike, column) for alike in by_position)
+    step = dataclasses.replace(test.scenario.steps[-1], request=_request(inputs[0], field, value), checks=checks)
+    paragraphs = test_paragraphs(body, dialect, dataclasses.replace(test.scenario, steps=(step,)))
+
+    name = file.imports.name
+    types = {value: "Object" if inputs[0].is_in_json else "String"}
+    parameters = ", ".join(f"{types.get(Parameter(each), 'String')} {each}" for each in columns)
+    method = [
+        f'@{name(f"{_PARAMS}.ParameterizedTest")}(name = "{{0}}")',
+        f'@{name(f"{_PARAMS}.provider.MethodSource")}("{test.name}{CASES_SUFFIX}")',
+        f"@{name('org.junit.jupiter.api.DisplayName')}({string_literal(test.display_name, file.encoding)})",
+        f"void {test.name}({CONTINUATION}{parameters}) throws Exception {{",
+        indented("\n\n".join("\n".join(paragraph) for paragraph in paragraphs if paragraph)),
+        "}",
+    ]
+    return ["\n".join(method), _cases_method(file, test.name, columns)]
+
+
+def _likeness(scenario: Scenario) -> Hashable:
+    """What the tests of one table share; None for a test that can be in none."""
+    invalid = scenario.invalid_input
+    if invalid is None or len(scenario.steps) > 1 or scenario.rows or scenario.dirties_context:
+        return None
+    step = scenario.steps[0]
+    checks = [(each.kind, len(each.subject), isinstance(each.expected, str) or each.expected) for each in step.checks]
+    request = (invalid.valid_request, invalid.is_in_json, step.before, step.is_async)
+    return repr((request, scenario.outcome, checks, scenario.stubs, scenario.verifications))
+
+
+def _with_parameters(alike: Sequence[Check], column: Callable[[str, list[Expression]], Parameter]) -> Check:
+    first = alike[0]
+    subject = tuple(
+        parts[0] if len(set(parts)) == 1 else column("path" if first.is_about_json else "name", list(parts))
+        for parts in zip(*(each.subject for each in alike), strict=True)
+    )
+    if all(each.expected == first.expected for each in alike):
+        return Check(first.kind, subject, first.expected)
+    noun = "errorCode" if first.kind is CheckKind.FIELD_ERROR else "expected"
+    return Check(first.kind, subject, column(noun, [each.expected for each in alike]))
+
+
+def _request(invalid: InvalidInput, field: Parameter, value: Parameter) -> Expression:
+    change = Helper("jsonField" if invalid.is_in_json else "parameter", (field, value), None)
+    return Call(invalid.valid_request, "with", (change,))
+
+
+def _cases_method(file: JavaFile, test: str, columns: _Columns) -> str:
+    body = MethodBody(file)
+    stream, arguments = file.imports.name("java.util.stream.Stream"), file.imports.name(f"{_PARAMS}.provider.Arguments")
+    rows = [f"{arguments}.of({body.arguments(row)})" for row in zip(*columns.values(), strict=True)]
+    listing = f"return {stream}.of({CONTINUATION}{f',{CONTINUATION}'.join(rows)});"
+    return f"static {stream}<{arguments}> {test}{CASES_SUFFIX}() {{\n{indented(listing)}\n}}"

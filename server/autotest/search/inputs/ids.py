@@ -1,0 +1,52 @@
+"""The usual value of an id. Requests, tokens and mocks all take it from here, and so agree with each other."""
+
+import weakref
+
+from autotest.jvm.catalog import Catalog
+from autotest.model.java_types import STRING, JavaType, simple_name
+from autotest.search import name_guesses
+from autotest.search.inputs.kinds import ValueKind
+from autotest.search.inputs.scalars import fits
+
+_UUID_TEXTS_BY_MODULE: weakref.WeakKeyDictionary[Catalog, bool] = weakref.WeakKeyDictionary()
+
+
+def usual_id(catalog: Catalog, name: str, owner: str, java_type: JavaType, kind: ValueKind) -> str | int | None:
+    """None for a value that is no id. `owner` is the class or the word that says what a bare `id` is the id of."""
+    if kind is ValueKind.UUID:
+        return name_guesses.example_uuid(name, owner)
+    number = name_guesses.example_id(name, owner)
+    if number is None:
+        return None
+    if kind is ValueKind.INTEGER:
+        return number if fits(java_type, kind, number) else None
+    if kind is not ValueKind.TEXT:
+        return None
+    example = name_guesses.example_text(name, is_stored=True)
+    if example == name_guesses.UUID or (name_guesses.is_identifier(name) and _generates_uuid_texts(catalog)):
+        return name_guesses.example_uuid(name, owner)
+    return str(number) if name_guesses.is_identifier(name) else None
+
+
+def subject_of_path(catalog: Catalog, path: str, controller: str) -> str:
+    """What a bare `id` among an endpoint's parameters is the id of: the nearest word that names a class."""
+    subjects = {
+        name_guesses.subject_of(simple_name(name)) for name in catalog.headers if not name.endswith("Controller")
+    }
+    segments = [segment for segment in path.partition("{id")[0].split("/") if segment and "{" not in segment]
+    candidates = [*reversed(segments), simple_name(controller)]
+    return next((word for word in candidates if name_guesses.subject_of(word) in subjects), candidates[-1])
+
+
+def _generates_uuid_texts(catalog: Catalog) -> bool:
+    """Whether the entities' ids are UUIDs that are kept as strings."""
+    if catalog not in _UUID_TEXTS_BY_MODULE:
+        headers = catalog.headers.values()
+        entities = [catalog.find(each.name) for each in headers if "Entity" in map(simple_name, each.annotations)]
+        _UUID_TEXTS_BY_MODULE[catalog] = any(
+            field.type == STRING and field.annotations.has("Id") and "uuid" in repr(field.annotations).lower()
+            for entity in entities
+            if entity
+            for field in entity.fields
+        )
+    return _UUID_TEXTS_BY_MODULE[catalog]
