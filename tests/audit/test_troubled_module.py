@@ -9,6 +9,7 @@ from autotest.audit.delivery_gate import deliver_if_safe
 from autotest.audit.options import AuditOptions
 from autotest.audit.plan import make_plan
 from autotest.audit.report_assembly import base_report
+from autotest.audit.upkeep import BrokenFiles
 from autotest.build.junit_xml import TestCase
 from autotest.build.verification import Rejection, Verification
 from autotest.model.errors import AutotestError
@@ -62,7 +63,7 @@ def audit(root, trouble, files):
     plan = SimpleNamespace(graph=SimpleNamespace(layout=layout))
     generator = SimpleNamespace(drafts=drafts, plan=plan, options=SimpleNamespace(add_test_dependencies=False))
     rounds = SimpleNamespace(build=build, generator=generator, failure=None, verification=verification)
-    return verification, deliver_if_safe(rounds)
+    return verification, deliver_if_safe(rounds, BrokenFiles())
 
 
 @pytest.mark.parametrize(

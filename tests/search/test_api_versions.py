@@ -30,12 +30,17 @@ def request_with(fields, version):
 @pytest.mark.parametrize(
     ("fields", "version", "url", "headers"),
     [
-        ({"headerName": "V"}, "1.2+", "/orders/7", {"V": "1.2"}),
-        ({"queryParamName": "v"}, "2", "/orders/7?v=2", {}),
+        ({"headerName": "V"}, "1.2+", "/orders/776", {"V": "1.2"}),
+        ({"queryParamName": "v"}, "2", "/orders/776?v=2", {}),
         ({"pathSegmentIndex": "1"}, "3", "/orders/3", {}),
-        (MEDIA_TYPE, "2", "/orders/7", {"Accept": "application/json;v=2"}),
-        ({"headerName": "V", "versionRequired": "true", "detectedVersions": "1.1.0"}, "", "/orders/7", {"V": "1.1.0"}),
-        ({"headerName": "V", "versionRequired": "false"}, "", "/orders/7", {}),
+        (MEDIA_TYPE, "2", "/orders/776", {"Accept": "application/json;v=2"}),
+        (
+            {"headerName": "V", "versionRequired": "true", "detectedVersions": "1.1.0"},
+            "",
+            "/orders/776",
+            {"V": "1.1.0"},
+        ),
+        ({"headerName": "V", "versionRequired": "false"}, "", "/orders/776", {}),
     ],
 )
 def test_the_version_goes_where_the_application_looks(fields, version, url, headers):

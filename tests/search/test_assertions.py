@@ -81,6 +81,7 @@ def test_a_variation_asserts_only_what_differs_from_the_usual_case():
         OK,
         Check(CheckKind.JSON, ("$.size",), "large"),
         Check(CheckKind.JSON_ABSENT, ("$.colour",)),
+        Check(CheckKind.JSON_MEMBER_COUNT, ("$",), integer(2)),
     )
 
 

@@ -2,6 +2,7 @@ package com.example.shop.order.generated;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 import com.example.shop.SecurityConfig;
 import com.example.shop.error.ConflictException;
@@ -12,6 +13,9 @@ import com.example.shop.order.OrderController;
 import com.example.shop.order.OrderService;
 import org.junit.jupiter.api.DisplayName;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.mockito.ArgumentCaptor;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
@@ -23,6 +27,7 @@ import org.springframework.test.web.servlet.MockMvc;
 
 import static com.example.shop.generated.Fixtures.anInstalmentPlan;
 import static com.example.shop.generated.Fixtures.anOrder;
+import static com.example.shop.generated.Fixtures.jsonField;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.hamcrest.Matchers.hasSize;
 import static org.mockito.ArgumentMatchers.any;
@@ -57,82 +62,49 @@ class OrderControllerGeneratedTest {
                         .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
-                                {"productId": 7, "quantity": 2, "coupon": "new-coupon"}
+                                {"productId": 501, "quantity": 2, "coupon": "new-coupon"}
                                 """))
                 .andExpect(status().isCreated())
-                .andExpect(header().string("Location", "/orders/7"))
-                .andExpect(jsonPath("$.id").value(7))
+                .andExpect(header().string("Location", "/orders/776"))
+                .andExpect(jsonPath("$.id").value(776))
                 .andExpect(jsonPath("$.customer").value("alice"))
-                .andExpect(jsonPath("$.productId").value(7))
+                .andExpect(jsonPath("$.productId").value(501))
                 .andExpect(jsonPath("$.quantity").value(3))
                 .andExpect(jsonPath("$.total").value(100.0))
-                .andExpect(jsonPath("$.status").value("PLACED"));
+                .andExpect(jsonPath("$.status").value("PLACED"))
+                .andExpect(jsonPath("$.*", hasSize(6)));
 
         ArgumentCaptor<NewOrder> passedNewOrder = ArgumentCaptor.forClass(NewOrder.class);
         verify(orderService).place(eq("alice"), passedNewOrder.capture());
-        assertThat(passedNewOrder.getValue().productId()).isEqualTo(7L);
+        assertThat(passedNewOrder.getValue().productId()).isEqualTo(501L);
         assertThat(passedNewOrder.getValue().quantity()).isEqualTo(2);
         assertThat(passedNewOrder.getValue().coupon()).isEqualTo("new-coupon");
     }
 
-    @Test
-    @DisplayName("POST /orders answers 400 when productId is missing")
-    void place_whenProductIdIsMissing_returnsBadRequest() throws Exception {
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("place_whenAnInputIsInvalid_returnsBadRequest_cases")
+    @DisplayName("POST /orders answers 400 when an input is invalid")
+    void place_whenAnInputIsInvalid_returnsBadRequest(
+            String condition, String field, Object value, String expected) throws Exception {
         mvc.perform(post("/orders")
                         .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
-                                {"quantity": 2, "coupon": "new-coupon"}
-                                """))
+                                {"productId": 501, "quantity": 2, "coupon": "new-coupon"}
+                                """)
+                        .with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid productId"));
+                .andExpect(jsonPath("$.detail").value(expected));
     }
 
-    @Test
-    @DisplayName("POST /orders answers 400 when quantity is too small")
-    void place_whenQuantityIsTooSmall_returnsBadRequest() throws Exception {
-        mvc.perform(post("/orders")
-                        .with(user("alice").roles("CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"productId": 7, "quantity": 0, "coupon": "new-coupon"}
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid quantity"));
-    }
-
-    @Test
-    @DisplayName("POST /orders answers 400 when quantity is too large")
-    void place_whenQuantityIsTooLarge_returnsBadRequest() throws Exception {
-        mvc.perform(post("/orders")
-                        .with(user("alice").roles("CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"productId": 7, "quantity": 101, "coupon": "new-coupon"}
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid quantity"));
-    }
-
-    @Test
-    @DisplayName("POST /orders answers 400 when coupon is too long")
-    void place_whenCouponIsTooLong_returnsBadRequest() throws Exception {
-        mvc.perform(post("/orders")
-                        .with(user("alice").roles("CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"productId": 7, "quantity": 2, "coupon": "<many>"}
-                                """.replace("<many>", "a".repeat(21))))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid coupon"));
+    static Stream<Arguments> place_whenAnInputIsInvalid_returnsBadRequest_cases() {
+        return Stream.of(
+                Arguments.of("productId is missing", "productId", null, "Invalid productId"),
+                Arguments.of("quantity is too small", "quantity", 0, "Invalid quantity"),
+                Arguments.of("quantity is too large", "quantity", 101, "Invalid quantity"),
+                Arguments.of("coupon is too long", "coupon", "a".repeat(21), "Invalid coupon"));
     }
 
     @Test
@@ -141,7 +113,7 @@ class OrderControllerGeneratedTest {
         mvc.perform(post("/orders")
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
-                                {"productId": 7, "quantity": 2, "coupon": "new-coupon"}
+                                {"productId": 501, "quantity": 2, "coupon": "new-coupon"}
                                 """))
                 .andExpect(status().isUnauthorized());
     }
@@ -155,7 +127,7 @@ class OrderControllerGeneratedTest {
                         .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
-                                {"productId": 7, "quantity": 2, "coupon": "new-coupon"}
+                                {"productId": 501, "quantity": 2, "coupon": "new-coupon"}
                                 """))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
@@ -166,18 +138,46 @@ class OrderControllerGeneratedTest {
     @Test
     @DisplayName("POST /orders answers 404 when place throws NotFoundException")
     void place_whenPlaceThrowsNotFoundException_returnsNotFound() throws Exception {
-        when(orderService.place(eq("alice"), any())).thenThrow(new NotFoundException("premium", 7L));
+        when(orderService.place(eq("alice"), any())).thenThrow(new NotFoundException("premium", 128L));
 
         mvc.perform(post("/orders")
                         .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
-                                {"productId": 7, "quantity": 2, "coupon": "new-coupon"}
+                                {"productId": 501, "quantity": 2, "coupon": "new-coupon"}
                                 """))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
-                .andExpect(jsonPath("$.detail").value("premium 7 does not exist"));
+                .andExpect(jsonPath("$.detail").value("premium 128 does not exist"));
+    }
+
+    @Test
+    @DisplayName("POST /orders answers 201 when the inputs are at their upper limits")
+    void place_whenInputsAreAtTheirUpperLimits_returnsCreated() throws Exception {
+        when(orderService.place(eq("alice"), any())).thenReturn(anOrder());
+
+        mvc.perform(post("/orders")
+                        .with(user("alice").roles("CUSTOMER"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"productId": 501, "quantity": 100, "coupon": "<many>"}
+                                """.replace("<many>", "a".repeat(20))))
+                .andExpect(status().isCreated());
+    }
+
+    @Test
+    @DisplayName("POST /orders answers 201 when the inputs are at their lower limits")
+    void place_whenInputsAreAtTheirLowerLimits_returnsCreated() throws Exception {
+        when(orderService.place(eq("alice"), any())).thenReturn(anOrder());
+
+        mvc.perform(post("/orders")
+                        .with(user("alice").roles("CUSTOMER"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"productId": 501, "quantity": 1, "coupon": "new-coupon"}
+                                """))
+                .andExpect(status().isCreated());
     }
 
     @Test
@@ -188,12 +188,13 @@ class OrderControllerGeneratedTest {
         mvc.perform(get("/orders").with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$", hasSize(1)))
-                .andExpect(jsonPath("$[0].id").value(7))
+                .andExpect(jsonPath("$[0].id").value(776))
                 .andExpect(jsonPath("$[0].customer").value("alice"))
-                .andExpect(jsonPath("$[0].productId").value(7))
+                .andExpect(jsonPath("$[0].productId").value(501))
                 .andExpect(jsonPath("$[0].quantity").value(3))
                 .andExpect(jsonPath("$[0].total").value(100.0))
-                .andExpect(jsonPath("$[0].status").value("PLACED"));
+                .andExpect(jsonPath("$[0].status").value("PLACED"))
+                .andExpect(jsonPath("$[0].*", hasSize(6)));
     }
 
     @Test
@@ -216,31 +217,32 @@ class OrderControllerGeneratedTest {
     @Test
     @DisplayName("GET /orders/{id} answers 200")
     void get_returnsOk() throws Exception {
-        when(orderService.get("alice", 7L)).thenReturn(anOrder());
+        when(orderService.get("alice", 776L)).thenReturn(anOrder());
 
-        mvc.perform(get("/orders/{id}", 7).with(user("alice").roles("CUSTOMER")))
+        mvc.perform(get("/orders/{id}", 776).with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.id").value(7))
+                .andExpect(jsonPath("$.id").value(776))
                 .andExpect(jsonPath("$.customer").value("alice"))
-                .andExpect(jsonPath("$.productId").value(7))
+                .andExpect(jsonPath("$.productId").value(501))
                 .andExpect(jsonPath("$.quantity").value(3))
                 .andExpect(jsonPath("$.total").value(100.0))
-                .andExpect(jsonPath("$.status").value("PLACED"));
+                .andExpect(jsonPath("$.status").value("PLACED"))
+                .andExpect(jsonPath("$.*", hasSize(6)));
     }
 
     @Test
     @DisplayName("GET /orders/{id} answers 401 when the caller is anonymous")
     void get_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(get("/orders/{id}", 7))
+        mvc.perform(get("/orders/{id}", 776))
                 .andExpect(status().isUnauthorized());
     }
 
     @Test
     @DisplayName("GET /orders/{id} answers 200 when the order does not exist")
     void get_whenOrderDoesNotExist_returnsOk() throws Exception {
-        when(orderService.get("alice", 7L)).thenReturn(null);
+        when(orderService.get("alice", 776L)).thenReturn(null);
 
-        mvc.perform(get("/orders/{id}", 7).with(user("alice").roles("CUSTOMER")))
+        mvc.perform(get("/orders/{id}", 776).with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isOk())
                 .andExpect(content().string(""));
     }
@@ -248,9 +250,9 @@ class OrderControllerGeneratedTest {
     @Test
     @DisplayName("GET /orders/{id} answers 403 when get throws ForbiddenException")
     void get_whenGetThrowsForbiddenException_returnsForbidden() throws Exception {
-        when(orderService.get("alice", 7L)).thenThrow(new ForbiddenException("Something went wrong"));
+        when(orderService.get("alice", 776L)).thenThrow(new ForbiddenException("Something went wrong"));
 
-        mvc.perform(get("/orders/{id}", 7).with(user("alice").roles("CUSTOMER")))
+        mvc.perform(get("/orders/{id}", 776).with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isForbidden())
                 .andExpect(jsonPath("$.title").value("Forbidden"))
                 .andExpect(jsonPath("$.status").value(403))
@@ -260,41 +262,42 @@ class OrderControllerGeneratedTest {
     @Test
     @DisplayName("GET /orders/{id} answers 404 when get throws NotFoundException")
     void get_whenGetThrowsNotFoundException_returnsNotFound() throws Exception {
-        when(orderService.get("alice", 7L)).thenThrow(new NotFoundException("premium", 7L));
+        when(orderService.get("alice", 776L)).thenThrow(new NotFoundException("premium", 128L));
 
-        mvc.perform(get("/orders/{id}", 7).with(user("alice").roles("CUSTOMER")))
+        mvc.perform(get("/orders/{id}", 776).with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
-                .andExpect(jsonPath("$.detail").value("premium 7 does not exist"));
+                .andExpect(jsonPath("$.detail").value("premium 128 does not exist"));
     }
 
     @Test
     @DisplayName("GET /orders/{id}/instalments answers 200")
     void instalments_returnsOk() throws Exception {
-        when(orderService.instalments("alice", 7L, 2)).thenReturn(anInstalmentPlan());
+        when(orderService.instalments("alice", 776L, 2)).thenReturn(anInstalmentPlan());
 
-        mvc.perform(get("/orders/{id}/instalments", 7)
+        mvc.perform(get("/orders/{id}/instalments", 776)
                         .with(user("alice").roles("CUSTOMER"))
                         .param("months", "2"))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.months").value(3))
-                .andExpect(jsonPath("$.monthlyAmount").value(40.0));
+                .andExpect(jsonPath("$.monthlyAmount").value(40.0))
+                .andExpect(jsonPath("$.*", hasSize(2)));
     }
 
     @Test
     @DisplayName("GET /orders/{id}/instalments answers 401 when the caller is anonymous")
     void instalments_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(get("/orders/{id}/instalments", 7).param("months", "2"))
+        mvc.perform(get("/orders/{id}/instalments", 776).param("months", "2"))
                 .andExpect(status().isUnauthorized());
     }
 
     @Test
     @DisplayName("GET /orders/{id}/instalments answers 403 when instalments throws ForbiddenException")
     void instalments_whenInstalmentsThrowsForbiddenException_returnsForbidden() throws Exception {
-        when(orderService.instalments("alice", 7L, 2)).thenThrow(new ForbiddenException("Something went wrong"));
+        when(orderService.instalments("alice", 776L, 2)).thenThrow(new ForbiddenException("Something went wrong"));
 
-        mvc.perform(get("/orders/{id}/instalments", 7)
+        mvc.perform(get("/orders/{id}/instalments", 776)
                         .with(user("alice").roles("CUSTOMER"))
                         .param("months", "2"))
                 .andExpect(status().isForbidden())
@@ -306,9 +309,9 @@ class OrderControllerGeneratedTest {
     @Test
     @DisplayName("GET /orders/{id}/instalments answers 409 when instalments throws ConflictException")
     void instalments_whenInstalmentsThrowsConflictException_returnsConflict() throws Exception {
-        when(orderService.instalments("alice", 7L, 2)).thenThrow(new ConflictException("Something went wrong"));
+        when(orderService.instalments("alice", 776L, 2)).thenThrow(new ConflictException("Something went wrong"));
 
-        mvc.perform(get("/orders/{id}/instalments", 7)
+        mvc.perform(get("/orders/{id}/instalments", 776)
                         .with(user("alice").roles("CUSTOMER"))
                         .param("months", "2"))
                 .andExpect(status().isConflict())
@@ -320,45 +323,46 @@ class OrderControllerGeneratedTest {
     @Test
     @DisplayName("GET /orders/{id}/instalments answers 404 when instalments throws NotFoundException")
     void instalments_whenInstalmentsThrowsNotFoundException_returnsNotFound() throws Exception {
-        when(orderService.instalments("alice", 7L, 2)).thenThrow(new NotFoundException("premium", 7L));
+        when(orderService.instalments("alice", 776L, 2)).thenThrow(new NotFoundException("premium", 128L));
 
-        mvc.perform(get("/orders/{id}/instalments", 7)
+        mvc.perform(get("/orders/{id}/instalments", 776)
                         .with(user("alice").roles("CUSTOMER"))
                         .param("months", "2"))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
-                .andExpect(jsonPath("$.detail").value("premium 7 does not exist"));
+                .andExpect(jsonPath("$.detail").value("premium 128 does not exist"));
     }
 
     @Test
     @DisplayName("POST /orders/{id}/cancel answers 200")
     void cancel_returnsOk() throws Exception {
-        when(orderService.cancel("alice", 7L)).thenReturn(anOrder());
+        when(orderService.cancel("alice", 776L)).thenReturn(anOrder());
 
-        mvc.perform(post("/orders/{id}/cancel", 7).with(user("alice").roles("CUSTOMER")))
+        mvc.perform(post("/orders/{id}/cancel", 776).with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.id").value(7))
+                .andExpect(jsonPath("$.id").value(776))
                 .andExpect(jsonPath("$.customer").value("alice"))
-                .andExpect(jsonPath("$.productId").value(7))
+                .andExpect(jsonPath("$.productId").value(501))
                 .andExpect(jsonPath("$.quantity").value(3))
                 .andExpect(jsonPath("$.total").value(100.0))
-                .andExpect(jsonPath("$.status").value("PLACED"));
+                .andExpect(jsonPath("$.status").value("PLACED"))
+                .andExpect(jsonPath("$.*", hasSize(6)));
     }
 
     @Test
     @DisplayName("POST /orders/{id}/cancel answers 401 when the caller is anonymous")
     void cancel_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(post("/orders/{id}/cancel", 7))
+        mvc.perform(post("/orders/{id}/cancel", 776))
                 .andExpect(status().isUnauthorized());
     }
 
     @Test
     @DisplayName("POST /orders/{id}/cancel answers 403 when cancel throws ForbiddenException")
     void cancel_whenCancelThrowsForbiddenException_returnsForbidden() throws Exception {
-        when(orderService.cancel("alice", 7L)).thenThrow(new ForbiddenException("Something went wrong"));
+        when(orderService.cancel("alice", 776L)).thenThrow(new ForbiddenException("Something went wrong"));
 
-        mvc.perform(post("/orders/{id}/cancel", 7).with(user("alice").roles("CUSTOMER")))
+        mvc.perform(post("/orders/{id}/cancel", 776).with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isForbidden())
                 .andExpect(jsonPath("$.title").value("Forbidden"))
                 .andExpect(jsonPath("$.status").value(403))
@@ -368,9 +372,9 @@ class OrderControllerGeneratedTest {
     @Test
     @DisplayName("POST /orders/{id}/cancel answers 409 when cancel throws ConflictException")
     void cancel_whenCancelThrowsConflictException_returnsConflict() throws Exception {
-        when(orderService.cancel("alice", 7L)).thenThrow(new ConflictException("Something went wrong"));
+        when(orderService.cancel("alice", 776L)).thenThrow(new ConflictException("Something went wrong"));
 
-        mvc.perform(post("/orders/{id}/cancel", 7).with(user("alice").roles("CUSTOMER")))
+        mvc.perform(post("/orders/{id}/cancel", 776).with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
@@ -380,50 +384,51 @@ class OrderControllerGeneratedTest {
     @Test
     @DisplayName("POST /orders/{id}/cancel answers 404 when cancel throws NotFoundException")
     void cancel_whenCancelThrowsNotFoundException_returnsNotFound() throws Exception {
-        when(orderService.cancel("alice", 7L)).thenThrow(new NotFoundException("premium", 7L));
+        when(orderService.cancel("alice", 776L)).thenThrow(new NotFoundException("premium", 128L));
 
-        mvc.perform(post("/orders/{id}/cancel", 7).with(user("alice").roles("CUSTOMER")))
+        mvc.perform(post("/orders/{id}/cancel", 776).with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
-                .andExpect(jsonPath("$.detail").value("premium 7 does not exist"));
+                .andExpect(jsonPath("$.detail").value("premium 128 does not exist"));
     }
 
     @Test
     @DisplayName("POST /orders/{id}/ship answers 200")
     void ship_returnsOk() throws Exception {
-        when(orderService.ship(7L)).thenReturn(anOrder());
+        when(orderService.ship(776L)).thenReturn(anOrder());
 
-        mvc.perform(post("/orders/{id}/ship", 7).with(user("alice").roles("ADMIN")))
+        mvc.perform(post("/orders/{id}/ship", 776).with(user("alice").roles("ADMIN")))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.id").value(7))
+                .andExpect(jsonPath("$.id").value(776))
                 .andExpect(jsonPath("$.customer").value("alice"))
-                .andExpect(jsonPath("$.productId").value(7))
+                .andExpect(jsonPath("$.productId").value(501))
                 .andExpect(jsonPath("$.quantity").value(3))
                 .andExpect(jsonPath("$.total").value(100.0))
-                .andExpect(jsonPath("$.status").value("PLACED"));
+                .andExpect(jsonPath("$.status").value("PLACED"))
+                .andExpect(jsonPath("$.*", hasSize(6)));
     }
 
     @Test
     @DisplayName("POST /orders/{id}/ship answers 401 when the caller is anonymous")
     void ship_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(post("/orders/{id}/ship", 7))
+        mvc.perform(post("/orders/{id}/ship", 776))
                 .andExpect(status().isUnauthorized());
     }
 
     @Test
     @DisplayName("POST /orders/{id}/ship answers 403 when the caller lacks the role")
     void ship_whenCallerLacksRole_returnsForbidden() throws Exception {
-        mvc.perform(post("/orders/{id}/ship", 7).with(user("alice").roles("CUSTOMER")))
+        mvc.perform(post("/orders/{id}/ship", 776).with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isForbidden());
     }
 
     @Test
     @DisplayName("POST /orders/{id}/ship answers 409 when ship throws ConflictException")
     void ship_whenShipThrowsConflictException_returnsConflict() throws Exception {
-        when(orderService.ship(7L)).thenThrow(new ConflictException("Something went wrong"));
+        when(orderService.ship(776L)).thenThrow(new ConflictException("Something went wrong"));
 
-        mvc.perform(post("/orders/{id}/ship", 7).with(user("alice").roles("ADMIN")))
+        mvc.perform(post("/orders/{id}/ship", 776).with(user("alice").roles("ADMIN")))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
@@ -433,21 +438,21 @@ class OrderControllerGeneratedTest {
     @Test
     @DisplayName("POST /orders/{id}/ship answers 404 when ship throws NotFoundException")
     void ship_whenShipThrowsNotFoundException_returnsNotFound() throws Exception {
-        when(orderService.ship(7L)).thenThrow(new NotFoundException("premium", 7L));
+        when(orderService.ship(776L)).thenThrow(new NotFoundException("premium", 128L));
 
-        mvc.perform(post("/orders/{id}/ship", 7).with(user("alice").roles("ADMIN")))
+        mvc.perform(post("/orders/{id}/ship", 776).with(user("alice").roles("ADMIN")))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
-                .andExpect(jsonPath("$.detail").value("premium 7 does not exist"));
+                .andExpect(jsonPath("$.detail").value("premium 128 does not exist"));
     }
 
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:bVNyH XAeyc:W45KK HoATS:TwDFJ mBEzJ:HRuG6 aaGid:R8Vx2 f5xku:NNToM
-// ls6iR:f0ViA sdgJ0:9SUzd yHkBx:5heau oqabX:zdiAg MGNHa:aNK7A qh59I:4PSum
-// x1YQ7:ogLvh EzKjK:8F8Ix 7RGM3:02V6L WPpcQ:q3YEz J7haS:koyVx hSUdn:0ZwkU
-// tDY5H:Fr8mP 1M51o:e94Cj 8UZeC:Dt9v9 wlZfj:sY2dR KTFSN:0bKkC gkGHE:rBpBU
-// 49Ylq:Fszvd ApcMi:i140i 2YSus:bsDaI CTO8G:P5WJg 0iHgt:aqPLv sQWUm:7hmgR
-// 7dRh0:sC231 VAzlG:cZm5e jIXat:UghDD nFNSW:zhrTQ
+// HIlrJ:bVNyH XAeyc:W45KK HoATS:TwDFJ mBEzJ:r76zZ Ur4cK:sTkA1 UD0Z1:7a5bW
+// yHkBx:4irbO oqabX:SVqPF MGNHa:MHioi HQKLu:wGpeH dbFtd:gW13C qh59I:Grwm6
+// x1YQ7:ogLvh EzKjK:8F8Ix 7RGM3:MYITB WPpcQ:Ta4gq J7haS:pWZRt hSUdn:u0x2m
+// tDY5H:wN86D 1M51o:iZQ0Y 8UZeC:Ylyht wlZfj:oKZp8 KTFSN:brfqC gkGHE:HPAyK
+// 49Ylq:Z6lv6 ApcMi:QFtn5 2YSus:r9Bm9 CTO8G:NoUud 0iHgt:Aqqvg sQWUm:6zroj
+// 7dRh0:zRtVZ VAzlG:Vr6JE jIXat:nuvNL nFNSW:a75P0

@@ -2,6 +2,7 @@ package com.example.shop.product.generated;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 import com.example.shop.SecurityConfig;
 import com.example.shop.error.ConflictException;
@@ -11,6 +12,9 @@ import com.example.shop.product.ProductController;
 import com.example.shop.product.ProductService;
 import org.junit.jupiter.api.DisplayName;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.mockito.ArgumentCaptor;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
@@ -21,6 +25,7 @@ import org.springframework.test.context.bean.override.mockito.MockitoBean;
 import org.springframework.test.web.servlet.MockMvc;
 
 import static com.example.shop.generated.Fixtures.aProduct;
+import static com.example.shop.generated.Fixtures.jsonField;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.hamcrest.Matchers.hasSize;
 import static org.mockito.ArgumentMatchers.any;
@@ -55,11 +60,12 @@ class ProductControllerGeneratedTest {
         mvc.perform(get("/products").param("name", "Maple"))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$", hasSize(1)))
-                .andExpect(jsonPath("$[0].id").value(7))
+                .andExpect(jsonPath("$[0].id").value(501))
                 .andExpect(jsonPath("$[0].sku").value("A100"))
                 .andExpect(jsonPath("$[0].name").value("Willow"))
                 .andExpect(jsonPath("$[0].price").value(40.0))
-                .andExpect(jsonPath("$[0].stock").value(100));
+                .andExpect(jsonPath("$[0].stock").value(100))
+                .andExpect(jsonPath("$[0].*", hasSize(5)));
     }
 
     @Test
@@ -75,23 +81,24 @@ class ProductControllerGeneratedTest {
     @Test
     @DisplayName("GET /products/{id} answers 200")
     void get_returnsOk() throws Exception {
-        when(productService.get(7L)).thenReturn(aProduct());
+        when(productService.get(501L)).thenReturn(aProduct());
 
-        mvc.perform(get("/products/{id}", 7))
+        mvc.perform(get("/products/{id}", 501))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.id").value(7))
+                .andExpect(jsonPath("$.id").value(501))
                 .andExpect(jsonPath("$.sku").value("A100"))
                 .andExpect(jsonPath("$.name").value("Willow"))
                 .andExpect(jsonPath("$.price").value(40.0))
-                .andExpect(jsonPath("$.stock").value(100));
+                .andExpect(jsonPath("$.stock").value(100))
+                .andExpect(jsonPath("$.*", hasSize(5)));
     }
 
     @Test
     @DisplayName("GET /products/{id} answers 200 when the product does not exist")
     void get_whenProductDoesNotExist_returnsOk() throws Exception {
-        when(productService.get(7L)).thenReturn(null);
+        when(productService.get(501L)).thenReturn(null);
 
-        mvc.perform(get("/products/{id}", 7))
+        mvc.perform(get("/products/{id}", 501))
                 .andExpect(status().isOk())
                 .andExpect(content().string(""));
     }
@@ -99,13 +106,13 @@ class ProductControllerGeneratedTest {
     @Test
     @DisplayName("GET /products/{id} answers 404 when get throws NotFoundException")
     void get_whenGetThrowsNotFoundException_returnsNotFound() throws Exception {
-        when(productService.get(7L)).thenThrow(new NotFoundException("premium", 7L));
+        when(productService.get(501L)).thenThrow(new NotFoundException("premium", 128L));
 
-        mvc.perform(get("/products/{id}", 7))
+        mvc.perform(get("/products/{id}", 501))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
-                .andExpect(jsonPath("$.detail").value("premium 7 does not exist"));
+                .andExpect(jsonPath("$.detail").value("premium 128 does not exist"));
     }
 
     @Test
@@ -120,12 +127,13 @@ class ProductControllerGeneratedTest {
                                 {"sku": "AAA-1111", "name": "Maple", "price": 25.5}
                                 """))
                 .andExpect(status().isCreated())
-                .andExpect(header().string("Location", "/products/7"))
-                .andExpect(jsonPath("$.id").value(7))
+                .andExpect(header().string("Location", "/products/501"))
+                .andExpect(jsonPath("$.id").value(501))
                 .andExpect(jsonPath("$.sku").value("A100"))
                 .andExpect(jsonPath("$.name").value("Willow"))
                 .andExpect(jsonPath("$.price").value(40.0))
-                .andExpect(jsonPath("$.stock").value(100));
+                .andExpect(jsonPath("$.stock").value(100))
+                .andExpect(jsonPath("$.*", hasSize(5)));
 
         ArgumentCaptor<NewProduct> passedNewProduct = ArgumentCaptor.forClass(NewProduct.class);
         verify(productService).create(passedNewProduct.capture());
@@ -134,109 +142,33 @@ class ProductControllerGeneratedTest {
         assertThat(passedNewProduct.getValue().price()).isEqualByComparingTo("25.5");
     }
 
-    @Test
-    @DisplayName("POST /products answers 400 when sku is malformed")
-    void create_whenSkuIsMalformed_returnsBadRequest() throws Exception {
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("create_whenAnInputIsInvalid_returnsBadRequest_cases")
+    @DisplayName("POST /products answers 400 when an input is invalid")
+    void create_whenAnInputIsInvalid_returnsBadRequest(
+            String condition, String field, Object value, String expected) throws Exception {
         mvc.perform(post("/products")
                         .with(user("alice").roles("ADMIN"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
-                                {"sku": "AAA-111!", "name": "Maple", "price": 25.5}
-                                """))
+                                {"sku": "AAA-1111", "name": "Maple", "price": 25.5}
+                                """)
+                        .with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid sku"));
+                .andExpect(jsonPath("$.detail").value(expected));
     }
 
-    @Test
-    @DisplayName("POST /products answers 400 when sku is missing")
-    void create_whenSkuIsMissing_returnsBadRequest() throws Exception {
-        mvc.perform(post("/products")
-                        .with(user("alice").roles("ADMIN"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"name": "Maple", "price": 25.5}
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid sku"));
-    }
-
-    @Test
-    @DisplayName("POST /products answers 400 when name is empty")
-    void create_whenNameIsEmpty_returnsBadRequest() throws Exception {
-        mvc.perform(post("/products")
-                        .with(user("alice").roles("ADMIN"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"sku": "AAA-1111", "name": "", "price": 25.5}
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid name"));
-    }
-
-    @Test
-    @DisplayName("POST /products answers 400 when name is too long")
-    void create_whenNameIsTooLong_returnsBadRequest() throws Exception {
-        mvc.perform(post("/products")
-                        .with(user("alice").roles("ADMIN"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"sku": "AAA-1111", "name": "<many>", "price": 25.5}
-                                """.replace("<many>", "a".repeat(81))))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid name"));
-    }
-
-    @Test
-    @DisplayName("POST /products answers 400 when price is too small")
-    void create_whenPriceIsTooSmall_returnsBadRequest() throws Exception {
-        mvc.perform(post("/products")
-                        .with(user("alice").roles("ADMIN"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"sku": "AAA-1111", "name": "Maple", "price": -0.99}
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid price"));
-    }
-
-    @Test
-    @DisplayName("POST /products answers 400 when price has too many digits")
-    void create_whenPriceHasTooManyDigits_returnsBadRequest() throws Exception {
-        mvc.perform(post("/products")
-                        .with(user("alice").roles("ADMIN"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"sku": "AAA-1111", "name": "Maple", "price": 1000000.0}
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid price"));
-    }
-
-    @Test
-    @DisplayName("POST /products answers 400 when price is missing")
-    void create_whenPriceIsMissing_returnsBadRequest() throws Exception {
-        mvc.perform(post("/products")
-                        .with(user("alice").roles("ADMIN"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"sku": "AAA-1111", "name": "Maple"}
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid price"));
+    static Stream<Arguments> create_whenAnInputIsInvalid_returnsBadRequest_cases() {
+        return Stream.of(
+                Arguments.of("sku is malformed", "sku", "AAA-111!", "Invalid sku"),
+                Arguments.of("sku is missing", "sku", null, "Invalid sku"),
+                Arguments.of("name is blank", "name", " ", "Invalid name"),
+                Arguments.of("name is too long", "name", "a".repeat(81), "Invalid name"),
+                Arguments.of("price is too small", "price", -0.99, "Invalid price"),
+                Arguments.of("price has too many digits", "price", 1000000.0, "Invalid price"),
+                Arguments.of("price is missing", "price", null, "Invalid price"));
     }
 
     @Test
@@ -280,58 +212,67 @@ class ProductControllerGeneratedTest {
     }
 
     @Test
+    @DisplayName("POST /products answers 201 when the inputs are at their upper limits")
+    void create_whenInputsAreAtTheirUpperLimits_returnsCreated() throws Exception {
+        when(productService.create(any())).thenReturn(aProduct());
+
+        mvc.perform(post("/products")
+                        .with(user("alice").roles("ADMIN"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"sku": "AAA-1111", "name": "<many>", "price": 25.5}
+                                """.replace("<many>", "a".repeat(80))))
+                .andExpect(status().isCreated());
+    }
+
+    @Test
     @DisplayName("POST /products/{id}/deliveries answers 200")
     void restock_returnsOk() throws Exception {
-        when(productService.restock(7L, 2)).thenReturn(aProduct());
+        when(productService.restock(501L, 2)).thenReturn(aProduct());
 
-        mvc.perform(post("/products/{id}/deliveries", 7)
+        mvc.perform(post("/products/{id}/deliveries", 501)
                         .with(user("alice").roles("ADMIN"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {"quantity": 2}
                                 """))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.id").value(7))
+                .andExpect(jsonPath("$.id").value(501))
                 .andExpect(jsonPath("$.sku").value("A100"))
                 .andExpect(jsonPath("$.name").value("Willow"))
                 .andExpect(jsonPath("$.price").value(40.0))
-                .andExpect(jsonPath("$.stock").value(100));
+                .andExpect(jsonPath("$.stock").value(100))
+                .andExpect(jsonPath("$.*", hasSize(5)));
     }
 
-    @Test
-    @DisplayName("POST /products/{id}/deliveries answers 400 when quantity is too small")
-    void restock_whenQuantityIsTooSmall_returnsBadRequest() throws Exception {
-        mvc.perform(post("/products/{id}/deliveries", 7)
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("restock_whenAnInputIsInvalid_returnsBadRequest_cases")
+    @DisplayName("POST /products/{id}/deliveries answers 400 when an input is invalid")
+    void restock_whenAnInputIsInvalid_returnsBadRequest(
+            String condition, String field, Object value) throws Exception {
+        mvc.perform(post("/products/{id}/deliveries", 501)
                         .with(user("alice").roles("ADMIN"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
-                                {"quantity": 0}
-                                """))
+                                {"quantity": 2}
+                                """)
+                        .with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
                 .andExpect(jsonPath("$.detail").value("Invalid quantity"));
     }
 
-    @Test
-    @DisplayName("POST /products/{id}/deliveries answers 400 when quantity is too large")
-    void restock_whenQuantityIsTooLarge_returnsBadRequest() throws Exception {
-        mvc.perform(post("/products/{id}/deliveries", 7)
-                        .with(user("alice").roles("ADMIN"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"quantity": 1001}
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid quantity"));
+    static Stream<Arguments> restock_whenAnInputIsInvalid_returnsBadRequest_cases() {
+        return Stream.of(
+                Arguments.of("quantity is too small", "quantity", 0),
+                Arguments.of("quantity is too large", "quantity", 1001));
     }
 
     @Test
     @DisplayName("POST /products/{id}/deliveries answers 401 when the caller is anonymous")
     void restock_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(post("/products/{id}/deliveries", 7)
+        mvc.perform(post("/products/{id}/deliveries", 501)
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {"quantity": 2}
@@ -342,7 +283,7 @@ class ProductControllerGeneratedTest {
     @Test
     @DisplayName("POST /products/{id}/deliveries answers 403 when the caller lacks the role")
     void restock_whenCallerLacksRole_returnsForbidden() throws Exception {
-        mvc.perform(post("/products/{id}/deliveries", 7)
+        mvc.perform(post("/products/{id}/deliveries", 501)
                         .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
@@ -354,9 +295,9 @@ class ProductControllerGeneratedTest {
     @Test
     @DisplayName("POST /products/{id}/deliveries answers 409 when restock throws ConflictException")
     void restock_whenRestockThrowsConflictException_returnsConflict() throws Exception {
-        when(productService.restock(7L, 2)).thenThrow(new ConflictException("Something went wrong"));
+        when(productService.restock(501L, 2)).thenThrow(new ConflictException("Something went wrong"));
 
-        mvc.perform(post("/products/{id}/deliveries", 7)
+        mvc.perform(post("/products/{id}/deliveries", 501)
                         .with(user("alice").roles("ADMIN"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
@@ -371,9 +312,9 @@ class ProductControllerGeneratedTest {
     @Test
     @DisplayName("POST /products/{id}/deliveries answers 404 when restock throws NotFoundException")
     void restock_whenRestockThrowsNotFoundException_returnsNotFound() throws Exception {
-        when(productService.restock(7L, 2)).thenThrow(new NotFoundException("premium", 7L));
+        when(productService.restock(501L, 2)).thenThrow(new NotFoundException("premium", 128L));
 
-        mvc.perform(post("/products/{id}/deliveries", 7)
+        mvc.perform(post("/products/{id}/deliveries", 501)
                         .with(user("alice").roles("ADMIN"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
@@ -382,38 +323,66 @@ class ProductControllerGeneratedTest {
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
-                .andExpect(jsonPath("$.detail").value("premium 7 does not exist"));
+                .andExpect(jsonPath("$.detail").value("premium 128 does not exist"));
+    }
+
+    @Test
+    @DisplayName("POST /products/{id}/deliveries answers 200 when the inputs are at their upper limits")
+    void restock_whenInputsAreAtTheirUpperLimits_returnsOk() throws Exception {
+        when(productService.restock(501L, 1000)).thenReturn(aProduct());
+
+        mvc.perform(post("/products/{id}/deliveries", 501)
+                        .with(user("alice").roles("ADMIN"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"quantity": 1000}
+                                """))
+                .andExpect(status().isOk());
+    }
+
+    @Test
+    @DisplayName("POST /products/{id}/deliveries answers 200 when the inputs are at their lower limits")
+    void restock_whenInputsAreAtTheirLowerLimits_returnsOk() throws Exception {
+        when(productService.restock(501L, 1)).thenReturn(aProduct());
+
+        mvc.perform(post("/products/{id}/deliveries", 501)
+                        .with(user("alice").roles("ADMIN"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"quantity": 1}
+                                """))
+                .andExpect(status().isOk());
     }
 
     @Test
     @DisplayName("DELETE /products/{id} answers 204")
     void delete_returnsNoContent() throws Exception {
-        mvc.perform(delete("/products/{id}", 7).with(user("alice").roles("ADMIN")))
+        mvc.perform(delete("/products/{id}", 501).with(user("alice").roles("ADMIN")))
                 .andExpect(status().isNoContent());
 
-        verify(productService).delete(7L);
+        verify(productService).delete(501L);
     }
 
     @Test
     @DisplayName("DELETE /products/{id} answers 401 when the caller is anonymous")
     void delete_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(delete("/products/{id}", 7))
+        mvc.perform(delete("/products/{id}", 501))
                 .andExpect(status().isUnauthorized());
     }
 
     @Test
     @DisplayName("DELETE /products/{id} answers 403 when the caller lacks the role")
     void delete_whenCallerLacksRole_returnsForbidden() throws Exception {
-        mvc.perform(delete("/products/{id}", 7).with(user("alice").roles("CUSTOMER")))
+        mvc.perform(delete("/products/{id}", 501).with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isForbidden());
     }
 
     @Test
     @DisplayName("DELETE /products/{id} answers 409 when delete throws ConflictException")
     void delete_whenDeleteThrowsConflictException_returnsConflict() throws Exception {
-        doThrow(new ConflictException("Something went wrong")).when(productService).delete(7L);
+        doThrow(new ConflictException("Something went wrong")).when(productService).delete(501L);
 
-        mvc.perform(delete("/products/{id}", 7).with(user("alice").roles("ADMIN")))
+        mvc.perform(delete("/products/{id}", 501).with(user("alice").roles("ADMIN")))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
@@ -423,21 +392,20 @@ class ProductControllerGeneratedTest {
     @Test
     @DisplayName("DELETE /products/{id} answers 404 when delete throws NotFoundException")
     void delete_whenDeleteThrowsNotFoundException_returnsNotFound() throws Exception {
-        doThrow(new NotFoundException("premium", 7L)).when(productService).delete(7L);
+        doThrow(new NotFoundException("premium", 128L)).when(productService).delete(501L);
 
-        mvc.perform(delete("/products/{id}", 7).with(user("alice").roles("ADMIN")))
+        mvc.perform(delete("/products/{id}", 501).with(user("alice").roles("ADMIN")))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
-                .andExpect(jsonPath("$.detail").value("premium 7 does not exist"));
+                .andExpect(jsonPath("$.detail").value("premium 128 does not exist"));
     }
 
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:FrqqJ XAeyc:W45KK 9aikM:VvNS6 eicm3:opr4b uRBTN:CCOLi 7RGM3:YHZNc
-// IVguR:672t3 tDY5H:ycfZm W2Ja5:cbe6S 6ioGI:COUMe jgUCD:9HjI8 FWmvh:YImoW
-// DVSkf:ktcOj WQfXN:gKS0k rRAss:InINQ tdwJV:5y3Fc HPrna:jbvki mt3Ew:mZSDz
-// vjQdC:lIdcl y3AX1:tN0hD tY3wH:ytjhY T4NnU:fQsXY hj2sc:Xt4gg 6wcHd:4MDjZ
-// TMQ5o:HwkJA KO0I9:SBrtE GP11E:bS1xH WoMbX:RoqBO LorUz:VPszQ 6rshN:pSb0r
-// U2Jn3:R09JC
+// HIlrJ:FrqqJ XAeyc:W45KK 9aikM:VvNS6 eicm3:cpkDY uRBTN:CCOLi 7RGM3:H82B1
+// IVguR:y22oI tDY5H:NhPVt W2Ja5:SIpY3 rrUsf:4Dvl6 CwkWg:1tzMc HPrna:jbvki
+// mt3Ew:mZSDz vjQdC:lIdcl RMtlW:ZwSjC y3AX1:RUwN8 caDt1:YADzd KWRqA:tSM0V
+// hj2sc:2kAvw 6wcHd:wwtRR TMQ5o:O17IG KO0I9:2hT7U dfOtg:3xOLa butB5:8UtyF
+// GP11E:vqwkt WoMbX:9KUMD LorUz:S7CVU 6rshN:zQ1Hs U2Jn3:QhNSy

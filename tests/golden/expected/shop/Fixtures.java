@@ -1,10 +1,14 @@
 package com.example.shop.generated;
 
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 
 import com.example.shop.order.Order;
 import com.example.shop.order.OrderStatus;
 import com.example.shop.product.Product;
+import com.jayway.jsonpath.DocumentContext;
+import com.jayway.jsonpath.JsonPath;
+import org.springframework.test.web.servlet.request.RequestPostProcessor;
 
 /** The usual objects of the generated tests, and their helpers. */
 public final class Fixtures {
@@ -14,7 +18,7 @@ public final class Fixtures {
 
     public static Product aProduct() {
         Product product = new Product();
-        product.setId(7L);
+        product.setId(501L);
         product.setSku("A100");
         product.setName("Willow");
         product.setPrice(new BigDecimal("40.0"));
@@ -22,28 +26,40 @@ public final class Fixtures {
         return product;
     }
 
-    public static Product withProductId(Product product) {
-        product.setId(7L);
-        return product;
-    }
-
     public static Order anOrder() {
         Order order = new Order();
-        order.setId(7L);
+        order.setId(776L);
         order.setCustomer("alice");
-        order.setProductId(7L);
+        order.setProductId(501L);
         order.setQuantity(3);
         order.setTotal(new BigDecimal("100.0"));
         order.setStatus(OrderStatus.PLACED);
         return order;
     }
 
+    /** Changes one field of the request's JSON body. Null leaves it out. */
+    public static RequestPostProcessor jsonField(String path, Object value) {
+        return request -> {
+            DocumentContext body = JsonPath.parse(new String(request.getContentAsByteArray(), StandardCharsets.UTF_8));
+            String changed = (value == null ? body.delete(path) : body.set(path, value)).jsonString();
+            request.setContent(changed.getBytes(StandardCharsets.UTF_8));
+            request.removeHeader("Content-Length");
+            return request;
+        };
+    }
+
+    public static Product withProductId(Product product) {
+        product.setId(501L);
+        return product;
+    }
+
     public static Order withOrderId(Order order) {
-        order.setId(7L);
+        order.setId(776L);
         return order;
     }
 
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:dtRSs FySZn:kDLiW i1dt0:hGBZQ 8KBBg:HBelQ 63Zbl:QSJLT 45s8G:4wUH7
+// HIlrJ:dtRSs FySZn:kDLiW i1dt0:hIaDJ 8KBBg:G12VD LMntd:ZYfNE 63Zbl:4UCKH
+// 45s8G:FzK97

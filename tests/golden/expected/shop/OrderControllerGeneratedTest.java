@@ -3,6 +3,7 @@ package com.example.shop.order.generated;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 import com.example.shop.SecurityConfig;
 import com.example.shop.order.Order;
@@ -16,6 +17,9 @@ import com.example.shop.product.ProductRepository;
 import com.example.shop.product.ProductService;
 import org.junit.jupiter.api.DisplayName;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.mockito.ArgumentCaptor;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
@@ -27,6 +31,7 @@ import org.springframework.test.web.servlet.MockMvc;
 
 import static com.example.shop.generated.Fixtures.aProduct;
 import static com.example.shop.generated.Fixtures.anOrder;
+import static com.example.shop.generated.Fixtures.jsonField;
 import static com.example.shop.generated.Fixtures.withOrderId;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.hamcrest.Matchers.hasSize;
@@ -58,7 +63,8 @@ class OrderControllerGeneratedTest {
     @Test
     @DisplayName("POST /orders answers 201")
     void place_returnsCreated() throws Exception {
-        when(productRepository.findById(7L)).thenReturn(Optional.of(aProduct()));
+        Product product = aProduct();
+        when(productRepository.findById(501L)).thenReturn(Optional.of(product));
         when(productRepository.save(any())).thenAnswer(call -> call.getArgument(0));
         when(orderRepository.save(any())).thenAnswer(call -> withOrderId(call.getArgument(0)));
 
@@ -66,89 +72,54 @@ class OrderControllerGeneratedTest {
                         .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
-                                {"productId": 7, "quantity": 2, "coupon": "WELCOME10"}
+                                {"productId": 501, "quantity": 2, "coupon": "WELCOME10"}
                                 """))
                 .andExpect(status().isCreated())
-                .andExpect(header().string("Location", "/orders/7"))
-                .andExpect(jsonPath("$.id").value(7))
+                .andExpect(header().string("Location", "/orders/776"))
+                .andExpect(jsonPath("$.id").value(776))
                 .andExpect(jsonPath("$.customer").value("alice"))
-                .andExpect(jsonPath("$.productId").value(7))
+                .andExpect(jsonPath("$.productId").value(501))
                 .andExpect(jsonPath("$.quantity").value(2))
                 .andExpect(jsonPath("$.total").value(72.0))
-                .andExpect(jsonPath("$.status").value("PLACED"));
+                .andExpect(jsonPath("$.status").value("PLACED"))
+                .andExpect(jsonPath("$.*", hasSize(6)));
 
         verify(orderRepository).existsByCustomer("alice");
-        ArgumentCaptor<Product> savedProduct = ArgumentCaptor.forClass(Product.class);
-        verify(productRepository).save(savedProduct.capture());
-        assertThat(savedProduct.getValue().getId()).isEqualTo(7L);
-        assertThat(savedProduct.getValue().getStock()).isEqualTo(98);
+        verify(productRepository).save(product);
         ArgumentCaptor<Order> savedOrder = ArgumentCaptor.forClass(Order.class);
         verify(orderRepository).save(savedOrder.capture());
         assertThat(savedOrder.getValue().getCustomer()).isEqualTo("alice");
-        assertThat(savedOrder.getValue().getProductId()).isEqualTo(7L);
+        assertThat(savedOrder.getValue().getProductId()).isEqualTo(501L);
         assertThat(savedOrder.getValue().getQuantity()).isEqualTo(2);
         assertThat(savedOrder.getValue().getTotal()).isEqualByComparingTo("72.00");
         assertThat(savedOrder.getValue().getStatus()).isEqualTo(OrderStatus.PLACED);
+        assertThat(product.getStock()).isEqualTo(98);
     }
 
-    @Test
-    @DisplayName("POST /orders answers 400 when productId is missing")
-    void place_whenProductIdIsMissing_returnsBadRequest() throws Exception {
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("place_whenAnInputIsInvalid_returnsBadRequest_cases")
+    @DisplayName("POST /orders answers 400 when an input is invalid")
+    void place_whenAnInputIsInvalid_returnsBadRequest(
+            String condition, String field, Object value, String expected) throws Exception {
         mvc.perform(post("/orders")
                         .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
-                                {"quantity": 2, "coupon": "WELCOME10"}
-                                """))
+                                {"productId": 501, "quantity": 2, "coupon": "WELCOME10"}
+                                """)
+                        .with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid productId"));
+                .andExpect(jsonPath("$.detail").value(expected));
     }
 
-    @Test
-    @DisplayName("POST /orders answers 400 when quantity is too small")
-    void place_whenQuantityIsTooSmall_returnsBadRequest() throws Exception {
-        mvc.perform(post("/orders")
-                        .with(user("alice").roles("CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"productId": 7, "quantity": 0, "coupon": "WELCOME10"}
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid quantity"));
-    }
-
-    @Test
-    @DisplayName("POST /orders answers 400 when quantity is too large")
-    void place_whenQuantityIsTooLarge_returnsBadRequest() throws Exception {
-        mvc.perform(post("/orders")
-                        .with(user("alice").roles("CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"productId": 7, "quantity": 101, "coupon": "WELCOME10"}
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid quantity"));
-    }
-
-    @Test
-    @DisplayName("POST /orders answers 400 when coupon is too long")
-    void place_whenCouponIsTooLong_returnsBadRequest() throws Exception {
-        mvc.perform(post("/orders")
-                        .with(user("alice").roles("CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"productId": 7, "quantity": 2, "coupon": "<many>"}
-                                """.replace("<many>", "a".repeat(21))))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid coupon"));
+    static Stream<Arguments> place_whenAnInputIsInvalid_returnsBadRequest_cases() {
+        return Stream.of(
+                Arguments.of("productId is missing", "productId", null, "Invalid productId"),
+                Arguments.of("quantity is too small", "quantity", 0, "Invalid quantity"),
+                Arguments.of("quantity is too large", "quantity", 101, "Invalid quantity"),
+                Arguments.of("coupon is too long", "coupon", "a".repeat(21), "Invalid coupon"));
     }
 
     @Test
@@ -157,7 +128,7 @@ class OrderControllerGeneratedTest {
         mvc.perform(post("/orders")
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
-                                {"productId": 7, "quantity": 2, "coupon": "WELCOME10"}
+                                {"productId": 501, "quantity": 2, "coupon": "WELCOME10"}
                                 """))
                 .andExpect(status().isUnauthorized());
     }
@@ -165,27 +136,27 @@ class OrderControllerGeneratedTest {
     @Test
     @DisplayName("POST /orders answers 404 when the product does not exist")
     void place_whenProductDoesNotExist_returnsNotFound() throws Exception {
-        when(productRepository.findById(7L)).thenReturn(Optional.empty());
+        when(productRepository.findById(501L)).thenReturn(Optional.empty());
 
         mvc.perform(post("/orders")
                         .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
-                                {"productId": 7, "quantity": 2, "coupon": "WELCOME10"}
+                                {"productId": 501, "quantity": 2, "coupon": "WELCOME10"}
                                 """))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
-                .andExpect(jsonPath("$.detail").value("Product 7 does not exist"));
+                .andExpect(jsonPath("$.detail").value("Product 501 does not exist"));
 
         verify(productRepository, never()).save(any());
         verify(orderRepository, never()).save(any());
     }
 
     @Test
-    @DisplayName("POST /orders answers 201 when quantity is 10")
-    void place_whenQuantityIs10_returnsCreated() throws Exception {
-        when(productRepository.findById(7L)).thenReturn(Optional.of(aProduct()));
+    @DisplayName("POST /orders answers 201 when the inputs are at their upper limits")
+    void place_whenInputsAreAtTheirUpperLimits_returnsCreated() throws Exception {
+        when(productRepository.findById(501L)).thenReturn(Optional.of(aProduct()));
         when(productRepository.save(any())).thenAnswer(call -> call.getArgument(0));
         when(orderRepository.save(any())).thenAnswer(call -> withOrderId(call.getArgument(0)));
 
@@ -193,19 +164,51 @@ class OrderControllerGeneratedTest {
                         .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
-                                {"productId": 7, "quantity": 10, "coupon": "WELCOME10"}
+                                {"productId": 501, "quantity": 100, "coupon": "WELCOME10"}
+                                """))
+                .andExpect(status().isCreated());
+    }
+
+    @Test
+    @DisplayName("POST /orders answers 201 when the inputs are at their lower limits")
+    void place_whenInputsAreAtTheirLowerLimits_returnsCreated() throws Exception {
+        when(productRepository.findById(501L)).thenReturn(Optional.of(aProduct()));
+        when(productRepository.save(any())).thenAnswer(call -> call.getArgument(0));
+        when(orderRepository.save(any())).thenAnswer(call -> withOrderId(call.getArgument(0)));
+
+        mvc.perform(post("/orders")
+                        .with(user("alice").roles("CUSTOMER"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"productId": 501, "quantity": 1, "coupon": "WELCOME10"}
+                                """))
+                .andExpect(status().isCreated());
+    }
+
+    @Test
+    @DisplayName("POST /orders answers 201 when quantity is 10")
+    void place_whenQuantityIs10_returnsCreated() throws Exception {
+        Product product = aProduct();
+        when(productRepository.findById(501L)).thenReturn(Optional.of(product));
+        when(productRepository.save(any())).thenAnswer(call -> call.getArgument(0));
+        when(orderRepository.save(any())).thenAnswer(call -> withOrderId(call.getArgument(0)));
+
+        mvc.perform(post("/orders")
+                        .with(user("alice").roles("CUSTOMER"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"productId": 501, "quantity": 10, "coupon": "WELCOME10"}
                                 """))
                 .andExpect(status().isCreated())
                 .andExpect(jsonPath("$.quantity").value(10))
                 .andExpect(jsonPath("$.total").value(340.0));
 
-        ArgumentCaptor<Product> savedProduct = ArgumentCaptor.forClass(Product.class);
-        verify(productRepository).save(savedProduct.capture());
-        assertThat(savedProduct.getValue().getStock()).isEqualTo(90);
+        verify(productRepository).save(product);
         ArgumentCaptor<Order> savedOrder = ArgumentCaptor.forClass(Order.class);
         verify(orderRepository).save(savedOrder.capture());
         assertThat(savedOrder.getValue().getQuantity()).isEqualTo(10);
         assertThat(savedOrder.getValue().getTotal()).isEqualByComparingTo("340.00");
+        assertThat(product.getStock()).isEqualTo(90);
     }
 
     @Test
@@ -213,7 +216,7 @@ class OrderControllerGeneratedTest {
     void place_whenProductStockIs2_returnsCreated() throws Exception {
         Product product = aProduct();
         product.setStock(2);
-        when(productRepository.findById(7L)).thenReturn(Optional.of(product));
+        when(productRepository.findById(501L)).thenReturn(Optional.of(product));
         when(productRepository.save(any())).thenAnswer(call -> call.getArgument(0));
         when(orderRepository.save(any())).thenAnswer(call -> withOrderId(call.getArgument(0)));
 
@@ -221,20 +224,19 @@ class OrderControllerGeneratedTest {
                         .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
-                                {"productId": 7, "quantity": 2, "coupon": "WELCOME10"}
+                                {"productId": 501, "quantity": 2, "coupon": "WELCOME10"}
                                 """))
                 .andExpect(status().isCreated())
-                .andExpect(jsonPath("$.id").value(7));
+                .andExpect(jsonPath("$.id").value(776));
 
-        ArgumentCaptor<Product> savedProduct = ArgumentCaptor.forClass(Product.class);
-        verify(productRepository).save(savedProduct.capture());
-        assertThat(savedProduct.getValue().getStock()).isEqualTo(0);
+        verify(productRepository).save(product);
+        assertThat(product.getStock()).isEqualTo(0);
     }
 
     @Test
     @DisplayName("POST /orders answers 201 when coupon is missing")
     void place_whenCouponIsMissing_returnsCreated() throws Exception {
-        when(productRepository.findById(7L)).thenReturn(Optional.of(aProduct()));
+        when(productRepository.findById(501L)).thenReturn(Optional.of(aProduct()));
         when(productRepository.save(any())).thenAnswer(call -> call.getArgument(0));
         when(orderRepository.save(any())).thenAnswer(call -> withOrderId(call.getArgument(0)));
 
@@ -242,7 +244,7 @@ class OrderControllerGeneratedTest {
                         .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
-                                {"productId": 7, "quantity": 2}
+                                {"productId": 501, "quantity": 2}
                                 """))
                 .andExpect(status().isCreated())
                 .andExpect(jsonPath("$.total").value(80.0));
@@ -257,13 +259,13 @@ class OrderControllerGeneratedTest {
     void place_whenProductStockIs1_returnsConflict() throws Exception {
         Product product = aProduct();
         product.setStock(1);
-        when(productRepository.findById(7L)).thenReturn(Optional.of(product));
+        when(productRepository.findById(501L)).thenReturn(Optional.of(product));
 
         mvc.perform(post("/orders")
                         .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
-                                {"productId": 7, "quantity": 2, "coupon": "WELCOME10"}
+                                {"productId": 501, "quantity": 2, "coupon": "WELCOME10"}
                                 """))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
@@ -281,11 +283,9 @@ class OrderControllerGeneratedTest {
                         .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
-                                {"productId": 7, "quantity": 2, "coupon": "new-coupon"}
+                                {"productId": 501, "quantity": 2, "coupon": "new-coupon"}
                                 """))
                 .andExpect(status().isConflict())
-                .andExpect(jsonPath("$.title").value("Conflict"))
-                .andExpect(jsonPath("$.status").value(409))
                 .andExpect(jsonPath("$.detail").value("This coupon is not valid"));
 
         verify(productRepository, never()).save(any());
@@ -293,19 +293,17 @@ class OrderControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("POST /orders answers 409 when existsByCustomer returns true")
-    void place_whenExistsByCustomerReturnsTrue_returnsConflict() throws Exception {
+    @DisplayName("POST /orders answers 409 when there is an order with that customer")
+    void place_whenThereIsAnOrderWithThatCustomer_returnsConflict() throws Exception {
         when(orderRepository.existsByCustomer("alice")).thenReturn(true);
 
         mvc.perform(post("/orders")
                         .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
-                                {"productId": 7, "quantity": 2, "coupon": "WELCOME10"}
+                                {"productId": 501, "quantity": 2, "coupon": "WELCOME10"}
                                 """))
                 .andExpect(status().isConflict())
-                .andExpect(jsonPath("$.title").value("Conflict"))
-                .andExpect(jsonPath("$.status").value(409))
                 .andExpect(jsonPath("$.detail").value("This coupon is for a first order only"));
 
         verify(productRepository, never()).save(any());
@@ -320,12 +318,13 @@ class OrderControllerGeneratedTest {
         mvc.perform(get("/orders").with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$", hasSize(1)))
-                .andExpect(jsonPath("$[0].id").value(7))
+                .andExpect(jsonPath("$[0].id").value(776))
                 .andExpect(jsonPath("$[0].customer").value("alice"))
-                .andExpect(jsonPath("$[0].productId").value(7))
+                .andExpect(jsonPath("$[0].productId").value(501))
                 .andExpect(jsonPath("$[0].quantity").value(3))
                 .andExpect(jsonPath("$[0].total").value(100.0))
-                .andExpect(jsonPath("$[0].status").value("PLACED"));
+                .andExpect(jsonPath("$[0].status").value("PLACED"))
+                .andExpect(jsonPath("$[0].*", hasSize(6)));
     }
 
     @Test
@@ -348,103 +347,105 @@ class OrderControllerGeneratedTest {
     @Test
     @DisplayName("GET /orders/{id} answers 200")
     void get_returnsOk() throws Exception {
-        when(orderRepository.findById(7L)).thenReturn(Optional.of(anOrder()));
+        when(orderRepository.findById(776L)).thenReturn(Optional.of(anOrder()));
 
-        mvc.perform(get("/orders/{id}", 7).with(user("alice").roles("CUSTOMER")))
+        mvc.perform(get("/orders/{id}", 776).with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.id").value(7))
+                .andExpect(jsonPath("$.id").value(776))
                 .andExpect(jsonPath("$.customer").value("alice"))
-                .andExpect(jsonPath("$.productId").value(7))
+                .andExpect(jsonPath("$.productId").value(501))
                 .andExpect(jsonPath("$.quantity").value(3))
                 .andExpect(jsonPath("$.total").value(100.0))
-                .andExpect(jsonPath("$.status").value("PLACED"));
+                .andExpect(jsonPath("$.status").value("PLACED"))
+                .andExpect(jsonPath("$.*", hasSize(6)));
     }
 
     @Test
     @DisplayName("GET /orders/{id} answers 401 when the caller is anonymous")
     void get_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(get("/orders/{id}", 7))
+        mvc.perform(get("/orders/{id}", 776))
                 .andExpect(status().isUnauthorized());
     }
 
     @Test
     @DisplayName("GET /orders/{id} answers 403 when the caller is someone else")
     void get_whenCallerIsSomeoneElse_returnsForbidden() throws Exception {
-        when(orderRepository.findById(7L)).thenReturn(Optional.of(anOrder()));
+        when(orderRepository.findById(776L)).thenReturn(Optional.of(anOrder()));
 
-        mvc.perform(get("/orders/{id}", 7).with(user("bob").roles("CUSTOMER")))
+        mvc.perform(get("/orders/{id}", 776).with(user("bob").roles("CUSTOMER")))
                 .andExpect(status().isForbidden())
                 .andExpect(jsonPath("$.title").value("Forbidden"))
                 .andExpect(jsonPath("$.status").value(403))
-                .andExpect(jsonPath("$.detail").value("Order 7 belongs to another customer"));
+                .andExpect(jsonPath("$.detail").value("Order 776 belongs to another customer"));
     }
 
     @Test
     @DisplayName("GET /orders/{id} answers 404 when the order does not exist")
     void get_whenOrderDoesNotExist_returnsNotFound() throws Exception {
-        when(orderRepository.findById(7L)).thenReturn(Optional.empty());
+        when(orderRepository.findById(776L)).thenReturn(Optional.empty());
 
-        mvc.perform(get("/orders/{id}", 7).with(user("alice").roles("CUSTOMER")))
+        mvc.perform(get("/orders/{id}", 776).with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
-                .andExpect(jsonPath("$.detail").value("Order 7 does not exist"));
+                .andExpect(jsonPath("$.detail").value("Order 776 does not exist"));
     }
 
     @Test
     @DisplayName("GET /orders/{id}/instalments answers 200")
     void instalments_returnsOk() throws Exception {
-        when(orderRepository.findById(7L)).thenReturn(Optional.of(anOrder()));
+        when(orderRepository.findById(776L)).thenReturn(Optional.of(anOrder()));
 
-        mvc.perform(get("/orders/{id}/instalments", 7)
+        mvc.perform(get("/orders/{id}/instalments", 776)
                         .with(user("alice").roles("CUSTOMER"))
                         .param("months", "2"))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.months").value(2))
-                .andExpect(jsonPath("$.monthlyAmount").value(50.0));
+                .andExpect(jsonPath("$.monthlyAmount").value(50.0))
+                .andExpect(jsonPath("$.*", hasSize(2)));
     }
 
     @Test
     @DisplayName("GET /orders/{id}/instalments answers 401 when the caller is anonymous")
     void instalments_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(get("/orders/{id}/instalments", 7).param("months", "2"))
+        mvc.perform(get("/orders/{id}/instalments", 776).param("months", "2"))
                 .andExpect(status().isUnauthorized());
     }
 
     @Test
     @DisplayName("GET /orders/{id}/instalments answers 403 when the caller is someone else")
     void instalments_whenCallerIsSomeoneElse_returnsForbidden() throws Exception {
-        when(orderRepository.findById(7L)).thenReturn(Optional.of(anOrder()));
+        when(orderRepository.findById(776L)).thenReturn(Optional.of(anOrder()));
 
-        mvc.perform(get("/orders/{id}/instalments", 7)
+        mvc.perform(get("/orders/{id}/instalments", 776)
                         .with(user("bob").roles("CUSTOMER"))
                         .param("months", "2"))
                 .andExpect(status().isForbidden())
                 .andExpect(jsonPath("$.title").value("Forbidden"))
                 .andExpect(jsonPath("$.status").value(403))
-                .andExpect(jsonPath("$.detail").value("Order 7 belongs to another customer"));
+                .andExpect(jsonPath("$.detail").value("Order 776 belongs to another customer"));
     }
 
     @Test
     @DisplayName("GET /orders/{id}/instalments answers 404 when the order does not exist")
     void instalments_whenOrderDoesNotExist_returnsNotFound() throws Exception {
-        when(orderRepository.findById(7L)).thenReturn(Optional.empty());
+        when(orderRepository.findById(776L)).thenReturn(Optional.empty());
 
-        mvc.perform(get("/orders/{id}/instalments", 7)
+        mvc.perform(get("/orders/{id}/instalments", 776)
                         .with(user("alice").roles("CUSTOMER"))
                         .param("months", "2"))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
-                .andExpect(jsonPath("$.detail").value("Order 7 does not exist"));
+                .andExpect(jsonPath("$.detail").value("Order 776 does not exist"));
     }
 
     @Test
     @DisplayName("GET /orders/{id}/instalments answers 200 when months is 12")
     void instalments_whenMonthsIs12_returnsOk() throws Exception {
-        when(orderRepository.findById(7L)).thenReturn(Optional.of(anOrder()));
+        when(orderRepository.findById(776L)).thenReturn(Optional.of(anOrder()));
 
-        mvc.perform(get("/orders/{id}/instalments", 7)
+        mvc.perform(get("/orders/{id}/instalments", 776)
                         .with(user("alice").roles("CUSTOMER"))
                         .param("months", "12"))
                 .andExpect(status().isOk())
@@ -455,9 +456,9 @@ class OrderControllerGeneratedTest {
     @Test
     @DisplayName("GET /orders/{id}/instalments answers 409 when months is -1")
     void instalments_whenMonthsIsMinus1_returnsConflict() throws Exception {
-        when(orderRepository.findById(7L)).thenReturn(Optional.of(anOrder()));
+        when(orderRepository.findById(776L)).thenReturn(Optional.of(anOrder()));
 
-        mvc.perform(get("/orders/{id}/instalments", 7)
+        mvc.perform(get("/orders/{id}/instalments", 776)
                         .with(user("alice").roles("CUSTOMER"))
                         .param("months", "-1"))
                 .andExpect(status().isConflict())
@@ -469,60 +470,57 @@ class OrderControllerGeneratedTest {
     @Test
     @DisplayName("GET /orders/{id}/instalments answers 409 when months is 1000")
     void instalments_whenMonthsIs1000_returnsConflict() throws Exception {
-        when(orderRepository.findById(7L)).thenReturn(Optional.of(anOrder()));
+        when(orderRepository.findById(776L)).thenReturn(Optional.of(anOrder()));
 
-        mvc.perform(get("/orders/{id}/instalments", 7)
+        mvc.perform(get("/orders/{id}/instalments", 776)
                         .with(user("alice").roles("CUSTOMER"))
                         .param("months", "1000"))
                 .andExpect(status().isConflict())
-                .andExpect(jsonPath("$.title").value("Conflict"))
-                .andExpect(jsonPath("$.status").value(409))
                 .andExpect(jsonPath("$.detail").value("An order is paid within 12 months"));
     }
 
     @Test
     @DisplayName("POST /orders/{id}/cancel answers 200")
     void cancel_returnsOk() throws Exception {
-        when(orderRepository.findById(7L)).thenReturn(Optional.of(anOrder()));
-        when(productRepository.findById(7L)).thenReturn(Optional.of(aProduct()));
+        Order order = anOrder();
+        Product product = aProduct();
+        when(orderRepository.findById(776L)).thenReturn(Optional.of(order));
+        when(productRepository.findById(501L)).thenReturn(Optional.of(product));
         when(orderRepository.save(any())).thenAnswer(call -> call.getArgument(0));
 
-        mvc.perform(post("/orders/{id}/cancel", 7).with(user("alice").roles("CUSTOMER")))
+        mvc.perform(post("/orders/{id}/cancel", 776).with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.id").value(7))
+                .andExpect(jsonPath("$.id").value(776))
                 .andExpect(jsonPath("$.customer").value("alice"))
-                .andExpect(jsonPath("$.productId").value(7))
+                .andExpect(jsonPath("$.productId").value(501))
                 .andExpect(jsonPath("$.quantity").value(3))
                 .andExpect(jsonPath("$.total").value(100.0))
-                .andExpect(jsonPath("$.status").value("CANCELLED"));
+                .andExpect(jsonPath("$.status").value("CANCELLED"))
+                .andExpect(jsonPath("$.*", hasSize(6)));
 
-        ArgumentCaptor<Product> savedProduct = ArgumentCaptor.forClass(Product.class);
-        verify(productRepository).save(savedProduct.capture());
-        assertThat(savedProduct.getValue().getId()).isEqualTo(7L);
-        assertThat(savedProduct.getValue().getStock()).isEqualTo(103);
-        ArgumentCaptor<Order> savedOrder = ArgumentCaptor.forClass(Order.class);
-        verify(orderRepository).save(savedOrder.capture());
-        assertThat(savedOrder.getValue().getId()).isEqualTo(7L);
-        assertThat(savedOrder.getValue().getStatus()).isEqualTo(OrderStatus.CANCELLED);
+        verify(productRepository).save(product);
+        verify(orderRepository).save(order);
+        assertThat(order.getStatus()).isEqualTo(OrderStatus.CANCELLED);
+        assertThat(product.getStock()).isEqualTo(103);
     }
 
     @Test
     @DisplayName("POST /orders/{id}/cancel answers 401 when the caller is anonymous")
     void cancel_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(post("/orders/{id}/cancel", 7))
+        mvc.perform(post("/orders/{id}/cancel", 776))
                 .andExpect(status().isUnauthorized());
     }
 
     @Test
     @DisplayName("POST /orders/{id}/cancel answers 403 when the caller is someone else")
     void cancel_whenCallerIsSomeoneElse_returnsForbidden() throws Exception {
-        when(orderRepository.findById(7L)).thenReturn(Optional.of(anOrder()));
+        when(orderRepository.findById(776L)).thenReturn(Optional.of(anOrder()));
 
-        mvc.perform(post("/orders/{id}/cancel", 7).with(user("bob").roles("CUSTOMER")))
+        mvc.perform(post("/orders/{id}/cancel", 776).with(user("bob").roles("CUSTOMER")))
                 .andExpect(status().isForbidden())
                 .andExpect(jsonPath("$.title").value("Forbidden"))
                 .andExpect(jsonPath("$.status").value(403))
-                .andExpect(jsonPath("$.detail").value("Order 7 belongs to another customer"));
+                .andExpect(jsonPath("$.detail").value("Order 776 belongs to another customer"));
 
         verify(productRepository, never()).save(any());
         verify(orderRepository, never()).save(any());
@@ -531,13 +529,13 @@ class OrderControllerGeneratedTest {
     @Test
     @DisplayName("POST /orders/{id}/cancel answers 404 when the order does not exist")
     void cancel_whenOrderDoesNotExist_returnsNotFound() throws Exception {
-        when(orderRepository.findById(7L)).thenReturn(Optional.empty());
+        when(orderRepository.findById(776L)).thenReturn(Optional.empty());
 
-        mvc.perform(post("/orders/{id}/cancel", 7).with(user("alice").roles("CUSTOMER")))
+        mvc.perform(post("/orders/{id}/cancel", 776).with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
-                .andExpect(jsonPath("$.detail").value("Order 7 does not exist"));
+                .andExpect(jsonPath("$.detail").value("Order 776 does not exist"));
 
         verify(productRepository, never()).save(any());
         verify(orderRepository, never()).save(any());
@@ -548,13 +546,13 @@ class OrderControllerGeneratedTest {
     void cancel_whenOrderStatusIsShipped_returnsConflict() throws Exception {
         Order order = anOrder();
         order.setStatus(OrderStatus.SHIPPED);
-        when(orderRepository.findById(7L)).thenReturn(Optional.of(order));
+        when(orderRepository.findById(776L)).thenReturn(Optional.of(order));
 
-        mvc.perform(post("/orders/{id}/cancel", 7).with(user("alice").roles("CUSTOMER")))
+        mvc.perform(post("/orders/{id}/cancel", 776).with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
-                .andExpect(jsonPath("$.detail").value("Order 7 has already shipped"));
+                .andExpect(jsonPath("$.detail").value("Order 776 has already shipped"));
 
         verify(productRepository, never()).save(any());
         verify(orderRepository, never()).save(any());
@@ -565,13 +563,11 @@ class OrderControllerGeneratedTest {
     void cancel_whenOrderStatusIsCancelled_returnsConflict() throws Exception {
         Order order = anOrder();
         order.setStatus(OrderStatus.CANCELLED);
-        when(orderRepository.findById(7L)).thenReturn(Optional.of(order));
+        when(orderRepository.findById(776L)).thenReturn(Optional.of(order));
 
-        mvc.perform(post("/orders/{id}/cancel", 7).with(user("alice").roles("CUSTOMER")))
+        mvc.perform(post("/orders/{id}/cancel", 776).with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isConflict())
-                .andExpect(jsonPath("$.title").value("Conflict"))
-                .andExpect(jsonPath("$.status").value(409))
-                .andExpect(jsonPath("$.detail").value("Order 7 was cancelled"));
+                .andExpect(jsonPath("$.detail").value("Order 776 was cancelled"));
 
         verify(productRepository, never()).save(any());
         verify(orderRepository, never()).save(any());
@@ -580,48 +576,48 @@ class OrderControllerGeneratedTest {
     @Test
     @DisplayName("POST /orders/{id}/ship answers 200")
     void ship_returnsOk() throws Exception {
-        when(orderRepository.findById(7L)).thenReturn(Optional.of(anOrder()));
+        Order order = anOrder();
+        when(orderRepository.findById(776L)).thenReturn(Optional.of(order));
         when(orderRepository.save(any())).thenAnswer(call -> call.getArgument(0));
 
-        mvc.perform(post("/orders/{id}/ship", 7).with(user("alice").roles("ADMIN")))
+        mvc.perform(post("/orders/{id}/ship", 776).with(user("alice").roles("ADMIN")))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.id").value(7))
+                .andExpect(jsonPath("$.id").value(776))
                 .andExpect(jsonPath("$.customer").value("alice"))
-                .andExpect(jsonPath("$.productId").value(7))
+                .andExpect(jsonPath("$.productId").value(501))
                 .andExpect(jsonPath("$.quantity").value(3))
                 .andExpect(jsonPath("$.total").value(100.0))
-                .andExpect(jsonPath("$.status").value("SHIPPED"));
+                .andExpect(jsonPath("$.status").value("SHIPPED"))
+                .andExpect(jsonPath("$.*", hasSize(6)));
 
-        ArgumentCaptor<Order> savedOrder = ArgumentCaptor.forClass(Order.class);
-        verify(orderRepository).save(savedOrder.capture());
-        assertThat(savedOrder.getValue().getId()).isEqualTo(7L);
-        assertThat(savedOrder.getValue().getStatus()).isEqualTo(OrderStatus.SHIPPED);
+        verify(orderRepository).save(order);
+        assertThat(order.getStatus()).isEqualTo(OrderStatus.SHIPPED);
     }
 
     @Test
     @DisplayName("POST /orders/{id}/ship answers 401 when the caller is anonymous")
     void ship_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(post("/orders/{id}/ship", 7))
+        mvc.perform(post("/orders/{id}/ship", 776))
                 .andExpect(status().isUnauthorized());
     }
 
     @Test
     @DisplayName("POST /orders/{id}/ship answers 403 when the caller lacks the role")
     void ship_whenCallerLacksRole_returnsForbidden() throws Exception {
-        mvc.perform(post("/orders/{id}/ship", 7).with(user("alice").roles("CUSTOMER")))
+        mvc.perform(post("/orders/{id}/ship", 776).with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isForbidden());
     }
 
     @Test
     @DisplayName("POST /orders/{id}/ship answers 404 when the order does not exist")
     void ship_whenOrderDoesNotExist_returnsNotFound() throws Exception {
-        when(orderRepository.findById(7L)).thenReturn(Optional.empty());
+        when(orderRepository.findById(776L)).thenReturn(Optional.empty());
 
-        mvc.perform(post("/orders/{id}/ship", 7).with(user("alice").roles("ADMIN")))
+        mvc.perform(post("/orders/{id}/ship", 776).with(user("alice").roles("ADMIN")))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
-                .andExpect(jsonPath("$.detail").value("Order 7 does not exist"));
+                .andExpect(jsonPath("$.detail").value("Order 776 does not exist"));
 
         verify(orderRepository, never()).save(any());
     }
@@ -631,13 +627,13 @@ class OrderControllerGeneratedTest {
     void ship_whenOrderStatusIsShipped_returnsConflict() throws Exception {
         Order order = anOrder();
         order.setStatus(OrderStatus.SHIPPED);
-        when(orderRepository.findById(7L)).thenReturn(Optional.of(order));
+        when(orderRepository.findById(776L)).thenReturn(Optional.of(order));
 
-        mvc.perform(post("/orders/{id}/ship", 7).with(user("alice").roles("ADMIN")))
+        mvc.perform(post("/orders/{id}/ship", 776).with(user("alice").roles("ADMIN")))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
-                .andExpect(jsonPath("$.detail").value("Order 7 has already shipped"));
+                .andExpect(jsonPath("$.detail").value("Order 776 has already shipped"));
 
         verify(orderRepository, never()).save(any());
     }
@@ -645,10 +641,10 @@ class OrderControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:8lb6m XAeyc:W45KK hHhEY:YFcyI 6IhG8:z2yXX mBEzJ:gaGiC aaGid:WJ5tR
-// f5xku:5dHPH ls6iR:Q3eqo sdgJ0:9SUzd yHkBx:uCQmM Oamdl:pXWMk 5esYa:TWZUS
-// uz078:DXgZi 1hdtu:u3pvR LJeiD:fycXI ydMX7:mGDV2 9Nv0A:MR1T2 qh59I:SBe5d
-// x1YQ7:ogLvh krzjY:eOGth 7RGM3:n2UW2 WPpcQ:q3YEz sk1EI:OU9Gr cU5yf:LdhBk
-// 1M51o:mFvBp 8UZeC:Dt9v9 kVsZJ:3ZKmA Tq4Zj:63MlL DrWAx:1SYDI POeer:R25te
-// h2hKO:8AuOD 49Ylq:FqKXN ApcMi:i140i ZtcUZ:IOxIM Ldxjx:shkyC dSYvo:NHzr6
-// 2vUN0:A6SRD sQWUm:3R7aC 7dRh0:sC231 VAzlG:cZm5e 6jU71:2X09D lLIzg:shOeR
+// HIlrJ:8lb6m XAeyc:W45KK hHhEY:YFcyI 6IhG8:z2yXX mBEzJ:2r7ON Ur4cK:9dkTc
+// UD0Z1:7a5bW yHkBx:xsrEj Oamdl:MGMSt HQKLu:lYvQJ dbFtd:MAZzj 5esYa:MlgRC
+// uz078:dkPlg 1hdtu:mv2ah LJeiD:n2gtw ydMX7:JSYit uyE8z:qR1cE qh59I:mMRlb
+// x1YQ7:ogLvh krzjY:eOGth 7RGM3:aKnai WPpcQ:Ta4gq sk1EI:2PyzH cU5yf:sJfRA
+// 1M51o:anv1C 8UZeC:Ylyht kVsZJ:XUFHN Tq4Zj:6MEn7 DrWAx:sos68 POeer:qZ7ZR
+// h2hKO:8xR9z 49Ylq:etnia ApcMi:QFtn5 ZtcUZ:uyBCb Ldxjx:rG9eM dSYvo:nuupE
+// 2vUN0:xnTXV sQWUm:xsa2V 7dRh0:zRtVZ VAzlG:Vr6JE 6jU71:3SHig lLIzg:UHVtc

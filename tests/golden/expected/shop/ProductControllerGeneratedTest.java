@@ -3,6 +3,7 @@ package com.example.shop.product.generated;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 import com.example.shop.SecurityConfig;
 import com.example.shop.product.Product;
@@ -11,6 +12,9 @@ import com.example.shop.product.ProductRepository;
 import com.example.shop.product.ProductService;
 import org.junit.jupiter.api.DisplayName;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.mockito.ArgumentCaptor;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
@@ -21,6 +25,7 @@ import org.springframework.test.context.bean.override.mockito.MockitoBean;
 import org.springframework.test.web.servlet.MockMvc;
 
 import static com.example.shop.generated.Fixtures.aProduct;
+import static com.example.shop.generated.Fixtures.jsonField;
 import static com.example.shop.generated.Fixtures.withProductId;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.hamcrest.Matchers.hasSize;
@@ -55,11 +60,12 @@ class ProductControllerGeneratedTest {
         mvc.perform(get("/products").param("name", "Maple"))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$", hasSize(1)))
-                .andExpect(jsonPath("$[0].id").value(7))
+                .andExpect(jsonPath("$[0].id").value(501))
                 .andExpect(jsonPath("$[0].sku").value("A100"))
                 .andExpect(jsonPath("$[0].name").value("Willow"))
                 .andExpect(jsonPath("$[0].price").value(40.0))
-                .andExpect(jsonPath("$[0].stock").value(100));
+                .andExpect(jsonPath("$[0].stock").value(100))
+                .andExpect(jsonPath("$[0].*", hasSize(5)));
     }
 
     @Test
@@ -79,7 +85,7 @@ class ProductControllerGeneratedTest {
 
         mvc.perform(get("/products").param("name", ""))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$[0].id").value(7));
+                .andExpect(jsonPath("$[0].id").value(501));
     }
 
     @Test
@@ -89,33 +95,34 @@ class ProductControllerGeneratedTest {
 
         mvc.perform(get("/products"))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$[0].id").value(7));
+                .andExpect(jsonPath("$[0].id").value(501));
     }
 
     @Test
     @DisplayName("GET /products/{id} answers 200")
     void get_returnsOk() throws Exception {
-        when(productRepository.findById(7L)).thenReturn(Optional.of(aProduct()));
+        when(productRepository.findById(501L)).thenReturn(Optional.of(aProduct()));
 
-        mvc.perform(get("/products/{id}", 7))
+        mvc.perform(get("/products/{id}", 501))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.id").value(7))
+                .andExpect(jsonPath("$.id").value(501))
                 .andExpect(jsonPath("$.sku").value("A100"))
                 .andExpect(jsonPath("$.name").value("Willow"))
                 .andExpect(jsonPath("$.price").value(40.0))
-                .andExpect(jsonPath("$.stock").value(100));
+                .andExpect(jsonPath("$.stock").value(100))
+                .andExpect(jsonPath("$.*", hasSize(5)));
     }
 
     @Test
     @DisplayName("GET /products/{id} answers 404 when the product does not exist")
     void get_whenProductDoesNotExist_returnsNotFound() throws Exception {
-        when(productRepository.findById(7L)).thenReturn(Optional.empty());
+        when(productRepository.findById(501L)).thenReturn(Optional.empty());
 
-        mvc.perform(get("/products/{id}", 7))
+        mvc.perform(get("/products/{id}", 501))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
-                .andExpect(jsonPath("$.detail").value("Product 7 does not exist"));
+                .andExpect(jsonPath("$.detail").value("Product 501 does not exist"));
     }
 
     @Test
@@ -130,12 +137,13 @@ class ProductControllerGeneratedTest {
                                 {"sku": "AAA-1111", "name": "Maple", "price": 25.5}
                                 """))
                 .andExpect(status().isCreated())
-                .andExpect(header().string("Location", "/products/7"))
-                .andExpect(jsonPath("$.id").value(7))
+                .andExpect(header().string("Location", "/products/501"))
+                .andExpect(jsonPath("$.id").value(501))
                 .andExpect(jsonPath("$.sku").value("AAA-1111"))
                 .andExpect(jsonPath("$.name").value("Maple"))
                 .andExpect(jsonPath("$.price").value(25.5))
-                .andExpect(jsonPath("$.stock").value(0));
+                .andExpect(jsonPath("$.stock").value(0))
+                .andExpect(jsonPath("$.*", hasSize(5)));
 
         verify(productRepository).existsBySku("AAA-1111");
         ArgumentCaptor<Product> savedProduct = ArgumentCaptor.forClass(Product.class);
@@ -146,109 +154,33 @@ class ProductControllerGeneratedTest {
         assertThat(savedProduct.getValue().getStock()).isEqualTo(0);
     }
 
-    @Test
-    @DisplayName("POST /products answers 400 when sku is malformed")
-    void create_whenSkuIsMalformed_returnsBadRequest() throws Exception {
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("create_whenAnInputIsInvalid_returnsBadRequest_cases")
+    @DisplayName("POST /products answers 400 when an input is invalid")
+    void create_whenAnInputIsInvalid_returnsBadRequest(
+            String condition, String field, Object value, String expected) throws Exception {
         mvc.perform(post("/products")
                         .with(user("alice").roles("ADMIN"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
-                                {"sku": "AAA-111!", "name": "Maple", "price": 25.5}
-                                """))
+                                {"sku": "AAA-1111", "name": "Maple", "price": 25.5}
+                                """)
+                        .with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid sku"));
+                .andExpect(jsonPath("$.detail").value(expected));
     }
 
-    @Test
-    @DisplayName("POST /products answers 400 when sku is missing")
-    void create_whenSkuIsMissing_returnsBadRequest() throws Exception {
-        mvc.perform(post("/products")
-                        .with(user("alice").roles("ADMIN"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"name": "Maple", "price": 25.5}
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid sku"));
-    }
-
-    @Test
-    @DisplayName("POST /products answers 400 when name is empty")
-    void create_whenNameIsEmpty_returnsBadRequest() throws Exception {
-        mvc.perform(post("/products")
-                        .with(user("alice").roles("ADMIN"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"sku": "AAA-1111", "name": "", "price": 25.5}
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid name"));
-    }
-
-    @Test
-    @DisplayName("POST /products answers 400 when name is too long")
-    void create_whenNameIsTooLong_returnsBadRequest() throws Exception {
-        mvc.perform(post("/products")
-                        .with(user("alice").roles("ADMIN"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"sku": "AAA-1111", "name": "<many>", "price": 25.5}
-                                """.replace("<many>", "a".repeat(81))))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid name"));
-    }
-
-    @Test
-    @DisplayName("POST /products answers 400 when price is too small")
-    void create_whenPriceIsTooSmall_returnsBadRequest() throws Exception {
-        mvc.perform(post("/products")
-                        .with(user("alice").roles("ADMIN"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"sku": "AAA-1111", "name": "Maple", "price": -0.99}
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid price"));
-    }
-
-    @Test
-    @DisplayName("POST /products answers 400 when price has too many digits")
-    void create_whenPriceHasTooManyDigits_returnsBadRequest() throws Exception {
-        mvc.perform(post("/products")
-                        .with(user("alice").roles("ADMIN"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"sku": "AAA-1111", "name": "Maple", "price": 1000000.0}
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid price"));
-    }
-
-    @Test
-    @DisplayName("POST /products answers 400 when price is missing")
-    void create_whenPriceIsMissing_returnsBadRequest() throws Exception {
-        mvc.perform(post("/products")
-                        .with(user("alice").roles("ADMIN"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"sku": "AAA-1111", "name": "Maple"}
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid price"));
+    static Stream<Arguments> create_whenAnInputIsInvalid_returnsBadRequest_cases() {
+        return Stream.of(
+                Arguments.of("sku is malformed", "sku", "AAA-111!", "Invalid sku"),
+                Arguments.of("sku is missing", "sku", null, "Invalid sku"),
+                Arguments.of("name is blank", "name", " ", "Invalid name"),
+                Arguments.of("name is too long", "name", "a".repeat(81), "Invalid name"),
+                Arguments.of("price is too small", "price", -0.99, "Invalid price"),
+                Arguments.of("price has too many digits", "price", 1000000.0, "Invalid price"),
+                Arguments.of("price is missing", "price", null, "Invalid price"));
     }
 
     @Test
@@ -275,8 +207,22 @@ class ProductControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("POST /products answers 409 when existsBySku returns true")
-    void create_whenExistsBySkuReturnsTrue_returnsConflict() throws Exception {
+    @DisplayName("POST /products answers 201 when the inputs are at their upper limits")
+    void create_whenInputsAreAtTheirUpperLimits_returnsCreated() throws Exception {
+        when(productRepository.save(any())).thenAnswer(call -> withProductId(call.getArgument(0)));
+
+        mvc.perform(post("/products")
+                        .with(user("alice").roles("ADMIN"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"sku": "AAA-1111", "name": "<many>", "price": 25.5}
+                                """.replace("<many>", "a".repeat(80))))
+                .andExpect(status().isCreated());
+    }
+
+    @Test
+    @DisplayName("POST /products answers 409 when there is a product with that sku")
+    void create_whenThereIsAProductWithThatSku_returnsConflict() throws Exception {
         when(productRepository.existsBySku("AAA-1111")).thenReturn(true);
 
         mvc.perform(post("/products")
@@ -296,62 +242,56 @@ class ProductControllerGeneratedTest {
     @Test
     @DisplayName("POST /products/{id}/deliveries answers 200")
     void restock_returnsOk() throws Exception {
-        when(productRepository.findById(7L)).thenReturn(Optional.of(aProduct()));
+        Product product = aProduct();
+        when(productRepository.findById(501L)).thenReturn(Optional.of(product));
         when(productRepository.save(any())).thenAnswer(call -> call.getArgument(0));
 
-        mvc.perform(post("/products/{id}/deliveries", 7)
+        mvc.perform(post("/products/{id}/deliveries", 501)
                         .with(user("alice").roles("ADMIN"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {"quantity": 2}
                                 """))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.id").value(7))
+                .andExpect(jsonPath("$.id").value(501))
                 .andExpect(jsonPath("$.sku").value("A100"))
                 .andExpect(jsonPath("$.name").value("Willow"))
                 .andExpect(jsonPath("$.price").value(40.0))
-                .andExpect(jsonPath("$.stock").value(102));
+                .andExpect(jsonPath("$.stock").value(102))
+                .andExpect(jsonPath("$.*", hasSize(5)));
 
-        ArgumentCaptor<Product> savedProduct = ArgumentCaptor.forClass(Product.class);
-        verify(productRepository).save(savedProduct.capture());
-        assertThat(savedProduct.getValue().getId()).isEqualTo(7L);
-        assertThat(savedProduct.getValue().getStock()).isEqualTo(102);
+        verify(productRepository).save(product);
+        assertThat(product.getStock()).isEqualTo(102);
     }
 
-    @Test
-    @DisplayName("POST /products/{id}/deliveries answers 400 when quantity is too small")
-    void restock_whenQuantityIsTooSmall_returnsBadRequest() throws Exception {
-        mvc.perform(post("/products/{id}/deliveries", 7)
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("restock_whenAnInputIsInvalid_returnsBadRequest_cases")
+    @DisplayName("POST /products/{id}/deliveries answers 400 when an input is invalid")
+    void restock_whenAnInputIsInvalid_returnsBadRequest(
+            String condition, String field, Object value) throws Exception {
+        mvc.perform(post("/products/{id}/deliveries", 501)
                         .with(user("alice").roles("ADMIN"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
-                                {"quantity": 0}
-                                """))
+                                {"quantity": 2}
+                                """)
+                        .with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
                 .andExpect(jsonPath("$.detail").value("Invalid quantity"));
     }
 
-    @Test
-    @DisplayName("POST /products/{id}/deliveries answers 400 when quantity is too large")
-    void restock_whenQuantityIsTooLarge_returnsBadRequest() throws Exception {
-        mvc.perform(post("/products/{id}/deliveries", 7)
-                        .with(user("alice").roles("ADMIN"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"quantity": 1001}
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid quantity"));
+    static Stream<Arguments> restock_whenAnInputIsInvalid_returnsBadRequest_cases() {
+        return Stream.of(
+                Arguments.of("quantity is too small", "quantity", 0),
+                Arguments.of("quantity is too large", "quantity", 1001));
     }
 
     @Test
     @DisplayName("POST /products/{id}/deliveries answers 401 when the caller is anonymous")
     void restock_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(post("/products/{id}/deliveries", 7)
+        mvc.perform(post("/products/{id}/deliveries", 501)
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {"quantity": 2}
@@ -362,7 +302,7 @@ class ProductControllerGeneratedTest {
     @Test
     @DisplayName("POST /products/{id}/deliveries answers 403 when the caller lacks the role")
     void restock_whenCallerLacksRole_returnsForbidden() throws Exception {
-        mvc.perform(post("/products/{id}/deliveries", 7)
+        mvc.perform(post("/products/{id}/deliveries", 501)
                         .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
@@ -374,9 +314,9 @@ class ProductControllerGeneratedTest {
     @Test
     @DisplayName("POST /products/{id}/deliveries answers 404 when the product does not exist")
     void restock_whenProductDoesNotExist_returnsNotFound() throws Exception {
-        when(productRepository.findById(7L)).thenReturn(Optional.empty());
+        when(productRepository.findById(501L)).thenReturn(Optional.empty());
 
-        mvc.perform(post("/products/{id}/deliveries", 7)
+        mvc.perform(post("/products/{id}/deliveries", 501)
                         .with(user("alice").roles("ADMIN"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
@@ -385,9 +325,39 @@ class ProductControllerGeneratedTest {
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
-                .andExpect(jsonPath("$.detail").value("Product 7 does not exist"));
+                .andExpect(jsonPath("$.detail").value("Product 501 does not exist"));
 
         verify(productRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("POST /products/{id}/deliveries answers 200 when the inputs are at their upper limits")
+    void restock_whenInputsAreAtTheirUpperLimits_returnsOk() throws Exception {
+        when(productRepository.findById(501L)).thenReturn(Optional.of(aProduct()));
+        when(productRepository.save(any())).thenAnswer(call -> call.getArgument(0));
+
+        mvc.perform(post("/products/{id}/deliveries", 501)
+                        .with(user("alice").roles("ADMIN"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"quantity": 1000}
+                                """))
+                .andExpect(status().isOk());
+    }
+
+    @Test
+    @DisplayName("POST /products/{id}/deliveries answers 200 when the inputs are at their lower limits")
+    void restock_whenInputsAreAtTheirLowerLimits_returnsOk() throws Exception {
+        when(productRepository.findById(501L)).thenReturn(Optional.of(aProduct()));
+        when(productRepository.save(any())).thenAnswer(call -> call.getArgument(0));
+
+        mvc.perform(post("/products/{id}/deliveries", 501)
+                        .with(user("alice").roles("ADMIN"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"quantity": 1}
+                                """))
+                .andExpect(status().isOk());
     }
 
     @Test
@@ -395,10 +365,10 @@ class ProductControllerGeneratedTest {
     void restock_whenProductStockIs4998_returnsOk() throws Exception {
         Product product = aProduct();
         product.setStock(4998);
-        when(productRepository.findById(7L)).thenReturn(Optional.of(product));
+        when(productRepository.findById(501L)).thenReturn(Optional.of(product));
         when(productRepository.save(any())).thenAnswer(call -> call.getArgument(0));
 
-        mvc.perform(post("/products/{id}/deliveries", 7)
+        mvc.perform(post("/products/{id}/deliveries", 501)
                         .with(user("alice").roles("ADMIN"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
@@ -407,9 +377,8 @@ class ProductControllerGeneratedTest {
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.stock").value(5000));
 
-        ArgumentCaptor<Product> savedProduct = ArgumentCaptor.forClass(Product.class);
-        verify(productRepository).save(savedProduct.capture());
-        assertThat(savedProduct.getValue().getStock()).isEqualTo(5000);
+        verify(productRepository).save(product);
+        assertThat(product.getStock()).isEqualTo(5000);
     }
 
     @Test
@@ -417,9 +386,9 @@ class ProductControllerGeneratedTest {
     void restock_whenProductStockIs4999_returnsConflict() throws Exception {
         Product product = aProduct();
         product.setStock(4999);
-        when(productRepository.findById(7L)).thenReturn(Optional.of(product));
+        when(productRepository.findById(501L)).thenReturn(Optional.of(product));
 
-        mvc.perform(post("/products/{id}/deliveries", 7)
+        mvc.perform(post("/products/{id}/deliveries", 501)
                         .with(user("alice").roles("ADMIN"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
@@ -438,41 +407,38 @@ class ProductControllerGeneratedTest {
     void delete_returnsNoContent() throws Exception {
         Product product = aProduct();
         product.setStock(0);
-        when(productRepository.findById(7L)).thenReturn(Optional.of(product));
+        when(productRepository.findById(501L)).thenReturn(Optional.of(product));
 
-        mvc.perform(delete("/products/{id}", 7).with(user("alice").roles("ADMIN")))
+        mvc.perform(delete("/products/{id}", 501).with(user("alice").roles("ADMIN")))
                 .andExpect(status().isNoContent());
 
-        ArgumentCaptor<Product> deletedProduct = ArgumentCaptor.forClass(Product.class);
-        verify(productRepository).delete(deletedProduct.capture());
-        assertThat(deletedProduct.getValue().getId()).isEqualTo(7L);
-        assertThat(deletedProduct.getValue().getStock()).isEqualTo(0);
+        verify(productRepository).delete(product);
     }
 
     @Test
     @DisplayName("DELETE /products/{id} answers 401 when the caller is anonymous")
     void delete_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(delete("/products/{id}", 7))
+        mvc.perform(delete("/products/{id}", 501))
                 .andExpect(status().isUnauthorized());
     }
 
     @Test
     @DisplayName("DELETE /products/{id} answers 403 when the caller lacks the role")
     void delete_whenCallerLacksRole_returnsForbidden() throws Exception {
-        mvc.perform(delete("/products/{id}", 7).with(user("alice").roles("CUSTOMER")))
+        mvc.perform(delete("/products/{id}", 501).with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isForbidden());
     }
 
     @Test
     @DisplayName("DELETE /products/{id} answers 404 when the product does not exist")
     void delete_whenProductDoesNotExist_returnsNotFound() throws Exception {
-        when(productRepository.findById(7L)).thenReturn(Optional.empty());
+        when(productRepository.findById(501L)).thenReturn(Optional.empty());
 
-        mvc.perform(delete("/products/{id}", 7).with(user("alice").roles("ADMIN")))
+        mvc.perform(delete("/products/{id}", 501).with(user("alice").roles("ADMIN")))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
-                .andExpect(jsonPath("$.detail").value("Product 7 does not exist"));
+                .andExpect(jsonPath("$.detail").value("Product 501 does not exist"));
 
         verify(productRepository, never()).delete(any());
     }
@@ -480,13 +446,13 @@ class ProductControllerGeneratedTest {
     @Test
     @DisplayName("DELETE /products/{id} answers 409 when the product's stock is 100")
     void delete_whenProductStockIs100_returnsConflict() throws Exception {
-        when(productRepository.findById(7L)).thenReturn(Optional.of(aProduct()));
+        when(productRepository.findById(501L)).thenReturn(Optional.of(aProduct()));
 
-        mvc.perform(delete("/products/{id}", 7).with(user("alice").roles("ADMIN")))
+        mvc.perform(delete("/products/{id}", 501).with(user("alice").roles("ADMIN")))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
-                .andExpect(jsonPath("$.detail").value("Product 7 is still in stock"));
+                .andExpect(jsonPath("$.detail").value("Product 501 is still in stock"));
 
         verify(productRepository, never()).delete(any());
     }
@@ -494,9 +460,9 @@ class ProductControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:P7j0s XAeyc:W45KK 6IhG8:z2yXX eicm3:IsImn uRBTN:VQxhR qXRIW:AaAwx
-// uwdh5:RLsWi 7RGM3:3hpLS QbnHt:AMYws W2Ja5:Ds8sq 6ioGI:COUMe jgUCD:9HjI8
-// FWmvh:YImoW DVSkf:ktcOj WQfXN:gKS0k rRAss:InINQ tdwJV:5y3Fc HPrna:jbvki
-// mt3Ew:mZSDz 8vHGe:2Frer y3AX1:HJSah tY3wH:ytjhY T4NnU:fQsXY hj2sc:Xt4gg
-// 6wcHd:4MDjZ wuBdj:elJs3 XDhzJ:tFhfz O5ThC:OrGm2 GP11E:bBgVa WoMbX:RoqBO
-// LorUz:VPszQ jjU1l:J5uRr f9nb4:ZimfS
+// HIlrJ:P7j0s XAeyc:W45KK 6IhG8:z2yXX eicm3:OUCEs uRBTN:VQxhR qXRIW:Pgsit
+// uwdh5:ZpiGY 7RGM3:rb6G4 QbnHt:b2LR3 W2Ja5:6Twq4 rrUsf:4Dvl6 CwkWg:1tzMc
+// HPrna:jbvki mt3Ew:mZSDz RMtlW:L7nK2 jgmwM:gt8RM y3AX1:kX89V caDt1:YADzd
+// KWRqA:tSM0V hj2sc:2kAvw 6wcHd:wwtRR wuBdj:SAQpX dfOtg:0rd2J butB5:FGjWG
+// XDhzJ:QYBMO O5ThC:t3j7Y GP11E:umr2b WoMbX:9KUMD LorUz:S7CVU jjU1l:rlIKC
+// f9nb4:wbTWO
