@@ -102,3 +102,14 @@ def test_earlier_steps_are_sent_first_and_survive_changes():
     assert [response.body for response in trial.observation.responses] == ["11", "22"]
     assert trial.response.body == "22"
     assert flow != with_values(runner, Case(), a=22)
+
+
+def test_a_value_that_fills_the_heap_is_not_tried_again_and_again():
+    def handler(run, a: int, b: int):
+        if a == 0:
+            raise JavaException("java.lang.OutOfMemoryError", "Java heap space")
+        return "low" if run.equals(b, 4217) else "high"
+
+    explorer = explored(two_numbers(handler))
+    assert sum(trial.fills_memory for trial in explorer.runner.tried.values()) == 2
+    assert {trial.response.body for trial in explorer.found if trial.is_success} == {"low", "high"}

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from autotest.jvm.protocol import Comparison, ComparisonSite
 from autotest.jvm.thrown import StopKind
 from autotest.search.core.budget import Stage
-from autotest.search.core.case import Case, Path, Shape, Slot
+from autotest.search.core.case import Case, Path, Shape, Slot, Value
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.trial import Behaviour, Trial, TrialOutcome
 from autotest.search.core.variations import SingleChanges, random_variation, steered_variations
@@ -41,6 +41,7 @@ _PROGRESS_OF_SUCCESS = 1_000_000
 
 # The neighbours of a case that ended like this are likely to do so too, and each may cost a JVM.
 _COSTLY_STOPS = (StopKind.HANG, StopKind.MEMORY, StopKind.CRASH)
+_MOST_FULL_HEAPS_PER_VALUE = 2  # filling the heap takes seconds, and the first time may be another value's fault
 
 
 class _Priority(enum.IntEnum):
@@ -105,6 +106,7 @@ class Explorer:
         self._steerings: Counter[ComparisonSite] = Counter()
         self._starting_points: list[tuple[Trial, list[Slot]]] = []  # for random variations
         self._spent_at_last_find = 0
+        self._full_heaps: Counter[tuple[Path, Value]] = Counter()  # by each number or text that the case had
 
     def explore(self, effort: int, deadline: float, seeds: Iterable[Case] = ()) -> None:
         """Searches until nothing new has come for a while. A later call goes on from there.
@@ -152,9 +154,12 @@ class Explorer:
 
     def offer(self, case: Case) -> bool:
         """Runs a case, goes on from it if it is new in any way, and says whether it covered new code."""
-        if case in self.runner.tried:
+        values = [(path, value) for path, value in case.items() if isinstance(value, int | str)]
+        if case in self.runner.tried or any(self._full_heaps[each] >= _MOST_FULL_HEAPS_PER_VALUE for each in values):
             return False
         trial = self.runner.attempt(case)
+        if trial.fills_memory:
+            self._full_heaps.update(values)
         # Code that only crashes have covered is still new to a trial that a test can record.
         is_new_code = bool(trial.bits & ~(self.usable_bits if trial.is_usable else self._bits))
         has_new_second_entry = self._note_second_entries(trial)
@@ -191,7 +196,7 @@ class Explorer:
 
         The first run also covered what runs only once, such as the filling of a cache.
         """
-        if trial.outcome is not TrialOutcome.STOPPED:
+        if trial.outcome is not TrialOutcome.STOPPED and not trial.fills_memory:
             trial = self.runner.run(trial.case, in_detail=True)
             self.runner.tried[trial.case] = trial
         self._behaviours.add(trial.behaviour)
@@ -225,7 +230,7 @@ class Explorer:
 
     def _is_dead_end(self, trial: Trial, slots: list[Slot]) -> bool:
         """A refused invalid request leads nowhere, unless it reached the handler while nothing has succeeded yet."""
-        if trial.stopped_by in _COSTLY_STOPS:
+        if trial.stopped_by in _COSTLY_STOPS or trial.fills_memory:
             return self.has_succeeded or trial.is_lost  # else the default value may be the only one that hangs
         options = [slot.option(trial.case[slot.path]) for slot in slots if slot.path in trial.case]
         is_invalid = any(option.is_mistake or option.violates for option in options)

@@ -121,6 +121,11 @@ class Trial:
         return self.thrown.guard if self.thrown else None
 
     @property
+    def fills_memory(self) -> bool:
+        """Whether it ran out of memory in a way that the JVM outlived."""
+        return any(thrown.is_a("OutOfMemoryError") for thrown in self.causes)
+
+    @property
     def is_server_error(self) -> bool:
         return self.has_escaped or self.status >= 500 or bool(self.envelope and self.envelope.is_server_error)
 
