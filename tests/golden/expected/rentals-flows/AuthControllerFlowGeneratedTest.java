@@ -40,21 +40,64 @@ class AuthControllerFlowGeneratedTest extends FlowSteps {
     }
 
     @Test
-    @DisplayName("POST /api/auth/register answers 400 when email is empty")
-    void register_whenEmailIsEmpty_returnsBadRequest() throws Exception {
+    @DisplayName("POST /api/auth/register answers 409 when the same account exists already")
+    void register_whenSameAccountExistsAlready_returnsConflict() throws Exception {
+        signInAlice();
+        Object before = TestDatabase.contents();
+
         mvc.perform(post("/api/auth/register")
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {
-                                  "email": "",
+                                  "email": "alice@example.com",
                                   "password": "S3cret-pass!",
                                   "fullName": "Alice Walker"
                                 }
                                 """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.title").value("Conflict"))
+                .andExpect(jsonPath("$.status").value(409))
+                .andExpect(jsonPath("$.detail").value("This email is already registered"));
+
+        assertThat(TestDatabase.contents()).isEqualTo(before);
+    }
+
+    @Test
+    @DisplayName("POST /api/auth/register answers 409 when email differs from a stored one only in case")
+    void register_whenEmailDiffersFromAStoredOneOnlyInCase_returnsConflict() throws Exception {
+        signInAlice();
+        Object before = TestDatabase.contents();
+
+        mvc.perform(post("/api/auth/register")
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {
+                                  "email": "ALICE@EXAMPLE.COM",
+                                  "password": "S3cret-pass!",
+                                  "fullName": "Alice Walker"
+                                }
+                                """))
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.title").value("Conflict"))
+                .andExpect(jsonPath("$.status").value(409))
+                .andExpect(jsonPath("$.detail").value("This email is already registered"));
+
+        assertThat(TestDatabase.contents()).isEqualTo(before);
+    }
+
+    @Test
+    @DisplayName("POST /api/auth/register answers 400 when email is blank")
+    void register_whenEmailIsBlank_returnsBadRequest() throws Exception {
+        mvc.perform(post("/api/auth/register")
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {
+                                  "email": " ",
+                                  "password": "S3cret-pass!",
+                                  "fullName": "Alice Walker"
+                                }
+                                """))
+                .andExpect(status().isBadRequest());
     }
 
     @Test
@@ -123,15 +166,15 @@ class AuthControllerFlowGeneratedTest extends FlowSteps {
     }
 
     @Test
-    @DisplayName("POST /api/auth/register answers 400 when fullName is empty")
-    void register_whenFullNameIsEmpty_returnsBadRequest() throws Exception {
+    @DisplayName("POST /api/auth/register answers 400 when fullName is blank")
+    void register_whenFullNameIsBlank_returnsBadRequest() throws Exception {
         mvc.perform(post("/api/auth/register")
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {
                                   "email": "alice@example.com",
                                   "password": "S3cret-pass!",
-                                  "fullName": ""
+                                  "fullName": " "
                                 }
                                 """))
                 .andExpect(status().isBadRequest())
@@ -156,29 +199,6 @@ class AuthControllerFlowGeneratedTest extends FlowSteps {
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
                 .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("POST /api/auth/register answers 409 when there is an account")
-    void register_whenThereIsAnAccount_returnsConflict() throws Exception {
-        signInAlice();
-        Object before = TestDatabase.contents();
-
-        mvc.perform(post("/api/auth/register")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "email": "alice@example.com",
-                                  "password": "S3cret-pass!",
-                                  "fullName": "Alice Walker"
-                                }
-                                """))
-                .andExpect(status().isConflict())
-                .andExpect(jsonPath("$.title").value("Conflict"))
-                .andExpect(jsonPath("$.status").value(409))
-                .andExpect(jsonPath("$.detail").value("This email is already registered"));
-
-        assertThat(TestDatabase.contents()).isEqualTo(before);
     }
 
     @Test
@@ -228,31 +248,30 @@ class AuthControllerFlowGeneratedTest extends FlowSteps {
     }
 
     @Test
-    @DisplayName("POST /api/auth/login answers 200 when there is another user")
-    void login_whenThereIsAnotherUser_returnsOk() throws Exception {
+    @DisplayName("POST /api/auth/login answers 401 when password is wrong")
+    void login_whenPasswordIsWrong_returnsUnauthorized() throws Exception {
         signInAlice();
-        signInBob();
 
         mvc.perform(post("/api/auth/login")
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
-                                {"email": "bob@example.com", "password": "S3cret-pass!"}
+                                {"email": "alice@example.com", "password": "Wr0ng-guess!"}
                                 """))
-                .andExpect(status().isOk())
-                .andExpect(jsonPath("$.accessToken").isString())
-                .andExpect(jsonPath("$.tokenType").value("Bearer"))
-                .andExpect(jsonPath("$.*", hasSize(2)));
+                .andExpect(status().isUnauthorized())
+                .andExpect(jsonPath("$.title").value("Unauthorized"))
+                .andExpect(jsonPath("$.status").value(401))
+                .andExpect(jsonPath("$.detail").value("Wrong email or password"));
     }
 
     @Test
-    @DisplayName("POST /api/auth/login answers 400 when email is empty")
-    void login_whenEmailIsEmpty_returnsBadRequest() throws Exception {
+    @DisplayName("POST /api/auth/login answers 400 when email is blank")
+    void login_whenEmailIsBlank_returnsBadRequest() throws Exception {
         signInAlice();
 
         mvc.perform(post("/api/auth/login")
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
-                                {"email": "", "password": "S3cret-pass!"}
+                                {"email": " ", "password": "S3cret-pass!"}
                                 """))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
@@ -261,14 +280,14 @@ class AuthControllerFlowGeneratedTest extends FlowSteps {
     }
 
     @Test
-    @DisplayName("POST /api/auth/login answers 400 when password is empty")
-    void login_whenPasswordIsEmpty_returnsBadRequest() throws Exception {
+    @DisplayName("POST /api/auth/login answers 400 when password is blank")
+    void login_whenPasswordIsBlank_returnsBadRequest() throws Exception {
         signInAlice();
 
         mvc.perform(post("/api/auth/login")
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
-                                {"email": "alice@example.com", "password": ""}
+                                {"email": "alice@example.com", "password": " "}
                                 """))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
@@ -279,6 +298,6 @@ class AuthControllerFlowGeneratedTest extends FlowSteps {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:cRsb3 jgnSY:npdjl E8zus:1qrtJ qKsu3:qnwUz 5mRFL:pUfwr i3T0E:ayMFn
-// x0Z60:k1DGT 9c3tS:Vy8Vk 7NOpu:EHmdO AZgyi:PjTQc HL96p:gA9Yo ZdUA7:gBOWq
-// McHoY:YKKe1 cgrdp:9mgq0 fTRQa:jzM0F FHvjq:MzN9O
+// HIlrJ:cRsb3 jgnSY:npdjl M5bOh:9LcU4 BbTDU:O173i wFmK1:diQXM qKsu3:qnwUz
+// 5mRFL:pUfwr i3T0E:ayMFn x0Z60:k1DGT Um5ia:IXXjH 7NOpu:EHmdO HL96p:gA9Yo
+// ZdUA7:gBOWq McHoY:YKKe1 gYPZv:fCqPl 3OZsY:eSJP2 CbTUq:t6Vgw

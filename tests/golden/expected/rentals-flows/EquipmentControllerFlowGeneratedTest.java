@@ -546,6 +546,60 @@ class EquipmentControllerFlowGeneratedTest extends FlowSteps {
     }
 
     @Test
+    @DisplayName("POST /api/equipment answers 409 when the same equipment exists already")
+    void create_whenSameEquipmentExistsAlready_returnsConflict() throws Exception {
+        TestCaller staffUser = signInStaffUser();
+        givenEquipment(staffUser);
+        Object before = TestDatabase.contents();
+
+        mvc.perform(post("/api/equipment")
+                        .with(staffUser)
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {
+                                  "sku": "A100",
+                                  "name": "Maple",
+                                  "category": "POWER_TOOLS",
+                                  "specs": {"name": "Hazel"},
+                                  "dailyRate": 4.5,
+                                  "deposit": 5.5,
+                                  "stock": 50
+                                }
+                                """))
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.status").value(409))
+                .andExpect(jsonPath("$.title").isString())
+                .andExpect(jsonPath("$.detail").isString());
+
+        assertThat(TestDatabase.contents()).isEqualTo(before);
+    }
+
+    @Test
+    @DisplayName("POST /api/equipment answers 201 when there is an equipment that is retired")
+    void create_whenThereIsAnEquipmentThatIsRetired_returnsCreated() throws Exception {
+        TestCaller staffUser = signInStaffUser();
+        String equipmentId = givenEquipment(staffUser);
+        givenRetiredEquipment(staffUser, equipmentId);
+
+        mvc.perform(post("/api/equipment")
+                        .with(staffUser)
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {
+                                  "sku": "A100",
+                                  "name": "Maple",
+                                  "category": "POWER_TOOLS",
+                                  "specs": {"name": "Hazel"},
+                                  "dailyRate": 4.5,
+                                  "deposit": 5.5,
+                                  "stock": 50
+                                }
+                                """))
+                .andExpect(status().isCreated())
+                .andExpect(jsonPath("$.specs.name").value("Hazel"));
+    }
+
+    @Test
     @DisplayName("POST /api/equipment answers 401 when the caller is anonymous")
     void create_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
         mvc.perform(post("/api/equipment")
@@ -636,8 +690,8 @@ class EquipmentControllerFlowGeneratedTest extends FlowSteps {
     }
 
     @Test
-    @DisplayName("POST /api/equipment answers 400 when name is empty")
-    void create_whenNameIsEmpty_returnsBadRequest() throws Exception {
+    @DisplayName("POST /api/equipment answers 400 when name is blank")
+    void create_whenNameIsBlank_returnsBadRequest() throws Exception {
         TestCaller staffUser = signInStaffUser();
 
         mvc.perform(post("/api/equipment")
@@ -646,7 +700,7 @@ class EquipmentControllerFlowGeneratedTest extends FlowSteps {
                         .content("""
                                 {
                                   "sku": "A100",
-                                  "name": "",
+                                  "name": " ",
                                   "category": "POWER_TOOLS",
                                   "specs": {"name": "Hazel"},
                                   "dailyRate": 4.5,
@@ -930,35 +984,6 @@ class EquipmentControllerFlowGeneratedTest extends FlowSteps {
     }
 
     @Test
-    @DisplayName("POST /api/equipment answers 409 when there is an equipment")
-    void create_whenThereIsAnEquipment_returnsConflict() throws Exception {
-        TestCaller staffUser = signInStaffUser();
-        givenEquipment(staffUser);
-        Object before = TestDatabase.contents();
-
-        mvc.perform(post("/api/equipment")
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Hazel"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """))
-                .andExpect(status().isConflict())
-                .andExpect(jsonPath("$.status").value(409))
-                .andExpect(jsonPath("$.title").isString())
-                .andExpect(jsonPath("$.detail").isString());
-
-        assertThat(TestDatabase.contents()).isEqualTo(before);
-    }
-
-    @Test
     @DisplayName("PUT /api/equipment/{id} answers 200")
     void update_returnsOk() throws Exception {
         TestCaller staffUser = signInStaffUser();
@@ -1187,8 +1212,8 @@ class EquipmentControllerFlowGeneratedTest extends FlowSteps {
     }
 
     @Test
-    @DisplayName("PUT /api/equipment/{id} answers 400 when name is empty")
-    void update_whenNameIsEmpty_returnsBadRequest() throws Exception {
+    @DisplayName("PUT /api/equipment/{id} answers 400 when name is blank")
+    void update_whenNameIsBlank_returnsBadRequest() throws Exception {
         TestCaller staffUser = signInStaffUser();
         String equipmentId = givenEquipment(staffUser);
 
@@ -1198,7 +1223,7 @@ class EquipmentControllerFlowGeneratedTest extends FlowSteps {
                         .content("""
                                 {
                                   "sku": "A106",
-                                  "name": "",
+                                  "name": " ",
                                   "category": "GARDEN",
                                   "specs": {"name": "Rowan"},
                                   "dailyRate": 10.5,
@@ -1500,6 +1525,122 @@ class EquipmentControllerFlowGeneratedTest extends FlowSteps {
     }
 
     @Test
+    @DisplayName("DELETE /api/equipment/{id} answers 409 when there is a new rental")
+    void retire_whenThereIsANewRental_returnsConflict() throws Exception {
+        TestCaller alice = signInAlice();
+        TestCaller staffUser = signInStaffUser();
+        String equipmentId = givenEquipment(staffUser);
+        givenRental(alice, equipmentId);
+        Object before = TestDatabase.contents();
+
+        mvc.perform(delete("/api/equipment/{id}", equipmentId).with(staffUser))
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.title").value("Conflict"))
+                .andExpect(jsonPath("$.status").value(409))
+                .andExpect(jsonPath("$.detail").value("Equipment with open rentals cannot be retired"));
+
+        assertThat(TestDatabase.contents()).isEqualTo(before);
+    }
+
+    @Test
+    @DisplayName("DELETE /api/equipment/{id} answers 204 when there is a rental that is cancelled")
+    void retire_whenThereIsARentalThatIsCancelled_returnsNoContent() throws Exception {
+        TestCaller alice = signInAlice();
+        TestCaller staffUser = signInStaffUser();
+        String equipmentId = givenEquipment(staffUser);
+        String rentalId = givenRental(alice, equipmentId);
+        givenCancelledRental(alice, rentalId);
+
+        mvc.perform(delete("/api/equipment/{id}", equipmentId).with(staffUser))
+                .andExpect(status().isNoContent());
+    }
+
+    @Test
+    @DisplayName("DELETE /api/equipment/{id} answers 409 when there is a rental that is paid")
+    void retire_whenThereIsARentalThatIsPaid_returnsConflict() throws Exception {
+        TestCaller alice = signInAlice();
+        TestCaller staffUser = signInStaffUser();
+        String equipmentId = givenEquipment(staffUser);
+        String rentalId = givenRental(alice, equipmentId);
+        givenPaidRental(alice, rentalId);
+        Object before = TestDatabase.contents();
+
+        mvc.perform(delete("/api/equipment/{id}", equipmentId).with(staffUser))
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.title").value("Conflict"))
+                .andExpect(jsonPath("$.status").value(409))
+                .andExpect(jsonPath("$.detail").value("Equipment with open rentals cannot be retired"));
+
+        assertThat(TestDatabase.contents()).isEqualTo(before);
+    }
+
+    @Test
+    @DisplayName("DELETE /api/equipment/{id} answers 409 when there is a rental that is handed out")
+    void retire_whenThereIsARentalThatIsHandedOut_returnsConflict() throws Exception {
+        TestCaller alice = signInAlice();
+        TestCaller staffUser = signInStaffUser();
+        String equipmentId = givenEquipment(staffUser);
+        String rentalId = givenRental(alice, equipmentId);
+        givenPaidRental(alice, rentalId);
+        givenHandedOutRental(staffUser, rentalId);
+        Object before = TestDatabase.contents();
+
+        mvc.perform(delete("/api/equipment/{id}", equipmentId).with(staffUser))
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.title").value("Conflict"))
+                .andExpect(jsonPath("$.status").value(409))
+                .andExpect(jsonPath("$.detail").value("Equipment with open rentals cannot be retired"));
+
+        assertThat(TestDatabase.contents()).isEqualTo(before);
+    }
+
+    @Test
+    @DisplayName("DELETE /api/equipment/{id} answers 204 when there is a rental that is returned")
+    void retire_whenThereIsARentalThatIsReturned_returnsNoContent() throws Exception {
+        TestCaller alice = signInAlice();
+        TestCaller staffUser = signInStaffUser();
+        String equipmentId = givenEquipment(staffUser);
+        String rentalId = givenRental(alice, equipmentId);
+        givenPaidRental(alice, rentalId);
+        givenHandedOutRental(staffUser, rentalId);
+        givenReturnedRental(staffUser, rentalId);
+
+        mvc.perform(delete("/api/equipment/{id}", equipmentId).with(staffUser))
+                .andExpect(status().isNoContent());
+    }
+
+    @Test
+    @DisplayName("DELETE /api/equipment/{id} answers 409 when there is another user's rental")
+    void retire_whenThereIsAnotherUserRental_returnsConflict() throws Exception {
+        TestCaller bob = signInBob();
+        TestCaller staffUser = signInStaffUser();
+        String equipmentId = givenEquipment(staffUser);
+        givenBobsRental(bob, equipmentId);
+        Object before = TestDatabase.contents();
+
+        mvc.perform(delete("/api/equipment/{id}", equipmentId).with(staffUser))
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.title").value("Conflict"))
+                .andExpect(jsonPath("$.status").value(409))
+                .andExpect(jsonPath("$.detail").value("Equipment with open rentals cannot be retired"));
+
+        assertThat(TestDatabase.contents()).isEqualTo(before);
+    }
+
+    @Test
+    @DisplayName("DELETE /api/equipment/{id} answers 204 when there is an unrelated rental")
+    void retire_whenThereIsAnUnrelatedRental_returnsNoContent() throws Exception {
+        TestCaller alice = signInAlice();
+        TestCaller staffUser = signInStaffUser();
+        String equipmentId = givenEquipment(staffUser);
+        String secondEquipmentId = givenSecondEquipment(staffUser);
+        givenUnrelatedRental(alice, secondEquipmentId);
+
+        mvc.perform(delete("/api/equipment/{id}", equipmentId).with(staffUser))
+                .andExpect(status().isNoContent());
+    }
+
+    @Test
     @DisplayName("DELETE /api/equipment/{id} answers 401 when the caller is anonymous")
     void retire_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
         TestCaller staffUser = signInStaffUser();
@@ -1535,24 +1676,6 @@ class EquipmentControllerFlowGeneratedTest extends FlowSteps {
         assertThat(TestDatabase.contents()).isEqualTo(before);
     }
 
-    @Test
-    @DisplayName("DELETE /api/equipment/{id} answers 409 when there is a rental")
-    void retire_whenThereIsARental_returnsConflict() throws Exception {
-        TestCaller alice = signInAlice();
-        TestCaller staffUser = signInStaffUser();
-        String equipmentId = givenEquipment(staffUser);
-        givenRental(alice, equipmentId);
-        Object before = TestDatabase.contents();
-
-        mvc.perform(delete("/api/equipment/{id}", equipmentId).with(staffUser))
-                .andExpect(status().isConflict())
-                .andExpect(jsonPath("$.title").value("Conflict"))
-                .andExpect(jsonPath("$.status").value(409))
-                .andExpect(jsonPath("$.detail").value("Equipment with open rentals cannot be retired"));
-
-        assertThat(TestDatabase.contents()).isEqualTo(before);
-    }
-
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
@@ -1561,11 +1684,12 @@ class EquipmentControllerFlowGeneratedTest extends FlowSteps {
 // iiViX:C8F1I Vz0mZ:fLAmW 7RGM3:vzmGp 2gKK9:bvfvX Iug5O:j617i W01RF:89YlE
 // gcFCz:feqKU bWd4I:1XEDZ gZSck:lxfXK pVjFk:9nXcF IUtSL:REF49 VpbYe:bjvno
 // cypFB:FgF20 8vywp:dKh83 ZJedq:khHQQ yi8en:DfG9r BNBLy:GVyFD 55S27:hjUBF
-// VlYoX:EUerE W2Ja5:Sw3Jy HPrna:a6PhH D0L6R:7oZr2 6ioGI:j0Ma0 jgUCD:1Pjpu
-// FWmvh:ZLr5Y DVSkf:VUY7E 2GFHD:JR6Pf IMFjJ:9F3Co pHx6s:N98kU gZyrh:Pdb0t
-// cVsxx:TmFdc QfUNX:XcBsK KgJbe:5L6IN mvzTV:ZNuuD l2UoU:KM605 A9Rwl:NQwRF
-// BqoQU:63CM9 ufexe:yaudw amNKh:k9iFH AkwRz:uJKOX KetPv:dJ93y sddYu:DnpZN
-// zqDFP:Tnjww I9gQq:CNmG0 uegmo:8o913 vgl17:2TKgq jstMt:GlUau GClni:k3MfW
-// 53Qp2:Ugn7X CqTYh:3cCIs 2a66v:YnIj3 Ed7SP:Uf3PP QSONI:O24mQ FvAgg:nuee3
-// osukj:WhmAs rNtcs:Wgc3G I4Y3d:sdYOe a1Ilw:j4oFi XW2n0:dPBM6 vl6jp:09upp
-// Uhkst:qyIWE iVIBz:kuJUj
+// VlYoX:EUerE W2Ja5:Sw3Jy 5NROw:gAD0J Pntto:kOLmP HPrna:a6PhH D0L6R:7oZr2
+// 6ioGI:j0Ma0 jgUCD:1Pjpu 76VHS:LlMCS DVSkf:VUY7E 2GFHD:JR6Pf IMFjJ:9F3Co
+// pHx6s:N98kU gZyrh:Pdb0t cVsxx:TmFdc QfUNX:XcBsK KgJbe:5L6IN mvzTV:ZNuuD
+// l2UoU:KM605 A9Rwl:NQwRF ufexe:yaudw amNKh:k9iFH AkwRz:uJKOX KetPv:dJ93y
+// sddYu:DnpZN zqDFP:Tnjww I9gQq:CNmG0 uegmo:8o913 WTIqt:Q6bAp jstMt:GlUau
+// GClni:k3MfW 53Qp2:Ugn7X CqTYh:3cCIs 2a66v:YnIj3 Ed7SP:Uf3PP QSONI:O24mQ
+// FvAgg:nuee3 osukj:WhmAs rNtcs:Wgc3G I4Y3d:sdYOe a1Ilw:j4oFi TnRXa:eVmHg
+// uSudQ:QBgfi h0IEZ:QRder eKfpe:WV7en 9inkc:IQV2E hy1Qy:pPEOo 8Qg2o:O3AcZ
+// XW2n0:dPBM6 vl6jp:09upp Uhkst:qyIWE

@@ -317,7 +317,7 @@ public abstract class FlowSteps extends FlowTestBase {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:HFDGp cK0US:o9EJP 2ejrR:LI45B pDph7:9CjEc cAoYf:we1qq Dv6Xi:wzKXf
-// Pq8ho:oKKsy jhH52:2qaYZ Lz5tK:AVmsz cw0yo:wkL68 k2WeW:ZrkXU rcwSp:6KMEP
+// HIlrJ:HFDGp cK0US:o9EJP 2ejrR:LI45B cAoYf:we1qq Dv6Xi:wzKXf Pq8ho:oKKsy
+// jhH52:2qaYZ Lz5tK:AVmsz cw0yo:wkL68 k2WeW:ZrkXU rcwSp:6KMEP pDph7:9CjEc
 // 3q5H8:DNxZA Y25xZ:875Is WkSMI:Xw7Tw yjdrf:pEgf0 3w7yc:PpYcN Zg6Pr:hVCiw
 // qNW2c:DXkZ8 jwLXM:GOJax paabv:rAhOl AW5Nb:SuOER

@@ -75,15 +75,15 @@ class ProfileControllerFlowGeneratedTest extends FlowSteps {
     }
 
     @Test
-    @DisplayName("PUT /api/me answers 400 when fullName is empty")
-    void update_whenFullNameIsEmpty_returnsBadRequest() throws Exception {
+    @DisplayName("PUT /api/me answers 400 when fullName is blank")
+    void update_whenFullNameIsBlank_returnsBadRequest() throws Exception {
         TestCaller alice = signInAlice();
 
         mvc.perform(put("/api/me")
                         .with(alice)
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
-                                {"fullName": "", "phone": "6085551029"}
+                                {"fullName": " ", "phone": "6085551029"}
                                 """))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
@@ -150,6 +150,29 @@ class ProfileControllerFlowGeneratedTest extends FlowSteps {
     }
 
     @Test
+    @DisplayName("PUT /api/me/password answers 400 when currentPassword is wrong")
+    void changePassword_whenCurrentPasswordIsWrong_returnsBadRequest() throws Exception {
+        TestCaller alice = signInAlice();
+        Object before = TestDatabase.contents();
+
+        mvc.perform(put("/api/me/password")
+                        .with(alice)
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {
+                                  "currentPassword": "Wr0ng-guess!",
+                                  "newPassword": "N3w-secret!"
+                                }
+                                """))
+                .andExpect(status().isBadRequest())
+                .andExpect(jsonPath("$.title").value("Bad Request"))
+                .andExpect(jsonPath("$.status").value(400))
+                .andExpect(jsonPath("$.detail").value("The current password is wrong"));
+
+        assertThat(TestDatabase.contents()).isEqualTo(before);
+    }
+
+    @Test
     @DisplayName("PUT /api/me/password answers 401 when the caller is anonymous")
     void changePassword_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
         mvc.perform(put("/api/me/password")
@@ -164,15 +187,15 @@ class ProfileControllerFlowGeneratedTest extends FlowSteps {
     }
 
     @Test
-    @DisplayName("PUT /api/me/password answers 400 when currentPassword is empty")
-    void changePassword_whenCurrentPasswordIsEmpty_returnsBadRequest() throws Exception {
+    @DisplayName("PUT /api/me/password answers 400 when currentPassword is blank")
+    void changePassword_whenCurrentPasswordIsBlank_returnsBadRequest() throws Exception {
         TestCaller alice = signInAlice();
 
         mvc.perform(put("/api/me/password")
                         .with(alice)
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
-                                {"currentPassword": "", "newPassword": "N3w-secret!"}
+                                {"currentPassword": " ", "newPassword": "N3w-secret!"}
                                 """))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
@@ -214,29 +237,9 @@ class ProfileControllerFlowGeneratedTest extends FlowSteps {
                 .andExpect(jsonPath("$.detail").value("Invalid request content."));
     }
 
-    @Test
-    @DisplayName("PUT /api/me/password answers 400 when currentPassword is one letter")
-    void changePassword_whenCurrentPasswordIsOneLetter_returnsBadRequest() throws Exception {
-        TestCaller alice = signInAlice();
-        Object before = TestDatabase.contents();
-
-        mvc.perform(put("/api/me/password")
-                        .with(alice)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"currentPassword": "x", "newPassword": "N3w-secret!"}
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("The current password is wrong"));
-
-        assertThat(TestDatabase.contents()).isEqualTo(before);
-    }
-
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:gsocW 7RGM3:6TOsB WPpcQ:V06qm ufexe:eXwK4 KetPv:FaTU1 hn3Yi:GRdqW
-// uc74M:dPurS rBH8d:BnwXn ZCoV2:cRlwn rqCan:Fj7G0 yQnL0:4P3i0 SYyC9:7X1qU
-// HyFzX:Riuzc C0bye:JXyLL
+// HIlrJ:gsocW 7RGM3:6TOsB WPpcQ:V06qm ufexe:eXwK4 KetPv:FaTU1 WWhSX:HhLkR
+// uc74M:dPurS rBH8d:BnwXn ZCoV2:cRlwn ibZm8:LRRPm rqCan:Fj7G0 fKMP9:BTdY3
+// SYyC9:7X1qU HyFzX:Riuzc

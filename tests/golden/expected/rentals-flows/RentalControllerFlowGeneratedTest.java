@@ -996,8 +996,8 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
     }
 
     @Test
-    @DisplayName("POST /api/rentals/{id}/pay answers 400 when cardToken is empty")
-    void pay_whenCardTokenIsEmpty_returnsBadRequest() throws Exception {
+    @DisplayName("POST /api/rentals/{id}/pay answers 400 when cardToken is blank")
+    void pay_whenCardTokenIsBlank_returnsBadRequest() throws Exception {
         TestCaller alice = signInAlice();
         TestCaller staffUser = signInStaffUser();
         String equipmentId = givenEquipment(staffUser);
@@ -1007,7 +1007,7 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
                         .with(alice)
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
-                                {"cardToken": ""}
+                                {"cardToken": " "}
                                 """))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
@@ -1693,7 +1693,7 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
 // B0Wm0:MCxvM EYFT2:FXNsr cORUp:Qfg37 7RGM3:b0Ymm WPpcQ:yAI24 h3vNb:yAGJm
 // fZpUf:2mnNo wjEZx:heaZj 0vt2M:ucpef Ar1tv:mSst5 j5wiq:bY4gS YCnCE:vawAW
 // C4OId:JVSo9 sOqmb:Z5zWs 6WnZ8:DEDkb HixbP:jrPTM MaFsC:tzxzK Ei1vd:aIHAA
-// vcnDC:yH31N cYKTp:7RXvc 49Ylq:N1CUp 7040e:aP6dP b8J17:RRkIy k7uBF:HWK5S
+// egPQf:BeEKv cYKTp:7RXvc 49Ylq:N1CUp 7040e:aP6dP b8J17:RRkIy k7uBF:HWK5S
 // N2JNA:rMb5z ApcMi:4wL52 A6wgf:3l1KQ jWppm:WvHcc KTL60:Mdbxs SKNCi:yzdhp
 // GWdBN:1l6m6 Q4l1g:4cdQZ oE1ar:PCi00 0tVHf:b5uAl Dfsqp:1ntP6 Gv2kz:lXX9c
 // GEn4u:lwJw0 wCZCR:vRCgG Krbnh:kpBto uMfic:36FQu rKzq3:qvSav 913ET:iqrXc

@@ -55,8 +55,8 @@ class ReportControllerFlowGeneratedTest extends FlowSteps {
     }
 
     @Test
-    @DisplayName("GET /api/reports/revenue answers 200 when there is a rental")
-    void revenue_whenThereIsARental_returnsOk() throws Exception {
+    @DisplayName("GET /api/reports/revenue answers 200 when there is a new rental")
+    void revenue_whenThereIsANewRental_returnsOk() throws Exception {
         TestCaller alice = signInAlice();
         TestCaller staffUser = signInStaffUser();
         String equipmentId = givenEquipment(staffUser);
@@ -179,5 +179,5 @@ class ReportControllerFlowGeneratedTest extends FlowSteps {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:a2bJr 6MjnF:6dH07 TTrvb:ElI3o scrsf:j3X6D jkTtT:eraBX cqz0w:f4jfb
+// HIlrJ:a2bJr 6MjnF:6dH07 TTrvb:ElI3o q1uJM:JOm10 jkTtT:eraBX cqz0w:f4jfb
 // FgQzn:vjyWf 2DjeN:i2Z8u IwcHm:aPnby i5Op2:490PX 5bbqi:1jMFD

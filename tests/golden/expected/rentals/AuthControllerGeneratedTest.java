@@ -1,6 +1,8 @@
 package com.example.rentals.account.generated;
 
 import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
 
 import com.example.rentals.account.Account;
 import com.example.rentals.account.AccountRepository;
@@ -11,6 +13,9 @@ import com.example.rentals.security.SecurityConfig;
 import com.example.rentals.security.TokenService;
 import org.junit.jupiter.api.DisplayName;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.mockito.ArgumentCaptor;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
@@ -22,10 +27,12 @@ import org.springframework.security.oauth2.jwt.JwtDecoder;
 import org.springframework.security.oauth2.jwt.JwtEncoder;
 import org.springframework.test.context.TestPropertySource;
 import org.springframework.test.context.bean.override.mockito.MockitoBean;
+import org.springframework.test.util.ReflectionTestUtils;
 import org.springframework.test.web.servlet.MockMvc;
 
-import static com.example.rentals.generated.Fixtures.anAccount;
+import static com.example.rentals.generated.Fixtures.jsonField;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.hamcrest.Matchers.hasSize;
 import static org.mockito.ArgumentMatchers.any;
 import static org.mockito.Mockito.doReturn;
 import static org.mockito.Mockito.mock;
@@ -59,7 +66,7 @@ class AuthControllerGeneratedTest {
     @Test
     @DisplayName("POST /api/auth/register answers 201")
     void register_returnsCreated() throws Exception {
-        when(passwordEncoder.encode("S3cret-pass!")).thenReturn("old-encode");
+        when(passwordEncoder.encode("S3cret-pass!")).thenReturn("new-password-hash");
         when(accountRepository.save(any())).thenAnswer(call -> call.getArgument(0));
 
         mvc.perform(post("/api/auth/register")
@@ -74,121 +81,78 @@ class AuthControllerGeneratedTest {
                 .andExpect(status().isCreated())
                 .andExpect(jsonPath("$.email").value("alice@example.com"))
                 .andExpect(jsonPath("$.fullName").value("Alice Walker"))
-                .andExpect(jsonPath("$.role").value("CUSTOMER"));
+                .andExpect(jsonPath("$.role").value("CUSTOMER"))
+                .andExpect(jsonPath("$.*", hasSize(5)));
 
         verify(accountRepository).existsByEmailIgnoreCase("alice@example.com");
         ArgumentCaptor<Account> savedAccount = ArgumentCaptor.forClass(Account.class);
         verify(accountRepository).save(savedAccount.capture());
         assertThat(savedAccount.getValue().getEmail()).isEqualTo("alice@example.com");
-        assertThat(savedAccount.getValue().getPasswordHash()).isEqualTo("old-encode");
+        assertThat(savedAccount.getValue().getPasswordHash()).isEqualTo("new-password-hash");
         assertThat(savedAccount.getValue().getFullName()).isEqualTo("Alice Walker");
         assertThat(savedAccount.getValue().getRole()).isEqualTo(Role.CUSTOMER);
     }
 
-    @Test
-    @DisplayName("POST /api/auth/register answers 400 when email is empty")
-    void register_whenEmailIsEmpty_returnsBadRequest() throws Exception {
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("register_whenAnInputIsInvalid_returnsBadRequest_cases")
+    @DisplayName("POST /api/auth/register answers 400 when an input is invalid")
+    void register_whenAnInputIsInvalid_returnsBadRequest(
+            String condition, String field, Object value) throws Exception {
         mvc.perform(post("/api/auth/register")
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {
-                                  "email": "",
+                                  "email": "alice@example.com",
                                   "password": "S3cret-pass!",
                                   "fullName": "Alice Walker"
                                 }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("POST /api/auth/register answers 400 when email is too long")
-    void register_whenEmailIsTooLong_returnsBadRequest() throws Exception {
-        mvc.perform(post("/api/auth/register")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "email": "alice@example.co<many>",
-                                  "password": "S3cret-pass!",
-                                  "fullName": "Alice Walker"
-                                }
-                                """.replace("<many>", "m".repeat(239))))
+                                """)
+                        .with(jsonField(field, value)))
                 .andExpect(status().isBadRequest());
     }
 
-    @Test
-    @DisplayName("POST /api/auth/register answers 400 when email is malformed")
-    void register_whenEmailIsMalformed_returnsBadRequest() throws Exception {
-        mvc.perform(post("/api/auth/register")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "email": "not-email",
-                                  "password": "S3cret-pass!",
-                                  "fullName": "Alice Walker"
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
+    static Stream<Arguments> register_whenAnInputIsInvalid_returnsBadRequest_cases() {
+        return Stream.of(
+                Arguments.of("email is blank", "email", " "),
+                Arguments.of("email is too long", "email", "alice@example.co" + "m".repeat(239)));
     }
 
-    @Test
-    @DisplayName("POST /api/auth/register answers 400 when password is malformed")
-    void register_whenPasswordIsMalformed_returnsBadRequest() throws Exception {
-        mvc.perform(post("/api/auth/register")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "email": "alice@example.com",
-                                  "password": " ",
-                                  "fullName": "Alice Walker"
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("POST /api/auth/register answers 400 when password is missing")
-    void register_whenPasswordIsMissing_returnsBadRequest() throws Exception {
-        mvc.perform(post("/api/auth/register")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"email": "alice@example.com", "fullName": "Alice Walker"}
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("POST /api/auth/register answers 400 when fullName is empty")
-    void register_whenFullNameIsEmpty_returnsBadRequest() throws Exception {
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("register_whenAnInputIsInvalid_returnsBadRequest_anotherWay_cases")
+    @DisplayName("POST /api/auth/register answers 400 when an input is invalid")
+    void register_whenAnInputIsInvalid_returnsBadRequest_anotherWay(
+            String condition, String field, Object value) throws Exception {
         mvc.perform(post("/api/auth/register")
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {
                                   "email": "alice@example.com",
                                   "password": "S3cret-pass!",
-                                  "fullName": ""
+                                  "fullName": "Alice Walker"
                                 }
-                                """))
+                                """)
+                        .with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
                 .andExpect(jsonPath("$.detail").value("Invalid request content."));
     }
 
+    static Stream<Arguments> register_whenAnInputIsInvalid_returnsBadRequest_anotherWay_cases() {
+        return Stream.of(
+                Arguments.of("email is malformed", "email", "not-email"),
+                Arguments.of("password is malformed", "password", " "),
+                Arguments.of("password is missing", "password", null),
+                Arguments.of("fullName is blank", "fullName", " "),
+                Arguments.of("fullName is too long", "fullName", "a".repeat(101)));
+    }
+
     @Test
-    @DisplayName("POST /api/auth/register answers 400 when fullName is too long")
-    void register_whenFullNameIsTooLong_returnsBadRequest() throws Exception {
+    @DisplayName("POST /api/auth/register answers 201 when the inputs are at their upper limits")
+    void register_whenInputsAreAtTheirUpperLimits_returnsCreated() throws Exception {
+        when(passwordEncoder.encode("S3cret-pass!")).thenReturn("new-password-hash");
+        when(accountRepository.save(any())).thenAnswer(call -> call.getArgument(0));
+
         mvc.perform(post("/api/auth/register")
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
@@ -197,16 +161,13 @@ class AuthControllerGeneratedTest {
                                   "password": "S3cret-pass!",
                                   "fullName": "<many>"
                                 }
-                                """.replace("<many>", "a".repeat(101))))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
+                                """.replace("<many>", "a".repeat(100))))
+                .andExpect(status().isCreated());
     }
 
     @Test
-    @DisplayName("POST /api/auth/register answers 409 when existsByEmailIgnoreCase returns true")
-    void register_whenExistsByEmailIgnoreCaseReturnsTrue_returnsConflict() throws Exception {
+    @DisplayName("POST /api/auth/register answers 409 when there is an account with that email")
+    void register_whenThereIsAnAccountWithThatEmail_returnsConflict() throws Exception {
         when(accountRepository.existsByEmailIgnoreCase("alice@example.com")).thenReturn(true);
 
         mvc.perform(post("/api/auth/register")
@@ -229,11 +190,14 @@ class AuthControllerGeneratedTest {
     @Test
     @DisplayName("POST /api/auth/login answers 200")
     void login_returnsOk() throws Exception {
-        when(accountRepository.findByEmailIgnoreCase("alice@example.com")).thenReturn(Optional.of(anAccount()));
-        when(passwordEncoder.matches("S3cret-pass!", "S3cret-pass!")).thenReturn(true);
+        Account account = new Account("alice@example.com", "old-password-hash", "Robert Miller", Role.CUSTOMER);
+        ReflectionTestUtils.setField(account, "id", UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"));
+        account.setPhone("6085559876");
+        when(accountRepository.findByEmailIgnoreCase("alice@example.com")).thenReturn(Optional.of(account));
+        when(passwordEncoder.matches("S3cret-pass!", "old-password-hash")).thenReturn(true);
         Jwt jwt = mock(Jwt.class);
         when(jwtEncoder.encode(any())).thenReturn(jwt);
-        doReturn("old-value").when(jwt).getTokenValue();
+        doReturn("a1b2c3d4").when(jwt).getTokenValue();
 
         mvc.perform(post("/api/auth/login")
                         .contentType(MediaType.APPLICATION_JSON)
@@ -241,36 +205,32 @@ class AuthControllerGeneratedTest {
                                 {"email": "alice@example.com", "password": "S3cret-pass!"}
                                 """))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.accessToken").value("old-value"))
-                .andExpect(jsonPath("$.tokenType").value("Bearer"));
+                .andExpect(jsonPath("$.accessToken").value("a1b2c3d4"))
+                .andExpect(jsonPath("$.tokenType").value("Bearer"))
+                .andExpect(jsonPath("$.*", hasSize(2)));
     }
 
-    @Test
-    @DisplayName("POST /api/auth/login answers 400 when email is empty")
-    void login_whenEmailIsEmpty_returnsBadRequest() throws Exception {
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("login_whenAnInputIsInvalid_returnsBadRequest_cases")
+    @DisplayName("POST /api/auth/login answers 400 when an input is invalid")
+    void login_whenAnInputIsInvalid_returnsBadRequest(
+            String condition, String field, Object value) throws Exception {
         mvc.perform(post("/api/auth/login")
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
-                                {"email": "", "password": "S3cret-pass!"}
-                                """))
+                                {"email": "alice@example.com", "password": "S3cret-pass!"}
+                                """)
+                        .with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
                 .andExpect(jsonPath("$.detail").value("Invalid request content."));
     }
 
-    @Test
-    @DisplayName("POST /api/auth/login answers 400 when password is empty")
-    void login_whenPasswordIsEmpty_returnsBadRequest() throws Exception {
-        mvc.perform(post("/api/auth/login")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"email": "alice@example.com", "password": ""}
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
+    static Stream<Arguments> login_whenAnInputIsInvalid_returnsBadRequest_cases() {
+        return Stream.of(
+                Arguments.of("email is blank", "email", " "),
+                Arguments.of("password is blank", "password", " "));
     }
 
     @Test
@@ -289,30 +249,9 @@ class AuthControllerGeneratedTest {
                 .andExpect(jsonPath("$.detail").value("Wrong email or password"));
     }
 
-    @Test
-    @DisplayName("POST /api/auth/login answers 200 when the account's passwordHash is \"1\"")
-    void login_whenAccountPasswordHashIs1_returnsOk() throws Exception {
-        Account account = anAccount();
-        account.setPasswordHash("1");
-        when(accountRepository.findByEmailIgnoreCase("alice@example.com")).thenReturn(Optional.of(account));
-        when(passwordEncoder.matches("S3cret-pass!", "1")).thenReturn(true);
-        Jwt jwt = mock(Jwt.class);
-        when(jwtEncoder.encode(any())).thenReturn(jwt);
-        doReturn("old-value").when(jwt).getTokenValue();
-
-        mvc.perform(post("/api/auth/login")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"email": "alice@example.com", "password": "S3cret-pass!"}
-                                """))
-                .andExpect(status().isOk())
-                .andExpect(jsonPath("$.accessToken").value("old-value"));
-    }
-
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:PkQDh XAeyc:W45KK 90Rw6:SGjPd rvNLZ:vgiNf sq3PY:qMAoh Kazc1:tUm6b
-// jgnSY:Xwbue E8zus:1qrtJ qKsu3:qnwUz 5mRFL:pUfwr i3T0E:ayMFn x0Z60:k1DGT
-// 9c3tS:Vy8Vk 7NOpu:EHmdO ulKQa:03UpV HL96p:0EtgT fTRQa:XMzud FHvjq:8m6HS
-// ZlPLR:tqkhL jWExK:DNGY6
+// jgnSY:WSxVz f0NNT:YruDF Rhot9:Drb7Z 8wRl0:UhEhB egSI0:4WkE4 e5S7c:IGs1r
+// XXDNW:ITiJR HL96p:mGTRs e40Le:4w4lB xancf:XYfyu ZlPLR:tqkhL

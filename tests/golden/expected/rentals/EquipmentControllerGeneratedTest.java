@@ -3,10 +3,9 @@ package com.example.rentals.equipment.generated;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 import com.example.rentals.equipment.Category;
 import com.example.rentals.equipment.Equipment;
@@ -19,6 +18,9 @@ import com.example.rentals.rental.RentalStatus;
 import com.example.rentals.security.SecurityConfig;
 import org.junit.jupiter.api.DisplayName;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.mockito.ArgumentCaptor;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
@@ -38,6 +40,8 @@ import org.springframework.test.web.servlet.MockMvc;
 
 import static com.example.rentals.generated.Fixtures.aRental;
 import static com.example.rentals.generated.Fixtures.anEquipment;
+import static com.example.rentals.generated.Fixtures.jsonField;
+import static com.example.rentals.generated.Fixtures.parameter;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.hamcrest.Matchers.hasSize;
 import static org.mockito.ArgumentMatchers.any;
@@ -80,7 +84,7 @@ class EquipmentControllerGeneratedTest {
     @DisplayName("GET /api/equipment answers 200")
     void search_returnsOk() throws Exception {
         when(equipmentRepository.findAll(any(Specification.class), any(Pageable.class)))
-                .thenReturn(new PageImpl<>(List.of(anEquipment())));
+                .thenAnswer(call -> new PageImpl<>(List.of(anEquipment()), call.getArgument(1), 1));
 
         mvc.perform(get("/api/equipment")
                         .param("q", "spring")
@@ -88,7 +92,7 @@ class EquipmentControllerGeneratedTest {
                         .param("maxDailyRate", "4.5"))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.items", hasSize(1)))
-                .andExpect(jsonPath("$.items[0].id").value(7))
+                .andExpect(jsonPath("$.items[0].id").value(939))
                 .andExpect(jsonPath("$.items[0].sku").value("A100"))
                 .andExpect(jsonPath("$.items[0].name").value("Willow"))
                 .andExpect(jsonPath("$.items[0].category").value("POWER_TOOLS"))
@@ -96,60 +100,43 @@ class EquipmentControllerGeneratedTest {
                 .andExpect(jsonPath("$.items[0].deposit").value(7.0))
                 .andExpect(jsonPath("$.items[0].stock").value(100))
                 .andExpect(jsonPath("$.page").value(0))
-                .andExpect(jsonPath("$.size").value(1))
-                .andExpect(jsonPath("$.totalItems").value(1));
+                .andExpect(jsonPath("$.size").value(20))
+                .andExpect(jsonPath("$.totalItems").value(1))
+                .andExpect(jsonPath("$.*", hasSize(4)))
+                .andExpect(jsonPath("$.items[0].*", hasSize(8)));
 
         ArgumentCaptor<PageRequest> passedPageRequest = ArgumentCaptor.forClass(PageRequest.class);
         verify(equipmentRepository).findAll(any(Specification.class), passedPageRequest.capture());
+        assertThat(passedPageRequest.getValue().getSort()).hasToString("dailyRate: ASC,id: ASC");
         assertThat(passedPageRequest.getValue().getPageNumber()).isEqualTo(0);
         assertThat(passedPageRequest.getValue().getPageSize()).isEqualTo(20);
     }
 
-    @Test
-    @DisplayName("GET /api/equipment answers 400 when page is too small")
-    void search_whenPageIsTooSmall_returnsBadRequest() throws Exception {
-        mvc.perform(get("/api/equipment").param("page", "-1"))
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("search_whenAnInputIsInvalid_returnsBadRequest_cases")
+    @DisplayName("GET /api/equipment answers 400 when an input is invalid")
+    void search_whenAnInputIsInvalid_returnsBadRequest(
+            String condition, String field, String value) throws Exception {
+        mvc.perform(get("/api/equipment").with(parameter(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
                 .andExpect(jsonPath("$.detail").value("Validation failure"));
     }
 
-    @Test
-    @DisplayName("GET /api/equipment answers 400 when page is too large")
-    void search_whenPageIsTooLarge_returnsBadRequest() throws Exception {
-        mvc.perform(get("/api/equipment").param("page", "10001"))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Validation failure"));
-    }
-
-    @Test
-    @DisplayName("GET /api/equipment answers 400 when size is too small")
-    void search_whenSizeIsTooSmall_returnsBadRequest() throws Exception {
-        mvc.perform(get("/api/equipment").param("size", "0"))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Validation failure"));
-    }
-
-    @Test
-    @DisplayName("GET /api/equipment answers 400 when size is too large")
-    void search_whenSizeIsTooLarge_returnsBadRequest() throws Exception {
-        mvc.perform(get("/api/equipment").param("size", "101"))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Validation failure"));
+    static Stream<Arguments> search_whenAnInputIsInvalid_returnsBadRequest_cases() {
+        return Stream.of(
+                Arguments.of("page is too small", "page", "-1"),
+                Arguments.of("page is too large", "page", "10001"),
+                Arguments.of("size is too small", "size", "0"),
+                Arguments.of("size is too large", "size", "101"));
     }
 
     @Test
     @DisplayName("GET /api/equipment answers 200 when the equipment list is empty")
     void search_whenEquipmentListIsEmpty_returnsOk() throws Exception {
         when(equipmentRepository.findAll(any(Specification.class), any(Pageable.class)))
-                .thenReturn(new PageImpl<>(new ArrayList<>()));
+                .thenAnswer(call -> new PageImpl<>(new ArrayList<>(), call.getArgument(1), 0));
 
         mvc.perform(get("/api/equipment")
                         .param("q", "spring")
@@ -157,110 +144,113 @@ class EquipmentControllerGeneratedTest {
                         .param("maxDailyRate", "4.5"))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.items", hasSize(0)))
-                .andExpect(jsonPath("$.size").value(0))
                 .andExpect(jsonPath("$.totalItems").value(0));
     }
 
     @Test
-    @DisplayName("GET /api/equipment answers 200 when the equipment's specs is filled")
-    void search_whenEquipmentSpecsIsFilled_returnsOk() throws Exception {
-        Equipment equipment = anEquipment();
-        Map<String, String> map = new LinkedHashMap<>();
-        map.put("name", "Willow");
-        equipment.setSpecs(map);
+    @DisplayName("GET /api/equipment answers 200 when the inputs are at their upper limits")
+    void search_whenInputsAreAtTheirUpperLimits_returnsOk() throws Exception {
         when(equipmentRepository.findAll(any(Specification.class), any(Pageable.class)))
-                .thenReturn(new PageImpl<>(List.of(equipment)));
+                .thenAnswer(call -> new PageImpl<>(List.of(anEquipment()), call.getArgument(1), 1));
 
-        mvc.perform(get("/api/equipment")
-                        .param("q", "spring")
-                        .param("category", "POWER_TOOLS")
-                        .param("maxDailyRate", "4.5"))
-                .andExpect(status().isOk())
-                .andExpect(jsonPath("$.items[0].specs.name").value("Willow"));
+        mvc.perform(get("/api/equipment").param("page", "10000").param("size", "100"))
+                .andExpect(status().isOk());
+    }
+
+    @Test
+    @DisplayName("GET /api/equipment answers 200 when the inputs are at their lower limits")
+    void search_whenInputsAreAtTheirLowerLimits_returnsOk() throws Exception {
+        when(equipmentRepository.findAll(any(Specification.class), any(Pageable.class)))
+                .thenAnswer(call -> new PageImpl<>(List.of(anEquipment()), call.getArgument(1), 1));
+
+        mvc.perform(get("/api/equipment").param("page", "0").param("size", "1"))
+                .andExpect(status().isOk());
     }
 
     @Test
     @DisplayName("GET /api/equipment/{id} answers 200")
     void get_returnsOk() throws Exception {
-        when(equipmentRepository.findByIdAndRetiredFalse(7L)).thenReturn(Optional.of(anEquipment()));
+        when(equipmentRepository.findByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
 
-        mvc.perform(get("/api/equipment/{id}", 7))
+        mvc.perform(get("/api/equipment/{id}", 939))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.id").value(7))
+                .andExpect(jsonPath("$.id").value(939))
                 .andExpect(jsonPath("$.sku").value("A100"))
                 .andExpect(jsonPath("$.name").value("Willow"))
                 .andExpect(jsonPath("$.category").value("POWER_TOOLS"))
                 .andExpect(jsonPath("$.dailyRate").value(3.0))
                 .andExpect(jsonPath("$.deposit").value(7.0))
-                .andExpect(jsonPath("$.stock").value(100));
+                .andExpect(jsonPath("$.stock").value(100))
+                .andExpect(jsonPath("$.*", hasSize(8)));
     }
 
     @Test
     @DisplayName("GET /api/equipment/{id} answers 404 when the equipment does not exist")
     void get_whenEquipmentDoesNotExist_returnsNotFound() throws Exception {
-        when(equipmentRepository.findByIdAndRetiredFalse(7L)).thenReturn(Optional.empty());
+        when(equipmentRepository.findByIdAndRetiredFalse(939L)).thenReturn(Optional.empty());
 
-        mvc.perform(get("/api/equipment/{id}", 7))
+        mvc.perform(get("/api/equipment/{id}", 939))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
-                .andExpect(jsonPath("$.detail").value("Equipment 7 not found"));
+                .andExpect(jsonPath("$.detail").value("Equipment 939 not found"));
     }
 
     @Test
     @DisplayName("GET /api/equipment/{id}/availability answers 200")
     void availability_returnsOk() throws Exception {
-        when(equipmentRepository.findByIdAndRetiredFalse(7L)).thenReturn(Optional.of(anEquipment()));
-        when(rentalRepository.findOverlapping(eq(7L), any(), eq(LocalDate.parse("2020-01-15")), eq(LocalDate.parse("2020-01-20"))))
+        when(equipmentRepository.findByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
+        when(rentalRepository.findOverlapping(eq(939L), any(), eq(LocalDate.parse("2020-01-15")), eq(LocalDate.parse("2020-01-20"))))
                 .thenReturn(List.of(aRental()));
 
-        mvc.perform(get("/api/equipment/{id}/availability", 7)
+        mvc.perform(get("/api/equipment/{id}/availability", 939)
                         .param("from", "2020-01-15")
                         .param("to", "2020-01-20"))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.equipmentId").value(7))
+                .andExpect(jsonPath("$.equipmentId").value(939))
                 .andExpect(jsonPath("$.from").value("2020-01-15"))
                 .andExpect(jsonPath("$.to").value("2020-01-20"))
-                .andExpect(jsonPath("$.available").value(100));
+                .andExpect(jsonPath("$.available").value(100))
+                .andExpect(jsonPath("$.*", hasSize(4)));
 
         ArgumentCaptor<Collection<RentalStatus>> passedCollection = ArgumentCaptor.forClass(Collection.class);
         verify(rentalRepository)
-                .findOverlapping(eq(7L), passedCollection.capture(), eq(LocalDate.parse("2020-01-15")), eq(LocalDate.parse("2020-01-20")));
+                .findOverlapping(eq(939L), passedCollection.capture(), eq(LocalDate.parse("2020-01-15")), eq(LocalDate.parse("2020-01-20")));
         assertThat(passedCollection.getValue()).hasSize(3);
     }
 
     @Test
     @DisplayName("GET /api/equipment/{id}/availability answers 404 when the equipment does not exist")
     void availability_whenEquipmentDoesNotExist_returnsNotFound() throws Exception {
-        when(equipmentRepository.findByIdAndRetiredFalse(7L)).thenReturn(Optional.empty());
+        when(equipmentRepository.findByIdAndRetiredFalse(939L)).thenReturn(Optional.empty());
 
-        mvc.perform(get("/api/equipment/{id}/availability", 7)
+        mvc.perform(get("/api/equipment/{id}/availability", 939)
                         .param("from", "2020-01-15")
                         .param("to", "2020-01-20"))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
-                .andExpect(jsonPath("$.detail").value("Equipment 7 not found"));
+                .andExpect(jsonPath("$.detail").value("Equipment 939 not found"));
     }
 
     @Test
     @DisplayName("GET /api/equipment/{id}/availability answers 200 when the rental list is empty")
     void availability_whenRentalListIsEmpty_returnsOk() throws Exception {
-        when(equipmentRepository.findByIdAndRetiredFalse(7L)).thenReturn(Optional.of(anEquipment()));
-        when(rentalRepository.findOverlapping(eq(7L), any(), eq(LocalDate.parse("2020-01-15")), eq(LocalDate.parse("2020-01-20"))))
+        when(equipmentRepository.findByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
+        when(rentalRepository.findOverlapping(eq(939L), any(), eq(LocalDate.parse("2020-01-15")), eq(LocalDate.parse("2020-01-20"))))
                 .thenReturn(new ArrayList<>());
 
-        mvc.perform(get("/api/equipment/{id}/availability", 7)
+        mvc.perform(get("/api/equipment/{id}/availability", 939)
                         .param("from", "2020-01-15")
                         .param("to", "2020-01-20"))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.equipmentId").value(7));
+                .andExpect(jsonPath("$.equipmentId").value(939));
     }
 
     @Test
     @DisplayName("GET /api/equipment/{id}/availability answers 400 when to is before from")
     void availability_whenToIsBeforeFrom_returnsBadRequest() throws Exception {
-        mvc.perform(get("/api/equipment/{id}/availability", 7)
+        mvc.perform(get("/api/equipment/{id}/availability", 939)
                         .param("from", "2020-01-15")
                         .param("to", "2020-01-14"))
                 .andExpect(status().isBadRequest())
@@ -272,45 +262,46 @@ class EquipmentControllerGeneratedTest {
     @Test
     @DisplayName("GET /api/equipment/{id}/availability answers 400 when to is exactly 30 days after from")
     void availability_whenToIsExactly30DaysAfterFrom_returnsBadRequest() throws Exception {
-        mvc.perform(get("/api/equipment/{id}/availability", 7)
+        mvc.perform(get("/api/equipment/{id}/availability", 939)
                         .param("from", "2020-01-15")
                         .param("to", "2020-02-14"))
                 .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
                 .andExpect(jsonPath("$.detail").value("A period is at most 30 days"));
     }
 
     @Test
-    @DisplayName("GET /api/equipment/{id}/availability answers 200 when the rental's endDate is more than 7 years after the rental's startDate")
-    void availability_whenRentalEndDateIsMoreThan7YearsAfterRentalStartDate_returnsOk() throws Exception {
-        when(equipmentRepository.findByIdAndRetiredFalse(7L)).thenReturn(Optional.of(anEquipment()));
+    @DisplayName("GET /api/equipment/{id}/availability answers 200 when the rental's startDate is more than 3 days before to")
+    void availability_whenRentalStartDateIsMoreThan3DaysBeforeTo_returnsOk() throws Exception {
+        when(equipmentRepository.findByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
         Rental rental = aRental();
-        ReflectionTestUtils.setField(rental, "endDate", LocalDate.parse("2026-06-24"));
-        when(rentalRepository.findOverlapping(eq(7L), any(), eq(LocalDate.parse("2020-01-15")), eq(LocalDate.parse("2020-01-20"))))
+        ReflectionTestUtils.setField(rental, "startDate", LocalDate.parse("2020-01-16"));
+        when(rentalRepository.findOverlapping(eq(939L), any(), eq(LocalDate.parse("2020-01-15")), eq(LocalDate.parse("2020-01-20"))))
                 .thenReturn(List.of(rental));
 
-        mvc.perform(get("/api/equipment/{id}/availability", 7)
+        mvc.perform(get("/api/equipment/{id}/availability", 939)
                         .param("from", "2020-01-15")
                         .param("to", "2020-01-20"))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.available").value(97));
+                .andExpect(jsonPath("$.equipmentId").value(939));
     }
 
     @Test
-    @DisplayName("GET /api/equipment/{id}/availability answers 200 when the rental's startDate is exactly 4 days before to")
-    void availability_whenRentalStartDateIsExactly4DaysBeforeTo_returnsOk() throws Exception {
-        when(equipmentRepository.findByIdAndRetiredFalse(7L)).thenReturn(Optional.of(anEquipment()));
-        Rental rental = aRental();
-        ReflectionTestUtils.setField(rental, "startDate", LocalDate.parse("2020-01-16"));
-        when(rentalRepository.findOverlapping(eq(7L), any(), eq(LocalDate.parse("2020-01-15")), eq(LocalDate.parse("2020-01-20"))))
-                .thenReturn(List.of(rental));
+    @DisplayName("GET /api/equipment/{id}/availability answers 200 when from is before to and to is more than 4 days after the rental's startDate")
+    void availability_whenFromIsBeforeToAndToIsMoreThan4DaysAfterRentalStartDate_returnsOk() throws Exception {
+        when(equipmentRepository.findByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
+        when(rentalRepository.findOverlapping(eq(939L), any(), eq(LocalDate.parse("2019-06-20")), eq(LocalDate.parse("2019-06-25"))))
+                .thenReturn(List.of(aRental()));
 
-        mvc.perform(get("/api/equipment/{id}/availability", 7)
-                        .param("from", "2020-01-15")
-                        .param("to", "2020-01-20"))
+        mvc.perform(get("/api/equipment/{id}/availability", 939)
+                        .param("from", "2019-06-20")
+                        .param("to", "2019-06-25"))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.equipmentId").value(7));
+                .andExpect(jsonPath("$.from").value("2019-06-20"))
+                .andExpect(jsonPath("$.to").value("2019-06-25"))
+                .andExpect(jsonPath("$.available").value(97));
+
+        verify(rentalRepository)
+                .findOverlapping(eq(939L), any(), eq(LocalDate.parse("2019-06-20")), eq(LocalDate.parse("2019-06-25")));
     }
 
     @Test
@@ -340,7 +331,9 @@ class EquipmentControllerGeneratedTest {
                 .andExpect(jsonPath("$.specs.name").value("Maple"))
                 .andExpect(jsonPath("$.dailyRate").value(4.5))
                 .andExpect(jsonPath("$.deposit").value(5.5))
-                .andExpect(jsonPath("$.stock").value(50));
+                .andExpect(jsonPath("$.stock").value(50))
+                .andExpect(jsonPath("$.*", hasSize(8)))
+                .andExpect(jsonPath("$.specs.*", hasSize(1)));
 
         ArgumentCaptor<Equipment> savedEquipment = ArgumentCaptor.forClass(Equipment.class);
         verify(equipmentRepository).save(savedEquipment.capture());
@@ -354,258 +347,11 @@ class EquipmentControllerGeneratedTest {
         assertThat(savedEquipment.getValue().isRetired()).isFalse();
     }
 
-    @Test
-    @DisplayName("POST /api/equipment answers 400 when sku is malformed")
-    void create_whenSkuIsMalformed_returnsBadRequest() throws Exception {
-        mvc.perform(post("/api/equipment")
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A10!",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Maple"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("POST /api/equipment answers 400 when sku is missing")
-    void create_whenSkuIsMissing_returnsBadRequest() throws Exception {
-        mvc.perform(post("/api/equipment")
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Maple"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("POST /api/equipment answers 400 when name is empty")
-    void create_whenNameIsEmpty_returnsBadRequest() throws Exception {
-        mvc.perform(post("/api/equipment")
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Maple"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("POST /api/equipment answers 400 when name is too long")
-    void create_whenNameIsTooLong_returnsBadRequest() throws Exception {
-        mvc.perform(post("/api/equipment")
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "<many>",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Maple"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """.replace("<many>", "a".repeat(101))))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("POST /api/equipment answers 400 when category is missing")
-    void create_whenCategoryIsMissing_returnsBadRequest() throws Exception {
-        mvc.perform(post("/api/equipment")
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "specs": {"name": "Maple"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("POST /api/equipment answers 400 when dailyRate is too small")
-    void create_whenDailyRateIsTooSmall_returnsBadRequest() throws Exception {
-        mvc.perform(post("/api/equipment")
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Maple"},
-                                  "dailyRate": 0.0,
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("POST /api/equipment answers 400 when dailyRate has too many digits")
-    void create_whenDailyRateHasTooManyDigits_returnsBadRequest() throws Exception {
-        mvc.perform(post("/api/equipment")
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Maple"},
-                                  "dailyRate": 100000.0,
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("POST /api/equipment answers 400 when dailyRate is missing")
-    void create_whenDailyRateIsMissing_returnsBadRequest() throws Exception {
-        mvc.perform(post("/api/equipment")
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Maple"},
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("POST /api/equipment answers 400 when deposit is too small")
-    void create_whenDepositIsTooSmall_returnsBadRequest() throws Exception {
-        mvc.perform(post("/api/equipment")
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Maple"},
-                                  "dailyRate": 4.5,
-                                  "deposit": -1.0,
-                                  "stock": 50
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("POST /api/equipment answers 400 when deposit has too many digits")
-    void create_whenDepositHasTooManyDigits_returnsBadRequest() throws Exception {
-        mvc.perform(post("/api/equipment")
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Maple"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 100000.0,
-                                  "stock": 50
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("POST /api/equipment answers 400 when deposit is missing")
-    void create_whenDepositIsMissing_returnsBadRequest() throws Exception {
-        mvc.perform(post("/api/equipment")
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Maple"},
-                                  "dailyRate": 4.5,
-                                  "stock": 50
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("POST /api/equipment answers 400 when stock is too small")
-    void create_whenStockIsTooSmall_returnsBadRequest() throws Exception {
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("create_whenAnInputIsInvalid_returnsBadRequest_cases")
+    @DisplayName("POST /api/equipment answers 400 when an input is invalid")
+    void create_whenAnInputIsInvalid_returnsBadRequest(
+            String condition, String field, Object value) throws Exception {
         mvc.perform(post("/api/equipment")
                         .with(user("alice").roles("STAFF"))
                         .contentType(MediaType.APPLICATION_JSON)
@@ -617,36 +363,31 @@ class EquipmentControllerGeneratedTest {
                                   "specs": {"name": "Maple"},
                                   "dailyRate": 4.5,
                                   "deposit": 5.5,
-                                  "stock": 0
+                                  "stock": 50
                                 }
-                                """))
+                                """)
+                        .with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
                 .andExpect(jsonPath("$.detail").value("Invalid request content."));
     }
 
-    @Test
-    @DisplayName("POST /api/equipment answers 400 when stock is too large")
-    void create_whenStockIsTooLarge_returnsBadRequest() throws Exception {
-        mvc.perform(post("/api/equipment")
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Maple"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 1001
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
+    static Stream<Arguments> create_whenAnInputIsInvalid_returnsBadRequest_cases() {
+        return Stream.of(
+                Arguments.of("sku is malformed", "sku", "A10!"),
+                Arguments.of("sku is missing", "sku", null),
+                Arguments.of("name is blank", "name", " "),
+                Arguments.of("name is too long", "name", "a".repeat(101)),
+                Arguments.of("category is missing", "category", null),
+                Arguments.of("dailyRate is too small", "dailyRate", 0.0),
+                Arguments.of("dailyRate has too many digits", "dailyRate", 100000.0),
+                Arguments.of("dailyRate is missing", "dailyRate", null),
+                Arguments.of("deposit is too small", "deposit", -1.0),
+                Arguments.of("deposit has too many digits", "deposit", 100000.0),
+                Arguments.of("deposit is missing", "deposit", null),
+                Arguments.of("stock is too small", "stock", 0),
+                Arguments.of("stock is too large", "stock", 1001));
     }
 
     @Test
@@ -689,6 +430,50 @@ class EquipmentControllerGeneratedTest {
     }
 
     @Test
+    @DisplayName("POST /api/equipment answers 201 when the inputs are at their upper limits")
+    void create_whenInputsAreAtTheirUpperLimits_returnsCreated() throws Exception {
+        when(equipmentRepository.save(any())).thenAnswer(call -> call.getArgument(0));
+
+        mvc.perform(post("/api/equipment")
+                        .with(user("alice").roles("STAFF"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {
+                                  "sku": "A100",
+                                  "name": "<many>",
+                                  "category": "POWER_TOOLS",
+                                  "specs": {"name": "Maple"},
+                                  "dailyRate": 4.5,
+                                  "deposit": 5.5,
+                                  "stock": 1000
+                                }
+                                """.replace("<many>", "a".repeat(100))))
+                .andExpect(status().isCreated());
+    }
+
+    @Test
+    @DisplayName("POST /api/equipment answers 201 when the inputs are at their lower limits")
+    void create_whenInputsAreAtTheirLowerLimits_returnsCreated() throws Exception {
+        when(equipmentRepository.save(any())).thenAnswer(call -> call.getArgument(0));
+
+        mvc.perform(post("/api/equipment")
+                        .with(user("alice").roles("STAFF"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {
+                                  "sku": "A100",
+                                  "name": "Maple",
+                                  "category": "POWER_TOOLS",
+                                  "specs": {"name": "Maple"},
+                                  "dailyRate": 4.5,
+                                  "deposit": 5.5,
+                                  "stock": 1
+                                }
+                                """))
+                .andExpect(status().isCreated());
+    }
+
+    @Test
     @DisplayName("POST /api/equipment answers 201 when specs is missing")
     void create_whenSpecsIsMissing_returnsCreated() throws Exception {
         when(equipmentRepository.save(any())).thenAnswer(call -> call.getArgument(0));
@@ -713,9 +498,12 @@ class EquipmentControllerGeneratedTest {
     @Test
     @DisplayName("PUT /api/equipment/{id} answers 200")
     void update_returnsOk() throws Exception {
-        when(equipmentRepository.findLockedByIdAndRetiredFalse(7L)).thenReturn(Optional.of(anEquipment()));
+        Equipment equipment = anEquipment();
+        equipment.setSku("old-sku");
+        equipment.setCategory(Category.GARDEN);
+        when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(equipment));
 
-        mvc.perform(put("/api/equipment/{id}", 7)
+        mvc.perform(put("/api/equipment/{id}", 939)
                         .with(user("alice").roles("STAFF"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
@@ -730,269 +518,31 @@ class EquipmentControllerGeneratedTest {
                                 }
                                 """))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.id").value(7))
+                .andExpect(jsonPath("$.id").value(939))
                 .andExpect(jsonPath("$.sku").value("A100"))
                 .andExpect(jsonPath("$.name").value("Maple"))
                 .andExpect(jsonPath("$.category").value("POWER_TOOLS"))
                 .andExpect(jsonPath("$.specs.name").value("Maple"))
                 .andExpect(jsonPath("$.dailyRate").value(4.5))
                 .andExpect(jsonPath("$.deposit").value(5.5))
-                .andExpect(jsonPath("$.stock").value(50));
+                .andExpect(jsonPath("$.stock").value(50))
+                .andExpect(jsonPath("$.*", hasSize(8)))
+                .andExpect(jsonPath("$.specs.*", hasSize(1)));
+
+        assertThat(equipment.getSku()).isEqualTo("A100");
+        assertThat(equipment.getName()).isEqualTo("Maple");
+        assertThat(equipment.getCategory()).isEqualTo(Category.POWER_TOOLS);
+        assertThat(equipment.getDailyRate()).isEqualByComparingTo("4.5");
+        assertThat(equipment.getDeposit()).isEqualByComparingTo("5.5");
+        assertThat(equipment.getStock()).isEqualTo(50);
     }
 
-    @Test
-    @DisplayName("PUT /api/equipment/{id} answers 400 when sku is malformed")
-    void update_whenSkuIsMalformed_returnsBadRequest() throws Exception {
-        mvc.perform(put("/api/equipment/{id}", 7)
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A10!",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Maple"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("PUT /api/equipment/{id} answers 400 when sku is missing")
-    void update_whenSkuIsMissing_returnsBadRequest() throws Exception {
-        mvc.perform(put("/api/equipment/{id}", 7)
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Maple"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("PUT /api/equipment/{id} answers 400 when name is empty")
-    void update_whenNameIsEmpty_returnsBadRequest() throws Exception {
-        mvc.perform(put("/api/equipment/{id}", 7)
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Maple"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("PUT /api/equipment/{id} answers 400 when name is too long")
-    void update_whenNameIsTooLong_returnsBadRequest() throws Exception {
-        mvc.perform(put("/api/equipment/{id}", 7)
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "<many>",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Maple"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """.replace("<many>", "a".repeat(101))))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("PUT /api/equipment/{id} answers 400 when category is missing")
-    void update_whenCategoryIsMissing_returnsBadRequest() throws Exception {
-        mvc.perform(put("/api/equipment/{id}", 7)
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "specs": {"name": "Maple"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("PUT /api/equipment/{id} answers 400 when dailyRate is too small")
-    void update_whenDailyRateIsTooSmall_returnsBadRequest() throws Exception {
-        mvc.perform(put("/api/equipment/{id}", 7)
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Maple"},
-                                  "dailyRate": 0.0,
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("PUT /api/equipment/{id} answers 400 when dailyRate has too many digits")
-    void update_whenDailyRateHasTooManyDigits_returnsBadRequest() throws Exception {
-        mvc.perform(put("/api/equipment/{id}", 7)
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Maple"},
-                                  "dailyRate": 100000.0,
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("PUT /api/equipment/{id} answers 400 when dailyRate is missing")
-    void update_whenDailyRateIsMissing_returnsBadRequest() throws Exception {
-        mvc.perform(put("/api/equipment/{id}", 7)
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Maple"},
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("PUT /api/equipment/{id} answers 400 when deposit is too small")
-    void update_whenDepositIsTooSmall_returnsBadRequest() throws Exception {
-        mvc.perform(put("/api/equipment/{id}", 7)
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Maple"},
-                                  "dailyRate": 4.5,
-                                  "deposit": -1.0,
-                                  "stock": 50
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("PUT /api/equipment/{id} answers 400 when deposit has too many digits")
-    void update_whenDepositHasTooManyDigits_returnsBadRequest() throws Exception {
-        mvc.perform(put("/api/equipment/{id}", 7)
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Maple"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 100000.0,
-                                  "stock": 50
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("PUT /api/equipment/{id} answers 400 when deposit is missing")
-    void update_whenDepositIsMissing_returnsBadRequest() throws Exception {
-        mvc.perform(put("/api/equipment/{id}", 7)
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Maple"},
-                                  "dailyRate": 4.5,
-                                  "stock": 50
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("PUT /api/equipment/{id} answers 400 when stock is too small")
-    void update_whenStockIsTooSmall_returnsBadRequest() throws Exception {
-        mvc.perform(put("/api/equipment/{id}", 7)
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("update_whenAnInputIsInvalid_returnsBadRequest_cases")
+    @DisplayName("PUT /api/equipment/{id} answers 400 when an input is invalid")
+    void update_whenAnInputIsInvalid_returnsBadRequest(
+            String condition, String field, Object value) throws Exception {
+        mvc.perform(put("/api/equipment/{id}", 939)
                         .with(user("alice").roles("STAFF"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
@@ -1003,42 +553,37 @@ class EquipmentControllerGeneratedTest {
                                   "specs": {"name": "Maple"},
                                   "dailyRate": 4.5,
                                   "deposit": 5.5,
-                                  "stock": 0
+                                  "stock": 50
                                 }
-                                """))
+                                """)
+                        .with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
                 .andExpect(jsonPath("$.detail").value("Invalid request content."));
     }
 
-    @Test
-    @DisplayName("PUT /api/equipment/{id} answers 400 when stock is too large")
-    void update_whenStockIsTooLarge_returnsBadRequest() throws Exception {
-        mvc.perform(put("/api/equipment/{id}", 7)
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Maple"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 1001
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
+    static Stream<Arguments> update_whenAnInputIsInvalid_returnsBadRequest_cases() {
+        return Stream.of(
+                Arguments.of("sku is malformed", "sku", "A10!"),
+                Arguments.of("sku is missing", "sku", null),
+                Arguments.of("name is blank", "name", " "),
+                Arguments.of("name is too long", "name", "a".repeat(101)),
+                Arguments.of("category is missing", "category", null),
+                Arguments.of("dailyRate is too small", "dailyRate", 0.0),
+                Arguments.of("dailyRate has too many digits", "dailyRate", 100000.0),
+                Arguments.of("dailyRate is missing", "dailyRate", null),
+                Arguments.of("deposit is too small", "deposit", -1.0),
+                Arguments.of("deposit has too many digits", "deposit", 100000.0),
+                Arguments.of("deposit is missing", "deposit", null),
+                Arguments.of("stock is too small", "stock", 0),
+                Arguments.of("stock is too large", "stock", 1001));
     }
 
     @Test
     @DisplayName("PUT /api/equipment/{id} answers 401 when the caller is anonymous")
     void update_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(put("/api/equipment/{id}", 7)
+        mvc.perform(put("/api/equipment/{id}", 939)
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {
@@ -1057,7 +602,7 @@ class EquipmentControllerGeneratedTest {
     @Test
     @DisplayName("PUT /api/equipment/{id} answers 403 when the caller lacks the role")
     void update_whenCallerLacksRole_returnsForbidden() throws Exception {
-        mvc.perform(put("/api/equipment/{id}", 7)
+        mvc.perform(put("/api/equipment/{id}", 939)
                         .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
@@ -1077,9 +622,9 @@ class EquipmentControllerGeneratedTest {
     @Test
     @DisplayName("PUT /api/equipment/{id} answers 404 when the equipment does not exist")
     void update_whenEquipmentDoesNotExist_returnsNotFound() throws Exception {
-        when(equipmentRepository.findLockedByIdAndRetiredFalse(7L)).thenReturn(Optional.empty());
+        when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.empty());
 
-        mvc.perform(put("/api/equipment/{id}", 7)
+        mvc.perform(put("/api/equipment/{id}", 939)
                         .with(user("alice").roles("STAFF"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
@@ -1096,55 +641,101 @@ class EquipmentControllerGeneratedTest {
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
-                .andExpect(jsonPath("$.detail").value("Equipment 7 not found"));
+                .andExpect(jsonPath("$.detail").value("Equipment 939 not found"));
+    }
+
+    @Test
+    @DisplayName("PUT /api/equipment/{id} answers 200 when the inputs are at their upper limits")
+    void update_whenInputsAreAtTheirUpperLimits_returnsOk() throws Exception {
+        when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
+
+        mvc.perform(put("/api/equipment/{id}", 939)
+                        .with(user("alice").roles("STAFF"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {
+                                  "sku": "A100",
+                                  "name": "<many>",
+                                  "category": "POWER_TOOLS",
+                                  "specs": {"name": "Maple"},
+                                  "dailyRate": 4.5,
+                                  "deposit": 5.5,
+                                  "stock": 1000
+                                }
+                                """.replace("<many>", "a".repeat(100))))
+                .andExpect(status().isOk());
+    }
+
+    @Test
+    @DisplayName("PUT /api/equipment/{id} answers 200 when the inputs are at their lower limits")
+    void update_whenInputsAreAtTheirLowerLimits_returnsOk() throws Exception {
+        when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
+
+        mvc.perform(put("/api/equipment/{id}", 939)
+                        .with(user("alice").roles("STAFF"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {
+                                  "sku": "A100",
+                                  "name": "Maple",
+                                  "category": "POWER_TOOLS",
+                                  "specs": {"name": "Maple"},
+                                  "dailyRate": 4.5,
+                                  "deposit": 5.5,
+                                  "stock": 1
+                                }
+                                """))
+                .andExpect(status().isOk());
     }
 
     @Test
     @DisplayName("DELETE /api/equipment/{id} answers 204")
     void retire_returnsNoContent() throws Exception {
-        when(equipmentRepository.findLockedByIdAndRetiredFalse(7L)).thenReturn(Optional.of(anEquipment()));
+        Equipment equipment = anEquipment();
+        when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(equipment));
 
-        mvc.perform(delete("/api/equipment/{id}", 7).with(user("alice").roles("STAFF")))
+        mvc.perform(delete("/api/equipment/{id}", 939).with(user("alice").roles("STAFF")))
                 .andExpect(status().isNoContent());
 
         ArgumentCaptor<Collection<RentalStatus>> passedCollection = ArgumentCaptor.forClass(Collection.class);
-        verify(rentalRepository).existsByEquipmentIdAndStatusIn(eq(7L), passedCollection.capture());
+        verify(rentalRepository).existsByEquipmentIdAndStatusIn(eq(939L), passedCollection.capture());
         assertThat(passedCollection.getValue()).hasSize(3);
+        assertThat(equipment.isRetired()).isTrue();
     }
 
     @Test
     @DisplayName("DELETE /api/equipment/{id} answers 401 when the caller is anonymous")
     void retire_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(delete("/api/equipment/{id}", 7))
+        mvc.perform(delete("/api/equipment/{id}", 939))
                 .andExpect(status().isUnauthorized());
     }
 
     @Test
     @DisplayName("DELETE /api/equipment/{id} answers 403 when the caller lacks the role")
     void retire_whenCallerLacksRole_returnsForbidden() throws Exception {
-        mvc.perform(delete("/api/equipment/{id}", 7).with(user("alice").roles("CUSTOMER")))
+        mvc.perform(delete("/api/equipment/{id}", 939).with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isForbidden());
     }
 
     @Test
     @DisplayName("DELETE /api/equipment/{id} answers 404 when the equipment does not exist")
     void retire_whenEquipmentDoesNotExist_returnsNotFound() throws Exception {
-        when(equipmentRepository.findLockedByIdAndRetiredFalse(7L)).thenReturn(Optional.empty());
+        when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.empty());
 
-        mvc.perform(delete("/api/equipment/{id}", 7).with(user("alice").roles("STAFF")))
+        mvc.perform(delete("/api/equipment/{id}", 939).with(user("alice").roles("STAFF")))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
-                .andExpect(jsonPath("$.detail").value("Equipment 7 not found"));
+                .andExpect(jsonPath("$.detail").value("Equipment 939 not found"));
     }
 
     @Test
-    @DisplayName("DELETE /api/equipment/{id} answers 409 when existsByEquipmentIdAndStatusIn returns true")
-    void retire_whenExistsByEquipmentIdAndStatusInReturnsTrue_returnsConflict() throws Exception {
-        when(equipmentRepository.findLockedByIdAndRetiredFalse(7L)).thenReturn(Optional.of(anEquipment()));
-        when(rentalRepository.existsByEquipmentIdAndStatusIn(eq(7L), any())).thenReturn(true);
+    @DisplayName("DELETE /api/equipment/{id} answers 409 when there is one such rental")
+    void retire_whenThereIsOneSuchRental_returnsConflict() throws Exception {
+        when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
+        when(rentalRepository.existsByEquipmentIdAndStatusIn(eq(939L), any())).thenReturn(true);
 
-        mvc.perform(delete("/api/equipment/{id}", 7).with(user("alice").roles("STAFF")))
+        mvc.perform(delete("/api/equipment/{id}", 939).with(user("alice").roles("STAFF")))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
@@ -1155,13 +746,10 @@ class EquipmentControllerGeneratedTest {
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:iwwjZ XAeyc:W45KK Zs2jZ:mM52u rvNLZ:vgiNf sq3PY:qMAoh Kazc1:tUm6b
-// 4lhka:10xBC eicm3:ykYvX TQP5p:YZuuD H10fq:7pTk4 iiViX:C8F1I Vz0mZ:fLAmW
-// q5uAo:LFZZt Rxfob:oaZvF 7RGM3:eVdUS enOkB:EFK9N W01RF:exzVn lw67Y:7vsxi
-// YYzLo:OxTlf 55S27:6Dj4A VlYoX:zmyvS 4Qv3w:8qiGA V1lFW:BXlHO W2Ja5:zRr2a
-// 6ioGI:0fOgi jgUCD:fCqTu FWmvh:tcEW1 DVSkf:453en 2GFHD:krBgI IMFjJ:7HMNh
-// pHx6s:kvT4h gZyrh:9SMx1 cVsxx:rp0xQ QfUNX:x0sT4 KgJbe:YnyIf mvzTV:8dvXd
-// l2UoU:Gssmk HPrna:sNt2w mt3Ew:IIc4k A9Rwl:KDDOC ufexe:HFkvZ I9gQq:qgTKI
-// uegmo:fO42h vgl17:IcaWe jstMt:3hYJm GClni:CEhPd 53Qp2:CbOiS CqTYh:6DMw7
-// 2a66v:wU4Bb Ed7SP:5dC3c QSONI:3d0Iv FvAgg:EJbHC osukj:4KG0c rNtcs:4IGPG
-// KetPv:HZGjJ Cd2n2:eL0IU NeW0h:HlzwY I4Y3d:co8yq XW2n0:udX1l izNWs:ypELJ
-// XZbMw:vMJqt bB4Bl:yE378
+// 4lhka:10xBC eicm3:3Knos kzvOg:GhYwO HfJur:rzbBH q5uAo:UMPKl BQF9m:Ejfy0
+// Ua7Kd:C5b8r 7RGM3:Dd3NM enOkB:WnLON W01RF:3RPuF lw67Y:SOMP0 YYzLo:9p9Gu
+// 55S27:qbqYF VlYoX:MzKCl Php4F:vGJjZ DJXHk:mNAij W2Ja5:6IXcX rrUsf:I5r1M
+// CwkWg:GW58c HPrna:sNt2w mt3Ew:IIc4k RMtlW:3aijX 4oaYI:Pivtq A9Rwl:KDDOC
+// ufexe:Ul0rw t8OyP:B8npi qt6yL:ANh03 KetPv:w6TQN Cd2n2:AfP9S NeW0h:xbrnf
+// BUUd1:hoSzC TMD9H:fQaHl I4Y3d:q7COF XW2n0:us97y izNWs:bMuNe XZbMw:QPKd3
+// GBvzv:RsAJp

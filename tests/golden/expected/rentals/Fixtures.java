@@ -1,6 +1,7 @@
 package com.example.rentals.generated;
 
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.util.UUID;
 
@@ -13,6 +14,8 @@ import com.example.rentals.payment.Payment.Kind;
 import com.example.rentals.rental.Rental;
 import com.example.rentals.rental.RentalPeriod;
 import com.example.rentals.report.RevenueRow;
+import com.jayway.jsonpath.DocumentContext;
+import com.jayway.jsonpath.JsonPath;
 import org.springframework.security.core.authority.AuthorityUtils;
 import org.springframework.security.oauth2.jwt.Jwt;
 import org.springframework.security.test.web.servlet.request.SecurityMockMvcRequestPostProcessors;
@@ -25,34 +28,6 @@ public final class Fixtures {
     private Fixtures() {
     }
 
-    public static RevenueRow aRevenueRow() {
-        return new RevenueRow("premium", new BigDecimal("6.0"), new BigDecimal("6.0"), new BigDecimal("7.0"));
-    }
-
-    public static Rental aRental() {
-        Rental rental = new Rental(UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"), anEquipment(), 3, aRentalPeriod(), new BigDecimal("40.0"), new BigDecimal("7.0"));
-        ReflectionTestUtils.setField(rental, "id", 7L);
-        rental.setDamageFee(new BigDecimal("40.0"));
-        return rental;
-    }
-
-    public static RentalPeriod aRentalPeriod() {
-        return new RentalPeriod(LocalDate.parse("2019-06-20"), LocalDate.parse("2019-06-20").plusDays(2));
-    }
-
-    public static Equipment anEquipment() {
-        Equipment equipment = new Equipment();
-        ReflectionTestUtils.setField(equipment, "id", 7L);
-        equipment.setSku("A100");
-        equipment.setName("Willow");
-        equipment.setCategory(Category.POWER_TOOLS);
-        equipment.setDailyRate(new BigDecimal("3.0"));
-        equipment.setDeposit(new BigDecimal("7.0"));
-        equipment.setStock(100);
-        equipment.setRetired(true);
-        return equipment;
-    }
-
     /** A token with these claims: a key, its value, the next key and so on. */
     public static Jwt aJwtWith(Object... claims) {
         Jwt.Builder token = Jwt.withTokenValue("token").header("alg", "none");
@@ -63,16 +38,66 @@ public final class Fixtures {
     }
 
     public static Payment aPayment() {
-        Payment payment = new Payment(7L, Kind.CHARGE, new BigDecimal("40.0"), "old-reference");
-        ReflectionTestUtils.setField(payment, "id", 7L);
+        Payment payment = new Payment(461L, Kind.CHARGE, new BigDecimal("40.0"), "old-reference");
+        ReflectionTestUtils.setField(payment, "id", 133L);
         return payment;
     }
 
     public static Account anAccount() {
-        Account account = new Account("bob@example.com", "S3cret-pass!", "Robert Miller", Role.CUSTOMER);
+        Account account = new Account("bob@example.com", "old-password-hash", "Robert Miller", Role.CUSTOMER);
         ReflectionTestUtils.setField(account, "id", UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"));
         account.setPhone("6085559876");
         return account;
+    }
+
+    public static Rental aRental() {
+        Rental rental = new Rental(UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"), anEquipment(), 3, aRentalPeriod(), new BigDecimal("40.0"), new BigDecimal("7.0"));
+        ReflectionTestUtils.setField(rental, "id", 461L);
+        rental.setDamageFee(new BigDecimal("41.0"));
+        return rental;
+    }
+
+    public static RentalPeriod aRentalPeriod() {
+        return new RentalPeriod(LocalDate.parse("2019-06-20"), LocalDate.parse("2019-06-20").plusDays(2));
+    }
+
+    public static Equipment anEquipment() {
+        Equipment equipment = new Equipment();
+        ReflectionTestUtils.setField(equipment, "id", 939L);
+        equipment.setSku("A100");
+        equipment.setName("Willow");
+        equipment.setCategory(Category.POWER_TOOLS);
+        equipment.setDailyRate(new BigDecimal("3.0"));
+        equipment.setDeposit(new BigDecimal("7.0"));
+        equipment.setStock(100);
+        equipment.setRetired(false);
+        return equipment;
+    }
+
+    /** Changes one field of the request's JSON body. Null leaves it out. */
+    public static RequestPostProcessor jsonField(String path, Object value) {
+        return request -> {
+            DocumentContext body = JsonPath.parse(new String(request.getContentAsByteArray(), StandardCharsets.UTF_8));
+            String changed = (value == null ? body.delete(path) : body.set(path, value)).jsonString();
+            request.setContent(changed.getBytes(StandardCharsets.UTF_8));
+            request.removeHeader("Content-Length");
+            return request;
+        };
+    }
+
+    public static RevenueRow aRevenueRow() {
+        return new RevenueRow("premium", new BigDecimal("6.0"), new BigDecimal("7.0"), new BigDecimal("8.0"));
+    }
+
+    /** Changes one parameter of the request. Null leaves it out. */
+    public static RequestPostProcessor parameter(String name, String value) {
+        return request -> {
+            request.removeParameter(name);
+            if (value != null) {
+                request.setParameter(name, value);
+            }
+            return request;
+        };
     }
 
     /** Signs in a caller with this authority and these claims: a key, its value, the next key and so on. */
@@ -84,5 +109,5 @@ public final class Fixtures {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:dtRSs FySZn:kDLiW DAoam:Y1DkF KPwD0:E1fUQ Vw3FB:xGUP4 927lc:IHkKk
-// 00YL9:wUifM J9POm:kCi09 CEaEH:qJIUX ND8cN:W9449
+// HIlrJ:dtRSs FySZn:kDLiW LMntd:ZYfNE KPwD0:E1fUQ DAoam:wR9Sd Vw3FB:xGUP4
+// 927lc:QA0km 00YL9:wUifM J9POm:Hw7Ws AkC87:vBk4c CEaEH:0EizZ ND8cN:etnLD

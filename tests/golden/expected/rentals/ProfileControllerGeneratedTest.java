@@ -2,6 +2,7 @@ package com.example.rentals.account.generated;
 
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 import com.example.rentals.account.Account;
 import com.example.rentals.account.AccountRepository;
@@ -11,6 +12,9 @@ import com.example.rentals.security.SecurityConfig;
 import com.example.rentals.security.TokenService;
 import org.junit.jupiter.api.DisplayName;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
 import org.springframework.context.annotation.Import;
@@ -23,8 +27,10 @@ import org.springframework.test.context.bean.override.mockito.MockitoBean;
 import org.springframework.test.web.servlet.MockMvc;
 
 import static com.example.rentals.generated.Fixtures.anAccount;
+import static com.example.rentals.generated.Fixtures.jsonField;
 import static com.example.rentals.generated.Fixtures.jwtWith;
-import static org.mockito.Mockito.verify;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.hamcrest.Matchers.hasSize;
 import static org.mockito.Mockito.when;
 import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.get;
 import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.put;
@@ -67,7 +73,8 @@ class ProfileControllerGeneratedTest {
                 .andExpect(jsonPath("$.email").value("bob@example.com"))
                 .andExpect(jsonPath("$.fullName").value("Robert Miller"))
                 .andExpect(jsonPath("$.phone").value("6085559876"))
-                .andExpect(jsonPath("$.role").value("CUSTOMER"));
+                .andExpect(jsonPath("$.role").value("CUSTOMER"))
+                .andExpect(jsonPath("$.*", hasSize(5)));
     }
 
     @Test
@@ -92,24 +99,11 @@ class ProfileControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("GET /api/me answers 200 when the account's fullName is \"1\"")
-    void get_whenAccountFullNameIs1_returnsOk() throws Exception {
-        Account account = anAccount();
-        account.setFullName("1");
-        when(accountRepository.findById(UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57")))
-                .thenReturn(Optional.of(account));
-
-        mvc.perform(get("/api/me")
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER")))
-                .andExpect(status().isOk())
-                .andExpect(jsonPath("$.fullName").value("1"));
-    }
-
-    @Test
     @DisplayName("PUT /api/me answers 200")
     void update_returnsOk() throws Exception {
+        Account account = anAccount();
         when(accountRepository.findById(UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57")))
-                .thenReturn(Optional.of(anAccount()));
+                .thenReturn(Optional.of(account));
 
         mvc.perform(put("/api/me")
                         .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
@@ -122,52 +116,36 @@ class ProfileControllerGeneratedTest {
                 .andExpect(jsonPath("$.email").value("bob@example.com"))
                 .andExpect(jsonPath("$.fullName").value("Alice Walker"))
                 .andExpect(jsonPath("$.phone").value("6085551023"))
-                .andExpect(jsonPath("$.role").value("CUSTOMER"));
+                .andExpect(jsonPath("$.role").value("CUSTOMER"))
+                .andExpect(jsonPath("$.*", hasSize(5)));
+
+        assertThat(account.getFullName()).isEqualTo("Alice Walker");
+        assertThat(account.getPhone()).isEqualTo("6085551023");
     }
 
-    @Test
-    @DisplayName("PUT /api/me answers 400 when fullName is empty")
-    void update_whenFullNameIsEmpty_returnsBadRequest() throws Exception {
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("update_whenAnInputIsInvalid_returnsBadRequest_cases")
+    @DisplayName("PUT /api/me answers 400 when an input is invalid")
+    void update_whenAnInputIsInvalid_returnsBadRequest(
+            String condition, String field, Object value) throws Exception {
         mvc.perform(put("/api/me")
                         .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
-                                {"fullName": "", "phone": "6085551023"}
-                                """))
+                                {"fullName": "Alice Walker", "phone": "6085551023"}
+                                """)
+                        .with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
                 .andExpect(jsonPath("$.detail").value("Invalid request content."));
     }
 
-    @Test
-    @DisplayName("PUT /api/me answers 400 when fullName is too long")
-    void update_whenFullNameIsTooLong_returnsBadRequest() throws Exception {
-        mvc.perform(put("/api/me")
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"fullName": "<many>", "phone": "6085551023"}
-                                """.replace("<many>", "a".repeat(101))))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("PUT /api/me answers 400 when phone is malformed")
-    void update_whenPhoneIsMalformed_returnsBadRequest() throws Exception {
-        mvc.perform(put("/api/me")
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"fullName": "Alice Walker", "phone": "608555102!"}
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
+    static Stream<Arguments> update_whenAnInputIsInvalid_returnsBadRequest_cases() {
+        return Stream.of(
+                Arguments.of("fullName is blank", "fullName", " "),
+                Arguments.of("fullName is too long", "fullName", "a".repeat(101)),
+                Arguments.of("phone is malformed", "phone", "608555102!"));
     }
 
     @Test
@@ -200,11 +178,28 @@ class ProfileControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("PUT /api/me/password answers 204")
-    void changePassword_returnsNoContent() throws Exception {
+    @DisplayName("PUT /api/me answers 200 when the inputs are at their upper limits")
+    void update_whenInputsAreAtTheirUpperLimits_returnsOk() throws Exception {
         when(accountRepository.findById(UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57")))
                 .thenReturn(Optional.of(anAccount()));
-        when(passwordEncoder.matches("S3cret-pass!", "S3cret-pass!")).thenReturn(true);
+
+        mvc.perform(put("/api/me")
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"fullName": "<many>", "phone": "6085551023"}
+                                """.replace("<many>", "a".repeat(100))))
+                .andExpect(status().isOk());
+    }
+
+    @Test
+    @DisplayName("PUT /api/me/password answers 204")
+    void changePassword_returnsNoContent() throws Exception {
+        Account account = anAccount();
+        when(accountRepository.findById(UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57")))
+                .thenReturn(Optional.of(account));
+        when(passwordEncoder.matches("S3cret-pass!", "old-password-hash")).thenReturn(true);
+        when(passwordEncoder.encode("N3w-secret!")).thenReturn("new-password-hash");
 
         mvc.perform(put("/api/me/password")
                         .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
@@ -217,52 +212,35 @@ class ProfileControllerGeneratedTest {
                                 """))
                 .andExpect(status().isNoContent());
 
-        verify(passwordEncoder).encode("N3w-secret!");
+        assertThat(account.getPasswordHash()).isEqualTo("new-password-hash");
     }
 
-    @Test
-    @DisplayName("PUT /api/me/password answers 400 when currentPassword is empty")
-    void changePassword_whenCurrentPasswordIsEmpty_returnsBadRequest() throws Exception {
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("changePassword_whenAnInputIsInvalid_returnsBadRequest_cases")
+    @DisplayName("PUT /api/me/password answers 400 when an input is invalid")
+    void changePassword_whenAnInputIsInvalid_returnsBadRequest(
+            String condition, String field, Object value) throws Exception {
         mvc.perform(put("/api/me/password")
                         .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
-                                {"currentPassword": "", "newPassword": "N3w-secret!"}
-                                """))
+                                {
+                                  "currentPassword": "S3cret-pass!",
+                                  "newPassword": "N3w-secret!"
+                                }
+                                """)
+                        .with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
                 .andExpect(jsonPath("$.detail").value("Invalid request content."));
     }
 
-    @Test
-    @DisplayName("PUT /api/me/password answers 400 when newPassword is malformed")
-    void changePassword_whenNewPasswordIsMalformed_returnsBadRequest() throws Exception {
-        mvc.perform(put("/api/me/password")
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"currentPassword": "S3cret-pass!", "newPassword": " "}
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("PUT /api/me/password answers 400 when newPassword is missing")
-    void changePassword_whenNewPasswordIsMissing_returnsBadRequest() throws Exception {
-        mvc.perform(put("/api/me/password")
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"currentPassword": "S3cret-pass!"}
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
+    static Stream<Arguments> changePassword_whenAnInputIsInvalid_returnsBadRequest_cases() {
+        return Stream.of(
+                Arguments.of("currentPassword is blank", "currentPassword", " "),
+                Arguments.of("newPassword is malformed", "newPassword", " "),
+                Arguments.of("newPassword is missing", "newPassword", null));
     }
 
     @Test
@@ -301,11 +279,11 @@ class ProfileControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("PUT /api/me/password answers 400 when matches returns false")
-    void changePassword_whenMatchesReturnsFalse_returnsBadRequest() throws Exception {
+    @DisplayName("PUT /api/me/password answers 400 when the password is wrong")
+    void changePassword_whenPasswordIsWrong_returnsBadRequest() throws Exception {
         when(accountRepository.findById(UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57")))
                 .thenReturn(Optional.of(anAccount()));
-        when(passwordEncoder.matches("S3cret-pass!", "S3cret-pass!")).thenReturn(false);
+        when(passwordEncoder.matches("S3cret-pass!", "old-password-hash")).thenReturn(false);
 
         mvc.perform(put("/api/me/password")
                         .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
@@ -317,8 +295,6 @@ class ProfileControllerGeneratedTest {
                                 }
                                 """))
                 .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
                 .andExpect(jsonPath("$.detail").value("The current password is wrong"));
     }
 
@@ -326,6 +302,6 @@ class ProfileControllerGeneratedTest {
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:2f8tA XAeyc:W45KK 90Rw6:SGjPd rvNLZ:vgiNf sq3PY:qMAoh Kazc1:tUm6b
-// 5CMh2:rN6CU 7RGM3:hgBec WPpcQ:V06qm sYMF9:HoyBD GZhXB:iVJF6 ufexe:zxAxI
-// hn3Yi:f1OXe uc74M:TgpNc rBH8d:7oj7Y KetPv:7BXnW gAyQM:oHCNG ZCoV2:KTPYo
-// yQnL0:r8PyB SYyC9:i8mRX HyFzX:BliZ7 rqCan:Fj7G0 GVSyL:g8mYi AexWj:v5jI5
+// 5CMh2:rN6CU 7RGM3:UTWej WPpcQ:V06qm sYMF9:HoyBD ufexe:Zv620 t8OyP:SJOzL
+// qt6yL:hcFsr KetPv:7BXnW gAyQM:oHCNG BUUd1:A0ogW ZCoV2:T2CZn 58pcG:QbbQa
+// yPtZq:AzSRx rqCan:Fj7G0 GVSyL:g8mYi d4yG4:bjxxn

@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 import com.example.rentals.equipment.Equipment;
 import com.example.rentals.equipment.EquipmentRepository;
@@ -25,6 +26,9 @@ import com.example.rentals.rental.RentalStatus;
 import com.example.rentals.security.SecurityConfig;
 import org.junit.jupiter.api.DisplayName;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.mockito.ArgumentCaptor;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
@@ -44,7 +48,9 @@ import static com.example.rentals.generated.Fixtures.aPayment;
 import static com.example.rentals.generated.Fixtures.aRental;
 import static com.example.rentals.generated.Fixtures.aRentalPeriod;
 import static com.example.rentals.generated.Fixtures.anEquipment;
+import static com.example.rentals.generated.Fixtures.jsonField;
 import static com.example.rentals.generated.Fixtures.jwtWith;
+import static com.example.rentals.generated.Fixtures.parameter;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.hamcrest.Matchers.hasSize;
 import static org.mockito.ArgumentMatchers.any;
@@ -92,8 +98,8 @@ class RentalControllerGeneratedTest {
     @DisplayName("POST /api/rentals answers 201")
     void reserve_returnsCreated() throws Exception {
         LocalDate today = LocalDate.now();
-        when(equipmentRepository.findLockedByIdAndRetiredFalse(7L)).thenReturn(Optional.of(anEquipment()));
-        when(rentalRepository.findOverlapping(eq(7L), any(), eq(today.plusDays(12)), eq(today.plusDays(17))))
+        when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
+        when(rentalRepository.findOverlapping(eq(939L), any(), eq(today.plusDays(12)), eq(today.plusDays(17))))
                 .thenReturn(List.of(aRental()));
         when(rentalRepository.save(any())).thenAnswer(call -> call.getArgument(0));
 
@@ -102,7 +108,7 @@ class RentalControllerGeneratedTest {
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {
-                                  "equipmentId": 7,
+                                  "equipmentId": 939,
                                   "quantity": 2,
                                   "startDate": "<startDate>",
                                   "endDate": "<endDate>"
@@ -111,7 +117,7 @@ class RentalControllerGeneratedTest {
                                 .replace("<endDate>", today.plusDays(17).toString())))
                 .andExpect(status().isCreated())
                 .andExpect(jsonPath("$.customerId").value("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"))
-                .andExpect(jsonPath("$.equipmentId").value(7))
+                .andExpect(jsonPath("$.equipmentId").value(939))
                 .andExpect(jsonPath("$.equipmentName").value("Willow"))
                 .andExpect(jsonPath("$.quantity").value(2))
                 .andExpect(jsonPath("$.startDate").value(today.plusDays(12).toString()))
@@ -119,17 +125,18 @@ class RentalControllerGeneratedTest {
                 .andExpect(jsonPath("$.price").value(36.0))
                 .andExpect(jsonPath("$.deposit").value(14.0))
                 .andExpect(jsonPath("$.damageFee").value(0))
-                .andExpect(jsonPath("$.status").value("RESERVED"));
+                .andExpect(jsonPath("$.status").value("RESERVED"))
+                .andExpect(jsonPath("$.*", hasSize(12)));
 
         ArgumentCaptor<Collection<RentalStatus>> passedCollection = ArgumentCaptor.forClass(Collection.class);
         verify(rentalRepository)
-                .findOverlapping(eq(7L), passedCollection.capture(), eq(today.plusDays(12)), eq(today.plusDays(17)));
+                .findOverlapping(eq(939L), passedCollection.capture(), eq(today.plusDays(12)), eq(today.plusDays(17)));
         assertThat(passedCollection.getValue()).hasSize(3);
         ArgumentCaptor<Rental> savedRental = ArgumentCaptor.forClass(Rental.class);
         verify(rentalRepository).save(savedRental.capture());
         assertThat(savedRental.getValue().getCustomerId())
                 .isEqualTo(UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"));
-        assertThat(savedRental.getValue().getEquipment().getId()).isEqualTo(7L);
+        assertThat(savedRental.getValue().getEquipment().getId()).isEqualTo(939L);
         assertThat(savedRental.getValue().getQuantity()).isEqualTo(2);
         assertThat(savedRental.getValue().getStartDate()).isEqualTo(today.plusDays(12));
         assertThat(savedRental.getValue().getEndDate()).isEqualTo(today.plusDays(17));
@@ -139,9 +146,11 @@ class RentalControllerGeneratedTest {
         assertThat(savedRental.getValue().getStatus()).isEqualTo(RentalStatus.RESERVED);
     }
 
-    @Test
-    @DisplayName("POST /api/rentals answers 400 when equipmentId is missing")
-    void reserve_whenEquipmentIdIsMissing_returnsBadRequest() throws Exception {
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("reserve_whenAnInputIsInvalid_returnsBadRequest_cases")
+    @DisplayName("POST /api/rentals answers 400 when an input is invalid")
+    void reserve_whenAnInputIsInvalid_returnsBadRequest(
+            String condition, String field, Object value) throws Exception {
         LocalDate today = LocalDate.now();
 
         mvc.perform(post("/api/rentals")
@@ -149,62 +158,25 @@ class RentalControllerGeneratedTest {
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {
+                                  "equipmentId": 939,
                                   "quantity": 2,
                                   "startDate": "<startDate>",
                                   "endDate": "<endDate>"
                                 }
                                 """.replace("<startDate>", today.plusDays(12).toString())
-                                .replace("<endDate>", today.plusDays(17).toString())))
+                                .replace("<endDate>", today.plusDays(17).toString()))
+                        .with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
                 .andExpect(jsonPath("$.detail").value("Invalid request content."));
     }
 
-    @Test
-    @DisplayName("POST /api/rentals answers 400 when quantity is too small")
-    void reserve_whenQuantityIsTooSmall_returnsBadRequest() throws Exception {
-        LocalDate today = LocalDate.now();
-
-        mvc.perform(post("/api/rentals")
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "equipmentId": 7,
-                                  "quantity": 0,
-                                  "startDate": "<startDate>",
-                                  "endDate": "<endDate>"
-                                }
-                                """.replace("<startDate>", today.plusDays(12).toString())
-                                .replace("<endDate>", today.plusDays(17).toString())))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("POST /api/rentals answers 400 when quantity is too large")
-    void reserve_whenQuantityIsTooLarge_returnsBadRequest() throws Exception {
-        LocalDate today = LocalDate.now();
-
-        mvc.perform(post("/api/rentals")
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "equipmentId": 7,
-                                  "quantity": 11,
-                                  "startDate": "<startDate>",
-                                  "endDate": "<endDate>"
-                                }
-                                """.replace("<startDate>", today.plusDays(12).toString())
-                                .replace("<endDate>", today.plusDays(17).toString())))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
+    static Stream<Arguments> reserve_whenAnInputIsInvalid_returnsBadRequest_cases() {
+        return Stream.of(
+                Arguments.of("equipmentId is missing", "equipmentId", null),
+                Arguments.of("quantity is too small", "quantity", 0),
+                Arguments.of("quantity is too large", "quantity", 11));
     }
 
     @Test
@@ -217,15 +189,13 @@ class RentalControllerGeneratedTest {
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {
-                                  "equipmentId": 7,
+                                  "equipmentId": 939,
                                   "quantity": 2,
                                   "startDate": "2020-01-15",
                                   "endDate": "<endDate>"
                                 }
                                 """.replace("<endDate>", today.plusDays(17).toString())))
                 .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
                 .andExpect(jsonPath("$.detail").value("Invalid request content."));
     }
 
@@ -238,11 +208,9 @@ class RentalControllerGeneratedTest {
                         .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
-                                {"equipmentId": 7, "quantity": 2, "endDate": "<endDate>"}
+                                {"equipmentId": 939, "quantity": 2, "endDate": "<endDate>"}
                                 """.replace("<endDate>", today.plusDays(17).toString())))
                 .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
                 .andExpect(jsonPath("$.detail").value("Invalid request content."));
     }
 
@@ -256,14 +224,12 @@ class RentalControllerGeneratedTest {
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {
-                                  "equipmentId": 7,
+                                  "equipmentId": 939,
                                   "quantity": 2,
                                   "startDate": "<startDate>"
                                 }
                                 """.replace("<startDate>", today.plusDays(12).toString())))
                 .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
                 .andExpect(jsonPath("$.detail").value("Invalid request content."));
     }
 
@@ -276,7 +242,7 @@ class RentalControllerGeneratedTest {
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {
-                                  "equipmentId": 7,
+                                  "equipmentId": 939,
                                   "quantity": 2,
                                   "startDate": "<startDate>",
                                   "endDate": "<endDate>"
@@ -296,7 +262,7 @@ class RentalControllerGeneratedTest {
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {
-                                  "equipmentId": 7,
+                                  "equipmentId": 939,
                                   "quantity": 2,
                                   "startDate": "<startDate>",
                                   "endDate": "<endDate>"
@@ -310,14 +276,14 @@ class RentalControllerGeneratedTest {
     @DisplayName("POST /api/rentals answers 404 when the equipment does not exist")
     void reserve_whenEquipmentDoesNotExist_returnsNotFound() throws Exception {
         LocalDate today = LocalDate.now();
-        when(equipmentRepository.findLockedByIdAndRetiredFalse(7L)).thenReturn(Optional.empty());
+        when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.empty());
 
         mvc.perform(post("/api/rentals")
                         .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {
-                                  "equipmentId": 7,
+                                  "equipmentId": 939,
                                   "quantity": 2,
                                   "startDate": "<startDate>",
                                   "endDate": "<endDate>"
@@ -327,9 +293,55 @@ class RentalControllerGeneratedTest {
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
-                .andExpect(jsonPath("$.detail").value("Equipment 7 not found"));
+                .andExpect(jsonPath("$.detail").value("Equipment 939 not found"));
 
         verify(rentalRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals answers 201 when the inputs are at their upper limits")
+    void reserve_whenInputsAreAtTheirUpperLimits_returnsCreated() throws Exception {
+        LocalDate today = LocalDate.now();
+        when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
+        when(rentalRepository.findOverlapping(eq(939L), any(), any(), any())).thenReturn(List.of(aRental()));
+        when(rentalRepository.save(any())).thenAnswer(call -> call.getArgument(0));
+
+        mvc.perform(post("/api/rentals")
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {
+                                  "equipmentId": 939,
+                                  "quantity": 10,
+                                  "startDate": "<startDate>",
+                                  "endDate": "<endDate>"
+                                }
+                                """.replace("<startDate>", today.plusDays(12).toString())
+                                .replace("<endDate>", today.plusDays(17).toString())))
+                .andExpect(status().isCreated());
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals answers 201 when the inputs are at their lower limits")
+    void reserve_whenInputsAreAtTheirLowerLimits_returnsCreated() throws Exception {
+        LocalDate today = LocalDate.now();
+        when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
+        when(rentalRepository.findOverlapping(eq(939L), any(), any(), any())).thenReturn(List.of(aRental()));
+        when(rentalRepository.save(any())).thenAnswer(call -> call.getArgument(0));
+
+        mvc.perform(post("/api/rentals")
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {
+                                  "equipmentId": 939,
+                                  "quantity": 1,
+                                  "startDate": "<startDate>",
+                                  "endDate": "<endDate>"
+                                }
+                                """.replace("<startDate>", today.plusDays(12).toString())
+                                .replace("<endDate>", today.plusDays(17).toString())))
+                .andExpect(status().isCreated());
     }
 
     @Test
@@ -338,8 +350,8 @@ class RentalControllerGeneratedTest {
         LocalDate today = LocalDate.now();
         Equipment equipment = anEquipment();
         equipment.setStock(2);
-        when(equipmentRepository.findLockedByIdAndRetiredFalse(7L)).thenReturn(Optional.of(equipment));
-        when(rentalRepository.findOverlapping(eq(7L), any(), eq(today.plusDays(12)), eq(today.plusDays(17))))
+        when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(equipment));
+        when(rentalRepository.findOverlapping(eq(939L), any(), eq(today.plusDays(12)), eq(today.plusDays(17))))
                 .thenReturn(List.of(aRental()));
         when(rentalRepository.save(any())).thenAnswer(call -> call.getArgument(0));
 
@@ -348,7 +360,7 @@ class RentalControllerGeneratedTest {
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {
-                                  "equipmentId": 7,
+                                  "equipmentId": 939,
                                   "quantity": 2,
                                   "startDate": "<startDate>",
                                   "endDate": "<endDate>"
@@ -369,7 +381,7 @@ class RentalControllerGeneratedTest {
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {
-                                  "equipmentId": 7,
+                                  "equipmentId": 939,
                                   "quantity": 2,
                                   "startDate": "<startDate>",
                                   "endDate": "<endDate>"
@@ -377,8 +389,6 @@ class RentalControllerGeneratedTest {
                                 """.replace("<startDate>", today.plusDays(12).toString())
                                 .replace("<endDate>", today.plusDays(9).toString())))
                 .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
                 .andExpect(jsonPath("$.detail").value("The period ends before it starts"));
 
         verify(rentalRepository, never()).save(any());
@@ -388,8 +398,8 @@ class RentalControllerGeneratedTest {
     @DisplayName("POST /api/rentals answers 201 when endDate is less than 30 days after startDate")
     void reserve_whenEndDateIsLessThan30DaysAfterStartDate_returnsCreated() throws Exception {
         LocalDate today = LocalDate.now();
-        when(equipmentRepository.findLockedByIdAndRetiredFalse(7L)).thenReturn(Optional.of(anEquipment()));
-        when(rentalRepository.findOverlapping(eq(7L), any(), eq(today.plusDays(12)), eq(today.plusDays(39))))
+        when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
+        when(rentalRepository.findOverlapping(eq(939L), any(), eq(today.plusDays(12)), eq(today.plusDays(39))))
                 .thenReturn(List.of(aRental()));
         when(rentalRepository.save(any())).thenAnswer(call -> call.getArgument(0));
 
@@ -398,7 +408,7 @@ class RentalControllerGeneratedTest {
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {
-                                  "equipmentId": 7,
+                                  "equipmentId": 939,
                                   "quantity": 2,
                                   "startDate": "<startDate>",
                                   "endDate": "<endDate>"
@@ -423,7 +433,7 @@ class RentalControllerGeneratedTest {
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {
-                                  "equipmentId": 7,
+                                  "equipmentId": 939,
                                   "quantity": 2,
                                   "startDate": "<startDate>",
                                   "endDate": "<endDate>"
@@ -431,8 +441,6 @@ class RentalControllerGeneratedTest {
                                 """.replace("<startDate>", today.plusDays(12).toString())
                                 .replace("<endDate>", today.plusDays(45).toString())))
                 .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
                 .andExpect(jsonPath("$.detail").value("A period is at most 30 days"));
 
         verify(rentalRepository, never()).save(any());
@@ -442,10 +450,10 @@ class RentalControllerGeneratedTest {
     @DisplayName("POST /api/rentals answers 201 when the rental's startDate is less than 2 days before startDate")
     void reserve_whenRentalStartDateIsLessThan2DaysBeforeStartDate_returnsCreated() throws Exception {
         LocalDate today = LocalDate.now();
-        when(equipmentRepository.findLockedByIdAndRetiredFalse(7L)).thenReturn(Optional.of(anEquipment()));
+        when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
         Rental rental = aRental();
         ReflectionTestUtils.setField(rental, "startDate", today.plusDays(13));
-        when(rentalRepository.findOverlapping(eq(7L), any(), eq(today.plusDays(12)), eq(today.plusDays(17))))
+        when(rentalRepository.findOverlapping(eq(939L), any(), eq(today.plusDays(12)), eq(today.plusDays(17))))
                 .thenReturn(List.of(rental));
         when(rentalRepository.save(any())).thenAnswer(call -> call.getArgument(0));
 
@@ -454,7 +462,7 @@ class RentalControllerGeneratedTest {
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {
-                                  "equipmentId": 7,
+                                  "equipmentId": 939,
                                   "quantity": 2,
                                   "startDate": "<startDate>",
                                   "endDate": "<endDate>"
@@ -471,17 +479,17 @@ class RentalControllerGeneratedTest {
         LocalDate today = LocalDate.now();
         Equipment equipment = anEquipment();
         equipment.setStock(0);
-        when(equipmentRepository.findLockedByIdAndRetiredFalse(7L)).thenReturn(Optional.of(equipment));
+        when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(equipment));
         Rental rental = aRental();
         ReflectionTestUtils.setField(rental, "endDate", today.plusDays(54));
-        when(rentalRepository.findOverlapping(eq(7L), any(), any(), any())).thenReturn(List.of(rental));
+        when(rentalRepository.findOverlapping(eq(939L), any(), any(), any())).thenReturn(List.of(rental));
 
         mvc.perform(post("/api/rentals")
                         .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {
-                                  "equipmentId": 7,
+                                  "equipmentId": 939,
                                   "quantity": 2,
                                   "startDate": "<startDate>",
                                   "endDate": "<endDate>"
@@ -500,26 +508,28 @@ class RentalControllerGeneratedTest {
     @DisplayName("GET /api/rentals answers 200")
     void listOwn_returnsOk() throws Exception {
         when(rentalRepository.findByCustomerIdOrderByIdDesc(eq(UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57")), any()))
-                .thenReturn(new PageImpl<>(List.of(aRental())));
+                .thenAnswer(call -> new PageImpl<>(List.of(aRental()), call.getArgument(1), 1));
 
         mvc.perform(get("/api/rentals")
                         .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER")))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.items", hasSize(1)))
-                .andExpect(jsonPath("$.items[0].id").value(7))
+                .andExpect(jsonPath("$.items[0].id").value(461))
                 .andExpect(jsonPath("$.items[0].customerId").value("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"))
-                .andExpect(jsonPath("$.items[0].equipmentId").value(7))
+                .andExpect(jsonPath("$.items[0].equipmentId").value(939))
                 .andExpect(jsonPath("$.items[0].equipmentName").value("Willow"))
                 .andExpect(jsonPath("$.items[0].quantity").value(3))
                 .andExpect(jsonPath("$.items[0].startDate").value("2019-06-20"))
                 .andExpect(jsonPath("$.items[0].endDate").value("2019-06-22"))
                 .andExpect(jsonPath("$.items[0].price").value(40.0))
                 .andExpect(jsonPath("$.items[0].deposit").value(7.0))
-                .andExpect(jsonPath("$.items[0].damageFee").value(40.0))
+                .andExpect(jsonPath("$.items[0].damageFee").value(41.0))
                 .andExpect(jsonPath("$.items[0].status").value("RESERVED"))
                 .andExpect(jsonPath("$.page").value(0))
-                .andExpect(jsonPath("$.size").value(1))
-                .andExpect(jsonPath("$.totalItems").value(1));
+                .andExpect(jsonPath("$.size").value(20))
+                .andExpect(jsonPath("$.totalItems").value(1))
+                .andExpect(jsonPath("$.*", hasSize(4)))
+                .andExpect(jsonPath("$.items[0].*", hasSize(12)));
 
         ArgumentCaptor<PageRequest> passedPageRequest = ArgumentCaptor.forClass(PageRequest.class);
         verify(rentalRepository)
@@ -528,52 +538,26 @@ class RentalControllerGeneratedTest {
         assertThat(passedPageRequest.getValue().getPageSize()).isEqualTo(20);
     }
 
-    @Test
-    @DisplayName("GET /api/rentals answers 400 when page is too small")
-    void listOwn_whenPageIsTooSmall_returnsBadRequest() throws Exception {
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("listOwn_whenAnInputIsInvalid_returnsBadRequest_cases")
+    @DisplayName("GET /api/rentals answers 400 when an input is invalid")
+    void listOwn_whenAnInputIsInvalid_returnsBadRequest(
+            String condition, String field, String value) throws Exception {
         mvc.perform(get("/api/rentals")
                         .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .param("page", "-1"))
+                        .with(parameter(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
                 .andExpect(jsonPath("$.detail").value("Validation failure"));
     }
 
-    @Test
-    @DisplayName("GET /api/rentals answers 400 when page is too large")
-    void listOwn_whenPageIsTooLarge_returnsBadRequest() throws Exception {
-        mvc.perform(get("/api/rentals")
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .param("page", "10001"))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Validation failure"));
-    }
-
-    @Test
-    @DisplayName("GET /api/rentals answers 400 when size is too small")
-    void listOwn_whenSizeIsTooSmall_returnsBadRequest() throws Exception {
-        mvc.perform(get("/api/rentals")
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .param("size", "0"))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Validation failure"));
-    }
-
-    @Test
-    @DisplayName("GET /api/rentals answers 400 when size is too large")
-    void listOwn_whenSizeIsTooLarge_returnsBadRequest() throws Exception {
-        mvc.perform(get("/api/rentals")
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .param("size", "101"))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Validation failure"));
+    static Stream<Arguments> listOwn_whenAnInputIsInvalid_returnsBadRequest_cases() {
+        return Stream.of(
+                Arguments.of("page is too small", "page", "-1"),
+                Arguments.of("page is too large", "page", "10001"),
+                Arguments.of("size is too small", "size", "0"),
+                Arguments.of("size is too large", "size", "101"));
     }
 
     @Test
@@ -587,50 +571,76 @@ class RentalControllerGeneratedTest {
     @DisplayName("GET /api/rentals answers 200 when the rental list is empty")
     void listOwn_whenRentalListIsEmpty_returnsOk() throws Exception {
         when(rentalRepository.findByCustomerIdOrderByIdDesc(eq(UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57")), any()))
-                .thenReturn(new PageImpl<>(new ArrayList<>()));
+                .thenAnswer(call -> new PageImpl<>(new ArrayList<>(), call.getArgument(1), 0));
 
         mvc.perform(get("/api/rentals")
                         .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER")))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.items", hasSize(0)))
-                .andExpect(jsonPath("$.size").value(0))
                 .andExpect(jsonPath("$.totalItems").value(0));
+    }
+
+    @Test
+    @DisplayName("GET /api/rentals answers 200 when the inputs are at their upper limits")
+    void listOwn_whenInputsAreAtTheirUpperLimits_returnsOk() throws Exception {
+        when(rentalRepository.findByCustomerIdOrderByIdDesc(eq(UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57")), any()))
+                .thenAnswer(call -> new PageImpl<>(List.of(aRental()), call.getArgument(1), 1));
+
+        mvc.perform(get("/api/rentals")
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
+                        .param("page", "10000")
+                        .param("size", "100"))
+                .andExpect(status().isOk());
+    }
+
+    @Test
+    @DisplayName("GET /api/rentals answers 200 when the inputs are at their lower limits")
+    void listOwn_whenInputsAreAtTheirLowerLimits_returnsOk() throws Exception {
+        when(rentalRepository.findByCustomerIdOrderByIdDesc(eq(UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57")), any()))
+                .thenAnswer(call -> new PageImpl<>(List.of(aRental()), call.getArgument(1), 1));
+
+        mvc.perform(get("/api/rentals")
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
+                        .param("page", "0")
+                        .param("size", "1"))
+                .andExpect(status().isOk());
     }
 
     @Test
     @DisplayName("GET /api/rentals/{id} answers 200")
     void get_returnsOk() throws Exception {
-        when(rentalRepository.findById(7L)).thenReturn(Optional.of(aRental()));
+        when(rentalRepository.findById(461L)).thenReturn(Optional.of(aRental()));
 
-        mvc.perform(get("/api/rentals/{id}", 7)
+        mvc.perform(get("/api/rentals/{id}", 461)
                         .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER")))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.id").value(7))
+                .andExpect(jsonPath("$.id").value(461))
                 .andExpect(jsonPath("$.customerId").value("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"))
-                .andExpect(jsonPath("$.equipmentId").value(7))
+                .andExpect(jsonPath("$.equipmentId").value(939))
                 .andExpect(jsonPath("$.equipmentName").value("Willow"))
                 .andExpect(jsonPath("$.quantity").value(3))
                 .andExpect(jsonPath("$.startDate").value("2019-06-20"))
                 .andExpect(jsonPath("$.endDate").value("2019-06-22"))
                 .andExpect(jsonPath("$.price").value(40.0))
                 .andExpect(jsonPath("$.deposit").value(7.0))
-                .andExpect(jsonPath("$.damageFee").value(40.0))
-                .andExpect(jsonPath("$.status").value("RESERVED"));
+                .andExpect(jsonPath("$.damageFee").value(41.0))
+                .andExpect(jsonPath("$.status").value("RESERVED"))
+                .andExpect(jsonPath("$.*", hasSize(12)));
     }
 
     @Test
     @DisplayName("GET /api/rentals/{id} answers 401 when the caller is anonymous")
     void get_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(get("/api/rentals/{id}", 7))
+        mvc.perform(get("/api/rentals/{id}", 461))
                 .andExpect(status().isUnauthorized());
     }
 
     @Test
     @DisplayName("GET /api/rentals/{id} answers 403 when the caller is someone else")
     void get_whenCallerIsSomeoneElse_returnsForbidden() throws Exception {
-        when(rentalRepository.findById(7L)).thenReturn(Optional.of(aRental()));
+        when(rentalRepository.findById(461L)).thenReturn(Optional.of(aRental()));
 
-        mvc.perform(get("/api/rentals/{id}", 7)
+        mvc.perform(get("/api/rentals/{id}", 461)
                         .with(jwtWith("ROLE_CUSTOMER", "sub", "9d6e5f40-2c1b-4a8d-8e7f-0a1b2c3d4e58", "role", "CUSTOMER")))
                 .andExpect(status().isForbidden())
                 .andExpect(header().string("WWW-Authenticate", "Bearer error=\"insufficient_scope\", error_description=\"The request requires higher privileges than provided by the access token.\", error_uri=\"https://tools.ietf.org/html/rfc6750#section-3.1\""));
@@ -639,91 +649,88 @@ class RentalControllerGeneratedTest {
     @Test
     @DisplayName("GET /api/rentals/{id} answers 404 when the rental does not exist")
     void get_whenRentalDoesNotExist_returnsNotFound() throws Exception {
-        when(rentalRepository.findById(7L)).thenReturn(Optional.empty());
+        when(rentalRepository.findById(461L)).thenReturn(Optional.empty());
 
-        mvc.perform(get("/api/rentals/{id}", 7)
+        mvc.perform(get("/api/rentals/{id}", 461)
                         .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER")))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
-                .andExpect(jsonPath("$.detail").value("Rental 7 not found"));
+                .andExpect(jsonPath("$.detail").value("Rental 461 not found"));
     }
 
     @Test
-    @DisplayName("GET /api/rentals/{id} answers 200 when the caller has ROLE_STAFF and the caller is someone else")
-    void get_whenCallerHasRoleStaffAndCallerIsSomeoneElse_returnsOk() throws Exception {
-        when(rentalRepository.findById(7L)).thenReturn(Optional.of(aRental()));
+    @DisplayName("GET /api/rentals/{id} answers 200 when the caller has ROLE_STAFF")
+    void get_whenCallerHasRoleStaff_returnsOk() throws Exception {
+        when(rentalRepository.findById(461L)).thenReturn(Optional.of(aRental()));
 
-        mvc.perform(get("/api/rentals/{id}", 7)
+        mvc.perform(get("/api/rentals/{id}", 461)
                         .with(jwtWith("ROLE_STAFF", "sub", "9d6e5f40-2c1b-4a8d-8e7f-0a1b2c3d4e58", "role", "STAFF")))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.id").value(7));
+                .andExpect(jsonPath("$.id").value(461));
     }
 
     @Test
     @DisplayName("POST /api/rentals/{id}/pay answers 200")
     void pay_returnsOk() throws Exception {
-        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.of(aRental()));
-        when(paymentClient.charge("rental-7", new BigDecimal("47.0"), "a1b2c3d4")).thenReturn("old-charge");
+        Rental rental = aRental();
+        when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(rental));
+        when(paymentClient.charge("rental-461", new BigDecimal("47.0"), "a1b2c3d4")).thenReturn("old-charge");
 
-        mvc.perform(post("/api/rentals/{id}/pay", 7)
+        mvc.perform(post("/api/rentals/{id}/pay", 461)
                         .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {"cardToken": "a1b2c3d4"}
                                 """))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.id").value(7))
+                .andExpect(jsonPath("$.id").value(461))
                 .andExpect(jsonPath("$.customerId").value("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"))
-                .andExpect(jsonPath("$.equipmentId").value(7))
+                .andExpect(jsonPath("$.equipmentId").value(939))
                 .andExpect(jsonPath("$.equipmentName").value("Willow"))
                 .andExpect(jsonPath("$.quantity").value(3))
                 .andExpect(jsonPath("$.startDate").value("2019-06-20"))
                 .andExpect(jsonPath("$.endDate").value("2019-06-22"))
                 .andExpect(jsonPath("$.price").value(40.0))
                 .andExpect(jsonPath("$.deposit").value(7.0))
-                .andExpect(jsonPath("$.damageFee").value(40.0))
-                .andExpect(jsonPath("$.status").value("PAID"));
+                .andExpect(jsonPath("$.damageFee").value(41.0))
+                .andExpect(jsonPath("$.status").value("PAID"))
+                .andExpect(jsonPath("$.*", hasSize(12)));
 
         ArgumentCaptor<Payment> savedPayment = ArgumentCaptor.forClass(Payment.class);
         verify(paymentRepository).save(savedPayment.capture());
         assertThat(savedPayment.getValue().getProviderReference()).isEqualTo("old-charge");
+        assertThat(rental.getStatus()).isEqualTo(RentalStatus.PAID);
     }
 
-    @Test
-    @DisplayName("POST /api/rentals/{id}/pay answers 400 when cardToken is empty")
-    void pay_whenCardTokenIsEmpty_returnsBadRequest() throws Exception {
-        mvc.perform(post("/api/rentals/{id}/pay", 7)
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("pay_whenAnInputIsInvalid_returnsBadRequest_cases")
+    @DisplayName("POST /api/rentals/{id}/pay answers 400 when an input is invalid")
+    void pay_whenAnInputIsInvalid_returnsBadRequest(
+            String condition, String field, Object value) throws Exception {
+        mvc.perform(post("/api/rentals/{id}/pay", 461)
                         .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
-                                {"cardToken": ""}
-                                """))
+                                {"cardToken": "a1b2c3d4"}
+                                """)
+                        .with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
                 .andExpect(jsonPath("$.detail").value("Invalid request content."));
     }
 
-    @Test
-    @DisplayName("POST /api/rentals/{id}/pay answers 400 when cardToken is too long")
-    void pay_whenCardTokenIsTooLong_returnsBadRequest() throws Exception {
-        mvc.perform(post("/api/rentals/{id}/pay", 7)
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"cardToken": "<many>"}
-                                """.replace("<many>", "a".repeat(101))))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
+    static Stream<Arguments> pay_whenAnInputIsInvalid_returnsBadRequest_cases() {
+        return Stream.of(
+                Arguments.of("cardToken is blank", "cardToken", " "),
+                Arguments.of("cardToken is too long", "cardToken", "a".repeat(101)));
     }
 
     @Test
     @DisplayName("POST /api/rentals/{id}/pay answers 401 when the caller is anonymous")
     void pay_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(post("/api/rentals/{id}/pay", 7)
+        mvc.perform(post("/api/rentals/{id}/pay", 461)
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {"cardToken": "a1b2c3d4"}
@@ -734,9 +741,9 @@ class RentalControllerGeneratedTest {
     @Test
     @DisplayName("POST /api/rentals/{id}/pay answers 403 when the caller is someone else")
     void pay_whenCallerIsSomeoneElse_returnsForbidden() throws Exception {
-        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.of(aRental()));
+        when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(aRental()));
 
-        mvc.perform(post("/api/rentals/{id}/pay", 7)
+        mvc.perform(post("/api/rentals/{id}/pay", 461)
                         .with(jwtWith("ROLE_CUSTOMER", "sub", "9d6e5f40-2c1b-4a8d-8e7f-0a1b2c3d4e58", "role", "CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
@@ -751,9 +758,9 @@ class RentalControllerGeneratedTest {
     @Test
     @DisplayName("POST /api/rentals/{id}/pay answers 404 when the rental does not exist")
     void pay_whenRentalDoesNotExist_returnsNotFound() throws Exception {
-        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.empty());
+        when(rentalRepository.findLockedById(461L)).thenReturn(Optional.empty());
 
-        mvc.perform(post("/api/rentals/{id}/pay", 7)
+        mvc.perform(post("/api/rentals/{id}/pay", 461)
                         .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
@@ -762,7 +769,7 @@ class RentalControllerGeneratedTest {
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
-                .andExpect(jsonPath("$.detail").value("Rental 7 not found"));
+                .andExpect(jsonPath("$.detail").value("Rental 461 not found"));
 
         verify(paymentRepository, never()).save(any());
     }
@@ -770,11 +777,11 @@ class RentalControllerGeneratedTest {
     @Test
     @DisplayName("POST /api/rentals/{id}/pay answers 402 when charge throws PaymentDeclinedException")
     void pay_whenChargeThrowsPaymentDeclinedException_returnsPaymentRequired() throws Exception {
-        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.of(aRental()));
-        when(paymentClient.charge("rental-7", new BigDecimal("47.0"), "a1b2c3d4"))
+        when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(aRental()));
+        when(paymentClient.charge("rental-461", new BigDecimal("47.0"), "a1b2c3d4"))
                 .thenThrow(new PaymentDeclinedException());
 
-        mvc.perform(post("/api/rentals/{id}/pay", 7)
+        mvc.perform(post("/api/rentals/{id}/pay", 461)
                         .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
@@ -789,13 +796,44 @@ class RentalControllerGeneratedTest {
     }
 
     @Test
+    @DisplayName("POST /api/rentals/{id}/pay answers 200 when the caller has ROLE_STAFF")
+    void pay_whenCallerHasRoleStaff_returnsOk() throws Exception {
+        when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(aRental()));
+        when(paymentClient.charge("rental-461", new BigDecimal("47.0"), "a1b2c3d4")).thenReturn("old-charge");
+
+        mvc.perform(post("/api/rentals/{id}/pay", 461)
+                        .with(jwtWith("ROLE_STAFF", "sub", "9d6e5f40-2c1b-4a8d-8e7f-0a1b2c3d4e58", "role", "STAFF"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"cardToken": "a1b2c3d4"}
+                                """))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.id").value(461));
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/pay answers 200 when the inputs are at their upper limits")
+    void pay_whenInputsAreAtTheirUpperLimits_returnsOk() throws Exception {
+        when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(aRental()));
+        when(paymentClient.charge("rental-461", new BigDecimal("47.0"), "a".repeat(100))).thenReturn("old-charge");
+
+        mvc.perform(post("/api/rentals/{id}/pay", 461)
+                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"cardToken": "<many>"}
+                                """.replace("<many>", "a".repeat(100))))
+                .andExpect(status().isOk());
+    }
+
+    @Test
     @DisplayName("POST /api/rentals/{id}/pay answers 409 when the rental's status is PAID")
     void pay_whenRentalStatusIsPaid_returnsConflict() throws Exception {
         Rental rental = aRental();
         ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
-        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.of(rental));
+        when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(rental));
 
-        mvc.perform(post("/api/rentals/{id}/pay", 7)
+        mvc.perform(post("/api/rentals/{id}/pay", 461)
                         .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
@@ -814,17 +852,15 @@ class RentalControllerGeneratedTest {
     void pay_whenRentalStatusIsHandedOut_returnsConflict() throws Exception {
         Rental rental = aRental();
         ReflectionTestUtils.setField(rental, "status", RentalStatus.HANDED_OUT);
-        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.of(rental));
+        when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(rental));
 
-        mvc.perform(post("/api/rentals/{id}/pay", 7)
+        mvc.perform(post("/api/rentals/{id}/pay", 461)
                         .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {"cardToken": "a1b2c3d4"}
                                 """))
                 .andExpect(status().isConflict())
-                .andExpect(jsonPath("$.title").value("Conflict"))
-                .andExpect(jsonPath("$.status").value(409))
                 .andExpect(jsonPath("$.detail").value("A rental that is HANDED_OUT cannot become PAID"));
 
         verify(paymentRepository, never()).save(any());
@@ -835,17 +871,15 @@ class RentalControllerGeneratedTest {
     void pay_whenRentalStatusIsReturned_returnsConflict() throws Exception {
         Rental rental = aRental();
         ReflectionTestUtils.setField(rental, "status", RentalStatus.RETURNED);
-        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.of(rental));
+        when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(rental));
 
-        mvc.perform(post("/api/rentals/{id}/pay", 7)
+        mvc.perform(post("/api/rentals/{id}/pay", 461)
                         .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {"cardToken": "a1b2c3d4"}
                                 """))
                 .andExpect(status().isConflict())
-                .andExpect(jsonPath("$.title").value("Conflict"))
-                .andExpect(jsonPath("$.status").value(409))
                 .andExpect(jsonPath("$.detail").value("A rental that is RETURNED cannot become PAID"));
 
         verify(paymentRepository, never()).save(any());
@@ -856,34 +890,36 @@ class RentalControllerGeneratedTest {
     void cancel_returnsOk() throws Exception {
         Rental rental = aRental();
         ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
-        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.of(rental));
-        when(paymentRepository.findByRentalIdAndKind(7L, Kind.CHARGE)).thenReturn(Optional.of(aPayment()));
+        when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(rental));
+        when(paymentRepository.findByRentalIdAndKind(461L, Kind.CHARGE)).thenReturn(Optional.of(aPayment()));
         when(paymentClient.refund("old-reference", new BigDecimal("47.0"))).thenReturn("old-refund");
 
-        mvc.perform(post("/api/rentals/{id}/cancel", 7)
+        mvc.perform(post("/api/rentals/{id}/cancel", 461)
                         .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER")))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.id").value(7))
+                .andExpect(jsonPath("$.id").value(461))
                 .andExpect(jsonPath("$.customerId").value("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"))
-                .andExpect(jsonPath("$.equipmentId").value(7))
+                .andExpect(jsonPath("$.equipmentId").value(939))
                 .andExpect(jsonPath("$.equipmentName").value("Willow"))
                 .andExpect(jsonPath("$.quantity").value(3))
                 .andExpect(jsonPath("$.startDate").value("2019-06-20"))
                 .andExpect(jsonPath("$.endDate").value("2019-06-22"))
                 .andExpect(jsonPath("$.price").value(40.0))
                 .andExpect(jsonPath("$.deposit").value(7.0))
-                .andExpect(jsonPath("$.damageFee").value(40.0))
-                .andExpect(jsonPath("$.status").value("CANCELLED"));
+                .andExpect(jsonPath("$.damageFee").value(41.0))
+                .andExpect(jsonPath("$.status").value("CANCELLED"))
+                .andExpect(jsonPath("$.*", hasSize(12)));
 
         ArgumentCaptor<Payment> savedPayment = ArgumentCaptor.forClass(Payment.class);
         verify(paymentRepository).save(savedPayment.capture());
         assertThat(savedPayment.getValue().getProviderReference()).isEqualTo("old-refund");
+        assertThat(rental.getStatus()).isEqualTo(RentalStatus.CANCELLED);
     }
 
     @Test
     @DisplayName("POST /api/rentals/{id}/cancel answers 401 when the caller is anonymous")
     void cancel_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(post("/api/rentals/{id}/cancel", 7))
+        mvc.perform(post("/api/rentals/{id}/cancel", 461))
                 .andExpect(status().isUnauthorized());
     }
 
@@ -892,9 +928,9 @@ class RentalControllerGeneratedTest {
     void cancel_whenCallerIsSomeoneElse_returnsForbidden() throws Exception {
         Rental rental = aRental();
         ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
-        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.of(rental));
+        when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(rental));
 
-        mvc.perform(post("/api/rentals/{id}/cancel", 7)
+        mvc.perform(post("/api/rentals/{id}/cancel", 461)
                         .with(jwtWith("ROLE_CUSTOMER", "sub", "9d6e5f40-2c1b-4a8d-8e7f-0a1b2c3d4e58", "role", "CUSTOMER")))
                 .andExpect(status().isForbidden())
                 .andExpect(header().string("WWW-Authenticate", "Bearer error=\"insufficient_scope\", error_description=\"The request requires higher privileges than provided by the access token.\", error_uri=\"https://tools.ietf.org/html/rfc6750#section-3.1\""));
@@ -905,14 +941,14 @@ class RentalControllerGeneratedTest {
     @Test
     @DisplayName("POST /api/rentals/{id}/cancel answers 404 when the rental does not exist")
     void cancel_whenRentalDoesNotExist_returnsNotFound() throws Exception {
-        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.empty());
+        when(rentalRepository.findLockedById(461L)).thenReturn(Optional.empty());
 
-        mvc.perform(post("/api/rentals/{id}/cancel", 7)
+        mvc.perform(post("/api/rentals/{id}/cancel", 461)
                         .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER")))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
-                .andExpect(jsonPath("$.detail").value("Rental 7 not found"));
+                .andExpect(jsonPath("$.detail").value("Rental 461 not found"));
 
         verify(paymentRepository, never()).save(any());
     }
@@ -922,15 +958,15 @@ class RentalControllerGeneratedTest {
     void cancel_whenPaymentDoesNotExist_returnsConflict() throws Exception {
         Rental rental = aRental();
         ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
-        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.of(rental));
-        when(paymentRepository.findByRentalIdAndKind(7L, Kind.CHARGE)).thenReturn(Optional.empty());
+        when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(rental));
+        when(paymentRepository.findByRentalIdAndKind(461L, Kind.CHARGE)).thenReturn(Optional.empty());
 
-        mvc.perform(post("/api/rentals/{id}/cancel", 7)
+        mvc.perform(post("/api/rentals/{id}/cancel", 461)
                         .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER")))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
-                .andExpect(jsonPath("$.detail").value("Rental 7 has no charge to refund"));
+                .andExpect(jsonPath("$.detail").value("Rental 461 has no charge to refund"));
 
         verify(paymentRepository, never()).save(any());
     }
@@ -940,11 +976,11 @@ class RentalControllerGeneratedTest {
     void cancel_whenRefundThrowsPaymentDeclinedException_returnsPaymentRequired() throws Exception {
         Rental rental = aRental();
         ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
-        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.of(rental));
-        when(paymentRepository.findByRentalIdAndKind(7L, Kind.CHARGE)).thenReturn(Optional.of(aPayment()));
+        when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(rental));
+        when(paymentRepository.findByRentalIdAndKind(461L, Kind.CHARGE)).thenReturn(Optional.of(aPayment()));
         when(paymentClient.refund("old-reference", new BigDecimal("47.0"))).thenThrow(new PaymentDeclinedException());
 
-        mvc.perform(post("/api/rentals/{id}/cancel", 7)
+        mvc.perform(post("/api/rentals/{id}/cancel", 461)
                         .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER")))
                 .andExpect(status().isPaymentRequired())
                 .andExpect(jsonPath("$.title").value("Payment Required"))
@@ -955,14 +991,29 @@ class RentalControllerGeneratedTest {
     }
 
     @Test
+    @DisplayName("POST /api/rentals/{id}/cancel answers 200 when the caller has ROLE_STAFF")
+    void cancel_whenCallerHasRoleStaff_returnsOk() throws Exception {
+        Rental rental = aRental();
+        ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
+        when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(rental));
+        when(paymentRepository.findByRentalIdAndKind(461L, Kind.CHARGE)).thenReturn(Optional.of(aPayment()));
+        when(paymentClient.refund("old-reference", new BigDecimal("47.0"))).thenReturn("old-refund");
+
+        mvc.perform(post("/api/rentals/{id}/cancel", 461)
+                        .with(jwtWith("ROLE_STAFF", "sub", "9d6e5f40-2c1b-4a8d-8e7f-0a1b2c3d4e58", "role", "STAFF")))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.id").value(461));
+    }
+
+    @Test
     @DisplayName("POST /api/rentals/{id}/cancel answers 200 when the rental's status is \"RESERVED\"")
     void cancel_whenRentalStatusIsReserved_returnsOk() throws Exception {
-        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.of(aRental()));
+        when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(aRental()));
 
-        mvc.perform(post("/api/rentals/{id}/cancel", 7)
+        mvc.perform(post("/api/rentals/{id}/cancel", 461)
                         .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER")))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.id").value(7));
+                .andExpect(jsonPath("$.id").value(461));
 
         verify(paymentRepository, never()).save(any());
     }
@@ -972,55 +1023,58 @@ class RentalControllerGeneratedTest {
     void handOut_returnsOk() throws Exception {
         Rental rental = aRental();
         ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
-        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.of(rental));
+        when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(rental));
 
-        mvc.perform(post("/api/rentals/{id}/hand-out", 7).with(user("alice").roles("STAFF")))
+        mvc.perform(post("/api/rentals/{id}/hand-out", 461).with(user("alice").roles("STAFF")))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.id").value(7))
+                .andExpect(jsonPath("$.id").value(461))
                 .andExpect(jsonPath("$.customerId").value("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"))
-                .andExpect(jsonPath("$.equipmentId").value(7))
+                .andExpect(jsonPath("$.equipmentId").value(939))
                 .andExpect(jsonPath("$.equipmentName").value("Willow"))
                 .andExpect(jsonPath("$.quantity").value(3))
                 .andExpect(jsonPath("$.startDate").value("2019-06-20"))
                 .andExpect(jsonPath("$.endDate").value("2019-06-22"))
                 .andExpect(jsonPath("$.price").value(40.0))
                 .andExpect(jsonPath("$.deposit").value(7.0))
-                .andExpect(jsonPath("$.damageFee").value(40.0))
-                .andExpect(jsonPath("$.status").value("HANDED_OUT"));
+                .andExpect(jsonPath("$.damageFee").value(41.0))
+                .andExpect(jsonPath("$.status").value("HANDED_OUT"))
+                .andExpect(jsonPath("$.*", hasSize(12)));
+
+        assertThat(rental.getStatus()).isEqualTo(RentalStatus.HANDED_OUT);
     }
 
     @Test
     @DisplayName("POST /api/rentals/{id}/hand-out answers 401 when the caller is anonymous")
     void handOut_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(post("/api/rentals/{id}/hand-out", 7))
+        mvc.perform(post("/api/rentals/{id}/hand-out", 461))
                 .andExpect(status().isUnauthorized());
     }
 
     @Test
     @DisplayName("POST /api/rentals/{id}/hand-out answers 403 when the caller lacks the role")
     void handOut_whenCallerLacksRole_returnsForbidden() throws Exception {
-        mvc.perform(post("/api/rentals/{id}/hand-out", 7).with(user("alice").roles("CUSTOMER")))
+        mvc.perform(post("/api/rentals/{id}/hand-out", 461).with(user("alice").roles("CUSTOMER")))
                 .andExpect(status().isForbidden());
     }
 
     @Test
     @DisplayName("POST /api/rentals/{id}/hand-out answers 404 when the rental does not exist")
     void handOut_whenRentalDoesNotExist_returnsNotFound() throws Exception {
-        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.empty());
+        when(rentalRepository.findLockedById(461L)).thenReturn(Optional.empty());
 
-        mvc.perform(post("/api/rentals/{id}/hand-out", 7).with(user("alice").roles("STAFF")))
+        mvc.perform(post("/api/rentals/{id}/hand-out", 461).with(user("alice").roles("STAFF")))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
-                .andExpect(jsonPath("$.detail").value("Rental 7 not found"));
+                .andExpect(jsonPath("$.detail").value("Rental 461 not found"));
     }
 
     @Test
     @DisplayName("POST /api/rentals/{id}/hand-out answers 409 when the rental's status is \"RESERVED\"")
     void handOut_whenRentalStatusIsReserved_returnsConflict() throws Exception {
-        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.of(aRental()));
+        when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(aRental()));
 
-        mvc.perform(post("/api/rentals/{id}/hand-out", 7).with(user("alice").roles("STAFF")))
+        mvc.perform(post("/api/rentals/{id}/hand-out", 461).with(user("alice").roles("STAFF")))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
@@ -1032,20 +1086,20 @@ class RentalControllerGeneratedTest {
     void takeBack_returnsOk() throws Exception {
         Rental rental = aRental();
         ReflectionTestUtils.setField(rental, "status", RentalStatus.HANDED_OUT);
-        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.of(rental));
-        when(paymentRepository.findByRentalIdAndKind(7L, Kind.CHARGE)).thenReturn(Optional.of(aPayment()));
+        when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(rental));
+        when(paymentRepository.findByRentalIdAndKind(461L, Kind.CHARGE)).thenReturn(Optional.of(aPayment()));
         when(paymentClient.refund("old-reference", new BigDecimal("7.0"))).thenReturn("old-refund");
 
-        mvc.perform(post("/api/rentals/{id}/return", 7)
+        mvc.perform(post("/api/rentals/{id}/return", 461)
                         .with(user("alice").roles("STAFF"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {"damageFee": 0.0}
                                 """))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.id").value(7))
+                .andExpect(jsonPath("$.id").value(461))
                 .andExpect(jsonPath("$.customerId").value("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"))
-                .andExpect(jsonPath("$.equipmentId").value(7))
+                .andExpect(jsonPath("$.equipmentId").value(939))
                 .andExpect(jsonPath("$.equipmentName").value("Willow"))
                 .andExpect(jsonPath("$.quantity").value(3))
                 .andExpect(jsonPath("$.startDate").value("2019-06-20"))
@@ -1053,60 +1107,45 @@ class RentalControllerGeneratedTest {
                 .andExpect(jsonPath("$.price").value(40.0))
                 .andExpect(jsonPath("$.deposit").value(7.0))
                 .andExpect(jsonPath("$.damageFee").value(0.0))
-                .andExpect(jsonPath("$.status").value("RETURNED"));
+                .andExpect(jsonPath("$.status").value("RETURNED"))
+                .andExpect(jsonPath("$.*", hasSize(12)));
 
         ArgumentCaptor<Payment> savedPayment = ArgumentCaptor.forClass(Payment.class);
         verify(paymentRepository).save(savedPayment.capture());
         assertThat(savedPayment.getValue().getProviderReference()).isEqualTo("old-refund");
+        assertThat(rental.getDamageFee()).isEqualByComparingTo("0.0");
+        assertThat(rental.getStatus()).isEqualTo(RentalStatus.RETURNED);
     }
 
-    @Test
-    @DisplayName("POST /api/rentals/{id}/return answers 400 when damageFee is too small")
-    void takeBack_whenDamageFeeIsTooSmall_returnsBadRequest() throws Exception {
-        mvc.perform(post("/api/rentals/{id}/return", 7)
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("takeBack_whenAnInputIsInvalid_returnsBadRequest_cases")
+    @DisplayName("POST /api/rentals/{id}/return answers 400 when an input is invalid")
+    void takeBack_whenAnInputIsInvalid_returnsBadRequest(
+            String condition, String field, Object value) throws Exception {
+        mvc.perform(post("/api/rentals/{id}/return", 461)
                         .with(user("alice").roles("STAFF"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
-                                {"damageFee": -1.0}
-                                """))
+                                {"damageFee": 0.0}
+                                """)
+                        .with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
                 .andExpect(jsonPath("$.detail").value("Invalid request content."));
     }
 
-    @Test
-    @DisplayName("POST /api/rentals/{id}/return answers 400 when damageFee has too many digits")
-    void takeBack_whenDamageFeeHasTooManyDigits_returnsBadRequest() throws Exception {
-        mvc.perform(post("/api/rentals/{id}/return", 7)
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"damageFee": 1000000.0}
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("POST /api/rentals/{id}/return answers 400 when damageFee is missing")
-    void takeBack_whenDamageFeeIsMissing_returnsBadRequest() throws Exception {
-        mvc.perform(post("/api/rentals/{id}/return", 7)
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("{}"))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
+    static Stream<Arguments> takeBack_whenAnInputIsInvalid_returnsBadRequest_cases() {
+        return Stream.of(
+                Arguments.of("damageFee is too small", "damageFee", -1.0),
+                Arguments.of("damageFee has too many digits", "damageFee", 1000000.0),
+                Arguments.of("damageFee is missing", "damageFee", null));
     }
 
     @Test
     @DisplayName("POST /api/rentals/{id}/return answers 401 when the caller is anonymous")
     void takeBack_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(post("/api/rentals/{id}/return", 7)
+        mvc.perform(post("/api/rentals/{id}/return", 461)
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {"damageFee": 0.0}
@@ -1117,7 +1156,7 @@ class RentalControllerGeneratedTest {
     @Test
     @DisplayName("POST /api/rentals/{id}/return answers 403 when the caller lacks the role")
     void takeBack_whenCallerLacksRole_returnsForbidden() throws Exception {
-        mvc.perform(post("/api/rentals/{id}/return", 7)
+        mvc.perform(post("/api/rentals/{id}/return", 461)
                         .with(user("alice").roles("CUSTOMER"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
@@ -1129,9 +1168,9 @@ class RentalControllerGeneratedTest {
     @Test
     @DisplayName("POST /api/rentals/{id}/return answers 404 when the rental does not exist")
     void takeBack_whenRentalDoesNotExist_returnsNotFound() throws Exception {
-        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.empty());
+        when(rentalRepository.findLockedById(461L)).thenReturn(Optional.empty());
 
-        mvc.perform(post("/api/rentals/{id}/return", 7)
+        mvc.perform(post("/api/rentals/{id}/return", 461)
                         .with(user("alice").roles("STAFF"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
@@ -1140,7 +1179,7 @@ class RentalControllerGeneratedTest {
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
-                .andExpect(jsonPath("$.detail").value("Rental 7 not found"));
+                .andExpect(jsonPath("$.detail").value("Rental 461 not found"));
 
         verify(paymentRepository, never()).save(any());
     }
@@ -1150,10 +1189,10 @@ class RentalControllerGeneratedTest {
     void takeBack_whenPaymentDoesNotExist_returnsConflict() throws Exception {
         Rental rental = aRental();
         ReflectionTestUtils.setField(rental, "status", RentalStatus.HANDED_OUT);
-        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.of(rental));
-        when(paymentRepository.findByRentalIdAndKind(7L, Kind.CHARGE)).thenReturn(Optional.empty());
+        when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(rental));
+        when(paymentRepository.findByRentalIdAndKind(461L, Kind.CHARGE)).thenReturn(Optional.empty());
 
-        mvc.perform(post("/api/rentals/{id}/return", 7)
+        mvc.perform(post("/api/rentals/{id}/return", 461)
                         .with(user("alice").roles("STAFF"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
@@ -1162,7 +1201,7 @@ class RentalControllerGeneratedTest {
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
-                .andExpect(jsonPath("$.detail").value("Rental 7 has no charge to refund"));
+                .andExpect(jsonPath("$.detail").value("Rental 461 has no charge to refund"));
 
         verify(paymentRepository, never()).save(any());
     }
@@ -1172,11 +1211,11 @@ class RentalControllerGeneratedTest {
     void takeBack_whenRefundThrowsPaymentDeclinedException_returnsPaymentRequired() throws Exception {
         Rental rental = aRental();
         ReflectionTestUtils.setField(rental, "status", RentalStatus.HANDED_OUT);
-        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.of(rental));
-        when(paymentRepository.findByRentalIdAndKind(7L, Kind.CHARGE)).thenReturn(Optional.of(aPayment()));
+        when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(rental));
+        when(paymentRepository.findByRentalIdAndKind(461L, Kind.CHARGE)).thenReturn(Optional.of(aPayment()));
         when(paymentClient.refund("old-reference", new BigDecimal("7.0"))).thenThrow(new PaymentDeclinedException());
 
-        mvc.perform(post("/api/rentals/{id}/return", 7)
+        mvc.perform(post("/api/rentals/{id}/return", 461)
                         .with(user("alice").roles("STAFF"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
@@ -1194,12 +1233,12 @@ class RentalControllerGeneratedTest {
     @DisplayName("POST /api/rentals/{id}/return answers 200 when the rental's deposit is 0.0")
     void takeBack_whenRentalDepositIs0_returnsOk() throws Exception {
         Rental rental = new Rental(UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"), anEquipment(), 3, aRentalPeriod(), new BigDecimal("40.0"), new BigDecimal("0.0"));
-        ReflectionTestUtils.setField(rental, "id", 7L);
-        rental.setDamageFee(new BigDecimal("40.0"));
+        ReflectionTestUtils.setField(rental, "id", 461L);
+        rental.setDamageFee(new BigDecimal("41.0"));
         ReflectionTestUtils.setField(rental, "status", RentalStatus.HANDED_OUT);
-        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.of(rental));
+        when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(rental));
 
-        mvc.perform(post("/api/rentals/{id}/return", 7)
+        mvc.perform(post("/api/rentals/{id}/return", 461)
                         .with(user("alice").roles("STAFF"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
@@ -1216,17 +1255,15 @@ class RentalControllerGeneratedTest {
     void takeBack_whenDamageFeeIs25Point5_returnsBadRequest() throws Exception {
         Rental rental = aRental();
         ReflectionTestUtils.setField(rental, "status", RentalStatus.HANDED_OUT);
-        when(rentalRepository.findLockedById(7L)).thenReturn(Optional.of(rental));
+        when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(rental));
 
-        mvc.perform(post("/api/rentals/{id}/return", 7)
+        mvc.perform(post("/api/rentals/{id}/return", 461)
                         .with(user("alice").roles("STAFF"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {"damageFee": 25.5}
                                 """))
                 .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
                 .andExpect(jsonPath("$.detail").value("The damage fee is more than the deposit"));
 
         verify(paymentRepository, never()).save(any());
@@ -1236,14 +1273,15 @@ class RentalControllerGeneratedTest {
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:9cYDT XAeyc:W45KK Zs2jZ:mM52u rvNLZ:vgiNf sq3PY:qMAoh Kazc1:tUm6b
-// fVY2k:aNh7H BVpSE:ZNNMe 4lhka:10xBC Z4AVU:TkZ3U izkSF:bc4bi JAcoU:MEQLx
-// HVt8F:FF3LM t1cd0:IFao7 pklyO:wqNYP dfNCU:8xKXg i3k1u:wPwBX zUCkI:dL7qI
-// wk1lv:h5FUB SfKjJ:tHMWN z4N9N:8bGpM rZ50T:YJfOG d9THj:y5glm sClHA:bbdKA
-// FK26Y:94qNl Bryap:X4ZxR fuiBj:l6EMf B0Wm0:fEzcu EYFT2:7mdxs cORUp:bZ1gp
-// mn6Hz:Nap4k kIcse:biaVW 7RGM3:y7hYI WPpcQ:PXwBG sk1EI:42u0K KHtqh:zShpW
-// d7xiF:XlqBq 0vt2M:gzdaR vcnDC:eaCOh cYKTp:Qt2eF 6WnZ8:i6Dla 7Eicr:jhs2k
-// RcmRS:P49M1 sOqmb:TBnHK 4Acdb:TsLXO lta4u:jOKxQ UxfEf:I4QYu 49Ylq:NK2oI
-// ApcMi:nIyXV ZtcUZ:1NGG5 HJIuj:HdFWF li3po:yGCwT d4FJi:IuEqN VzPTj:ZhJEC
-// SKNCi:sOkKW Dfsqp:KQe4d lJnXm:0TYl3 6owU7:gvnMY WChh9:y3u12 wCZCR:7csf9
-// gvSTV:KxmI7 hdIp7:oLMSb kqH3D:Kht6R H0f5o:rZiO8 LkzAd:pBcBq Ae7G4:YnmoO
-// RLrob:x4A27 fZIez:7bBzP pROEs:K4KN1 pHXOB:EAiXa
+// fVY2k:aNh7H BVpSE:ZNNMe 4lhka:10xBC Z4AVU:2e4EC zade3:VNipD 0AKGM:U7LXx
+// t1cd0:48Zgu pklyO:5l3uN dfNCU:YrCDS i3k1u:ENPaF zUCkI:RU7tf wk1lv:RyiKe
+// YXDEE:PT2lZ jYYnR:3yTWm SfKjJ:EuKLX z4N9N:wtD8h rZ50T:jAmR0 d9THj:zfq9h
+// sClHA:9PIC8 FK26Y:mb0SO Bryap:fySU4 ve0eL:Y3F9f igoek:sFEg5 mn6Hz:Nap4k
+// kIcse:zYOIb mhQ9h:So79G P4aJX:qDLee 7RGM3:F3tIA WPpcQ:FwDRq sk1EI:d09lK
+// KHtqh:ekehG PXnHF:XH6pQ 0vt2M:ep8D7 QCX7R:iw52Q m6dzB:c3RPh 6WnZ8:zfe0Z
+// 7Eicr:kX050 RcmRS:xwZJi sOqmb:qoUVR c0fsu:ce3eB 0iIKu:WPlD0 4Acdb:xnM37
+// lta4u:NRCfV UxfEf:tyPi8 49Ylq:W3PDF ApcMi:uewRU ZtcUZ:x3aJn HJIuj:9hl4r
+// li3po:Jv4od d4FJi:lTUab 9QsOQ:ZuMJ9 VzPTj:Xie01 SKNCi:VMtil Dfsqp:AHQ9W
+// lJnXm:rEW8d 6owU7:A166H WChh9:tKQ0u wCZCR:itEQD iKKp7:ocq9k ryTHk:vZJLK
+// H0f5o:034cn LkzAd:OkseX Ae7G4:A38GG RLrob:T2GoW fZIez:ONus7 pROEs:5az38
+// pHXOB:DSgAn

@@ -2,12 +2,16 @@ package com.example.rentals.report.generated;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 import com.example.rentals.report.ReportController;
 import com.example.rentals.report.RevenueReport;
 import com.example.rentals.security.SecurityConfig;
 import org.junit.jupiter.api.DisplayName;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
 import org.springframework.context.annotation.Import;
@@ -19,6 +23,7 @@ import org.springframework.test.context.bean.override.mockito.MockitoBean;
 import org.springframework.test.web.servlet.MockMvc;
 
 import static com.example.rentals.generated.Fixtures.aRevenueRow;
+import static com.example.rentals.generated.Fixtures.parameter;
 import static org.hamcrest.Matchers.hasSize;
 import static org.mockito.Mockito.when;
 import static org.springframework.security.test.web.servlet.request.SecurityMockMvcRequestPostProcessors.user;
@@ -56,28 +61,29 @@ class ReportControllerGeneratedTest {
                 .andExpect(jsonPath("$", hasSize(1)))
                 .andExpect(jsonPath("$[0].category").value("premium"))
                 .andExpect(jsonPath("$[0].charged").value(6.0))
-                .andExpect(jsonPath("$[0].refunded").value(6.0))
-                .andExpect(jsonPath("$[0].net").value(7.0));
+                .andExpect(jsonPath("$[0].refunded").value(7.0))
+                .andExpect(jsonPath("$[0].net").value(8.0))
+                .andExpect(jsonPath("$[0].*", hasSize(4)));
     }
 
-    @Test
-    @DisplayName("GET /api/reports/revenue answers 400 when days is too small")
-    void revenue_whenDaysIsTooSmall_returnsBadRequest() throws Exception {
-        mvc.perform(get("/api/reports/revenue").with(user("alice").roles("STAFF")).param("days", "0"))
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("revenue_whenAnInputIsInvalid_returnsBadRequest_cases")
+    @DisplayName("GET /api/reports/revenue answers 400 when an input is invalid")
+    void revenue_whenAnInputIsInvalid_returnsBadRequest(
+            String condition, String field, String value) throws Exception {
+        mvc.perform(get("/api/reports/revenue")
+                        .with(user("alice").roles("STAFF"))
+                        .with(parameter(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
                 .andExpect(jsonPath("$.detail").value("Validation failure"));
     }
 
-    @Test
-    @DisplayName("GET /api/reports/revenue answers 400 when days is too large")
-    void revenue_whenDaysIsTooLarge_returnsBadRequest() throws Exception {
-        mvc.perform(get("/api/reports/revenue").with(user("alice").roles("STAFF")).param("days", "367"))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Validation failure"));
+    static Stream<Arguments> revenue_whenAnInputIsInvalid_returnsBadRequest_cases() {
+        return Stream.of(
+                Arguments.of("days is too small", "days", "0"),
+                Arguments.of("days is too large", "days", "367"));
     }
 
     @Test
@@ -104,8 +110,27 @@ class ReportControllerGeneratedTest {
                 .andExpect(jsonPath("$", hasSize(0)));
     }
 
+    @Test
+    @DisplayName("GET /api/reports/revenue answers 200 when the inputs are at their upper limits")
+    void revenue_whenInputsAreAtTheirUpperLimits_returnsOk() throws Exception {
+        when(revenueReport.byCategory(366)).thenReturn(List.of(aRevenueRow()));
+
+        mvc.perform(get("/api/reports/revenue").with(user("alice").roles("STAFF")).param("days", "366"))
+                .andExpect(status().isOk());
+    }
+
+    @Test
+    @DisplayName("GET /api/reports/revenue answers 200 when the inputs are at their lower limits")
+    void revenue_whenInputsAreAtTheirLowerLimits_returnsOk() throws Exception {
+        when(revenueReport.byCategory(1)).thenReturn(List.of(aRevenueRow()));
+
+        mvc.perform(get("/api/reports/revenue").with(user("alice").roles("STAFF")).param("days", "1"))
+                .andExpect(status().isOk());
+    }
+
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:bNM0Q XAeyc:W45KK rvNLZ:vgiNf sq3PY:qMAoh Kazc1:tUm6b aVXNP:ZlB8M
-// 6MjnF:H7ZYd i5Op2:9n0kF 5bbqi:KHNDV 2DjeN:i2Z8u AXWZD:BEThN YDGry:qyrd0
+// 6MjnF:jZz71 X7CHV:mwe6e OWgih:Wlf79 2DjeN:i2Z8u AXWZD:BEThN YDGry:qyrd0
+// 1emto:lMX98 p3Be0:Mkwo7
