@@ -36,6 +36,7 @@ TABLES = (
         customer_id="INTEGER",
         equipment_id="INTEGER",
         status="TEXT",
+        created_at="TIMESTAMP",
     ),
     _table("payments", {"rental_id": "rentals"}, rental_id="INTEGER"),
 )
@@ -110,10 +111,16 @@ class PlayedRentals:
     def reserve(self, equipmentId, **_):
         customer = self._signed_in("CUSTOMER")["id"]
         equipment = self._one("equipment", equipmentId)["id"]
-        return self._shown(self._insert("rentals", customer_id=customer, equipment_id=equipment, status="RESERVED"))
+        stamp = "2030-01-31T09:30:00" + ("" if "whole seconds" in self.faults else ".25")
+        return self._shown(
+            self._insert("rentals", customer_id=customer, equipment_id=equipment, status="RESERVED", created_at=stamp)
+        )
 
     def list_own(self, **_):
-        return [self._shown(each) for each in reversed(self._where("rentals", customer_id=self._signed_in()["id"]))]
+        own = self._where("rentals", customer_id=self._signed_in()["id"])
+        if "whole seconds" in self.faults:
+            return [self._shown(each) for each in sorted(own, key=lambda each: each["created_at"], reverse=True)]
+        return [self._shown(each) for each in reversed(own)]
 
     def get(self, id):
         return self._shown(self._own_rental(id))
@@ -217,6 +224,7 @@ class PlayedRentals:
 
     def _shown(self, row):
         shown = {name: value for name, value in row.items() if "hash" not in name or "hash shown" in self.faults}
+        shown.pop("created_at", None)
         return {name: int(value) if name.endswith("id") else value for name, value in shown.items()}
 
 

@@ -181,3 +181,10 @@ def test_a_wrong_password_gets_a_test_and_a_second_user_signing_in_does_not():
 
 def test_a_duplicate_is_named_as_one():
     assert "answers 409 when the same equipment exists already" in written("POST /api/equipment")
+
+
+def test_an_order_that_rests_on_rows_stored_within_one_second_is_not_expected():
+    several = "answers 200 when there are several rental rows"
+    assert '"$[0].id"' in written("GET /api/rentals")[several]
+    tied = written("GET /api/rentals", "whole seconds")[several]
+    assert "containsInAnyOrder" in tied and '"$[0].id"' not in tied

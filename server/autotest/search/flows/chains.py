@@ -18,10 +18,12 @@ from autotest.search.core.executor import CaseExecutor
 from autotest.search.core.trial import Trial
 from autotest.search.flows.database import SEEDED, Database
 from autotest.search.flows.set_ups import Action, Cell, Cells, Find, Insert, Reading, Send, SetUp, Source, Update
+from autotest.search.flows.stamps import stamped_earlier
 from autotest.search.flows.world import Chain, Planned, World
 
 _MOST_KEPT_STATES = 400  # each holds a copy of the tables that its chain changed
 _DRAWS_PER_STEP = 7
+_LONGEST_CHAIN = 15  # in set-ups; any that follow are stamped in the future
 _MAP = "java.util.LinkedHashMap"
 
 
@@ -136,9 +138,20 @@ class Chains:
                 if after is None:
                     return None
                 made = after
+        if self._environment.tick_millis and made.key and not set_up.previous and not _finds_row(set_up):
+            made = self._stored_earlier(set_up.table, made, seconds=_LONGEST_CHAIN - len(before.made))
         state = f"chain {next(self._numbers)}"
         self.database.save(state)
         return Prepared(state, {**before.made, set_up.name: made})
+
+    def _stored_earlier(self, table: str, made: Made, seconds: int) -> Made:
+        """The database's clock cannot be slowed down, so the times that it gave are moved apart afterwards."""
+        stamps = stamped_earlier(self.world.tables[table], made.row, seconds)
+        key = self.world.tables.key_column(table)
+        if not stamps or key is None:
+            return made
+        self._write(Update(table, (key.name, made.row[key.name] or ""), tuple(stamps.items())), Prepared())
+        return dataclasses.replace(made, row={**made.row, **stamps})
 
     def _act(self, set_up: SetUp, action: Action, prepared: Prepared) -> Made | None:
         made = prepared.made[set_up.name]
@@ -176,3 +189,7 @@ class Chains:
     def _text(self, cell: Cell, prepared: Prepared) -> str | None:
         value = self.world.resolved(cell) if isinstance(cell, Carried) else cell
         return prepared.value_of(value) if isinstance(value, Carried) else str(value)
+
+
+def _finds_row(set_up: SetUp) -> bool:
+    return any(isinstance(action, Find) for action in set_up.actions)

@@ -123,7 +123,8 @@ def chosen_roles(runner: FlowRunner) -> Iterator[Bug]:
         for value in values:
             trial = runner.attempt(Case().changed(slot, value))
             if trial.is_success and grant.is_stored_by(trial.changes) and not grant.is_stored_by(usual.changes):
-                message = f"{'An ordinary user' if caller else 'Anyone'} can choose the role {role}, as {slot.label}."
+                named = role.removeprefix("role ")  # as a role that is only a number is called
+                message = f"{'An ordinary user' if caller else 'Anyone'} can choose the role {named}, as {slot.label}."
                 yield _bug(runner, "missing-authorization", "chosen role", message, trial, answered_differently(trial))
                 return
 

@@ -13,11 +13,13 @@ from autotest.search.flows.effects import Effects, plan_effects
 from autotest.search.flows.known_values import KnownValues, gist
 from autotest.search.flows.runner import FlowRunner, FlowTrial
 from autotest.search.flows.set_ups import Send
+from autotest.search.flows.stamps import coarse_stamps
 
 # The database's clock cannot be moved, so every flow must pass in these two, which leave the time as it is.
 _EVERYWHERE = (FAR_EAST, dataclasses.replace(FAR_WEST, minutes_later=0))
 # A slow machine on another day. It also shows an order that rests on rows being stored within one second.
 _LATER = Environment(minutes_later=FAR_WEST.minutes_later, tick_millis=1100)
+_SLOW = Environment(tick_millis=_LATER.tick_millis)
 _ENDS_OF_CHANCE = 2
 
 
@@ -66,6 +68,7 @@ def replay(runner: FlowRunner, cases: Sequence[Case]) -> list[FlowReplays]:
     days = other_days(date.today()) if runner.handler.hints.dates.reads_weekday else []
     for environment in (_LATER, *days):
         _replay_in(runner, environment, [each for each in reading(Influence.CLOCK) if each.runs[0].raw.has_entered])
+    _replay_in(runner, _SLOW, [each for each in everyone if each.is_steady and _may_sort_by_stamps(runner, each)])
     for environment in _on_another_date_than_utc(date.today()):
         _replay_in(runner, environment, [each for each in reading(Influence.CLOCK) if each.runs[0].known.dates])
     for environment in variations_of(Influence.MACHINE, date.today()):
@@ -73,6 +76,18 @@ def replay(runner: FlowRunner, cases: Sequence[Case]) -> list[FlowReplays]:
     for environment in variations_of(Influence.CHANCE, date.today())[:_ENDS_OF_CHANCE]:
         _replay_in(runner, environment, reading(Influence.CHANCE))
     return everyone
+
+
+def _may_sort_by_stamps(runner: FlowRunner, replays: FlowReplays) -> bool:
+    """Whether it reads, after storing several rows of one table whose times may or may not be equal."""
+    trial, world = replays.runs[0].raw, runner.world
+    if trial.prepared is None or not trial.is_success or trial.changes:
+        return False
+    rows = [(world[name].table, made.row) for name, made in trial.prepared.made.items() if not world[name].previous]
+    stamped = [
+        table for table, row in rows if table in runner.links.related and coarse_stamps(world.tables[table], row)
+    ]
+    return len(stamped) > len(set(stamped))
 
 
 def _on_another_date_than_utc(today: date) -> list[Environment]:
