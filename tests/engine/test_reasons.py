@@ -47,3 +47,9 @@ def test_a_templates_error_keeps_the_name_of_the_variable():
     message = "The following has evaluated to null or missing:\n==> siteName  [in template]\n\nTip: ..."
     thrown = Thrown(("freemarker.core.InvalidReferenceException",), message, ())
     assert "null or missing: ==> siteName" in reason_of(lambda run: Response(escaped=(thrown,))).message
+
+
+def test_a_missing_template_is_the_projects():
+    message = "Error resolving template [products/new], template might not exist"
+    reason = reason_of(raising(JavaException("org.thymeleaf.exceptions.TemplateInputException", message)))
+    assert reason.remedy.startswith("The cause is in the project: the template")

@@ -3,6 +3,7 @@
 import functools
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -188,3 +189,11 @@ def test_an_order_that_rests_on_rows_stored_within_one_second_is_not_expected():
     assert '"$[0].id"' in written("GET /api/rentals")[several]
     tied = written("GET /api/rentals", "whole seconds")[several]
     assert "containsInAnyOrder" in tied and '"$[0].id"' not in tied
+
+
+def test_a_period_is_also_stored_with_its_end_on_the_day_of_its_start():
+    def days_sent(name):
+        return set(re.findall(r"today\.\w+\(\d+\)", written("POST /api/rentals")[name]))
+
+    assert len(days_sent("answers 200")) == 2
+    assert len(days_sent("answers 200 when endDate equals startDate")) == 1

@@ -1,6 +1,7 @@
 """Says whose gap keeps an endpoint from succeeding, and which lines of `autotest.toml` may close it."""
 
 import json
+import re
 from collections.abc import Iterable
 
 from autotest.jvm.thrown import Causes
@@ -17,6 +18,7 @@ _PROJECTS = "The cause is in the project:"
 _MOST_EXAMPLES = 4
 # What code throws when a mock's answer or the test context is not what the application would have given it.
 _MISSING_SOMETHING = ("NullPointerException", "ClassCastException", "NoSuchElementException", "BeansException")
+_MISSING_TEMPLATE = re.compile(r"Error resolving template|Template not found")  # Thymeleaf, FreeMarker
 
 
 def swallowed(trial: Trial) -> Causes:
@@ -44,6 +46,8 @@ class Remedies:
         return f"{_OURS} the test context does not take our request. {self._deeper()}"
 
     def for_crash(self, trial: Trial, causes: Causes) -> str:
+        if any(_MISSING_TEMPLATE.search(thrown.message or "") for thrown in causes):
+            return f"{_PROJECTS} the template that the handler names is missing. Add it, or correct the name."
         frames = causes[-1].frames if causes else ()
         is_in_project = bool(frames) and self._context.catalog.owns(frames[0].class_name)
         if is_in_project and not causes[-1].is_a(*_MISSING_SOMETHING):

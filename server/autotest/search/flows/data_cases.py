@@ -9,7 +9,7 @@ from autotest.search.core.selection import Chosen, Purpose
 from autotest.search.core.variations import steered_variations
 from autotest.search.flows import names
 from autotest.search.flows.known_values import compared_in, gist
-from autotest.search.flows.periods import edges, same_dates
+from autotest.search.flows.periods import edges, same_dates, shortest_period
 from autotest.search.flows.queries import matching_values, query_cases
 from autotest.search.flows.rows import needing
 from autotest.search.flows.runner import FlowRunner, FlowTrial
@@ -37,6 +37,7 @@ class DataCases:
     def find(self) -> list[Chosen]:
         chosen = [*self._in_each_state(), *self._collisions(), *self._look_ups(Case(), self._usual)]
         chosen += self._wrong_passwords()
+        chosen += shortest_period(self._runner) if self._usual.changes else ()
         by_table = (list(self._beside_rows_of(table)) for table in self._runner.flow_slots.background_tables)
         for cases in itertools.islice(filter(None, by_table), _MOST_TABLES):
             chosen += cases

@@ -31,6 +31,18 @@ def same_dates(runner: FlowRunner, row: SetUp) -> dict[Path, Value]:
     }
 
 
+def shortest_period(runner: FlowRunner) -> Iterator[Chosen]:
+    """The end on the day of the start. Whether that is allowed may be up to a constraint of the table."""
+    dates = [(slot, slot.default) for slot, _ in _sent_dates(runner, Case()) if isinstance(slot.default, Moment)]
+    for (start_slot, start), (end_slot, end) in itertools.pairwise(dates):
+        if start.day < end.day and start.pattern == end.pattern:
+            trial = runner.attempt(Case().changed(end_slot, _like(end, start, 0)))
+            if trial.is_usable:
+                yield Chosen(
+                    trial, Purpose.NOTABLE, (Condition(f"{end_slot.label} equals {start_slot.label}", end_slot),)
+                )
+
+
 def edges(runner: FlowRunner, case: Case, row: SetUp) -> Iterator[Chosen]:
     """Pairs of cases, a day apart, between which the row begins or ceases to count."""
     sent = _sent_dates(runner, case)

@@ -24,7 +24,8 @@ def join_results(flows: Generation, *mocked_parts: Generation) -> Generation:
         joined.endpoints.append(_joined(flow, mocked) if flow else mocked)
         if flow and flow.reason and mocked.outcome == "tested":
             label = flow.endpoint.label
-            joined.warnings.append(f"Only mocks get {label} to succeed. {flow.reason.message} {flow.reason.remedy}")
+            cause = flow.reason.message.removesuffix(".")
+            joined.warnings.append(f"Only mocks get {label} to succeed. {cause}. {flow.reason.remedy}")
     joined.endpoints += results.values()
     return joined
 
