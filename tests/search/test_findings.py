@@ -40,6 +40,12 @@ def test_a_refusal_that_no_handler_maps_is_one_bug_wherever_it_is_thrown():
     assert "a refusal that no handler maps to a status" in bug.message
 
 
+def test_a_sort_that_spring_data_refuses_is_one_bug_for_all_lists():
+    exception = "org.springframework.data.mapping.PropertyReferenceException"
+    [bug] = failing_for_one_id(JavaException(exception, "No property 'x' found", frames=[IN_SERVICE]))
+    assert (bug.cause, bug.is_bad_input) == (exception, True)
+
+
 def test_a_request_that_does_not_end_is_a_hang():
     [bug] = failing_for_one_id(LostJvm())
     assert (bug.kind, bug.expectation.kind) == ("hang", CheckKind.ENDS)

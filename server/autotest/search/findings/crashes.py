@@ -31,6 +31,8 @@ _DATABASE_FAULTS = {
     "a lazy load outside a transaction": r"lazily initialize|initialize proxy",
     "a broken query": r"bad sql grammar|syntax error|unknown column",
 }
+# How Spring Data refuses a sort or a page that the client has chosen.
+_BAD_PAGING = re.compile(r"PropertyReferenceException|Page offset exceeds")
 
 
 class _FailureKind(enum.Enum):
@@ -39,6 +41,9 @@ class _FailureKind(enum.Enum):
     UNMAPPED_REFUSAL = enum.auto()  # the code refuses on purpose, but no handler maps its exception to a status
     UNHANDLED_MISTAKE = enum.auto()  # nothing handles Spring's exception for a client's mistake
     SWALLOWED_MISTAKE = enum.auto()  # a handler for all exceptions takes a client's mistake for a server error
+
+
+_MISTAKES = (_FailureKind.UNHANDLED_MISTAKE, _FailureKind.SWALLOWED_MISTAKE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -158,7 +163,9 @@ def _is_endless(runner: CaseRunner, trial: Trial) -> bool:
 
 
 def _server_error(runner: CaseRunner, failure: _Failure, trial: Trial, causes: list[Change]) -> Bug:
-    if failure.kind is _FailureKind.UNMAPPED_REFUSAL and not failure.exception.startswith("java."):
+    is_sent = any(slot.origin == "request" for slot, _ in causes)
+    is_bad_paging = is_sent and bool(trial.causes) and bool(_BAD_PAGING.search(str(trial.causes[-1])))
+    if is_bad_paging or (failure.kind is _FailureKind.UNMAPPED_REFUSAL and not failure.exception.startswith("java.")):
         cause = failure.exception  # one handler is missing, wherever the exception is thrown
     else:
         cause = f"{failure.place} {failure.exception} {failure.fault}".strip()
@@ -171,7 +178,7 @@ def _server_error(runner: CaseRunner, failure: _Failure, trial: Trial, causes: l
         message=" ".join(each if each.endswith((".", "!", "?")) else f"{each}." for each in sentences),
         trial=trial,
         expectation=_expectation(failure, trial),
-        is_bad_input=bool(wrong) or failure.kind in (_FailureKind.UNHANDLED_MISTAKE, _FailureKind.SWALLOWED_MISTAKE),
+        is_bad_input=bool(wrong) or is_bad_paging or failure.kind in _MISTAKES,
     )
 
 
