@@ -111,6 +111,14 @@ def test_with_probes_mocks_also_aim_at_the_branches_within_a_line(shop, script):
     assert script.covered_probes == script.flows.covered_probes
 
 
+def test_a_condition_whose_branches_the_flows_all_take_is_no_reason_to_search(shop, script):
+    edit(shop / PRICING, "return new InstalmentPlan(", "return months == 7 ? null : new InstalmentPlan(")
+    script.flows.covered_probes = {"com.example.shop.order.Pricing": 0b111}
+    script.flows.whole_lines = frozenset((PRICING, line) for line in range(200))
+    audit(shop, apis=(INSTALMENTS,))
+    assert line_of(shop, "months == 7") not in script.searched.get(INSTALMENTS, ())
+
+
 def test_a_line_without_code_is_no_reason_to_search(shop, script):
     script.unreached = {line_of(shop, " instalments(")}
     audit(shop)

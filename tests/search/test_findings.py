@@ -40,6 +40,12 @@ def test_a_refusal_that_no_handler_maps_is_one_bug_wherever_it_is_thrown():
     assert "a refusal that no handler maps to a status" in bug.message
 
 
+def test_a_message_quotes_no_generated_key_and_no_filler():
+    message = f"Row 9e354491-18fa-4f1c-8119-a7f00ed07b91 cannot hold '{'a' * 300}'; SQL statement:"
+    [bug] = failing_for_one_id(JavaException(NULL_POINTER, message, frames=[IN_SERVICE]))
+    assert "NullPointerException: Row ... cannot hold 'aaa...'. It happens" in bug.message
+
+
 def test_a_sort_that_spring_data_refuses_is_one_bug_for_all_lists():
     exception = "org.springframework.data.mapping.PropertyReferenceException"
     [bug] = failing_for_one_id(JavaException(exception, "No property 'x' found", frames=[IN_SERVICE]))

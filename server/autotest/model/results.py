@@ -138,6 +138,7 @@ class Generation:
     dated: list[WrittenTest] = field(default_factory=list)  # existing tests that will fail on another day
     access: list[Access] = field(default_factory=list)  # only flows tell
     covered_lines: frozenset[tuple[str, int]] = frozenset()  # the files and lines that the passing flows run
+    whole_lines: frozenset[tuple[str, int]] = frozenset()  # those of them that are known to have no missed branch
     # By class, the `Probes.hits` of those flows. They tell the branches of one line apart.
     covered_probes: dict[str, int] = field(default_factory=dict)
     # The verbs, paths and kinds of which flows have shown that a finding made with mocks does not hold.
@@ -157,6 +158,7 @@ class Generation:
         self.dated += other.dated
         self.access += other.access
         self.covered_lines |= other.covered_lines
+        self.whole_lines |= other.whole_lines
         for class_name, hits in other.covered_probes.items():
             self.covered_probes[class_name] = self.covered_probes.get(class_name, 0) | hits
         self.refuted |= other.refuted

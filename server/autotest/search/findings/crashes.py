@@ -33,6 +33,8 @@ _DATABASE_FAULTS = {
 }
 # How Spring Data refuses a sort or a page that the client has chosen.
 _BAD_PAGING = re.compile(r"PropertyReferenceException|Page offset exceeds")
+# What a message quotes of the data and tells nobody anything: a generated key, or the rest of a very long text.
+_NOISE = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?<=aaa)a{20,}(\.\.\.)?")
 
 
 class _FailureKind(enum.Enum):
@@ -201,7 +203,7 @@ def _root_cause(failure: _Failure, trial: Trial) -> str:
     """Before Java 14, a null pointer has no message."""
     cause = trial.causes[-1]
     if cause.message or not cause.is_a("NullPointerException"):
-        return str(cause)
+        return _NOISE.sub("...", str(cause).partition("; SQL statement")[0])
     return f"{cause}, since {simple_name(failure.frame.class_name)} uses a null in line {failure.frame.line}"
 
 
@@ -211,7 +213,7 @@ def _message(failure: _Failure, trial: Trial) -> str:
     if trial.envelope and is_reported_in_body:
         answer = f"the code {trial.envelope.code}"
     if failure.fault:
-        return f"The request ends in {answer} because of {failure.fault}: {trial.causes[-1]}"
+        return f"The request ends in {answer} because of {failure.fault}: {_root_cause(failure, trial)}"
     if failure.kind is _FailureKind.CRASH and not trial.is_server_error:
         hider = "a catch block" if trial.is_swallowed else "a handler for all exceptions"
         return f"The request crashes, and {hider} answers {answer}: {_root_cause(failure, trial)}"

@@ -37,6 +37,7 @@ class FlowReach:
     # Behind an endpoint whose flow fails now. A mocked test of these would record the changed behaviour unasked.
     disputed: Lines = frozenset()
     covered_probes: Mapping[str, int] = field(default_factory=dict)
+    whole: Lines = frozenset()  # the covered lines that have no missed branch
 
     @classmethod
     def of(cls, graph: ProjectGraph, flows: Generation, read_file: ReadFile) -> "FlowReach":
@@ -49,7 +50,8 @@ class FlowReach:
             ):
                 changed.append(result.endpoint)
         disputed = reachable_lines(graph, changed)
-        return cls(frozenset([*succeeding, *changed]), flows.covered_lines, disputed, flows.covered_probes)
+        endpoints = frozenset([*succeeding, *changed])
+        return cls(endpoints, flows.covered_lines, disputed, flows.covered_probes, flows.whole_lines)
 
     def among(self, endpoints: Iterable[Endpoint]) -> tuple[Endpoint, ...]:
         return tuple(endpoint for endpoint in endpoints if endpoint in self.endpoints)
@@ -75,7 +77,12 @@ class FlowReach:
         """Gives the lines that may have a missed branch though they ran. Only probes tell which test takes that."""
         if not self.covered_probes:
             return frozenset()
-        return frozenset().union(*_reached_pieces(graph, endpoints, _hidden_branches)) - self.disputed
+        conditions = _reached_pieces(graph, endpoints, _hidden_branches)
+        return frozenset().union(*(lines for lines in conditions if not self._is_whole(lines))) - self.disputed
+
+    def _is_whole(self, lines: Lines) -> bool:
+        ran = lines & self.covered
+        return bool(ran) and ran <= self.whole
 
 
 def search_with_mocks(
