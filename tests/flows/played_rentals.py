@@ -40,6 +40,7 @@ TABLES = (
     ),
     _table("payments", {"rental_id": "rentals"}, rental_id="INTEGER"),
 )
+SEED_SKU = "09d9b422-b936-485d-b93b-57808bc9d431"
 PLAYED = {
     "POST /api/auth/register": "register",
     "POST /api/auth/login": "login",
@@ -73,6 +74,8 @@ class PlayedRentals:
         self._endpoints = endpoints
         self._rows = {table.name: {} for table in TABLES}
         self._keys = {table.name: itertools.count(100_001 + 100_000 * number) for number, table in enumerate(TABLES)}
+        if "seed row" in faults:
+            self._insert("equipment", sku=SEED_SKU, name="Drill", daily_rate="3.0", retired="false")
         self._states = {"": copy.deepcopy(self._rows)}
         self._caller = None
 

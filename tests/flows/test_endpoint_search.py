@@ -15,14 +15,14 @@ from autotest.render.junit.names import display_name
 from autotest.render.junit.names import test_name as name_of
 from autotest.render.junit.test_method import NamedScenario
 from autotest.render.shell_script import shell_script
-from autotest.search.assertions.literals import LiteralWriter
 from autotest.search.core.case import Case
 from autotest.search.flows.access import AccessCases
 from autotest.search.flows.endpoint_search import FlowSearch
+from autotest.search.flows.literals import FlowLiterals
 from autotest.search.flows.recording import Recorder
 from autotest.search.flows.writing import Writer
 from tests.catalogs.recordings import recorded
-from tests.flows.played_rentals import discovered, endpoint_of
+from tests.flows.played_rentals import SEED_SKU, discovered, endpoint_of
 
 CANCEL = "POST /api/rentals/{id}/cancel"
 
@@ -43,7 +43,9 @@ def searched(label, *faults):
 def writers_of(runner):
     context = runner.context
     classes = FlowClassWriter(context.module.dialect, context.plan, "utf-8", "generated")
-    writer = Writer(runner.flows, LiteralWriter(context, lambda text: False, Path("/project")), classes.caller_class)
+    writer = Writer(
+        runner.flows, FlowLiterals(runner.flows, lambda text: False, Path("/project")), classes.caller_class
+    )
     return classes, writer
 
 
@@ -197,3 +199,8 @@ def test_a_period_is_also_stored_with_its_end_on_the_day_of_its_start():
 
     assert len(days_sent("answers 200")) == 2
     assert len(days_sent("answers 200 when endDate equals startDate")) == 1
+
+
+def test_a_seed_row_gives_the_usual_list_an_entry_but_its_uuid_is_not_expected():
+    usual = written("GET /api/equipment", "seed row")["answers 200"]
+    assert '"Drill"' in usual and SEED_SKU not in usual

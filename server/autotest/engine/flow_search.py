@@ -25,13 +25,13 @@ from autotest.render.junit.names import display_name, method_stem, test_name
 from autotest.render.junit.stored_names import endpoint_of, names_a_success
 from autotest.render.junit.test_method import NamedScenario
 from autotest.render.source_style import SourceStyle
-from autotest.search.assertions.literals import LiteralWriter
 from autotest.search.core.budget import Stage
 from autotest.search.core.case import Case
 from autotest.search.core.context import SearchContext
 from autotest.search.flows.access import AccessCases
 from autotest.search.flows.discovery import Discovery
 from autotest.search.flows.endpoint_search import FlowSearch
+from autotest.search.flows.literals import FlowLiterals
 from autotest.search.flows.recording import Recorder
 from autotest.search.flows.runner import Flows
 from autotest.search.flows.writing import Writer
@@ -69,7 +69,7 @@ class ModuleFlows:
         context = SearchContext(live, module, application.plan, None, functools.partial(is_generated_code, graph))
         self._flows = Flows(context, application)
         self._classes = FlowClassWriter(module.dialect, application.plan, live.build.encoding, application.package)
-        literals = LiteralWriter(context, holds_secret, live.build.root)
+        literals = FlowLiterals(self._flows, holds_secret, live.build.root)
         self._writer = Writer(self._flows, literals, self._classes.caller_class)
         self._failures: dict[Endpoint, Reason] = {}
         self._discover()

@@ -10,6 +10,7 @@ from autotest.search.core.shrinking import shrink
 from autotest.search.core.trial import Trial
 from autotest.search.flows import names
 from autotest.search.flows.links import Link
+from autotest.search.flows.queries import from_first_page
 from autotest.search.flows.runner import FlowRunner, FlowTrial
 from autotest.search.flows.set_ups import WHO, SetUp
 from autotest.search.flows.variants import UPDATED, as_far_as_accepted, variant, without_equal_values
@@ -173,7 +174,7 @@ def _with_telling_values(runner: FlowRunner, is_varied: bool) -> Case:
     """No two inputs are equal, and an update sends other values than the row has."""
     usual = runner.attempt(Case())
     if not runner.handler.is_changing:
-        return runner.usual
+        return from_first_page(runner)
     tables = {change.table for change in usual.changes}
     only_updates = bool(tables) and all(change.before and change.after for change in usual.changes)
     is_update = runner.handler.verb in ("PUT", "PATCH") or only_updates

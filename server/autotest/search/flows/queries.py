@@ -71,6 +71,18 @@ def query_inputs(runner: FlowRunner, case: Case) -> list[Slot]:
     return [each for each in slots if each.kind is not ValueKind.SHAPE and each.path[0] != Place.HEADER]
 
 
+def asks_for_a_page(runner: FlowRunner, case: Case) -> bool:
+    """Whether it changes the usual request's paging, so that the answer may leave rows out."""
+    return any(_is_paging(slot) and slot.path in case for slot in query_inputs(runner, case))
+
+
+def from_first_page(runner: FlowRunner) -> Case:
+    """The usual request, but for page 0 where its own page is empty and that one is not."""
+    first = Case({each.path: 0 for each in query_inputs(runner, Case()) if names.is_page_number(each.label)})
+    usual, trial = runner.attempt(Case()), runner.attempt(first)
+    return runner.whole(first) if trial.is_success and _items(trial) and not _items(usual) else runner.usual
+
+
 def matching_values(runner: FlowRunner, row: SetUp) -> Iterator[dict[Path, Value]]:
     """Ways to make the usual request ask for this row, for an endpoint whose filter cannot be left out."""
     slots = [each for each in query_inputs(runner, Case()) if not isinstance(each.default, Carried | Shape)]

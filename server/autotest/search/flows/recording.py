@@ -19,6 +19,7 @@ from autotest.search.core.selection import Chosen, Purpose
 from autotest.search.flows.answers import answer_checks, lists_in_chance_order, shape_checks
 from autotest.search.flows.effects import ReadBack, stored_checks
 from autotest.search.flows.known_values import KnownValues
+from autotest.search.flows.queries import asks_for_a_page
 from autotest.search.flows.replays import FlowReplays, replay
 from autotest.search.flows.rows import inserted_by, key_reading, sent_columns
 from autotest.search.flows.runner import FlowRunner, FlowTrial
@@ -111,6 +112,8 @@ class Recorder:
     def _checks(self, chosen: Chosen, trials: Sequence[FlowTrial], is_whole: bool) -> list[Check]:
         trial = trials[0]
         everything = answer_checks(self._literals, trials, self._unordered)
+        if self._unordered and asks_for_a_page(self._runner, trial.case):  # which rows it holds is chance too
+            everything = [check for check in everything if check.kind is not CheckKind.JSON_MEMBERS]
         if reports_arbitrary_violation(self._runner, trial, Case()):
             everything = without_wording(everything, trial)
         # Which rows a list holds is asserted whatever else is left out for brevity.
