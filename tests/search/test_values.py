@@ -131,3 +131,7 @@ def test_classes_of_one_name_get_factories_of_different_names():
     namesakes = ["shop.v1.dto.User", "shop.v2.dto.User", "shop.entity.User"]
 
     assert [distinguishing_name(name, namesakes) for name in namesakes] == ["V1DtoUser", "V2DtoUser", "EntityUser"]
+
+
+def test_a_pattern_that_sets_a_least_length_is_missed_by_one_character():
+    assert [each.value for each in Constraints(patterns=["[ -~]{8,72}"]).broken_texts("S3cret-pass!")] == ["S3cret-"]

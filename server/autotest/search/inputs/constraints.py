@@ -95,7 +95,8 @@ class Constraints:
         if self.text_format:
             yield Option(f"not-{self.text_format.lower()}", "is malformed", violates=self.text_format)
         for pattern in self.patterns:
-            near_misses = (valid[:-1] + "!", "!" + valid[1:], "1" + valid[1:], valid[:-1], " ")
+            starts = (valid[:length] for length in range(len(valid) - 1, 0, -1))  # a pattern may set a least length
+            near_misses = (valid[:-1] + "!", "!" + valid[1:], "1" + valid[1:], *starts, " ")
             if miss := next((text for text in near_misses if matches(pattern, text) is False), None):
                 yield Option(miss, "is malformed", violates="Pattern")
         if self.integer_digits is not None:
