@@ -31,8 +31,8 @@ _DATABASE_FAULTS = {
     "a lazy load outside a transaction": r"lazily initialize|initialize proxy",
     "a broken query": r"bad sql grammar|syntax error|unknown column",
 }
-# How Spring Data refuses a sort or a page that the client has chosen.
-_BAD_PAGING = re.compile(r"PropertyReferenceException|Page offset exceeds")
+# How Spring Data and Hibernate refuse a sort or a page that the client has chosen.
+_BAD_PAGING = re.compile(r"PropertyReferenceException|Page offset exceeds|first-result value cannot be negative")
 # What a message quotes of the data and tells nobody anything: a generated key, or the rest of a very long text.
 _NOISE = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?<=aaa)a{20,}(\.\.\.)?")
 
