@@ -94,6 +94,7 @@ class Run:
         self.comparisons = []
         self.calls = []
         self.arguments = []
+        self.mistake = ()  # what a `catch (Exception e)` took
         self._executor = executor
         self._answers = answers
 
@@ -175,6 +176,7 @@ class FakeExecutor:
             lines={self.class_name: tuple(sorted(run.lines))} if options.with_lines else {},
         )
         observation = Observation(tuple(responses), has_entered, tuple(run.calls), coverage=coverage)
+        observation = replace(observation, mistake=run.mistake, mistake_caught_in=self.class_name)
         if options.in_detail:
             return replace(observation, arguments=tuple(run.arguments), comparisons=tuple(run.comparisons))
         return observation

@@ -160,3 +160,18 @@ def test_a_setter_that_refuses_our_fixture_is_neither_a_finding_nor_a_test():
     selector = selected(runner)
     assert [each.trial.status for each in selector.chosen] == [200]
     assert list(find_bugs(runner, selector)) == []
+
+
+@pytest.mark.parametrize(("is_always_caught", "statuses", "findings"), [(True, [200, 409], 0), (False, [200], 1)])
+def test_a_crash_that_a_success_also_catches_does_not_explain_a_refusal(is_always_caught, statuses, findings):
+    def handler(run, id: int):
+        is_refused = run.equals(id, 4217)
+        if is_refused or is_always_caught:
+            run.mistake = (JavaException(NULL_POINTER, frames=[IN_SERVICE]).thrown,)
+        if is_refused:
+            raise JavaException("com.example.shop.error.ConflictException", status=409, frames=[IN_SERVICE])
+
+    runner = fake_runner("shop", "GET /products/{id}", handler, SERVICE)
+    selector = selected(runner)
+    assert [each.trial.status for each in selector.chosen] == statuses
+    assert len(list(find_bugs(runner, selector))) == findings

@@ -76,3 +76,10 @@ def test_a_querys_name_tells_what_it_compares_and_what_its_answer_means():
     assert guess.stored_fact("OrderRepository", "existsByCustomer", False) == "there is no order with that customer"
     assert guess.stored_fact("CategoryMapper", "countByNameNot", 3) == "there are 3 such categories"
     assert guess.stored_fact("OrderRepository", "save", 1) == ""
+    assert guess.stored_fact("RentalRepository", "existsByStatusIn", True) == "there is such a rental"
+
+
+def test_a_check_of_the_callers_permission_is_known_by_its_names():
+    assert guess.checks_permission("Permissions", "has") and guess.checks_permission("Guard", "hasAuthority")
+    assert not guess.checks_permission("PermissionService", "lacksPermi")
+    assert not guess.checks_permission("StockClient", "has")

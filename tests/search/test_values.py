@@ -105,7 +105,16 @@ def test_types_are_read_with_arrays_wildcards_and_variables():
 def test_only_a_value_that_breaks_one_constraint_has_a_message_that_lasts():
     constraints = Constraints(required="NotBlank", required_count=1, max_size=8, patterns=["[a-z]+"], count=3)
     sole = {option.phrase: constraints.is_sole_violation(option) for option in constraints.broken_texts("maple")}
-    assert sole == {"is empty": False, "is blank": False, "is too long": True, "is malformed": True}
+    assert sole == {"is empty": False, "is too long": True, "is malformed": True}
+
+
+@pytest.mark.parametrize(
+    ("others", "text"),
+    [({}, " "), ({"min_size": 3}, "   "), ({"text_format": "Email"}, ""), ({"patterns": ["a+"]}, "")],
+)
+def test_the_text_that_shows_not_blank_is_refused_by_nothing_else(others, text):
+    first = next(Constraints(required="NotBlank", **others).broken_texts("aaa"))
+    assert (first.violates, first.value) == ("NotBlank", text)
 
 
 def test_the_tighter_of_two_bounds_holds():

@@ -226,6 +226,7 @@ def _last_word(name: str) -> str:
 PERSON = "user"
 _PEOPLE = re.compile(
     "user|account|customer|member|owner|author|creator|client|buyer|person|principal|detail|profile|sub|uid|by|me"
+    "|reporter|sender|requester|submitter|uploader|renter|borrower|holder"
 )
 _COUNTERPARTS = ("to", "target", "destination", "receiver", "recipient", "other", "friend")
 _NO_SUBJECTS = re.compile(
@@ -431,6 +432,11 @@ def defers_callback(class_name: str, method: str) -> bool:
     return bool(_DEFERRING_CLASS.search(class_name) or _DEFERRING_METHOD.fullmatch(method))
 
 
+def checks_permission(class_name: str, method: str) -> bool:
+    """Whether the method says if the caller may do something, as `permissions.has("order:read")` does."""
+    return bool(re.match("has|can", method) and re.search("Permi|Perms?$|Authorit", f"{class_name} {method}"))
+
+
 def executes(class_name: str, method: str) -> bool:
     """Whether the method hands work to another thread, and gives nothing back."""
     return method == "execute" and "Executor" in class_name
@@ -448,8 +454,9 @@ def stored_fact(store: str, method: str, answer: object) -> str:
     if answer > 1:
         noun = re.sub("(?<![aeiou])y$", "ie", noun) + "s"
     which = f"{noun} with that {criteria}" if properties and is_plain else f"such {noun}"
-    if answer is True and which.startswith(noun):
-        return f"there is {article_for(noun.capitalize())} {which}"
+    if answer is True:
+        article = article_for(noun.capitalize())
+        return f"there is {article} {which}" if which.startswith(noun) else f"there is such {article} {noun}"
     return f"there are {answer} {which}" if answer > 1 else f"there is {'one' if answer else 'no'} {which}"
 
 

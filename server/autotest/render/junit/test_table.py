@@ -28,9 +28,10 @@ def with_tables(stem: str, tests: Sequence[NamedScenario]) -> list[NamedScenario
     taken = {test.name for test in tests}
     joined = []
     for group in groups.values():
-        first = group[0].scenario
-        conditions = tuple(dataclasses.replace(each, wording=_CONDITION) for each in first.conditions)
-        scenario = dataclasses.replace(first, conditions=conditions)
+        scenario = _worded(group[0].scenario, _CONDITION)
+        if test_name(stem, scenario, ()) in taken:
+            labels = dict.fromkeys(each.slot.label for test in group for each in test.scenario.conditions)
+            scenario = _worded(scenario, f"{' or '.join(labels)} is invalid")
         name = test_name(stem, scenario, taken) if len(group) > 1 else None
         if name is None:
             joined += group
@@ -73,6 +74,11 @@ def table_members(file: JavaFile, dialect: Dialect, test: NamedScenario) -> list
         "}",
     ]
     return ["\n".join(method), _cases_method(file, test.name, columns)]
+
+
+def _worded(scenario: Scenario, wording: str) -> Scenario:
+    conditions = tuple(dataclasses.replace(each, wording=wording) for each in scenario.conditions)
+    return dataclasses.replace(scenario, conditions=conditions)
 
 
 def _likeness(scenario: Scenario) -> Hashable:

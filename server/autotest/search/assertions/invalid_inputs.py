@@ -21,6 +21,9 @@ def invalid_input(runner: CaseRunner, chosen: Chosen, case: Case, usual: Case) -
         return None
     valid_case = case.reverted(slot.path, usual)
     valid, invalid = runner.request.build(valid_case), runner.request.build(case)
+    if not invalid.dates.items() <= valid.dates.items():
+        return None  # a table's row cannot work out a date
+    invalid.dates = valid.dates
     request = runner.steps(valid_case)[-1].request
     if dataclasses.replace(invalid, query=valid.query) == valid:
         before, after = dict(valid.query), dict(invalid.query)

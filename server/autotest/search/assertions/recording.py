@@ -49,6 +49,7 @@ def record(runner: CaseRunner, selector: Selector, literals: LiteralWriter) -> l
     scenarios = []
     usual: _Expectations | None = None
     shown_by_status: dict[int, set[Check]] = {}
+    is_worded_alike = _words_all_violations_alike(selector)
     for chosen, replayed in _steady_cases(runner, selector):
         replays = replayed.trials
         trial = replays[0]
@@ -58,7 +59,8 @@ def record(runner: CaseRunner, selector: Selector, literals: LiteralWriter) -> l
             scenarios.append(scenario_of(runner, literals, chosen, replays).expecting(tuple(outcome)))
             continue
         verifications = MockUse(runner, literals, replays).verifications()
-        if selector.usual and reports_arbitrary_violation(runner, chosen.trial, selector.usual.case):
+        is_arbitrary = selector.usual and reports_arbitrary_violation(runner, chosen.trial, selector.usual.case)
+        if is_arbitrary and not is_worded_alike:
             checks = without_wording(checks, trial)
 
         # A test that is to catch a mutant asserts everything, also what the usual case's test does.
@@ -147,6 +149,18 @@ def reports_arbitrary_violation(runner: CaseRunner, trial: Trial, usual: Case) -
     options = [option for _, option in changes(runner, trial, usual)]
     breaks_exactly_one = len(options) == 1 and options[0].is_sole_violation
     return not breaks_exactly_one
+
+
+def _words_all_violations_alike(selector: Selector) -> bool:
+    """Whether requests that break different constraints all get one body, so that no order of theirs can matter."""
+    broken = [
+        (option, chosen.trial.json)
+        for chosen in selector.chosen
+        for condition in chosen.conditions
+        if (option := condition.slot.option(chosen.trial.case.value_of(condition.slot))).violates
+    ]
+    constraints = {option.violates for option, _ in broken if option.is_sole_violation}
+    return len(constraints) > 1 and all(body and body == broken[0][1] for _, body in broken)
 
 
 def outcome_of(trial: Trial) -> ScenarioOutcome:

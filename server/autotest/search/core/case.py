@@ -12,7 +12,7 @@ from typing import Literal
 from autotest.jvm.protocol import CallKey, Step
 from autotest.search.dates.moment import Moment
 from autotest.search.inputs.kinds import ValueKind
-from autotest.search.name_guesses import is_adjective, words_of
+from autotest.search.name_guesses import is_adjective, is_identifier, words_of
 
 _LONGEST_SHOWN_TEXT = 30
 
@@ -116,7 +116,7 @@ class Slot:
     def describe_literally(self, value: Value) -> str:
         """As in "quantity is 0", "count returns 1" and "the user is not active"."""
         option = self.option(value)
-        state = option.state if option.phrase else shown(value)
+        state = option.state if option.phrase else self._shown(value)
         if self.is_named_after_call and state:
             return f"{self.call} returns {state}"
         if isinstance(value, bool) and self.owner and is_adjective(self.name):
@@ -124,6 +124,14 @@ class Slot:
         subject = self.call if isinstance(value, Throws) else self.label
         phrase = option.phrase or f"is {state}"
         return f"{subject} {phrase}".strip()
+
+    def _shown(self, value: Value) -> str:
+        """A default is named only where the usual case has another value. Of an id, that is all there is to say."""
+        if value != self.default or isinstance(value, Shape):
+            return shown(value)
+        if self.is_identifier or is_identifier(self.name):
+            return "another one"
+        return str(value) if self.kind is ValueKind.ENUM else shown(value)
 
 
 class Case(Mapping[Path, Value]):

@@ -7,8 +7,8 @@ from autotest.search.core.case import Case, Slot, Value, last_name
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.shrinking import behaves_as
 from autotest.search.core.trial import Trial
-from autotest.search.inputs.kinds import NUMBER_KINDS, ValueKind
-from autotest.search.name_guesses import is_identifier
+from autotest.search.inputs.kinds import NUMBER_KINDS, Place, ValueKind
+from autotest.search.name_guesses import OTHER_ID, OTHER_UUID, UUID, is_identifier
 
 _MOST_VALUES = 3  # to try in one slot
 _LISTED_KINDS = (ValueKind.ENUM, ValueKind.BOOLEAN)
@@ -28,7 +28,22 @@ def with_contrasts(runner: CaseRunner, usual: Trial) -> Trial:
             if is_same and _is_changed(trial, index, getter):
                 best = trial
                 break
+    best = _with_ignored_owner(runner, best)
     return usual if best.case == usual.case else best
+
+
+def _with_ignored_owner(runner: CaseRunner, trial: Trial) -> Trial:
+    """Where the handler puts the caller's id in place of the one in the body, the body names someone else."""
+    own_ids = {trial.case.value_of(slot) for slot in runner.caller.slots(trial.case)}
+    for slot in runner.request.slots(trial.case):
+        is_own = slot.is_identifier and isinstance(slot.default, int | str) and trial.case.value_of(slot) in own_ids
+        if is_own and slot.path[0] in (Place.BODY, Place.FORM) and runner.budget.allows():
+            someone_else = OTHER_UUID if slot.default == UUID else type(slot.default)(OTHER_ID)
+            other = runner.run(trial.case.changed(slot, someone_else), in_detail=True)
+            effects = [(each.bits, each.observation.arguments, each.observation.rows) for each in (trial, other)]
+            if effects[0] == effects[1] and behaves_as(trial, other):
+                trial = other
+    return trial
 
 
 def _written_properties(runner: CaseRunner, trial: Trial) -> Iterator[tuple[int, str, Slot]]:

@@ -1,8 +1,11 @@
 """Runs the cases of one endpoint, remembers their trials, and counts what they cost."""
 
+from dataclasses import replace
+
 from autotest.jvm.classes import InstructionKind
 from autotest.jvm.protocol import Influence, MockAnswers, Observation, Response, RunOptions, Step
 from autotest.jvm.protocol.requests import LOOP_LIMIT
+from autotest.jvm.thrown import Frame
 from autotest.libraries import known
 from autotest.model.endpoint import Endpoint
 from autotest.model.expressions import Expression
@@ -45,6 +48,7 @@ class CaseRunner:
         self.spent = 0  # the cost of all runs
         self.budget = Budget()  # no limit, until a round gives it one
         self._hashes_passwords = self._runs_a_password_hasher()
+        self._harmless_crashes: set[tuple[Frame, ...]] = set()
         self._envelopes = Envelopes(context, handler.method)
 
     def activate(self) -> None:
@@ -72,7 +76,7 @@ class CaseRunner:
         observation = self._observe(self.steps(case), case, options)
         self._charge(self._cost_of(observation))
         self.request.learn(observation.response)
-        trial = Trial(self.context, self._envelopes, case, observation)
+        trial = self._judged(case, observation)
         if not trial.stopped_by and self.answers.follow_arguments(case, observation, lambda: self.slots(trial)):
             return self.run(case, in_detail, with_lines, with_real_calls, loop_limit)
         return trial
@@ -93,6 +97,16 @@ class CaseRunner:
         case = trial.case
         answers = self.answers.slots(case, trial.calls)
         return [*self.request.slots(case), *self.caller.slots(case), *answers, *self.clock.slots]
+
+    def _judged(self, case: Case, observation: Observation) -> Trial:
+        """A crash that a service catches on its way to a success is not why it refuses another request."""
+        place = observation.mistake[0].frames[:1] if observation.mistake else None
+        if place in self._harmless_crashes:
+            observation = replace(observation, mistake=())
+        trial = Trial(self.context, self._envelopes, case, observation)
+        if place and trial.is_success:
+            self._harmless_crashes.add(place)
+        return trial
 
     def _observe(self, steps: tuple[Step, ...], case: Case, options: RunOptions) -> Observation:
         answers = MockAnswers(changed=self.answers.changed(case), usual=self.answers.learn, factories=self._factories)

@@ -110,13 +110,13 @@ class Selector:
         ]
         if runner.context.plan.level is not ContextLevel.APPLICATION:  # flows choose their own data and callers
             self.chosen[0] = Chosen(with_contrasts(runner, usual), Purpose.USUAL, conditions)
-            self.chosen += [*self._with_privileged_stranger(), *self._at_limits(usual)]
+            self.chosen += [*self._with_privileged_stranger(usual), *self._at_limits(usual)]
 
     def _at_limits(self, usual: Trial) -> Iterator[Chosen]:
         for side, slot, trial in at_limits(self.runner, usual):
             yield Chosen(trial, Purpose.LIMIT, (Condition(f"the inputs are at their {side} limits", slot),))
 
-    def _with_privileged_stranger(self) -> list[Chosen]:
+    def _with_privileged_stranger(self, usual: Trial) -> list[Chosen]:
         """Where only the owner may, a case for a role that lets someone else in too. As the owner, any role would."""
         runner = self.runner
         role = runner.caller.role
@@ -130,7 +130,7 @@ class Selector:
                     runner.budget.allows()
                     and (trial := runner.attempt(chosen.trial.case.changed(role, option.value))).is_success
                 ):
-                    return [Chosen(trial, Purpose.NOTABLE, (Condition.of(role, option.value),))]
+                    return [Chosen(trial, Purpose.NOTABLE, describe(runner, trial, usual.case))]
         return []
 
     def _oddness(self, trial: Trial) -> tuple[bool, bool, int, bool, int, int]:

@@ -82,8 +82,10 @@ class Constraints:
 
     def broken_texts(self, valid: str) -> Iterator[Option]:
         """For each constraint, a text near the valid one that breaks it."""
-        if self.required == "NotBlank":
-            yield Option(" ", "is blank", violates=self.required)  # a weaker constraint would refuse the empty text too
+        blank = " " * max(1, self.min_size)
+        # A weaker constraint would refuse the empty text too. But if another refuses the blanks, they prove nothing.
+        if self.required == "NotBlank" and self._possible_violations(blank) == 1:
+            yield Option(blank, "is blank", violates=self.required)
         if self._refuses_empty:
             yield Option("", "is empty", violates=self.required)
         if self.min_size > 1 or (self.min_size and not self._refuses_empty):

@@ -123,9 +123,15 @@ class Answer:
         store, method = self.call.mock_type.simple_name, self.call.method.name
         if self._is_later:
             return ""
-        if store.endswith("PasswordEncoder") and method == "matches" and isinstance(value, bool):
+        if self._checks_password and isinstance(value, bool):
             return "the password is right" if value else "the password is wrong"
+        if name_guesses.checks_permission(store, method) and isinstance(value, bool):
+            return f"the caller {'has' if value else 'lacks'} the permission"
         return name_guesses.stored_fact(store, method, value)
+
+    @property
+    def _checks_password(self) -> bool:
+        return self.call.mock_type.simple_name.endswith("PasswordEncoder") and self.call.method.name == "matches"
 
     def _returning_options(self) -> list[Option]:
         if runs_callback(self._fixed):
@@ -133,6 +139,8 @@ class Answer:
         if self.call.is_void:
             return []
         options = list(self._value.slot.options)
+        if self._checks_password:  # in `Optional.filter`, a wrong one has no branch that would ask for a test
+            return [dataclasses.replace(option, is_notable=True) for option in options]
         if not self._null_means_not_found():
             return options
         not_found = Option(Shape.NULL, "does not exist", is_notable=True, is_realistic=self.call.may_find_nothing)
