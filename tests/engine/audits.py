@@ -5,6 +5,7 @@ import socket
 from dataclasses import dataclass
 from pathlib import Path
 
+from autotest.render.junit.test_table import CASES_SUFFIX
 from autotest.render.merge import merging
 from tests.audit.commands import autotest, edit
 
@@ -29,9 +30,9 @@ class Audit:
         return {label: each["reason"] for label, each in chosen.items() if each["outcome"] != "tested"}
 
     def methods(self, label):
-        """The source of each of the endpoint's tests, by name."""
+        """The source of each of the endpoint's tests, by name. That of a parameterized one ends in its cases."""
         return {
-            test.name: "\n".join(text.split("\n")[test.first_line - 1 : test.last_line])
+            test.name: "\n".join(text.split("\n")[test.first_line - 1 : test.last_line]) + _cases_of(test.name, text)
             for file, text in self.files.items()
             if file.endswith("GeneratedTest.java")
             for test in merging.test_methods(text)
@@ -48,6 +49,11 @@ class Audit:
     def assert_all_tests_passed(self):
         tests = self.report["tests"]
         assert tests["run"] == tests["passed"] > 0, self.report["failures"] or self.report["explanation"]
+
+
+def _cases_of(test, text):
+    _, found, rest = text.partition(f" {test}{CASES_SUFFIX}() {{")
+    return rest.partition("));")[0] if found else ""
 
 
 def audit(project, *flags, env=None):

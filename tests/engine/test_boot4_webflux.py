@@ -18,8 +18,9 @@ def test_annotated_and_functional_endpoints_are_tested(weather):
     assert (len(weather.endpoints), weather.not_tested()) == (7, {})
 
 
-def test_an_endless_event_stream_is_no_hang(weather):
-    assert weather.findings == []
+def test_a_crash_in_a_pipeline_is_named_and_an_endless_event_stream_is_no_hang(weather):
+    assert weather.findings == [("server-error", "GET /stations")]
+    assert "ArithmeticException: / by zero. It happens when step is 0." in weather.report["findings"][0]["message"]
 
 
 @pytest.mark.parametrize(

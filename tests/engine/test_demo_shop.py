@@ -55,7 +55,7 @@ def test_no_test_has_a_numbered_or_fully_qualified_name(shop):
     methods = [method for label in shop.endpoints for method in shop.methods(label).items()]
     names = {name for name, _ in methods}
 
-    assert len(methods) == shop.report["tests"]["run"]
+    assert sum(text.count("Arguments.of(") or 1 for _, text in methods) == shop.report["tests"]["run"]
     assert [name for name in names if re.search(r"_\d+$", name) or name.rstrip("0123456789") in names - {name}] == []
     assert [name for name, text in methods if re.search(r"\b(com|org|java)\.[a-z]+\.", text)] == []
 

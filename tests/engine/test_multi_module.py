@@ -1,5 +1,7 @@
 import pytest
 
+from autotest.search.name_guesses import OTHER_ID, example_id
+
 pytestmark = pytest.mark.jvm
 
 
@@ -37,6 +39,13 @@ def test_an_error_in_an_envelope_is_no_success(helpdesk):
 
     assert "$.code" in text and "404" in text and not name.endswith("returnsOk")
     assert not any("Something went wrong" in text for text in helpdesk.files.values())
+
+
+def test_the_body_names_another_reporter_than_the_one_that_is_stored(helpdesk):
+    usual = helpdesk.methods("POST /tickets")["report_returnsOk"]
+
+    assert f'reporterId\\": {OTHER_ID},' in usual
+    assert f"getReporterId()).isEqualTo({example_id('userId')}L)" in usual
 
 
 def test_correct_code_has_no_finding(helpdesk):

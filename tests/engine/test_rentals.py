@@ -47,3 +47,12 @@ def test_the_owner_succeeds_and_another_customer_is_refused(rentals, label):
     assert f'jwtWith("ROLE_CUSTOMER", "sub", "{UUID}", "role", "CUSTOMER")' in usual and "isOk()" in usual
     refused = only_test(rentals, label, "whenCallerIsSomeoneElse_returnsForbidden")
     assert f'jwtWith("ROLE_CUSTOMER", "sub", "{OTHER_UUID}", "role", "CUSTOMER")' in refused
+
+
+def test_a_saved_entity_without_an_id_setter_gets_its_id(rentals):
+    assert "/null" not in rentals.source("POST /api/equipment")
+    assert rentals.missing_from("POST /api/equipment", '"Location"', 'jsonPath("$.id")') == []
+
+
+def test_a_wrong_password_has_a_test_although_no_branch_asks_for_it(rentals):
+    assert "isUnauthorized()" in only_test(rentals, "POST /api/auth/login", "whenPasswordIsWrong")

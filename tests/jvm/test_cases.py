@@ -7,6 +7,7 @@ from autotest.engine.session import GenerationOptions, ModuleSession
 from autotest.graph.endpoints.selection import select_endpoints
 from autotest.jvm.protocol import CallKey, Snapshot
 from autotest.search.core.case import Case
+from autotest.search.name_guesses import example_id
 from autotest.workspace.indexing import index_project
 from tests.search.shop import with_values
 
@@ -31,7 +32,7 @@ def test_a_run_in_detail_shows_the_calls_of_mocks_with_their_arguments(runner):
     trial = runner.run(with_values(runner, Case(), role="ROLE_ADMIN"), in_detail=True)
     assert trial.is_success
     assert trial.calls_in_handler[0] == FIND_PRODUCT
-    assert trial.observation.arguments[0] == (Snapshot("java.lang.Long", text="7"),)
+    assert trial.observation.arguments[0] == (Snapshot("java.lang.Long", text=str(example_id("productId"))),)
 
 
 def test_each_step_gets_a_response_and_only_the_last_is_measured(runner):

@@ -200,10 +200,12 @@ class Trial:
             return TrialOutcome.STOPPED
         if _FAULT_TEXT.search(self.response.body or "") or self.is_fixtures_fault:
             return TrialOutcome.CRASH
+        if self.status >= 500 and self._context.module.dialect.is_reactive:
+            # A test with WebTestClient cannot assert an exception, so only a status that the code chose is an answer.
+            is_chosen = self.thrown and self.thrown.is_a("ResponseStatusException") and self.is_deliberate(self.thrown)
+            return TrialOutcome.REFUSAL if is_chosen else TrialOutcome.CRASH
         if self.thrown:
             return self._judge_exception(self.thrown)
-        if self.status >= 500 and self._context.module.dialect.is_reactive:
-            return TrialOutcome.CRASH  # WebFlux does not show what was thrown
         if not self.has_entered or self.status >= 400 or self.errors:
             return TrialOutcome.REFUSAL
         if self.envelope is not None and not self.envelope.is_success:

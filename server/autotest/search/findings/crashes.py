@@ -106,7 +106,9 @@ def _failure_of(runner: CaseRunner, trial: Trial, is_all_real: bool) -> _Failure
         # One missing handler is one bug for the whole controller, so the frame names no method.
         return _Failure(_FailureKind.UNHANDLED_MISTAKE, Frame(handler.class_name, "", 0), thrown.types[0])
     # A lazy load fails while the response is written, and a constraint when the transaction commits.
-    project_frame = _project_frame(runner, trial) or (handler if is_all_real and trial.has_entered else None)
+    # A reactive pipeline runs after its handler has returned.
+    may_fail_outside = is_all_real or runner.context.module.dialect.is_reactive
+    project_frame = _project_frame(runner, trial) or (handler if may_fail_outside and trial.has_entered else None)
     if project_frame is None:
         return None
     kind = _FailureKind.UNMAPPED_REFUSAL if trial.outcome is TrialOutcome.RAISED else _FailureKind.CRASH

@@ -31,6 +31,9 @@ abstract class SpringCases implements Main.Extension {
     /** Sends the request through the test's client, and adds what came back to the response. */
     abstract void exchange(Object client, Object request, Map<String, Object> response, boolean inDetail) throws Exception;
 
+    /** Prepares the client of a test whose context has just started. */
+    void watch(Object startedTest) throws ReflectiveOperationException {}
+
     @Override
     public void register(Main given) {
         worker = given;
@@ -68,6 +71,7 @@ abstract class SpringCases implements Main.Extension {
             close();
             throw hit;
         }
+        watch(test);
         mocks = new Mocks(worker);
         for (String field : Json.<List<String>>as(arguments.get("mocks"))) {
             mocks.name(member(field), field);
