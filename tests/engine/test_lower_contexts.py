@@ -32,6 +32,7 @@ def test_services_are_real_down_to_the_minimal_level(contexts):
 
 def test_a_stored_hash_passes_a_real_bcrypt_check(contexts):
     assert contexts.missing_from("POST /accounts/sign-in", '"$2a$04$', "isOk()", "isUnauthorized()") == []
+    assert "$2a$04$" in contexts.methods("POST /accounts/sign-in")["signIn_whenPasswordIsWrong_returnsUnauthorized"]
 
 
 def test_a_crash_in_an_async_method_is_no_finding(contexts):

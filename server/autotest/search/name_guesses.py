@@ -30,6 +30,7 @@ CALLER = "alice"
 OTHER_CALLER = "bob"
 OTHER_NAME = "Cedar"  # of the second entry in a list
 PASSWORD = "S3cret-pass!"  # the library rules hold its hashes
+WRONG_PASSWORD = "Wr0ng-guess!"  # it meets the rules that the right one does
 # Published examples. Their check digits cannot be had by changing one of them.
 IBANS = (
     *("DE89370400440532013000", "GB82WEST12345698765432", "AT611904300234573201", "NL91ABNA0417164300"),

@@ -7,7 +7,7 @@ from typing import Any
 
 from autotest.search.assertions.response_checks import json_literal
 from autotest.search.assertions.scenario import InvalidInput
-from autotest.search.core.case import Case
+from autotest.search.core.case import Case, Shape
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.selection import Chosen
 
@@ -39,17 +39,17 @@ def invalid_input(runner: CaseRunner, chosen: Chosen, case: Case, usual: Case) -
     if len(changes) != 1 or not changes[0][0]:
         return None
     path, value = changes[0]
-    if isinstance(value, dict | list) or (isinstance(value, int) and abs(value) > _LARGEST_LITERAL):
-        return None
-    return InvalidInput(request, True, path.removeprefix("."), None if value is None else json_literal(value))
+    if isinstance(value, dict | list | None) or (isinstance(value, int) and abs(value) > _LARGEST_LITERAL):
+        return None  # in a table, null stands for a member that is left out
+    return InvalidInput(request, True, path.removeprefix("."), None if value is Shape.ABSENT else json_literal(value))
 
 
 def _changes(path: str, valid: Any, invalid: Any) -> Iterator[tuple[str, Any]]:
-    """Yields each path at which the two differ, with the invalid value; None for a member that is left out."""
+    """Yields each path at which the two differ, with the invalid value."""
     if isinstance(valid, dict) and isinstance(invalid, dict) and invalid.keys() <= valid.keys():
         for key, member in valid.items():
             step = f".{key}" if key.isidentifier() else f"['{key}']"
-            yield from _changes(path + step, member, invalid.get(key))
+            yield from _changes(path + step, member, invalid.get(key, Shape.ABSENT))
     elif isinstance(valid, list) and isinstance(invalid, list) and len(valid) == len(invalid):
         for index, pair in enumerate(zip(valid, invalid, strict=True)):
             yield from _changes(f"{path}[{index}]", *pair)

@@ -17,7 +17,7 @@ from autotest.search.core.trial import Trial
 from autotest.search.dates.steering import days_moved
 from autotest.search.inputs.callers import LACKS_ROLE
 from autotest.search.inputs.kinds import Place
-from autotest.search.name_guesses import OTHER_ID
+from autotest.search.name_guesses import OTHER_ID, PASSWORD, WRONG_PASSWORD
 from autotest.spring.contexts.levels import ContextLevel
 
 _EMPTY_VALUES = ("", " ", Shape.ABSENT, Shape.EMPTY)
@@ -110,7 +110,18 @@ class Selector:
         ]
         if runner.context.plan.level is not ContextLevel.APPLICATION:  # flows choose their own data and callers
             self.chosen[0] = Chosen(with_contrasts(runner, usual), Purpose.USUAL, conditions)
+            self.chosen += self._with_wrong_password(usual)
             self.chosen += [*self._with_privileged_stranger(usual), *self._at_limits(usual)]
+
+    def _with_wrong_password(self, usual: Trial) -> list[Chosen]:
+        """Where a real hasher checks it. A mocked one has an answer that says so."""
+        runner = self.runner
+        for slot in runner.request.slots(usual.case) if runner.handler.hints.password_hasher else ():
+            if usual.is_success and usual.case.value_of(slot) == PASSWORD and runner.budget.allows():
+                trial = runner.attempt(usual.case.changed(slot, WRONG_PASSWORD))
+                if trial.is_usable and trial.has_entered and not trial.is_success:
+                    return [Chosen(trial, Purpose.NOTABLE, (Condition(f"{slot.label} is wrong", slot),))]
+        return []
 
     def _at_limits(self, usual: Trial) -> Iterator[Chosen]:
         for side, slot, trial in at_limits(self.runner, usual):

@@ -254,7 +254,8 @@ class RequestSubtype(RequestValue):
         for class_name in listed or rules.catalog.subtypes(spec.type.name):
             tag = self._tag(class_name, listed.get(class_name), rules.catalog.find(class_name))
             subtype = dataclasses.replace(spec, path=(*spec.path, tag), type=JavaType(class_name), is_sent=True)
-            self._subtypes[tag] = RequestObject(rules, subtype)
+            self._subtypes[tag] = node = RequestObject(rules, subtype)
+            node.slot = dataclasses.replace(node.slot, options=())  # whether it is there is for our own slot to say
         super().__init__(rules, spec)
 
     def _tag(self, class_name: str, listed_name: str | None, info: ClassInfo | None) -> str:

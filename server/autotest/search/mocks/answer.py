@@ -16,7 +16,7 @@ from autotest.search.mocks.exceptions import ANY_FAILURE, FAILURE_MESSAGE, excep
 from autotest.search.mocks.fixed_answers import fixed_answer
 from autotest.search.mocks.mock_call import MockCall
 from autotest.search.mocks.mock_collections import MockList, MockWrapper
-from autotest.search.mocks.mock_node import MockValue, MockValueSpec
+from autotest.search.mocks.mock_node import CONTENT, MockValue, MockValueSpec
 from autotest.search.mocks.mock_objects import MockObject
 from autotest.search.mocks.mock_values import MockValueFactory
 
@@ -50,7 +50,9 @@ class Answer:
         yield self.slot
         chosen = case.value_of(self.slot)
         if chosen is not Shape.UNSTUBBED and not isinstance(chosen, Throws):
-            yield from self._value.inner_slots(case)
+            for slot in self._value.inner_slots(case):
+                is_whole_content = slot.path[1:] == (CONTENT,)  # as in a `Mono<Boolean>`
+                yield dataclasses.replace(slot, meaning=self._meaning) if is_whole_content else slot
 
     def build(self, case: Case) -> Expression:
         """What the mock does in this case."""

@@ -84,11 +84,12 @@ class MockValue:
         return self._children(case.value_of(self.slot))
 
     @property
-    def is_dated_for_endpoint(self) -> bool:
-        """Whether it holds a date that this endpoint compares with now, for which the shared factory's will not do."""
-        if not self.spec.is_read or not self.factory.hints.dates.compares_with_now:
+    def is_made_for_endpoint(self) -> bool:
+        """Whether it holds a date or a hash that this endpoint checks, for which the shared factory's will not do."""
+        hints = self.factory.hints
+        if not self.spec.is_read or not (hints.dates.compares_with_now or hints.password_hasher):
             return False
-        return any(child.is_dated_for_endpoint for child in self.children(Case()))
+        return any(child.is_made_for_endpoint for child in self.children(Case()))
 
     def build(self, case: Case) -> Expression:
         """The expression that makes the value in this case."""

@@ -106,7 +106,7 @@ class MockObject(MockValue):
         changed = [
             member
             for member in self._members.values()
-            if case.touches(member.value.spec.path) or member.value.spec.is_second or member.value.is_dated_for_endpoint
+            if case.touches(member.value.spec.path) or member.value.spec.is_second or member.value.is_made_for_endpoint
         ]
         is_generic = bool(self.spec.type.arguments)  # one factory method could not serve all its type arguments
         if is_generic or not all(member.is_editable for member in changed):

@@ -65,8 +65,16 @@ class MockScalar(MockValue):
         return self.factory.hints.dates if self.spec.is_read else DateUse()
 
     @property
-    def is_dated_for_endpoint(self) -> bool:
-        return self._kind in TIME_KINDS and self._kind is not ValueKind.TIME and self._dates.compares_with_now
+    def is_made_for_endpoint(self) -> bool:
+        is_date = self._kind in TIME_KINDS and self._kind is not ValueKind.TIME
+        return (is_date and self._dates.compares_with_now) or bool(self._hash)
+
+    @property
+    def _hash(self) -> str:
+        """Of the password that requests send, where the endpoint checks this value with a real hasher."""
+        hasher = self.factory.hints.password_hasher
+        is_checked = self._kind is ValueKind.TEXT and self.spec.is_read and name_guesses.is_password(self.spec.name)
+        return hasher.example_hash if hasher and is_checked else ""
 
     @property
     def _is_second_id(self) -> bool:
@@ -101,15 +109,11 @@ class MockScalar(MockValue):
             example = name_guesses.numbered(name_guesses.example_text(name, is_stored=True), self.spec.step)
             usual = self._constraints().fit_text(str(self._id or example))
 
-        options = []
-        hasher = self.factory.hints.password_hasher
-        if hasher and name_guesses.is_password(name):
-            options.append(Option(hasher.example_hash, "matches"))
-        options.append(state("", "empty", is_realistic=False))
+        options = [state("", "empty", is_realistic=False)]
         if name == _AUTHORITY:
             options += map(Option, self.factory.authorities)
         options.append(Option("1"))
-        return Choices(self._kind, usual, options)
+        return Choices(self._kind, self._hash or usual, options)
 
 
 class MockAuthority(MockValue):
