@@ -21,12 +21,15 @@ def test_all_endpoints_but_one_are_tested_without_a_stubbed_service(orchard):
 @pytest.mark.parametrize(
     ("label", "expected"),
     [
-        ("POST /crates", [r"<crate label=\"Maple\">", "<kinds><kinds>", "Maple holds 1", "400", "422"]),
+        (
+            "POST /crates",
+            [r"<crate label=\"Maple\">", "<kinds><kinds>", "Maple holds 1", "400", "422 when weight is 41"],
+        ),
         ("POST /waterings", ["Duration.newBuilder().setSeconds(", "damp", "soaked", "400 when the body is empty"]),
         ("PATCH /trees/{id}", ["replace", "/field", "answers 200", "answers 404", "answers 422"]),
         ("POST /trees", ["answers 400", "id is given", "field is blank"]),
         ("PUT /trees", ["answers 400", "id is missing", "field is blank"]),
-        ("GET /rows/{row}/map", [";depth=", "If-None-Match", "answers 304"]),
+        ("GET /rows/{row}/map", [";depth=", "5 by 6", "If-None-Match", "answers 304"]),
         ("POST /deliveries", ["L1111 then L1111"]),
         ("POST /barrow/emptying", ["sessionAttr(", "emptied", "answers 409"]),
         ("GET /guild/scopes", ['oauth2Client("guild")', "/oauth2/authorization/guild"]),

@@ -16,7 +16,7 @@ from autotest.search.core.shrinking import behaves_as, runs_as, shrink
 from autotest.search.core.trial import Trial
 from autotest.search.dates.steering import days_moved
 from autotest.search.inputs.callers import LACKS_ROLE
-from autotest.search.inputs.kinds import Place
+from autotest.search.inputs.kinds import NUMBER_KINDS, Place
 from autotest.search.name_guesses import OTHER_ID, PASSWORD, WRONG_PASSWORD
 from autotest.spring.contexts.levels import ContextLevel
 
@@ -262,10 +262,11 @@ class Selector:
         accepted = {(violation.slot.path, violation.option.value) for violation in self.accepted_violations}
         slots = self.runner.slots(usual)
 
-        def rank(trial: Trial) -> tuple[bool, int, int, int]:
+        def rank(trial: Trial) -> tuple[bool, int, int, int, float]:
             relies_on_a_bug = not accepted.isdisjoint(trial.case.items())
             days = days_moved(trial.case, usual.case, slots)
-            return relies_on_a_bug, len(trial.case.differences(usual.case)), days, -trial.bits.bit_count()
+            differences = len(trial.case.differences(usual.case))
+            return relies_on_a_bug, differences, days, -trial.bits.bit_count(), _distance(trial.case, usual.case, slots)
 
         tried = self.runner.tried.values()
         return sorted(
@@ -292,6 +293,12 @@ class Selector:
 
     def _is_plausible(self, trial: Trial, usual: Trial) -> bool:
         return all(option.is_realistic or option.is_notable for _, option in changes(self.runner, trial, usual.case))
+
+
+def _distance(case: Case, usual: Case, slots: list[Slot]) -> float:
+    """How far its numbers are from the usual ones. Only the first number past a limit shows when that limit moves."""
+    pairs = ((case.value_of(slot), usual.value_of(slot)) for slot in slots if slot.kind in NUMBER_KINDS)
+    return sum(abs(a - b) for a, b in pairs if isinstance(a, int | float) and isinstance(b, int | float))
 
 
 def _is_ordinary(option: Option) -> bool:

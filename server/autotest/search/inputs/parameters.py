@@ -20,7 +20,7 @@ from autotest.search.inputs.request import PATH_VARIABLE
 from autotest.search.inputs.request_spec import VALID, BindingRules, RequestValueSpec
 from autotest.search.inputs.request_values import RequestMap, RequestValue, request_value
 from autotest.search.inputs.resolvers import inputs_for_other_handlers, is_resolved_by_application
-from autotest.search.inputs.scalars import scalar_kind
+from autotest.search.inputs.scalars import scalar_kind, steps_apart
 from autotest.search.inputs.scoped_beans import scoped_beans
 from autotest.search.inputs.validation_rules import is_marked_valid, is_validated, validation_groups
 from autotest.search.mocks.mock_collections import MockMap
@@ -239,6 +239,7 @@ class _InputReader:
         annotations = parameter.annotations
         if name.place is Place.PATH and (pattern := self.inputs.path_patterns[name.name]):
             annotations = annotations.joined(Annotations([pattern_annotation(pattern)]))
+        earlier = {each.name: node.spec.type for each, node in self.inputs.values.items()}
         spec = RequestValueSpec(
             path=(Place.BODY,) if name.place is Place.BODY else (name.place, name.name),
             name=name.name,
@@ -248,6 +249,7 @@ class _InputReader:
             is_enforced=is_validated(self._catalog, self._handler, name.place, parameter),
             is_sent=is_sent,
             is_required=is_required,
+            step=steps_apart(self._catalog, earlier | {name.name: parameter.type}, is_stored=False).get(name.name, 0),
         )
         is_patch = name == _BODY and self.inputs.patch_type == JSON_PATCH
         node = (RequestPatch if is_patch else request_value)(self._binding_rules(name.place, parameter), spec)
