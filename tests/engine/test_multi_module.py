@@ -25,7 +25,7 @@ def test_every_endpoint_is_tested_in_its_own_module(helpdesk):
     ("label", "expected"),
     [
         ("POST /tickets", ["closed for maintenance", "Too many open tickets", "Invalid request"]),
-        ("PUT /tickets/{id}/close", ["No such ticket", "Only the reporter"]),
+        ("PUT /tickets/{id}/close", ["No such ticket", "Only the reporter", "reporterId is another one"]),
         ("POST /session/login", ["Wrong name or password"]),
     ],
 )

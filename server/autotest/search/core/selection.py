@@ -2,6 +2,7 @@
 
 import enum
 import functools
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -262,11 +263,15 @@ class Selector:
         accepted = {(violation.slot.path, violation.option.value) for violation in self.accepted_violations}
         slots = self.runner.slots(usual)
 
-        def rank(trial: Trial) -> tuple[bool, int, int, int, float]:
+        turns: dict[object, int] = {}  # among equals, the slots that were changed first
+
+        def rank(trial: Trial) -> tuple[tuple[bool, int, int, int], int, float]:
             relies_on_a_bug = not accepted.isdisjoint(trial.case.items())
             days = days_moved(trial.case, usual.case, slots)
-            differences = len(trial.case.differences(usual.case))
-            return relies_on_a_bug, differences, days, -trial.bits.bit_count(), _distance(trial.case, usual.case, slots)
+            paths = frozenset(trial.case.differences(usual.case))
+            merit = (relies_on_a_bug, len(paths), days, -trial.bits.bit_count())
+            turn = turns.setdefault((paths, trial.bits), len(turns))
+            return merit, turn, _distance(trial.case, usual.case, [slot for slot in slots if slot.path in paths])
 
         tried = self.runner.tried.values()
         return sorted(
@@ -298,7 +303,7 @@ class Selector:
 def _distance(case: Case, usual: Case, slots: list[Slot]) -> float:
     """How far its numbers are from the usual ones. Only the first number past a limit shows when that limit moves."""
     pairs = ((case.value_of(slot), usual.value_of(slot)) for slot in slots if slot.kind in NUMBER_KINDS)
-    return sum(abs(a - b) for a, b in pairs if isinstance(a, int | float) and isinstance(b, int | float))
+    return sum(abs(a - b) if isinstance(a, int | float) and isinstance(b, int | float) else math.inf for a, b in pairs)
 
 
 def _is_ordinary(option: Option) -> bool:
