@@ -99,3 +99,12 @@ def test_selecting_again_adds_nothing():
     before = list(selector.chosen)
     selector.select(0)
     assert selector.chosen == before
+
+
+def test_a_limit_is_shown_by_the_first_number_past_it():
+    def handler(run, a: int, b: int):
+        if run.greater(b, 40):
+            raise JavaException(CONFLICT, status=409)
+
+    chosen = selected(two_numbers(handler)).chosen
+    assert [list(each.trial.case.values()) for each in chosen if each.trial.status == 409] == [[41]]

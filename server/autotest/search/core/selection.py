@@ -18,7 +18,7 @@ from autotest.search.core.trial import Trial
 from autotest.search.dates.steering import days_moved
 from autotest.search.inputs.callers import LACKS_ROLE
 from autotest.search.inputs.kinds import NUMBER_KINDS, Place
-from autotest.search.name_guesses import OTHER_ID, PASSWORD, WRONG_PASSWORD
+from autotest.search.name_guesses import OTHER_ID, PASSWORD, WRONG_PASSWORD, is_identifier
 from autotest.spring.contexts.levels import ContextLevel
 
 _EMPTY_VALUES = ("", " ", Shape.ABSENT, Shape.EMPTY)
@@ -302,7 +302,8 @@ class Selector:
 
 def _distance(case: Case, usual: Case, slots: list[Slot]) -> float:
     """How far its numbers are from the usual ones. Only the first number past a limit shows when that limit moves."""
-    pairs = ((case.value_of(slot), usual.value_of(slot)) for slot in slots if slot.kind in NUMBER_KINDS)
+    amounts = (slot for slot in slots if slot.kind in NUMBER_KINDS and not is_identifier(slot.label))
+    pairs = ((case.value_of(slot), usual.value_of(slot)) for slot in amounts)
     return sum(abs(a - b) if isinstance(a, int | float) and isinstance(b, int | float) else math.inf for a, b in pairs)
 
 
