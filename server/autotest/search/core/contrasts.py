@@ -38,7 +38,8 @@ def _with_ignored_owner(runner: CaseRunner, trial: Trial) -> Trial:
     for slot in runner.request.slots(trial.case):
         is_own = slot.is_identifier and isinstance(slot.default, int | str) and trial.case.value_of(slot) in own_ids
         if is_own and slot.path[0] in (Place.BODY, Place.FORM) and runner.budget.allows():
-            someone_else = OTHER_UUID if slot.default == UUID else type(slot.default)(OTHER_ID)
+            other_text = OTHER_UUID if slot.default == UUID else str(OTHER_ID)
+            someone_else: Value = other_text if isinstance(slot.default, str) else OTHER_ID
             other = runner.run(trial.case.changed(slot, someone_else), in_detail=True)
             effects = [(each.bits, each.observation.arguments, each.observation.rows) for each in (trial, other)]
             if effects[0] == effects[1] and behaves_as(trial, other):

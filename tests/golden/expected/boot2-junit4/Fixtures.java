@@ -10,18 +10,13 @@ public final class Fixtures {
 
     public static Member aMember() {
         Member member = new Member();
-        member.setId(7L);
+        member.setId(553L);
         member.setName("Willow");
         member.setEmail("alice@example.com");
-        return member;
-    }
-
-    public static Member withMemberId(Member member) {
-        member.setId(7L);
         return member;
     }
 
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:dtRSs FySZn:kDLiW anbqe:bQ7rR iVfrX:1kc5n
+// HIlrJ:dtRSs FySZn:kDLiW anbqe:WQJie

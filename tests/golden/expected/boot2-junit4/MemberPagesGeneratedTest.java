@@ -16,12 +16,10 @@ import org.springframework.test.context.junit4.SpringRunner;
 import org.springframework.test.web.servlet.MockMvc;
 
 import static com.example.club.generated.Fixtures.aMember;
-import static com.example.club.generated.Fixtures.withMemberId;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.hamcrest.Matchers.hasProperty;
 import static org.hamcrest.Matchers.is;
 import static org.mockito.ArgumentMatchers.any;
-import static org.mockito.Mockito.doAnswer;
 import static org.mockito.Mockito.never;
 import static org.mockito.Mockito.verify;
 import static org.mockito.Mockito.when;
@@ -57,7 +55,6 @@ public class MemberPagesGeneratedTest {
     @Test
     public void join_redirects() throws Exception {
         when(memberRepository.existsByEmail("alice@example.com")).thenReturn(false);
-        doAnswer(call -> withMemberId(call.getArgument(0))).when(memberRepository).insert(any());
 
         mvc.perform(post("/members/join")
                         .param("name", "Maple")
@@ -72,11 +69,11 @@ public class MemberPagesGeneratedTest {
         assertThat(insertedMember.getValue().getEmail()).isEqualTo("alice@example.com");
     }
 
-    /** POST /members/join rejects the form when name is empty */
+    /** POST /members/join rejects the form when name is blank */
     @Test
-    public void join_whenNameIsEmpty_isRejected() throws Exception {
+    public void join_whenNameIsBlank_isRejected() throws Exception {
         mvc.perform(post("/members/join")
-                        .param("name", "")
+                        .param("name", " ")
                         .param("email", "alice@example.com")
                         .header("X-Token", "a1b2c3d4"))
                 .andExpect(status().isOk())
@@ -142,9 +139,21 @@ public class MemberPagesGeneratedTest {
         verify(memberRepository, never()).insert(any());
     }
 
-    /** POST /members/join rejects the form when existsByEmail returns true */
+    /** POST /members/join redirects when the inputs are at their upper limits */
     @Test
-    public void join_whenExistsByEmailReturnsTrue_isRejected() throws Exception {
+    public void join_whenInputsAreAtTheirUpperLimits_redirects() throws Exception {
+        when(memberRepository.existsByEmail("alice@example.com")).thenReturn(false);
+
+        mvc.perform(post("/members/join")
+                        .param("name", String.join("", Collections.nCopies(30, "a")))
+                        .param("email", "alice@example.com")
+                        .header("X-Token", "a1b2c3d4"))
+                .andExpect(status().isFound());
+    }
+
+    /** POST /members/join rejects the form when there is a member with that email */
+    @Test
+    public void join_whenThereIsAMemberWithThatEmail_isRejected() throws Exception {
         when(memberRepository.existsByEmail("alice@example.com")).thenReturn(true);
 
         mvc.perform(post("/members/join")
@@ -171,27 +180,27 @@ public class MemberPagesGeneratedTest {
     /** GET /members/{id:&#92;d+} shows member */
     @Test
     public void show_showsMember() throws Exception {
-        when(memberRepository.findById(7L)).thenReturn(Optional.of(aMember()));
+        when(memberRepository.findById(553L)).thenReturn(Optional.of(aMember()));
 
-        mvc.perform(get("/members/{id}", 7).header("X-Token", "a1b2c3d4"))
+        mvc.perform(get("/members/{id}", 553).header("X-Token", "a1b2c3d4"))
                 .andExpect(status().isOk())
                 .andExpect(view().name("member"))
-                .andExpect(model().attribute("member", hasProperty("id", is(7L))))
+                .andExpect(model().attribute("member", hasProperty("id", is(553L))))
                 .andExpect(model().attribute("dark", false));
     }
 
     /** GET /members/{id:&#92;d+} answers 404 when the member does not exist */
     @Test
     public void show_whenMemberDoesNotExist_returnsNotFound() throws Exception {
-        when(memberRepository.findById(7L)).thenReturn(Optional.empty());
+        when(memberRepository.findById(553L)).thenReturn(Optional.empty());
 
-        mvc.perform(get("/members/{id}", 7).header("X-Token", "a1b2c3d4"))
+        mvc.perform(get("/members/{id}", 553).header("X-Token", "a1b2c3d4"))
                 .andExpect(status().isNotFound());
     }
 
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:3zpbJ XAeyc:W45KK e0w2i:ev4NB YheJN:5xUJm dj0SL:F5B37 gEmNu:RX4n0
-// AoMBt:tjhQO d0iU7:hZrNf Z5hU4:VIhRv 2CcEa:XUwjV W1NzO:Sph9U 70FTA:kKcPk
-// xSh0h:zwflw 6rdRm:Bpj9s
+// HIlrJ:3zpbJ XAeyc:W45KK e0w2i:ev4NB YheJN:5xUJm dj0SL:OofZb yIwho:oB4xN
+// AoMBt:tjhQO d0iU7:hZrNf Z5hU4:VIhRv 2CcEa:XUwjV uyc3w:1RZUR a9bSq:kq5LI
+// 70FTA:kKcPk xSh0h:Giajp 6rdRm:isE9a

@@ -18,6 +18,7 @@ import org.springframework.test.context.junit4.SpringRunner;
 import org.springframework.test.web.servlet.MockMvc;
 
 import static com.example.club.generated.Fixtures.aMember;
+import static org.hamcrest.Matchers.hasSize;
 import static org.mockito.Mockito.when;
 import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.get;
 import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.multipart;
@@ -43,9 +44,10 @@ public class ProfileApiGeneratedTest {
 
         mvc.perform(get("/api/profile").header("X-Token", "a1b2c3d4a1b2c3d4a1b2c3d4a1b2c3d4"))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.id").value(7))
+                .andExpect(jsonPath("$.id").value(553))
                 .andExpect(jsonPath("$.name").value("Willow"))
-                .andExpect(jsonPath("$.email").value("alice@example.com"));
+                .andExpect(jsonPath("$.email").value("alice@example.com"))
+                .andExpect(jsonPath("$.*", hasSize(3)));
     }
 
     /** GET /api/profile answers 401 when the member does not exist */
@@ -110,5 +112,5 @@ public class ProfileApiGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:Yd75Q XAeyc:W45KK e0w2i:ev4NB CjwgW:mYhjW TtccD:Q5T1a 8qQjA:YRIlj
+// HIlrJ:Yd75Q XAeyc:W45KK e0w2i:ev4NB CjwgW:hHZ8A TtccD:Q5T1a 8qQjA:YRIlj
 // BLrma:iqPMX 7Lk7q:H8l2E JTBJC:Ku4kJ 3erfH:4q6hg

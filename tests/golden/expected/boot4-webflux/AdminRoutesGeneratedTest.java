@@ -20,25 +20,26 @@ class AdminRoutesGeneratedTest extends WebTestBase {
     @Test
     @DisplayName("GET /admin/stations/{id} answers 200")
     void get_returnsOk() {
-        when(stationRepository.findById("7")).thenReturn(Mono.just(aStation()));
+        when(stationRepository.findById("329")).thenReturn(Mono.just(aStation()));
 
         client.get()
-                .uri("/admin/stations/{id}", "7")
+                .uri("/admin/stations/{id}", "329")
                 .exchange()
                 .expectStatus().isOk()
                 .expectBody()
-                .jsonPath("$.id").isEqualTo("7")
+                .jsonPath("$.id").isEqualTo("329")
                 .jsonPath("$.name").isEqualTo("Willow")
-                .jsonPath("$.altitude").isEqualTo(7);
+                .jsonPath("$.altitude").isEqualTo(7)
+                .jsonPath("$.length()").isEqualTo(3);
     }
 
     @Test
     @DisplayName("GET /admin/stations/{id} answers 404 when the station does not exist")
     void get_whenStationDoesNotExist_returnsNotFound() {
-        when(stationRepository.findById("7")).thenReturn(Mono.empty());
+        when(stationRepository.findById("329")).thenReturn(Mono.empty());
 
         client.get()
-                .uri("/admin/stations/{id}", "7")
+                .uri("/admin/stations/{id}", "329")
                 .exchange()
                 .expectStatus().isNotFound();
     }
@@ -46,11 +47,11 @@ class AdminRoutesGeneratedTest extends WebTestBase {
     @Test
     @DisplayName("PUT /admin/stations/{id}/name answers 200")
     void rename_returnsOk() {
-        when(stationRepository.findById("7")).thenReturn(Mono.just(aStation()));
+        when(stationRepository.findById("329")).thenReturn(Mono.just(aStation()));
         when(stationRepository.save(any())).thenAnswer(call -> Mono.just(call.getArgument(0)));
 
         client.put()
-                .uri("/admin/stations/{id}/name", "7")
+                .uri("/admin/stations/{id}/name", "329")
                 .contentType(MediaType.APPLICATION_JSON)
                 .bodyValue("""
                         {"name": "Maple"}
@@ -58,13 +59,14 @@ class AdminRoutesGeneratedTest extends WebTestBase {
                 .exchange()
                 .expectStatus().isOk()
                 .expectBody()
-                .jsonPath("$.id").isEqualTo("7")
+                .jsonPath("$.id").isEqualTo("329")
                 .jsonPath("$.name").isEqualTo("Maple")
-                .jsonPath("$.altitude").isEqualTo(7);
+                .jsonPath("$.altitude").isEqualTo(7)
+                .jsonPath("$.length()").isEqualTo(3);
 
         ArgumentCaptor<Station> savedStation = ArgumentCaptor.forClass(Station.class);
         verify(stationRepository).save(savedStation.capture());
-        assertThat(savedStation.getValue().id()).isEqualTo("7");
+        assertThat(savedStation.getValue().id()).isEqualTo("329");
         assertThat(savedStation.getValue().name()).isEqualTo("Maple");
         assertThat(savedStation.getValue().altitude()).isEqualTo(7);
     }
@@ -72,10 +74,10 @@ class AdminRoutesGeneratedTest extends WebTestBase {
     @Test
     @DisplayName("PUT /admin/stations/{id}/name answers 404 when the station does not exist")
     void rename_whenStationDoesNotExist_returnsNotFound() {
-        when(stationRepository.findById("7")).thenReturn(Mono.empty());
+        when(stationRepository.findById("329")).thenReturn(Mono.empty());
 
         client.put()
-                .uri("/admin/stations/{id}/name", "7")
+                .uri("/admin/stations/{id}/name", "329")
                 .contentType(MediaType.APPLICATION_JSON)
                 .bodyValue("""
                         {"name": "Maple"}
@@ -90,7 +92,7 @@ class AdminRoutesGeneratedTest extends WebTestBase {
     @DisplayName("PUT /admin/stations/{id}/name answers 400 when name is empty")
     void rename_whenNameIsEmpty_returnsBadRequest() {
         client.put()
-                .uri("/admin/stations/{id}/name", "7")
+                .uri("/admin/stations/{id}/name", "329")
                 .contentType(MediaType.APPLICATION_JSON)
                 .bodyValue("""
                         {"name": ""}
@@ -105,7 +107,7 @@ class AdminRoutesGeneratedTest extends WebTestBase {
     @DisplayName("PUT /admin/stations/{id}/name answers 400 when name is missing")
     void rename_whenNameIsMissing_returnsBadRequest() {
         client.put()
-                .uri("/admin/stations/{id}/name", "7")
+                .uri("/admin/stations/{id}/name", "329")
                 .contentType(MediaType.APPLICATION_JSON)
                 .bodyValue("{}")
                 .exchange()
@@ -117,21 +119,21 @@ class AdminRoutesGeneratedTest extends WebTestBase {
     @Test
     @DisplayName("DELETE /admin/stations/{id} answers 204")
     void routes_returnsNoContent() {
-        when(stationRepository.deleteById("7")).thenReturn(Mono.empty());
+        when(stationRepository.deleteById("329")).thenReturn(Mono.empty());
 
         client.method(HttpMethod.DELETE)
-                .uri("/admin/stations/{id}", "7")
+                .uri("/admin/stations/{id}", "329")
                 .bodyValue("""
                         {"name": "Maple"}
                         """)
                 .exchange()
                 .expectStatus().isNoContent();
 
-        verify(stationRepository).deleteById("7");
+        verify(stationRepository).deleteById("329");
     }
 
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:lOLmH 7RGM3:xjDKB IfQTF:nR4mV Lr3pY:x0ofL kDhbQ:qsFkv w7B5n:RBBNO
-// 7PM9F:IISAJ z5sYH:gIRss
+// HIlrJ:lOLmH 7RGM3:Vr5Ou IfQTF:BybW9 Lr3pY:W7qCa kDhbQ:e8pOX w7B5n:5faQJ
+// 7PM9F:CQt2X z5sYH:iEXRc

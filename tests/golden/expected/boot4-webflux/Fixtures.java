@@ -14,10 +14,10 @@ public final class Fixtures {
     }
 
     public static Station aStation() {
-        return new Station("7", "Willow", 7);
+        return new Station("329", "Willow", 7);
     }
 
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:dtRSs FySZn:kDLiW SGheo:enfje sWbsg:spQ0V
+// HIlrJ:dtRSs FySZn:kDLiW SGheo:GgtTx sWbsg:spQ0V

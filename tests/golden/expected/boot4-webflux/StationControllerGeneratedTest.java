@@ -37,9 +37,10 @@ class StationControllerGeneratedTest extends WebTestBase {
                 .expectStatus().isOk()
                 .expectBody()
                 .jsonPath("$.length()").isEqualTo(1)
-                .jsonPath("$[0].id").isEqualTo("7")
+                .jsonPath("$[0].id").isEqualTo("329")
                 .jsonPath("$[0].name").isEqualTo("Willow")
-                .jsonPath("$[0].altitude").isEqualTo(7);
+                .jsonPath("$[0].altitude").isEqualTo(7)
+                .jsonPath("$[0].length()").isEqualTo(3);
     }
 
     @Test
@@ -56,16 +57,16 @@ class StationControllerGeneratedTest extends WebTestBase {
     }
 
     @Test
-    @DisplayName("GET /stations answers 200 when the station's altitude is 0")
-    void list_whenStationAltitudeIs0_returnsOk() {
-        when(stationRepository.findAll()).thenReturn(Flux.fromIterable(List.of(new Station("7", "Willow", 0))));
+    @DisplayName("GET /stations answers 200 when step is 1000")
+    void list_whenStepIs1000_returnsOk() {
+        when(stationRepository.findAll()).thenReturn(Flux.fromIterable(List.of(aStation())));
 
         client.get()
-                .uri("/stations")
+                .uri("/stations?step={step}", "1000")
                 .exchange()
                 .expectStatus().isOk()
                 .expectBody()
-                .jsonPath("$[0].altitude").isEqualTo(0);
+                .jsonPath("$[0].id").isEqualTo("329");
     }
 
     @Test
@@ -84,37 +85,38 @@ class StationControllerGeneratedTest extends WebTestBase {
     @Test
     @DisplayName("POST /stations answers 201")
     void create_returnsCreated() {
-        when(stationRepository.existsById("7")).thenReturn(Mono.just(false));
+        when(stationRepository.existsById("329")).thenReturn(Mono.just(false));
         when(stationRepository.save(any())).thenAnswer(call -> Mono.just(call.getArgument(0)));
 
         client.post()
                 .uri("/stations")
                 .contentType(MediaType.APPLICATION_JSON)
                 .bodyValue("""
-                        {"id": "7", "name": "Maple", "altitude": 5}
+                        {"id": "329", "name": "Maple", "altitude": 5}
                         """)
                 .exchange()
                 .expectStatus().isCreated()
                 .expectBody()
-                .jsonPath("$.id").isEqualTo("7")
+                .jsonPath("$.id").isEqualTo("329")
                 .jsonPath("$.name").isEqualTo("Maple")
-                .jsonPath("$.altitude").isEqualTo(5);
+                .jsonPath("$.altitude").isEqualTo(5)
+                .jsonPath("$.length()").isEqualTo(3);
 
         ArgumentCaptor<Station> savedStation = ArgumentCaptor.forClass(Station.class);
         verify(stationRepository).save(savedStation.capture());
-        assertThat(savedStation.getValue().id()).isEqualTo("7");
+        assertThat(savedStation.getValue().id()).isEqualTo("329");
         assertThat(savedStation.getValue().name()).isEqualTo("Maple");
         assertThat(savedStation.getValue().altitude()).isEqualTo(5);
     }
 
     @Test
-    @DisplayName("POST /stations answers 400 when id is empty")
-    void create_whenIdIsEmpty_returnsBadRequest() {
+    @DisplayName("POST /stations answers 400 when id is blank")
+    void create_whenIdIsBlank_returnsBadRequest() {
         client.post()
                 .uri("/stations")
                 .contentType(MediaType.APPLICATION_JSON)
                 .bodyValue("""
-                        {"id": "", "name": "Maple", "altitude": 5}
+                        {"id": " ", "name": "Maple", "altitude": 5}
                         """)
                 .exchange()
                 .expectStatus().isBadRequest()
@@ -124,19 +126,16 @@ class StationControllerGeneratedTest extends WebTestBase {
     }
 
     @Test
-    @DisplayName("POST /stations answers 400 when name is empty")
-    void create_whenNameIsEmpty_returnsBadRequest() {
+    @DisplayName("POST /stations answers 400 when name is blank")
+    void create_whenNameIsBlank_returnsBadRequest() {
         client.post()
                 .uri("/stations")
                 .contentType(MediaType.APPLICATION_JSON)
                 .bodyValue("""
-                        {"id": "7", "name": "", "altitude": 5}
+                        {"id": "329", "name": " ", "altitude": 5}
                         """)
                 .exchange()
-                .expectStatus().isBadRequest()
-                .expectBody()
-                .jsonPath("$.status").isEqualTo(400)
-                .jsonPath("$.error").isEqualTo("Bad Request");
+                .expectStatus().isBadRequest();
     }
 
     @Test
@@ -146,13 +145,10 @@ class StationControllerGeneratedTest extends WebTestBase {
                 .uri("/stations")
                 .contentType(MediaType.APPLICATION_JSON)
                 .bodyValue("""
-                        {"id": "7", "name": "<many>", "altitude": 5}
+                        {"id": "329", "name": "<many>", "altitude": 5}
                         """.replace("<many>", "a".repeat(41)))
                 .exchange()
-                .expectStatus().isBadRequest()
-                .expectBody()
-                .jsonPath("$.status").isEqualTo(400)
-                .jsonPath("$.error").isEqualTo("Bad Request");
+                .expectStatus().isBadRequest();
     }
 
     @Test
@@ -162,13 +158,10 @@ class StationControllerGeneratedTest extends WebTestBase {
                 .uri("/stations")
                 .contentType(MediaType.APPLICATION_JSON)
                 .bodyValue("""
-                        {"id": "7", "name": "Maple", "altitude": -1}
+                        {"id": "329", "name": "Maple", "altitude": -1}
                         """)
                 .exchange()
-                .expectStatus().isBadRequest()
-                .expectBody()
-                .jsonPath("$.status").isEqualTo(400)
-                .jsonPath("$.error").isEqualTo("Bad Request");
+                .expectStatus().isBadRequest();
     }
 
     @Test
@@ -178,25 +171,54 @@ class StationControllerGeneratedTest extends WebTestBase {
                 .uri("/stations")
                 .contentType(MediaType.APPLICATION_JSON)
                 .bodyValue("""
-                        {"id": "7", "name": "Maple", "altitude": 9001}
+                        {"id": "329", "name": "Maple", "altitude": 9001}
                         """)
                 .exchange()
-                .expectStatus().isBadRequest()
-                .expectBody()
-                .jsonPath("$.status").isEqualTo(400)
-                .jsonPath("$.error").isEqualTo("Bad Request");
+                .expectStatus().isBadRequest();
     }
 
     @Test
-    @DisplayName("POST /stations answers 409 when the result of existsById is true")
-    void create_whenResultOfExistsByIdIsTrue_returnsConflict() {
-        when(stationRepository.existsById("7")).thenReturn(Mono.just(true));
+    @DisplayName("POST /stations answers 201 when the inputs are at their upper limits")
+    void create_whenInputsAreAtTheirUpperLimits_returnsCreated() {
+        when(stationRepository.existsById("329")).thenReturn(Mono.just(false));
+        when(stationRepository.save(any())).thenAnswer(call -> Mono.just(call.getArgument(0)));
 
         client.post()
                 .uri("/stations")
                 .contentType(MediaType.APPLICATION_JSON)
                 .bodyValue("""
-                        {"id": "7", "name": "Maple", "altitude": 5}
+                        {"id": "329", "name": "<many>", "altitude": 9000}
+                        """.replace("<many>", "a".repeat(40)))
+                .exchange()
+                .expectStatus().isCreated();
+    }
+
+    @Test
+    @DisplayName("POST /stations answers 201 when the inputs are at their lower limits")
+    void create_whenInputsAreAtTheirLowerLimits_returnsCreated() {
+        when(stationRepository.existsById("329")).thenReturn(Mono.just(false));
+        when(stationRepository.save(any())).thenAnswer(call -> Mono.just(call.getArgument(0)));
+
+        client.post()
+                .uri("/stations")
+                .contentType(MediaType.APPLICATION_JSON)
+                .bodyValue("""
+                        {"id": "329", "name": "Maple", "altitude": 0}
+                        """)
+                .exchange()
+                .expectStatus().isCreated();
+    }
+
+    @Test
+    @DisplayName("POST /stations answers 409 when there is a station with that id")
+    void create_whenThereIsAStationWithThatId_returnsConflict() {
+        when(stationRepository.existsById("329")).thenReturn(Mono.just(true));
+
+        client.post()
+                .uri("/stations")
+                .contentType(MediaType.APPLICATION_JSON)
+                .bodyValue("""
+                        {"id": "329", "name": "Maple", "altitude": 5}
                         """)
                 .exchange()
                 .expectStatus().isEqualTo(409)
@@ -210,17 +232,17 @@ class StationControllerGeneratedTest extends WebTestBase {
     @Test
     @DisplayName("GET /stations/{id}/advice answers 200")
     void advice_returnsOk() {
-        when(stationRepository.findById("7")).thenReturn(Mono.just(aStation()));
+        when(stationRepository.findById("329")).thenReturn(Mono.just(aStation()));
         RequestHeadersUriSpec requestHeadersUriSpec = mock(RequestHeadersUriSpec.class);
         doReturn(requestHeadersUriSpec).when(webClient).get();
         RequestHeadersSpec requestHeadersSpec = mock(RequestHeadersSpec.class);
-        doReturn(requestHeadersSpec).when(requestHeadersUriSpec).uri("/forecasts/{id}", "7");
+        doReturn(requestHeadersSpec).when(requestHeadersUriSpec).uri("/forecasts/{id}", "329");
         ResponseSpec responseSpec = mock(ResponseSpec.class);
         doReturn(responseSpec).when(requestHeadersSpec).retrieve();
         doReturn(Mono.just(aForecast())).when(responseSpec).bodyToMono(Forecast.class);
 
         client.get()
-                .uri("/stations/{id}/advice", "7")
+                .uri("/stations/{id}/advice", "329")
                 .exchange()
                 .expectStatus().isOk()
                 .expectBody(String.class).isEqualTo("No warnings");
@@ -229,10 +251,10 @@ class StationControllerGeneratedTest extends WebTestBase {
     @Test
     @DisplayName("GET /stations/{id}/advice answers 404 when the station does not exist")
     void advice_whenStationDoesNotExist_returnsNotFound() {
-        when(stationRepository.findById("7")).thenReturn(Mono.empty());
+        when(stationRepository.findById("329")).thenReturn(Mono.empty());
 
         client.get()
-                .uri("/stations/{id}/advice", "7")
+                .uri("/stations/{id}/advice", "329")
                 .exchange()
                 .expectStatus().isNotFound();
     }
@@ -240,17 +262,17 @@ class StationControllerGeneratedTest extends WebTestBase {
     @Test
     @DisplayName("GET /stations/{id}/advice answers 404 when the forecast does not exist")
     void advice_whenForecastDoesNotExist_returnsNotFound() {
-        when(stationRepository.findById("7")).thenReturn(Mono.just(aStation()));
+        when(stationRepository.findById("329")).thenReturn(Mono.just(aStation()));
         RequestHeadersUriSpec requestHeadersUriSpec = mock(RequestHeadersUriSpec.class);
         doReturn(requestHeadersUriSpec).when(webClient).get();
         RequestHeadersSpec requestHeadersSpec = mock(RequestHeadersSpec.class);
-        doReturn(requestHeadersSpec).when(requestHeadersUriSpec).uri("/forecasts/{id}", "7");
+        doReturn(requestHeadersSpec).when(requestHeadersUriSpec).uri("/forecasts/{id}", "329");
         ResponseSpec responseSpec = mock(ResponseSpec.class);
         doReturn(responseSpec).when(requestHeadersSpec).retrieve();
         doReturn(Mono.empty()).when(responseSpec).bodyToMono(Forecast.class);
 
         client.get()
-                .uri("/stations/{id}/advice", "7")
+                .uri("/stations/{id}/advice", "329")
                 .exchange()
                 .expectStatus().isNotFound();
     }
@@ -258,17 +280,17 @@ class StationControllerGeneratedTest extends WebTestBase {
     @Test
     @DisplayName("GET /stations/{id}/advice answers 200 when the forecast's celsius is 0")
     void advice_whenForecastCelsiusIs0_returnsOk() {
-        when(stationRepository.findById("7")).thenReturn(Mono.just(aStation()));
+        when(stationRepository.findById("329")).thenReturn(Mono.just(aStation()));
         RequestHeadersUriSpec requestHeadersUriSpec = mock(RequestHeadersUriSpec.class);
         doReturn(requestHeadersUriSpec).when(webClient).get();
         RequestHeadersSpec requestHeadersSpec = mock(RequestHeadersSpec.class);
-        doReturn(requestHeadersSpec).when(requestHeadersUriSpec).uri("/forecasts/{id}", "7");
+        doReturn(requestHeadersSpec).when(requestHeadersUriSpec).uri("/forecasts/{id}", "329");
         ResponseSpec responseSpec = mock(ResponseSpec.class);
         doReturn(responseSpec).when(requestHeadersSpec).retrieve();
         doReturn(Mono.just(new Forecast(0))).when(responseSpec).bodyToMono(Forecast.class);
 
         client.get()
-                .uri("/stations/{id}/advice", "7")
+                .uri("/stations/{id}/advice", "329")
                 .exchange()
                 .expectStatus().isOk()
                 .expectBody(String.class).isEqualTo("No warnings");
@@ -277,17 +299,17 @@ class StationControllerGeneratedTest extends WebTestBase {
     @Test
     @DisplayName("GET /stations/{id}/advice answers 200 when the forecast's celsius is -1")
     void advice_whenForecastCelsiusIsMinus1_returnsOk() {
-        when(stationRepository.findById("7")).thenReturn(Mono.just(aStation()));
+        when(stationRepository.findById("329")).thenReturn(Mono.just(aStation()));
         RequestHeadersUriSpec requestHeadersUriSpec = mock(RequestHeadersUriSpec.class);
         doReturn(requestHeadersUriSpec).when(webClient).get();
         RequestHeadersSpec requestHeadersSpec = mock(RequestHeadersSpec.class);
-        doReturn(requestHeadersSpec).when(requestHeadersUriSpec).uri("/forecasts/{id}", "7");
+        doReturn(requestHeadersSpec).when(requestHeadersUriSpec).uri("/forecasts/{id}", "329");
         ResponseSpec responseSpec = mock(ResponseSpec.class);
         doReturn(responseSpec).when(requestHeadersSpec).retrieve();
         doReturn(Mono.just(new Forecast(-1))).when(responseSpec).bodyToMono(Forecast.class);
 
         client.get()
-                .uri("/stations/{id}/advice", "7")
+                .uri("/stations/{id}/advice", "329")
                 .exchange()
                 .expectStatus().isOk()
                 .expectBody(String.class).isEqualTo("Expect ice");
@@ -308,6 +330,7 @@ class StationControllerGeneratedTest extends WebTestBase {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:tUE6F qh59I:ZRq6T 32aPp:VYr5A 9WfJm:qwjGK YGaRp:Z5qLR W2Ja5:vH1kd
-// Z9r4q:BwwjF FWmvh:9Lfzy DVSkf:pqT1r TW2Br:3QJfr r4Bzf:Dx1wR 78QRZ:CHrtX
-// EcsVn:UpGWv sY6oP:ijdg1 QMCyp:59jQy 1M9Bu:fEYox 4fTij:2ZXQe gL3Vf:MB70Q
+// HIlrJ:tUE6F qh59I:rbUPc 32aPp:VYr5A kZLJB:FlMNk YGaRp:Z5qLR W2Ja5:IFZbC
+// qsXHi:sEFBR 76VHS:WRrgO DVSkf:2qigr TW2Br:KCiH9 r4Bzf:eXT1R RMtlW:hLRvI
+// 4oaYI:olNwT t9lWD:XarAZ EcsVn:XpSL4 sY6oP:8UsbI QMCyp:0PbGl 1M9Bu:oq7gY
+// 4fTij:3KuUN gL3Vf:MB70Q

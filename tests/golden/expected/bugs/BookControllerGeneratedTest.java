@@ -2,6 +2,7 @@ package com.example.library.generated;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 import com.example.library.Book;
 import com.example.library.BookController;
@@ -9,6 +10,9 @@ import com.example.library.BookRepository;
 import com.example.library.SecurityConfig;
 import org.junit.jupiter.api.DisplayName;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.mockito.ArgumentCaptor;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
@@ -18,8 +22,10 @@ import org.springframework.test.context.bean.override.mockito.MockitoBean;
 import org.springframework.test.web.servlet.MockMvc;
 
 import static com.example.library.generated.Fixtures.aBook;
+import static com.example.library.generated.Fixtures.jsonField;
 import static com.example.library.generated.Fixtures.withBookId;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.hamcrest.Matchers.hasSize;
 import static org.mockito.ArgumentMatchers.any;
 import static org.mockito.Mockito.never;
 import static org.mockito.Mockito.verify;
@@ -47,12 +53,13 @@ class BookControllerGeneratedTest {
     @Test
     @DisplayName("GET /books/{id} answers 200")
     void get_returnsOk() throws Exception {
-        when(bookRepository.findById(7L)).thenReturn(Optional.of(aBook()));
+        when(bookRepository.findById(761L)).thenReturn(Optional.of(aBook()));
 
-        mvc.perform(get("/books/{id}", 7))
+        mvc.perform(get("/books/{id}", 761))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.id").value(7))
-                .andExpect(jsonPath("$.title").value("Winter sale"));
+                .andExpect(jsonPath("$.id").value(761))
+                .andExpect(jsonPath("$.title").value("Winter sale"))
+                .andExpect(jsonPath("$.*", hasSize(2)));
     }
 
     @Test
@@ -62,8 +69,9 @@ class BookControllerGeneratedTest {
 
         mvc.perform(get("/books/newest"))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.id").value(7))
-                .andExpect(jsonPath("$.title").value("Winter sale"));
+                .andExpect(jsonPath("$.id").value(761))
+                .andExpect(jsonPath("$.title").value("Winter sale"))
+                .andExpect(jsonPath("$.*", hasSize(2)));
     }
 
     @Test
@@ -79,8 +87,9 @@ class BookControllerGeneratedTest {
                                 {"title": "Spring sale"}
                                 """))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.id").value(7))
-                .andExpect(jsonPath("$.title").value("Spring sale"));
+                .andExpect(jsonPath("$.id").value(761))
+                .andExpect(jsonPath("$.title").value("Spring sale"))
+                .andExpect(jsonPath("$.*", hasSize(2)));
 
         ArgumentCaptor<Book> savedBook = ArgumentCaptor.forClass(Book.class);
         verify(bookRepository).save(savedBook.capture());
@@ -116,6 +125,7 @@ class BookControllerGeneratedTest {
     @DisplayName("POST /books answers 403 when the CSRF token is missing")
     void add_whenCsrfTokenIsMissing_returnsForbidden() throws Exception {
         mvc.perform(post("/books")
+                        .with(user("alice").roles("LIBRARIAN"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {"title": "Spring sale"}
@@ -126,10 +136,11 @@ class BookControllerGeneratedTest {
     @Test
     @DisplayName("PUT /books/{id} answers 200")
     void rename_returnsOk() throws Exception {
-        when(bookRepository.findById(7L)).thenReturn(Optional.of(aBook()));
+        Book book = aBook();
+        when(bookRepository.findById(761L)).thenReturn(Optional.of(book));
         when(bookRepository.save(any())).thenAnswer(call -> call.getArgument(0));
 
-        mvc.perform(put("/books/{id}", 7)
+        mvc.perform(put("/books/{id}", 761)
                         .with(user("alice").roles("LIBRARIAN"))
                         .with(csrf())
                         .contentType(MediaType.APPLICATION_JSON)
@@ -137,43 +148,40 @@ class BookControllerGeneratedTest {
                                 {"title": "Spring sale"}
                                 """))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.id").value(7))
-                .andExpect(jsonPath("$.title").value("Spring sale"));
+                .andExpect(jsonPath("$.id").value(761))
+                .andExpect(jsonPath("$.title").value("Spring sale"))
+                .andExpect(jsonPath("$.*", hasSize(2)));
 
-        ArgumentCaptor<Book> savedBook = ArgumentCaptor.forClass(Book.class);
-        verify(bookRepository).save(savedBook.capture());
-        assertThat(savedBook.getValue().getId()).isEqualTo(7L);
-        assertThat(savedBook.getValue().getTitle()).isEqualTo("Spring sale");
+        verify(bookRepository).save(book);
+        assertThat(book.getTitle()).isEqualTo("Spring sale");
     }
 
-    @Test
-    @DisplayName("PUT /books/{id} answers 400 when title is empty")
-    void rename_whenTitleIsEmpty_returnsBadRequest() throws Exception {
-        mvc.perform(put("/books/{id}", 7)
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("rename_whenAnInputIsInvalid_returnsBadRequest_cases")
+    @DisplayName("PUT /books/{id} answers 400 when an input is invalid")
+    void rename_whenAnInputIsInvalid_returnsBadRequest(
+            String condition, String field, Object value) throws Exception {
+        mvc.perform(put("/books/{id}", 761)
+                        .with(user("alice").roles("LIBRARIAN"))
                         .with(csrf())
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
-                                {"title": ""}
-                                """))
+                                {"title": "Spring sale"}
+                                """)
+                        .with(jsonField(field, value)))
                 .andExpect(status().isBadRequest());
     }
 
-    @Test
-    @DisplayName("PUT /books/{id} answers 400 when title is too long")
-    void rename_whenTitleIsTooLong_returnsBadRequest() throws Exception {
-        mvc.perform(put("/books/{id}", 7)
-                        .with(csrf())
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"title": "<many>"}
-                                """.replace("<many>", "a".repeat(81))))
-                .andExpect(status().isBadRequest());
+    static Stream<Arguments> rename_whenAnInputIsInvalid_returnsBadRequest_cases() {
+        return Stream.of(
+                Arguments.of("title is blank", "title", " "),
+                Arguments.of("title is too long", "title", "a".repeat(81)));
     }
 
     @Test
     @DisplayName("PUT /books/{id} answers 401 when the caller is anonymous")
     void rename_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(put("/books/{id}", 7)
+        mvc.perform(put("/books/{id}", 761)
                         .with(csrf())
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
@@ -185,7 +193,7 @@ class BookControllerGeneratedTest {
     @Test
     @DisplayName("PUT /books/{id} answers 403 when the caller lacks the role")
     void rename_whenCallerLacksRole_returnsForbidden() throws Exception {
-        mvc.perform(put("/books/{id}", 7)
+        mvc.perform(put("/books/{id}", 761)
                         .with(user("alice").roles("GUEST"))
                         .with(csrf())
                         .contentType(MediaType.APPLICATION_JSON)
@@ -198,9 +206,9 @@ class BookControllerGeneratedTest {
     @Test
     @DisplayName("PUT /books/{id} answers 404 when the book does not exist")
     void rename_whenBookDoesNotExist_returnsNotFound() throws Exception {
-        when(bookRepository.findById(7L)).thenReturn(Optional.empty());
+        when(bookRepository.findById(761L)).thenReturn(Optional.empty());
 
-        mvc.perform(put("/books/{id}", 7)
+        mvc.perform(put("/books/{id}", 761)
                         .with(user("alice").roles("LIBRARIAN"))
                         .with(csrf())
                         .contentType(MediaType.APPLICATION_JSON)
@@ -213,13 +221,29 @@ class BookControllerGeneratedTest {
     }
 
     @Test
+    @DisplayName("PUT /books/{id} answers 200 when the inputs are at their upper limits")
+    void rename_whenInputsAreAtTheirUpperLimits_returnsOk() throws Exception {
+        when(bookRepository.findById(761L)).thenReturn(Optional.of(aBook()));
+        when(bookRepository.save(any())).thenAnswer(call -> call.getArgument(0));
+
+        mvc.perform(put("/books/{id}", 761)
+                        .with(user("alice").roles("LIBRARIAN"))
+                        .with(csrf())
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"title": "<many>"}
+                                """.replace("<many>", "a".repeat(80))))
+                .andExpect(status().isOk());
+    }
+
+    @Test
     @DisplayName("DELETE /books/{id} answers 200")
     void delete_returnsOk() throws Exception {
-        mvc.perform(delete("/books/{id}", 7).with(csrf()))
+        mvc.perform(delete("/books/{id}", 761).with(user("alice")).with(csrf()))
                 .andExpect(status().isOk())
                 .andExpect(content().string(""));
 
-        verify(bookRepository).deleteById(7L);
+        verify(bookRepository).deleteById(761L);
     }
 
     @Test
@@ -235,6 +259,6 @@ class BookControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:TStv4 XAeyc:W45KK sEwpV:Pl9Vn 7RGM3:rXBA9 kGkZp:HyFdP UdSrB:dSELJ
-// 1EqJ5:3ebAu pDjym:MFvPz FNCIx:lL5ks Lr3pY:4UnDD fNfzP:dy827 M1xTs:xk0qB
-// XGStO:AOs9c rgk0I:FsEJY 15d7G:cccoW tDI3T:MD1Vq eohpy:GvEtO
+// HIlrJ:TStv4 XAeyc:W45KK sEwpV:Pl9Vn 7RGM3:o8nMA kGkZp:uvyHT UdSrB:6Vi9w
+// 1EqJ5:3ebAu pDjym:MFvPz FNCIx:4hMUG Lr3pY:WbLHy QSkY5:fXzrY CLxtN:xGODi
+// XGStO:iH0tN rgk0I:Qu5DD 15d7G:qgbXQ i6xhA:LEKIX tDI3T:MfrAT eohpy:GvEtO

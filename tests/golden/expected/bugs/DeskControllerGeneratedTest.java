@@ -1,17 +1,24 @@
 package com.example.library.generated;
 
+import java.util.stream.Stream;
+
 import com.example.library.DeskController;
 import com.example.library.SecurityConfig;
 import org.junit.jupiter.api.DisplayName;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
 import org.springframework.context.annotation.Import;
 import org.springframework.http.MediaType;
 import org.springframework.test.web.servlet.MockMvc;
 
+import static com.example.library.generated.Fixtures.parameter;
 import static org.hamcrest.Matchers.hasSize;
 import static org.springframework.security.test.web.servlet.request.SecurityMockMvcRequestPostProcessors.csrf;
+import static org.springframework.security.test.web.servlet.request.SecurityMockMvcRequestPostProcessors.user;
 import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.get;
 import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.post;
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.content;
@@ -61,6 +68,7 @@ class DeskControllerGeneratedTest {
     @DisplayName("POST /desk/tags answers 200")
     void tidy_returnsOk() throws Exception {
         mvc.perform(post("/desk/tags")
+                        .with(user("alice"))
                         .with(csrf())
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
@@ -74,7 +82,11 @@ class DeskControllerGeneratedTest {
     @Test
     @DisplayName("POST /desk/tags answers 400 when tags is missing")
     void tidy_whenTagsIsMissing_returnsBadRequest() throws Exception {
-        mvc.perform(post("/desk/tags").with(csrf()).contentType(MediaType.APPLICATION_JSON).content("{}"))
+        mvc.perform(post("/desk/tags")
+                        .with(user("alice"))
+                        .with(csrf())
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("{}"))
                 .andExpect(status().isBadRequest());
     }
 
@@ -82,6 +94,7 @@ class DeskControllerGeneratedTest {
     @DisplayName("POST /desk/tags answers 403 when the CSRF token is missing")
     void tidy_whenCsrfTokenIsMissing_returnsForbidden() throws Exception {
         mvc.perform(post("/desk/tags")
+                        .with(user("alice"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {"tags": ["new-tags"]}
@@ -93,6 +106,7 @@ class DeskControllerGeneratedTest {
     @DisplayName("POST /desk/fine answers 200")
     void fine_returnsOk() throws Exception {
         mvc.perform(post("/desk/fine")
+                        .with(user("alice"))
                         .with(csrf())
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
@@ -110,23 +124,31 @@ class DeskControllerGeneratedTest {
                 .andExpect(content().string("14"));
     }
 
-    @Test
-    @DisplayName("GET /desk/reminders answers 400 when everyDays is too small")
-    void reminders_whenEveryDaysIsTooSmall_returnsBadRequest() throws Exception {
-        mvc.perform(get("/desk/reminders").param("everyDays", "-1"))
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("reminders_whenAnInputIsInvalid_returnsBadRequest_cases")
+    @DisplayName("GET /desk/reminders answers 400 when an input is invalid")
+    void reminders_whenAnInputIsInvalid_returnsBadRequest(
+            String condition, String field, String value) throws Exception {
+        mvc.perform(get("/desk/reminders").param("everyDays", "2").with(parameter(field, value)))
                 .andExpect(status().isBadRequest());
     }
 
+    static Stream<Arguments> reminders_whenAnInputIsInvalid_returnsBadRequest_cases() {
+        return Stream.of(
+                Arguments.of("everyDays is too small", "everyDays", "-1"),
+                Arguments.of("everyDays is too large", "everyDays", "29"));
+    }
+
     @Test
-    @DisplayName("GET /desk/reminders answers 400 when everyDays is too large")
-    void reminders_whenEveryDaysIsTooLarge_returnsBadRequest() throws Exception {
-        mvc.perform(get("/desk/reminders").param("everyDays", "29"))
-                .andExpect(status().isBadRequest());
+    @DisplayName("GET /desk/reminders answers 200 when the inputs are at their upper limits")
+    void reminders_whenInputsAreAtTheirUpperLimits_returnsOk() throws Exception {
+        mvc.perform(get("/desk/reminders").param("everyDays", "28"))
+                .andExpect(status().isOk());
     }
 
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:J76OK XAeyc:W45KK hPSNS:lZ2ok ZPocW:yFYXW d08QG:6SRW6 ii93u:2w9Mq
-// 1rSf6:UTP10 gvy8S:5iKLX ZxKgq:6V8mH AlemZ:hYbAR kP9hS:AuWT2 Z42u8:ZZHQh
-// YWDoa:4nSmr
+// 1rSf6:DDTWw gvy8S:J7l6y ZxKgq:BueSm AlemZ:OfBJ9 kP9hS:AuWT2 jgZqa:uTHXl
+// mTvl0:d2FkU 6jamn:GK9VS

@@ -9,6 +9,7 @@ import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
 import org.springframework.context.annotation.Import;
 import org.springframework.test.web.servlet.MockMvc;
 
+import static org.hamcrest.Matchers.hasSize;
 import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.get;
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.jsonPath;
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.status;
@@ -26,7 +27,8 @@ class KioskControllerGeneratedTest {
         mvc.perform(get("/kiosk/directions").param("floor", "GROUND"))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(200))
-                .andExpect(jsonPath("$.message").value("Straight on"));
+                .andExpect(jsonPath("$.message").value("Straight on"))
+                .andExpect(jsonPath("$.*", hasSize(2)));
     }
 
     @Test
@@ -50,4 +52,4 @@ class KioskControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:VR3SV XAeyc:W45KK t3xpL:gk7yP tLur6:t8ZgK raYIL:hOBVa
+// HIlrJ:VR3SV XAeyc:W45KK t3xpL:RyFgH tLur6:t8ZgK raYIL:hOBVa

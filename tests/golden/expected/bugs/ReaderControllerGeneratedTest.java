@@ -12,6 +12,7 @@ import org.springframework.test.web.servlet.MockMvc;
 
 import static com.example.library.generated.Fixtures.aReader;
 import static com.example.library.generated.Fixtures.signedIn;
+import static org.hamcrest.Matchers.hasSize;
 import static org.springframework.security.test.web.servlet.request.SecurityMockMvcRequestPostProcessors.authentication;
 import static org.springframework.security.test.web.servlet.request.SecurityMockMvcRequestPostProcessors.csrf;
 import static org.springframework.security.test.web.servlet.request.SecurityMockMvcRequestPostProcessors.user;
@@ -32,7 +33,8 @@ class ReaderControllerGeneratedTest {
     void card_returnsOk() throws Exception {
         mvc.perform(get("/readers/me").with(authentication(signedIn(aReader(), "ROLE_USER"))))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.cardNumber").value(3));
+                .andExpect(jsonPath("$.cardNumber").value(3))
+                .andExpect(jsonPath("$.*", hasSize(1)));
     }
 
     @Test
@@ -56,7 +58,8 @@ class ReaderControllerGeneratedTest {
                                 """))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.street").value("12 Main Street"))
-                .andExpect(jsonPath("$.postcode").value("53703"));
+                .andExpect(jsonPath("$.postcode").value("53703"))
+                .andExpect(jsonPath("$.*", hasSize(2)));
     }
 
     @Test
@@ -88,6 +91,7 @@ class ReaderControllerGeneratedTest {
     @DisplayName("PUT /readers/me/address answers 403 when the CSRF token is missing")
     void move_whenCsrfTokenIsMissing_returnsForbidden() throws Exception {
         mvc.perform(put("/readers/me/address")
+                        .with(user("alice"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {
@@ -100,5 +104,5 @@ class ReaderControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:6vKzF XAeyc:W45KK UJnrk:q4HsQ Ic31T:O2XS9 TST5T:VE4bT 3cpYs:NLnsW
-// tFgnQ:uAfyt 3yUdE:lhBiQ
+// HIlrJ:6vKzF XAeyc:W45KK UJnrk:97JXO Ic31T:O2XS9 TST5T:q4KQC 3cpYs:NLnsW
+// tFgnQ:uAfyt 3yUdE:O65sz

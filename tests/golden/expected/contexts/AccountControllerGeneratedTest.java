@@ -33,11 +33,11 @@ class AccountControllerGeneratedTest {
     @DisplayName("POST /accounts/sign-in answers 200")
     void signIn_returnsOk() throws Exception {
         when(accountRepository.findByName("Maple"))
-                .thenReturn(Optional.of(new Account("Willow", "$2a$04$generatedTestsSaltAAAuQxL7PfM692UZStSUQLMx2jpE58CK34y")));
+                .thenReturn(Optional.of(new Account("Maple", "$2a$04$generatedTestsSaltAAAuQxL7PfM692UZStSUQLMx2jpE58CK34y")));
 
         mvc.perform(post("/accounts/sign-in").param("name", "Maple").param("password", "S3cret-pass!"))
                 .andExpect(status().isOk())
-                .andExpect(content().string("Willow"));
+                .andExpect(content().string("Maple"));
     }
 
     @Test
@@ -46,6 +46,16 @@ class AccountControllerGeneratedTest {
         when(accountRepository.findByName("Maple")).thenReturn(Optional.empty());
 
         mvc.perform(post("/accounts/sign-in").param("name", "Maple").param("password", "S3cret-pass!"))
+                .andExpect(status().isUnauthorized());
+    }
+
+    @Test
+    @DisplayName("POST /accounts/sign-in answers 401 when password is wrong")
+    void signIn_whenPasswordIsWrong_returnsUnauthorized() throws Exception {
+        when(accountRepository.findByName("Maple"))
+                .thenReturn(Optional.of(new Account("Maple", "$2a$04$generatedTestsSaltAAAuQxL7PfM692UZStSUQLMx2jpE58CK34y")));
+
+        mvc.perform(post("/accounts/sign-in").param("name", "Maple").param("password", "Wr0ng-guess!"))
                 .andExpect(status().isUnauthorized());
     }
 
@@ -60,4 +70,5 @@ class AccountControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:z9dCp XAeyc:W45KK 90Rw6:SGjPd wi90C:XflV5 opDIe:Lh5Xl 70FTA:1W1qg
+// HIlrJ:z9dCp XAeyc:W45KK 90Rw6:SGjPd wi90C:bZqIC opDIe:Lh5Xl kcQXp:bXfUq
+// 70FTA:1W1qg

@@ -45,7 +45,8 @@ class AccountControllerGeneratedTest {
 
         mvc.perform(get("/account"))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.id").value(6));
+                .andExpect(jsonPath("$.id").value(6))
+                .andExpect(jsonPath("$.*", hasSize(1)));
     }
 
     @Test
@@ -62,5 +63,5 @@ class AccountControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:7oaou XAeyc:W45KK Gmgze:uiZUN OuboG:LeXjV f7C94:2cYV9 d9AAZ:7VB7H
+// HIlrJ:7oaou XAeyc:W45KK Gmgze:uiZUN OuboG:LeXjV f7C94:2cYV9 d9AAZ:x4eK1
 // q3zLO:oPl9r

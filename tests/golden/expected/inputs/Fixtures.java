@@ -1,6 +1,7 @@
 package com.example.inputs.generated;
 
 import java.io.File;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -10,7 +11,10 @@ import java.util.concurrent.atomic.AtomicLong;
 
 import com.example.inputs.boundary.SupplyService.Offer;
 import com.example.inputs.boundary.SupplyService.Parcel;
+import com.jayway.jsonpath.DocumentContext;
+import com.jayway.jsonpath.JsonPath;
 import org.springframework.test.util.ReflectionTestUtils;
+import org.springframework.test.web.servlet.request.RequestPostProcessor;
 import org.springframework.util.FileSystemUtils;
 
 /** The usual objects of the generated tests, and their helpers. */
@@ -56,6 +60,17 @@ public final class Fixtures {
         return () -> ReflectionTestUtils.setField(bean, type, field, value, null);
     }
 
+    /** Changes one field of the request's JSON body. Null leaves it out. */
+    public static RequestPostProcessor jsonField(String path, Object value) {
+        return request -> {
+            DocumentContext body = JsonPath.parse(new String(request.getContentAsByteArray(), StandardCharsets.UTF_8));
+            String changed = (value == null ? body.delete(path) : body.set(path, value)).jsonString();
+            request.setContent(changed.getBytes(StandardCharsets.UTF_8));
+            request.removeHeader("Content-Length");
+            return request;
+        };
+    }
+
     public static Parcel aParcel() {
         return new Parcel(true);
     }
@@ -75,4 +90,5 @@ public final class Fixtures {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:dtRSs FySZn:kDLiW Sarm1:zOoUs yerSP:I5kLE UoND5:Pv85A tszJb:03V1D
+// HIlrJ:dtRSs FySZn:kDLiW Sarm1:zOoUs yerSP:I5kLE UoND5:Pv85A LMntd:ZYfNE
+// tszJb:03V1D

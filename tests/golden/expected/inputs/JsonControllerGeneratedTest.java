@@ -1,15 +1,22 @@
 package com.example.inputs.json.generated;
 
+import java.util.stream.Stream;
+
 import com.example.inputs.json.JsonController;
 import com.example.inputs.web.ShelfConverter;
 import org.junit.jupiter.api.DisplayName;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
 import org.springframework.http.MediaType;
 import org.springframework.test.context.ContextConfiguration;
 import org.springframework.test.web.servlet.MockMvc;
 
+import static com.example.inputs.generated.Fixtures.jsonField;
+import static org.hamcrest.Matchers.hasSize;
 import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.post;
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.content;
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.jsonPath;
@@ -31,29 +38,28 @@ class JsonControllerGeneratedTest {
                                 {"kind": "card", "number": "1111-1111-1111-1111"}
                                 """))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.paidBy").value("card ending in 1111"));
+                .andExpect(jsonPath("$.paidBy").value("card ending in 1111"))
+                .andExpect(jsonPath("$.*", hasSize(1)));
     }
 
-    @Test
-    @DisplayName("POST /json/payments answers 400 when number is malformed")
-    void pay_whenNumberIsMalformed_returnsBadRequest() throws Exception {
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("pay_whenAnInputIsInvalid_returnsBadRequest_cases")
+    @DisplayName("POST /json/payments answers 400 when an input is invalid")
+    void pay_whenAnInputIsInvalid_returnsBadRequest(
+            String condition, String field, Object value) throws Exception {
         mvc.perform(post("/json/payments")
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
-                                {"kind": "card", "number": "1111-1111-1111-111!"}
-                                """))
+                                {"kind": "card", "number": "1111-1111-1111-1111"}
+                                """)
+                        .with(jsonField(field, value)))
                 .andExpect(status().isBadRequest());
     }
 
-    @Test
-    @DisplayName("POST /json/payments answers 400 when number is missing")
-    void pay_whenNumberIsMissing_returnsBadRequest() throws Exception {
-        mvc.perform(post("/json/payments")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"kind": "card"}
-                                """))
-                .andExpect(status().isBadRequest());
+    static Stream<Arguments> pay_whenAnInputIsInvalid_returnsBadRequest_cases() {
+        return Stream.of(
+                Arguments.of("number is malformed", "number", "1111-1111-1111-111!"),
+                Arguments.of("number is missing", "number", null));
     }
 
     @Test
@@ -80,21 +86,33 @@ class JsonControllerGeneratedTest {
                                 }
                                 """))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.accepted").value(1));
+                .andExpect(jsonPath("$.accepted").value(1))
+                .andExpect(jsonPath("$.*", hasSize(1)));
     }
 
-    @Test
-    @DisplayName("POST /json/batches answers 400 when reference is empty")
-    void batch_whenReferenceIsEmpty_returnsBadRequest() throws Exception {
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("batch_whenAnInputIsInvalid_returnsBadRequest_cases")
+    @DisplayName("POST /json/batches answers 400 when an input is invalid")
+    void batch_whenAnInputIsInvalid_returnsBadRequest(
+            String condition, String field, Object value) throws Exception {
         mvc.perform(post("/json/batches")
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {
-                                  "reference": "",
+                                  "reference": "new-reference",
                                   "items": [{"kind": "transfer", "iban": "DE89370400440532013000"}]
                                 }
-                                """))
+                                """)
+                        .with(jsonField(field, value)))
                 .andExpect(status().isBadRequest());
+    }
+
+    static Stream<Arguments> batch_whenAnInputIsInvalid_returnsBadRequest_cases() {
+        return Stream.of(
+                Arguments.of("reference is blank", "reference", " "),
+                Arguments.of("items is missing", "items", null),
+                Arguments.of("transfer.iban is malformed", "items[0].iban", "DE8937040044053201300!"),
+                Arguments.of("transfer.iban is missing", "items[0].iban", null));
     }
 
     @Test
@@ -104,56 +122,6 @@ class JsonControllerGeneratedTest {
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {"reference": "new-reference", "items": []}
-                                """))
-                .andExpect(status().isBadRequest());
-    }
-
-    @Test
-    @DisplayName("POST /json/batches answers 400 when items is missing")
-    void batch_whenItemsIsMissing_returnsBadRequest() throws Exception {
-        mvc.perform(post("/json/batches")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"reference": "new-reference"}
-                                """))
-                .andExpect(status().isBadRequest());
-    }
-
-    @Test
-    @DisplayName("POST /json/batches answers 400 when items is missing")
-    void batch_whenItemsIsMissing_returnsBadRequest_anotherWay() throws Exception {
-        mvc.perform(post("/json/batches")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"reference": "new-reference", "items": [null]}
-                                """))
-                .andExpect(status().isBadRequest());
-    }
-
-    @Test
-    @DisplayName("POST /json/batches answers 400 when transfer.iban is malformed")
-    void batch_whenTransferIbanIsMalformed_returnsBadRequest() throws Exception {
-        mvc.perform(post("/json/batches")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "reference": "new-reference",
-                                  "items": [{"kind": "transfer", "iban": "DE8937040044053201300!"}]
-                                }
-                                """))
-                .andExpect(status().isBadRequest());
-    }
-
-    @Test
-    @DisplayName("POST /json/batches answers 400 when transfer.iban is missing")
-    void batch_whenTransferIbanIsMissing_returnsBadRequest() throws Exception {
-        mvc.perform(post("/json/batches")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "reference": "new-reference",
-                                  "items": [{"kind": "transfer"}]
-                                }
                                 """))
                 .andExpect(status().isBadRequest());
     }
@@ -172,69 +140,35 @@ class JsonControllerGeneratedTest {
                                 }
                                 """))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.nights").value(6));
+                .andExpect(jsonPath("$.nights").value(6))
+                .andExpect(jsonPath("$.*", hasSize(1)));
     }
 
-    @Test
-    @DisplayName("POST /json/bookings answers 400 when guestEmail is empty")
-    void book_whenGuestEmailIsEmpty_returnsBadRequest() throws Exception {
-        mvc.perform(post("/json/bookings")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "guest_email": "",
-                                  "first_night": "15.01.2020",
-                                  "last_night": "20.01.2020",
-                                  "room": "RM-A10"
-                                }
-                                """))
-                .andExpect(status().isBadRequest());
-    }
-
-    @Test
-    @DisplayName("POST /json/bookings answers 400 when guestEmail is malformed")
-    void book_whenGuestEmailIsMalformed_returnsBadRequest() throws Exception {
-        mvc.perform(post("/json/bookings")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "guest_email": "not-email",
-                                  "first_night": "15.01.2020",
-                                  "last_night": "20.01.2020",
-                                  "room": "RM-A10"
-                                }
-                                """))
-                .andExpect(status().isBadRequest());
-    }
-
-    @Test
-    @DisplayName("POST /json/bookings answers 400 when firstNight is missing")
-    void book_whenFirstNightIsMissing_returnsBadRequest() throws Exception {
-        mvc.perform(post("/json/bookings")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "guest_email": "alice@example.com",
-                                  "last_night": "20.01.2020",
-                                  "room": "RM-A10"
-                                }
-                                """))
-                .andExpect(status().isBadRequest());
-    }
-
-    @Test
-    @DisplayName("POST /json/bookings answers 400 when lastNight is missing")
-    void book_whenLastNightIsMissing_returnsBadRequest() throws Exception {
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("book_whenAnInputIsInvalid_returnsBadRequest_cases")
+    @DisplayName("POST /json/bookings answers 400 when an input is invalid")
+    void book_whenAnInputIsInvalid_returnsBadRequest(
+            String condition, String field, Object value) throws Exception {
         mvc.perform(post("/json/bookings")
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {
                                   "guest_email": "alice@example.com",
                                   "first_night": "15.01.2020",
+                                  "last_night": "20.01.2020",
                                   "room": "RM-A10"
                                 }
-                                """))
+                                """)
+                        .with(jsonField(field, value)))
                 .andExpect(status().isBadRequest());
+    }
+
+    static Stream<Arguments> book_whenAnInputIsInvalid_returnsBadRequest_cases() {
+        return Stream.of(
+                Arguments.of("guestEmail is empty", "guest_email", ""),
+                Arguments.of("guestEmail is malformed", "guest_email", "not-email"),
+                Arguments.of("firstNight is missing", "first_night", null),
+                Arguments.of("lastNight is missing", "last_night", null));
     }
 
     @Test
@@ -325,14 +259,14 @@ class JsonControllerGeneratedTest {
         mvc.perform(post("/json/receipts"))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").isString())
-                .andExpect(jsonPath("$.note").value("Thank you"));
+                .andExpect(jsonPath("$.note").value("Thank you"))
+                .andExpect(jsonPath("$.*", hasSize(4)));
     }
 
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:kwNG3 XAeyc:W45KK 0vt2M:JadxV QgmL1:RSqof fWXXn:l3agN KP0ZB:3pW0H
-// TadaT:WU8MA 9NreK:4v6di SEsxR:ACoNp vXyse:cYozK IwanZ:wmrCJ c1Z1Y:dWu5M
-// 4H4Cg:J2SXB aRTrs:ZtAa8 Q7aW6:TjLkX ztBBV:sowVB f0j0z:VoNHs b85od:YtLdU
-// kCoS7:LKjeA 9bZos:zUGoO XzQzM:JdN3i SQhjI:SVuGe PnjFb:pA1U7 89D6A:wcQl7
-// f0Kiz:AGtwt
+// HIlrJ:kwNG3 XAeyc:W45KK 0vt2M:a1PWY QCX7R:tg9G0 m6dzB:cfFF9 KP0ZB:3pW0H
+// TadaT:hJp6l HShmh:doy6N j0ITp:EjupT SEsxR:ACoNp aRTrs:eLpSS mpJl3:NoCOP
+// yGyjN:oH8sj kCoS7:LKjeA 9bZos:zUGoO XzQzM:JdN3i SQhjI:SVuGe PnjFb:pA1U7
+// 89D6A:wcQl7 f0Kiz:kyvWy

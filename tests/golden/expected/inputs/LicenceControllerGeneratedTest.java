@@ -79,12 +79,12 @@ class LicenceControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("POST /licences/activate answers 200 when seats is 1000")
-    void activate_whenSeatsIs1000_returnsOk() throws Exception {
+    @DisplayName("POST /licences/activate answers 200 when seats is 51")
+    void activate_whenSeatsIs51_returnsOk() throws Exception {
         // No generated request gets through the real checkKey.
         doNothing().when(licenceService).checkKey("A100");
 
-        mvc.perform(post("/licences/activate").param("key", "A100").param("seats", "1000"))
+        mvc.perform(post("/licences/activate").param("key", "A100").param("seats", "51"))
                 .andExpect(status().isOk())
                 .andExpect(content().string("site licence"));
     }
@@ -110,4 +110,4 @@ class LicenceControllerGeneratedTest {
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:cElXc XAeyc:W45KK a2fyd:1RMKT jV1mD:uvbSH OuboG:56RxM f7C94:Z5dHg
-// sVKKU:3VkJc rAdDn:bNk3F xls0I:aAT4o 3iDIH:xVs0O 3KTmG:00ovl nGxcZ:8RJoP
+// sVKKU:3VkJc rAdDn:bNk3F xls0I:aAT4o Uxsxq:fM35n 3KTmG:00ovl nGxcZ:8RJoP

@@ -63,12 +63,12 @@ class OrderingControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("POST /supply/orders answers 200 when quantity is 1000")
-    void order_whenQuantityIs1000_returnsOk() throws Exception {
+    @DisplayName("POST /supply/orders answers 200 when quantity is 101")
+    void order_whenQuantityIs101_returnsOk() throws Exception {
         when(transactionTemplate.execute(any()))
                 .thenAnswer(call -> call.<TransactionCallback<?>>getArgument(0).doInTransaction(new SimpleTransactionStatus()));
 
-        mvc.perform(post("/supply/orders").param("quantity", "1000"))
+        mvc.perform(post("/supply/orders").param("quantity", "101"))
                 .andExpect(status().isOk())
                 .andExpect(content().string("by freight"));
     }
@@ -93,4 +93,4 @@ class OrderingControllerGeneratedTest {
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:wAx5M XAeyc:W45KK tPXnC:jaebs XBZeF:QsFvE 6SVmW:pFrW3 cDcgK:8MJzb
-// KHUcu:uG7uG yPmg7:Tyk1Z
+// Raixg:HwJ9O yPmg7:Tyk1Z

@@ -119,9 +119,9 @@ class SupplyControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("GET /supply/stock/{sku} answers 200 when the entry is 0")
-    void stock_whenEntryIs0_returnsOk() throws Exception {
-        doReturn(List.of(0))
+    @DisplayName("GET /supply/stock/{sku} answers 200 when the entry is 2")
+    void stock_whenEntryIs2_returnsOk() throws Exception {
+        doReturn(List.of(2))
                 .when(jdbcTemplate).queryForList("select quantity from stock where sku = ?", Integer.class, "A100");
 
         mvc.perform(get("/supply/stock/{sku}", "A100"))
@@ -132,9 +132,9 @@ class SupplyControllerGeneratedTest {
     @Test
     @DisplayName("GET /supply/offers/{id} answers 200")
     void offer_returnsOk() throws Exception {
-        when(restTemplate.getForObject("/offers/{id}", Offer.class, 7L)).thenReturn(anOffer());
+        when(restTemplate.getForObject("/offers/{id}", Offer.class, 190L)).thenReturn(anOffer());
 
-        mvc.perform(get("/supply/offers/{id}", 7))
+        mvc.perform(get("/supply/offers/{id}", 190))
                 .andExpect(status().isOk())
                 .andExpect(content().string("buy"));
     }
@@ -142,9 +142,9 @@ class SupplyControllerGeneratedTest {
     @Test
     @DisplayName("GET /supply/offers/{id} answers 200 when the offer does not exist")
     void offer_whenOfferDoesNotExist_returnsOk() throws Exception {
-        when(restTemplate.getForObject("/offers/{id}", Offer.class, 7L)).thenReturn(null);
+        when(restTemplate.getForObject("/offers/{id}", Offer.class, 190L)).thenReturn(null);
 
-        mvc.perform(get("/supply/offers/{id}", 7))
+        mvc.perform(get("/supply/offers/{id}", 190))
                 .andExpect(status().isOk())
                 .andExpect(content().string("wait"));
     }
@@ -152,9 +152,9 @@ class SupplyControllerGeneratedTest {
     @Test
     @DisplayName("GET /supply/offers/{id} answers 200 when the offer's cents is 500")
     void offer_whenOfferCentsIs500_returnsOk() throws Exception {
-        when(restTemplate.getForObject("/offers/{id}", Offer.class, 7L)).thenReturn(new Offer(500));
+        when(restTemplate.getForObject("/offers/{id}", Offer.class, 190L)).thenReturn(new Offer(500));
 
-        mvc.perform(get("/supply/offers/{id}", 7))
+        mvc.perform(get("/supply/offers/{id}", 190))
                 .andExpect(status().isOk())
                 .andExpect(content().string("buy"));
     }
@@ -162,9 +162,9 @@ class SupplyControllerGeneratedTest {
     @Test
     @DisplayName("GET /supply/offers/{id} answers 200 when the offer's cents is 501")
     void offer_whenOfferCentsIs501_returnsOk() throws Exception {
-        when(restTemplate.getForObject("/offers/{id}", Offer.class, 7L)).thenReturn(new Offer(501));
+        when(restTemplate.getForObject("/offers/{id}", Offer.class, 190L)).thenReturn(new Offer(501));
 
-        mvc.perform(get("/supply/offers/{id}", 7))
+        mvc.perform(get("/supply/offers/{id}", 190))
                 .andExpect(status().isOk())
                 .andExpect(content().string("wait"));
     }
@@ -175,12 +175,12 @@ class SupplyControllerGeneratedTest {
         RequestHeadersUriSpec requestHeadersUriSpec = mock(RequestHeadersUriSpec.class);
         doReturn(requestHeadersUriSpec).when(restClient).get();
         RequestHeadersSpec requestHeadersSpec = mock(RequestHeadersSpec.class);
-        doReturn(requestHeadersSpec).when(requestHeadersUriSpec).uri("/parcels/{id}", 7L);
+        doReturn(requestHeadersSpec).when(requestHeadersUriSpec).uri("/parcels/{id}", 856L);
         ResponseSpec responseSpec = mock(ResponseSpec.class);
         doReturn(responseSpec).when(requestHeadersSpec).retrieve();
         doReturn(aParcel()).when(responseSpec).body(Parcel.class);
 
-        mvc.perform(get("/supply/parcels/{id}", 7))
+        mvc.perform(get("/supply/parcels/{id}", 856))
                 .andExpect(status().isOk())
                 .andExpect(content().string("delivered"));
     }
@@ -191,12 +191,12 @@ class SupplyControllerGeneratedTest {
         RequestHeadersUriSpec requestHeadersUriSpec = mock(RequestHeadersUriSpec.class);
         doReturn(requestHeadersUriSpec).when(restClient).get();
         RequestHeadersSpec requestHeadersSpec = mock(RequestHeadersSpec.class);
-        doReturn(requestHeadersSpec).when(requestHeadersUriSpec).uri("/parcels/{id}", 7L);
+        doReturn(requestHeadersSpec).when(requestHeadersUriSpec).uri("/parcels/{id}", 856L);
         ResponseSpec responseSpec = mock(ResponseSpec.class);
         doReturn(responseSpec).when(requestHeadersSpec).retrieve();
         doReturn(new Parcel(false)).when(responseSpec).body(Parcel.class);
 
-        mvc.perform(get("/supply/parcels/{id}", 7))
+        mvc.perform(get("/supply/parcels/{id}", 856))
                 .andExpect(status().isOk())
                 .andExpect(content().string("on its way"));
     }
@@ -207,12 +207,12 @@ class SupplyControllerGeneratedTest {
         RequestHeadersUriSpec requestHeadersUriSpec = mock(RequestHeadersUriSpec.class);
         doReturn(requestHeadersUriSpec).when(restClient).get();
         RequestHeadersSpec requestHeadersSpec = mock(RequestHeadersSpec.class);
-        doReturn(requestHeadersSpec).when(requestHeadersUriSpec).uri("/parcels/{id}", 7L);
+        doReturn(requestHeadersSpec).when(requestHeadersUriSpec).uri("/parcels/{id}", 856L);
         ResponseSpec responseSpec = mock(ResponseSpec.class);
         doReturn(responseSpec).when(requestHeadersSpec).retrieve();
         doReturn(null).when(responseSpec).body(Parcel.class);
 
-        mvc.perform(get("/supply/parcels/{id}", 7))
+        mvc.perform(get("/supply/parcels/{id}", 856))
                 .andExpect(status().isOk())
                 .andExpect(content().string("on its way"));
     }
@@ -222,5 +222,5 @@ class SupplyControllerGeneratedTest {
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:ByR9n XAeyc:W45KK tPXnC:jaebs O5XuA:EZJ22 0fa32:oIciA Bqfw5:ffFrw
 // zslGw:kXd2G NDE1g:u8kPH OuboG:uTwGC V9udi:BxXQV IWwWN:NYanB AoebM:W6yvC
-// v2YC5:4Cigx PfsAd:RleFI ru65U:cjedQ uftcT:wvRWV Bhh8E:2F2Be WcpZn:G6Pzi
-// YMKiv:ylTJR AG1n9:eaffs v4jvl:mCCK0 XuXMW:cbkqy
+// v2YC5:4Cigx PfsAd:RleFI Rrw6U:NykIY uftcT:x4Yc0 Bhh8E:Lf695 WcpZn:P1xu9
+// YMKiv:9K2Cj AG1n9:FUfP0 v4jvl:x4yEi XuXMW:LN2sd

@@ -10,6 +10,7 @@ import org.springframework.test.context.ContextConfiguration;
 import org.springframework.test.web.servlet.MockMvc;
 import org.springframework.test.web.servlet.MvcResult;
 
+import static org.hamcrest.Matchers.hasSize;
 import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.asyncDispatch;
 import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.get;
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.content;
@@ -30,7 +31,8 @@ class WebControllerGeneratedTest {
         mvc.perform(get("/web/pages"))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.offset").value(0))
-                .andExpect(jsonPath("$.order").value("natural"));
+                .andExpect(jsonPath("$.order").value("natural"))
+                .andExpect(jsonPath("$.*", hasSize(2)));
     }
 
     @Test
@@ -47,7 +49,8 @@ class WebControllerGeneratedTest {
         mvc.perform(get("/web/shelves/{shelf}", "A:1"))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.aisle").value("A"))
-                .andExpect(jsonPath("$.level").value(1));
+                .andExpect(jsonPath("$.level").value(1))
+                .andExpect(jsonPath("$.*", hasSize(2)));
     }
 
     @Test
@@ -79,7 +82,8 @@ class WebControllerGeneratedTest {
         MvcResult result = mvc.perform(get("/web/later").header("X-Name", "Maple")).andReturn();
         mvc.perform(asyncDispatch(result))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.greeting").value("Hello, Maple"));
+                .andExpect(jsonPath("$.greeting").value("Hello, Maple"))
+                .andExpect(jsonPath("$.*", hasSize(1)));
     }
 
     @Test
@@ -94,5 +98,5 @@ class WebControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:3Smg2 XAeyc:W45KK RAncW:Xhdjs ghRCd:v65GV be3O0:LD67m IlE0n:10Uvx
-// dJO6w:EdTBw EjFFU:iaTa4 LN1gx:T5OYl TPW0f:66XCI
+// HIlrJ:3Smg2 XAeyc:W45KK RAncW:QHJsD ghRCd:v65GV be3O0:LUOVH IlE0n:10Uvx
+// dJO6w:EdTBw EjFFU:iaTa4 LN1gx:oSse4 TPW0f:66XCI

@@ -468,13 +468,13 @@ class OrderControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("GET /orders/{id}/instalments answers 409 when months is 1000")
-    void instalments_whenMonthsIs1000_returnsConflict() throws Exception {
+    @DisplayName("GET /orders/{id}/instalments answers 409 when months is 13")
+    void instalments_whenMonthsIs13_returnsConflict() throws Exception {
         when(orderRepository.findById(776L)).thenReturn(Optional.of(anOrder()));
 
         mvc.perform(get("/orders/{id}/instalments", 776)
                         .with(user("alice").roles("CUSTOMER"))
-                        .param("months", "1000"))
+                        .param("months", "13"))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.detail").value("An order is paid within 12 months"));
     }
@@ -646,5 +646,5 @@ class OrderControllerGeneratedTest {
 // uz078:dkPlg 1hdtu:mv2ah LJeiD:n2gtw ydMX7:JSYit uyE8z:qR1cE qh59I:mMRlb
 // x1YQ7:ogLvh krzjY:eOGth 7RGM3:aKnai WPpcQ:Ta4gq sk1EI:2PyzH cU5yf:sJfRA
 // 1M51o:anv1C 8UZeC:Ylyht kVsZJ:XUFHN Tq4Zj:6MEn7 DrWAx:sos68 POeer:qZ7ZR
-// h2hKO:8xR9z 49Ylq:etnia ApcMi:QFtn5 ZtcUZ:uyBCb Ldxjx:rG9eM dSYvo:nuupE
+// 2UZbE:SqNS2 49Ylq:etnia ApcMi:QFtn5 ZtcUZ:uyBCb Ldxjx:rG9eM dSYvo:nuupE
 // 2vUN0:xnTXV sQWUm:xsa2V 7dRh0:zRtVZ VAzlG:Vr6JE 6jU71:3SHig lLIzg:UHVtc

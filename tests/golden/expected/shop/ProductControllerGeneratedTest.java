@@ -444,9 +444,11 @@ class ProductControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("DELETE /products/{id} answers 409 when the product's stock is 100")
-    void delete_whenProductStockIs100_returnsConflict() throws Exception {
-        when(productRepository.findById(501L)).thenReturn(Optional.of(aProduct()));
+    @DisplayName("DELETE /products/{id} answers 409 when the product's stock is 1")
+    void delete_whenProductStockIs1_returnsConflict() throws Exception {
+        Product product = aProduct();
+        product.setStock(1);
+        when(productRepository.findById(501L)).thenReturn(Optional.of(product));
 
         mvc.perform(delete("/products/{id}", 501).with(user("alice").roles("ADMIN")))
                 .andExpect(status().isConflict())
@@ -465,4 +467,4 @@ class ProductControllerGeneratedTest {
 // HPrna:jbvki mt3Ew:mZSDz RMtlW:L7nK2 jgmwM:gt8RM y3AX1:kX89V caDt1:YADzd
 // KWRqA:tSM0V hj2sc:2kAvw 6wcHd:wwtRR wuBdj:SAQpX dfOtg:0rd2J butB5:FGjWG
 // XDhzJ:QYBMO O5ThC:t3j7Y GP11E:umr2b WoMbX:9KUMD LorUz:S7CVU jjU1l:rlIKC
-// f9nb4:wbTWO
+// 94ZZl:u9tFc

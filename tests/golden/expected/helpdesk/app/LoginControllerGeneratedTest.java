@@ -1,6 +1,7 @@
 package com.example.helpdesk.login.generated;
 
 import java.time.Duration;
+import java.util.stream.Stream;
 
 import com.baomidou.mybatisplus.core.MybatisConfiguration;
 import com.baomidou.mybatisplus.core.metadata.TableInfoHelper;
@@ -16,6 +17,9 @@ import org.apache.ibatis.builder.MapperBuilderAssistant;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.DisplayName;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
 import org.springframework.boot.test.mock.mockito.MockBean;
@@ -29,6 +33,7 @@ import org.springframework.test.web.servlet.MockMvc;
 
 import static com.example.helpdesk.login.generated.Fixtures.aLoginUser;
 import static com.example.helpdesk.login.generated.Fixtures.anAgent;
+import static com.example.helpdesk.login.generated.Fixtures.jsonField;
 import static com.example.helpdesk.login.generated.Fixtures.signedIn;
 import static org.hamcrest.Matchers.hasSize;
 import static org.mockito.ArgumentMatchers.any;
@@ -71,7 +76,7 @@ class LoginControllerGeneratedTest {
     @DisplayName("POST /session/login answers 200")
     void login_returnsOk() throws Exception {
         when(agentMapper.selectOne(any())).thenReturn(anAgent());
-        when(passwordEncoder.matches("S3cret-pass!", "S3cret-pass!")).thenReturn(true);
+        when(passwordEncoder.matches("S3cret-pass!", "old-password-hash")).thenReturn(true);
         ValueOperations valueOperations = mock(ValueOperations.class);
         when(stringRedisTemplate.opsForValue()).thenReturn(valueOperations);
 
@@ -83,31 +88,30 @@ class LoginControllerGeneratedTest {
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(200))
                 .andExpect(jsonPath("$.message").value("ok"))
-                .andExpect(jsonPath("$.data").isString());
+                .andExpect(jsonPath("$.data").isString())
+                .andExpect(jsonPath("$.*", hasSize(3)));
 
-        verify(valueOperations).set(any(String.class), eq("7|old-permissions|Willow"), any(Duration.class));
+        verify(valueOperations).set(any(String.class), eq("885|old-permissions|Willow"), any(Duration.class));
     }
 
-    @Test
-    @DisplayName("POST /session/login fails with code 400 when name is empty")
-    void login_whenNameIsEmpty_failsWithCode400() throws Exception {
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("login_whenAnInputIsInvalid_failsWithCode400_cases")
+    @DisplayName("POST /session/login fails with code 400 when an input is invalid")
+    void login_whenAnInputIsInvalid_failsWithCode400(
+            String condition, String field, Object value) throws Exception {
         mvc.perform(post("/session/login")
                         .contentType(MediaType.APPLICATION_JSON)
-                        .content("{\"name\": \"\", \"password\": \"S3cret-pass!\"}"))
+                        .content("{\"name\": \"Maple\", \"password\": \"S3cret-pass!\"}")
+                        .with(jsonField(field, value)))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(400))
                 .andExpect(jsonPath("$.message").value("Invalid request"));
     }
 
-    @Test
-    @DisplayName("POST /session/login fails with code 400 when password is empty")
-    void login_whenPasswordIsEmpty_failsWithCode400() throws Exception {
-        mvc.perform(post("/session/login")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("{\"name\": \"Maple\", \"password\": \"\"}"))
-                .andExpect(status().isOk())
-                .andExpect(jsonPath("$.code").value(400))
-                .andExpect(jsonPath("$.message").value("Invalid request"));
+    static Stream<Arguments> login_whenAnInputIsInvalid_failsWithCode400_cases() {
+        return Stream.of(
+                Arguments.of("name is blank", "name", " "),
+                Arguments.of("password is blank", "password", " "));
     }
 
     @Test
@@ -124,10 +128,10 @@ class LoginControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("POST /session/login fails with code 401 when matches returns false")
-    void login_whenMatchesReturnsFalse_failsWithCode401() throws Exception {
+    @DisplayName("POST /session/login fails with code 401 when the password is wrong")
+    void login_whenPasswordIsWrong_failsWithCode401() throws Exception {
         when(agentMapper.selectOne(any())).thenReturn(anAgent());
-        when(passwordEncoder.matches("S3cret-pass!", "S3cret-pass!")).thenReturn(false);
+        when(passwordEncoder.matches("S3cret-pass!", "old-password-hash")).thenReturn(false);
 
         mvc.perform(post("/session/login")
                         .contentType(MediaType.APPLICATION_JSON)
@@ -144,9 +148,11 @@ class LoginControllerGeneratedTest {
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(200))
                 .andExpect(jsonPath("$.message").value("ok"))
-                .andExpect(jsonPath("$.data.id").value(7))
+                .andExpect(jsonPath("$.data.id").value(553))
                 .andExpect(jsonPath("$.data.name").value("Willow"))
-                .andExpect(jsonPath("$.data.permissions", hasSize(0)));
+                .andExpect(jsonPath("$.data.permissions", hasSize(0)))
+                .andExpect(jsonPath("$.*", hasSize(3)))
+                .andExpect(jsonPath("$.data.*", hasSize(3)));
     }
 
     @Test
@@ -160,5 +166,5 @@ class LoginControllerGeneratedTest {
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:VO94H XAeyc:W45KK 3KREp:qWx41 Kazc1:We8rC veO2q:yi431 OuboG:8CQgn
-// HL96p:USx8I 1HBbm:Oi05U dhcqU:mZRRG HtITu:Ze9Tl 8IkZa:RXjsj d9AAZ:mF8nC
+// HL96p:DjFpR bU4A0:2yKmt GW1rR:mMvm5 HtITu:Ze9Tl bwsiG:GYnDO d9AAZ:5BafR
 // QPb6F:cLnWi

@@ -1,12 +1,16 @@
 package com.example.helpdesk.ticket.generated;
 
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 
 import com.example.helpdesk.security.LoginUser;
 import com.example.helpdesk.ticket.Ticket;
+import com.jayway.jsonpath.DocumentContext;
+import com.jayway.jsonpath.JsonPath;
 import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
 import org.springframework.security.core.Authentication;
 import org.springframework.security.core.authority.AuthorityUtils;
+import org.springframework.test.web.servlet.request.RequestPostProcessor;
 
 /** The usual objects of the generated tests, and their helpers. */
 public final class Fixtures {
@@ -15,17 +19,28 @@ public final class Fixtures {
     }
 
     public static LoginUser aLoginUser() {
-        return new LoginUser(7L, "Willow", new ArrayList<>());
+        return new LoginUser(553L, "Willow", new ArrayList<>());
     }
 
     public static Ticket aTicket() {
         Ticket ticket = new Ticket();
-        ticket.setId(7L);
+        ticket.setId(867L);
         ticket.setTitle("Winter sale");
         ticket.setPriority(3);
-        ticket.setReporterId(7L);
+        ticket.setReporterId(553L);
         ticket.setClosed(false);
         return ticket;
+    }
+
+    /** Changes one field of the request's JSON body. Null leaves it out. */
+    public static RequestPostProcessor jsonField(String path, Object value) {
+        return request -> {
+            DocumentContext body = JsonPath.parse(new String(request.getContentAsByteArray(), StandardCharsets.UTF_8));
+            String changed = (value == null ? body.delete(path) : body.set(path, value)).jsonString();
+            request.setContent(changed.getBytes(StandardCharsets.UTF_8));
+            request.removeHeader("Content-Length");
+            return request;
+        };
     }
 
     public static Authentication signedIn(Object principal, String authority) {
@@ -36,4 +51,4 @@ public final class Fixtures {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:dtRSs FySZn:kDLiW Cr3ik:Yrq57 Ti4m0:UefcD 5qeQe:ZIVrH
+// HIlrJ:dtRSs FySZn:kDLiW Cr3ik:Omo8n Ti4m0:zUPIT LMntd:ZYfNE 5qeQe:ZIVrH

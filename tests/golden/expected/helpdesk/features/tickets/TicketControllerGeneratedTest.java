@@ -3,6 +3,7 @@ package com.example.helpdesk.ticket.generated;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.stream.Stream;
 
 import com.baomidou.mybatisplus.core.MybatisConfiguration;
 import com.baomidou.mybatisplus.core.metadata.TableInfoHelper;
@@ -20,6 +21,9 @@ import org.apache.ibatis.builder.MapperBuilderAssistant;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.DisplayName;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.mockito.ArgumentCaptor;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
@@ -33,6 +37,7 @@ import org.springframework.test.web.servlet.MockMvc;
 
 import static com.example.helpdesk.ticket.generated.Fixtures.aLoginUser;
 import static com.example.helpdesk.ticket.generated.Fixtures.aTicket;
+import static com.example.helpdesk.ticket.generated.Fixtures.jsonField;
 import static com.example.helpdesk.ticket.generated.Fixtures.signedIn;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.hamcrest.Matchers.hasSize;
@@ -90,11 +95,13 @@ class TicketControllerGeneratedTest {
                 .andExpect(jsonPath("$.code").value(200))
                 .andExpect(jsonPath("$.message").value("ok"))
                 .andExpect(jsonPath("$.data", hasSize(1)))
-                .andExpect(jsonPath("$.data[0].id").value(7))
+                .andExpect(jsonPath("$.data[0].id").value(867))
                 .andExpect(jsonPath("$.data[0].title").value("Winter sale"))
                 .andExpect(jsonPath("$.data[0].priority").value(3))
-                .andExpect(jsonPath("$.data[0].reporterId").value(7))
-                .andExpect(jsonPath("$.data[0].closed").value(false));
+                .andExpect(jsonPath("$.data[0].reporterId").value(553))
+                .andExpect(jsonPath("$.data[0].closed").value(false))
+                .andExpect(jsonPath("$.*", hasSize(3)))
+                .andExpect(jsonPath("$.data[0].*", hasSize(5)));
     }
 
     @Test
@@ -125,7 +132,7 @@ class TicketControllerGeneratedTest {
         mvc.perform(get("/tickets").with(user("alice")).param("title", "Spring sale").param("priority", ""))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(200))
-                .andExpect(jsonPath("$.data[0].id").value(7));
+                .andExpect(jsonPath("$.data[0].id").value(867));
     }
 
     @Test
@@ -137,12 +144,12 @@ class TicketControllerGeneratedTest {
         mvc.perform(get("/tickets").with(user("alice")).param("priority", "4"))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(200))
-                .andExpect(jsonPath("$.data[0].id").value(7));
+                .andExpect(jsonPath("$.data[0].id").value(867));
     }
 
     @Test
-    @DisplayName("GET /tickets fails with code 403 when has returns false")
-    void search_whenHasReturnsFalse_failsWithCode403() throws Exception {
+    @DisplayName("GET /tickets fails with code 403 when the caller lacks the permission")
+    void search_whenCallerLacksPermission_failsWithCode403() throws Exception {
         when(permissions.has("ticket:read")).thenReturn(false);
 
         mvc.perform(get("/tickets").with(user("alice")).param("title", "Spring sale").param("priority", "4"))
@@ -172,83 +179,51 @@ class TicketControllerGeneratedTest {
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("{\"title\": \"Spring sale\","
                                 + " \"priority\": 3,"
-                                + " \"reporterId\": 7,"
+                                + " \"reporterId\": 8,"
                                 + " \"closed\": false}"))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(200))
                 .andExpect(jsonPath("$.message").value("ok"))
                 .andExpect(jsonPath("$.data.title").value("Spring sale"))
                 .andExpect(jsonPath("$.data.priority").value(3))
-                .andExpect(jsonPath("$.data.reporterId").value(7))
-                .andExpect(jsonPath("$.data.closed").value(false));
+                .andExpect(jsonPath("$.data.reporterId").value(553))
+                .andExpect(jsonPath("$.data.closed").value(false))
+                .andExpect(jsonPath("$.*", hasSize(3)))
+                .andExpect(jsonPath("$.data.*", hasSize(5)));
 
         verify(ticketMapper).selectCount(any());
         ArgumentCaptor<Ticket> insertedTicket = ArgumentCaptor.forClass(Ticket.class);
         verify(ticketMapper).insert(insertedTicket.capture());
         assertThat(insertedTicket.getValue().getTitle()).isEqualTo("Spring sale");
         assertThat(insertedTicket.getValue().getPriority()).isEqualTo(3);
-        assertThat(insertedTicket.getValue().getReporterId()).isEqualTo(7L);
+        assertThat(insertedTicket.getValue().getReporterId()).isEqualTo(553L);
         assertThat(insertedTicket.getValue().isClosed()).isFalse();
     }
 
-    @Test
-    @DisplayName("POST /tickets fails with code 400 when title is empty")
-    void report_whenTitleIsEmpty_failsWithCode400() throws Exception {
-        mvc.perform(post("/tickets")
-                        .with(authentication(signedIn(aLoginUser(), "ROLE_USER")))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("{\"title\": \"\","
-                                + " \"priority\": 3,"
-                                + " \"reporterId\": 7,"
-                                + " \"closed\": false}"))
-                .andExpect(status().isOk())
-                .andExpect(jsonPath("$.code").value(400))
-                .andExpect(jsonPath("$.message").value("Invalid request"));
-    }
-
-    @Test
-    @DisplayName("POST /tickets fails with code 400 when title is too long")
-    void report_whenTitleIsTooLong_failsWithCode400() throws Exception {
-        mvc.perform(post("/tickets")
-                        .with(authentication(signedIn(aLoginUser(), "ROLE_USER")))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content(("{\"title\": \"<many>\","
-                                + " \"priority\": 3,"
-                                + " \"reporterId\": 7,"
-                                + " \"closed\": false}").replace("<many>", String.join("", Collections.nCopies(81, "a")))))
-                .andExpect(status().isOk())
-                .andExpect(jsonPath("$.code").value(400))
-                .andExpect(jsonPath("$.message").value("Invalid request"));
-    }
-
-    @Test
-    @DisplayName("POST /tickets fails with code 400 when priority is too small")
-    void report_whenPriorityIsTooSmall_failsWithCode400() throws Exception {
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("report_whenAnInputIsInvalid_failsWithCode400_cases")
+    @DisplayName("POST /tickets fails with code 400 when an input is invalid")
+    void report_whenAnInputIsInvalid_failsWithCode400(
+            String condition, String field, Object value) throws Exception {
         mvc.perform(post("/tickets")
                         .with(authentication(signedIn(aLoginUser(), "ROLE_USER")))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("{\"title\": \"Spring sale\","
-                                + " \"priority\": 0,"
-                                + " \"reporterId\": 7,"
-                                + " \"closed\": false}"))
+                                + " \"priority\": 3,"
+                                + " \"reporterId\": 553,"
+                                + " \"closed\": false}")
+                        .with(jsonField(field, value)))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(400))
                 .andExpect(jsonPath("$.message").value("Invalid request"));
     }
 
-    @Test
-    @DisplayName("POST /tickets fails with code 400 when priority is too large")
-    void report_whenPriorityIsTooLarge_failsWithCode400() throws Exception {
-        mvc.perform(post("/tickets")
-                        .with(authentication(signedIn(aLoginUser(), "ROLE_USER")))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("{\"title\": \"Spring sale\","
-                                + " \"priority\": 4,"
-                                + " \"reporterId\": 7,"
-                                + " \"closed\": false}"))
-                .andExpect(status().isOk())
-                .andExpect(jsonPath("$.code").value(400))
-                .andExpect(jsonPath("$.message").value("Invalid request"));
+    static Stream<Arguments> report_whenAnInputIsInvalid_failsWithCode400_cases() {
+        return Stream.of(
+                Arguments.of("title is blank", "title", " "),
+                Arguments.of("title is too long", "title", String.join("", Collections.nCopies(81, "a"))),
+                Arguments.of("priority is too small", "priority", 0),
+                Arguments.of("priority is too large", "priority", 4));
     }
 
     @Test
@@ -258,9 +233,45 @@ class TicketControllerGeneratedTest {
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("{\"title\": \"Spring sale\","
                                 + " \"priority\": 3,"
-                                + " \"reporterId\": 7,"
+                                + " \"reporterId\": 553,"
                                 + " \"closed\": false}"))
                 .andExpect(status().isUnauthorized());
+    }
+
+    @Test
+    @DisplayName("POST /tickets answers 200 when the inputs are at their upper limits")
+    void report_whenInputsAreAtTheirUpperLimits_returnsOk() throws Exception {
+        when(permissions.has("ticket:write")).thenReturn(true);
+        ValueOperations valueOperations = mock(ValueOperations.class);
+        when(stringRedisTemplate.opsForValue()).thenReturn(valueOperations);
+
+        mvc.perform(post("/tickets")
+                        .with(authentication(signedIn(aLoginUser(), "ROLE_USER")))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content(("{\"title\": \"<many>\","
+                                + " \"priority\": 3,"
+                                + " \"reporterId\": 553,"
+                                + " \"closed\": false}").replace("<many>", String.join("", Collections.nCopies(80, "a")))))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.code").value(200));
+    }
+
+    @Test
+    @DisplayName("POST /tickets answers 200 when the inputs are at their lower limits")
+    void report_whenInputsAreAtTheirLowerLimits_returnsOk() throws Exception {
+        when(permissions.has("ticket:write")).thenReturn(true);
+        ValueOperations valueOperations = mock(ValueOperations.class);
+        when(stringRedisTemplate.opsForValue()).thenReturn(valueOperations);
+
+        mvc.perform(post("/tickets")
+                        .with(authentication(signedIn(aLoginUser(), "ROLE_USER")))
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("{\"title\": \"Spring sale\","
+                                + " \"priority\": 1,"
+                                + " \"reporterId\": 553,"
+                                + " \"closed\": false}"))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.code").value(200));
     }
 
     @Test
@@ -276,7 +287,7 @@ class TicketControllerGeneratedTest {
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("{\"title\": \"Spring sale\","
                                 + " \"priority\": 3,"
-                                + " \"reporterId\": 7,"
+                                + " \"reporterId\": 553,"
                                 + " \"closed\": false}"))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(429))
@@ -298,7 +309,7 @@ class TicketControllerGeneratedTest {
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("{\"title\": \"Spring sale\","
                                 + " \"priority\": 3,"
-                                + " \"reporterId\": 7,"
+                                + " \"reporterId\": 553,"
                                 + " \"closed\": false}"))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(423))
@@ -310,24 +321,24 @@ class TicketControllerGeneratedTest {
     @Test
     @DisplayName("PUT /tickets/{id}/close answers 200")
     void close_returnsOk() throws Exception {
+        Ticket ticket = aTicket();
         when(permissions.has("ticket:write")).thenReturn(true);
-        when(ticketMapper.selectById(7L)).thenReturn(aTicket());
+        when(ticketMapper.selectById(867L)).thenReturn(ticket);
 
-        mvc.perform(put("/tickets/{id}/close", 7).with(authentication(signedIn(aLoginUser(), "ROLE_USER"))))
+        mvc.perform(put("/tickets/{id}/close", 867).with(authentication(signedIn(aLoginUser(), "ROLE_USER"))))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(200))
-                .andExpect(jsonPath("$.message").value("ok"));
+                .andExpect(jsonPath("$.message").value("ok"))
+                .andExpect(jsonPath("$.*", hasSize(3)));
 
-        ArgumentCaptor<Ticket> updatedTicket = ArgumentCaptor.forClass(Ticket.class);
-        verify(ticketMapper).updateById(updatedTicket.capture());
-        assertThat(updatedTicket.getValue().getId()).isEqualTo(7L);
-        assertThat(updatedTicket.getValue().isClosed()).isTrue();
+        verify(ticketMapper).updateById(ticket);
+        assertThat(ticket.isClosed()).isTrue();
     }
 
     @Test
     @DisplayName("PUT /tickets/{id}/close answers 401 when the caller is anonymous")
     void close_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(put("/tickets/{id}/close", 7))
+        mvc.perform(put("/tickets/{id}/close", 867))
                 .andExpect(status().isUnauthorized());
     }
 
@@ -335,9 +346,9 @@ class TicketControllerGeneratedTest {
     @DisplayName("PUT /tickets/{id}/close fails with code 404 when the ticket does not exist")
     void close_whenTicketDoesNotExist_failsWithCode404() throws Exception {
         when(permissions.has("ticket:write")).thenReturn(true);
-        when(ticketMapper.selectById(7L)).thenReturn(null);
+        when(ticketMapper.selectById(867L)).thenReturn(null);
 
-        mvc.perform(put("/tickets/{id}/close", 7).with(authentication(signedIn(aLoginUser(), "ROLE_USER"))))
+        mvc.perform(put("/tickets/{id}/close", 867).with(authentication(signedIn(aLoginUser(), "ROLE_USER"))))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(404))
                 .andExpect(jsonPath("$.message").value("No such ticket"));
@@ -346,14 +357,14 @@ class TicketControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("PUT /tickets/{id}/close fails with code 403 when the ticket's reporterId is another one")
-    void close_whenTicketReporterIdIsAnotherOne_failsWithCode403() throws Exception {
+    @DisplayName("PUT /tickets/{id}/close fails with code 403 when the ticket's reporterId is null")
+    void close_whenTicketReporterIdIsNull_failsWithCode403() throws Exception {
         when(permissions.has("ticket:write")).thenReturn(true);
         Ticket ticket = aTicket();
-        ticket.setReporterId(8L);
-        when(ticketMapper.selectById(7L)).thenReturn(ticket);
+        ticket.setReporterId(null);
+        when(ticketMapper.selectById(867L)).thenReturn(ticket);
 
-        mvc.perform(put("/tickets/{id}/close", 7).with(authentication(signedIn(aLoginUser(), "ROLE_USER"))))
+        mvc.perform(put("/tickets/{id}/close", 867).with(authentication(signedIn(aLoginUser(), "ROLE_USER"))))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(403))
                 .andExpect(jsonPath("$.message").value("Only the reporter closes a ticket"));
@@ -365,20 +376,21 @@ class TicketControllerGeneratedTest {
     @DisplayName("DELETE /tickets/{id} answers 200")
     void delete_returnsOk() throws Exception {
         when(permissions.has("ticket:delete")).thenReturn(true);
-        when(ticketMapper.deleteById(7L)).thenReturn(1);
+        when(ticketMapper.deleteById(867L)).thenReturn(1);
 
-        mvc.perform(delete("/tickets/{id}", 7).with(user("alice")))
+        mvc.perform(delete("/tickets/{id}", 867).with(user("alice")))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(200))
-                .andExpect(jsonPath("$.message").value("ok"));
+                .andExpect(jsonPath("$.message").value("ok"))
+                .andExpect(jsonPath("$.*", hasSize(3)));
 
-        verify(ticketMapper).deleteById(7L);
+        verify(ticketMapper).deleteById(867L);
     }
 
     @Test
     @DisplayName("DELETE /tickets/{id} answers 401 when the caller is anonymous")
     void delete_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(delete("/tickets/{id}", 7))
+        mvc.perform(delete("/tickets/{id}", 867))
                 .andExpect(status().isUnauthorized());
     }
 
@@ -386,9 +398,9 @@ class TicketControllerGeneratedTest {
     @DisplayName("DELETE /tickets/{id} fails with code 404 when deleteById returns 0")
     void delete_whenDeleteByIdReturns0_failsWithCode404() throws Exception {
         when(permissions.has("ticket:delete")).thenReturn(true);
-        when(ticketMapper.deleteById(7L)).thenReturn(0);
+        when(ticketMapper.deleteById(867L)).thenReturn(0);
 
-        mvc.perform(delete("/tickets/{id}", 7).with(user("alice")))
+        mvc.perform(delete("/tickets/{id}", 867).with(user("alice")))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(404))
                 .andExpect(jsonPath("$.message").value("No such ticket"));
@@ -398,7 +410,7 @@ class TicketControllerGeneratedTest {
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:aq1k1 XAeyc:W45KK Kazc1:We8rC uj8xw:NmxVH veO2q:yi431 3sQcs:HqNRV
-// 5CMh2:UcK53 OuboG:s1OjO eicm3:FvHLA msMix:dVgEF zL1og:0DqNH O9Kt3:zInzA
-// rM0Hl:qKYKI pKBm6:QFAEg wkZpg:wJeb8 yPoRJ:ApHS8 vxzwK:gAz2A 04V3F:M2ubG
-// ohmml:yRxnl XYKpm:7yLF2 oWbLG:lhCKQ NZobn:CpT4P 7GhFn:DUVLp i6ppJ:DBNOF
-// ccW3m:BHnuU 2frdx:Qdo8k OQBly:fg9a7 tDI3T:GL1t9 WoMbX:Oewdp yMsGN:i0S5n
+// 5CMh2:UcK53 OuboG:s1OjO eicm3:4b9xO msMix:dVgEF zL1og:0DqNH O9Kt3:H82GR
+// rM0Hl:vqUjk EM0IA:AD7SZ wkZpg:wJeb8 yPoRJ:Lv7Ly xUpQJ:ua2Iw t9nYD:UrXCP
+// oWbLG:a9dk6 eNnhW:1BH50 KWDDJ:FhMZB NZobn:Fj06y 7GhFn:rtO5k i6ppJ:p3ToF
+// ccW3m:h2pto 2frdx:9r1cT yK32I:q2Hug tDI3T:i6flv WoMbX:vrDAM yMsGN:sdbBr
