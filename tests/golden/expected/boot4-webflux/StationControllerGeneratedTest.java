@@ -57,16 +57,16 @@ class StationControllerGeneratedTest extends WebTestBase {
     }
 
     @Test
-    @DisplayName("GET /stations answers 200 when step is 1000")
-    void list_whenStepIs1000_returnsOk() {
-        when(stationRepository.findAll()).thenReturn(Flux.fromIterable(List.of(aStation())));
+    @DisplayName("GET /stations answers 200 when the station's altitude is 0")
+    void list_whenStationAltitudeIs0_returnsOk() {
+        when(stationRepository.findAll()).thenReturn(Flux.fromIterable(List.of(new Station("329", "Willow", 0))));
 
         client.get()
-                .uri("/stations?step={step}", "1000")
+                .uri("/stations")
                 .exchange()
                 .expectStatus().isOk()
                 .expectBody()
-                .jsonPath("$[0].id").isEqualTo("329");
+                .jsonPath("$[0].altitude").isEqualTo(0);
     }
 
     @Test
@@ -330,7 +330,7 @@ class StationControllerGeneratedTest extends WebTestBase {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:tUE6F qh59I:rbUPc 32aPp:VYr5A kZLJB:FlMNk YGaRp:Z5qLR W2Ja5:IFZbC
+// HIlrJ:tUE6F qh59I:rbUPc 32aPp:VYr5A 9WfJm:gOsyB YGaRp:Z5qLR W2Ja5:IFZbC
 // qsXHi:sEFBR 76VHS:WRrgO DVSkf:2qigr TW2Br:KCiH9 r4Bzf:eXT1R RMtlW:hLRvI
 // 4oaYI:olNwT t9lWD:XarAZ EcsVn:XpSL4 sY6oP:8UsbI QMCyp:0PbGl 1M9Bu:oq7gY
 // 4fTij:3KuUN gL3Vf:MB70Q

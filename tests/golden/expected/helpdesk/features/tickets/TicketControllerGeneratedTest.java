@@ -159,9 +159,12 @@ class TicketControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("GET /tickets fails with code 400 when priority is not a number")
-    void search_whenPriorityIsNotANumber_failsWithCode400() throws Exception {
-        mvc.perform(get("/tickets").with(user("alice")).param("title", "Spring sale").param("priority", "abc"))
+    @DisplayName("GET /tickets fails with code 400 when priority overflows")
+    void search_whenPriorityOverflows_failsWithCode400() throws Exception {
+        mvc.perform(get("/tickets")
+                        .with(user("alice"))
+                        .param("title", "Spring sale")
+                        .param("priority", "2147483648"))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(400))
                 .andExpect(jsonPath("$.message").value("Invalid request"));
@@ -357,11 +360,11 @@ class TicketControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("PUT /tickets/{id}/close fails with code 403 when the ticket's reporterId is null")
-    void close_whenTicketReporterIdIsNull_failsWithCode403() throws Exception {
+    @DisplayName("PUT /tickets/{id}/close fails with code 403 when the ticket's reporterId is another one")
+    void close_whenTicketReporterIdIsAnotherOne_failsWithCode403() throws Exception {
         when(permissions.has("ticket:write")).thenReturn(true);
         Ticket ticket = aTicket();
-        ticket.setReporterId(null);
+        ticket.setReporterId(8L);
         when(ticketMapper.selectById(867L)).thenReturn(ticket);
 
         mvc.perform(put("/tickets/{id}/close", 867).with(authentication(signedIn(aLoginUser(), "ROLE_USER"))))
@@ -411,6 +414,6 @@ class TicketControllerGeneratedTest {
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:aq1k1 XAeyc:W45KK Kazc1:We8rC uj8xw:NmxVH veO2q:yi431 3sQcs:HqNRV
 // 5CMh2:UcK53 OuboG:s1OjO eicm3:4b9xO msMix:dVgEF zL1og:0DqNH O9Kt3:H82GR
-// rM0Hl:vqUjk EM0IA:AD7SZ wkZpg:wJeb8 yPoRJ:Lv7Ly xUpQJ:ua2Iw t9nYD:UrXCP
+// rM0Hl:vqUjk EM0IA:AD7SZ Cb8CF:zFp7o yPoRJ:Lv7Ly xUpQJ:ua2Iw t9nYD:UrXCP
 // oWbLG:a9dk6 eNnhW:1BH50 KWDDJ:FhMZB NZobn:Fj06y 7GhFn:rtO5k i6ppJ:p3ToF
-// ccW3m:h2pto 2frdx:9r1cT yK32I:q2Hug tDI3T:i6flv WoMbX:vrDAM yMsGN:sdbBr
+// ccW3m:h2pto 2frdx:9r1cT OQBly:gYjUd tDI3T:i6flv WoMbX:vrDAM yMsGN:sdbBr
