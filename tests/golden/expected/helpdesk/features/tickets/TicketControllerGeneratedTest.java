@@ -159,12 +159,9 @@ class TicketControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("GET /tickets fails with code 400 when priority overflows")
-    void search_whenPriorityOverflows_failsWithCode400() throws Exception {
-        mvc.perform(get("/tickets")
-                        .with(user("alice"))
-                        .param("title", "Spring sale")
-                        .param("priority", "2147483648"))
+    @DisplayName("GET /tickets fails with code 400 when priority is not a number")
+    void search_whenPriorityIsNotANumber_failsWithCode400() throws Exception {
+        mvc.perform(get("/tickets").with(user("alice")).param("title", "Spring sale").param("priority", "abc"))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(400))
                 .andExpect(jsonPath("$.message").value("Invalid request"));
@@ -414,6 +411,6 @@ class TicketControllerGeneratedTest {
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:aq1k1 XAeyc:W45KK Kazc1:We8rC uj8xw:NmxVH veO2q:yi431 3sQcs:HqNRV
 // 5CMh2:UcK53 OuboG:s1OjO eicm3:4b9xO msMix:dVgEF zL1og:0DqNH O9Kt3:H82GR
-// rM0Hl:vqUjk EM0IA:AD7SZ Cb8CF:zFp7o yPoRJ:Lv7Ly xUpQJ:ua2Iw t9nYD:UrXCP
+// rM0Hl:vqUjk EM0IA:AD7SZ wkZpg:wJeb8 yPoRJ:Lv7Ly xUpQJ:ua2Iw t9nYD:UrXCP
 // oWbLG:a9dk6 eNnhW:1BH50 KWDDJ:FhMZB NZobn:Fj06y 7GhFn:rtO5k i6ppJ:p3ToF
 // ccW3m:h2pto 2frdx:9r1cT OQBly:gYjUd tDI3T:i6flv WoMbX:vrDAM yMsGN:sdbBr
