@@ -2,6 +2,7 @@
 
 import enum
 import functools
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -16,8 +17,8 @@ from autotest.search.core.shrinking import behaves_as, runs_as, shrink
 from autotest.search.core.trial import Trial
 from autotest.search.dates.steering import days_moved
 from autotest.search.inputs.callers import LACKS_ROLE
-from autotest.search.inputs.kinds import Place
-from autotest.search.name_guesses import OTHER_ID
+from autotest.search.inputs.kinds import NUMBER_KINDS, Place
+from autotest.search.name_guesses import OTHER_ID, PASSWORD, WRONG_PASSWORD, is_identifier
 from autotest.spring.contexts.levels import ContextLevel
 
 _EMPTY_VALUES = ("", " ", Shape.ABSENT, Shape.EMPTY)
@@ -110,13 +111,24 @@ class Selector:
         ]
         if runner.context.plan.level is not ContextLevel.APPLICATION:  # flows choose their own data and callers
             self.chosen[0] = Chosen(with_contrasts(runner, usual), Purpose.USUAL, conditions)
-            self.chosen += [*self._with_privileged_stranger(), *self._at_limits(usual)]
+            self.chosen += self._with_wrong_password(usual)
+            self.chosen += [*self._with_privileged_stranger(usual), *self._at_limits(usual)]
+
+    def _with_wrong_password(self, usual: Trial) -> list[Chosen]:
+        """Where a real hasher checks it. A mocked one has an answer that says so."""
+        runner = self.runner
+        for slot in runner.request.slots(usual.case) if runner.handler.hints.password_hasher else ():
+            if usual.is_success and usual.case.value_of(slot) == PASSWORD and runner.budget.allows():
+                trial = runner.attempt(usual.case.changed(slot, WRONG_PASSWORD))
+                if trial.is_usable and trial.has_entered and not trial.is_success:
+                    return [Chosen(trial, Purpose.NOTABLE, (Condition(f"{slot.label} is wrong", slot),))]
+        return []
 
     def _at_limits(self, usual: Trial) -> Iterator[Chosen]:
         for side, slot, trial in at_limits(self.runner, usual):
             yield Chosen(trial, Purpose.LIMIT, (Condition(f"the inputs are at their {side} limits", slot),))
 
-    def _with_privileged_stranger(self) -> list[Chosen]:
+    def _with_privileged_stranger(self, usual: Trial) -> list[Chosen]:
         """Where only the owner may, a case for a role that lets someone else in too. As the owner, any role would."""
         runner = self.runner
         role = runner.caller.role
@@ -130,7 +142,7 @@ class Selector:
                     runner.budget.allows()
                     and (trial := runner.attempt(chosen.trial.case.changed(role, option.value))).is_success
                 ):
-                    return [Chosen(trial, Purpose.NOTABLE, (Condition.of(role, option.value),))]
+                    return [Chosen(trial, Purpose.NOTABLE, describe(runner, trial, usual.case))]
         return []
 
     def _oddness(self, trial: Trial) -> tuple[bool, bool, int, bool, int, int]:
@@ -251,10 +263,15 @@ class Selector:
         accepted = {(violation.slot.path, violation.option.value) for violation in self.accepted_violations}
         slots = self.runner.slots(usual)
 
-        def rank(trial: Trial) -> tuple[bool, int, int, int]:
+        turns: dict[object, int] = {}  # among equals, the slots that were changed first
+
+        def rank(trial: Trial) -> tuple[tuple[bool, int, int, int], int, float]:
             relies_on_a_bug = not accepted.isdisjoint(trial.case.items())
             days = days_moved(trial.case, usual.case, slots)
-            return relies_on_a_bug, len(trial.case.differences(usual.case)), days, -trial.bits.bit_count()
+            paths = frozenset(trial.case.differences(usual.case))
+            merit = (relies_on_a_bug, len(paths), days, -trial.bits.bit_count())
+            turn = turns.setdefault((paths, trial.bits), len(turns))
+            return merit, turn, _distance(trial.case, usual.case, [slot for slot in slots if slot.path in paths])
 
         tried = self.runner.tried.values()
         return sorted(
@@ -281,6 +298,15 @@ class Selector:
 
     def _is_plausible(self, trial: Trial, usual: Trial) -> bool:
         return all(option.is_realistic or option.is_notable for _, option in changes(self.runner, trial, usual.case))
+
+
+def _distance(case: Case, usual: Case, slots: list[Slot]) -> float:
+    """How far its numbers are from the usual ones. Only the first number past a limit shows when that limit moves."""
+    amounts = (slot for slot in slots if slot.kind in NUMBER_KINDS and not is_identifier(slot.label))
+    if any(slot.option(case.value_of(slot)).is_mistake for slot in slots):
+        return math.inf  # a number that overflows is near no limit of the code's
+    pairs = ((case.value_of(slot), usual.value_of(slot)) for slot in amounts)
+    return sum(abs(a - b) if isinstance(a, int | float) and isinstance(b, int | float) else math.inf for a, b in pairs)
 
 
 def _is_ordinary(option: Option) -> bool:

@@ -16,7 +16,7 @@ from autotest.search.mocks.exceptions import ANY_FAILURE, FAILURE_MESSAGE, excep
 from autotest.search.mocks.fixed_answers import fixed_answer
 from autotest.search.mocks.mock_call import MockCall
 from autotest.search.mocks.mock_collections import MockList, MockWrapper
-from autotest.search.mocks.mock_node import MockValue, MockValueSpec
+from autotest.search.mocks.mock_node import CONTENT, MockValue, MockValueSpec
 from autotest.search.mocks.mock_objects import MockObject
 from autotest.search.mocks.mock_values import MockValueFactory
 
@@ -50,7 +50,9 @@ class Answer:
         yield self.slot
         chosen = case.value_of(self.slot)
         if chosen is not Shape.UNSTUBBED and not isinstance(chosen, Throws):
-            yield from self._value.inner_slots(case)
+            for slot in self._value.inner_slots(case):
+                is_whole_content = slot.path[1:] == (CONTENT,)  # as in a `Mono<Boolean>`
+                yield dataclasses.replace(slot, meaning=self._meaning) if is_whole_content else slot
 
     def build(self, case: Case) -> Expression:
         """What the mock does in this case."""
@@ -123,9 +125,15 @@ class Answer:
         store, method = self.call.mock_type.simple_name, self.call.method.name
         if self._is_later:
             return ""
-        if store.endswith("PasswordEncoder") and method == "matches" and isinstance(value, bool):
+        if self._checks_password and isinstance(value, bool):
             return "the password is right" if value else "the password is wrong"
+        if name_guesses.checks_permission(store, method) and isinstance(value, bool):
+            return f"the caller {'has' if value else 'lacks'} the permission"
         return name_guesses.stored_fact(store, method, value)
+
+    @property
+    def _checks_password(self) -> bool:
+        return self.call.mock_type.simple_name.endswith("PasswordEncoder") and self.call.method.name == "matches"
 
     def _returning_options(self) -> list[Option]:
         if runs_callback(self._fixed):
@@ -133,6 +141,8 @@ class Answer:
         if self.call.is_void:
             return []
         options = list(self._value.slot.options)
+        if self._checks_password:  # in `Optional.filter`, a wrong one has no branch that would ask for a test
+            return [dataclasses.replace(option, is_notable=True) for option in options]
         if not self._null_means_not_found():
             return options
         not_found = Option(Shape.NULL, "does not exist", is_notable=True, is_realistic=self.call.may_find_nothing)
