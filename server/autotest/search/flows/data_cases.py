@@ -17,11 +17,10 @@ from autotest.search.flows.set_ups import Send, SetUp, carried_inputs, with_rows
 from autotest.search.flows.slots import row_phrase
 from autotest.search.flows.variants import UPDATED, varied_text
 from autotest.search.inputs.kinds import ValueKind
-from autotest.search.name_guesses import PASSWORD
+from autotest.search.name_guesses import PASSWORD, WRONG_PASSWORD
 
 _MOST_TABLES = 2  # that get cases, of those that matter to an endpoint
 _MOST_STEERED = 30  # cases in search of the limit that a stored row moves
-_WRONG_PASSWORD = "Wr0ng-guess!"  # it meets the rules that the right one does
 
 
 class DataCases:
@@ -97,7 +96,7 @@ class DataCases:
         """A library compares the hashes, so a wrong password may run no line that an unknown user does not."""
         for slot in self._runner.request_slots(Case()):
             if slot.default == PASSWORD and names.is_password(slot.label):
-                trial = self._runner.attempt(Case().changed(slot, _WRONG_PASSWORD))
+                trial = self._runner.attempt(Case().changed(slot, WRONG_PASSWORD))
                 if not trial.is_success:
                     yield Chosen(trial, Purpose.NOTABLE, (Condition(f"{slot.label} is wrong", slot),))
 

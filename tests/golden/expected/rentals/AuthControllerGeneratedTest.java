@@ -31,6 +31,7 @@ import org.springframework.test.util.ReflectionTestUtils;
 import org.springframework.test.web.servlet.MockMvc;
 
 import static com.example.rentals.generated.Fixtures.jsonField;
+import static com.example.rentals.generated.Fixtures.withAccountId;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.hamcrest.Matchers.hasSize;
 import static org.mockito.ArgumentMatchers.any;
@@ -67,7 +68,7 @@ class AuthControllerGeneratedTest {
     @DisplayName("POST /api/auth/register answers 201")
     void register_returnsCreated() throws Exception {
         when(passwordEncoder.encode("S3cret-pass!")).thenReturn("new-password-hash");
-        when(accountRepository.save(any())).thenAnswer(call -> call.getArgument(0));
+        when(accountRepository.save(any())).thenAnswer(call -> withAccountId(call.getArgument(0)));
 
         mvc.perform(post("/api/auth/register")
                         .contentType(MediaType.APPLICATION_JSON)
@@ -79,6 +80,7 @@ class AuthControllerGeneratedTest {
                                 }
                                 """))
                 .andExpect(status().isCreated())
+                .andExpect(jsonPath("$.id").value("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"))
                 .andExpect(jsonPath("$.email").value("alice@example.com"))
                 .andExpect(jsonPath("$.fullName").value("Alice Walker"))
                 .andExpect(jsonPath("$.role").value("CUSTOMER"))
@@ -108,38 +110,15 @@ class AuthControllerGeneratedTest {
                                 }
                                 """)
                         .with(jsonField(field, value)))
-                .andExpect(status().isBadRequest());
-    }
-
-    static Stream<Arguments> register_whenAnInputIsInvalid_returnsBadRequest_cases() {
-        return Stream.of(
-                Arguments.of("email is blank", "email", " "),
-                Arguments.of("email is too long", "email", "alice@example.co" + "m".repeat(239)));
-    }
-
-    @ParameterizedTest(name = "{0}")
-    @MethodSource("register_whenAnInputIsInvalid_returnsBadRequest_anotherWay_cases")
-    @DisplayName("POST /api/auth/register answers 400 when an input is invalid")
-    void register_whenAnInputIsInvalid_returnsBadRequest_anotherWay(
-            String condition, String field, Object value) throws Exception {
-        mvc.perform(post("/api/auth/register")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "email": "alice@example.com",
-                                  "password": "S3cret-pass!",
-                                  "fullName": "Alice Walker"
-                                }
-                                """)
-                        .with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
                 .andExpect(jsonPath("$.detail").value("Invalid request content."));
     }
 
-    static Stream<Arguments> register_whenAnInputIsInvalid_returnsBadRequest_anotherWay_cases() {
+    static Stream<Arguments> register_whenAnInputIsInvalid_returnsBadRequest_cases() {
         return Stream.of(
+                Arguments.of("email is empty", "email", ""),
                 Arguments.of("email is malformed", "email", "not-email"),
                 Arguments.of("password is malformed", "password", " "),
                 Arguments.of("password is missing", "password", null),
@@ -148,10 +127,25 @@ class AuthControllerGeneratedTest {
     }
 
     @Test
+    @DisplayName("POST /api/auth/register answers 400 when email is too long")
+    void register_whenEmailIsTooLong_returnsBadRequest() throws Exception {
+        mvc.perform(post("/api/auth/register")
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {
+                                  "email": "alice@example.co<many>",
+                                  "password": "S3cret-pass!",
+                                  "fullName": "Alice Walker"
+                                }
+                                """.replace("<many>", "m".repeat(239))))
+                .andExpect(status().isBadRequest());
+    }
+
+    @Test
     @DisplayName("POST /api/auth/register answers 201 when the inputs are at their upper limits")
     void register_whenInputsAreAtTheirUpperLimits_returnsCreated() throws Exception {
         when(passwordEncoder.encode("S3cret-pass!")).thenReturn("new-password-hash");
-        when(accountRepository.save(any())).thenAnswer(call -> call.getArgument(0));
+        when(accountRepository.save(any())).thenAnswer(call -> withAccountId(call.getArgument(0)));
 
         mvc.perform(post("/api/auth/register")
                         .contentType(MediaType.APPLICATION_JSON)
@@ -249,9 +243,27 @@ class AuthControllerGeneratedTest {
                 .andExpect(jsonPath("$.detail").value("Wrong email or password"));
     }
 
+    @Test
+    @DisplayName("POST /api/auth/login answers 401 when the password is wrong")
+    void login_whenPasswordIsWrong_returnsUnauthorized() throws Exception {
+        Account account = new Account("alice@example.com", "old-password-hash", "Robert Miller", Role.CUSTOMER);
+        ReflectionTestUtils.setField(account, "id", UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"));
+        account.setPhone("6085559876");
+        when(accountRepository.findByEmailIgnoreCase("alice@example.com")).thenReturn(Optional.of(account));
+        when(passwordEncoder.matches("S3cret-pass!", "old-password-hash")).thenReturn(false);
+
+        mvc.perform(post("/api/auth/login")
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {"email": "alice@example.com", "password": "S3cret-pass!"}
+                                """))
+                .andExpect(status().isUnauthorized())
+                .andExpect(jsonPath("$.detail").value("Wrong email or password"));
+    }
+
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:PkQDh XAeyc:W45KK 90Rw6:SGjPd rvNLZ:vgiNf sq3PY:qMAoh Kazc1:tUm6b
-// jgnSY:WSxVz f0NNT:YruDF Rhot9:Drb7Z 8wRl0:UhEhB egSI0:4WkE4 e5S7c:IGs1r
-// XXDNW:ITiJR HL96p:mGTRs e40Le:4w4lB xancf:XYfyu ZlPLR:tqkhL
+// jgnSY:9X6OP f0NNT:DHzPf Rhot9:e2TQc qKsu3:qnwUz e5S7c:Od3nS XXDNW:ITiJR
+// HL96p:mGTRs e40Le:4w4lB xancf:XYfyu ZlPLR:tqkhL gYPZv:vDXyJ

@@ -42,6 +42,7 @@ import static com.example.rentals.generated.Fixtures.aRental;
 import static com.example.rentals.generated.Fixtures.anEquipment;
 import static com.example.rentals.generated.Fixtures.jsonField;
 import static com.example.rentals.generated.Fixtures.parameter;
+import static com.example.rentals.generated.Fixtures.withEquipmentId;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.hamcrest.Matchers.hasSize;
 import static org.mockito.ArgumentMatchers.any;
@@ -307,7 +308,7 @@ class EquipmentControllerGeneratedTest {
     @Test
     @DisplayName("POST /api/equipment answers 201")
     void create_returnsCreated() throws Exception {
-        when(equipmentRepository.save(any())).thenAnswer(call -> call.getArgument(0));
+        when(equipmentRepository.save(any())).thenAnswer(call -> withEquipmentId(call.getArgument(0)));
 
         mvc.perform(post("/api/equipment")
                         .with(user("alice").roles("STAFF"))
@@ -324,7 +325,8 @@ class EquipmentControllerGeneratedTest {
                                 }
                                 """))
                 .andExpect(status().isCreated())
-                .andExpect(header().string("Location", "/api/equipment/null"))
+                .andExpect(header().string("Location", "/api/equipment/939"))
+                .andExpect(jsonPath("$.id").value(939))
                 .andExpect(jsonPath("$.sku").value("A100"))
                 .andExpect(jsonPath("$.name").value("Maple"))
                 .andExpect(jsonPath("$.category").value("POWER_TOOLS"))
@@ -432,7 +434,7 @@ class EquipmentControllerGeneratedTest {
     @Test
     @DisplayName("POST /api/equipment answers 201 when the inputs are at their upper limits")
     void create_whenInputsAreAtTheirUpperLimits_returnsCreated() throws Exception {
-        when(equipmentRepository.save(any())).thenAnswer(call -> call.getArgument(0));
+        when(equipmentRepository.save(any())).thenAnswer(call -> withEquipmentId(call.getArgument(0)));
 
         mvc.perform(post("/api/equipment")
                         .with(user("alice").roles("STAFF"))
@@ -454,7 +456,7 @@ class EquipmentControllerGeneratedTest {
     @Test
     @DisplayName("POST /api/equipment answers 201 when the inputs are at their lower limits")
     void create_whenInputsAreAtTheirLowerLimits_returnsCreated() throws Exception {
-        when(equipmentRepository.save(any())).thenAnswer(call -> call.getArgument(0));
+        when(equipmentRepository.save(any())).thenAnswer(call -> withEquipmentId(call.getArgument(0)));
 
         mvc.perform(post("/api/equipment")
                         .with(user("alice").roles("STAFF"))
@@ -476,7 +478,7 @@ class EquipmentControllerGeneratedTest {
     @Test
     @DisplayName("POST /api/equipment answers 201 when specs is missing")
     void create_whenSpecsIsMissing_returnsCreated() throws Exception {
-        when(equipmentRepository.save(any())).thenAnswer(call -> call.getArgument(0));
+        when(equipmentRepository.save(any())).thenAnswer(call -> withEquipmentId(call.getArgument(0)));
 
         mvc.perform(post("/api/equipment")
                         .with(user("alice").roles("STAFF"))
@@ -492,7 +494,7 @@ class EquipmentControllerGeneratedTest {
                                 }
                                 """))
                 .andExpect(status().isCreated())
-                .andExpect(jsonPath("$.sku").value("A100"));
+                .andExpect(jsonPath("$.id").value(939));
     }
 
     @Test
@@ -730,8 +732,8 @@ class EquipmentControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("DELETE /api/equipment/{id} answers 409 when there is one such rental")
-    void retire_whenThereIsOneSuchRental_returnsConflict() throws Exception {
+    @DisplayName("DELETE /api/equipment/{id} answers 409 when there is such a rental")
+    void retire_whenThereIsSuchARental_returnsConflict() throws Exception {
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
         when(rentalRepository.existsByEquipmentIdAndStatusIn(eq(939L), any())).thenReturn(true);
 
@@ -748,8 +750,8 @@ class EquipmentControllerGeneratedTest {
 // HIlrJ:iwwjZ XAeyc:W45KK Zs2jZ:mM52u rvNLZ:vgiNf sq3PY:qMAoh Kazc1:tUm6b
 // 4lhka:10xBC eicm3:3Knos kzvOg:GhYwO HfJur:rzbBH q5uAo:UMPKl BQF9m:Ejfy0
 // Ua7Kd:C5b8r 7RGM3:Dd3NM enOkB:WnLON W01RF:3RPuF lw67Y:SOMP0 YYzLo:9p9Gu
-// 55S27:qbqYF VlYoX:MzKCl Php4F:vGJjZ DJXHk:mNAij W2Ja5:6IXcX rrUsf:I5r1M
-// CwkWg:GW58c HPrna:sNt2w mt3Ew:IIc4k RMtlW:3aijX 4oaYI:Pivtq A9Rwl:KDDOC
+// 55S27:qbqYF VlYoX:MzKCl Php4F:vGJjZ DJXHk:mNAij W2Ja5:YnqaB rrUsf:I5r1M
+// CwkWg:GW58c HPrna:sNt2w mt3Ew:IIc4k RMtlW:7rHLI 4oaYI:zjEdp A9Rwl:BqS34
 // ufexe:Ul0rw t8OyP:B8npi qt6yL:ANh03 KetPv:w6TQN Cd2n2:AfP9S NeW0h:xbrnf
 // BUUd1:hoSzC TMD9H:fQaHl I4Y3d:q7COF XW2n0:us97y izNWs:bMuNe XZbMw:QPKd3
-// GBvzv:RsAJp
+// JApCr:zcEtV

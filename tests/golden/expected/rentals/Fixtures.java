@@ -100,14 +100,30 @@ public final class Fixtures {
         };
     }
 
+    public static Rental withRentalId(Rental rental) {
+        ReflectionTestUtils.setField(rental, "id", 461L);
+        return rental;
+    }
+
+    public static Equipment withEquipmentId(Equipment equipment) {
+        ReflectionTestUtils.setField(equipment, "id", 939L);
+        return equipment;
+    }
+
     /** Signs in a caller with this authority and these claims: a key, its value, the next key and so on. */
     public static RequestPostProcessor jwtWith(String authority, Object... claims) {
         return SecurityMockMvcRequestPostProcessors.jwt().jwt(aJwtWith(claims))
                 .authorities(AuthorityUtils.createAuthorityList(authority));
     }
 
+    public static Account withAccountId(Account account) {
+        ReflectionTestUtils.setField(account, "id", UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"));
+        return account;
+    }
+
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:dtRSs FySZn:kDLiW LMntd:ZYfNE KPwD0:E1fUQ DAoam:wR9Sd Vw3FB:xGUP4
-// 927lc:QA0km 00YL9:wUifM J9POm:Hw7Ws AkC87:vBk4c CEaEH:0EizZ ND8cN:etnLD
+// HIlrJ:dtRSs FySZn:kDLiW LMntd:ZYfNE tTwQD:hcznO KPwD0:E1fUQ DAoam:wR9Sd
+// Vw3FB:xGUP4 927lc:QA0km 00YL9:wUifM J9POm:Hw7Ws AkC87:vBk4c mMYNK:tvqw0
+// CEaEH:0EizZ TajpD:uIX08 ND8cN:etnLD

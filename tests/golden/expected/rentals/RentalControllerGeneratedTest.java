@@ -51,6 +51,7 @@ import static com.example.rentals.generated.Fixtures.anEquipment;
 import static com.example.rentals.generated.Fixtures.jsonField;
 import static com.example.rentals.generated.Fixtures.jwtWith;
 import static com.example.rentals.generated.Fixtures.parameter;
+import static com.example.rentals.generated.Fixtures.withRentalId;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.hamcrest.Matchers.hasSize;
 import static org.mockito.ArgumentMatchers.any;
@@ -101,7 +102,7 @@ class RentalControllerGeneratedTest {
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
         when(rentalRepository.findOverlapping(eq(939L), any(), eq(today.plusDays(12)), eq(today.plusDays(17))))
                 .thenReturn(List.of(aRental()));
-        when(rentalRepository.save(any())).thenAnswer(call -> call.getArgument(0));
+        when(rentalRepository.save(any())).thenAnswer(call -> withRentalId(call.getArgument(0)));
 
         mvc.perform(post("/api/rentals")
                         .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
@@ -116,6 +117,7 @@ class RentalControllerGeneratedTest {
                                 """.replace("<startDate>", today.plusDays(12).toString())
                                 .replace("<endDate>", today.plusDays(17).toString())))
                 .andExpect(status().isCreated())
+                .andExpect(jsonPath("$.id").value(461))
                 .andExpect(jsonPath("$.customerId").value("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"))
                 .andExpect(jsonPath("$.equipmentId").value(939))
                 .andExpect(jsonPath("$.equipmentName").value("Willow"))
@@ -176,61 +178,10 @@ class RentalControllerGeneratedTest {
         return Stream.of(
                 Arguments.of("equipmentId is missing", "equipmentId", null),
                 Arguments.of("quantity is too small", "quantity", 0),
-                Arguments.of("quantity is too large", "quantity", 11));
-    }
-
-    @Test
-    @DisplayName("POST /api/rentals answers 400 when startDate is in the past")
-    void reserve_whenStartDateIsInPast_returnsBadRequest() throws Exception {
-        LocalDate today = LocalDate.now();
-
-        mvc.perform(post("/api/rentals")
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "equipmentId": 939,
-                                  "quantity": 2,
-                                  "startDate": "2020-01-15",
-                                  "endDate": "<endDate>"
-                                }
-                                """.replace("<endDate>", today.plusDays(17).toString())))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("POST /api/rentals answers 400 when startDate is missing")
-    void reserve_whenStartDateIsMissing_returnsBadRequest() throws Exception {
-        LocalDate today = LocalDate.now();
-
-        mvc.perform(post("/api/rentals")
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"equipmentId": 939, "quantity": 2, "endDate": "<endDate>"}
-                                """.replace("<endDate>", today.plusDays(17).toString())))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("POST /api/rentals answers 400 when endDate is missing")
-    void reserve_whenEndDateIsMissing_returnsBadRequest() throws Exception {
-        LocalDate today = LocalDate.now();
-
-        mvc.perform(post("/api/rentals")
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "equipmentId": 939,
-                                  "quantity": 2,
-                                  "startDate": "<startDate>"
-                                }
-                                """.replace("<startDate>", today.plusDays(12).toString())))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
+                Arguments.of("quantity is too large", "quantity", 11),
+                Arguments.of("startDate is in the past", "startDate", "2020-01-15"),
+                Arguments.of("startDate is missing", "startDate", null),
+                Arguments.of("endDate is missing", "endDate", null));
     }
 
     @Test
@@ -304,7 +255,7 @@ class RentalControllerGeneratedTest {
         LocalDate today = LocalDate.now();
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
         when(rentalRepository.findOverlapping(eq(939L), any(), any(), any())).thenReturn(List.of(aRental()));
-        when(rentalRepository.save(any())).thenAnswer(call -> call.getArgument(0));
+        when(rentalRepository.save(any())).thenAnswer(call -> withRentalId(call.getArgument(0)));
 
         mvc.perform(post("/api/rentals")
                         .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
@@ -327,7 +278,7 @@ class RentalControllerGeneratedTest {
         LocalDate today = LocalDate.now();
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
         when(rentalRepository.findOverlapping(eq(939L), any(), any(), any())).thenReturn(List.of(aRental()));
-        when(rentalRepository.save(any())).thenAnswer(call -> call.getArgument(0));
+        when(rentalRepository.save(any())).thenAnswer(call -> withRentalId(call.getArgument(0)));
 
         mvc.perform(post("/api/rentals")
                         .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
@@ -353,7 +304,7 @@ class RentalControllerGeneratedTest {
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(equipment));
         when(rentalRepository.findOverlapping(eq(939L), any(), eq(today.plusDays(12)), eq(today.plusDays(17))))
                 .thenReturn(List.of(aRental()));
-        when(rentalRepository.save(any())).thenAnswer(call -> call.getArgument(0));
+        when(rentalRepository.save(any())).thenAnswer(call -> withRentalId(call.getArgument(0)));
 
         mvc.perform(post("/api/rentals")
                         .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
@@ -368,7 +319,7 @@ class RentalControllerGeneratedTest {
                                 """.replace("<startDate>", today.plusDays(12).toString())
                                 .replace("<endDate>", today.plusDays(17).toString())))
                 .andExpect(status().isCreated())
-                .andExpect(jsonPath("$.customerId").value("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"));
+                .andExpect(jsonPath("$.id").value(461));
     }
 
     @Test
@@ -401,7 +352,7 @@ class RentalControllerGeneratedTest {
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
         when(rentalRepository.findOverlapping(eq(939L), any(), eq(today.plusDays(12)), eq(today.plusDays(39))))
                 .thenReturn(List.of(aRental()));
-        when(rentalRepository.save(any())).thenAnswer(call -> call.getArgument(0));
+        when(rentalRepository.save(any())).thenAnswer(call -> withRentalId(call.getArgument(0)));
 
         mvc.perform(post("/api/rentals")
                         .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
@@ -455,7 +406,7 @@ class RentalControllerGeneratedTest {
         ReflectionTestUtils.setField(rental, "startDate", today.plusDays(13));
         when(rentalRepository.findOverlapping(eq(939L), any(), eq(today.plusDays(12)), eq(today.plusDays(17))))
                 .thenReturn(List.of(rental));
-        when(rentalRepository.save(any())).thenAnswer(call -> call.getArgument(0));
+        when(rentalRepository.save(any())).thenAnswer(call -> withRentalId(call.getArgument(0)));
 
         mvc.perform(post("/api/rentals")
                         .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
@@ -470,7 +421,7 @@ class RentalControllerGeneratedTest {
                                 """.replace("<startDate>", today.plusDays(12).toString())
                                 .replace("<endDate>", today.plusDays(17).toString())))
                 .andExpect(status().isCreated())
-                .andExpect(jsonPath("$.customerId").value("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"));
+                .andExpect(jsonPath("$.id").value(461));
     }
 
     @Test
@@ -660,8 +611,8 @@ class RentalControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("GET /api/rentals/{id} answers 200 when the caller has ROLE_STAFF")
-    void get_whenCallerHasRoleStaff_returnsOk() throws Exception {
+    @DisplayName("GET /api/rentals/{id} answers 200 when the caller has ROLE_STAFF and the caller is someone else")
+    void get_whenCallerHasRoleStaffAndCallerIsSomeoneElse_returnsOk() throws Exception {
         when(rentalRepository.findById(461L)).thenReturn(Optional.of(aRental()));
 
         mvc.perform(get("/api/rentals/{id}", 461)
@@ -796,8 +747,8 @@ class RentalControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("POST /api/rentals/{id}/pay answers 200 when the caller has ROLE_STAFF")
-    void pay_whenCallerHasRoleStaff_returnsOk() throws Exception {
+    @DisplayName("POST /api/rentals/{id}/pay answers 200 when the caller has ROLE_STAFF and the caller is someone else")
+    void pay_whenCallerHasRoleStaffAndCallerIsSomeoneElse_returnsOk() throws Exception {
         when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(aRental()));
         when(paymentClient.charge("rental-461", new BigDecimal("47.0"), "a1b2c3d4")).thenReturn("old-charge");
 
@@ -991,8 +942,8 @@ class RentalControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("POST /api/rentals/{id}/cancel answers 200 when the caller has ROLE_STAFF")
-    void cancel_whenCallerHasRoleStaff_returnsOk() throws Exception {
+    @DisplayName("POST /api/rentals/{id}/cancel answers 200 when the caller has ROLE_STAFF and the caller is someone else")
+    void cancel_whenCallerHasRoleStaffAndCallerIsSomeoneElse_returnsOk() throws Exception {
         Rental rental = aRental();
         ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
         when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(rental));
@@ -1006,7 +957,7 @@ class RentalControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("POST /api/rentals/{id}/cancel answers 200 when the rental's status is \"RESERVED\"")
+    @DisplayName("POST /api/rentals/{id}/cancel answers 200 when the rental's status is RESERVED")
     void cancel_whenRentalStatusIsReserved_returnsOk() throws Exception {
         when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(aRental()));
 
@@ -1070,7 +1021,7 @@ class RentalControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("POST /api/rentals/{id}/hand-out answers 409 when the rental's status is \"RESERVED\"")
+    @DisplayName("POST /api/rentals/{id}/hand-out answers 409 when the rental's status is RESERVED")
     void handOut_whenRentalStatusIsReserved_returnsConflict() throws Exception {
         when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(aRental()));
 
@@ -1251,8 +1202,8 @@ class RentalControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("POST /api/rentals/{id}/return answers 400 when damageFee is 25.5")
-    void takeBack_whenDamageFeeIs25Point5_returnsBadRequest() throws Exception {
+    @DisplayName("POST /api/rentals/{id}/return answers 400 when damageFee is 8.0")
+    void takeBack_whenDamageFeeIs8_returnsBadRequest() throws Exception {
         Rental rental = aRental();
         ReflectionTestUtils.setField(rental, "status", RentalStatus.HANDED_OUT);
         when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(rental));
@@ -1261,7 +1212,7 @@ class RentalControllerGeneratedTest {
                         .with(user("alice").roles("STAFF"))
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
-                                {"damageFee": 25.5}
+                                {"damageFee": 8.0}
                                 """))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.detail").value("The damage fee is more than the deposit"));
@@ -1273,15 +1224,14 @@ class RentalControllerGeneratedTest {
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:9cYDT XAeyc:W45KK Zs2jZ:mM52u rvNLZ:vgiNf sq3PY:qMAoh Kazc1:tUm6b
-// fVY2k:aNh7H BVpSE:ZNNMe 4lhka:10xBC Z4AVU:2e4EC zade3:VNipD 0AKGM:U7LXx
-// t1cd0:48Zgu pklyO:5l3uN dfNCU:YrCDS i3k1u:ENPaF zUCkI:RU7tf wk1lv:RyiKe
-// YXDEE:PT2lZ jYYnR:3yTWm SfKjJ:EuKLX z4N9N:wtD8h rZ50T:jAmR0 d9THj:zfq9h
-// sClHA:9PIC8 FK26Y:mb0SO Bryap:fySU4 ve0eL:Y3F9f igoek:sFEg5 mn6Hz:Nap4k
-// kIcse:zYOIb mhQ9h:So79G P4aJX:qDLee 7RGM3:F3tIA WPpcQ:FwDRq sk1EI:d09lK
-// KHtqh:ekehG PXnHF:XH6pQ 0vt2M:ep8D7 QCX7R:iw52Q m6dzB:c3RPh 6WnZ8:zfe0Z
-// 7Eicr:kX050 RcmRS:xwZJi sOqmb:qoUVR c0fsu:ce3eB 0iIKu:WPlD0 4Acdb:xnM37
-// lta4u:NRCfV UxfEf:tyPi8 49Ylq:W3PDF ApcMi:uewRU ZtcUZ:x3aJn HJIuj:9hl4r
-// li3po:Jv4od d4FJi:lTUab 9QsOQ:ZuMJ9 VzPTj:Xie01 SKNCi:VMtil Dfsqp:AHQ9W
-// lJnXm:rEW8d 6owU7:A166H WChh9:tKQ0u wCZCR:itEQD iKKp7:ocq9k ryTHk:vZJLK
-// H0f5o:034cn LkzAd:OkseX Ae7G4:A38GG RLrob:T2GoW fZIez:ONus7 pROEs:5az38
-// pHXOB:DSgAn
+// fVY2k:aNh7H BVpSE:ZNNMe 4lhka:10xBC Z4AVU:3UJV9 zade3:VNipD 0AKGM:xPdlu
+// i3k1u:ENPaF zUCkI:RU7tf wk1lv:RyiKe YXDEE:gLV3V jYYnR:LznFs SfKjJ:8h2EU
+// z4N9N:wtD8h rZ50T:FW6Pb d9THj:zfq9h sClHA:JjDMF FK26Y:mb0SO Bryap:fySU4
+// ve0eL:Y3F9f igoek:sFEg5 mn6Hz:Nap4k kIcse:zYOIb mhQ9h:So79G P4aJX:qDLee
+// 7RGM3:F3tIA WPpcQ:FwDRq sk1EI:d09lK KHtqh:ekehG d7xiF:wlc36 0vt2M:ep8D7
+// QCX7R:iw52Q m6dzB:c3RPh 6WnZ8:zfe0Z 7Eicr:kX050 RcmRS:xwZJi sOqmb:qoUVR
+// uVdaj:E07bw 0iIKu:WPlD0 4Acdb:xnM37 lta4u:NRCfV UxfEf:tyPi8 49Ylq:W3PDF
+// ApcMi:uewRU ZtcUZ:x3aJn HJIuj:9hl4r li3po:Jv4od d4FJi:lTUab S6DSg:nejGv
+// VzPTj:khdGS SKNCi:VMtil Dfsqp:AHQ9W lJnXm:rEW8d 6owU7:A166H WChh9:hbK1t
+// wCZCR:itEQD iKKp7:ocq9k ryTHk:vZJLK H0f5o:034cn LkzAd:OkseX Ae7G4:A38GG
+// RLrob:T2GoW fZIez:ONus7 pROEs:5az38 wKBZp:5nQyM
