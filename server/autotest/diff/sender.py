@@ -16,8 +16,10 @@ from autotest.search.flows.runner import FlowTrial
 from autotest.search.flows.set_ups import Source
 from autotest.search.inputs.callers import SignIn
 from autotest.search.inputs.clients import request_expression
+from autotest.search.mocks.asked_rows import AskedValue, asked_values
 
 _SESSIONS = "autotest.worker.Sessions"
+_MOST_CHAINED_LOOK_UPS = 3  # of which each asks for something in the row that the last one found
 
 
 class Unplayable(Exception):
@@ -47,11 +49,16 @@ class Sender:
         answers = runner.answers.changed(given)
         trial = self._run(runner, self._step(runner, message, prepared), message.route, given, answers, options)
         # A mock's answer can be set only once its call is known, and setting one may lead to further calls.
-        for _ in _calls_set_in(given):
-            given = _with_renamed_calls(message, trial.calls)
-            if runner.answers.changed(given) == answers:
+        asked: dict[Path, AskedValue] = {}
+        for _ in range(len(_calls_set_in(given)) + _MOST_CHAINED_LOOK_UPS):
+            case = given = _with_renamed_calls(message, trial.calls)
+            if self._database is None:
+                asked |= {each.slot.path: each for each in _asked_for(runner, trial)}
+            for each in asked.values():
+                case = case.changed(each.slot, each.in_case(case))
+            if runner.answers.changed(case) == answers:
                 break
-            answers = runner.answers.changed(given)
+            answers = runner.answers.changed(case)
             if self._database:
                 self._database.restore(prepared.state)
             trial = self._run(runner, self._step(runner, message, prepared), message.route, given, answers, options)
@@ -120,6 +127,16 @@ class Sender:
             request=filled_in(request_expression(runner.context, request, sign_in), values),
             handler=runner.handler.entry_point,
         )
+
+
+def _asked_for(runner: CaseRunner, trial: FlowTrial) -> Iterator[AskedValue]:
+    """Look-ups find the row that they ask for, as in the search. Only this run counts: one side may have had none."""
+    for key in dict.fromkeys(trial.calls):
+        passed = [each for call, each in zip(trial.calls, trial.observation.arguments, strict=False) if call == key]
+        if passed:
+            yield from asked_values(runner.answers.answer(key), passed[0], Case(), ())
+        if len(passed) > 1 and passed[1] != passed[0]:
+            yield from asked_values(runner.answers.answer(LaterCalls(key)), passed[1], Case(), ())
 
 
 def _calls_set_in(case: Case) -> set[CallKey]:

@@ -168,5 +168,6 @@ class WithMocks:
         self._player = None
         if runner := self.runner_of(route):
             with recording_failure(self.failures, self._side.endpoints[route]):
-                return mocked_scripts(runner, route, seed)
+                # What a search teaches its runner must not change how this side alone answers a script.
+                return mocked_scripts(CaseRunner(runner.context, self._side.endpoints[route]), route, seed)
         return []

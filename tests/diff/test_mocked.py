@@ -1,0 +1,41 @@
+"""Scripts that are found with mocks are played on a side that was not searched. The shop is played in Python."""
+
+from autotest.diff.capture import mocked_scripts
+from autotest.diff.comparison import Comparer
+from autotest.diff.player import Player
+from autotest.diff.routes import routes_of
+from tests.catalogs.recordings import recorded
+from tests.search.fakes import JavaException, fake_runner
+
+LABEL = "GET /orders/{id}"
+
+
+def get(run, id: int):
+    run.validate(id < 2**63, "id", "typeMismatch")
+    order = run.mock("orderRepository.findById", id)
+    if run.branch(order is None):
+        raise JavaException("com.example.shop.error.NotFoundException", status=404)
+    return {"id": order["id"]}
+
+
+def get_the_next(run, id: int):
+    return get(run, id + 1)
+
+
+def played(handler):
+    [route] = routes_of([recorded("shop").endpoint(LABEL)], [])[0]
+    scripts = mocked_scripts(fake_runner("shop", LABEL, get), route, 0)
+    runner = fake_runner("shop", LABEL, handler)
+    player = Player(lambda _: runner, None, lambda _: None, started=0)
+    return [(script, player.play(script)) for script in scripts]
+
+
+def test_a_look_up_finds_the_row_that_each_request_asks_for():
+    found = {(script.message.shown.url, each.parts["body"]["id"]) for script, each in played(get) if each.is_success}
+    assert len(found) > 1 and not [url for url, key in found if url != f"/orders/{key}"]
+
+
+def test_asking_for_another_row_is_a_change():
+    (script, before), (_, after) = played(get)[0], played(get_the_next)[0]
+    [compared] = Comparer({}, ()).compare(script, before, after)
+    assert [each.kind for each in compared.symptoms] == ["value-changed"]
