@@ -1,6 +1,7 @@
 """Which commit is the base, and how its files get out of git without a trace."""
 
 import shutil
+import subprocess
 
 import pytest
 
@@ -127,6 +128,29 @@ def test_edits_of_tests_notes_and_line_ends_start_nothing(root):
     report = run_diff(root)
     assert (report.exit_status, report.changed_files, report.cases) == (0, (), 0)
     assert contents(root) == before
+
+
+def test_a_changed_submodule_is_not_passed_off_as_no_change(root):
+    shared = root / "src/main/resources/shared"
+    shared.mkdir()
+    (shared / "limits.properties").write_text("most=1")
+    git(shared, "init")
+    commit(shared)
+    commit(root)
+    assert run_diff(root).exit_status == 0
+    (shared / "limits.properties").write_text("most=20")
+    before = contents(root)
+
+    report = run_diff(root)
+
+    assert [(each.code, each.file) for each in report.not_compared] == [("submodule", "src/main/resources/shared")]
+    assert (report.exit_status, contents(root)) == (3, before)
+
+
+def test_a_new_report_folder_stays_out_of_the_commit(root):
+    assert main(["diff", str(root), f"--report-dir={root / 'changes'}"]) == 0
+    assert (root / "changes/diff.md").is_file()
+    assert subprocess.run(["git", "status", "--porcelain"], cwd=root, capture_output=True, check=True).stdout == b""
 
 
 def test_a_recording_is_read_back_only_whole_and_for_the_same_choices(root):

@@ -51,6 +51,7 @@ def run(arguments: argparse.Namespace) -> int:
     from autotest.diff.markdown import diff_markdown
     from autotest.diff.model import DiffOptions
     from autotest.diff.pipeline import run_diff
+    from autotest.report.folder import self_ignoring
     from autotest.system.safe_files import write_files
 
     folder = arguments.report_dir and arguments.report_dir.expanduser().absolute()
@@ -71,7 +72,8 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         print(report.as_json() if arguments.format == "json" else diff_markdown(report).rstrip())
     if folder:
-        write_files(folder, {"diff.json": report.as_json() + "\n", "diff.md": diff_markdown(report)})
+        files = {"diff.json": report.as_json() + "\n", "diff.md": diff_markdown(report)}
+        write_files(folder, self_ignoring(folder) | files)
     return report.exit_status
 
 

@@ -18,6 +18,7 @@ from autotest.system.cache_folder import project_slot
 from autotest.system.safe_files import confined, explaining_write_errors, write_file
 
 _KEY_FILE = "base.json"  # cleaning a slot removes such files first
+_SUBMODULE_MODE = "160000"
 _FETCH_HISTORY = "Run 'git fetch --unshallow'. In CI, set fetch-depth: 0, or GIT_DEPTH: 0."
 # Whatever the user's settings say, a temporary index must leave nothing in the repository and start none of its hooks.
 _SETTINGS = (
@@ -82,6 +83,13 @@ def checked_out(layout: Layout, commit: str, digests: Mapping[str, str]) -> Iter
                     write_file(tree, confined(tree, prefix + name), (root / name).read_bytes())
             write_file(slot, _KEY_FILE, f'"{key}"')
         yield Checkout(tree / prefix, frozenset(names | local), key)
+
+
+def changed_submodules(root: Path, commit: str) -> list[str]:
+    """The base takes a submodule's files from the working tree, so what differs in one cannot show."""
+    listing = _git_or_raise(root, "diff-index", "-z", "--relative", "--ignore-submodules=none", commit, "--")
+    words = _names(listing)
+    return [path for facts, path in zip(words[::2], words[1::2], strict=True) if _SUBMODULE_MODE in facts[:14]]
 
 
 def _blobs(top: Path, commit: str) -> Iterator[tuple[str, str]]:

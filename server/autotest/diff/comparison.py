@@ -143,7 +143,9 @@ def _of_verdicts(script: Script, before: Outcome, after: Outcome, detail: str) -
     def is_kept_out(outcome: Outcome, other: Outcome) -> bool:
         is_refused = not outcome.is_success and isinstance(outcome.status, int) and outcome.status < 500
         is_quietly = script.tests_access and is_refused and other.is_success and not is_one_of(outcome, _INVALID)
-        return is_quietly or (is_one_of(outcome, _TURNED_AWAY) and not is_one_of(other, _TURNED_AWAY))
+        # A request that is valid but for its caller gets a 404 only to hide what is there.
+        refusals = (*_TURNED_AWAY, "404") if script.tests_access else _TURNED_AWAY
+        return is_quietly or (is_one_of(outcome, _TURNED_AWAY) and not is_one_of(other, refusals))
 
     def is_invalid(outcome: Outcome) -> bool:
         return bool(outcome.violations) or is_one_of(outcome, _INVALID)

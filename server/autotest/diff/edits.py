@@ -90,6 +90,7 @@ def _reach(sides: Sequence[tuple[Side, range]], lines: ChangedLines) -> tuple[fr
             affected |= side.routes(side.graph.endpoints_affected({file: with_code or numbers}))
         for number in with_code if is_source_file(file) else ():
             calling |= side.routes(side.graph.endpoints_reaching(file, number))
+    affected |= calling
     module = sides[1][0].graph.layout.module_of(file)
     if not affected and not is_source_file(file) and not (module and is_inside(file, *module.resource_folders)):
         affected = everything  # such as a dump of the schema, or a parent's build file

@@ -10,7 +10,7 @@ from typing import Any
 
 from autotest.audit.preflight import check_endpoints
 from autotest.build.opener import check_project, read_layout
-from autotest.diff.checkout import Checkout, checked_out, find_base
+from autotest.diff.checkout import Checkout, changed_submodules, checked_out, find_base
 from autotest.diff.edits import Edit, Side, changed_files, read_edits
 from autotest.diff.gaps import gaps
 from autotest.diff.grouping import group
@@ -28,6 +28,7 @@ from autotest.system.redaction import Redactor, secrets_in_arguments
 from autotest.system.safe_files import explain_system_error
 
 _MOST_EDITS = 3  # shown with an endpoint that came or went
+_SUBMODULE = "This submodule has changed, but both sides use its files as the working tree has them."
 _QUOTING_SOURCE = ("removed", "added", "message", "notes")
 
 
@@ -79,13 +80,15 @@ def _diff(root: Path, commit: str, options: DiffOptions, listener: Listener, sto
         files = changed_files(
             layout, checkout.files.intersection(_missing(root, checkout)) | head.build.digests.keys(), checkout.root
         )
+        unseen = tuple(NotCompared("submodule", _SUBMODULE, file=name) for name in changed_submodules(root, commit))
         if not files and not options.all_endpoints:
             note = "No file of the application differs from the base. --base=BRANCH compares with that branch."
-            return DiffReport(base=commit, notes=(note,))
+            return DiffReport(base=commit, not_compared=unseen, notes=() if unseen else (note,))
         base = resources.enter_context(
             contextlib.closing(Revision(BASE, checkout.root, options, listener, _Either(stop)))
         )
         report = _Comparison(base, head, checkout.key, files, options).report(commit)
+        report = dataclasses.replace(report, not_compared=(*report.not_compared, *unseen))
         redacted: DiffReport = _redacted(report, Redactor.for_project(checkout.root))  # the base has secrets of its own
         return redacted
 
