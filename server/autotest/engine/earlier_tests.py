@@ -9,22 +9,32 @@ from autotest.render.junit.test_method import NamedScenario
 from autotest.render.junit.test_table import CASES_SUFFIX
 from autotest.render.merge.class_outline import NotJava, read_outline
 from autotest.render.merge.members import Member, MemberKind
-from autotest.render.merge.merging import once_written
+from autotest.render.merge.merging import is_as_written, once_written
 
 _FACTORY_NAME = re.compile(r"an?[A-Z]\w*|with\w+Id(V\d+)?")
 _LITERAL = re.compile(r"""["'\d].*|true|false""")
 
 
-def as_written_before(tests: Sequence[NamedScenario], existing: str, update: bool) -> list[NamedScenario]:
-    """A test that the file has, or had until the user deleted it, keeps the name and the form that it got then."""
+def as_written_before(
+    tests: Sequence[NamedScenario], existing: str, update: bool, replaced: Collection[str] = ()
+) -> list[NamedScenario]:
+    """A test that the file has, or had until the user deleted it, keeps the name and the form that it got then.
+
+    The `replaced` tests are about to go, so their cases need another home.
+    """
     everyone = [each for test in tests for each in (test, *test.singles)]
     known = once_written(existing, [name for each in everyone for name in (each.name, each.former_name) if name])
     taken = {test.name for test in everyone}
     tables = [member for member in read_outline(existing).members if member.name.endswith(CASES_SUFFIX)]
+    tables = [table for table in tables if table.name.removesuffix(CASES_SUFFIX) not in replaced]
     kept = []
     for test in tests:
-        if test.singles and test.name in known:  # only `update` may add a case to its table
-            kept += [test, *(each for each in test.singles if not update and not _is_in_table(each, tables))]
+        if test.singles and test.name in known:
+            kept.append(test)
+            gains_cases = update and is_as_written(existing, test.name)
+            # A case that an edited list lacks may be one that the user deleted.
+            if not gains_cases and is_as_written(existing, test.name + CASES_SUFFIX):
+                kept += [each for each in test.singles if not _is_in_table(each, tables)]
         elif test.name not in known and _is_in_table(test, tables):
             continue
         elif any(single.name in known for single in test.singles):
@@ -43,11 +53,15 @@ def _is_in_table(test: NamedScenario, tables: Sequence[Member]) -> bool:
 
 
 def factory_aliases(
-    sources: Mapping[str, str], existing_of: Callable[[str], str | None], factories: Collection[str]
+    sources: Mapping[str, str],
+    existing_of: Callable[[str], str | None],
+    factories: Collection[str],
+    replaced: Collection[str] = (),
 ) -> dict[str, str]:
     """New names for the factories whose namesakes in the user's files have values that their tests may expect.
 
     `sources` are the generated classes by name, and `existing_of` gives the text that such a class has now.
+    The `replaced` factories no longer compile, so their names are free.
     """
     old = {name: methods for name in sources if (methods := _factories(existing_of(name)))}
     aliases: dict[str, str] = {}
@@ -59,7 +73,8 @@ def factory_aliases(
             for name in (each for each in original if each in factories or each.startswith("with")):
                 new = generated[aliases.get(name, name)]
                 candidates = itertools.chain([name], (f"{name}V{number}" for number in itertools.count(2)))
-                free = next(each for each in candidates if each not in methods or _only_adds(methods[each], new))
+                taken = methods.keys() - set(replaced)
+                free = next(each for each in candidates if each not in taken or _only_adds(methods[each], new))
                 if free != name:
                     found[name] = free
         if found == aliases:

@@ -37,22 +37,26 @@ def lost_refusals(
     A refusal's test stubs nothing behind the check that refused it. Where that is gone, the request may stumble over
     the next mock, so it is tried again with the stubs of the endpoint's successful tests.
     """
-    failures = outcome.failures
+    failures, succeeded = outcome.failures, _succeeded(outcome)
     lost: dict[str, TestResult] = {}
     lenders: dict[str, list[str]] = {}
     for own in tests.values():
         successes = [test.name for test in own if names_a_success(test.name) and test.name in outcome.passed]
         for name in (test.name for test in own if test.name in failures and not names_a_success(test.name)):
-            if _has_succeeded(name, failures[name]):
-                lost[name] = failures[name]
+            if name in succeeded:
+                lost[name] = succeeded[name]
             elif _STATUS.search(failures[name].message) or not failures[name].failure[0].is_a("AssertionError"):
                 lenders[name] = successes[:_MOST_LENDERS]
     for turn in range(_MOST_LENDERS):
         pairs = {name: names[turn] for name, names in lenders.items() if len(names) > turn and name not in lost}
         if edits := list(_borrowed_stubs(text, pairs)):
-            again = run(edited(text, edits), set(pairs)).failures
-            lost |= {name: result for name, result in again.items() if _has_succeeded(name, result)}
+            lost |= _succeeded(run(edited(text, edits), set(pairs)))
     return lost
+
+
+def _succeeded(outcome: PartialRun) -> dict[str, TestResult]:
+    """Any case of a parameterized test counts, not only the first that fails."""
+    return {each.method: each for each in reversed(outcome.run.results) if _has_succeeded(each.method, each)}
 
 
 def _has_succeeded(name: str, result: TestResult) -> bool:

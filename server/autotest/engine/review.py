@@ -11,6 +11,7 @@ from autotest.jvm.workbench import TestResult
 from autotest.model.endpoint import Endpoint
 from autotest.model.results import ChangedBehaviour, WrittenTest
 from autotest.render.merge.merging import ListedTest
+from autotest.render.merge.rewrites import case_names
 
 _LONGEST_FAILURE_MESSAGE = 500
 # How JUnit, Spring, Hamcrest and AssertJ word a failed comparison.
@@ -96,8 +97,12 @@ class ExistingClass:
         comparison = _EXPECTED_BUT_WAS.search(message)
         expected, actual = comparison.groups() if comparison else (None, None)
         shown = message[:_LONGEST_FAILURE_MESSAGE]
-        if success and success != failure:
+        runs = [result for result in outcome.run.results if result.method == name]
+        if success and success not in runs:
             shown += ", once the calls behind the lost check are stubbed as in the endpoint's successful test"
+        if len(names := case_names(self.files[self.file], name)) == len(runs):
+            failing = [case for case, result in zip(names, runs, strict=True) if not result.passed]
+            shown += f"\nIt fails when: {'; '.join(failing)}"[:_LONGEST_FAILURE_MESSAGE]
         return ChangedBehaviour(
             self.class_name, name, self.file, shown, expected, actual, is_refusal_lost=success is not None
         )

@@ -144,15 +144,15 @@ class TestFiles:
         existing = self._existing_tests()
         review = Review()
         if existing:
-            tests = as_written_before(tests, self._read_file(self.file) or "", update)
+            found, text = tests, self._read_file(self.file) or ""
+            tests = as_written_before(found, text, update)
             review = self._review(existing, tests, owner_of, wanted, update)
             if review.stays_broken:
                 return self._merged(review, {}, review.run or WorkerTestRun())
             suspects = {name for name, test in existing.items() if owner_of(test) in reading_clock}
             self._review_on_other_days(review, existing, tests, suspects, update)
-            tests = self._worth_adding(tests, existing, review, update)
-        if not (review.run and review.run.compile_errors):
-            tests = self._apart_from_earlier_factories(tests, existing.keys() - review.replace)
+            tests = self._worth_adding(as_written_before(found, text, update, review.replace), existing, review, update)
+        tests = self._apart_from_earlier_factories(tests, existing.keys() - review.replace, review.replace)
         is_unchanged = not review.replace and all(test.name in existing for test in tests)
         files, run = self._merge_passing(tests, existing, review.replace, update, review.run if is_unchanged else None)
         return self._merged(review, files, run)
@@ -226,12 +226,12 @@ class TestFiles:
         return kept
 
     def _apart_from_earlier_factories(
-        self, tests: list[NamedScenario], staying: Collection[str]
+        self, tests: list[NamedScenario], staying: Collection[str], replaced: Collection[str]
     ) -> list[NamedScenario]:
         """Chooses the aliases. With any, it leaves out the tests that stay, or they would bring new factories."""
         factories = self._target.context.fixtures.factories
         self._aliases = factory_aliases(
-            self._sources(tests), lambda name: self._read_file(self.file_of(name)), factories
+            self._sources(tests), lambda name: self._read_file(self.file_of(name)), factories, replaced
         )
         return [test for test in tests if not self._aliases or test.name not in staying]
 

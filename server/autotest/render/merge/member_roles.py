@@ -46,6 +46,12 @@ def is_helper(member: Member, in_support_class: bool) -> bool:
     return is_declaration and not is_context(member) and not is_shared(member, in_support_class)
 
 
+def cases_of(test: Member, members: Iterable[Member]) -> Member | None:
+    """The method that lists the cases of a parameterized test. The user sees the two as one test."""
+    methods = (each for each in members if each.kind is MemberKind.METHOD) if "MethodSource" in test.annotations else ()
+    return next((each for each in methods if f'"{each.name}"' in test.tokens), None)
+
+
 def unused_helpers(outline: ClassOutline) -> list[Member]:
     """The helpers that no test and no part of the context needs."""
     in_support_class = is_support_class(outline)

@@ -10,7 +10,7 @@ from autotest.java.text import unescape
 from autotest.model.errors import AutotestError
 from autotest.render.merge.class_outline import NotJava, read_outline
 from autotest.render.merge.imports import clashing_types, merged_imports, used_imports, with_qualified_names
-from autotest.render.merge.member_roles import is_template, unused_helpers
+from autotest.render.merge.member_roles import cases_of, is_template, unused_helpers
 from autotest.render.merge.members import ClassOutline, Member, MemberKind, remove_pieces
 from autotest.render.merge.plan import MergePlan, plan_merge, plan_removal
 from autotest.render.merge.record import GenerationRecord
@@ -40,7 +40,7 @@ class ListedTest:
     display_name: str | None
     first_line: int  # from 1; with its Javadoc and annotations
     last_line: int
-    is_edited: bool  # also true of a test that the user wrote
+    is_edited: bool  # also true of a test that the user wrote, and of one whose cases they edited
     is_generated: bool  # we wrote a test of this name
     is_template: bool
 
@@ -88,7 +88,7 @@ def test_methods(text: str) -> list[ListedTest]:
             display_name=_display_name(member),
             first_line=first_line,
             last_line=last_line,
-            is_edited=not record.matches(member),
+            is_edited=not (record.matches(member) and record.matches(cases_of(member, outline.members) or member)),
             is_generated=record.knows(member),
             is_template=is_template(member),
         )
@@ -101,6 +101,13 @@ def once_written(text: str, test_names: Collection[str]) -> set[str]:
     """Those of the tests that we have written into this file, whether or not the user has kept them."""
     record = GenerationRecord.read(_existing_outline(text).after.text) or GenerationRecord.of(())
     return {name for name in test_names if record.knows_key(f"{name}()")}
+
+
+def is_as_written(text: str, method_name: str) -> bool:
+    """Whether the file still has this method of ours, unedited."""
+    outline = _existing_outline(text)
+    record = GenerationRecord.read(outline.after.text) or GenerationRecord.of(())
+    return any(member.name == method_name and record.matches(member) for member in outline.members)
 
 
 def member_at_line(text: str, line: int) -> str | None:

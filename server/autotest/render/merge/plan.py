@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from autotest.render.merge.member_roles import (
+    cases_of,
     excluding,
     is_context,
     is_helper,
@@ -138,7 +139,8 @@ class _MergePlanner:
         staying_code = excluding(self._plan.staying(self._old), helpers + obsolete)
         needed_by_old_code = {id(helper) for helper in needed_by(staying_code, helpers)}
         needed_by_new_code = {member.key for member in needed_by(self._plan.arriving, self._generated.values())}
-        for helper in helpers:
+        edited_tests = (member for member in self._old.members if member.is_test and not self._record.matches(member))
+        for helper in excluding(helpers, filter(None, (cases_of(test, helpers) for test in edited_tests))):
             fresh = self._generated.get(helper.key)
             if fresh is None or fresh.tokens == helper.tokens or not is_helper(fresh, in_support_class):
                 continue

@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
 from tree_sitter import Node
 
@@ -10,7 +11,7 @@ from autotest.java.syntax import field_text, parts_of, text_of
 from autotest.model.results import Replacement, Rewrite
 from autotest.render.merge.class_outline import NotJava, read_outline
 from autotest.render.merge.editing import nodes_in, syntax_of
-from autotest.render.merge.member_roles import is_context, is_template
+from autotest.render.merge.member_roles import cases_of, is_context, is_template
 from autotest.render.merge.members import Member, MemberKind
 from autotest.render.merge.record import GenerationRecord
 
@@ -58,6 +59,14 @@ def changes_users_code(before: str, after: str) -> bool:
     return any(member.tokens not in remaining and not record.matches(member) for member in old.declarations)
 
 
+def case_names(text: str, test_name: str) -> list[str]:
+    """What a parameterized test calls its cases, in their order. Empty for another test."""
+    members = read_outline(text).members
+    cases = next((cases_of(each, members) for each in members if each.is_test and each.name == test_name), None)
+    firsts = (next(nodes_in(row, "string_literal"), row) for row in (_rows(_syntax_of(cases)) if cases else ()))
+    return [text_of(each).strip('"') for each in firsts]
+
+
 def statements_of(method: Node) -> list[Node]:
     return parts_of(method.child_by_field_name("body"))
 
@@ -69,7 +78,12 @@ def sends_request(statement: Node) -> bool:
 def _listed(text: str) -> dict[str, Member]:
     """Tests and helpers. A template was never a test, and the context says nothing about behaviour."""
     members = read_outline(text).declarations
-    return {each.key: each for each in members if not is_context(each) and not is_template(each)}
+    listed = {each.key: each for each in members if not is_context(each) and not is_template(each)}
+    for test in members:
+        if test.key in listed and (cases := cases_of(test, members)):
+            listed[test.key] = replace(test, text=f"{test.text}\n{cases.text}", tokens=f"{test.tokens}\n{cases.tokens}")
+            listed.pop(cases.key, None)
+    return listed
 
 
 def _successor(removed: Member, added: Sequence[Member]) -> Member | None:
@@ -86,11 +100,24 @@ def _lines(member: Member) -> list[str]:
     """Its annotations' data and its statements without their layout, with each expectation as a line of its own."""
     if member.kind not in (MemberKind.TEST, MemberKind.METHOD):
         return [_one_line(member.text)]
-    method = next(nodes_in(syntax_of(f"class C {{\n{member.text}\n}}"), "method_declaration"))
+    method = next(nodes_in(_syntax_of(member), "method_declaration"))
     annotations = [each for each in nodes_in(method, "annotation") if field_text(each, "name").endswith("Source")]
     lines = [text_of(literal) for each in annotations for literal in nodes_in(each, "string_literal")]
     lines += [piece for statement in statements_of(method) for piece in _pieces(statement)]
+    cases = method.next_named_sibling
+    while cases and cases.type != "method_declaration":
+        cases = cases.next_named_sibling
+    if cases:
+        lines += map(text_of, _rows(cases) or statements_of(cases))
     return [_one_line(line) for line in lines]
+
+
+def _syntax_of(member: Member) -> Node:
+    return syntax_of(f"class C {{\n{member.text}\n}}")
+
+
+def _rows(cases: Node) -> list[Node]:
+    return [call for call in nodes_in(cases, "method_invocation") if field_text(call, "object").endswith("Arguments")]
 
 
 def _pieces(statement: Node) -> Iterator[str]:
