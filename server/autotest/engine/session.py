@@ -203,24 +203,6 @@ class ModuleSession:
                 flows if isinstance(flows, Reason) else flows.generate(sorted(endpoints, key=_reading_order), request)
             )
 
-    def repair(self, graph: ProjectGraph, controller: str, read_file: Callable[[str], str | None]) -> Generation:
-        """Returns the controller's mocked tests as a refactoring needs them, and those that still fail.
-
-        It searches nothing and adds no test. Raises `AutotestError` if the controller has no context.
-        """
-        with _stopping(self._live, None):
-            try:
-                search = self.search_of(graph, controller)
-            except Blocked as blocked:
-                raise _as_error(blocked.reason) from None
-            files = TestFiles(TestTarget.of(search.selected, controller, read_file), read_file, self._style)
-            owner_of = functools.partial(endpoint_of, endpoints=search.endpoints, stems=search.stems)
-            repair = ClassRepair(files, graph, search.endpoints, owner_of)
-            written = write_repaired(repair, files, lambda each: each.write([], owner_of, search.endpoints, False))
-        generation = written.as_generation()
-        generation.findings += access_findings(written.lost_refusals, ())
-        return generation
-
     def _flows_of(self, graph: ProjectGraph, read_file: Callable[[str], str | None]) -> ModuleFlows | Reason:
         endpoints = sorted((each for each in graph.endpoints if each.module == self._build.name), key=_reading_order)
         if self._flows is None or self._flows.endpoints != endpoints:
