@@ -30,4 +30,4 @@ def test_the_code_action_works_on_an_unsaved_buffer_and_can_be_undone(shop, tmp_
     assert 'post("/orders/{id}/stop"' in (shop / ORDER_TESTS).read_text()
     assert "/stop" not in (shop / ORDERS).read_text()
     assert seen["after_undo"] == [""]
-    assert sorted(seen["commands"]) == ["AutotestAudit", "AutotestCancel", "AutotestReport"]
+    assert sorted(seen["commands"]) == ["AutotestAudit", "AutotestCancel", "AutotestDiff", "AutotestReport"]
