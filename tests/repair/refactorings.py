@@ -18,8 +18,8 @@ def install_tests(project, folder):
 
 
 def rename(project, old, new):
-    """As an IDE would, outside strings."""
-    for file in list((project / SOURCES).rglob("*.java")):
+    """As an IDE would, outside strings. The generated tests are left behind, as by a merge."""
+    for file in [each for each in (project / "src").rglob("*.java") if each.parent.name != "generated"]:
         file.write_text(re.sub(rf'("[^"\n]*")|\b{old}\b', lambda match: match[1] or new, file.read_text()))
         if file.stem == old:
             file.rename(file.with_stem(new))

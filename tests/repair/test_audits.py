@@ -40,8 +40,10 @@ def repaired(broken, tmp_path_factory):
     return audit(shutil.copytree(broken, tmp_path_factory.mktemp("repaired") / "shop"), "--repair", ONE_ROUND)
 
 
-def test_a_repair_keeps_every_request_and_expected_response(repaired):
-    assert exchanges(repaired.files.values()) == exchanges(file.read_text() for file in RELEASED_TESTS.iterdir())
+def test_a_repair_keeps_every_request_and_expected_response(broken, repaired):
+    before = [file.read_text() for file in (broken / "src/test/java").rglob("*.java")]
+
+    assert exchanges(repaired.files.values()) == exchanges(before)
     assert PURCHASES in repaired.files and not any("OrderController" in file for file in repaired.files)
     assert {each["action"] for each in repaired.report["rewritten_tests"]} == {"repaired"}
     assert (repaired.report["orphaned_tests"], repaired.report["warnings"]) == ([], [])
