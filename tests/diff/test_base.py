@@ -147,6 +147,19 @@ def test_a_changed_submodule_is_not_passed_off_as_no_change(root):
     assert (report.exit_status, contents(root)) == (3, before)
 
 
+def test_a_removed_endpoint_is_reported_without_the_secret_in_its_lines(root):
+    usage, secret = root / "src/main/java/com/example/notes/UsageController.java", "Zq81mvTx0pLw"
+    (root / "src/main/resources/application.properties").write_text(f"usage.api-key={secret}")
+    usage.write_text(usage.read_text().replace('@GetMapping("/usage")', f'@GetMapping("/usage") // {secret}'))
+    commit(root)
+    usage.write_text("".join(line for line in usage.read_text().splitlines(True) if secret not in line))
+
+    report = run_diff(root)
+
+    assert [(each.kind, each.label) for each in report.changes] == [("endpoint-removed", "GET /usage")]
+    assert "@GetMapping" in report.changes[0].lines[0].removed[0] and secret not in report.as_json()
+
+
 def test_a_new_report_folder_stays_out_of_the_commit(root):
     assert main(["diff", str(root), f"--report-dir={root / 'changes'}"]) == 0
     assert (root / "changes/diff.md").is_file()
