@@ -17,7 +17,10 @@ def test_the_sample_passes(audited):
     report = audited.report
     assert report["status"] == "PASSED"
     assert [endpoint["outcome"] for endpoint in report["endpoints"]] == ["tested"] * 11
-    assert report["tests"]["passed"] == report["tests"]["run"] == sum(each["tests"] for each in report["endpoints"])
+    written = "".join((audited.root / file).read_text("utf-8") for file in report["files"])
+    further_cases = written.count("Arguments.of(") - written.count("@ParameterizedTest")
+    methods = sum(each["tests"] for each in report["endpoints"])
+    assert report["tests"]["passed"] == report["tests"]["run"] == methods + further_cases
     assert report["coverage_before"] is None
     assert re.search(r"(?s)POST /orders +tested.*reachable.*Files written.*PASSED.*Next: ", audited.done.stdout)
     assert "\x1b" not in audited.done.stdout + audited.done.stderr
