@@ -60,7 +60,7 @@ def test_a_dropped_case_is_listed_alone_under_its_tests_name():
 def test_a_removed_table_is_listed_with_its_cases():
     [rewrite] = rewrites_between(FILE, "T", TABLE, generated(other="x();"))
 
-    assert [each.old for each in rewrite.replacements][-3:] == [f'Arguments.of("{name}")' for name in "abc"]
+    assert [each.old for each in rewrite.replacements][2:] == [f'Arguments.of("{name}")' for name in "abc"]
 
 
 def test_update_does_not_replace_a_test_whose_cases_were_edited():

@@ -16,6 +16,7 @@ from autotest.render.merge.members import Member, MemberKind
 from autotest.render.merge.record import GenerationRecord
 
 _EXPECTATION = re.compile(r"andExpect\w*|expect[A-Z]\w*|jsonPath")  # of MockMvc and WebTestClient
+_WITH_DATA = re.compile(r".*(?<!Method)Source")
 _SENDS = re.compile(r"\.(perform|exchange)\(")
 _LEAST_LIKENESS = 0.5  # of two lines that are shown as one that changed
 
@@ -101,7 +102,7 @@ def _lines(member: Member) -> list[str]:
     if member.kind not in (MemberKind.TEST, MemberKind.METHOD):
         return [_one_line(member.text)]
     method = next(nodes_in(_syntax_of(member), "method_declaration"))
-    annotations = [each for each in nodes_in(method, "annotation") if field_text(each, "name").endswith("Source")]
+    annotations = [each for each in nodes_in(method, "annotation") if _WITH_DATA.fullmatch(field_text(each, "name"))]
     lines = [text_of(literal) for each in annotations for literal in nodes_in(each, "string_literal")]
     lines += [piece for statement in statements_of(method) for piece in _pieces(statement)]
     cases = method.next_named_sibling
