@@ -9,7 +9,7 @@ from autotest.diff.routes import Route
 from autotest.diff.scripts import Message, Script
 from autotest.model.endpoint import Endpoint
 from autotest.search.core.budget import Budget, Stage
-from autotest.search.core.case import Carried, Case, Path, Shape, Value, call_of
+from autotest.search.core.case import Carried, Case, LaterCalls, Path, Shape, Value, call_of
 from autotest.search.core.explorer import Explorer
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.selection import Selector
@@ -21,6 +21,7 @@ from autotest.search.flows.runner import FlowRunner, Flows
 from autotest.search.flows.set_ups import Action, Cell, Cells, Find, Insert, Send, SetUp, Update
 from autotest.search.flows.world import Planned, World
 from autotest.search.inputs.kinds import Place
+from autotest.search.mocks.asked_rows import asked_values
 
 _MOST_SINGLE_CHANGES = 60  # of those that ran nothing new
 _MOST_READS = 4
@@ -56,6 +57,7 @@ def mocked_scripts(runner: CaseRunner, route: Route, seed: int) -> list[Script]:
         explorer.explore(1, math.inf)
     with runner.budget.during(Stage.SELECTING):
         selector.select(0)
+    runner.budget = Budget()
     scripts = []
     for trial in (*(each.trial for each in selector.chosen), *_telling(list(runner.tried.values()))):
         case = trial.case
@@ -63,11 +65,27 @@ def mocked_scripts(runner: CaseRunner, route: Route, seed: int) -> list[Script]:
         caller = {slot.path: case.value_of(slot) for slot in runner.caller.slots(case)}
         is_anonymous = case.get(runner.caller.slot.path) is Shape.ABSENT
         role = ANONYMOUS if is_anonymous else str(caller.get(runner.caller.role.path, ""))
-        given = Case({**_answers_in(case), **caller})
+        given = Case({**_answers_in(_with_asked_rows(runner, trial)), **caller})
         message = Message(route, runner.request.build(case), given, role, calls=tuple(dict.fromkeys(trial.calls)))
         tests_access = bool(case) and all(path[0] in _PLACES_OF_CALLER for path in case)
         scripts.append(Script(message, conditions=_described(runner, trial), tests_access=tests_access))
     return _each_once(scripts)
+
+
+def _with_asked_rows(runner: CaseRunner, trial: Trial) -> Case:
+    """Spells out that each look-up found the row that it asked for. The other side may know it by another name."""
+    case = trial.case
+    if trial.stopped_by or not trial.calls:
+        return case
+    seen = runner.run(case, in_detail=True).observation
+    for key in dict.fromkeys(seen.calls):
+        passed = [each for call, each in zip(seen.calls, seen.arguments, strict=False) if call == key]
+        asked = list(asked_values(runner.answers.answer(key), passed[0], case, ())) if passed else []
+        if len(passed) > 1 and passed[1] != passed[0]:
+            asked += asked_values(runner.answers.answer(LaterCalls(key)), passed[1], case, ())
+        for each in asked:
+            case = case.changed(each.slot, each.in_case(case))
+    return case
 
 
 class _FlowWriter:

@@ -8,7 +8,7 @@ from autotest.diff.scripts import Message
 from autotest.jvm.protocol import CallKey, MockAnswers, RunOptions, Step
 from autotest.model.expressions import Expression, Factory, Literal, Static, filled_in, walk
 from autotest.search.assertions.envelopes import Envelopes
-from autotest.search.core.case import Case, LaterCalls, Path, call_of
+from autotest.search.core.case import Case, LaterCalls, Path, Shape, Throws, call_of
 from autotest.search.core.runner import CaseRunner
 from autotest.search.flows.chains import Prepared
 from autotest.search.flows.database import Database
@@ -16,10 +16,9 @@ from autotest.search.flows.runner import FlowTrial
 from autotest.search.flows.set_ups import Source
 from autotest.search.inputs.callers import SignIn
 from autotest.search.inputs.clients import request_expression
-from autotest.search.mocks.asked_rows import AskedValue, asked_values
+from autotest.search.inputs.kinds import ValueKind
 
 _SESSIONS = "autotest.worker.Sessions"
-_MOST_CHAINED_LOOK_UPS = 3  # of which each asks for something in the row that the last one found
 
 
 class Unplayable(Exception):
@@ -49,22 +48,19 @@ class Sender:
         answers = runner.answers.changed(given)
         trial = self._run(runner, self._step(runner, message, prepared), message.route, given, answers, options)
         # A mock's answer can be set only once its call is known, and setting one may lead to further calls.
-        asked: dict[Path, AskedValue] = {}
-        for _ in range(len(_calls_set_in(given)) + _MOST_CHAINED_LOOK_UPS):
-            case = given = _with_renamed_calls(message, trial.calls)
-            if self._database is None:
-                asked |= {each.slot.path: each for each in _asked_for(runner, trial)}
-            for each in asked.values():
-                case = case.changed(each.slot, each.in_case(case))
-            if runner.answers.changed(case) == answers:
+        for _ in _calls_set_in(given):
+            given = _with_renamed_calls(message, trial.calls)
+            if runner.answers.changed(given) == answers:
                 break
-            answers = runner.answers.changed(case)
+            answers = runner.answers.changed(given)
             if self._database:
                 self._database.restore(prepared.state)
             trial = self._run(runner, self._step(runner, message, prepared), message.route, given, answers, options)
         has_new_calls = bool(message.known_calls) and not message.known_calls.issuperset(trial.calls)
         if has_new_calls and not _calls_set_in(given).issubset(trial.calls):
             raise Unplayable("the code asks its mocks other questions, so they cannot give the same answers")
+        if not self._database and not all(_fits(runner, given, path) for path in given if path[0] in trial.calls):
+            raise Unplayable("a mock's result has another form, so it cannot give the same answer")
         if self._database and not trial.is_lost:
             trial.changes = self._database.changes_since(prepared.state)
         return trial
@@ -129,14 +125,18 @@ class Sender:
         )
 
 
-def _asked_for(runner: CaseRunner, trial: FlowTrial) -> Iterator[AskedValue]:
-    """Look-ups find the row that they ask for, as in the search. Only this run counts: one side may have had none."""
-    for key in dict.fromkeys(trial.calls):
-        passed = [each for call, each in zip(trial.calls, trial.observation.arguments, strict=False) if call == key]
-        if passed:
-            yield from asked_values(runner.answers.answer(key), passed[0], Case(), ())
-        if len(passed) > 1 and passed[1] != passed[0]:
-            yield from asked_values(runner.answers.answer(LaterCalls(key)), passed[1], Case(), ())
+def _fits(runner: CaseRunner, given: Case, path: Path) -> bool:
+    """Whether this side's answer has a place for the value. An `Optional` and its bare content have other places."""
+    key = call_of(path[0])
+    assert key is not None
+    answer, value = runner.answers.answer(key), given[path]
+    if given.value_of(answer.slot) is Shape.UNSTUBBED:
+        return True
+    if len(path) > 1:
+        return any(slot.path[:2] == path[:2] for case in (given, Case()) for slot in answer.slots(case))
+    if isinstance(value, Shape):
+        return value in (answer.slot.default, *(option.value for option in answer.slot.options))
+    return isinstance(value, Throws) or answer.slot.kind is not ValueKind.SHAPE
 
 
 def _calls_set_in(case: Case) -> set[CallKey]:
