@@ -8,7 +8,7 @@ from autotest.diff.scripts import Message
 from autotest.jvm.protocol import CallKey, MockAnswers, RunOptions, Step
 from autotest.model.expressions import Expression, Factory, Literal, Static, filled_in, walk
 from autotest.search.assertions.envelopes import Envelopes
-from autotest.search.core.case import Case, LaterCalls, Path, call_of
+from autotest.search.core.case import Case, LaterCalls, Path, Shape, Throws, call_of
 from autotest.search.core.runner import CaseRunner
 from autotest.search.flows.chains import Prepared
 from autotest.search.flows.database import Database
@@ -16,6 +16,7 @@ from autotest.search.flows.runner import FlowTrial
 from autotest.search.flows.set_ups import Source
 from autotest.search.inputs.callers import SignIn
 from autotest.search.inputs.clients import request_expression
+from autotest.search.inputs.kinds import ValueKind
 
 _SESSIONS = "autotest.worker.Sessions"
 
@@ -58,6 +59,8 @@ class Sender:
         has_new_calls = bool(message.known_calls) and not message.known_calls.issuperset(trial.calls)
         if has_new_calls and not _calls_set_in(given).issubset(trial.calls):
             raise Unplayable("the code asks its mocks other questions, so they cannot give the same answers")
+        if not self._database and not all(_fits(runner, given, path) for path in given if path[0] in trial.calls):
+            raise Unplayable("a mock's result has another form, so it cannot give the same answer")
         if self._database and not trial.is_lost:
             trial.changes = self._database.changes_since(prepared.state)
         return trial
@@ -120,6 +123,20 @@ class Sender:
             request=filled_in(request_expression(runner.context, request, sign_in), values),
             handler=runner.handler.entry_point,
         )
+
+
+def _fits(runner: CaseRunner, given: Case, path: Path) -> bool:
+    """Whether this side's answer has a place for the value. An `Optional` and its bare content have other places."""
+    key = call_of(path[0])
+    assert key is not None
+    answer, value = runner.answers.answer(key), given[path]
+    if given.value_of(answer.slot) is Shape.UNSTUBBED:
+        return True
+    if len(path) > 1:
+        return any(slot.path[:2] == path[:2] for case in (given, Case()) for slot in answer.slots(case))
+    if isinstance(value, Shape):
+        return value in (answer.slot.default, *(option.value for option in answer.slot.options))
+    return isinstance(value, Throws) or answer.slot.kind is not ValueKind.SHAPE
 
 
 def _calls_set_in(case: Case) -> set[CallKey]:
