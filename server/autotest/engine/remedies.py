@@ -52,6 +52,8 @@ class Remedies:
         is_in_project = bool(frames) and self._context.catalog.owns(frames[0].class_name)
         if is_in_project and not causes[-1].is_a(*_MISSING_SOMETHING):
             return f"{_PROJECTS} its own code throws for every request that we tried. Fix that line."
+        if causes and self._context.plan.level is ContextLevel.APPLICATION and not causes[-1].is_a(*_MISSING_SOMETHING):
+            return "The cause is probably in the project: it crashes on real data too. Look at the endpoint's finding."
         on_stack = (frame.class_name.partition("$")[0] for frame in frames)
         beans = [name for name in on_stack if name in self._context.plan.beans]
         remedy = _mock(beans[:1]) if beans else self._examples(trial)
