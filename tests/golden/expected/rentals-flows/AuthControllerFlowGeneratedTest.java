@@ -86,18 +86,21 @@ class AuthControllerFlowGeneratedTest extends FlowSteps {
     }
 
     @Test
-    @DisplayName("POST /api/auth/register answers 400 when email is blank")
-    void register_whenEmailIsBlank_returnsBadRequest() throws Exception {
+    @DisplayName("POST /api/auth/register answers 400 when email is empty")
+    void register_whenEmailIsEmpty_returnsBadRequest() throws Exception {
         mvc.perform(post("/api/auth/register")
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
                                 {
-                                  "email": " ",
+                                  "email": "",
                                   "password": "S3cret-pass!",
                                   "fullName": "Alice Walker"
                                 }
                                 """))
-                .andExpect(status().isBadRequest());
+                .andExpect(status().isBadRequest())
+                .andExpect(jsonPath("$.title").value("Bad Request"))
+                .andExpect(jsonPath("$.status").value(400))
+                .andExpect(jsonPath("$.detail").value("Invalid request content."));
     }
 
     @Test
@@ -141,7 +144,7 @@ class AuthControllerFlowGeneratedTest extends FlowSteps {
                         .content("""
                                 {
                                   "email": "alice@example.com",
-                                  "password": " ",
+                                  "password": "S3cret-",
                                   "fullName": "Alice Walker"
                                 }
                                 """))
@@ -298,6 +301,6 @@ class AuthControllerFlowGeneratedTest extends FlowSteps {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:cRsb3 jgnSY:npdjl M5bOh:9LcU4 BbTDU:O173i wFmK1:diQXM qKsu3:qnwUz
-// 5mRFL:pUfwr i3T0E:ayMFn x0Z60:k1DGT Um5ia:IXXjH 7NOpu:EHmdO HL96p:gA9Yo
+// HIlrJ:cRsb3 jgnSY:npdjl M5bOh:9LcU4 BbTDU:O173i E8zus:1qrtJ qKsu3:qnwUz
+// 5mRFL:pUfwr i3T0E:qLN0u x0Z60:k1DGT Um5ia:IXXjH 7NOpu:EHmdO HL96p:gA9Yo
 // ZdUA7:gBOWq McHoY:YKKe1 gYPZv:fCqPl 3OZsY:eSJP2 CbTUq:t6Vgw

@@ -470,14 +470,14 @@ class EquipmentControllerFlowGeneratedTest extends FlowSteps {
     }
 
     @Test
-    @DisplayName("GET /api/equipment/{id}/availability answers 400 when to is before from")
-    void availability_whenToIsBeforeFrom_returnsBadRequest() throws Exception {
+    @DisplayName("GET /api/equipment/{id}/availability answers 400 when from is after to")
+    void availability_whenFromIsAfterTo_returnsBadRequest() throws Exception {
         TestCaller staffUser = signInStaffUser();
         String equipmentId = givenEquipment(staffUser);
 
         mvc.perform(get("/api/equipment/{id}/availability", equipmentId)
-                        .param("from", "2020-01-15")
-                        .param("to", "2020-01-14"))
+                        .param("from", "2020-01-21")
+                        .param("to", "2020-01-20"))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
@@ -1683,7 +1683,7 @@ class EquipmentControllerFlowGeneratedTest extends FlowSteps {
 // 4Ab5Y:LkJgl 9rQdM:9mKmi OZ4d0:YuCmI ugWMe:b08xk TQP5p:YZuuD H10fq:7pTk4
 // iiViX:C8F1I Vz0mZ:fLAmW 7RGM3:vzmGp 2gKK9:bvfvX Iug5O:j617i W01RF:89YlE
 // gcFCz:feqKU bWd4I:1XEDZ gZSck:lxfXK pVjFk:9nXcF IUtSL:REF49 VpbYe:bjvno
-// cypFB:FgF20 8vywp:dKh83 ZJedq:khHQQ yi8en:DfG9r BNBLy:GVyFD 55S27:hjUBF
+// cypFB:FgF20 8vywp:dKh83 ZJedq:khHQQ yi8en:DfG9r BNBLy:GVyFD FtNjA:y1rfV
 // VlYoX:EUerE W2Ja5:Sw3Jy 5NROw:gAD0J Pntto:kOLmP HPrna:a6PhH D0L6R:7oZr2
 // 6ioGI:j0Ma0 jgUCD:1Pjpu 76VHS:LlMCS DVSkf:VUY7E 2GFHD:JR6Pf IMFjJ:9F3Co
 // pHx6s:N98kU gZyrh:Pdb0t cVsxx:TmFdc QfUNX:XcBsK KgJbe:5L6IN mvzTV:ZNuuD

@@ -212,7 +212,10 @@ class ProfileControllerFlowGeneratedTest extends FlowSteps {
                         .with(alice)
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
-                                {"currentPassword": "S3cret-pass!", "newPassword": " "}
+                                {
+                                  "currentPassword": "S3cret-pass!",
+                                  "newPassword": "N3w-sec"
+                                }
                                 """))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
@@ -242,4 +245,4 @@ class ProfileControllerFlowGeneratedTest extends FlowSteps {
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:gsocW 7RGM3:6TOsB WPpcQ:V06qm ufexe:eXwK4 KetPv:FaTU1 WWhSX:HhLkR
 // uc74M:dPurS rBH8d:BnwXn ZCoV2:cRlwn ibZm8:LRRPm rqCan:Fj7G0 fKMP9:BTdY3
-// SYyC9:7X1qU HyFzX:Riuzc
+// SYyC9:tBpdD HyFzX:Riuzc

@@ -106,6 +106,38 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
     }
 
     @Test
+    @DisplayName("POST /api/rentals answers 201 when endDate equals startDate")
+    void reserve_whenEndDateEqualsStartDate_returnsCreated() throws Exception {
+        TestCaller alice = signInAlice();
+        TestCaller staffUser = signInStaffUser();
+        String equipmentId = givenEquipment(staffUser);
+
+        MvcResult response = mvc.perform(post("/api/rentals")
+                        .with(alice)
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .content("""
+                                {
+                                  "equipmentId": <equipmentId>,
+                                  "quantity": 2,
+                                  "startDate": "<startDate>",
+                                  "endDate": "<endDate>"
+                                }
+                                """.replace("<equipmentId>", equipmentId)
+                                .replace("<startDate>", today.plusDays(12).toString())
+                                .replace("<endDate>", today.plusDays(12).toString())))
+                .andExpect(status().isCreated())
+                .andExpect(jsonPath("$.endDate").value(today.plusDays(12).toString()))
+                .andExpect(jsonPath("$.price").value(9.0))
+                .andReturn();
+
+        String newRentalId = read(response, "$.id");
+        mvc.perform(get("/api/rentals/{id}", newRentalId).with(alice))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.endDate").value(today.plusDays(12).toString()))
+                .andExpect(jsonPath("$.price").value(9.0));
+    }
+
+    @Test
     @DisplayName("POST /api/rentals answers 401 when the caller is anonymous")
     void reserve_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
         TestCaller staffUser = signInStaffUser();
@@ -1659,8 +1691,8 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
     }
 
     @Test
-    @DisplayName("POST /api/rentals/{id}/return answers 400 when damageFee is 1000.0")
-    void takeBack_whenDamageFeeIs1000_returnsBadRequest() throws Exception {
+    @DisplayName("POST /api/rentals/{id}/return answers 400 when damageFee is 12.0")
+    void takeBack_whenDamageFeeIs12_returnsBadRequest() throws Exception {
         TestCaller alice = signInAlice();
         TestCaller staffUser = signInStaffUser();
         String equipmentId = givenEquipment(staffUser);
@@ -1673,7 +1705,7 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
                         .with(staffUser)
                         .contentType(MediaType.APPLICATION_JSON)
                         .content("""
-                                {"damageFee": 1000.0}
+                                {"damageFee": 12.0}
                                 """))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
@@ -1686,16 +1718,16 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:PiBtc Z4AVU:M7C0S i4uVH:Piynz i3k1u:6ztaN yI0ku:mqxYK xJ82B:7ZwCB
-// izkSF:YKFpP JAcoU:q9JJJ HVt8F:5hmx5 t1cd0:hmpVT pklyO:CmWwx dfNCU:t01LU
-// SfKjJ:hEtZl uvUM0:6maPU FfJ2D:eI0Y8 d9THj:GgizE 1dCSL:B8d40 Fm0ZI:bjN9L
-// Bryap:bdrru 3vGDI:3ioLh 1M0j7:gnynn OQJnI:RJAuU mn6Hz:Nap4k fuiBj:CV9ef
-// B0Wm0:MCxvM EYFT2:FXNsr cORUp:Qfg37 7RGM3:b0Ymm WPpcQ:yAI24 h3vNb:yAGJm
-// fZpUf:2mnNo wjEZx:heaZj 0vt2M:ucpef Ar1tv:mSst5 j5wiq:bY4gS YCnCE:vawAW
-// C4OId:JVSo9 sOqmb:Z5zWs 6WnZ8:DEDkb HixbP:jrPTM MaFsC:tzxzK Ei1vd:aIHAA
-// egPQf:BeEKv cYKTp:7RXvc 49Ylq:N1CUp 7040e:aP6dP b8J17:RRkIy k7uBF:HWK5S
-// N2JNA:rMb5z ApcMi:4wL52 A6wgf:3l1KQ jWppm:WvHcc KTL60:Mdbxs SKNCi:yzdhp
-// GWdBN:1l6m6 Q4l1g:4cdQZ oE1ar:PCi00 0tVHf:b5uAl Dfsqp:1ntP6 Gv2kz:lXX9c
-// GEn4u:lwJw0 wCZCR:vRCgG Krbnh:kpBto uMfic:36FQu rKzq3:qvSav 913ET:iqrXc
-// fZIez:hOjCT H0f5o:ZE8sr d3xWh:CLxjF xre8t:oRi8l gvSTV:9ZScp hdIp7:gf5Rt
-// kqH3D:qsOAV svNP3:cL7aN qQSFY:QIjfD
+// HIlrJ:PiBtc Z4AVU:M7C0S i4uVH:Piynz LIV71:zewk7 i3k1u:6ztaN yI0ku:mqxYK
+// xJ82B:7ZwCB izkSF:YKFpP JAcoU:q9JJJ HVt8F:5hmx5 t1cd0:hmpVT pklyO:CmWwx
+// dfNCU:t01LU SfKjJ:hEtZl uvUM0:6maPU FfJ2D:eI0Y8 d9THj:GgizE 1dCSL:B8d40
+// Fm0ZI:bjN9L Bryap:bdrru 3vGDI:3ioLh 1M0j7:gnynn OQJnI:RJAuU mn6Hz:Nap4k
+// fuiBj:CV9ef B0Wm0:MCxvM EYFT2:FXNsr cORUp:Qfg37 7RGM3:b0Ymm WPpcQ:yAI24
+// h3vNb:yAGJm fZpUf:2mnNo wjEZx:heaZj 0vt2M:ucpef Ar1tv:mSst5 j5wiq:bY4gS
+// YCnCE:vawAW C4OId:JVSo9 sOqmb:Z5zWs 6WnZ8:DEDkb HixbP:jrPTM MaFsC:tzxzK
+// Ei1vd:aIHAA egPQf:BeEKv cYKTp:7RXvc 49Ylq:N1CUp 7040e:aP6dP b8J17:RRkIy
+// k7uBF:HWK5S N2JNA:rMb5z ApcMi:4wL52 A6wgf:3l1KQ jWppm:WvHcc KTL60:Mdbxs
+// SKNCi:yzdhp GWdBN:1l6m6 Q4l1g:4cdQZ oE1ar:PCi00 0tVHf:b5uAl Dfsqp:1ntP6
+// Gv2kz:lXX9c GEn4u:lwJw0 wCZCR:vRCgG Krbnh:kpBto uMfic:36FQu rKzq3:qvSav
+// 913ET:iqrXc fZIez:hOjCT H0f5o:ZE8sr d3xWh:CLxjF xre8t:oRi8l gvSTV:9ZScp
+// hdIp7:gf5Rt kqH3D:qsOAV svNP3:cL7aN uyC01:ZAKqu
