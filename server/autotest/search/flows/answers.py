@@ -23,8 +23,9 @@ def answer_checks(literals: LiteralWriter, replays: Sequence[FlowTrial], unorder
     """All that holds in every replay. The lists at the `unordered` paths have no order that a test may expect."""
     checks = stable_checks(literals, replays)
     bodies = without_chance_order([trial.json for trial in replays])
+    lists_several_errors = len(replays[0].errors) > 1  # in an order that a few replays may share by chance
     for path, lists in _lists(bodies, "$"):
-        if path in unordered or isinstance(lists[0], UnorderedList):
+        if path in unordered or lists_several_errors or isinstance(lists[0], UnorderedList):
             checks = [check for check in checks if not (check.subject and check.subject[0].startswith(f"{path}["))]
             checks += _members(literals, path, lists)
         else:

@@ -165,6 +165,8 @@ def _guesses(runner: FlowRunner, rows_of: RowsOf) -> Iterator[Case]:
                 used.append(slot.label)
         if slot.default is Shape.ABSENT and slot.kind is not ValueKind.SHAPE and slot.label != "id":
             given[slot.path] = next((each.value for each in slot.options if each.phrase == GIVEN), Shape.ABSENT)
+    slots = runner.request_slots(Case())
+    yield Case({slot.path: option.value for slot in slots for option in runner.flow_slots.tokens(slot)[:1]})
     yield Case({path: value for path, value in named.items() if path not in given})
     yield Case(given)
     yield Case({**given, **{path: value for path, value in named.items() if path in given}})

@@ -69,7 +69,7 @@ class FlowSlots:
         links = self._links.of(slot) if slot.origin == "request" else []
         if not isinstance(default, Carried):
             own = [Option(slot.default, GIVEN)] if default is Shape.ABSENT else []
-            options = [*self._guesses(slot, links), *self._tokens(slot), *own, *slot.options]
+            options = [*self._guesses(slot, links), *self.tokens(slot), *own, *slot.options]
             return dataclasses.replace(slot, default=default, options=tuple(distinct(options, default)))
         options = list(self._other_rows(slot, default))
         options += self._guesses(slot, links) if may_guess_tables else []
@@ -125,7 +125,7 @@ class FlowSlots:
             if not link.column or row.row.get(link.column)
         ]
 
-    def _tokens(self, slot: Slot) -> list[Option]:
+    def tokens(self, slot: Slot) -> list[Option]:
         """For an input that takes what signing in has answered, such as a refresh token."""
         person = next(iter(self._world.people), None)
         if person is None or slot.kind is not ValueKind.TEXT or not names.is_token(slot.label):
