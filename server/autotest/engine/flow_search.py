@@ -171,11 +171,10 @@ class ModuleFlows:
             )
 
     def _add_written(self, generation: Generation, written: MergedTests) -> None:
-        probes = {name: each.hits for name, each in written.run.coverage.probes.items()}
+        run = written.run
+        probes = {name: each.hits for name, each in run.coverage.probes.items()}
         generation.add(written.as_generation())
-        lines = written.run.covered_lines
-        whole = lines - written.run.lines_with_missed_branch
-        generation.add(Generation(covered_lines=lines, whole_lines=whole, covered_probes=probes))
+        generation.add(Generation(covered_lines=run.covered_lines, whole_lines=run.whole_lines, covered_probes=probes))
 
     def _result(
         self,

@@ -103,19 +103,17 @@ class TestFiles:
     """The test class of one controller, and the support classes that it uses."""
 
     def __init__(self, target: TestTarget, read_file: Callable[[str], str | None], style: SourceStyle) -> None:
-        self._target = target
-        self._read_file = read_file
+        self.target = target
+        self.read_file = read_file
         self._style = style
         self._aliases: dict[str, str] = {}  # of the factories that the user's files have with other values
         self.class_name = target.class_name
         self.file = self.file_of(self.class_name)
-        self.target = target
-        self.read_file = read_file
         self._is_repaired = False
 
     def reading(self, texts: Mapping[str, str], *, is_repaired: bool = False) -> "TestFiles":
         """The same class, as if these files held these texts."""
-        files = TestFiles(self._target, lambda file: texts.get(file) or self._read_file(file), self._style)
+        files = TestFiles(self.target, lambda file: texts.get(file) or self.read_file(file), self._style)
         files._is_repaired = is_repaired
         return files
 
@@ -124,10 +122,10 @@ class TestFiles:
         return self._merge([], replace=()).texts
 
     def compile(self, files: Mapping[str, str]) -> tuple[CompileError, ...]:
-        return compile_in_worker(self._target.live, files)
+        return compile_in_worker(self.target.live, files)
 
     def file_of(self, class_name: str) -> str:
-        return TestNaming.file_for(self._target.live.build.test_source_folder, class_name)
+        return TestNaming.file_for(self.target.live.build.test_source_folder, class_name)
 
     def write(
         self,
@@ -144,7 +142,7 @@ class TestFiles:
         existing = self._existing_tests()
         review = Review()
         if existing:
-            found, text = tests, self._read_file(self.file) or ""
+            found, text = tests, self.read_file(self.file) or ""
             tests = as_written_before(found, text, update)
             review = self._review(existing, tests, owner_of, wanted, update)
             if review.stays_broken:
@@ -165,7 +163,7 @@ class TestFiles:
         return MergedTests(files, kept, review.changed, review.orphans, review.dated, run, review.lost_refusals)
 
     def _existing_tests(self) -> dict[str, ListedTest]:
-        text = self._read_file(self.file)
+        text = self.read_file(self.file)
         if not text or not text.strip():
             return {}
         return {test.name: test for test in test_methods(text) if not test.is_template}
@@ -201,7 +199,7 @@ class TestFiles:
         files = self._merge(same_named, replace=()).texts
         suspects &= written_otherwise(files[self.file], self._sources(same_named)[self.class_name])
         for name in sorted(
-            failing_on_other_days(self._target.live, self._target.writer.dialect.is_junit4, files, self.file, suspects)
+            failing_on_other_days(self.target.live, self.target.writer.dialect.is_junit4, files, self.file, suspects)
         ):
             if update and not existing[name].is_edited:
                 review.replace.add(name)
@@ -213,7 +211,7 @@ class TestFiles:
     ) -> list[NamedScenario]:
         """Leaves out new tests that would record a changed behaviour unasked, or that only cover what is covered."""
         assert review.run is not None
-        covered = self._target.context.coverage_bits.of(review.run.coverage)
+        covered = self.target.context.coverage_bits.of(review.run.coverage)
         # What a failing test covers is lost once that test is replaced.
         replaces_failures = update and not all(result.passed for result in review.run.results)
         kept = []
@@ -229,9 +227,9 @@ class TestFiles:
         self, tests: list[NamedScenario], staying: Collection[str], replaced: Collection[str]
     ) -> list[NamedScenario]:
         """Chooses the aliases. With any, it leaves out the tests that stay, or they would bring new factories."""
-        factories = self._target.context.fixtures.factories
+        factories = self.target.context.fixtures.factories
         self._aliases = factory_aliases(
-            self._sources(tests), lambda name: self._read_file(self.file_of(name)), factories, replaced
+            self._sources(tests), lambda name: self.read_file(self.file_of(name)), factories, replaced
         )
         return [test for test in tests if not self._aliases or test.name not in staying]
 
@@ -296,7 +294,7 @@ class TestFiles:
         return False
 
     def _sources(self, tests: Sequence[NamedScenario]) -> dict[str, str]:
-        sources = self._target.writer.sources(self.class_name, tests, self._target.context.fixtures.factories)
+        sources = self.target.writer.sources(self.class_name, tests, self.target.context.fixtures.factories)
         return {name: with_aliases(source, self._aliases) for name, source in sources.items()}
 
     def _merge(self, tests: Sequence[NamedScenario], replace: Collection[str]) -> _MergedFiles:
@@ -304,21 +302,21 @@ class TestFiles:
         stale: set[str] = set()
         for class_name, source in self._sources(tests).items():
             file = self.file_of(class_name)
-            result = merge(self._read_file(file), self._style.apply(source), replace=replace)
+            result = merge(self.read_file(file), self._style.apply(source), replace=replace)
             texts[file] = result.text
             stale.update(result.stale)
         # The tests that are already there may use support classes that the new ones do not.
         for class_name in _imported_support_classes(texts[self.file]):
             file = self.file_of(class_name)
-            if file not in texts and (text := self._read_file(file)):
+            if file not in texts and (text := self.read_file(file)):
                 texts[file] = text
         return _MergedFiles(texts, stale)
 
     def run(self, files: Mapping[str, str]) -> WorkerTestRun:
         """Runs in a far time zone and another locale, where a test that depends on this machine's fails."""
-        live = self._target.live
+        live = self.target.live
         with live.simulating(FAR_EAST):
-            return run_in_worker(live, files, self._target.writer.dialect.is_junit4)
+            return run_in_worker(live, files, self.target.writer.dialect.is_junit4)
 
 
 def _imported_support_classes(source: str) -> Iterator[str]:

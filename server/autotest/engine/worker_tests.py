@@ -28,6 +28,11 @@ class WorkerTestRun:
     coverage: Coverage = field(default_factory=Coverage)
     lines_with_missed_branch: frozenset[tuple[str, int]] = frozenset()  # among the covered ones
 
+    @property
+    def whole_lines(self) -> frozenset[tuple[str, int]]:
+        """The covered lines that have no missed branch."""
+        return self.covered_lines - self.lines_with_missed_branch
+
 
 def run_in_worker(live: LiveContext, files: Mapping[str, str], is_junit4: bool) -> WorkerTestRun:
     """Compiles the Java files together, and runs those that hold tests.

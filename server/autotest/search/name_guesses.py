@@ -26,6 +26,7 @@ ID = 7
 OTHER_ID = 8
 UUID = "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"
 OTHER_UUID = "9d6e5f40-2c1b-4a8d-8e7f-0a1b2c3d4e58"
+ANY_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 CALLER = "alice"
 OTHER_CALLER = "bob"
 OTHER_NAME = "Cedar"  # of the second entry in a list

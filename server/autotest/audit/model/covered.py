@@ -16,7 +16,7 @@ class Covered:
 
     def add(self, run: WorkerTestRun) -> None:
         self.lines |= run.covered_lines
-        self.whole_lines |= run.covered_lines - run.lines_with_missed_branch
+        self.whole_lines |= run.whole_lines
         for name, probes in run.coverage.probes.items():
             self.probes[name] = self.probes.get(name, 0) | probes.hits
 

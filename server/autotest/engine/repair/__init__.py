@@ -1,6 +1,6 @@
 """Makes a generated class compile and start again after a refactoring.
 
-`repairing.repair_class` is the entry point, and works on the text of the user's tests, whichever release wrote them.
+`repairing.ClassRepair` is the entry point, and works on the text of the user's tests, whichever release wrote them.
 
 1. `moved_class` finds the tests of a controller that was renamed or moved.
 2. `mock_fields`, `type_names` and `member_names` follow renames, by what the compiled classes have today.

@@ -92,14 +92,16 @@ def checks_worth_writing(checks: list[Check], usual: list[Check] | None, trial: 
         checks = _differences(checks, usual, trial)
     if not trial.is_success:
         checks = [check for check in checks if check.kind is not CheckKind.CONTENT_TYPE and not check.is_about_model]
-    json_checks = sorted((check for check in checks if check.is_about_json), key=_json_rank)
-    kept = json_checks[:_MOST_JSON_CHECKS]
-    return [check for check in checks if not check.is_about_json or check in kept]
+    return _with_best_json_checks(checks, _MOST_JSON_CHECKS)
 
 
 def whole_response(checks: list[Check]) -> list[Check]:
     """The checks of the success whose test holds all of the response."""
-    kept = sorted((check for check in checks if check.is_about_json), key=_json_rank)[:_MOST_JSON_CHECKS_OF_WHOLE]
+    return _with_best_json_checks(checks, _MOST_JSON_CHECKS_OF_WHOLE)
+
+
+def _with_best_json_checks(checks: list[Check], most: int) -> list[Check]:
+    kept = sorted((check for check in checks if check.is_about_json), key=_json_rank)[:most]
     return [check for check in checks if not check.is_about_json or check in kept]
 
 

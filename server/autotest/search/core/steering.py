@@ -6,7 +6,6 @@ its source, and gets the other operand. Below, `own` is the operand that may com
 
 import contextlib
 import math
-import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -16,7 +15,7 @@ from autotest.search.core.case import Case, Shape, Slot, Value
 from autotest.search.inputs.constraints import resized
 from autotest.search.inputs.kinds import NUMBER_KINDS, TIME_KINDS, ValueKind
 from autotest.search.inputs.patterns import matching_text
-from autotest.search.name_guesses import CALLER, OTHER_CALLER, OTHER_UUID
+from autotest.search.name_guesses import ANY_UUID, CALLER, OTHER_CALLER, OTHER_UUID
 
 LONGEST_MADE_UP_TEXT = 40  # it ends up in a test's source
 _LONGEST_RESIZED_TEXT = 300  # a comparison with a larger number is taken to be about something other than a length
@@ -29,7 +28,6 @@ _YEARS_NEAR_TODAY = 2
 _TEXT_KINDS = (ValueKind.TEXT, ValueKind.ROLE, ValueKind.CHAR)
 _SEARCHING_METHODS = ("startsWith", "endsWith", "contains", "indexOf", "lastIndexOf", "split")
 _PATTERN_METHODS = ("matches", "matcher")
-_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _PRINTABLE = range(ord(" "), ord("~") + 1)
 _WITH_PRINTABLE_NEIGHBOURS = range(ord(" ") + 1, ord("~"))
 
@@ -56,7 +54,7 @@ def steer(case: Case, slots: Sequence[Slot], comparison: Comparison) -> Iterator
     texts = [(slot, value) for slot, value in values if slot.kind in _TEXT_KINDS and isinstance(value, str)]
     numbers = [(slot, value) for slot, value in values if slot.kind in NUMBER_KINDS and isinstance(value, int | float)]
 
-    if _UUID.fullmatch(left) and _UUID.fullmatch(right):
+    if ANY_UUID.fullmatch(left) and ANY_UUID.fullmatch(right):
         for slot, value in values:
             if value in (left, right):
                 yield Suggestion(slot, OTHER_UUID if left == right else left if value == right else right)

@@ -18,6 +18,7 @@ from autotest.search.core.trial import CLIENT_ERRORS, Trial, TrialOutcome
 from autotest.search.findings.bug import Bug, answered_differently, frame_of, handler_frame
 from autotest.search.findings.invalid_input import why_unchecked
 from autotest.search.findings.realism import is_realistic_failure
+from autotest.search.name_guesses import ANY_UUID
 
 _CONFIRMING_LOOP_LIMIT = LOOP_LIMIT * 100  # a loop that is only long ends within this
 _MOST_TRIALS_SHRUNK = 4  # of one cause, until one is realistic; shrinking costs runs
@@ -34,7 +35,7 @@ _DATABASE_FAULTS = {
 # How Spring Data and Hibernate refuse a sort or a page that the client has chosen.
 _BAD_PAGING = re.compile(r"PropertyReferenceException|Page offset exceeds|first-result value cannot be negative")
 # What a message quotes of the data and tells nobody anything: a generated key, or the rest of a very long text.
-_NOISE = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?<=aaa)a{20,}(\.\.\.)?")
+_NOISE = re.compile(ANY_UUID.pattern + r"|(?<=aaa)a{20,}(\.\.\.)?")
 
 
 class _FailureKind(enum.Enum):

@@ -154,7 +154,8 @@ def _guesses(runner: FlowRunner, rows_of: RowsOf) -> Iterator[Case]:
     used: list[str] = []
     for table in runner.links.related[:3]:
         rows_of(table)
-    for slot in runner.request_slots(Case()):
+    slots = runner.request_slots(Case())
+    for slot in slots:
         if isinstance(slot.default, Carried):
             continue
         for link in runner.links.of(slot)[:1]:
@@ -165,7 +166,6 @@ def _guesses(runner: FlowRunner, rows_of: RowsOf) -> Iterator[Case]:
                 used.append(slot.label)
         if slot.default is Shape.ABSENT and slot.kind is not ValueKind.SHAPE and slot.label != "id":
             given[slot.path] = next((each.value for each in slot.options if each.phrase == GIVEN), Shape.ABSENT)
-    slots = runner.request_slots(Case())
     yield Case({slot.path: option.value for slot in slots for option in runner.flow_slots.tokens(slot)[:1]})
     yield Case({path: value for path, value in named.items() if path not in given})
     yield Case(given)

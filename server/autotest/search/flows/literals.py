@@ -1,14 +1,12 @@
 """Keeps what the application draws at start-up out of flow tests. Replays share one start, so they cannot show it."""
 
-import re
 from collections.abc import Callable
 from pathlib import Path
 
 from autotest.search.assertions.literals import LiteralWriter
 from autotest.search.flows.database import SEEDED
 from autotest.search.flows.runner import Flows
-
-_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+from autotest.search.name_guesses import ANY_UUID
 
 
 class FlowLiterals(LiteralWriter):
@@ -18,7 +16,7 @@ class FlowLiterals(LiteralWriter):
         super().__init__(flows.context, holds_secret, project_root)
         flows.chains.database.restore(SEEDED)
         cells = (cell for rows in flows.chains.database.rows().values() for row in rows for cell in row.values())
-        self._seeded = {cell for cell in cells if cell and _UUID.fullmatch(cell)}
+        self._seeded = {cell for cell in cells if cell and ANY_UUID.fullmatch(cell)}
 
     def is_stable(self, text: str) -> bool:
-        return super().is_stable(text) and self._seeded.isdisjoint(_UUID.findall(text))
+        return super().is_stable(text) and self._seeded.isdisjoint(ANY_UUID.findall(text))

@@ -1,6 +1,7 @@
 """Finds an endpoint's inputs: the parameters that Spring binds, and what its code takes from the request by hand."""
 
 import dataclasses
+import functools
 from dataclasses import dataclass, field
 
 from autotest.jvm.classes import Annotations, InstructionKind, Variable
@@ -257,6 +258,10 @@ class _InputReader:
             node.slot = dataclasses.replace(node.slot, options=())  # only its fields can be missing or empty
         self.inputs.values[name] = node
 
+    @functools.cached_property
+    def _subject(self) -> str:
+        return subject_of_path(self._catalog, self._handler.path, self._handler.controller.name)
+
     def _binding_rules(self, place: Place, parameter: Variable) -> BindingRules:
         return BindingRules(
             catalog=self._catalog,
@@ -267,7 +272,7 @@ class _InputReader:
             verb=self._handler.verb,
             is_json=place in (Place.BODY, Place.PART),
             groups=validation_groups(self._catalog, self._handler, place, parameter),
-            subject=subject_of_path(self._catalog, self._handler.path, self._handler.controller.name),
+            subject=self._subject,
         )
 
     def _add_attribute(self, name: InputName, java_type: JavaType, known_as: str = "") -> None:
