@@ -5,7 +5,8 @@ import pytest
 from autotest.build.maven.missing_libraries import ResolvedModule
 from autotest.build.maven.pom import read_pom
 from autotest.build.maven.pom_changes import PomChange, edited_pom
-from autotest.build.maven.surefire import plain_run_obstacle, required_tags, unblocked_pom
+from autotest.build.maven.surefire import plain_run_obstacle, unblocked_pom
+from autotest.build.runner_settings import required_tags
 from autotest.build.source_encoding import encode_source
 
 STARTER = ["spring-test:6", "spring-boot-test-autoconfigure:3", "mockito-core:5", "json-path:2", "hamcrest:3"]

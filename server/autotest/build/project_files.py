@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from autotest.model.errors import AutotestError
 # Past these limits the folder most likely holds data, which must not fill the cache.
 MAX_FILES = 200_000
 MAX_BYTES = 4 << 30
-_NEVER_COPIED = {".git", ".hg", ".svn", ".idea", ".vscode", ".autotest", ".gradle", ".venv", "node_modules"}
+_NEVER_COPIED = {".git", ".hg", ".svn", ".idea", ".vscode", ".autotest", ".gradle", ".kotlin", ".venv", "node_modules"}
 _SETTINGS_SUFFIXES = (".xml", ".properties", ".config", ".txt")
 _OUR_REPORT_FILES = {"report.json", "report.md"}
 
@@ -41,9 +41,8 @@ class ProjectFiles:
     root: Path
     module_folders: tuple[Path, ...]  # the root is one of them
     parent_folders: tuple[Path, ...]  # folders that the build only inherits settings from
-    build_file: str
-    output_folder: str  # never copied where it lies beside a `build_file`
-    settings_folder: str  # the build tool's own, beside a `build_file`
+    output_folders: Mapping[str, Collection[str]]  # each is never copied where it lies beside one of these names
+    settings_folder: str  # the build tool's own, beside a build file
 
     @property
     def common_folder(self) -> Path:
@@ -102,7 +101,7 @@ class ProjectFiles:
             if not is_top and names >= _OUR_REPORT_FILES:
                 continue
             for entry in entries:
-                is_build_output = entry.name == self.output_folder and self.build_file in names
+                is_build_output = not names.isdisjoint(self.output_folders.get(entry.name, ()))
                 if is_build_output or entry.name in _NEVER_COPIED:
                     continue
                 with contextlib.suppress(OSError):

@@ -1,20 +1,19 @@
 """Records what the `target` folders of a private copy hold, so that Maven need not start to find out."""
 
 import contextlib
-import hashlib
 import json
 from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Literal
 
+from autotest.build.inputs import can_affect_classes
 from autotest.build.maven.pom_changes import PomChange
 from autotest.model.build_file_names import POM_FILE
 from autotest.system.safe_files import write_file
 
 _VERSION = 4
 _RECORD_FILE = "compiled.json"
-_IRRELEVANT_SUFFIXES = (".md", ".adoc", ".log", ".iml")
 
 RunKind = Literal["compile", "test"]
 
@@ -65,7 +64,7 @@ class ModuleInputs:
             folder, _, file_name = name.rpartition("/")
             while folder and folder not in self._digests_by_module:
                 folder = folder.rpartition("/")[0]
-            if file_name != POM_FILE and _can_affect_classes(name.removeprefix(f"{folder}/")):
+            if file_name != POM_FILE and can_affect_classes(name.removeprefix(f"{folder}/")):
                 self._digests_by_module[folder or "."][name] = digest
 
     def of(self, module: str, without_folder: str | None) -> dict[str, str]:
@@ -76,15 +75,3 @@ class ModuleInputs:
                 if not (without_folder and name.startswith(f"{without_folder}/")):
                     inputs[name] = digest
         return inputs
-
-
-def digest_of(value: object) -> str:
-    """Returns a short digest of anything that JSON can hold."""
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:24]
-
-
-def _can_affect_classes(name_in_module: str) -> bool:
-    if name_in_module.startswith("src/"):
-        return not name_in_module.startswith("src/test/report/")
-    is_our_settings_file = name_in_module.startswith("autotest") and "/" not in name_in_module
-    return not is_our_settings_file and not name_in_module.endswith(_IRRELEVANT_SUFFIXES)

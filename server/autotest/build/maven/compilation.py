@@ -4,8 +4,9 @@ import contextlib
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
+from autotest.build.inputs import digest_of
 from autotest.build.maven.bound_plugins import CHECK_PLUGINS, skip_options
-from autotest.build.maven.build_record import BuildRecord, RunKind, digest_of, load_record
+from autotest.build.maven.build_record import BuildRecord, RunKind, load_record
 from autotest.build.maven.class_path import WRITE_CLASS_PATH, versions_on
 from autotest.build.maven.compiled_modules import CompiledModules
 from autotest.build.maven.failures import explain_failure
@@ -16,14 +17,11 @@ from autotest.build.maven.pom import read_effective_pom
 from autotest.build.maven.pom_changes import PomChange, edited_pom
 from autotest.build.maven.pom_model import SUREFIRE
 from autotest.build.maven.workspace import MavenWorkspace
-from autotest.database.server_jars import ServerJar, server_jars
-from autotest.database.servers import servers_for
+from autotest.build.missing_libraries import needed_server_jars
+from autotest.database.server_jars import ServerJar
 from autotest.model.errors import AutotestError
 from autotest.model.events import Progressed
 from autotest.model.module_build import Jdk
-from autotest.secrecy.module_settings import ModuleSettings
-from autotest.secrecy.settings_files import in_working_folder, on_class_path
-from autotest.system.project_settings import read_project_settings
 
 _EFFECTIVE_POM = "target/autotest-effective-pom.xml"
 _WRITE_EFFECTIVE_POM = "org.apache.maven.plugins:maven-help-plugin:3.5.1:effective-pom"
@@ -191,10 +189,8 @@ class Compilation:
     def _server_jars(self, module: str) -> list[ServerJar]:
         class_path = self.compiled.class_path(module)
         folders = [self.compiled.test_class_folder(module), self.compiled.class_folder(module)]
-        files = on_class_path([*folders, *filter(Path.is_dir, class_path)])
-        copy = self._workspace.copy
-        settings = ModuleSettings(files, in_working_folder(copy.root / module, files))
-        return server_jars(servers_for(class_path, settings.effective(read_project_settings(copy.root).profiles)))
+        folders += filter(Path.is_dir, class_path)
+        return needed_server_jars(self._workspace.copy.root, module, folders, class_path)
 
     def _boot_version(self, module: str) -> str:
         """A library module without Boot takes the version of any other module."""

@@ -4,7 +4,8 @@ import shutil
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from autotest.build.maven.build_record import BuildRecord, ModuleInputs, digest_of
+from autotest.build.inputs import digest_of
+from autotest.build.maven.build_record import BuildRecord, ModuleInputs
 from autotest.build.maven.class_path import CLASS_PATH_FILE, read_class_path
 from autotest.build.maven.pom import read_effective_pom
 from autotest.build.maven.pom_model import PomModel

@@ -7,9 +7,8 @@ from autotest.build.maven.compiled_modules import CompiledModules
 from autotest.build.maven.pom_editor import PomEditor
 from autotest.build.maven.pom_model import SUREFIRE, PomModel
 from autotest.build.maven.workspace import MavenWorkspace
+from autotest.build.scrubbing import without_secrets
 from autotest.build.versions import version_key
-from autotest.secrecy.made_up import Purpose
-from autotest.secrecy.settings_files import in_working_folder, on_class_path
 from autotest.system.environment import private_variable_names, secrets_in_variable
 
 _OUR_WAYS_IN = ("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS")  # the agents come through these
@@ -28,15 +27,11 @@ def scrubbed_settings(
     for module in modules:
         tests = compiled.test_class_folder(module)
         siblings = [entry for entry in compiled.class_path(module) if entry.is_dir()]
-        class_path_files = on_class_path([tests, compiled.class_folder(module), *siblings])
-        for file in class_path_files:
-            # Maven copies the tests' own resources anew in each run.
-            if file.folder != tests and (content := file.scrubbed(Purpose.VERIFYING)):
-                files[copy.name_of(tests / file.name)] = content
-        for file in in_working_folder(copy.path(workspace.poms[module]).parent, class_path_files):
-            # A `.env` that a pom names may hold the password of a plugin, such as a code generator.
-            if not (file.is_dotenv and file.name.encode() in poms) and (content := file.scrubbed(Purpose.VERIFYING)):
-                files[copy.name_of(file.folder / file.name)] = content
+        folders = [compiled.class_folder(module), *siblings]
+        directory = copy.path(workspace.poms[module]).parent
+        # Maven copies the tests' own resources anew in each run.
+        for path, content in without_secrets(directory, tests, folders, build_files=poms, hiding_folder=tests).items():
+            files[copy.name_of(path)] = content
     return files
 
 

@@ -1,14 +1,13 @@
 """Fetches the jars of our own tools through the user's Maven and its settings."""
 
 import contextlib
-import hashlib
-import json
 import os
 import re
 import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from autotest.build.jar_fetcher import remembered_jars
 from autotest.build.maven.class_path import WRITE_CLASS_PATH, read_class_path
 from autotest.build.maven.failures import explain_failure
 from autotest.build.maven.launcher import Maven, MavenRun, find_maven, with_absolute_paths
@@ -17,7 +16,7 @@ from autotest.build.maven.pom_editor import Markup, markup_lines
 from autotest.build.xml_files import BadXml, stream
 from autotest.model.build_file_names import POM_FILE
 from autotest.model.module_build import Jdk
-from autotest.system.cache_folder import cache_folder, scratch_folder
+from autotest.system.cache_folder import scratch_folder
 from autotest.system.safe_files import write_file
 
 _FETCH_TIMEOUT_SECONDS = 600
@@ -56,20 +55,16 @@ class MavenJarFetcher:
     def _resolve(self, coordinates: Sequence[str], is_transitive: bool) -> list[Path]:
         """Has Maven list the class path of a pom that needs these jars, and remembers its answer."""
         pom = _pom_that_needs(coordinates, is_transitive)
-        key = hashlib.sha256(f"{self._repository}{pom}".encode()).hexdigest()[:24]
-        record = cache_folder("tools") / f"{key}.json"
-        with contextlib.suppress(OSError, ValueError, TypeError):
-            remembered = [Path(entry) for entry in json.loads(record.read_bytes())]
-            if remembered and all(jar.is_file() for jar in remembered):
-                return remembered
-        with scratch_folder(self._scratch) as folder:
-            write_file(folder, POM_FILE, pom)
-            run = self._run_maven(["--file", str(folder / POM_FILE), *WRITE_CLASS_PATH])
-            if not run.succeeded:
-                raise explain_failure(run, folder)
-            jars = read_class_path(folder)
-        write_file(record.parent, record.name, json.dumps([str(jar) for jar in jars]))
-        return jars
+
+        def fetch() -> list[Path]:
+            with scratch_folder(self._scratch) as folder:
+                write_file(folder, POM_FILE, pom)
+                run = self._run_maven(["--file", str(folder / POM_FILE), *WRITE_CLASS_PATH])
+                if not run.succeeded:
+                    raise explain_failure(run, folder)
+                return read_class_path(folder)
+
+        return remembered_jars(f"{self._repository}{pom}", fetch)
 
 
 def fetcher_without_project(

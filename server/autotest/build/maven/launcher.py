@@ -2,15 +2,14 @@
 
 import os
 import re
-import shutil
 import sys
 import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from autotest.build.errors import BuildTimeout
 from autotest.build.jdks import QUICK_START
+from autotest.build.launching import absolute_paths_in, installed_program, plain_log, timeout_error
 from autotest.build.maven.pom import read_pom
 from autotest.build.tool_options import within_limit
 from autotest.build.versions import version_key
@@ -24,7 +23,6 @@ OLDEST_MAVEN = (3, 6, 3)  # what the plugins that we call need
 _SMALL_HEAP = "-Xms64m -XX:GCTimeRatio=4"
 _OPTIONS_WITH_A_PATH = ("-s", "--settings", "-gs", "--global-settings", "-t", "--toolchains", "-Dmaven.repo.local")
 _INSTALL_REMEDY = "Install Maven 3.6.3 or later and put its bin folder on PATH."
-_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _WRAPPER_DISTRIBUTION = re.compile(
     r"^\s*distributionUrl\s*=.*/(?P<name>apache-maven-(?P<version>\S+?))-bin\.", re.MULTILINE
 )
@@ -68,9 +66,9 @@ class Maven:
         except OSError as error:
             message = f"Cannot start {self.command[-1]}: {error.strerror}."
             raise AutotestError("no-maven", message, _INSTALL_REMEDY) from error
-        log = _COLOUR_CODE.sub("", finished.output).replace("\r\n", "\n")
+        log = plain_log(finished.output)
         if finished.timed_out:
-            raise _timeout_error(self.timeout_seconds, log)
+            raise timeout_error("maven-timeout", "Maven", self.timeout_seconds, log)
         if finished.status < 0:
             signal = -finished.status
             return MavenRun(False, f"{log}\n[ERROR] Maven was killed by signal {signal}\n", killed_by=signal)
@@ -124,48 +122,11 @@ def java_needed_by_maven(log: str) -> int:
 
 
 def with_absolute_paths(arguments: Sequence[str], root: Path) -> list[str]:
-    """Makes the paths in the user's arguments absolute, since Maven runs in the copy.
-
-    A relative path counts from the current folder if it exists there, and otherwise from the project's root.
-    """
-
-    def absolute(text: str) -> str:
-        path = Path(text).expanduser()
-        return str(path.resolve() if path.exists() else root / path)
-
-    result = []
-    previous = ""
-    for argument in arguments:
-        option, equals, value = argument.partition("=")
-        if previous in _OPTIONS_WITH_A_PATH:
-            result.append(absolute(argument))
-        elif equals and option in _OPTIONS_WITH_A_PATH:
-            result.append(f"{option}={absolute(value)}")
-        else:
-            result.append(argument)
-        previous = argument
-    return result
-
-
-def _timeout_error(seconds: float, log: str) -> BuildTimeout:
-    last_line = next((line.strip() for line in reversed(log.splitlines()) if line.strip()), "none")
-    return BuildTimeout(
-        "maven-timeout",
-        f"Maven did not finish within {seconds:g} s and was stopped. Its last line: {last_line[:300]}",
-        "Raise --maven-timeout-ms if the build is just slow; a first run downloads its dependencies.",
-        log,
-    )
+    return absolute_paths_in(arguments, _OPTIONS_WITH_A_PATH, root)
 
 
 def _installed_maven() -> str | None:
-    if on_path := shutil.which("mvn"):
-        return on_path
-    for variable in ("MAVEN_HOME", "M2_HOME"):
-        home = os.environ.get(variable)
-        in_home = shutil.which("mvn", path=Path(home, "bin")) if home else None
-        if in_home:
-            return in_home
-    return None
+    return installed_program("mvn", ("MAVEN_HOME", "M2_HOME"))
 
 
 def _wrapper_distribution(root: Path) -> str | None:

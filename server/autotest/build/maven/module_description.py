@@ -12,6 +12,7 @@ from autotest.build.maven.compiled_modules import COMPILED_FILE_LISTS
 from autotest.build.maven.jdk_requirements import language_level
 from autotest.build.maven.pom_model import COMPILER, SUREFIRE, PomModel
 from autotest.build.maven.workspace import MavenWorkspace
+from autotest.build.runner_settings import required_tags
 from autotest.java.charsets import codec_named
 from autotest.model.module_build import ModuleBuild
 
@@ -41,7 +42,7 @@ def describe_module(name: str, workspace: MavenWorkspace, compilation: Compilati
         language_level=language_level(model, workspace.reactor) or _DEFAULT_LANGUAGE_LEVEL,
         encoding=source_encoding(model),
         test_jvm_arguments=surefire.jvm_arguments(model),
-        test_tags=surefire.required_tags(model.parameter(SUREFIRE, "groups", "groups")),
+        test_tags=required_tags(model.parameter(SUREFIRE, "groups", "groups")),
         compiler_arguments=_compiler_arguments(model),
     )
 

@@ -33,8 +33,7 @@ class Reactor:
             root=self.root,
             module_folders=tuple(pom.parent for pom in self.modules),
             parent_folders=tuple(pom.parent for pom in self.parents),
-            build_file=POM_FILE,
-            output_folder="target",
+            output_folders={"target": (POM_FILE,)},
             settings_folder=".mvn",
         )
 

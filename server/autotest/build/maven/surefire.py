@@ -7,6 +7,7 @@ from pathlib import Path
 
 from autotest.build.maven.pom_editor import PomEditor
 from autotest.build.maven.pom_model import SUREFIRE, Configuration, PomModel
+from autotest.build.runner_settings import options_for_worker
 from autotest.model.layout import Problem
 from autotest.model.test_naming import GENERATED_PACKAGE, GENERATED_SUFFIX
 
@@ -40,7 +41,6 @@ _MUST_BE_FALSE = (
 )
 _EXAMPLE_TEST = f"app/{GENERATED_PACKAGE}/AController{GENERATED_SUFFIX}"
 _CRASH = re.compile(r"The forked VM terminated.*|There was (an error|a timeout).* in the fork.*")
-_MODULE_OPTIONS = ("--add-opens", "--add-exports", "--add-modules")
 
 
 def unblocked_pom(content: bytes, model: PomModel) -> bytes:
@@ -102,25 +102,9 @@ def crash_in(log: str) -> str | None:
     return f"The test JVM did not finish: {crash[0]}"
 
 
-def required_tags(expression: str) -> tuple[str, ...]:
-    """Returns tags that satisfy Surefire's `groups`: the first choice of each term that is joined by "and"."""
-    # Negations, `any()`, `none()` and unset properties ask for no tag.
-    text = re.sub(r"!\s*(\([^)]*\)|[^\s&|,)]+)|\b(any|none)\(\)|\$\{[^}]*}", "", expression)
-    text = re.sub(r"\(([^()|,]*)[^()]*\)", r"\1", text)  # (b | c) becomes b
-    first_alternative = re.split(r"[|,]", text)[0]
-    tags = [term.strip("() \t\n") for term in first_alternative.split("&")]
-    return tuple(filter(None, tags))
-
-
 def jvm_arguments(model: PomModel) -> tuple[str, ...]:
     """Returns the system properties and module options that Surefire gives the test JVM, without JaCoCo's."""
-    words = _arg_line_words(model)
-    arguments = []
-    for word, following in zip(words, [*words[1:], ""], strict=False):
-        if word in _MODULE_OPTIONS:
-            arguments.append(f"{word}={following}")
-        elif word.startswith(("-D", "--enable-preview", *_MODULE_OPTIONS)):
-            arguments.append(word)
+    arguments = options_for_worker(_arg_line_words(model))
     for path, values in model.plugin(SUREFIRE).configuration.items():
         if path.startswith("systemPropertyVariables/"):
             arguments.append(f"-D{path.partition('/')[2]}={values[0]}")

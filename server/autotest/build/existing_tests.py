@@ -1,9 +1,8 @@
 """Tells from a source file's name and text whether it holds tests."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 
-from autotest.build.maven.compiled_modules import CompiledModules
 from autotest.build.private_copy import PrivateCopy
 
 _TEST_NAME = re.compile(r"(Tests?|TestCase)\.java$")
@@ -19,9 +18,9 @@ def has_test_annotation(content: bytes | None) -> bool:
     return _TEST_ANNOTATION.search(content or b"") is not None
 
 
-def existing_test_files(copy: PrivateCopy, compiled: CompiledModules, modules: Sequence[str]) -> list[str]:
+def existing_test_files(copy: PrivateCopy, test_folders: Iterable[str]) -> list[str]:
     """Lists the project's source files that may hold a test, in any module."""
-    folders = tuple(f"{compiled.test_source_folder(module)}/" for module in compiled.with_siblings(modules))
+    folders = tuple(f"{folder}/" for folder in test_folders)
     in_test_folders = [name for name in copy.digests if name.startswith(folders) or "/src/test/" in f"/{name}"]
     return [name for name in in_test_folders if _may_hold_a_test(copy, name)]
 
