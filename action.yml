@@ -6,7 +6,7 @@ branding:
 
 inputs:
   project:
-    description: The folder of the top pom.xml.
+    description: The folder of the top pom.xml or settings.gradle.
     default: "."
   report-dir:
     description: Where the report is written.
@@ -33,7 +33,7 @@ inputs:
     description: Whether a diff that finds a change, or cannot compare everything, fails the job.
     default: "false"
   arguments:
-    description: Further arguments of autotest, one on each line. Those after a line "--" go to Maven.
+    description: Further arguments of autotest, one on each line. Those after a line "--" go to Maven or Gradle.
     default: ""
 
 outputs:

@@ -2,8 +2,8 @@
 return {
   cmd = { "autotest", "lsp" },
   filetypes = { "java" },
-  -- The top of a multi-module build is wanted, so the nearest pom.xml comes last.
-  root_markers = { "mvnw", ".git", "pom.xml" },
+  -- The top of a multi-module build is wanted, so the nearest build file comes last.
+  root_markers = { "mvnw", "gradlew", "settings.gradle", "settings.gradle.kts", ".git", "pom.xml", "build.gradle", "build.gradle.kts" },
   init_options = { notifications = true },
   settings = { autotest = { diagnostics = "quiet" } },
   handlers = {

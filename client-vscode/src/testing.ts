@@ -14,7 +14,7 @@ export class TestingView implements vscode.Disposable {
     const profile = (label: string, kind: vscode.TestRunProfileKind) =>
       this.controller.createRunProfile(label, kind, (request, token) => this.run(request, token), true, this.runnable);
     profile("Run in the worker", vscode.TestRunProfileKind.Run);
-    this.coverageProfile = profile("Run with Maven and JaCoCo", vscode.TestRunProfileKind.Coverage);
+    this.coverageProfile = profile("Run with the build and JaCoCo", vscode.TestRunProfileKind.Coverage);
     this.coverageProfile.loadDetailedCoverage = async (_, file) => this.details.get(file) ?? [];
 
     connection.onCreated((client) => {

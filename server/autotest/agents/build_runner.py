@@ -76,12 +76,18 @@ def create_build(
     """Gives the project's build with the loop's options, to be used in a `with` block."""
     root = work_folder.root
     if not can_open_build(root):
-        raise AutotestError("no-pom", f"{root} has no {POM_FILE}.", "Use --runner=warm or --test-command.")
+        raise AutotestError(
+            "no-pom", f"{root} has no {POM_FILE} or build.gradle.", "Use --runner=warm or --test-command."
+        )
     timeout_seconds = options.timeout_seconds or BUILD_SECONDS
     return open_build(
         root,
         BuildOptions(
-            arguments=options.maven_arguments, timeout_seconds=timeout_seconds, with_database=with_database, stop=stop
+            tool=options.build_tool,
+            arguments=options.maven_arguments,
+            timeout_seconds=timeout_seconds,
+            with_database=with_database,
+            stop=stop,
         ),
     )
 

@@ -49,7 +49,7 @@ def fix_finding(
 ) -> Proposal:
     """Lets the Write agent change the code until the finding's reproducer passes. The sources stay untouched."""
     require_model_and_consent(settings, "fix")
-    layout = read_layout(root)
+    layout = read_layout(root, options.build_tool)
     reproducer_file = finding.reproducer_file
     reproducer = finding.reproducer
     module = layout.module_of(reproducer_file or "")

@@ -34,7 +34,7 @@ def implement(
     if not requirement.strip():
         raise AutotestError("no-requirement", "The requirement is empty.", "Say in a sentence what the code must do.")
     require_model_and_consent(settings, "implement")
-    layout = read_layout(root)
+    layout = read_layout(root, options.build_tool)
 
     def prepare_tests(loop: AgentLoop, work_folder: WorkFolder) -> None:
         named = [name for name in work_folder.originals if Path(name).stem in requirement]

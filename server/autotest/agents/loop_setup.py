@@ -122,7 +122,7 @@ class LoopSetup:
         if options.test_command:
             return nullcontext(CommandRunner(options.test_command, work_folder, options.timeout_seconds, self.stop))
         is_build_the_default = options.runner is None and can_build(self.layout)
-        if options.runner == "maven" or is_build_the_default:
+        if options.runner in ("build", "maven") or is_build_the_default:
             return build_runner(work_folder, self.module.name, options, self.stop)
         return open_warm_runner(work_folder)
 

@@ -18,9 +18,10 @@ class LoopOptions:
     rounds: int = 3
     write_steps: int = 5
     test_steps: int = 12
-    runner: Literal["warm", "maven"] | None = None  # None: Maven for a Maven project
+    runner: Literal["warm", "build", "maven"] | None = None  # "maven" is the old name of "build", the default
     test_command: str | None = None  # takes the runner's place
     timeout_seconds: float | None = None  # for one run of the tests; None: the runner's own limit
     maven_arguments: tuple[str, ...] = ()
     mcp_config: Path | None = None
     allow_project_mcp_config: bool = False
+    build_tool: str | None = None  # where the project has both; None leaves it to autotest.toml

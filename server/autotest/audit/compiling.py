@@ -5,11 +5,10 @@ from dataclasses import replace
 
 from autotest.audit.plan import AuditPlan
 from autotest.build.interface import Build
+from autotest.build.opener import MODULE_FAULT_CODES
 from autotest.model.errors import AutotestError
 from autotest.model.module_build import ModuleBuild
 from autotest.model.results import Reason
-
-_FAULTS_OF_ONE_MODULE = ("compile-failed", "dependency-unresolved", "maven-failed")
 
 
 def compile_planned(build: Build, plan: AuditPlan) -> tuple[AuditPlan, dict[str, ModuleBuild]]:
@@ -17,7 +16,7 @@ def compile_planned(build: Build, plan: AuditPlan) -> tuple[AuditPlan, dict[str,
     try:
         return plan, build.compile(plan.modules)
     except AutotestError as error:
-        if error.code not in _FAULTS_OF_ONE_MODULE or len(plan.modules) == 1:
+        if error.code not in MODULE_FAULT_CODES or len(plan.modules) == 1:
             raise
         unbuilt = {module: reason for module in plan.modules if (reason := _obstacle(build, module))}
         if len(unbuilt) == len(plan.modules):
@@ -36,7 +35,7 @@ def unfetchable_servers(build: Build, plan: AuditPlan) -> Reason | None:
             with contextlib.suppress(AutotestError):  # then the project's own libraries are at fault
                 build.compile(plan.modules)
                 return Reason(error.code, error.message, error.remedy)
-        if error.code not in _FAULTS_OF_ONE_MODULE or len(plan.modules) == 1:
+        if error.code not in MODULE_FAULT_CODES or len(plan.modules) == 1:
             raise
     return None
 
@@ -45,7 +44,7 @@ def _obstacle(build: Build, module: str) -> Reason | None:
     try:
         build.compile([module])
     except AutotestError as error:
-        if error.code not in _FAULTS_OF_ONE_MODULE:
+        if error.code not in MODULE_FAULT_CODES:
             raise
         return Reason("module-not-compiled", error.message, error.remedy)
     return None

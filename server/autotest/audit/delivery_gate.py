@@ -13,7 +13,7 @@ from autotest.workspace.drafts import Drafts, qualified_name
 
 MISSING_DEPENDENCIES = "missing-test-dependencies"
 _KEPT_OUT = f"No new test was written to the project; any are in the report folder, under {HELD_FOLDER}/."
-_SEE_THE_LOG = "See the warnings and Maven's log."
+_SEE_THE_LOG = "See the warnings and the build's log."
 _MAX_FILES_NAMED = 3
 
 
@@ -47,7 +47,7 @@ def unverified_modules(drafts: Drafts, verification: Verification) -> dict[str, 
         tests = "the tests" if module == "." else f"the tests of {module}"
         kept_out = f"The new ones are in the report folder, under {HELD_FOLDER}/."
         if qualified_name(file, text) in verification.not_run:
-            notices[module] = Notice("not-run", f"Maven did not run all {tests}. {kept_out}", _SEE_THE_LOG)
+            notices[module] = Notice("not-run", f"The build did not run all {tests}. {kept_out}", _SEE_THE_LOG)
         elif file in rejected and module not in notices:
             remedy = "Exclude **/*GeneratedTest.java from that check, then run again."
             notices[module] = Notice("rejected-by-build", f"The project's checks reject {tests}. {kept_out}", remedy)
@@ -69,9 +69,9 @@ def _reason_to_hold_all(rounds: Rounds) -> Notice | None:
         message = f"{names} changed during the audit, whose results describe the earlier version."
         return Notice("edited-meanwhile", f"{message} {_KEPT_OUT}", "Run the audit again.")
     if rounds.failure:
-        return Notice(rounds.failure.code, f"Maven gave no verdict. {_KEPT_OUT}", rounds.failure.remedy)
+        return Notice(rounds.failure.code, f"The build gave no verdict. {_KEPT_OUT}", rounds.failure.remedy)
     if rounds.verification and rounds.verification.crash:
-        return Notice("not-run", f"Maven did not run all the tests. {_KEPT_OUT}", _SEE_THE_LOG)
+        return Notice("not-run", f"The build did not run all the tests. {_KEPT_OUT}", _SEE_THE_LOG)
     return None
 
 

@@ -29,7 +29,8 @@ class Subject(StrEnum):
     ENDPOINTS = "Endpoints"
     CACHE = "Cache"
     JDK = "JDK"
-    BUILD_TOOL = opener.BUILD_TOOL_NAME
+    MAVEN = "Maven"
+    GRADLE = "Gradle"
     BUILD = "Build"
     TESTS = "Tests"
 
@@ -46,7 +47,11 @@ class PreflightResult:
 
 
 def diagnose(
-    project: Path | None, build_arguments: Sequence[str] = (), timeout_seconds: float = 600, listener: Listener = ignore
+    project: Path | None,
+    build_arguments: Sequence[str] = (),
+    timeout_seconds: float = 600,
+    listener: Listener = ignore,
+    build_tool: str | None = None,
 ) -> list[PreflightResult]:
     """Checks the machine, and the project if there is one. It compiles, but runs no test.
 
@@ -54,14 +59,16 @@ def diagnose(
     """
     if project is None and opener.can_open_build(Path()):
         project = Path.cwd()
-    doctor = _Doctor()
+    doctor = _Doctor(build_tool)
     root = None if project is None else doctor.check_project(project)
     graph = None if root is None else doctor.check_sources(root)
     doctor.check_machine(root)
     if project is None or root is None or graph is None or doctor.failed_subjects:
         return doctor.results
 
-    options = BuildOptions(arguments=tuple(build_arguments), timeout_seconds=timeout_seconds, listener=listener)
+    options = BuildOptions(
+        tool=build_tool, arguments=tuple(build_arguments), timeout_seconds=timeout_seconds, listener=listener
+    )
     doctor.check_build(root, graph, options)
     if Subject.BUILD not in doctor.failed_subjects:
         return doctor.results
@@ -71,7 +78,8 @@ def diagnose(
 
 
 class _Doctor:
-    def __init__(self) -> None:
+    def __init__(self, chosen_tool: str | None) -> None:
+        self._chosen_tool = chosen_tool
         self.results: list[PreflightResult] = []
 
     @property
@@ -81,14 +89,15 @@ class _Doctor:
     def check_project(self, project: Path) -> Path | None:
         root = None
         with self._recording_failure(Subject.PROJECT):
-            root = opener.check_project(project)
-            self._ok(Subject.PROJECT, f"{root} ({opener.describe_build_files(root)})")
+            root = opener.check_project(project, self._chosen_tool)
+            tool = opener.build_tool_of(root, self._chosen_tool)
+            self._ok(Subject.PROJECT, f"{root} ({opener.describe_build_files(root, tool)})")
         return root
 
     def check_sources(self, root: Path) -> ProjectGraph | None:
         graph = None
         with self._recording_failure(Subject.ENDPOINTS):
-            graph = index_project(root)
+            graph = index_project(root, build_tool=self._chosen_tool)
             if not _awaits_generated_sources(graph):
                 self._check_endpoints(graph)
         return graph
@@ -100,8 +109,10 @@ class _Doctor:
         with self._recording_failure(Subject.JDK):
             choose_jdk(jdks)
             self._ok(Subject.JDK, describe_jdks(jdks))
-        with self._recording_failure(Subject.BUILD_TOOL):
-            self._ok(Subject.BUILD_TOOL, opener.describe_build_tool(root, jdks[0] if jdks else None))
+        tool = opener.build_tool_of(root, self._chosen_tool)
+        subject = Subject(tool.title())
+        with self._recording_failure(subject):
+            self._ok(subject, opener.describe_build_tool(root, tool, jdks[0] if jdks else None))
 
     def check_build(self, root: Path, graph: ProjectGraph, options: BuildOptions) -> None:
         modules = _modules_to_build(graph)
@@ -111,7 +122,7 @@ class _Doctor:
             self._check_test_setup(build)
             if _awaits_generated_sources(graph):
                 with self._recording_failure(Subject.ENDPOINTS):
-                    self._check_endpoints(index_project(root, built_root=built.root))
+                    self._check_endpoints(index_project(root, built_root=built.root, build_tool=self._chosen_tool))
 
     def _check_endpoints(self, graph: ProjectGraph) -> None:
         check_endpoints(graph)

@@ -40,6 +40,7 @@ class AuditOptions:
     jobs: int | None = None
     use_cache: bool = True
     repair: bool = False
+    build_tool: str | None = None  # where the project has both; None leaves it to autotest.toml
 
     @property
     def rounds(self) -> int:

@@ -93,7 +93,7 @@ def run_analysis(project: Path, options: AuditOptions, listener: Listener = igno
 
 class _Audit:
     def __init__(self, project: Path, options: AuditOptions, listener: Listener, stop: threading.Event) -> None:
-        self._root = check_project(project)
+        self._root = check_project(project, options.build_tool)
         self._options = replace(options, depth=depth_for(self._root, options.depth))
         preflight.check_options(self._options)
         self._has_default_depth = options.depth is None and read_project_settings(self._root).depth is None
@@ -147,13 +147,16 @@ class _Audit:
 
     def _index(self, built_root: Path | None = None) -> ProjectGraph:
         self._notify(Progressed("Indexing", self._root.name))
-        graph = index_project(self._root, write_cache=built_root is None, built_root=built_root)
+        graph = index_project(
+            self._root, write_cache=built_root is None, built_root=built_root, build_tool=self._options.build_tool
+        )
         self._endpoints = graph.endpoints
         return graph
 
     def _build_options(self, graph: ProjectGraph) -> BuildOptions:
         has_flows = bool(flow_support_files(graph.layout, chosen_modules(graph, self._options)))
         return BuildOptions(
+            tool=self._options.build_tool,
             arguments=self._options.maven_arguments,
             timeout_seconds=self._options.maven_timeout_seconds,
             add_test_dependencies=self._options.add_test_dependencies,

@@ -27,8 +27,8 @@ from autotest.workspace.drafts import class_of, is_test_class, listed_tests, qua
 _MAX_CALL_ROWS = 300  # of one endpoint's call tree
 _NOT_IN_BUILD = Reason(
     "not-in-build",
-    "The top pom does not build this endpoint's module.",
-    "Pass the profile that adds the module (-- -PNAME), or audit the module's own folder.",
+    "The top build file leaves out this endpoint's module.",
+    "Pass the profile or property that adds the module (-- -PNAME), or audit the module's own folder.",
 )
 _SESSION_INFO = re.compile(rb"<sessioninfo [^>]*/>")  # the machine's name and the time
 
@@ -61,7 +61,7 @@ def base_report(
             *unused_settings(graph, read_project_settings(graph.root)),
             *(warning for part in parts for warning in part.warnings),
         ],
-        unfinished=["The tests were not run with Maven, as asked."] if was_asked_not_to_run else [],
+        unfinished=["The tests were not run by the build, as asked."] if was_asked_not_to_run else [],
         wants_verdict=options.run_maven and bool(plan.endpoints),
         test_files=dict(sorted(test_files.items())),
         sources=_sources(graph, {*plan.reachable, *(finding.file for finding in findings)}),
@@ -119,7 +119,7 @@ def _add_verification(report: Report, verification: Verification) -> None:
     if verification.crash:
         report.unfinished.append(f"The test JVM did not finish: {verification.crash}")
     elif verification.not_run:
-        report.unfinished.append(f"Maven did not run {', '.join(verification.not_run)}.")
+        report.unfinished.append(f"The build did not run {', '.join(verification.not_run)}.")
     if verification.rejections:
         report.unfinished.append(f"The project's {verification.rejections[0].plugin} rejects the generated tests.")
 

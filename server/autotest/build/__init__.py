@@ -6,7 +6,8 @@ Results and errors come in types that hold for any build tool: `verification`, `
 `build_file_changes` and `declared_libraries`.
 
 Each build tool is a sub-package (`maven`, `gradle`) that only `opener` imports. The sub-packages share the modules
-beside them: the private copy, the JDKs, JaCoCo and PIT.
+beside them: `copied_build` and `verifier` hold the steps that both take, with the private copy, the JDKs, JaCoCo
+and PIT.
 
 Nothing here writes to the user's tree, except `Build.add_test_dependencies`.
 """

@@ -13,6 +13,7 @@ class BuildFileChange:
     place: str  # where in the file the lines go, in words
     lines: tuple[str, ...]
     reason: str
+    is_for_given_tests: bool = False  # it showed only when the build compiled the tests
 
 
 def describe_changes(changes: Sequence[BuildFileChange]) -> str:

@@ -16,7 +16,7 @@ from autotest.system.cache_folder import cache_folder, scratch_folder
 from autotest.system.processes import run_process
 from autotest.system.safe_files import explaining_write_errors, write_file
 
-ASM_VERSION = "9.10.1"
+ASM = "org.ow2.asm:asm:9.10.1"
 # The guard has one source, which lies with the worker's.
 _SOURCE_FOLDER = Path(__file__).parent.parent / "jvm" / "jvm_source"
 _TOOLS = ("GuardHooks", "GuardInstaller", "LogRedirector")
@@ -43,7 +43,7 @@ class TestRunGuard:
 
     def prepare(self, test_classes: Iterable[str]) -> list[str]:
         """Returns the options for JAVA_TOOL_OPTIONS. In a JVM that runs no tests, the agent does nothing."""
-        [asm] = self.fetcher.jars([f"org.ow2.asm:asm:{ASM_VERSION}"])
+        [asm] = self.fetcher.jars([ASM])
         agent = _compiled_agent(self.jdk, asm)
         temporary = self.folder / "tmp"
         with explaining_write_errors(self.folder):
@@ -63,6 +63,11 @@ class TestRunGuard:
         if self.jdk.version > 8:  # JDK 8 has little room for options, and lets the agent set this in time
             options.append(f"-Djava.io.tmpdir={temporary}")
         return [f"'{option}'" if '"' in option else f'"{option}"' for option in options]
+
+    @property
+    def has_started(self) -> bool:
+        """Whether the agent has armed the guard in a JVM since `prepare`."""
+        return (self.folder / _HITS_FILE).is_file()
 
     def hits(self) -> tuple[GuardHit, ...]:
         file = self.folder / _HITS_FILE

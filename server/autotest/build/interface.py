@@ -19,6 +19,7 @@ from autotest.model.module_build import ModuleBuild
 class BuildOptions:
     """The caller's choices for one build."""
 
+    tool: str | None = None  # where the project has both; None leaves it to autotest.toml
     arguments: tuple[str, ...] = ()  # the user's own, passed on to every run of the build tool
     timeout_seconds: float = 600  # for one run of the build tool
     add_test_dependencies: bool = False  # the caller means to add what is missing, so optional libraries count too

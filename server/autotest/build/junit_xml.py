@@ -70,12 +70,16 @@ def _read_case(element: Element, module: str, class_name: str) -> TestCase:
     return TestCase(module, class_name, method, "skipped" if "skipped" in details else "passed")
 
 
-def _failure_message(failure: Element) -> str:
+def failure_message(message: str, deepest_cause: str) -> str:
     """Adds the deepest cause, since "Failed to load ApplicationContext" alone says nothing."""
-    trace = "".join(map(str, failure.itertext())).strip()
-    message = failure.get("message") or failure.get("type") or trace.partition("\n")[0]
     message = message[:_MAX_MESSAGE_LENGTH]
-    causes = re.findall(r"^Caused by: (.*)", trace, re.MULTILINE)
-    if causes and causes[-1] not in message:
-        return f"{message}\nCaused by: {causes[-1][:_MAX_MESSAGE_LENGTH]}"
+    if deepest_cause not in message:
+        return f"{message}\nCaused by: {deepest_cause[:_MAX_MESSAGE_LENGTH]}"
     return message
+
+
+def _failure_message(failure: Element) -> str:
+    trace = "".join(map(str, failure.itertext())).strip()
+    causes = re.findall(r"^Caused by: (.*)", trace, re.MULTILINE)
+    message = failure.get("message") or failure.get("type") or trace.partition("\n")[0]
+    return failure_message(message, causes[-1] if causes else "")

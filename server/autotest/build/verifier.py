@@ -102,11 +102,11 @@ class Verifier(abc.ABC):
             self._faults.hidden_files |= {name for name in sources if name.startswith(test_folders)}
         return bool(ours or theirs)
 
-    def _our_test_classes(self) -> list[str]:
+    def _our_test_classes(self, modules: Sequence[str] = ()) -> list[str]:
         """Returns the qualified names of the given test classes, without those that did not compile."""
         failed = {error.file for error in self._our_errors}
         classes = set()
-        for folder in self._test_folder_prefixes(self._request.modules):
+        for folder in self._test_folder_prefixes(modules or self._request.modules):
             for file, content in self._request.files.items():
                 if file.startswith(folder) and file not in failed and has_test_annotation(content):
                     classes.add(without_source_suffix(file.removeprefix(folder)).replace("/", "."))

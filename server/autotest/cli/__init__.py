@@ -34,7 +34,7 @@ examples:
   autotest .                                  write and verify tests for every endpoint
   autotest . --api "POST /orders"             only this endpoint
   autotest . --changed=origin/main            only what a branch can affect
-  autotest . -- -Pci --offline                pass arguments on to Maven
+  autotest . -- -Pci --offline                pass arguments on to Maven or Gradle
   autotest diff . --base=origin/main          what a client would notice of a branch
   autotest endpoints .                        list the endpoints, without a JVM
   autotest COMMAND --help                     the flags of one command

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from autotest.agents.options import MCP_CONFIG_NAME, LoopOptions
+from autotest.cli.build_flags import add_tool_flag
 from autotest.cli.model_flags import add_model_flags, model_choices
 from autotest.cli.values import positive
 from autotest.model.events import Listener, Noted
@@ -27,7 +28,8 @@ def add_agent_flags(parser: argparse.ArgumentParser) -> None:
     add("--test-model", metavar="NAME", help="the Test agent's model (default: --llm-model)")
     add("--write-steps", type=positive, default=_DEFAULTS.write_steps, metavar="N", help="default: %(default)s")
     add("--test-steps", type=positive, default=_DEFAULTS.test_steps, metavar="N", help="default: %(default)s")
-    add("--runner", choices=("warm", "maven"), help="default: maven where there is a pom, else warm")
+    add("--runner", choices=("warm", "build", "maven"), help="default: build where there is one, else warm")
+    add_tool_flag(add)
     add("--test-command", metavar="COMMAND", help="run the tests with this shell command, in a copy of the folder")
     add("--test-timeout-ms", type=positive, metavar="MS", help="for one run (default: 60000 warm, else 600000)")
     add("--mcp-config", type=Path, metavar="FILE", help=f"file tool servers (default: ~/.autotest/{MCP_CONFIG_NAME})")
@@ -45,6 +47,7 @@ def loop_options(arguments: argparse.Namespace) -> LoopOptions:
         test_command=arguments.test_command,
         timeout_seconds=arguments.test_timeout_ms / 1000 if arguments.test_timeout_ms else None,
         maven_arguments=arguments.maven_arguments,
+        build_tool=arguments.build,
         mcp_config=arguments.mcp_config.expanduser() if arguments.mcp_config else None,
         allow_project_mcp_config=arguments.allow_project_ai_config,
     )

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from autotest.cli.build_flags import PROJECT_HELP, add_timeout_flag, add_tool_flag
 from autotest.cli.model_flags import add_model_flags, model_choices
 from autotest.cli.values import percent, positive, seconds, shard
 from autotest.model.depths import DEPTHS
@@ -25,21 +26,21 @@ examples:
   autotest audit . --update                          accept changed behaviour
   autotest audit . --changed=origin/main --fail-on-findings
   autotest audit . --shard=1/3 --report-dir=shard-1
-  autotest audit . -- -Pci --offline                 what follows -- goes to Maven
+  autotest audit . -- -Pci --offline                 what follows -- goes to Maven or Gradle
 """
 
 
 def register(subparsers: "Subparsers") -> None:
     parser = subparsers.add_parser(
         "audit",
-        help="write tests, verify them with Maven and report (the default command)",
-        usage="autotest [audit] [PROJECT] [FLAG ...] [-- MAVEN_ARGUMENT ...]",
-        description="Writes tests for a Spring project's endpoints, verifies them with Maven and JaCoCo, and reports.",
+        help="write tests, verify them with the build and report (the default command)",
+        usage="autotest [audit] [PROJECT] [FLAG ...] [-- BUILD_ARGUMENT ...]",
+        description="Writes tests for a Spring project's endpoints, verifies them with its build, and reports.",
         epilog=EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    parser.add_argument("project", nargs="?", type=Path, metavar="PROJECT", help="the top pom's folder (default: .)")
+    parser.add_argument("project", nargs="?", type=Path, metavar="PROJECT", help=f"{PROJECT_HELP} (default: .)")
     _add_selection_flags(parser.add_argument_group("what to audit").add_argument)
     _add_generation_flags(parser.add_argument_group("generating").add_argument)
     _add_verification_flags(parser.add_argument_group("verifying").add_argument)
@@ -70,14 +71,22 @@ def _add_generation_flags(add: Callable[..., object]) -> None:
 
 
 def _add_verification_flags(add: Callable[..., object]) -> None:
-    add("--run-maven", action="store_true", default=None, help=f"the default; also {RUN_MAVEN_VARIABLE}")
-    add("--generate-only", "--no-run-maven", dest="run_maven", action="store_false", help="no Maven test run")
+    add("--run-maven", "--run-build", action="store_true", default=None, help=f"the default; also {RUN_MAVEN_VARIABLE}")
+    add(
+        "--generate-only",
+        "--no-run-maven",
+        "--no-run-build",
+        dest="run_maven",
+        action="store_false",
+        help="no test run by the build",
+    )
     add("--with-jacoco", action="store_true", default=True, help="measure coverage (the default)")
     add("--no-jacoco", dest="with_jacoco", action="store_false", help="do not measure coverage")
     add("--measure-own-tests", action="store_true", help="run the project's own tests too, for before and after")
     add("--mutation", action="store_true", help="judge the tests with PIT, and aim at the survivors")
-    add("--add-test-deps", action="store_true", help="allow adding missing test dependencies to the poms")
-    add("--maven-timeout-ms", type=positive, default=600_000, metavar="MS", help="for one run (default: 600000)")
+    add("--add-test-deps", action="store_true", help="allow adding missing test dependencies to the build files")
+    add_tool_flag(add)
+    add_timeout_flag(add)
 
 
 def _add_verdict_flags(add: Callable[..., object]) -> None:
@@ -155,6 +164,7 @@ def _options(arguments: argparse.Namespace) -> "AuditOptions":
         add_test_dependencies=arguments.add_test_deps,
         maven_timeout_seconds=arguments.maven_timeout_ms / 1000,
         maven_arguments=arguments.maven_arguments,
+        build_tool=arguments.build,
         targets=Targets(
             float(arguments.line_target),
             float(arguments.branch_target),

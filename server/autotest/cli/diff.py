@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from autotest.cli.values import positive
+from autotest.cli.build_flags import PROJECT_HELP, add_timeout_flag, add_tool_flag
 
 if TYPE_CHECKING:
     from autotest.cli import Subparsers
@@ -26,14 +26,14 @@ def register(subparsers: "Subparsers") -> None:
     parser = subparsers.add_parser(
         "diff",
         help="show what a client would notice of a change",
-        usage="autotest diff [PROJECT] [FLAG ...] [-- MAVEN_ARGUMENT ...]",
+        usage="autotest diff [PROJECT] [FLAG ...] [-- BUILD_ARGUMENT ...]",
         description="Sends the same requests to a git revision and to the working tree, and reports what differs.",
         epilog=EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
     add = parser.add_argument
-    add("project", nargs="?", type=Path, default=Path(), metavar="PROJECT", help="the top pom's folder (default: .)")
+    add("project", nargs="?", type=Path, default=Path(), metavar="PROJECT", help=f"{PROJECT_HELP} (default: .)")
     add("--base", default="HEAD", metavar="REF", help="compare with where REF and HEAD parted (default: HEAD)")
     add("--all", action="store_true", help="also the endpoints that no changed line can affect")
     add("--format", choices=("text", "json", "markdown"), default="text", help="default: text")
@@ -41,7 +41,8 @@ def register(subparsers: "Subparsers") -> None:
     add("--report-dir", type=Path, metavar="DIR", help="also write diff.json and diff.md there")
     add("--seed", type=int, default=0, metavar="N", help="the same seed gives the same requests (default: 0)")
     add("--no-cache", action="store_true", help="search and run the base again")
-    add("--maven-timeout-ms", type=positive, default=600_000, metavar="MS", help="for one run (default: 600000)")
+    add_tool_flag(add)
+    add_timeout_flag(add)
     parser.set_defaults(run=run)
 
 
@@ -64,6 +65,7 @@ def run(arguments: argparse.Namespace) -> int:
         use_cache=not arguments.no_cache,
         maven_timeout_seconds=arguments.maven_timeout_ms / 1000,
         maven_arguments=arguments.maven_arguments,
+        build_tool=arguments.build,
     )
     with show_progress() as listener:
         report = run_diff(arguments.project.expanduser(), options, listener)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from autotest.cli import USAGE_ERROR
-from autotest.cli.values import positive
+from autotest.cli.build_flags import PROJECT_HELP, add_timeout_flag, add_tool_flag
 from autotest.model.wording import printable
 
 if TYPE_CHECKING:
@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
 EXAMPLES = """\
 examples:
-  autotest doctor                          the JDKs, Maven and the cache; also the project, if this folder has a pom.xml
-  autotest doctor shop -- -Pci --offline   compile the project in a private copy, with these Maven arguments
+  autotest doctor                          the JDKs, the build tool and the cache; also the project in this folder
+  autotest doctor shop -- -Pci --offline   compile the project in a private copy, with these build arguments
 """
 
 
@@ -26,11 +26,10 @@ def register(subparsers: "Subparsers") -> None:
         epilog=EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("project", metavar="PROJECT", nargs="?", type=Path, help="the folder of the top pom.xml")
+    parser.add_argument("project", metavar="PROJECT", nargs="?", type=Path, help=PROJECT_HELP)
     parser.add_argument("--json", action="store_true", help="print the checks as JSON")
-    parser.add_argument(
-        "--maven-timeout-ms", type=positive, default=600_000, metavar="MS", help="limit for one Maven run"
-    )
+    add_tool_flag(parser.add_argument)
+    add_timeout_flag(parser.add_argument)
     parser.set_defaults(run=run)
 
 
@@ -42,7 +41,9 @@ def run(arguments: argparse.Namespace) -> int:
     from autotest.cli.progress import show_progress
 
     with show_progress() as listener:
-        checks = diagnose(arguments.project, arguments.maven_arguments, arguments.maven_timeout_ms / 1000, listener)
+        checks = diagnose(
+            arguments.project, arguments.maven_arguments, arguments.maven_timeout_ms / 1000, listener, arguments.build
+        )
     if arguments.json:
         print(json.dumps([dataclasses.asdict(check) for check in checks], indent=2))
     else:

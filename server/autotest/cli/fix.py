@@ -20,7 +20,7 @@ def register(subparsers: "Subparsers") -> None:
     parser = subparsers.add_parser(
         "fix",
         help="have a model fix a finding of the last audit, and show the diff",
-        usage="autotest fix [PROJECT] [--finding FINDING] --allow-llm-execution [FLAG ...] [-- MAVEN_ARGUMENT ...]",
+        usage="autotest fix [PROJECT] [--finding FINDING] --allow-llm-execution [FLAG ...] [-- BUILD_ARGUMENT ...]",
         description="Works in a private copy until the finding's reproducer passes and no other test breaks.",
         epilog=EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,

@@ -12,7 +12,7 @@ def register(subparsers: "Subparsers") -> None:
     parser = subparsers.add_parser(
         "mcp",
         help="serve a coding agent, on stdio",
-        usage="autotest mcp [PROJECT] [-- MAVEN_ARGUMENT ...]",
+        usage="autotest mcp [PROJECT] [-- BUILD_ARGUMENT ...]",
         description="The MCP server. A coding agent starts it, to explore, try and test the project's endpoints.",
         allow_abbrev=False,
     )

@@ -100,7 +100,8 @@ def servers_for(libraries: Sequence[Path], settings: EffectiveSettings) -> Serve
 def has_jar(libraries: Sequence[Path], *artifacts: str) -> bool:
     """Whether one of the artifacts is there. Testcontainers names its modules after the databases."""
     names = "|".join(map(re.escape, artifacts))
-    return any(re.match(rf"({names})-\d", jar.name) and "testcontainers" not in jar.parts for jar in libraries)
+    named = (jar for jar in libraries if re.match(rf"({names})-\d", jar.name))
+    return any({"testcontainers", "org.testcontainers"}.isdisjoint(jar.parts) for jar in named)
 
 
 def setting(settings: EffectiveSettings, *keys: str, depth: int = _MAX_NESTING) -> str:

@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from autotest.audit.cache.fingerprints import is_input
 from autotest.audit.cache.result_cache import digest
 from autotest.audit.git_diff import GIT_TIMEOUT_SECONDS
-from autotest.model.build_file_names import POM_FILE, SETTINGS_FOLDERS
+from autotest.model.build_file_names import GRADLE, GRADLE_FILES, MAVEN_FOLDER, POM_FILE
 from autotest.model.errors import AutotestError
 from autotest.model.layout import Layout
 from autotest.system.cache_folder import project_slot
@@ -66,8 +66,9 @@ def checked_out(layout: Layout, commit: str, digests: Mapping[str, str]) -> Iter
     folders = [root, *((root / module.name).resolve() for module in layout.modules)]
     blobs = {path: blob for path, blob in _blobs(top, commit) if _is_needed(top / path, folders)}
     names = {Path(os.path.relpath(top / path, root)).as_posix(): blob for path, blob in blobs.items()}
-    if POM_FILE not in names:
-        message = f"The commit {commit[:10]} has no {prefix}{POM_FILE}."
+    build_files = GRADLE_FILES if layout.build_tool == GRADLE else (POM_FILE,)
+    if names.keys().isdisjoint(build_files):
+        message = f"The commit {commit[:10]} has no {prefix}{build_files[0]}."
         raise AutotestError("no-base", message, "Name a commit that holds the project with --base.")
     versioned = _names(_git_or_raise(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard"))
     unversioned = digests.keys() - {*versioned, *names}
@@ -101,7 +102,7 @@ def _blobs(top: Path, commit: str) -> Iterator[tuple[str, str]]:
 
 def _is_needed(path: Path, folders: Collection[Path]) -> bool:
     """Of the rest of a large repository, a build reads only what its modules inherit."""
-    is_inherited = path.name == POM_FILE or not set(SETTINGS_FOLDERS).isdisjoint(PurePosixPath(path).parts)
+    is_inherited = path.name == POM_FILE or MAVEN_FOLDER in PurePosixPath(path).parts
     return is_inherited or any(path.is_relative_to(each) or each.is_relative_to(path.parent) for each in folders)
 
 

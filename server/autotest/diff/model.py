@@ -18,6 +18,7 @@ class DiffOptions:
     use_cache: bool = True
     maven_timeout_seconds: float = 600
     maven_arguments: tuple[str, ...] = ()
+    build_tool: str | None = None  # where the project has both; None leaves it to autotest.toml
 
 
 class ChangeKind(enum.StrEnum):

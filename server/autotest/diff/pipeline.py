@@ -44,7 +44,7 @@ def run_diff(
     """
     options = options or DiffOptions()
     stop = stop or threading.Event()
-    root = check_project(Path(project))
+    root = check_project(Path(project), options.build_tool)
     redactor = Redactor.for_project(root, secrets_in_arguments(options.maven_arguments))
 
     def notify(event: Event) -> None:
@@ -75,7 +75,7 @@ def _diff(root: Path, commit: str, options: DiffOptions, listener: Listener, sto
     listener(Progressed("Reading the changes", f"since {commit[:10]}"))
     with contextlib.ExitStack() as resources:
         head = resources.enter_context(contextlib.closing(Revision(HEAD, root, options, listener, stop)))
-        layout = read_layout(root)
+        layout = read_layout(root, options.build_tool)
         checkout = resources.enter_context(checked_out(layout, commit, head.build.digests))
         files = changed_files(
             layout, checkout.files.intersection(_missing(root, checkout)) | head.build.digests.keys(), checkout.root

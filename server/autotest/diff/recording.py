@@ -50,7 +50,8 @@ class RecordingFile:
         self._name = f"{digest(str(root), 'diff', module, base_key)}.entry"
         self._is_read = options.use_cache
         variables = [os.environ.get(name) for name in (*ENVIRONMENT, "JAVA_HOME")]
-        self._key = digest(program_digest(), date.today(), options.seed, options.maven_arguments, variables).encode()
+        choices = (options.seed, options.maven_arguments, options.build_tool)
+        self._key = digest(program_digest(), date.today(), choices, variables).encode()
 
     def load(self) -> Recordings:
         """A damaged file, or one of another day or program, counts as empty."""

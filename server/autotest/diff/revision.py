@@ -8,7 +8,7 @@ from pathlib import Path
 
 from autotest.audit.cache.result_cache import digest
 from autotest.build.interface import Build, BuildOptions
-from autotest.build.opener import open_build
+from autotest.build.opener import MODULE_FAULT_CODES, open_build
 from autotest.diff.edits import Side
 from autotest.diff.model import DiffOptions
 from autotest.diff.outcomes import Line
@@ -27,7 +27,7 @@ from autotest.workspace.indexing import index_project
 
 BASE = "the base"
 HEAD = "the working tree"
-_FAULTS_OF_THE_SOURCES = ("compile-failed", "dependency-unresolved", "maven-failed", "bad-pom")
+_FAULTS_OF_THE_SOURCES = (*MODULE_FAULT_CODES, "bad-pom", "bad-build-script")
 _RUN_AT_START = ("Configuration", "SpringBootApplication", "ConfigurationProperties", "Bean", "PostConstruct")
 
 
@@ -40,6 +40,7 @@ class Revision:
         self.stop = stop
         self._listener = listener
         self._options = BuildOptions(
+            tool=options.build_tool,
             arguments=options.maven_arguments,
             timeout_seconds=options.maven_timeout_seconds,
             add_test_dependencies=True,  # to the private copy alone
@@ -66,10 +67,11 @@ class Revision:
 
     def index(self) -> ProjectGraph:
         """Endpoints that a plugin writes are known only after a build."""
-        graph = index_project(self.root)
+        tool = self._options.tool
+        graph = index_project(self.root, build_tool=tool)
         generating = [each.name for each in graph.layout.modules if each.generators and each.in_build]
         built = [self.compile(module) for module in generating]
-        return index_project(self.root, built_root=built[0].root) if built else graph
+        return index_project(self.root, built_root=built[0].root, build_tool=tool) if built else graph
 
     def compile(self, module: str) -> ModuleBuild:
         try:

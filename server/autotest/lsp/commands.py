@@ -248,7 +248,7 @@ class Commands:
         if file is None:
             cause = "This file is in no Maven or Gradle project of the workspace."
             raise AutotestError(
-                "no-project", cause, "Open the folder that holds the top pom.xml, and a Java file in it."
+                "no-project", cause, "Open the folder that holds the top build file, and a Java file in it."
             )
         position = argument.get("position") if isinstance(argument, dict) else None
         line = position.get("line") if isinstance(position, dict) else None
@@ -259,7 +259,7 @@ class Commands:
         projects = {str(project.folder): project for project in await self._folders.snapshots()}
         if not projects:
             raise AutotestError(
-                "no-project", "The workspace holds no Maven project.", "Open the folder of its pom.xml."
+                "no-project", "The workspace holds no Maven or Gradle project.", "Open the folder of its build file."
             )
         names = list(projects)[:_MAX_CHOICES]
         chosen = names[0] if len(names) == 1 else await self._editor.ask("Which project?", names)

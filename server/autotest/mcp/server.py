@@ -87,7 +87,7 @@ class Tools:
         self, call: Call, endpoints: list[Api] | None = None, verify: bool = True, depth: Depth = None
     ) -> str:
         """Write passing JUnit tests for these endpoints (default: all), and look for bugs. Edited tests are kept.
-        `verify` runs them with Maven and measures coverage. May take minutes.
+        `verify` runs them with the build and measures coverage. May take minutes.
         `depth` "application" tests the whole application on a throw-away database, and tells who may do what."""
 
         def work(job: JobControl) -> Iterable[str]:

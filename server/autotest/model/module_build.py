@@ -39,6 +39,7 @@ class ModuleBuild:
     test_jvm_arguments: tuple[str, ...] = ()  # the `--add-opens` and `-D` options that the build gives its tests
     test_tags: tuple[str, ...] = ()  # the build runs only tests with these JUnit 5 tags (or JUnit 4 categories)
     compiler_arguments: tuple[str, ...] = ()  # the `-A` options of its annotation processors, and `--enable-preview`
+    compile_only: tuple[Path, ...] = ()  # what the main sources are compiled against, beyond `libraries`
 
     @property
     def own_class_folder(self) -> Path:

@@ -15,7 +15,9 @@ from autotest.render.junit.template_class import TemplateClass
 from autotest.render.merge.merging import merge
 from autotest.render.source_style import detect_style
 
-_RUN_FOR_REAL = "Install a JDK and Maven and run the audit again: verified tests replace the unedited templates."
+_RUN_FOR_REAL = (
+    "Install a JDK and the build tool and run the audit again: verified tests replace the unedited templates."
+)
 
 
 @dataclass(slots=True)

@@ -46,7 +46,7 @@ class Shard:
 
 @dataclass(frozen=True, slots=True, order=True)
 class CaseResult:
-    """One test as Maven ran it."""
+    """One test as the build ran it."""
 
     class_name: str
     method: str
@@ -210,7 +210,7 @@ class Report:
         if not self.endpoints:
             return Verdict("INCONCLUSIVE", "No endpoint was selected, so no test ran.")
         if not self.count("passed"):
-            return Verdict("INCONCLUSIVE", "Maven ran none of the generated tests.")
+            return Verdict("INCONCLUSIVE", "The build ran none of the generated tests.")
         passed = f"All {plural(self.count('passed'), 'test')} passed"
         if self._is_measured():
             return Verdict("PASSED", f"{passed}, and coverage meets both targets.")

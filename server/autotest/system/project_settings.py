@@ -10,6 +10,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
+from autotest.model.build_file_names import BUILD_TOOLS
 from autotest.model.depths import DEPTHS, SERVICES
 from autotest.model.errors import AutotestError
 from autotest.system.saved_text import decode_saved
@@ -17,6 +18,7 @@ from autotest.system.saved_text import decode_saved
 FILE_NAME = "autotest.toml"
 VERSION = 1
 _LISTS = ("profiles", "mock", "real", "exclude")
+_CHOICES = {"depth": DEPTHS, "build": BUILD_TOOLS}
 _TABLES = ("properties", "examples")
 _MAX_BYTES = 1 << 20
 _ENDPOINT = re.compile(r"(?:(?P<verb>(?i:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|TRACE|ANY)|\*)\s+)?(?P<path>[/*$].*)")
@@ -35,6 +37,7 @@ class ProjectSettings:
     properties: Mapping[str, str] = field(default_factory=dict)
     examples: Mapping[str, Example] = field(default_factory=dict)  # by "name" or "Class.name"
     depth: str | None = None
+    build: str | None = None  # the build tool, where the project has both
 
     def mocks(self, class_name: str) -> bool:
         return _names_class(self.mock, class_name)
@@ -98,6 +101,7 @@ def _validated(document: dict[str, Any]) -> ProjectSettings:
         properties={key: str(value).lower() if isinstance(value, bool) else str(value) for key, value in properties},
         examples={key: float(value) if isinstance(value, Decimal) else value for key, value in examples},
         depth=document.get("depth"),
+        build=document.get("build"),
     )
 
 
@@ -109,11 +113,11 @@ def _check_setting(key: str, value: object) -> None:
     elif key in _TABLES:
         if not isinstance(value, dict):
             raise _invalid(f"gives {key} as {value!r}.", f"Write a [{key}] table.")
-    elif key == "depth":
-        if value not in DEPTHS:
-            raise _invalid(f"gives depth as {value!r}.", f"Use one of {', '.join(DEPTHS)}, in quotes.")
+    elif key in _CHOICES:
+        if value not in _CHOICES[key]:
+            raise _invalid(f"gives {key} as {value!r}.", f"Use one of {', '.join(_CHOICES[key])}, in quotes.")
     else:
-        known = ("depth", *_LISTS, *_TABLES)
+        known = (*_CHOICES, *_LISTS, *_TABLES)
         nearest = difflib.get_close_matches(key.lower(), known, n=1)
         remedy = f"Did you mean {nearest[0]!r}?" if nearest else f"Use {', '.join(known)}."
         raise _invalid(f"has the unknown setting {key!r}.", remedy)

@@ -28,14 +28,18 @@ MASK = "[redacted]"
 MAX_CONFIGURATION_BYTES = 1_000_000
 
 _SKIPPED_FOLDERS = {"target", "build", "node_modules", "__pycache__"}
-_CONFIGURATION_FILE = re.compile(r".*\.(properties|ya?ml)|\.env(\..*)?|(pom|settings)\.xml|autotest-ai\.json")
-_PROJECT_NAME = re.compile(r"artifactId|spring\.application\.name|sonar\.project(Key|Name)")
+_CONFIGURATION_FILE = re.compile(
+    r".*\.(properties|ya?ml|gradle(\.kts)?)|\.env(\..*)?|(pom|settings)\.xml|autotest-ai\.json"
+)
+_PROJECT_NAME = re.compile(r"artifactId|spring\.application\.name|sonar\.project(Key|Name)|rootProject\.name")
 # Masked only behind a label such as `password=`: masking them everywhere would garble text, and give them away.
 _ORDINARY_WORD = re.compile(r"[a-z]{1,7}|password|authorization|123456(?:78)?", re.IGNORECASE)
 
 # Possessive and bounded repeats keep the time linear, however long a line is.
 _ASSIGNMENT = re.compile(r"""^[ \t-]*+(?:export +)?["']?([\w.\[\]-]++)["']?[ \t]*[:=][ \t]*(\S.*)$""", re.MULTILINE)
 _XML_ELEMENT = re.compile(r"<([\w.-]+)>([^<>]+)</")
+# Such as `password = 'x'`, `password "x"` and `systemProperty("db.password", "x")`.
+_IN_SCRIPT = re.compile(r"""(?<![\w.-])([\w.-]++)(?:["']\s*[,:]|\s*[=(]| )\s*["']([^"'$\n]++)(?=["'])""")
 _PLACEHOLDER = re.compile(r"\$\{([^:}]*)(?::-?(.{0,8000}))?\}")
 _PROPERTY_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|(.))")
 _CONTINUED_LINE = re.compile(r"\\\r?\n[ \t]*")
@@ -163,6 +167,9 @@ def _settings(suffix: str, text: str) -> Iterator[tuple[str, str]]:
     """Keys and values, found leniently: a file with Maven's `@name@` placeholders is no valid YAML, yet has secrets."""
     if suffix == ".xml":
         yield from _XML_ELEMENT.findall(text)
+        return
+    if suffix in (".gradle", ".kts"):
+        yield from _IN_SCRIPT.findall(re.sub(r"""\w+[( ]\s*(?=["'][\w.-]+["']\s*,)""", "", text))
         return
     if suffix == ".properties":
         text = _CONTINUED_LINE.sub("", text)

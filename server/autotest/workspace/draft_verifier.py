@@ -53,7 +53,7 @@ class _Fault:
             return Reason("holds-secret", message, remedy)
         if self.kind is _FaultKind.DOES_HARM:
             return Reason("guard-stopped", message, "Name the bean that does it under `mock` in autotest.toml.")
-        remedy = "It passed in the search, so look in Maven's log for what Surefire sets up differently."
+        remedy = "It passed in the search, so look in the build's log for what its test run sets up differently."
         return Reason("failed-under-maven", message, remedy)
 
 
@@ -164,7 +164,7 @@ class DraftVerifier:
                     flags = "--depth=application --update" if is_flow else "--update"
                     remedy = f"Fix the code, or run again with {flags} if the change is meant."
                     return Reason("changed-behaviour", message, remedy, test.file)
-        return Reason("not-run", "Maven did not run its tests.", "See the warnings and maven-iteration-1.log.")
+        return Reason("not-run", "The build did not run its tests.", "See the warnings and maven-iteration-1.log.")
 
     def _faults(self, verification: Verification) -> Iterator[_Fault]:
         files = self._drafts.files

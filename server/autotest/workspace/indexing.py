@@ -15,9 +15,11 @@ _STAMPS_FILE = ".autotest/project-graph.stamps.json"
 _MAX_CACHE_BYTES = 200_000_000  # a larger file is not read into memory, and the graph is built anew
 
 
-def index_project(root: Path, write_cache: bool = False, built_root: Path | None = None) -> ProjectGraph:
+def index_project(
+    root: Path, write_cache: bool = False, built_root: Path | None = None, build_tool: str | None = None
+) -> ProjectGraph:
     """Builds the graph of the project at `root`. `built_root` names a built copy to take generated sources from."""
-    layout = replace(read_layout(root), built_root=built_root)
+    layout = replace(read_layout(root, build_tool), built_root=built_root)
     graph = ProjectGraph(layout, _read_cache(layout.root))
     if write_cache and not graph.is_as_stored:
         stored = graph.stored()

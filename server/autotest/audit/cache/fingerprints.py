@@ -12,7 +12,7 @@ from autotest.build.opener import ARGUMENT_VARIABLES
 from autotest.graph.languages import SOURCE_SUFFIXES, is_source_file
 from autotest.llm.choices import ModelChoices
 from autotest.llm.settings import ModelSettings
-from autotest.model.build_file_names import SETTINGS_FOLDERS
+from autotest.model.build_file_names import GRADLE, MAVEN_FOLDER, is_gradle_setting
 from autotest.model.layout import Layout, is_inside
 from autotest.model.module_build import ModuleBuild
 from autotest.report.accepted import ACCEPTED_FILE
@@ -68,7 +68,9 @@ def is_input(layout: Layout, file: str) -> bool:
     """Notes, logs, CI pipelines and the like are no inputs."""
     if file == ACCEPTED_FILE:
         return False
-    if "/src/" in f"/{file}" or is_inside(file, *SETTINGS_FOLDERS):
+    if layout.build_tool == GRADLE and is_gradle_setting(file):
+        return True
+    if "/src/" in f"/{file}" or is_inside(file, MAVEN_FOLDER):
         return True
     module = layout.module_of(file)
     if module and is_inside(file, *module.source_folders, *module.resource_folders, *module.test_folders):

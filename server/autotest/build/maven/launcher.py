@@ -96,6 +96,10 @@ def find_maven(root: Path | None) -> list[str]:
     return [installed]
 
 
+def is_installed() -> bool:
+    return _installed_maven() is not None
+
+
 def maven_version(root: Path | None, jdk: Jdk | None) -> str:
     """Says in words which Maven would build the project. A wrapper is not started, since it may download."""
     command = find_maven(root)

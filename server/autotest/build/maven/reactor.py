@@ -11,8 +11,6 @@ from autotest.build.project_files import ProjectFiles
 from autotest.model.build_file_names import POM_FILE
 from autotest.model.errors import AutotestError
 
-_MAX_FOLDERS_SUGGESTED = 3
-
 
 @dataclass(frozen=True, slots=True)
 class Reactor:
@@ -91,15 +89,3 @@ def parents_of(model: PomModel, seen: set[Path]) -> Iterator[PomModel]:
         seen.add(file.resolve())
         yield parent
         model = parent
-
-
-def no_pom_error(root: Path) -> AutotestError:
-    """Explains that `root` has no pom, and names the folders nearby that have one."""
-    above = [folder for folder in root.parents if os.access(folder / POM_FILE, os.R_OK)]
-    poms_below = sorted(root.glob(f"*/{POM_FILE}")) or sorted(root.glob(f"*/*/{POM_FILE}"))
-    nearby = above[:1] or [pom.parent for pom in poms_below[:_MAX_FOLDERS_SUGGESTED]]
-    if nearby:
-        remedy = f"Did you mean {' or '.join(map(str, nearby))}?"
-    else:
-        remedy = "Give the folder that holds the top pom.xml."
-    return AutotestError("no-pom", f"There is no pom.xml in {root}.", remedy)

@@ -16,7 +16,7 @@ from autotest.graph.endpoints.registry import all_endpoints
 from autotest.graph.index import keys
 from autotest.graph.index.store import Index, cached_project_wide
 from autotest.graph.types.names import subtypes
-from autotest.model.build_file_names import GRADLE_SCRIPTS, POM_FILE
+from autotest.model.build_file_names import GRADLE, GRADLE_SCRIPTS, POM_FILE, is_gradle_setting
 from autotest.model.endpoint import Endpoint
 from autotest.model.layout import is_inside
 
@@ -50,6 +50,9 @@ def endpoints_affected(index: Index, changes: Mapping[str, Collection[int] | Non
 
 
 def _affected_by(index: Index, file: str, lines: Collection[int] | None) -> set[Endpoint]:
+    is_module_script = PurePosixPath(file).name in GRADLE_SCRIPTS and not is_inside(file, "buildSrc")
+    if index.layout.build_tool == GRADLE and is_gradle_setting(file) and not is_module_script:
+        return set(all_endpoints(index))  # a catalog or a shared script, which any module may use
     if PurePosixPath(file).name in _BUILD_FILES:
         return _affected_by_build_file(index, file)
     module = index.layout.module_of(file)

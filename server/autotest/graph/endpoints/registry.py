@@ -110,8 +110,9 @@ def _module_problems(index: Index, module: Module, *, has_endpoints: bool) -> li
         command = "mvn generate-sources" if index.layout.build_tool == "maven" else "gradle classes"
         problems.append(Problem("generated-sources-absent", message, f"Run '{command}' once."))
     if not module.in_build and has_endpoints:
-        message = f"Module {module.name} has endpoints, but the root pom leaves it out of the build."
-        problems.append(Problem("module-not-built", message, "Add it to <modules> to have it tested."))
+        message = f"Module {module.name} has endpoints, but the root's build file leaves it out."
+        place = "<modules>" if index.layout.build_tool == "maven" else "the settings script"
+        problems.append(Problem("module-not-built", message, f"Add it to {place} to have it tested."))
     if module.has_kotlin:
         message = f"Module {module.name} has Kotlin sources, which are not read."
         problems.append(Problem("unsupported-language", message, "Only Java controllers are listed."))

@@ -282,7 +282,7 @@ class LiveContext:
         if build.jdk.version >= _FIRST_JDK_WITHOUT_IMPLICIT_PROCESSORS:
             options.append("-proc:full")
         processor_path = [*build.processor_path, *build.libraries]
-        return worker.compile(sources, output, build.class_folders, options, processor_path)
+        return worker.compile(sources, output, [*build.class_folders, *build.compile_only], options, processor_path)
 
     def _language_options(self) -> list[str]:
         level = str(self.build.language_level)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from autotest.build.build_file_changes import describe_changes
 from autotest.build.coverage import MeasuredCoverage
 from autotest.build.interface import Build
 from autotest.build.opener import check_project
@@ -56,6 +57,7 @@ def check_with_build(
         checker = DraftVerifier(build, drafts, redactor)
         checker.prepare()
         verification = checker.verify(with_coverage=True)
+        lacking = [change for change in build.missing_dependencies if change.is_for_given_tests]
         coverage = verification.coverage
         own_test_warnings: list[str] = []
         if coverage and settings.measure_own_tests:
@@ -64,9 +66,13 @@ def check_with_build(
     rejections = [rejection for rejection in verification.rejections if rejection.file in edits]
     if rejections:
         return BuildCheck(corrected=texts_before, warnings=_rejection_warnings(rejections[0], redactor))
+    if lacking and edits:
+        cause = f"The new tests were taken out again, as the build lacks something: {lacking[0].reason}."
+        remedy = f"Add these lines, then generate them again.\n{describe_changes(lacking)}"
+        return BuildCheck(corrected=texts_before, warnings=[cause, remedy])
     if not verification.cases and verification.compile_errors:
         error = verification.compile_errors[0]
-        cause = f"Maven could not confirm the tests: {error.file}:{error.line}: {error.message}"
+        cause = f"The build could not confirm the tests: {error.file}:{error.line}: {error.message}"
         raise AutotestError("compile-failed", cause, "Fix that, then run them from the endpoint's lens.")
 
     final_texts = {file: drafts.files.get(file, "") for file in edits}

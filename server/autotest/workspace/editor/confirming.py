@@ -130,7 +130,7 @@ class Confirmer:
                 file: text for file, text in corrected.items() if is_generated_test(file) or text != edits[file].before
             }
         changes = [*check.history_changes, lambda history: history.without_unconfirmed(all_edits)]
-        await self._edit_and_record(project, "Tests as Maven confirmed them", corrected, changes)
+        await self._edit_and_record(project, "Tests as the build confirmed them", corrected, changes)
         self._last_measured[key] = _state_of(snapshot.with_texts(corrected), module, settings)
         self._queue.pop(key, None)
         self._report(check)
@@ -196,8 +196,8 @@ class Confirmer:
     def _report(self, check: BuildCheck) -> None:
         failed = sum(case.result == "failed" for case in check.cases)
         if check.cases:
-            self._host.log(f"Maven ran {plural(len(check.cases), 'generated test')}; {failed} failed.")
-        sentences = [f"{plural(failed, 'generated test')} failed under Maven."] if failed else []
+            self._host.log(f"The build ran {plural(len(check.cases), 'generated test')}; {failed} failed.")
+        sentences = [f"{plural(failed, 'generated test')} failed in the build."] if failed else []
         sentences += check.warnings[:_MAX_SHOWN_WARNINGS]
         if sentences:
             self._host.tell(" ".join(sentences), Severity.WARNING)

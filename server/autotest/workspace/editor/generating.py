@@ -33,7 +33,6 @@ from autotest.workspace.flows.mock_work import FlowReach, MockWork, search_with_
 _MAX_ATTEMPTS = 3  # the user may be typing in the very file that the tests go into
 _AIMED_EFFORT = 2  # a line that the usual search left uncovered takes a longer one
 _MAX_ENDPOINTS_FOR_A_LINE = 4  # each is searched while the user waits
-_ADD_DEPENDENCIES = "Add to pom.xml"
 
 
 @dataclass(frozen=True, slots=True)
@@ -202,9 +201,10 @@ class EditorGenerator:
         self._host.log(describe_changes(changes))
         reasons = "; ".join(dict.fromkeys(change.reason for change in changes))
         question = f"The tests passed, but your build cannot run them yet: {reasons}."
-        if await job.wait_for(self._host.ask(question, [_ADD_DEPENDENCIES])) is None:
+        consent = f"Add to {changes[-1].file.rpartition('/')[2]}"
+        if await job.wait_for(self._host.ask(question, [consent])) is None:
             cause = "No test was added, because the build lacks what they need."
-            remedy = "Add the lines in the log to the pom, then try again."
+            remedy = "Add the lines in the log to the build file, then try again."
             raise AutotestError("missing-test-dependencies", cause, remedy)
         module = self._pool.get(project, module_name)  # the one that searched may have ended during the question
         await in_thread(partial(module.add_test_dependencies, project.snapshot(), found.settings, job))

@@ -205,4 +205,5 @@ class ProjectModule:
 
 def _build_stamps(layout: Layout) -> tuple[str, ...]:
     folders = dict.fromkeys([".", *(module.name for module in layout.modules)])
-    return tuple(stamp_of(layout.root / folder / name) for folder in folders for name in BUILD_FILES)
+    files = [layout.root / folder / name for folder in folders for name in BUILD_FILES]
+    return tuple(map(stamp_of, [*files, layout.root / "autotest.toml"]))  # which may choose the build tool

@@ -28,10 +28,12 @@ import java.util.regex.Pattern;
 public final class TestRunAgent {
     /** Every JVM of the build gets the agent, and only these run tests. */
     private static final Pattern TEST_JVM = Pattern.compile(
-            ".*surefirebooter[^/\\\\]*\\.jar.*|org\\.apache\\.maven\\.surefire\\.booter\\..*|org\\.pitest\\.\\S*Minion.*");
+            ".*surefirebooter[^/\\\\]*\\.jar.*|org\\.apache\\.maven\\.surefire\\.booter\\..*|org\\.pitest\\.\\S*Minion.*"
+                    + "|\\S*GradleWorkerMain '?Gradle Test Executor.*");
     /** These talk to the build tool, write its results, attach agents and end the JVM. */
     private static final String[] MACHINERY = {
         "org.apache.maven.", "org.jacoco.", "org.pitest.", "org.junit.platform.reporting.", "net.bytebuddy.agent.",
+        "org.gradle.", "worker.org.gradle.", "net.rubygrapefruit.",
     };
     private static final String[] LOGGING = {
         "ch.qos.logback.", "net.logstash.", "org.apache.logging.", "org.apache.log4j.", "java.util.logging.",

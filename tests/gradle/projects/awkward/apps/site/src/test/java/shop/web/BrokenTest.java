@@ -1,0 +1,5 @@
+package shop.web;
+
+class BrokenTest {
+    Missing missing;
+}

@@ -1,0 +1,7 @@
+package shop.store;
+
+public class Shelf {
+    public static int size() {
+        return 3;
+    }
+}
