@@ -30,7 +30,7 @@ def problems(capsys):
     [
         ({}, "no-such-folder", "does not exist"),
         ({"app/backend/pom.xml": "<project/>"}, "no-pom", "backend"),
-        ({"app/build.gradle.kts": ""}, "gradle-build", "autotest endpoints"),
+        ({"settings.gradle": "include 'app'", "app/build.gradle.kts": ""}, "gradle-build", "--module=app"),
         ({"app/pom.xml": ""}, "bad-pom", "empty"),
         ({"app/pom.xml": POM.format(17)}, "no-controller", "No Spring controller"),
     ],
@@ -44,7 +44,7 @@ def test_what_is_wrong_with_the_folder(problems, write_tree, files, code, words)
 
 def test_no_maven(problems, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    for name in ("PATH", "MAVEN_HOME", "M2_HOME"):
+    for name in ("PATH", "MAVEN_HOME", "M2_HOME", "GRADLE_HOME"):
         monkeypatch.setenv(name, str(tmp_path))
     assert "no-maven" in problems()
 

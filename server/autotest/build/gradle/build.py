@@ -53,7 +53,8 @@ class GradleBuild(CopiedBuild):
 
     def plain_run_obstacles(self) -> list[Problem]:
         compiled = self._compilation.compiled
-        obstacles = [compiled.class_path(name).test.plain_run_obstacle(name) for name in self._requested_modules]
+        names = filter(compiled.is_whole, self._requested_modules)
+        obstacles = [compiled.class_path(name).test.plain_run_obstacle(name) for name in names]
         return [obstacle for obstacle in obstacles if obstacle]
 
     def add_test_dependencies(self) -> list[str]:
@@ -124,8 +125,7 @@ class GradleBuild(CopiedBuild):
 
     def _library_versions(self, name: str) -> Mapping[str, str]:
         path = self._compilation.compiled.class_path(name)
-        is_unusable = path.runs_junit_4
-        return {name: each for name, each in path.versions.items() if not (is_unusable and "junit-platform" in name)}
+        return {artifact: version for artifact, version in path.versions.items() if path.can_use(artifact)}
 
     def _encoding_of(self, file: str) -> str:
         return codec_named(self._compilation.compiled.project(self._module_of(file)).encoding)

@@ -170,7 +170,7 @@ class Compilation:
         test_folders = [self.copy.name_of(Path(each)) for name in names for each in record.projects[name].test_folders]
         inputs = {}
         for name, digest in self.copy.digests.items():
-            in_module = f"/{name}"[f"/{name}".find("/src/") + 1 :]
+            in_module = name[max(f"/{name}".find("/src/"), 0) :]
             if can_affect_classes(in_module) and not is_gradle_setting(name) and not is_inside(name, *test_folders):
                 inputs[name] = digest
         return digest_of(inputs)

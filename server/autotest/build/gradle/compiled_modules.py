@@ -146,11 +146,9 @@ class CompiledModules:
         )
 
     def _libraries(self, path: ClassPath) -> tuple[Path, ...]:
-        """A task that runs JUnit 4 cannot use JUnit 5, so the tests are written as if that were not there."""
-        unusable = ("junit-jupiter", "junit-platform", "junit-vintage") if path.runs_junit_4 else ()
         owners = self.owners
         jars = [Path(entry) for entry in path.entries if entry not in owners]
-        return tuple(jar for jar in jars if jar.is_file() and not jar.name.startswith(unusable))
+        return tuple(jar for jar in jars if jar.is_file() and path.can_use(jar.name))
 
     def _others(self, entries: Sequence[str], libraries: Sequence[Path]) -> tuple[Path, ...]:
         return tuple(path for path in map(Path, entries) if path not in libraries and path.exists())

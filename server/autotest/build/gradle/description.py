@@ -113,6 +113,10 @@ class ClassPath:
         """Such a task stays as it is: on the JUnit Platform, the project's own tests might silently stop running."""
         return self.test.framework == "JUnit" and "junit" in self.versions
 
+    def can_use(self, library: str) -> bool:
+        """Where the task runs JUnit 4, the tests are written as if JUnit 5 were not there."""
+        return not (library.startswith(("junit-jupiter", "junit-platform", "junit-vintage")) and self.runs_junit_4)
+
 
 def _matches(name: str, patterns: Sequence[str], separator: str) -> bool:
     return any(fnmatch.fnmatchcase(name, pattern.rpartition(separator)[2] or "*") for pattern in patterns)
