@@ -40,6 +40,7 @@ class ModuleBuild:
     test_tags: tuple[str, ...] = ()  # the build runs only tests with these JUnit 5 tags (or JUnit 4 categories)
     compiler_arguments: tuple[str, ...] = ()  # the `-A` options of its annotation processors, and `--enable-preview`
     compile_only: tuple[Path, ...] = ()  # what the main sources are compiled against, beyond `libraries`
+    output_folder: str = "target"  # the one beside its build file that git ignores
 
     @property
     def own_class_folder(self) -> Path:

@@ -44,6 +44,7 @@ class Dialect:
     language_level: int
     tags: tuple[str, ...] = ()  # the JUnit tags without which the build skips a test
     has_tables: bool = False  # whether one parameterized test can send a request with each of its invalid values
+    output_folder: str = "target"  # where tests may leave files
 
     @property
     def client(self) -> str:
@@ -87,6 +88,7 @@ def detect_dialect(build: ModuleBuild, catalog: Catalog) -> Dialect:
         can_mock_statics=_can_mock_statics(build, catalog, mockito_version),
         language_level=build.language_level,
         tags=build.test_tags,
+        output_folder=build.output_folder,
         has_tables=not is_reactive and all(map(has_library, _LIBRARIES_OF_TABLES)),
     )
 

@@ -132,6 +132,7 @@ class CompiledModules:
             source_folders=tuple(filter(Path.is_dir, map(Path, dict.fromkeys(project.source_folders)))),
             class_folders=tuple(map(self.class_folder, self.with_siblings([module]))),
             test_class_folder=self.test_class_folder(module),
+            output_folder="build",
             libraries=libraries,
             processor_path=self._others(path.processor_path, libraries) if path else (),
             compile_only=self._others(path.compile_class_path, libraries) if path else (),

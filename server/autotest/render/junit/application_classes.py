@@ -115,6 +115,7 @@ class ApplicationClasses:
             own_url_options=self._url_ending(needed_options or servers.url_options),
             overrides_identities=product in (Product.POSTGRESQL, Product.HSQLDB) or bool(self._is_new_h2()),
             mariadb_version=MARIADB_VERSION,
+            output_folder=self._module.dialect.output_folder,
             has_server=needs_process(servers),
             has_redis=servers.has_redis,
             has_redisson=has_redisson,
