@@ -3,6 +3,7 @@
 import zipfile
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -10,7 +11,7 @@ from autotest.build.errors import CompileError
 from autotest.build.gradle.compiled_modules import mirror
 from autotest.build.gradle.description import Artifact, ClassPath, TestTask
 from autotest.build.gradle.failures import compile_errors, explain_failure, output_of
-from autotest.build.gradle.jdk_requirements import requirement_in_log
+from autotest.build.gradle.jdk_requirements import requirement_in_log, requirements_of_formatters
 from autotest.build.gradle.launcher import Gradle, GradleRun, find_gradle
 from autotest.build.gradle.missing_libraries import ResolvedModule
 from autotest.build.gradle.verifier import read_case
@@ -68,6 +69,12 @@ def test_a_tasks_output_is_told_from_the_others():
     log = "> Task :a:pmdTest FAILED\nmine\n> Task :a:test\nother\n" + failure("Execution failed for task ':a:pmdTest'.")
     output = output_of(":a:pmdTest", log + failure("Execution failed for task ':b:pmdTest'."))
     assert "mine" in output and "':a:pmdTest'" in output and "other" not in output and ":b:" not in output
+
+
+def test_gradle_runs_on_a_jdk_with_which_the_formatter_can_read_the_sources():
+    projects = [("21", ["spotlessJavaApply"]), ("25", ["checkstyleTest"])]
+    needed = requirements_of_formatters(SimpleNamespace(language_level=level, tasks=tasks) for level, tasks in projects)
+    assert [(each.lowest, each.is_strict) for each in needed] == [(21, False)]
 
 
 def test_a_plugin_can_ask_for_a_later_jdk():

@@ -9,7 +9,11 @@ from autotest.build.gradle.build_scripts import BuildScripts
 from autotest.build.gradle.compiled_modules import BuildRecord, CompiledModules, load_record
 from autotest.build.gradle.description import ClassPath, Project
 from autotest.build.gradle.failures import explain_failure
-from autotest.build.gradle.jdk_requirements import requirement_in_log, requirements_in_scripts
+from autotest.build.gradle.jdk_requirements import (
+    requirement_in_log,
+    requirements_in_scripts,
+    requirements_of_formatters,
+)
 from autotest.build.gradle.launcher import INIT_SCRIPT, Gradle, GradleRun
 from autotest.build.gradle.missing_libraries import ResolvedModule
 from autotest.build.gradle.script_changes import ScriptChange, ScriptEditor
@@ -85,7 +89,7 @@ class Compilation:
         record.save(self._slot)
 
     def _jdk(self) -> Jdk:
-        """The JDK that Gradle has worked on, or else the best guess."""
+        """The JDK that an earlier run settled on, or else the best guess."""
         return self._jdks.find(self._record.jdk_home) or self._jdks.best()
 
     def _compile(self, modules: Sequence[str]) -> None:
@@ -95,6 +99,8 @@ class Compilation:
         record.save(self._slot)  # a run that is killed leaves half its output
         run = self._describe_on_a_jdk_that_works(modules)
         record.projects = {fields["name"]: Project(**fields) for fields in run.answers_of("project")}
+        if self._jdks.find(record.jdk_home) is None:
+            self._settle_on_a_jdk()
         described = {fields["name"]: ClassPath.of(fields) for fields in run.answers_of("class path")}
         for module in modules:
             if module not in record.projects:
@@ -118,15 +124,18 @@ class Compilation:
             jdk = self._jdk()
             run = self.run({"kind": "describe", "modules": modules})
             if run.succeeded:
-                break
+                return run
             tried.append(jdk)
             self._jdks.learn_from_failure(run.log, jdk)
             if self._jdk() in tried:
                 raise explain_failure(run, self.copy.root)
-        if self._record.jdk_home != str(jdk.home):
-            self._record.jdk_home = str(jdk.home)
-            self._jdks.explain(jdk, self._gradle.listener)
-        return run
+
+    def _settle_on_a_jdk(self) -> None:
+        of_formatters = requirements_of_formatters(self._record.projects.values())
+        self._jdks.from_build_files = [*self._jdks.from_build_files, *of_formatters]
+        jdk = self._jdks.best()
+        self._record.jdk_home = str(jdk.home)
+        self._jdks.explain(jdk, self._gradle.listener)
 
     def _add_missing_libraries(self, modules: Sequence[str]) -> None:
         record = self._record

@@ -1,8 +1,11 @@
 """Works out which JDK Gradle should run on. A toolchain may compile and test on another."""
 
 import re
+from collections.abc import Iterable
 
 from autotest.build.gradle.build_scripts import BuildScripts
+from autotest.build.gradle.description import Project
+from autotest.build.gradle.plugins import FORMAT_TASKS
 from autotest.build.jdk_choice import JdkRequirement
 from autotest.build.jdk_requirements import NewestJdks, newest_jdk, requirement_in_compiler_log, requirements_of_boot
 from autotest.build.versions import java_version, version_key
@@ -43,6 +46,12 @@ def requirements_in_scripts(scripts: BuildScripts, gradle_version: str) -> list[
         if level := java_version(written.replace("_", ".")):
             requirements.append(JdkRequirement(f"it compiles for Java {level}", lowest=level))
     return [*requirements, *of_boot]
+
+
+def requirements_of_formatters(projects: Iterable[Project]) -> list[JdkRequirement]:
+    """A formatter parses with the JDK that Gradle runs on, not with the toolchain."""
+    levels = {java_version(each.language_level) for each in projects if not set(each.tasks).isdisjoint(FORMAT_TASKS)}
+    return [JdkRequirement(f"its formatter reads Java {each}", each, is_strict=False) for each in filter(None, levels)]
 
 
 def requirement_in_log(log: str, jdk: Jdk) -> JdkRequirement | None:
