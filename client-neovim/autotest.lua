@@ -1,7 +1,7 @@
 -- Neovim 0.11 or later. Copy this to ~/.config/nvim/lsp/autotest.lua, and add vim.lsp.enable("autotest") to init.lua.
 return {
   cmd = { "autotest", "lsp" },
-  filetypes = { "java" },
+  filetypes = { "java", "kotlin" },
   -- The top of a multi-module build is wanted, so the nearest pom.xml comes last.
   root_markers = { "mvnw", ".git", "pom.xml" },
   init_options = { notifications = true },

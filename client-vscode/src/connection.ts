@@ -63,7 +63,11 @@ export class Connection {
       "Spring Autotest",
       { ...launch, options },
       {
-        documentSelector: [{ scheme: "file", language: "java" }],
+        documentSelector: [
+            { scheme: "file", language: "java" },
+            // VS Code knows the language "kotlin" only if another extension declares it.
+            { scheme: "file", pattern: "**/*.kt" },
+        ],
         outputChannel: this.log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
         synchronize: { configurationSection: "autotest" },

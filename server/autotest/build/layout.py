@@ -11,6 +11,8 @@ from autotest.model.layout import Module
 
 MAX_BUILD_FILE_BYTES = 4_000_000
 _NO_MODULES_INSIDE = {"src", "node_modules", *OUTPUT_FOLDERS}
+_MAIN_FOLDERS = ("src/main/java", "src/main/kotlin")
+_UNREAD_LANGUAGES = ("Groovy", "Scala")
 _MAX_SEARCH_DEPTH = 8  # for modules that no build file names; named ones are followed to any depth
 
 
@@ -26,7 +28,7 @@ def find_module_folders(root: Path) -> dict[str, set[str]]:
         except OSError:
             continue
         has_build_file = any(name in is_folder for name in BUILD_FILES)
-        if has_build_file or ("src" in is_folder and (root / folder / "src/main/java").is_dir()):
+        if has_build_file or ("src" in is_folder and any((root / folder / each).is_dir() for each in _MAIN_FOLDERS)):
             found[folder] = set(is_folder)
         if folder.count("/") >= _MAX_SEARCH_DEPTH:
             continue
@@ -53,13 +55,25 @@ def conventional_module(name: str, generated_folder: str) -> Module:
 
 
 def complete_modules(root: Path, modules: Sequence[Module]) -> tuple[Module, ...]:
-    """Adds each module's indirect dependencies and whether it has Kotlin sources, and sorts the modules by name."""
+    """Adds each module's indirect dependencies and its folders of other languages, and sorts the modules by name."""
     direct = {module.name: module.dependencies for module in modules}
     completed = []
     for module in modules:
-        has_kotlin = os.access(root / module.name / "src/main/kotlin", os.F_OK)
-        completed.append(replace(module, dependencies=_all_dependencies(module.name, direct), has_kotlin=has_kotlin))
+        completed.append(replace(_with_languages(root, module), dependencies=_all_dependencies(module.name, direct)))
     return tuple(sorted(completed, key=lambda module: module.name))
+
+
+def _with_languages(root: Path, module: Module) -> Module:
+    def present(folder: str) -> tuple[str, ...]:
+        return (join_path(module.name, folder),) if os.access(root / module.name / folder, os.F_OK) else ()
+
+    return replace(
+        module,
+        source_folders=tuple(dict.fromkeys(module.source_folders + present("src/main/kotlin"))),
+        test_folders=tuple(dict.fromkeys(module.test_folders + present("src/test/kotlin"))),
+        has_kotlin=bool(present("src/main/kotlin")),
+        unread_languages=tuple(name for name in _UNREAD_LANGUAGES if present(f"src/main/{name.lower()}")),
+    )
 
 
 def _all_dependencies(module: str, direct: Mapping[str, Sequence[str]]) -> tuple[str, ...]:

@@ -20,7 +20,7 @@ def recording_failure(failures: dict[Endpoint, Reason], endpoint: Endpoint) -> I
     try:
         yield
     except NotMapped as cause:
-        failures[endpoint] = not_mapped(str(cause))
+        failures[endpoint] = not_mapped(cause)
     except (AutotestError, Cancelled, JvmLost, OSError):
         raise  # these concern the whole module
     except Exception as error:

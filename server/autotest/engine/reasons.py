@@ -13,6 +13,7 @@ from autotest.jvm.protocol import Influence
 from autotest.jvm.thrown import Causes, Frame, StopKind
 from autotest.model.java_types import simple_name
 from autotest.model.results import MachineFault, Reason
+from autotest.search.core.handler import NotForJava, NotMapped
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.trial import Trial, TrialOutcome
 from autotest.spring.static_helpers import is_static_helper
@@ -85,9 +86,11 @@ def controller_not_compiled(controller: str) -> Reason:
     return _no_context(f"{controller} is not among the compiled classes.")
 
 
-def not_mapped(cause: str) -> Reason:
+def not_mapped(cause: NotMapped) -> Reason:
+    if isinstance(cause, NotForJava):
+        return Reason("kotlin-unsupported", str(cause), "Test it by hand, or `exclude` it in autotest.toml.")
     remedy = "In autotest.toml, set the `profiles` or `properties` that switch it on, or `exclude` it."
-    return Reason("not-mapped", cause, remedy)
+    return Reason("not-mapped", str(cause), remedy)
 
 
 def needs_application() -> Reason:

@@ -336,7 +336,7 @@ class ModuleSession:
         except Blocked as blocked:
             raise _as_error(blocked.reason) from None
         except NotMapped as cause:
-            raise _as_error(not_mapped(str(cause))) from None
+            raise _as_error(not_mapped(cause)) from None
 
     def _endpoints_of(self, graph: ProjectGraph, controller: str) -> list[Endpoint]:
         own = [each for each in graph.endpoints if each.controller == controller and each.module == self._build.name]

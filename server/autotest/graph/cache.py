@@ -23,7 +23,7 @@ from autotest.model.layout import Layout, Problem
 VERSION = 1
 _CLOCK_TICK_NS = 2_000_000_000  # a file this fresh could change again within the same tick of a coarse clock
 _ENDPOINT_FIELDS = [field.name for field in fields(Endpoint)]
-_OWN_PACKAGES = ("graph", "java", "libraries", "model")  # all the code that a cached result can depend on
+_OWN_PACKAGES = ("graph", "java", "kotlin", "libraries", "model")  # all that a cached result can depend on
 
 
 class Stored(NamedTuple):

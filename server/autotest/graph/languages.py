@@ -6,9 +6,10 @@ To add a language, write a package beside `java/` that implements `SourceLanguag
 from pathlib import Path
 
 from autotest.java.language import JavaLanguage
+from autotest.kotlin.language import KotlinLanguage
 from autotest.model.source_language import SourceLanguage
 
-LANGUAGES: tuple[SourceLanguage, ...] = (JavaLanguage(),)
+LANGUAGES: tuple[SourceLanguage, ...] = (JavaLanguage(), KotlinLanguage())
 SOURCE_SUFFIXES = tuple(suffix for language in LANGUAGES for suffix in language.suffixes)
 SOURCE_PATTERNS = tuple(f"*{suffix}" for suffix in SOURCE_SUFFIXES)  # for globs and git's pathspecs
 
@@ -16,6 +17,10 @@ SOURCE_PATTERNS = tuple(f"*{suffix}" for suffix in SOURCE_SUFFIXES)  # for globs
 def is_source_file(file: str) -> bool:
     """Whether the file's name ends like a source file of one of the languages."""
     return file.endswith(SOURCE_SUFFIXES)
+
+
+def is_kotlin(file: str) -> bool:
+    return file.endswith(KotlinLanguage.suffixes)
 
 
 def language_of(file: str) -> SourceLanguage:

@@ -44,7 +44,7 @@ _NAMES = ("identifier", "scoped_identifier")
 _CONSTANT = frozenset({"public", "static", "final"})
 
 
-def read_outline(source: bytes) -> Outline:
+def read_outline(source: bytes, file_name: str = "") -> Outline:
     """Reads only the names of the classes, their supertypes and their annotations."""
     tree, error_line = parse_leniently(source)
     classes: list[str] = []
@@ -57,7 +57,7 @@ def read_outline(source: bytes) -> Outline:
     return Outline(tuple(classes), tuple(sorted(supertypes)), tuple(sorted(annotations)), error_line)
 
 
-def read_facts(source: bytes) -> FileFacts:
+def read_facts(source: bytes, file_name: str = "") -> FileFacts:
     root = parse_leniently(source)[0].root_node
     facts = FileFacts(_package(root))
     for node in root.named_children:

@@ -1,6 +1,6 @@
 """Java as a `SourceLanguage`."""
 
-from autotest.java import code, declarations, recovery
+from autotest.java import code, declarations, recovery, statements
 
 
 class JavaLanguage:
@@ -16,3 +16,5 @@ class JavaLanguage:
     read_body = staticmethod(code.read_body)
     read_expression = staticmethod(code.read_expression)
     read_attributes = staticmethod(code.read_attributes)
+    running_spans = staticmethod(statements.running_spans)
+    hidden_branches = staticmethod(statements.hidden_branches)

@@ -7,6 +7,7 @@ import functools
 import re
 from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from autotest.jvm.classes import (
@@ -22,6 +23,7 @@ from autotest.jvm.classes import (
     read_class,
     read_code,
 )
+from autotest.jvm.kotlin import without_compiler_texts
 from autotest.jvm.thrown import Frame
 from autotest.model.java_types import BOXES, JavaType, package_of
 
@@ -75,7 +77,10 @@ class Catalog:
     def code(self, class_name: str) -> tuple[Code, ...]:
         """Returns the methods that the class itself declares; none for a library's class."""
         if class_name not in self._code and self.owns(class_name):
-            self._code[class_name] = tuple(read_code(class_name, raw) for raw in self._request("code", name=class_name))
+            methods = [read_code(class_name, raw) for raw in self._request("code", name=class_name)]
+            if "kotlin.Metadata" in self.headers[class_name].annotations:
+                methods = [replace(each, instructions=without_compiler_texts(each.instructions)) for each in methods]
+            self._code[class_name] = tuple(methods)
         return self._code.get(class_name, ())
 
     def code_of(self, method: Method) -> Code | None:

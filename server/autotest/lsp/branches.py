@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator
 from tree_sitter import Node
 
 from autotest.java.syntax import parts_of, span_of, text_of
+from autotest.kotlin.statements import decision_at
+from autotest.model.source_facts import Span
 from autotest.report.coverage import Line
 
 LineAt = Callable[[int], Line | None]
@@ -22,7 +24,7 @@ def missing_outcome(root: Node, number: int, line_at: LineAt) -> str:
     """Describes the gap on a line, without a full stop. If the lines do not tell which it is, it gives the count."""
     line = line_at(number)
     assert line
-    count = f"{line.branches - line.covered_branches} of {line.branches} outcomes"
+    count = _missing_count(line)
     decision = next(_decisions_at(root, number), None)
     if decision is None:
         return f"No test takes {count} of this line"
@@ -34,6 +36,27 @@ def missing_outcome(root: Node, number: int, line_at: LineAt) -> str:
     if decision.type in _LOOPS and _ran(decision.child_by_field_name("body"), number, line_at) is False:
         return "The loop's body never runs"
     return f"No test takes {count} of {condition}"
+
+
+def missing_kotlin_outcome(source: bytes, number: int, line_at: LineAt) -> str:
+    """Like `missing_outcome`, for a Kotlin file."""
+    line = line_at(number)
+    assert line
+    decision = decision_at(source, number)
+    if decision is None:
+        return f"No test takes {_missing_count(line)} of this line"
+    condition = _quoted(decision.condition)
+    ran = {arm.label: _span_ran(arm.span, decision.condition_span.end_line, line_at) for arm in decision.arms}
+    missing = [label for label, has_run in ran.items() if has_run is False]
+    if not decision.is_if and missing:
+        return f"{condition} never takes {', '.join(map(_quoted, missing))}"
+    if missing or (decision.is_if and ran.get("true") and line.branches == 2):
+        return f"{condition} is never {missing[0] if missing else 'false'}"
+    return f"No test takes {_missing_count(line)} of {condition}"
+
+
+def _missing_count(line: Line) -> str:
+    return f"{line.branches - line.covered_branches} of {line.branches} outcomes"
 
 
 def _condition_of(decision: Node) -> Node | None:
@@ -91,7 +114,10 @@ def _missing_cases(switch: Node, line_at: LineAt) -> list[str]:
 
 def _ran(node: Node | None, after: int, line_at: LineAt) -> bool | None:
     """Whether one of the node's lines below the line `after` ran, or None if none of them was measured."""
-    span = span_of(node)
+    return _span_ran(span_of(node), after, line_at)
+
+
+def _span_ran(span: Span, after: int, line_at: LineAt) -> bool | None:
     numbers = range(max(span.line, after + 1), span.end_line + 1)
     lines = [line for line in map(line_at, numbers) if line]
     return any(line.is_covered for line in lines) if lines else None
@@ -100,7 +126,11 @@ def _ran(node: Node | None, after: int, line_at: LineAt) -> bool | None:
 def _quote(node: Node | None) -> str:
     if node is not None and node.type == "parenthesized_expression" and parts_of(node):
         node = parts_of(node)[0]
-    text = " ".join(text_of(node).split())
+    return _quoted(text_of(node))
+
+
+def _quoted(written: str) -> str:
+    text = " ".join(written.split())
     if len(text) > _MAX_QUOTE_LENGTH:
         text = text[:_MAX_QUOTE_LENGTH] + "…"
     return f"`{text}`"

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from lsprotocol import types
 
+from autotest.graph.languages import is_kotlin
 from autotest.java.syntax import parse
-from autotest.lsp.branches import missing_outcome
+from autotest.lsp.branches import missing_kotlin_outcome, missing_outcome
 from autotest.lsp.positions import line_index, start_of_line
 from autotest.model.endpoint import Endpoint
 from autotest.model.results import ChangedBehaviour
@@ -125,13 +127,18 @@ def _coverage_gaps(snapshot: ProjectSnapshot, file: str, marks: dict[int, Covera
     groups = [group for group in gap_groups(snapshot, file, marks) if marks[group[0]].reached_by]
     if not groups:
         return
-    root = parse(snapshot.text(file).encode("utf-8", "replace")).root_node
+    source = snapshot.text(file).encode("utf-8", "replace")
+    missing = (
+        partial(missing_kotlin_outcome, source)
+        if is_kotlin(file)
+        else partial(missing_outcome, parse(source).root_node)
+    )
     lines = {number: mark.line for number, mark in marks.items()}
     for group in groups:
         mark = marks[group[0]]
         if mark.line.is_covered:
             code = "partial-branch"
-            gap = missing_outcome(root, group[0], lines.get)
+            gap = missing(group[0], lines.get)
         else:
             code = "uncovered-lines"
             amount = "this line" if len(group) == 1 else f"these {len(group)} lines"

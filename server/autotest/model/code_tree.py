@@ -25,6 +25,7 @@ Kind = Literal[
     "operation",  # parts joined by the operator in text
     "choice",  # target ? parts
     "local",  # type text = target
+    "assignment",  # target = parts, in a language where that can call a setter
     "each",  # type text : target
     "block",  # parts, in a scope of their own
     "try",  # target, then parts: the catch and finally blocks
@@ -53,6 +54,7 @@ class Code:
     parts: tuple["Code", ...] = ()
     type: TypeName | None = None
     span: Span | None = None  # of the name, for calls, references, creations and throws
+    argument_name: str = ""  # where it is passed as `name = value`
 
     @property
     def line(self) -> int:

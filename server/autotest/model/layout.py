@@ -38,6 +38,7 @@ class Module:
     in_build: bool = True  # False where the folder is on disk and the root's build leaves it out
     has_kotlin: bool = False
     generators: tuple[str, ...] = ()  # build plugins that write API sources
+    unread_languages: tuple[str, ...] = ()  # those of its main sources that the graph does not read
 
 
 @dataclass(frozen=True)

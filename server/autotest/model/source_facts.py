@@ -9,6 +9,14 @@ from typing import Literal, NamedTuple
 MAX_NESTING = 100  # of classes, type arguments, blocks and expressions; what lies deeper is not read
 ClassKind = Literal["class", "interface", "enum", "record", "annotation"]
 
+# Modifiers that no source spells out.
+FACADE = "facade"  # of the class that holds a file's top-level functions and properties
+COMPANION = "companion"  # of the object whose members are called through the class around it
+NULLABLE = "nullable"  # of a variable whose type says that it may be null
+REQUIRED = "required"  # of a field that the constructor takes, with neither null nor a default allowed
+
+RECEIVER = "this"  # the name of an extension's first parameter
+
 
 class Span(NamedTuple):
     """Lines count from 1. Columns count from 0, in UTF-8 bytes; the end column is exclusive."""
@@ -49,6 +57,7 @@ class TypeName:
 
 
 OBJECT = TypeName("Object")
+INFERRED = TypeName("<inferred>")  # a return type that is not written, and follows from the body
 
 
 @dataclass(slots=True)
@@ -59,7 +68,7 @@ class Variable:
     type: TypeName
     annotations: tuple[Annotation, ...] = ()
     modifiers: frozenset[str] = frozenset()
-    initializer: bytes | None = None  # as written; parsed only when someone asks
+    initializer: bytes | None = None  # or a parameter's default, as written; parsed only when someone asks
 
     @property
     def accessor_suffix(self) -> str:
@@ -87,6 +96,10 @@ class Method:
     @property
     def is_constructor(self) -> bool:
         return self.name == "<init>"
+
+    @property
+    def is_extension(self) -> bool:
+        return bool(self.parameters) and self.parameters[0].name == RECEIVER
 
 
 @dataclass(slots=True)
@@ -130,3 +143,5 @@ class Outline(NamedTuple):
     supertypes: tuple[str, ...]  # simple names
     annotations: tuple[str, ...]  # simple names of those on classes
     error_line: int | None
+    top_level: tuple[str, ...] = ()  # the names of the members of its facade
+    implied_words: tuple[bytes, ...] = ()  # types that it uses without naming them, where the index looks for a word

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Protocol
 
 from autotest.model.code_tree import Code
-from autotest.model.source_facts import FileFacts, Method, Outline
+from autotest.model.source_facts import FileFacts, Method, Outline, Span
 
 
 class SourceLanguage(Protocol):
@@ -28,11 +28,11 @@ class SourceLanguage(Protocol):
     def reason_to_refuse(self, source: bytes) -> str | None:
         """Says why the file must not be parsed, such as that parsing would take too long. None if it may be."""
 
-    def read_outline(self, source: bytes) -> Outline:
+    def read_outline(self, source: bytes, file_name: str) -> Outline:
         """Reads the little that the index keeps of every file."""
 
-    def read_facts(self, source: bytes) -> FileFacts:
-        """Reads the imports, classes and members, without the method bodies."""
+    def read_facts(self, source: bytes, file_name: str) -> FileFacts:
+        """Reads the imports, classes and members, without the method bodies. The file's name has no folder."""
 
     def read_body(self, source: bytes, method: Method) -> Code:
         """Reads the calls and other code in a method that `read_facts` found in the same source."""
@@ -42,3 +42,9 @@ class SourceLanguage(Protocol):
 
     def read_attributes(self, arguments: bytes) -> Mapping[str, Code]:
         """Reads an `Annotation.arguments` into the annotation's attributes, by name."""
+
+    def running_spans(self, source: bytes) -> list[Span]:
+        """Lists the pieces of code of which each has run if one of its lines has."""
+
+    def hidden_branches(self, source: bytes) -> list[Span]:
+        """Lists the conditions of which one outcome can be missed although every line has run."""

@@ -4,6 +4,7 @@ import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import unquote
 
 from autotest.build.errors import CompileError, CompileFailed
 from autotest.build.maven.launcher import MavenRun
@@ -13,6 +14,10 @@ from autotest.system.safe_files import SAYS_DISK_FULL, disk_full
 _COMPILE_ERROR = re.compile(
     r"^\[ERROR] (?P<file>.+?\.java):(?:\[(?P<line>\d+)(?:,\d+)?]|(?P<bare_line>\d+):) ?(?P<message>.*)"
     r"(?P<details>(?:\n(?:\[ERROR] )? +(?:symbol|location|required|found|reason) *:.*)*)",
+    re.MULTILINE,
+)
+_KOTLIN_ERROR = re.compile(
+    r"^\[ERROR] (?P<scheme>file://)?(?P<file>.+?\.kt):(?: ?\()?(?P<line>\d+)(?:[,:] ?\d+)?\)? (?P<message>.*\S)",
     re.MULTILINE,
 )
 _FAILED_GOAL = re.compile(r"^\[ERROR] Failed to execute goal [\w.-]+:([\w.-]+):", re.MULTILINE)
@@ -81,6 +86,10 @@ def compile_errors(log: str, root: Path) -> list[CompileError]:
         details = [" ".join(text.removeprefix("[ERROR]").split()) for text in match["details"].splitlines() if text]
         message = "; ".join([match["message"].strip(), *details])
         errors.setdefault((file, line, match["message"]), CompileError(file, line, message))
+    for match in _KOTLIN_ERROR.finditer(log):
+        path = re.sub(r"^/(?=[A-Za-z]:)", "", unquote(match["file"]) if match["scheme"] else match["file"])
+        error = CompileError(Path(os.path.relpath(root / path, root)).as_posix(), int(match["line"]), match["message"])
+        errors.setdefault((error.file, error.line, error.message), error)
     return list(errors.values())
 
 

@@ -130,9 +130,11 @@ class _LayoutReader:
             return tuple(dict.fromkeys(filter(None, paths)))
 
         main_folder = _inherited_folder(lineage, "sourceDirectory", "src/main/java")
-        sources = folders(main_folder, *_added_folders(lineage, "add-source"))
+        sources = folders(main_folder, *_added_folders(lineage, "add-source"), *_kotlin_folders(lineage, "compile"))
         test_folder = _inherited_folder(lineage, "testSourceDirectory", "src/test/java")
-        tests = folders(test_folder, *_added_folders(lineage, "add-test-source"))
+        tests = folders(
+            test_folder, *_added_folders(lineage, "add-test-source"), *_kotlin_folders(lineage, "test-compile")
+        )
         resources = next(filter(None, (each.resource_folders for each in lineage)), ("src/main/resources",))
         output_prefix = join_path(name, interpolate(output_folder, properties)) + "/"
         generated = [folder for folder in sources if folder.startswith(output_prefix)]
@@ -183,6 +185,17 @@ def _first_stated(values: Iterable[str]) -> str:
 
 def _inherited_folder(lineage: list[PomModel], name: str, default: str) -> str:
     return _first_stated(pom.folders.get(name, "") for pom in lineage) or default
+
+
+def _kotlin_folders(lineage: list[PomModel], goal: str) -> Iterator[str]:
+    """Yields the `sourceDirs` of the Kotlin plugin's executions of `goal`. Any outside one are main folders."""
+    for pom in lineage:
+        plugin = pom.plugin("kotlin-maven-plugin")
+        configurations = [each.configuration for each in plugin.executions if goal in (*each.goals, each.id)]
+        for configuration in (*configurations, plugin.configuration) if goal == "compile" else configurations:
+            for path, folders in configuration.items():
+                if path.startswith("sourceDirs/"):
+                    yield from filter(None, folders)
 
 
 def _added_folders(lineage: list[PomModel], goal: str) -> Iterator[str]:

@@ -64,6 +64,9 @@ class MethodScope:
     def declare(self, name: str, value: StaticValue) -> None:
         self._variables[name] = value
 
+    def has_variable(self, name: str) -> bool:
+        return name in self._variables
+
     @contextmanager
     def block(self) -> Iterator[None]:
         """Forgets at its end the variables that were declared inside."""
@@ -114,6 +117,15 @@ class MethodScope:
         if self._owner.file.facts.static_owners(method_name):  # imported from a library
             return UNKNOWN_VALUE
         return StaticValue(self.record_use(self.this), is_exact=True)
+
+    def or_companion(self, receiver: StaticValue, method_name: str) -> StaticValue:
+        """The receiver's companion object, if only that has a method of this name."""
+        companion = receiver.type.source.companion if receiver.type.source else None
+        if companion and not overloads(self._index, receiver.type, method_name):
+            candidate = type_of(companion)
+            if method_name != "<init>" and overloads(self._index, candidate, method_name):
+                return StaticValue(candidate, is_exact=True)
+        return receiver
 
     def _superclass(self) -> Type:
         """The superclass of the class that declares the method, with the type arguments that `this` gives it."""

@@ -5,11 +5,15 @@ from collections.abc import Callable, Iterable
 
 from autotest.graph.index import keys
 from autotest.graph.index.store import Index, cached_across_edits
+from autotest.graph.languages import is_kotlin
 from autotest.graph.types.names import ancestry, resolve_class, subtypes
+from autotest.graph.types.top_level import top_level_owners
+from autotest.kotlin.members import getter_name
 from autotest.model.source_facts import Annotation, Declaration
 
 _COMMENT_OR_STRING = re.compile(r'"(?:\\.|[^"\\\n])*"|//[^\n]*|/\*.*?(?:\*/|\Z)', re.S)
 _DOTTED_NAME = re.compile(r"[^\W\d][\w$]*(?:\.[^\W\d][\w$]*)*")
+_WORD = re.compile(r"\w+")
 _BEAN_IN_EXPRESSION = re.compile(r"@(\w+)\.\w+\(")  # as in @PreAuthorize("@owners.check(#id)")
 
 
@@ -52,7 +56,7 @@ def _references(index: Index, path: str) -> tuple[str, ...]:
     if file.found.role == "settings":
         return ()
     text = index.text_of(file).decode("utf-8", "replace")
-    named = _files_named(index, path, _COMMENT_OR_STRING.sub(" ", text))
+    named = _files_named(index, path, text if is_kotlin(path) else _COMMENT_OR_STRING.sub(" ", text))  # "$NAME" counts
     found = set(named)
     # A subclass can take the place of a type that is used, but a sibling cannot take that of one's own base class.
     own_bases = {base for owner in index.classes_in(path).values() for base in ancestry(index, owner)[1:]}
@@ -76,6 +80,9 @@ def _files_named(index: Index, path: str, text: str) -> set[str]:
         named = resolve_class(index, scope, class_name) if class_name else None
         if named:
             found.add(named.file.path)
+    for word in set(_WORD.findall(text)) if is_kotlin(path) else ():
+        for member in ("", getter_name(word)):
+            found.update(owner.file.path for owner in top_level_owners(index, scope, word, member))
     return found
 
 

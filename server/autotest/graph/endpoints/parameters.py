@@ -10,6 +10,7 @@ from autotest.graph.index.store import Index
 from autotest.graph.types.annotations import SPRING, MergedAnnotation, in_ancestry
 from autotest.graph.types.names import resolve_class
 from autotest.graph.types.resolved import OverrideChain, Type, parameter_types, supertypes, type_of
+from autotest.model.source_facts import NULLABLE
 
 _SOURCE_BY_ANNOTATION = {
     "PathVariable": "path",
@@ -48,8 +49,10 @@ def parameters_of(index: Index, controller: JavaClass, handler: OverrideChain) -
         annotations = ElementAnnotations(index)
         for each in handler:
             annotations.add(each.owner, annotations_on(each.method.parameters[position]))
-        name = member.method.parameters[position].name
-        shapes.append(_parameter(index, name, declared, annotations, validates_scalars))
+        parameter = member.method.parameters[position]
+        shape = _parameter(index, parameter.name, declared, annotations, validates_scalars)
+        may_be_left_out = NULLABLE in parameter.modifiers or parameter.initializer
+        shapes.append(replace(shape, is_required=False) if may_be_left_out else shape)
     return tuple(shapes)
 
 

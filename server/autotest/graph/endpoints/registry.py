@@ -112,7 +112,7 @@ def _module_problems(index: Index, module: Module, *, has_endpoints: bool) -> li
     if not module.in_build and has_endpoints:
         message = f"Module {module.name} has endpoints, but the root pom leaves it out of the build."
         problems.append(Problem("module-not-built", message, "Add it to <modules> to have it tested."))
-    if module.has_kotlin:
-        message = f"Module {module.name} has Kotlin sources, which are not read."
-        problems.append(Problem("unsupported-language", message, "Only Java controllers are listed."))
+    for language in module.unread_languages:
+        message = f"Module {module.name} has {language} sources, which are not read."
+        problems.append(Problem("unsupported-language", message, "Only Java and Kotlin controllers are listed."))
     return problems

@@ -50,8 +50,9 @@ class PredicateReader:
         self._module = module
 
     def is_predicate(self, code: Code) -> bool:
-        links = self._constants.definition(code).code.chain().links
-        return any(link.text in _PREDICATES for link in links)
+        root, links = self._constants.definition(code).code.chain()
+        joins_paths = any(link.text in ("and", "or") for link in links) and root is not None and self._is_path(root)
+        return joins_paths or any(link.text in _PREDICATES for link in links)
 
     def read_path(self, code: Code) -> RequestMatch:
         return RequestMatch(path=read_path(self._constants, code, self._module))
@@ -59,6 +60,8 @@ class PredicateReader:
     def read(self, written: Code, depth: int) -> list[RequestMatch]:
         """The predicate's alternatives. One that cannot be read gives an unresolved path."""
         code = self._constants.definition(written).code
+        if self._is_path(written):
+            return [self.read_path(written)]
         if depth > MAX_DEPTH or not self.is_predicate(code):
             return [RequestMatch(path=UrlPath.unknown(written))]
         root, links = code.chain()
@@ -73,8 +76,12 @@ class PredicateReader:
                 matches = self._read_simple(link)
         return matches
 
+    def _is_path(self, code: Code) -> bool:
+        """In Kotlin, a string stands for the predicate `path(string)`."""
+        return code.kind == "operation" and code.text == "+" or isinstance(self._constants.value(code), str)
+
     def _read_operand(self, code: Code | None, depth: int) -> list[RequestMatch]:
-        if code and self.is_predicate(code):
+        if code and (self.is_predicate(code) or self._is_path(code)):
             return self.read(code, depth)
         return [ANY_REQUEST]
 

@@ -9,6 +9,7 @@ from autotest.graph.endpoints.mappings import VERBS, conditions_of
 from autotest.graph.endpoints.route_predicates import ANY_REQUEST, MAX_DEPTH, PredicateReader, RequestMatch, both
 from autotest.graph.index.sources import JavaClass
 from autotest.graph.index.store import Index
+from autotest.graph.languages import is_kotlin
 from autotest.graph.types.annotations import find_annotation
 from autotest.graph.types.constants import Constants, local_variables
 from autotest.graph.types.resolved import erased_signature
@@ -17,6 +18,7 @@ from autotest.model.endpoint import Endpoint
 from autotest.model.layout import Problem
 
 _MAX_ROUTES = 5_000  # of one bean; methods that nest each other could give any number
+_JAVA_NAMES = {"nest": "nest", "invoke": "route"}
 
 
 def functional_endpoints(index: Index, router: JavaClass) -> Iterator[Endpoint | Problem]:
@@ -56,7 +58,7 @@ class _RouteReader:
     def _routes_in(self, code: Code | None, outer: list[RequestMatch], depth: int) -> Iterator[Endpoint]:
         if code is None or depth > MAX_DEPTH or len(self._visited) > _MAX_ROUTES:
             return
-        root, links = code.chain()
+        root, links = self._as_in_java(code).chain()
         if links:
             yield from self._routes_in(root, outer, depth + 1)
             for link in links:
@@ -71,6 +73,13 @@ class _RouteReader:
             for part in (initializer, code.target, *code.parts):
                 yield from self._routes_in(part, outer, depth + 1)
 
+    def _as_in_java(self, code: Code) -> Code:
+        """Kotlin's `predicate.nest { }` and `predicate { }` have the predicate as their receiver."""
+        name = _JAVA_NAMES.get(code.text) if code.kind == "call" and is_kotlin(self._reference.file) else None
+        if name and code.target and len(code.parts) == 1:
+            return Code("call", name, parts=(code.target, *code.parts), span=code.span)
+        return code
+
     def _routes_in_call(self, call: Code, outer: list[RequestMatch], depth: int) -> Iterator[Endpoint]:
         name = call.text
         arguments = call.parts
@@ -84,7 +93,7 @@ class _RouteReader:
         elif name == "path" and len(arguments) > 1:
             inner = [self._predicates.read_path(arguments[0])]
             yield from self._routes_in(arguments[1], both(outer, inner), depth)
-        elif name in ("and", "andOther", "add") and arguments:
+        elif name in ("and", "andOther", "add", "router", "coRouter") and arguments:
             yield from self._routes_in(arguments[0], outer, depth)
 
     def _read_route(self, call: Code, outer: list[RequestMatch], depth: int) -> Iterator[Endpoint]:
@@ -110,7 +119,7 @@ class _RouteReader:
             return
         method = member_at(self._index, callee).method
         type_names = [method.returns.name, *(parameter.type.name for parameter in method.parameters)]
-        if any(name.endswith(("RouterFunction", "Builder")) for name in type_names):
+        if any(name.endswith(("RouterFunction", "Builder", "RouterFunctionDsl")) for name in type_names):
             yield from _RouteReader(self._index, self._router, callee, self._visited).read(outer, depth + 1)
 
     def _endpoint(self, match: RequestMatch, route: Code, handler: Code) -> Endpoint:

@@ -146,6 +146,12 @@ def _read_chain(index: Index, owner: JavaClass, method: Method) -> _FilterChain:
         if call.text in _DECISIONS and call.target and call.target.text in _MATCHERS | _MATCH_ALL:
             decision = f"{call.text}({', '.join(map(constants.show, call.parts))})"
             rules.append(_UrlRule(_read_matcher(constants, call.target), decision, call.line))
+        elif call.text == "authorize" and call.parts and not call.target:  # Kotlin's DSL: the matcher, then the rule
+            *matched, rule = call.parts
+            takes_all = not matched or matched[0].text in _MATCH_ALL
+            matcher = Code("call", "anyRequest" if takes_all else "matchers", parts=tuple(matched))
+            decision = f"{rule.text}({', '.join(map(constants.show, rule.parts))})"
+            rules.append(_UrlRule(_read_matcher(constants, matcher), decision, call.line))
         elif scope is None and call.text in _CHAIN_MATCHERS and _is_called_on_builder(call):
             scope = _read_matcher(constants, call)
     annotation = find_annotation(index, owner, method.annotations, ("Order",)) or on_class(index, owner, ("Order",))
@@ -156,7 +162,7 @@ def _read_chain(index: Index, owner: JavaClass, method: Method) -> _FilterChain:
 def _is_called_on_builder(call: Code) -> bool:
     """`http.antMatcher(...)` narrows the chain; the static `antMatcher(...)` only makes a matcher."""
     root = call.chain().root
-    return root is not None and root.text[:1].islower()
+    return call.text == "securityMatcher" if root is None else root.text[:1].islower()
 
 
 def _read_matcher(constants: Constants, call: Code) -> _Matcher:

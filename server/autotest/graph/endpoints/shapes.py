@@ -11,7 +11,7 @@ from autotest.graph.types.annotations import MergedAnnotation, as_written, find_
 from autotest.graph.types.libraries import element_of
 from autotest.graph.types.names import ancestry, library_name, resolve_class
 from autotest.graph.types.resolved import Field, Type, field_type, fields_of
-from autotest.model.source_facts import Annotation, Variable
+from autotest.model.source_facts import REQUIRED, Annotation, Variable
 
 # Entities refer to each other, so a shape could otherwise take in a whole domain model many times over.
 _MAX_DEPTH = 8
@@ -140,7 +140,7 @@ class ShapeReader:
         shape = self.read(name, field_type(self._index, field), annotations, is_validated, enclosing)
         if self._is_json and annotations.find(("JsonUnwrapped",)):
             return shape.fields
-        return (shape,)
+        return (replace(shape, is_required=True) if REQUIRED in variable.modifiers else shape,)
 
     def _property_annotations(self, field: Field) -> ElementAnnotations:
         """Those on the field and its accessors, and Jackson's on a constructor parameter of its name."""

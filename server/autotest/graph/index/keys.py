@@ -22,6 +22,11 @@ def annotated_with(simple_name: str) -> str:
     return f"annotated:{simple_name}"
 
 
+def top_level(name: str) -> str:
+    """The key of the files with a function or property of this name outside any class."""
+    return f"top-level:{name}"
+
+
 ROUTER_FUNCTION = "mentions:RouterFunction"
 PATH_PREFIX = "mentions:PathPrefix"
 HTTP_SECURITY = "mentions:HttpSecurity"

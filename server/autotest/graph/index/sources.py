@@ -10,7 +10,7 @@ from autotest.graph.languages import language_of
 from autotest.java.text import to_utf8
 from autotest.model.code_tree import Code
 from autotest.model.layout import Module, Problem
-from autotest.model.source_facts import Declaration, FileFacts, Method
+from autotest.model.source_facts import COMPANION, Declaration, FileFacts, Method
 from autotest.model.source_language import SourceLanguage
 
 
@@ -64,7 +64,7 @@ class SourceFile:
     def facts(self) -> FileFacts:
         if self.found.role == "settings" or self.language.reason_to_refuse(self.source):
             return FileFacts()
-        return self.language.read_facts(self.source)
+        return self.language.read_facts(self.source, self.path.rpartition("/")[2])
 
     @cached_property
     def classes(self) -> dict[str, "JavaClass"]:
@@ -122,6 +122,11 @@ class JavaClass:
     @property
     def outer(self) -> "JavaClass | None":
         return self.file.classes.get(self.declaration.outer or "")
+
+    @cached_property
+    def companion(self) -> "JavaClass | None":
+        members = (each for each in self.file.classes.values() if each.declaration.outer == self.name)
+        return next((each for each in members if COMPANION in each.declaration.modifiers), None)
 
     @property
     def is_concrete(self) -> bool:

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from pathlib import PurePath
 from typing import NamedTuple
 
 from autotest.graph.index import keys
@@ -37,7 +38,7 @@ def digest_of(data: bytes) -> str:
 
 
 def summarize(path: str, data: bytes, role: Role, encoding: str) -> Summary:
-    """Summarises a file's content. The path only decides which language reads it."""
+    """Summarises a file's content. Of the path, only the file's name matters."""
     digest = digest_of(data)
     if len(data) > MAX_FILE_BYTES:
         return Summary(digest, refusal=f"it is larger than {MAX_FILE_BYTES:,} bytes")
@@ -47,10 +48,11 @@ def summarize(path: str, data: bytes, role: Role, encoding: str) -> Summary:
     source = to_utf8(data, encoding)
     if refusal := language.reason_to_refuse(source):
         return Summary(digest, refusal=refusal)
-    outline = language.read_outline(source)
+    outline = language.read_outline(source, PurePath(path).name)
     file_keys = [keys.extending(name) for name in outline.supertypes]
     file_keys += [keys.annotated_with(name) for name in outline.annotations]
-    file_keys += [key for word, key in keys.KEY_BY_WORD.items() if word in source]
+    file_keys += [keys.top_level(name) for name in outline.top_level]
+    file_keys += [key for word, key in keys.KEY_BY_WORD.items() if word in source or word in outline.implied_words]
     return Summary(digest, " ".join(outline.classes), " ".join(file_keys), outline.error_line)
 
 

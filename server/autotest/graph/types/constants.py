@@ -9,6 +9,7 @@ from autotest.graph.index.sources import JavaClass
 from autotest.graph.index.store import Index
 from autotest.graph.types.names import resolve_class, static_import_owners
 from autotest.graph.types.resolved import Field, find_field
+from autotest.graph.types.top_level import declared_name, top_level_owners
 from autotest.model.code_tree import Code
 
 Value = str | int | float | bool
@@ -154,14 +155,19 @@ def find_variable(index: Index, scope: JavaClass, name: str) -> Field | None:
     owner_name, _, member = name.rpartition(".")
     if owner_name:
         owner = resolve_class(index, scope, owner_name)
-        return find_field(index, owner, member) if owner else None
+        return find_field(index, owner, member) if owner else _top_level_variable(index, scope, name)
     for owner in scope.enclosing():
         if found := find_field(index, owner, member):
             return found
     for owner in static_import_owners(index, scope, member):
         if found := find_field(index, owner, member):
             return found
-    return None
+    return _top_level_variable(index, scope, name)
+
+
+def _top_level_variable(index: Index, scope: JavaClass, name: str) -> Field | None:
+    owners = top_level_owners(index, scope, name)
+    return find_field(index, owners[0], declared_name(scope, name)) if owners else None
 
 
 def local_variables(body: Code) -> dict[str, Code]:

@@ -55,15 +55,15 @@ def returned_by(index: Index, receiver: Type, method: str, arguments: list[Type]
         return _inherited_result(index, receiver, method)
     if arguments and arguments[-1].name == "Class":
         named = element_of(arguments[-1])
-        return _container_of(named) if _NAMES_A_CONTAINER.search(method) else named
+        return container_of(named) if _NAMES_A_CONTAINER.search(method) else named
     first = arguments[0] if arguments else UNKNOWN
     if method in _WRAPS_ARGUMENT:
-        return _container_of(first)
+        return container_of(first)
     if method in _RETURNS_ARGUMENT or (method == "stream" and arguments):
         return first
     if receiver.arguments and _RETURNS_SAME_ELEMENTS.fullmatch(method):
-        same_elements = _container_of(element_of(receiver))
-        return _container_of(same_elements) if method == "entrySet" else same_elements
+        same_elements = container_of(element_of(receiver))
+        return container_of(same_elements) if method == "entrySet" else same_elements
     if _RETURNS_ONE_ELEMENT.fullmatch(method):
         return element_of(receiver)
     return UNKNOWN
@@ -99,7 +99,7 @@ def exception_lineage(index: Index, exception: Type) -> tuple[str, ...]:
     return tuple(names)
 
 
-def _container_of(element: Type) -> Type:
+def container_of(element: Type) -> Type:
     """Only the element type matters to the calls that follow, so one name serves for every container."""
     return Type("Iterable", arguments=(element,))
 
@@ -141,6 +141,6 @@ def _inherited_result(index: Index, receiver: Type, method: str) -> Type:
             entity = base.arguments[-1] if "Service" in base.simple_name else base.arguments[0]
             is_reactive = base.simple_name.startswith(("Reactive", "R2dbc"))
             if is_reactive or known.ENTITY_CONTAINER_METHODS.fullmatch(method):
-                return _container_of(entity)
+                return container_of(entity)
             return entity if known.ENTITY_METHODS.fullmatch(method) else UNKNOWN
     return UNKNOWN

@@ -3,6 +3,8 @@
 That takes overload resolution, a little type inference, and the members that Lombok, records and enums generate.
 """
 
+from collections.abc import Sequence
+
 from autotest.graph.index.store import Index, cached_until_edit
 from autotest.graph.types.libraries import element_of
 from autotest.graph.types.resolved import (
@@ -30,7 +32,7 @@ _SAME_TYPE = 4
 _CONVERTIBLE = 2
 _POSSIBLE = 0
 _IMPOSSIBLE = -20  # outweighs several arguments that do fit
-_VARARGS_PENALTY = 1  # only breaks a tie: Java tries a fixed number of parameters first
+_VARARGS_PENALTY = 1  # only breaks a tie: an overload that takes just these arguments comes first
 
 
 @cached_until_edit
@@ -39,12 +41,17 @@ def overloads(index: Index, receiver: Type, name: str) -> list[Member]:
     return [chain[0] for chain in methods_of(index, receiver, name)]
 
 
-def best_overloads(index: Index, receiver: Type, name: str, arguments: list[Type]) -> list[Member]:
-    """The overloads that fit the arguments best. There are several if the known types do not decide."""
+def best_overloads(
+    index: Index, receiver: Type, name: str, arguments: list[Type], names: Sequence[str] = ()
+) -> list[Member]:
+    """The overloads that fit the arguments best. There are several if the known types do not decide.
+
+    `names` has an entry for each argument, which is empty unless it is passed by name.
+    """
     members = [member for member in overloads(index, receiver, name) if _takes(member.method, len(arguments))]
     if len(members) < 2:
         return members
-    scores = [_score(index, member, arguments) for member in members]
+    scores = [_score(index, member, arguments, names) for member in members]
     best = max(scores)
     return [member for member, score in zip(members, scores, strict=True) if score == best]
 
@@ -101,19 +108,24 @@ def _override_chains(index: Index, receiver: Type, name: str) -> list[OverrideCh
 
 
 def _is_varargs(method: Method) -> bool:
-    return bool(method.parameters) and "varargs" in method.parameters[-1].modifiers
+    return any("varargs" in parameter.modifiers for parameter in method.parameters)
 
 
 def _takes(method: Method, argument_count: int) -> bool:
-    if _is_varargs(method):
-        return argument_count >= len(method.parameters) - 1
-    return argument_count == len(method.parameters)
+    needed = sum(not each.initializer and "varargs" not in each.modifiers for each in method.parameters)
+    return needed <= argument_count and (argument_count <= len(method.parameters) or _is_varargs(method))
 
 
-def _score(index: Index, member: Member, arguments: list[Type]) -> int:
-    pairs = zip(parameter_types(index, member), arguments, strict=False)
-    score = sum(_fit(index, parameter, argument) for parameter, argument in pairs)
-    if _is_varargs(member.method):
+def _score(index: Index, member: Member, arguments: list[Type], names: Sequence[str]) -> int:
+    parameters = parameter_types(index, member)
+    by_name = {each.name: declared for each, declared in zip(member.method.parameters, parameters, strict=True)}
+    score = 0
+    for position, argument in enumerate(arguments):
+        if name := names[position] if names else "":
+            score += _fit(index, by_name[name], argument) if name in by_name else _IMPOSSIBLE
+        elif position < len(parameters):
+            score += _fit(index, parameters[position], argument)
+    if _is_varargs(member.method) or len(arguments) < len(parameters):
         score -= _VARARGS_PENALTY
     return score
 

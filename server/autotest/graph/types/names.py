@@ -101,7 +101,8 @@ def _resolve(index: Index, scope: JavaClass, name: str, *, with_inherited: bool)
 def _resolve_simple(index: Index, scope: JavaClass, name: str, with_inherited: bool) -> JavaClass | None:
     file = scope.file
     # A test's own classes are not in the index, so only a main source can take this short cut.
-    if not index.paths(keys.declaring(name)) and file.found.role == "main":
+    declared_as = simple_name(file.facts.imports.get(name, name))  # an import may rename it
+    if not index.paths(keys.declaring(declared_as)) and file.found.role == "main":
         return None
     for enclosing in scope.enclosing():
         if found := _member_class(index, enclosing, name, with_inherited):

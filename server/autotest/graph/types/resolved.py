@@ -6,7 +6,7 @@ from typing import NamedTuple
 from autotest.graph.index.sources import JavaClass, simple_name
 from autotest.graph.index.store import Index
 from autotest.graph.types.names import ancestry, library_name, resolve_class, resolve_supertype
-from autotest.model.source_facts import MAX_NESTING, Method, TypeName, Variable
+from autotest.model.source_facts import INFERRED, MAX_NESTING, Method, TypeName, Variable
 
 _MAX_BOUND_CHAIN = 4  # T extends U extends V; half-typed source may even hold a cycle
 
@@ -68,6 +68,8 @@ def resolve_type(
     index: Index, scope: JavaClass, written: TypeName, bindings: Bindings, method: Method | None = None
 ) -> Type:
     """Resolves a type that is written in a class or method. An unbound type variable stands for its erased bound."""
+    if written is INFERRED:
+        return UNKNOWN
     name = written.name
     is_methods_variable = method is not None and name in method.type_parameters
     if name in bindings and not is_methods_variable:

@@ -20,6 +20,7 @@ from autotest.libraries.rules import (
     jpa,
     jsch,
     kafka,
+    kotlin_coroutines,
     mapstruct,
     minio,
     mybatis,
@@ -50,6 +51,7 @@ RULES: tuple[Library, ...] = (
     # The platform
     jdk.RULE,
     reactor.RULE,
+    kotlin_coroutines.RULE,
     spring_framework.RULE,
     spring_web.RULE,
     spring_messaging.RULE,

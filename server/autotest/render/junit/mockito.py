@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from autotest.jvm import kotlin
 from autotest.model import expressions as tree
 from autotest.model.expressions import Expression, integer, walk
 from autotest.model.java_types import BOXES, JavaType, capitalized
@@ -141,6 +142,12 @@ def _times_argument(body: MethodBody, times: int) -> str:
 
 
 def _arguments(body: MethodBody, call: MockCall, matchers: tuple[Matcher, ...], captors: dict[int, str]) -> str:
+    """Mockito ignores the last parameter of a suspending function, and would not take a matcher for it."""
+    listed = _matched_arguments(body, call, matchers, captors)
+    return ", ".join(filter(None, (listed, "null"))) if kotlin.is_suspending(call.method) else listed
+
+
+def _matched_arguments(body: MethodBody, call: MockCall, matchers: tuple[Matcher, ...], captors: dict[int, str]) -> str:
     """Mockito takes either plain values for all arguments or matchers for all."""
     if all(matcher.kind is MatcherKind.EXACT for matcher in matchers):
         return body.arguments(tuple(matcher.value for matcher in matchers))

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
+from autotest.jvm import kotlin
 from autotest.jvm.catalog import Catalog
 from autotest.jvm.classes import Annotations, ClassInfo, Method, Variable
 from autotest.model.endpoint import Endpoint
 from autotest.model.expressions import Static
 from autotest.search.core.context import SearchContext
+from autotest.search.core.kotlin_limits import kotlin_obstacle
 from autotest.search.dates.date_use import read_date_use
 from autotest.search.inputs.code_hints import CodeHints, gather_code_hints
 from autotest.spring.reach import Reach
@@ -20,6 +22,10 @@ _CHANGING_VERBS = ("POST", "PUT", "PATCH", "DELETE")
 
 class NotMapped(Exception):
     """The open context does not route to the endpoint."""
+
+
+class NotForJava(NotMapped):
+    """A test that is written in Java cannot test this Kotlin endpoint."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +73,8 @@ def read_handler(context: SearchContext, endpoint: Endpoint) -> Handler:
     bodies = [catalog.code_of(each) for each in (method, *preparing_methods)]
     unrelated = context.module.beans.unrelated_to(endpoint.controller)
     reach = Reach(catalog, [code for code in bodies if code], context.is_mocked, unrelated)
+    if obstacle := kotlin_obstacle(controller, method, reach, context.is_mocked):
+        raise NotForJava(obstacle)
     hints = gather_code_hints(catalog, reach, context.web_reach)
     dates = read_date_use(
         catalog, reach, context.web_reach, parameters, today=_today(context), can_set_clock=bool(context.plan.clocks)
@@ -74,7 +82,7 @@ def read_handler(context: SearchContext, endpoint: Endpoint) -> Handler:
     return Handler(
         endpoint=endpoint,
         verb=_verb(endpoint, parameters),
-        path=_mapped_path(context, endpoint),
+        path=_mapped_path(context, endpoint, method),
         controller=controller,
         method=method,
         annotations=_annotations(catalog, controller, declarations),
@@ -93,6 +101,8 @@ def _today(context: SearchContext) -> date:
 def _declarations(controller: ClassInfo, endpoint: Endpoint) -> list[Method]:
     """Returns the endpoint's method, then those that it overrides. Of overloads, takes the one most like the source."""
     overloads = controller.methods_named(endpoint.method)
+    if not overloads and kotlin.is_kotlin(controller):
+        overloads = [each for each in controller.methods if kotlin.source_name(each.name) == endpoint.method]
     if not overloads:
         return []
     # Simple names without type arguments or brackets, since the source need not qualify its types.
@@ -147,7 +157,7 @@ def _verb(endpoint: Endpoint, parameters: Sequence[Variable]) -> str:
     return "POST" if any(parameter.annotations.has("RequestBody") for parameter in parameters) else "GET"
 
 
-def _mapped_path(context: SearchContext, endpoint: Endpoint) -> str:
+def _mapped_path(context: SearchContext, endpoint: Endpoint, method: Method) -> str:
     """A handler mapping of the project's own may have put a prefix before the path that the source shows."""
     if (
         endpoint.is_functional
@@ -155,7 +165,7 @@ def _mapped_path(context: SearchContext, endpoint: Endpoint) -> str:
         or context.module.web.is_served_by_data_rest(endpoint.controller)
     ):
         return endpoint.path
-    paths = context.routes.get((endpoint.controller, endpoint.method))
+    paths = context.routes.get((endpoint.controller, method.name))
     if not paths:
         if any(controller == endpoint.controller for controller, _ in context.routes):
             raise NotMapped(f"The project's own handler mapping leaves out {endpoint.method}.")

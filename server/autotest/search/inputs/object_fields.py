@@ -2,6 +2,7 @@
 
 import re
 
+from autotest.jvm import kotlin
 from autotest.jvm.classes import ClassInfo
 from autotest.model.java_types import JavaType, simple_name
 from autotest.search import name_guesses
@@ -65,7 +66,7 @@ def _is_read_by_jackson(prop: Property, is_argument: bool) -> bool:
         return annotations.text("JsonProperty", "access") != "READ_ONLY"
     if annotations.has("JsonIgnore", "JsonBackReference"):
         return False
-    return bool(prop.setter or prop.getter or prop.is_public or is_argument)
+    return bool(prop.setter or prop.getter or prop.is_public or is_argument or annotations.has(kotlin.REQUIRED))
 
 
 def _json_name(rules: BindingRules, info: ClassInfo, prop: Property, naming_strategy: str) -> str:
@@ -76,6 +77,8 @@ def _json_name(rules: BindingRules, info: ClassInfo, prop: Property, naming_stra
                 annotations = parameter.annotations.joined(annotations)
     if declared := annotations.text("JsonSetter") or annotations.text("JsonProperty"):
         return declared
+    if kotlin.is_kotlin(info):
+        return rules.wire.property_name(prop.name, naming_strategy)
     # Jackson names a property after its accessor, with all leading capitals in lower case.
     stem = re.sub("^(set|get|is)(?=[A-Z])", "", prop.setter or prop.getter or prop.name)
     implicit = re.sub("^[A-Z]+", lambda capitals: capitals[0].lower(), stem)
@@ -94,8 +97,9 @@ def _field_spec(rules: BindingRules, owner: RequestValueSpec, prop: Property, ha
         or spelled_as(rules.catalog, prop.type, is_json=rules.is_json, is_parameter=False) is not None
     )
     submits_data = rules.verb not in ("GET", "DELETE")
+    is_required = prop.annotations.has(kotlin.REQUIRED)
 
-    if constraints.required and (is_enforced or submits_data):
+    if is_required or (constraints.required and (is_enforced or submits_data)):
         is_wanted = True
     elif prop.type.is_primitive and rules.is_json:
         is_wanted = True  # it has a value whether or not it is sent
@@ -116,6 +120,7 @@ def _field_spec(rules: BindingRules, owner: RequestValueSpec, prop: Property, ha
         is_enforced=is_enforced,
         is_sent=is_wanted and not is_cyclic,
         is_read=is_read or (is_constrained and (is_enforced or is_wanted)),
+        is_required=is_required,
         ancestors=ancestors,
     )
 

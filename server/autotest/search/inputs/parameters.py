@@ -4,6 +4,7 @@ import dataclasses
 import functools
 from dataclasses import dataclass, field
 
+from autotest.jvm import kotlin
 from autotest.jvm.classes import Annotations, InstructionKind, Variable
 from autotest.libraries import known
 from autotest.model.java_types import ARRAY, STRING, JavaType, decapitalized
@@ -144,14 +145,15 @@ class _InputReader:
                 variable = next(iter(self.inputs.path_patterns), "")
             self.inputs.matrix_variables.setdefault(variable, []).append(name.name)
         has_default = _NO_DEFAULT not in annotations.attribute(source, "defaultValue", _NO_DEFAULT)
-        may_be_missing = has_default or parameter.type.simple_name == "Optional"
+        has_default = has_default or annotations.has(kotlin.DEFAULT)
+        may_be_missing = has_default or parameter.type.simple_name == "Optional" or annotations.has(kotlin.NULLABLE)
         is_required = annotations.attribute(source, "required", True) and not may_be_missing
         self._add_value(name, parameter, is_required=is_required, is_sent=not has_default or name.place is Place.PATH)
 
     def _read_unannotated(self, parameter: Variable) -> None:
         """Spring binds a scalar from the query, and any other type as a form."""
         java_type = parameter.type
-        if self._is_loaded_by_controller(parameter):
+        if self._is_loaded_by_controller(parameter) or java_type.name == kotlin.CONTINUATION:
             return
         if self._is_bound_from_one_word(parameter):
             self._add_value(InputName(Place.QUERY, parameter.name), parameter)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from autotest.jvm import kotlin
 from autotest.jvm.catalog import Catalog
 from autotest.jvm.classes import FINAL, PUBLIC, STATIC, Annotations, ClassInfo, Method, Variable
 from autotest.model.java_types import PRIMITIVES, JavaType, capitalized
@@ -31,6 +32,7 @@ class ClassProperties:
     constructor: Method | None = None
     arguments: tuple[Property, ...] = ()  # the properties that the constructor takes, in its order
     builder_methods: frozenset[str] = frozenset()
+    is_made_empty: bool = False  # a Kotlin class whose constructor Java cannot call, so each field must be set
 
 
 def read_properties(catalog: Catalog, info: ClassInfo, used_as: JavaType) -> ClassProperties:
@@ -51,10 +53,13 @@ def read_properties(catalog: Catalog, info: ClassInfo, used_as: JavaType) -> Cla
     builder_methods = _builder_methods(catalog, info)
     is_settable = any(prop.setter or prop.is_public for prop in properties)
     has_no_other_way = without_parameters is widest and not builder_methods
-    if without_parameters and (is_settable or has_no_other_way):
+    # A Kotlin class may have that one only for JPA, and it leaves null where the types allow none.
+    if without_parameters and ((is_settable and not kotlin.is_kotlin(info)) or has_no_other_way):
         return ClassProperties(properties, without_parameters)
     if builder_methods or not public:
-        return ClassProperties(properties, builder_methods=builder_methods)
+        return ClassProperties(
+            properties, builder_methods=builder_methods, is_made_empty=kotlin.is_kotlin(info) and not builder_methods
+        )
 
     arguments = []
     for number, (name, parameter) in enumerate(parameters):

@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Iterator, Mapping
 
+from autotest.jvm import kotlin
 from autotest.jvm.protocol import MockQuestion
 from autotest.model.expressions import Argument, Expression, New, Throw, Unstubbed
 from autotest.model.java_types import simple_name
@@ -38,6 +39,7 @@ class Answer:
             label=self._label(),
             name=self._example_name(),
             type=call.returns,
+            annotations=kotlin.nullability(call.method.annotations),
             is_answer=True,
             subject=call.mock_type.simple_name,
             paging=_paging_argument(call, question),
@@ -150,6 +152,8 @@ class Answer:
 
     def _null_means_not_found(self) -> bool:
         can_be_empty = any(option.value is Shape.EMPTY for option in self._value.slot.options)
+        if self.call.is_declared_nullable and not can_be_empty:
+            return True
         if not self.call.is_look_up or can_be_empty:
             return False
         fetches_data = self._noun is not None and not name_guesses.is_result_wrapper(self._noun)

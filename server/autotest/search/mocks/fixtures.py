@@ -4,9 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 
+from autotest.jvm import kotlin
 from autotest.jvm.classes import FINAL, InstructionKind
 from autotest.libraries import known
-from autotest.model.expressions import ChainedMock, ClassOf, Expression, Factory, New, Static
+from autotest.model.expressions import Call, ChainedMock, ClassOf, Expression, Factory, New, Static
 from autotest.model.java_types import ARRAY, JavaType, capitalized, decapitalized, package_of, simple_name
 from autotest.search import name_guesses
 from autotest.search.inputs.properties import ClassProperties, Property, read_properties
@@ -90,6 +91,8 @@ class Fixtures:
 
     def instantiated(self, java_type: JavaType) -> Expression:
         """A new instance of a class whose constructors are all hidden."""
+        if self.properties_of(java_type).is_made_empty:
+            return Call(New("org.springframework.objenesis.ObjenesisStd"), "newInstance", (ClassOf(java_type.name),))
         return Static("org.springframework.beans.BeanUtils", "instantiateClass", (ClassOf(java_type.name),))
 
     def list_of(self, items: Sequence[Expression]) -> Expression:
@@ -115,6 +118,9 @@ class Fixtures:
         container = self.libraries.containers.get(prop.type.name)
         if prop.type.name == ARRAY or (container and container.holds_many):
             return prop.type.argument().simple_name.endswith("GrantedAuthority")
+        if prop.annotations.has(kotlin.NEVER_NULL) and prop.annotations.has(kotlin.REQUIRED, kotlin.DEFAULT):
+            is_set_later = prop.setter and prop not in self.properties_of(owner).arguments
+            return not (is_set_later and self._leads_to(prop.type, owner.name, set()))
         held = prop.type.argument() if container else prop.type
         is_data = (
             self.catalog.owns(held.name) or self.catalog.is_a(held.name, "Map") or name_guesses.is_identifier(prop.name)

@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from autotest.jvm import kotlin
 from autotest.jvm.catalog import Catalog
 from autotest.jvm.classes import ClassInfo, Code, Instruction, InstructionKind, Method
 from autotest.jvm.protocol import CallKey, MockQuestion, Variant
@@ -46,8 +47,14 @@ class MockCall:
         return name_guesses.is_look_up(self.method.name)
 
     @property
+    def is_declared_nullable(self) -> bool:
+        return self.method.annotations.has(kotlin.NULLABLE)
+
+    @property
     def may_find_nothing(self) -> bool:
         """Whether the real method may return null. One with code of its own may well throw instead."""
+        if self.method.annotations.has(kotlin.NULLABLE, kotlin.NEVER_NULL):
+            return self.is_declared_nullable
         return self.is_look_up and not self.has_own_code and not name_guesses.never_returns_null(self.method.name)
 
 

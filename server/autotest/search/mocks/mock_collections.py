@@ -4,6 +4,7 @@ import dataclasses
 import functools
 from collections.abc import Mapping
 
+from autotest.jvm import kotlin
 from autotest.jvm.classes import Annotations
 from autotest.libraries.rule import Container, Content
 from autotest.model.expressions import ArrayOf, Constant, Edit, Edited, Expression, New
@@ -124,6 +125,7 @@ class MockMap(MockValue):
         for key, looked_up in self._keys().items():
             value_type = (looked_up or STRING) if declared.simple_name == "Object" else declared
             spec = MockValueSpec(path=(*self.spec.path, key), label=key, name=key, type=value_type)
+            spec = dataclasses.replace(spec, annotations=kotlin.of_elements(self.spec.annotations))
             entries.append(self.factory.create(spec))
         return entries
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Protocol
 
+from autotest.jvm import kotlin
 from autotest.jvm.classes import Annotations
 from autotest.model.expressions import Expression
 from autotest.model.java_types import JavaType
@@ -112,7 +113,9 @@ class MockValue:
         return Choices(ValueKind.SHAPE, usual, [state(Shape.PRESENT, "set"), *self._null_option()])
 
     def _null_option(self) -> list[Option]:
-        """There is none for a primitive, nor inside `List.of` or `Optional.of`, which refuse null."""
+        """There is none where Kotlin's type forbids it, for a primitive, or inside `List.of` or `Optional.of`."""
+        if self.spec.annotations.has(kotlin.NEVER_NULL):
+            return []
         if self.spec.type.is_primitive or last_name(self.spec.path) in (*ENTRY_NAMES, CONTENT):
             return []
         return [state(Shape.NULL, "null", is_realistic=False)]

@@ -97,7 +97,7 @@ class MockObject(MockValue):
             return _Access.FIELD
         if prop.getter and self._fixtures.has_live_collection(self.spec.type, prop):
             return _Access.ADD
-        return _Access.NONE if prop.is_final else _Access.REFLECTION
+        return _Access.NONE if prop.is_final and not self._class.is_made_empty else _Access.REFLECTION
 
     def _children(self, shape: Value) -> list[MockValue]:
         return [member.value for member in self._members.values()] if shape is Shape.PRESENT else []
@@ -152,7 +152,7 @@ class MockObject(MockValue):
             return False
         if value.slot.default is Shape.EMPTY and self._fixtures.starts_filled(self.spec.type, member.prop):
             return False
-        if member.access is not _Access.REFLECTION or member.prop.name == "id":
+        if member.access is not _Access.REFLECTION or member.prop.name == "id" or self._class.is_made_empty:
             return True
         # In a class with setters, a field without one is the class's own business.
         return not any(prop.setter for prop in self._class.properties)

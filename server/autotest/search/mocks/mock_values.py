@@ -3,8 +3,9 @@
 import dataclasses
 from dataclasses import dataclass, field
 
+from autotest.jvm import kotlin
 from autotest.libraries.rule import Container
-from autotest.model.expressions import Expression, New
+from autotest.model.expressions import Constant, Expression, New
 from autotest.model.java_types import ARRAY, STRING, JavaType
 from autotest.search import name_guesses
 from autotest.search.core.case import Case, last_name
@@ -18,6 +19,7 @@ from autotest.search.mocks.mock_node import MockNull, MockValue, MockValueSpec
 from autotest.search.mocks.mock_objects import MockObject
 from autotest.search.mocks.mock_projections import MockProjection, projected_getters
 from autotest.search.mocks.mock_scalars import MockAuthority, MockScalar
+from autotest.search.mocks.mock_variants import MockVariants
 
 _MAPS = ("java.util.Map", "java.util.HashMap", "java.util.LinkedHashMap")
 
@@ -53,6 +55,8 @@ class MockValueFactory:
         is_list_entry = len(spec.path) > 2 and last_name(spec.path) in ENTRY_NAMES
         if java_type.simple_name in ("Object", "Serializable") and (spec.is_answer or is_list_entry):
             return MockScalar(self, dataclasses.replace(spec, type=STRING), ValueKind.TEXT)
+        if of_kotlin := self._object_or_variants(spec):
+            return of_kotlin
         if concrete := fixtures.concrete(java_type):
             return MockObject(self, dataclasses.replace(spec, type=concrete))
         if getters := projected_getters(fixtures, java_type):
@@ -60,6 +64,16 @@ class MockValueFactory:
         if spec.is_answer and (mock := fixtures.chained_mock(java_type)):
             return MockValue(self, spec, mock)
         return MockNull(self, spec)
+
+    def _object_or_variants(self, spec: MockValueSpec) -> MockValue | None:
+        catalog = self.fixtures.catalog
+        info = catalog.find(spec.type.name) if catalog.owns(spec.type.name) else None
+        if info and kotlin.is_object(info):
+            return MockValue(self, spec, Constant(info.name, "INSTANCE"))
+        if info is None or not info.annotations.has(kotlin.SEALED):
+            return None
+        subclasses = [JavaType(name) for name in catalog.subtypes(info.name) if self.fixtures.concrete(JavaType(name))]
+        return MockVariants(self, spec, subclasses) if subclasses else None
 
     def _collection(self, spec: MockValueSpec) -> MockValue | None:
         fixtures = self.fixtures

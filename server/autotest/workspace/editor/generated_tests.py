@@ -13,7 +13,7 @@ from autotest.report.model import CaseResult
 from autotest.workspace.editor.line_map import checksum
 
 # In a `generated` package, a class with one of these endings is a test of the user's own.
-_OWN_TEST_ENDINGS = ("Test.java", "Tests.java", "IT.java")
+_OWN_TEST_ENDINGS = ("Test.java", "Tests.java", "IT.java", "Test.kt", "Tests.kt", "IT.kt")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -4,8 +4,8 @@ import functools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from autotest.graph.languages import language_of
 from autotest.graph.project import ProjectGraph
-from autotest.java.statements import hidden_branches, running_spans
 from autotest.model.endpoint import Endpoint
 from autotest.model.results import Generation
 from autotest.model.source_facts import Span
@@ -13,9 +13,15 @@ from autotest.workspace.flows.existing import ReadFile, flow_tests, mocked_tests
 
 Lines = frozenset[tuple[str, int]]  # by file and number
 
-# Many endpoints reach one file.
-_running_spans = functools.lru_cache(maxsize=64)(running_spans)
-_hidden_branches = functools.lru_cache(maxsize=64)(hidden_branches)
+
+@functools.lru_cache(maxsize=64)  # many endpoints reach one file
+def _running_spans(file: str, source: bytes) -> list[Span]:
+    return language_of(file).running_spans(source)
+
+
+@functools.lru_cache(maxsize=64)
+def _hidden_branches(file: str, source: bytes) -> list[Span]:
+    return language_of(file).hidden_branches(source)
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,10 +115,10 @@ def reachable_lines(graph: ProjectGraph, endpoints: Iterable[Endpoint]) -> Lines
 
 
 def _reached_pieces(
-    graph: ProjectGraph, endpoints: Iterable[Endpoint], find: Callable[[bytes], list[Span]]
+    graph: ProjectGraph, endpoints: Iterable[Endpoint], find: Callable[[str, bytes], list[Span]]
 ) -> Iterator[Lines]:
     """Yields the lines of each piece that `find` sees in the methods which the endpoints can call."""
     for method in {method for endpoint in endpoints for method in graph.reachable_methods(endpoint)}:
-        for span in find((graph.source_of(method.file) or "").encode()):
+        for span in find(method.file, (graph.source_of(method.file) or "").encode()):
             if method.first_line <= span.line <= method.last_line:
                 yield frozenset((method.file, line) for line in range(span.line, span.end_line + 1))

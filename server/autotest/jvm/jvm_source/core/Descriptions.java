@@ -45,13 +45,13 @@ final class Descriptions {
             for (Field field : owner.getDeclaredFields()) {
                 if (!field.isSynthetic() && (owner == type || !Modifier.isStatic(field.getModifiers()))) {
                     fields.add(Json.object("name", field.getName(), "owner", owner.getName(), "modifiers", field.getModifiers(),
-                            "type", types.text(field.getGenericType()), "annotations", annotations(field.getAnnotations()),
+                            "type", types.text(field.getGenericType()), "annotations", annotations(field.getAnnotations(), KotlinFacts.ofField(field)),
                             "elementAnnotations", elementAnnotations(field.getAnnotatedType())));
                 }
             }
             for (Method method : sorted(owner.getDeclaredMethods())) {
                 if (!method.isSynthetic() && (!owner.getName().startsWith("java.") || Modifier.isPublic(method.getModifiers()))) {
-                    methods.add(executable(method, method.getName(), types.text(method.getGenericReturnType())));
+                    methods.add(executable(method, method.getName(), types.text(KotlinFacts.resultOf(method))));
                 }
             }
         }
@@ -61,8 +61,8 @@ final class Descriptions {
             }
         }
         return Json.object("name", type.getName(), "modifiers", type.getModifiers(), "variables", variables(type.getTypeParameters()),
-                "supertypes", types.hierarchy.values(), "annotations", annotations(type.getAnnotations()), "fields", fields,
-                "methods", methods, "constructors", constructors);
+                "supertypes", types.hierarchy.values(), "annotations", annotations(type.getAnnotations(), KotlinFacts.ofClass(type)),
+                "fields", fields, "methods", methods, "constructors", constructors);
     }
 
     /** Reflection's own order differs from run to run. */
@@ -81,11 +81,11 @@ final class Descriptions {
         for (Parameter parameter : member.getParameters()) {
             parameters.add(Json.object("name", parameter.isNamePresent() ? parameter.getName() : "",
                     "type", types.text(parameter.getParameterizedType()), "erased", parameter.getType().getTypeName(),
-                    "annotations", annotations(parameter.getAnnotations()),
+                    "annotations", annotations(parameter.getAnnotations(), KotlinFacts.ofParameter(member, parameters.size())),
                     "elementAnnotations", member instanceof Method ? elementAnnotations(parameter.getAnnotatedType()) : new ArrayList<>()));
         }
         return Json.object("name", name, "owner", member.getDeclaringClass().getName(), "modifiers", member.getModifiers(),
-                "returns", returns, "parameters", parameters, "annotations", annotations(member.getAnnotations()),
+                "returns", returns, "parameters", parameters, "annotations", annotations(member.getAnnotations(), KotlinFacts.ofResult(member)),
                 "variables", variables(member.getTypeParameters()),
                 "throws", Arrays.stream(member.getExceptionTypes()).map(Class::getName).collect(Collectors.toList()));
     }
@@ -109,6 +109,12 @@ final class Descriptions {
 
     private static List<Object> annotations(Annotation[] annotations) throws ReflectiveOperationException {
         return Json.as(value(annotations));
+    }
+
+    private static List<Object> annotations(Annotation[] annotations, List<Object> madeUp) throws ReflectiveOperationException {
+        List<Object> all = annotations(annotations);
+        all.addAll(madeUp);
+        return all;
     }
 
     private static Object value(Object value) throws ReflectiveOperationException {

@@ -52,7 +52,7 @@ final class Tracer implements Opcodes {
             Tracer tracer = new Tracer(type, method);
             boolean isBoilerplate = BOILERPLATE.matcher(method.name).matches();
             // A test that only runs one more accessor or constructor adds nothing.
-            if (isBoilerplate || (!isBean && !tracer.decides())) {
+            if (isBoilerplate || fillsInKotlinDefaults(method) || (!isBean && !tracer.decides())) {
                 tracer.removeProbes(firstVariableAfterParameters(method));
             }
             if (!isBoilerplate) {
@@ -61,6 +61,12 @@ final class Tracer implements Opcodes {
                 method.instructions.insert(list(new LdcInsnNode(tracer.owner + "." + method.name), hook("enter", STRING, "V")));
             }
         }
+    }
+
+    /** Its branches are the compiler's: one for each argument that may be left out. */
+    private static boolean fillsInKotlinDefaults(MethodNode method) {
+        return (method.access & ACC_SYNTHETIC) != 0
+                && (method.name.endsWith("$default") || method.desc.endsWith("Lkotlin/jvm/internal/DefaultConstructorMarker;)V"));
     }
 
     private static int firstVariableAfterParameters(MethodNode method) {
@@ -161,7 +167,9 @@ final class Tracer implements Opcodes {
 
     private void traceCall(MethodInsnNode call) {
         Type[] parameters = Type.getArgumentTypes(call.desc);
-        if (!COMPARING.matcher(call.name).matches() || parameters.length != (call.getOpcode() == INVOKESTATIC ? 2 : 1)) {
+        // Kotlin's == is a call of areEqual.
+        String name = call.owner.equals("kotlin/jvm/internal/Intrinsics") && call.name.equals("areEqual") ? "equals" : call.name;
+        if (!COMPARING.matcher(name).matches() || parameters.length != (call.getOpcode() == INVOKESTATIC ? 2 : 1)) {
             return;
         }
         for (Type parameter : parameters) {
@@ -169,7 +177,7 @@ final class Tracer implements Opcodes {
                 return;
             }
         }
-        code.insertBefore(call, list(new InsnNode(DUP2), site(), new LdcInsnNode(call.name),
+        code.insertBefore(call, list(new InsnNode(DUP2), site(), new LdcInsnNode(name),
                 hook("objects", OBJECT + OBJECT + STRING + STRING, "V")));
     }
 
