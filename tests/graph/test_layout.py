@@ -61,7 +61,7 @@ def test_gradle_is_read_by_convention(tmp_path):
         "settings.gradle.kts": 'include("web", "core")',
         "web/build.gradle.kts": 'dependencies { implementation(project(":core")) }',
         f"web/{MAIN}/C.java": controller("C", '"/a"'),
-        "core/src/main/kotlin/K.kt": "",
+        "core/src/main/groovy/K.groovy": "",
         "core/build.gradle": "",
     }
     graph = index_project(write(tmp_path, files))

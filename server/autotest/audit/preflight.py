@@ -20,7 +20,7 @@ def check_endpoints(graph: ProjectGraph) -> None:
     raise AutotestError(
         "no-controller",
         f"No Spring controller or router function with an endpoint was found in {graph.root}.{causes}",
-        "Check that this is the web application's folder and that its controllers are written in Java.",
+        "Check that this is the web application's folder and that its controllers are written in Java or Kotlin.",
     )
 
 

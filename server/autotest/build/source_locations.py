@@ -31,6 +31,7 @@ def locate_source(copy: PrivateCopy, modules: Sequence[ModuleBuild], source: str
     owner = _module_with_class(modules, source)
     prefix = "" if owner.name == "." else f"{owner.name}/"
     same_name = [name for name in copy.digests if name.startswith(prefix) and name.endswith(f"/{Path(source).name}")]
+    same_name = [name for name in same_name if name.endswith(f"/{source}")] or same_name
     if len(same_name) == 1:
         return SourceLocation(owner.name, same_name[0])
     return SourceLocation(owner.name, copy.name_of(owner.own_class_folder / source))

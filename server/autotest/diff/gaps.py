@@ -15,7 +15,7 @@ _OF_SERVERS = re.compile(
     r"|.*[.-](url|uri|host|port|timeout)"
 )
 _CROSS_ORIGIN = re.compile(r"CrossOrigin|\bCors[A-Z]|\.cors\(|[aA]llowed(Origin|Method|Header)")
-_OTHER_CODE = (".kt", ".groovy", ".scala")
+_OTHER_CODE = (".groovy", ".scala")
 
 
 def gaps(edits: Sequence[Edit], results: Collection[ModuleResult]) -> Iterator[NotCompared]:
@@ -55,7 +55,7 @@ def _why_not_in_force(file: str, edits: Sequence[Edit], results: Collection[Modu
     elif _PAGE_OR_ASSET.fullmatch(file):
         return "Pages are compared by their models, and static files not at all."
     elif file.endswith(_OTHER_CODE) and not is_source_file(file):
-        return "Only lines of Java are followed."
+        return "Only lines of Java and Kotlin are followed."
     elif file.endswith((".sql", ".xml")) and "pom.xml" not in file and any(each.mocks_because for each in results):
         return "Statements do not run where the database is a mock."
     return None

@@ -248,7 +248,7 @@ class Commands:
         if file is None:
             cause = "This file is in no Maven or Gradle project of the workspace."
             raise AutotestError(
-                "no-project", cause, "Open the folder that holds the top pom.xml, and a Java file in it."
+                "no-project", cause, "Open the folder that holds the top pom.xml, and a source file in it."
             )
         position = argument.get("position") if isinstance(argument, dict) else None
         line = position.get("line") if isinstance(position, dict) else None

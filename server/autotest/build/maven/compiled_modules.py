@@ -9,6 +9,7 @@ from autotest.build.maven.class_path import CLASS_PATH_FILE, read_class_path
 from autotest.build.maven.pom import read_effective_pom
 from autotest.build.maven.pom_model import PomModel
 from autotest.build.maven.workspace import MavenWorkspace
+from autotest.graph.languages import is_kotlin
 from autotest.model.build_file_names import POM_FILE
 from autotest.model.errors import AutotestError
 
@@ -89,11 +90,12 @@ class CompiledModules:
     def discard_stale_output(self) -> None:
         """Removes the output that Maven would wrongly keep.
 
-        Maven keeps what came of a deleted file, and overlooks a sibling that an earlier run compiled anew.
+        Maven keeps what came of a deleted file or Kotlin class, and overlooks a sibling that was compiled anew.
         """
         existing = self._copy.digests.keys()
         for module, inputs in list(self._record.input_names.items()):
             has_lost_an_input = not existing >= set(inputs)
+            has_lost_an_input |= any(map(is_kotlin, inputs)) and not self.is_up_to_date(module)
             if has_lost_an_input or not (self._workspace.slot / self._record.effective_poms[module]).is_file():
                 self.delete_output([module])
         for module in self.names:

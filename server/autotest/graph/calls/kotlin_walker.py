@@ -114,7 +114,8 @@ class KotlinWalker(BodyWalker):
         if receiver and (reference.text == "<init>" or overloads(self._index, receiver.type, reference.text)):
             return super()._visit_method_reference(reference, inputs)
         for holder in self._holders(reference.text, reference.text):
-            if members := overloads(self._index, holder.type, reference.text):
+            members = self._functions(holder, reference.text, is_extension=receiver is not None)
+            if members := [each for each in members if not receiver or self._extends(each, receiver.type)]:
                 return self._record_call(holder, reference, members, [])
         return self._visit_field(receiver, reference, None).type if receiver else UNKNOWN
 

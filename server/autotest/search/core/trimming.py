@@ -5,6 +5,7 @@ Shrinking moves a case toward the defaults. Trimming goes on from there, and lea
 
 import re
 
+from autotest.jvm import kotlin
 from autotest.jvm.protocol import CallKey, Snapshot, walk_snapshots
 from autotest.model.expressions import Unstubbed
 from autotest.search.core.budget import Stage
@@ -98,7 +99,8 @@ def _without_idle_stubs(runner: CaseRunner, trial: Trial, case: Case) -> Case:
         answer = runner.answers.answer(key)
         is_varied = case.touches((key,)) or case.touches((LaterCalls(key),))
         is_shown_on_a_page = trial.has_entered and trial.response.is_page and not answer.call.is_write
-        if is_varied or is_shown_on_a_page or answer.build(case) == Unstubbed():
+        needs_value = answer.call.method.annotations.has(kotlin.NEVER_NULL)  # an unstubbed mock answers null
+        if is_varied or is_shown_on_a_page or needs_value or answer.build(case) == Unstubbed():
             continue
         if not runner.budget.allows():
             break

@@ -1,0 +1,52 @@
+"""One real audit of the Kotlin sample, with a few harder endpoints added."""
+
+import dataclasses
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.engine.audits import audit
+
+pytestmark = [pytest.mark.jvm, pytest.mark.xdist_group("kotlin")]
+
+
+@pytest.fixture(scope="module")
+def tickets(copy_project):
+    project = copy_project("samples/kotlin-tickets")
+    shutil.copy(Path(__file__).with_name("Vouchers.kt"), project / "src/main/kotlin")  # not its package's folder
+    done = audit(project, "--max-iterations=1")
+    written = {path.name: path.read_text() for path in project.glob("src/test/kotlin/**/*.java")}
+    return dataclasses.replace(done, files=written)
+
+
+def test_all_tests_pass_and_only_what_java_cannot_reach_is_left_out(tickets):
+    tickets.assert_all_tests_passed()
+    reasons = tickets.not_tested()
+    assert {label: reason["code"] for label, reason in reasons.items()} == {
+        "GET /vouchers/{code}": "kotlin-unsupported",
+        "GET /doors": "kotlin-unsupported",
+    }
+    assert "VoucherRepository.find" in reasons["GET /vouchers/{code}"]["message"]
+    assert (len(tickets.endpoints), tickets.findings) == (10, [])
+
+
+@pytest.mark.parametrize(
+    ("label", "expected"),
+    [
+        ("GET /api/shows", ["title is missing", "Standing.INSTANCE"]),
+        ("GET /api/shows/{id}", ["answers 404 when the show does not exist"]),
+        ("POST /api/shows/{id}/bookings", ["discount is STUDENT", "answers 409", "answers 400 when seats is 11"]),
+        ("GET /api/shows/{id}/reviews", ["FlowKt.asFlow(", "FlowKt.emptyFlow()"]),
+        ("GET /api/shows/{id}/reviews/latest", [", null)).thenReturn(aReview())", "answers 404"]),
+        ("POST /redemptions", ['"neverRead"', "kept for ", "remark is null", ".delete("]),
+    ],
+)
+def test_the_search_takes_the_branches_that_the_types_allow(tickets, label, expected):
+    assert tickets.missing_from(label, *expected) == []
+
+
+def test_null_goes_only_where_the_type_allows_it(tickets):
+    source = tickets.source("POST /redemptions")
+    assert "getByText(" in source
+    assert [text for text in ("thenReturn(null)", "new Voucher(null", "setOwner(null)") if text in source] == []
