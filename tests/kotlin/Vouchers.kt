@@ -25,12 +25,12 @@ class Voucher(val text: String = "", val remark: String? = null) {
 data class Redemption(val text: String, val isGift: Boolean, val neverRead: Review)
 
 @Repository
-class VoucherRepository {
-    fun find(code: Code): Voucher? = TODO()
+interface VoucherRepository {
+    fun find(code: Code): Voucher?
 
-    fun getByText(text: String, onlyValid: Boolean = true): Voucher = TODO()
+    fun getByText(text: String, onlyValid: Boolean = true): Voucher
 
-    suspend fun delete(voucher: Voucher): Unit = TODO()
+    suspend fun delete(voucher: Voucher)
 }
 
 @RestController

@@ -8,7 +8,7 @@ import pytest
 
 from tests.engine.audits import audit
 
-pytestmark = [pytest.mark.jvm, pytest.mark.xdist_group("kotlin")]
+pytestmark = pytest.mark.jvm
 
 
 @pytest.fixture(scope="module")

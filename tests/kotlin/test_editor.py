@@ -1,4 +1,4 @@
-"""What the editor shows in Kotlin files. No JVM starts."""
+"""What the editor shows in Kotlin files."""
 
 import re
 
@@ -8,7 +8,7 @@ from autotest.kotlin.statements import hidden_branches, running_spans
 from autotest.lsp.branches import missing_kotlin_outcome
 from autotest.report.coverage import Line
 from benchmarks.lsp_client import Editor
-from tests.lsp.shop import actions_at, lenses_at, shown
+from tests.lsp.shop import act, actions_at, lenses_at, marks, shown
 
 CONTROLLER = "src/main/kotlin/com/example/tickets/ShowController.kt"
 MAPPING = '@GetMapping("/{id}")'
@@ -35,6 +35,22 @@ def test_a_mapping_has_actions_a_lens_and_a_diagnostic_that_follow_the_buffer(co
         assert MAPPING in shown(editor, file, "untested-endpoint")
         editor.replace(file, '"/api"', '"/v2"')
         assert "Generate tests for GET /v2/shows/{id}" in actions_at(editor, file, MAPPING)
+
+
+@pytest.mark.jvm
+@pytest.mark.slow
+def test_tests_are_generated_from_the_unsaved_text_and_mark_the_gutter(copy_project):
+    root = copy_project("samples/kotlin-tickets")
+    controller, model = root / CONTROLLER, (root / CONTROLLER).with_name("Model.kt")
+    with Editor([root], {"settings": {"warmUp": False, "verify": True}}) as editor:
+        editor.open(controller)
+        editor.open(model)
+        editor.replace(model, '"standing"', '"on foot"')
+        assert act(editor, controller, MAPPING, "Generate tests for GET")["tests"]
+        [written] = [text for path, text in editor.buffers.items() if path.name.endswith("GeneratedTest.java")]
+        assert '"on foot"' in written
+        handler = "fun get(@PathVariable id: Long) = boxOffice.show(id).toView()"
+        editor.until(lambda: marks(editor, controller).get(handler) == "covered")
 
 
 @pytest.mark.parametrize("expected", GAPS)

@@ -97,8 +97,10 @@ def test_paths_come_from_constants_and_templates(tmp_path, mapping, expected):
                 }
             }
             @GetMapping
-            annotation class Fetch(@get:AliasFor(annotation = GetMapping::class, attribute = "path") val route: Array<String> = [])
-            """.replace("annotation = GetMapping::class, ", "annotation = GetMapping::class,\n"),
+            annotation class Fetch(
+                @get:AliasFor(annotation = GetMapping::class, attribute = "path") val route: Array<String> = [],
+            )
+            """,
         Old_java='package paths; public class Old { public static final String PATH = ConstantsKt.ROOT + "/old"; }',
     )
     assert labels(graph.endpoints) == expected
@@ -193,12 +195,14 @@ def test_nullable_types_and_defaults_say_what_a_request_needs(tmp_path):
             @RestController
             class A {
                 @PostMapping
-                fun post(@RequestParam a: Int, @RequestParam b: Int?, @RequestParam c: Int = 1, @Valid @RequestBody d: D) {}
+                fun post(
+                    @RequestParam a: Int, @RequestParam b: Int?, @RequestParam c: Int = 1, @Valid @RequestBody d: D,
+                ) {}
             }
             data class D(@field:Size(max = 3) val x: String, @JsonProperty("why") val y: String?, val z: Int = 0) {
                 val sum get() = 1
             }
-            """.replace(", @Valid", ",\n@Valid"),
+            """,
     )
     assert [each.is_required for each in result.parameters] == [True, False, False, True]
     fields = [(each.name, each.is_required, [c.text for c in each.constraints]) for each in result.parameters[3].fields]

@@ -115,6 +115,8 @@ def _declaration(file: KotlinFile, node: Node, package: str, outer: Declaration 
         name = "Companion" if name == "object" else name
     if outer and "inner" not in modifiers:
         modifiers.add("static")
+    if modifiers.isdisjoint(("private", "protected")):
+        modifiers.add("public")
     if "sealed" in modifiers:
         modifiers.add("abstract")
     return Declaration(

@@ -187,15 +187,8 @@ def _inherited_folder(lineage: list[PomModel], name: str, default: str) -> str:
     return _first_stated(pom.folders.get(name, "") for pom in lineage) or default
 
 
-def _kotlin_folders(lineage: list[PomModel], goal: str) -> Iterator[str]:
-    """Yields the `sourceDirs` of the Kotlin plugin's executions of `goal`. Any outside one are main folders."""
-    for pom in lineage:
-        plugin = pom.plugin("kotlin-maven-plugin")
-        configurations = [each.configuration for each in plugin.executions if goal in (*each.goals, each.id)]
-        for configuration in (*configurations, plugin.configuration) if goal == "compile" else configurations:
-            for path, folders in configuration.items():
-                if path.startswith("sourceDirs/"):
-                    yield from filter(None, folders)
+def _kotlin_folders(lineage: list[PomModel], goal: str) -> list[str]:
+    return [folder for pom in lineage for folder in pom.kotlin_folders(goal)]
 
 
 def _added_folders(lineage: list[PomModel], goal: str) -> Iterator[str]:

@@ -32,7 +32,7 @@ def describe_module(name: str, workspace: MavenWorkspace, compilation: Compilati
         root=workspace.copy.root,
         directory=workspace.copy.path(name),
         test_source_folder=compiled.test_source_folder(name),
-        source_folders=_source_folders(model),
+        source_folders=_source_folders(model, workspace.copy.path(name)),
         class_folders=(compiled.class_folder(name), *sibling_class_folders),
         test_class_folder=compiled.test_class_folder(name),
         libraries=libraries,
@@ -65,10 +65,11 @@ def _compiler_arguments(model: PomModel) -> tuple[str, ...]:
     return tuple(option for option in options if option.startswith(("-A", "--enable-preview")))
 
 
-def _source_folders(model: PomModel) -> tuple[Path, ...]:
+def _source_folders(model: PomModel, directory: Path) -> tuple[Path, ...]:
     """Plugins add folders while the build runs, so they are worked out from the files that the compiler was given."""
     target = Path(model.folders["directory"])
     folders = [Path(model.folders["sourceDirectory"]), target / "generated-sources" / "annotations"]
+    folders += [directory / each for each in model.kotlin_folders("compile")]
     for listing in sorted(target.glob(COMPILED_FILE_LISTS)):
         for file in sorted(os.fsdecode(listing.read_bytes()).splitlines()):
             if not file.startswith(tuple(f"{folder}{os.sep}" for folder in folders)):

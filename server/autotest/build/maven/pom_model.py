@@ -120,6 +120,15 @@ class PomModel:
         """Returns a plugin's parameter. As in Maven, the plugin's configuration wins over the property."""
         return self.plugin(plugin).value(path) or self.properties.get(property_name, "")
 
+    def kotlin_folders(self, goal: str) -> list[str]:
+        """Returns the Kotlin plugin's `sourceDirs` for a goal. Those outside any execution count as main folders."""
+        plugin = self.plugin("kotlin-maven-plugin")
+        configurations = [each.configuration for each in plugin.executions if goal in (*each.goals, each.id)]
+        if goal == "compile":
+            configurations.append(plugin.configuration)
+        lists = [found for each in configurations for path, found in each.items() if path.startswith("sourceDirs/")]
+        return [folder for found in lists for folder in found if folder]
+
     def managed_version(self, group: str, artifact: str) -> str:
         """Returns the version that dependency management gives, or ""."""
         for dependency in self.managed:

@@ -92,7 +92,7 @@ class TemplateClass:
         uses_of_name = Counter(each.method for each in endpoints)
         names: dict[Endpoint, str] = {}
         for endpoint in endpoints:
-            name = endpoint.method
+            name = re.sub(r"[^\w$]", "", endpoint.method)  # Kotlin allows spaces
             if uses_of_name[endpoint.method] > 1:
                 words = re.findall(r"[A-Za-z0-9]+", " ".join((endpoint.label, *endpoint.params, *endpoint.consumes)))
                 name += "_" + "".join(map(str.capitalize, words))

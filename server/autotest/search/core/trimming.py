@@ -99,7 +99,8 @@ def _without_idle_stubs(runner: CaseRunner, trial: Trial, case: Case) -> Case:
         answer = runner.answers.answer(key)
         is_varied = case.touches((key,)) or case.touches((LaterCalls(key),))
         is_shown_on_a_page = trial.has_entered and trial.response.is_page and not answer.call.is_write
-        needs_value = answer.call.method.annotations.has(kotlin.NEVER_NULL)  # an unstubbed mock answers null
+        # An unstubbed mock answers null.
+        needs_value = answer.call.method.annotations.has(kotlin.NEVER_NULL) and not answer.call.is_on_spy
         if is_varied or is_shown_on_a_page or needs_value or answer.build(case) == Unstubbed():
             continue
         if not runner.budget.allows():

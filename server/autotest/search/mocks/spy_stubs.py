@@ -2,6 +2,7 @@
 
 import functools
 
+from autotest.jvm import kotlin
 from autotest.search.core.case import Case, Slot
 from autotest.search.core.explorer import Explorer
 from autotest.search.core.runner import CaseRunner
@@ -44,6 +45,7 @@ def has_spy_stub(runner: CaseRunner, trial: Trial) -> bool:
 
 def _innermost_spy_call(runner: CaseRunner, case: Case) -> Slot | None:
     spy_calls = runner.run(case, with_real_calls=True).observation.spy_calls
+    spy_calls = tuple(each for each in spy_calls if not kotlin.is_mangled(each.key.signature))
     if not spy_calls:
         return None
     runner.answers.learn(spy_calls[0])

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from autotest.build.kotlin_sources import kotlin_source_of
 from autotest.jvm.assembly import ToolJars
 from autotest.jvm.client import JvmLost, OperationFailed
 from autotest.jvm.protocol import (
@@ -232,7 +233,9 @@ class LiveContext:
         for folder in (*build.source_folders, *conventional):
             if folder.is_relative_to(build.root) and (folder / relative).is_file():
                 return (folder / relative).relative_to(build.root).as_posix()
-        return None
+        folders = (*build.source_folders, *(folder.parent for folder in conventional))
+        kotlin = kotlin_source_of(class_name, build.class_folders, folders)
+        return kotlin.relative_to(build.root).as_posix() if kotlin and kotlin.is_relative_to(build.root) else None
 
     def _worker(self) -> Workbench:
         """Returns a living worker with the project's classes loaded, and starts one if there is none."""

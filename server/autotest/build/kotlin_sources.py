@@ -1,0 +1,25 @@
+"""Finds the file of a compiled Kotlin class. Neither the file's name nor its folder need follow from the class's."""
+
+import glob
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from autotest.model.java_types import package_of
+
+_FILE_NAME = re.compile(rb"\x01\x00(.)([^\x00-\x1f/]+?\.kt)", re.DOTALL)  # a text constant, after its length
+_PACKAGE = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*package\s+([^\s;]+)", re.MULTILINE)
+
+
+def kotlin_source_of(class_name: str, class_folders: Iterable[Path], source_folders: Iterable[Path]) -> Path | None:
+    """None for a class that was not compiled from a Kotlin file in these folders."""
+    class_files = (folder / f"{class_name.replace('.', '/')}.class" for folder in class_folders)
+    compiled = next((file.read_bytes() for file in class_files if file.is_file()), b"")
+    if b"Lkotlin/Metadata;" not in compiled:
+        return None
+    names = [name.decode("utf-8", "replace") for length, name in _FILE_NAME.findall(compiled) if length[0] == len(name)]
+    for file in sorted(file for folder in source_folders for name in names for file in folder.rglob(glob.escape(name))):
+        package = _PACKAGE.search(file.read_bytes())
+        if (package[1].replace(b"`", b"") if package else b"") == package_of(class_name).encode():
+            return file
+    return None
