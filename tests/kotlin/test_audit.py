@@ -34,7 +34,7 @@ def test_all_tests_pass_and_only_what_java_cannot_reach_is_left_out(tickets):
 @pytest.mark.parametrize(
     ("label", "expected"),
     [
-        ("GET /api/shows", ["title is missing", "Standing.INSTANCE"]),
+        ("GET /api/shows", ["title is missing", "Standing.INSTANCE", "note is null"]),
         ("GET /api/shows/{id}", ["answers 404 when the show does not exist"]),
         ("POST /api/shows/{id}/bookings", ["discount is STUDENT", "answers 409", "answers 400 when seats is 11"]),
         ("GET /api/shows/{id}/reviews", ["FlowKt.asFlow(", "FlowKt.emptyFlow()"]),
@@ -44,6 +44,11 @@ def test_all_tests_pass_and_only_what_java_cannot_reach_is_left_out(tickets):
 )
 def test_the_search_takes_the_branches_that_the_types_allow(tickets, label, expected):
     assert tickets.missing_from(label, *expected) == []
+
+
+def test_no_branch_of_the_compiler_is_counted_as_missed(tickets):
+    branches = tickets.report["coverage"]["reachable"]["branches"]
+    assert branches["covered"] == branches["total"] > 20
 
 
 def test_null_goes_only_where_the_type_allows_it(tickets):

@@ -146,8 +146,8 @@ def _read_chain(index: Index, owner: JavaClass, method: Method) -> _FilterChain:
         if call.text in _DECISIONS and call.target and call.target.text in _MATCHERS | _MATCH_ALL:
             decision = f"{call.text}({', '.join(map(constants.show, call.parts))})"
             rules.append(_UrlRule(_read_matcher(constants, call.target), decision, call.line))
-        elif call.text == "authorize" and call.parts and not call.target:  # Kotlin's DSL: the matcher, then the rule
-            *matched, rule = call.parts
+        elif call.text == "authorize" and call.parts and call.parts[-1].text in _DECISIONS:
+            *matched, rule = call.parts  # as in Kotlin's DSL
             takes_all = not matched or matched[0].text in _MATCH_ALL
             matcher = Code("call", "anyRequest" if takes_all else "matchers", parts=tuple(matched))
             decision = f"{rule.text}({', '.join(map(constants.show, rule.parts))})"

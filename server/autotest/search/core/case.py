@@ -80,6 +80,7 @@ class Option:
     is_notable: bool = False  # worth a test whenever it changes the answer
     is_mistake: bool = False  # what clients get wrong
     is_realistic: bool = True  # a client can send it, or the real collaborator can answer it
+    is_declared: bool = False  # a null that a Kotlin type allows: worth a test, though no proof of a bug
     state: str = ""  # the words of a phrase "is ..." that also read well after "returns": "empty"
 
 

@@ -297,7 +297,8 @@ class Selector:
         return shrink(self.runner, trial, toward, lambda other: runs_as(other, trial, needed_bits))
 
     def _is_plausible(self, trial: Trial, usual: Trial) -> bool:
-        return all(option.is_realistic or option.is_notable for _, option in changes(self.runner, trial, usual.case))
+        options = (option for _, option in changes(self.runner, trial, usual.case))
+        return all(option.is_realistic or option.is_notable or option.is_declared for option in options)
 
 
 def _distance(case: Case, usual: Case, slots: list[Slot]) -> float:

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from autotest.jvm import kotlin
@@ -118,7 +118,8 @@ class MockValue:
             return []
         if self.spec.type.is_primitive or last_name(self.spec.path) in (*ENTRY_NAMES, CONTENT):
             return []
-        return [state(Shape.NULL, "null", is_realistic=False)]
+        null = state(Shape.NULL, "null", is_realistic=False)
+        return [replace(null, is_declared=self.spec.annotations.has(kotlin.NULLABLE))]
 
 
 class MockNull(MockValue):
