@@ -118,7 +118,7 @@ def files_read(monkeypatch):
     """The names of the classes in each file whose members were read."""
     read, read_facts = [], JavaLanguage.read_facts
 
-    def recording(source):
+    def recording(source, file_name):
         facts = read_facts(source)
         read.extend(each.name for each in facts.declarations)
         return facts

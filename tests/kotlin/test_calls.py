@@ -152,6 +152,12 @@ def test_exceptions_that_leave_the_handler(tmp_path):
     ]
 
 
+@pytest.mark.parametrize(("body", "expected"), [("Orders().inferred()", "Order"), ("unknown()", "an inferred type")])
+def test_a_return_type_that_is_not_written(tmp_path, body, expected):
+    source = f"package shop\n@RestController\nclass C {{\n @GetMapping fun get() = {body}\n}}"
+    assert explained(tmp_path, C=source, Shop=SHOP).returns == expected
+
+
 def test_an_edit_that_changes_an_inferred_type_changes_the_callers_calls(tmp_path):
     parts = "class A {\n fun go() {}\n}\nclass B {\n fun go() {}\n}\nfun a(): A = TODO()\nfun b(): B = TODO()"
     controller = "@RestController\nclass C {\n @GetMapping fun get() = make().go()\n}"

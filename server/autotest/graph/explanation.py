@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from autotest.graph.calls.behaviour import inferred_result
+from autotest.graph.calls.methods import reference_to
 from autotest.graph.calls.reach import CallNode, call_trees, controller_of
 from autotest.graph.endpoints.exceptions import Thrown, exceptions_of
 from autotest.graph.endpoints.handlers import entry_points, handler_of
@@ -11,8 +13,9 @@ from autotest.graph.endpoints.shapes import Shape
 from autotest.graph.index.store import Index
 from autotest.graph.project import ProjectGraph
 from autotest.graph.settings import setting
-from autotest.graph.types.resolved import Member, resolve_in_member
+from autotest.graph.types.resolved import UNKNOWN, Member, resolve_in_member
 from autotest.model.endpoint import Endpoint
+from autotest.model.source_facts import INFERRED
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,4 +54,7 @@ def _context_path(index: Index, module: str) -> str:
 
 
 def _return_type(index: Index, handler: Member) -> str:
+    if handler.method.returns is INFERRED:
+        inferred = inferred_result(index, reference_to(handler, handler.owner))
+        return "an inferred type" if inferred == UNKNOWN else str(inferred)
     return str(resolve_in_member(index, handler, handler.method.returns))

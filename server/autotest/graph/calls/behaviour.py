@@ -18,6 +18,11 @@ def behaviour_of(index: Index, reference: MethodRef) -> Behaviour:
     return _walk(index, reference, 0).behaviour()
 
 
+def inferred_result(index: Index, reference: MethodRef) -> Type:
+    """What a method returns that does not write out its return type."""
+    return _inferred_result(index, 0, reference)
+
+
 def _walk(index: Index, reference: MethodRef, depth: int) -> BodyWalker:
     member = member_at(index, reference)
     kind = KotlinWalker if is_kotlin(reference.file) else BodyWalker

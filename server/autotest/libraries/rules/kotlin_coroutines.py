@@ -10,4 +10,4 @@ def _flow(many: Content) -> Expression:
     return Static(f"{_FLOW}Kt", "asFlow", (many.expression,)) if many.size else Static(f"{_FLOW}Kt", "emptyFlow")
 
 
-RULE = Library(marker=_FLOW, containers={_FLOW: Container(_flow, holds_many=True)})
+RULE = Library(containers={_FLOW: Container(_flow, holds_many=True)})
