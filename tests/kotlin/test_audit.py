@@ -34,7 +34,7 @@ def test_all_tests_pass_and_only_what_java_cannot_reach_is_left_out(tickets):
 @pytest.mark.parametrize(
     ("label", "expected"),
     [
-        ("GET /api/shows", ["title is missing", "Standing.INSTANCE", "note is null"]),
+        ("GET /api/shows", ["title is missing", "Standing.INSTANCE"]),
         ("GET /api/shows/{id}", ["answers 404 when the show does not exist"]),
         ("POST /api/shows/{id}/bookings", ["discount is STUDENT", "answers 409", "answers 400 when seats is 11"]),
         ("GET /api/shows/{id}/reviews", ["FlowKt.asFlow(", "FlowKt.emptyFlow()"]),
@@ -52,6 +52,7 @@ def test_no_branch_of_the_compiler_is_counted_as_missed(tickets):
 
 
 def test_null_goes_only_where_the_type_allows_it(tickets):
+    assert '"note", null' in tickets.files["ShowControllerGeneratedTest.java"]
     source = tickets.source("POST /redemptions")
     assert "getByText(" in source
     assert [text for text in ("thenReturn(null)", "new Voucher(null", "setOwner(null)") if text in source] == []

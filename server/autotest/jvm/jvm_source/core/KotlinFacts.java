@@ -4,6 +4,7 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.lang.reflect.WildcardType;
@@ -63,6 +64,9 @@ final class KotlinFacts {
     }
 
     static List<Object> ofParameter(Executable member, int index) {
+        if (member instanceof Constructor && Modifier.isPrivate(member.getModifiers())) {
+            return new ArrayList<>(); // with a value class it is the compiler's own, so the fields decide
+        }
         return marks(member.getDeclaringClass(), () -> marksOfParameter(parametersOf(function(member)).get(index)), NEVER_NULL);
     }
 
