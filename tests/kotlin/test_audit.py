@@ -52,7 +52,7 @@ def test_no_branch_of_the_compiler_is_counted_as_missed(tickets):
 
 
 def test_null_goes_only_where_the_type_allows_it(tickets):
-    assert '"note", null' in tickets.files["ShowControllerGeneratedTest.java"]
+    assert '"note", (Object) null' in tickets.files["ShowControllerGeneratedTest.java"]
     source = tickets.source("POST /redemptions")
     assert "getByText(" in source
     assert [text for text in ("thenReturn(null)", "new Voucher(null", "setOwner(null)") if text in source] == []
