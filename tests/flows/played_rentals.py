@@ -192,6 +192,9 @@ class PlayedRentals:
     def routes(self):
         return [Route(each.controller, each.method, (each.path,)) for each in self._endpoints]
 
+    def unfinished_lines(self, class_name, probes):
+        raise AssertionError("no played request reports probes")
+
     def simulating(self, environment):
         return contextlib.nullcontext()
 

@@ -24,11 +24,12 @@ def first_tasks(generator: AuditSearch, reach: FlowReach, own_tests: Lines | Non
     With `only_gaps`, it aims at what the project's own tests miss.
     """
     plan = generator.plan
+    nearest = reach.nearest_among(plan.graph, plan.endpoints)
     tasks = []
     for controller in plan.controllers:
         if controller.module not in plan.modules:
             continue
-        work = reach.work_left(plan.graph, controller.endpoints, generator.drafts.read)
+        work = reach.work_left(plan.graph, controller.endpoints, generator.drafts.read, nearest)
         aim = work.aim
         if generator.options.only_gaps:
             aim |= reachable_lines(plan.graph, work.endpoints) - reach.covered - reach.disputed

@@ -1,9 +1,10 @@
 """Searches the endpoints of one controller, and turns what was found into named tests and findings."""
 
+import copy
 import itertools
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from autotest.engine.containment import recording_failure, skipping_failure
 from autotest.engine.context_selector import SelectedContext
@@ -121,11 +122,18 @@ class ControllerSearch:
         return search
 
     def tests(
-        self, endpoints: Sequence[Endpoint], is_aimed: LineFilter, *, only_aimed: bool, strengthens: bool
+        self,
+        endpoints: Sequence[Endpoint],
+        is_aimed: LineFilter,
+        *,
+        only_aimed: bool,
+        strengthens: bool,
+        covered_probes: Mapping[str, int] | None = None,
     ) -> list[NamedScenario]:
         """Records the selected cases as tests.
 
         `only_aimed` keeps just those that run an aimed line, and `strengthens` first adds cases through those lines.
+        With `covered_probes`, a case that adds none in an aimed class is not even replayed.
         """
         tests: dict[str, NamedScenario] = {}
         has_csrf_test = False
@@ -136,8 +144,11 @@ class ControllerSearch:
                 if strengthens:
                     with search.runner.budget.during(Stage.SELECTING):
                         strengthen(search.selector, is_aimed)
+                selector = search.selector
+                if only_aimed and covered_probes:
+                    selector = _adding_probes(selector, is_aimed, covered_probes)
                 with search.runner.budget.during(Stage.REPLAYING):
-                    scenarios = record(search.runner, search.selector, self._literals)
+                    scenarios = record(search.runner, selector, self._literals) if selector.chosen else []
                 for scenario in scenarios:
                     if scenario.lacks_csrf_token and has_csrf_test:
                         continue  # one such test shows that the protection is on
@@ -220,3 +231,19 @@ class ControllerSearch:
         credentials = Case({path: value for path, value in usual.case.items() if path[0] in before_handler})
         if credentials and credentials not in self._credentials:
             self._credentials.append(credentials)
+
+
+def _adding_probes(selector: Selector, is_aimed: LineFilter, covered: Mapping[str, int]) -> Selector:
+    """The same choice without the cases that add nothing. The usual one stays with the others, which refer to it."""
+    runner = selector.runner
+    methods = runner.handler.reach.methods
+    classes = {method.owner for method in methods if any(is_aimed(method.owner, line) for line in method.lines)}
+    hits_in = runner.context.coverage_bits.hits_in
+    adding = [
+        chosen
+        for chosen in selector.chosen
+        if any(hits_in(name, chosen.trial.bits) & ~covered.get(name, 0) for name in classes)
+    ]
+    fewer = copy.copy(selector)
+    fewer.chosen = [each for each in selector.chosen if each in adding or (adding and each.purpose is Purpose.USUAL)]
+    return fewer

@@ -281,7 +281,11 @@ class ModuleSession:
             return
         generation.cases += self._explore(search, wanted, this_round)
         tests = search.tests(
-            wanted, this_round.is_aimed, only_aimed=this_round.only_aimed, strengthens=this_round.strengthens
+            wanted,
+            this_round.is_aimed,
+            only_aimed=this_round.only_aimed,
+            strengthens=this_round.strengthens,
+            covered_probes=this_round.covered_probes,
         )
         if this_round.only_aimed and this_round.covered_probes:
             bits = search.selected.context.coverage_bits

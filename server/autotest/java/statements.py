@@ -34,11 +34,20 @@ def hidden_branches(source: bytes) -> list[Span]:
 
 
 def _nodes(source: bytes) -> Iterator[Node]:
-    pending = [parse(source).root_node]
+    """Leaves out what a `@Bean` method does itself, since that runs at start-up and in no test."""
+    pending = [(parse(source).root_node, False)]
     while pending:
-        node = pending.pop()
-        yield node
-        pending += node.named_children
+        node, runs_at_start = pending.pop()
+        if node.type in ("method_declaration", "lambda_expression"):
+            runs_at_start = _makes_bean(node)
+        if not runs_at_start:
+            yield node
+        pending += [(child, runs_at_start) for child in node.named_children]
+
+
+def _makes_bean(method: Node) -> bool:
+    modifiers = [each for child in method.named_children if child.type == "modifiers" for each in child.named_children]
+    return any(field_text(each, "name").rpartition(".")[2] == "Bean" for each in modifiers)
 
 
 def _is_assigned_local(node: Node) -> bool:

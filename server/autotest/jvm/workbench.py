@@ -10,7 +10,7 @@ from typing import Any
 
 from autotest.jvm.assembly import ToolJars, assemble
 from autotest.jvm.client import Jvm
-from autotest.jvm.protocol.coverage import Coverage, read_coverage
+from autotest.jvm.protocol.coverage import Coverage, Probes, read_coverage, write_probes
 from autotest.jvm.protocol.environments import Environment, write_environment
 from autotest.jvm.protocol.mock_calls import read_question, write_call_key
 from autotest.jvm.protocol.observations import Observation, Route, read_observation, read_route
@@ -131,6 +131,9 @@ class Workbench:
     def coverage(self) -> Coverage:
         """Returns what the latest test run went through."""
         return read_coverage(self.request("coverage"))
+
+    def unfinished_lines(self, class_name: str, probes: Probes) -> frozenset[int]:
+        return frozenset(self.request("unfinished", name=class_name, probes=write_probes(probes)))
 
     def evaluate(self, expression: Expression, seconds: float = _OTHER_SECONDS) -> Snapshot | None:
         return read_snapshot(self.jvm.request("evaluate", seconds, expression=expression))

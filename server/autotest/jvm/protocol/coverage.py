@@ -59,6 +59,10 @@ def read_comparison(raw: list[Any]) -> Comparison:
     return Comparison(_read_site(site), operator, left, right)
 
 
+def write_probes(probes: Probes) -> str:
+    return f"{probes.hits:0{probes.count // _BITS_PER_HEX_DIGIT}x}"
+
+
 def _read_probes(hex_digits: str) -> Probes:
     return Probes(int(hex_digits, 16), _BITS_PER_HEX_DIGIT * len(hex_digits))
 

@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Callable
 
-from autotest.jvm.protocol import ComparisonSite, Coverage
+from autotest.jvm.protocol import ComparisonSite, Coverage, Probes
 
 
 class CoverageBits:
@@ -12,7 +12,7 @@ class CoverageBits:
     def __init__(self, is_ignored: Callable[[str], bool], is_logic: Callable[[str], bool]) -> None:
         """Both functions take a class's name. An ignored class gets no bits, and so no tests of its own."""
         self.logic_bits = 0  # the bits so far of the classes that `is_logic` names
-        self._is_ignored = functools.cache(is_ignored)
+        self.is_ignored = functools.cache(is_ignored)
         self._is_logic = is_logic
         self._offsets: dict[str | ComparisonSite, int] = {}
         self._widths: dict[str | ComparisonSite, int] = {}
@@ -21,10 +21,10 @@ class CoverageBits:
     def of(self, coverage: Coverage) -> int:
         bits = 0
         for class_name, probes in coverage.probes.items():
-            if not self._is_ignored(class_name):
+            if not self.is_ignored(class_name):
                 bits |= probes.hits << self._offset(class_name, class_name, probes.count)
         for site in coverage.boundaries:
-            if not self._is_ignored(site.class_name):
+            if not self.is_ignored(site.class_name):
                 bits |= 1 << self._offset(site, site.class_name, 1)
         return bits
 
@@ -33,6 +33,10 @@ class CoverageBits:
         if class_name not in self._offsets:
             return 0
         return (bits >> self._offsets[class_name]) & ((1 << self._widths[class_name]) - 1)
+
+    def probes_in(self, class_name: str, bits: int) -> Probes | None:
+        """None for a class that no case has run."""
+        return Probes(self.hits_in(class_name, bits), self._widths[class_name]) if class_name in self._widths else None
 
     def _offset(self, key: str | ComparisonSite, class_name: str, width: int) -> int:
         if key not in self._offsets:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from typing import Protocol
 
-from autotest.jvm.protocol import Environment, MockAnswers, Observation, Route, RunOptions, Snapshot, Step
+from autotest.jvm.protocol import Environment, MockAnswers, Observation, Probes, Route, RunOptions, Snapshot, Step
 from autotest.model.expressions import Expression
 
 
@@ -25,6 +25,9 @@ class CaseExecutor(Protocol):
 
     def routes(self) -> Sequence[Route]:
         """Returns the handler methods that the context maps. A reactive context cannot be asked."""
+
+    def unfinished_lines(self, class_name: str, probes: Probes) -> frozenset[int]:
+        """Returns the class's lines that have code which these probes leave unrun, or a branch not taken."""
 
     def simulating(self, environment: Environment) -> AbstractContextManager[None]:
         """Cases inside the `with` block see these surroundings."""

@@ -127,7 +127,7 @@ class Explorer:
             if runner.spent >= most_spent:
                 return
             patience = limits.patience_after_success if self.has_succeeded else limits.patience_before_success
-            if runner.spent - self._spent_at_last_find > patience and not candidate.is_urgent:
+            if not candidate.is_urgent and not self._goes_on(candidate.case, patience):
                 return
             if time.monotonic() > deadline or not runner.budget.allows():
                 runner.budget.cut_short.add(Stage.EXPLORING)
@@ -180,6 +180,13 @@ class Explorer:
             self._queue_steering_only(trial)
         return is_new_code
 
+    def _goes_on(self, case: Case, patience: int) -> bool:
+        """Says whether this case, which is not urgent, still gets its turn."""
+        return self.runner.spent - self._spent_at_last_find <= patience
+
+    def _steered(self, trial: Trial, slots: list[Slot], comparisons: list[Comparison]) -> Iterator[Case]:
+        return steered_variations(trial.case, slots, comparisons)
+
     def _note_second_entries(self, trial: Trial) -> bool:
         """Says whether this is the first success with two entries in some list.
 
@@ -215,10 +222,10 @@ class Explorer:
         new_comparisons, known_comparisons = self._comparisons_to_steer_by(trial)
         changes = self._single_changes
         self._push(_Priority.URGENT, rank, changes.untried(trial, slots))
-        self._push(_Priority.URGENT, rank, steered_variations(trial.case, slots, new_comparisons))
+        self._push(_Priority.URGENT, rank, self._steered(trial, slots, new_comparisons))
         if not self.has_succeeded:
             self._push(_Priority.HIGH, rank, changes.structural(trial, slots))
-        self._push(_Priority.NORMAL, rank, steered_variations(trial.case, slots, known_comparisons))
+        self._push(_Priority.NORMAL, rank, self._steered(trial, slots, known_comparisons))
         self._push(_Priority.NORMAL, rank, changes.structural(trial, slots))
         self._push(_Priority.LOW, rank, changes.valid(trial, slots))
 
@@ -226,7 +233,7 @@ class Explorer:
         slots = self.runner.slots(trial)
         self._starting_points.append((trial, slots))
         new_comparisons, known_comparisons = self._comparisons_to_steer_by(trial)
-        self._push(_Priority.HIGH, 0, steered_variations(trial.case, slots, new_comparisons + known_comparisons))
+        self._push(_Priority.HIGH, 0, self._steered(trial, slots, new_comparisons + known_comparisons))
 
     def _is_dead_end(self, trial: Trial, slots: list[Slot]) -> bool:
         """A refused invalid request leads nowhere, unless it reached the handler while nothing has succeeded yet."""

@@ -8,12 +8,12 @@ from autotest.model.java_types import simple_name
 from autotest.search.assertions.conditions import Condition
 from autotest.search.core.budget import Budget, Stage
 from autotest.search.core.case import Carried, Case, Shape, Throws
-from autotest.search.core.explorer import Explorer
 from autotest.search.core.selection import Chosen, Purpose, Selector
 from autotest.search.findings.bug import Bug
 from autotest.search.flows import findings
 from autotest.search.flows.access import AccessCases
 from autotest.search.flows.data_cases import DataCases
+from autotest.search.flows.explorer import FlowExplorer
 from autotest.search.flows.runner import FlowRunner, FlowTrial
 from autotest.search.flows.set_ups import WHO
 
@@ -28,7 +28,7 @@ class FlowSearch:
     def __init__(self, access: AccessCases, seed: int) -> None:
         self.access = access
         self.runner = access.runner.around(access.runner.usual)
-        self._explorer = Explorer(self.runner, f"{seed} {self.runner.endpoint.label}")
+        self._explorer = FlowExplorer(self.runner, f"{seed} {self.runner.endpoint.label}")
         self.selector = Selector(self._explorer)
         self.chosen: list[Chosen] = []
 
@@ -49,6 +49,7 @@ class FlowSearch:
         for chosen in special:
             self._explorer.offer(chosen.trial.case)
 
+        self._explorer.covered_elsewhere = covered
         runner.budget = Budget(_MOST_REQUESTS, seconds)
         with runner.budget.during(Stage.EXPLORING):
             self._explorer.explore(1, math.inf)

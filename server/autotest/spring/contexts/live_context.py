@@ -17,6 +17,7 @@ from autotest.jvm.protocol import (
     Environment,
     MockAnswers,
     Observation,
+    Probes,
     Response,
     Route,
     RunOptions,
@@ -157,6 +158,9 @@ class LiveContext:
 
     def routes(self) -> list[Route]:
         return self._worker_in_context().routes()
+
+    def unfinished_lines(self, class_name: str, probes: Probes) -> frozenset[int]:
+        return self._worker().unfinished_lines(class_name, probes)
 
     @contextlib.contextmanager
     def simulating(self, environment: Environment) -> Iterator[None]:

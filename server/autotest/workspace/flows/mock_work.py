@@ -1,9 +1,10 @@
 """What flows leave for mocked tests to do, so that no behaviour is tested twice."""
 
 import functools
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from autotest.graph.calls.reach import ReachedMethod
 from autotest.graph.project import ProjectGraph
 from autotest.java.statements import hidden_branches, running_spans
 from autotest.model.endpoint import Endpoint
@@ -12,6 +13,7 @@ from autotest.model.source_facts import Span
 from autotest.workspace.flows.existing import ReadFile, flow_tests, mocked_tests
 
 Lines = frozenset[tuple[str, int]]  # by file and number
+Nearest = Mapping[Endpoint, Collection[ReachedMethod]]  # the methods that are searched through each endpoint
 
 # Many endpoints reach one file.
 _running_spans = functools.lru_cache(maxsize=64)(running_spans)
@@ -56,28 +58,43 @@ class FlowReach:
     def among(self, endpoints: Iterable[Endpoint]) -> tuple[Endpoint, ...]:
         return tuple(endpoint for endpoint in endpoints if endpoint in self.endpoints)
 
-    def work_left(self, graph: ProjectGraph, endpoints: Sequence[Endpoint], read_file: ReadFile) -> MockWork:
-        """Leaves out the endpoints that flows are known to cover, unless they have mocked tests to keep up."""
+    def work_left(
+        self, graph: ProjectGraph, endpoints: Sequence[Endpoint], read_file: ReadFile, nearest: Nearest | None = None
+    ) -> MockWork:
+        """Leaves out the endpoints that flows are known to cover, unless they have mocked tests to keep up.
+
+        A method that flows leave unfinished is searched through one endpoint: by default, the nearest of these.
+        """
+        nearest = nearest or self.nearest_among(graph, endpoints)
         aimed_only = tuple(
             endpoint
             for endpoint in self.among(endpoints)
-            if self._has_unrun_code(graph, endpoint)
-            or self._open_conditions(graph, [endpoint])
-            or mocked_tests(graph.layout, endpoint, read_file)
+            if self._is_unfinished(graph, nearest[endpoint]) or mocked_tests(graph.layout, endpoint, read_file)
         )
         searched = tuple(each for each in endpoints if each in aimed_only or each not in self.endpoints)
         unrun = reachable_lines(graph, aimed_only) - self.covered - self.disputed
-        return MockWork(searched, aimed_only, unrun | self._open_conditions(graph, aimed_only), self.covered_probes)
+        conditions = self._open_conditions(graph, _reachable_methods(graph, aimed_only))
+        return MockWork(searched, aimed_only, unrun | conditions, self.covered_probes)
 
-    def _has_unrun_code(self, graph: ProjectGraph, endpoint: Endpoint) -> bool:
-        pieces = _reached_pieces(graph, [endpoint], _running_spans)
-        return any(lines.isdisjoint(self.covered) and lines.isdisjoint(self.disputed) for lines in pieces)
+    def nearest_among(self, graph: ProjectGraph, endpoints: Iterable[Endpoint]) -> Nearest:
+        """Gives each method to the endpoint that calls it with the least other code around it."""
+        reached = {endpoint: set(graph.reachable_methods(endpoint)) for endpoint in self.among(endpoints)}
+        given: set[ReachedMethod] = set()
+        for endpoint in sorted(reached, key=lambda each: (len(reached[each]), each.label)):
+            reached[endpoint] -= given
+            given |= reached[endpoint]
+        return reached
 
-    def _open_conditions(self, graph: ProjectGraph, endpoints: Iterable[Endpoint]) -> Lines:
+    def _is_unfinished(self, graph: ProjectGraph, methods: Collection[ReachedMethod]) -> bool:
+        pieces = _pieces_of(graph, methods, _running_spans)
+        has_unrun_code = any(lines.isdisjoint(self.covered) and lines.isdisjoint(self.disputed) for lines in pieces)
+        return has_unrun_code or bool(self._open_conditions(graph, methods))
+
+    def _open_conditions(self, graph: ProjectGraph, methods: Iterable[ReachedMethod]) -> Lines:
         """Gives the lines that may have a missed branch though they ran. Only probes tell which test takes that."""
         if not self.covered_probes:
             return frozenset()
-        conditions = _reached_pieces(graph, endpoints, _hidden_branches)
+        conditions = _pieces_of(graph, methods, _hidden_branches)
         return frozenset().union(*(lines for lines in conditions if not self._is_whole(lines))) - self.disputed
 
     def _is_whole(self, lines: Lines) -> bool:
@@ -104,15 +121,19 @@ def search_with_mocks(
 
 def reachable_lines(graph: ProjectGraph, endpoints: Iterable[Endpoint]) -> Lines:
     """Gives the lines of all the methods that the endpoints can call."""
-    methods = {method for endpoint in endpoints for method in graph.reachable_methods(endpoint)}
+    methods = _reachable_methods(graph, endpoints)
     return frozenset((each.file, line) for each in methods for line in range(each.first_line, each.last_line + 1))
 
 
-def _reached_pieces(
-    graph: ProjectGraph, endpoints: Iterable[Endpoint], find: Callable[[bytes], list[Span]]
+def _reachable_methods(graph: ProjectGraph, endpoints: Iterable[Endpoint]) -> set[ReachedMethod]:
+    return {method for endpoint in endpoints for method in graph.reachable_methods(endpoint)}
+
+
+def _pieces_of(
+    graph: ProjectGraph, methods: Iterable[ReachedMethod], find: Callable[[bytes], list[Span]]
 ) -> Iterator[Lines]:
-    """Yields the lines of each piece that `find` sees in the methods which the endpoints can call."""
-    for method in {method for endpoint in endpoints for method in graph.reachable_methods(endpoint)}:
+    """Yields the lines of each piece that `find` sees in the methods."""
+    for method in methods:
         for span in find((graph.source_of(method.file) or "").encode()):
             if method.first_line <= span.line <= method.last_line:
                 yield frozenset((method.file, line) for line in range(span.line, span.end_line + 1))

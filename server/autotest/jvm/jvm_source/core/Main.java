@@ -54,6 +54,7 @@ public final class Main {
         operations.put("value", arguments -> interpreter.evaluate(arguments.get("expression")));
         operations.put("compile", compiler::compile);
         operations.put("coverage", arguments -> coverageOfTestRun());
+        operations.put("unfinished", arguments -> project.unfinishedLines((String) arguments.get("name"), (String) arguments.get("probes")));
         operations.put("environment", simulation::setEnvironment);
         operations.put("swap", arguments -> swapWithTwin());
     }

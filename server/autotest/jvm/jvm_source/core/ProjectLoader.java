@@ -6,6 +6,7 @@ import autotest.hooks.Guard;
 import autotest.hooks.Trace;
 import java.io.File;
 import java.io.IOException;
+import java.math.BigInteger;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -110,6 +111,16 @@ final class ProjectLoader extends URLClassLoader {
             lines.put(name, bytecode.coveredLines(bytesOf(name), name, Trace.PROBES.get(name), withMissedBranch));
         }
         return lines;
+    }
+
+    /** Takes one class's probes as {@link #hitProbes} spells them. */
+    List<Integer> unfinishedLines(String name, String digits) throws IOException {
+        BigInteger hits = new BigInteger(digits, 16);
+        boolean[] probes = new boolean[digits.length() * 4];
+        for (int i = 0; i < probes.length; i++) {
+            probes[i] = hits.testBit(i);
+        }
+        return bytecode.unfinishedLines(bytesOf(name), name, probes);
     }
 
     @Override

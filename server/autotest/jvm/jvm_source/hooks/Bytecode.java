@@ -23,4 +23,7 @@ public interface Bytecode {
 
     /** The lines that ran, or only those of them that have a branch which was not taken. */
     List<Integer> coveredLines(byte[] original, String name, boolean[] probes, boolean withMissedBranch) throws IOException;
+
+    /** The lines that have an instruction which did not run, or a branch which was not taken. */
+    List<Integer> unfinishedLines(byte[] original, String name, boolean[] probes) throws IOException;
 }

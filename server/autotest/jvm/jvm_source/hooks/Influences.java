@@ -1,5 +1,6 @@
 package autotest.hooks;
 
+import java.util.Iterator;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -18,6 +19,7 @@ public final class Influences {
         "org.springframework.", "org.mockito.", "net.bytebuddy.", "org.junit.", "junit.", "reactor.", "io.netty.",
         "ch.qos.logback.", "org.slf4j.", "org.apache.logging.", "org.apache.commons.logging.", "java.util.logging.",
         "org.apache.catalina.", "org.apache.tomcat.", "io.micrometer.", "org.hibernate.", "org.jacoco.",
+        "com.mysql.", "org.mariadb.", "org.postgresql.",
         "java.lang.ClassLoader", "java.lang.invoke.", "java.text.", "sun.security.", "com.fasterxml.jackson.databind.util.",
         "autotest.worker.", "autotest.tools.",
     };
@@ -60,7 +62,7 @@ public final class Influences {
     }
 
     public static boolean isFramework(String className) {
-        return startsWithAny(className, FRAMEWORKS);
+        return Callers.startsWithAny(className, FRAMEWORKS);
     }
 
     /** Notes a reading if it is the project's, and says whether it is. */
@@ -70,12 +72,11 @@ public final class Influences {
         if (kind != Kind.ORDER && count != null && count.get() >= MAX_CHECKED_READINGS) {
             return true;
         }
-        StackTraceElement[] stack = new Throwable().getStackTrace();
-        if (!isForProject(stack, kind == Kind.MACHINE)) {
+        if (!Callers.test(frames -> isForProject(frames, kind == Kind.MACHINE))) {
             return false;
         }
         READINGS.computeIfAbsent(kind, first -> new AtomicInteger()).incrementAndGet();
-        for (StackTraceElement frame : stack) {
+        for (StackTraceElement frame : Callers.stack()) {
             if (isInitializer(frame) && isProjectClass.test(frame.getClassName())) {
                 byInitializer.computeIfAbsent(frame.getClassName(), name -> ConcurrentHashMap.newKeySet()).add(kind);
             }
@@ -83,13 +84,15 @@ public final class Influences {
         return true;
     }
 
-    private static boolean isForProject(StackTraceElement[] stack, boolean maybeForSetting) {
-        for (StackTraceElement frame : stack) {
+    private static boolean isForProject(Iterator<StackTraceElement> frames, boolean maybeForSetting) {
+        while (frames.hasNext()) {
+            StackTraceElement frame = frames.next();
             String name = frame.getClassName();
-            if (isProjectClass.test(name) || startsWithAny(name, PROXIES)) {
+            if (isProjectClass.test(name) || Callers.startsWithAny(name, PROXIES)) {
                 return true;
             }
-            boolean isHelper = startsWithAny(name, HELPERS) || (maybeForSetting && startsWithAny(name, SETTINGS));
+            boolean isHelper = Callers.startsWithAny(name, HELPERS)
+                    || (maybeForSetting && Callers.startsWithAny(name, SETTINGS));
             // A library would keep what its initializer is told for as long as the JVM lives.
             if (isInitializer(frame) || (isFramework(name) && !isHelper)) {
                 return false;
@@ -100,14 +103,5 @@ public final class Influences {
 
     private static boolean isInitializer(StackTraceElement frame) {
         return frame.getMethodName().equals("<clinit>");
-    }
-
-    private static boolean startsWithAny(String name, String[] prefixes) {
-        for (String prefix : prefixes) {
-            if (name.startsWith(prefix)) {
-                return true;
-            }
-        }
-        return false;
     }
 }

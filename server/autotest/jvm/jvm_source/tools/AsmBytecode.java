@@ -9,9 +9,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jacoco.core.analysis.Analyzer;
 import org.jacoco.core.analysis.CoverageBuilder;
 import org.jacoco.core.analysis.IClassCoverage;
+import org.jacoco.core.analysis.ILine;
 import org.jacoco.core.data.ExecutionData;
 import org.jacoco.core.data.ExecutionDataStore;
 import org.jacoco.core.instr.Instrumenter;
@@ -69,6 +71,18 @@ public final class AsmBytecode implements Bytecode {
 
     @Override
     public List<Integer> coveredLines(byte[] original, String name, boolean[] probes, boolean withMissedBranch) throws IOException {
+        return linesWhere(original, name, probes, line -> line.getInstructionCounter().getCoveredCount() > 0
+                && (!withMissedBranch || line.getBranchCounter().getMissedCount() > 0));
+    }
+
+    @Override
+    public List<Integer> unfinishedLines(byte[] original, String name, boolean[] probes) throws IOException {
+        return linesWhere(original, name, probes,
+                line -> line.getInstructionCounter().getMissedCount() + line.getBranchCounter().getMissedCount() > 0);
+    }
+
+    private static List<Integer> linesWhere(byte[] original, String name, boolean[] probes, Predicate<ILine> isWanted)
+            throws IOException {
         ExecutionDataStore data = new ExecutionDataStore();
         data.put(new ExecutionData(CRC64.classId(original), name.replace('.', '/'), probes));
         CoverageBuilder coverage = new CoverageBuilder();
@@ -76,8 +90,7 @@ public final class AsmBytecode implements Bytecode {
         List<Integer> lines = new ArrayList<>();
         for (IClassCoverage type : coverage.getClasses()) {
             for (int line = type.getFirstLine(); line <= type.getLastLine(); line++) {
-                boolean hasRun = type.getLine(line).getInstructionCounter().getCoveredCount() > 0;
-                if (hasRun && (!withMissedBranch || type.getLine(line).getBranchCounter().getMissedCount() > 0)) {
+                if (isWanted.test(type.getLine(line))) {
                     lines.add(line);
                 }
             }
