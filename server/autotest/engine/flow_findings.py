@@ -51,6 +51,7 @@ def flow_finding(
         ),
         script=shell_script(runner, case),
         is_bad_input=bug.is_bad_input,
+        exceptions=bug.exceptions,
     )
 
 

@@ -108,6 +108,8 @@ def finding_details(finding: Finding) -> Iterator[str]:
     yield finding_line(finding)
     yield curl_command(finding.request)
     yield from (f"Given: {condition}" for condition in finding.state)
+    if finding.exceptions:
+        yield f"Seen with: {', '.join(finding.exceptions)}"
     if finding.also_at:
         yield f"Also at: {', '.join(finding.also_at)}"
     if finding.script:

@@ -53,6 +53,7 @@ class Finding:
     reproducer: str | None = None  # a JUnit class that fails until the bug is fixed
     script: str | None = None  # of a finding in a flow: shell commands that sign in, create the state and show the bug
     is_bad_input: bool = False  # the request is wrong anyway, and only its answer is at fault, such as 500 for 400
+    exceptions: tuple[str, ...] = ()  # all that were seen, where one handler answers several wrongly
 
 
 @dataclass(frozen=True, slots=True)

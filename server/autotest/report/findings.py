@@ -35,7 +35,8 @@ def merge_findings(findings: Iterable[Finding]) -> list[Finding]:
             labels.add(_label(finding))
             labels.update(finding.also_at)
         labels.remove(_label(best))
-        merged.append(replace(best, also_at=tuple(sorted(labels))))
+        exceptions = {name for finding in alike for name in finding.exceptions}
+        merged.append(replace(best, also_at=tuple(sorted(labels)), exceptions=tuple(sorted(exceptions))))
     return sorted(merged, key=_gravest_first)
 
 

@@ -124,6 +124,8 @@ def _finding(finding: Finding) -> str:
     ]
     for state in finding.state[:_MAX_NEEDS]:
         lines.append(f"- Needs: {as_text(state)}")
+    if finding.exceptions:
+        lines.append(f"- Seen with: {_labels(finding.exceptions, len(finding.exceptions))}")
     if finding.also_at:
         lines.append(f"- Also at: {_labels(finding.also_at, _MAX_LABELS)}")
     if path := reproducer_path(finding):

@@ -24,6 +24,7 @@ class Bug:
     trial: Trial
     expectation: Check  # what will hold once it is fixed
     is_bad_input: bool = False  # the request is wrong anyway, and only the answer to it is
+    exceptions: tuple[str, ...] = ()  # all that were seen, where one handler answers several wrongly
 
 
 def frame_of(runner: CaseRunner, method: Method) -> Frame:

@@ -18,6 +18,7 @@ from autotest.search.flows.access import ANONYMOUS, ANOTHER_USER, OWNER, AccessC
 from autotest.search.flows.people import is_role_input, role_spellings
 from autotest.search.flows.runner import FlowRunner, FlowTrial
 from autotest.search.flows.set_ups import carried_inputs, json_texts
+from autotest.search.flows.stray_requests import with_other_mistakes
 from autotest.search.inputs.kinds import Place, ValueKind
 from autotest.search.mocks.exceptions import ANY_FAILURE
 from autotest.search.name_guesses import is_meant_to_be_open, role_rank
@@ -33,7 +34,7 @@ def server_errors(runner: FlowRunner, usual: Trial | None) -> Iterator[Bug]:
         answers = [option for slot, option in changes(runner, trial, Case()) if slot.origin == "answer"]
         return all(option.is_realistic and not isinstance(option.value, Throws) for option in answers)
 
-    return crashes_and_hangs(runner, usual, is_realistic)
+    return (with_other_mistakes(runner, bug) for bug in crashes_and_hangs(runner, usual, is_realistic))
 
 
 def stored_invalid_input(runner: FlowRunner, selector: Selector) -> Iterator[Bug]:

@@ -2,7 +2,7 @@
 
 import copy
 import dataclasses
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from autotest.jvm.protocol import Observation, RunOptions, Step
 from autotest.jvm.protocol.requests import LOOP_LIMIT
@@ -72,6 +72,7 @@ class FlowRunner(CaseRunner):
         self.usual = Case()
         self.seeks_success = False  # then it offers only valid values, and may take an id for another table's
         self.flow_slots = self._slots_around(Case())
+        self._alter: Callable[[Request], Request] = lambda request: request
 
     def around(self, usual: Case, *, seeks_success: bool = False) -> "FlowRunner":
         """A runner of the same endpoint that has tried nothing, and whose empty case is this one."""
@@ -83,6 +84,12 @@ class FlowRunner(CaseRunner):
         runner.upset_by = {}
         runner.runs = runner.spent = 0
         runner.budget = Budget()
+        return runner
+
+    def altering_requests(self, alter: Callable[[Request], Request]) -> "FlowRunner":
+        """A runner that has tried nothing, and changes each request in a way that no case can."""
+        runner = self.around(self.usual)
+        runner._alter = alter
         return runner
 
     def whole(self, case: Mapping[Path, Value]) -> Case:
@@ -170,7 +177,7 @@ class FlowRunner(CaseRunner):
         request = self.request.build(Case({**whole, **resolved}))
         request.headers = [header for header in request.headers if not self._is_credential(Place.HEADER, header[0])]
         request.session = [each for each in request.session if not self._is_credential(Place.SESSION, each[0])]
-        return request
+        return self._alter(request)
 
     def caller_of(self, case: Case) -> SetUp | None:
         who = self.whole(case).get(WHO)
