@@ -103,6 +103,16 @@ def test_mocks_aim_at_the_statement_that_no_flow_runs(shop, script):
     assert result_of(done, INSTALMENTS).context == "application"
 
 
+def test_a_method_that_several_endpoints_call_is_searched_through_the_nearest(shop, script):
+    service = PRICING.replace("Pricing", "OrderService")
+    lines = (shop / service).read_text().split("\n")
+    script.unreached = {(service, next(number for number, line in enumerate(lines, 2) if "Order find(" in line))}
+    audit(shop)
+    [(label, aim)] = script.searched.items()
+    assert aim == script.unreached
+    assert label in ("GET /orders/{id}", "POST /orders/{id}/ship")
+
+
 def test_with_probes_mocks_also_aim_at_the_branches_within_a_line(shop, script):
     edit(shop / PRICING, "return new InstalmentPlan(", "return months == 7 ? null : new InstalmentPlan(")
     script.flows.covered_probes = {"com.example.shop.order.Pricing": 0b101}

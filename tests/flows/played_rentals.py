@@ -5,6 +5,7 @@
 
 import contextlib
 import copy
+import dataclasses
 import itertools
 import json
 import re
@@ -169,12 +170,15 @@ class PlayedRentals:
         self.requests.append(label)
         token = re.fullmatch(r"Bearer token-for-account-(\d+)", inputs.pop("Authorization", ""))
         self._caller = self._rows["accounts"].get(token[1]) if token else None
+        if label not in PLAYED:
+            is_mapped = any(each.split()[1] == label.split()[1] for each in PLAYED)
+            return self._mistake("HttpRequestMethodNotSupportedException" if is_mapped else "NoResourceFoundException")
         try:
             answer = getattr(self, PLAYED[label])(**inputs)
         except Answered as answered:
             return answered.observation
         except (TypeError, ValueError):  # a missing or malformed input
-            return Answered(400, has_entered=False).observation
+            return self._mistake("HttpMessageNotReadableException")
         body = "" if answer is None else json.dumps(answer)
         return Observation((Response(200, body=body, body_length=len(body)),), True, coverage=Coverage({}))
 
@@ -197,6 +201,12 @@ class PlayedRentals:
 
     def simulating(self, environment):
         return contextlib.nullcontext()
+
+    def _mistake(self, exception):
+        if "catch-all" not in self.faults:
+            return Answered(400, has_entered=False).observation
+        thrown = Thrown((f"org.springframework.web.{exception}", "java.lang.Exception"), "", ())
+        return Answered(500, has_entered=False, thrown=thrown).observation
 
     def _signed_in(self, role=None):
         if self._caller is None or role not in (None, self._caller["role"]):
@@ -240,6 +250,10 @@ def discovered(*faults):
     endpoints = [recording.endpoint(label) for label in PLAYED]
     application = PlayedRentals(endpoints, faults)
     flows = Flows(recording.search_context(application, endpoints[0].controller), application)
+    if "catch-all" in faults:
+        [handler, *_] = flows.context.exception_handlers
+        parameter = dataclasses.replace(handler.parameters[0], erased="java.lang.Exception")
+        flows.context.exception_handlers = [dataclasses.replace(handler, parameters=(parameter,))]
     Discovery(flows, [flows.runner(each) for each in endpoints], lambda endpoint, work: work()).run()
     return flows, application
 

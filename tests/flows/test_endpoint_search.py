@@ -135,6 +135,15 @@ def test_invalid_input_that_gets_stored_is_a_finding():
     assert bug.kind == "invalid-input-accepted"
 
 
+def test_a_catch_all_handler_is_one_finding_that_names_each_mistake():
+    [bug] = bugs_of("POST /api/rentals/{id}/pay", "catch-all")
+    assert bug.exceptions == (
+        "HttpMessageNotReadableException",
+        "HttpRequestMethodNotSupportedException",
+        "NoResourceFoundException",
+    )
+
+
 def test_a_missing_owner_check_is_a_finding_and_no_test_pins_it():
     [bug] = bugs_of(CANCEL, "no owner check")
     assert bug.kind == "missing-authorization"

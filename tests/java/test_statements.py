@@ -32,3 +32,9 @@ def test_only_what_runs_is_listed(body, pieces):
 )
 def test_which_branches_the_lines_do_not_show(body, is_hidden):
     assert bool(hidden_branches(f"class A {{ void m() {{\n{body}\n}} }}".encode())) == is_hidden
+
+
+def test_of_a_bean_method_only_its_lambdas_run_after_start_up():
+    source = "class A { @Bean B b() { start(a ? 1 : 2); return () -> serve(); } }"
+    assert [source[span.column : span.end_column] for span in running_spans(source.encode())] == ["serve()"]
+    assert hidden_branches(source.encode()) == []

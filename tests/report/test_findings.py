@@ -95,3 +95,8 @@ def test_the_gravest_finding_comes_first():
         dataclasses.replace(finding(key="c"), kind="missing-authorization"),
     ]
     assert [each.key for each in merge_findings(findings)] == ["c", "b", "a"]
+
+
+def test_one_handlers_finding_has_the_exceptions_of_all_endpoints():
+    alike = [finding(path="/a", exceptions=("B", "C")), finding(path="/b", exceptions=("A", "B"))]
+    assert [each.exceptions for each in merge_findings(alike)] == [("A", "B", "C")]
