@@ -31,7 +31,8 @@ def flow_finding(
     """The bug as the user gets it. `stem` starts the names of the endpoint's tests, which are in `test_class`."""
     endpoint = runner.endpoint
     case = bug.trial.case
-    trial = runner.attempt(case) if bug.trial.is_lost else runner.run(case, in_detail=True)
+    is_costly = bug.trial.is_lost or bug.trial.fills_memory
+    trial = runner.attempt(case) if is_costly else runner.run(case, in_detail=True)
     file, line = place_of(graph, endpoint, bug)
     class_name = reproducer_class(endpoint, bug, test_class)
     scenario = scenario_of(runner, writer, Chosen(trial, Purpose.NOTABLE, ()), [trial])

@@ -128,6 +128,7 @@ class ApplicationClasses:
             dumps=plan.schema_source.dumps,
             own_packages=plan.own_packages,
             static_holders=plan.static_holders,
+            encoder_holders=plan.encoder_holders,
             background_starters=plan.background_starters,
         )
 

@@ -116,6 +116,9 @@ class FlowSlots:
         for row in rows:
             is_new = row is origin and world[default.source] is not origin
             yield Option(link.to(row, slot), f"names a new {noun}" if is_new else f"names {row_phrase(world, row)}")
+        for each in world.people:  # code often spares an administrator's account, or the caller's own
+            if each.table == origin.table and each.person and not each.person.is_ordinary:
+                yield Option(link.to(each, slot), f"names a user who {caller_phrase(each)}")
 
     def _guesses(self, slot: Slot, links: list[Link]) -> list[Option]:
         rows = [(link, row) for link in links for row in self._world.rows.get(link.table, [])[:2]]

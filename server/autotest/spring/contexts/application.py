@@ -24,6 +24,8 @@ _SET_AT_START = re.compile(
     r"(?i)spring\.(datasource|flyway|liquibase|(data\.)?redis)\.(.*\.)?(url|jdbc-?url|user(name)?|password|host|port)"
 )
 
+_BCRYPT = "org.springframework.security.crypto.bcrypt.BCryptPasswordEncoder"
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ApplicationPlan:
@@ -37,6 +39,7 @@ class ApplicationPlan:
     own_packages: tuple[str, ...]  # each ends in a dot
     static_holders: tuple[str, ...]  # the classes whose static fields change once a context starts
     background_starters: tuple[str, ...]  # names of beans
+    encoder_holders: tuple[str, ...] = ()  # the classes that make a BCrypt encoder for a static field
 
 
 def plan_application(
@@ -95,6 +98,7 @@ def plan_application(
         own_packages=_own_packages(module),
         static_holders=_static_holders(module),
         background_starters=beans.libraries.background_starters,
+        encoder_holders=_encoder_holders(module),
     )
 
 
@@ -117,6 +121,14 @@ def _static_holders(module: ModuleModel) -> tuple[str, ...]:
                 if catalog.owns(each.owner) and (is_assigned or (is_store and each.owner in module.beans.components)):
                     holders.add(each.owner)
     return tuple(sorted(holders))
+
+
+def _encoder_holders(module: ModuleModel) -> tuple[str, ...]:
+    catalog = module.catalog
+    initializers = (code for name in catalog.headers for code in catalog.code(name) if code.name == "<clinit>")
+    return tuple(
+        sorted(code.owner for code in initializers if any(each.owner == _BCRYPT for each in code.instructions))
+    )
 
 
 def _is_changeable(descriptor: str) -> bool:
