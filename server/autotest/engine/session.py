@@ -281,7 +281,11 @@ class ModuleSession:
             return
         generation.cases += self._explore(search, wanted, this_round)
         tests = search.tests(
-            wanted, this_round.is_aimed, only_aimed=this_round.only_aimed, strengthens=this_round.strengthens
+            wanted,
+            this_round.is_aimed,
+            only_aimed=this_round.only_aimed,
+            strengthens=this_round.strengthens,
+            covered_probes=this_round.covered_probes,
         )
         if this_round.only_aimed and this_round.covered_probes:
             bits = search.selected.context.coverage_bits
@@ -336,7 +340,7 @@ class ModuleSession:
         except Blocked as blocked:
             raise _as_error(blocked.reason) from None
         except NotMapped as cause:
-            raise _as_error(not_mapped(str(cause))) from None
+            raise _as_error(not_mapped(cause)) from None
 
     def _endpoints_of(self, graph: ProjectGraph, controller: str) -> list[Endpoint]:
         own = [each for each in graph.endpoints if each.controller == controller and each.module == self._build.name]

@@ -57,9 +57,6 @@ def _read_module(scripts: BuildScripts, name: str, module_names: Sequence[str]) 
                 paths = [join_path(name, in_project(_IN_OUTPUT.sub("build/", each))) for each in written]
                 usable = [path for path in paths if _is_in_root(path)]
                 found = usable if replaces and usable == paths and "kotlin" not in words else found + usable
-        kotlin = join_path(name, f"src/{source_set}/kotlin")
-        if kind != "resources" and os.access(scripts.settings.root / kotlin, os.F_OK):
-            found.append(kotlin)
         return tuple(dict.fromkeys(found))
 
     sources = folders("main", "java", module.source_folders)

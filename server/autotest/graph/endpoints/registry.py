@@ -113,7 +113,7 @@ def _module_problems(index: Index, module: Module, *, has_endpoints: bool) -> li
         message = f"Module {module.name} has endpoints, but the root's build file leaves it out."
         place = "<modules>" if index.layout.build_tool == "maven" else "the settings script"
         problems.append(Problem("module-not-built", message, f"Add it to {place} to have it tested."))
-    if module.has_kotlin:
-        message = f"Module {module.name} has Kotlin sources, which are not read."
-        problems.append(Problem("unsupported-language", message, "Only Java controllers are listed."))
+    for language in module.unread_languages:
+        message = f"Module {module.name} has {language} sources, which are not read."
+        problems.append(Problem("unsupported-language", message, "Only Java and Kotlin controllers are listed."))
     return problems
