@@ -7,7 +7,7 @@ from autotest.engine.session import GenerationOptions, ModuleSession
 from autotest.graph.endpoints.selection import select_endpoints
 from autotest.jvm.protocol import CallKey, Snapshot
 from autotest.search.core.case import Case
-from autotest.search.name_guesses import example_id
+from autotest.search.example_ids import example_id
 from autotest.workspace.indexing import index_project
 from tests.search.shop import with_values
 

@@ -5,13 +5,13 @@ from autotest.jvm.classes import read_code
 from autotest.model.expressions import Call, Helper, Literal, Static
 from autotest.model.java_types import JavaType
 from autotest.search.core.case import Case
+from autotest.search.example_ids import OTHER_UUID, UUID, example_uuid
 from autotest.search.inputs.claim_reads import ClaimReads, TokenKind
 from autotest.search.inputs.claims import Claims
 from autotest.search.inputs.code_hints import CodeHints
 from autotest.search.inputs.roles import Roles, find_roles
 from autotest.search.mocks.mock_node import MockValueSpec
 from autotest.search.mocks.mock_values import MockValueFactory
-from autotest.search.name_guesses import OTHER_UUID, UUID, example_uuid
 from tests.catalogs.recordings import recorded
 from tests.search.fakes import JavaException, Refused, fake_runner, selected
 

@@ -14,7 +14,7 @@ from autotest.search.dates.date_use import DateUse
 from autotest.search.dates.moment import Moment, plus_months, plus_years
 from autotest.search.dates.proposed import proposed_moment, shown_date
 from autotest.search.dates.spelling import as_object, as_text
-from autotest.search.dates.steering import date_variations
+from autotest.search.dates.steering import date_variations, passing_phrase
 from autotest.search.inputs.kinds import ValueKind
 from autotest.search.inputs.request import Request, SentDate
 from tests.search.test_steering import SITE
@@ -103,8 +103,30 @@ def test_two_dates_are_named_after_each_other():
     start, end = slot(with_system_time(), "start"), slot(with_system_time(), "end")
 
     assert steered([start, end], end.default, start.default)["end is before start"] == ["today.plusDays(9)"]
-    assert steered([start, end], 5, 21)["end is more than 21 days after start"] == ["today.plusDays(36)"]
+    assert steered([start, end], 5, 21)["end is more than 21 days after start"] == ["today.plusDays(34)"]
     assert steered([start, end], -1, 0) == {}
+
+
+def test_a_period_that_counts_both_ends_is_put_right_on_its_limit():
+    start, end = slot(with_system_time(), "start"), slot(with_system_time(), "end")
+
+    assert steered([start, end], 6, 7)["end is exactly 6 days after start"] == ["today.plusDays(18)"]
+
+
+def test_a_date_that_has_just_passed_another_is_named_after_that_one():
+    start, end = slot(with_system_time(), "start"), slot(with_system_time(), "end")
+
+    def phrase(days):
+        return passing_phrase(end, Case().changed(end, end.default.moved(days)), Case(), [start, end])
+
+    assert (phrase(-6), phrase(-4), phrase(-60)) == ("is before start", "", "")
+
+
+def test_a_fixed_date_is_not_put_next_to_today():
+    day = slot(DateUse(compares=True), "day")
+
+    assert steered([day], day.default, date.today()) == {}
+    assert steered([day], day.default, date(2001, 5, 5)) != {}
 
 
 @pytest.mark.parametrize("today", DAYS)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from autotest.search import example_ids, examples
 from autotest.search import name_guesses as guess
 
 
@@ -13,9 +14,9 @@ from autotest.search import name_guesses as guess
         (guess.is_write, ["save", "batchInsert", "convertAndSend"], ["findById", "count"]),
         (guess.is_look_up, ["findByEmail", "get"], ["ready", "save"]),
         (guess.is_adjective, ["active", "locked"], ["admin", "emailVerified"]),
-        (guess.example_truth, ["enabled", "accountNonLocked", "existsById"], ["locked", "existsByEmail"]),
-        (guess.lies_ahead, ["expiresAt", "endDate", "validTo"], ["createdAt", "sendDate"]),
-        (guess.has_placeholder_text, ["coupon"], ["email", "x"]),
+        (examples.example_truth, ["enabled", "accountNonLocked", "existsById"], ["locked", "existsByEmail"]),
+        (examples.lies_ahead, ["expiresAt", "endDate", "validTo"], ["createdAt", "sendDate"]),
+        (examples.has_placeholder_text, ["coupon"], ["email", "x"]),
         (guess.is_meant_to_be_open, ["/users/login", "/payments/webhook"], ["/orders/{id}"]),
         (guess.is_transport_header, ["X-Forwarded-For", "User-Agent"], ["X-Tenant"]),
     ],
@@ -47,27 +48,27 @@ def test_only_a_method_that_keeps_a_callback_for_later_defers_it():
 
 
 def test_an_example_for_one_class_wins_over_one_for_all():
-    examples = {"code": "any", "Coupon.code": "SAVE10"}
+    configured = {"code": "any", "Coupon.code": "SAVE10"}
 
-    assert guess.configured_example(examples, "Coupon", "code") == "SAVE10"
-    assert guess.configured_example(examples, "Room", "code") == "any"
+    assert examples.configured_example(configured, "Coupon", "code") == "SAVE10"
+    assert examples.configured_example(configured, "Room", "code") == "any"
 
 
 def test_an_id_is_the_same_wherever_it_stands_and_differs_by_what_it_identifies():
-    car = guess.example_id("carId")
-    assert {guess.example_id("id", owner) for owner in ("cars", "CarEntity", "UpdateCarRequest")} == {car}
-    assert guess.example_id("customerId") == guess.example_id("id", "Account") != car
-    assert guess.example_id("toAccountId") != guess.example_id("fromAccountId")
-    assert guess.example_uuid("carId") != guess.example_uuid("userId")
+    car = example_ids.example_id("carId")
+    assert {example_ids.example_id("id", owner) for owner in ("cars", "CarEntity", "UpdateCarRequest")} == {car}
+    assert example_ids.example_id("customerId") == example_ids.example_id("id", "Account") != car
+    assert example_ids.example_id("toAccountId") != example_ids.example_id("fromAccountId")
+    assert example_ids.example_uuid("carId") != example_ids.example_uuid("userId")
     assert car > 127
-    assert guess.example_id("parentId") is None
+    assert example_ids.example_id("parentId") is None
 
 
 def test_no_two_amounts_or_free_texts_of_an_object_are_equal():
     names = ["price", "fee", "cost", "status", "type"]
-    assert guess.steps_apart(names, is_stored=True) == {"price": 0, "fee": 1, "cost": 2}
+    assert examples.steps_apart(names, is_stored=True) == {"price": 0, "fee": 1, "cost": 2}
     texts = ["petName", "vetName", "password", "confirmPassword"]
-    assert guess.texts_apart(texts, is_stored=False) == {"petName": 0, "vetName": 1}
+    assert examples.texts_apart(texts, is_stored=False) == {"petName": 0, "vetName": 1}
 
 
 def test_a_querys_name_tells_what_it_compares_and_what_its_answer_means():

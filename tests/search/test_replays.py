@@ -16,7 +16,7 @@ from autotest.search.assertions.replays import replay
 from autotest.search.assertions.surroundings import other_days
 from autotest.search.assertions.varying_texts import loosened
 from autotest.search.core.case import Case
-from autotest.search.name_guesses import example_id
+from autotest.search.example_ids import example_id
 from tests.search.fakes import fake_runner, selected
 
 CLOCK = frozenset({Influence.CLOCK})

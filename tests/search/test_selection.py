@@ -1,8 +1,10 @@
 """Which trials become tests."""
 
+import pytest
+
 from autotest.search.core.case import Case
 from autotest.search.core.selection import Purpose
-from tests.search.fakes import JavaException, Refused, selected
+from tests.search.fakes import JavaException, Refused, fake_runner, selected
 from tests.search.shop import CONFLICT, by_name, ordering, two_numbers
 
 OUTSIDE_THE_LOGIC = "com.example.shop.product.Product"
@@ -64,6 +66,29 @@ def test_what_other_endpoints_cover_gets_no_test_unless_it_is_a_refusal():
     selector = selected(ordering(), covered=(1 << 1000) - 1)
     assert summary(selector, Purpose.COVERAGE) == {}
     assert summary(selector, Purpose.NOTABLE)["the product's stock is 0"] == 409
+
+
+def test_a_limit_gets_a_test_on_each_side():
+    def handler(run, a: int, b: int):
+        return {"small": run.greater(50, a)}
+
+    selector = selected(two_numbers(handler))
+    assert (summary(selector, Purpose.COVERAGE), summary(selector, Purpose.NEIGHBOUR)) == (
+        {"a is 50": 200},
+        {"a is 49": 200},
+    )
+
+
+@pytest.mark.parametrize(("refused", "states"), [("SHIPPED", 2), ("no state", 0)])
+def test_each_state_of_a_row_gets_a_test_if_one_matters_even_where_others_cover_the_code(refused, states):
+    def handler(run, id: int):
+        order = run.mock("orderRepository.findById", id)
+        if run.branch(order is None or order["status"] == refused):
+            raise JavaException(CONFLICT, status=409)
+
+    selector = selected(fake_runner("shop", "POST /orders/{id}/cancel", handler), covered=(1 << 1000) - 1)
+    wordings = {condition.wording for each in selector.chosen for condition in each.conditions}
+    assert len(wordings & {"the order's status is SHIPPED", "the order's status is CANCELLED"}) == states
 
 
 def test_a_broken_constraint_that_is_accepted_is_reported_and_gets_no_test():

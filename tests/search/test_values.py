@@ -9,11 +9,11 @@ from autotest.jvm.protocol import Comparison, ComparisonSite
 from autotest.model.java_types import parse_type
 from autotest.search.core.case import Case, Slot
 from autotest.search.core.steering import steer
+from autotest.search.examples import example_number, example_text
 from autotest.search.inputs.constraints import Constraints
 from autotest.search.inputs.moments import format_moment
 from autotest.search.inputs.patterns import matches, matching_text
 from autotest.search.mocks.fixtures import distinguishing_name
-from autotest.search.name_guesses import example_number, example_text
 
 
 def slot(kind, default):

@@ -26,7 +26,7 @@ class ClassLookup(Protocol):
 
 @dataclass(frozen=True, slots=True)
 class Content:
-    """What goes into a container: one value, or a list of `size` values."""
+    """What goes into a container: one value, or a list of `size` values. Of a page, that counts all pages'."""
 
     expression: Expression
     element: JavaType

@@ -1,287 +1,25 @@
-"""Every guess that the search makes from a name: of a field, a method, a header, a JSON key or a path.
+"""What the search takes a name to mean: that of a field, a role, a method, a header, a JSON key or a path.
 
 Where Spring, Jackson or the validator can be asked, ask them. These guesses are for what only a name tells. A wrong
 one may cost coverage or a finding, but never makes a test wrong, since tests record what really happened.
 """
 
 import re
-import zlib
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Generic, TypeVar
 
-from autotest.system.project_settings import Example
-
-_T = TypeVar("_T")
-
-
-def words_of(name: str) -> str:
-    """Splits a name in any case style into lower-case words: `ownerID` gives `owner id`."""
-    return " ".join(re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+\d*|\d+", name)).lower()
-
-
-# Example values
-
-ID = 7
-OTHER_ID = 8
-UUID = "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"
-OTHER_UUID = "9d6e5f40-2c1b-4a8d-8e7f-0a1b2c3d4e58"
-ANY_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-CALLER = "alice"
-OTHER_CALLER = "bob"
-OTHER_NAME = "Cedar"  # of the second entry in a list
-PASSWORD = "S3cret-pass!"  # the library rules hold its hashes
-WRONG_PASSWORD = "Wr0ng-guess!"  # it meets the rules that the right one does
-# Published examples. Their check digits cannot be had by changing one of them.
-IBANS = (
-    *("DE89370400440532013000", "GB82WEST12345698765432", "AT611904300234573201", "NL91ABNA0417164300"),
-    *("BE68539007547034", "CH9300762011623852957", "ES9121000418450200051332"),
-)
-
-
-@dataclass(frozen=True, slots=True)
-class _Example(Generic[_T]):
-    """The values for names that end in certain words.
-
-    The two differ, so that a test sees whether an update happened, except where they identify something.
-    """
-
-    last_words: str  # a pattern
-    sent: _T  # in a request
-    stored: _T  # in what a mock answers
-
-
-# In both tables, the first row that fits wins.
-_TEXTS = (
-    _Example("user ?name( or email)?|login( name)?|account( name)?", CALLER, CALLER),
-    _Example("(created?|updated?|modified) by|owner|customer", CALLER, CALLER),
-    _Example("e?mail( address)?|recipient", "alice@example.com", "bob@example.com"),
-    _Example("new (password|pwd)", "N3w-secret!", "N3w-secret!"),
-    _Example("password( md5| hash)?|passwd|pwd|secret", PASSWORD, "old-password-hash"),
-    _Example("encode", "encoded", "new-password-hash"),
-    _Example("(tele)?phone( ?number| no)?|mobile|tel", "6085551023", "6085559876"),
-    _Example("first ?name|given name|nick ?name", "Alice", "Robert"),
-    _Example("last ?name|surname|family name", "Walker", "Miller"),
-    _Example("(full|real|author|display) name|author", "Alice Walker", "Robert Miller"),
-    _Example("file ?name", "notes.txt", "report.txt"),
-    _Example("ip( address| addr)?|ipaddr|host", "192.0.2.10", "192.0.2.20"),
-    _Example("address( line)?|street", "12 Main Street", "48 Park Avenue"),
-    _Example("city( name)?|town", "Madison", "Boston"),
-    _Example("lat(itude)?", "48.8566", "52.52"),
-    _Example("lng|lon(gitude)?", "2.3522", "13.405"),
-    _Example("brand|make|manufacturer|company", "Acme", "Globex"),
-    _Example("country( code)?", "US", "DE"),
-    _Example("zip( ?code)?|post(al)? ?code", "53703", "02108"),
-    _Example("currency( code)?", "EUR", "EUR"),
-    _Example("lang(uage)?|locale", "en", "de"),
-    _Example("(time )?zone", "Europe/Paris", "Europe/Berlin"),
-    _Example("url|uri|link|website|href", "https://example.com/new", "https://example.com/old"),
-    _Example("img|image|icon|avatar|photo|picture|logo|cover", "new.png", "old.png"),
-    _Example("isbn", "9780134685991", "9780321356680"),
-    _Example("iban", IBANS[0], IBANS[1]),
-    _Example("card( number| no)?|pan", "4111111111111111", "5555555555554444"),
-    _Example("colou?r", "blue", "green"),
-    _Example("cron( expression)?", "0 0 12 * * ?", "0 0 6 * * ?"),
-    _Example("uuid|guid", UUID, UUID),
-    _Example("ids?|no|number|num", str(ID), str(ID)),
-    _Example("refresh token", "e5f6a7b8", "e5f6a7b8"),
-    _Example("token( value)?|ticket", "a1b2c3d4", "a1b2c3d4"),
-    _Example("code|sku|key|slug", "A100", "A100"),
-    _Example("status|state", "ACTIVE", "ACTIVE"),
-    _Example("type|kind|category", "standard", "premium"),
-    _Example("flag|sex|gender|visible", "0", "0"),
-    _Example("authority|role", "ROLE_USER", "ROLE_USER"),
-    _Example("date|day", "2020-01-15", "2019-06-20"),
-    _Example("time|timestamp|at", "2020-01-15 10:30:00", "2019-06-20 08:15:00"),
-    _Example("page( size)?|limit|count|amount|price|quantity|age|year|version", "2", "3"),
-    _Example("title|subject|headline", "Spring sale", "Winter sale"),
-    _Example("description|desc|summary|synopsis|intro", "A new description", "The old description"),
-    _Example("remarks?|notes?|comment|content|body|text|message|msg", "A short note", "An older note"),
-    _Example("sort( by| field)?|order( by)?( column)?", "id", "id"),
-    _Example("(sort )?dir(ection)?|sort order|is asc", "desc", "desc"),
-    _Example("keywords?|query|search|q|term", "spring", "spring"),
-    _Example("name|label", "Maple", "Willow"),
-)
-_NUMBERS = (
-    _Example("parent( \\w+)? id|pid", 0, 0),
-    _Example("ids?|by|no", ID, ID),
-    _Example("page( num| no| number| index)?|current", 1, 1),
-    _Example("size|limit", 10, 10),
-    _Example("offset|deleted|del flag|locked( flag)?|version", 0, 0),
-    _Example("status|state|type|flag|level|kind|sex|gender", 1, 1),
-    _Example("lat(itude)?", 48, 52),
-    _Example("lng|lon(gitude)?", 2, 13),
-    _Example("year", 2020, 2019),
-    _Example("month", 6, 3),
-    _Example("age", 30, 42),
-    _Example("stock( \\w+)?|balance|available|capacity|total|credit", 50, 100),
-    _Example("quantity|qty|count|num|number|days|months", 2, 3),
-    _Example("price|amount|cost|fee|salary", 25, 40),
-    _Example("rating|rate|score|stars|note", 4, 3),
-)
-_FUTURE = re.compile(r"expir|until|deadline|due|(^| )end( |$)|(^| )to$")
-_END = re.compile(r"(^| )(out|ends?|last|finish|return|dropoff)( |$)")
-_BIRTH = re.compile(r"birth|(^| )(born|dob)( |$)")
-_OFF = re.compile(
-    r"deleted|locked|disabled|archived|expired|cancell?ed|blocked|banned|returned|closed|hidden|approved"
-    r"|retired|suspended|revoked|removed"
-)
-# Only some values of these make sense, so that two of them cannot be told apart by counting on.
-_FIXED_NUMBER = re.compile(
-    r"(.* )?(ids?|pid|by|no|page( \w+)?|current|size|limit|offset|deleted|locked|version"
-    r"|status|state|type|flag|sex|gender)"
-)
-_FREE_TEXT = re.compile(r"(.* )?(name|label|title|subject|description|summary|notes?|comment|content|text|street)")
-
-
-def example_text(name: str, is_stored: bool) -> str:
-    """A plausible text for the name, to send or, if `is_stored`, for a mock to answer."""
-    if example := _find_example(_TEXTS, name):
-        return example.stored if is_stored else example.sent
-    last_word = _last_word(name)
-    if len(last_word) <= 1:
-        return "sample"
-    return f"old-{last_word}" if is_stored else f"new-{last_word}"
-
-
-def has_placeholder_text(name: str) -> bool:
-    """Whether `example_text` only makes a text from the name's last word, for lack of a plausible one."""
-    return _find_example(_TEXTS, name) is None and len(_last_word(name)) > 1
-
-
-def example_number(name: str, is_stored: bool) -> int:
-    """A plausible number for the name, to send or, if `is_stored`, for a mock to answer."""
-    if example := _find_example(_NUMBERS, name):
-        return example.stored if is_stored else example.sent
-    # Two numbers that nothing tells apart should differ, or a test could not see them swapped.
-    spread = ord(name[-1:] or "a") % 3
-    return (5 if is_stored else 3) + spread
-
-
-def steps_apart(names: Sequence[str], is_stored: bool) -> dict[str, int]:
-    """For the numbers of one object: what to add to each one's example, so that no two are equal."""
-    taken = set()
-    steps = {}
-    for name in names:
-        if not _FIXED_NUMBER.fullmatch(words_of(name)):
-            example = example_number(name, is_stored)
-            steps[name] = next(step for step in range(len(names)) if example + step not in taken)
-            taken.add(example + steps[name])
-    return steps
-
-
-def texts_apart(names: Sequence[str], is_stored: bool) -> dict[str, int]:
-    """For the texts of one object: how many before each have the same example, where a number may follow it."""
-    examples: list[str] = []
-    steps = {}
-    for name in names:
-        example = example_text(name, is_stored)
-        if example != CALLER and (has_placeholder_text(name) or _FREE_TEXT.fullmatch(words_of(name))):
-            steps[name] = examples.count(example)
-            examples.append(example)
-    return steps
-
-
-def numbered(text: str, step: int) -> str:
-    return f"{text} {step + 1}" if step else text
-
-
-def example_truth(name: str) -> bool:
-    """The value of a flag that lets a request through: enabled, and not locked."""
-    words = words_of(name)
-    if words.startswith("exists by") and words != "exists by id":
-        return False  # as a rule, a check that a name is still free
-    is_negated = words.startswith(("non ", "account non", "credentials non"))
-    return is_negated or not _OFF.search(words)
-
-
-def lies_ahead(name: str) -> bool:
-    """Whether a date of this name is usually in the future, as a deadline is."""
-    return bool(_FUTURE.search(words_of(name)))
-
-
-def ends_a_period(name: str) -> bool:
-    """Whether a date of this name usually comes after another, as `checkOut` does."""
-    return lies_ahead(name) or bool(_END.search(words_of(name)))
-
-
-def is_birth(name: str) -> bool:
-    return bool(_BIRTH.search(words_of(name)))
-
-
-def configured_example(examples: Mapping[str, Example], owner: str, name: str) -> Example | None:
-    """The user's own example for `Owner.name`, or else for the name in any class."""
-    return examples.get(f"{owner}.{name}", examples.get(name))
-
-
-def _find_example(table: Sequence[_Example[_T]], name: str) -> _Example[_T] | None:
-    words = words_of(name)
-    return next((example for example in table if re.search(f"(^| )({example.last_words})$", words)), None)
-
-
-def _last_word(name: str) -> str:
-    return words_of(name).rpartition(" ")[2]
-
-
-# Ids
-
-PERSON = "user"
-_PEOPLE = re.compile(
-    "user|account|customer|member|owner|author|creator|client|buyer|person|principal|detail|profile|sub|uid|by|me"
-    "|reporter|sender|requester|submitter|uploader|renter|borrower|holder"
-)
-_COUNTERPARTS = ("to", "target", "destination", "receiver", "recipient", "other", "friend")
-_NO_SUBJECTS = re.compile(
-    "ids?|uuid|guid|list|entity|dto|vo|do|po|bo|request|req|response|form|params?|command|model|info|view|impl"
-    "|rest|api|controller|resource|repository|mapper|dao"
-)
-# Java shares the boxes of smaller numbers, which would hide a comparison of two ids with `==`.
-_IDS = range(128, 1000)
-
-
-def subject_of(name: str) -> str:
-    """What a class, a path's segment or an id is about: `UpdateCarRequest`, `cars` and `carId` all give `car`."""
-    words = words_of(name).split()
-    while len(words) > 1 and _NO_SUBJECTS.fullmatch(words[-1]):
-        words.pop()
-    word = re.sub("ies$", "y", words[-1]) if words else ""
-    word = re.sub("(?<=ss|ch|sh)es$|(?<=x)es$|(?<!s)s$", "", word)
-    return PERSON if _PEOPLE.fullmatch(word) else word
-
-
-def example_id(name: str, owner: str = "") -> int | None:
-    """The id of the usual thing of a kind, wherever it stands; None for a name that is no such id.
-
-    `owner` says what a bare `id` is the id of. All people share one id, so that the usual caller owns the usual rows.
-    """
-    words = words_of(name).split()
-    if not words or words[-1] not in ("id", "ids", "uuid", "guid", "by", "uid", "sub") or words[0] == "parent":
-        return None
-    if len(words) > 1 and words[0] in _COUNTERPARTS:
-        return OTHER_ID
-    subject = subject_of(owner if _NO_SUBJECTS.fullmatch(" ".join(words)) else name)
-    return _IDS[zlib.crc32(subject.encode()) % len(_IDS)]
-
-
-def example_uuid(name: str, owner: str = "") -> str:
-    """As `example_id`, for an id that is a UUID."""
-    number = example_id(name, owner) or example_id(f"{name}Id", owner)
-    if number == OTHER_ID:
-        return OTHER_UUID
-    if number is None or number == example_id("userId"):
-        return UUID
-    return f"{zlib.crc32(str(number).encode()):08x}{UUID[8:-3]}{number}"
-
-
-def compared_properties(method: str) -> list[str]:
-    """For each argument of a look-up, the property that equals it: `findByEmailAndStatus` gives two."""
-    if method in ("getOne", "getReference", "findOne", "find", "get", "selectByPrimaryKey"):
-        return ["id"]
-    criteria = re.sub("OrderBy.*", "", method).partition("By")[2]
-    if not criteria or re.search("[a-z]Or[A-Z]|Between", criteria):
-        return []
-    return [re.sub("(Is|Equals)?(IgnoreCase)?$", "", part, count=1) for part in re.split("And(?=[A-Z])", criteria)]
-
+# Those with `as` can also be imported from here.
+from autotest.search.example_ids import ANY_UUID as ANY_UUID
+from autotest.search.example_ids import OTHER_UUID as OTHER_UUID
+from autotest.search.example_ids import UUID as UUID
+from autotest.search.examples import CALLER as CALLER
+from autotest.search.examples import IBANS as IBANS
+from autotest.search.examples import PASSWORD as PASSWORD
+from autotest.search.examples import WRONG_PASSWORD as WRONG_PASSWORD
+from autotest.search.examples import example_number as example_number
+from autotest.search.examples import example_text as example_text
+from autotest.search.examples import example_truth as example_truth
+from autotest.search.examples import lies_ahead as lies_ahead
+from autotest.search.words import last_word
+from autotest.search.words import words_of as words_of
 
 # Fields and classes
 
@@ -292,7 +30,7 @@ _LAYER_SUFFIXES = ("entity", "dto", "vo", "do", "po", "bo")
 
 def is_identifier(name: str) -> bool:
     """Whether the name's last word is `id` or `ids`."""
-    return _last_word(name) in ("id", "ids")
+    return last_word(name) in ("id", "ids")
 
 
 def is_bookkeeping(field: str) -> bool:
@@ -405,6 +143,16 @@ def is_look_up(method: str) -> bool:
     return bool(_LOOK_UP.fullmatch(method))
 
 
+def changes_rows(method: str) -> bool:
+    """Whether a whole number that the method returns counts the rows that it wrote."""
+    return bool(re.match("(?i)(batch)?(insert|update|delete)", method))
+
+
+def reads_by_key(method: str) -> bool:
+    """Whether the method's name says nothing beyond its argument, as with `cache.get("mode")`."""
+    return method in ("get", "getValue", "getString", "getProperty", "getCacheObject")
+
+
 def never_returns_null(method: str) -> bool:
     """Whether the look-up throws, or returns a proxy, where it finds nothing."""
     return method in _NEVER_NULL
@@ -442,6 +190,16 @@ def checks_permission(class_name: str, method: str) -> bool:
 def executes(class_name: str, method: str) -> bool:
     """Whether the method hands work to another thread, and gives nothing back."""
     return method == "execute" and "Executor" in class_name
+
+
+def compared_properties(method: str) -> list[str]:
+    """For each argument of a look-up, the property that equals it: `findByEmailAndStatus` gives two."""
+    if method in ("getOne", "getReference", "findOne", "find", "get", "selectByPrimaryKey"):
+        return ["id"]
+    criteria = re.sub("OrderBy.*", "", method).partition("By")[2]
+    if not criteria or re.search("[a-z]Or[A-Z]|Between", criteria):
+        return []
+    return [re.sub("(Is|Equals)?(IgnoreCase)?$", "", part, count=1) for part in re.split("And(?=[A-Z])", criteria)]
 
 
 def stored_fact(store: str, method: str, answer: object) -> str:

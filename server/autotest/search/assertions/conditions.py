@@ -12,8 +12,10 @@ class Condition:
     wording: str  # only for test names and messages: "quantity is 0"
     slot: Slot = field(compare=False)
     former_wording: str = field(default="", compare=False)  # in the names of tests that earlier releases wrote
+    is_violation: bool = field(default=False, compare=False)  # whether the value breaks a constraint
 
     @staticmethod
     def of(slot: Slot, value: Value) -> "Condition":
         """The condition that `slot` has `value`, in the slot's own words."""
-        return Condition(slot.describe(value), slot, slot.describe_literally(value))
+        is_violation = bool(slot.option(value).violates)
+        return Condition(slot.describe_in_name(value), slot, slot.describe_literally(value), is_violation)

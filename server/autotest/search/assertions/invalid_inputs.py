@@ -5,13 +5,14 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from autotest.search.assertions.json_paths import member_path
 from autotest.search.assertions.response_checks import json_literal
 from autotest.search.assertions.scenario import InvalidInput
 from autotest.search.core.case import Case, Shape
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.selection import Chosen
 
-_LARGEST_LITERAL = 2**63 - 1
+LARGEST_LITERAL = 2**63 - 1
 
 
 def invalid_input(runner: CaseRunner, chosen: Chosen, case: Case, usual: Case) -> InvalidInput | None:
@@ -33,25 +34,24 @@ def invalid_input(runner: CaseRunner, chosen: Chosen, case: Case, usual: Case) -
     if dataclasses.replace(invalid, body=valid.body) != valid:
         return None
     try:
-        changes = list(_changes("", json.loads(valid.body or ""), json.loads(invalid.body or "")))
+        changes = list(json_changes(json.loads(valid.body or ""), json.loads(invalid.body or "")))
     except ValueError:
         return None
     if len(changes) != 1 or not changes[0][0]:
         return None
     path, value = changes[0]
-    if isinstance(value, dict | list | None) or (isinstance(value, int) and abs(value) > _LARGEST_LITERAL):
+    if isinstance(value, dict | list | None) or (isinstance(value, int) and abs(value) > LARGEST_LITERAL):
         return None  # in a table, null stands for a member that is left out
     return InvalidInput(request, True, path.removeprefix("."), None if value is Shape.ABSENT else json_literal(value))
 
 
-def _changes(path: str, valid: Any, invalid: Any) -> Iterator[tuple[str, Any]]:
-    """Yields each path at which the two differ, with the invalid value."""
-    if isinstance(valid, dict) and isinstance(invalid, dict) and invalid.keys() <= valid.keys():
-        for key, member in valid.items():
-            step = f".{key}" if key.isidentifier() else f"['{key}']"
-            yield from _changes(path + step, member, invalid.get(key, Shape.ABSENT))
-    elif isinstance(valid, list) and isinstance(invalid, list) and len(valid) == len(invalid):
-        for index, pair in enumerate(zip(valid, invalid, strict=True)):
-            yield from _changes(f"{path}[{index}]", *pair)
-    elif valid != invalid:
-        yield path, invalid
+def json_changes(usual: Any, other: Any, path: str = "") -> Iterator[tuple[str, Any]]:
+    """Yields each path at which the two differ, with the other value. An object that gains a member differs whole."""
+    if isinstance(usual, dict) and isinstance(other, dict) and other.keys() <= usual.keys():
+        for key, member in usual.items():
+            yield from json_changes(member, other.get(key, Shape.ABSENT), member_path(path, key))
+    elif isinstance(usual, list) and isinstance(other, list) and len(usual) == len(other):
+        for index, (item, other_item) in enumerate(zip(usual, other, strict=True)):
+            yield from json_changes(item, other_item, f"{path}[{index}]")
+    elif usual != other or type(usual) is not type(other):  # in Python, True == 1 == 1.0
+        yield path, other

@@ -10,9 +10,11 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from autotest.jvm.protocol import CallKey, Step
+from autotest.search.core.wording import text_phrase
 from autotest.search.dates.moment import Moment
 from autotest.search.inputs.kinds import ValueKind
-from autotest.search.name_guesses import is_adjective, is_identifier, words_of
+from autotest.search.name_guesses import is_adjective, is_identifier
+from autotest.search.words import words_of
 
 _LONGEST_SHOWN_TEXT = 30
 
@@ -27,6 +29,7 @@ class Shape(enum.Enum):
     ONE = "one"
     TWO = "two"
     TOO_MANY = "too many"
+    MORE_PAGES = "more pages"
     WITH_NULL = "with null"
     MALFORMED = "malformed"
     UNSTUBBED = "unstubbed"
@@ -113,6 +116,15 @@ class Slot:
         """Says in words that the slot has this value, and in the domain's where they are known."""
         return (self.meaning(value) if self.meaning else "") or self.describe_literally(value)
 
+    def describe_in_name(self, value: Value) -> str:
+        """As `describe`, but of a text that the search made up, it says only what sets that apart."""
+        is_made_up = isinstance(value, str) and self.kind is ValueKind.TEXT and not self.option(value).phrase
+        if is_made_up and value != self.default and not self.is_named_after_call:
+            usual = next((each for each in (self.default, *(one.value for one in self.options)) if _is_text(each)), "")
+            if phrase := text_phrase(str(value), str(usual)):
+                return f"{self.label} {phrase}"
+        return self.describe(value)
+
     def describe_literally(self, value: Value) -> str:
         """As in "quantity is 0", "count returns 1" and "the user is not active"."""
         option = self.option(value)
@@ -195,6 +207,10 @@ class Case(Mapping[Path, Value]):
 
     def _with(self, path: Path, value: Value) -> "Case":
         return Case({**self._values, path: value}, self.earlier_steps)
+
+
+def _is_text(value: Value) -> bool:
+    return isinstance(value, str) and bool(value.strip())
 
 
 def call_of(root: str | AnswerRoot) -> CallKey | None:

@@ -7,8 +7,9 @@ from autotest.search.core.case import Case, Slot, Value, last_name
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.shrinking import behaves_as
 from autotest.search.core.trial import Trial
+from autotest.search.example_ids import OTHER_ID, OTHER_UUID, UUID
 from autotest.search.inputs.kinds import NUMBER_KINDS, Place, ValueKind
-from autotest.search.name_guesses import OTHER_ID, OTHER_UUID, UUID, is_identifier
+from autotest.search.name_guesses import is_identifier
 
 _MOST_VALUES = 3  # to try in one slot
 _LISTED_KINDS = (ValueKind.ENUM, ValueKind.BOOLEAN)

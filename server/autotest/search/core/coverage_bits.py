@@ -12,6 +12,7 @@ class CoverageBits:
     def __init__(self, is_ignored: Callable[[str], bool], is_logic: Callable[[str], bool]) -> None:
         """Both functions take a class's name. An ignored class gets no bits, and so no tests of its own."""
         self.logic_bits = 0  # the bits so far of the classes that `is_logic` names
+        self.boundary_bits = 0  # those of comparisons
         self._is_ignored = functools.cache(is_ignored)
         self._is_logic = is_logic
         self._offsets: dict[str | ComparisonSite, int] = {}
@@ -38,6 +39,8 @@ class CoverageBits:
         if key not in self._offsets:
             self._offsets[key] = self._width
             self._widths[key] = width
+            if not isinstance(key, str):
+                self.boundary_bits |= 1 << self._width
             if self._is_logic(class_name):
                 self.logic_bits |= ((1 << width) - 1) << self._width
             self._width += width

@@ -4,7 +4,7 @@ import enum
 import functools
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from autotest.search.assertions.conditions import Condition
@@ -12,13 +12,16 @@ from autotest.search.core.case import Case, LaterCalls, Option, Path, Shape, Slo
 from autotest.search.core.contrasts import with_contrasts
 from autotest.search.core.explorer import Explorer
 from autotest.search.core.limits import at_limits
+from autotest.search.core.neighbours import across_the_limit, in_each_state
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.shrinking import behaves_as, runs_as, shrink
 from autotest.search.core.trial import Trial
-from autotest.search.dates.steering import days_moved
+from autotest.search.dates.steering import days_moved, passing_phrase
+from autotest.search.example_ids import OTHER_ID
+from autotest.search.examples import PASSWORD, WRONG_PASSWORD
 from autotest.search.inputs.callers import LACKS_ROLE
 from autotest.search.inputs.kinds import NUMBER_KINDS, Place
-from autotest.search.name_guesses import OTHER_ID, PASSWORD, WRONG_PASSWORD, is_identifier
+from autotest.search.name_guesses import is_identifier
 from autotest.spring.contexts.levels import ContextLevel
 
 _EMPTY_VALUES = ("", " ", Shape.ABSENT, Shape.EMPTY)
@@ -35,6 +38,7 @@ class Purpose(enum.StrEnum):
     NOTABLE = "notable"  # a broken constraint, a missing answer, a refused caller or another refusal
     LIMIT = "limit"  # its values are just inside their constraints; its test asserts only that it is accepted
     COVERAGE = "coverage"  # it runs code that no other test does
+    NEIGHBOUR = "neighbour"  # it runs no new code, but has another state or lies just across a limit
     MUTATION = "mutation"  # its test asserts everything, also what the usual case's test asserts
 
 
@@ -72,7 +76,15 @@ def changes(runner: CaseRunner, trial: Trial, usual: Case) -> list[Change]:
 
 def describe(runner: CaseRunner, trial: Trial, usual: Case) -> tuple[Condition, ...]:
     """Returns the differences from `usual` as conditions, each wording once."""
-    return tuple(dict.fromkeys(Condition.of(slot, option.value) for slot, option in changes(runner, trial, usual)))
+    slots = runner.slots(trial)
+    values = ((slot, option.value) for slot, option in changes(runner, trial, usual))
+    conditions = (
+        replace(Condition.of(slot, value), wording=f"{slot.label} {phrase}")
+        if (phrase := passing_phrase(slot, trial.case, usual, slots))
+        else Condition.of(slot, value)
+        for slot, value in values
+    )
+    return tuple(dict.fromkeys(conditions))
 
 
 class Selector:
@@ -92,6 +104,8 @@ class Selector:
         if self.usual is not None:
             self._choose_for_coverage(self.usual, covered)
             self._choose_refusals(self.usual)
+            if self.usual.is_success and self.runner.context.plan.level is not ContextLevel.APPLICATION:
+                self._choose_neighbours(self.usual)
 
     def _choose_usual(self, covered: int) -> None:
         """Starts the choice afresh if there is a first usual case, or a success to replace one that was refused."""
@@ -292,6 +306,14 @@ class Selector:
             if all(_is_ordinary(option) for _, option in changes(runner, trial, usual.case)):
                 shown.add(trial.behaviour)
                 self.chosen.append(Chosen(trial, Purpose.NOTABLE, describe(runner, trial, usual.case)))
+
+    def _choose_neighbours(self, usual: Trial) -> None:
+        runner = self.runner
+        on_limits = [each.trial for each in self.chosen if each.purpose is Purpose.COVERAGE]
+        across = (other for trial in on_limits for other in across_the_limit(runner, trial, usual))
+        for trial in (*in_each_state(runner, usual), *across):
+            if trial.case != usual.case and all(trial.case != each.trial.case for each in self.chosen):
+                self.chosen.append(Chosen(trial, Purpose.NEIGHBOUR, describe(runner, trial, usual.case)))
 
     def _shrunk(self, trial: Trial, needed_bits: int, toward: Case) -> Trial:
         return shrink(self.runner, trial, toward, lambda other: runs_as(other, trial, needed_bits))

@@ -12,10 +12,11 @@ from typing import NamedTuple
 
 from autotest.jvm.protocol import Comparison
 from autotest.search.core.case import Case, Shape, Slot, Value
+from autotest.search.example_ids import ANY_UUID, OTHER_UUID
+from autotest.search.examples import CALLER, OTHER_CALLER
 from autotest.search.inputs.constraints import resized
 from autotest.search.inputs.kinds import NUMBER_KINDS, TIME_KINDS, ValueKind
 from autotest.search.inputs.patterns import matching_text
-from autotest.search.name_guesses import ANY_UUID, CALLER, OTHER_CALLER, OTHER_UUID
 
 LONGEST_MADE_UP_TEXT = 40  # it ends up in a test's source
 _LONGEST_RESIZED_TEXT = 300  # a comparison with a larger number is taken to be about something other than a length

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from autotest.search import name_guesses
+from autotest.search import examples, name_guesses
 from autotest.search.core.case import Option, Value
 from autotest.search.dates.date_use import DateUse
 from autotest.search.dates.moment import Moment, plus_years
@@ -36,19 +36,19 @@ _LATER_TIME = SENT_MOMENT.replace(hour=12, minute=45)
 
 def sent_choices(use: DateUse, name: str, kind: ValueKind, pattern: str, constraint: str) -> Choices:
     """For a request. `constraint` is "Future", "Past" or empty."""
-    is_ahead = constraint == "Future" if constraint else name_guesses.lies_ahead(name)
+    is_ahead = constraint == "Future" if constraint else examples.lies_ahead(name)
     if kind is ValueKind.TIME:
         return _times(SENT_MOMENT, pattern, is_ahead, constraint)
     distances = _distances(use, kind)
     now = _now(use, kind, pattern, SENT_MOMENT)
-    is_end = name_guesses.ends_a_period(name)
+    is_end = examples.ends_a_period(name)
     future = now.moved(distances.end if is_end else distances.start)
     past = _fixed(now, kind, SENT_MOMENT)
     if use.compares_with_now:
-        past = _born(now) if name_guesses.is_birth(name) else now.moved(-distances.start)
-        is_over = name_guesses.is_birth(name) or name_guesses.is_bookkeeping(name)
+        past = _born(now) if examples.is_birth(name) else now.moved(-distances.start)
+        is_over = examples.is_birth(name) or name_guesses.is_bookkeeping(name)
         is_ahead = constraint == "Future" if constraint else not is_over
-        if constraint and not is_ahead and not is_end and not name_guesses.is_birth(name):
+        if constraint and not is_ahead and not is_end and not examples.is_birth(name):
             past = now.moved(-distances.stored)
     elif use.compares and constraint != "Future" and not use.has_time_constraint:
         is_ahead = False  # only the other dates matter to it
@@ -69,7 +69,7 @@ def sent_choices(use: DateUse, name: str, kind: ValueKind, pattern: str, constra
 def stored_choices(use: DateUse, name: str, kind: ValueKind) -> Choices:
     """For a mock's answer."""
     pattern = ISO_PATTERNS[kind]
-    is_ahead = name_guesses.lies_ahead(name)
+    is_ahead = examples.lies_ahead(name)
     if kind is ValueKind.TIME:
         earlier, later = format_moment(STORED_MOMENT, pattern), format_moment(_LATER_TIME, pattern)
         times = [state(earlier, "in the past"), state(later, "in the future")]
@@ -79,7 +79,7 @@ def stored_choices(use: DateUse, name: str, kind: ValueKind) -> Choices:
     future = now.moved(distance)
     past = _fixed(now, kind, STORED_MOMENT)
     if use.compares_with_now:
-        past = _born(now) if name_guesses.is_birth(name) else now.moved(-distance)
+        past = _born(now) if examples.is_birth(name) else now.moved(-distance)
     usual = future if is_ahead else past
     options = [state(_plain(past), "in the past"), state(_plain(future), "in the future")]
     if use.reads_weekday:

@@ -18,7 +18,7 @@ _MOST_CASES = 12
 def with_plainest_dates(runner: CaseRunner, chosen: Chosen, usual: Trial | None) -> Chosen:
     """Steers anew from the usual dates, by the trial's last comparisons, until a case runs as the chosen one does."""
     trial = chosen.trial
-    if usual is None or chosen.purpose in (Purpose.USUAL, Purpose.MUTATION):
+    if usual is None or chosen.purpose in (Purpose.USUAL, Purpose.NEIGHBOUR, Purpose.MUTATION):
         return chosen
     if any(option.violates for _, option in changes(runner, trial, usual.case)):
         return chosen  # it is named after its constraint

@@ -82,6 +82,13 @@ def around(own: Moment, reference: Reference, span: Span, line: date) -> Iterato
         yield own.on(line, _phrase(reference, span, 0))
 
 
+def on_and_around(own: Moment, reference: Reference, span: Span) -> Iterator[Moment]:
+    """Yields `own` a day to each side of the line and on it, for two dates whose distance no day or zone changes."""
+    line = span.after(reference.day)
+    for side in (1, -1, 0):
+        yield own.on(line + timedelta(side), _phrase(reference, span, side))
+
+
 def _phrase(reference: Reference, span: Span, side: int) -> str:
     label = reference.label
     if not span.count:

@@ -5,6 +5,7 @@ day, a round distance from it, the distance from it to another date, or one of i
 """
 
 import contextlib
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -14,7 +15,7 @@ from typing import NamedTuple
 from autotest.jvm.protocol import Comparison
 from autotest.search.core.case import Case, Slot
 from autotest.search.dates.moment import Moment, monday_of
-from autotest.search.dates.spans import DAYS_PER_UNIT, Reference, Span, around
+from autotest.search.dates.spans import DAYS_PER_UNIT, Reference, Span, around, on_and_around
 from autotest.search.inputs.kinds import ValueKind
 
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
@@ -25,6 +26,8 @@ _LONGEST_SPAN = 200 * 365  # days
 _DAY_MILLIS = 86_400_000
 _FINE_UNITS_PER_DAY = (24, 24 * 60, 86_400, _DAY_MILLIS)
 _EPOCH = date(1970, 1, 1)
+_JUST_PASSED = 3  # days
+_STEADY_DAYS = 300  # up to here, a test counts a date from today in days alone
 _MOVE_OF_THE_CLOCK = 10**6  # counts as more days than any date is moved by
 
 
@@ -51,6 +54,8 @@ def date_variations(case: Case, slots: Sequence[Slot], comparison: Comparison) -
         return
     if left in ("-1", "0", "1") and right == "0":
         return  # the result of `compareTo` or of comparing two longs, whose operands are reported too
+    if _WHOLE_NUMBER.fullmatch(left) and _WHOLE_NUMBER.fullmatch(right):  # first, since the rest are many guesses
+        yield from _on_limit_of_period(case, dated, int(left), int(right))
     for each in dated:
         others = [other for other in dated if other is not each]
         for own, opposite in ((left, right), (right, left)):
@@ -71,6 +76,20 @@ def days_moved(case: Case, usual: Case, slots: Sequence[Slot]) -> int:
             # The clock's options come with the plainest first, so that all count alike.
             total += _MOVE_OF_THE_CLOCK if slot.origin == "clock" else abs((after.day - before.day).days)
     return total
+
+
+def passing_phrase(slot: Slot, case: Case, usual: Case, slots: Sequence[Slot]) -> str:
+    """For a date that has only just passed another of its object: "is before start", whatever steering moved it for."""
+    before, after = usual.value_of(slot), case.value_of(slot)
+    if not isinstance(before, Moment) or not isinstance(after, Moment) or slot.option(after).violates:
+        return ""
+    for other in slots:
+        fixed = case.value_of(other)
+        if other.path[:-1] == slot.path[:-1] and isinstance(fixed, Moment) and fixed == usual.value_of(other):
+            was, now = (before.day - fixed.day).days, (after.day - fixed.day).days
+            if was * now < 0 and abs(now) <= _JUST_PASSED and "clock" not in (slot.origin, other.origin):
+                return f"is {'after' if now > 0 else 'before'} {other.label}"
+    return ""
 
 
 def _moves(dated: _Dated, others: list[_Dated], own: str, opposite: str) -> Iterator[Moment]:
@@ -119,6 +138,8 @@ def _for_days(dated: _Dated, others: list[_Dated], own: date, opposite: date) ->
     nearest = min(references, key=lambda each: _oddness((line - each.day).days), default=None)
     if nearest and _oddness((line - nearest.day).days) < 4:
         yield from around(moment, nearest, Span.of((line - nearest.day).days), line)
+    elif not moment.is_relative and not dated.is_clock and abs((line - date.today()).days) <= 1:
+        return  # the line is today after all, and a fixed date beside it would soon be on its other side
     elif not dated.is_clock or not (moment.is_relative or any(other.is_on(line) for other in others)):
         yield from around(moment, Reference(replace(moment, day=line, today=None), str(line)), Span(0, "day"), line)
 
@@ -145,6 +166,27 @@ def _for_distances(dated: _Dated, others: list[_Dated], own: int, opposite: int)
                 if abs(signed.days) < _LONGEST_SPAN:
                     line = signed.after(reference.day)
                     yield from around(dated.moment, reference, signed, line)
+
+
+def _on_limit_of_period(case: Case, dated: list[_Dated], left: int, right: int) -> Iterator[Case]:
+    """For an operand that is the length of a period, moves its end right onto the limit, and a day to each side."""
+    for end, start in itertools.permutations(filter(_counts_in_days, dated), 2):
+        days = (end.moment.day - start.moment.day).days
+        for own, opposite in ((left, right), (right, left)):
+            length = days + opposite - own  # the code may count both ends, or neither
+            is_its_length = days > 0 and abs(days - own) <= 1 and end.slot.path[:-1] == start.slot.path[:-1]
+            if is_its_length and own != opposite and 0 < length < _STEADY_DAYS:
+                reference = Reference(start.moment, start.slot.label)
+                for moment in on_and_around(end.moment, reference, Span(length, "day")):
+                    if _counts_in_days(_Dated(end.slot, moment)):
+                        yield case.changed(end.slot, moment)
+
+
+def _counts_in_days(dated: _Dated) -> bool:
+    """Two such dates are equally far apart on any day and in any zone, as both count from one `today`."""
+    moment = dated.moment
+    is_near = moment.today is not None and abs((moment.day - moment.today).days) < _STEADY_DAYS
+    return is_near and dated.slot.kind is ValueKind.DATE and not moment.keeps_weekday and not dated.is_clock
 
 
 def _spans_measured(days: int, own: int, opposite: int) -> Iterator[Span]:

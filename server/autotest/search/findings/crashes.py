@@ -15,10 +15,10 @@ from autotest.search.core.runner import CaseRunner
 from autotest.search.core.selection import Change, changes
 from autotest.search.core.shrinking import shrink
 from autotest.search.core.trial import CLIENT_ERRORS, Trial, TrialOutcome
+from autotest.search.example_ids import ANY_UUID
 from autotest.search.findings.bug import Bug, answered_differently, frame_of, handler_frame
 from autotest.search.findings.invalid_input import why_unchecked
 from autotest.search.findings.realism import is_realistic_failure
-from autotest.search.name_guesses import ANY_UUID
 
 _CONFIRMING_LOOP_LIMIT = LOOP_LIMIT * 100  # a loop that is only long ends within this
 _MOST_TRIALS_SHRUNK = 4  # of one cause, until one is realistic; shrinking costs runs

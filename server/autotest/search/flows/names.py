@@ -7,7 +7,7 @@ import functools
 import re
 
 from autotest.model.endpoint import Endpoint
-from autotest.search.name_guesses import words_of
+from autotest.search.words import words_of
 
 PEOPLE = ("alice", "bob", "carol", "dave", "erin", "frank", "grace")
 
@@ -102,6 +102,16 @@ def is_counter(column: str) -> bool:
 def is_journal(table: str) -> bool:
     """Whether the table only takes note of requests."""
     return _matches(r"(.* )?(log|audit|aud|revinfo|journal)( entry| record| trail)?", table)
+
+
+def role_phrase(role: str) -> str:
+    """Completes "the caller"."""
+    return f"has {role}" if role.lower().startswith("role") else f"has the role {role}"
+
+
+def absence_phrase(row: str) -> str:
+    """For a row that is described as "a wallet" or "another user's wallet"."""
+    return f"there is no {re.sub('^an? ', '', re.sub('^another ', 'other ', row))}"
 
 
 def signs_in(endpoint: Endpoint) -> bool:

@@ -19,7 +19,7 @@ from autotest.search.inputs.roles import DEFAULT_ROLE, Roles, least_privileged
 from autotest.search.mocks.mock_node import MockValue, MockValueSpec
 from autotest.search.mocks.mock_scalars import GRANTED_AUTHORITY
 from autotest.search.mocks.mock_values import MockValueFactory
-from autotest.search.name_guesses import words_of
+from autotest.search.words import words_of
 from autotest.spring.thread_values import ThreadValue
 from autotest.spring.web_layer import SECURITY_HOLDER
 

@@ -13,7 +13,8 @@ from autotest.jvm.classes import Code, Instruction, InstructionKind
 from autotest.model.java_types import STRING, JavaType, simple_name
 from autotest.search.inputs.kinds import ValueKind
 from autotest.search.inputs.scalars import scalar_kind
-from autotest.search.name_guesses import is_identifier, words_of
+from autotest.search.name_guesses import is_identifier
+from autotest.search.words import words_of
 
 SUBJECT = "sub"  # the claim that holds the caller's name
 

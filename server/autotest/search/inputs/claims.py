@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from autotest.jvm.catalog import Catalog
 from autotest.model.expressions import Expression, Static
 from autotest.model.java_types import STRING
-from autotest.search import name_guesses
+from autotest.search import example_ids, examples, name_guesses
 from autotest.search.core.case import Case, Option, Slot, Value
 from autotest.search.inputs.authorities import ROLE_PREFIX
 from autotest.search.inputs.claim_reads import SUBJECT, ClaimRead, ClaimReads
@@ -88,25 +88,25 @@ class Claims:
         """The usual value is the one that mocks store, so that the usual caller owns what is looked up."""
         name = read.name
         if kind is ValueKind.BOOLEAN:
-            return name_guesses.example_truth(name), [Option(True), Option(False)]
+            return examples.example_truth(name), [Option(True), Option(False)]
         if kind is ValueKind.ENUM and read.parsed and (info := self._catalog.find(read.parsed.name)):
             return info.constants[0], [Option(constant, f"is {constant}") for constant in info.constants]
-        own_id = usual_id(self._catalog, name, name_guesses.PERSON, read.parsed or read.type, kind)
+        own_id = usual_id(self._catalog, name, example_ids.PERSON, read.parsed or read.type, kind)
         if kind is ValueKind.UUID:
-            return own_id or name_guesses.UUID, [_someone_else(name_guesses.OTHER_UUID)]
+            return own_id or example_ids.UUID, [_someone_else(example_ids.OTHER_UUID)]
         if kind is not ValueKind.TEXT:
             if read.key == SUBJECT or name_guesses.is_identifier(name):
-                return own_id or name_guesses.ID, [_someone_else(name_guesses.OTHER_ID)]
-            return name_guesses.example_number(name, is_stored=True), [Option(0)]
-        usual = name_guesses.CALLER if read.key == SUBJECT else name_guesses.example_text(name, is_stored=False)
-        if usual == name_guesses.CALLER:
-            return usual, [_someone_else(name_guesses.OTHER_CALLER)]
+                return own_id or example_ids.ID, [_someone_else(example_ids.OTHER_ID)]
+            return examples.example_number(name, is_stored=True), [Option(0)]
+        usual = examples.CALLER if read.key == SUBJECT else examples.example_text(name, is_stored=False)
+        if usual == examples.CALLER:
+            return usual, [_someone_else(examples.OTHER_CALLER)]
         if name_guesses.is_identifier(name):
-            other = str(name_guesses.OTHER_ID) if str(own_id).isdigit() else name_guesses.OTHER_UUID
+            other = str(example_ids.OTHER_ID) if str(own_id).isdigit() else example_ids.OTHER_UUID
             return own_id or usual, [_someone_else(other)]
         if "@" in usual:
             return usual, [_someone_else(_OTHER_EMAIL)]
-        return name_guesses.example_text(name, is_stored=True), [Option("other", "is another one", is_notable=True)]
+        return examples.example_text(name, is_stored=True), [Option("other", "is another one", is_notable=True)]
 
 
 def _someone_else(value: Value) -> Option:

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from autotest.search.core.case import Option, Shape
+from autotest.search.example_ids import UUID
+from autotest.search.examples import PASSWORD
 from autotest.search.inputs.patterns import matches, matching_text
-from autotest.search.name_guesses import PASSWORD, UUID
 
 # A valid text for each constraint that asks for a format.
 FORMAT_EXAMPLES = {
@@ -23,6 +24,10 @@ _NUMBER_IN_TEXT = 5  # for a text with a numeric constraint, before it is moved 
 # A test that sends more than these, to break a limit, would be unreadable.
 _LONGEST_TEXT = 5000
 _LONGEST_LIST = 20
+# Of an e-mail address: before the @, and between two dots after it.
+_LONGEST_NAME = 64
+_LONGEST_LABEL = 63
+_ADDRESS = re.compile(rf"[a-z0-9]{{1,{_LONGEST_NAME}}}@(?=.{{1,255}}$)([a-z0-9]{{1,{_LONGEST_LABEL}}}\.)+[a-z]{{2,9}}")
 _MOST_DIGITS = 15  # a float holds no more of them exactly
 
 
@@ -91,11 +96,10 @@ class Constraints:
         if self.min_size > 1 or (self.min_size and not self._refuses_empty):
             yield Option(valid[: self.min_size - 1], "is too short", violates="Size")
         if self.max_size is not None and self.max_size < _LONGEST_TEXT:
-            start = valid if self.patterns or self.text_format else "a"
-            padding = start[-1:] * (self.max_size + 1 - len(start))
-            yield Option(start + padding, "is too long", violates="Size")
+            yield Option(self._lengthened(valid, self.max_size + 1), "is too long", violates="Size")
         if self.text_format:
-            yield Option(f"not-{self.text_format.lower()}", "is malformed", violates=self.text_format)
+            malformed = f"not-{self.text_format.lower()}".ljust(self.min_size, "x")[: self.max_size]
+            yield Option(malformed, "is malformed", violates=self.text_format)
         for pattern in self.patterns:
             starts = (valid[:length] for length in range(len(valid) - 1, 0, -1))  # a pattern may set a least length
             near_misses = (valid[:-1] + "!", "!" + valid[1:], "1" + valid[1:], *starts, " ")
@@ -144,6 +148,15 @@ class Constraints:
     def _has_bounds(self) -> bool:
         return self.low is not None or self.high is not None
 
+    def _lengthened(self, valid: str, length: int) -> str:
+        """A text of this length that breaks as few other constraints as can be, or its test would pass without Size."""
+        start = valid if self.patterns or self.text_format else "a"
+        candidates = [start + start[-1:] * (length - len(start))]
+        if "@" in start:  # neither the name nor a part of the domain may be long
+            candidates.insert(0, _long_address(start, length))
+        candidates += [start[:1] * (length - len(start)) + start, resized(start, length)]
+        return min((each for each in candidates if len(each) == length), key=self._possible_violations, default=start)
+
     def _candidate_texts(self, preferred: str) -> list[str]:
         if not self.patterns:
             return [preferred]
@@ -155,7 +168,8 @@ class Constraints:
         may_break = [matches(pattern, text) is not True for pattern in self.patterns]
         may_break.append(self._refuses_empty and not (text.strip() if self.required == "NotBlank" else text))
         may_break.append(not self.min_size <= len(text) <= (self.max_size or len(text)))
-        may_break.append(bool(self.text_format and text) or self._has_bounds)
+        is_well_formed = not text or (self.text_format == "Email" and _ADDRESS.fullmatch(text))
+        may_break.append(bool(self.text_format and not is_well_formed) or self._has_bounds)
         return sum(may_break)
 
     def _valid_range(self, is_whole: bool) -> tuple[float, float]:
@@ -172,6 +186,18 @@ class Constraints:
         if self.integer_digits is not None:
             high = min(high, 10**self.integer_digits - 1)
         return low, high
+
+
+def _long_address(valid: str, length: int) -> str:
+    domain = valid.rpartition("@")[2]
+    name = "a" * min(_LONGEST_NAME, length - len(domain) - 1)
+    missing = length - len(f"{name}@{domain}")
+    if missing == 1:  # a part of the domain takes a letter and a dot
+        name, missing = name[1:], 2
+    while missing > 0:
+        size = missing if missing <= _LONGEST_LABEL + 1 else min(_LONGEST_LABEL + 1, missing - 2)
+        domain, missing = f"{'b' * (size - 1)}.{domain}", missing - size
+    return f"{name}@{domain}"
 
 
 def resized(text: str, length: int) -> str:

@@ -4,7 +4,7 @@ import weakref
 
 from autotest.jvm.catalog import Catalog
 from autotest.model.java_types import STRING, JavaType, simple_name
-from autotest.search import name_guesses
+from autotest.search import example_ids, examples, name_guesses
 from autotest.search.inputs.kinds import ValueKind
 from autotest.search.inputs.scalars import fits
 
@@ -14,28 +14,28 @@ _UUID_TEXTS_BY_MODULE: weakref.WeakKeyDictionary[Catalog, bool] = weakref.WeakKe
 def usual_id(catalog: Catalog, name: str, owner: str, java_type: JavaType, kind: ValueKind) -> str | int | None:
     """None for a value that is no id. `owner` is the class or the word that says what a bare `id` is the id of."""
     if kind is ValueKind.UUID:
-        return name_guesses.example_uuid(name, owner)
-    number = name_guesses.example_id(name, owner)
+        return example_ids.example_uuid(name, owner)
+    number = example_ids.example_id(name, owner)
     if number is None:
         return None
     if kind is ValueKind.INTEGER:
         return number if fits(java_type, kind, number) else None
     if kind is not ValueKind.TEXT:
         return None
-    example = name_guesses.example_text(name, is_stored=True)
-    if example == name_guesses.UUID or (name_guesses.is_identifier(name) and _generates_uuid_texts(catalog)):
-        return name_guesses.example_uuid(name, owner)
+    example = examples.example_text(name, is_stored=True)
+    if example == example_ids.UUID or (name_guesses.is_identifier(name) and _generates_uuid_texts(catalog)):
+        return example_ids.example_uuid(name, owner)
     return str(number) if name_guesses.is_identifier(name) else None
 
 
 def subject_of_path(catalog: Catalog, path: str, controller: str) -> str:
     """What a bare `id` among an endpoint's parameters is the id of: the nearest word that names a class."""
     subjects = {
-        name_guesses.subject_of(simple_name(name)) for name in catalog.headers if not name.endswith("Controller")
+        example_ids.subject_of(simple_name(name)) for name in catalog.headers if not name.endswith("Controller")
     }
     segments = [segment for segment in path.partition("{id")[0].split("/") if segment and "{" not in segment]
     candidates = [*reversed(segments), simple_name(controller)]
-    return next((word for word in candidates if name_guesses.subject_of(word) in subjects), candidates[-1])
+    return next((word for word in candidates if example_ids.subject_of(word) in subjects), candidates[-1])
 
 
 def _generates_uuid_texts(catalog: Catalog) -> bool:

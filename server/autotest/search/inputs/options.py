@@ -24,7 +24,7 @@ class Choices:
 
 def entry_count(shape: Value) -> int:
     """How many different entries a list of this shape holds."""
-    if shape is Shape.ONE:
+    if shape in (Shape.ONE, Shape.MORE_PAGES):
         return 1
     return 2 if shape is Shape.TWO else 0
 

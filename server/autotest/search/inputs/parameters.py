@@ -27,6 +27,7 @@ from autotest.search.inputs.validation_rules import is_marked_valid, is_validate
 from autotest.search.mocks.mock_collections import MockMap
 from autotest.search.mocks.mock_node import MockValue, MockValueSpec
 from autotest.search.mocks.mock_values import MockValueFactory
+from autotest.search.words import words_of
 
 _PLACES_BY_ANNOTATION = {
     "PathVariable": Place.PATH,
@@ -276,7 +277,7 @@ class _InputReader:
         )
 
     def _add_attribute(self, name: InputName, java_type: JavaType, known_as: str = "") -> None:
-        label = f"the {name_guesses.words_of(known_as)}" if known_as else f"the {name.place} value {name.name}"
+        label = f"the {words_of(known_as)}" if known_as else f"the {name.place} value {name.name}"
         own_name = known_as or name.name
         spec = MockValueSpec(path=(name.place, own_name), label=label, name=own_name, type=java_type)
         self.inputs.attributes.setdefault(name, self._mock_values.create(spec))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from autotest.libraries import known
 from autotest.model.java_types import simple_name
-from autotest.search import name_guesses
+from autotest.search import example_ids, examples, name_guesses
 from autotest.search.core.case import Option, Value
 from autotest.search.dates.choices import sent_choices
 from autotest.search.dates.moment import Moment
@@ -21,7 +21,7 @@ from autotest.search.inputs.scalars import LARGEST_INTEGERS, unboxed
 # The patterns behind Spring's `@DateTimeFormat(iso = ...)`.
 _ISO_STYLES = {"DATE": "yyyy-MM-dd", "TIME": "HH:mm:ss", "DATE_TIME": "yyyy-MM-dd'T'HH:mm:ss.SSSX"}
 # What code often checks a text for by hand: a flag, a password, a mobile number, an address.
-_LIKELY_TEXTS = ("1", "0", name_guesses.PASSWORD, "13812345678", "alice@example.com")
+_LIKELY_TEXTS = ("1", "0", examples.PASSWORD, "13812345678", "alice@example.com")
 _LIKELY_NUMBERS = (0, -1, 1, 2, 1000)
 _VERY_LONG_TEXT = "a" * 300  # more than the usual column of 255 characters holds
 
@@ -48,8 +48,8 @@ class RequestScalar:
             case ValueKind.BOOLEAN:
                 return self._truths()
             case ValueKind.UUID:
-                options = [Option(name_guesses.OTHER_UUID, "is another one"), mistake("abc", "is malformed")]
-                return Choices(self.kind, self._id(self.kind) or name_guesses.UUID, options)
+                options = [Option(example_ids.OTHER_UUID, "is another one"), mistake("abc", "is malformed")]
+                return Choices(self.kind, self._id(self.kind) or example_ids.UUID, options)
             case ValueKind.CHAR:
                 return Choices(self.kind, "a", [Option("1")])
             case ValueKind.DURATION:
@@ -65,7 +65,7 @@ class RequestScalar:
         asserted = self.constraints.truth
         if asserted is not None:
             return Choices(self.kind, asserted, [Option(not asserted, violates="Assert")])
-        valid = name_guesses.example_truth(self.name)
+        valid = examples.example_truth(self.name)
         return Choices(self.kind, valid, [Option(not valid)])
 
     def _texts(self) -> Choices:
@@ -77,23 +77,23 @@ class RequestScalar:
         if constraints.count == 0 or constraints.custom:
             others += [Option("", "is empty"), Option(" ", "is blank"), *map(Option, _LIKELY_TEXTS)]
         if is_uuid:
-            others.append(Option(name_guesses.OTHER_UUID, "is another one"))
+            others.append(Option(example_ids.OTHER_UUID, "is another one"))
         others += [mistake("x", "is one letter"), mistake(_VERY_LONG_TEXT, "is very long")]
 
         options = list(constraints.broken_texts(valid))
         for option in others:
-            is_other_uuid = option.value == name_guesses.OTHER_UUID
+            is_other_uuid = option.value == example_ids.OTHER_UUID
             is_refused = constraints.fit_text(str(option.value)) != option.value and not is_other_uuid
             options.append(dataclasses.replace(option, is_mistake=True) if is_refused else option)
         return Choices(self.kind, valid, options)
 
     def _example_text(self) -> str:
         """The documented example where the name suggests nothing, or where only the project knows what is valid."""
-        if name_guesses.has_placeholder_text(self.name) or self.constraints.custom:
+        if examples.has_placeholder_text(self.name) or self.constraints.custom:
             for annotation in known.EXAMPLE_ANNOTATIONS:
                 if documented := self.spec.annotations.text(annotation, "example"):
                     return documented
-        example = name_guesses.numbered(name_guesses.example_text(self.name, is_stored=False), self.spec.step)
+        example = examples.numbered(examples.example_text(self.name, is_stored=False), self.spec.step)
         example = str(self._id(self.kind) or example)
         for pattern in self.constraints.likely_patterns[:1]:
             if matches(pattern, example) is False:
@@ -104,7 +104,7 @@ class RequestScalar:
         constraints = self.constraints
         is_whole = self.kind is ValueKind.INTEGER
         number = int if is_whole else float
-        example = name_guesses.example_number(self.name, is_stored=False) + self.spec.step + (0 if is_whole else 0.5)
+        example = examples.example_number(self.name, is_stored=False) + self.spec.step + (0 if is_whole else 0.5)
         valid = number(constraints.fit_number(float(self._id(self.kind) or example), is_whole))
 
         options = list(constraints.broken_numbers(is_whole))
@@ -112,7 +112,7 @@ class RequestScalar:
             if constraints.fit_number(value, is_whole) == value:
                 options.append(Option(number(value)))
         if name_guesses.is_identifier(self.name):
-            options.append(Option(number(name_guesses.OTHER_ID), "is another one"))
+            options.append(Option(number(example_ids.OTHER_ID), "is another one"))
         options.append(mistake("abc", "is not a number"))
         if largest := LARGEST_INTEGERS.get(unboxed(self.spec.type)):
             options += [mistake(largest, "is the largest possible"), mistake(largest + 1, "overflows")]

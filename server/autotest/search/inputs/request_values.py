@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from autotest.jvm.classes import Annotations, ClassInfo
 from autotest.libraries import known
 from autotest.model.java_types import ARRAY, STRING, JavaType, simple_name
-from autotest.search import name_guesses
+from autotest.search import example_ids, examples, name_guesses
 from autotest.search.core.case import Carried, Case, Option, Shape, Slot, Value
 from autotest.search.dates.moment import Moment
 from autotest.search.inputs.constraint_annotations import patterns_in, read_constraints
@@ -82,11 +82,11 @@ class RequestValue:
             options.append(Option("", "is empty", violates=constraints.required))  # a form's blank field binds as null
 
         owner = simple_name(spec.ancestors[-1]) if spec.ancestors else ""
-        configured = name_guesses.configured_example(rules.examples, owner, spec.name)
+        configured = examples.configured_example(rules.examples, owner, spec.name)
         if configured is not None:
             return Choices(kind, configured, options)
         if spec.path[-1] == SECOND_ENTRY and name_guesses.is_identifier(name) and isinstance(choices.usual, int):
-            return Choices(kind, name_guesses.OTHER_ID, options)
+            return Choices(kind, example_ids.OTHER_ID, options)
         return Choices(kind, choices.usual, options)
 
     def _make_slot(self, choices: Choices) -> Slot:

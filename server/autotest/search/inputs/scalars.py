@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from autotest.jvm.catalog import Catalog
 from autotest.model.expressions import Constant, Expression, Literal, New, Static
 from autotest.model.java_types import PRIMITIVES, JavaType
-from autotest.search import name_guesses
+from autotest.search import examples
 from autotest.search.core.case import Value
 from autotest.search.dates.moment import Moment
 from autotest.search.dates.spelling import as_object
@@ -55,7 +55,7 @@ def steps_apart(catalog: Catalog, types: Mapping[str, JavaType], is_stored: bool
     kinds = {name: scalar_kind(catalog, java_type) for name, java_type in types.items()}
     numbers = [name for name, kind in kinds.items() if kind in NUMBER_KINDS]
     texts = [name for name, kind in kinds.items() if kind is ValueKind.TEXT]
-    return name_guesses.steps_apart(numbers, is_stored) | name_guesses.texts_apart(texts, is_stored)
+    return examples.steps_apart(numbers, is_stored) | examples.texts_apart(texts, is_stored)
 
 
 def scalar_expression(java_type: JavaType, kind: ValueKind, value: Value) -> Expression:

@@ -9,7 +9,7 @@ from autotest.model.expressions import Call, ClassOf, Constant, Context, Express
 from autotest.model.java_types import capitalized
 from autotest.search.inputs.kinds import ValueKind
 from autotest.search.inputs.moments import ISO_PATTERNS, OTHER_PATTERNS, SENT_MOMENT, format_moment
-from autotest.search.name_guesses import words_of
+from autotest.search.words import words_of
 
 _JACKSON_3 = "tools.jackson.databind"
 _JACKSON_2 = "com.fasterxml.jackson.databind"

@@ -1,13 +1,14 @@
 """What one call of a mock can answer, and how tests put that into words."""
 
 import dataclasses
+import re
 from collections.abc import Iterator, Mapping
 
-from autotest.jvm.protocol import MockQuestion
+from autotest.jvm.protocol import MockQuestion, Variant
 from autotest.model.expressions import Argument, Expression, New, Throw, Unstubbed
 from autotest.model.java_types import simple_name
 from autotest.search import name_guesses
-from autotest.search.core.case import AnswerRoot, Case, LaterCalls, Option, Shape, Slot, Throws, Value
+from autotest.search.core.case import AnswerRoot, Case, LaterCalls, Option, Shape, Slot, Throws, Value, shown
 from autotest.search.inputs.kinds import ValueKind
 from autotest.search.inputs.options import state
 from autotest.search.inputs.scalars import scalar_kind
@@ -20,6 +21,7 @@ from autotest.search.mocks.mock_node import CONTENT, MockValue, MockValueSpec
 from autotest.search.mocks.mock_objects import MockObject
 from autotest.search.mocks.mock_values import MockValueFactory
 
+_READABLE_KEY = re.compile(r"[A-Za-z][A-Za-z:._-]{0,39}")  # with digits, it is likely to hold an id or a token
 _ROW_COUNT_EXAMPLE_NAME = "flag"  # its example is 1: one row was found or changed
 
 
@@ -29,6 +31,7 @@ class Answer:
     def __init__(self, values: MockValueFactory, call: MockCall, root: AnswerRoot, question: MockQuestion) -> None:
         self.call = call
         self._fixtures = values.fixtures
+        self._key = _only_text(question)
         self._is_later = isinstance(root, LaterCalls)
         self._fixed = fixed_answer(values, call, question)
         self._exceptions: Mapping[str, Expression] = exceptions_of(values, call)
@@ -129,6 +132,13 @@ class Answer:
             return "the password is right" if value else "the password is wrong"
         if name_guesses.checks_permission(store, method) and isinstance(value, bool):
             return f"the caller {'has' if value else 'lacks'} the permission"
+        if self.call.is_write and type(value) is int and value == 0 and name_guesses.changes_rows(method):
+            return f"{method} changes no row"
+        if self._key and name_guesses.reads_by_key(method) and self._noun is None:
+            if value is Shape.NULL:
+                return f'"{self._key}" is not set'
+            if isinstance(value, str | int):
+                return f'"{self._key}" is {shown(value)}'
         return name_guesses.stored_fact(store, method, value)
 
     @property
@@ -162,6 +172,12 @@ class Answer:
             phrase = f"throws {simple_name(name)}"
             options.append(Option(Throws(name), phrase, is_notable=is_notable, is_realistic=False))
         return options
+
+
+def _only_text(question: MockQuestion) -> str:
+    """The call's one argument, if that reads as the name of a setting."""
+    text = question.arguments[0].text if len(question.arguments) == 1 and question.arguments[0] else None
+    return text if text and question.key.variant is Variant.KEY and _READABLE_KEY.fullmatch(text) else ""
 
 
 def _paging_argument(call: MockCall, question: MockQuestion) -> Expression:

@@ -14,6 +14,9 @@ from autotest.search.inputs.kinds import Place, ValueKind
 from autotest.search.inputs.options import FIRST_ENTRY, SECOND_ENTRY, Choices, entry_count, state
 from autotest.search.mocks.mock_node import CONTENT, MockValue, MockValueSpec, NodeFactory
 
+_ENTRIES_OF_ALL_PAGES = 137  # with any usual page size, the total, the size and the count of pages all differ
+# A real page that others follow is full, so what goes wrong with this one is no finding.
+_MORE_PAGES = Option(Shape.MORE_PAGES, "has more pages", is_notable=True, is_realistic=False)
 _MAX_DEPTH_OF_HINTED_KEYS = 3  # a deeper map gets one key, or maps inside maps would multiply
 
 
@@ -63,9 +66,16 @@ class MockList(MockValue):
             Option(
                 Shape.TWO, "has two entries", is_notable=self.spec.is_answer and self.factory.hints.combines_entries
             ),
+            *([_MORE_PAGES] if self._has_total else []),
             *self._null_option(),
         ]
         return Choices(ValueKind.SHAPE, Shape.ONE if self.spec.is_filled else Shape.EMPTY, options)
+
+    @property
+    def _has_total(self) -> bool:
+        """Whether it is a page, which also says how many entries there are in all."""
+        one, many = (Content(None, self._element, size, self.spec.paging) for size in (1, _ENTRIES_OF_ALL_PAGES))
+        return self.spec.is_answer and self._container.make(one) != self._container.make(many)
 
     @functools.cached_property
     def _entries(self) -> list[MockValue]:
@@ -94,7 +104,8 @@ class MockList(MockValue):
         may_be_changed = not self.spec.is_answer or self.factory.hints.changes_lists
         if items and may_be_changed and self.spec.type.simple_name in ("List", "Collection"):
             listed = New("java.util.ArrayList", (listed,), is_generic=True)  # `List.of` cannot be changed
-        return self._container.make(Content(listed, self._element, len(items), self.spec.paging))
+        total = _ENTRIES_OF_ALL_PAGES if case.value_of(self.slot) is Shape.MORE_PAGES else len(items)
+        return self._container.make(Content(listed, self._element, total, self.spec.paging))
 
 
 class MockMap(MockValue):

@@ -4,7 +4,7 @@ import functools
 
 from autotest.model.expressions import Expression, New
 from autotest.model.java_types import STRING
-from autotest.search import name_guesses
+from autotest.search import example_ids, examples, name_guesses
 from autotest.search.core.case import Case, Option, Value
 from autotest.search.dates.choices import stored_choices
 from autotest.search.dates.date_use import DateUse
@@ -45,14 +45,14 @@ class MockScalar(MockValue):
             return stored_choices(self._dates, self.spec.name, kind)
         match kind:
             case ValueKind.BOOLEAN:
-                return Choices(kind, name_guesses.example_truth(self.spec.name), [Option(True), Option(False)])
+                return Choices(kind, examples.example_truth(self.spec.name), [Option(True), Option(False)])
             case ValueKind.ENUM:
                 info = self.factory.fixtures.catalog.find(self.spec.type.name)
                 assert info is not None
                 return Choices(kind, info.constants[0], [state(name, name) for name in info.constants])
             case ValueKind.UUID:
-                usual = name_guesses.OTHER_UUID if self._is_second_id else self._id or name_guesses.UUID
-                return Choices(kind, usual, [state(name_guesses.OTHER_UUID, "another one")])
+                usual = example_ids.OTHER_UUID if self._is_second_id else self._id or example_ids.UUID
+                return Choices(kind, usual, [state(example_ids.OTHER_UUID, "another one")])
             case ValueKind.CHAR:
                 return Choices(kind, "a", [])
             case ValueKind.DURATION:
@@ -92,21 +92,21 @@ class MockScalar(MockValue):
         name = self.spec.name
         is_whole = self._kind is ValueKind.INTEGER
         number = int if is_whole else float
-        example = int(self._id or name_guesses.example_number(name, is_stored=True) + self.spec.step)
-        example = name_guesses.OTHER_ID if self._is_second_id else example
+        example = int(self._id or examples.example_number(name, is_stored=True) + self.spec.step)
+        example = example_ids.OTHER_ID if self._is_second_id else example
         usual = number(self._constraints().fit_number(example, is_whole))
         if name_guesses.is_identifier(name):
-            return Choices(self._kind, usual, [state(number(name_guesses.OTHER_ID), "another one")])
+            return Choices(self._kind, usual, [state(number(example_ids.OTHER_ID), "another one")])
         return Choices(self._kind, usual, [Option(number(0)), Option(number(1))])
 
     def _texts(self) -> Choices:
         name = self.spec.name
         if self._is_second_id:
-            usual = str(name_guesses.OTHER_ID)
+            usual = str(example_ids.OTHER_ID)
         elif self.spec.is_second and name == "name":
-            usual = self._constraints().fit_text(name_guesses.OTHER_NAME)
+            usual = self._constraints().fit_text(examples.OTHER_NAME)
         else:
-            example = name_guesses.numbered(name_guesses.example_text(name, is_stored=True), self.spec.step)
+            example = examples.numbered(examples.example_text(name, is_stored=True), self.spec.step)
             usual = self._constraints().fit_text(str(self._id or example))
 
         options = [state("", "empty", is_realistic=False)]

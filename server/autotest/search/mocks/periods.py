@@ -4,7 +4,7 @@ import itertools
 
 from autotest.jvm.catalog import Catalog
 from autotest.model.expressions import Call, Expression, Static, integer
-from autotest.search import name_guesses
+from autotest.search import examples
 from autotest.search.inputs.properties import ClassProperties, Property
 
 _DAYS = 2
@@ -16,7 +16,7 @@ def checked_period(catalog: Catalog, declared: ClassProperties) -> tuple[Propert
     """The start and the end that a constructor takes, if it decides anything."""
     moments = [prop for prop in declared.arguments if prop.type.name in (*_WITH_DAYS, _INSTANT)]
     for start, end in itertools.pairwise(moments):
-        if start.type == end.type and name_guesses.lies_ahead(end.name) and not name_guesses.lies_ahead(start.name):
+        if start.type == end.type and examples.lies_ahead(end.name) and not examples.lies_ahead(start.name):
             code = catalog.code_of(declared.constructor) if declared.constructor else None
             return (start, end) if code and code.decisions else None
     return None

@@ -1,0 +1,203 @@
+"""Plausible values for a name, to send in a request or for a mock to answer."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from autotest.search.example_ids import ID, UUID
+from autotest.search.words import last_word, words_of
+from autotest.system.project_settings import Example
+
+_T = TypeVar("_T")
+
+CALLER = "alice"
+OTHER_CALLER = "bob"
+OTHER_NAME = "Cedar"  # of the second entry in a list
+PASSWORD = "S3cret-pass!"  # the library rules hold its hashes
+WRONG_PASSWORD = "Wr0ng-guess!"  # it meets the rules that the right one does
+# Published examples. Their check digits cannot be had by changing one of them.
+IBANS = (
+    *("DE89370400440532013000", "GB82WEST12345698765432", "AT611904300234573201", "NL91ABNA0417164300"),
+    *("BE68539007547034", "CH9300762011623852957", "ES9121000418450200051332"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class _Example(Generic[_T]):
+    """The values for names that end in certain words.
+
+    The two differ, so that a test sees whether an update happened, except where they identify something.
+    """
+
+    last_words: str  # a pattern
+    sent: _T  # in a request
+    stored: _T  # in what a mock answers
+
+
+# In both tables, the first row that fits wins.
+_TEXTS = (
+    _Example("user ?name( or email)?|login( name)?|account( name)?", CALLER, CALLER),
+    _Example("(created?|updated?|modified) by|owner|customer", CALLER, CALLER),
+    _Example("e?mail( address)?|recipient", "alice@example.com", "bob@example.com"),
+    _Example("new (password|pwd)", "N3w-secret!", "N3w-secret!"),
+    _Example("password( md5| hash)?|passwd|pwd|secret", PASSWORD, "old-password-hash"),
+    _Example("encode", "encoded", "new-password-hash"),
+    _Example("(tele)?phone( ?number| no)?|mobile|tel", "6085551023", "6085559876"),
+    _Example("first ?name|given name|nick ?name", "Alice", "Robert"),
+    _Example("last ?name|surname|family name", "Walker", "Miller"),
+    _Example("(full|real|author|display) name|author", "Alice Walker", "Robert Miller"),
+    _Example("file ?name", "notes.txt", "report.txt"),
+    _Example("ip( address| addr)?|ipaddr|host", "192.0.2.10", "192.0.2.20"),
+    _Example("address( line)?|street", "12 Main Street", "48 Park Avenue"),
+    _Example("city( name)?|town", "Madison", "Boston"),
+    _Example("lat(itude)?", "48.8566", "52.52"),
+    _Example("lng|lon(gitude)?", "2.3522", "13.405"),
+    _Example("brand|make|manufacturer|company", "Acme", "Globex"),
+    _Example("country( code)?", "US", "DE"),
+    _Example("zip( ?code)?|post(al)? ?code", "53703", "02108"),
+    _Example("currency( code)?", "EUR", "EUR"),
+    _Example("lang(uage)?|locale", "en", "de"),
+    _Example("(time )?zone", "Europe/Paris", "Europe/Berlin"),
+    _Example("url|uri|link|website|href", "https://example.com/new", "https://example.com/old"),
+    _Example("img|image|icon|avatar|photo|picture|logo|cover", "new.png", "old.png"),
+    _Example("isbn", "9780134685991", "9780321356680"),
+    _Example("iban", IBANS[0], IBANS[1]),
+    _Example("card( number| no)?|pan", "4111111111111111", "5555555555554444"),
+    _Example("colou?r", "blue", "green"),
+    _Example("cron( expression)?", "0 0 12 * * ?", "0 0 6 * * ?"),
+    _Example("uuid|guid", UUID, UUID),
+    _Example("ids?|no|number|num", str(ID), str(ID)),
+    _Example("refresh token", "e5f6a7b8", "e5f6a7b8"),
+    _Example("token( value)?|ticket", "a1b2c3d4", "a1b2c3d4"),
+    _Example("code|sku|key|slug", "A100", "A100"),
+    _Example("status|state", "ACTIVE", "ACTIVE"),
+    _Example("type|kind|category", "standard", "premium"),
+    _Example("flag|sex|gender|visible", "0", "0"),
+    _Example("authority|role", "ROLE_USER", "ROLE_USER"),
+    _Example("date|day", "2020-01-15", "2019-06-20"),
+    _Example("time|timestamp|at", "2020-01-15 10:30:00", "2019-06-20 08:15:00"),
+    _Example("page( size)?|limit|count|amount|price|quantity|age|year|version", "2", "3"),
+    _Example("title|subject|headline", "Spring sale", "Winter sale"),
+    _Example("description|desc|summary|synopsis|intro", "A new description", "The old description"),
+    _Example("remarks?|notes?|comment|content|body|text|message|msg", "A short note", "An older note"),
+    _Example("sort( by| field)?|order( by)?( column)?", "id", "id"),
+    _Example("(sort )?dir(ection)?|sort order|is asc", "desc", "desc"),
+    _Example("keywords?|query|search|q|term", "spring", "spring"),
+    _Example("name|label", "Maple", "Willow"),
+)
+_NUMBERS = (
+    _Example("parent( \\w+)? id|pid", 0, 0),
+    _Example("ids?|by|no", ID, ID),
+    _Example("page( num| no| number| index)?|current", 1, 1),
+    _Example("size|limit", 10, 10),
+    _Example("offset|deleted|del flag|locked( flag)?|version", 0, 0),
+    _Example("status|state|type|flag|level|kind|sex|gender", 1, 1),
+    _Example("lat(itude)?", 48, 52),
+    _Example("lng|lon(gitude)?", 2, 13),
+    _Example("year", 2020, 2019),
+    _Example("month", 6, 3),
+    _Example("age", 30, 42),
+    _Example("stock( \\w+)?|balance|available|capacity|total|credit", 50, 100),
+    _Example("quantity|qty|count|num|number|days|months", 2, 3),
+    _Example("price|amount|cost|fee|salary", 25, 40),
+    _Example("rating|rate|score|stars|note", 4, 3),
+)
+_FUTURE = re.compile(r"expir|until|deadline|due|(^| )end( |$)|(^| )to$")
+_END = re.compile(r"(^| )(out|ends?|last|finish|return|dropoff)( |$)")
+_BIRTH = re.compile(r"birth|(^| )(born|dob)( |$)")
+_OFF = re.compile(
+    r"deleted|locked|disabled|archived|expired|cancell?ed|blocked|banned|returned|closed|hidden|approved"
+    r"|retired|suspended|revoked|removed"
+)
+# Only some values of these make sense, so that two of them cannot be told apart by counting on.
+_FIXED_NUMBER = re.compile(
+    r"(.* )?(ids?|pid|by|no|page( \w+)?|current|size|limit|offset|deleted|locked|version"
+    r"|status|state|type|flag|sex|gender)"
+)
+_FREE_TEXT = re.compile(r"(.* )?(name|label|title|subject|description|summary|notes?|comment|content|text|street)")
+
+
+def example_text(name: str, is_stored: bool) -> str:
+    """A plausible text for the name, to send or, if `is_stored`, for a mock to answer."""
+    if example := _find_example(_TEXTS, name):
+        return example.stored if is_stored else example.sent
+    word = last_word(name)
+    if len(word) <= 1:
+        return "sample"
+    return f"old-{word}" if is_stored else f"new-{word}"
+
+
+def has_placeholder_text(name: str) -> bool:
+    """Whether `example_text` only makes a text from the name's last word, for lack of a plausible one."""
+    return _find_example(_TEXTS, name) is None and len(last_word(name)) > 1
+
+
+def example_number(name: str, is_stored: bool) -> int:
+    """A plausible number for the name, to send or, if `is_stored`, for a mock to answer."""
+    if example := _find_example(_NUMBERS, name):
+        return example.stored if is_stored else example.sent
+    # Two numbers that nothing tells apart should differ, or a test could not see them swapped.
+    spread = ord(name[-1:] or "a") % 3
+    return (5 if is_stored else 3) + spread
+
+
+def steps_apart(names: Sequence[str], is_stored: bool) -> dict[str, int]:
+    """For the numbers of one object: what to add to each one's example, so that no two are equal."""
+    taken = set()
+    steps = {}
+    for name in names:
+        if not _FIXED_NUMBER.fullmatch(words_of(name)):
+            example = example_number(name, is_stored)
+            steps[name] = next(step for step in range(len(names)) if example + step not in taken)
+            taken.add(example + steps[name])
+    return steps
+
+
+def texts_apart(names: Sequence[str], is_stored: bool) -> dict[str, int]:
+    """For the texts of one object: how many before each have the same example, where a number may follow it."""
+    examples: list[str] = []
+    steps = {}
+    for name in names:
+        example = example_text(name, is_stored)
+        if example != CALLER and (has_placeholder_text(name) or _FREE_TEXT.fullmatch(words_of(name))):
+            steps[name] = examples.count(example)
+            examples.append(example)
+    return steps
+
+
+def numbered(text: str, step: int) -> str:
+    return f"{text} {step + 1}" if step else text
+
+
+def example_truth(name: str) -> bool:
+    """The value of a flag that lets a request through: enabled, and not locked."""
+    words = words_of(name)
+    if words.startswith("exists by") and words != "exists by id":
+        return False  # as a rule, a check that a name is still free
+    is_negated = words.startswith(("non ", "account non", "credentials non"))
+    return is_negated or not _OFF.search(words)
+
+
+def lies_ahead(name: str) -> bool:
+    """Whether a date of this name is usually in the future, as a deadline is."""
+    return bool(_FUTURE.search(words_of(name)))
+
+
+def ends_a_period(name: str) -> bool:
+    """Whether a date of this name usually comes after another, as `checkOut` does."""
+    return lies_ahead(name) or bool(_END.search(words_of(name)))
+
+
+def is_birth(name: str) -> bool:
+    return bool(_BIRTH.search(words_of(name)))
+
+
+def configured_example(examples: Mapping[str, Example], owner: str, name: str) -> Example | None:
+    """The user's own example for `Owner.name`, or else for the name in any class."""
+    return examples.get(f"{owner}.{name}", examples.get(name))
+
+
+def _find_example(table: Sequence[_Example[_T]], name: str) -> _Example[_T] | None:
+    words = words_of(name)
+    return next((example for example in table if re.search(f"(^| )({example.last_words})$", words)), None)
