@@ -5,8 +5,9 @@ import socket
 from dataclasses import dataclass
 from pathlib import Path
 
-from autotest.render.junit.test_table import CASES_SUFFIX
 from autotest.render.merge import merging
+from autotest.render.merge.class_outline import read_outline
+from autotest.render.merge.member_roles import is_context, needed_by
 from tests.audit.commands import autotest, edit
 
 
@@ -30,9 +31,9 @@ class Audit:
         return {label: each["reason"] for label, each in chosen.items() if each["outcome"] != "tested"}
 
     def methods(self, label):
-        """The source of each of the endpoint's tests, by name. That of a parameterized one ends in its cases."""
+        """The source of each of the endpoint's tests, by name. It ends in its cases and what it shares."""
         return {
-            test.name: "\n".join(text.split("\n")[test.first_line - 1 : test.last_line]) + _cases_of(test.name, text)
+            test.name: _with_its_members(test.name, text)
             for file, text in self.files.items()
             if file.endswith("GeneratedTest.java")
             for test in merging.test_methods(text)
@@ -51,9 +52,11 @@ class Audit:
         assert tests["run"] == tests["passed"] > 0, self.report["failures"] or self.report["explanation"]
 
 
-def _cases_of(test, text):
-    _, found, rest = text.partition(f" {test}{CASES_SUFFIX}() {{")
-    return rest.partition("));")[0] if found else ""
+def _with_its_members(name, text):
+    members = read_outline(text).members
+    test = next(each for each in members if each.is_test and each.name == name)
+    shared = [each for each in members if not each.is_test and not is_context(each)]
+    return "\n".join(each.text for each in (test, *needed_by([test], shared)))
 
 
 def audit(project, *flags, env=None):

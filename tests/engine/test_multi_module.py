@@ -1,6 +1,6 @@
 import pytest
 
-from autotest.search.name_guesses import OTHER_ID, example_id
+from autotest.search.example_ids import OTHER_ID, example_id
 
 pytestmark = pytest.mark.jvm
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from autotest.search.name_guesses import OTHER_UUID, UUID
+from autotest.search.example_ids import OTHER_UUID, UUID
 
 pytestmark = [pytest.mark.jvm, pytest.mark.slow]
 
@@ -44,9 +44,11 @@ def test_the_wrong_role_is_the_applications_other_one(rentals, label, wrong_role
 )
 def test_the_owner_succeeds_and_another_customer_is_refused(rentals, label):
     [usual] = [source for name, source in rentals.methods(label).items() if "_when" not in name]
-    assert f'jwtWith("ROLE_CUSTOMER", "sub", "{UUID}", "role", "CUSTOMER")' in usual and "isOk()" in usual
+    assert 'jwtWith("ROLE_CUSTOMER", "sub", USER_ID, "role", "CUSTOMER")' in usual and "isOk()" in usual
+    assert f'USER_ID = "{UUID}"' in usual
     refused = only_test(rentals, label, "whenCallerIsSomeoneElse_returnsForbidden")
-    assert f'jwtWith("ROLE_CUSTOMER", "sub", "{OTHER_UUID}", "role", "CUSTOMER")' in refused
+    assert 'jwtWith("ROLE_CUSTOMER", "sub", OTHER_ID, "role", "CUSTOMER")' in refused
+    assert f'OTHER_ID = "{OTHER_UUID}"' in refused
 
 
 def test_a_saved_entity_without_an_id_setter_gets_its_id(rentals):
@@ -56,3 +58,9 @@ def test_a_saved_entity_without_an_id_setter_gets_its_id(rentals):
 
 def test_a_wrong_password_has_a_test_although_no_branch_asks_for_it(rentals):
     assert "isUnauthorized()" in only_test(rentals, "POST /api/auth/login", "whenPasswordIsWrong")
+
+
+def test_a_rule_that_adds_no_coverage_still_has_its_cases(rentals):
+    assert "isConflict()" in only_test(rentals, "POST /api/rentals/{id}/cancel", "whenRentalStatusIsHandedOut")
+    assert '"$.totalItems").value(137)' in only_test(rentals, "GET /api/rentals", "whenRentalListHasMorePages")
+    assert '"$.price"' in only_test(rentals, "POST /api/rentals", "whenEndDateIsExactly6DaysAfterStartDate")

@@ -31,7 +31,10 @@ def test_every_endpoint_succeeds_in_a_flow(rentals):
 def test_mocks_add_little_and_repeat_no_refusal_of_a_caller(rentals):
     methods = [method for endpoint in rentals.endpoints.values() for method in endpoint["test_methods"]]
     mocked = [method for method in methods if "FlowGeneratedTest#" not in method]
-    assert len(methods) == rentals.report["tests"]["run"]
+    further_cases = sum(
+        text.count("Arguments.of(") - text.count("@ParameterizedTest") for text in rentals.files.values()
+    )
+    assert len(methods) + further_cases == rentals.report["tests"]["run"]
     assert len(mocked) < len(methods) / 4
     assert [method for method in mocked if "Anonymous" in method] == []
 

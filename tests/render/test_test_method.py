@@ -60,14 +60,12 @@ def test_two_steps_are_written_in_order_with_variables_of_their_own(dialect):
         @DisplayName("It works")
         void it_works() throws Exception {
             MvcResult result = mvc.perform(post("/orders").content("{\\"quantity\\": 2}")).andReturn();
-            mvc.perform(asyncDispatch(result))
-                    .andExpect(status().isCreated());
+            mvc.perform(asyncDispatch(result)).andExpect(status().isCreated());
 
             clock.tick();
 
             MvcResult otherResult = mvc.perform(get("/orders/{id}", 7)).andReturn();
-            mvc.perform(asyncDispatch(otherResult))
-                    .andExpect(status().isOk());
+            mvc.perform(asyncDispatch(otherResult)).andExpect(status().isOk());
         }""")
 
 

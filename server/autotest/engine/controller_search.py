@@ -1,6 +1,5 @@
 """Searches the endpoints of one controller, and turns what was found into named tests and findings."""
 
-import itertools
 import math
 import time
 from collections.abc import Callable, Sequence
@@ -13,8 +12,8 @@ from autotest.jvm.protocol import Influence
 from autotest.model.endpoint import Endpoint
 from autotest.model.results import Finding, Reason
 from autotest.render.junit.names import display_name, former_name, method_stem, test_name
+from autotest.render.junit.sharing import with_sharing
 from autotest.render.junit.test_method import NamedScenario
-from autotest.render.junit.test_table import with_tables
 from autotest.search.assertions.literals import LiteralWriter
 from autotest.search.assertions.recording import record
 from autotest.search.core.budget import Budget, Stage
@@ -145,10 +144,9 @@ class ControllerSearch:
                         former = former_name(self.stems[endpoint], scenario)
                         tests[name] = NamedScenario(name, display_name(scenario), scenario, former)
                         has_csrf_test |= scenario.lacks_csrf_token
-        if only_aimed:
-            return [test for test in tests.values() if any(is_aimed(*line) for line in test.scenario.lines)]
-        by_endpoint = itertools.groupby(tests.values(), lambda test: test.scenario.endpoint)
-        return [test for endpoint, own in by_endpoint for test in with_tables(self.stems[endpoint], list(own))]
+        has_tables = self.selected.context.module.dialect.has_tables
+        shared = with_sharing(tests.values(), self.stems, joins_tables=has_tables and not only_aimed)
+        return [test for test in shared if not only_aimed or any(is_aimed(*line) for line in test.scenario.lines)]
 
     def findings(self, graph: ProjectGraph, endpoints: Sequence[Endpoint], test_class: str) -> list[Finding]:
         """Looks for bugs in the endpoints that have been searched."""

@@ -4,6 +4,8 @@ from collections.abc import Collection, Mapping
 from datetime import date
 
 from autotest.engine.worker_tests import run_in_worker
+from autotest.render.merge.class_outline import read_outline
+from autotest.render.merge.member_roles import needed_by
 from autotest.render.merge.merging import remove_methods, test_methods
 from autotest.search.assertions.surroundings import other_days
 from autotest.spring.contexts.live_context import LiveContext
@@ -11,10 +13,11 @@ from autotest.spring.contexts.live_context import LiveContext
 
 def written_otherwise(text: str, todays_source: str) -> set[str]:
     """The tests in `text` that we would not write like this today. The others have been replayed on other days."""
-    lines = text.split("\n")
-    todays = "".join(todays_source.split())
-    sources = {test.name: "".join(lines[test.first_line - 1 : test.last_line]) for test in test_methods(text)}
-    return {name for name, source in sources.items() if "".join(source.split()) not in todays}
+    todays = {member.tokens for member in read_outline(todays_source).members}
+    members = read_outline(text).members
+    helpers = [member for member in members if not member.is_test]
+    tests = (member for member in members if member.is_test)
+    return {test.name for test in tests if {each.tokens for each in (test, *needed_by([test], helpers))} - todays}
 
 
 def failing_on_other_days(

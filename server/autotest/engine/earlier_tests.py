@@ -9,7 +9,8 @@ from autotest.render.junit.test_method import NamedScenario
 from autotest.render.junit.test_table import CASES_SUFFIX
 from autotest.render.merge.class_outline import NotJava, read_outline
 from autotest.render.merge.members import Member, MemberKind
-from autotest.render.merge.merging import is_as_written, once_written
+from autotest.render.merge.merging import is_as_written, once_written, relied_on
+from autotest.render.source_style import COMMENT_OR_LITERAL
 
 _FACTORY_NAME = re.compile(r"an?[A-Z]\w*|with\w+Id(V\d+)?")
 _LITERAL = re.compile(r"""["'\d].*|true|false""")
@@ -83,11 +84,31 @@ def factory_aliases(
     return aliases
 
 
+def shared_aliases(source: str, existing: str, names: Sequence[str], replaced: Collection[str]) -> dict[str, str]:
+    """New names for the requests, objects and fields that tests share, where those that stay need other namesakes.
+
+    `source` is the generated class and `existing` its file. Each of the `names` comes before those that may use it.
+    """
+    taken: dict[str, set[str]] = {}
+    for member in relied_on(existing, replaced):
+        taken.setdefault(member.name, set()).add(member.tokens)
+    aliases: dict[str, str] = {}
+    generated = {member.name: member for member in read_outline(source).members}
+    for name in (each for each in names if each in taken and each in generated):
+        separator = "_" if name.isupper() else ""
+        for candidate in itertools.chain([name], (f"{name}{separator}V{number}" for number in itertools.count(2))):
+            renamed = read_outline(f"class C {{\n{with_aliases(generated[name].text, aliases | {name: candidate})}\n}}")
+            if candidate not in taken or taken[candidate] == {renamed.members[0].tokens}:
+                aliases |= {name: candidate} if candidate != name else {}
+                break
+    return aliases
+
+
 def with_aliases(source: str, aliases: Mapping[str, str]) -> str:
-    """Renames the methods wherever they are declared, called or imported."""
+    """Renames the methods and fields wherever they are declared, used or imported."""
     if not aliases:
         return source
-    string_or_name = re.compile(rf'"(?:\\.|[^"\\\n])*"|\b(?:{"|".join(aliases)})(?=[(;])')
+    string_or_name = re.compile(rf"{COMMENT_OR_LITERAL.pattern}|\b(?:{'|'.join(aliases)})\b", re.DOTALL)
     return string_or_name.sub(lambda match: aliases.get(match[0], match[0]), source)
 
 

@@ -22,6 +22,7 @@ from autotest.model.results import EndpointResult, Generation, Reason, WrittenTe
 from autotest.model.test_naming import TestNaming
 from autotest.render.junit.flow_class import FlowClassWriter
 from autotest.render.junit.names import display_name, method_stem, test_name
+from autotest.render.junit.sharing import with_sharing
 from autotest.render.junit.stored_names import endpoint_of, names_a_success
 from autotest.render.junit.test_method import NamedScenario
 from autotest.render.source_style import SourceStyle
@@ -134,7 +135,8 @@ class ModuleFlows:
         owner_of = functools.partial(endpoint_of, endpoints=siblings, stems=stems)
 
         def write(into: TestFiles) -> MergedTests:
-            return into.write(list(tests.values()), owner_of, wanted, request.update)
+            shared = with_sharing(tests.values(), stems, joins_tables=self._classes.dialect.has_tables)
+            return into.write(shared, owner_of, wanted, request.update)
 
         repair = ClassRepair(files, self._graph, siblings, owner_of)
         written = write_repaired(repair, files, write) if request.repairs else write(files)

@@ -4,6 +4,7 @@ First the tests that the file already has are run, which shows whose behaviour h
 merged in and run, and those that do not compile or pass are taken out again.
 """
 
+import dataclasses
 import logging
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,7 +12,7 @@ from typing import Protocol
 
 from autotest.engine.context_selector import SelectedContext
 from autotest.engine.dated_tests import failing_on_other_days, written_otherwise
-from autotest.engine.earlier_tests import as_written_before, factory_aliases, with_aliases
+from autotest.engine.earlier_tests import as_written_before, factory_aliases, shared_aliases, with_aliases
 from autotest.engine.lost_refusals import LostRefusal
 from autotest.engine.partial_runs import WHOLE_CLASS
 from autotest.engine.review import EndpointOf, ExistingClass, Review
@@ -35,7 +36,7 @@ from autotest.spring.contexts.live_context import LiveContext
 from autotest.spring.dialect import Dialect
 
 _LOG = logging.getLogger(__name__)
-_MOST_ATTEMPTS = 5  # the compiler reports some errors only once others are gone
+_MOST_ATTEMPTS = 6  # the compiler reports some errors only once others are gone
 _LONGEST_LOGGED_PROBLEM = 600
 
 
@@ -106,7 +107,7 @@ class TestFiles:
         self.target = target
         self.read_file = read_file
         self._style = style
-        self._aliases: dict[str, str] = {}  # of the factories that the user's files have with other values
+        self._aliases: dict[str, str] = {}  # of the factories and shared members that the user's files have otherwise
         self.class_name = target.class_name
         self.file = self.file_of(self.class_name)
         self._is_repaired = False
@@ -226,12 +227,16 @@ class TestFiles:
     def _apart_from_earlier_factories(
         self, tests: list[NamedScenario], staying: Collection[str], replaced: Collection[str]
     ) -> list[NamedScenario]:
-        """Chooses the aliases. With any, it leaves out the tests that stay, or they would bring new factories."""
+        """Chooses the aliases. With a factory's, it leaves out the tests that stay, which would bring new ones."""
         factories = self.target.context.fixtures.factories
         self._aliases = factory_aliases(
             self._sources(tests), lambda name: self.read_file(self.file_of(name)), factories, replaced
         )
-        return [test for test in tests if not self._aliases or test.name not in staying]
+        tests = [test for test in tests if not self._aliases or test.name not in staying]
+        if (text := self.read_file(self.file)) and text.strip():
+            names = list(dict.fromkeys(name for test in tests for name in test.shared_names))
+            self._aliases |= shared_aliases(self._sources(tests)[self.class_name], text, names, replaced)
+        return tests
 
     def _merge_passing(
         self,
@@ -257,10 +262,13 @@ class TestFiles:
                 if run.compile_errors and not existing:
                     return {}, run
                 return merged.texts, run
-            singles = [single for test in tests if test.name in faulty - set(existing) for single in test.singles]
-            tests = [test for test in tests if test.name not in faulty] + singles
-            replace = replace - faulty  # the old test stays, and is reported as failing
-            if not run.compile_errors and not singles and (tests or existing):  # the others have run already
+            again = {test.name: _plainer(test, run, existing) for test in tests if test.name in faulty}
+            tests = [each for test in tests for each in again.get(test.name, [test])]
+            given_up = faulty - {test.name for test in tests}
+            replace = replace - given_up  # the old test stays, and is reported as failing
+            if (
+                not run.compile_errors and not any(again.values()) and (tests or existing)
+            ):  # the others have run already
                 return self._merge(tests, replace).texts, run
             run = None
         return {}, WorkerTestRun()
@@ -317,6 +325,18 @@ class TestFiles:
         live = self.target.live
         with live.simulating(FAR_EAST):
             return run_in_worker(live, files, self.target.writer.dialect.is_junit4)
+
+
+def _plainer(test: NamedScenario, run: WorkerTestRun, existing: Collection[str]) -> list[NamedScenario]:
+    """What to try in place of a faulty test: the cases of a table, or the request spelled out as the search sent it.
+
+    Changing a field rewrites the body's layout, which matters to a handler that reads it as text.
+    """
+    if test.singles:
+        return [] if test.name in existing else list(test.singles)
+    if test.request and (run.compile_errors or test.request.changes_in(test.scenario.steps[-1].request)):
+        return [dataclasses.replace(test, request=None)]
+    return []
 
 
 def _imported_support_classes(source: str) -> Iterator[str]:

@@ -10,6 +10,8 @@ from autotest.render.junit.flow_methods import FlowMethods
 from autotest.render.junit.helper_methods import Factories, helper_method
 from autotest.render.junit.imports import Imports
 from autotest.render.junit.method_body import JavaFile
+from autotest.render.junit.shared_members import with_shared_members
+from autotest.render.junit.shared_request import CHANGING_HELPERS
 from autotest.render.junit.steps import FAILURE
 from autotest.render.junit.templating import caller_source, class_source, flow_helper
 from autotest.render.junit.test_method import NamedScenario
@@ -39,7 +41,7 @@ class FlowClassWriter:
         """The source of the test class and of the two support classes, by qualified class name."""
         steps_class = qualified_name(self.support_package, STEPS_CLASS)
         methods = self._methods(class_name)
-        members = [methods.test(test) for test in tests]
+        members = with_shared_members(methods.file, tests, methods.test, methods.new_body)
         head = [self._declaration(methods.file, class_name, steps_class)]
 
         steps = self._methods(steps_class)
@@ -55,7 +57,7 @@ class FlowClassWriter:
     def reproducer(self, class_name: str, test: NamedScenario, factories: Factories) -> str:
         """A class with its own steps, since no delivered test may need those that it does."""
         methods = self._methods(class_name)
-        members = [methods.test(test), *self._steps_and_helpers(methods, [test], factories, "private")]
+        members = [*methods.test(test), *self._steps_and_helpers(methods, [test], factories, "private")]
         head = [self._declaration(methods.file, class_name, qualified_name(self.support_package, FLOW_BASE_CLASS))]
         return class_source(package_of(class_name), methods.file.imports, head, members)
 
@@ -92,7 +94,7 @@ class FlowClassWriter:
 
     def _helper(self, methods: FlowMethods, factories: Factories, name: str, call: Expression, visibility: str) -> str:
         file = methods.file
-        if not isinstance(call, Helper) or call.meaning is not None:
+        if not isinstance(call, Helper) or call.meaning is not None or name in CHANGING_HELPERS:
             return helper_method(file, factories, name, call, visibility)
         if name in _TAKING_A_ROW:
             file.helpers.setdefault("row", Helper("row", (), None))

@@ -1,16 +1,19 @@
 """Writes a flow as a test method, and a set-up as the named step that tests share."""
 
+import functools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from autotest.model.expressions import Expression, Helper
 from autotest.render.junit.java_text import CONTINUATION, indented
-from autotest.render.junit.method_body import MOCKITO, JavaFile, MethodBody
+from autotest.render.junit.method_body import MOCKITO, JavaFile, MethodBody, SharedValues
 from autotest.render.junit.mockito import ASSERTJ, add_stub, add_verification
 from autotest.render.junit.steps import step_statements
 from autotest.render.junit.test_method import NamedScenario, test_source
+from autotest.render.junit.test_table import table_members
 from autotest.search.assertions.checks import CheckKind
+from autotest.search.assertions.scenario import Scenario
 from autotest.search.dates.spelling import TODAY
 from autotest.search.flows.scenario import Assignment, Exchange, FlowScenario, Statement, Variable, WrittenSetUp
 from autotest.spring.dialect import Dialect
@@ -30,10 +33,15 @@ class FlowMethods:
     caller_class: str
     database_class: str
 
-    def test(self, test: NamedScenario) -> str:
-        scenario = test.scenario
+    def test(self, test: NamedScenario) -> list[str]:
+        """The method, and that of its cases if it is parameterized."""
+        body = self.new_body(test.values)
+        if test.singles:
+            return table_members(body, test, functools.partial(self._paragraphs, body))
+        return [test_source(self.file, self.dialect, test, self._paragraphs(body, test.as_written()))]
+
+    def _paragraphs(self, body: MethodBody, scenario: Scenario) -> list[list[str]]:
         assert isinstance(scenario, FlowScenario)
-        body = self._body()
         arranging = [line for set_up in scenario.set_ups for line in self._arranging(body, set_up)]
         for stub in scenario.stubs:
             add_stub(body, stub)
@@ -54,11 +62,10 @@ class FlowMethods:
         for verification in scenario.verifications:
             add_verification(body, verification)
         checking += body.take_lines()
-        paragraphs = [_without_unused_variables(arranging, [*acting, *checking]), acting, checking]
-        return test_source(self.file, self.dialect, test, paragraphs)
+        return [_without_unused_variables(arranging, [*acting, *checking]), acting, checking]
 
     def step(self, set_up: WrittenSetUp, visibility: str) -> str:
-        body = self._body()
+        body = self.new_body()
         *statements, last = set_up.statements
         lines = [line for each in statements for line in self._statement(body, each)]
         if isinstance(last, Assignment):
@@ -73,8 +80,8 @@ class FlowMethods:
         text = indented("\n".join(lines))
         return f"{visibility} {returned} {set_up.method}({parameters}) throws Exception {{\n{text}\n}}"
 
-    def _body(self) -> MethodBody:
-        body = MethodBody(self.file)
+    def new_body(self, shared: SharedValues | None = None) -> MethodBody:
+        body = MethodBody(self.file, shared)
         body.use_field(TODAY)
         return body
 
@@ -92,7 +99,7 @@ class FlowMethods:
                 add_stub(body, stub)
             for before in statement.step.before:
                 body.add_statement(before)
-            lines = step_statements(body, self.dialect, statement.step)
+            lines = step_statements(body, self.dialect, statement.step, is_kept=bool(statement.result))
             if statement.result:
                 declaration = f"{body.imports.name(_MVC_RESULT)} {statement.result}"
                 lines[-1] = f"{declaration} = {lines[-1].removesuffix(';')}{CONTINUATION}.andReturn();"

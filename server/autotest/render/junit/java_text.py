@@ -3,13 +3,15 @@
 import html
 import json
 import re
+from typing import Any
 
 _ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 _LONGEST_INLINE_JSON = 60  # characters; this much still fits on the line of its `.content(` call
 _TEXT_BLOCK_QUOTES = '"""'
 _FIRST_LEVEL_WITH_TEXT_BLOCKS = 15
 _BARE_PLACEHOLDER = re.compile(r"(?:(?<=[:,] )|(?<=\[))<\w+>(?=[,\]}])")  # for a number that a flow fills in
-_NO_QUOTES = "\ue000"  # marks such a placeholder while it has quotes for the parser's sake
+NO_QUOTES = "\ue000"  # marks such a placeholder while it has quotes for the parser's sake
+LINE_WIDTH = 112  # 120 columns, less the indentation of a statement in a method
 CONTINUATION_INDENT = " " * 8
 CONTINUATION = "\n" + CONTINUATION_INDENT  # breaks a statement that goes on in the next line
 KEYWORDS = frozenset(
@@ -23,6 +25,12 @@ KEYWORDS = frozenset(
 def indented(text: str) -> str:
     """The text one level deeper. Empty lines stay empty."""
     return "\n".join("    " + line if line else line for line in text.split("\n"))
+
+
+def wrapped(head: str, tail: str) -> str:
+    """Joins the two parts of a statement, with a line break between them if it would be too long."""
+    longest_line = max(map(len, (head + tail).split("\n")))
+    return head + tail if longest_line <= LINE_WIDTH else head + CONTINUATION + tail.lstrip()
 
 
 def string_literal(text: str, encoding: str = "utf-8") -> str:
@@ -63,16 +71,23 @@ def javadoc_text(text: str, encoding: str) -> str:
     return "".join(letter if _is_writable(letter, encoding) else f"&#{ord(letter)};" for letter in plain)
 
 
+def parsed_json(text: str) -> Any:
+    """None for what is not JSON. A placeholder without quotes becomes a text that starts with `NO_QUOTES`."""
+    try:
+        return json.loads(_BARE_PLACEHOLDER.sub(rf'"{NO_QUOTES}\g<0>"', text))
+    except ValueError:
+        return None
+
+
+def json_text(parsed: Any) -> str:
+    """The reverse of `parsed_json`."""
+    return re.sub(rf'"{NO_QUOTES}(<\w+>)"', r"\1", json.dumps(parsed, ensure_ascii=False))
+
+
 def _json_members(text: str) -> list[str]:
     """Each `"name": value` of a JSON object. Any other text has none."""
-    try:
-        parsed = json.loads(_BARE_PLACEHOLDER.sub(rf'"{_NO_QUOTES}\g<0>"', text))
-    except ValueError:
-        return []
-    if not isinstance(parsed, dict):
-        return []
-    members = [json.dumps({name: value}, ensure_ascii=False)[1:-1] for name, value in parsed.items()]
-    return [re.sub(rf'"{_NO_QUOTES}(<\w+>)"', r"\1", member) for member in members]
+    parsed = parsed_json(text)
+    return [json_text({name: value})[1:-1] for name, value in parsed.items()] if isinstance(parsed, dict) else []
 
 
 def _text_block(lines: list[str], encoding: str) -> str:

@@ -1,14 +1,14 @@
 """The statements of one method, written from expression trees."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from autotest.model import expressions as tree
 from autotest.model.expressions import Expression
 from autotest.model.java_types import JavaType, capitalized, decapitalized
 from autotest.render.junit.imports import Imports
-from autotest.render.junit.java_text import KEYWORDS, string_literal
+from autotest.render.junit.java_text import KEYWORDS, string_literal, wrapped
 
 MOCKITO = "org.mockito.Mockito"
 INVOCATION = "call"  # the parameter of the lambda that computes a mock's answer
@@ -18,6 +18,7 @@ LONG_REPETITION = 20  # from this many equal letters on, a text is built by repe
 _REFLECTION = "org.springframework.test.util.ReflectionTestUtils"
 _ORDINALS = ("other", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 _FIRST_LEVEL_WITH_REPEAT = 11
+_LONG_RUN = re.compile(rf"(.)\1{{{LONG_REPETITION - 1},}}", re.DOTALL)
 _NUMBER_SUFFIXES = {"long": "L", "float": "f"}
 
 
@@ -34,13 +35,31 @@ class JavaFile:
     language_level: int
     reserved_names: Collection[str] = ()  # such as the class's fields, which a local variable must not hide
     helpers: dict[str, Expression] = field(default_factory=dict)  # those called so far, each with one of its calls
+    fields: dict[str, str] = field(default_factory=dict)  # the declarations of the shared values used so far, by name
+
+
+@dataclass(frozen=True, slots=True)
+class SharedValues:
+    """What a method takes from its class, in place of spelling it out."""
+
+    fields: frozenset[tree.Local] = frozenset()
+    callers: Mapping[Expression, tree.Local] = field(default_factory=dict)  # each with one of the `fields`
+    objects: Mapping[tree.Edited, str] = field(default_factory=dict)  # each with the method that makes it
+    captors: Mapping[str, JavaType] = field(default_factory=dict)  # what each captures, by its name
+    constants: Mapping[str, str] = field(default_factory=dict)  # the name of each text
+
+    @property
+    def names(self) -> list[str]:
+        """Each comes before those whose declarations may use it."""
+        return [*self.constants.values(), *(each.name for each in self.fields), *self.captors, *self.objects.values()]
 
 
 class MethodBody:
     """Collects the statements of a method, and names its local variables."""
 
-    def __init__(self, file: JavaFile) -> None:
+    def __init__(self, file: JavaFile, shared: SharedValues | None = None) -> None:
         self.file = file
+        self.shared = shared or SharedValues()
         self.imports = file.imports
         self.lines: list[str] = []
         self._taken_names = {*file.reserved_names, *KEYWORDS, INVOCATION, ASYNC_RESULT}
@@ -76,6 +95,8 @@ class MethodBody:
                 return f"{imports.name(node.owner)}.{node.name}({self.arguments(node.arguments)})"
             case tree.Call(name="concat"):
                 return f"{self.expression(node.target)} + {self.arguments(node.arguments)}"
+            case tree.Call(target=str(text)) if _LONG_RUN.search(text):
+                return f"({self.expression(text)}).{node.name}({self.arguments(node.arguments)})"
             case tree.Call():
                 return f"{self.expression(node.target)}.{node.name}({self.arguments(node.arguments)})"
             case tree.ArrayOf():
@@ -88,7 +109,7 @@ class MethodBody:
                 helper = self.use_helper(f"with{node.type.simple_name}Id", node)
                 return f"{helper}({self.expression(node.base)})"
             case tree.Edited():
-                return self._edited_local(node)
+                return self._shared_object(node) or self._edited_local(node)
             case tree.Local():
                 return self._local(node)
             case tree.Member():
@@ -168,7 +189,11 @@ class MethodBody:
         self._locals[local] = local.name
 
     def _local(self, node: tree.Local) -> str:
-        if node not in self._locals:
+        if node not in self._locals and node in self.shared.fields:
+            self.use_field(node)
+            declaration = f"private final {self.imports.type(node.type)} {node.name} ="
+            self.file.fields[node.name] = wrapped(declaration, f" {self.expression(node.value)};")
+        elif node not in self._locals:
             value = self.expression(node.value)
             self._locals[node] = self.new_variable(node.name)
             self.lines.insert(0, f"{self.imports.type(node.type)} {self._locals[node]} = {value};")
@@ -176,25 +201,36 @@ class MethodBody:
 
     def _edited_local(self, node: tree.Edited) -> str:
         variable = self.new_variable(node.type.simple_name)
-        initial_value = self.expression(node.base)
+        shared = self._shared_object(node)
+        initial_value = shared or self.expression(node.base)
         self.lines.append(f"{self.imports.type(node.type)} {variable} = {initial_value};")
-        for edit in node.edits:
+        for edit in () if shared else node.edits:
             self.add_edit(variable, edit)
         return variable
 
+    def _shared_object(self, node: tree.Edited) -> str:
+        name = self.shared.objects.get(node)
+        return f"{self.use_helper(name, node)}()" if name else ""
+
     def _string(self, text: str) -> str:
-        """A text that ends in a long run of one letter, as one that breaks a size limit does, is not spelled out."""
+        """A long run of one letter, as in a text that breaks a size limit, is not spelled out."""
         encoding = self.file.encoding
-        start = text.rstrip(text[-1:])
-        count = len(text) - len(start)
-        if count < LONG_REPETITION:
-            return string_literal(text, encoding)
-        letter = string_literal(text[-1], encoding)
+        if name := self.shared.constants.get(text):
+            self.file.fields[name] = f"private static final String {name} = {string_literal(text, encoding)};"
+            return name
+        parts = []
+        start = 0
+        for run in _LONG_RUN.finditer(text):
+            parts += [string_literal(text[start : run.start()], encoding), self._repeated(run[1], len(run[0]))]
+            start = run.end()
+        parts.append(string_literal(text[start:], encoding))
+        return " + ".join(part for part in parts if part != '""') or '""'
+
+    def _repeated(self, letter: str, count: int) -> str:
+        literal = string_literal(letter, self.file.encoding)
         if self.file.language_level >= _FIRST_LEVEL_WITH_REPEAT:
-            repeated = f"{letter}.repeat({count})"
-        else:
-            repeated = f'String.join("", {self.imports.name("java.util.Collections")}.nCopies({count}, {letter}))'
-        return f"{string_literal(start, encoding)} + {repeated}" if start else repeated
+            return f"{literal}.repeat({count})"
+        return f'String.join("", {self.imports.name("java.util.Collections")}.nCopies({count}, {literal}))'
 
 
 def is_null(node: Expression) -> bool:

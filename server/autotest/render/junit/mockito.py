@@ -5,7 +5,7 @@ from typing import NamedTuple
 from autotest.model import expressions as tree
 from autotest.model.expressions import Expression, integer, walk
 from autotest.model.java_types import BOXES, JavaType, capitalized
-from autotest.render.junit.java_text import CONTINUATION
+from autotest.render.junit.java_text import wrapped
 from autotest.render.junit.method_body import INVOCATION, MOCKITO, MethodBody, is_null
 from autotest.search.assertions.scenario import (
     ArgumentCheck,
@@ -21,7 +21,6 @@ from autotest.search.mocks.mock_call import MockCall
 ASSERTJ = "org.assertj.core.api.Assertions"
 
 _MATCHERS = "org.mockito.ArgumentMatchers"
-_LINE_WIDTH = 112  # 120 columns, less the indentation of a statement in a method
 _PARTICIPLES = {"save": "saved", "insert": "inserted", "update": "updated", "delete": "deleted", "send": "sent"}
 
 
@@ -50,14 +49,14 @@ def add_stub(body: MethodBody, stub: Stub) -> None:
     if call.is_on_spy:
         body.lines.append(f"// No generated request gets through the real {call.method.name}.")
     if call.is_static:
-        statement = _wrapped(f"{mock}.when(() -> {_static_call(body, call, arguments)})", then_calls)
+        statement = wrapped(f"{mock}.when(() -> {_static_call(body, call, arguments)})", then_calls)
     elif _allows_when_style(stub):
         when = body.imports.member(MOCKITO, "when")
-        statement = _wrapped(f"{when}({mock}.{call.method.name}({arguments}))", then_calls)
+        statement = wrapped(f"{when}({mock}.{call.method.name}({arguments}))", then_calls)
     else:
         body.imports.member(MOCKITO, answers[0].do_method)
         do_calls = ".".join(f"{answer.do_method}({answer.argument})" for answer in answers)
-        statement = _wrapped(do_calls, f".when({mock}).{call.method.name}({arguments});")
+        statement = wrapped(do_calls, f".when({mock}).{call.method.name}({arguments});")
     body.lines.append(statement)
 
 
@@ -76,7 +75,7 @@ def add_verification(body: MethodBody, verification: Verification) -> None:
         body.lines.append(f"{mock}.verify(() -> {_static_call(body, call, arguments)}{times});")
     else:
         verify = body.imports.member(MOCKITO, "verify")
-        body.lines.append(_wrapped(f"{verify}({mock}{times})", f".{call.method.name}({arguments});"))
+        body.lines.append(wrapped(f"{verify}({mock}{times})", f".{call.method.name}({arguments});"))
 
     for index, captor in captors.items():
         add_assertions(body, f"{captor}.getValue()", verification.matchers[index].checks)
@@ -87,7 +86,7 @@ def add_assertions(body: MethodBody, value: str, checks: tuple[ArgumentCheck, ..
     for check in checks:
         getters = "".join(f".{getter}()" for getter in check.getters)
         subject = f"{body.imports.member(ASSERTJ, 'assertThat')}({value}{getters})"
-        body.lines.append(_wrapped(subject, f".{_assertion(body, check)};"))
+        body.lines.append(wrapped(subject, f".{_assertion(body, check)};"))
 
 
 def _answer(body: MethodBody, call: MockCall, answer: Expression) -> _Answer:
@@ -166,14 +165,23 @@ def _matcher(body: MethodBody, call: MockCall, matcher: Matcher) -> str:
     return written("nullable" if matcher.may_be_null else "any", f"{body.imports.name(matcher.parameter_type)}.class")
 
 
-def _declare_captor(body: MethodBody, call: MockCall, captured: JavaType) -> str:
-    """Adds the declaration and returns the variable, such as `savedOrder` for what was passed to `save`."""
+def captor_name(call: MockCall, captured: JavaType) -> str:
+    """As `savedOrder` is for what was passed to `save`."""
     participle = next((done for verb, done in _PARTICIPLES.items() if call.method.name.startswith(verb)), "passed")
-    variable = body.new_variable(participle + captured.simple_name)
+    return participle + captured.simple_name
+
+
+def _declare_captor(body: MethodBody, call: MockCall, captured: JavaType) -> str:
+    """Adds the declaration, to the class if its tests share the captor, and returns the variable."""
+    variable = body.new_variable(captor_name(call, captured))
     captor = body.imports.name("org.mockito.ArgumentCaptor")
     raw_type = body.imports.name(captured.name)
     declaration = f"{captor}<{body.imports.type(captured)}> {variable} ="
-    body.lines.append(_wrapped(declaration, f" {captor}.forClass({raw_type}.class);"))
+    value = f" {captor}.forClass({raw_type}.class);"
+    if body.shared.captors.get(variable) == captured:
+        body.file.fields[variable] = wrapped(f"private final {declaration}", value)
+    else:
+        body.lines.append(wrapped(declaration, value))
     return variable
 
 
@@ -203,9 +211,3 @@ def _assertion(body: MethodBody, check: ArgumentCheck) -> str:
         case tree.New(owner="java.math.BigDecimal"):  # its `equals` tells 1.0 from 1.00
             return f"isEqualByComparingTo({body.arguments(check.expected.arguments)})"
     return f"isEqualTo({expected})"
-
-
-def _wrapped(head: str, tail: str) -> str:
-    """Joins the two parts of a statement, with a line break between them if it would be too long."""
-    longest_line = max(map(len, (head + tail).split("\n")))
-    return head + tail if longest_line <= _LINE_WIDTH else head + CONTINUATION + tail.lstrip()

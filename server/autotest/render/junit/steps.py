@@ -4,7 +4,13 @@ import re
 
 from autotest.model.expressions import Call, Expression
 from autotest.render.junit.expectations import mock_mvc_matcher, web_test_client_expectations
-from autotest.render.junit.java_text import CONTINUATION, CONTINUATION_INDENT, json_call_target, json_literal
+from autotest.render.junit.java_text import (
+    CONTINUATION,
+    CONTINUATION_INDENT,
+    LINE_WIDTH,
+    json_call_target,
+    json_literal,
+)
 from autotest.render.junit.method_body import ASYNC_RESULT, LONG_REPETITION, MethodBody, split_chain
 from autotest.render.junit.mockito import ASSERTJ
 from autotest.search.assertions.checks import Check, CheckKind
@@ -20,14 +26,22 @@ _BODY_METHODS = ("content", "bodyValue")
 _LONG_RUN = re.compile(rf"([A-Za-z0-9])\1{{{LONG_REPETITION - 1},}}")
 
 
-def step_statements(body: MethodBody, dialect: Dialect, step: ScenarioStep) -> list[str]:
-    """The statements of the request and its checks. Any variables that they need are added to `body`."""
+def step_statements(body: MethodBody, dialect: Dialect, step: ScenarioStep, *, is_kept: bool = False) -> list[str]:
+    """The statements of the request and its checks. Any variables that they need are added to `body`.
+
+    `is_kept` says that the last statement will be assigned to a variable.
+    """
     if dialect.is_reactive:
         return [_web_test_client_statement(body, step)]
     request = _mock_mvc_request(body, step.request)
     if exception := _find(step, CheckKind.RAISED) or _find(step, CheckKind.NOT_RAISED):
         return _exception_statements(body, request, exception, _find(step, CheckKind.RAISED_MESSAGE))
-    return _mock_mvc_statements(body, dialect, request, step)
+    return _mock_mvc_statements(body, dialect, request, step, may_join=not is_kept and not may_hang(step))
+
+
+def returned_request(body: MethodBody, request: Expression) -> str:
+    """A request of MockMvc as it follows `return`."""
+    return _one_call_a_line(_request_calls(body, request), CONTINUATION)
 
 
 def may_hang(step: ScenarioStep) -> bool:
@@ -58,7 +72,9 @@ def _exception_statements(body: MethodBody, request: str, exception: Check, mess
     return [sending, assertion + ";"]
 
 
-def _mock_mvc_statements(body: MethodBody, dialect: Dialect, request: str, step: ScenarioStep) -> list[str]:
+def _mock_mvc_statements(
+    body: MethodBody, dialect: Dialect, request: str, step: ScenarioStep, may_join: bool
+) -> list[str]:
     imports = body.imports
     statements = []
     if step.is_async:
@@ -68,8 +84,9 @@ def _mock_mvc_statements(body: MethodBody, dialect: Dialect, request: str, step:
         dispatch = imports.member(f"{_SERVLET_TESTS}.request.MockMvcRequestBuilders", "asyncDispatch")
         request = f"{dispatch}({result})"
     statement = f"mvc.perform({request})"
-    for check in step.checks:
-        statement += f"{CONTINUATION}.andExpect({mock_mvc_matcher(body, check)})"
+    expectations = [f".andExpect({mock_mvc_matcher(body, check)})" for check in step.checks]
+    is_short = len(expectations) == 1 and len(f"{statement}{expectations[0]};") <= LINE_WIDTH and "\n" not in statement
+    statement = ("" if is_short and may_join else CONTINUATION).join([statement, *expectations])
     if may_hang(step) and not dialect.is_junit4:
         limit = f"{imports.name('java.time.Duration')}.ofSeconds({HANG_SECONDS})"
         assert_timeout = imports.member("org.junit.jupiter.api.Assertions", "assertTimeoutPreemptively")
@@ -95,14 +112,16 @@ def _request_calls(body: MethodBody, request: Expression) -> list[str]:
     written = [body.expression(start)]
     for call in calls:
         if call.name in _BODY_METHODS:
-            arguments = _request_body(body, call.arguments[0])
+            arguments = request_body(body, call.arguments[0])
+        elif call.name == "with":
+            arguments = body.expression(body.shared.callers.get(call.arguments[0], call.arguments[0]))
         else:
             arguments = body.arguments(call.arguments)
         written.append(f"{call.name}({arguments})")
     return written
 
 
-def _request_body(body: MethodBody, content: Expression) -> str:
+def request_body(body: MethodBody, content: Expression) -> str:
     """A very long value in a JSON body is filled in when the test runs, as relative dates are."""
     file = body.file
     text, replacements = split_chain(content)

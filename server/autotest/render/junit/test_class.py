@@ -1,5 +1,6 @@
 """Writes the Java files of one controller's tests: the test class, and the support classes that it shares."""
 
+import functools
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
@@ -10,10 +11,11 @@ from autotest.model.test_naming import BASE_CLASS, FIXTURES_CLASS
 from autotest.render.junit.context_source import ContextSource
 from autotest.render.junit.helper_methods import Factories, helper_method, types_made_by
 from autotest.render.junit.imports import Imports
-from autotest.render.junit.method_body import JavaFile
+from autotest.render.junit.method_body import JavaFile, MethodBody
+from autotest.render.junit.shared_members import with_shared_members
 from autotest.render.junit.steps import FAILURE
 from autotest.render.junit.templating import class_source
-from autotest.render.junit.test_method import NamedScenario, test_method
+from autotest.render.junit.test_method import NamedScenario, test_method, test_paragraphs
 from autotest.render.junit.test_table import table_members
 from autotest.spring.contexts.plan import ContextPlan
 from autotest.spring.dialect import Dialect
@@ -47,10 +49,8 @@ class JUnitClassWriter:
             context = self._context_source(file)
             head = [*context.annotations(), f"{declaration} {{"]
             members = context.members("private")
-        for test in tests:
-            members += (
-                table_members(file, self.dialect, test) if test.singles else [test_method(file, self.dialect, test)]
-            )
+        write = functools.partial(self._test_members, file)
+        members += with_shared_members(file, tests, write, functools.partial(MethodBody, file))
         private_helpers, shared_helpers = self._place_helpers(file, factories)
 
         sources = {class_name: class_source(package_of(class_name), file.imports, head, members + private_helpers)}
@@ -75,6 +75,12 @@ class JUnitClassWriter:
             language_level=self.dialect.language_level,
             reserved_names=(self.dialect.client, FAILURE, *fields),
         )
+
+    def _test_members(self, file: JavaFile, test: NamedScenario) -> list[str]:
+        if not test.singles:
+            return [test_method(file, self.dialect, test)]
+        body = MethodBody(file, test.values)
+        return table_members(body, test, functools.partial(test_paragraphs, body, self.dialect))
 
     def _context_source(self, file: JavaFile) -> ContextSource:
         return ContextSource(file, self.dialect, self.catalog, self.plan, self.own_package)

@@ -1,10 +1,11 @@
 """Writes one scenario as a test method: the stubs, each request with its checks, and then the verifications."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from autotest.render.junit.java_text import indented, javadoc_text, string_literal
-from autotest.render.junit.method_body import JavaFile, MethodBody
+from autotest.render.junit.method_body import JavaFile, MethodBody, SharedValues
 from autotest.render.junit.mockito import add_assertions, add_stub, add_verification
+from autotest.render.junit.shared_request import SharedRequest
 from autotest.render.junit.steps import HANG_SECONDS, may_hang, step_statements
 from autotest.search.assertions.scenario import Scenario
 from autotest.spring.dialect import Dialect
@@ -19,11 +20,25 @@ class NamedScenario:
     scenario: Scenario
     former_name: str = ""  # that earlier releases gave this test
     singles: tuple["NamedScenario", ...] = ()  # of a parameterized test: each of its cases as a test of its own
+    request: SharedRequest | None = None  # that it may send with its differences
+    values: SharedValues = field(default_factory=SharedValues)
+
+    @property
+    def shared_names(self) -> list[str]:
+        """Of the fields and methods that it may share. Each comes before those whose declarations may use it."""
+        return [*self.values.names, *([self.request.name] if self.request else [])]
+
+    def as_written(self) -> Scenario:
+        """The scenario, with the shared request in its last step."""
+        if self.request is None:
+            return self.scenario
+        *earlier, last = self.scenario.steps
+        return replace(self.scenario, steps=(*earlier, replace(last, request=self.request.told(last.request))))
 
 
 def test_method(file: JavaFile, dialect: Dialect, test: NamedScenario) -> str:
     """The source of the method, with its annotations."""
-    return test_source(file, dialect, test, test_paragraphs(MethodBody(file), dialect, test.scenario))
+    return test_source(file, dialect, test, test_paragraphs(MethodBody(file, test.values), dialect, test.as_written()))
 
 
 def test_paragraphs(body: MethodBody, dialect: Dialect, scenario: Scenario) -> list[list[str]]:

@@ -4,18 +4,23 @@ import dataclasses
 from collections.abc import Callable, Hashable, Sequence
 
 from autotest.model.expressions import Call, Expression, Helper
+from autotest.model.java_types import capitalized
 from autotest.render.junit.java_text import CONTINUATION, indented, string_literal
+from autotest.render.junit.json_body import name_at
 from autotest.render.junit.method_body import JavaFile, MethodBody, Parameter
 from autotest.render.junit.names import display_name, test_name
-from autotest.render.junit.test_method import NamedScenario, test_paragraphs
+from autotest.render.junit.shared_request import JSON_FIELD, PARAMETER
+from autotest.render.junit.test_method import NamedScenario
 from autotest.search.assertions.checks import Check, CheckKind
 from autotest.search.assertions.scenario import InvalidInput, Scenario
-from autotest.spring.dialect import Dialect
 
 CASES_SUFFIX = "_cases"  # after the test's name, that of the method which lists its cases
 
 _PARAMS = "org.junit.jupiter.params"
 _CONDITION = "an input is invalid"
+_PARAMETERS_A_LINE = 4
+_MOST_LISTED_INPUTS = 3  # in the name of an endpoint's second table
+_OWN_TO_A_CASE = ("purpose", "conditions", "steps", "invalid_input", "bits", "lines")  # of a scenario's fields
 
 _Columns = dict[str, list[Expression]]  # by the parameter's name
 
@@ -31,21 +36,25 @@ def with_tables(stem: str, tests: Sequence[NamedScenario]) -> list[NamedScenario
         scenario = _worded(group[0].scenario, _CONDITION)
         if test_name(stem, scenario, ()) in taken:
             labels = dict.fromkeys(each.slot.label for test in group for each in test.scenario.conditions)
-            scenario = _worded(scenario, f"{' or '.join(labels)} is invalid")
+            inputs = " or ".join(labels) if len(labels) <= _MOST_LISTED_INPUTS else "another input"
+            scenario = _worded(scenario, f"{inputs} is invalid")
         name = test_name(stem, scenario, taken) if len(group) > 1 else None
         if name is None:
             joined += group
         else:
             taken.add(name)
-            joined.append(NamedScenario(name, display_name(scenario), scenario, singles=tuple(group)))
+            table = NamedScenario(name, display_name(scenario), scenario, singles=tuple(group))
+            joined.append(dataclasses.replace(table, request=group[0].request, values=group[0].values))
     return joined
 
 
-def table_members(file: JavaFile, dialect: Dialect, test: NamedScenario) -> list[str]:
-    """The source of the test, and of the method that lists its cases."""
+def table_members(
+    body: MethodBody, test: NamedScenario, paragraphs_of: Callable[[Scenario], list[list[str]]]
+) -> list[str]:
+    """The source of the test, and of the method that lists its cases. The paragraphs are written with `body`."""
+    file = body.file
     scenarios = [single.scenario for single in test.singles]
     inputs = [each.invalid_input for each in scenarios if each.invalid_input]
-    body = MethodBody(file)
     columns: _Columns = {}
 
     def column(noun: str, values: list[Expression]) -> Parameter:
@@ -60,11 +69,14 @@ def table_members(file: JavaFile, dialect: Dialect, test: NamedScenario) -> list
     by_position = zip(*(each.steps[-1].checks for each in scenarios), strict=True)
     checks = tuple(_with_parameters(alike, column) for alike in by_position)
     step = dataclasses.replace(test.scenario.steps[-1], request=_request(inputs[0], field, value), checks=checks)
-    paragraphs = test_paragraphs(body, dialect, dataclasses.replace(test.scenario, steps=(step,)))
+    scenario = dataclasses.replace(test.scenario, steps=(step,))
+    paragraphs = paragraphs_of(dataclasses.replace(test, scenario=scenario).as_written())
 
     name = file.imports.name
     types = {value: "Object" if inputs[0].is_in_json else "String"}
-    parameters = ", ".join(f"{types.get(Parameter(each), 'String')} {each}" for each in columns)
+    declared = [f"{types.get(Parameter(each), 'String')} {each}" for each in columns]
+    lines = (declared[start : start + _PARAMETERS_A_LINE] for start in range(0, len(declared), _PARAMETERS_A_LINE))
+    parameters = f",{CONTINUATION}".join(map(", ".join, lines))
     method = [
         f'@{name(f"{_PARAMS}.ParameterizedTest")}(name = "{{0}}")',
         f'@{name(f"{_PARAMS}.provider.MethodSource")}("{test.name}{CASES_SUFFIX}")',
@@ -89,7 +101,8 @@ def _likeness(scenario: Scenario) -> Hashable:
     step = scenario.steps[0]
     checks = [(each.kind, len(each.subject), isinstance(each.expected, str) or each.expected) for each in step.checks]
     request = (invalid.valid_request, invalid.is_in_json, step.before, step.is_async)
-    return repr((request, scenario.outcome, checks, scenario.stubs, scenario.verifications))
+    rest = (getattr(scenario, each.name) for each in dataclasses.fields(scenario) if each.name not in _OWN_TO_A_CASE)
+    return repr((request, checks, *rest))
 
 
 def _with_parameters(alike: Sequence[Check], column: Callable[[str, list[Expression]], Parameter]) -> Check:
@@ -101,11 +114,13 @@ def _with_parameters(alike: Sequence[Check], column: Callable[[str, list[Express
     if all(each.expected == first.expected for each in alike):
         return Check(first.kind, subject, first.expected)
     noun = "errorCode" if first.kind is CheckKind.FIELD_ERROR else "expected"
+    if first.is_about_json and subject == first.subject:
+        noun += capitalized(name_at(subject[0]))
     return Check(first.kind, subject, column(noun, [each.expected for each in alike]))
 
 
 def _request(invalid: InvalidInput, field: Parameter, value: Parameter) -> Expression:
-    change = Helper("jsonField" if invalid.is_in_json else "parameter", (field, value), None)
+    change = Helper(JSON_FIELD if invalid.is_in_json else PARAMETER, (field, value), None)
     return Call(invalid.valid_request, "with", (change,))
 
 

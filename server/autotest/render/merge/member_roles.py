@@ -4,6 +4,7 @@ A member that is no test is either part of the test context, on which JUnit or S
 only for the code that names it.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -12,6 +13,7 @@ from autotest.render.merge.members import ClassOutline, Member, MemberKind
 # Marks the class and the tests of a template; a real run replaces what carries it. Users' files hold it.
 UNVERIFIED = "Unverified template"
 
+_SHARED_REQUEST = re.compile(r"\w+(Request|Body)(V\d+)?")
 _COMPILER_ONLY_ANNOTATIONS = frozenset({"SuppressWarnings", "SafeVarargs"})
 
 
@@ -50,6 +52,12 @@ def cases_of(test: Member, members: Iterable[Member]) -> Member | None:
     """The method that lists the cases of a parameterized test. The user sees the two as one test."""
     methods = (each for each in members if each.kind is MemberKind.METHOD) if "MethodSource" in test.annotations else ()
     return next((each for each in methods if f'"{each.name}"' in test.tokens), None)
+
+
+def requests_of(test: Member, members: Iterable[Member]) -> list[Member]:
+    """The shared methods that build what the test sends."""
+    methods = (each for each in members if each.kind is MemberKind.METHOD and each.name in test.uses.calls)
+    return [each for each in methods if _SHARED_REQUEST.fullmatch(each.name)]
 
 
 def unused_helpers(outline: ClassOutline) -> list[Member]:

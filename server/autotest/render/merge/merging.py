@@ -10,7 +10,7 @@ from autotest.java.text import unescape
 from autotest.model.errors import AutotestError
 from autotest.render.merge.class_outline import NotJava, read_outline
 from autotest.render.merge.imports import clashing_types, merged_imports, used_imports, with_qualified_names
-from autotest.render.merge.member_roles import cases_of, is_template, unused_helpers
+from autotest.render.merge.member_roles import cases_of, is_template, needed_by, unused_helpers
 from autotest.render.merge.members import ClassOutline, Member, MemberKind, remove_pieces
 from autotest.render.merge.plan import MergePlan, plan_merge, plan_removal
 from autotest.render.merge.record import GenerationRecord
@@ -108,6 +108,16 @@ def is_as_written(text: str, method_name: str) -> bool:
     outline = _existing_outline(text)
     record = GenerationRecord.read(outline.after.text) or GenerationRecord.of(())
     return any(member.name == method_name and record.matches(member) for member in outline.members)
+
+
+def relied_on(text: str, replaced: Collection[str]) -> list[Member]:
+    """The members that must stay as they are: the user's, and those that they or any test but the `replaced` need."""
+    outline = _existing_outline(text)
+    record = GenerationRecord.read(outline.after.text) or GenerationRecord.of(())
+    staying = [
+        each for each in outline.members if not record.matches(each) or (each.is_test and each.name not in replaced)
+    ]
+    return [*staying, *needed_by(staying, (each for each in outline.members if not each.is_test))]
 
 
 def member_at_line(text: str, line: int) -> str | None:

@@ -11,7 +11,7 @@ from autotest.java.syntax import field_text, parts_of, text_of
 from autotest.model.results import Replacement, Rewrite
 from autotest.render.merge.class_outline import NotJava, read_outline
 from autotest.render.merge.editing import nodes_in, syntax_of
-from autotest.render.merge.member_roles import cases_of, is_context, is_template
+from autotest.render.merge.member_roles import cases_of, is_context, is_template, requests_of
 from autotest.render.merge.members import Member, MemberKind
 from autotest.render.merge.record import GenerationRecord
 
@@ -80,10 +80,13 @@ def _listed(text: str) -> dict[str, Member]:
     """Tests and helpers. A template was never a test, and the context says nothing about behaviour."""
     members = read_outline(text).declarations
     listed = {each.key: each for each in members if not is_context(each) and not is_template(each)}
-    for test in members:
-        if test.key in listed and (cases := cases_of(test, members)):
-            listed[test.key] = replace(test, text=f"{test.text}\n{cases.text}", tokens=f"{test.tokens}\n{cases.tokens}")
-            listed.pop(cases.key, None)
+    for test in (each for each in members if each.is_test and each.key in listed):
+        # The user sees a test's request and its cases as parts of it.
+        parts = [*requests_of(test, members), *filter(None, [cases_of(test, members)])]
+        text = "\n".join(each.text for each in (test, *parts))
+        listed[test.key] = replace(test, text=text, tokens="\n".join(each.tokens for each in (test, *parts)))
+        for part in parts:
+            listed.pop(part.key, None)
     return listed
 
 
@@ -105,11 +108,11 @@ def _lines(member: Member) -> list[str]:
     annotations = [each for each in nodes_in(method, "annotation") if _WITH_DATA.fullmatch(field_text(each, "name"))]
     lines = [text_of(literal) for each in annotations for literal in nodes_in(each, "string_literal")]
     lines += [piece for statement in statements_of(method) for piece in _pieces(statement)]
-    cases = method.next_named_sibling
-    while cases and cases.type != "method_declaration":
-        cases = cases.next_named_sibling
-    if cases:
-        lines += map(text_of, _rows(cases) or statements_of(cases))
+    part = method
+    while following := part.next_named_sibling:
+        part = following
+        if part.type == "method_declaration":
+            lines += map(text_of, _rows(part) or statements_of(part))
     return [_one_line(line) for line in lines]
 
 
