@@ -90,7 +90,7 @@ class AccessCases:
             case = Case().changed(who, Carried(set_up.name))
             trial = runner.attempt(case)
             if set_up is first or not person.is_ordinary:
-                wording = f"has {person.role}" if person.role else "is an ordinary user"
+                wording = names.role_phrase(person.role) if person.role else "is an ordinary user"
                 yield Visit(person.role or _NO_ROLE, wording, trial)
             if set_up is first and self.owned:
                 yield Visit(OWNER, "is the owner", trial)

@@ -91,12 +91,23 @@ def _each_once(runner: FlowRunner, choice: Sequence[Chosen]) -> list[Chosen]:
     return list(kept.values())
 
 
+def _overwrites_in_place_of_adding(runner: FlowRunner, trial: FlowTrial) -> bool:
+    """Whether a request that creates a row changes a stored one when it is also sent that one's id."""
+    usual = runner.attempt(Case())
+    added = {each.table for each in usual.changes if each.before is None}
+    added -= {each.table for each in trial.changes if each.before is None}
+    sends_id = any(path[-1] == "id" and isinstance(value, Carried) for path, value in trial.case.items())
+    return sends_id and any(each.table in added and each.after for each in trial.changes)
+
+
 def _may_be_a_bug(runner: FlowRunner, trial: FlowTrial) -> bool:
     """No test should say that half a write is right, or that a user may change what is another's."""
     if not trial.changes or not trial.case:
         return False
     if not trial.is_success:
         return any(isinstance(each, Throws) for each in trial.case.values())
+    if _overwrites_in_place_of_adding(runner, trial):
+        return True
     caller = runner.caller_of(trial.case)
     if caller and caller.person and not caller.person.is_ordinary:
         return False

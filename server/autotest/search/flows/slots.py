@@ -52,7 +52,7 @@ class FlowSlots:
         path = background(set_up.name)
         default = self._usual.get(path, Shape.ABSENT)
         what = row_phrase(self._world, set_up)
-        options = [Option(Shape.PRESENT, f"there is {what}"), Option(Shape.ABSENT, f"there is not {what}")]
+        options = [Option(Shape.PRESENT, f"there is {what}"), Option(Shape.ABSENT, names.absence_phrase(what))]
         return Slot(path, "", "state", ValueKind.SHAPE, default, tuple(distinct(options, default)))
 
     def background(self, case: Case) -> Iterator[Slot]:
@@ -146,7 +146,7 @@ class FlowSlots:
 def caller_phrase(set_up: SetUp) -> str:
     assert set_up.person is not None
     if not set_up.person.is_ordinary:
-        return f"has {set_up.person.role}"
+        return names.role_phrase(set_up.person.role)
     return "is an ordinary user" if set_up.name == names.PEOPLE[0] else "is another user"
 
 
