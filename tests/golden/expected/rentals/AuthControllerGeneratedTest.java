@@ -29,6 +29,7 @@ import org.springframework.test.context.TestPropertySource;
 import org.springframework.test.context.bean.override.mockito.MockitoBean;
 import org.springframework.test.util.ReflectionTestUtils;
 import org.springframework.test.web.servlet.MockMvc;
+import org.springframework.test.web.servlet.request.MockHttpServletRequestBuilder;
 
 import static com.example.rentals.generated.Fixtures.jsonField;
 import static com.example.rentals.generated.Fixtures.withAccountId;
@@ -64,23 +65,29 @@ class AuthControllerGeneratedTest {
     @MockitoBean
     private PasswordEncoder passwordEncoder;
 
+    private static final String USER_ID = "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57";
+
+    private MockHttpServletRequestBuilder registerRequest() {
+        return post("/api/auth/register")
+                .contentType(MediaType.APPLICATION_JSON)
+                .content("""
+                        {
+                          "email": "alice@example.com",
+                          "password": "S3cret-pass!",
+                          "fullName": "Alice Walker"
+                        }
+                        """);
+    }
+
     @Test
     @DisplayName("POST /api/auth/register answers 201")
     void register_returnsCreated() throws Exception {
         when(passwordEncoder.encode("S3cret-pass!")).thenReturn("new-password-hash");
         when(accountRepository.save(any())).thenAnswer(call -> withAccountId(call.getArgument(0)));
 
-        mvc.perform(post("/api/auth/register")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "email": "alice@example.com",
-                                  "password": "S3cret-pass!",
-                                  "fullName": "Alice Walker"
-                                }
-                                """))
+        mvc.perform(registerRequest())
                 .andExpect(status().isCreated())
-                .andExpect(jsonPath("$.id").value("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"))
+                .andExpect(jsonPath("$.id").value(USER_ID))
                 .andExpect(jsonPath("$.email").value("alice@example.com"))
                 .andExpect(jsonPath("$.fullName").value("Alice Walker"))
                 .andExpect(jsonPath("$.role").value("CUSTOMER"))
@@ -100,16 +107,7 @@ class AuthControllerGeneratedTest {
     @DisplayName("POST /api/auth/register answers 400 when an input is invalid")
     void register_whenAnInputIsInvalid_returnsBadRequest(
             String condition, String field, Object value) throws Exception {
-        mvc.perform(post("/api/auth/register")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "email": "alice@example.com",
-                                  "password": "S3cret-pass!",
-                                  "fullName": "Alice Walker"
-                                }
-                                """)
-                        .with(jsonField(field, value)))
+        mvc.perform(registerRequest().with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
@@ -119,26 +117,12 @@ class AuthControllerGeneratedTest {
     static Stream<Arguments> register_whenAnInputIsInvalid_returnsBadRequest_cases() {
         return Stream.of(
                 Arguments.of("email is empty", "email", ""),
+                Arguments.of("email is too long", "email", "a".repeat(64) + "@" + "b".repeat(50) + "." + "b".repeat(63) + "." + "b".repeat(63) + ".example.com"),
                 Arguments.of("email is malformed", "email", "not-email"),
-                Arguments.of("password is malformed", "password", " "),
+                Arguments.of("password is malformed", "password", "S3cret-"),
                 Arguments.of("password is missing", "password", null),
                 Arguments.of("fullName is blank", "fullName", " "),
                 Arguments.of("fullName is too long", "fullName", "a".repeat(101)));
-    }
-
-    @Test
-    @DisplayName("POST /api/auth/register answers 400 when email is too long")
-    void register_whenEmailIsTooLong_returnsBadRequest() throws Exception {
-        mvc.perform(post("/api/auth/register")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "email": "alice@example.co<many>",
-                                  "password": "S3cret-pass!",
-                                  "fullName": "Alice Walker"
-                                }
-                                """.replace("<many>", "m".repeat(239))))
-                .andExpect(status().isBadRequest());
     }
 
     @Test
@@ -147,15 +131,9 @@ class AuthControllerGeneratedTest {
         when(passwordEncoder.encode("S3cret-pass!")).thenReturn("new-password-hash");
         when(accountRepository.save(any())).thenAnswer(call -> withAccountId(call.getArgument(0)));
 
-        mvc.perform(post("/api/auth/register")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "email": "alice@example.com",
-                                  "password": "S3cret-pass!",
-                                  "fullName": "<many>"
-                                }
-                                """.replace("<many>", "a".repeat(100))))
+        mvc.perform(registerRequest()
+                        .with(jsonField("email", "a".repeat(64) + "@" + "b".repeat(50) + "." + "b".repeat(63) + "." + "b".repeat(63) + ".example.co"))
+                        .with(jsonField("fullName", "a".repeat(100))))
                 .andExpect(status().isCreated());
     }
 
@@ -164,15 +142,7 @@ class AuthControllerGeneratedTest {
     void register_whenThereIsAnAccountWithThatEmail_returnsConflict() throws Exception {
         when(accountRepository.existsByEmailIgnoreCase("alice@example.com")).thenReturn(true);
 
-        mvc.perform(post("/api/auth/register")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "email": "alice@example.com",
-                                  "password": "S3cret-pass!",
-                                  "fullName": "Alice Walker"
-                                }
-                                """))
+        mvc.perform(registerRequest())
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
@@ -181,11 +151,19 @@ class AuthControllerGeneratedTest {
         verify(accountRepository, never()).save(any());
     }
 
+    private MockHttpServletRequestBuilder loginRequest() {
+        return post("/api/auth/login")
+                .contentType(MediaType.APPLICATION_JSON)
+                .content("""
+                        {"email": "alice@example.com", "password": "S3cret-pass!"}
+                        """);
+    }
+
     @Test
     @DisplayName("POST /api/auth/login answers 200")
     void login_returnsOk() throws Exception {
         Account account = new Account("alice@example.com", "old-password-hash", "Robert Miller", Role.CUSTOMER);
-        ReflectionTestUtils.setField(account, "id", UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"));
+        ReflectionTestUtils.setField(account, "id", UUID.fromString(USER_ID));
         account.setPhone("6085559876");
         when(accountRepository.findByEmailIgnoreCase("alice@example.com")).thenReturn(Optional.of(account));
         when(passwordEncoder.matches("S3cret-pass!", "old-password-hash")).thenReturn(true);
@@ -193,11 +171,7 @@ class AuthControllerGeneratedTest {
         when(jwtEncoder.encode(any())).thenReturn(jwt);
         doReturn("a1b2c3d4").when(jwt).getTokenValue();
 
-        mvc.perform(post("/api/auth/login")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"email": "alice@example.com", "password": "S3cret-pass!"}
-                                """))
+        mvc.perform(loginRequest())
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.accessToken").value("a1b2c3d4"))
                 .andExpect(jsonPath("$.tokenType").value("Bearer"))
@@ -209,12 +183,7 @@ class AuthControllerGeneratedTest {
     @DisplayName("POST /api/auth/login answers 400 when an input is invalid")
     void login_whenAnInputIsInvalid_returnsBadRequest(
             String condition, String field, Object value) throws Exception {
-        mvc.perform(post("/api/auth/login")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"email": "alice@example.com", "password": "S3cret-pass!"}
-                                """)
-                        .with(jsonField(field, value)))
+        mvc.perform(loginRequest().with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
@@ -232,11 +201,7 @@ class AuthControllerGeneratedTest {
     void login_whenAccountDoesNotExist_returnsUnauthorized() throws Exception {
         when(accountRepository.findByEmailIgnoreCase("alice@example.com")).thenReturn(Optional.empty());
 
-        mvc.perform(post("/api/auth/login")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"email": "alice@example.com", "password": "S3cret-pass!"}
-                                """))
+        mvc.perform(loginRequest())
                 .andExpect(status().isUnauthorized())
                 .andExpect(jsonPath("$.title").value("Unauthorized"))
                 .andExpect(jsonPath("$.status").value(401))
@@ -247,16 +212,12 @@ class AuthControllerGeneratedTest {
     @DisplayName("POST /api/auth/login answers 401 when the password is wrong")
     void login_whenPasswordIsWrong_returnsUnauthorized() throws Exception {
         Account account = new Account("alice@example.com", "old-password-hash", "Robert Miller", Role.CUSTOMER);
-        ReflectionTestUtils.setField(account, "id", UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"));
+        ReflectionTestUtils.setField(account, "id", UUID.fromString(USER_ID));
         account.setPhone("6085559876");
         when(accountRepository.findByEmailIgnoreCase("alice@example.com")).thenReturn(Optional.of(account));
         when(passwordEncoder.matches("S3cret-pass!", "old-password-hash")).thenReturn(false);
 
-        mvc.perform(post("/api/auth/login")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"email": "alice@example.com", "password": "S3cret-pass!"}
-                                """))
+        mvc.perform(loginRequest())
                 .andExpect(status().isUnauthorized())
                 .andExpect(jsonPath("$.detail").value("Wrong email or password"));
     }
@@ -265,5 +226,6 @@ class AuthControllerGeneratedTest {
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:PkQDh XAeyc:W45KK 90Rw6:SGjPd rvNLZ:vgiNf sq3PY:qMAoh Kazc1:tUm6b
-// jgnSY:9X6OP f0NNT:DHzPf Rhot9:e2TQc qKsu3:qnwUz e5S7c:Od3nS XXDNW:ITiJR
-// HL96p:mGTRs e40Le:4w4lB xancf:XYfyu ZlPLR:tqkhL gYPZv:vDXyJ
+// k9fag:f5wlk 8FQZR:dWnDW jgnSY:1DEV7 f0NNT:pIlDF Rhot9:2AsDQ e5S7c:nZJx5
+// XXDNW:wfVQs Mbz54:EcNce HL96p:aMlHO e40Le:G5wT2 xancf:XYfyu ZlPLR:298fA
+// gYPZv:KUO8s

@@ -37,6 +37,8 @@ import org.springframework.test.context.TestPropertySource;
 import org.springframework.test.context.bean.override.mockito.MockitoBean;
 import org.springframework.test.util.ReflectionTestUtils;
 import org.springframework.test.web.servlet.MockMvc;
+import org.springframework.test.web.servlet.request.MockHttpServletRequestBuilder;
+import org.springframework.test.web.servlet.request.RequestPostProcessor;
 
 import static com.example.rentals.generated.Fixtures.aRental;
 import static com.example.rentals.generated.Fixtures.anEquipment;
@@ -81,16 +83,25 @@ class EquipmentControllerGeneratedTest {
     @MockitoBean
     private RentalRepository rentalRepository;
 
+    private final RequestPostProcessor asCustomer = user("alice").roles("CUSTOMER");
+    private final RequestPostProcessor asStaff = user("alice").roles("STAFF");
+    private final ArgumentCaptor<Collection<RentalStatus>> passedCollection =
+            ArgumentCaptor.forClass(Collection.class);
+
+    private MockHttpServletRequestBuilder searchRequest() {
+        return get("/api/equipment")
+                .param("q", "spring")
+                .param("category", "POWER_TOOLS")
+                .param("maxDailyRate", "4.5");
+    }
+
     @Test
     @DisplayName("GET /api/equipment answers 200")
     void search_returnsOk() throws Exception {
         when(equipmentRepository.findAll(any(Specification.class), any(Pageable.class)))
                 .thenAnswer(call -> new PageImpl<>(List.of(anEquipment()), call.getArgument(1), 1));
 
-        mvc.perform(get("/api/equipment")
-                        .param("q", "spring")
-                        .param("category", "POWER_TOOLS")
-                        .param("maxDailyRate", "4.5"))
+        mvc.perform(searchRequest())
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.items", hasSize(1)))
                 .andExpect(jsonPath("$.items[0].id").value(939))
@@ -139,13 +150,21 @@ class EquipmentControllerGeneratedTest {
         when(equipmentRepository.findAll(any(Specification.class), any(Pageable.class)))
                 .thenAnswer(call -> new PageImpl<>(new ArrayList<>(), call.getArgument(1), 0));
 
-        mvc.perform(get("/api/equipment")
-                        .param("q", "spring")
-                        .param("category", "POWER_TOOLS")
-                        .param("maxDailyRate", "4.5"))
+        mvc.perform(searchRequest())
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.items", hasSize(0)))
                 .andExpect(jsonPath("$.totalItems").value(0));
+    }
+
+    @Test
+    @DisplayName("GET /api/equipment answers 200 when the equipment list has more pages")
+    void search_whenEquipmentListHasMorePages_returnsOk() throws Exception {
+        when(equipmentRepository.findAll(any(Specification.class), any(Pageable.class)))
+                .thenAnswer(call -> new PageImpl<>(List.of(anEquipment()), call.getArgument(1), 137));
+
+        mvc.perform(searchRequest())
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.totalItems").value(137));
     }
 
     @Test
@@ -154,8 +173,7 @@ class EquipmentControllerGeneratedTest {
         when(equipmentRepository.findAll(any(Specification.class), any(Pageable.class)))
                 .thenAnswer(call -> new PageImpl<>(List.of(anEquipment()), call.getArgument(1), 1));
 
-        mvc.perform(get("/api/equipment").param("page", "10000").param("size", "100"))
-                .andExpect(status().isOk());
+        mvc.perform(get("/api/equipment").param("page", "10000").param("size", "100")).andExpect(status().isOk());
     }
 
     @Test
@@ -164,8 +182,7 @@ class EquipmentControllerGeneratedTest {
         when(equipmentRepository.findAll(any(Specification.class), any(Pageable.class)))
                 .thenAnswer(call -> new PageImpl<>(List.of(anEquipment()), call.getArgument(1), 1));
 
-        mvc.perform(get("/api/equipment").param("page", "0").param("size", "1"))
-                .andExpect(status().isOk());
+        mvc.perform(get("/api/equipment").param("page", "0").param("size", "1")).andExpect(status().isOk());
     }
 
     @Test
@@ -214,7 +231,6 @@ class EquipmentControllerGeneratedTest {
                 .andExpect(jsonPath("$.available").value(100))
                 .andExpect(jsonPath("$.*", hasSize(4)));
 
-        ArgumentCaptor<Collection<RentalStatus>> passedCollection = ArgumentCaptor.forClass(Collection.class);
         verify(rentalRepository)
                 .findOverlapping(eq(939L), passedCollection.capture(), eq(LocalDate.parse("2020-01-15")), eq(LocalDate.parse("2020-01-20")));
         assertThat(passedCollection.getValue()).hasSize(3);
@@ -306,24 +322,44 @@ class EquipmentControllerGeneratedTest {
     }
 
     @Test
+    @DisplayName("GET /api/equipment/{id}/availability answers 200 when to is less than 30 days after from")
+    void availability_whenToIsLessThan30DaysAfterFrom_returnsOk() throws Exception {
+        when(equipmentRepository.findByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
+        when(rentalRepository.findOverlapping(eq(939L), any(), eq(LocalDate.parse("2020-01-15")), eq(LocalDate.parse("2020-02-13"))))
+                .thenReturn(List.of(aRental()));
+
+        mvc.perform(get("/api/equipment/{id}/availability", 939)
+                        .param("from", "2020-01-15")
+                        .param("to", "2020-02-13"))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.to").value("2020-02-13"));
+
+        verify(rentalRepository)
+                .findOverlapping(eq(939L), any(), eq(LocalDate.parse("2020-01-15")), eq(LocalDate.parse("2020-02-13")));
+    }
+
+    private MockHttpServletRequestBuilder createRequest() {
+        return post("/api/equipment")
+                .contentType(MediaType.APPLICATION_JSON)
+                .content("""
+                        {
+                          "sku": "A100",
+                          "name": "Maple",
+                          "category": "POWER_TOOLS",
+                          "specs": {"name": "Maple"},
+                          "dailyRate": 4.5,
+                          "deposit": 5.5,
+                          "stock": 50
+                        }
+                        """);
+    }
+
+    @Test
     @DisplayName("POST /api/equipment answers 201")
     void create_returnsCreated() throws Exception {
         when(equipmentRepository.save(any())).thenAnswer(call -> withEquipmentId(call.getArgument(0)));
 
-        mvc.perform(post("/api/equipment")
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Maple"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """))
+        mvc.perform(createRequest().with(asStaff))
                 .andExpect(status().isCreated())
                 .andExpect(header().string("Location", "/api/equipment/939"))
                 .andExpect(jsonPath("$.id").value(939))
@@ -354,21 +390,7 @@ class EquipmentControllerGeneratedTest {
     @DisplayName("POST /api/equipment answers 400 when an input is invalid")
     void create_whenAnInputIsInvalid_returnsBadRequest(
             String condition, String field, Object value) throws Exception {
-        mvc.perform(post("/api/equipment")
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Maple"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """)
-                        .with(jsonField(field, value)))
+        mvc.perform(createRequest().with(asStaff).with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
@@ -395,40 +417,13 @@ class EquipmentControllerGeneratedTest {
     @Test
     @DisplayName("POST /api/equipment answers 401 when the caller is anonymous")
     void create_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(post("/api/equipment")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Maple"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(createRequest()).andExpect(status().isUnauthorized());
     }
 
     @Test
     @DisplayName("POST /api/equipment answers 403 when the caller lacks the role")
     void create_whenCallerLacksRole_returnsForbidden() throws Exception {
-        mvc.perform(post("/api/equipment")
-                        .with(user("alice").roles("CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Maple"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """))
-                .andExpect(status().isForbidden());
+        mvc.perform(createRequest().with(asCustomer)).andExpect(status().isForbidden());
     }
 
     @Test
@@ -436,20 +431,10 @@ class EquipmentControllerGeneratedTest {
     void create_whenInputsAreAtTheirUpperLimits_returnsCreated() throws Exception {
         when(equipmentRepository.save(any())).thenAnswer(call -> withEquipmentId(call.getArgument(0)));
 
-        mvc.perform(post("/api/equipment")
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "<many>",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Maple"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 1000
-                                }
-                                """.replace("<many>", "a".repeat(100))))
+        mvc.perform(createRequest()
+                        .with(asStaff)
+                        .with(jsonField("name", "a".repeat(100)))
+                        .with(jsonField("stock", 1000)))
                 .andExpect(status().isCreated());
     }
 
@@ -458,21 +443,7 @@ class EquipmentControllerGeneratedTest {
     void create_whenInputsAreAtTheirLowerLimits_returnsCreated() throws Exception {
         when(equipmentRepository.save(any())).thenAnswer(call -> withEquipmentId(call.getArgument(0)));
 
-        mvc.perform(post("/api/equipment")
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Maple"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 1
-                                }
-                                """))
-                .andExpect(status().isCreated());
+        mvc.perform(createRequest().with(asStaff).with(jsonField("stock", 1))).andExpect(status().isCreated());
     }
 
     @Test
@@ -480,21 +451,25 @@ class EquipmentControllerGeneratedTest {
     void create_whenSpecsIsMissing_returnsCreated() throws Exception {
         when(equipmentRepository.save(any())).thenAnswer(call -> withEquipmentId(call.getArgument(0)));
 
-        mvc.perform(post("/api/equipment")
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """))
+        mvc.perform(createRequest().with(asStaff).with(jsonField("specs", null)))
                 .andExpect(status().isCreated())
                 .andExpect(jsonPath("$.id").value(939));
+    }
+
+    private MockHttpServletRequestBuilder updateRequest(Object id) {
+        return put("/api/equipment/{id}", id)
+                .contentType(MediaType.APPLICATION_JSON)
+                .content("""
+                        {
+                          "sku": "A100",
+                          "name": "Maple",
+                          "category": "POWER_TOOLS",
+                          "specs": {"name": "Maple"},
+                          "dailyRate": 4.5,
+                          "deposit": 5.5,
+                          "stock": 50
+                        }
+                        """);
     }
 
     @Test
@@ -505,20 +480,7 @@ class EquipmentControllerGeneratedTest {
         equipment.setCategory(Category.GARDEN);
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(equipment));
 
-        mvc.perform(put("/api/equipment/{id}", 939)
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Maple"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """))
+        mvc.perform(updateRequest(939).with(asStaff))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").value(939))
                 .andExpect(jsonPath("$.sku").value("A100"))
@@ -544,21 +506,7 @@ class EquipmentControllerGeneratedTest {
     @DisplayName("PUT /api/equipment/{id} answers 400 when an input is invalid")
     void update_whenAnInputIsInvalid_returnsBadRequest(
             String condition, String field, Object value) throws Exception {
-        mvc.perform(put("/api/equipment/{id}", 939)
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Maple"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """)
-                        .with(jsonField(field, value)))
+        mvc.perform(updateRequest(939).with(asStaff).with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
@@ -585,40 +533,13 @@ class EquipmentControllerGeneratedTest {
     @Test
     @DisplayName("PUT /api/equipment/{id} answers 401 when the caller is anonymous")
     void update_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(put("/api/equipment/{id}", 939)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Maple"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(updateRequest(939)).andExpect(status().isUnauthorized());
     }
 
     @Test
     @DisplayName("PUT /api/equipment/{id} answers 403 when the caller lacks the role")
     void update_whenCallerLacksRole_returnsForbidden() throws Exception {
-        mvc.perform(put("/api/equipment/{id}", 939)
-                        .with(user("alice").roles("CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Maple"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """))
-                .andExpect(status().isForbidden());
+        mvc.perform(updateRequest(939).with(asCustomer)).andExpect(status().isForbidden());
     }
 
     @Test
@@ -626,20 +547,7 @@ class EquipmentControllerGeneratedTest {
     void update_whenEquipmentDoesNotExist_returnsNotFound() throws Exception {
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.empty());
 
-        mvc.perform(put("/api/equipment/{id}", 939)
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Maple"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """))
+        mvc.perform(updateRequest(939).with(asStaff))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
@@ -651,20 +559,10 @@ class EquipmentControllerGeneratedTest {
     void update_whenInputsAreAtTheirUpperLimits_returnsOk() throws Exception {
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
 
-        mvc.perform(put("/api/equipment/{id}", 939)
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "<many>",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Maple"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 1000
-                                }
-                                """.replace("<many>", "a".repeat(100))))
+        mvc.perform(updateRequest(939)
+                        .with(asStaff)
+                        .with(jsonField("name", "a".repeat(100)))
+                        .with(jsonField("stock", 1000)))
                 .andExpect(status().isOk());
     }
 
@@ -673,21 +571,7 @@ class EquipmentControllerGeneratedTest {
     void update_whenInputsAreAtTheirLowerLimits_returnsOk() throws Exception {
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
 
-        mvc.perform(put("/api/equipment/{id}", 939)
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Maple"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 1
-                                }
-                                """))
-                .andExpect(status().isOk());
+        mvc.perform(updateRequest(939).with(asStaff).with(jsonField("stock", 1))).andExpect(status().isOk());
     }
 
     @Test
@@ -696,10 +580,8 @@ class EquipmentControllerGeneratedTest {
         Equipment equipment = anEquipment();
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(equipment));
 
-        mvc.perform(delete("/api/equipment/{id}", 939).with(user("alice").roles("STAFF")))
-                .andExpect(status().isNoContent());
+        mvc.perform(delete("/api/equipment/{id}", 939).with(asStaff)).andExpect(status().isNoContent());
 
-        ArgumentCaptor<Collection<RentalStatus>> passedCollection = ArgumentCaptor.forClass(Collection.class);
         verify(rentalRepository).existsByEquipmentIdAndStatusIn(eq(939L), passedCollection.capture());
         assertThat(passedCollection.getValue()).hasSize(3);
         assertThat(equipment.isRetired()).isTrue();
@@ -708,15 +590,13 @@ class EquipmentControllerGeneratedTest {
     @Test
     @DisplayName("DELETE /api/equipment/{id} answers 401 when the caller is anonymous")
     void retire_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(delete("/api/equipment/{id}", 939))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(delete("/api/equipment/{id}", 939)).andExpect(status().isUnauthorized());
     }
 
     @Test
     @DisplayName("DELETE /api/equipment/{id} answers 403 when the caller lacks the role")
     void retire_whenCallerLacksRole_returnsForbidden() throws Exception {
-        mvc.perform(delete("/api/equipment/{id}", 939).with(user("alice").roles("CUSTOMER")))
-                .andExpect(status().isForbidden());
+        mvc.perform(delete("/api/equipment/{id}", 939).with(asCustomer)).andExpect(status().isForbidden());
     }
 
     @Test
@@ -724,7 +604,7 @@ class EquipmentControllerGeneratedTest {
     void retire_whenEquipmentDoesNotExist_returnsNotFound() throws Exception {
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.empty());
 
-        mvc.perform(delete("/api/equipment/{id}", 939).with(user("alice").roles("STAFF")))
+        mvc.perform(delete("/api/equipment/{id}", 939).with(asStaff))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
@@ -737,7 +617,7 @@ class EquipmentControllerGeneratedTest {
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
         when(rentalRepository.existsByEquipmentIdAndStatusIn(eq(939L), any())).thenReturn(true);
 
-        mvc.perform(delete("/api/equipment/{id}", 939).with(user("alice").roles("STAFF")))
+        mvc.perform(delete("/api/equipment/{id}", 939).with(asStaff))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
@@ -748,10 +628,11 @@ class EquipmentControllerGeneratedTest {
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:iwwjZ XAeyc:W45KK Zs2jZ:mM52u rvNLZ:vgiNf sq3PY:qMAoh Kazc1:tUm6b
-// 4lhka:10xBC eicm3:3Knos kzvOg:GhYwO HfJur:rzbBH q5uAo:UMPKl BQF9m:Ejfy0
-// Ua7Kd:C5b8r 7RGM3:Dd3NM enOkB:WnLON W01RF:3RPuF lw67Y:SOMP0 YYzLo:9p9Gu
-// 55S27:qbqYF VlYoX:MzKCl Php4F:vGJjZ DJXHk:mNAij W2Ja5:YnqaB rrUsf:I5r1M
-// CwkWg:GW58c HPrna:sNt2w mt3Ew:IIc4k RMtlW:7rHLI 4oaYI:zjEdp A9Rwl:BqS34
-// ufexe:Ul0rw t8OyP:B8npi qt6yL:ANh03 KetPv:w6TQN Cd2n2:AfP9S NeW0h:xbrnf
-// BUUd1:hoSzC TMD9H:fQaHl I4Y3d:q7COF XW2n0:us97y izNWs:bMuNe XZbMw:QPKd3
-// JApCr:zcEtV
+// 4lhka:10xBC ypThY:2sRvH drp2r:zfeXN FUlF4:N15bY YroKT:l0XxB eicm3:blk6d
+// kzvOg:GhYwO HfJur:rzbBH q5uAo:QiHZN oiavs:DfGvG BQF9m:Ejfy0 Ua7Kd:C5b8r
+// 7RGM3:Dd3NM enOkB:WnLON W01RF:igDv5 lw67Y:SOMP0 YYzLo:9p9Gu 55S27:qbqYF
+// VlYoX:MzKCl Php4F:vGJjZ DJXHk:mNAij Ys5mw:lxQCG Fd4rs:OK3QO W2Ja5:3IkKe
+// rrUsf:Z6WDt CwkWg:GW58c HPrna:VEBnY mt3Ew:HNvLV RMtlW:hdjlp 4oaYI:3LvF7
+// A9Rwl:DCPUS OYVLr:bAgcH ufexe:6Olo8 t8OyP:Caxqx qt6yL:ANh03 KetPv:oL9RV
+// Cd2n2:qryhJ NeW0h:yObMl BUUd1:avmG6 TMD9H:VrEGQ I4Y3d:NmQ69 XW2n0:us97y
+// izNWs:eifT7 XZbMw:THcTF JApCr:t81Ck

@@ -25,6 +25,8 @@ import org.springframework.security.oauth2.jwt.JwtEncoder;
 import org.springframework.test.context.TestPropertySource;
 import org.springframework.test.context.bean.override.mockito.MockitoBean;
 import org.springframework.test.web.servlet.MockMvc;
+import org.springframework.test.web.servlet.request.MockHttpServletRequestBuilder;
+import org.springframework.test.web.servlet.request.RequestPostProcessor;
 
 import static com.example.rentals.generated.Fixtures.anAccount;
 import static com.example.rentals.generated.Fixtures.jsonField;
@@ -60,16 +62,17 @@ class ProfileControllerGeneratedTest {
     @MockitoBean
     private TokenService tokenService;
 
+    private static final String USER_ID = "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57";
+    private final RequestPostProcessor asCustomer = jwtWith("ROLE_CUSTOMER", "sub", USER_ID, "role", "CUSTOMER");
+
     @Test
     @DisplayName("GET /api/me answers 200")
     void get_returnsOk() throws Exception {
-        when(accountRepository.findById(UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57")))
-                .thenReturn(Optional.of(anAccount()));
+        when(accountRepository.findById(UUID.fromString(USER_ID))).thenReturn(Optional.of(anAccount()));
 
-        mvc.perform(get("/api/me")
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER")))
+        mvc.perform(get("/api/me").with(asCustomer))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.id").value("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"))
+                .andExpect(jsonPath("$.id").value(USER_ID))
                 .andExpect(jsonPath("$.email").value("bob@example.com"))
                 .andExpect(jsonPath("$.fullName").value("Robert Miller"))
                 .andExpect(jsonPath("$.phone").value("6085559876"))
@@ -80,39 +83,38 @@ class ProfileControllerGeneratedTest {
     @Test
     @DisplayName("GET /api/me answers 401 when the caller is anonymous")
     void get_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(get("/api/me"))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(get("/api/me")).andExpect(status().isUnauthorized());
     }
 
     @Test
     @DisplayName("GET /api/me answers 404 when the account does not exist")
     void get_whenAccountDoesNotExist_returnsNotFound() throws Exception {
-        when(accountRepository.findById(UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57")))
-                .thenReturn(Optional.empty());
+        when(accountRepository.findById(UUID.fromString(USER_ID))).thenReturn(Optional.empty());
 
-        mvc.perform(get("/api/me")
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER")))
+        mvc.perform(get("/api/me").with(asCustomer))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
                 .andExpect(jsonPath("$.detail").value("Account 3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57 not found"));
     }
 
+    private MockHttpServletRequestBuilder updateRequest() {
+        return put("/api/me")
+                .contentType(MediaType.APPLICATION_JSON)
+                .content("""
+                        {"fullName": "Alice Walker", "phone": "6085551023"}
+                        """);
+    }
+
     @Test
     @DisplayName("PUT /api/me answers 200")
     void update_returnsOk() throws Exception {
         Account account = anAccount();
-        when(accountRepository.findById(UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57")))
-                .thenReturn(Optional.of(account));
+        when(accountRepository.findById(UUID.fromString(USER_ID))).thenReturn(Optional.of(account));
 
-        mvc.perform(put("/api/me")
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"fullName": "Alice Walker", "phone": "6085551023"}
-                                """))
+        mvc.perform(updateRequest().with(asCustomer))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.id").value("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"))
+                .andExpect(jsonPath("$.id").value(USER_ID))
                 .andExpect(jsonPath("$.email").value("bob@example.com"))
                 .andExpect(jsonPath("$.fullName").value("Alice Walker"))
                 .andExpect(jsonPath("$.phone").value("6085551023"))
@@ -128,13 +130,7 @@ class ProfileControllerGeneratedTest {
     @DisplayName("PUT /api/me answers 400 when an input is invalid")
     void update_whenAnInputIsInvalid_returnsBadRequest(
             String condition, String field, Object value) throws Exception {
-        mvc.perform(put("/api/me")
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"fullName": "Alice Walker", "phone": "6085551023"}
-                                """)
-                        .with(jsonField(field, value)))
+        mvc.perform(updateRequest().with(asCustomer).with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
@@ -151,26 +147,15 @@ class ProfileControllerGeneratedTest {
     @Test
     @DisplayName("PUT /api/me answers 401 when the caller is anonymous")
     void update_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(put("/api/me")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"fullName": "Alice Walker", "phone": "6085551023"}
-                                """))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(updateRequest()).andExpect(status().isUnauthorized());
     }
 
     @Test
     @DisplayName("PUT /api/me answers 404 when the account does not exist")
     void update_whenAccountDoesNotExist_returnsNotFound() throws Exception {
-        when(accountRepository.findById(UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57")))
-                .thenReturn(Optional.empty());
+        when(accountRepository.findById(UUID.fromString(USER_ID))).thenReturn(Optional.empty());
 
-        mvc.perform(put("/api/me")
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"fullName": "Alice Walker", "phone": "6085551023"}
-                                """))
+        mvc.perform(updateRequest().with(asCustomer))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
@@ -180,37 +165,32 @@ class ProfileControllerGeneratedTest {
     @Test
     @DisplayName("PUT /api/me answers 200 when the inputs are at their upper limits")
     void update_whenInputsAreAtTheirUpperLimits_returnsOk() throws Exception {
-        when(accountRepository.findById(UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57")))
-                .thenReturn(Optional.of(anAccount()));
+        when(accountRepository.findById(UUID.fromString(USER_ID))).thenReturn(Optional.of(anAccount()));
 
-        mvc.perform(put("/api/me")
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"fullName": "<many>", "phone": "6085551023"}
-                                """.replace("<many>", "a".repeat(100))))
+        mvc.perform(updateRequest().with(asCustomer).with(jsonField("fullName", "a".repeat(100))))
                 .andExpect(status().isOk());
+    }
+
+    private MockHttpServletRequestBuilder changePasswordRequest() {
+        return put("/api/me/password")
+                .contentType(MediaType.APPLICATION_JSON)
+                .content("""
+                        {
+                          "currentPassword": "S3cret-pass!",
+                          "newPassword": "N3w-secret!"
+                        }
+                        """);
     }
 
     @Test
     @DisplayName("PUT /api/me/password answers 204")
     void changePassword_returnsNoContent() throws Exception {
         Account account = anAccount();
-        when(accountRepository.findById(UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57")))
-                .thenReturn(Optional.of(account));
+        when(accountRepository.findById(UUID.fromString(USER_ID))).thenReturn(Optional.of(account));
         when(passwordEncoder.matches("S3cret-pass!", "old-password-hash")).thenReturn(true);
         when(passwordEncoder.encode("N3w-secret!")).thenReturn("new-password-hash");
 
-        mvc.perform(put("/api/me/password")
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "currentPassword": "S3cret-pass!",
-                                  "newPassword": "N3w-secret!"
-                                }
-                                """))
-                .andExpect(status().isNoContent());
+        mvc.perform(changePasswordRequest().with(asCustomer)).andExpect(status().isNoContent());
 
         assertThat(account.getPasswordHash()).isEqualTo("new-password-hash");
     }
@@ -220,16 +200,7 @@ class ProfileControllerGeneratedTest {
     @DisplayName("PUT /api/me/password answers 400 when an input is invalid")
     void changePassword_whenAnInputIsInvalid_returnsBadRequest(
             String condition, String field, Object value) throws Exception {
-        mvc.perform(put("/api/me/password")
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "currentPassword": "S3cret-pass!",
-                                  "newPassword": "N3w-secret!"
-                                }
-                                """)
-                        .with(jsonField(field, value)))
+        mvc.perform(changePasswordRequest().with(asCustomer).with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
@@ -239,39 +210,22 @@ class ProfileControllerGeneratedTest {
     static Stream<Arguments> changePassword_whenAnInputIsInvalid_returnsBadRequest_cases() {
         return Stream.of(
                 Arguments.of("currentPassword is blank", "currentPassword", " "),
-                Arguments.of("newPassword is malformed", "newPassword", " "),
+                Arguments.of("newPassword is malformed", "newPassword", "N3w-sec"),
                 Arguments.of("newPassword is missing", "newPassword", null));
     }
 
     @Test
     @DisplayName("PUT /api/me/password answers 401 when the caller is anonymous")
     void changePassword_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(put("/api/me/password")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "currentPassword": "S3cret-pass!",
-                                  "newPassword": "N3w-secret!"
-                                }
-                                """))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(changePasswordRequest()).andExpect(status().isUnauthorized());
     }
 
     @Test
     @DisplayName("PUT /api/me/password answers 404 when the account does not exist")
     void changePassword_whenAccountDoesNotExist_returnsNotFound() throws Exception {
-        when(accountRepository.findById(UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57")))
-                .thenReturn(Optional.empty());
+        when(accountRepository.findById(UUID.fromString(USER_ID))).thenReturn(Optional.empty());
 
-        mvc.perform(put("/api/me/password")
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "currentPassword": "S3cret-pass!",
-                                  "newPassword": "N3w-secret!"
-                                }
-                                """))
+        mvc.perform(changePasswordRequest().with(asCustomer))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
@@ -281,19 +235,10 @@ class ProfileControllerGeneratedTest {
     @Test
     @DisplayName("PUT /api/me/password answers 400 when the password is wrong")
     void changePassword_whenPasswordIsWrong_returnsBadRequest() throws Exception {
-        when(accountRepository.findById(UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57")))
-                .thenReturn(Optional.of(anAccount()));
+        when(accountRepository.findById(UUID.fromString(USER_ID))).thenReturn(Optional.of(anAccount()));
         when(passwordEncoder.matches("S3cret-pass!", "old-password-hash")).thenReturn(false);
 
-        mvc.perform(put("/api/me/password")
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "currentPassword": "S3cret-pass!",
-                                  "newPassword": "N3w-secret!"
-                                }
-                                """))
+        mvc.perform(changePasswordRequest().with(asCustomer))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.detail").value("The current password is wrong"));
     }
@@ -302,6 +247,7 @@ class ProfileControllerGeneratedTest {
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:2f8tA XAeyc:W45KK 90Rw6:SGjPd rvNLZ:vgiNf sq3PY:qMAoh Kazc1:tUm6b
-// 5CMh2:rN6CU 7RGM3:UTWej WPpcQ:V06qm sYMF9:HoyBD ufexe:Zv620 t8OyP:SJOzL
-// qt6yL:hcFsr KetPv:7BXnW gAyQM:oHCNG BUUd1:A0ogW ZCoV2:T2CZn 58pcG:QbbQa
-// yPtZq:AzSRx rqCan:Fj7G0 GVSyL:g8mYi d4yG4:bjxxn
+// 5CMh2:rN6CU k9fag:f5wlk ypThY:kzVmD 7RGM3:ppfI4 WPpcQ:V06qm sYMF9:W2YZQ
+// D7nss:DvsZQ ufexe:yCZeD t8OyP:SYCOb qt6yL:hcFsr KetPv:SDfWh gAyQM:S9iec
+// BUUd1:YnnBP nygWH:khaI4 ZCoV2:K0its 58pcG:bGwA0 yPtZq:udaDM rqCan:qY1tz
+// GVSyL:cq2Bs d4yG4:BtGii

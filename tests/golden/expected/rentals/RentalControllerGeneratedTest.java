@@ -43,6 +43,8 @@ import org.springframework.test.context.TestPropertySource;
 import org.springframework.test.context.bean.override.mockito.MockitoBean;
 import org.springframework.test.util.ReflectionTestUtils;
 import org.springframework.test.web.servlet.MockMvc;
+import org.springframework.test.web.servlet.request.MockHttpServletRequestBuilder;
+import org.springframework.test.web.servlet.request.RequestPostProcessor;
 
 import static com.example.rentals.generated.Fixtures.aPayment;
 import static com.example.rentals.generated.Fixtures.aRental;
@@ -95,30 +97,43 @@ class RentalControllerGeneratedTest {
     @MockitoBean
     private RentalRepository rentalRepository;
 
+    private static final String OTHER_ID = "9d6e5f40-2c1b-4a8d-8e7f-0a1b2c3d4e58";
+    private static final String USER_ID = "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57";
+    private final RequestPostProcessor asCustomer = jwtWith("ROLE_CUSTOMER", "sub", USER_ID, "role", "CUSTOMER");
+    private final RequestPostProcessor asOtherCustomer =
+            jwtWith("ROLE_CUSTOMER", "sub", OTHER_ID, "role", "CUSTOMER");
+    private final RequestPostProcessor asOtherStaff = jwtWith("ROLE_STAFF", "sub", OTHER_ID, "role", "STAFF");
+    private final RequestPostProcessor asStaff = user("alice").roles("STAFF");
+    private final ArgumentCaptor<Payment> savedPayment = ArgumentCaptor.forClass(Payment.class);
+    private final ArgumentCaptor<Rental> savedRental = ArgumentCaptor.forClass(Rental.class);
+    private final LocalDate today = LocalDate.now();
+
+    private MockHttpServletRequestBuilder reserveRequest() {
+        return post("/api/rentals")
+                .contentType(MediaType.APPLICATION_JSON)
+                .content("""
+                        {
+                          "equipmentId": 939,
+                          "quantity": 2,
+                          "startDate": "<startDate>",
+                          "endDate": "<endDate>"
+                        }
+                        """.replace("<startDate>", today.plusDays(12).toString())
+                        .replace("<endDate>", today.plusDays(17).toString()));
+    }
+
     @Test
     @DisplayName("POST /api/rentals answers 201")
     void reserve_returnsCreated() throws Exception {
-        LocalDate today = LocalDate.now();
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
         when(rentalRepository.findOverlapping(eq(939L), any(), eq(today.plusDays(12)), eq(today.plusDays(17))))
                 .thenReturn(List.of(aRental()));
         when(rentalRepository.save(any())).thenAnswer(call -> withRentalId(call.getArgument(0)));
 
-        mvc.perform(post("/api/rentals")
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "equipmentId": 939,
-                                  "quantity": 2,
-                                  "startDate": "<startDate>",
-                                  "endDate": "<endDate>"
-                                }
-                                """.replace("<startDate>", today.plusDays(12).toString())
-                                .replace("<endDate>", today.plusDays(17).toString())))
+        mvc.perform(reserveRequest().with(asCustomer))
                 .andExpect(status().isCreated())
                 .andExpect(jsonPath("$.id").value(461))
-                .andExpect(jsonPath("$.customerId").value("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"))
+                .andExpect(jsonPath("$.customerId").value(USER_ID))
                 .andExpect(jsonPath("$.equipmentId").value(939))
                 .andExpect(jsonPath("$.equipmentName").value("Willow"))
                 .andExpect(jsonPath("$.quantity").value(2))
@@ -134,10 +149,8 @@ class RentalControllerGeneratedTest {
         verify(rentalRepository)
                 .findOverlapping(eq(939L), passedCollection.capture(), eq(today.plusDays(12)), eq(today.plusDays(17)));
         assertThat(passedCollection.getValue()).hasSize(3);
-        ArgumentCaptor<Rental> savedRental = ArgumentCaptor.forClass(Rental.class);
         verify(rentalRepository).save(savedRental.capture());
-        assertThat(savedRental.getValue().getCustomerId())
-                .isEqualTo(UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"));
+        assertThat(savedRental.getValue().getCustomerId()).isEqualTo(UUID.fromString(USER_ID));
         assertThat(savedRental.getValue().getEquipment().getId()).isEqualTo(939L);
         assertThat(savedRental.getValue().getQuantity()).isEqualTo(2);
         assertThat(savedRental.getValue().getStartDate()).isEqualTo(today.plusDays(12));
@@ -153,21 +166,7 @@ class RentalControllerGeneratedTest {
     @DisplayName("POST /api/rentals answers 400 when an input is invalid")
     void reserve_whenAnInputIsInvalid_returnsBadRequest(
             String condition, String field, Object value) throws Exception {
-        LocalDate today = LocalDate.now();
-
-        mvc.perform(post("/api/rentals")
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "equipmentId": 939,
-                                  "quantity": 2,
-                                  "startDate": "<startDate>",
-                                  "endDate": "<endDate>"
-                                }
-                                """.replace("<startDate>", today.plusDays(12).toString())
-                                .replace("<endDate>", today.plusDays(17).toString()))
-                        .with(jsonField(field, value)))
+        mvc.perform(reserveRequest().with(asCustomer).with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
@@ -187,60 +186,22 @@ class RentalControllerGeneratedTest {
     @Test
     @DisplayName("POST /api/rentals answers 401 when the caller is anonymous")
     void reserve_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        LocalDate today = LocalDate.now();
-
-        mvc.perform(post("/api/rentals")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "equipmentId": 939,
-                                  "quantity": 2,
-                                  "startDate": "<startDate>",
-                                  "endDate": "<endDate>"
-                                }
-                                """.replace("<startDate>", today.plusDays(12).toString())
-                                .replace("<endDate>", today.plusDays(17).toString())))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(reserveRequest()).andExpect(status().isUnauthorized());
     }
 
     @Test
     @DisplayName("POST /api/rentals answers 403 when the caller lacks the role")
     void reserve_whenCallerLacksRole_returnsForbidden() throws Exception {
-        LocalDate today = LocalDate.now();
-
-        mvc.perform(post("/api/rentals")
-                        .with(jwtWith("ROLE_STAFF", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "equipmentId": 939,
-                                  "quantity": 2,
-                                  "startDate": "<startDate>",
-                                  "endDate": "<endDate>"
-                                }
-                                """.replace("<startDate>", today.plusDays(12).toString())
-                                .replace("<endDate>", today.plusDays(17).toString())))
+        mvc.perform(reserveRequest().with(jwtWith("ROLE_STAFF", "sub", USER_ID, "role", "STAFF")))
                 .andExpect(status().isForbidden());
     }
 
     @Test
     @DisplayName("POST /api/rentals answers 404 when the equipment does not exist")
     void reserve_whenEquipmentDoesNotExist_returnsNotFound() throws Exception {
-        LocalDate today = LocalDate.now();
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.empty());
 
-        mvc.perform(post("/api/rentals")
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "equipmentId": 939,
-                                  "quantity": 2,
-                                  "startDate": "<startDate>",
-                                  "endDate": "<endDate>"
-                                }
-                                """.replace("<startDate>", today.plusDays(12).toString())
-                                .replace("<endDate>", today.plusDays(17).toString())))
+        mvc.perform(reserveRequest().with(asCustomer))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
@@ -252,53 +213,26 @@ class RentalControllerGeneratedTest {
     @Test
     @DisplayName("POST /api/rentals answers 201 when the inputs are at their upper limits")
     void reserve_whenInputsAreAtTheirUpperLimits_returnsCreated() throws Exception {
-        LocalDate today = LocalDate.now();
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
         when(rentalRepository.findOverlapping(eq(939L), any(), any(), any())).thenReturn(List.of(aRental()));
         when(rentalRepository.save(any())).thenAnswer(call -> withRentalId(call.getArgument(0)));
 
-        mvc.perform(post("/api/rentals")
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "equipmentId": 939,
-                                  "quantity": 10,
-                                  "startDate": "<startDate>",
-                                  "endDate": "<endDate>"
-                                }
-                                """.replace("<startDate>", today.plusDays(12).toString())
-                                .replace("<endDate>", today.plusDays(17).toString())))
-                .andExpect(status().isCreated());
+        mvc.perform(reserveRequest().with(asCustomer).with(jsonField("quantity", 10))).andExpect(status().isCreated());
     }
 
     @Test
     @DisplayName("POST /api/rentals answers 201 when the inputs are at their lower limits")
     void reserve_whenInputsAreAtTheirLowerLimits_returnsCreated() throws Exception {
-        LocalDate today = LocalDate.now();
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
         when(rentalRepository.findOverlapping(eq(939L), any(), any(), any())).thenReturn(List.of(aRental()));
         when(rentalRepository.save(any())).thenAnswer(call -> withRentalId(call.getArgument(0)));
 
-        mvc.perform(post("/api/rentals")
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "equipmentId": 939,
-                                  "quantity": 1,
-                                  "startDate": "<startDate>",
-                                  "endDate": "<endDate>"
-                                }
-                                """.replace("<startDate>", today.plusDays(12).toString())
-                                .replace("<endDate>", today.plusDays(17).toString())))
-                .andExpect(status().isCreated());
+        mvc.perform(reserveRequest().with(asCustomer).with(jsonField("quantity", 1))).andExpect(status().isCreated());
     }
 
     @Test
     @DisplayName("POST /api/rentals answers 201 when the equipment's stock is 2")
     void reserve_whenEquipmentStockIs2_returnsCreated() throws Exception {
-        LocalDate today = LocalDate.now();
         Equipment equipment = anEquipment();
         equipment.setStock(2);
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(equipment));
@@ -306,18 +240,7 @@ class RentalControllerGeneratedTest {
                 .thenReturn(List.of(aRental()));
         when(rentalRepository.save(any())).thenAnswer(call -> withRentalId(call.getArgument(0)));
 
-        mvc.perform(post("/api/rentals")
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "equipmentId": 939,
-                                  "quantity": 2,
-                                  "startDate": "<startDate>",
-                                  "endDate": "<endDate>"
-                                }
-                                """.replace("<startDate>", today.plusDays(12).toString())
-                                .replace("<endDate>", today.plusDays(17).toString())))
+        mvc.perform(reserveRequest().with(asCustomer))
                 .andExpect(status().isCreated())
                 .andExpect(jsonPath("$.id").value(461));
     }
@@ -325,20 +248,7 @@ class RentalControllerGeneratedTest {
     @Test
     @DisplayName("POST /api/rentals answers 400 when endDate is before startDate")
     void reserve_whenEndDateIsBeforeStartDate_returnsBadRequest() throws Exception {
-        LocalDate today = LocalDate.now();
-
-        mvc.perform(post("/api/rentals")
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "equipmentId": 939,
-                                  "quantity": 2,
-                                  "startDate": "<startDate>",
-                                  "endDate": "<endDate>"
-                                }
-                                """.replace("<startDate>", today.plusDays(12).toString())
-                                .replace("<endDate>", today.plusDays(9).toString())))
+        mvc.perform(reserveRequest().with(asCustomer).with(jsonField("endDate", today.plusDays(9).toString())))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.detail").value("The period ends before it starts"));
 
@@ -348,49 +258,27 @@ class RentalControllerGeneratedTest {
     @Test
     @DisplayName("POST /api/rentals answers 201 when endDate is less than 30 days after startDate")
     void reserve_whenEndDateIsLessThan30DaysAfterStartDate_returnsCreated() throws Exception {
-        LocalDate today = LocalDate.now();
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
         when(rentalRepository.findOverlapping(eq(939L), any(), eq(today.plusDays(12)), eq(today.plusDays(39))))
                 .thenReturn(List.of(aRental()));
         when(rentalRepository.save(any())).thenAnswer(call -> withRentalId(call.getArgument(0)));
 
-        mvc.perform(post("/api/rentals")
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "equipmentId": 939,
-                                  "quantity": 2,
-                                  "startDate": "<startDate>",
-                                  "endDate": "<endDate>"
-                                }
-                                """.replace("<startDate>", today.plusDays(12).toString())
-                                .replace("<endDate>", today.plusDays(39).toString())))
+        mvc.perform(reserveRequest()
+                        .with(asCustomer)
+                        .with(jsonField("endDate", today.plusDays(39).toString())))
                 .andExpect(status().isCreated())
                 .andExpect(jsonPath("$.price").value(151.2));
 
-        ArgumentCaptor<Rental> savedRental = ArgumentCaptor.forClass(Rental.class);
         verify(rentalRepository).save(savedRental.capture());
         assertThat(savedRental.getValue().getPrice()).isEqualByComparingTo("151.20");
     }
 
     @Test
-    @DisplayName("POST /api/rentals answers 400 when endDate is more than 30 days after startDate")
-    void reserve_whenEndDateIsMoreThan30DaysAfterStartDate_returnsBadRequest() throws Exception {
-        LocalDate today = LocalDate.now();
-
-        mvc.perform(post("/api/rentals")
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "equipmentId": 939,
-                                  "quantity": 2,
-                                  "startDate": "<startDate>",
-                                  "endDate": "<endDate>"
-                                }
-                                """.replace("<startDate>", today.plusDays(12).toString())
-                                .replace("<endDate>", today.plusDays(45).toString())))
+    @DisplayName("POST /api/rentals answers 400 when endDate is exactly 30 days after startDate")
+    void reserve_whenEndDateIsExactly30DaysAfterStartDate_returnsBadRequest() throws Exception {
+        mvc.perform(reserveRequest()
+                        .with(asCustomer)
+                        .with(jsonField("endDate", today.plusDays(42).toString())))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.detail").value("A period is at most 30 days"));
 
@@ -400,7 +288,6 @@ class RentalControllerGeneratedTest {
     @Test
     @DisplayName("POST /api/rentals answers 201 when the rental's startDate is less than 2 days before startDate")
     void reserve_whenRentalStartDateIsLessThan2DaysBeforeStartDate_returnsCreated() throws Exception {
-        LocalDate today = LocalDate.now();
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
         Rental rental = aRental();
         ReflectionTestUtils.setField(rental, "startDate", today.plusDays(13));
@@ -408,18 +295,7 @@ class RentalControllerGeneratedTest {
                 .thenReturn(List.of(rental));
         when(rentalRepository.save(any())).thenAnswer(call -> withRentalId(call.getArgument(0)));
 
-        mvc.perform(post("/api/rentals")
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "equipmentId": 939,
-                                  "quantity": 2,
-                                  "startDate": "<startDate>",
-                                  "endDate": "<endDate>"
-                                }
-                                """.replace("<startDate>", today.plusDays(12).toString())
-                                .replace("<endDate>", today.plusDays(17).toString())))
+        mvc.perform(reserveRequest().with(asCustomer))
                 .andExpect(status().isCreated())
                 .andExpect(jsonPath("$.id").value(461));
     }
@@ -427,7 +303,6 @@ class RentalControllerGeneratedTest {
     @Test
     @DisplayName("POST /api/rentals answers 409 when the equipment's stock is 0 and the rental's endDate is less than 2 months ahead")
     void reserve_whenEquipmentStockIs0AndRentalEndDateIsLessThan2MonthsAhead_returnsConflict() throws Exception {
-        LocalDate today = LocalDate.now();
         Equipment equipment = anEquipment();
         equipment.setStock(0);
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(equipment));
@@ -435,18 +310,7 @@ class RentalControllerGeneratedTest {
         ReflectionTestUtils.setField(rental, "endDate", today.plusDays(54));
         when(rentalRepository.findOverlapping(eq(939L), any(), any(), any())).thenReturn(List.of(rental));
 
-        mvc.perform(post("/api/rentals")
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "equipmentId": 939,
-                                  "quantity": 2,
-                                  "startDate": "<startDate>",
-                                  "endDate": "<endDate>"
-                                }
-                                """.replace("<startDate>", today.plusDays(12).toString())
-                                .replace("<endDate>", today.plusDays(17).toString())))
+        mvc.perform(reserveRequest().with(asCustomer))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
@@ -456,17 +320,49 @@ class RentalControllerGeneratedTest {
     }
 
     @Test
+    @DisplayName("POST /api/rentals answers 409 when the equipment's stock is 1")
+    void reserve_whenEquipmentStockIs1_returnsConflict() throws Exception {
+        Equipment equipment = anEquipment();
+        equipment.setStock(1);
+        when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(equipment));
+        when(rentalRepository.findOverlapping(eq(939L), any(), any(), any())).thenReturn(List.of(aRental()));
+
+        mvc.perform(reserveRequest().with(asCustomer))
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.detail").value("Not enough units are free in this period"));
+
+        verify(rentalRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals answers 201 when endDate is less than 30 days after startDate")
+    void reserve_whenEndDateIsLessThan30DaysAfterStartDate_returnsCreated_anotherWay() throws Exception {
+        when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
+        when(rentalRepository.findOverlapping(eq(939L), any(), eq(today.plusDays(12)), eq(today.plusDays(41))))
+                .thenReturn(List.of(aRental()));
+        when(rentalRepository.save(any())).thenAnswer(call -> withRentalId(call.getArgument(0)));
+
+        mvc.perform(reserveRequest()
+                        .with(asCustomer)
+                        .with(jsonField("endDate", today.plusDays(41).toString())))
+                .andExpect(status().isCreated())
+                .andExpect(jsonPath("$.price").value(162.0));
+
+        verify(rentalRepository).save(savedRental.capture());
+        assertThat(savedRental.getValue().getPrice()).isEqualByComparingTo("162.00");
+    }
+
+    @Test
     @DisplayName("GET /api/rentals answers 200")
     void listOwn_returnsOk() throws Exception {
-        when(rentalRepository.findByCustomerIdOrderByIdDesc(eq(UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57")), any()))
+        when(rentalRepository.findByCustomerIdOrderByIdDesc(eq(UUID.fromString(USER_ID)), any()))
                 .thenAnswer(call -> new PageImpl<>(List.of(aRental()), call.getArgument(1), 1));
 
-        mvc.perform(get("/api/rentals")
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER")))
+        mvc.perform(get("/api/rentals").with(asCustomer))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.items", hasSize(1)))
                 .andExpect(jsonPath("$.items[0].id").value(461))
-                .andExpect(jsonPath("$.items[0].customerId").value("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"))
+                .andExpect(jsonPath("$.items[0].customerId").value(USER_ID))
                 .andExpect(jsonPath("$.items[0].equipmentId").value(939))
                 .andExpect(jsonPath("$.items[0].equipmentName").value("Willow"))
                 .andExpect(jsonPath("$.items[0].quantity").value(3))
@@ -484,7 +380,7 @@ class RentalControllerGeneratedTest {
 
         ArgumentCaptor<PageRequest> passedPageRequest = ArgumentCaptor.forClass(PageRequest.class);
         verify(rentalRepository)
-                .findByCustomerIdOrderByIdDesc(eq(UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57")), passedPageRequest.capture());
+                .findByCustomerIdOrderByIdDesc(eq(UUID.fromString(USER_ID)), passedPageRequest.capture());
         assertThat(passedPageRequest.getValue().getPageNumber()).isEqualTo(0);
         assertThat(passedPageRequest.getValue().getPageSize()).isEqualTo(20);
     }
@@ -494,9 +390,7 @@ class RentalControllerGeneratedTest {
     @DisplayName("GET /api/rentals answers 400 when an input is invalid")
     void listOwn_whenAnInputIsInvalid_returnsBadRequest(
             String condition, String field, String value) throws Exception {
-        mvc.perform(get("/api/rentals")
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .with(parameter(field, value)))
+        mvc.perform(get("/api/rentals").with(asCustomer).with(parameter(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
@@ -514,46 +408,49 @@ class RentalControllerGeneratedTest {
     @Test
     @DisplayName("GET /api/rentals answers 401 when the caller is anonymous")
     void listOwn_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(get("/api/rentals"))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(get("/api/rentals")).andExpect(status().isUnauthorized());
     }
 
     @Test
     @DisplayName("GET /api/rentals answers 200 when the rental list is empty")
     void listOwn_whenRentalListIsEmpty_returnsOk() throws Exception {
-        when(rentalRepository.findByCustomerIdOrderByIdDesc(eq(UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57")), any()))
+        when(rentalRepository.findByCustomerIdOrderByIdDesc(eq(UUID.fromString(USER_ID)), any()))
                 .thenAnswer(call -> new PageImpl<>(new ArrayList<>(), call.getArgument(1), 0));
 
-        mvc.perform(get("/api/rentals")
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER")))
+        mvc.perform(get("/api/rentals").with(asCustomer))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.items", hasSize(0)))
                 .andExpect(jsonPath("$.totalItems").value(0));
     }
 
     @Test
+    @DisplayName("GET /api/rentals answers 200 when the rental list has more pages")
+    void listOwn_whenRentalListHasMorePages_returnsOk() throws Exception {
+        when(rentalRepository.findByCustomerIdOrderByIdDesc(eq(UUID.fromString(USER_ID)), any()))
+                .thenAnswer(call -> new PageImpl<>(List.of(aRental()), call.getArgument(1), 137));
+
+        mvc.perform(get("/api/rentals").with(asCustomer))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.totalItems").value(137));
+    }
+
+    @Test
     @DisplayName("GET /api/rentals answers 200 when the inputs are at their upper limits")
     void listOwn_whenInputsAreAtTheirUpperLimits_returnsOk() throws Exception {
-        when(rentalRepository.findByCustomerIdOrderByIdDesc(eq(UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57")), any()))
+        when(rentalRepository.findByCustomerIdOrderByIdDesc(eq(UUID.fromString(USER_ID)), any()))
                 .thenAnswer(call -> new PageImpl<>(List.of(aRental()), call.getArgument(1), 1));
 
-        mvc.perform(get("/api/rentals")
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .param("page", "10000")
-                        .param("size", "100"))
+        mvc.perform(get("/api/rentals").with(asCustomer).param("page", "10000").param("size", "100"))
                 .andExpect(status().isOk());
     }
 
     @Test
     @DisplayName("GET /api/rentals answers 200 when the inputs are at their lower limits")
     void listOwn_whenInputsAreAtTheirLowerLimits_returnsOk() throws Exception {
-        when(rentalRepository.findByCustomerIdOrderByIdDesc(eq(UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57")), any()))
+        when(rentalRepository.findByCustomerIdOrderByIdDesc(eq(UUID.fromString(USER_ID)), any()))
                 .thenAnswer(call -> new PageImpl<>(List.of(aRental()), call.getArgument(1), 1));
 
-        mvc.perform(get("/api/rentals")
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .param("page", "0")
-                        .param("size", "1"))
+        mvc.perform(get("/api/rentals").with(asCustomer).param("page", "0").param("size", "1"))
                 .andExpect(status().isOk());
     }
 
@@ -562,11 +459,10 @@ class RentalControllerGeneratedTest {
     void get_returnsOk() throws Exception {
         when(rentalRepository.findById(461L)).thenReturn(Optional.of(aRental()));
 
-        mvc.perform(get("/api/rentals/{id}", 461)
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER")))
+        mvc.perform(get("/api/rentals/{id}", 461).with(asCustomer))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").value(461))
-                .andExpect(jsonPath("$.customerId").value("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"))
+                .andExpect(jsonPath("$.customerId").value(USER_ID))
                 .andExpect(jsonPath("$.equipmentId").value(939))
                 .andExpect(jsonPath("$.equipmentName").value("Willow"))
                 .andExpect(jsonPath("$.quantity").value(3))
@@ -582,8 +478,7 @@ class RentalControllerGeneratedTest {
     @Test
     @DisplayName("GET /api/rentals/{id} answers 401 when the caller is anonymous")
     void get_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(get("/api/rentals/{id}", 461))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(get("/api/rentals/{id}", 461)).andExpect(status().isUnauthorized());
     }
 
     @Test
@@ -591,8 +486,7 @@ class RentalControllerGeneratedTest {
     void get_whenCallerIsSomeoneElse_returnsForbidden() throws Exception {
         when(rentalRepository.findById(461L)).thenReturn(Optional.of(aRental()));
 
-        mvc.perform(get("/api/rentals/{id}", 461)
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "9d6e5f40-2c1b-4a8d-8e7f-0a1b2c3d4e58", "role", "CUSTOMER")))
+        mvc.perform(get("/api/rentals/{id}", 461).with(asOtherCustomer))
                 .andExpect(status().isForbidden())
                 .andExpect(header().string("WWW-Authenticate", "Bearer error=\"insufficient_scope\", error_description=\"The request requires higher privileges than provided by the access token.\", error_uri=\"https://tools.ietf.org/html/rfc6750#section-3.1\""));
     }
@@ -602,8 +496,7 @@ class RentalControllerGeneratedTest {
     void get_whenRentalDoesNotExist_returnsNotFound() throws Exception {
         when(rentalRepository.findById(461L)).thenReturn(Optional.empty());
 
-        mvc.perform(get("/api/rentals/{id}", 461)
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER")))
+        mvc.perform(get("/api/rentals/{id}", 461).with(asCustomer))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
@@ -615,10 +508,17 @@ class RentalControllerGeneratedTest {
     void get_whenCallerHasRoleStaffAndCallerIsSomeoneElse_returnsOk() throws Exception {
         when(rentalRepository.findById(461L)).thenReturn(Optional.of(aRental()));
 
-        mvc.perform(get("/api/rentals/{id}", 461)
-                        .with(jwtWith("ROLE_STAFF", "sub", "9d6e5f40-2c1b-4a8d-8e7f-0a1b2c3d4e58", "role", "STAFF")))
+        mvc.perform(get("/api/rentals/{id}", 461).with(asOtherStaff))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").value(461));
+    }
+
+    private MockHttpServletRequestBuilder payRequest(Object id) {
+        return post("/api/rentals/{id}/pay", id)
+                .contentType(MediaType.APPLICATION_JSON)
+                .content("""
+                        {"cardToken": "a1b2c3d4"}
+                        """);
     }
 
     @Test
@@ -628,15 +528,10 @@ class RentalControllerGeneratedTest {
         when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(rental));
         when(paymentClient.charge("rental-461", new BigDecimal("47.0"), "a1b2c3d4")).thenReturn("old-charge");
 
-        mvc.perform(post("/api/rentals/{id}/pay", 461)
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"cardToken": "a1b2c3d4"}
-                                """))
+        mvc.perform(payRequest(461).with(asCustomer))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").value(461))
-                .andExpect(jsonPath("$.customerId").value("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"))
+                .andExpect(jsonPath("$.customerId").value(USER_ID))
                 .andExpect(jsonPath("$.equipmentId").value(939))
                 .andExpect(jsonPath("$.equipmentName").value("Willow"))
                 .andExpect(jsonPath("$.quantity").value(3))
@@ -648,7 +543,6 @@ class RentalControllerGeneratedTest {
                 .andExpect(jsonPath("$.status").value("PAID"))
                 .andExpect(jsonPath("$.*", hasSize(12)));
 
-        ArgumentCaptor<Payment> savedPayment = ArgumentCaptor.forClass(Payment.class);
         verify(paymentRepository).save(savedPayment.capture());
         assertThat(savedPayment.getValue().getProviderReference()).isEqualTo("old-charge");
         assertThat(rental.getStatus()).isEqualTo(RentalStatus.PAID);
@@ -659,13 +553,7 @@ class RentalControllerGeneratedTest {
     @DisplayName("POST /api/rentals/{id}/pay answers 400 when an input is invalid")
     void pay_whenAnInputIsInvalid_returnsBadRequest(
             String condition, String field, Object value) throws Exception {
-        mvc.perform(post("/api/rentals/{id}/pay", 461)
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"cardToken": "a1b2c3d4"}
-                                """)
-                        .with(jsonField(field, value)))
+        mvc.perform(payRequest(461).with(asCustomer).with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
@@ -681,12 +569,7 @@ class RentalControllerGeneratedTest {
     @Test
     @DisplayName("POST /api/rentals/{id}/pay answers 401 when the caller is anonymous")
     void pay_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(post("/api/rentals/{id}/pay", 461)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"cardToken": "a1b2c3d4"}
-                                """))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(payRequest(461)).andExpect(status().isUnauthorized());
     }
 
     @Test
@@ -694,12 +577,7 @@ class RentalControllerGeneratedTest {
     void pay_whenCallerIsSomeoneElse_returnsForbidden() throws Exception {
         when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(aRental()));
 
-        mvc.perform(post("/api/rentals/{id}/pay", 461)
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "9d6e5f40-2c1b-4a8d-8e7f-0a1b2c3d4e58", "role", "CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"cardToken": "a1b2c3d4"}
-                                """))
+        mvc.perform(payRequest(461).with(asOtherCustomer))
                 .andExpect(status().isForbidden())
                 .andExpect(header().string("WWW-Authenticate", "Bearer error=\"insufficient_scope\", error_description=\"The request requires higher privileges than provided by the access token.\", error_uri=\"https://tools.ietf.org/html/rfc6750#section-3.1\""));
 
@@ -711,12 +589,7 @@ class RentalControllerGeneratedTest {
     void pay_whenRentalDoesNotExist_returnsNotFound() throws Exception {
         when(rentalRepository.findLockedById(461L)).thenReturn(Optional.empty());
 
-        mvc.perform(post("/api/rentals/{id}/pay", 461)
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"cardToken": "a1b2c3d4"}
-                                """))
+        mvc.perform(payRequest(461).with(asCustomer))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
@@ -732,12 +605,7 @@ class RentalControllerGeneratedTest {
         when(paymentClient.charge("rental-461", new BigDecimal("47.0"), "a1b2c3d4"))
                 .thenThrow(new PaymentDeclinedException());
 
-        mvc.perform(post("/api/rentals/{id}/pay", 461)
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"cardToken": "a1b2c3d4"}
-                                """))
+        mvc.perform(payRequest(461).with(asCustomer))
                 .andExpect(status().isPaymentRequired())
                 .andExpect(jsonPath("$.title").value("Payment Required"))
                 .andExpect(jsonPath("$.status").value(402))
@@ -752,12 +620,7 @@ class RentalControllerGeneratedTest {
         when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(aRental()));
         when(paymentClient.charge("rental-461", new BigDecimal("47.0"), "a1b2c3d4")).thenReturn("old-charge");
 
-        mvc.perform(post("/api/rentals/{id}/pay", 461)
-                        .with(jwtWith("ROLE_STAFF", "sub", "9d6e5f40-2c1b-4a8d-8e7f-0a1b2c3d4e58", "role", "STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"cardToken": "a1b2c3d4"}
-                                """))
+        mvc.perform(payRequest(461).with(asOtherStaff))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").value(461));
     }
@@ -768,12 +631,7 @@ class RentalControllerGeneratedTest {
         when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(aRental()));
         when(paymentClient.charge("rental-461", new BigDecimal("47.0"), "a".repeat(100))).thenReturn("old-charge");
 
-        mvc.perform(post("/api/rentals/{id}/pay", 461)
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"cardToken": "<many>"}
-                                """.replace("<many>", "a".repeat(100))))
+        mvc.perform(payRequest(461).with(asCustomer).with(jsonField("cardToken", "a".repeat(100))))
                 .andExpect(status().isOk());
     }
 
@@ -784,12 +642,7 @@ class RentalControllerGeneratedTest {
         ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
         when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(rental));
 
-        mvc.perform(post("/api/rentals/{id}/pay", 461)
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"cardToken": "a1b2c3d4"}
-                                """))
+        mvc.perform(payRequest(461).with(asCustomer))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
@@ -805,12 +658,7 @@ class RentalControllerGeneratedTest {
         ReflectionTestUtils.setField(rental, "status", RentalStatus.HANDED_OUT);
         when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(rental));
 
-        mvc.perform(post("/api/rentals/{id}/pay", 461)
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"cardToken": "a1b2c3d4"}
-                                """))
+        mvc.perform(payRequest(461).with(asCustomer))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.detail").value("A rental that is HANDED_OUT cannot become PAID"));
 
@@ -824,14 +672,23 @@ class RentalControllerGeneratedTest {
         ReflectionTestUtils.setField(rental, "status", RentalStatus.RETURNED);
         when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(rental));
 
-        mvc.perform(post("/api/rentals/{id}/pay", 461)
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"cardToken": "a1b2c3d4"}
-                                """))
+        mvc.perform(payRequest(461).with(asCustomer))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.detail").value("A rental that is RETURNED cannot become PAID"));
+
+        verify(paymentRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/pay answers 409 when the rental's status is CANCELLED")
+    void pay_whenRentalStatusIsCancelled_returnsConflict() throws Exception {
+        Rental rental = aRental();
+        ReflectionTestUtils.setField(rental, "status", RentalStatus.CANCELLED);
+        when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(rental));
+
+        mvc.perform(payRequest(461).with(asCustomer))
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.detail").value("A rental that is CANCELLED cannot become PAID"));
 
         verify(paymentRepository, never()).save(any());
     }
@@ -845,11 +702,10 @@ class RentalControllerGeneratedTest {
         when(paymentRepository.findByRentalIdAndKind(461L, Kind.CHARGE)).thenReturn(Optional.of(aPayment()));
         when(paymentClient.refund("old-reference", new BigDecimal("47.0"))).thenReturn("old-refund");
 
-        mvc.perform(post("/api/rentals/{id}/cancel", 461)
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER")))
+        mvc.perform(post("/api/rentals/{id}/cancel", 461).with(asCustomer))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").value(461))
-                .andExpect(jsonPath("$.customerId").value("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"))
+                .andExpect(jsonPath("$.customerId").value(USER_ID))
                 .andExpect(jsonPath("$.equipmentId").value(939))
                 .andExpect(jsonPath("$.equipmentName").value("Willow"))
                 .andExpect(jsonPath("$.quantity").value(3))
@@ -861,7 +717,6 @@ class RentalControllerGeneratedTest {
                 .andExpect(jsonPath("$.status").value("CANCELLED"))
                 .andExpect(jsonPath("$.*", hasSize(12)));
 
-        ArgumentCaptor<Payment> savedPayment = ArgumentCaptor.forClass(Payment.class);
         verify(paymentRepository).save(savedPayment.capture());
         assertThat(savedPayment.getValue().getProviderReference()).isEqualTo("old-refund");
         assertThat(rental.getStatus()).isEqualTo(RentalStatus.CANCELLED);
@@ -870,8 +725,7 @@ class RentalControllerGeneratedTest {
     @Test
     @DisplayName("POST /api/rentals/{id}/cancel answers 401 when the caller is anonymous")
     void cancel_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(post("/api/rentals/{id}/cancel", 461))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(post("/api/rentals/{id}/cancel", 461)).andExpect(status().isUnauthorized());
     }
 
     @Test
@@ -881,8 +735,7 @@ class RentalControllerGeneratedTest {
         ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
         when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(rental));
 
-        mvc.perform(post("/api/rentals/{id}/cancel", 461)
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "9d6e5f40-2c1b-4a8d-8e7f-0a1b2c3d4e58", "role", "CUSTOMER")))
+        mvc.perform(post("/api/rentals/{id}/cancel", 461).with(asOtherCustomer))
                 .andExpect(status().isForbidden())
                 .andExpect(header().string("WWW-Authenticate", "Bearer error=\"insufficient_scope\", error_description=\"The request requires higher privileges than provided by the access token.\", error_uri=\"https://tools.ietf.org/html/rfc6750#section-3.1\""));
 
@@ -894,8 +747,7 @@ class RentalControllerGeneratedTest {
     void cancel_whenRentalDoesNotExist_returnsNotFound() throws Exception {
         when(rentalRepository.findLockedById(461L)).thenReturn(Optional.empty());
 
-        mvc.perform(post("/api/rentals/{id}/cancel", 461)
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER")))
+        mvc.perform(post("/api/rentals/{id}/cancel", 461).with(asCustomer))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
@@ -912,8 +764,7 @@ class RentalControllerGeneratedTest {
         when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(rental));
         when(paymentRepository.findByRentalIdAndKind(461L, Kind.CHARGE)).thenReturn(Optional.empty());
 
-        mvc.perform(post("/api/rentals/{id}/cancel", 461)
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER")))
+        mvc.perform(post("/api/rentals/{id}/cancel", 461).with(asCustomer))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
@@ -931,8 +782,7 @@ class RentalControllerGeneratedTest {
         when(paymentRepository.findByRentalIdAndKind(461L, Kind.CHARGE)).thenReturn(Optional.of(aPayment()));
         when(paymentClient.refund("old-reference", new BigDecimal("47.0"))).thenThrow(new PaymentDeclinedException());
 
-        mvc.perform(post("/api/rentals/{id}/cancel", 461)
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER")))
+        mvc.perform(post("/api/rentals/{id}/cancel", 461).with(asCustomer))
                 .andExpect(status().isPaymentRequired())
                 .andExpect(jsonPath("$.title").value("Payment Required"))
                 .andExpect(jsonPath("$.status").value(402))
@@ -950,8 +800,7 @@ class RentalControllerGeneratedTest {
         when(paymentRepository.findByRentalIdAndKind(461L, Kind.CHARGE)).thenReturn(Optional.of(aPayment()));
         when(paymentClient.refund("old-reference", new BigDecimal("47.0"))).thenReturn("old-refund");
 
-        mvc.perform(post("/api/rentals/{id}/cancel", 461)
-                        .with(jwtWith("ROLE_STAFF", "sub", "9d6e5f40-2c1b-4a8d-8e7f-0a1b2c3d4e58", "role", "STAFF")))
+        mvc.perform(post("/api/rentals/{id}/cancel", 461).with(asOtherStaff))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").value(461));
     }
@@ -961,10 +810,51 @@ class RentalControllerGeneratedTest {
     void cancel_whenRentalStatusIsReserved_returnsOk() throws Exception {
         when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(aRental()));
 
-        mvc.perform(post("/api/rentals/{id}/cancel", 461)
-                        .with(jwtWith("ROLE_CUSTOMER", "sub", "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57", "role", "CUSTOMER")))
+        mvc.perform(post("/api/rentals/{id}/cancel", 461).with(asCustomer))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").value(461));
+
+        verify(paymentRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/cancel answers 409 when the rental's status is HANDED_OUT")
+    void cancel_whenRentalStatusIsHandedOut_returnsConflict() throws Exception {
+        Rental rental = aRental();
+        ReflectionTestUtils.setField(rental, "status", RentalStatus.HANDED_OUT);
+        when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(rental));
+
+        mvc.perform(post("/api/rentals/{id}/cancel", 461).with(asCustomer))
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.detail").value("A rental that is HANDED_OUT cannot become CANCELLED"));
+
+        verify(paymentRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/cancel answers 409 when the rental's status is RETURNED")
+    void cancel_whenRentalStatusIsReturned_returnsConflict() throws Exception {
+        Rental rental = aRental();
+        ReflectionTestUtils.setField(rental, "status", RentalStatus.RETURNED);
+        when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(rental));
+
+        mvc.perform(post("/api/rentals/{id}/cancel", 461).with(asCustomer))
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.detail").value("A rental that is RETURNED cannot become CANCELLED"));
+
+        verify(paymentRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/cancel answers 409 when the rental's status is CANCELLED")
+    void cancel_whenRentalStatusIsCancelled_returnsConflict() throws Exception {
+        Rental rental = aRental();
+        ReflectionTestUtils.setField(rental, "status", RentalStatus.CANCELLED);
+        when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(rental));
+
+        mvc.perform(post("/api/rentals/{id}/cancel", 461).with(asCustomer))
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.detail").value("A rental that is CANCELLED cannot become CANCELLED"));
 
         verify(paymentRepository, never()).save(any());
     }
@@ -976,10 +866,10 @@ class RentalControllerGeneratedTest {
         ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
         when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(rental));
 
-        mvc.perform(post("/api/rentals/{id}/hand-out", 461).with(user("alice").roles("STAFF")))
+        mvc.perform(post("/api/rentals/{id}/hand-out", 461).with(asStaff))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").value(461))
-                .andExpect(jsonPath("$.customerId").value("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"))
+                .andExpect(jsonPath("$.customerId").value(USER_ID))
                 .andExpect(jsonPath("$.equipmentId").value(939))
                 .andExpect(jsonPath("$.equipmentName").value("Willow"))
                 .andExpect(jsonPath("$.quantity").value(3))
@@ -997,8 +887,7 @@ class RentalControllerGeneratedTest {
     @Test
     @DisplayName("POST /api/rentals/{id}/hand-out answers 401 when the caller is anonymous")
     void handOut_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(post("/api/rentals/{id}/hand-out", 461))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(post("/api/rentals/{id}/hand-out", 461)).andExpect(status().isUnauthorized());
     }
 
     @Test
@@ -1013,7 +902,7 @@ class RentalControllerGeneratedTest {
     void handOut_whenRentalDoesNotExist_returnsNotFound() throws Exception {
         when(rentalRepository.findLockedById(461L)).thenReturn(Optional.empty());
 
-        mvc.perform(post("/api/rentals/{id}/hand-out", 461).with(user("alice").roles("STAFF")))
+        mvc.perform(post("/api/rentals/{id}/hand-out", 461).with(asStaff))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
@@ -1025,11 +914,55 @@ class RentalControllerGeneratedTest {
     void handOut_whenRentalStatusIsReserved_returnsConflict() throws Exception {
         when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(aRental()));
 
-        mvc.perform(post("/api/rentals/{id}/hand-out", 461).with(user("alice").roles("STAFF")))
+        mvc.perform(post("/api/rentals/{id}/hand-out", 461).with(asStaff))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
                 .andExpect(jsonPath("$.detail").value("A rental that is RESERVED cannot become HANDED_OUT"));
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/hand-out answers 409 when the rental's status is HANDED_OUT")
+    void handOut_whenRentalStatusIsHandedOut_returnsConflict() throws Exception {
+        Rental rental = aRental();
+        ReflectionTestUtils.setField(rental, "status", RentalStatus.HANDED_OUT);
+        when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(rental));
+
+        mvc.perform(post("/api/rentals/{id}/hand-out", 461).with(asStaff))
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.detail").value("A rental that is HANDED_OUT cannot become HANDED_OUT"));
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/hand-out answers 409 when the rental's status is RETURNED")
+    void handOut_whenRentalStatusIsReturned_returnsConflict() throws Exception {
+        Rental rental = aRental();
+        ReflectionTestUtils.setField(rental, "status", RentalStatus.RETURNED);
+        when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(rental));
+
+        mvc.perform(post("/api/rentals/{id}/hand-out", 461).with(asStaff))
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.detail").value("A rental that is RETURNED cannot become HANDED_OUT"));
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/hand-out answers 409 when the rental's status is CANCELLED")
+    void handOut_whenRentalStatusIsCancelled_returnsConflict() throws Exception {
+        Rental rental = aRental();
+        ReflectionTestUtils.setField(rental, "status", RentalStatus.CANCELLED);
+        when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(rental));
+
+        mvc.perform(post("/api/rentals/{id}/hand-out", 461).with(asStaff))
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.detail").value("A rental that is CANCELLED cannot become HANDED_OUT"));
+    }
+
+    private MockHttpServletRequestBuilder takeBackRequest(Object id) {
+        return post("/api/rentals/{id}/return", id)
+                .contentType(MediaType.APPLICATION_JSON)
+                .content("""
+                        {"damageFee": 0.0}
+                        """);
     }
 
     @Test
@@ -1041,15 +974,10 @@ class RentalControllerGeneratedTest {
         when(paymentRepository.findByRentalIdAndKind(461L, Kind.CHARGE)).thenReturn(Optional.of(aPayment()));
         when(paymentClient.refund("old-reference", new BigDecimal("7.0"))).thenReturn("old-refund");
 
-        mvc.perform(post("/api/rentals/{id}/return", 461)
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"damageFee": 0.0}
-                                """))
+        mvc.perform(takeBackRequest(461).with(asStaff))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").value(461))
-                .andExpect(jsonPath("$.customerId").value("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"))
+                .andExpect(jsonPath("$.customerId").value(USER_ID))
                 .andExpect(jsonPath("$.equipmentId").value(939))
                 .andExpect(jsonPath("$.equipmentName").value("Willow"))
                 .andExpect(jsonPath("$.quantity").value(3))
@@ -1061,7 +989,6 @@ class RentalControllerGeneratedTest {
                 .andExpect(jsonPath("$.status").value("RETURNED"))
                 .andExpect(jsonPath("$.*", hasSize(12)));
 
-        ArgumentCaptor<Payment> savedPayment = ArgumentCaptor.forClass(Payment.class);
         verify(paymentRepository).save(savedPayment.capture());
         assertThat(savedPayment.getValue().getProviderReference()).isEqualTo("old-refund");
         assertThat(rental.getDamageFee()).isEqualByComparingTo("0.0");
@@ -1073,13 +1000,7 @@ class RentalControllerGeneratedTest {
     @DisplayName("POST /api/rentals/{id}/return answers 400 when an input is invalid")
     void takeBack_whenAnInputIsInvalid_returnsBadRequest(
             String condition, String field, Object value) throws Exception {
-        mvc.perform(post("/api/rentals/{id}/return", 461)
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"damageFee": 0.0}
-                                """)
-                        .with(jsonField(field, value)))
+        mvc.perform(takeBackRequest(461).with(asStaff).with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
@@ -1096,24 +1017,13 @@ class RentalControllerGeneratedTest {
     @Test
     @DisplayName("POST /api/rentals/{id}/return answers 401 when the caller is anonymous")
     void takeBack_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(post("/api/rentals/{id}/return", 461)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"damageFee": 0.0}
-                                """))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(takeBackRequest(461)).andExpect(status().isUnauthorized());
     }
 
     @Test
     @DisplayName("POST /api/rentals/{id}/return answers 403 when the caller lacks the role")
     void takeBack_whenCallerLacksRole_returnsForbidden() throws Exception {
-        mvc.perform(post("/api/rentals/{id}/return", 461)
-                        .with(user("alice").roles("CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"damageFee": 0.0}
-                                """))
-                .andExpect(status().isForbidden());
+        mvc.perform(takeBackRequest(461).with(user("alice").roles("CUSTOMER"))).andExpect(status().isForbidden());
     }
 
     @Test
@@ -1121,12 +1031,7 @@ class RentalControllerGeneratedTest {
     void takeBack_whenRentalDoesNotExist_returnsNotFound() throws Exception {
         when(rentalRepository.findLockedById(461L)).thenReturn(Optional.empty());
 
-        mvc.perform(post("/api/rentals/{id}/return", 461)
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"damageFee": 0.0}
-                                """))
+        mvc.perform(takeBackRequest(461).with(asStaff))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
@@ -1143,12 +1048,7 @@ class RentalControllerGeneratedTest {
         when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(rental));
         when(paymentRepository.findByRentalIdAndKind(461L, Kind.CHARGE)).thenReturn(Optional.empty());
 
-        mvc.perform(post("/api/rentals/{id}/return", 461)
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"damageFee": 0.0}
-                                """))
+        mvc.perform(takeBackRequest(461).with(asStaff))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
@@ -1166,12 +1066,7 @@ class RentalControllerGeneratedTest {
         when(paymentRepository.findByRentalIdAndKind(461L, Kind.CHARGE)).thenReturn(Optional.of(aPayment()));
         when(paymentClient.refund("old-reference", new BigDecimal("7.0"))).thenThrow(new PaymentDeclinedException());
 
-        mvc.perform(post("/api/rentals/{id}/return", 461)
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"damageFee": 0.0}
-                                """))
+        mvc.perform(takeBackRequest(461).with(asStaff))
                 .andExpect(status().isPaymentRequired())
                 .andExpect(jsonPath("$.title").value("Payment Required"))
                 .andExpect(jsonPath("$.status").value(402))
@@ -1183,18 +1078,13 @@ class RentalControllerGeneratedTest {
     @Test
     @DisplayName("POST /api/rentals/{id}/return answers 200 when the rental's deposit is 0.0")
     void takeBack_whenRentalDepositIs0_returnsOk() throws Exception {
-        Rental rental = new Rental(UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"), anEquipment(), 3, aRentalPeriod(), new BigDecimal("40.0"), new BigDecimal("0.0"));
+        Rental rental = new Rental(UUID.fromString(USER_ID), anEquipment(), 3, aRentalPeriod(), new BigDecimal("40.0"), new BigDecimal("0.0"));
         ReflectionTestUtils.setField(rental, "id", 461L);
         rental.setDamageFee(new BigDecimal("41.0"));
         ReflectionTestUtils.setField(rental, "status", RentalStatus.HANDED_OUT);
         when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(rental));
 
-        mvc.perform(post("/api/rentals/{id}/return", 461)
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"damageFee": 0.0}
-                                """))
+        mvc.perform(takeBackRequest(461).with(asStaff))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.deposit").value(0.0));
 
@@ -1208,14 +1098,63 @@ class RentalControllerGeneratedTest {
         ReflectionTestUtils.setField(rental, "status", RentalStatus.HANDED_OUT);
         when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(rental));
 
-        mvc.perform(post("/api/rentals/{id}/return", 461)
-                        .with(user("alice").roles("STAFF"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"damageFee": 8.0}
-                                """))
+        mvc.perform(takeBackRequest(461).with(asStaff).with(jsonField("damageFee", 8.0)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.detail").value("The damage fee is more than the deposit"));
+
+        verify(paymentRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/return answers 409 when the rental's status is RESERVED")
+    void takeBack_whenRentalStatusIsReserved_returnsConflict() throws Exception {
+        when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(aRental()));
+
+        mvc.perform(takeBackRequest(461).with(asStaff))
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.detail").value("A rental that is RESERVED cannot become RETURNED"));
+
+        verify(paymentRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/return answers 409 when the rental's status is PAID")
+    void takeBack_whenRentalStatusIsPaid_returnsConflict() throws Exception {
+        Rental rental = aRental();
+        ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
+        when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(rental));
+
+        mvc.perform(takeBackRequest(461).with(asStaff))
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.detail").value("A rental that is PAID cannot become RETURNED"));
+
+        verify(paymentRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/return answers 409 when the rental's status is RETURNED")
+    void takeBack_whenRentalStatusIsReturned_returnsConflict() throws Exception {
+        Rental rental = aRental();
+        ReflectionTestUtils.setField(rental, "status", RentalStatus.RETURNED);
+        when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(rental));
+
+        mvc.perform(takeBackRequest(461).with(asStaff))
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.detail").value("A rental that is RETURNED cannot become RETURNED"));
+
+        verify(paymentRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("POST /api/rentals/{id}/return answers 409 when the rental's status is CANCELLED")
+    void takeBack_whenRentalStatusIsCancelled_returnsConflict() throws Exception {
+        Rental rental = aRental();
+        ReflectionTestUtils.setField(rental, "status", RentalStatus.CANCELLED);
+        when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(rental));
+
+        mvc.perform(takeBackRequest(461).with(asStaff))
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.detail").value("A rental that is CANCELLED cannot become RETURNED"));
 
         verify(paymentRepository, never()).save(any());
     }
@@ -1224,14 +1163,18 @@ class RentalControllerGeneratedTest {
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:9cYDT XAeyc:W45KK Zs2jZ:mM52u rvNLZ:vgiNf sq3PY:qMAoh Kazc1:tUm6b
-// fVY2k:aNh7H BVpSE:ZNNMe 4lhka:10xBC Z4AVU:3UJV9 zade3:VNipD 0AKGM:xPdlu
-// i3k1u:ENPaF zUCkI:RU7tf wk1lv:RyiKe YXDEE:gLV3V jYYnR:LznFs SfKjJ:8h2EU
-// z4N9N:wtD8h rZ50T:FW6Pb d9THj:zfq9h sClHA:JjDMF FK26Y:mb0SO Bryap:fySU4
-// ve0eL:Y3F9f igoek:sFEg5 mn6Hz:Nap4k kIcse:zYOIb mhQ9h:So79G P4aJX:qDLee
-// 7RGM3:F3tIA WPpcQ:FwDRq sk1EI:d09lK KHtqh:ekehG d7xiF:wlc36 0vt2M:ep8D7
-// QCX7R:iw52Q m6dzB:c3RPh 6WnZ8:zfe0Z 7Eicr:kX050 RcmRS:xwZJi sOqmb:qoUVR
-// uVdaj:E07bw 0iIKu:WPlD0 4Acdb:xnM37 lta4u:NRCfV UxfEf:tyPi8 49Ylq:W3PDF
-// ApcMi:uewRU ZtcUZ:x3aJn HJIuj:9hl4r li3po:Jv4od d4FJi:lTUab S6DSg:nejGv
-// VzPTj:khdGS SKNCi:VMtil Dfsqp:AHQ9W lJnXm:rEW8d 6owU7:A166H WChh9:hbK1t
-// wCZCR:itEQD iKKp7:ocq9k ryTHk:vZJLK H0f5o:034cn LkzAd:OkseX Ae7G4:A38GG
-// RLrob:T2GoW fZIez:ONus7 pROEs:5az38 wKBZp:5nQyM
+// fVY2k:aNh7H BVpSE:ZNNMe 4lhka:10xBC Z35g4:FN2z7 k9fag:f5wlk ypThY:kzVmD
+// Q2IXu:aFhYF YpdxC:NDdy4 drp2r:zfeXN s3Iqp:dwW42 38I5S:NWH7S cK0US:mss47
+// wahlN:m8nSG Z4AVU:ouX8t zade3:rZdaE 0AKGM:xPdlu i3k1u:kRKq1 zUCkI:3js0k
+// wk1lv:YqS5T YXDEE:ygYIv jYYnR:vArYu SfKjJ:j3hVs z4N9N:KIbTk rZ50T:CvsrD
+// P8yM1:Uuuc9 sClHA:eTvPt FK26Y:uKa2u uvUM0:ejvwf tU08Q:Moum3 Bryap:iYnxC
+// ve0eL:dSxlf igoek:sFEg5 mn6Hz:Nap4k kIcse:dgz5e TZJUq:LbVNn mhQ9h:ERjht
+// P4aJX:ybfNm 7RGM3:0BVx1 WPpcQ:FwDRq sk1EI:GbETM KHtqh:tyKKy d7xiF:QDa0Y
+// lHSDj:Trmt4 0vt2M:VRFOD QCX7R:z2ABq m6dzB:c3RPh 6WnZ8:4aP7Z 7Eicr:QLy66
+// RcmRS:Nl6Pp sOqmb:BxEBl uVdaj:9n8n1 0iIKu:nB3jk 4Acdb:GMfuo lta4u:LVax4
+// UxfEf:OgMwa hxwNy:2clfN 49Ylq:vdoSp ApcMi:uewRU ZtcUZ:0210d HJIuj:c73Cd
+// li3po:Uc2l8 d4FJi:T6urP S6DSg:NX33Y VzPTj:SEo5q 7NIjr:PfSFE UzvXa:rN83w
+// V5U79:UBZmh SKNCi:8vC9N Dfsqp:AHQ9W lJnXm:rEW8d 6owU7:IkHHu WChh9:OGRO7
+// 6zJxY:g9XNq ouS2j:jLW5x i2bT2:J94BO EKsgr:ysT62 wCZCR:uadhu iKKp7:mDM0q
+// ryTHk:vZJLK H0f5o:Ds7ky LkzAd:lpmy5 Ae7G4:bPBg7 RLrob:q1AnL fZIez:fXcSr
+// pROEs:rqyVQ wKBZp:jPJpB Fnmzj:D3WbK 91dvb:ivY8X C2RvW:I8HAq vAm5h:gm1xZ

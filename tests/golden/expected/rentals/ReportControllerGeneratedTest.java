@@ -21,6 +21,7 @@ import org.springframework.security.oauth2.jwt.JwtEncoder;
 import org.springframework.test.context.TestPropertySource;
 import org.springframework.test.context.bean.override.mockito.MockitoBean;
 import org.springframework.test.web.servlet.MockMvc;
+import org.springframework.test.web.servlet.request.RequestPostProcessor;
 
 import static com.example.rentals.generated.Fixtures.aRevenueRow;
 import static com.example.rentals.generated.Fixtures.parameter;
@@ -51,12 +52,14 @@ class ReportControllerGeneratedTest {
     @MockitoBean
     private RevenueReport revenueReport;
 
+    private final RequestPostProcessor asStaff = user("alice").roles("STAFF");
+
     @Test
     @DisplayName("GET /api/reports/revenue answers 200")
     void revenue_returnsOk() throws Exception {
         when(revenueReport.byCategory(30)).thenReturn(List.of(aRevenueRow()));
 
-        mvc.perform(get("/api/reports/revenue").with(user("alice").roles("STAFF")))
+        mvc.perform(get("/api/reports/revenue").with(asStaff))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$", hasSize(1)))
                 .andExpect(jsonPath("$[0].category").value("premium"))
@@ -71,9 +74,7 @@ class ReportControllerGeneratedTest {
     @DisplayName("GET /api/reports/revenue answers 400 when an input is invalid")
     void revenue_whenAnInputIsInvalid_returnsBadRequest(
             String condition, String field, String value) throws Exception {
-        mvc.perform(get("/api/reports/revenue")
-                        .with(user("alice").roles("STAFF"))
-                        .with(parameter(field, value)))
+        mvc.perform(get("/api/reports/revenue").with(asStaff).with(parameter(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
@@ -89,8 +90,7 @@ class ReportControllerGeneratedTest {
     @Test
     @DisplayName("GET /api/reports/revenue answers 401 when the caller is anonymous")
     void revenue_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(get("/api/reports/revenue"))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(get("/api/reports/revenue")).andExpect(status().isUnauthorized());
     }
 
     @Test
@@ -105,7 +105,7 @@ class ReportControllerGeneratedTest {
     void revenue_whenRevenueRowListIsEmpty_returnsOk() throws Exception {
         when(revenueReport.byCategory(30)).thenReturn(new ArrayList<>());
 
-        mvc.perform(get("/api/reports/revenue").with(user("alice").roles("STAFF")))
+        mvc.perform(get("/api/reports/revenue").with(asStaff))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$", hasSize(0)));
     }
@@ -115,8 +115,7 @@ class ReportControllerGeneratedTest {
     void revenue_whenInputsAreAtTheirUpperLimits_returnsOk() throws Exception {
         when(revenueReport.byCategory(366)).thenReturn(List.of(aRevenueRow()));
 
-        mvc.perform(get("/api/reports/revenue").with(user("alice").roles("STAFF")).param("days", "366"))
-                .andExpect(status().isOk());
+        mvc.perform(get("/api/reports/revenue").with(asStaff).param("days", "366")).andExpect(status().isOk());
     }
 
     @Test
@@ -124,13 +123,12 @@ class ReportControllerGeneratedTest {
     void revenue_whenInputsAreAtTheirLowerLimits_returnsOk() throws Exception {
         when(revenueReport.byCategory(1)).thenReturn(List.of(aRevenueRow()));
 
-        mvc.perform(get("/api/reports/revenue").with(user("alice").roles("STAFF")).param("days", "1"))
-                .andExpect(status().isOk());
+        mvc.perform(get("/api/reports/revenue").with(asStaff).param("days", "1")).andExpect(status().isOk());
     }
 
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:bNM0Q XAeyc:W45KK rvNLZ:vgiNf sq3PY:qMAoh Kazc1:tUm6b aVXNP:ZlB8M
-// 6MjnF:jZz71 X7CHV:mwe6e OWgih:Wlf79 2DjeN:i2Z8u AXWZD:BEThN YDGry:qyrd0
-// 1emto:lMX98 p3Be0:Mkwo7
+// drp2r:zfeXN 6MjnF:78WiR X7CHV:r7ML8 OWgih:Wlf79 2DjeN:i2Z8u AXWZD:BEThN
+// YDGry:KG1DG 1emto:i0Tul p3Be0:x5A6v

@@ -28,6 +28,8 @@ import org.springframework.http.MediaType;
 import org.springframework.test.context.TestPropertySource;
 import org.springframework.test.context.bean.override.mockito.MockitoBean;
 import org.springframework.test.web.servlet.MockMvc;
+import org.springframework.test.web.servlet.request.MockHttpServletRequestBuilder;
+import org.springframework.test.web.servlet.request.RequestPostProcessor;
 
 import static com.example.shop.generated.Fixtures.aProduct;
 import static com.example.shop.generated.Fixtures.anOrder;
@@ -60,6 +62,19 @@ class OrderControllerGeneratedTest {
     @MockitoBean
     private ProductRepository productRepository;
 
+    private final RequestPostProcessor asAdmin = user("alice").roles("ADMIN");
+    private final RequestPostProcessor asCustomer = user("alice").roles("CUSTOMER");
+    private final RequestPostProcessor asOtherCustomer = user("bob").roles("CUSTOMER");
+    private final ArgumentCaptor<Order> savedOrder = ArgumentCaptor.forClass(Order.class);
+
+    private MockHttpServletRequestBuilder placeRequest() {
+        return post("/orders")
+                .contentType(MediaType.APPLICATION_JSON)
+                .content("""
+                        {"productId": 501, "quantity": 2, "coupon": "WELCOME10"}
+                        """);
+    }
+
     @Test
     @DisplayName("POST /orders answers 201")
     void place_returnsCreated() throws Exception {
@@ -68,12 +83,7 @@ class OrderControllerGeneratedTest {
         when(productRepository.save(any())).thenAnswer(call -> call.getArgument(0));
         when(orderRepository.save(any())).thenAnswer(call -> withOrderId(call.getArgument(0)));
 
-        mvc.perform(post("/orders")
-                        .with(user("alice").roles("CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"productId": 501, "quantity": 2, "coupon": "WELCOME10"}
-                                """))
+        mvc.perform(placeRequest().with(asCustomer))
                 .andExpect(status().isCreated())
                 .andExpect(header().string("Location", "/orders/776"))
                 .andExpect(jsonPath("$.id").value(776))
@@ -86,7 +96,6 @@ class OrderControllerGeneratedTest {
 
         verify(orderRepository).existsByCustomer("alice");
         verify(productRepository).save(product);
-        ArgumentCaptor<Order> savedOrder = ArgumentCaptor.forClass(Order.class);
         verify(orderRepository).save(savedOrder.capture());
         assertThat(savedOrder.getValue().getCustomer()).isEqualTo("alice");
         assertThat(savedOrder.getValue().getProductId()).isEqualTo(501L);
@@ -100,18 +109,12 @@ class OrderControllerGeneratedTest {
     @MethodSource("place_whenAnInputIsInvalid_returnsBadRequest_cases")
     @DisplayName("POST /orders answers 400 when an input is invalid")
     void place_whenAnInputIsInvalid_returnsBadRequest(
-            String condition, String field, Object value, String expected) throws Exception {
-        mvc.perform(post("/orders")
-                        .with(user("alice").roles("CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"productId": 501, "quantity": 2, "coupon": "WELCOME10"}
-                                """)
-                        .with(jsonField(field, value)))
+            String condition, String field, Object value, String expectedDetail) throws Exception {
+        mvc.perform(placeRequest().with(asCustomer).with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value(expected));
+                .andExpect(jsonPath("$.detail").value(expectedDetail));
     }
 
     static Stream<Arguments> place_whenAnInputIsInvalid_returnsBadRequest_cases() {
@@ -125,12 +128,7 @@ class OrderControllerGeneratedTest {
     @Test
     @DisplayName("POST /orders answers 401 when the caller is anonymous")
     void place_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(post("/orders")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"productId": 501, "quantity": 2, "coupon": "WELCOME10"}
-                                """))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(placeRequest()).andExpect(status().isUnauthorized());
     }
 
     @Test
@@ -138,12 +136,7 @@ class OrderControllerGeneratedTest {
     void place_whenProductDoesNotExist_returnsNotFound() throws Exception {
         when(productRepository.findById(501L)).thenReturn(Optional.empty());
 
-        mvc.perform(post("/orders")
-                        .with(user("alice").roles("CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"productId": 501, "quantity": 2, "coupon": "WELCOME10"}
-                                """))
+        mvc.perform(placeRequest().with(asCustomer))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
@@ -160,13 +153,7 @@ class OrderControllerGeneratedTest {
         when(productRepository.save(any())).thenAnswer(call -> call.getArgument(0));
         when(orderRepository.save(any())).thenAnswer(call -> withOrderId(call.getArgument(0)));
 
-        mvc.perform(post("/orders")
-                        .with(user("alice").roles("CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"productId": 501, "quantity": 100, "coupon": "WELCOME10"}
-                                """))
-                .andExpect(status().isCreated());
+        mvc.perform(placeRequest().with(asCustomer).with(jsonField("quantity", 100))).andExpect(status().isCreated());
     }
 
     @Test
@@ -176,13 +163,7 @@ class OrderControllerGeneratedTest {
         when(productRepository.save(any())).thenAnswer(call -> call.getArgument(0));
         when(orderRepository.save(any())).thenAnswer(call -> withOrderId(call.getArgument(0)));
 
-        mvc.perform(post("/orders")
-                        .with(user("alice").roles("CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"productId": 501, "quantity": 1, "coupon": "WELCOME10"}
-                                """))
-                .andExpect(status().isCreated());
+        mvc.perform(placeRequest().with(asCustomer).with(jsonField("quantity", 1))).andExpect(status().isCreated());
     }
 
     @Test
@@ -193,18 +174,12 @@ class OrderControllerGeneratedTest {
         when(productRepository.save(any())).thenAnswer(call -> call.getArgument(0));
         when(orderRepository.save(any())).thenAnswer(call -> withOrderId(call.getArgument(0)));
 
-        mvc.perform(post("/orders")
-                        .with(user("alice").roles("CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"productId": 501, "quantity": 10, "coupon": "WELCOME10"}
-                                """))
+        mvc.perform(placeRequest().with(asCustomer).with(jsonField("quantity", 10)))
                 .andExpect(status().isCreated())
                 .andExpect(jsonPath("$.quantity").value(10))
                 .andExpect(jsonPath("$.total").value(340.0));
 
         verify(productRepository).save(product);
-        ArgumentCaptor<Order> savedOrder = ArgumentCaptor.forClass(Order.class);
         verify(orderRepository).save(savedOrder.capture());
         assertThat(savedOrder.getValue().getQuantity()).isEqualTo(10);
         assertThat(savedOrder.getValue().getTotal()).isEqualByComparingTo("340.00");
@@ -220,12 +195,7 @@ class OrderControllerGeneratedTest {
         when(productRepository.save(any())).thenAnswer(call -> call.getArgument(0));
         when(orderRepository.save(any())).thenAnswer(call -> withOrderId(call.getArgument(0)));
 
-        mvc.perform(post("/orders")
-                        .with(user("alice").roles("CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"productId": 501, "quantity": 2, "coupon": "WELCOME10"}
-                                """))
+        mvc.perform(placeRequest().with(asCustomer))
                 .andExpect(status().isCreated())
                 .andExpect(jsonPath("$.id").value(776));
 
@@ -240,16 +210,10 @@ class OrderControllerGeneratedTest {
         when(productRepository.save(any())).thenAnswer(call -> call.getArgument(0));
         when(orderRepository.save(any())).thenAnswer(call -> withOrderId(call.getArgument(0)));
 
-        mvc.perform(post("/orders")
-                        .with(user("alice").roles("CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"productId": 501, "quantity": 2}
-                                """))
+        mvc.perform(placeRequest().with(asCustomer).with(jsonField("coupon", null)))
                 .andExpect(status().isCreated())
                 .andExpect(jsonPath("$.total").value(80.0));
 
-        ArgumentCaptor<Order> savedOrder = ArgumentCaptor.forClass(Order.class);
         verify(orderRepository).save(savedOrder.capture());
         assertThat(savedOrder.getValue().getTotal()).isEqualByComparingTo("80.00");
     }
@@ -261,12 +225,7 @@ class OrderControllerGeneratedTest {
         product.setStock(1);
         when(productRepository.findById(501L)).thenReturn(Optional.of(product));
 
-        mvc.perform(post("/orders")
-                        .with(user("alice").roles("CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"productId": 501, "quantity": 2, "coupon": "WELCOME10"}
-                                """))
+        mvc.perform(placeRequest().with(asCustomer))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
@@ -279,12 +238,7 @@ class OrderControllerGeneratedTest {
     @Test
     @DisplayName("POST /orders answers 409 when coupon is \"new-coupon\"")
     void place_whenCouponIsNewCoupon_returnsConflict() throws Exception {
-        mvc.perform(post("/orders")
-                        .with(user("alice").roles("CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"productId": 501, "quantity": 2, "coupon": "new-coupon"}
-                                """))
+        mvc.perform(placeRequest().with(asCustomer).with(jsonField("coupon", "new-coupon")))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.detail").value("This coupon is not valid"));
 
@@ -297,12 +251,7 @@ class OrderControllerGeneratedTest {
     void place_whenThereIsAnOrderWithThatCustomer_returnsConflict() throws Exception {
         when(orderRepository.existsByCustomer("alice")).thenReturn(true);
 
-        mvc.perform(post("/orders")
-                        .with(user("alice").roles("CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"productId": 501, "quantity": 2, "coupon": "WELCOME10"}
-                                """))
+        mvc.perform(placeRequest().with(asCustomer))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.detail").value("This coupon is for a first order only"));
 
@@ -311,11 +260,31 @@ class OrderControllerGeneratedTest {
     }
 
     @Test
+    @DisplayName("POST /orders answers 201 when quantity is 9")
+    void place_whenQuantityIs9_returnsCreated() throws Exception {
+        Product product = aProduct();
+        when(productRepository.findById(501L)).thenReturn(Optional.of(product));
+        when(productRepository.save(any())).thenAnswer(call -> call.getArgument(0));
+        when(orderRepository.save(any())).thenAnswer(call -> withOrderId(call.getArgument(0)));
+
+        mvc.perform(placeRequest().with(asCustomer).with(jsonField("quantity", 9)))
+                .andExpect(status().isCreated())
+                .andExpect(jsonPath("$.quantity").value(9))
+                .andExpect(jsonPath("$.total").value(324.0));
+
+        verify(productRepository).save(product);
+        verify(orderRepository).save(savedOrder.capture());
+        assertThat(savedOrder.getValue().getQuantity()).isEqualTo(9);
+        assertThat(savedOrder.getValue().getTotal()).isEqualByComparingTo("324.00");
+        assertThat(product.getStock()).isEqualTo(91);
+    }
+
+    @Test
     @DisplayName("GET /orders answers 200")
     void list_returnsOk() throws Exception {
         when(orderRepository.findByCustomer("alice")).thenReturn(List.of(anOrder()));
 
-        mvc.perform(get("/orders").with(user("alice").roles("CUSTOMER")))
+        mvc.perform(get("/orders").with(asCustomer))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$", hasSize(1)))
                 .andExpect(jsonPath("$[0].id").value(776))
@@ -330,8 +299,7 @@ class OrderControllerGeneratedTest {
     @Test
     @DisplayName("GET /orders answers 401 when the caller is anonymous")
     void list_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(get("/orders"))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(get("/orders")).andExpect(status().isUnauthorized());
     }
 
     @Test
@@ -339,7 +307,7 @@ class OrderControllerGeneratedTest {
     void list_whenOrderListIsEmpty_returnsOk() throws Exception {
         when(orderRepository.findByCustomer("alice")).thenReturn(new ArrayList<>());
 
-        mvc.perform(get("/orders").with(user("alice").roles("CUSTOMER")))
+        mvc.perform(get("/orders").with(asCustomer))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$", hasSize(0)));
     }
@@ -349,7 +317,7 @@ class OrderControllerGeneratedTest {
     void get_returnsOk() throws Exception {
         when(orderRepository.findById(776L)).thenReturn(Optional.of(anOrder()));
 
-        mvc.perform(get("/orders/{id}", 776).with(user("alice").roles("CUSTOMER")))
+        mvc.perform(get("/orders/{id}", 776).with(asCustomer))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").value(776))
                 .andExpect(jsonPath("$.customer").value("alice"))
@@ -363,8 +331,7 @@ class OrderControllerGeneratedTest {
     @Test
     @DisplayName("GET /orders/{id} answers 401 when the caller is anonymous")
     void get_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(get("/orders/{id}", 776))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(get("/orders/{id}", 776)).andExpect(status().isUnauthorized());
     }
 
     @Test
@@ -372,7 +339,7 @@ class OrderControllerGeneratedTest {
     void get_whenCallerIsSomeoneElse_returnsForbidden() throws Exception {
         when(orderRepository.findById(776L)).thenReturn(Optional.of(anOrder()));
 
-        mvc.perform(get("/orders/{id}", 776).with(user("bob").roles("CUSTOMER")))
+        mvc.perform(get("/orders/{id}", 776).with(asOtherCustomer))
                 .andExpect(status().isForbidden())
                 .andExpect(jsonPath("$.title").value("Forbidden"))
                 .andExpect(jsonPath("$.status").value(403))
@@ -384,7 +351,7 @@ class OrderControllerGeneratedTest {
     void get_whenOrderDoesNotExist_returnsNotFound() throws Exception {
         when(orderRepository.findById(776L)).thenReturn(Optional.empty());
 
-        mvc.perform(get("/orders/{id}", 776).with(user("alice").roles("CUSTOMER")))
+        mvc.perform(get("/orders/{id}", 776).with(asCustomer))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
@@ -396,9 +363,7 @@ class OrderControllerGeneratedTest {
     void instalments_returnsOk() throws Exception {
         when(orderRepository.findById(776L)).thenReturn(Optional.of(anOrder()));
 
-        mvc.perform(get("/orders/{id}/instalments", 776)
-                        .with(user("alice").roles("CUSTOMER"))
-                        .param("months", "2"))
+        mvc.perform(get("/orders/{id}/instalments", 776).with(asCustomer).param("months", "2"))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.months").value(2))
                 .andExpect(jsonPath("$.monthlyAmount").value(50.0))
@@ -408,8 +373,7 @@ class OrderControllerGeneratedTest {
     @Test
     @DisplayName("GET /orders/{id}/instalments answers 401 when the caller is anonymous")
     void instalments_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(get("/orders/{id}/instalments", 776).param("months", "2"))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(get("/orders/{id}/instalments", 776).param("months", "2")).andExpect(status().isUnauthorized());
     }
 
     @Test
@@ -417,9 +381,7 @@ class OrderControllerGeneratedTest {
     void instalments_whenCallerIsSomeoneElse_returnsForbidden() throws Exception {
         when(orderRepository.findById(776L)).thenReturn(Optional.of(anOrder()));
 
-        mvc.perform(get("/orders/{id}/instalments", 776)
-                        .with(user("bob").roles("CUSTOMER"))
-                        .param("months", "2"))
+        mvc.perform(get("/orders/{id}/instalments", 776).with(asOtherCustomer).param("months", "2"))
                 .andExpect(status().isForbidden())
                 .andExpect(jsonPath("$.title").value("Forbidden"))
                 .andExpect(jsonPath("$.status").value(403))
@@ -431,9 +393,7 @@ class OrderControllerGeneratedTest {
     void instalments_whenOrderDoesNotExist_returnsNotFound() throws Exception {
         when(orderRepository.findById(776L)).thenReturn(Optional.empty());
 
-        mvc.perform(get("/orders/{id}/instalments", 776)
-                        .with(user("alice").roles("CUSTOMER"))
-                        .param("months", "2"))
+        mvc.perform(get("/orders/{id}/instalments", 776).with(asCustomer).param("months", "2"))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
@@ -445,9 +405,7 @@ class OrderControllerGeneratedTest {
     void instalments_whenMonthsIs12_returnsOk() throws Exception {
         when(orderRepository.findById(776L)).thenReturn(Optional.of(anOrder()));
 
-        mvc.perform(get("/orders/{id}/instalments", 776)
-                        .with(user("alice").roles("CUSTOMER"))
-                        .param("months", "12"))
+        mvc.perform(get("/orders/{id}/instalments", 776).with(asCustomer).param("months", "12"))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.months").value(12))
                 .andExpect(jsonPath("$.monthlyAmount").value(8.34));
@@ -458,9 +416,7 @@ class OrderControllerGeneratedTest {
     void instalments_whenMonthsIsMinus1_returnsConflict() throws Exception {
         when(orderRepository.findById(776L)).thenReturn(Optional.of(anOrder()));
 
-        mvc.perform(get("/orders/{id}/instalments", 776)
-                        .with(user("alice").roles("CUSTOMER"))
-                        .param("months", "-1"))
+        mvc.perform(get("/orders/{id}/instalments", 776).with(asCustomer).param("months", "-1"))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
@@ -472,9 +428,7 @@ class OrderControllerGeneratedTest {
     void instalments_whenMonthsIs13_returnsConflict() throws Exception {
         when(orderRepository.findById(776L)).thenReturn(Optional.of(anOrder()));
 
-        mvc.perform(get("/orders/{id}/instalments", 776)
-                        .with(user("alice").roles("CUSTOMER"))
-                        .param("months", "13"))
+        mvc.perform(get("/orders/{id}/instalments", 776).with(asCustomer).param("months", "13"))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.detail").value("An order is paid within 12 months"));
     }
@@ -488,7 +442,7 @@ class OrderControllerGeneratedTest {
         when(productRepository.findById(501L)).thenReturn(Optional.of(product));
         when(orderRepository.save(any())).thenAnswer(call -> call.getArgument(0));
 
-        mvc.perform(post("/orders/{id}/cancel", 776).with(user("alice").roles("CUSTOMER")))
+        mvc.perform(post("/orders/{id}/cancel", 776).with(asCustomer))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").value(776))
                 .andExpect(jsonPath("$.customer").value("alice"))
@@ -507,8 +461,7 @@ class OrderControllerGeneratedTest {
     @Test
     @DisplayName("POST /orders/{id}/cancel answers 401 when the caller is anonymous")
     void cancel_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(post("/orders/{id}/cancel", 776))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(post("/orders/{id}/cancel", 776)).andExpect(status().isUnauthorized());
     }
 
     @Test
@@ -516,7 +469,7 @@ class OrderControllerGeneratedTest {
     void cancel_whenCallerIsSomeoneElse_returnsForbidden() throws Exception {
         when(orderRepository.findById(776L)).thenReturn(Optional.of(anOrder()));
 
-        mvc.perform(post("/orders/{id}/cancel", 776).with(user("bob").roles("CUSTOMER")))
+        mvc.perform(post("/orders/{id}/cancel", 776).with(asOtherCustomer))
                 .andExpect(status().isForbidden())
                 .andExpect(jsonPath("$.title").value("Forbidden"))
                 .andExpect(jsonPath("$.status").value(403))
@@ -531,7 +484,7 @@ class OrderControllerGeneratedTest {
     void cancel_whenOrderDoesNotExist_returnsNotFound() throws Exception {
         when(orderRepository.findById(776L)).thenReturn(Optional.empty());
 
-        mvc.perform(post("/orders/{id}/cancel", 776).with(user("alice").roles("CUSTOMER")))
+        mvc.perform(post("/orders/{id}/cancel", 776).with(asCustomer))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
@@ -548,7 +501,7 @@ class OrderControllerGeneratedTest {
         order.setStatus(OrderStatus.SHIPPED);
         when(orderRepository.findById(776L)).thenReturn(Optional.of(order));
 
-        mvc.perform(post("/orders/{id}/cancel", 776).with(user("alice").roles("CUSTOMER")))
+        mvc.perform(post("/orders/{id}/cancel", 776).with(asCustomer))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
@@ -565,7 +518,7 @@ class OrderControllerGeneratedTest {
         order.setStatus(OrderStatus.CANCELLED);
         when(orderRepository.findById(776L)).thenReturn(Optional.of(order));
 
-        mvc.perform(post("/orders/{id}/cancel", 776).with(user("alice").roles("CUSTOMER")))
+        mvc.perform(post("/orders/{id}/cancel", 776).with(asCustomer))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.detail").value("Order 776 was cancelled"));
 
@@ -580,7 +533,7 @@ class OrderControllerGeneratedTest {
         when(orderRepository.findById(776L)).thenReturn(Optional.of(order));
         when(orderRepository.save(any())).thenAnswer(call -> call.getArgument(0));
 
-        mvc.perform(post("/orders/{id}/ship", 776).with(user("alice").roles("ADMIN")))
+        mvc.perform(post("/orders/{id}/ship", 776).with(asAdmin))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").value(776))
                 .andExpect(jsonPath("$.customer").value("alice"))
@@ -597,15 +550,13 @@ class OrderControllerGeneratedTest {
     @Test
     @DisplayName("POST /orders/{id}/ship answers 401 when the caller is anonymous")
     void ship_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(post("/orders/{id}/ship", 776))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(post("/orders/{id}/ship", 776)).andExpect(status().isUnauthorized());
     }
 
     @Test
     @DisplayName("POST /orders/{id}/ship answers 403 when the caller lacks the role")
     void ship_whenCallerLacksRole_returnsForbidden() throws Exception {
-        mvc.perform(post("/orders/{id}/ship", 776).with(user("alice").roles("CUSTOMER")))
-                .andExpect(status().isForbidden());
+        mvc.perform(post("/orders/{id}/ship", 776).with(asCustomer)).andExpect(status().isForbidden());
     }
 
     @Test
@@ -613,7 +564,7 @@ class OrderControllerGeneratedTest {
     void ship_whenOrderDoesNotExist_returnsNotFound() throws Exception {
         when(orderRepository.findById(776L)).thenReturn(Optional.empty());
 
-        mvc.perform(post("/orders/{id}/ship", 776).with(user("alice").roles("ADMIN")))
+        mvc.perform(post("/orders/{id}/ship", 776).with(asAdmin))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
@@ -629,7 +580,7 @@ class OrderControllerGeneratedTest {
         order.setStatus(OrderStatus.SHIPPED);
         when(orderRepository.findById(776L)).thenReturn(Optional.of(order));
 
-        mvc.perform(post("/orders/{id}/ship", 776).with(user("alice").roles("ADMIN")))
+        mvc.perform(post("/orders/{id}/ship", 776).with(asAdmin))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
@@ -638,13 +589,29 @@ class OrderControllerGeneratedTest {
         verify(orderRepository, never()).save(any());
     }
 
+    @Test
+    @DisplayName("POST /orders/{id}/ship answers 409 when the order's status is CANCELLED")
+    void ship_whenOrderStatusIsCancelled_returnsConflict() throws Exception {
+        Order order = anOrder();
+        order.setStatus(OrderStatus.CANCELLED);
+        when(orderRepository.findById(776L)).thenReturn(Optional.of(order));
+
+        mvc.perform(post("/orders/{id}/ship", 776).with(asAdmin))
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.detail").value("Order 776 was cancelled"));
+
+        verify(orderRepository, never()).save(any());
+    }
+
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:8lb6m XAeyc:W45KK hHhEY:YFcyI 6IhG8:z2yXX mBEzJ:2r7ON Ur4cK:9dkTc
-// UD0Z1:7a5bW yHkBx:xsrEj Oamdl:MGMSt HQKLu:lYvQJ dbFtd:MAZzj 5esYa:MlgRC
-// uz078:dkPlg 1hdtu:mv2ah LJeiD:n2gtw ydMX7:JSYit uyE8z:qR1cE qh59I:mMRlb
-// x1YQ7:ogLvh krzjY:eOGth 7RGM3:aKnai WPpcQ:Ta4gq sk1EI:2PyzH cU5yf:sJfRA
-// 1M51o:anv1C 8UZeC:Ylyht kVsZJ:XUFHN Tq4Zj:6MEn7 DrWAx:sos68 POeer:qZ7ZR
-// 2UZbE:SqNS2 49Ylq:etnia ApcMi:QFtn5 ZtcUZ:uyBCb Ldxjx:rG9eM dSYvo:nuupE
-// 2vUN0:xnTXV sQWUm:xsa2V 7dRh0:zRtVZ VAzlG:Vr6JE 6jU71:3SHig lLIzg:UHVtc
+// HIlrJ:8lb6m XAeyc:W45KK hHhEY:YFcyI 6IhG8:z2yXX 1Ie1T:g1XFh ypThY:2sRvH
+// Q2IXu:aMfgN GzyJq:VgSBW Ky0n1:MLbtn mBEzJ:caI41 Ur4cK:dJDon UD0Z1:7a5bW
+// yHkBx:7Ziwb Oamdl:3kpGm HQKLu:FwZJs dbFtd:OLNjU 5esYa:vWGRi uz078:AD30O
+// 1hdtu:KX1hr LJeiD:4v58B ydMX7:6U5Ga uyE8z:S3RSJ WDsAu:mUBVn qh59I:kC4D9
+// x1YQ7:ogLvh krzjY:FJuKr 7RGM3:r8aBT WPpcQ:Ta4gq sk1EI:GdFWU cU5yf:c8xtV
+// 1M51o:jlxA8 8UZeC:Ylyht kVsZJ:440cC Tq4Zj:GTwCt DrWAx:Zbop9 POeer:KvQ4N
+// 2UZbE:pVkB3 49Ylq:f32f9 ApcMi:QFtn5 ZtcUZ:5gik3 Ldxjx:JtfPI dSYvo:E7DDP
+// 2vUN0:uIFiH sQWUm:3frs7 7dRh0:zRtVZ VAzlG:lJ5rb 6jU71:DeSPv lLIzg:wj24a
+// iATZs:YaiOD

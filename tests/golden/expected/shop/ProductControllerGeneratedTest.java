@@ -23,6 +23,8 @@ import org.springframework.http.MediaType;
 import org.springframework.test.context.TestPropertySource;
 import org.springframework.test.context.bean.override.mockito.MockitoBean;
 import org.springframework.test.web.servlet.MockMvc;
+import org.springframework.test.web.servlet.request.MockHttpServletRequestBuilder;
+import org.springframework.test.web.servlet.request.RequestPostProcessor;
 
 import static com.example.shop.generated.Fixtures.aProduct;
 import static com.example.shop.generated.Fixtures.jsonField;
@@ -51,6 +53,9 @@ class ProductControllerGeneratedTest {
 
     @MockitoBean
     private ProductRepository productRepository;
+
+    private final RequestPostProcessor asAdmin = user("alice").roles("ADMIN");
+    private final RequestPostProcessor asCustomer = user("alice").roles("CUSTOMER");
 
     @Test
     @DisplayName("GET /products answers 200")
@@ -125,17 +130,20 @@ class ProductControllerGeneratedTest {
                 .andExpect(jsonPath("$.detail").value("Product 501 does not exist"));
     }
 
+    private MockHttpServletRequestBuilder createRequest() {
+        return post("/products")
+                .contentType(MediaType.APPLICATION_JSON)
+                .content("""
+                        {"sku": "AAA-1111", "name": "Maple", "price": 25.5}
+                        """);
+    }
+
     @Test
     @DisplayName("POST /products answers 201")
     void create_returnsCreated() throws Exception {
         when(productRepository.save(any())).thenAnswer(call -> withProductId(call.getArgument(0)));
 
-        mvc.perform(post("/products")
-                        .with(user("alice").roles("ADMIN"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"sku": "AAA-1111", "name": "Maple", "price": 25.5}
-                                """))
+        mvc.perform(createRequest().with(asAdmin))
                 .andExpect(status().isCreated())
                 .andExpect(header().string("Location", "/products/501"))
                 .andExpect(jsonPath("$.id").value(501))
@@ -158,18 +166,12 @@ class ProductControllerGeneratedTest {
     @MethodSource("create_whenAnInputIsInvalid_returnsBadRequest_cases")
     @DisplayName("POST /products answers 400 when an input is invalid")
     void create_whenAnInputIsInvalid_returnsBadRequest(
-            String condition, String field, Object value, String expected) throws Exception {
-        mvc.perform(post("/products")
-                        .with(user("alice").roles("ADMIN"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"sku": "AAA-1111", "name": "Maple", "price": 25.5}
-                                """)
-                        .with(jsonField(field, value)))
+            String condition, String field, Object value, String expectedDetail) throws Exception {
+        mvc.perform(createRequest().with(asAdmin).with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value(expected));
+                .andExpect(jsonPath("$.detail").value(expectedDetail));
     }
 
     static Stream<Arguments> create_whenAnInputIsInvalid_returnsBadRequest_cases() {
@@ -186,24 +188,13 @@ class ProductControllerGeneratedTest {
     @Test
     @DisplayName("POST /products answers 401 when the caller is anonymous")
     void create_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(post("/products")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"sku": "AAA-1111", "name": "Maple", "price": 25.5}
-                                """))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(createRequest()).andExpect(status().isUnauthorized());
     }
 
     @Test
     @DisplayName("POST /products answers 403 when the caller lacks the role")
     void create_whenCallerLacksRole_returnsForbidden() throws Exception {
-        mvc.perform(post("/products")
-                        .with(user("alice").roles("CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"sku": "AAA-1111", "name": "Maple", "price": 25.5}
-                                """))
-                .andExpect(status().isForbidden());
+        mvc.perform(createRequest().with(asCustomer)).andExpect(status().isForbidden());
     }
 
     @Test
@@ -211,12 +202,7 @@ class ProductControllerGeneratedTest {
     void create_whenInputsAreAtTheirUpperLimits_returnsCreated() throws Exception {
         when(productRepository.save(any())).thenAnswer(call -> withProductId(call.getArgument(0)));
 
-        mvc.perform(post("/products")
-                        .with(user("alice").roles("ADMIN"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"sku": "AAA-1111", "name": "<many>", "price": 25.5}
-                                """.replace("<many>", "a".repeat(80))))
+        mvc.perform(createRequest().with(asAdmin).with(jsonField("name", "a".repeat(80))))
                 .andExpect(status().isCreated());
     }
 
@@ -225,18 +211,21 @@ class ProductControllerGeneratedTest {
     void create_whenThereIsAProductWithThatSku_returnsConflict() throws Exception {
         when(productRepository.existsBySku("AAA-1111")).thenReturn(true);
 
-        mvc.perform(post("/products")
-                        .with(user("alice").roles("ADMIN"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"sku": "AAA-1111", "name": "Maple", "price": 25.5}
-                                """))
+        mvc.perform(createRequest().with(asAdmin))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
                 .andExpect(jsonPath("$.detail").value("SKU AAA-1111 is taken"));
 
         verify(productRepository, never()).save(any());
+    }
+
+    private MockHttpServletRequestBuilder restockRequest(Object id) {
+        return post("/products/{id}/deliveries", id)
+                .contentType(MediaType.APPLICATION_JSON)
+                .content("""
+                        {"quantity": 2}
+                        """);
     }
 
     @Test
@@ -246,12 +235,7 @@ class ProductControllerGeneratedTest {
         when(productRepository.findById(501L)).thenReturn(Optional.of(product));
         when(productRepository.save(any())).thenAnswer(call -> call.getArgument(0));
 
-        mvc.perform(post("/products/{id}/deliveries", 501)
-                        .with(user("alice").roles("ADMIN"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"quantity": 2}
-                                """))
+        mvc.perform(restockRequest(501).with(asAdmin))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").value(501))
                 .andExpect(jsonPath("$.sku").value("A100"))
@@ -269,13 +253,7 @@ class ProductControllerGeneratedTest {
     @DisplayName("POST /products/{id}/deliveries answers 400 when an input is invalid")
     void restock_whenAnInputIsInvalid_returnsBadRequest(
             String condition, String field, Object value) throws Exception {
-        mvc.perform(post("/products/{id}/deliveries", 501)
-                        .with(user("alice").roles("ADMIN"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"quantity": 2}
-                                """)
-                        .with(jsonField(field, value)))
+        mvc.perform(restockRequest(501).with(asAdmin).with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
@@ -291,24 +269,13 @@ class ProductControllerGeneratedTest {
     @Test
     @DisplayName("POST /products/{id}/deliveries answers 401 when the caller is anonymous")
     void restock_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(post("/products/{id}/deliveries", 501)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"quantity": 2}
-                                """))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(restockRequest(501)).andExpect(status().isUnauthorized());
     }
 
     @Test
     @DisplayName("POST /products/{id}/deliveries answers 403 when the caller lacks the role")
     void restock_whenCallerLacksRole_returnsForbidden() throws Exception {
-        mvc.perform(post("/products/{id}/deliveries", 501)
-                        .with(user("alice").roles("CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"quantity": 2}
-                                """))
-                .andExpect(status().isForbidden());
+        mvc.perform(restockRequest(501).with(asCustomer)).andExpect(status().isForbidden());
     }
 
     @Test
@@ -316,12 +283,7 @@ class ProductControllerGeneratedTest {
     void restock_whenProductDoesNotExist_returnsNotFound() throws Exception {
         when(productRepository.findById(501L)).thenReturn(Optional.empty());
 
-        mvc.perform(post("/products/{id}/deliveries", 501)
-                        .with(user("alice").roles("ADMIN"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"quantity": 2}
-                                """))
+        mvc.perform(restockRequest(501).with(asAdmin))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
@@ -336,13 +298,7 @@ class ProductControllerGeneratedTest {
         when(productRepository.findById(501L)).thenReturn(Optional.of(aProduct()));
         when(productRepository.save(any())).thenAnswer(call -> call.getArgument(0));
 
-        mvc.perform(post("/products/{id}/deliveries", 501)
-                        .with(user("alice").roles("ADMIN"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"quantity": 1000}
-                                """))
-                .andExpect(status().isOk());
+        mvc.perform(restockRequest(501).with(asAdmin).with(jsonField("quantity", 1000))).andExpect(status().isOk());
     }
 
     @Test
@@ -351,13 +307,7 @@ class ProductControllerGeneratedTest {
         when(productRepository.findById(501L)).thenReturn(Optional.of(aProduct()));
         when(productRepository.save(any())).thenAnswer(call -> call.getArgument(0));
 
-        mvc.perform(post("/products/{id}/deliveries", 501)
-                        .with(user("alice").roles("ADMIN"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"quantity": 1}
-                                """))
-                .andExpect(status().isOk());
+        mvc.perform(restockRequest(501).with(asAdmin).with(jsonField("quantity", 1))).andExpect(status().isOk());
     }
 
     @Test
@@ -368,12 +318,7 @@ class ProductControllerGeneratedTest {
         when(productRepository.findById(501L)).thenReturn(Optional.of(product));
         when(productRepository.save(any())).thenAnswer(call -> call.getArgument(0));
 
-        mvc.perform(post("/products/{id}/deliveries", 501)
-                        .with(user("alice").roles("ADMIN"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"quantity": 2}
-                                """))
+        mvc.perform(restockRequest(501).with(asAdmin))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.stock").value(5000));
 
@@ -388,12 +333,7 @@ class ProductControllerGeneratedTest {
         product.setStock(4999);
         when(productRepository.findById(501L)).thenReturn(Optional.of(product));
 
-        mvc.perform(post("/products/{id}/deliveries", 501)
-                        .with(user("alice").roles("ADMIN"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"quantity": 2}
-                                """))
+        mvc.perform(restockRequest(501).with(asAdmin))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
@@ -409,8 +349,7 @@ class ProductControllerGeneratedTest {
         product.setStock(0);
         when(productRepository.findById(501L)).thenReturn(Optional.of(product));
 
-        mvc.perform(delete("/products/{id}", 501).with(user("alice").roles("ADMIN")))
-                .andExpect(status().isNoContent());
+        mvc.perform(delete("/products/{id}", 501).with(asAdmin)).andExpect(status().isNoContent());
 
         verify(productRepository).delete(product);
     }
@@ -418,15 +357,13 @@ class ProductControllerGeneratedTest {
     @Test
     @DisplayName("DELETE /products/{id} answers 401 when the caller is anonymous")
     void delete_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(delete("/products/{id}", 501))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(delete("/products/{id}", 501)).andExpect(status().isUnauthorized());
     }
 
     @Test
     @DisplayName("DELETE /products/{id} answers 403 when the caller lacks the role")
     void delete_whenCallerLacksRole_returnsForbidden() throws Exception {
-        mvc.perform(delete("/products/{id}", 501).with(user("alice").roles("CUSTOMER")))
-                .andExpect(status().isForbidden());
+        mvc.perform(delete("/products/{id}", 501).with(asCustomer)).andExpect(status().isForbidden());
     }
 
     @Test
@@ -434,7 +371,7 @@ class ProductControllerGeneratedTest {
     void delete_whenProductDoesNotExist_returnsNotFound() throws Exception {
         when(productRepository.findById(501L)).thenReturn(Optional.empty());
 
-        mvc.perform(delete("/products/{id}", 501).with(user("alice").roles("ADMIN")))
+        mvc.perform(delete("/products/{id}", 501).with(asAdmin))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
@@ -450,7 +387,7 @@ class ProductControllerGeneratedTest {
         product.setStock(1);
         when(productRepository.findById(501L)).thenReturn(Optional.of(product));
 
-        mvc.perform(delete("/products/{id}", 501).with(user("alice").roles("ADMIN")))
+        mvc.perform(delete("/products/{id}", 501).with(asAdmin))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
@@ -462,9 +399,9 @@ class ProductControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:P7j0s XAeyc:W45KK 6IhG8:z2yXX eicm3:OUCEs uRBTN:VQxhR qXRIW:Pgsit
-// uwdh5:ZpiGY 7RGM3:rb6G4 QbnHt:b2LR3 W2Ja5:6Twq4 rrUsf:4Dvl6 CwkWg:1tzMc
-// HPrna:jbvki mt3Ew:mZSDz RMtlW:L7nK2 jgmwM:gt8RM y3AX1:kX89V caDt1:YADzd
-// KWRqA:tSM0V hj2sc:2kAvw 6wcHd:wwtRR wuBdj:SAQpX dfOtg:0rd2J butB5:FGjWG
-// XDhzJ:QYBMO O5ThC:t3j7Y GP11E:umr2b WoMbX:9KUMD LorUz:S7CVU jjU1l:rlIKC
-// 94ZZl:u9tFc
+// HIlrJ:P7j0s XAeyc:W45KK 6IhG8:z2yXX 1Ie1T:g1XFh ypThY:2sRvH eicm3:OUCEs
+// uRBTN:VQxhR qXRIW:Pgsit uwdh5:ZpiGY 7RGM3:rb6G4 QbnHt:b2LR3 Fd4rs:Da4Jx
+// W2Ja5:ELIpg rrUsf:Aretj CwkWg:1tzMc HPrna:gDKlp mt3Ew:f7ubN RMtlW:Bp23E
+// jgmwM:oX0Ax fBJVa:dwLZe y3AX1:rG0CT caDt1:boQj4 KWRqA:tSM0V hj2sc:NPRjl
+// 6wcHd:UbYHk wuBdj:LMTaa dfOtg:5rfHq butB5:nKQff XDhzJ:PFE4O O5ThC:s1z3E
+// GP11E:ojelg WoMbX:9KUMD LorUz:aeMvu jjU1l:aTHuU 94ZZl:06ArY
