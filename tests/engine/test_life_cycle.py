@@ -27,7 +27,9 @@ def project(first, tmp_path):
 
 
 def method_saying(done, label, words):
-    return next((name, text) for name, text in done.methods(label).items() if words in text)
+    """Its name, and its own text without the members that it shares."""
+    name, text = next((name, text) for name, text in done.methods(label).items() if words in text)
+    return name, "".join(text.partition("\n    }")[:2])
 
 
 def test_edits_and_deletions_outlast_an_update(first, project):

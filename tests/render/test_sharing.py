@@ -12,7 +12,7 @@ from autotest.model.java_types import JavaType
 from autotest.render.junit.flow_class import FlowClassWriter
 from autotest.render.junit.imports import Imports
 from autotest.render.junit.method_body import JavaFile, MethodBody, SharedValues
-from autotest.render.junit.shared_request import SharedRequest
+from autotest.render.junit.shared_request import SharedRequest, most_sent
 from autotest.render.junit.sharing import with_sharing
 from autotest.render.junit.test_method import NamedScenario
 from autotest.render.merge.merging import merge, remove_methods
@@ -97,6 +97,13 @@ def test_web_test_client_shares_the_body():
         return Call(Call(Member("client"), "post"), "bodyValue", (json.dumps(body),))
 
     assert told(post(ORDER), post(ORDER | {"name": ""})).endswith('.bodyValue(withJsonField(editBody(), "name", ""))')
+    assert SharedRequest.of("edit", post(ORDER)).as_one_change(post(ORDER | {"name": ""})) is None
+
+
+def test_the_request_that_most_tests_send_is_the_shared_one():
+    odd = put(ORDER | {"quantity": 8})
+    assert most_sent([odd, put(ORDER), put(ORDER, 8)]) == put(ORDER)
+    assert most_sent([odd, put(ORDER)]) == odd
 
 
 def test_a_shared_object_id_and_long_text_are_not_spelled_out():

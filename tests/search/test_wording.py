@@ -36,6 +36,11 @@ def test_a_made_up_text_is_told_by_what_sets_it_apart(usual, text, words):
     assert condition.former_wording == slot.describe(text) == f'code is "{text}"'
 
 
+def test_what_the_usual_case_has_too_sets_no_text_apart():
+    slot = Slot(("body", "room"), "room", "request", ValueKind.TEXT, "A100", ())
+    assert Condition.of(slot, "RM-A100", usual="RM-A10").wording == 'room is "RM-A100"'
+
+
 def test_flows_say_absence_and_roles_plainly():
     assert absence_phrase("a wallet") == "there is no wallet"
     assert absence_phrase("another user's car") == "there is no other user's car"

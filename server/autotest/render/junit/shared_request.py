@@ -5,6 +5,8 @@ For WebTestClient, whose requests cannot be changed once they are built, it hold
 """
 
 import dataclasses
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -143,7 +145,7 @@ class SharedRequest:
         told, changes = self.told(request), self.changes_in(request)
         if len(changes) != 1 or not isinstance(told, Call) or told.arguments != (changes[0],):
             return None
-        field, value = changes[0].arguments
+        field, value = changes[0].arguments[-2:]
         if isinstance(value, Call | Static | Member | Helper) or changes[0].name == WITH_JSON_FIELD:
             return None
         return InvalidInput(told.target, changes[0].name == JSON_FIELD, str(field), value)
@@ -208,6 +210,12 @@ class SharedRequest:
         if not all(map(_can_be_set, differing.values())):
             return None
         return arguments, [(path.removeprefix("."), _as_argument(value)) for path, value in differing.items()]
+
+
+def most_sent(requests: Sequence[Expression]) -> Expression:
+    """The first request with the parameters and the body that most of them have."""
+    inputs = [(parts.query, parts.content) for parts in map(_Parts.of, requests)]
+    return requests[inputs.index(Counter(inputs).most_common(1)[0][0])]
 
 
 def _can_be_set(value: Any) -> bool:

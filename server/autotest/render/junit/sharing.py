@@ -16,7 +16,7 @@ from autotest.model.expressions import Expression, children, walk
 from autotest.model.java_types import JavaType, capitalized
 from autotest.render.junit.method_body import SharedValues, split_chain
 from autotest.render.junit.mockito import captor_name
-from autotest.render.junit.shared_request import SharedRequest
+from autotest.render.junit.shared_request import SharedRequest, most_sent
 from autotest.render.junit.test_method import NamedScenario
 from autotest.render.junit.test_table import with_tables
 from autotest.search.assertions.scenario import MatcherKind, Scenario
@@ -57,9 +57,9 @@ def with_sharing(
 
 
 def _with_request(stem: str, tests: list[NamedScenario]) -> list[NamedScenario]:
-    """The first test is that of the usual case."""
+    """The usual case's own request may differ from that of the others, as when it names an owner to be ignored."""
     requests = [test.scenario.steps[-1].request for test in tests]
-    shared = SharedRequest.of(stem, requests[0])
+    shared = SharedRequest.of(stem, most_sent(requests))
     if shared is None or sum(shared.told(each) is not each for each in requests) < _FEWEST_USES:
         return tests
     return [dataclasses.replace(test, request=shared, scenario=_as_table_line(test.scenario, shared)) for test in tests]

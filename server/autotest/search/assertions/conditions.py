@@ -15,7 +15,8 @@ class Condition:
     is_violation: bool = field(default=False, compare=False)  # whether the value breaks a constraint
 
     @staticmethod
-    def of(slot: Slot, value: Value) -> "Condition":
-        """The condition that `slot` has `value`, in the slot's own words."""
+    def of(slot: Slot, value: Value, usual: Value | None = None) -> "Condition":
+        """The condition that `slot` has `value`, in the slot's own words. `usual` is its default unless given."""
         is_violation = bool(slot.option(value).violates)
-        return Condition(slot.describe_in_name(value), slot, slot.describe_literally(value), is_violation)
+        wording = slot.describe_in_name(value, slot.default if usual is None else usual)
+        return Condition(wording, slot, slot.describe_literally(value), is_violation)

@@ -116,12 +116,14 @@ class Slot:
         """Says in words that the slot has this value, and in the domain's where they are known."""
         return (self.meaning(value) if self.meaning else "") or self.describe_literally(value)
 
-    def describe_in_name(self, value: Value) -> str:
-        """As `describe`, but of a text that the search made up, it says only what sets that apart."""
+    def describe_in_name(self, value: Value, usual: Value) -> str:
+        """As `describe`, but of a text that the search made up, it says only what sets it apart from `usual`."""
         is_made_up = isinstance(value, str) and self.kind is ValueKind.TEXT and not self.option(value).phrase
         if is_made_up and value != self.default and not self.is_named_after_call:
-            usual = next((each for each in (self.default, *(one.value for one in self.options)) if _is_text(each)), "")
-            if phrase := text_phrase(str(value), str(usual)):
+            text = next(
+                (each for each in (usual, self.default, *(one.value for one in self.options)) if _is_text(each)), ""
+            )
+            if phrase := text_phrase(str(value), str(text)):
                 return f"{self.label} {phrase}"
         return self.describe(value)
 

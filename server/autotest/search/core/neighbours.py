@@ -46,7 +46,8 @@ def _next_to(runner: CaseRunner, slot: Slot, case: Case) -> list[Value]:
     value = case.value_of(slot)
     if type(value) is int:
         return [each for each in (value - 1, value + 1) if each >= 0 or value < 0 or slot.origin == "request"]
-    if isinstance(value, Moment):  # only steering knows the words for a date, and whether a day's step is safe
+    if isinstance(value, Moment) and slot.origin != "clock":
+        # Only steering knows the words for a date, and whether a day's step is safe.
         tried = dict.fromkeys(each.get(slot.path) for each in runner.tried)
         return [each for each in tried if each in (value.moved(-1), value.moved(1)) and isinstance(each, Moment)]
     return []

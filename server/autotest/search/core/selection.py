@@ -77,13 +77,11 @@ def changes(runner: CaseRunner, trial: Trial, usual: Case) -> list[Change]:
 def describe(runner: CaseRunner, trial: Trial, usual: Case) -> tuple[Condition, ...]:
     """Returns the differences from `usual` as conditions, each wording once."""
     slots = runner.slots(trial)
-    values = ((slot, option.value) for slot, option in changes(runner, trial, usual))
-    conditions = (
-        replace(Condition.of(slot, value), wording=f"{slot.label} {phrase}")
-        if (phrase := passing_phrase(slot, trial.case, usual, slots))
-        else Condition.of(slot, value)
-        for slot, value in values
-    )
+    conditions = []
+    for slot, option in changes(runner, trial, usual):
+        condition = Condition.of(slot, option.value, usual.value_of(slot))
+        phrase = passing_phrase(slot, trial.case, usual, slots)
+        conditions.append(replace(condition, wording=f"{slot.label} {phrase}") if phrase else condition)
     return tuple(dict.fromkeys(conditions))
 
 

@@ -116,11 +116,11 @@ public class MemberPagesGeneratedTest {
     public void join_whenEmailIsTooLong_isRejected() throws Exception {
         mvc.perform(post("/members/join")
                         .param("name", "Maple")
-                        .param("email", "alice@example.co" + String.join("", Collections.nCopies(65, "m")))
+                        .param("email", String.join("", Collections.nCopies(64, "a")) + "@bbbb.example.com")
                         .header("X-Token", "a1b2c3d4"))
                 .andExpect(status().isOk())
                 .andExpect(view().name("join"))
-                .andExpect(model().attributeHasFieldErrors("member", "email"));
+                .andExpect(model().attributeHasFieldErrorCode("member", "email", "Size"));
 
         verify(memberRepository, never()).insert(any());
     }
@@ -142,11 +142,12 @@ public class MemberPagesGeneratedTest {
     /** POST /members/join redirects when the inputs are at their upper limits */
     @Test
     public void join_whenInputsAreAtTheirUpperLimits_redirects() throws Exception {
-        when(memberRepository.existsByEmail("alice@example.com")).thenReturn(false);
+        when(memberRepository.existsByEmail(String.join("", Collections.nCopies(64, "a")) + "@bbbb.example.co"))
+                .thenReturn(false);
 
         mvc.perform(post("/members/join")
                         .param("name", String.join("", Collections.nCopies(30, "a")))
-                        .param("email", "alice@example.com")
+                        .param("email", String.join("", Collections.nCopies(64, "a")) + "@bbbb.example.co")
                         .header("X-Token", "a1b2c3d4"))
                 .andExpect(status().isFound());
     }
@@ -194,13 +195,12 @@ public class MemberPagesGeneratedTest {
     public void show_whenMemberDoesNotExist_returnsNotFound() throws Exception {
         when(memberRepository.findById(553L)).thenReturn(Optional.empty());
 
-        mvc.perform(get("/members/{id}", 553).header("X-Token", "a1b2c3d4"))
-                .andExpect(status().isNotFound());
+        mvc.perform(get("/members/{id}", 553).header("X-Token", "a1b2c3d4")).andExpect(status().isNotFound());
     }
 
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:3zpbJ XAeyc:W45KK e0w2i:ev4NB YheJN:5xUJm dj0SL:OofZb yIwho:oB4xN
-// AoMBt:tjhQO d0iU7:hZrNf Z5hU4:VIhRv 2CcEa:XUwjV uyc3w:1RZUR a9bSq:kq5LI
+// AoMBt:tjhQO d0iU7:hZrNf Z5hU4:xQrfR 2CcEa:XUwjV uyc3w:q11yu a9bSq:kq5LI
 // 70FTA:kKcPk xSh0h:Giajp 6rdRm:isE9a

@@ -62,15 +62,13 @@ public class ProfileApiGeneratedTest {
     /** GET /api/profile answers 401 when X-Token is "a1b2c3d4" */
     @Test
     public void profile_whenXTokenIsA1b2c3d4_returnsUnauthorized() throws Exception {
-        mvc.perform(get("/api/profile").header("X-Token", "a1b2c3d4"))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(get("/api/profile").header("X-Token", "a1b2c3d4")).andExpect(status().isUnauthorized());
     }
 
     /** GET /api/profile answers 401 when X-Token is missing */
     @Test
     public void profile_whenXTokenIsMissing_returnsUnauthorized() throws Exception {
-        mvc.perform(get("/api/profile"))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(get("/api/profile")).andExpect(status().isUnauthorized());
     }
 
     /** POST /api/profile/photo answers 200 */

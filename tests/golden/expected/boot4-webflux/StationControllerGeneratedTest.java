@@ -16,6 +16,7 @@ import reactor.core.publisher.Mono;
 
 import static com.example.weather.generated.Fixtures.aForecast;
 import static com.example.weather.generated.Fixtures.aStation;
+import static com.example.weather.generated.Fixtures.withJsonField;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.mockito.ArgumentMatchers.any;
 import static org.mockito.Mockito.doReturn;
@@ -82,6 +83,12 @@ class StationControllerGeneratedTest extends WebTestBase {
                 .jsonPath("$.length()").isEqualTo(0);
     }
 
+    private String createBody() {
+        return """
+                {"id": "329", "name": "Maple", "altitude": 5}
+                """;
+    }
+
     @Test
     @DisplayName("POST /stations answers 201")
     void create_returnsCreated() {
@@ -91,9 +98,7 @@ class StationControllerGeneratedTest extends WebTestBase {
         client.post()
                 .uri("/stations")
                 .contentType(MediaType.APPLICATION_JSON)
-                .bodyValue("""
-                        {"id": "329", "name": "Maple", "altitude": 5}
-                        """)
+                .bodyValue(createBody())
                 .exchange()
                 .expectStatus().isCreated()
                 .expectBody()
@@ -115,9 +120,7 @@ class StationControllerGeneratedTest extends WebTestBase {
         client.post()
                 .uri("/stations")
                 .contentType(MediaType.APPLICATION_JSON)
-                .bodyValue("""
-                        {"id": " ", "name": "Maple", "altitude": 5}
-                        """)
+                .bodyValue(withJsonField(createBody(), "id", " "))
                 .exchange()
                 .expectStatus().isBadRequest()
                 .expectBody()
@@ -131,9 +134,7 @@ class StationControllerGeneratedTest extends WebTestBase {
         client.post()
                 .uri("/stations")
                 .contentType(MediaType.APPLICATION_JSON)
-                .bodyValue("""
-                        {"id": "329", "name": " ", "altitude": 5}
-                        """)
+                .bodyValue(withJsonField(createBody(), "name", " "))
                 .exchange()
                 .expectStatus().isBadRequest();
     }
@@ -144,9 +145,7 @@ class StationControllerGeneratedTest extends WebTestBase {
         client.post()
                 .uri("/stations")
                 .contentType(MediaType.APPLICATION_JSON)
-                .bodyValue("""
-                        {"id": "329", "name": "<many>", "altitude": 5}
-                        """.replace("<many>", "a".repeat(41)))
+                .bodyValue(withJsonField(createBody(), "name", "a".repeat(41)))
                 .exchange()
                 .expectStatus().isBadRequest();
     }
@@ -157,9 +156,7 @@ class StationControllerGeneratedTest extends WebTestBase {
         client.post()
                 .uri("/stations")
                 .contentType(MediaType.APPLICATION_JSON)
-                .bodyValue("""
-                        {"id": "329", "name": "Maple", "altitude": -1}
-                        """)
+                .bodyValue(withJsonField(createBody(), "altitude", -1))
                 .exchange()
                 .expectStatus().isBadRequest();
     }
@@ -170,9 +167,7 @@ class StationControllerGeneratedTest extends WebTestBase {
         client.post()
                 .uri("/stations")
                 .contentType(MediaType.APPLICATION_JSON)
-                .bodyValue("""
-                        {"id": "329", "name": "Maple", "altitude": 9001}
-                        """)
+                .bodyValue(withJsonField(createBody(), "altitude", 9001))
                 .exchange()
                 .expectStatus().isBadRequest();
     }
@@ -186,9 +181,7 @@ class StationControllerGeneratedTest extends WebTestBase {
         client.post()
                 .uri("/stations")
                 .contentType(MediaType.APPLICATION_JSON)
-                .bodyValue("""
-                        {"id": "329", "name": "<many>", "altitude": 9000}
-                        """.replace("<many>", "a".repeat(40)))
+                .bodyValue(withJsonField(withJsonField(createBody(), "name", "a".repeat(40)), "altitude", 9000))
                 .exchange()
                 .expectStatus().isCreated();
     }
@@ -202,9 +195,7 @@ class StationControllerGeneratedTest extends WebTestBase {
         client.post()
                 .uri("/stations")
                 .contentType(MediaType.APPLICATION_JSON)
-                .bodyValue("""
-                        {"id": "329", "name": "Maple", "altitude": 0}
-                        """)
+                .bodyValue(withJsonField(createBody(), "altitude", 0))
                 .exchange()
                 .expectStatus().isCreated();
     }
@@ -217,9 +208,7 @@ class StationControllerGeneratedTest extends WebTestBase {
         client.post()
                 .uri("/stations")
                 .contentType(MediaType.APPLICATION_JSON)
-                .bodyValue("""
-                        {"id": "329", "name": "Maple", "altitude": 5}
-                        """)
+                .bodyValue(createBody())
                 .exchange()
                 .expectStatus().isEqualTo(409)
                 .expectBody()
@@ -330,7 +319,7 @@ class StationControllerGeneratedTest extends WebTestBase {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:tUE6F qh59I:rbUPc 32aPp:VYr5A 9WfJm:gOsyB YGaRp:Z5qLR W2Ja5:IFZbC
-// qsXHi:sEFBR 76VHS:WRrgO DVSkf:2qigr TW2Br:KCiH9 r4Bzf:eXT1R RMtlW:hLRvI
-// 4oaYI:olNwT t9lWD:XarAZ EcsVn:XpSL4 sY6oP:8UsbI QMCyp:0PbGl 1M9Bu:oq7gY
-// 4fTij:3KuUN gL3Vf:MB70Q
+// HIlrJ:tUE6F qh59I:rbUPc 32aPp:VYr5A 9WfJm:gOsyB YGaRp:Z5qLR 7aIex:zYh0f
+// W2Ja5:B5PF5 qsXHi:2Z5Q6 76VHS:yGkgE DVSkf:WeYUr TW2Br:y7MzN r4Bzf:FONo1
+// RMtlW:npkjm 4oaYI:vpnik t9lWD:4M7ut EcsVn:XpSL4 sY6oP:8UsbI QMCyp:0PbGl
+// 1M9Bu:oq7gY 4fTij:3KuUN gL3Vf:MB70Q

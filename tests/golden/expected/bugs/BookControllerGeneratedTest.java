@@ -20,6 +20,8 @@ import org.springframework.context.annotation.Import;
 import org.springframework.http.MediaType;
 import org.springframework.test.context.bean.override.mockito.MockitoBean;
 import org.springframework.test.web.servlet.MockMvc;
+import org.springframework.test.web.servlet.request.MockHttpServletRequestBuilder;
+import org.springframework.test.web.servlet.request.RequestPostProcessor;
 
 import static com.example.library.generated.Fixtures.aBook;
 import static com.example.library.generated.Fixtures.jsonField;
@@ -50,6 +52,8 @@ class BookControllerGeneratedTest {
     @MockitoBean
     private BookRepository bookRepository;
 
+    private final RequestPostProcessor asLibrarian = user("alice").roles("LIBRARIAN");
+
     @Test
     @DisplayName("GET /books/{id} answers 200")
     void get_returnsOk() throws Exception {
@@ -74,18 +78,20 @@ class BookControllerGeneratedTest {
                 .andExpect(jsonPath("$.*", hasSize(2)));
     }
 
+    private MockHttpServletRequestBuilder addRequest() {
+        return post("/books")
+                .contentType(MediaType.APPLICATION_JSON)
+                .content("""
+                        {"title": "Spring sale"}
+                        """);
+    }
+
     @Test
     @DisplayName("POST /books answers 200")
     void add_returnsOk() throws Exception {
         when(bookRepository.save(any())).thenAnswer(call -> withBookId(call.getArgument(0)));
 
-        mvc.perform(post("/books")
-                        .with(user("alice").roles("LIBRARIAN"))
-                        .with(csrf())
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"title": "Spring sale"}
-                                """))
+        mvc.perform(addRequest().with(asLibrarian).with(csrf()))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").value(761))
                 .andExpect(jsonPath("$.title").value("Spring sale"))
@@ -99,38 +105,27 @@ class BookControllerGeneratedTest {
     @Test
     @DisplayName("POST /books answers 401 when the caller is anonymous")
     void add_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(post("/books")
-                        .with(csrf())
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"title": "Spring sale"}
-                                """))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(addRequest().with(csrf())).andExpect(status().isUnauthorized());
     }
 
     @Test
     @DisplayName("POST /books answers 403 when the caller lacks the role")
     void add_whenCallerLacksRole_returnsForbidden() throws Exception {
-        mvc.perform(post("/books")
-                        .with(user("alice").roles("GUEST"))
-                        .with(csrf())
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"title": "Spring sale"}
-                                """))
-                .andExpect(status().isForbidden());
+        mvc.perform(addRequest().with(user("alice").roles("GUEST")).with(csrf())).andExpect(status().isForbidden());
     }
 
     @Test
     @DisplayName("POST /books answers 403 when the CSRF token is missing")
     void add_whenCsrfTokenIsMissing_returnsForbidden() throws Exception {
-        mvc.perform(post("/books")
-                        .with(user("alice").roles("LIBRARIAN"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"title": "Spring sale"}
-                                """))
-                .andExpect(status().isForbidden());
+        mvc.perform(addRequest().with(asLibrarian)).andExpect(status().isForbidden());
+    }
+
+    private MockHttpServletRequestBuilder renameRequest(Object id) {
+        return put("/books/{id}", id)
+                .contentType(MediaType.APPLICATION_JSON)
+                .content("""
+                        {"title": "Spring sale"}
+                        """);
     }
 
     @Test
@@ -140,13 +135,7 @@ class BookControllerGeneratedTest {
         when(bookRepository.findById(761L)).thenReturn(Optional.of(book));
         when(bookRepository.save(any())).thenAnswer(call -> call.getArgument(0));
 
-        mvc.perform(put("/books/{id}", 761)
-                        .with(user("alice").roles("LIBRARIAN"))
-                        .with(csrf())
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"title": "Spring sale"}
-                                """))
+        mvc.perform(renameRequest(761).with(asLibrarian).with(csrf()))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").value(761))
                 .andExpect(jsonPath("$.title").value("Spring sale"))
@@ -161,14 +150,7 @@ class BookControllerGeneratedTest {
     @DisplayName("PUT /books/{id} answers 400 when an input is invalid")
     void rename_whenAnInputIsInvalid_returnsBadRequest(
             String condition, String field, Object value) throws Exception {
-        mvc.perform(put("/books/{id}", 761)
-                        .with(user("alice").roles("LIBRARIAN"))
-                        .with(csrf())
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"title": "Spring sale"}
-                                """)
-                        .with(jsonField(field, value)))
+        mvc.perform(renameRequest(761).with(asLibrarian).with(csrf()).with(jsonField(field, value)))
                 .andExpect(status().isBadRequest());
     }
 
@@ -181,25 +163,13 @@ class BookControllerGeneratedTest {
     @Test
     @DisplayName("PUT /books/{id} answers 401 when the caller is anonymous")
     void rename_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(put("/books/{id}", 761)
-                        .with(csrf())
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"title": "Spring sale"}
-                                """))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(renameRequest(761).with(csrf())).andExpect(status().isUnauthorized());
     }
 
     @Test
     @DisplayName("PUT /books/{id} answers 403 when the caller lacks the role")
     void rename_whenCallerLacksRole_returnsForbidden() throws Exception {
-        mvc.perform(put("/books/{id}", 761)
-                        .with(user("alice").roles("GUEST"))
-                        .with(csrf())
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"title": "Spring sale"}
-                                """))
+        mvc.perform(renameRequest(761).with(user("alice").roles("GUEST")).with(csrf()))
                 .andExpect(status().isForbidden());
     }
 
@@ -208,14 +178,7 @@ class BookControllerGeneratedTest {
     void rename_whenBookDoesNotExist_returnsNotFound() throws Exception {
         when(bookRepository.findById(761L)).thenReturn(Optional.empty());
 
-        mvc.perform(put("/books/{id}", 761)
-                        .with(user("alice").roles("LIBRARIAN"))
-                        .with(csrf())
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"title": "Spring sale"}
-                                """))
-                .andExpect(status().isNotFound());
+        mvc.perform(renameRequest(761).with(asLibrarian).with(csrf())).andExpect(status().isNotFound());
 
         verify(bookRepository, never()).save(any());
     }
@@ -226,13 +189,7 @@ class BookControllerGeneratedTest {
         when(bookRepository.findById(761L)).thenReturn(Optional.of(aBook()));
         when(bookRepository.save(any())).thenAnswer(call -> call.getArgument(0));
 
-        mvc.perform(put("/books/{id}", 761)
-                        .with(user("alice").roles("LIBRARIAN"))
-                        .with(csrf())
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"title": "<many>"}
-                                """.replace("<many>", "a".repeat(80))))
+        mvc.perform(renameRequest(761).with(asLibrarian).with(csrf()).with(jsonField("title", "a".repeat(80))))
                 .andExpect(status().isOk());
     }
 
@@ -259,6 +216,7 @@ class BookControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:TStv4 XAeyc:W45KK sEwpV:Pl9Vn 7RGM3:o8nMA kGkZp:uvyHT UdSrB:6Vi9w
-// 1EqJ5:3ebAu pDjym:MFvPz FNCIx:4hMUG Lr3pY:WbLHy QSkY5:fXzrY CLxtN:xGODi
-// XGStO:iH0tN rgk0I:Qu5DD 15d7G:qgbXQ i6xhA:LEKIX tDI3T:MfrAT eohpy:GvEtO
+// HIlrJ:TStv4 XAeyc:W45KK sEwpV:Pl9Vn EheDl:QNLDh 7RGM3:o8nMA kGkZp:uvyHT
+// ieX7L:V7UPN UdSrB:XXS0W 1EqJ5:NKTVQ pDjym:fDTCh FNCIx:OhySO 2Bend:YkX5w
+// Lr3pY:al5LS QSkY5:Yo7t9 CLxtN:xGODi XGStO:WwcoI rgk0I:Ppefu 15d7G:wKui9
+// i6xhA:GwKOv tDI3T:MfrAT eohpy:GvEtO

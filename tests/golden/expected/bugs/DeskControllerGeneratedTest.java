@@ -14,7 +14,9 @@ import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
 import org.springframework.context.annotation.Import;
 import org.springframework.http.MediaType;
 import org.springframework.test.web.servlet.MockMvc;
+import org.springframework.test.web.servlet.request.MockHttpServletRequestBuilder;
 
+import static com.example.library.generated.Fixtures.jsonField;
 import static com.example.library.generated.Fixtures.parameter;
 import static org.hamcrest.Matchers.hasSize;
 import static org.springframework.security.test.web.servlet.request.SecurityMockMvcRequestPostProcessors.csrf;
@@ -64,16 +66,18 @@ class DeskControllerGeneratedTest {
                 .andExpect(content().string("2000"));
     }
 
+    private MockHttpServletRequestBuilder tidyRequest() {
+        return post("/desk/tags")
+                .contentType(MediaType.APPLICATION_JSON)
+                .content("""
+                        {"tags": ["new-tags"]}
+                        """);
+    }
+
     @Test
     @DisplayName("POST /desk/tags answers 200")
     void tidy_returnsOk() throws Exception {
-        mvc.perform(post("/desk/tags")
-                        .with(user("alice"))
-                        .with(csrf())
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"tags": ["new-tags"]}
-                                """))
+        mvc.perform(tidyRequest().with(user("alice")).with(csrf()))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$", hasSize(1)))
                 .andExpect(jsonPath("$[0]").value("new-tags"));
@@ -82,24 +86,14 @@ class DeskControllerGeneratedTest {
     @Test
     @DisplayName("POST /desk/tags answers 400 when tags is missing")
     void tidy_whenTagsIsMissing_returnsBadRequest() throws Exception {
-        mvc.perform(post("/desk/tags")
-                        .with(user("alice"))
-                        .with(csrf())
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("{}"))
+        mvc.perform(tidyRequest().with(user("alice")).with(csrf()).with(jsonField("tags", null)))
                 .andExpect(status().isBadRequest());
     }
 
     @Test
     @DisplayName("POST /desk/tags answers 403 when the CSRF token is missing")
     void tidy_whenCsrfTokenIsMissing_returnsForbidden() throws Exception {
-        mvc.perform(post("/desk/tags")
-                        .with(user("alice"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"tags": ["new-tags"]}
-                                """))
-                .andExpect(status().isForbidden());
+        mvc.perform(tidyRequest().with(user("alice"))).andExpect(status().isForbidden());
     }
 
     @Test
@@ -142,13 +136,12 @@ class DeskControllerGeneratedTest {
     @Test
     @DisplayName("GET /desk/reminders answers 200 when the inputs are at their upper limits")
     void reminders_whenInputsAreAtTheirUpperLimits_returnsOk() throws Exception {
-        mvc.perform(get("/desk/reminders").param("everyDays", "28"))
-                .andExpect(status().isOk());
+        mvc.perform(get("/desk/reminders").param("everyDays", "28")).andExpect(status().isOk());
     }
 
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:J76OK XAeyc:W45KK hPSNS:lZ2ok ZPocW:yFYXW d08QG:6SRW6 ii93u:2w9Mq
-// 1rSf6:DDTWw gvy8S:J7l6y ZxKgq:BueSm AlemZ:OfBJ9 kP9hS:AuWT2 jgZqa:uTHXl
-// mTvl0:d2FkU 6jamn:GK9VS
+// BT80e:hhf3P 1rSf6:10BWk gvy8S:MQPqt ZxKgq:BhsEa AlemZ:OfBJ9 kP9hS:AuWT2
+// jgZqa:uTHXl mTvl0:d2FkU 6jamn:GK9VS

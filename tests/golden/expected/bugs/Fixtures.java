@@ -17,8 +17,26 @@ public final class Fixtures {
     private Fixtures() {
     }
 
+    public static Book aBook() {
+        Book book = new Book();
+        book.setId(761L);
+        book.setTitle("Winter sale");
+        return book;
+    }
+
     public static Reader aReader() {
         return new Reader("alice", "old-password-hash", 3L);
+    }
+
+    /** Changes one field of the request's JSON body. Null leaves it out. */
+    public static RequestPostProcessor jsonField(String path, Object value) {
+        return request -> {
+            DocumentContext body = JsonPath.parse(new String(request.getContentAsByteArray(), StandardCharsets.UTF_8));
+            String changed = (value == null ? body.delete(path) : body.set(path, value)).jsonString();
+            request.setContent(changed.getBytes(StandardCharsets.UTF_8));
+            request.removeHeader("Content-Length");
+            return request;
+        };
     }
 
     public static Authentication signedIn(Object principal, String authority) {
@@ -33,24 +51,6 @@ public final class Fixtures {
             if (value != null) {
                 request.setParameter(name, value);
             }
-            return request;
-        };
-    }
-
-    public static Book aBook() {
-        Book book = new Book();
-        book.setId(761L);
-        book.setTitle("Winter sale");
-        return book;
-    }
-
-    /** Changes one field of the request's JSON body. Null leaves it out. */
-    public static RequestPostProcessor jsonField(String path, Object value) {
-        return request -> {
-            DocumentContext body = JsonPath.parse(new String(request.getContentAsByteArray(), StandardCharsets.UTF_8));
-            String changed = (value == null ? body.delete(path) : body.set(path, value)).jsonString();
-            request.setContent(changed.getBytes(StandardCharsets.UTF_8));
-            request.removeHeader("Content-Length");
             return request;
         };
     }

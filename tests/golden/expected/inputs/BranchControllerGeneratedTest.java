@@ -69,8 +69,8 @@ class BranchControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("GET /branches/texts answers 200 when code is \"INV-A100\"")
-    void texts_whenCodeIsInvA100_returnsOk() throws Exception {
+    @DisplayName("GET /branches/texts answers 200 when code starts with \"INV-\"")
+    void texts_whenCodeStartsWithInv_returnsOk() throws Exception {
         mvc.perform(get("/branches/texts").param("code", "INV-A100"))
                 .andExpect(status().isOk())
                 .andExpect(content().string("other invoice"));
@@ -112,5 +112,5 @@ class BranchControllerGeneratedTest {
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:2GySM XAeyc:W45KK KHBol:gWLg6 YZyqI:cpl9k mAUup:nIkEJ eFVpL:EEhxw
-// R9Giw:F5d3H QcF6L:K8TmF ALkhj:CSwZk vmLwM:CoqSV CJftK:3sg0F Vym3d:xX6nc
+// R9Giw:F5d3H QcF6L:K8TmF SPCza:ionFS vmLwM:CoqSV CJftK:3sg0F Vym3d:xX6nc
 // 19h3S:rbKqr

@@ -1,5 +1,6 @@
 package com.example.inputs.json.generated;
 
+import java.util.Collections;
 import java.util.stream.Stream;
 
 import com.example.inputs.json.JsonController;
@@ -14,6 +15,7 @@ import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
 import org.springframework.http.MediaType;
 import org.springframework.test.context.ContextConfiguration;
 import org.springframework.test.web.servlet.MockMvc;
+import org.springframework.test.web.servlet.request.MockHttpServletRequestBuilder;
 
 import static com.example.inputs.generated.Fixtures.jsonField;
 import static org.hamcrest.Matchers.hasSize;
@@ -29,14 +31,18 @@ class JsonControllerGeneratedTest {
     @Autowired
     private MockMvc mvc;
 
+    private MockHttpServletRequestBuilder payRequest() {
+        return post("/json/payments")
+                .contentType(MediaType.APPLICATION_JSON)
+                .content("""
+                        {"kind": "card", "number": "1111-1111-1111-1111"}
+                        """);
+    }
+
     @Test
     @DisplayName("POST /json/payments answers 200")
     void pay_returnsOk() throws Exception {
-        mvc.perform(post("/json/payments")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"kind": "card", "number": "1111-1111-1111-1111"}
-                                """))
+        mvc.perform(payRequest())
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.paidBy").value("card ending in 1111"))
                 .andExpect(jsonPath("$.*", hasSize(1)));
@@ -47,13 +53,7 @@ class JsonControllerGeneratedTest {
     @DisplayName("POST /json/payments answers 400 when an input is invalid")
     void pay_whenAnInputIsInvalid_returnsBadRequest(
             String condition, String field, Object value) throws Exception {
-        mvc.perform(post("/json/payments")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"kind": "card", "number": "1111-1111-1111-1111"}
-                                """)
-                        .with(jsonField(field, value)))
-                .andExpect(status().isBadRequest());
+        mvc.perform(payRequest().with(jsonField(field, value))).andExpect(status().isBadRequest());
     }
 
     static Stream<Arguments> pay_whenAnInputIsInvalid_returnsBadRequest_cases() {
@@ -65,8 +65,7 @@ class JsonControllerGeneratedTest {
     @Test
     @DisplayName("POST /json/payments answers 200 when the body is \"transfer\"")
     void pay_whenBodyIsTransfer_returnsOk() throws Exception {
-        mvc.perform(post("/json/payments")
-                        .contentType(MediaType.APPLICATION_JSON)
+        mvc.perform(payRequest()
                         .content("""
                                 {"kind": "transfer", "iban": "DE89370400440532013000"}
                                 """))
@@ -74,17 +73,21 @@ class JsonControllerGeneratedTest {
                 .andExpect(jsonPath("$.paidBy").value("transfer"));
     }
 
+    private MockHttpServletRequestBuilder batchRequest() {
+        return post("/json/batches")
+                .contentType(MediaType.APPLICATION_JSON)
+                .content("""
+                        {
+                          "reference": "new-reference",
+                          "items": [{"kind": "transfer", "iban": "DE89370400440532013000"}]
+                        }
+                        """);
+    }
+
     @Test
     @DisplayName("POST /json/batches answers 200")
     void batch_returnsOk() throws Exception {
-        mvc.perform(post("/json/batches")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "reference": "new-reference",
-                                  "items": [{"kind": "transfer", "iban": "DE89370400440532013000"}]
-                                }
-                                """))
+        mvc.perform(batchRequest())
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.accepted").value(1))
                 .andExpect(jsonPath("$.*", hasSize(1)));
@@ -95,16 +98,7 @@ class JsonControllerGeneratedTest {
     @DisplayName("POST /json/batches answers 400 when an input is invalid")
     void batch_whenAnInputIsInvalid_returnsBadRequest(
             String condition, String field, Object value) throws Exception {
-        mvc.perform(post("/json/batches")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "reference": "new-reference",
-                                  "items": [{"kind": "transfer", "iban": "DE89370400440532013000"}]
-                                }
-                                """)
-                        .with(jsonField(field, value)))
-                .andExpect(status().isBadRequest());
+        mvc.perform(batchRequest().with(jsonField(field, value))).andExpect(status().isBadRequest());
     }
 
     static Stream<Arguments> batch_whenAnInputIsInvalid_returnsBadRequest_cases() {
@@ -118,27 +112,27 @@ class JsonControllerGeneratedTest {
     @Test
     @DisplayName("POST /json/batches answers 400 when items is empty")
     void batch_whenItemsIsEmpty_returnsBadRequest() throws Exception {
-        mvc.perform(post("/json/batches")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"reference": "new-reference", "items": []}
-                                """))
+        mvc.perform(batchRequest().with(jsonField("items", Collections.emptyList())))
                 .andExpect(status().isBadRequest());
+    }
+
+    private MockHttpServletRequestBuilder bookRequest() {
+        return post("/json/bookings")
+                .contentType(MediaType.APPLICATION_JSON)
+                .content("""
+                        {
+                          "guest_email": "alice@example.com",
+                          "first_night": "15.01.2020",
+                          "last_night": "20.01.2020",
+                          "room": "RM-A10"
+                        }
+                        """);
     }
 
     @Test
     @DisplayName("POST /json/bookings answers 200")
     void book_returnsOk() throws Exception {
-        mvc.perform(post("/json/bookings")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "guest_email": "alice@example.com",
-                                  "first_night": "15.01.2020",
-                                  "last_night": "20.01.2020",
-                                  "room": "RM-A10"
-                                }
-                                """))
+        mvc.perform(bookRequest())
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.nights").value(6))
                 .andExpect(jsonPath("$.*", hasSize(1)));
@@ -149,18 +143,7 @@ class JsonControllerGeneratedTest {
     @DisplayName("POST /json/bookings answers 400 when an input is invalid")
     void book_whenAnInputIsInvalid_returnsBadRequest(
             String condition, String field, Object value) throws Exception {
-        mvc.perform(post("/json/bookings")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "guest_email": "alice@example.com",
-                                  "first_night": "15.01.2020",
-                                  "last_night": "20.01.2020",
-                                  "room": "RM-A10"
-                                }
-                                """)
-                        .with(jsonField(field, value)))
-                .andExpect(status().isBadRequest());
+        mvc.perform(bookRequest().with(jsonField(field, value))).andExpect(status().isBadRequest());
     }
 
     static Stream<Arguments> book_whenAnInputIsInvalid_returnsBadRequest_cases() {
@@ -174,74 +157,39 @@ class JsonControllerGeneratedTest {
     @Test
     @DisplayName("POST /json/bookings answers 400 when roomCode is \"A100\"")
     void book_whenRoomCodeIsA100_returnsBadRequest() throws Exception {
-        mvc.perform(post("/json/bookings")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "guest_email": "alice@example.com",
-                                  "first_night": "15.01.2020",
-                                  "last_night": "20.01.2020",
-                                  "room": "A100"
-                                }
-                                """))
-                .andExpect(status().isBadRequest());
+        mvc.perform(bookRequest().with(jsonField("room", "A100"))).andExpect(status().isBadRequest());
     }
 
     @Test
     @DisplayName("POST /json/bookings answers 400 when roomCode is missing")
     void book_whenRoomCodeIsMissing_returnsBadRequest() throws Exception {
-        mvc.perform(post("/json/bookings")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "guest_email": "alice@example.com",
-                                  "first_night": "15.01.2020",
-                                  "last_night": "20.01.2020"
-                                }
-                                """))
-                .andExpect(status().isBadRequest());
+        mvc.perform(bookRequest().with(jsonField("room", null))).andExpect(status().isBadRequest());
     }
 
     @Test
-    @DisplayName("POST /json/bookings answers 400 when roomCode is \"RM-A100\"")
-    void book_whenRoomCodeIsRmA100_returnsBadRequest() throws Exception {
-        mvc.perform(post("/json/bookings")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "guest_email": "alice@example.com",
-                                  "first_night": "15.01.2020",
-                                  "last_night": "20.01.2020",
-                                  "room": "RM-A100"
-                                }
-                                """))
-                .andExpect(status().isBadRequest());
+    @DisplayName("POST /json/bookings answers 400 when roomCode starts with \"RM-\"")
+    void book_whenRoomCodeStartsWithRm_returnsBadRequest() throws Exception {
+        mvc.perform(bookRequest().with(jsonField("room", "RM-A100"))).andExpect(status().isBadRequest());
     }
 
     @Test
     @DisplayName("POST /json/bookings answers 400 when lastNight is before firstNight")
     void book_whenLastNightIsBeforeFirstNight_returnsBadRequest() throws Exception {
-        mvc.perform(post("/json/bookings")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "guest_email": "alice@example.com",
-                                  "first_night": "15.01.2020",
-                                  "last_night": "14.01.2020",
-                                  "room": "RM-A10"
-                                }
-                                """))
-                .andExpect(status().isBadRequest());
+        mvc.perform(bookRequest().with(jsonField("last_night", "14.01.2020"))).andExpect(status().isBadRequest());
+    }
+
+    private MockHttpServletRequestBuilder untypedRequest() {
+        return post("/json/untyped")
+                .contentType(MediaType.APPLICATION_JSON)
+                .content("""
+                        {"nickname": "Alice"}
+                        """);
     }
 
     @Test
     @DisplayName("POST /json/untyped answers 200")
     void untyped_returnsOk() throws Exception {
-        mvc.perform(post("/json/untyped")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"nickname": "Alice"}
-                                """))
+        mvc.perform(untypedRequest())
                 .andExpect(status().isOk())
                 .andExpect(content().string("Hello, Alice"));
     }
@@ -249,8 +197,7 @@ class JsonControllerGeneratedTest {
     @Test
     @DisplayName("POST /json/untyped answers 400 when the body is empty")
     void untyped_whenBodyIsEmpty_returnsBadRequest() throws Exception {
-        mvc.perform(post("/json/untyped").contentType(MediaType.APPLICATION_JSON).content("{}"))
-                .andExpect(status().isBadRequest());
+        mvc.perform(untypedRequest().with(jsonField("nickname", null))).andExpect(status().isBadRequest());
     }
 
     @Test
@@ -266,7 +213,7 @@ class JsonControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:kwNG3 XAeyc:W45KK 0vt2M:a1PWY QCX7R:tg9G0 m6dzB:cfFF9 KP0ZB:3pW0H
-// TadaT:hJp6l HShmh:doy6N j0ITp:EjupT SEsxR:ACoNp aRTrs:eLpSS mpJl3:NoCOP
-// yGyjN:oH8sj kCoS7:LKjeA 9bZos:zUGoO XzQzM:JdN3i SQhjI:SVuGe PnjFb:pA1U7
-// 89D6A:wcQl7 f0Kiz:kyvWy
+// HIlrJ:kwNG3 XAeyc:W45KK JgZQr:HnAeA 0vt2M:B6bcn QCX7R:1q7ad m6dzB:cfFF9
+// KP0ZB:wEq6J ojp5O:6plnP TadaT:IyX1U HShmh:0eyin j0ITp:EjupT SEsxR:lKOZP
+// eYNwo:MOE6l aRTrs:qdut9 mpJl3:sslaY yGyjN:oH8sj kCoS7:7pi7K 9bZos:FFInu
+// z6hbv:aWhGg SQhjI:DiYlW YbP8O:SF672 PnjFb:sZBDT 89D6A:4RtBc f0Kiz:kyvWy

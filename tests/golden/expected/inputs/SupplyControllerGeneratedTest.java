@@ -103,8 +103,7 @@ class SupplyControllerGeneratedTest {
         doReturn(new ArrayList<>())
                 .when(jdbcTemplate).queryForList("select quantity from stock where sku = ?", Integer.class, "A100");
 
-        mvc.perform(get("/supply/stock/{sku}", "A100"))
-                .andExpect(status().isNotFound());
+        mvc.perform(get("/supply/stock/{sku}", "A100")).andExpect(status().isNotFound());
     }
 
     @Test

@@ -56,8 +56,7 @@ class WebControllerGeneratedTest {
     @Test
     @DisplayName("GET /web/shelves/{shelf} answers 400 when shelf is \"new-shelf\"")
     void shelf_whenShelfIsNewShelf_returnsBadRequest() throws Exception {
-        mvc.perform(get("/web/shelves/{shelf}", "new-shelf"))
-                .andExpect(status().isBadRequest());
+        mvc.perform(get("/web/shelves/{shelf}", "new-shelf")).andExpect(status().isBadRequest());
     }
 
     @Test

@@ -24,6 +24,8 @@ import org.springframework.http.MediaType;
 import org.springframework.test.context.TestPropertySource;
 import org.springframework.test.context.bean.override.mockito.MockitoBean;
 import org.springframework.test.web.servlet.MockMvc;
+import org.springframework.test.web.servlet.request.MockHttpServletRequestBuilder;
+import org.springframework.test.web.servlet.request.RequestPostProcessor;
 
 import static com.example.shop.generated.Fixtures.anInstalmentPlan;
 import static com.example.shop.generated.Fixtures.anOrder;
@@ -53,17 +55,23 @@ class OrderControllerGeneratedTest {
     @MockitoBean
     private OrderService orderService;
 
+    private final RequestPostProcessor asAdmin = user("alice").roles("ADMIN");
+    private final RequestPostProcessor asCustomer = user("alice").roles("CUSTOMER");
+
+    private MockHttpServletRequestBuilder placeRequest() {
+        return post("/orders")
+                .contentType(MediaType.APPLICATION_JSON)
+                .content("""
+                        {"productId": 501, "quantity": 2, "coupon": "new-coupon"}
+                        """);
+    }
+
     @Test
     @DisplayName("POST /orders answers 201")
     void place_returnsCreated() throws Exception {
         when(orderService.place(eq("alice"), any())).thenReturn(anOrder());
 
-        mvc.perform(post("/orders")
-                        .with(user("alice").roles("CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"productId": 501, "quantity": 2, "coupon": "new-coupon"}
-                                """))
+        mvc.perform(placeRequest().with(asCustomer))
                 .andExpect(status().isCreated())
                 .andExpect(header().string("Location", "/orders/776"))
                 .andExpect(jsonPath("$.id").value(776))
@@ -85,18 +93,12 @@ class OrderControllerGeneratedTest {
     @MethodSource("place_whenAnInputIsInvalid_returnsBadRequest_cases")
     @DisplayName("POST /orders answers 400 when an input is invalid")
     void place_whenAnInputIsInvalid_returnsBadRequest(
-            String condition, String field, Object value, String expected) throws Exception {
-        mvc.perform(post("/orders")
-                        .with(user("alice").roles("CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"productId": 501, "quantity": 2, "coupon": "new-coupon"}
-                                """)
-                        .with(jsonField(field, value)))
+            String condition, String field, Object value, String expectedDetail) throws Exception {
+        mvc.perform(placeRequest().with(asCustomer).with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value(expected));
+                .andExpect(jsonPath("$.detail").value(expectedDetail));
     }
 
     static Stream<Arguments> place_whenAnInputIsInvalid_returnsBadRequest_cases() {
@@ -110,12 +112,7 @@ class OrderControllerGeneratedTest {
     @Test
     @DisplayName("POST /orders answers 401 when the caller is anonymous")
     void place_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(post("/orders")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"productId": 501, "quantity": 2, "coupon": "new-coupon"}
-                                """))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(placeRequest()).andExpect(status().isUnauthorized());
     }
 
     @Test
@@ -123,12 +120,7 @@ class OrderControllerGeneratedTest {
     void place_whenPlaceThrowsConflictException_returnsConflict() throws Exception {
         when(orderService.place(eq("alice"), any())).thenThrow(new ConflictException("Something went wrong"));
 
-        mvc.perform(post("/orders")
-                        .with(user("alice").roles("CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"productId": 501, "quantity": 2, "coupon": "new-coupon"}
-                                """))
+        mvc.perform(placeRequest().with(asCustomer))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
@@ -140,12 +132,7 @@ class OrderControllerGeneratedTest {
     void place_whenPlaceThrowsNotFoundException_returnsNotFound() throws Exception {
         when(orderService.place(eq("alice"), any())).thenThrow(new NotFoundException("premium", 128L));
 
-        mvc.perform(post("/orders")
-                        .with(user("alice").roles("CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"productId": 501, "quantity": 2, "coupon": "new-coupon"}
-                                """))
+        mvc.perform(placeRequest().with(asCustomer))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
@@ -157,12 +144,10 @@ class OrderControllerGeneratedTest {
     void place_whenInputsAreAtTheirUpperLimits_returnsCreated() throws Exception {
         when(orderService.place(eq("alice"), any())).thenReturn(anOrder());
 
-        mvc.perform(post("/orders")
-                        .with(user("alice").roles("CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"productId": 501, "quantity": 100, "coupon": "<many>"}
-                                """.replace("<many>", "a".repeat(20))))
+        mvc.perform(placeRequest()
+                        .with(asCustomer)
+                        .with(jsonField("quantity", 100))
+                        .with(jsonField("coupon", "a".repeat(20))))
                 .andExpect(status().isCreated());
     }
 
@@ -171,13 +156,7 @@ class OrderControllerGeneratedTest {
     void place_whenInputsAreAtTheirLowerLimits_returnsCreated() throws Exception {
         when(orderService.place(eq("alice"), any())).thenReturn(anOrder());
 
-        mvc.perform(post("/orders")
-                        .with(user("alice").roles("CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"productId": 501, "quantity": 1, "coupon": "new-coupon"}
-                                """))
-                .andExpect(status().isCreated());
+        mvc.perform(placeRequest().with(asCustomer).with(jsonField("quantity", 1))).andExpect(status().isCreated());
     }
 
     @Test
@@ -185,7 +164,7 @@ class OrderControllerGeneratedTest {
     void list_returnsOk() throws Exception {
         when(orderService.list("alice")).thenReturn(List.of(anOrder()));
 
-        mvc.perform(get("/orders").with(user("alice").roles("CUSTOMER")))
+        mvc.perform(get("/orders").with(asCustomer))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$", hasSize(1)))
                 .andExpect(jsonPath("$[0].id").value(776))
@@ -200,8 +179,7 @@ class OrderControllerGeneratedTest {
     @Test
     @DisplayName("GET /orders answers 401 when the caller is anonymous")
     void list_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(get("/orders"))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(get("/orders")).andExpect(status().isUnauthorized());
     }
 
     @Test
@@ -209,7 +187,7 @@ class OrderControllerGeneratedTest {
     void list_whenListReturnsEmpty_returnsOk() throws Exception {
         when(orderService.list("alice")).thenReturn(new ArrayList<>());
 
-        mvc.perform(get("/orders").with(user("alice").roles("CUSTOMER")))
+        mvc.perform(get("/orders").with(asCustomer))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$", hasSize(0)));
     }
@@ -219,7 +197,7 @@ class OrderControllerGeneratedTest {
     void get_returnsOk() throws Exception {
         when(orderService.get("alice", 776L)).thenReturn(anOrder());
 
-        mvc.perform(get("/orders/{id}", 776).with(user("alice").roles("CUSTOMER")))
+        mvc.perform(get("/orders/{id}", 776).with(asCustomer))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").value(776))
                 .andExpect(jsonPath("$.customer").value("alice"))
@@ -233,8 +211,7 @@ class OrderControllerGeneratedTest {
     @Test
     @DisplayName("GET /orders/{id} answers 401 when the caller is anonymous")
     void get_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(get("/orders/{id}", 776))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(get("/orders/{id}", 776)).andExpect(status().isUnauthorized());
     }
 
     @Test
@@ -242,7 +219,7 @@ class OrderControllerGeneratedTest {
     void get_whenOrderDoesNotExist_returnsOk() throws Exception {
         when(orderService.get("alice", 776L)).thenReturn(null);
 
-        mvc.perform(get("/orders/{id}", 776).with(user("alice").roles("CUSTOMER")))
+        mvc.perform(get("/orders/{id}", 776).with(asCustomer))
                 .andExpect(status().isOk())
                 .andExpect(content().string(""));
     }
@@ -252,7 +229,7 @@ class OrderControllerGeneratedTest {
     void get_whenGetThrowsForbiddenException_returnsForbidden() throws Exception {
         when(orderService.get("alice", 776L)).thenThrow(new ForbiddenException("Something went wrong"));
 
-        mvc.perform(get("/orders/{id}", 776).with(user("alice").roles("CUSTOMER")))
+        mvc.perform(get("/orders/{id}", 776).with(asCustomer))
                 .andExpect(status().isForbidden())
                 .andExpect(jsonPath("$.title").value("Forbidden"))
                 .andExpect(jsonPath("$.status").value(403))
@@ -264,7 +241,7 @@ class OrderControllerGeneratedTest {
     void get_whenGetThrowsNotFoundException_returnsNotFound() throws Exception {
         when(orderService.get("alice", 776L)).thenThrow(new NotFoundException("premium", 128L));
 
-        mvc.perform(get("/orders/{id}", 776).with(user("alice").roles("CUSTOMER")))
+        mvc.perform(get("/orders/{id}", 776).with(asCustomer))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
@@ -276,9 +253,7 @@ class OrderControllerGeneratedTest {
     void instalments_returnsOk() throws Exception {
         when(orderService.instalments("alice", 776L, 2)).thenReturn(anInstalmentPlan());
 
-        mvc.perform(get("/orders/{id}/instalments", 776)
-                        .with(user("alice").roles("CUSTOMER"))
-                        .param("months", "2"))
+        mvc.perform(get("/orders/{id}/instalments", 776).with(asCustomer).param("months", "2"))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.months").value(3))
                 .andExpect(jsonPath("$.monthlyAmount").value(40.0))
@@ -288,8 +263,7 @@ class OrderControllerGeneratedTest {
     @Test
     @DisplayName("GET /orders/{id}/instalments answers 401 when the caller is anonymous")
     void instalments_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(get("/orders/{id}/instalments", 776).param("months", "2"))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(get("/orders/{id}/instalments", 776).param("months", "2")).andExpect(status().isUnauthorized());
     }
 
     @Test
@@ -297,9 +271,7 @@ class OrderControllerGeneratedTest {
     void instalments_whenInstalmentsThrowsForbiddenException_returnsForbidden() throws Exception {
         when(orderService.instalments("alice", 776L, 2)).thenThrow(new ForbiddenException("Something went wrong"));
 
-        mvc.perform(get("/orders/{id}/instalments", 776)
-                        .with(user("alice").roles("CUSTOMER"))
-                        .param("months", "2"))
+        mvc.perform(get("/orders/{id}/instalments", 776).with(asCustomer).param("months", "2"))
                 .andExpect(status().isForbidden())
                 .andExpect(jsonPath("$.title").value("Forbidden"))
                 .andExpect(jsonPath("$.status").value(403))
@@ -311,9 +283,7 @@ class OrderControllerGeneratedTest {
     void instalments_whenInstalmentsThrowsConflictException_returnsConflict() throws Exception {
         when(orderService.instalments("alice", 776L, 2)).thenThrow(new ConflictException("Something went wrong"));
 
-        mvc.perform(get("/orders/{id}/instalments", 776)
-                        .with(user("alice").roles("CUSTOMER"))
-                        .param("months", "2"))
+        mvc.perform(get("/orders/{id}/instalments", 776).with(asCustomer).param("months", "2"))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
@@ -325,9 +295,7 @@ class OrderControllerGeneratedTest {
     void instalments_whenInstalmentsThrowsNotFoundException_returnsNotFound() throws Exception {
         when(orderService.instalments("alice", 776L, 2)).thenThrow(new NotFoundException("premium", 128L));
 
-        mvc.perform(get("/orders/{id}/instalments", 776)
-                        .with(user("alice").roles("CUSTOMER"))
-                        .param("months", "2"))
+        mvc.perform(get("/orders/{id}/instalments", 776).with(asCustomer).param("months", "2"))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
@@ -339,7 +307,7 @@ class OrderControllerGeneratedTest {
     void cancel_returnsOk() throws Exception {
         when(orderService.cancel("alice", 776L)).thenReturn(anOrder());
 
-        mvc.perform(post("/orders/{id}/cancel", 776).with(user("alice").roles("CUSTOMER")))
+        mvc.perform(post("/orders/{id}/cancel", 776).with(asCustomer))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").value(776))
                 .andExpect(jsonPath("$.customer").value("alice"))
@@ -353,8 +321,7 @@ class OrderControllerGeneratedTest {
     @Test
     @DisplayName("POST /orders/{id}/cancel answers 401 when the caller is anonymous")
     void cancel_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(post("/orders/{id}/cancel", 776))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(post("/orders/{id}/cancel", 776)).andExpect(status().isUnauthorized());
     }
 
     @Test
@@ -362,7 +329,7 @@ class OrderControllerGeneratedTest {
     void cancel_whenCancelThrowsForbiddenException_returnsForbidden() throws Exception {
         when(orderService.cancel("alice", 776L)).thenThrow(new ForbiddenException("Something went wrong"));
 
-        mvc.perform(post("/orders/{id}/cancel", 776).with(user("alice").roles("CUSTOMER")))
+        mvc.perform(post("/orders/{id}/cancel", 776).with(asCustomer))
                 .andExpect(status().isForbidden())
                 .andExpect(jsonPath("$.title").value("Forbidden"))
                 .andExpect(jsonPath("$.status").value(403))
@@ -374,7 +341,7 @@ class OrderControllerGeneratedTest {
     void cancel_whenCancelThrowsConflictException_returnsConflict() throws Exception {
         when(orderService.cancel("alice", 776L)).thenThrow(new ConflictException("Something went wrong"));
 
-        mvc.perform(post("/orders/{id}/cancel", 776).with(user("alice").roles("CUSTOMER")))
+        mvc.perform(post("/orders/{id}/cancel", 776).with(asCustomer))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
@@ -386,7 +353,7 @@ class OrderControllerGeneratedTest {
     void cancel_whenCancelThrowsNotFoundException_returnsNotFound() throws Exception {
         when(orderService.cancel("alice", 776L)).thenThrow(new NotFoundException("premium", 128L));
 
-        mvc.perform(post("/orders/{id}/cancel", 776).with(user("alice").roles("CUSTOMER")))
+        mvc.perform(post("/orders/{id}/cancel", 776).with(asCustomer))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
@@ -398,7 +365,7 @@ class OrderControllerGeneratedTest {
     void ship_returnsOk() throws Exception {
         when(orderService.ship(776L)).thenReturn(anOrder());
 
-        mvc.perform(post("/orders/{id}/ship", 776).with(user("alice").roles("ADMIN")))
+        mvc.perform(post("/orders/{id}/ship", 776).with(asAdmin))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").value(776))
                 .andExpect(jsonPath("$.customer").value("alice"))
@@ -412,15 +379,13 @@ class OrderControllerGeneratedTest {
     @Test
     @DisplayName("POST /orders/{id}/ship answers 401 when the caller is anonymous")
     void ship_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(post("/orders/{id}/ship", 776))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(post("/orders/{id}/ship", 776)).andExpect(status().isUnauthorized());
     }
 
     @Test
     @DisplayName("POST /orders/{id}/ship answers 403 when the caller lacks the role")
     void ship_whenCallerLacksRole_returnsForbidden() throws Exception {
-        mvc.perform(post("/orders/{id}/ship", 776).with(user("alice").roles("CUSTOMER")))
-                .andExpect(status().isForbidden());
+        mvc.perform(post("/orders/{id}/ship", 776).with(asCustomer)).andExpect(status().isForbidden());
     }
 
     @Test
@@ -428,7 +393,7 @@ class OrderControllerGeneratedTest {
     void ship_whenShipThrowsConflictException_returnsConflict() throws Exception {
         when(orderService.ship(776L)).thenThrow(new ConflictException("Something went wrong"));
 
-        mvc.perform(post("/orders/{id}/ship", 776).with(user("alice").roles("ADMIN")))
+        mvc.perform(post("/orders/{id}/ship", 776).with(asAdmin))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
@@ -440,7 +405,7 @@ class OrderControllerGeneratedTest {
     void ship_whenShipThrowsNotFoundException_returnsNotFound() throws Exception {
         when(orderService.ship(776L)).thenThrow(new NotFoundException("premium", 128L));
 
-        mvc.perform(post("/orders/{id}/ship", 776).with(user("alice").roles("ADMIN")))
+        mvc.perform(post("/orders/{id}/ship", 776).with(asAdmin))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
@@ -450,9 +415,10 @@ class OrderControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:bVNyH XAeyc:W45KK HoATS:TwDFJ mBEzJ:r76zZ Ur4cK:sTkA1 UD0Z1:7a5bW
-// yHkBx:4irbO oqabX:SVqPF MGNHa:MHioi HQKLu:wGpeH dbFtd:gW13C qh59I:Grwm6
-// x1YQ7:ogLvh EzKjK:8F8Ix 7RGM3:MYITB WPpcQ:Ta4gq J7haS:pWZRt hSUdn:u0x2m
-// tDY5H:wN86D 1M51o:iZQ0Y 8UZeC:Ylyht wlZfj:oKZp8 KTFSN:brfqC gkGHE:HPAyK
-// 49Ylq:Z6lv6 ApcMi:QFtn5 2YSus:r9Bm9 CTO8G:NoUud 0iHgt:Aqqvg sQWUm:6zroj
-// 7dRh0:zRtVZ VAzlG:Vr6JE jIXat:nuvNL nFNSW:a75P0
+// HIlrJ:bVNyH XAeyc:W45KK HoATS:TwDFJ 1Ie1T:g1XFh ypThY:2sRvH Ky0n1:xf0re
+// mBEzJ:HHNUv Ur4cK:dJDon UD0Z1:7a5bW yHkBx:7Ziwb oqabX:i8KvO MGNHa:Jruvx
+// HQKLu:GwneF dbFtd:ZCcHk qh59I:JaTv1 x1YQ7:ogLvh EzKjK:ewAHU 7RGM3:RyfxY
+// WPpcQ:Ta4gq J7haS:9BacE hSUdn:n49fr tDY5H:baDWe 1M51o:y08yf 8UZeC:Ylyht
+// wlZfj:rPCLz KTFSN:NTuau gkGHE:tABo7 49Ylq:sdhsK ApcMi:QFtn5 2YSus:m52IM
+// CTO8G:vy9cD 0iHgt:Wdz7e sQWUm:fzLZ5 7dRh0:zRtVZ VAzlG:lJ5rb jIXat:8GSHK
+// nFNSW:8qY0x

@@ -23,6 +23,8 @@ import org.springframework.http.MediaType;
 import org.springframework.test.context.TestPropertySource;
 import org.springframework.test.context.bean.override.mockito.MockitoBean;
 import org.springframework.test.web.servlet.MockMvc;
+import org.springframework.test.web.servlet.request.MockHttpServletRequestBuilder;
+import org.springframework.test.web.servlet.request.RequestPostProcessor;
 
 import static com.example.shop.generated.Fixtures.aProduct;
 import static com.example.shop.generated.Fixtures.jsonField;
@@ -51,6 +53,9 @@ class ProductControllerGeneratedTest {
 
     @MockitoBean
     private ProductService productService;
+
+    private final RequestPostProcessor asAdmin = user("alice").roles("ADMIN");
+    private final RequestPostProcessor asCustomer = user("alice").roles("CUSTOMER");
 
     @Test
     @DisplayName("GET /products answers 200")
@@ -115,17 +120,20 @@ class ProductControllerGeneratedTest {
                 .andExpect(jsonPath("$.detail").value("premium 128 does not exist"));
     }
 
+    private MockHttpServletRequestBuilder createRequest() {
+        return post("/products")
+                .contentType(MediaType.APPLICATION_JSON)
+                .content("""
+                        {"sku": "AAA-1111", "name": "Maple", "price": 25.5}
+                        """);
+    }
+
     @Test
     @DisplayName("POST /products answers 201")
     void create_returnsCreated() throws Exception {
         when(productService.create(any())).thenReturn(aProduct());
 
-        mvc.perform(post("/products")
-                        .with(user("alice").roles("ADMIN"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"sku": "AAA-1111", "name": "Maple", "price": 25.5}
-                                """))
+        mvc.perform(createRequest().with(asAdmin))
                 .andExpect(status().isCreated())
                 .andExpect(header().string("Location", "/products/501"))
                 .andExpect(jsonPath("$.id").value(501))
@@ -146,18 +154,12 @@ class ProductControllerGeneratedTest {
     @MethodSource("create_whenAnInputIsInvalid_returnsBadRequest_cases")
     @DisplayName("POST /products answers 400 when an input is invalid")
     void create_whenAnInputIsInvalid_returnsBadRequest(
-            String condition, String field, Object value, String expected) throws Exception {
-        mvc.perform(post("/products")
-                        .with(user("alice").roles("ADMIN"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"sku": "AAA-1111", "name": "Maple", "price": 25.5}
-                                """)
-                        .with(jsonField(field, value)))
+            String condition, String field, Object value, String expectedDetail) throws Exception {
+        mvc.perform(createRequest().with(asAdmin).with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value(expected));
+                .andExpect(jsonPath("$.detail").value(expectedDetail));
     }
 
     static Stream<Arguments> create_whenAnInputIsInvalid_returnsBadRequest_cases() {
@@ -174,24 +176,13 @@ class ProductControllerGeneratedTest {
     @Test
     @DisplayName("POST /products answers 401 when the caller is anonymous")
     void create_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(post("/products")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"sku": "AAA-1111", "name": "Maple", "price": 25.5}
-                                """))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(createRequest()).andExpect(status().isUnauthorized());
     }
 
     @Test
     @DisplayName("POST /products answers 403 when the caller lacks the role")
     void create_whenCallerLacksRole_returnsForbidden() throws Exception {
-        mvc.perform(post("/products")
-                        .with(user("alice").roles("CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"sku": "AAA-1111", "name": "Maple", "price": 25.5}
-                                """))
-                .andExpect(status().isForbidden());
+        mvc.perform(createRequest().with(asCustomer)).andExpect(status().isForbidden());
     }
 
     @Test
@@ -199,12 +190,7 @@ class ProductControllerGeneratedTest {
     void create_whenCreateThrowsConflictException_returnsConflict() throws Exception {
         when(productService.create(any())).thenThrow(new ConflictException("Something went wrong"));
 
-        mvc.perform(post("/products")
-                        .with(user("alice").roles("ADMIN"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"sku": "AAA-1111", "name": "Maple", "price": 25.5}
-                                """))
+        mvc.perform(createRequest().with(asAdmin))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
@@ -216,13 +202,16 @@ class ProductControllerGeneratedTest {
     void create_whenInputsAreAtTheirUpperLimits_returnsCreated() throws Exception {
         when(productService.create(any())).thenReturn(aProduct());
 
-        mvc.perform(post("/products")
-                        .with(user("alice").roles("ADMIN"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"sku": "AAA-1111", "name": "<many>", "price": 25.5}
-                                """.replace("<many>", "a".repeat(80))))
+        mvc.perform(createRequest().with(asAdmin).with(jsonField("name", "a".repeat(80))))
                 .andExpect(status().isCreated());
+    }
+
+    private MockHttpServletRequestBuilder restockRequest(Object id) {
+        return post("/products/{id}/deliveries", id)
+                .contentType(MediaType.APPLICATION_JSON)
+                .content("""
+                        {"quantity": 2}
+                        """);
     }
 
     @Test
@@ -230,12 +219,7 @@ class ProductControllerGeneratedTest {
     void restock_returnsOk() throws Exception {
         when(productService.restock(501L, 2)).thenReturn(aProduct());
 
-        mvc.perform(post("/products/{id}/deliveries", 501)
-                        .with(user("alice").roles("ADMIN"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"quantity": 2}
-                                """))
+        mvc.perform(restockRequest(501).with(asAdmin))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").value(501))
                 .andExpect(jsonPath("$.sku").value("A100"))
@@ -250,13 +234,7 @@ class ProductControllerGeneratedTest {
     @DisplayName("POST /products/{id}/deliveries answers 400 when an input is invalid")
     void restock_whenAnInputIsInvalid_returnsBadRequest(
             String condition, String field, Object value) throws Exception {
-        mvc.perform(post("/products/{id}/deliveries", 501)
-                        .with(user("alice").roles("ADMIN"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"quantity": 2}
-                                """)
-                        .with(jsonField(field, value)))
+        mvc.perform(restockRequest(501).with(asAdmin).with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
@@ -272,24 +250,13 @@ class ProductControllerGeneratedTest {
     @Test
     @DisplayName("POST /products/{id}/deliveries answers 401 when the caller is anonymous")
     void restock_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(post("/products/{id}/deliveries", 501)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"quantity": 2}
-                                """))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(restockRequest(501)).andExpect(status().isUnauthorized());
     }
 
     @Test
     @DisplayName("POST /products/{id}/deliveries answers 403 when the caller lacks the role")
     void restock_whenCallerLacksRole_returnsForbidden() throws Exception {
-        mvc.perform(post("/products/{id}/deliveries", 501)
-                        .with(user("alice").roles("CUSTOMER"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"quantity": 2}
-                                """))
-                .andExpect(status().isForbidden());
+        mvc.perform(restockRequest(501).with(asCustomer)).andExpect(status().isForbidden());
     }
 
     @Test
@@ -297,12 +264,7 @@ class ProductControllerGeneratedTest {
     void restock_whenRestockThrowsConflictException_returnsConflict() throws Exception {
         when(productService.restock(501L, 2)).thenThrow(new ConflictException("Something went wrong"));
 
-        mvc.perform(post("/products/{id}/deliveries", 501)
-                        .with(user("alice").roles("ADMIN"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"quantity": 2}
-                                """))
+        mvc.perform(restockRequest(501).with(asAdmin))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
@@ -314,12 +276,7 @@ class ProductControllerGeneratedTest {
     void restock_whenRestockThrowsNotFoundException_returnsNotFound() throws Exception {
         when(productService.restock(501L, 2)).thenThrow(new NotFoundException("premium", 128L));
 
-        mvc.perform(post("/products/{id}/deliveries", 501)
-                        .with(user("alice").roles("ADMIN"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"quantity": 2}
-                                """))
+        mvc.perform(restockRequest(501).with(asAdmin))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
@@ -331,13 +288,7 @@ class ProductControllerGeneratedTest {
     void restock_whenInputsAreAtTheirUpperLimits_returnsOk() throws Exception {
         when(productService.restock(501L, 1000)).thenReturn(aProduct());
 
-        mvc.perform(post("/products/{id}/deliveries", 501)
-                        .with(user("alice").roles("ADMIN"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"quantity": 1000}
-                                """))
-                .andExpect(status().isOk());
+        mvc.perform(restockRequest(501).with(asAdmin).with(jsonField("quantity", 1000))).andExpect(status().isOk());
     }
 
     @Test
@@ -345,20 +296,13 @@ class ProductControllerGeneratedTest {
     void restock_whenInputsAreAtTheirLowerLimits_returnsOk() throws Exception {
         when(productService.restock(501L, 1)).thenReturn(aProduct());
 
-        mvc.perform(post("/products/{id}/deliveries", 501)
-                        .with(user("alice").roles("ADMIN"))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"quantity": 1}
-                                """))
-                .andExpect(status().isOk());
+        mvc.perform(restockRequest(501).with(asAdmin).with(jsonField("quantity", 1))).andExpect(status().isOk());
     }
 
     @Test
     @DisplayName("DELETE /products/{id} answers 204")
     void delete_returnsNoContent() throws Exception {
-        mvc.perform(delete("/products/{id}", 501).with(user("alice").roles("ADMIN")))
-                .andExpect(status().isNoContent());
+        mvc.perform(delete("/products/{id}", 501).with(asAdmin)).andExpect(status().isNoContent());
 
         verify(productService).delete(501L);
     }
@@ -366,15 +310,13 @@ class ProductControllerGeneratedTest {
     @Test
     @DisplayName("DELETE /products/{id} answers 401 when the caller is anonymous")
     void delete_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(delete("/products/{id}", 501))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(delete("/products/{id}", 501)).andExpect(status().isUnauthorized());
     }
 
     @Test
     @DisplayName("DELETE /products/{id} answers 403 when the caller lacks the role")
     void delete_whenCallerLacksRole_returnsForbidden() throws Exception {
-        mvc.perform(delete("/products/{id}", 501).with(user("alice").roles("CUSTOMER")))
-                .andExpect(status().isForbidden());
+        mvc.perform(delete("/products/{id}", 501).with(asCustomer)).andExpect(status().isForbidden());
     }
 
     @Test
@@ -382,7 +324,7 @@ class ProductControllerGeneratedTest {
     void delete_whenDeleteThrowsConflictException_returnsConflict() throws Exception {
         doThrow(new ConflictException("Something went wrong")).when(productService).delete(501L);
 
-        mvc.perform(delete("/products/{id}", 501).with(user("alice").roles("ADMIN")))
+        mvc.perform(delete("/products/{id}", 501).with(asAdmin))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
@@ -394,7 +336,7 @@ class ProductControllerGeneratedTest {
     void delete_whenDeleteThrowsNotFoundException_returnsNotFound() throws Exception {
         doThrow(new NotFoundException("premium", 128L)).when(productService).delete(501L);
 
-        mvc.perform(delete("/products/{id}", 501).with(user("alice").roles("ADMIN")))
+        mvc.perform(delete("/products/{id}", 501).with(asAdmin))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
@@ -404,8 +346,9 @@ class ProductControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:FrqqJ XAeyc:W45KK 9aikM:VvNS6 eicm3:cpkDY uRBTN:CCOLi 7RGM3:H82B1
-// IVguR:y22oI tDY5H:NhPVt W2Ja5:SIpY3 rrUsf:4Dvl6 CwkWg:1tzMc HPrna:jbvki
-// mt3Ew:mZSDz vjQdC:lIdcl RMtlW:ZwSjC y3AX1:RUwN8 caDt1:YADzd KWRqA:tSM0V
-// hj2sc:2kAvw 6wcHd:wwtRR TMQ5o:O17IG KO0I9:2hT7U dfOtg:3xOLa butB5:8UtyF
-// GP11E:vqwkt WoMbX:9KUMD LorUz:S7CVU 6rshN:zQ1Hs U2Jn3:QhNSy
+// HIlrJ:FrqqJ XAeyc:W45KK 9aikM:VvNS6 1Ie1T:g1XFh ypThY:2sRvH eicm3:cpkDY
+// uRBTN:CCOLi 7RGM3:H82B1 IVguR:y22oI tDY5H:NhPVt Fd4rs:Da4Jx W2Ja5:sl3gp
+// rrUsf:Aretj CwkWg:1tzMc HPrna:gDKlp mt3Ew:f7ubN vjQdC:xucCJ RMtlW:wQ0bn
+// fBJVa:dwLZe y3AX1:cyU1x caDt1:boQj4 KWRqA:tSM0V hj2sc:NPRjl 6wcHd:UbYHk
+// TMQ5o:MSmKT KO0I9:6chTD dfOtg:i09AQ butB5:m0nUI GP11E:yMKvY WoMbX:9KUMD
+// LorUz:aeMvu 6rshN:vmVeY U2Jn3:hbJ8B

@@ -30,6 +30,7 @@ import org.springframework.security.crypto.password.PasswordEncoder;
 import org.springframework.test.context.ContextConfiguration;
 import org.springframework.test.context.TestPropertySource;
 import org.springframework.test.web.servlet.MockMvc;
+import org.springframework.test.web.servlet.request.MockHttpServletRequestBuilder;
 
 import static com.example.helpdesk.login.generated.Fixtures.aLoginUser;
 import static com.example.helpdesk.login.generated.Fixtures.anAgent;
@@ -72,6 +73,12 @@ class LoginControllerGeneratedTest {
         TableInfoHelper.initTableInfo(new MapperBuilderAssistant(new MybatisConfiguration(), ""), Agent.class);
     }
 
+    private MockHttpServletRequestBuilder loginRequest() {
+        return post("/session/login")
+                .contentType(MediaType.APPLICATION_JSON)
+                .content("{\"name\": \"Maple\", \"password\": \"S3cret-pass!\"}");
+    }
+
     @Test
     @DisplayName("POST /session/login answers 200")
     void login_returnsOk() throws Exception {
@@ -80,11 +87,7 @@ class LoginControllerGeneratedTest {
         ValueOperations valueOperations = mock(ValueOperations.class);
         when(stringRedisTemplate.opsForValue()).thenReturn(valueOperations);
 
-        mvc.perform(post("/session/login")
-                        .with(user("alice"))
-                        .with(csrf())
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("{\"name\": \"Maple\", \"password\": \"S3cret-pass!\"}"))
+        mvc.perform(loginRequest().with(user("alice")).with(csrf()))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(200))
                 .andExpect(jsonPath("$.message").value("ok"))
@@ -99,10 +102,7 @@ class LoginControllerGeneratedTest {
     @DisplayName("POST /session/login fails with code 400 when an input is invalid")
     void login_whenAnInputIsInvalid_failsWithCode400(
             String condition, String field, Object value) throws Exception {
-        mvc.perform(post("/session/login")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("{\"name\": \"Maple\", \"password\": \"S3cret-pass!\"}")
-                        .with(jsonField(field, value)))
+        mvc.perform(loginRequest().with(jsonField(field, value)))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(400))
                 .andExpect(jsonPath("$.message").value("Invalid request"));
@@ -119,9 +119,7 @@ class LoginControllerGeneratedTest {
     void login_whenAgentDoesNotExist_failsWithCode401() throws Exception {
         when(agentMapper.selectOne(any())).thenReturn(null);
 
-        mvc.perform(post("/session/login")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("{\"name\": \"Maple\", \"password\": \"S3cret-pass!\"}"))
+        mvc.perform(loginRequest())
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(401))
                 .andExpect(jsonPath("$.message").value("Wrong name or password"));
@@ -133,9 +131,7 @@ class LoginControllerGeneratedTest {
         when(agentMapper.selectOne(any())).thenReturn(anAgent());
         when(passwordEncoder.matches("S3cret-pass!", "old-password-hash")).thenReturn(false);
 
-        mvc.perform(post("/session/login")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("{\"name\": \"Maple\", \"password\": \"S3cret-pass!\"}"))
+        mvc.perform(loginRequest())
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(401))
                 .andExpect(jsonPath("$.message").value("Wrong name or password"));
@@ -158,13 +154,12 @@ class LoginControllerGeneratedTest {
     @Test
     @DisplayName("GET /session/me answers 401 when the caller is anonymous")
     void me_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(get("/session/me"))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(get("/session/me")).andExpect(status().isUnauthorized());
     }
 
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:VO94H XAeyc:W45KK 3KREp:qWx41 Kazc1:We8rC veO2q:yi431 OuboG:8CQgn
-// HL96p:DjFpR bU4A0:2yKmt GW1rR:mMvm5 HtITu:Ze9Tl bwsiG:GYnDO d9AAZ:5BafR
-// QPb6F:cLnWi
+// Mbz54:MCBsn HL96p:l4S71 bU4A0:6eebr GW1rR:mMvm5 HtITu:jtd57 bwsiG:4OD96
+// d9AAZ:5BafR QPb6F:cLnWi

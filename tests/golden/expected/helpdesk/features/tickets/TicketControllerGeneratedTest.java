@@ -34,6 +34,7 @@ import org.springframework.http.MediaType;
 import org.springframework.security.crypto.password.PasswordEncoder;
 import org.springframework.test.context.ContextConfiguration;
 import org.springframework.test.web.servlet.MockMvc;
+import org.springframework.test.web.servlet.request.MockHttpServletRequestBuilder;
 
 import static com.example.helpdesk.ticket.generated.Fixtures.aLoginUser;
 import static com.example.helpdesk.ticket.generated.Fixtures.aTicket;
@@ -167,6 +168,15 @@ class TicketControllerGeneratedTest {
                 .andExpect(jsonPath("$.message").value("Invalid request"));
     }
 
+    private MockHttpServletRequestBuilder reportRequest() {
+        return post("/tickets")
+                .contentType(MediaType.APPLICATION_JSON)
+                .content("{\"title\": \"Spring sale\","
+                        + " \"priority\": 3,"
+                        + " \"reporterId\": 8,"
+                        + " \"closed\": false}");
+    }
+
     @Test
     @DisplayName("POST /tickets answers 200")
     void report_returnsOk() throws Exception {
@@ -174,13 +184,7 @@ class TicketControllerGeneratedTest {
         ValueOperations valueOperations = mock(ValueOperations.class);
         when(stringRedisTemplate.opsForValue()).thenReturn(valueOperations);
 
-        mvc.perform(post("/tickets")
-                        .with(authentication(signedIn(aLoginUser(), "ROLE_USER")))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("{\"title\": \"Spring sale\","
-                                + " \"priority\": 3,"
-                                + " \"reporterId\": 8,"
-                                + " \"closed\": false}"))
+        mvc.perform(reportRequest().with(authentication(signedIn(aLoginUser(), "ROLE_USER"))))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(200))
                 .andExpect(jsonPath("$.message").value("ok"))
@@ -205,14 +209,10 @@ class TicketControllerGeneratedTest {
     @DisplayName("POST /tickets fails with code 400 when an input is invalid")
     void report_whenAnInputIsInvalid_failsWithCode400(
             String condition, String field, Object value) throws Exception {
-        mvc.perform(post("/tickets")
+        mvc.perform(reportRequest()
                         .with(authentication(signedIn(aLoginUser(), "ROLE_USER")))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("{\"title\": \"Spring sale\","
-                                + " \"priority\": 3,"
-                                + " \"reporterId\": 553,"
-                                + " \"closed\": false}")
-                        .with(jsonField(field, value)))
+                        .with(jsonField(field, value))
+                        .with(jsonField("reporterId", 553)))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(400))
                 .andExpect(jsonPath("$.message").value("Invalid request"));
@@ -229,13 +229,7 @@ class TicketControllerGeneratedTest {
     @Test
     @DisplayName("POST /tickets answers 401 when the caller is anonymous")
     void report_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(post("/tickets")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("{\"title\": \"Spring sale\","
-                                + " \"priority\": 3,"
-                                + " \"reporterId\": 553,"
-                                + " \"closed\": false}"))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(reportRequest().with(jsonField("reporterId", 553))).andExpect(status().isUnauthorized());
     }
 
     @Test
@@ -245,13 +239,10 @@ class TicketControllerGeneratedTest {
         ValueOperations valueOperations = mock(ValueOperations.class);
         when(stringRedisTemplate.opsForValue()).thenReturn(valueOperations);
 
-        mvc.perform(post("/tickets")
+        mvc.perform(reportRequest()
                         .with(authentication(signedIn(aLoginUser(), "ROLE_USER")))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content(("{\"title\": \"<many>\","
-                                + " \"priority\": 3,"
-                                + " \"reporterId\": 553,"
-                                + " \"closed\": false}").replace("<many>", String.join("", Collections.nCopies(80, "a")))))
+                        .with(jsonField("title", String.join("", Collections.nCopies(80, "a"))))
+                        .with(jsonField("reporterId", 553)))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(200));
     }
@@ -263,13 +254,10 @@ class TicketControllerGeneratedTest {
         ValueOperations valueOperations = mock(ValueOperations.class);
         when(stringRedisTemplate.opsForValue()).thenReturn(valueOperations);
 
-        mvc.perform(post("/tickets")
+        mvc.perform(reportRequest()
                         .with(authentication(signedIn(aLoginUser(), "ROLE_USER")))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("{\"title\": \"Spring sale\","
-                                + " \"priority\": 1,"
-                                + " \"reporterId\": 553,"
-                                + " \"closed\": false}"))
+                        .with(jsonField("priority", 1))
+                        .with(jsonField("reporterId", 553)))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(200));
     }
@@ -282,13 +270,9 @@ class TicketControllerGeneratedTest {
         when(stringRedisTemplate.opsForValue()).thenReturn(valueOperations);
         when(ticketMapper.selectCount(any())).thenReturn(5L);
 
-        mvc.perform(post("/tickets")
+        mvc.perform(reportRequest()
                         .with(authentication(signedIn(aLoginUser(), "ROLE_USER")))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("{\"title\": \"Spring sale\","
-                                + " \"priority\": 3,"
-                                + " \"reporterId\": 553,"
-                                + " \"closed\": false}"))
+                        .with(jsonField("reporterId", 553)))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(429))
                 .andExpect(jsonPath("$.message").value("Too many open tickets"));
@@ -297,25 +281,37 @@ class TicketControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("POST /tickets fails with code 423 when get returns \"on\"")
-    void report_whenGetReturnsOn_failsWithCode423() throws Exception {
+    @DisplayName("POST /tickets fails with code 423 when \"setting:read-only\" is \"on\"")
+    void report_whenSettingReadOnlyIsOn_failsWithCode423() throws Exception {
         when(permissions.has("ticket:write")).thenReturn(true);
         ValueOperations valueOperations = mock(ValueOperations.class);
         when(stringRedisTemplate.opsForValue()).thenReturn(valueOperations);
         doReturn("on").when(valueOperations).get("setting:read-only");
 
-        mvc.perform(post("/tickets")
+        mvc.perform(reportRequest()
                         .with(authentication(signedIn(aLoginUser(), "ROLE_USER")))
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("{\"title\": \"Spring sale\","
-                                + " \"priority\": 3,"
-                                + " \"reporterId\": 553,"
-                                + " \"closed\": false}"))
+                        .with(jsonField("reporterId", 553)))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(423))
                 .andExpect(jsonPath("$.message").value("The helpdesk is closed for maintenance"));
 
         verify(ticketMapper, never()).insert(any());
+    }
+
+    @Test
+    @DisplayName("POST /tickets answers 200 when selectCount returns 4")
+    void report_whenSelectCountReturns4_returnsOk() throws Exception {
+        when(permissions.has("ticket:write")).thenReturn(true);
+        ValueOperations valueOperations = mock(ValueOperations.class);
+        when(stringRedisTemplate.opsForValue()).thenReturn(valueOperations);
+        when(ticketMapper.selectCount(any())).thenReturn(4L);
+
+        mvc.perform(reportRequest()
+                        .with(authentication(signedIn(aLoginUser(), "ROLE_USER")))
+                        .with(jsonField("reporterId", 553)))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.code").value(200))
+                .andExpect(jsonPath("$.data.title").value("Spring sale"));
     }
 
     @Test
@@ -338,8 +334,7 @@ class TicketControllerGeneratedTest {
     @Test
     @DisplayName("PUT /tickets/{id}/close answers 401 when the caller is anonymous")
     void close_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(put("/tickets/{id}/close", 867))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(put("/tickets/{id}/close", 867)).andExpect(status().isUnauthorized());
     }
 
     @Test
@@ -390,13 +385,12 @@ class TicketControllerGeneratedTest {
     @Test
     @DisplayName("DELETE /tickets/{id} answers 401 when the caller is anonymous")
     void delete_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(delete("/tickets/{id}", 867))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(delete("/tickets/{id}", 867)).andExpect(status().isUnauthorized());
     }
 
     @Test
-    @DisplayName("DELETE /tickets/{id} fails with code 404 when deleteById returns 0")
-    void delete_whenDeleteByIdReturns0_failsWithCode404() throws Exception {
+    @DisplayName("DELETE /tickets/{id} fails with code 404 when deleteById changes no row")
+    void delete_whenDeleteByIdChangesNoRow_failsWithCode404() throws Exception {
         when(permissions.has("ticket:delete")).thenReturn(true);
         when(ticketMapper.deleteById(867L)).thenReturn(0);
 
@@ -411,6 +405,7 @@ class TicketControllerGeneratedTest {
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:aq1k1 XAeyc:W45KK Kazc1:We8rC uj8xw:NmxVH veO2q:yi431 3sQcs:HqNRV
 // 5CMh2:UcK53 OuboG:s1OjO eicm3:4b9xO msMix:dVgEF zL1og:0DqNH O9Kt3:H82GR
-// rM0Hl:vqUjk EM0IA:AD7SZ wkZpg:wJeb8 yPoRJ:Lv7Ly xUpQJ:ua2Iw t9nYD:UrXCP
-// oWbLG:a9dk6 eNnhW:1BH50 KWDDJ:FhMZB NZobn:Fj06y 7GhFn:rtO5k i6ppJ:p3ToF
-// ccW3m:h2pto 2frdx:9r1cT OQBly:gYjUd tDI3T:i6flv WoMbX:vrDAM yMsGN:sdbBr
+// rM0Hl:vqUjk EM0IA:AD7SZ wkZpg:wJeb8 jUDx0:hgJcE yPoRJ:Oqo1Q xUpQJ:S2cTM
+// t9nYD:UrXCP oWbLG:nS01K eNnhW:WrQL3 KWDDJ:UJEPV NZobn:8sXj6 ao673:jsxFV
+// uFoMi:Ft1l2 i6ppJ:p3ToF ccW3m:h2pto 2frdx:9r1cT OQBly:gYjUd tDI3T:i6flv
+// WoMbX:vrDAM EJA1r:mnneu
