@@ -167,8 +167,8 @@ class JsonControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("POST /json/bookings answers 400 when roomCode starts with \"RM-\"")
-    void book_whenRoomCodeStartsWithRm_returnsBadRequest() throws Exception {
+    @DisplayName("POST /json/bookings answers 400 when roomCode is \"RM-A100\"")
+    void book_whenRoomCodeIsRmA100_returnsBadRequest() throws Exception {
         mvc.perform(bookRequest().with(jsonField("room", "RM-A100"))).andExpect(status().isBadRequest());
     }
 
@@ -216,4 +216,4 @@ class JsonControllerGeneratedTest {
 // HIlrJ:kwNG3 XAeyc:W45KK JgZQr:HnAeA 0vt2M:B6bcn QCX7R:1q7ad m6dzB:cfFF9
 // KP0ZB:wEq6J ojp5O:6plnP TadaT:IyX1U HShmh:0eyin j0ITp:EjupT SEsxR:lKOZP
 // eYNwo:MOE6l aRTrs:qdut9 mpJl3:sslaY yGyjN:oH8sj kCoS7:7pi7K 9bZos:FFInu
-// z6hbv:aWhGg SQhjI:DiYlW YbP8O:SF672 PnjFb:sZBDT 89D6A:4RtBc f0Kiz:kyvWy
+// XzQzM:LTavJ SQhjI:DiYlW YbP8O:SF672 PnjFb:sZBDT 89D6A:4RtBc f0Kiz:kyvWy

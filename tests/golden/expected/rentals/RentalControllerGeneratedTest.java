@@ -246,6 +246,24 @@ class RentalControllerGeneratedTest {
     }
 
     @Test
+    @DisplayName("POST /api/rentals answers 201 when endDate is exactly 6 days after startDate")
+    void reserve_whenEndDateIsExactly6DaysAfterStartDate_returnsCreated() throws Exception {
+        when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
+        when(rentalRepository.findOverlapping(eq(939L), any(), eq(today.plusDays(12)), eq(today.plusDays(18))))
+                .thenReturn(List.of(aRental()));
+        when(rentalRepository.save(any())).thenAnswer(call -> withRentalId(call.getArgument(0)));
+
+        mvc.perform(reserveRequest()
+                        .with(asCustomer)
+                        .with(jsonField("endDate", today.plusDays(18).toString())))
+                .andExpect(status().isCreated())
+                .andExpect(jsonPath("$.price").value(37.8));
+
+        verify(rentalRepository).save(savedRental.capture());
+        assertThat(savedRental.getValue().getPrice()).isEqualByComparingTo("37.80");
+    }
+
+    @Test
     @DisplayName("POST /api/rentals answers 400 when endDate is before startDate")
     void reserve_whenEndDateIsBeforeStartDate_returnsBadRequest() throws Exception {
         mvc.perform(reserveRequest().with(asCustomer).with(jsonField("endDate", today.plusDays(9).toString())))
@@ -253,24 +271,6 @@ class RentalControllerGeneratedTest {
                 .andExpect(jsonPath("$.detail").value("The period ends before it starts"));
 
         verify(rentalRepository, never()).save(any());
-    }
-
-    @Test
-    @DisplayName("POST /api/rentals answers 201 when endDate is less than 30 days after startDate")
-    void reserve_whenEndDateIsLessThan30DaysAfterStartDate_returnsCreated() throws Exception {
-        when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
-        when(rentalRepository.findOverlapping(eq(939L), any(), eq(today.plusDays(12)), eq(today.plusDays(39))))
-                .thenReturn(List.of(aRental()));
-        when(rentalRepository.save(any())).thenAnswer(call -> withRentalId(call.getArgument(0)));
-
-        mvc.perform(reserveRequest()
-                        .with(asCustomer)
-                        .with(jsonField("endDate", today.plusDays(39).toString())))
-                .andExpect(status().isCreated())
-                .andExpect(jsonPath("$.price").value(151.2));
-
-        verify(rentalRepository).save(savedRental.capture());
-        assertThat(savedRental.getValue().getPrice()).isEqualByComparingTo("151.20");
     }
 
     @Test
@@ -336,7 +336,7 @@ class RentalControllerGeneratedTest {
 
     @Test
     @DisplayName("POST /api/rentals answers 201 when endDate is less than 30 days after startDate")
-    void reserve_whenEndDateIsLessThan30DaysAfterStartDate_returnsCreated_anotherWay() throws Exception {
+    void reserve_whenEndDateIsLessThan30DaysAfterStartDate_returnsCreated() throws Exception {
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
         when(rentalRepository.findOverlapping(eq(939L), any(), eq(today.plusDays(12)), eq(today.plusDays(41))))
                 .thenReturn(List.of(aRental()));
@@ -1166,8 +1166,8 @@ class RentalControllerGeneratedTest {
 // fVY2k:aNh7H BVpSE:ZNNMe 4lhka:10xBC Z35g4:FN2z7 k9fag:f5wlk ypThY:kzVmD
 // Q2IXu:aFhYF YpdxC:NDdy4 drp2r:zfeXN s3Iqp:dwW42 38I5S:NWH7S cK0US:mss47
 // wahlN:m8nSG Z4AVU:ouX8t zade3:rZdaE 0AKGM:xPdlu i3k1u:kRKq1 zUCkI:3js0k
-// wk1lv:YqS5T YXDEE:ygYIv jYYnR:vArYu SfKjJ:j3hVs z4N9N:KIbTk rZ50T:CvsrD
-// P8yM1:Uuuc9 sClHA:eTvPt FK26Y:uKa2u uvUM0:ejvwf tU08Q:Moum3 Bryap:iYnxC
+// wk1lv:YqS5T YXDEE:ygYIv jYYnR:vArYu SfKjJ:j3hVs vTL0q:h6MSu z4N9N:KIbTk
+// P8yM1:Uuuc9 sClHA:eTvPt FK26Y:uKa2u uvUM0:ejvwf rZ50T:dvC6D Bryap:iYnxC
 // ve0eL:dSxlf igoek:sFEg5 mn6Hz:Nap4k kIcse:dgz5e TZJUq:LbVNn mhQ9h:ERjht
 // P4aJX:ybfNm 7RGM3:0BVx1 WPpcQ:FwDRq sk1EI:GbETM KHtqh:tyKKy d7xiF:QDa0Y
 // lHSDj:Trmt4 0vt2M:VRFOD QCX7R:z2ABq m6dzB:c3RPh 6WnZ8:4aP7Z 7Eicr:QLy66

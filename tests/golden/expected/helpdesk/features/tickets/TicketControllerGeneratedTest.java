@@ -173,7 +173,7 @@ class TicketControllerGeneratedTest {
                 .contentType(MediaType.APPLICATION_JSON)
                 .content("{\"title\": \"Spring sale\","
                         + " \"priority\": 3,"
-                        + " \"reporterId\": 8,"
+                        + " \"reporterId\": 553,"
                         + " \"closed\": false}");
     }
 
@@ -184,7 +184,9 @@ class TicketControllerGeneratedTest {
         ValueOperations valueOperations = mock(ValueOperations.class);
         when(stringRedisTemplate.opsForValue()).thenReturn(valueOperations);
 
-        mvc.perform(reportRequest().with(authentication(signedIn(aLoginUser(), "ROLE_USER"))))
+        mvc.perform(reportRequest()
+                        .with(authentication(signedIn(aLoginUser(), "ROLE_USER")))
+                        .with(jsonField("reporterId", 8)))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(200))
                 .andExpect(jsonPath("$.message").value("ok"))
@@ -211,8 +213,7 @@ class TicketControllerGeneratedTest {
             String condition, String field, Object value) throws Exception {
         mvc.perform(reportRequest()
                         .with(authentication(signedIn(aLoginUser(), "ROLE_USER")))
-                        .with(jsonField(field, value))
-                        .with(jsonField("reporterId", 553)))
+                        .with(jsonField(field, value)))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(400))
                 .andExpect(jsonPath("$.message").value("Invalid request"));
@@ -229,7 +230,7 @@ class TicketControllerGeneratedTest {
     @Test
     @DisplayName("POST /tickets answers 401 when the caller is anonymous")
     void report_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(reportRequest().with(jsonField("reporterId", 553))).andExpect(status().isUnauthorized());
+        mvc.perform(reportRequest()).andExpect(status().isUnauthorized());
     }
 
     @Test
@@ -241,8 +242,7 @@ class TicketControllerGeneratedTest {
 
         mvc.perform(reportRequest()
                         .with(authentication(signedIn(aLoginUser(), "ROLE_USER")))
-                        .with(jsonField("title", String.join("", Collections.nCopies(80, "a"))))
-                        .with(jsonField("reporterId", 553)))
+                        .with(jsonField("title", String.join("", Collections.nCopies(80, "a")))))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(200));
     }
@@ -256,8 +256,7 @@ class TicketControllerGeneratedTest {
 
         mvc.perform(reportRequest()
                         .with(authentication(signedIn(aLoginUser(), "ROLE_USER")))
-                        .with(jsonField("priority", 1))
-                        .with(jsonField("reporterId", 553)))
+                        .with(jsonField("priority", 1)))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(200));
     }
@@ -270,9 +269,7 @@ class TicketControllerGeneratedTest {
         when(stringRedisTemplate.opsForValue()).thenReturn(valueOperations);
         when(ticketMapper.selectCount(any())).thenReturn(5L);
 
-        mvc.perform(reportRequest()
-                        .with(authentication(signedIn(aLoginUser(), "ROLE_USER")))
-                        .with(jsonField("reporterId", 553)))
+        mvc.perform(reportRequest().with(authentication(signedIn(aLoginUser(), "ROLE_USER"))))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(429))
                 .andExpect(jsonPath("$.message").value("Too many open tickets"));
@@ -288,9 +285,7 @@ class TicketControllerGeneratedTest {
         when(stringRedisTemplate.opsForValue()).thenReturn(valueOperations);
         doReturn("on").when(valueOperations).get("setting:read-only");
 
-        mvc.perform(reportRequest()
-                        .with(authentication(signedIn(aLoginUser(), "ROLE_USER")))
-                        .with(jsonField("reporterId", 553)))
+        mvc.perform(reportRequest().with(authentication(signedIn(aLoginUser(), "ROLE_USER"))))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(423))
                 .andExpect(jsonPath("$.message").value("The helpdesk is closed for maintenance"));
@@ -306,9 +301,7 @@ class TicketControllerGeneratedTest {
         when(stringRedisTemplate.opsForValue()).thenReturn(valueOperations);
         when(ticketMapper.selectCount(any())).thenReturn(4L);
 
-        mvc.perform(reportRequest()
-                        .with(authentication(signedIn(aLoginUser(), "ROLE_USER")))
-                        .with(jsonField("reporterId", 553)))
+        mvc.perform(reportRequest().with(authentication(signedIn(aLoginUser(), "ROLE_USER"))))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(200))
                 .andExpect(jsonPath("$.data.title").value("Spring sale"));
@@ -405,7 +398,7 @@ class TicketControllerGeneratedTest {
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:aq1k1 XAeyc:W45KK Kazc1:We8rC uj8xw:NmxVH veO2q:yi431 3sQcs:HqNRV
 // 5CMh2:UcK53 OuboG:s1OjO eicm3:4b9xO msMix:dVgEF zL1og:0DqNH O9Kt3:H82GR
-// rM0Hl:vqUjk EM0IA:AD7SZ wkZpg:wJeb8 jUDx0:hgJcE yPoRJ:Oqo1Q xUpQJ:S2cTM
-// t9nYD:UrXCP oWbLG:nS01K eNnhW:WrQL3 KWDDJ:UJEPV NZobn:8sXj6 ao673:jsxFV
-// uFoMi:Ft1l2 i6ppJ:p3ToF ccW3m:h2pto 2frdx:9r1cT OQBly:gYjUd tDI3T:i6flv
+// rM0Hl:vqUjk EM0IA:AD7SZ wkZpg:wJeb8 jUDx0:COULe yPoRJ:ugU8d xUpQJ:JUBCi
+// t9nYD:UrXCP oWbLG:rkKou eNnhW:FRced KWDDJ:zkkJ4 NZobn:MmP96 ao673:h5dUj
+// uFoMi:Nfxxg i6ppJ:p3ToF ccW3m:h2pto 2frdx:9r1cT OQBly:gYjUd tDI3T:i6flv
 // WoMbX:vrDAM EJA1r:mnneu
