@@ -44,7 +44,7 @@ def test_an_error_in_an_envelope_is_no_success(helpdesk):
 def test_the_body_names_another_reporter_than_the_one_that_is_stored(helpdesk):
     usual = helpdesk.methods("POST /tickets")["report_returnsOk"]
 
-    assert f'reporterId\\": {OTHER_ID},' in usual
+    assert f'jsonField("reporterId", {OTHER_ID})' in usual
     assert f"getReporterId()).isEqualTo({example_id('userId')}L)" in usual
 
 

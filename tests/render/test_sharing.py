@@ -2,11 +2,16 @@
 
 import dataclasses
 import json
+from types import SimpleNamespace
 
 import pytest
 
+from autotest.engine import test_files
 from autotest.engine.dated_tests import written_otherwise
 from autotest.engine.earlier_tests import shared_aliases, with_aliases
+from autotest.engine.worker_tests import WorkerTestRun
+from autotest.jvm.thrown import Thrown
+from autotest.jvm.workbench import TestResult as Result
 from autotest.model.expressions import Call, Constant, Edit, Edited, Factory, Member, Static, filled_in, integer
 from autotest.model.java_types import JavaType
 from autotest.render.junit.flow_class import FlowClassWriter
@@ -15,8 +20,11 @@ from autotest.render.junit.method_body import JavaFile, MethodBody, SharedValues
 from autotest.render.junit.shared_request import SharedRequest, most_sent
 from autotest.render.junit.sharing import with_sharing
 from autotest.render.junit.test_method import NamedScenario
+from autotest.render.merge.class_outline import read_outline
+from autotest.render.merge.member_roles import needed_by
 from autotest.render.merge.merging import merge, remove_methods
 from autotest.render.merge.rewrites import rewrites_between
+from autotest.render.source_style import SourceStyle
 from autotest.search.assertions.checks import Check, CheckKind
 from autotest.search.assertions.conditions import Condition
 from autotest.search.assertions.scenario import ScenarioOutcome, ScenarioStep
@@ -116,8 +124,8 @@ def test_a_shared_object_id_and_long_text_are_not_spelled_out():
     assert (body.lines, list(file.fields)) == ([], ["USER_ID"])
 
 
-def flows(usual, **invalid):
-    """The class with the usual flow, one of an anonymous caller, and one for each invalid field."""
+def flow_tests(usual, **invalid):
+    """The usual flow, one of an anonymous caller, and one for each invalid field."""
 
     def flow(name, request, status, *conditions):
         step = ScenarioStep(request, (Check(CheckKind.STATUS, expected=integer(status)),))
@@ -128,10 +136,16 @@ def flows(usual, **invalid):
     for name, value in invalid.items():
         condition = Condition(f"{name} is bad", None, is_violation=True)
         tests.append(flow(f"edit_when{name}", put(usual | {name: value}), 400, condition))
-    shared = with_sharing(tests, {ENDPOINT: "edit"}, joins_tables=True)
+    return with_sharing(tests, {ENDPOINT: "edit"}, joins_tables=True)
+
+
+def flow_writer():
     dialect = dataclasses.replace(recorded("shop").module().dialect, language_level=17)
-    plan = dataclasses.make_dataclass("Plan", ["plain_mocks", "static_mocks"])((), ())
-    return FlowClassWriter(dialect, plan, "utf-8", "shop").sources("shop.OrderTest", shared, {})["shop.OrderTest"]
+    return FlowClassWriter(dialect, SimpleNamespace(plain_mocks=(), static_mocks=()), "utf-8", "shop")
+
+
+def flows(usual, **invalid):
+    return flow_writer().sources("shop.OrderTest", flow_tests(usual, **invalid), {})["shop.OrderTest"]
 
 
 def test_a_class_grows_by_two_lines_for_each_validated_field():
@@ -181,3 +195,42 @@ def test_a_request_that_only_replaced_tests_send_is_rewritten_and_listed_with_th
 def test_a_test_whose_request_is_not_todays_is_run_on_other_days():
     assert written_otherwise(FIRST, flows(ORDER)) == set()
     assert written_otherwise(FIRST, WITH_GIFT) == set(BOTH_TESTS)
+
+
+def delivered(tests, existing, fails, update=False):
+    """The class after a run in which each test `fails` or not, by its text with that of its request."""
+
+    class PlayedFiles(test_files.TestFiles):
+        def run(self, files):
+            members = read_outline(files[self.file]).members
+            failure = (Thrown(("java.lang.AssertionError",), "no", ()),)
+            texts = {
+                test.name: "".join(each.text for each in (test, *needed_by([test], members)))
+                for test in members
+                if test.is_test
+            }
+            return WorkerTestRun(results=tuple(Result("T", name, failure * fails(texts[name])) for name in texts))
+
+    live = SimpleNamespace(build=SimpleNamespace(test_source_folder="test"))
+    context = SimpleNamespace(fixtures=SimpleNamespace(factories={}), coverage_bits=SimpleNamespace(of=lambda _: 0))
+    target = test_files.TestTarget(live, context, flow_writer(), "shop.OrderTest")
+    files = PlayedFiles(target, {"test/shop/OrderTest.java": existing}.get, SourceStyle())
+    return files.write(tests, lambda test: ENDPOINT, [ENDPOINT], update).files[files.file]
+
+
+def test_a_request_that_fails_as_a_difference_is_spelled_out():
+    text = delivered(flow_tests(ORDER, name="", quantity=0), None, lambda test: "jsonField" in test)
+
+    assert "jsonField" not in text and '"name": "",' in text and '"quantity": 0,' in text
+    assert "editRequest(7)" in text
+
+
+def test_an_update_rewrites_the_request_only_if_all_its_tests_fail():
+    tests = flow_tests(ORDER | {"gift": True})
+
+    text = delivered(tests, FIRST, lambda test: "gift" not in test, update=True)
+    assert "V2" not in text and '"gift": true' in text
+
+    text = delivered(tests, FIRST, lambda test: "gift" not in test and "isOk" in test, update=True)
+    assert "editRequestV2(7)).andExpect(status().isOk())" in text
+    assert "editRequest(7)).andExpect(status().isUnauthorized())" in text
