@@ -12,8 +12,11 @@ class Condition:
     wording: str  # only for test names and messages: "quantity is 0"
     slot: Slot = field(compare=False)
     former_wording: str = field(default="", compare=False)  # in the names of tests that earlier releases wrote
+    is_violation: bool = field(default=False, compare=False)  # whether the value breaks a constraint
 
     @staticmethod
-    def of(slot: Slot, value: Value) -> "Condition":
-        """The condition that `slot` has `value`, in the slot's own words."""
-        return Condition(slot.describe(value), slot, slot.describe_literally(value))
+    def of(slot: Slot, value: Value, usual: Value | None = None) -> "Condition":
+        """The condition that `slot` has `value`, in the slot's own words. `usual` is its default unless given."""
+        is_violation = bool(slot.option(value).violates)
+        wording = slot.describe_in_name(value, slot.default if usual is None else usual)
+        return Condition(wording, slot, slot.describe_literally(value), is_violation)
