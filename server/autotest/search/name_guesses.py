@@ -6,18 +6,6 @@ one may cost coverage or a finding, but never makes a test wrong, since tests re
 
 import re
 
-# Those with `as` can also be imported from here.
-from autotest.search.example_ids import ANY_UUID as ANY_UUID
-from autotest.search.example_ids import OTHER_UUID as OTHER_UUID
-from autotest.search.example_ids import UUID as UUID
-from autotest.search.examples import CALLER as CALLER
-from autotest.search.examples import IBANS as IBANS
-from autotest.search.examples import PASSWORD as PASSWORD
-from autotest.search.examples import WRONG_PASSWORD as WRONG_PASSWORD
-from autotest.search.examples import example_number as example_number
-from autotest.search.examples import example_text as example_text
-from autotest.search.examples import example_truth as example_truth
-from autotest.search.examples import lies_ahead as lies_ahead
 from autotest.search.words import last_word
 from autotest.search.words import words_of as words_of
 

@@ -7,6 +7,7 @@ from autotest.search.assertions.conditions import Condition
 from autotest.search.core.case import Carried, Case, Path, Value
 from autotest.search.core.selection import Chosen, Purpose
 from autotest.search.core.variations import steered_variations
+from autotest.search.examples import PASSWORD, WRONG_PASSWORD
 from autotest.search.flows import names
 from autotest.search.flows.known_values import compared_in, gist
 from autotest.search.flows.periods import edges, same_dates, shortest_period
@@ -17,7 +18,6 @@ from autotest.search.flows.set_ups import Send, SetUp, carried_inputs, with_rows
 from autotest.search.flows.slots import row_phrase
 from autotest.search.flows.variants import UPDATED, varied_text
 from autotest.search.inputs.kinds import ValueKind
-from autotest.search.name_guesses import PASSWORD, WRONG_PASSWORD
 
 _MOST_TABLES = 2  # that get cases, of those that matter to an endpoint
 _MOST_STEERED = 30  # cases in search of the limit that a stored row moves

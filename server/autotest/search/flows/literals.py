@@ -4,9 +4,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from autotest.search.assertions.literals import LiteralWriter
+from autotest.search.example_ids import ANY_UUID
 from autotest.search.flows.database import SEEDED
 from autotest.search.flows.runner import Flows
-from autotest.search.name_guesses import ANY_UUID
 
 
 class FlowLiterals(LiteralWriter):

@@ -12,6 +12,7 @@ from autotest.libraries import known
 from autotest.model.schema import RowChange
 from autotest.search.core.case import Carried, Case, Path, Shape, Slot, Value
 from autotest.search.core.explorer import Explorer
+from autotest.search.examples import PASSWORD
 from autotest.search.flows import names
 from autotest.search.flows.database import SEEDED
 from autotest.search.flows.grants import granting, grants, role_rows
@@ -23,7 +24,7 @@ from autotest.search.flows.variants import UPDATED, as_far_as_accepted, variant
 from autotest.search.inputs.authorities import ROLE_PREFIX, application_roles
 from autotest.search.inputs.kinds import ValueKind
 from autotest.search.inputs.roles import least_privileged
-from autotest.search.name_guesses import PASSWORD, is_plain_user_role, role_rank
+from autotest.search.name_guesses import is_plain_user_role, role_rank
 
 _MOST_OTHER_ROLES = 4  # each costs a row in the access table and a test for every endpoint
 _CASES_TO_REGISTER = 150

@@ -13,7 +13,7 @@ from autotest.search.flows.known_values import gist
 from autotest.search.flows.runner import FlowRunner, FlowTrial
 from autotest.search.flows.set_ups import SetUp, json_texts
 from autotest.search.inputs.kinds import NUMBER_KINDS, Place, ValueKind
-from autotest.search.name_guesses import words_of
+from autotest.search.words import words_of
 
 _MOST_FILTERS = 8
 _MOST_TESTS_OF_A_FILTER = 3

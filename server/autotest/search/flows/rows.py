@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping
 from autotest.model.schema import Column, ColumnKind, Row
 from autotest.search import name_guesses
 from autotest.search.core.case import Carried, Case
+from autotest.search.example_ids import UUID
+from autotest.search.examples import example_number, example_text, example_truth, lies_ahead
 from autotest.search.flows import names
 from autotest.search.flows.runner import FlowRunner, FlowTrial
 from autotest.search.flows.set_ups import Cell, Find, Insert, Reading, Send, SetUp, Source, json_texts
@@ -17,7 +19,7 @@ _EXAMPLES = {
     ColumnKind.DATE: "2019-06-2{}",
     ColumnKind.TIME: "08:1{}:00",
     ColumnKind.TIMESTAMP: "2019-06-2{} 08:15:00",
-    ColumnKind.UUID: name_guesses.UUID[:-1] + "{}",
+    ColumnKind.UUID: UUID[:-1] + "{}",
     ColumnKind.JSON: "{{}}",
 }
 
@@ -168,18 +170,18 @@ def _example(world: World, table: str, column: Column, number: int, is_needed: b
     if constants := world.tables.constants(table, column):
         return constants[0] if column.kind is not ColumnKind.INTEGER else "0"
     if column.kind is ColumnKind.BOOLEAN:
-        return str(name_guesses.example_truth(name)).lower()
+        return str(example_truth(name)).lower()
     if column.kind in (ColumnKind.INTEGER, ColumnKind.DECIMAL):
         if is_key:
             return str(_INSERTED_KEY + number)
         step = 0 if names.must_not_vary(name) or name_guesses.is_identifier(name) else number
-        return str(name_guesses.example_number(name, is_stored=True) + step)
+        return str(example_number(name, is_stored=True) + step)
     if column.kind is ColumnKind.TEXT:
         if is_key and name_guesses.is_identifier(name) and (column.size or 36) >= 36:
             return _EXAMPLES[ColumnKind.UUID].format(number)
-        text = name_guesses.example_text(name, is_stored=False)
+        text = example_text(name, is_stored=False)
         return (varied_text(text, number) if number and not names.must_not_vary(name) else text)[: column.size]
     if column.kind in _EXAMPLES and (is_needed or "creat" in column.name):
         example = _EXAMPLES[column.kind].format(number)
-        return example.replace("2019", "2099") if name_guesses.lies_ahead(name) else example
+        return example.replace("2019", "2099") if lies_ahead(name) else example
     return None

@@ -14,6 +14,7 @@ from autotest.search.core.case import Carried, Case, Path, Shape, Slot, Value
 from autotest.search.core.context import SearchContext
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.trial import Trial, TrialOutcome
+from autotest.search.examples import CALLER, PASSWORD
 from autotest.search.flows.chains import Chains, Prepared
 from autotest.search.flows.database import Database
 from autotest.search.flows.links import Links
@@ -27,7 +28,7 @@ from autotest.search.inputs.clients import request_expression
 from autotest.search.inputs.kinds import Place
 from autotest.search.inputs.request import Request
 from autotest.search.mocks.exceptions import FAILURE_MESSAGE
-from autotest.search.name_guesses import CALLER, PASSWORD, is_meant_to_be_open
+from autotest.search.name_guesses import is_meant_to_be_open
 
 _SESSIONS = "autotest.worker.Sessions"
 

@@ -8,11 +8,11 @@ from autotest.jvm.classes import InstructionKind
 from autotest.model.schema import ColumnKind, Row
 from autotest.search.core.case import Carried, Case, Path, Shape, Value
 from autotest.search.core.trial import Trial
+from autotest.search.examples import PASSWORD
 from autotest.search.flows import names
 from autotest.search.flows.runner import FlowRunner, Flows
 from autotest.search.flows.set_ups import WHO, Credential, Person, Reading, Send, SetUp, Source, json_texts, with_rows
 from autotest.search.inputs.kinds import ValueKind
-from autotest.search.name_guesses import PASSWORD
 
 _MOST_PROBES = 8  # endpoints on which a credential is tried
 _MOST_LOGIN_COLUMNS = 4

@@ -7,6 +7,7 @@ from autotest.model.endpoint import Endpoint
 from autotest.model.schema import ColumnKind
 from autotest.search.core.case import Carried, Case, Option, Shape, Slot, Value
 from autotest.search.dates.moment import Moment
+from autotest.search.example_ids import OTHER_UUID
 from autotest.search.flows import names
 from autotest.search.flows.links import Link, Links
 from autotest.search.flows.set_ups import WHO, Find, Send, SetUp, background, earlier, json_texts
@@ -14,7 +15,7 @@ from autotest.search.flows.world import World
 from autotest.search.inputs.kinds import NUMBER_KINDS, ValueKind
 from autotest.search.inputs.options import GIVEN, distinct
 from autotest.search.inputs.request_model import RequestModel
-from autotest.search.name_guesses import OTHER_UUID, article_for
+from autotest.search.name_guesses import article_for
 
 _MOST_BACKGROUND_TABLES = 5
 _MOST_EARLIER_INPUTS = 10  # each change of one runs the rest of the chain again

@@ -10,7 +10,7 @@ from autotest.search.flows.runner import FlowRunner, Flows, FlowTrial
 from autotest.search.flows.set_ups import Send, SetUp, carried_inputs
 from autotest.search.flows.world import World
 from autotest.search.inputs.kinds import ValueKind
-from autotest.search.name_guesses import words_of
+from autotest.search.words import words_of
 
 _MOST_STATES = 7  # of one table; each gets a test with every endpoint that the state matters to
 _HIGHEST_STATUS = 2

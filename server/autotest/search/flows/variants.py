@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping
 
 from autotest.search.core.case import Carried, Case, Path, Shape, Slot, Value
 from autotest.search.dates.moment import Moment
+from autotest.search.examples import IBANS
 from autotest.search.flows import names
 from autotest.search.flows.runner import FlowRunner, FlowTrial
 from autotest.search.inputs.kinds import NUMBER_KINDS, TIME_KINDS, Place, ValueKind
-from autotest.search.name_guesses import IBANS
 
 # For variants 1 to 6. The first three rows get another order by text, by number, by date and by age.
 _WORDS = ("Willow", "Cedar", "Birch", "Aspen", "Rowan", "Hazel")

@@ -1,10 +1,16 @@
 package com.example.rentals.account.generated;
 
+import java.util.stream.Stream;
+
 import com.example.rentals.generated.FlowSteps;
 import com.example.rentals.generated.TestDatabase;
 import org.junit.jupiter.api.DisplayName;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.http.MediaType;
+import org.springframework.test.web.servlet.request.MockHttpServletRequestBuilder;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.hamcrest.Matchers.hasSize;
@@ -14,18 +20,22 @@ import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.
 
 class AuthControllerFlowGeneratedTest extends FlowSteps {
 
+    private MockHttpServletRequestBuilder registerRequest() {
+        return post("/api/auth/register")
+                .contentType(MediaType.APPLICATION_JSON)
+                .content("""
+                        {
+                          "email": "alice@example.com",
+                          "password": "S3cret-pass!",
+                          "fullName": "Alice Walker"
+                        }
+                        """);
+    }
+
     @Test
     @DisplayName("POST /api/auth/register answers 201")
     void register_returnsCreated() throws Exception {
-        mvc.perform(post("/api/auth/register")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "email": "alice@example.com",
-                                  "password": "S3cret-pass!",
-                                  "fullName": "Alice Walker"
-                                }
-                                """))
+        mvc.perform(registerRequest())
                 .andExpect(status().isCreated())
                 .andExpect(jsonPath("$.id").isString())
                 .andExpect(jsonPath("$.email").value("alice@example.com"))
@@ -45,15 +55,7 @@ class AuthControllerFlowGeneratedTest extends FlowSteps {
         signInAlice();
         Object before = TestDatabase.contents();
 
-        mvc.perform(post("/api/auth/register")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "email": "alice@example.com",
-                                  "password": "S3cret-pass!",
-                                  "fullName": "Alice Walker"
-                                }
-                                """))
+        mvc.perform(registerRequest())
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
@@ -68,15 +70,7 @@ class AuthControllerFlowGeneratedTest extends FlowSteps {
         signInAlice();
         Object before = TestDatabase.contents();
 
-        mvc.perform(post("/api/auth/register")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "email": "ALICE@EXAMPLE.COM",
-                                  "password": "S3cret-pass!",
-                                  "fullName": "Alice Walker"
-                                }
-                                """))
+        mvc.perform(registerRequest().with(jsonField("email", "ALICE@EXAMPLE.COM")))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
@@ -85,123 +79,35 @@ class AuthControllerFlowGeneratedTest extends FlowSteps {
         assertThat(TestDatabase.contents()).isEqualTo(before);
     }
 
-    @Test
-    @DisplayName("POST /api/auth/register answers 400 when email is empty")
-    void register_whenEmailIsEmpty_returnsBadRequest() throws Exception {
-        mvc.perform(post("/api/auth/register")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "email": "",
-                                  "password": "S3cret-pass!",
-                                  "fullName": "Alice Walker"
-                                }
-                                """))
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("register_whenAnInputIsInvalid_returnsBadRequest_cases")
+    @DisplayName("POST /api/auth/register answers 400 when an input is invalid")
+    void register_whenAnInputIsInvalid_returnsBadRequest(
+            String condition, String field, Object value) throws Exception {
+        mvc.perform(registerRequest().with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
                 .andExpect(jsonPath("$.detail").value("Invalid request content."));
     }
 
-    @Test
-    @DisplayName("POST /api/auth/register answers 400 when email is too long")
-    void register_whenEmailIsTooLong_returnsBadRequest() throws Exception {
-        mvc.perform(post("/api/auth/register")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "email": "alice@example.co<many>",
-                                  "password": "S3cret-pass!",
-                                  "fullName": "Alice Walker"
-                                }
-                                """.replace("<many>", "m".repeat(239))))
-                .andExpect(status().isBadRequest());
+    static Stream<Arguments> register_whenAnInputIsInvalid_returnsBadRequest_cases() {
+        return Stream.of(
+                Arguments.of("email is empty", "email", ""),
+                Arguments.of("email is too long", "email", "a".repeat(64) + "@" + "b".repeat(50) + "." + "b".repeat(63) + "." + "b".repeat(63) + ".example.com"),
+                Arguments.of("email is malformed", "email", "not-email"),
+                Arguments.of("password is malformed", "password", "S3cret-"),
+                Arguments.of("password is missing", "password", null),
+                Arguments.of("fullName is blank", "fullName", " "),
+                Arguments.of("fullName is too long", "fullName", "a".repeat(101)));
     }
 
-    @Test
-    @DisplayName("POST /api/auth/register answers 400 when email is malformed")
-    void register_whenEmailIsMalformed_returnsBadRequest() throws Exception {
-        mvc.perform(post("/api/auth/register")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "email": "not-email",
-                                  "password": "S3cret-pass!",
-                                  "fullName": "Alice Walker"
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("POST /api/auth/register answers 400 when password is malformed")
-    void register_whenPasswordIsMalformed_returnsBadRequest() throws Exception {
-        mvc.perform(post("/api/auth/register")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "email": "alice@example.com",
-                                  "password": "S3cret-",
-                                  "fullName": "Alice Walker"
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("POST /api/auth/register answers 400 when password is missing")
-    void register_whenPasswordIsMissing_returnsBadRequest() throws Exception {
-        mvc.perform(post("/api/auth/register")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"email": "alice@example.com", "fullName": "Alice Walker"}
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("POST /api/auth/register answers 400 when fullName is blank")
-    void register_whenFullNameIsBlank_returnsBadRequest() throws Exception {
-        mvc.perform(post("/api/auth/register")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "email": "alice@example.com",
-                                  "password": "S3cret-pass!",
-                                  "fullName": " "
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("POST /api/auth/register answers 400 when fullName is too long")
-    void register_whenFullNameIsTooLong_returnsBadRequest() throws Exception {
-        mvc.perform(post("/api/auth/register")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "email": "alice@example.com",
-                                  "password": "S3cret-pass!",
-                                  "fullName": "<many>"
-                                }
-                                """.replace("<many>", "a".repeat(101))))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
+    private MockHttpServletRequestBuilder loginRequest() {
+        return post("/api/auth/login")
+                .contentType(MediaType.APPLICATION_JSON)
+                .content("""
+                        {"email": "alice@example.com", "password": "S3cret-pass!"}
+                        """);
     }
 
     @Test
@@ -209,11 +115,7 @@ class AuthControllerFlowGeneratedTest extends FlowSteps {
     void login_returnsOk() throws Exception {
         signInAlice();
 
-        mvc.perform(post("/api/auth/login")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"email": "alice@example.com", "password": "S3cret-pass!"}
-                                """))
+        mvc.perform(loginRequest())
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.accessToken").isString())
                 .andExpect(jsonPath("$.tokenType").value("Bearer"))
@@ -225,11 +127,7 @@ class AuthControllerFlowGeneratedTest extends FlowSteps {
     void login_whenEmailIsUnknown_returnsUnauthorized() throws Exception {
         signInAlice();
 
-        mvc.perform(post("/api/auth/login")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"email": "grace@example.com", "password": "S3cret-pass!"}
-                                """))
+        mvc.perform(loginRequest().with(jsonField("email", "grace@example.com")))
                 .andExpect(status().isUnauthorized())
                 .andExpect(jsonPath("$.title").value("Unauthorized"))
                 .andExpect(jsonPath("$.status").value(401))
@@ -241,11 +139,7 @@ class AuthControllerFlowGeneratedTest extends FlowSteps {
     void login_whenEmailDiffersFromAStoredOneOnlyInCase_returnsOk() throws Exception {
         signInAlice();
 
-        mvc.perform(post("/api/auth/login")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"email": "ALICE@EXAMPLE.COM", "password": "S3cret-pass!"}
-                                """))
+        mvc.perform(loginRequest().with(jsonField("email", "ALICE@EXAMPLE.COM")))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.accessToken").isString());
     }
@@ -255,52 +149,36 @@ class AuthControllerFlowGeneratedTest extends FlowSteps {
     void login_whenPasswordIsWrong_returnsUnauthorized() throws Exception {
         signInAlice();
 
-        mvc.perform(post("/api/auth/login")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"email": "alice@example.com", "password": "Wr0ng-guess!"}
-                                """))
+        mvc.perform(loginRequest().with(jsonField("password", "Wr0ng-guess!")))
                 .andExpect(status().isUnauthorized())
                 .andExpect(jsonPath("$.title").value("Unauthorized"))
                 .andExpect(jsonPath("$.status").value(401))
                 .andExpect(jsonPath("$.detail").value("Wrong email or password"));
     }
 
-    @Test
-    @DisplayName("POST /api/auth/login answers 400 when email is blank")
-    void login_whenEmailIsBlank_returnsBadRequest() throws Exception {
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("login_whenAnInputIsInvalid_returnsBadRequest_cases")
+    @DisplayName("POST /api/auth/login answers 400 when an input is invalid")
+    void login_whenAnInputIsInvalid_returnsBadRequest(
+            String condition, String field, Object value) throws Exception {
         signInAlice();
 
-        mvc.perform(post("/api/auth/login")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"email": " ", "password": "S3cret-pass!"}
-                                """))
+        mvc.perform(loginRequest().with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
                 .andExpect(jsonPath("$.detail").value("Invalid request content."));
     }
 
-    @Test
-    @DisplayName("POST /api/auth/login answers 400 when password is blank")
-    void login_whenPasswordIsBlank_returnsBadRequest() throws Exception {
-        signInAlice();
-
-        mvc.perform(post("/api/auth/login")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"email": "alice@example.com", "password": " "}
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
+    static Stream<Arguments> login_whenAnInputIsInvalid_returnsBadRequest_cases() {
+        return Stream.of(
+                Arguments.of("email is blank", "email", " "),
+                Arguments.of("password is blank", "password", " "));
     }
 
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:cRsb3 jgnSY:npdjl M5bOh:9LcU4 BbTDU:O173i E8zus:1qrtJ qKsu3:qnwUz
-// 5mRFL:pUfwr i3T0E:qLN0u x0Z60:k1DGT Um5ia:IXXjH 7NOpu:EHmdO HL96p:gA9Yo
-// ZdUA7:gBOWq McHoY:YKKe1 gYPZv:fCqPl 3OZsY:eSJP2 CbTUq:t6Vgw
+// HIlrJ:cRsb3 8FQZR:dWnDW jgnSY:c1Kqn M5bOh:NLAmn BbTDU:eKyHc f0NNT:pIlDF
+// Rhot9:2AsDQ Mbz54:EcNce HL96p:LxzwL ZdUA7:xbkwz McHoY:0Fmgi gYPZv:bwEkm
+// e40Le:NIjzA xancf:XYfyu

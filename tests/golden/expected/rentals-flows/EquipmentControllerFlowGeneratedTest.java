@@ -1,12 +1,18 @@
 package com.example.rentals.equipment.generated;
 
+import java.util.stream.Stream;
+
 import com.example.rentals.generated.FlowSteps;
 import com.example.rentals.generated.TestCaller;
 import com.example.rentals.generated.TestDatabase;
 import org.junit.jupiter.api.DisplayName;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.http.MediaType;
 import org.springframework.test.web.servlet.MvcResult;
+import org.springframework.test.web.servlet.request.MockHttpServletRequestBuilder;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.hamcrest.Matchers.hasSize;
@@ -499,25 +505,28 @@ class EquipmentControllerFlowGeneratedTest extends FlowSteps {
                 .andExpect(jsonPath("$.detail").value("A period is at most 30 days"));
     }
 
+    private MockHttpServletRequestBuilder createRequest() {
+        return post("/api/equipment")
+                .contentType(MediaType.APPLICATION_JSON)
+                .content("""
+                        {
+                          "sku": "A100",
+                          "name": "Maple",
+                          "category": "POWER_TOOLS",
+                          "specs": {"name": "Hazel"},
+                          "dailyRate": 4.5,
+                          "deposit": 5.5,
+                          "stock": 50
+                        }
+                        """);
+    }
+
     @Test
     @DisplayName("POST /api/equipment answers 201")
     void create_returnsCreated() throws Exception {
         TestCaller staffUser = signInStaffUser();
 
-        MvcResult response = mvc.perform(post("/api/equipment")
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Hazel"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """))
+        MvcResult response = mvc.perform(createRequest().with(staffUser))
                 .andExpect(status().isCreated())
                 .andExpect(header().string("Location", startsWith("/api/equipment/")))
                 .andExpect(jsonPath("$.id").isNumber())
@@ -552,20 +561,7 @@ class EquipmentControllerFlowGeneratedTest extends FlowSteps {
         givenEquipment(staffUser);
         Object before = TestDatabase.contents();
 
-        mvc.perform(post("/api/equipment")
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Hazel"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """))
+        mvc.perform(createRequest().with(staffUser))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.status").value(409))
                 .andExpect(jsonPath("$.title").isString())
@@ -581,20 +577,7 @@ class EquipmentControllerFlowGeneratedTest extends FlowSteps {
         String equipmentId = givenEquipment(staffUser);
         givenRetiredEquipment(staffUser, equipmentId);
 
-        mvc.perform(post("/api/equipment")
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Hazel"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """))
+        mvc.perform(createRequest().with(staffUser))
                 .andExpect(status().isCreated())
                 .andExpect(jsonPath("$.specs.name").value("Hazel"));
     }
@@ -602,363 +585,46 @@ class EquipmentControllerFlowGeneratedTest extends FlowSteps {
     @Test
     @DisplayName("POST /api/equipment answers 401 when the caller is anonymous")
     void create_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(post("/api/equipment")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Hazel"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(createRequest()).andExpect(status().isUnauthorized());
     }
 
     @Test
-    @DisplayName("POST /api/equipment answers 403 when the caller has CUSTOMER")
-    void create_whenCallerHasCustomer_returnsForbidden() throws Exception {
+    @DisplayName("POST /api/equipment answers 403 when the caller has the role CUSTOMER")
+    void create_whenCallerHasRoleCustomer_returnsForbidden() throws Exception {
         TestCaller alice = signInAlice();
 
-        mvc.perform(post("/api/equipment")
-                        .with(alice)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Hazel"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """))
-                .andExpect(status().isForbidden());
+        mvc.perform(createRequest().with(alice)).andExpect(status().isForbidden());
     }
 
-    @Test
-    @DisplayName("POST /api/equipment answers 400 when sku is malformed")
-    void create_whenSkuIsMalformed_returnsBadRequest() throws Exception {
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("create_whenAnInputIsInvalid_returnsBadRequest_cases")
+    @DisplayName("POST /api/equipment answers 400 when an input is invalid")
+    void create_whenAnInputIsInvalid_returnsBadRequest(
+            String condition, String field, Object value) throws Exception {
         TestCaller staffUser = signInStaffUser();
 
-        mvc.perform(post("/api/equipment")
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A10!",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Hazel"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """))
+        mvc.perform(createRequest().with(staffUser).with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
                 .andExpect(jsonPath("$.detail").value("Invalid request content."));
     }
 
-    @Test
-    @DisplayName("POST /api/equipment answers 400 when sku is missing")
-    void create_whenSkuIsMissing_returnsBadRequest() throws Exception {
-        TestCaller staffUser = signInStaffUser();
-
-        mvc.perform(post("/api/equipment")
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Hazel"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("POST /api/equipment answers 400 when name is blank")
-    void create_whenNameIsBlank_returnsBadRequest() throws Exception {
-        TestCaller staffUser = signInStaffUser();
-
-        mvc.perform(post("/api/equipment")
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": " ",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Hazel"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("POST /api/equipment answers 400 when name is too long")
-    void create_whenNameIsTooLong_returnsBadRequest() throws Exception {
-        TestCaller staffUser = signInStaffUser();
-
-        mvc.perform(post("/api/equipment")
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "<many>",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Hazel"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """.replace("<many>", "a".repeat(101))))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("POST /api/equipment answers 400 when category is missing")
-    void create_whenCategoryIsMissing_returnsBadRequest() throws Exception {
-        TestCaller staffUser = signInStaffUser();
-
-        mvc.perform(post("/api/equipment")
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "specs": {"name": "Hazel"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("POST /api/equipment answers 400 when dailyRate is too small")
-    void create_whenDailyRateIsTooSmall_returnsBadRequest() throws Exception {
-        TestCaller staffUser = signInStaffUser();
-
-        mvc.perform(post("/api/equipment")
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Hazel"},
-                                  "dailyRate": 0.0,
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("POST /api/equipment answers 400 when dailyRate has too many digits")
-    void create_whenDailyRateHasTooManyDigits_returnsBadRequest() throws Exception {
-        TestCaller staffUser = signInStaffUser();
-
-        mvc.perform(post("/api/equipment")
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Hazel"},
-                                  "dailyRate": 100000.0,
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("POST /api/equipment answers 400 when dailyRate is missing")
-    void create_whenDailyRateIsMissing_returnsBadRequest() throws Exception {
-        TestCaller staffUser = signInStaffUser();
-
-        mvc.perform(post("/api/equipment")
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Hazel"},
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("POST /api/equipment answers 400 when deposit is too small")
-    void create_whenDepositIsTooSmall_returnsBadRequest() throws Exception {
-        TestCaller staffUser = signInStaffUser();
-
-        mvc.perform(post("/api/equipment")
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Hazel"},
-                                  "dailyRate": 4.5,
-                                  "deposit": -1.0,
-                                  "stock": 50
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("POST /api/equipment answers 400 when deposit has too many digits")
-    void create_whenDepositHasTooManyDigits_returnsBadRequest() throws Exception {
-        TestCaller staffUser = signInStaffUser();
-
-        mvc.perform(post("/api/equipment")
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Hazel"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 100000.0,
-                                  "stock": 50
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("POST /api/equipment answers 400 when deposit is missing")
-    void create_whenDepositIsMissing_returnsBadRequest() throws Exception {
-        TestCaller staffUser = signInStaffUser();
-
-        mvc.perform(post("/api/equipment")
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Hazel"},
-                                  "dailyRate": 4.5,
-                                  "stock": 50
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("POST /api/equipment answers 400 when stock is too small")
-    void create_whenStockIsTooSmall_returnsBadRequest() throws Exception {
-        TestCaller staffUser = signInStaffUser();
-
-        mvc.perform(post("/api/equipment")
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Hazel"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 0
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("POST /api/equipment answers 400 when stock is too large")
-    void create_whenStockIsTooLarge_returnsBadRequest() throws Exception {
-        TestCaller staffUser = signInStaffUser();
-
-        mvc.perform(post("/api/equipment")
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "specs": {"name": "Hazel"},
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 1001
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
+    static Stream<Arguments> create_whenAnInputIsInvalid_returnsBadRequest_cases() {
+        return Stream.of(
+                Arguments.of("sku is malformed", "sku", "A10!"),
+                Arguments.of("sku is missing", "sku", null),
+                Arguments.of("name is blank", "name", " "),
+                Arguments.of("name is too long", "name", "a".repeat(101)),
+                Arguments.of("category is missing", "category", null),
+                Arguments.of("dailyRate is too small", "dailyRate", 0.0),
+                Arguments.of("dailyRate has too many digits", "dailyRate", 100000.0),
+                Arguments.of("dailyRate is missing", "dailyRate", null),
+                Arguments.of("deposit is too small", "deposit", -1.0),
+                Arguments.of("deposit has too many digits", "deposit", 100000.0),
+                Arguments.of("deposit is missing", "deposit", null),
+                Arguments.of("stock is too small", "stock", 0),
+                Arguments.of("stock is too large", "stock", 1001));
     }
 
     @Test
@@ -966,21 +632,25 @@ class EquipmentControllerFlowGeneratedTest extends FlowSteps {
     void create_whenSpecsIsMissing_returnsCreated() throws Exception {
         TestCaller staffUser = signInStaffUser();
 
-        mvc.perform(post("/api/equipment")
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A100",
-                                  "name": "Maple",
-                                  "category": "POWER_TOOLS",
-                                  "dailyRate": 4.5,
-                                  "deposit": 5.5,
-                                  "stock": 50
-                                }
-                                """))
+        mvc.perform(createRequest().with(staffUser).with(jsonField("specs", null)))
                 .andExpect(status().isCreated())
                 .andExpect(jsonPath("$.id").isNumber());
+    }
+
+    private MockHttpServletRequestBuilder updateRequest(Object id) {
+        return put("/api/equipment/{id}", id)
+                .contentType(MediaType.APPLICATION_JSON)
+                .content("""
+                        {
+                          "sku": "A106",
+                          "name": "Hazel",
+                          "category": "GARDEN",
+                          "specs": {"name": "Rowan"},
+                          "dailyRate": 10.5,
+                          "deposit": 11.5,
+                          "stock": 56
+                        }
+                        """);
     }
 
     @Test
@@ -989,20 +659,7 @@ class EquipmentControllerFlowGeneratedTest extends FlowSteps {
         TestCaller staffUser = signInStaffUser();
         String equipmentId = givenEquipment(staffUser);
 
-        mvc.perform(put("/api/equipment/{id}", equipmentId)
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A106",
-                                  "name": "Hazel",
-                                  "category": "GARDEN",
-                                  "specs": {"name": "Rowan"},
-                                  "dailyRate": 10.5,
-                                  "deposit": 11.5,
-                                  "stock": 56
-                                }
-                                """))
+        mvc.perform(updateRequest(equipmentId).with(staffUser))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").value(equipmentId))
                 .andExpect(jsonPath("$.sku").value("A106"))
@@ -1034,20 +691,7 @@ class EquipmentControllerFlowGeneratedTest extends FlowSteps {
         givenRetiredEquipment(staffUser, equipmentId);
         Object before = TestDatabase.contents();
 
-        mvc.perform(put("/api/equipment/{id}", equipmentId)
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A106",
-                                  "name": "Hazel",
-                                  "category": "GARDEN",
-                                  "specs": {"name": "Rowan"},
-                                  "dailyRate": 10.5,
-                                  "deposit": 11.5,
-                                  "stock": 56
-                                }
-                                """))
+        mvc.perform(updateRequest(equipmentId).with(staffUser))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
@@ -1064,20 +708,7 @@ class EquipmentControllerFlowGeneratedTest extends FlowSteps {
         givenSecondEquipment(staffUser);
         Object before = TestDatabase.contents();
 
-        mvc.perform(put("/api/equipment/{id}", equipmentId)
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A102",
-                                  "name": "Hazel",
-                                  "category": "GARDEN",
-                                  "specs": {"name": "Rowan"},
-                                  "dailyRate": 10.5,
-                                  "deposit": 11.5,
-                                  "stock": 56
-                                }
-                                """))
+        mvc.perform(updateRequest(equipmentId).with(staffUser).with(jsonField("sku", "A102")))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.status").value(409))
                 .andExpect(jsonPath("$.title").isString())
@@ -1092,44 +723,17 @@ class EquipmentControllerFlowGeneratedTest extends FlowSteps {
         TestCaller staffUser = signInStaffUser();
         String equipmentId = givenEquipment(staffUser);
 
-        mvc.perform(put("/api/equipment/{id}", equipmentId)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A106",
-                                  "name": "Hazel",
-                                  "category": "GARDEN",
-                                  "specs": {"name": "Rowan"},
-                                  "dailyRate": 10.5,
-                                  "deposit": 11.5,
-                                  "stock": 56
-                                }
-                                """))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(updateRequest(equipmentId)).andExpect(status().isUnauthorized());
     }
 
     @Test
-    @DisplayName("PUT /api/equipment/{id} answers 403 when the caller has CUSTOMER")
-    void update_whenCallerHasCustomer_returnsForbidden() throws Exception {
+    @DisplayName("PUT /api/equipment/{id} answers 403 when the caller has the role CUSTOMER")
+    void update_whenCallerHasRoleCustomer_returnsForbidden() throws Exception {
         TestCaller alice = signInAlice();
         TestCaller staffUser = signInStaffUser();
         String equipmentId = givenEquipment(staffUser);
 
-        mvc.perform(put("/api/equipment/{id}", equipmentId)
-                        .with(alice)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A106",
-                                  "name": "Hazel",
-                                  "category": "GARDEN",
-                                  "specs": {"name": "Rowan"},
-                                  "dailyRate": 10.5,
-                                  "deposit": 11.5,
-                                  "stock": 56
-                                }
-                                """))
-                .andExpect(status().isForbidden());
+        mvc.perform(updateRequest(equipmentId).with(alice)).andExpect(status().isForbidden());
     }
 
     @Test
@@ -1138,20 +742,7 @@ class EquipmentControllerFlowGeneratedTest extends FlowSteps {
         TestCaller staffUser = signInStaffUser();
         Object before = TestDatabase.contents();
 
-        mvc.perform(put("/api/equipment/{id}", 99999)
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A106",
-                                  "name": "Hazel",
-                                  "category": "GARDEN",
-                                  "specs": {"name": "Rowan"},
-                                  "dailyRate": 10.5,
-                                  "deposit": 11.5,
-                                  "stock": 56
-                                }
-                                """))
+        mvc.perform(updateRequest(99999).with(staffUser))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
@@ -1160,338 +751,36 @@ class EquipmentControllerFlowGeneratedTest extends FlowSteps {
         assertThat(TestDatabase.contents()).isEqualTo(before);
     }
 
-    @Test
-    @DisplayName("PUT /api/equipment/{id} answers 400 when sku is malformed")
-    void update_whenSkuIsMalformed_returnsBadRequest() throws Exception {
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("update_whenAnInputIsInvalid_returnsBadRequest_cases")
+    @DisplayName("PUT /api/equipment/{id} answers 400 when an input is invalid")
+    void update_whenAnInputIsInvalid_returnsBadRequest(
+            String condition, String field, Object value) throws Exception {
         TestCaller staffUser = signInStaffUser();
         String equipmentId = givenEquipment(staffUser);
 
-        mvc.perform(put("/api/equipment/{id}", equipmentId)
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A10!",
-                                  "name": "Hazel",
-                                  "category": "GARDEN",
-                                  "specs": {"name": "Rowan"},
-                                  "dailyRate": 10.5,
-                                  "deposit": 11.5,
-                                  "stock": 56
-                                }
-                                """))
+        mvc.perform(updateRequest(equipmentId).with(staffUser).with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
                 .andExpect(jsonPath("$.detail").value("Invalid request content."));
     }
 
-    @Test
-    @DisplayName("PUT /api/equipment/{id} answers 400 when sku is missing")
-    void update_whenSkuIsMissing_returnsBadRequest() throws Exception {
-        TestCaller staffUser = signInStaffUser();
-        String equipmentId = givenEquipment(staffUser);
-
-        mvc.perform(put("/api/equipment/{id}", equipmentId)
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "name": "Hazel",
-                                  "category": "GARDEN",
-                                  "specs": {"name": "Rowan"},
-                                  "dailyRate": 10.5,
-                                  "deposit": 11.5,
-                                  "stock": 56
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("PUT /api/equipment/{id} answers 400 when name is blank")
-    void update_whenNameIsBlank_returnsBadRequest() throws Exception {
-        TestCaller staffUser = signInStaffUser();
-        String equipmentId = givenEquipment(staffUser);
-
-        mvc.perform(put("/api/equipment/{id}", equipmentId)
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A106",
-                                  "name": " ",
-                                  "category": "GARDEN",
-                                  "specs": {"name": "Rowan"},
-                                  "dailyRate": 10.5,
-                                  "deposit": 11.5,
-                                  "stock": 56
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("PUT /api/equipment/{id} answers 400 when name is too long")
-    void update_whenNameIsTooLong_returnsBadRequest() throws Exception {
-        TestCaller staffUser = signInStaffUser();
-        String equipmentId = givenEquipment(staffUser);
-
-        mvc.perform(put("/api/equipment/{id}", equipmentId)
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A106",
-                                  "name": "<many>",
-                                  "category": "GARDEN",
-                                  "specs": {"name": "Rowan"},
-                                  "dailyRate": 10.5,
-                                  "deposit": 11.5,
-                                  "stock": 56
-                                }
-                                """.replace("<many>", "a".repeat(101))))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("PUT /api/equipment/{id} answers 400 when category is missing")
-    void update_whenCategoryIsMissing_returnsBadRequest() throws Exception {
-        TestCaller staffUser = signInStaffUser();
-        String equipmentId = givenEquipment(staffUser);
-
-        mvc.perform(put("/api/equipment/{id}", equipmentId)
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A106",
-                                  "name": "Hazel",
-                                  "specs": {"name": "Rowan"},
-                                  "dailyRate": 10.5,
-                                  "deposit": 11.5,
-                                  "stock": 56
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("PUT /api/equipment/{id} answers 400 when dailyRate is too small")
-    void update_whenDailyRateIsTooSmall_returnsBadRequest() throws Exception {
-        TestCaller staffUser = signInStaffUser();
-        String equipmentId = givenEquipment(staffUser);
-
-        mvc.perform(put("/api/equipment/{id}", equipmentId)
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A106",
-                                  "name": "Hazel",
-                                  "category": "GARDEN",
-                                  "specs": {"name": "Rowan"},
-                                  "dailyRate": 0.0,
-                                  "deposit": 11.5,
-                                  "stock": 56
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("PUT /api/equipment/{id} answers 400 when dailyRate has too many digits")
-    void update_whenDailyRateHasTooManyDigits_returnsBadRequest() throws Exception {
-        TestCaller staffUser = signInStaffUser();
-        String equipmentId = givenEquipment(staffUser);
-
-        mvc.perform(put("/api/equipment/{id}", equipmentId)
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A106",
-                                  "name": "Hazel",
-                                  "category": "GARDEN",
-                                  "specs": {"name": "Rowan"},
-                                  "dailyRate": 100000.0,
-                                  "deposit": 11.5,
-                                  "stock": 56
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("PUT /api/equipment/{id} answers 400 when dailyRate is missing")
-    void update_whenDailyRateIsMissing_returnsBadRequest() throws Exception {
-        TestCaller staffUser = signInStaffUser();
-        String equipmentId = givenEquipment(staffUser);
-
-        mvc.perform(put("/api/equipment/{id}", equipmentId)
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A106",
-                                  "name": "Hazel",
-                                  "category": "GARDEN",
-                                  "specs": {"name": "Rowan"},
-                                  "deposit": 11.5,
-                                  "stock": 56
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("PUT /api/equipment/{id} answers 400 when deposit is too small")
-    void update_whenDepositIsTooSmall_returnsBadRequest() throws Exception {
-        TestCaller staffUser = signInStaffUser();
-        String equipmentId = givenEquipment(staffUser);
-
-        mvc.perform(put("/api/equipment/{id}", equipmentId)
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A106",
-                                  "name": "Hazel",
-                                  "category": "GARDEN",
-                                  "specs": {"name": "Rowan"},
-                                  "dailyRate": 10.5,
-                                  "deposit": -1.0,
-                                  "stock": 56
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("PUT /api/equipment/{id} answers 400 when deposit has too many digits")
-    void update_whenDepositHasTooManyDigits_returnsBadRequest() throws Exception {
-        TestCaller staffUser = signInStaffUser();
-        String equipmentId = givenEquipment(staffUser);
-
-        mvc.perform(put("/api/equipment/{id}", equipmentId)
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A106",
-                                  "name": "Hazel",
-                                  "category": "GARDEN",
-                                  "specs": {"name": "Rowan"},
-                                  "dailyRate": 10.5,
-                                  "deposit": 100000.0,
-                                  "stock": 56
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("PUT /api/equipment/{id} answers 400 when deposit is missing")
-    void update_whenDepositIsMissing_returnsBadRequest() throws Exception {
-        TestCaller staffUser = signInStaffUser();
-        String equipmentId = givenEquipment(staffUser);
-
-        mvc.perform(put("/api/equipment/{id}", equipmentId)
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A106",
-                                  "name": "Hazel",
-                                  "category": "GARDEN",
-                                  "specs": {"name": "Rowan"},
-                                  "dailyRate": 10.5,
-                                  "stock": 56
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("PUT /api/equipment/{id} answers 400 when stock is too small")
-    void update_whenStockIsTooSmall_returnsBadRequest() throws Exception {
-        TestCaller staffUser = signInStaffUser();
-        String equipmentId = givenEquipment(staffUser);
-
-        mvc.perform(put("/api/equipment/{id}", equipmentId)
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A106",
-                                  "name": "Hazel",
-                                  "category": "GARDEN",
-                                  "specs": {"name": "Rowan"},
-                                  "dailyRate": 10.5,
-                                  "deposit": 11.5,
-                                  "stock": 0
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("PUT /api/equipment/{id} answers 400 when stock is too large")
-    void update_whenStockIsTooLarge_returnsBadRequest() throws Exception {
-        TestCaller staffUser = signInStaffUser();
-        String equipmentId = givenEquipment(staffUser);
-
-        mvc.perform(put("/api/equipment/{id}", equipmentId)
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "sku": "A106",
-                                  "name": "Hazel",
-                                  "category": "GARDEN",
-                                  "specs": {"name": "Rowan"},
-                                  "dailyRate": 10.5,
-                                  "deposit": 11.5,
-                                  "stock": 1001
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
+    static Stream<Arguments> update_whenAnInputIsInvalid_returnsBadRequest_cases() {
+        return Stream.of(
+                Arguments.of("sku is malformed", "sku", "A10!"),
+                Arguments.of("sku is missing", "sku", null),
+                Arguments.of("name is blank", "name", " "),
+                Arguments.of("name is too long", "name", "a".repeat(101)),
+                Arguments.of("category is missing", "category", null),
+                Arguments.of("dailyRate is too small", "dailyRate", 0.0),
+                Arguments.of("dailyRate has too many digits", "dailyRate", 100000.0),
+                Arguments.of("dailyRate is missing", "dailyRate", null),
+                Arguments.of("deposit is too small", "deposit", -1.0),
+                Arguments.of("deposit has too many digits", "deposit", 100000.0),
+                Arguments.of("deposit is missing", "deposit", null),
+                Arguments.of("stock is too small", "stock", 0),
+                Arguments.of("stock is too large", "stock", 1001));
     }
 
     @Test
@@ -1500,11 +789,9 @@ class EquipmentControllerFlowGeneratedTest extends FlowSteps {
         TestCaller staffUser = signInStaffUser();
         String equipmentId = givenEquipment(staffUser);
 
-        mvc.perform(delete("/api/equipment/{id}", equipmentId).with(staffUser))
-                .andExpect(status().isNoContent());
+        mvc.perform(delete("/api/equipment/{id}", equipmentId).with(staffUser)).andExpect(status().isNoContent());
 
-        mvc.perform(get("/api/equipment/{id}", equipmentId))
-                .andExpect(status().isNotFound());
+        mvc.perform(get("/api/equipment/{id}", equipmentId)).andExpect(status().isNotFound());
     }
 
     @Test
@@ -1551,8 +838,7 @@ class EquipmentControllerFlowGeneratedTest extends FlowSteps {
         String rentalId = givenRental(alice, equipmentId);
         givenCancelledRental(alice, rentalId);
 
-        mvc.perform(delete("/api/equipment/{id}", equipmentId).with(staffUser))
-                .andExpect(status().isNoContent());
+        mvc.perform(delete("/api/equipment/{id}", equipmentId).with(staffUser)).andExpect(status().isNoContent());
     }
 
     @Test
@@ -1605,8 +891,7 @@ class EquipmentControllerFlowGeneratedTest extends FlowSteps {
         givenHandedOutRental(staffUser, rentalId);
         givenReturnedRental(staffUser, rentalId);
 
-        mvc.perform(delete("/api/equipment/{id}", equipmentId).with(staffUser))
-                .andExpect(status().isNoContent());
+        mvc.perform(delete("/api/equipment/{id}", equipmentId).with(staffUser)).andExpect(status().isNoContent());
     }
 
     @Test
@@ -1636,8 +921,7 @@ class EquipmentControllerFlowGeneratedTest extends FlowSteps {
         String secondEquipmentId = givenSecondEquipment(staffUser);
         givenUnrelatedRental(alice, secondEquipmentId);
 
-        mvc.perform(delete("/api/equipment/{id}", equipmentId).with(staffUser))
-                .andExpect(status().isNoContent());
+        mvc.perform(delete("/api/equipment/{id}", equipmentId).with(staffUser)).andExpect(status().isNoContent());
     }
 
     @Test
@@ -1646,19 +930,17 @@ class EquipmentControllerFlowGeneratedTest extends FlowSteps {
         TestCaller staffUser = signInStaffUser();
         String equipmentId = givenEquipment(staffUser);
 
-        mvc.perform(delete("/api/equipment/{id}", equipmentId))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(delete("/api/equipment/{id}", equipmentId)).andExpect(status().isUnauthorized());
     }
 
     @Test
-    @DisplayName("DELETE /api/equipment/{id} answers 403 when the caller has CUSTOMER")
-    void retire_whenCallerHasCustomer_returnsForbidden() throws Exception {
+    @DisplayName("DELETE /api/equipment/{id} answers 403 when the caller has the role CUSTOMER")
+    void retire_whenCallerHasRoleCustomer_returnsForbidden() throws Exception {
         TestCaller alice = signInAlice();
         TestCaller staffUser = signInStaffUser();
         String equipmentId = givenEquipment(staffUser);
 
-        mvc.perform(delete("/api/equipment/{id}", equipmentId).with(alice))
-                .andExpect(status().isForbidden());
+        mvc.perform(delete("/api/equipment/{id}", equipmentId).with(alice)).andExpect(status().isForbidden());
     }
 
     @Test
@@ -1684,12 +966,9 @@ class EquipmentControllerFlowGeneratedTest extends FlowSteps {
 // iiViX:C8F1I Vz0mZ:fLAmW 7RGM3:vzmGp 2gKK9:bvfvX Iug5O:j617i W01RF:89YlE
 // gcFCz:feqKU bWd4I:1XEDZ gZSck:lxfXK pVjFk:9nXcF IUtSL:REF49 VpbYe:bjvno
 // cypFB:FgF20 8vywp:dKh83 ZJedq:khHQQ yi8en:DfG9r BNBLy:GVyFD FtNjA:y1rfV
-// VlYoX:EUerE W2Ja5:Sw3Jy 5NROw:gAD0J Pntto:kOLmP HPrna:a6PhH D0L6R:7oZr2
-// 6ioGI:j0Ma0 jgUCD:1Pjpu 76VHS:LlMCS DVSkf:VUY7E 2GFHD:JR6Pf IMFjJ:9F3Co
-// pHx6s:N98kU gZyrh:Pdb0t cVsxx:TmFdc QfUNX:XcBsK KgJbe:5L6IN mvzTV:ZNuuD
-// l2UoU:KM605 A9Rwl:NQwRF ufexe:yaudw amNKh:k9iFH AkwRz:uJKOX KetPv:dJ93y
-// sddYu:DnpZN zqDFP:Tnjww I9gQq:CNmG0 uegmo:8o913 WTIqt:Q6bAp jstMt:GlUau
-// GClni:k3MfW 53Qp2:Ugn7X CqTYh:3cCIs 2a66v:YnIj3 Ed7SP:Uf3PP QSONI:O24mQ
-// FvAgg:nuee3 osukj:WhmAs rNtcs:Wgc3G I4Y3d:sdYOe a1Ilw:j4oFi TnRXa:eVmHg
-// uSudQ:QBgfi h0IEZ:QRder eKfpe:WV7en 9inkc:IQV2E hy1Qy:pPEOo 8Qg2o:O3AcZ
-// XW2n0:dPBM6 vl6jp:09upp Uhkst:qyIWE
+// VlYoX:EUerE Fd4rs:FAY35 W2Ja5:P5whu 5NROw:LWQ8B Pntto:Fl2BX HPrna:VEBnY
+// o64HN:ogmQT rrUsf:By7kP CwkWg:GW58c A9Rwl:lkoYI OYVLr:Bcjjd ufexe:76Fwm
+// amNKh:kJqMV AkwRz:GmfI7 KetPv:7r9pa 0PxRt:iDlAu zqDFP:ih0gs t8OyP:YBt3n
+// qt6yL:ANh03 I4Y3d:sdYOe a1Ilw:j4oFi TnRXa:eVmHg uSudQ:QBgfi h0IEZ:QRder
+// eKfpe:WV7en 9inkc:IQV2E hy1Qy:pPEOo 8Qg2o:O3AcZ XW2n0:dPBM6 ggZI8:ujdBp
+// Uhkst:qyIWE

@@ -2,6 +2,7 @@ package com.example.rentals.generated;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -45,6 +46,9 @@ public final class FlowContext implements ApplicationContextInitializer<Configur
 
     private final List<Runnable> cacheClearers = new ArrayList<>();
 
+    /** The application's BCrypt encoders, each with its own cost. */
+    private final Map<Object, Object> costs = new HashMap<>();
+
     private DefaultListableBeanFactory beans;
 
     private TestAddresses addresses;
@@ -81,6 +85,8 @@ public final class FlowContext implements ApplicationContextInitializer<Configur
                 seed = save();
             }
             seed.restore();
+            // BCrypt is slow on purpose. A hash holds its own cost, so those of the seed rows still match.
+            costs.keySet().forEach(encoder -> ReflectionTestUtils.setField(encoder, "strength", 4));
         } catch (Exception failure) {
             throw new IllegalStateException("The application cannot be reset: " + failure.getMessage(), failure);
         }
@@ -135,6 +141,7 @@ public final class FlowContext implements ApplicationContextInitializer<Configur
             leaving = () -> {
                 liftFence.run();
                 others.restore();
+                costs.forEach((encoder, cost) -> ReflectionTestUtils.setField(encoder, "strength", cost));
             };
         }
     }
@@ -147,12 +154,12 @@ public final class FlowContext implements ApplicationContextInitializer<Configur
         for (EntityManagerFactory factory : beansOf(EntityManagerFactory.class)) {
             cacheClearers.add(factory.unwrap(SessionFactory.class).getCache()::evictAllRegions);
         }
-        // BCrypt is slow on purpose. A hash holds its own cost, so those of the seed rows still match.
-        List<Object> encoders = new ArrayList<>(beansOf(BCryptPasswordEncoder.class));
+        List<Object> encoders = TestMemory.of(beans).objectsWith(Arrays.asList());
+        encoders.addAll(beansOf(BCryptPasswordEncoder.class));
         beansOf(DelegatingPasswordEncoder.class).forEach(delegating ->
                 encoders.add(ReflectionTestUtils.getField(delegating, "passwordEncoderForEncode")));
         encoders.removeIf(encoder -> !(encoder instanceof BCryptPasswordEncoder));
-        encoders.forEach(encoder -> ReflectionTestUtils.setField(encoder, "strength", 4));
+        encoders.forEach(encoder -> costs.put(encoder, ReflectionTestUtils.getField(encoder, "strength")));
         awaitBackgroundWork();
         database = new TestDatabase(addresses.connect());
     }
@@ -186,7 +193,7 @@ public final class FlowContext implements ApplicationContextInitializer<Configur
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:7n8zF xRk8N:26d7a knk4t:q2EAR Pv82K:jbX3J VYvoL:5MRap PhiNV:r5A1e
-// G6qMx:4k9wT 3pNGZ:1EJHY RAkOh:lwb2u XPHhZ:0rREn pphFL:t3jzN 1pE6r:1Yl6J
-// Cu2tM:I9ICA d9Zyn:Af1ER c76Az:K2tRN v93BF:Ov155 kD8b5:86XBA ijt1W:LPvOx
-// UslY3:WJNXQ R5ear:UMzsE BdRvU:hRwSN i3ZlC:Orsoc 3fs1v:Q62Rw KTN2i:FiK3r
-// v1D74:s8y5Z xZPNC:CwfxL
+// G6qMx:4k9wT 3pNGZ:1EJHY RAkOh:lwb2u Ueo0i:2j2cZ XPHhZ:0rREn pphFL:t3jzN
+// 1pE6r:1Yl6J Cu2tM:I9ICA d9Zyn:Af1ER c76Az:s3lzn v93BF:Ov155 kD8b5:86XBA
+// ijt1W:LPvOx UslY3:WJNXQ R5ear:UMzsE BdRvU:hRwSN i3ZlC:eLy6c 3fs1v:tQr2l
+// KTN2i:FiK3r v1D74:s8y5Z xZPNC:CwfxL

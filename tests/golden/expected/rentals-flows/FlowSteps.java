@@ -5,10 +5,12 @@ import java.time.LocalDate;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
+import com.jayway.jsonpath.DocumentContext;
 import com.jayway.jsonpath.JsonPath;
 import org.assertj.core.api.Assertions;
 import org.springframework.http.MediaType;
 import org.springframework.test.web.servlet.MvcResult;
+import org.springframework.test.web.servlet.request.RequestPostProcessor;
 
 import static org.mockito.ArgumentMatchers.any;
 import static org.mockito.Mockito.clearInvocations;
@@ -108,8 +110,7 @@ public abstract class FlowSteps extends FlowTestBase {
     }
 
     protected void givenRetiredEquipment(TestCaller staffUser, String equipmentId) throws Exception {
-        mvc.perform(delete("/api/equipment/{id}", equipmentId).with(staffUser))
-                .andExpect(status().isNoContent());
+        mvc.perform(delete("/api/equipment/{id}", equipmentId).with(staffUser)).andExpect(status().isNoContent());
     }
 
     protected TestCaller signInAlice() throws Exception {
@@ -254,8 +255,7 @@ public abstract class FlowSteps extends FlowTestBase {
     }
 
     protected void givenCancelledRental(TestCaller alice, String rentalId) throws Exception {
-        mvc.perform(post("/api/rentals/{id}/cancel", rentalId).with(alice))
-                .andExpect(status().isOk());
+        mvc.perform(post("/api/rentals/{id}/cancel", rentalId).with(alice)).andExpect(status().isOk());
     }
 
     protected void givenPaidRental(TestCaller alice, String rentalId) throws Exception {
@@ -271,8 +271,7 @@ public abstract class FlowSteps extends FlowTestBase {
     }
 
     protected void givenHandedOutRental(TestCaller staffUser, String rentalId) throws Exception {
-        mvc.perform(post("/api/rentals/{id}/hand-out", rentalId).with(staffUser))
-                .andExpect(status().isOk());
+        mvc.perform(post("/api/rentals/{id}/hand-out", rentalId).with(staffUser)).andExpect(status().isOk());
     }
 
     protected void givenReturnedRental(TestCaller staffUser, String rentalId) throws Exception {
@@ -291,6 +290,17 @@ public abstract class FlowSteps extends FlowTestBase {
         Assertions.assertThat(TestDatabase.rows(table))
                 .as("a row of %s with %s", table, row(columnsAndValues))
                 .anyMatch(row -> row.entrySet().containsAll(row(columnsAndValues).entrySet()));
+    }
+
+    /** Changes one field of the request's JSON body. Null leaves it out. */
+    protected static RequestPostProcessor jsonField(String path, Object value) {
+        return request -> {
+            DocumentContext body = JsonPath.parse(new String(request.getContentAsByteArray(), StandardCharsets.UTF_8));
+            String changed = (value == null ? body.delete(path) : body.set(path, value)).jsonString();
+            request.setContent(changed.getBytes(StandardCharsets.UTF_8));
+            request.removeHeader("Content-Length");
+            return request;
+        };
     }
 
     /** The value at this JSON path of the response, as text. */
@@ -317,7 +327,7 @@ public abstract class FlowSteps extends FlowTestBase {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:HFDGp cK0US:o9EJP 2ejrR:LI45B cAoYf:we1qq Dv6Xi:wzKXf Pq8ho:oKKsy
-// jhH52:2qaYZ Lz5tK:AVmsz cw0yo:wkL68 k2WeW:ZrkXU rcwSp:6KMEP pDph7:9CjEc
-// 3q5H8:DNxZA Y25xZ:875Is WkSMI:Xw7Tw yjdrf:pEgf0 3w7yc:PpYcN Zg6Pr:hVCiw
-// qNW2c:DXkZ8 jwLXM:GOJax paabv:rAhOl AW5Nb:SuOER
+// HIlrJ:HFDGp cK0US:o9EJP 2ejrR:LI45B cAoYf:we1qq LMntd:IDUqe Dv6Xi:wzKXf
+// Pq8ho:oKKsy jhH52:2qaYZ Lz5tK:AVmsz cw0yo:wkL68 k2WeW:ZrkXU rcwSp:6KMEP
+// pDph7:9CjEc 3q5H8:DNxZA Y25xZ:875Is WkSMI:Xw7Tw yjdrf:pEgf0 3w7yc:PpYcN
+// Zg6Pr:hVCiw qNW2c:DXkZ8 jwLXM:GOJax paabv:rAhOl AW5Nb:SuOER

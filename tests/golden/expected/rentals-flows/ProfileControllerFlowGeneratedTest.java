@@ -1,11 +1,17 @@
 package com.example.rentals.account.generated;
 
+import java.util.stream.Stream;
+
 import com.example.rentals.generated.FlowSteps;
 import com.example.rentals.generated.TestCaller;
 import com.example.rentals.generated.TestDatabase;
 import org.junit.jupiter.api.DisplayName;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.http.MediaType;
+import org.springframework.test.web.servlet.request.MockHttpServletRequestBuilder;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.hamcrest.Matchers.hasSize;
@@ -34,8 +40,15 @@ class ProfileControllerFlowGeneratedTest extends FlowSteps {
     @Test
     @DisplayName("GET /api/me answers 401 when the caller is anonymous")
     void get_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(get("/api/me"))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(get("/api/me")).andExpect(status().isUnauthorized());
+    }
+
+    private MockHttpServletRequestBuilder updateRequest() {
+        return put("/api/me")
+                .contentType(MediaType.APPLICATION_JSON)
+                .content("""
+                        {"fullName": "Grace Walker", "phone": "6085551029"}
+                        """);
     }
 
     @Test
@@ -43,12 +56,7 @@ class ProfileControllerFlowGeneratedTest extends FlowSteps {
     void update_returnsOk() throws Exception {
         TestCaller alice = signInAlice();
 
-        mvc.perform(put("/api/me")
-                        .with(alice)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"fullName": "Grace Walker", "phone": "6085551029"}
-                                """))
+        mvc.perform(updateRequest().with(alice))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").value(alice.id()))
                 .andExpect(jsonPath("$.email").value("alice@example.com"))
@@ -66,63 +74,39 @@ class ProfileControllerFlowGeneratedTest extends FlowSteps {
     @Test
     @DisplayName("PUT /api/me answers 401 when the caller is anonymous")
     void update_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(put("/api/me")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"fullName": "Grace Walker", "phone": "6085551029"}
-                                """))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(updateRequest()).andExpect(status().isUnauthorized());
     }
 
-    @Test
-    @DisplayName("PUT /api/me answers 400 when fullName is blank")
-    void update_whenFullNameIsBlank_returnsBadRequest() throws Exception {
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("update_whenAnInputIsInvalid_returnsBadRequest_cases")
+    @DisplayName("PUT /api/me answers 400 when an input is invalid")
+    void update_whenAnInputIsInvalid_returnsBadRequest(
+            String condition, String field, Object value) throws Exception {
         TestCaller alice = signInAlice();
 
-        mvc.perform(put("/api/me")
-                        .with(alice)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"fullName": " ", "phone": "6085551029"}
-                                """))
+        mvc.perform(updateRequest().with(alice).with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
                 .andExpect(jsonPath("$.detail").value("Invalid request content."));
     }
 
-    @Test
-    @DisplayName("PUT /api/me answers 400 when fullName is too long")
-    void update_whenFullNameIsTooLong_returnsBadRequest() throws Exception {
-        TestCaller alice = signInAlice();
-
-        mvc.perform(put("/api/me")
-                        .with(alice)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"fullName": "<many>", "phone": "6085551029"}
-                                """.replace("<many>", "a".repeat(101))))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
+    static Stream<Arguments> update_whenAnInputIsInvalid_returnsBadRequest_cases() {
+        return Stream.of(
+                Arguments.of("fullName is blank", "fullName", " "),
+                Arguments.of("fullName is too long", "fullName", "a".repeat(101)),
+                Arguments.of("phone is malformed", "phone", "608555102!"));
     }
 
-    @Test
-    @DisplayName("PUT /api/me answers 400 when phone is malformed")
-    void update_whenPhoneIsMalformed_returnsBadRequest() throws Exception {
-        TestCaller alice = signInAlice();
-
-        mvc.perform(put("/api/me")
-                        .with(alice)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"fullName": "Grace Walker", "phone": "608555102!"}
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
+    private MockHttpServletRequestBuilder changePasswordRequest() {
+        return put("/api/me/password")
+                .contentType(MediaType.APPLICATION_JSON)
+                .content("""
+                        {
+                          "currentPassword": "S3cret-pass!",
+                          "newPassword": "N3w-secret!"
+                        }
+                        """);
     }
 
     @Test
@@ -130,16 +114,7 @@ class ProfileControllerFlowGeneratedTest extends FlowSteps {
     void changePassword_returnsNoContent() throws Exception {
         TestCaller alice = signInAlice();
 
-        mvc.perform(put("/api/me/password")
-                        .with(alice)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "currentPassword": "S3cret-pass!",
-                                  "newPassword": "N3w-secret!"
-                                }
-                                """))
-                .andExpect(status().isNoContent());
+        mvc.perform(changePasswordRequest().with(alice)).andExpect(status().isNoContent());
 
         mvc.perform(post("/api/auth/login")
                         .contentType(MediaType.APPLICATION_JSON)
@@ -155,15 +130,7 @@ class ProfileControllerFlowGeneratedTest extends FlowSteps {
         TestCaller alice = signInAlice();
         Object before = TestDatabase.contents();
 
-        mvc.perform(put("/api/me/password")
-                        .with(alice)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "currentPassword": "Wr0ng-guess!",
-                                  "newPassword": "N3w-secret!"
-                                }
-                                """))
+        mvc.perform(changePasswordRequest().with(alice).with(jsonField("currentPassword", "Wr0ng-guess!")))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
@@ -175,74 +142,33 @@ class ProfileControllerFlowGeneratedTest extends FlowSteps {
     @Test
     @DisplayName("PUT /api/me/password answers 401 when the caller is anonymous")
     void changePassword_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(put("/api/me/password")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "currentPassword": "S3cret-pass!",
-                                  "newPassword": "N3w-secret!"
-                                }
-                                """))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(changePasswordRequest()).andExpect(status().isUnauthorized());
     }
 
-    @Test
-    @DisplayName("PUT /api/me/password answers 400 when currentPassword is blank")
-    void changePassword_whenCurrentPasswordIsBlank_returnsBadRequest() throws Exception {
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("changePassword_whenAnInputIsInvalid_returnsBadRequest_cases")
+    @DisplayName("PUT /api/me/password answers 400 when an input is invalid")
+    void changePassword_whenAnInputIsInvalid_returnsBadRequest(
+            String condition, String field, Object value) throws Exception {
         TestCaller alice = signInAlice();
 
-        mvc.perform(put("/api/me/password")
-                        .with(alice)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"currentPassword": " ", "newPassword": "N3w-secret!"}
-                                """))
+        mvc.perform(changePasswordRequest().with(alice).with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
                 .andExpect(jsonPath("$.detail").value("Invalid request content."));
     }
 
-    @Test
-    @DisplayName("PUT /api/me/password answers 400 when newPassword is malformed")
-    void changePassword_whenNewPasswordIsMalformed_returnsBadRequest() throws Exception {
-        TestCaller alice = signInAlice();
-
-        mvc.perform(put("/api/me/password")
-                        .with(alice)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "currentPassword": "S3cret-pass!",
-                                  "newPassword": "N3w-sec"
-                                }
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("PUT /api/me/password answers 400 when newPassword is missing")
-    void changePassword_whenNewPasswordIsMissing_returnsBadRequest() throws Exception {
-        TestCaller alice = signInAlice();
-
-        mvc.perform(put("/api/me/password")
-                        .with(alice)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"currentPassword": "S3cret-pass!"}
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
+    static Stream<Arguments> changePassword_whenAnInputIsInvalid_returnsBadRequest_cases() {
+        return Stream.of(
+                Arguments.of("currentPassword is blank", "currentPassword", " "),
+                Arguments.of("newPassword is malformed", "newPassword", "N3w-sec"),
+                Arguments.of("newPassword is missing", "newPassword", null));
     }
 
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:gsocW 7RGM3:6TOsB WPpcQ:V06qm ufexe:eXwK4 KetPv:FaTU1 WWhSX:HhLkR
-// uc74M:dPurS rBH8d:BnwXn ZCoV2:cRlwn ibZm8:LRRPm rqCan:Fj7G0 fKMP9:BTdY3
-// SYyC9:tBpdD HyFzX:Riuzc
+// HIlrJ:gsocW 7RGM3:6TOsB WPpcQ:V06qm D7nss:TfTux ufexe:BuwpZ KetPv:SDfWh
+// t8OyP:nsrvD qt6yL:hcFsr nygWH:khaI4 ZCoV2:n3LbI ibZm8:P5194 rqCan:qY1tz
+// 58pcG:6EaGi yPtZq:udaDM

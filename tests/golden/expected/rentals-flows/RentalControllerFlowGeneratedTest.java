@@ -1,6 +1,7 @@
 package com.example.rentals.rental.generated;
 
 import java.math.BigDecimal;
+import java.util.stream.Stream;
 
 import com.example.rentals.generated.FlowSteps;
 import com.example.rentals.generated.TestCaller;
@@ -8,8 +9,12 @@ import com.example.rentals.generated.TestDatabase;
 import com.example.rentals.payment.PaymentDeclinedException;
 import org.junit.jupiter.api.DisplayName;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.http.MediaType;
 import org.springframework.test.web.servlet.MvcResult;
+import org.springframework.test.web.servlet.request.MockHttpServletRequestBuilder;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.hamcrest.Matchers.hasSize;
@@ -24,6 +29,21 @@ import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.
 
 class RentalControllerFlowGeneratedTest extends FlowSteps {
 
+    private MockHttpServletRequestBuilder reserveRequest(String equipmentId) {
+        return post("/api/rentals")
+                .contentType(MediaType.APPLICATION_JSON)
+                .content("""
+                        {
+                          "equipmentId": <equipmentId>,
+                          "quantity": 2,
+                          "startDate": "<startDate>",
+                          "endDate": "<endDate>"
+                        }
+                        """.replace("<equipmentId>", equipmentId)
+                        .replace("<startDate>", today.plusDays(12).toString())
+                        .replace("<endDate>", today.plusDays(17).toString()));
+    }
+
     @Test
     @DisplayName("POST /api/rentals answers 201")
     void reserve_returnsCreated() throws Exception {
@@ -31,19 +51,7 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
         TestCaller staffUser = signInStaffUser();
         String equipmentId = givenEquipment(staffUser);
 
-        MvcResult response = mvc.perform(post("/api/rentals")
-                        .with(alice)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "equipmentId": <equipmentId>,
-                                  "quantity": 2,
-                                  "startDate": "<startDate>",
-                                  "endDate": "<endDate>"
-                                }
-                                """.replace("<equipmentId>", equipmentId)
-                                .replace("<startDate>", today.plusDays(12).toString())
-                                .replace("<endDate>", today.plusDays(17).toString())))
+        MvcResult response = mvc.perform(reserveRequest(equipmentId).with(alice))
                 .andExpect(status().isCreated())
                 .andExpect(jsonPath("$.id").isNumber())
                 .andExpect(jsonPath("$.customerId").value(alice.id()))
@@ -84,19 +92,7 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
         givenRetiredEquipment(staffUser, equipmentId);
         Object before = TestDatabase.contents();
 
-        mvc.perform(post("/api/rentals")
-                        .with(alice)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "equipmentId": <equipmentId>,
-                                  "quantity": 2,
-                                  "startDate": "<startDate>",
-                                  "endDate": "<endDate>"
-                                }
-                                """.replace("<equipmentId>", equipmentId)
-                                .replace("<startDate>", today.plusDays(12).toString())
-                                .replace("<endDate>", today.plusDays(17).toString())))
+        mvc.perform(reserveRequest(equipmentId).with(alice))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
@@ -112,19 +108,9 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
         TestCaller staffUser = signInStaffUser();
         String equipmentId = givenEquipment(staffUser);
 
-        MvcResult response = mvc.perform(post("/api/rentals")
+        MvcResult response = mvc.perform(reserveRequest(equipmentId)
                         .with(alice)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "equipmentId": <equipmentId>,
-                                  "quantity": 2,
-                                  "startDate": "<startDate>",
-                                  "endDate": "<endDate>"
-                                }
-                                """.replace("<equipmentId>", equipmentId)
-                                .replace("<startDate>", today.plusDays(12).toString())
-                                .replace("<endDate>", today.plusDays(12).toString())))
+                        .with(jsonField("endDate", today.plusDays(12).toString())))
                 .andExpect(status().isCreated())
                 .andExpect(jsonPath("$.endDate").value(today.plusDays(12).toString()))
                 .andExpect(jsonPath("$.price").value(9.0))
@@ -143,41 +129,16 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
         TestCaller staffUser = signInStaffUser();
         String equipmentId = givenEquipment(staffUser);
 
-        mvc.perform(post("/api/rentals")
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "equipmentId": <equipmentId>,
-                                  "quantity": 2,
-                                  "startDate": "<startDate>",
-                                  "endDate": "<endDate>"
-                                }
-                                """.replace("<equipmentId>", equipmentId)
-                                .replace("<startDate>", today.plusDays(12).toString())
-                                .replace("<endDate>", today.plusDays(17).toString())))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(reserveRequest(equipmentId)).andExpect(status().isUnauthorized());
     }
 
     @Test
-    @DisplayName("POST /api/rentals answers 403 when the caller has STAFF")
-    void reserve_whenCallerHasStaff_returnsForbidden() throws Exception {
+    @DisplayName("POST /api/rentals answers 403 when the caller has the role STAFF")
+    void reserve_whenCallerHasRoleStaff_returnsForbidden() throws Exception {
         TestCaller staffUser = signInStaffUser();
         String equipmentId = givenEquipment(staffUser);
 
-        mvc.perform(post("/api/rentals")
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "equipmentId": <equipmentId>,
-                                  "quantity": 2,
-                                  "startDate": "<startDate>",
-                                  "endDate": "<endDate>"
-                                }
-                                """.replace("<equipmentId>", equipmentId)
-                                .replace("<startDate>", today.plusDays(12).toString())
-                                .replace("<endDate>", today.plusDays(17).toString())))
-                .andExpect(status().isForbidden());
+        mvc.perform(reserveRequest(equipmentId).with(staffUser)).andExpect(status().isForbidden());
     }
 
     @Test
@@ -186,18 +147,7 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
         TestCaller alice = signInAlice();
         Object before = TestDatabase.contents();
 
-        mvc.perform(post("/api/rentals")
-                        .with(alice)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "equipmentId": 99999,
-                                  "quantity": 2,
-                                  "startDate": "<startDate>",
-                                  "endDate": "<endDate>"
-                                }
-                                """.replace("<startDate>", today.plusDays(12).toString())
-                                .replace("<endDate>", today.plusDays(17).toString())))
+        mvc.perform(reserveRequest("99999").with(alice))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
@@ -228,129 +178,29 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
                 .andExpect(jsonPath("$.detail").value("Invalid request content."));
     }
 
-    @Test
-    @DisplayName("POST /api/rentals answers 400 when quantity is too small")
-    void reserve_whenQuantityIsTooSmall_returnsBadRequest() throws Exception {
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("reserve_whenAnInputIsInvalid_returnsBadRequest_cases")
+    @DisplayName("POST /api/rentals answers 400 when an input is invalid")
+    void reserve_whenAnInputIsInvalid_returnsBadRequest(
+            String condition, String field, Object value) throws Exception {
         TestCaller alice = signInAlice();
         TestCaller staffUser = signInStaffUser();
         String equipmentId = givenEquipment(staffUser);
 
-        mvc.perform(post("/api/rentals")
-                        .with(alice)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "equipmentId": <equipmentId>,
-                                  "quantity": 0,
-                                  "startDate": "<startDate>",
-                                  "endDate": "<endDate>"
-                                }
-                                """.replace("<equipmentId>", equipmentId)
-                                .replace("<startDate>", today.plusDays(12).toString())
-                                .replace("<endDate>", today.plusDays(17).toString())))
+        mvc.perform(reserveRequest(equipmentId).with(alice).with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
                 .andExpect(jsonPath("$.detail").value("Invalid request content."));
     }
 
-    @Test
-    @DisplayName("POST /api/rentals answers 400 when quantity is too large")
-    void reserve_whenQuantityIsTooLarge_returnsBadRequest() throws Exception {
-        TestCaller alice = signInAlice();
-        TestCaller staffUser = signInStaffUser();
-        String equipmentId = givenEquipment(staffUser);
-
-        mvc.perform(post("/api/rentals")
-                        .with(alice)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "equipmentId": <equipmentId>,
-                                  "quantity": 11,
-                                  "startDate": "<startDate>",
-                                  "endDate": "<endDate>"
-                                }
-                                """.replace("<equipmentId>", equipmentId)
-                                .replace("<startDate>", today.plusDays(12).toString())
-                                .replace("<endDate>", today.plusDays(17).toString())))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("POST /api/rentals answers 400 when startDate is in the past")
-    void reserve_whenStartDateIsInPast_returnsBadRequest() throws Exception {
-        TestCaller alice = signInAlice();
-        TestCaller staffUser = signInStaffUser();
-        String equipmentId = givenEquipment(staffUser);
-
-        mvc.perform(post("/api/rentals")
-                        .with(alice)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "equipmentId": <equipmentId>,
-                                  "quantity": 2,
-                                  "startDate": "2020-01-15",
-                                  "endDate": "<endDate>"
-                                }
-                                """.replace("<equipmentId>", equipmentId)
-                                .replace("<endDate>", today.plusDays(17).toString())))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("POST /api/rentals answers 400 when startDate is missing")
-    void reserve_whenStartDateIsMissing_returnsBadRequest() throws Exception {
-        TestCaller alice = signInAlice();
-        TestCaller staffUser = signInStaffUser();
-        String equipmentId = givenEquipment(staffUser);
-
-        mvc.perform(post("/api/rentals")
-                        .with(alice)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "equipmentId": <equipmentId>,
-                                  "quantity": 2,
-                                  "endDate": "<endDate>"
-                                }
-                                """.replace("<equipmentId>", equipmentId)
-                                .replace("<endDate>", today.plusDays(17).toString())))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("POST /api/rentals answers 400 when endDate is missing")
-    void reserve_whenEndDateIsMissing_returnsBadRequest() throws Exception {
-        TestCaller alice = signInAlice();
-        TestCaller staffUser = signInStaffUser();
-        String equipmentId = givenEquipment(staffUser);
-
-        mvc.perform(post("/api/rentals")
-                        .with(alice)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "equipmentId": <equipmentId>,
-                                  "quantity": 2,
-                                  "startDate": "<startDate>"
-                                }
-                                """.replace("<equipmentId>", equipmentId)
-                                .replace("<startDate>", today.plusDays(12).toString())))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
+    static Stream<Arguments> reserve_whenAnInputIsInvalid_returnsBadRequest_cases() {
+        return Stream.of(
+                Arguments.of("quantity is too small", "quantity", 0),
+                Arguments.of("quantity is too large", "quantity", 11),
+                Arguments.of("startDate is in the past", "startDate", "2020-01-15"),
+                Arguments.of("startDate is missing", "startDate", null),
+                Arguments.of("endDate is missing", "endDate", null));
     }
 
     @Test
@@ -376,19 +226,7 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
                 .andReturn();
         String equipmentId = read(equipmentResponse, "$.id");
 
-        mvc.perform(post("/api/rentals")
-                        .with(alice)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "equipmentId": <equipmentId>,
-                                  "quantity": 2,
-                                  "startDate": "<startDate>",
-                                  "endDate": "<endDate>"
-                                }
-                                """.replace("<equipmentId>", equipmentId)
-                                .replace("<startDate>", today.plusDays(12).toString())
-                                .replace("<endDate>", today.plusDays(17).toString())))
+        mvc.perform(reserveRequest(equipmentId).with(alice))
                 .andExpect(status().isCreated())
                 .andExpect(jsonPath("$.id").isNumber());
     }
@@ -417,19 +255,7 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
         String equipmentId = read(equipmentResponse, "$.id");
         Object before = TestDatabase.contents();
 
-        mvc.perform(post("/api/rentals")
-                        .with(alice)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "equipmentId": <equipmentId>,
-                                  "quantity": 2,
-                                  "startDate": "<startDate>",
-                                  "endDate": "<endDate>"
-                                }
-                                """.replace("<equipmentId>", equipmentId)
-                                .replace("<startDate>", today.plusDays(12).toString())
-                                .replace("<endDate>", today.plusDays(17).toString())))
+        mvc.perform(reserveRequest(equipmentId).with(alice))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
@@ -439,26 +265,16 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
     }
 
     @Test
-    @DisplayName("POST /api/rentals answers 400 when endDate is less than 14 days ahead")
-    void reserve_whenEndDateIsLessThan14DaysAhead_returnsBadRequest() throws Exception {
+    @DisplayName("POST /api/rentals answers 400 when endDate is before startDate")
+    void reserve_whenEndDateIsBeforeStartDate_returnsBadRequest() throws Exception {
         TestCaller alice = signInAlice();
         TestCaller staffUser = signInStaffUser();
         String equipmentId = givenEquipment(staffUser);
         Object before = TestDatabase.contents();
 
-        mvc.perform(post("/api/rentals")
+        mvc.perform(reserveRequest(equipmentId)
                         .with(alice)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "equipmentId": <equipmentId>,
-                                  "quantity": 2,
-                                  "startDate": "<startDate>",
-                                  "endDate": "<endDate>"
-                                }
-                                """.replace("<equipmentId>", equipmentId)
-                                .replace("<startDate>", today.plusDays(12).toString())
-                                .replace("<endDate>", today.plusDays(11).toString())))
+                        .with(jsonField("endDate", today.plusDays(11).toString())))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
@@ -468,26 +284,16 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
     }
 
     @Test
-    @DisplayName("POST /api/rentals answers 400 when endDate is more than 30 days after startDate")
-    void reserve_whenEndDateIsMoreThan30DaysAfterStartDate_returnsBadRequest() throws Exception {
+    @DisplayName("POST /api/rentals answers 400 when endDate is exactly 30 days after startDate")
+    void reserve_whenEndDateIsExactly30DaysAfterStartDate_returnsBadRequest() throws Exception {
         TestCaller alice = signInAlice();
         TestCaller staffUser = signInStaffUser();
         String equipmentId = givenEquipment(staffUser);
         Object before = TestDatabase.contents();
 
-        mvc.perform(post("/api/rentals")
+        mvc.perform(reserveRequest(equipmentId)
                         .with(alice)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "equipmentId": <equipmentId>,
-                                  "quantity": 2,
-                                  "startDate": "<startDate>",
-                                  "endDate": "<endDate>"
-                                }
-                                """.replace("<equipmentId>", equipmentId)
-                                .replace("<startDate>", today.plusDays(12).toString())
-                                .replace("<endDate>", today.plusDays(45).toString())))
+                        .with(jsonField("endDate", today.plusDays(42).toString())))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
@@ -504,19 +310,9 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
         String equipmentId = givenEquipment(staffUser);
         givenRental(alice, equipmentId);
 
-        MvcResult response = mvc.perform(post("/api/rentals")
+        MvcResult response = mvc.perform(reserveRequest(equipmentId)
                         .with(alice)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "equipmentId": <equipmentId>,
-                                  "quantity": 2,
-                                  "startDate": "<startDate>",
-                                  "endDate": "<endDate>"
-                                }
-                                """.replace("<equipmentId>", equipmentId)
-                                .replace("<startDate>", today.plusDays(12).toString())
-                                .replace("<endDate>", today.plusDays(18).toString())))
+                        .with(jsonField("endDate", today.plusDays(18).toString())))
                 .andExpect(status().isCreated())
                 .andExpect(jsonPath("$.price").value(56.7))
                 .andReturn();
@@ -535,19 +331,9 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
         String equipmentId = givenEquipment(staffUser);
         givenRental(alice, equipmentId);
 
-        MvcResult response = mvc.perform(post("/api/rentals")
+        MvcResult response = mvc.perform(reserveRequest(equipmentId)
                         .with(alice)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {
-                                  "equipmentId": <equipmentId>,
-                                  "quantity": 2,
-                                  "startDate": "<startDate>",
-                                  "endDate": "<endDate>"
-                                }
-                                """.replace("<equipmentId>", equipmentId)
-                                .replace("<startDate>", today.plusDays(11).toString())
-                                .replace("<endDate>", today.plusDays(17).toString())))
+                        .with(jsonField("startDate", today.plusDays(11).toString())))
                 .andExpect(status().isCreated())
                 .andExpect(jsonPath("$.price").value(56.7))
                 .andReturn();
@@ -660,8 +446,7 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
     @Test
     @DisplayName("GET /api/rentals answers 401 when the caller is anonymous")
     void listOwn_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(get("/api/rentals"))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(get("/api/rentals")).andExpect(status().isUnauthorized());
     }
 
     @Test
@@ -744,8 +529,7 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
         String equipmentId = givenEquipment(staffUser);
         String rentalId = givenRental(alice, equipmentId);
 
-        mvc.perform(get("/api/rentals/{id}", rentalId))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(get("/api/rentals/{id}", rentalId)).andExpect(status().isUnauthorized());
     }
 
     @Test
@@ -763,8 +547,8 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
     }
 
     @Test
-    @DisplayName("GET /api/rentals/{id} answers 200 when the caller has STAFF")
-    void get_whenCallerHasStaff_returnsOk() throws Exception {
+    @DisplayName("GET /api/rentals/{id} answers 200 when the caller has the role STAFF")
+    void get_whenCallerHasRoleStaff_returnsOk() throws Exception {
         TestCaller alice = signInAlice();
         TestCaller staffUser = signInStaffUser();
         String equipmentId = givenEquipment(staffUser);
@@ -787,6 +571,14 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
                 .andExpect(jsonPath("$.detail").value("Rental 99999 not found"));
     }
 
+    private MockHttpServletRequestBuilder payRequest(Object id) {
+        return post("/api/rentals/{id}/pay", id)
+                .contentType(MediaType.APPLICATION_JSON)
+                .content("""
+                        {"cardToken": "a1b2c3d4"}
+                        """);
+    }
+
     @Test
     @DisplayName("POST /api/rentals/{id}/pay answers 200")
     void pay_returnsOk() throws Exception {
@@ -796,12 +588,7 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
         String rentalId = givenRental(alice, equipmentId);
         when(paymentClient.charge(any(), eq(new BigDecimal("65.00")), eq("a1b2c3d4"))).thenReturn("old-charge");
 
-        mvc.perform(post("/api/rentals/{id}/pay", rentalId)
-                        .with(alice)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"cardToken": "a1b2c3d4"}
-                                """))
+        mvc.perform(payRequest(rentalId).with(alice))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").value(rentalId))
                 .andExpect(jsonPath("$.customerId").value(alice.id()))
@@ -836,12 +623,7 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
         givenCancelledRental(alice, rentalId);
         Object before = TestDatabase.contents();
 
-        mvc.perform(post("/api/rentals/{id}/pay", rentalId)
-                        .with(alice)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"cardToken": "a1b2c3d4"}
-                                """))
+        mvc.perform(payRequest(rentalId).with(alice))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
@@ -860,12 +642,7 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
         givenPaidRental(alice, rentalId);
         Object before = TestDatabase.contents();
 
-        mvc.perform(post("/api/rentals/{id}/pay", rentalId)
-                        .with(alice)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"cardToken": "a1b2c3d4"}
-                                """))
+        mvc.perform(payRequest(rentalId).with(alice))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
@@ -885,12 +662,7 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
         givenHandedOutRental(staffUser, rentalId);
         Object before = TestDatabase.contents();
 
-        mvc.perform(post("/api/rentals/{id}/pay", rentalId)
-                        .with(alice)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"cardToken": "a1b2c3d4"}
-                                """))
+        mvc.perform(payRequest(rentalId).with(alice))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
@@ -911,12 +683,7 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
         givenReturnedRental(staffUser, rentalId);
         Object before = TestDatabase.contents();
 
-        mvc.perform(post("/api/rentals/{id}/pay", rentalId)
-                        .with(alice)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"cardToken": "a1b2c3d4"}
-                                """))
+        mvc.perform(payRequest(rentalId).with(alice))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
@@ -936,12 +703,7 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
                 .thenThrow(new PaymentDeclinedException());
         Object before = TestDatabase.contents();
 
-        mvc.perform(post("/api/rentals/{id}/pay", rentalId)
-                        .with(alice)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"cardToken": "a1b2c3d4"}
-                                """))
+        mvc.perform(payRequest(rentalId).with(alice))
                 .andExpect(status().isPaymentRequired())
                 .andExpect(jsonPath("$.title").value("Payment Required"))
                 .andExpect(jsonPath("$.status").value(402))
@@ -958,12 +720,7 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
         String equipmentId = givenEquipment(staffUser);
         String rentalId = givenRental(alice, equipmentId);
 
-        mvc.perform(post("/api/rentals/{id}/pay", rentalId)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"cardToken": "a1b2c3d4"}
-                                """))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(payRequest(rentalId)).andExpect(status().isUnauthorized());
     }
 
     @Test
@@ -976,12 +733,7 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
         String rentalId = givenRental(alice, equipmentId);
         Object before = TestDatabase.contents();
 
-        mvc.perform(post("/api/rentals/{id}/pay", rentalId)
-                        .with(bob)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"cardToken": "a1b2c3d4"}
-                                """))
+        mvc.perform(payRequest(rentalId).with(bob))
                 .andExpect(status().isForbidden())
                 .andExpect(header().string("WWW-Authenticate", "Bearer error=\"insufficient_scope\", error_description=\"The request requires higher privileges than provided by the access token.\", error_uri=\"https://tools.ietf.org/html/rfc6750#section-3.1\""));
 
@@ -989,20 +741,15 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
     }
 
     @Test
-    @DisplayName("POST /api/rentals/{id}/pay answers 200 when the caller has STAFF")
-    void pay_whenCallerHasStaff_returnsOk() throws Exception {
+    @DisplayName("POST /api/rentals/{id}/pay answers 200 when the caller has the role STAFF")
+    void pay_whenCallerHasRoleStaff_returnsOk() throws Exception {
         TestCaller alice = signInAlice();
         TestCaller staffUser = signInStaffUser();
         String equipmentId = givenEquipment(staffUser);
         String rentalId = givenRental(alice, equipmentId);
         when(paymentClient.charge(any(), eq(new BigDecimal("65.00")), eq("a1b2c3d4"))).thenReturn("old-charge");
 
-        mvc.perform(post("/api/rentals/{id}/pay", rentalId)
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"cardToken": "a1b2c3d4"}
-                                """))
+        mvc.perform(payRequest(rentalId).with(staffUser))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").value(rentalId));
     }
@@ -1013,12 +760,7 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
         TestCaller alice = signInAlice();
         Object before = TestDatabase.contents();
 
-        mvc.perform(post("/api/rentals/{id}/pay", 99999)
-                        .with(alice)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"cardToken": "a1b2c3d4"}
-                                """))
+        mvc.perform(payRequest(99999).with(alice))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
@@ -1027,44 +769,27 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
         assertThat(TestDatabase.contents()).isEqualTo(before);
     }
 
-    @Test
-    @DisplayName("POST /api/rentals/{id}/pay answers 400 when cardToken is blank")
-    void pay_whenCardTokenIsBlank_returnsBadRequest() throws Exception {
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("pay_whenAnInputIsInvalid_returnsBadRequest_cases")
+    @DisplayName("POST /api/rentals/{id}/pay answers 400 when an input is invalid")
+    void pay_whenAnInputIsInvalid_returnsBadRequest(
+            String condition, String field, Object value) throws Exception {
         TestCaller alice = signInAlice();
         TestCaller staffUser = signInStaffUser();
         String equipmentId = givenEquipment(staffUser);
         String rentalId = givenRental(alice, equipmentId);
 
-        mvc.perform(post("/api/rentals/{id}/pay", rentalId)
-                        .with(alice)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"cardToken": " "}
-                                """))
+        mvc.perform(payRequest(rentalId).with(alice).with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
                 .andExpect(jsonPath("$.detail").value("Invalid request content."));
     }
 
-    @Test
-    @DisplayName("POST /api/rentals/{id}/pay answers 400 when cardToken is too long")
-    void pay_whenCardTokenIsTooLong_returnsBadRequest() throws Exception {
-        TestCaller alice = signInAlice();
-        TestCaller staffUser = signInStaffUser();
-        String equipmentId = givenEquipment(staffUser);
-        String rentalId = givenRental(alice, equipmentId);
-
-        mvc.perform(post("/api/rentals/{id}/pay", rentalId)
-                        .with(alice)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"cardToken": "<many>"}
-                                """.replace("<many>", "a".repeat(101))))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
+    static Stream<Arguments> pay_whenAnInputIsInvalid_returnsBadRequest_cases() {
+        return Stream.of(
+                Arguments.of("cardToken is blank", "cardToken", " "),
+                Arguments.of("cardToken is too long", "cardToken", "a".repeat(101)));
     }
 
     @Test
@@ -1184,8 +909,7 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
         String equipmentId = givenEquipment(staffUser);
         String rentalId = givenRental(alice, equipmentId);
 
-        mvc.perform(post("/api/rentals/{id}/cancel", rentalId))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(post("/api/rentals/{id}/cancel", rentalId)).andExpect(status().isUnauthorized());
     }
 
     @Test
@@ -1206,8 +930,8 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
     }
 
     @Test
-    @DisplayName("POST /api/rentals/{id}/cancel answers 200 when the caller has STAFF")
-    void cancel_whenCallerHasStaff_returnsOk() throws Exception {
+    @DisplayName("POST /api/rentals/{id}/cancel answers 200 when the caller has the role STAFF")
+    void cancel_whenCallerHasRoleStaff_returnsOk() throws Exception {
         TestCaller alice = signInAlice();
         TestCaller staffUser = signInStaffUser();
         String equipmentId = givenEquipment(staffUser);
@@ -1349,21 +1073,19 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
         String rentalId = givenRental(alice, equipmentId);
         givenPaidRental(alice, rentalId);
 
-        mvc.perform(post("/api/rentals/{id}/hand-out", rentalId))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(post("/api/rentals/{id}/hand-out", rentalId)).andExpect(status().isUnauthorized());
     }
 
     @Test
-    @DisplayName("POST /api/rentals/{id}/hand-out answers 403 when the caller has CUSTOMER")
-    void handOut_whenCallerHasCustomer_returnsForbidden() throws Exception {
+    @DisplayName("POST /api/rentals/{id}/hand-out answers 403 when the caller has the role CUSTOMER")
+    void handOut_whenCallerHasRoleCustomer_returnsForbidden() throws Exception {
         TestCaller alice = signInAlice();
         TestCaller staffUser = signInStaffUser();
         String equipmentId = givenEquipment(staffUser);
         String rentalId = givenRental(alice, equipmentId);
         givenPaidRental(alice, rentalId);
 
-        mvc.perform(post("/api/rentals/{id}/hand-out", rentalId).with(alice))
-                .andExpect(status().isForbidden());
+        mvc.perform(post("/api/rentals/{id}/hand-out", rentalId).with(alice)).andExpect(status().isForbidden());
     }
 
     @Test
@@ -1381,6 +1103,14 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
         assertThat(TestDatabase.contents()).isEqualTo(before);
     }
 
+    private MockHttpServletRequestBuilder takeBackRequest(Object id) {
+        return post("/api/rentals/{id}/return", id)
+                .contentType(MediaType.APPLICATION_JSON)
+                .content("""
+                        {"damageFee": 0.0}
+                        """);
+    }
+
     @Test
     @DisplayName("POST /api/rentals/{id}/return answers 200")
     void takeBack_returnsOk() throws Exception {
@@ -1392,12 +1122,7 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
         givenHandedOutRental(staffUser, rentalId);
         when(paymentClient.refund("old-charge", new BigDecimal("11.00"))).thenReturn("old-refund");
 
-        mvc.perform(post("/api/rentals/{id}/return", rentalId)
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"damageFee": 0.0}
-                                """))
+        mvc.perform(takeBackRequest(rentalId).with(staffUser))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").value(rentalId))
                 .andExpect(jsonPath("$.customerId").value(alice.id()))
@@ -1432,12 +1157,7 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
         givenCancelledRental(alice, rentalId);
         Object before = TestDatabase.contents();
 
-        mvc.perform(post("/api/rentals/{id}/return", rentalId)
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"damageFee": 0.0}
-                                """))
+        mvc.perform(takeBackRequest(rentalId).with(staffUser))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
@@ -1456,12 +1176,7 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
         givenPaidRental(alice, rentalId);
         Object before = TestDatabase.contents();
 
-        mvc.perform(post("/api/rentals/{id}/return", rentalId)
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"damageFee": 0.0}
-                                """))
+        mvc.perform(takeBackRequest(rentalId).with(staffUser))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
@@ -1482,12 +1197,7 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
         givenReturnedRental(staffUser, rentalId);
         Object before = TestDatabase.contents();
 
-        mvc.perform(post("/api/rentals/{id}/return", rentalId)
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"damageFee": 0.0}
-                                """))
+        mvc.perform(takeBackRequest(rentalId).with(staffUser))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
@@ -1505,12 +1215,7 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
         String rentalId = givenRental(alice, equipmentId);
         Object before = TestDatabase.contents();
 
-        mvc.perform(post("/api/rentals/{id}/return", rentalId)
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"damageFee": 0.0}
-                                """))
+        mvc.perform(takeBackRequest(rentalId).with(staffUser))
                 .andExpect(status().isConflict())
                 .andExpect(jsonPath("$.title").value("Conflict"))
                 .andExpect(jsonPath("$.status").value(409))
@@ -1531,12 +1236,7 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
         when(paymentClient.refund("old-charge", new BigDecimal("11.00"))).thenThrow(new PaymentDeclinedException());
         Object before = TestDatabase.contents();
 
-        mvc.perform(post("/api/rentals/{id}/return", rentalId)
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"damageFee": 0.0}
-                                """))
+        mvc.perform(takeBackRequest(rentalId).with(staffUser))
                 .andExpect(status().isPaymentRequired())
                 .andExpect(jsonPath("$.title").value("Payment Required"))
                 .andExpect(jsonPath("$.status").value(402))
@@ -1555,17 +1255,12 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
         givenPaidRental(alice, rentalId);
         givenHandedOutRental(staffUser, rentalId);
 
-        mvc.perform(post("/api/rentals/{id}/return", rentalId)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"damageFee": 0.0}
-                                """))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(takeBackRequest(rentalId)).andExpect(status().isUnauthorized());
     }
 
     @Test
-    @DisplayName("POST /api/rentals/{id}/return answers 403 when the caller has CUSTOMER")
-    void takeBack_whenCallerHasCustomer_returnsForbidden() throws Exception {
+    @DisplayName("POST /api/rentals/{id}/return answers 403 when the caller has the role CUSTOMER")
+    void takeBack_whenCallerHasRoleCustomer_returnsForbidden() throws Exception {
         TestCaller alice = signInAlice();
         TestCaller staffUser = signInStaffUser();
         String equipmentId = givenEquipment(staffUser);
@@ -1573,13 +1268,7 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
         givenPaidRental(alice, rentalId);
         givenHandedOutRental(staffUser, rentalId);
 
-        mvc.perform(post("/api/rentals/{id}/return", rentalId)
-                        .with(alice)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"damageFee": 0.0}
-                                """))
-                .andExpect(status().isForbidden());
+        mvc.perform(takeBackRequest(rentalId).with(alice)).andExpect(status().isForbidden());
     }
 
     @Test
@@ -1588,12 +1277,7 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
         TestCaller staffUser = signInStaffUser();
         Object before = TestDatabase.contents();
 
-        mvc.perform(post("/api/rentals/{id}/return", 99999)
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"damageFee": 0.0}
-                                """))
+        mvc.perform(takeBackRequest(99999).with(staffUser))
                 .andExpect(status().isNotFound())
                 .andExpect(jsonPath("$.title").value("Not Found"))
                 .andExpect(jsonPath("$.status").value(404))
@@ -1602,9 +1286,11 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
         assertThat(TestDatabase.contents()).isEqualTo(before);
     }
 
-    @Test
-    @DisplayName("POST /api/rentals/{id}/return answers 400 when damageFee is too small")
-    void takeBack_whenDamageFeeIsTooSmall_returnsBadRequest() throws Exception {
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("takeBack_whenAnInputIsInvalid_returnsBadRequest_cases")
+    @DisplayName("POST /api/rentals/{id}/return answers 400 when an input is invalid")
+    void takeBack_whenAnInputIsInvalid_returnsBadRequest(
+            String condition, String field, Object value) throws Exception {
         TestCaller alice = signInAlice();
         TestCaller staffUser = signInStaffUser();
         String equipmentId = givenEquipment(staffUser);
@@ -1612,58 +1298,18 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
         givenPaidRental(alice, rentalId);
         givenHandedOutRental(staffUser, rentalId);
 
-        mvc.perform(post("/api/rentals/{id}/return", rentalId)
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"damageFee": -1.0}
-                                """))
+        mvc.perform(takeBackRequest(rentalId).with(staffUser).with(jsonField(field, value)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
                 .andExpect(jsonPath("$.detail").value("Invalid request content."));
     }
 
-    @Test
-    @DisplayName("POST /api/rentals/{id}/return answers 400 when damageFee has too many digits")
-    void takeBack_whenDamageFeeHasTooManyDigits_returnsBadRequest() throws Exception {
-        TestCaller alice = signInAlice();
-        TestCaller staffUser = signInStaffUser();
-        String equipmentId = givenEquipment(staffUser);
-        String rentalId = givenRental(alice, equipmentId);
-        givenPaidRental(alice, rentalId);
-        givenHandedOutRental(staffUser, rentalId);
-
-        mvc.perform(post("/api/rentals/{id}/return", rentalId)
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"damageFee": 1000000.0}
-                                """))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
-    }
-
-    @Test
-    @DisplayName("POST /api/rentals/{id}/return answers 400 when damageFee is missing")
-    void takeBack_whenDamageFeeIsMissing_returnsBadRequest() throws Exception {
-        TestCaller alice = signInAlice();
-        TestCaller staffUser = signInStaffUser();
-        String equipmentId = givenEquipment(staffUser);
-        String rentalId = givenRental(alice, equipmentId);
-        givenPaidRental(alice, rentalId);
-        givenHandedOutRental(staffUser, rentalId);
-
-        mvc.perform(post("/api/rentals/{id}/return", rentalId)
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("{}"))
-                .andExpect(status().isBadRequest())
-                .andExpect(jsonPath("$.title").value("Bad Request"))
-                .andExpect(jsonPath("$.status").value(400))
-                .andExpect(jsonPath("$.detail").value("Invalid request content."));
+    static Stream<Arguments> takeBack_whenAnInputIsInvalid_returnsBadRequest_cases() {
+        return Stream.of(
+                Arguments.of("damageFee is too small", "damageFee", -1.0),
+                Arguments.of("damageFee has too many digits", "damageFee", 1000000.0),
+                Arguments.of("damageFee is missing", "damageFee", null));
     }
 
     @Test
@@ -1676,12 +1322,7 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
         givenPaidRental(alice, rentalId);
         givenHandedOutRental(staffUser, rentalId);
 
-        mvc.perform(post("/api/rentals/{id}/return", rentalId)
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"damageFee": 11.0}
-                                """))
+        mvc.perform(takeBackRequest(rentalId).with(staffUser).with(jsonField("damageFee", 11.0)))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.damageFee").value(11.0));
 
@@ -1701,12 +1342,7 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
         givenHandedOutRental(staffUser, rentalId);
         Object before = TestDatabase.contents();
 
-        mvc.perform(post("/api/rentals/{id}/return", rentalId)
-                        .with(staffUser)
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .content("""
-                                {"damageFee": 12.0}
-                                """))
+        mvc.perform(takeBackRequest(rentalId).with(staffUser).with(jsonField("damageFee", 12.0)))
                 .andExpect(status().isBadRequest())
                 .andExpect(jsonPath("$.title").value("Bad Request"))
                 .andExpect(jsonPath("$.status").value(400))
@@ -1718,16 +1354,16 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:PiBtc Z4AVU:M7C0S i4uVH:Piynz LIV71:zewk7 i3k1u:6ztaN yI0ku:mqxYK
-// xJ82B:7ZwCB izkSF:YKFpP JAcoU:q9JJJ HVt8F:5hmx5 t1cd0:hmpVT pklyO:CmWwx
-// dfNCU:t01LU SfKjJ:hEtZl uvUM0:6maPU FfJ2D:eI0Y8 d9THj:GgizE 1dCSL:B8d40
-// Fm0ZI:bjN9L Bryap:bdrru 3vGDI:3ioLh 1M0j7:gnynn OQJnI:RJAuU mn6Hz:Nap4k
-// fuiBj:CV9ef B0Wm0:MCxvM EYFT2:FXNsr cORUp:Qfg37 7RGM3:b0Ymm WPpcQ:yAI24
-// h3vNb:yAGJm fZpUf:2mnNo wjEZx:heaZj 0vt2M:ucpef Ar1tv:mSst5 j5wiq:bY4gS
-// YCnCE:vawAW C4OId:JVSo9 sOqmb:Z5zWs 6WnZ8:DEDkb HixbP:jrPTM MaFsC:tzxzK
-// Ei1vd:aIHAA egPQf:BeEKv cYKTp:7RXvc 49Ylq:N1CUp 7040e:aP6dP b8J17:RRkIy
-// k7uBF:HWK5S N2JNA:rMb5z ApcMi:4wL52 A6wgf:3l1KQ jWppm:WvHcc KTL60:Mdbxs
-// SKNCi:yzdhp GWdBN:1l6m6 Q4l1g:4cdQZ oE1ar:PCi00 0tVHf:b5uAl Dfsqp:1ntP6
-// Gv2kz:lXX9c GEn4u:lwJw0 wCZCR:vRCgG Krbnh:kpBto uMfic:36FQu rKzq3:qvSav
-// 913ET:iqrXc fZIez:hOjCT H0f5o:ZE8sr d3xWh:CLxjF xre8t:oRi8l gvSTV:9ZScp
-// hdIp7:gf5Rt kqH3D:qsOAV svNP3:cL7aN uyC01:ZAKqu
+// HIlrJ:PiBtc 0AlaD:ZGT4T Z4AVU:M4PyW i4uVH:5MTA0 LIV71:xHIXL i3k1u:vKqUg
+// OVZsL:OOAsw xJ82B:EXz25 izkSF:YKFpP zade3:dVRQm 0AKGM:nhCHP SfKjJ:OmgEi
+// uvUM0:86srl z4N9N:qfkih P8yM1:dnicv 1dCSL:3cQXW Fm0ZI:X5pRv Bryap:bdrru
+// 3vGDI:3ioLh 1M0j7:gnynn OQJnI:RJAuU mn6Hz:Nap4k fuiBj:CV9ef B0Wm0:MCxvM
+// EYFT2:FXNsr cORUp:Qfg37 7RGM3:b0Ymm WPpcQ:yAI24 h3vNb:yAGJm PXnHF:B1dgE
+// wjEZx:heaZj lHSDj:Trmt4 0vt2M:FKhie Ar1tv:6kiCB j5wiq:RDGL0 YCnCE:BIjcs
+// C4OId:Z8UEd sOqmb:XsLql 6WnZ8:mOFhF HixbP:ldPhQ c0fsu:fhPtQ Ei1vd:DkBwv
+// QCX7R:2F19R m6dzB:c3RPh 49Ylq:N1CUp 7040e:aP6dP b8J17:RRkIy k7uBF:HWK5S
+// N2JNA:rMb5z ApcMi:4wL52 A6wgf:3l1KQ 9QsOQ:q8NXN KTL60:Mdbxs SKNCi:yzdhp
+// GWdBN:1l6m6 Q4l1g:4cdQZ oE1ar:PCi00 0tVHf:b5uAl Dfsqp:1ntP6 RpYWR:Uv9RH
+// GEn4u:lwJw0 EKsgr:ysT62 wCZCR:k3MdR Krbnh:zq6dQ uMfic:iIimB rKzq3:rL5QB
+// 913ET:Ocpcd fZIez:YDlZN H0f5o:bm7t8 PYTmn:lKhlb xre8t:g7ViK iKKp7:O0mcG
+// ryTHk:vZJLK svNP3:i2LX9 uyC01:DkKp0

@@ -139,17 +139,15 @@ class ReportControllerFlowGeneratedTest extends FlowSteps {
     @Test
     @DisplayName("GET /api/reports/revenue answers 401 when the caller is anonymous")
     void revenue_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
-        mvc.perform(get("/api/reports/revenue"))
-                .andExpect(status().isUnauthorized());
+        mvc.perform(get("/api/reports/revenue")).andExpect(status().isUnauthorized());
     }
 
     @Test
-    @DisplayName("GET /api/reports/revenue answers 403 when the caller has CUSTOMER")
-    void revenue_whenCallerHasCustomer_returnsForbidden() throws Exception {
+    @DisplayName("GET /api/reports/revenue answers 403 when the caller has the role CUSTOMER")
+    void revenue_whenCallerHasRoleCustomer_returnsForbidden() throws Exception {
         TestCaller alice = signInAlice();
 
-        mvc.perform(get("/api/reports/revenue").with(alice))
-                .andExpect(status().isForbidden());
+        mvc.perform(get("/api/reports/revenue").with(alice)).andExpect(status().isForbidden());
     }
 
     @Test
@@ -180,4 +178,4 @@ class ReportControllerFlowGeneratedTest extends FlowSteps {
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:a2bJr 6MjnF:6dH07 TTrvb:ElI3o q1uJM:JOm10 jkTtT:eraBX cqz0w:f4jfb
-// FgQzn:vjyWf 2DjeN:i2Z8u IwcHm:aPnby i5Op2:490PX 5bbqi:1jMFD
+// FgQzn:vjyWf 2DjeN:i2Z8u bEF0p:rATSG i5Op2:490PX 5bbqi:1jMFD

@@ -40,7 +40,7 @@ final class TestMemory {
     private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
 
     private TestMemory() {
-        for (Field field : staticFields()) {
+        for (Field field : staticFields(STATIC_HOLDERS)) {
             rememberField(null, field);
         }
     }
@@ -80,7 +80,7 @@ final class TestMemory {
 
     /** A class that keeps the first context that it is given would not take ours. */
     static void forgetOtherContexts() {
-        for (Field field : staticFields()) {
+        for (Field field : staticFields(STATIC_HOLDERS)) {
             if (BeanFactory.class.isAssignableFrom(field.getType()) && !Modifier.isFinal(field.getModifiers())) {
                 ReflectionUtils.setField(field, null, null);
             }
@@ -91,10 +91,17 @@ final class TestMemory {
         restorers.forEach(Runnable::run);
     }
 
-    private static List<Field> staticFields() {
+    /** All that the remembered fields hold, and what the static fields of these further classes do. */
+    List<Object> objectsWith(List<String> holders) {
+        List<Object> objects = new ArrayList<>(seen);
+        staticFields(holders).forEach(field -> objects.add(ReflectionUtils.getField(field, null)));
+        return objects;
+    }
+
+    private static List<Field> staticFields(List<String> holders) {
         List<Field> fields = new ArrayList<>();
         ClassLoader loader = TestMemory.class.getClassLoader();
-        for (String name : STATIC_HOLDERS) {
+        for (String name : holders) {
             if (ClassUtils.isPresent(name, loader)) {
                 fields.addAll(Arrays.asList(ClassUtils.resolveClassName(name, loader).getDeclaredFields()));
             }
@@ -173,5 +180,5 @@ final class TestMemory {
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:uzZ44 m7Aaf:vnyAx H2kDk:bEl6r XAmMe:ibDTH ouGy3:gHXcg NZwIP:3vnVB
-// FySZn:Zhops YU91m:7Pn6L zzI49:mkKdm jxF8P:C1xNb Knt8n:YwjIb oMHNX:U7pOc
-// oZrlj:6BYmq TF1bx:T0nxA fwnbX:Hvfil w0w2C:6cL8U
+// FySZn:H59rh YU91m:7Pn6L zzI49:mkKdm jxF8P:iTNLO Knt8n:YwjIb iHHif:5qgzP
+// XsApZ:D7jPj oZrlj:6BYmq TF1bx:T0nxA fwnbX:Hvfil w0w2C:6cL8U
