@@ -6,7 +6,7 @@ from autotest.build.gradle.build_scripts import BuildScripts
 from autotest.build.gradle.jdk_requirements import requirements_in_scripts
 from autotest.build.gradle.script_changes import ScriptChange, ScriptEditor
 from autotest.build.gradle.settings import read_settings
-from autotest.build.opener import build_settings_files, check_project, declared_libraries, read_layout
+from autotest.build.opener import build_settings_files, can_build, check_project, declared_libraries, read_layout
 from autotest.model.errors import AutotestError
 from autotest.system.redaction import Redactor
 from autotest.workspace.indexing import index_project
@@ -196,3 +196,15 @@ def test_secrets_in_scripts_are_known(write_tree):
     found = Redactor.for_project(write_tree({"build.gradle": script})).secrets
     assert {"Zx81kQ0w", "Lm42pR7t", "Hv63nB9s"} <= found
     assert found.isdisjoint({"nexusPassword", "SOME_TOKEN"})
+
+
+def test_secrets_in_the_kotlin_dsl_are_known(write_tree):
+    script = 'password.set("Zx81kQ0w")\nextra["dbPassword"] = "Lm42pR7t"\nval apiToken: String = "Hv63nB9s"'
+    assert {"Zx81kQ0w", "Lm42pR7t", "Hv63nB9s"} <= Redactor.for_project(
+        write_tree({"build.gradle.kts": script})
+    ).secrets
+
+
+def test_a_gradle_file_further_down_does_not_make_a_folder_a_build(write_tree):
+    root = write_tree({"src/main/java/A.java": "class A {}", "examples/x/build.gradle": ""})
+    assert not can_build(read_layout(root))

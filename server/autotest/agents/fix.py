@@ -12,7 +12,7 @@ from autotest.agents.proposal import Proposal
 from autotest.agents.spring_runner import spring_runner
 from autotest.agents.verdict import declared_tests
 from autotest.agents.work_folder import WorkFolder
-from autotest.build.opener import read_layout
+from autotest.build.opener import check_project, read_layout
 from autotest.graph.endpoints.selection import select_endpoints
 from autotest.llm.settings import ModelSettings
 from autotest.model.errors import AutotestError
@@ -49,6 +49,8 @@ def fix_finding(
 ) -> Proposal:
     """Lets the Write agent change the code until the finding's reproducer passes. The sources stay untouched."""
     require_model_and_consent(settings, "fix")
+    if options.build_tool:
+        check_project(root, options.build_tool)
     layout = read_layout(root, options.build_tool)
     reproducer_file = finding.reproducer_file
     reproducer = finding.reproducer

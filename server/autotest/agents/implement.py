@@ -10,7 +10,7 @@ from autotest.agents.plain_runner import plain_runner
 from autotest.agents.proposal import Proposal
 from autotest.agents.verdict import declared_tests
 from autotest.agents.work_folder import WorkFolder
-from autotest.build.opener import read_layout
+from autotest.build.opener import check_project, read_layout
 from autotest.llm.settings import ModelSettings
 from autotest.model.errors import AutotestError
 from autotest.model.events import Listener, ignore
@@ -34,6 +34,8 @@ def implement(
     if not requirement.strip():
         raise AutotestError("no-requirement", "The requirement is empty.", "Say in a sentence what the code must do.")
     require_model_and_consent(settings, "implement")
+    if options.build_tool:
+        check_project(root, options.build_tool)
     layout = read_layout(root, options.build_tool)
 
     def prepare_tests(loop: AgentLoop, work_folder: WorkFolder) -> None:

@@ -1,11 +1,22 @@
 """The failures of a build that callers tell apart. Every other failure is a plain `AutotestError`."""
 
+import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import unquote
 
 from autotest.model.errors import AutotestError
 
 _MAX_ERRORS_SHOWN = 5
+
+
+def compiled_file(printed: str, root: Path) -> str:
+    """Makes a compiler's name for a file, which may be a URL, relative to `root`."""
+    if printed.startswith("file://"):
+        printed = re.sub(r"^/(?=[A-Za-z]:)", "", unquote(printed.removeprefix("file://")))
+    return Path(os.path.relpath(root / printed, root)).as_posix()
 
 
 @dataclass(frozen=True, slots=True)

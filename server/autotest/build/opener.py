@@ -80,7 +80,7 @@ def can_open_build(folder: Path) -> bool:
 
 def can_build(layout: Layout) -> bool:
     """Says whether the project's build tool is one that we can run."""
-    return layout.build_tool in BUILD_TOOLS
+    return layout.build_tool == MAVEN or (layout.build_tool == GRADLE and can_open_build(layout.root))
 
 
 def check_project(project: Path, chosen_tool: str | None = None) -> Path:

@@ -64,6 +64,9 @@ def checked_out(layout: Layout, commit: str, digests: Mapping[str, str]) -> Iter
     prefix = os.fsdecode(_git_or_raise(root, "rev-parse", "--show-prefix")).removesuffix("\n")
     top = root.parents[prefix.count("/") - 1] if prefix else root
     folders = [root, *((root / module.name).resolve() for module in layout.modules)]
+    folders += {
+        (root / name).resolve().parent for name in digests if name.startswith("../") and name.endswith(GRADLE_FILES)
+    }
     blobs = {path: blob for path, blob in _blobs(top, commit) if _is_needed(top / path, folders)}
     names = {Path(os.path.relpath(top / path, root)).as_posix(): blob for path, blob in blobs.items()}
     build_files = GRADLE_FILES if layout.build_tool == GRADLE else (POM_FILE,)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from autotest.audit.preflight import check_endpoints
-from autotest.build.opener import check_project, read_layout
+from autotest.build.opener import build_tool_of, check_project, read_layout
 from autotest.diff.checkout import Checkout, changed_submodules, checked_out, find_base
 from autotest.diff.edits import Edit, Side, changed_files, read_edits
 from autotest.diff.gaps import gaps
@@ -72,6 +72,8 @@ def run_diff(
 
 
 def _diff(root: Path, commit: str, options: DiffOptions, listener: Listener, stop: threading.Event) -> DiffReport:
+    # The base might choose another tool by its own files.
+    options = dataclasses.replace(options, build_tool=build_tool_of(root, options.build_tool))
     listener(Progressed("Reading the changes", f"since {commit[:10]}"))
     with contextlib.ExitStack() as resources:
         head = resources.enter_context(contextlib.closing(Revision(HEAD, root, options, listener, stop)))

@@ -39,7 +39,9 @@ _ORDINARY_WORD = re.compile(r"[a-z]{1,7}|password|authorization|123456(?:78)?", 
 _ASSIGNMENT = re.compile(r"""^[ \t-]*+(?:export +)?["']?([\w.\[\]-]++)["']?[ \t]*[:=][ \t]*(\S.*)$""", re.MULTILINE)
 _XML_ELEMENT = re.compile(r"<([\w.-]+)>([^<>]+)</")
 # Such as `password = 'x'`, `password "x"` and `systemProperty("db.password", "x")`.
-_IN_SCRIPT = re.compile(r"""(?<![\w.-])([\w.-]++)(?:["']\s*[,:]|\s*[=(]| )\s*["']([^"'$\n]++)(?=["'])""")
+_IN_SCRIPT = re.compile(
+    r"""(?<![\w.-])([\w.-]++)(?:["']\s*[,:]|(?:["']]|: String)?\s*[=(]| )\s*["']([^"'$\n]++)(?=["'])"""
+)
 _PLACEHOLDER = re.compile(r"\$\{([^:}]*)(?::-?(.{0,8000}))?\}")
 _PROPERTY_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|(.))")
 _CONTINUED_LINE = re.compile(r"\\\r?\n[ \t]*")
@@ -169,7 +171,7 @@ def _settings(suffix: str, text: str) -> Iterator[tuple[str, str]]:
         yield from _XML_ELEMENT.findall(text)
         return
     if suffix in (".gradle", ".kts"):
-        yield from _IN_SCRIPT.findall(re.sub(r"""\w+[( ]\s*(?=["'][\w.-]+["']\s*,)""", "", text))
+        yield from _IN_SCRIPT.findall(re.sub(r"""\w+[( ]\s*(?=["'][\w.-]+["']\s*,)""", "", text.replace(".set(", "(")))
         return
     if suffix == ".properties":
         text = _CONTINUED_LINE.sub("", text)

@@ -60,6 +60,7 @@ class Compilation:
     def run(self, job: Mapping[str, object], files: Mapping[str, bytes | None] | None = None) -> GradleRun:
         """Runs Gradle with `files` in place of the copy's; None hides a file."""
         with self.copy.replaced({**(files or {}), **ScriptEditor(self.copy.read, self.changes).files}):
+            job = {**job, "writable": str(self._slot)}  # the copy has the folders beside the root too
             run = self._gradle.run(self.copy.root, self._jdk(), job, self._jdks.installed)
             check_disk_space(self._slot)
             return run

@@ -3,9 +3,8 @@
 import os
 import re
 from pathlib import Path
-from urllib.parse import unquote
 
-from autotest.build.errors import CompileError, CompileFailed
+from autotest.build.errors import CompileError, CompileFailed, compiled_file
 from autotest.build.gradle.launcher import INSTALL_REMEDY, GradleRun, wrapper_failed
 from autotest.build.jdks import EXTRA_JDKS_VARIABLE
 from autotest.model.errors import AutotestError
@@ -74,10 +73,7 @@ def compile_errors(log: str, root: Path) -> list[CompileError]:
     """Lists the compilers' errors, each once although Gradle may print it twice. `root` is where Gradle ran."""
     errors: dict[tuple[str, int, str], CompileError] = {}
     for match in (*_JAVA_ERROR.finditer(log), *_KOTLIN_ERROR.finditer(log)):
-        path = match["file"]
-        if path.startswith("file://"):
-            path = re.sub(r"^/(?=[A-Za-z]:)", "", unquote(path.removeprefix("file://")))
-        file = Path(os.path.relpath(root / path, root)).as_posix()
+        file = compiled_file(match["file"], root)
         details = [" ".join(text.split()) for text in (match["details"] or "").splitlines() if text]
         error = CompileError(file, int(match["line"]), "; ".join([match["message"].strip(), *details]))
         errors.setdefault((file, error.line, match["message"]), error)

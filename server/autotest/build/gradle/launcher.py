@@ -105,7 +105,7 @@ class Gradle:
 
     def _run(self, folder: Path, jdk: Jdk, job: Mapping[str, object], toolchains: Sequence[Jdk]) -> GradleRun:
         self.starts += 1
-        options = [*self._toolchain_options(folder, toolchains), *self.arguments, *_OPTIONS]
+        options = [*self._toolchain_options(folder, toolchains), *_without_our_options(self.arguments), *_OPTIONS]
         with scratch_folder(cache_folder("scratch")) as scratch:
             answers_file = scratch / "answers.jsonl"
             write_file(scratch, "job.json", json.dumps(_whole_job(job, folder, answers_file)))
@@ -182,6 +182,13 @@ def with_absolute_paths(arguments: Sequence[str], root: Path) -> list[str]:
     return absolute_paths_in(arguments, _OPTIONS_WITH_A_PATH, root)
 
 
+def _without_our_options(arguments: Sequence[str]) -> list[str]:
+    """Gradle refuses to get these twice."""
+    ours = ("--console", "--warning-mode")
+    pairs = zip(["", *arguments], arguments, strict=False)
+    return [each for before, each in pairs if before not in ours and each.partition("=")[0] not in ours]
+
+
 def _wrapper(root: Path) -> GradleCommand | None:
     """It is named relative to the folder that Gradle runs in, so that the copy's wrapper runs and not the user's."""
     try:
@@ -204,6 +211,7 @@ def _wrapper(root: Path) -> GradleCommand | None:
 def _whole_job(job: Mapping[str, object], root: Path, answers_file: Path) -> dict[str, object]:
     return {
         "root": str(root),
+        "writable": str(root),
         "answers": str(answers_file),
         "modules": [],
         "tasks": [],

@@ -21,6 +21,7 @@ CHECK_TYPES = (
 )
 SKIPPED_TYPES = (
     "org.gradle.testing.jacoco.tasks.",
+    "org.springframework.boot.gradle.tasks.aot.",  # they load the application outside the guard
     "com.github.gradle.node.",
     "com.moowork.gradle.",
     "org.siouan.frontendgradleplugin.",

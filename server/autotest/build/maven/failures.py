@@ -4,9 +4,8 @@ import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import unquote
 
-from autotest.build.errors import CompileError, CompileFailed
+from autotest.build.errors import CompileError, CompileFailed, compiled_file
 from autotest.build.maven.launcher import MavenRun
 from autotest.model.errors import AutotestError
 from autotest.system.safe_files import SAYS_DISK_FULL, disk_full
@@ -17,7 +16,7 @@ _COMPILE_ERROR = re.compile(
     re.MULTILINE,
 )
 _KOTLIN_ERROR = re.compile(
-    r"^\[ERROR] (?P<scheme>file://)?(?P<file>.+?\.kt):(?: ?\()?(?P<line>\d+)(?:[,:] ?\d+)?\)? (?P<message>.*\S)",
+    r"^\[ERROR] (?P<file>.+?\.kt):(?: ?\()?(?P<line>\d+)(?:[,:] ?\d+)?\)? (?P<message>.*\S)",
     re.MULTILINE,
 )
 _FAILED_GOAL = re.compile(r"^\[ERROR] Failed to execute goal [\w.-]+:([\w.-]+):", re.MULTILINE)
@@ -87,8 +86,8 @@ def compile_errors(log: str, root: Path) -> list[CompileError]:
         message = "; ".join([match["message"].strip(), *details])
         errors.setdefault((file, line, match["message"]), CompileError(file, line, message))
     for match in _KOTLIN_ERROR.finditer(log):
-        path = re.sub(r"^/(?=[A-Za-z]:)", "", unquote(match["file"]) if match["scheme"] else match["file"])
-        error = CompileError(Path(os.path.relpath(root / path, root)).as_posix(), int(match["line"]), match["message"])
+        file = compiled_file(match["file"], root)
+        error = CompileError(file, int(match["line"]), match["message"])
         errors.setdefault((error.file, error.line, error.message), error)
     return list(errors.values())
 
