@@ -108,9 +108,7 @@ def test_a_method_that_several_endpoints_call_is_searched_through_the_nearest(sh
     lines = (shop / service).read_text().split("\n")
     script.unreached = {(service, next(number for number, line in enumerate(lines, 2) if "Order find(" in line))}
     audit(shop)
-    [(label, aim)] = script.searched.items()
-    assert aim == script.unreached
-    assert label in ("GET /orders/{id}", "POST /orders/{id}/ship")
+    assert script.searched == {"GET /orders/{id}": script.unreached}
 
 
 def test_with_probes_mocks_also_aim_at_the_branches_within_a_line(shop, script):

@@ -234,3 +234,11 @@ def test_an_update_rewrites_the_request_only_if_all_its_tests_fail():
     text = delivered(tests, FIRST, lambda test: "gift" not in test and "isOk" in test, update=True)
     assert "editRequestV2(7)).andExpect(status().isOk())" in text
     assert "editRequest(7)).andExpect(status().isUnauthorized())" in text
+
+
+def test_a_test_that_cannot_be_updated_keeps_its_request():
+    tests = flow_tests(ORDER | {"gift": True})
+
+    text = delivered(tests, FIRST, lambda test: "gift" not in test or "isUnauthorized" in test, update=True)
+    assert "editRequestV2(7)).andExpect(status().isOk())" in text
+    assert "editRequest(7)).andExpect(status().isUnauthorized())" in text

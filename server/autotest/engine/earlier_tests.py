@@ -108,7 +108,9 @@ def with_aliases(source: str, aliases: Mapping[str, str]) -> str:
     """Renames the methods and fields wherever they are declared, used or imported."""
     if not aliases:
         return source
-    string_or_name = re.compile(rf"{COMMENT_OR_LITERAL.pattern}|\b(?:{'|'.join(aliases)})\b", re.DOTALL)
+    names = "|".join(aliases)
+    used = rf"(?<!\.)\b(?:{names})\b|\b(?=[a-z])(?:{names})(?=[(;])"  # after a dot, only a method can be ours
+    string_or_name = re.compile(rf"{COMMENT_OR_LITERAL.pattern}|{used}", re.DOTALL)
     return string_or_name.sub(lambda match: aliases.get(match[0], match[0]), source)
 
 

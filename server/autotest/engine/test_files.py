@@ -265,11 +265,13 @@ class TestFiles:
             again = {test.name: _plainer(test, run, existing) for test in tests if test.name in faulty}
             tests = [each for test in tests for each in again.get(test.name, [test])]
             given_up = faulty - {test.name for test in tests}
+            stays_after_all = given_up & replace & set(existing)
             replace = replace - given_up  # the old test stays, and is reported as failing
-            if (
-                not run.compile_errors and not any(again.values()) and (tests or existing)
-            ):  # the others have run already
-                return self._merge(tests, replace).texts, run
+            if stays_after_all:  # it needs its shared members as they are
+                self._aliases = {}
+                tests = self._apart_from_earlier_factories(tests, set(existing) - replace, replace)
+            elif not run.compile_errors and not any(again.values()) and (tests or existing):
+                return self._merge(tests, replace).texts, run  # the others have run already
             run = None
         return {}, WorkerTestRun()
 
@@ -296,8 +298,8 @@ class TestFiles:
         """Whether the classes that this test alone would need declare or call the method."""
         for source in self._sources([test]).values():
             for member in read_outline(source).members:
-                is_declared = member.name == method and member.kind is not MemberKind.FIELD
-                if is_declared or method in member.uses.calls:
+                is_own = member.kind is not MemberKind.FIELD or method in test.shared_names
+                if (member.name == method and is_own) or method in member.uses.calls:
                     return True
         return False
 

@@ -186,7 +186,8 @@ class StubEdits:
         return row
 
     def _any_row(self, entity: ClassInfo) -> str:
-        for name, file in self._factories(entity).items():
+        # The plain factory has the shortest name. The others make a row with another id or state.
+        for name, file in sorted(self._factories(entity).items(), key=lambda each: len(each[0])):
             text = self.files[file]
             if file != self.file and "abstract" not in read_outline(text).header.modifiers:
                 self._imports.add((qualified_name(package_in(text), f"{read_outline(text).header.name}.{name}"), True))

@@ -69,7 +69,7 @@ class FlowReach:
     ) -> MockWork:
         """Leaves out the endpoints that flows are known to cover, unless they have mocked tests to keep up.
 
-        A method that flows leave unfinished is searched through one endpoint: by default, the nearest of these.
+        A method that flows leave unfinished is searched through its `nearest` endpoints, by default among these.
         """
         nearest = nearest or self.nearest_among(graph, endpoints)
         aimed_only = tuple(
@@ -83,13 +83,12 @@ class FlowReach:
         return MockWork(searched, aimed_only, unrun | conditions, self.covered_probes)
 
     def nearest_among(self, graph: ProjectGraph, endpoints: Iterable[Endpoint]) -> Nearest:
-        """Gives each method to the endpoint that calls it with the least other code around it."""
+        """Gives each method to the endpoints that call it with the least other code around it."""
         reached = {endpoint: set(graph.reachable_methods(endpoint)) for endpoint in self.among(endpoints)}
-        given: set[ReachedMethod] = set()
-        for endpoint in sorted(reached, key=lambda each: (len(reached[each]), each.label)):
-            reached[endpoint] -= given
-            given |= reached[endpoint]
-        return reached
+        least: dict[ReachedMethod, int] = {}
+        for methods in sorted(reached.values(), key=len, reverse=True):
+            least |= dict.fromkeys(methods, len(methods))
+        return {each: [one for one in methods if least[one] == len(methods)] for each, methods in reached.items()}
 
     def _is_unfinished(self, graph: ProjectGraph, methods: Collection[ReachedMethod]) -> bool:
         pieces = _pieces_of(graph, methods, _running_spans)
