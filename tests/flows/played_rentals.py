@@ -42,6 +42,7 @@ TABLES = (
     _table("payments", {"rental_id": "rentals"}, rental_id="INTEGER"),
 )
 SEED_SKU = "09d9b422-b936-485d-b93b-57808bc9d431"
+LONGEST_NAME = 100  # of equipment, as its request has it
 PLAYED = {
     "POST /api/auth/register": "register",
     "POST /api/auth/login": "login",
@@ -103,6 +104,8 @@ class PlayedRentals:
         return [self._shown(each) for each in rows][int(page) * int(size) :][: int(size)]
 
     def create(self, sku, name, dailyRate, **_):
+        if "short column" in self.faults and len(name) == LONGEST_NAME:
+            raise Answered(500, thrown=Thrown(("java.sql.SQLDataException",), "value too long", ()))
         self._signed_in("STAFF")
         if self._where("equipment", sku=sku):
             raise Answered(409)

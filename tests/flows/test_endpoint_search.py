@@ -135,6 +135,11 @@ def test_invalid_input_that_gets_stored_is_a_finding():
     assert bug.kind == "invalid-input-accepted"
 
 
+def test_the_longest_valid_text_shows_a_column_that_is_too_short():
+    bugs = [each for each in bugs_of("POST /api/equipment", "short column") if each.kind == "server-error"]
+    assert ["a value that its column cannot hold" in each.message for each in bugs] == [True]
+
+
 def test_a_catch_all_handler_is_one_finding_that_names_each_mistake():
     [bug] = bugs_of("POST /api/rentals/{id}/pay", "catch-all")
     assert bug.exceptions == (

@@ -8,6 +8,7 @@ from autotest.model.java_types import simple_name
 from autotest.search.assertions.conditions import Condition
 from autotest.search.core.budget import Budget, Stage
 from autotest.search.core.case import Carried, Case, Shape, Throws
+from autotest.search.core.limits import at_limits
 from autotest.search.core.selection import Chosen, Purpose, Selector
 from autotest.search.findings.bug import Bug
 from autotest.search.flows import findings
@@ -63,6 +64,8 @@ class FlowSearch:
         """`siblings` are the module's other endpoints that succeed."""
         runner = self.runner
         usual = self.selector.usual
+        if usual and usual.is_success:
+            list(at_limits(runner, usual))  # for its crashes: an entity or a column may allow less than the request
         yield from findings.server_errors(runner, usual)
         if not runner.attempt(Case()).is_success:
             return
