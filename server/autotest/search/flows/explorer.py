@@ -1,4 +1,4 @@
-"""Explores an endpoint's flows, and stops early: a request to the whole application costs ten times a mocked one."""
+"""Explores an endpoint's flows, and stops early: a request to the whole application costs several mocked ones."""
 
 import functools
 from collections.abc import Iterator
