@@ -167,12 +167,15 @@ def refused_roles(project, label, allowed):
     [
         ("rentals", "POST /api/rentals/{id}/hand-out", {"STAFF"}, "ROLE_CUSTOMER"),
         ("rentals", "GET /api/reports/revenue", {"STAFF"}, "ROLE_CUSTOMER"),
-        ("rentals", "POST /api/rentals/{id}/hand-out", {"STAFF", "CUSTOMER"}, "ROLE_GUEST"),
         ("bugs", "POST /books", {"LIBRARIAN"}, "ROLE_GUEST"),
     ],
 )
 def test_one_wrong_role_is_tested_and_it_is_real_if_any_real_one_is_refused(project, label, allowed, refused):
     assert refused_roles(project, label, allowed) == [refused]
+
+
+def test_no_role_is_invented_where_the_applications_ordinary_one_gets_in():
+    assert refused_roles("rentals", "POST /api/rentals/{id}/hand-out", {"STAFF", "CUSTOMER"}) == []
 
 
 def test_the_owner_succeeds_and_someone_else_is_refused():

@@ -13,7 +13,7 @@ from rich.text import Text
 from autotest.model.test_naming import is_flow_support
 from autotest.model.wording import plural, printable
 from autotest.report import advice
-from autotest.report.findings import curl_command, script_path
+from autotest.report.findings import curl_command, grouped, script_path
 from autotest.report.json_report import report_json, to_text
 from autotest.report.model import Report
 from autotest.system.safe_files import as_utf8
@@ -149,8 +149,8 @@ def _print_problems(printer: _Printer, report: Report, folder: Path) -> None:
         reasons.append(f"{reason.code} ({plural(len(results), 'endpoint')}): {reason.message}\n{reason.remedy}")
     printer.section("Endpoints that need help", reasons)
     findings = []
-    for finding in report.open_findings:
-        place = f"{finding.file}:{finding.line}"
+    for finding, *alike in grouped(report.open_findings):
+        place = ", ".join(f"{each.file}:{each.line}" for each in (finding, *alike))
         script = script_path(finding)
         command = f"sh {shlex.quote(str(folder / script))}" if script else curl_command(finding.request)
         findings.append(f"{finding.kind} at {place}\n{finding.message}\n{command}")

@@ -40,6 +40,14 @@ def merge_findings(findings: Iterable[Finding]) -> list[Finding]:
     return sorted(merged, key=_gravest_first)
 
 
+def grouped(findings: Iterable[Finding]) -> list[list[Finding]]:
+    """Joins those in which the same bad input gets the same wrong answer, so that they crowd out no graver one."""
+    groups: dict[str, list[Finding]] = {}
+    for finding in findings:
+        groups.setdefault(finding.message if finding.is_bad_input else finding.key, []).append(finding)
+    return list(groups.values())
+
+
 def _gravest_first(finding: Finding) -> tuple[bool, int, str, int, str]:
     """Wrong access and wrong data, then crashes on valid input, then bad input that gets the wrong answer."""
     rank = _RANKS.index(finding.kind) if finding.kind in _RANKS else len(_RANKS)

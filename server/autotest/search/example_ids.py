@@ -42,10 +42,17 @@ def example_id(name: str, owner: str = "") -> int | None:
     words = words_of(name).split()
     if not words or words[-1] not in ("id", "ids", "uuid", "guid", "by", "uid", "sub") or words[0] == "parent":
         return None
+    if words[-2:] == ["email", "id"]:
+        return None
     if len(words) > 1 and words[0] in _COUNTERPARTS:
         return OTHER_ID
     subject = subject_of(owner if _NO_SUBJECTS.fullmatch(" ".join(words)) else name)
     return _IDS[zlib.crc32(subject.encode()) % len(_IDS)]
+
+
+def names_a_person(name: str) -> bool:
+    """Whether a number of this name is a person's id, as `creator` is."""
+    return bool(re.fullmatch("creator|author|owner|sender|comment(at)?or|commenter", name))
 
 
 def example_uuid(name: str, owner: str = "") -> str:

@@ -1,11 +1,12 @@
 """Plausible values for a name, to send in a request or for a mock to answer."""
 
 import re
+import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from autotest.search.example_ids import ID, UUID
+from autotest.search.example_ids import ID, PERSON, UUID, subject_of
 from autotest.search.words import last_word, words_of
 from autotest.system.project_settings import Example
 
@@ -16,6 +17,7 @@ OTHER_CALLER = "bob"
 OTHER_NAME = "Cedar"  # of the second entry in a list
 PASSWORD = "S3cret-pass!"  # the library rules hold its hashes
 WRONG_PASSWORD = "Wr0ng-guess!"  # it meets the rules that the right one does
+_OLD_HASH, _NEW_HASH = "old-password-hash", "new-password-hash"
 # Published examples. Their check digits cannot be had by changing one of them.
 IBANS = (
     *("DE89370400440532013000", "GB82WEST12345698765432", "AT611904300234573201", "NL91ABNA0417164300"),
@@ -39,11 +41,11 @@ class _Example(Generic[_T]):
 _TEXTS = (
     _Example("user ?name( or email)?|login( name)?|account( name)?", CALLER, CALLER),
     _Example("(created?|updated?|modified) by|owner|customer", CALLER, CALLER),
-    _Example("e?mail( address)?|recipient", "alice@example.com", "bob@example.com"),
+    _Example("e?mail( address| id)?|recipient", "alice@example.com", "bob@example.com"),
     _Example("new (password|pwd)", "N3w-secret!", "N3w-secret!"),
-    _Example("password( md5| hash)?|passwd|pwd|secret", PASSWORD, "old-password-hash"),
-    _Example("encode", "encoded", "new-password-hash"),
-    _Example("(tele)?phone( ?number| no)?|mobile|tel", "6085551023", "6085559876"),
+    _Example("password( md5| hash)?|passwd|pwd|secret", PASSWORD, _OLD_HASH),
+    _Example("encode", "encoded", _NEW_HASH),
+    _Example("((tele)?phone|mobile|contact(?= n))( ?number| no)?|tel", "6085551023", "6085559876"),
     _Example("first ?name|given name|nick ?name", "Alice", "Robert"),
     _Example("last ?name|surname|family name", "Walker", "Miller"),
     _Example("(full|real|author|display) name|author", "Alice Walker", "Robert Miller"),
@@ -55,7 +57,11 @@ _TEXTS = (
     _Example("lng|lon(gitude)?", "2.3522", "13.405"),
     _Example("brand|make|manufacturer|company", "Acme", "Globex"),
     _Example("country( code)?", "US", "DE"),
-    _Example("zip( ?code)?|post(al)? ?code", "53703", "02108"),
+    _Example("zip( ?code)?|(post(al)?|pin) ?code", "53703", "02108"),
+    _Example("province|region|county", "Wisconsin", "Massachusetts"),
+    _Example("pin", "4821", "7305"),
+    _Example("otp|(verification|verify|captcha|sms) code", "482915", "482915"),
+    _Example("payment (method|mode|type)", "credit-card", "invoice"),
     _Example("currency( code)?", "EUR", "EUR"),
     _Example("lang(uage)?|locale", "en", "de"),
     _Example("(time )?zone", "Europe/Paris", "Europe/Berlin"),
@@ -81,14 +87,18 @@ _TEXTS = (
     _Example("title|subject|headline", "Spring sale", "Winter sale"),
     _Example("description|desc|summary|synopsis|intro", "A new description", "The old description"),
     _Example("remarks?|notes?|comment|content|body|text|message|msg", "A short note", "An older note"),
-    _Example("sort( by| field)?|order( by)?( column)?", "id", "id"),
     _Example("(sort )?dir(ection)?|sort order|is asc", "desc", "desc"),
+    _Example("sort( by| field)?|order( by)?( column)?", "id", "id"),
+    _Example("question", "Which day suits you?", "Where shall we meet?"),
+    _Example("bio(graphy)?|about|signature|motto", "Likes hiking", "Plays chess"),
+    _Example("tags?|topic", "travel", "cooking"),
     _Example("keywords?|query|search|q|term", "spring", "spring"),
     _Example("name|label", "Maple", "Willow"),
 )
 _NUMBERS = (
     _Example("parent( \\w+)? id|pid", 0, 0),
     _Example("ids?|by|no", ID, ID),
+    _Example("disabled?|banned|blocked", 0, 0),
     _Example("page( num| no| number| index)?|current", 1, 1),
     _Example("size|limit", 10, 10),
     _Example("offset|deleted|del flag|locked( flag)?|version", 0, 0),
@@ -98,11 +108,19 @@ _NUMBERS = (
     _Example("year", 2020, 2019),
     _Example("month", 6, 3),
     _Example("age", 30, 42),
+    _Example("(total|sum) (price|amount|cost)|subtotal", 50, 120),  # the usual price times the usual quantity
+    _Example("(special|sale|discount(ed)?|net|min(imum)?) price", 20, 36),
     _Example("stock( \\w+)?|balance|available|capacity|total|credit", 50, 100),
     _Example("quantity|qty|count|num|number|days|months", 2, 3),
     _Example("price|amount|cost|fee|salary", 25, 40),
+    _Example("discount|percent(age)?", 20, 10),
     _Example("rating|rate|score|stars|note", 4, 3),
 )
+# Stored things of different kinds get different names, so that a test sees one in place of another.
+_STORED_NAMES = ("Willow", "Alder", "Juniper", "Linden", "Poplar", "Sequoia", "Spruce", "Walnut", "Laurel", "Myrtle")
+_PLACE = re.compile("address|location")
+_MOMENT = re.compile(r"gmt \w+|(.* )?(time|timestamp|date|at|millis)")
+STORED_MILLIS = 1_561_018_500_000  # a morning in June 2019
 _FUTURE = re.compile(r"expir|until|deadline|due|(^| )end( |$)|(^| )to$")
 _END = re.compile(r"(^| )(out|ends?|last|finish|return|dropoff)( |$)")
 _BIRTH = re.compile(r"birth|(^| )(born|dob)( |$)")
@@ -118,14 +136,48 @@ _FIXED_NUMBER = re.compile(
 _FREE_TEXT = re.compile(r"(.* )?(name|label|title|subject|description|summary|notes?|comment|content|text|street)")
 
 
-def example_text(name: str, is_stored: bool) -> str:
-    """A plausible text for the name, to send or, if `is_stored`, for a mock to answer."""
+def example_text(name: str, is_stored: bool, owner: str = "") -> str:
+    """A plausible text for the name, to send or, if `is_stored`, for a mock to answer. `owner` is its class."""
+    if name == "state" and _PLACE.search(words_of(owner)):
+        name = "province"
     if example := _find_example(_TEXTS, name):
+        if is_stored and owner and example.stored == _STORED_NAMES[0]:
+            return _stored_name(subject_of(owner))
         return example.stored if is_stored else example.sent
     word = last_word(name)
     if len(word) <= 1:
         return "sample"
     return f"old-{word}" if is_stored else f"new-{word}"
+
+
+def _stored_name(subject: str) -> str:
+    return "Robert Miller" if subject == PERSON else _STORED_NAMES[zlib.crc32(subject.encode()) % len(_STORED_NAMES)]
+
+
+def other_text(name: str, text: str) -> str:
+    """A plausible value for the name that is not this one."""
+    if CALLER in text:
+        return text.replace(CALLER, OTHER_CALLER)
+    examples = (example_text(name, is_stored) for is_stored in (True, False))
+    if other := next((each for each in examples if each != text), None):
+        return other
+    if text[-1:].isdecimal():
+        return text[:-1] + str((int(text[-1]) + 1) % 10)
+    return "PENDING" if text == "ACTIVE" else f"other-{text}"
+
+
+def is_password_hash(value: object) -> bool:
+    """One that a mock answers with, or a real one of BCrypt's."""
+    return value in (_OLD_HASH, _NEW_HASH) or bool(re.match(r"(\{bcrypt\})?\$2[aby]\$\d\d\$", str(value)))
+
+
+def is_picture(name: str) -> bool:
+    return example_text(name, is_stored=False).endswith(".png")
+
+
+def is_moment(name: str) -> bool:
+    """Whether a long number of this name is a point in time."""
+    return bool(_MOMENT.fullmatch(words_of(name)))
 
 
 def has_placeholder_text(name: str) -> bool:

@@ -18,7 +18,7 @@ _LAYER_SUFFIXES = ("entity", "dto", "vo", "do", "po", "bo")
 
 def is_identifier(name: str) -> bool:
     """Whether the name's last word is `id` or `ids`."""
-    return last_word(name) in ("id", "ids")
+    return last_word(name) in ("id", "ids") and not words_of(name).endswith("email id")
 
 
 def is_bookkeeping(field: str) -> bool:
@@ -46,6 +46,10 @@ def noun_of(class_name: str) -> str:
     if len(words) > 1 and words[-1] in _LAYER_SUFFIXES:
         words.pop()
     return " ".join(words)
+
+
+def plural_of(noun: str) -> str:
+    return re.sub("(?<=[sx])$|(?<=[cs]h)$", "e", re.sub("(?<![aeiou])y$", "ie", noun)) + "s"
 
 
 def is_result_wrapper(noun: str) -> bool:
@@ -105,7 +109,8 @@ def is_role_claim(key: str) -> bool:
 
 _WRITE = re.compile(
     r"(batch)?(save|insert|update|delete|remove|persist|merge|create|add|put|set|send|publish|evict|upload|store|post"
-    r"|clear|del|expire|increment|incr|decrement|convertAndSend|execute|lock|close|check(Out|In))([A-Z].*)?",
+    r"|clear|del|expire|increment|incr|decrement|convertAndSend|execute|lock|close|check(Out|In)"
+    r"|authenticate|inc(?![a-z])|dec(?![a-z]))([A-Z].*)?",
     re.IGNORECASE,
 )
 _LOOK_UP = re.compile(r"(find|select|get|query|load|fetch|read)(?![a-z]).*")
@@ -113,6 +118,10 @@ _NEVER_NULL = ("getOne", "getReferenceById", "getReference", "queryForObject")
 _AROUND_NOUN = re.compile(
     r"^(find|select|get|query|load|fetch|read|generate|create|extract|encode)(All)?|By[A-Z].*|From[A-Z].*"
 )
+_AROUND_SUBJECT = re.compile(
+    r"^I(?=[A-Z])|(Jpa|Ext)?(Repository|Repo|Mapper|Dao|DAO|Service|Provider|Generator|Utils?)(Impl)?$"
+)
+_NO_PROPERTIES = ("Not", "In", "Example", "Search", "Query", "Condition")
 _DEFERRING_CLASS = re.compile(r"Executor|Scheduler|Async")
 _EXISTENCE = re.compile(r"(exists|count)(\w*?)By([A-Z]\w*)")
 _DEFERRING_METHOD = re.compile(r".*[aA]sync.*|(submit|schedule|add|set|on|register)\w*")
@@ -129,6 +138,10 @@ def is_write(method: str) -> bool:
 def is_look_up(method: str) -> bool:
     """Whether the method fetches something that is stored."""
     return bool(_LOOK_UP.fullmatch(method))
+
+
+def counts_rows(method: str) -> bool:
+    return bool(re.fullmatch("(count|selectCount)([A-Z].*)?", method))
 
 
 def changes_rows(method: str) -> bool:
@@ -151,11 +164,12 @@ def returns_its_argument(method: str) -> bool:
     return method.startswith(("save", "update", "merge", "persist", "insert", "create"))
 
 
-def result_name(method: str) -> str:
+def result_name(method: str, class_name: str = "") -> str:
     """The name by which to choose an example of the method's result: `findEmailById` gives `Email`."""
     if method.startswith("exists"):
         return method  # `example_truth` needs all of it
-    return _AROUND_NOUN.sub("", method) or method
+    name = _AROUND_NOUN.sub("", method)
+    return name or (subject_of_store(class_name) if method in ("generate", "create") else "") or method
 
 
 def is_count(name: str) -> bool:
@@ -190,22 +204,37 @@ def compared_properties(method: str) -> list[str]:
     return [re.sub("(Is|Equals)?(IgnoreCase)?$", "", part, count=1) for part in re.split("And(?=[A-Z])", criteria)]
 
 
+def subject_of_store(class_name: str) -> str:
+    """What a class with this simple name keeps or makes: `OrderLineRepository` gives `order line`."""
+    return noun_of(_AROUND_SUBJECT.sub("", class_name))
+
+
 def stored_fact(store: str, method: str, answer: object) -> str:
     """What an answer of `exists...` or `count...` says of the data: "there is no order with that customer"."""
     match = _EXISTENCE.fullmatch(method)
     if match is None or not isinstance(answer, int) or answer < 0:
         return ""
-    noun = noun_of(re.sub("^I(?=[A-Z])|(Jpa)?(Repository|Repo|Mapper|Dao|DAO|Service)(Impl)?$", "", store)) or "row"
+    noun = subject_of_store(store) or "row"
     properties = compared_properties(method)
-    is_plain = all(len(words_of(each).split()) <= 2 and not each.endswith(("Not", "In")) for each in properties)
+    is_plain = all(len(words_of(each).split()) <= 2 and not each.endswith(_NO_PROPERTIES) for each in properties)
     criteria = " and ".join(map(words_of, properties))
     if answer > 1:
-        noun = re.sub("(?<![aeiou])y$", "ie", noun) + "s"
+        noun = plural_of(noun)
     which = f"{noun} with that {criteria}" if properties and is_plain else f"such {noun}"
     if answer is True:
         article = article_for(noun.capitalize())
         return f"there is {article} {which}" if which.startswith(noun) else f"there is such {article} {noun}"
     return f"there are {answer} {which}" if answer > 1 else f"there is {'one' if answer else 'no'} {which}"
+
+
+def found_fact(noun: str, method: str, is_found: bool) -> str:
+    """What the answer of a look-up says, unless that goes by an id: "there is no user with that email"."""
+    properties = compared_properties(method)
+    if not properties or any(map(is_identifier, properties)):
+        return ""
+    if len(properties) > 2:
+        return f"{'an' if is_found else 'no'} equal {noun} is stored"
+    return stored_fact(noun.title().replace(" ", ""), f"existsBy{'And'.join(properties)}", is_found)
 
 
 def only_records_text(method: str) -> bool:
@@ -242,6 +271,15 @@ _BOILERPLATE_JSON_PATH = re.compile(r"\$\.(type|instance|timestamp|path|requestI
 _RESULT_CODE_KEY = re.compile(r"(?i)(result|ret|err|error|status|response)?_?code|errno|ret")
 _PAYLOAD_KEY = re.compile(r"(?i).*(msg|message)|data|result|rows")
 _SUCCESS_FACTORY = re.compile(r"(?i)(gen|build|of|create)?(ok|success|succeed|suc).*")
+
+
+def is_error_attribute(name: str) -> bool:
+    """Whether a page shows why it refuses under this name."""
+    return bool(re.fullmatch("(?i)err(or)?_?(msg|message)?", name))
+
+
+def is_error_view(view: str) -> bool:
+    return bool(re.fullmatch(r"/?error(/.*)?", view))
 
 
 def is_meant_to_be_open(path: str) -> bool:

@@ -10,6 +10,7 @@ from autotest.spring.reach import Reach
 
 _CONTAINER_DESCRIPTOR = re.compile(
     r"Ljava/util/(concurrent/)?(\w*(Map|List|Set|Queue|Deque)|atomic/Atomic(Integer|Long));"
+    r"|L\S+/cache/(Loading)?Cache;"  # Guava's and Caffeine's, which `get` also fills
 )
 _COUNTER_DESCRIPTOR = re.compile(r"[IJZ]|Ljava/lang/(Integer|Long);")
 _CHANGING_METHOD = re.compile(
@@ -42,7 +43,7 @@ def _fields_changed_by(code: Code) -> Iterator[StaticField]:
         elif kind is InstructionKind.GET_STATIC and _CONTAINER_DESCRIPTOR.fullmatch(instruction.descriptor):
             container = instruction
         elif container and kind is InstructionKind.CALL and container.descriptor == _descriptor_of(instruction.owner):
-            if _CHANGING_METHOD.fullmatch(instruction.name):
+            if _CHANGING_METHOD.fullmatch(instruction.name) or instruction.owner.endswith("Cache"):
                 yield StaticField(container.owner, container.name)
             container = None
 

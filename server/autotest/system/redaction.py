@@ -33,7 +33,9 @@ _CONFIGURATION_FILE = re.compile(
 )
 _PROJECT_NAME = re.compile(r"artifactId|spring\.application\.name|sonar\.project(Key|Name)|rootProject\.name")
 # Masked only behind a label such as `password=`: masking them everywhere would garble text, and give them away.
-_ORDINARY_WORD = re.compile(r"[a-z]{1,7}|password|authorization|123456(?:78)?", re.IGNORECASE)
+_ORDINARY_WORD = re.compile(
+    r"[a-z]{1,7}|password|authorization|123456(?:78)?|postgres(?:ql)?|localhost|database|username", re.IGNORECASE
+)
 
 # Possessive and bounded repeats keep the time linear, however long a line is.
 _ASSIGNMENT = re.compile(r"""^[ \t-]*+(?:export +)?["']?([\w.\[\]-]++)["']?[ \t]*[:=][ \t]*(\S.*)$""", re.MULTILINE)

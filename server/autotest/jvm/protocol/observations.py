@@ -46,6 +46,7 @@ class Response:
     body_length: int = 0  # in bytes
     is_page: bool = False  # whether the handler gave a model and a view
     view: str | None = None
+    texts: tuple[str, ...] = ()  # the names under which a page or the next one gets a text
     async_state: AsyncState = AsyncState.NONE
     errors: tuple[BindingError, ...] = ()
     resolved: Causes = ()  # the exception that Spring or a handler turned into this response
@@ -134,6 +135,7 @@ def _read_response(raw: dict[str, Any]) -> Response:
         body_length=raw.get("bodyLength", 0),
         is_page="view" in raw,
         view=raw.get("view"),
+        texts=tuple(raw.get("texts", ())),
         async_state=AsyncState(raw.get("async", "none")),
         errors=tuple(BindingError._make(error) for error in raw.get("errors", ())),
         resolved=read_causes(raw.get("resolved")),

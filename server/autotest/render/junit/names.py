@@ -13,6 +13,7 @@ from autotest.model.java_types import capitalized
 from autotest.render.junit.expectations import STATUS_NAMES
 from autotest.search.assertions.conditions import Condition
 from autotest.search.assertions.scenario import Scenario, ScenarioOutcome
+from autotest.search.name_guesses import is_error_view
 
 # These two keep a name short enough to read.
 _MOST_CONDITIONS = 3  # unless more are needed to tell two tests apart
@@ -113,10 +114,14 @@ def _outcome_name(outcome: ScenarioOutcome) -> str:
     if outcome.is_redirect:
         return "redirects" if outcome.is_success else "isRedirected"
     if outcome.view and outcome.status == 200:
-        return "isRejected" if outcome.has_field_errors else "shows" + _pascal_case(outcome.view.rpartition("/")[2])
+        return "isRejected" if _rejects_form(outcome) else "shows" + _pascal_case(outcome.view.rpartition("/")[2])
     if not outcome.is_success and outcome.status < 300:
         return "isRefused"  # `returnsOk` would be read back as a success
     return f"returns{STATUS_NAMES.get(outcome.status, outcome.status)}"
+
+
+def _rejects_form(outcome: ScenarioOutcome) -> bool:
+    return outcome.has_field_errors or not (outcome.is_success or is_error_view(outcome.view or ""))
 
 
 def _outcome_phrase(outcome: ScenarioOutcome) -> str:
@@ -129,5 +134,5 @@ def _outcome_phrase(outcome: ScenarioOutcome) -> str:
     if outcome.is_redirect:
         return "redirects"
     if outcome.view and outcome.status == 200:
-        return "rejects the form" if outcome.has_field_errors else f"shows {outcome.view}"
+        return "rejects the form" if _rejects_form(outcome) else f"shows {outcome.view}"
     return f"answers {outcome.status}"

@@ -91,7 +91,7 @@ def _callers(scenarios: Sequence[Scenario]) -> dict[Expression, tree.Local]:
     uses = Counter(call.arguments[0] for call in calls if call.name == "with")
     named: dict[str, Expression] = {}
     for node, count in uses.most_common():
-        is_plain = not any(isinstance(each, (*_ONLY_IN_ITS_TEST, tree.Edited, tree.Factory)) for each in walk(node))
+        is_plain = not any(isinstance(each, (*_ONLY_IN_ITS_TEST, tree.Edited)) for each in walk(node))
         if count >= _FEWEST_USES_OF_A_VALUE and is_plain and (name := _caller_name(node)):
             named.setdefault(name, node)
     return {node: tree.Local(name, _PROCESSOR, node) for name, node in named.items()}
@@ -100,7 +100,12 @@ def _callers(scenarios: Sequence[Scenario]) -> dict[Expression, tree.Local]:
 def _caller_name(node: Expression) -> str:
     """As in `asAdmin` and `asOtherCustomer`. Empty for what is no caller with one role."""
     match node:
-        case tree.Call(name="roles", arguments=(str(role),)) | tree.Helper(name="jwtWith", arguments=(str(role), *_)):
+        case (
+            tree.Call(name="roles", arguments=(str(role),))
+            | tree.Call(name="authorities", arguments=(tree.New(arguments=(str(role),)),))
+            | tree.Helper(name="jwtWith" | "oidcLoginWith", arguments=(str(role), *_))
+            | tree.Static(name="authentication", arguments=(tree.Helper(arguments=(_, str(role))),))
+        ):
             is_other = any(each == OTHER_CALLER or _is_other_id(each) for each in walk(node))
             words = _pascal_case(role.removeprefix("ROLE_"))
             return f"as{'Other' if is_other else ''}{words}" if words else ""

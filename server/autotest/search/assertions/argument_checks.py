@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from autotest.jvm.classes import InstructionKind
 from autotest.jvm.protocol import Snapshot
 from autotest.model.expressions import Edited, Expression, integer
 from autotest.model.java_types import JavaType, decapitalized
-from autotest.search.assertions.literals import ID_GETTER, LiteralWriter, id_first, is_array
+from autotest.search.assertions.literals import LiteralWriter, id_first, id_getter, is_array
 from autotest.search.assertions.scenario import ArgumentCheck, ArgumentCheckKind
 from autotest.search.core.context import SearchContext
 from autotest.search.name_guesses import is_paging_getter
 
 _MOST_ITEM_PROPERTIES = 4  # each takes a long line of the test
 _SHUFFLED_BY_EACH_JVM = "java.util.ImmutableCollections"  # what `Map.of` makes
+_SIGN_IN_GETTERS = ("getPrincipal", "getCredentials")
 _GETTER_PREFIX = re.compile("^(get|is)(?=[A-Z])")
 
 
@@ -46,14 +48,17 @@ class ArgumentChecks:
         is_library_page = snapshot.type.endswith(("Page", "PageRequest")) and not self._context.catalog.owns(
             snapshot.type
         )
-        for getter, value in id_first(snapshot.getters):
+        for getter, value in id_first(snapshot):
             if getter in constant_getters and value is not None and value.text is not None:
                 continue
             if is_library_page and getter == "getSort" and value and value.text not in (None, "UNSORTED"):
                 yield ArgumentCheck((getter,), ArgumentCheckKind.READS, value.text)
             if is_library_page and not is_paging_getter(getter):
                 continue
-            yield from self._property_checks(getter, value, factory_values)
+            if snapshot.type.endswith(".UsernamePasswordAuthenticationToken") and getter not in _SIGN_IN_GETTERS:
+                continue
+            for check in self._property_checks(getter, value, factory_values):
+                yield replace(check, is_untouched=False) if getter == id_getter(snapshot) else check
 
     def _property_checks(
         self, getter: str, value: Snapshot | None, factory_values: dict[str, Expression]
@@ -65,18 +70,18 @@ class ArgumentChecks:
         elif value.text is not None:
             expected = self._literals.of(value)
             kind = ArgumentCheckKind.NOT_NULL if expected is None else ArgumentCheckKind.EQUALS
-            is_untouched = getter != ID_GETTER and is_set_by_factory and factory_values[getter] == expected
+            is_untouched = is_set_by_factory and factory_values[getter] == expected
             yield ArgumentCheck((getter,), kind, expected, is_untouched=is_untouched)
         elif value.getters is not None:
             if not is_set_by_factory:
-                yield self._reference_check(getter, value.getters.get(ID_GETTER))
+                yield self._reference_check(getter, value)
         elif value.size or value.entries:
             yield from self.container_checks((getter,), value)
 
-    def _reference_check(self, getter: str, its_id: Snapshot | None) -> ArgumentCheck:
+    def _reference_check(self, getter: str, other: Snapshot) -> ArgumentCheck:
         """An object that the argument refers to is known by its id."""
-        if expected := self._literals.of(its_id):
-            return ArgumentCheck((getter, ID_GETTER), ArgumentCheckKind.EQUALS, expected)
+        if expected := self._literals.of((other.getters or {}).get(id_getter(other))):
+            return ArgumentCheck((getter, id_getter(other)), ArgumentCheckKind.EQUALS, expected)
         return ArgumentCheck((getter,), ArgumentCheckKind.NOT_NULL)
 
     def container_checks(self, getters: tuple[str, ...], container: Snapshot) -> Iterator[ArgumentCheck]:

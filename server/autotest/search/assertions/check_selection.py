@@ -1,5 +1,6 @@
 """Chooses which checks of a response go into a test: those that hold in every replay, and that say something new."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from http import HTTPStatus
 
@@ -11,13 +12,15 @@ from autotest.search.assertions.literals import LiteralWriter
 from autotest.search.assertions.response_checks import by_shape, response_checks, result_code_subject
 from autotest.search.assertions.varying_texts import loosened
 from autotest.search.core.trial import Trial
-from autotest.search.name_guesses import is_boilerplate_json_path, is_bookkeeping
+from autotest.search.examples import is_password_hash
+from autotest.search.name_guesses import is_boilerplate_json_path, is_bookkeeping, is_error_attribute
 
 # These two keep a test short enough to read.
 _MOST_JSON_CHECKS = 16
 _MOST_ABSENT_MEMBERS = 2
 _MOST_JSON_CHECKS_OF_WHOLE = 48  # for the one test that holds all of a response
 _MOST_COUNTED_OBJECTS = 8
+_MOST_MODEL_PROPERTIES = 2  # of one object on a page; its id comes first
 _REASON_PHRASES = {status.value: status.phrase for status in HTTPStatus}
 _DEEPEST_PREFERRED_PATH = 2  # steps; this reaches into a wrapper or a list, and going deeper says no more
 # These say how the request ended, so every test asserts them.
@@ -86,18 +89,39 @@ def without_wording(checks: list[Check], trial: Trial) -> list[Check]:
     return kept + shapes
 
 
-def checks_worth_writing(checks: list[Check], usual: list[Check] | None, trial: Trial) -> list[Check]:
-    """The checks that a test asserts. Given those of the usual case, it asserts mainly what differs from them."""
-    if usual is not None:
-        checks = _differences(checks, usual, trial)
+def checks_worth_writing(
+    checks: list[Check], usual: list[Check] | None, trial: Trial, about: Collection[str] = ()
+) -> list[Check]:
+    """The checks that a test asserts. Given those of the usual case, it asserts mainly what differs from them.
+
+    `about` are the names of the values that its case changes.
+    """
+    checks = _with_few_properties(checks if usual is None else _differences(checks, usual, trial, about))
     if not trial.is_success:
-        checks = [check for check in checks if check.kind is not CheckKind.CONTENT_TYPE and not check.is_about_model]
+        checks = [check for check in checks if _says_why(check)]
     return _with_best_json_checks(checks, _MOST_JSON_CHECKS)
+
+
+def _says_why(check: Check) -> bool:
+    """Of a refusal's page, only the message does."""
+    if check.is_about_model:
+        return is_error_attribute(check.subject[0]) or check.subject[0] in ("message", "msg")
+    return check.kind is not CheckKind.CONTENT_TYPE
 
 
 def whole_response(checks: list[Check]) -> list[Check]:
     """The checks of the success whose test holds all of the response."""
-    return _with_best_json_checks(checks, _MOST_JSON_CHECKS_OF_WHOLE)
+    return _with_best_json_checks(_with_few_properties(checks), _MOST_JSON_CHECKS_OF_WHOLE)
+
+
+def _with_few_properties(checks: list[Check]) -> list[Check]:
+    properties: Counter[str] = Counter()
+    kept = []
+    for check in checks:
+        properties.update(check.subject[:1] if check.kind is CheckKind.MODEL_PROPERTY else ())
+        if check.kind is not CheckKind.MODEL_PROPERTY or properties[check.subject[0]] <= _MOST_MODEL_PROPERTIES:
+            kept.append(check)
+    return kept
 
 
 def _with_best_json_checks(checks: list[Check], most: int) -> list[Check]:
@@ -108,7 +132,10 @@ def _with_best_json_checks(checks: list[Check], most: int) -> list[Check]:
 def member_counts(replays: Sequence[Trial], counted: Collection[Check]) -> list[Check]:
     """How many members each object has that is not `counted` yet, so that a field which comes or goes fails a test."""
     bodies = without_chance_order([trial.json for trial in replays])
-    first, *others = [{path: len(members) for path, members in json_objects(body)} for body in bodies]
+    first, *others = [
+        {path: len(members) for path, members in json_objects(body) if not any(map(is_password_hash, members.values()))}
+        for body in bodies
+    ]
     counts = [
         Check(CheckKind.JSON_MEMBER_COUNT, (path,), integer(count))
         for path, count in first.items()
@@ -132,7 +159,7 @@ def without_repeats(checks: list[Check], shown: Collection[Check], trial: Trial)
     return [check for check in checks if check not in repeats]
 
 
-def _differences(checks: list[Check], usual: list[Check], trial: Trial) -> list[Check]:
+def _differences(checks: list[Check], usual: list[Check], trial: Trial, about: Collection[str]) -> list[Check]:
     code = result_code_subject(trial)
     differing = [
         check for check in checks if check not in usual or check.kind in _ALWAYS_CHECKED or check.subject == code
@@ -143,7 +170,7 @@ def _differences(checks: list[Check], usual: list[Check], trial: Trial) -> list[
     # Even where the content is as usual, one check shows that there is some.
     content = [check for check in checks if (check.is_about_json or check.is_about_model) and check.subject != code]
     if content and not any(check in differing for check in content):
-        differing.append(max(content, key=_depth))
+        differing.append(max(content, key=lambda each: (each.subject[-1].rpartition(".")[2] in about, _depth(each))))
     return differing
 
 

@@ -2,18 +2,17 @@
 
 import re
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from autotest.jvm.protocol import Snapshot
 from autotest.model.expressions import ArrayOf, ClassOf, Expression
-from autotest.model.java_types import ARRAY, JavaType
+from autotest.model.java_types import ARRAY, JavaType, simple_name
 from autotest.search.core.context import SearchContext
 from autotest.search.inputs.kinds import ValueKind
 from autotest.search.inputs.moments import ISO_PATTERNS, STORED_MOMENT, moment_text, shows_zoned_moment
 from autotest.search.inputs.scalars import scalar_expression, scalar_kind
-
-ID_GETTER = "getId"
+from autotest.search.name_guesses import noun_of
 
 _LONGEST_TEXT = 200  # characters; a longer text makes a test hard to read
 _STORED_INSTANT = moment_text(STORED_MOMENT, ValueKind.INSTANT, ISO_PATTERNS[ValueKind.INSTANT])
@@ -91,9 +90,15 @@ def is_array(snapshot: Snapshot) -> bool:
     return snapshot.type.endswith(ARRAY)
 
 
-def id_first(getters: Mapping[str, Snapshot | None]) -> list[tuple[str, Snapshot | None]]:
-    """An object's getters with their values. The id comes first, since it says which object this is."""
-    return sorted(getters.items(), key=lambda item: item[0] != ID_GETTER)
+def id_getter(snapshot: Snapshot) -> str:
+    """The getter that says which object this is: `getId`, or else `getOrderId` of an `OrderEntity`."""
+    named = "get" + "".join(noun_of(simple_name(snapshot.type)).title().split()) + "Id"
+    return named if "getId" not in (snapshot.getters or {}) and named in (snapshot.getters or {}) else "getId"
+
+
+def id_first(snapshot: Snapshot) -> list[tuple[str, Snapshot | None]]:
+    """An object's getters with their values."""
+    return sorted((snapshot.getters or {}).items(), key=lambda item: item[0] != id_getter(snapshot))
 
 
 def _shows_current_time(text: str) -> bool:

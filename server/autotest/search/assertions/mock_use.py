@@ -5,11 +5,18 @@ from collections.abc import Iterator, Sequence
 
 from autotest.jvm.classes import VARARGS, Variable
 from autotest.jvm.protocol import CallKey, Snapshot, Variant
-from autotest.model.expressions import Expression, Unstubbed
+from autotest.model.expressions import Expression, Literal, Unstubbed
 from autotest.model.java_types import ARRAY, JavaType
 from autotest.search.assertions.argument_checks import ArgumentChecks
-from autotest.search.assertions.literals import ID_GETTER, LiteralWriter
-from autotest.search.assertions.scenario import Matcher, MatcherKind, Stub, Verification
+from autotest.search.assertions.literals import LiteralWriter, id_getter
+from autotest.search.assertions.scenario import (
+    ArgumentCheck,
+    ArgumentCheckKind,
+    Matcher,
+    MatcherKind,
+    Stub,
+    Verification,
+)
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.trial import Trial
 from autotest.search.mocks.mock_call import MockCall
@@ -118,8 +125,12 @@ class MockUse:
         if captured_type is None:
             return matcher
         checks = ArgumentChecks(self._runner.context, self._literals).stable_over(by_replay)
+        argument = by_replay[0]
+        assert argument is not None
         if call.key.variant is Variant.NEW:  # the stub itself sets the id
-            checks = [check for check in checks if check.getters != (ID_GETTER,)]
+            checks = [check for check in checks if check.getters != (id_getter(argument),)]
+        if not call.is_write:
+            checks = [] if argument.is_fixture else [check for check in checks if _is_criterion(check)]
         if not checks:
             return matcher
         return dataclasses.replace(matcher, kind=MatcherKind.CAPTOR, captured_type=captured_type, checks=tuple(checks))
@@ -144,3 +155,9 @@ class MockUse:
 def _arguments_of(trial: Trial, key: CallKey) -> list[_Arguments]:
     calls = zip(trial.calls, trial.observation.arguments, strict=True)
     return [arguments for called, arguments in calls if called == key]
+
+
+def _is_criterion(check: ArgumentCheck) -> bool:
+    """Whether it says what a query asks for. A flag that is off, or how many conditions it has, does not."""
+    is_inner_size = check.kind is ArgumentCheckKind.SIZE and bool(check.getters)
+    return not is_inner_size and check.expected != Literal("boolean", "false")

@@ -21,8 +21,8 @@ from autotest.search.assertions.replays import Replays, constant_texts, replay
 from autotest.search.assertions.response_checks import result_code_subject
 from autotest.search.assertions.row_changes import ChangesByRow, RowChanges
 from autotest.search.assertions.scenario import Scenario, ScenarioOutcome, ScenarioStep, Verification
-from autotest.search.assertions.verification_selection import verifications_worth_writing
-from autotest.search.core.case import Case
+from autotest.search.assertions.verification_selection import last_write, verifications_worth_writing
+from autotest.search.core.case import Case, Shape, last_name
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.selection import Chosen, Purpose, Selector, changes, describe
 from autotest.search.core.trial import Trial, TrialOutcome
@@ -50,7 +50,12 @@ def record(runner: CaseRunner, selector: Selector, literals: LiteralWriter) -> l
     usual: _Expectations | None = None
     shown_by_status: dict[int, set[Check]] = {}
     is_worded_alike = _words_all_violations_alike(selector)
-    for chosen, replayed in _steady_cases(runner, selector):
+    steady = _steady_cases(runner, selector)
+    # A stub pins a look-up's arguments, so that no other test need verify them.
+    varied = {
+        path[0] for chosen, _ in steady for path, value in chosen.trial.case.items() if value is not Shape.UNSTUBBED
+    }
+    for chosen, replayed in steady:
         replays = replayed.trials
         trial = replays[0]
         checks = stable_checks(literals, replays, constant_texts(runner) if replayed.is_exhaustive else ())
@@ -58,14 +63,22 @@ def record(runner: CaseRunner, selector: Selector, literals: LiteralWriter) -> l
             outcome = [each for each in checks if each.kind in _OUTCOMES or each.subject == result_code_subject(trial)]
             scenarios.append(scenario_of(runner, literals, chosen, replays).expecting(tuple(outcome)))
             continue
-        verifications = MockUse(runner, literals, replays).verifications()
+        verifications = [
+            each
+            for each in MockUse(runner, literals, replays).verifications()
+            if each.call.is_write or each.call.key not in varied or any(one.checks for one in each.matchers)
+        ]
+        rows = RowChanges(runner, literals, replays)
+        if usual and _shows_nothing(chosen, selector) and usual == _Expectations(checks, verifications, rows.by_row):
+            continue
         is_arbitrary = selector.usual and reports_arbitrary_violation(runner, chosen.trial, selector.usual.case)
         if is_arbitrary and not is_worded_alike:
             checks = without_wording(checks, trial)
 
         # A test that is to catch a mutant asserts everything, also what the usual case's test does.
         known = None if chosen.purpose is Purpose.MUTATION else usual
-        written = checks_worth_writing(checks, known.checks if known else None, trial)
+        about = [last_name(each.slot.path) for each in chosen.conditions]
+        written = checks_worth_writing(checks, known.checks if known else None, trial, about)
         invalid = invalid_input(runner, chosen, trial.case, selector.usual.case) if selector.usual and known else None
         shown = shown_by_status.setdefault(trial.status, set())
         if trial.is_success:
@@ -73,16 +86,25 @@ def record(runner: CaseRunner, selector: Selector, literals: LiteralWriter) -> l
         elif known and not invalid:
             written = without_repeats(written, shown, trial)
         shown.update(written)
-        scenario = scenario_of(runner, literals, chosen, replays).expecting(
-            tuple(written),
-            tuple(verifications_worth_writing(verifications, known.verifications if known else None, trial)),
-        )
-        rows = RowChanges(runner, literals, replays)
+        verified = verifications_worth_writing(verifications, known.verifications if known else None, trial)
+        if trial.is_success and not any(each.call.is_write and each.times for each in verified):
+            verified += last_write(verifications)
+        scenario = scenario_of(runner, literals, chosen, replays).expecting(tuple(written), tuple(verified))
         scenario = replace(with_echoed_dates(runner, trial.case, scenario), invalid_input=invalid)
         scenarios.append(rows.added_to(scenario, known.changes if known else {}))
         if chosen.purpose is Purpose.USUAL:
             usual = _Expectations(checks, verifications, rows.by_row)
     return scenarios
+
+
+def _shows_nothing(chosen: Chosen, selector: Selector) -> bool:
+    """Whether its only claim to a test is that it may end otherwise than the usual case."""
+    own_bits = chosen.trial.bits & ~(selector.usual.bits if selector.usual else 0)
+    return (
+        chosen.purpose is Purpose.NOTABLE
+        and not own_bits
+        and all(each.slot.origin == "answer" for each in chosen.conditions)
+    )
 
 
 def scenario_of(runner: CaseRunner, literals: LiteralWriter, chosen: Chosen, replays: Sequence[Trial]) -> Scenario:

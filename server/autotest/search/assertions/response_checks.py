@@ -13,11 +13,11 @@ from autotest.search.assertions.checks import Check, CheckKind, several
 from autotest.search.assertions.json_paths import UnorderedList, columns, json_values
 from autotest.search.assertions.literals import LiteralWriter, id_first, is_array
 from autotest.search.core.trial import CLIENT_ERRORS, Trial, TrialOutcome
+from autotest.search.examples import is_password_hash
 from autotest.search.inputs.clients import media_type
 from autotest.search.name_guesses import is_boilerplate_json_path, is_standard_response_header
 
 _MOST_UNORDERED_ITEMS = 12  # they are all spelled out in one check
-_MOST_MODEL_PROPERTIES = 1  # with the id first, one is enough to say which object a page got
 _SPRINGS_DOWNLOAD_DEFENCE = "inline;filename=f.txt"  # a header that Spring adds against reflected downloads
 # Spring's own wording changes with its version, and names the project's classes.
 _FRAMEWORK_WORDING = re.compile(r"java\.(lang|util)\.|org\.springframework|\[Source:")
@@ -133,15 +133,15 @@ def _model_checks(literals: LiteralWriter, name: str, snapshot: Snapshot) -> Ite
 def _model_object_checks(literals: LiteralWriter, name: str, snapshot: Snapshot) -> Iterator[Check]:
     values = []
     sizes = []
-    for getter, inner in id_first(snapshot.getters or {}):
+    for getter, inner in id_first(snapshot):
         if inner is None or not getter.startswith("get"):
             continue
         subject = (name, decapitalized(getter.removeprefix("get")))
-        if inner.text is not None and (value := literals.of(inner)) is not None:
+        if inner.text is not None and not is_password_hash(inner.text) and (value := literals.of(inner)) is not None:
             values.append(Check(CheckKind.MODEL_PROPERTY, subject, value))
         if inner.size and not is_array(inner):
             sizes.append(Check(CheckKind.MODEL_PROPERTY_SIZE, subject, integer(inner.size)))
-    yield from values[:_MOST_MODEL_PROPERTIES]
+    yield from values
     yield from sizes
     if not values:
         yield Check(CheckKind.MODEL_EXISTS, (name,))
@@ -155,7 +155,7 @@ def _body_checks(literals: LiteralWriter, trial: Trial, json_body: Any) -> Itera
         for path, value in json_values(json_body):
             if lists_several_errors and (path,) != result_code_subject(trial):
                 continue
-            if not _is_frameworks_field(path, trial):
+            if not _is_frameworks_field(path, trial) and not is_password_hash(value):  # the latter is a finding
                 yield from _json_checks(literals, path, value)
     elif body and literals.is_stable(body) and body.replace("\n", "").isprintable() and not lists_several_errors:
         yield Check(CheckKind.BODY, expected=body)

@@ -7,7 +7,7 @@ from autotest.jvm.protocol import AnsweredRow, CallKey, Snapshot
 from autotest.model.expressions import Edited, Expression, Factory, New, walk
 from autotest.model.java_types import JavaType
 from autotest.search.assertions.argument_checks import ArgumentChecks
-from autotest.search.assertions.literals import ID_GETTER, LiteralWriter
+from autotest.search.assertions.literals import LiteralWriter, id_getter
 from autotest.search.assertions.scenario import (
     ArgumentCheck,
     ArgumentCheckKind,
@@ -109,8 +109,9 @@ class RowChanges:
         """Another object in place of the old one is known by its id."""
         old = (before.getters if before else None) or {}
         new = after.getters or {}
-        if getters and new.get(ID_GETTER) and old.get(ID_GETTER) != new[ID_GETTER]:
-            new = {ID_GETTER: new[ID_GETTER]}
+        key = id_getter(after)
+        if getters and new.get(key) and old.get(key) != new[key]:
+            new = {key: new[key]}
         for getter, value in new.items():
             if not (value and value.getters is not None) or self._declares(after.type, getter, value.type):
                 yield from self._changes((*getters, getter), old.get(getter), value)

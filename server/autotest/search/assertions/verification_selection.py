@@ -17,16 +17,38 @@ def verifications_worth_writing(
 
     Given those of the usual case, it verifies what differs from them, and that the writes which it skips do not happen.
     """
+    verifications = [each for each in verifications if each.call.is_write or trial.is_success]
     if usual is None:
-        return [_without_untouched(verification) for verification in verifications]
+        return _telling([_without_untouched(verification) for verification in verifications])
     usual_by_call = {verification.call.key: verification for verification in usual}
     differing = []
     for verification in verifications:
         if difference := _difference(verification, usual_by_call.get(verification.call.key)):
             differing.append(difference)
+    differing = _telling(differing)
     if not trial.has_entered:  # the handler did not run, so there is no doubt that it wrote nothing
         return differing
     return differing + _skipped_writes(usual, trial)[:_MOST_SKIPPED_WRITES]
+
+
+def _telling(verifications: list[Verification]) -> list[Verification]:
+    """That something is read says nothing to a client. Only what is asked for does, and only once."""
+    kept = []
+    criteria: set[Matcher] = set()
+    for verification in verifications:
+        asked = {each for each in verification.matchers if each.kind is not MatcherKind.ANY}
+        if verification.call.is_write or not asked <= criteria:
+            kept.append(verification)
+        criteria |= {each for each in asked if each.kind is MatcherKind.CAPTOR}
+    return kept
+
+
+def last_write(verifications: list[Verification]) -> list[Verification]:
+    """For a success that stores what the usual one does: that it is stored at all."""
+    for write in reversed([each for each in verifications if each.call.is_write]):
+        matchers = (_as_any(each) if each.kind is MatcherKind.CAPTOR else each for each in write.matchers)
+        return [dataclasses.replace(write, matchers=tuple(matchers))]
+    return []
 
 
 def _difference(verification: Verification, usual: Verification | None) -> Verification | None:

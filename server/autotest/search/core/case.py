@@ -12,6 +12,7 @@ from typing import Literal
 from autotest.jvm.protocol import CallKey, Step
 from autotest.search.core.wording import text_phrase
 from autotest.search.dates.moment import Moment
+from autotest.search.example_ids import OTHER_ID
 from autotest.search.inputs.kinds import ValueKind
 from autotest.search.name_guesses import is_adjective, is_identifier
 from autotest.search.words import words_of
@@ -33,6 +34,7 @@ class Shape(enum.Enum):
     WITH_NULL = "with null"
     MALFORMED = "malformed"
     UNSTUBBED = "unstubbed"
+    AS_MADE = "as made"  # of a stored date: the factory's, and not one that is chosen for this endpoint
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,6 +121,8 @@ class Slot:
 
     def describe_in_name(self, value: Value, usual: Value) -> str:
         """As `describe`, but of a text that the search made up, it says only what sets it apart from `usual`."""
+        if self._is_next_id(value, usual):
+            return f"{self.label} is another one"
         is_made_up = isinstance(value, str) and self.kind is ValueKind.TEXT and not self.option(value).phrase
         if is_made_up and value != self.default and not self.is_named_after_call:
             text = next(
@@ -127,6 +131,12 @@ class Slot:
             if phrase := text_phrase(str(value), str(text)):
                 return f"{self.label} {phrase}"
         return self.describe(value)
+
+    def _is_next_id(self, value: Value, usual: Value) -> bool:
+        """Steering makes ids differ by counting on from one that is there. An id that the code names is its own."""
+        if not (self.is_identifier or is_identifier(self.name)) or self.option(value).phrase or type(value) is not int:
+            return False
+        return any(type(each) is int and abs(value - each) == 1 for each in (usual, self.default, OTHER_ID))
 
     def describe_literally(self, value: Value) -> str:
         """As in "quantity is 0", "count returns 1" and "the user is not active"."""

@@ -8,6 +8,7 @@ from autotest.search.core.runner import CaseRunner
 from autotest.search.core.shrinking import behaves_as
 from autotest.search.core.trial import Trial
 from autotest.search.example_ids import OTHER_ID, OTHER_UUID, UUID
+from autotest.search.examples import other_text
 from autotest.search.inputs.kinds import NUMBER_KINDS, Place, ValueKind
 from autotest.search.name_guesses import is_identifier
 
@@ -17,7 +18,7 @@ _LISTED_KINDS = (ValueKind.ENUM, ValueKind.BOOLEAN)
 
 def with_contrasts(runner: CaseRunner, usual: Trial) -> Trial:
     """The same success, in which each property that the handler sets gets a new value, as far as that can be had."""
-    if not usual.is_success or not runner.handler.is_changing or not runner.handler.hints.written_fields:
+    if not usual.is_success or not runner.is_changing(usual) or not runner.handler.hints.written_fields:
         return usual
     best = runner.run(usual.case, in_detail=True)
     for index, getter, slot in list(_written_properties(runner, best)):
@@ -82,4 +83,4 @@ def _other_values(slot: Slot, case: Case) -> list[Value]:
         return others[:_MOST_VALUES]
     if slot.kind in NUMBER_KINDS and isinstance(present, int | float):
         return [present + 1]
-    return [f"old-{slot.name}"] if slot.kind is ValueKind.TEXT and isinstance(present, str) else []
+    return [other_text(slot.name, present)] if slot.kind is ValueKind.TEXT and isinstance(present, str) else []

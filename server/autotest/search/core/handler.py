@@ -7,7 +7,7 @@ from datetime import date
 
 from autotest.jvm import kotlin
 from autotest.jvm.catalog import Catalog
-from autotest.jvm.classes import Annotations, ClassInfo, Method, Variable
+from autotest.jvm.classes import Annotations, ClassInfo, InstructionKind, Method, Variable
 from autotest.model.endpoint import Endpoint
 from autotest.model.expressions import Static
 from autotest.search.core.context import SearchContext
@@ -81,7 +81,7 @@ def read_handler(context: SearchContext, endpoint: Endpoint) -> Handler:
     )
     return Handler(
         endpoint=endpoint,
-        verb=_verb(endpoint, parameters),
+        verb=_verb(endpoint, parameters, reach),
         path=_mapped_path(context, endpoint, method),
         controller=controller,
         method=method,
@@ -151,10 +151,13 @@ def _parameters(catalog: Catalog, declarations: Sequence[Method]) -> list[Variab
     return parameters
 
 
-def _verb(endpoint: Endpoint, parameters: Sequence[Variable]) -> str:
+def _verb(endpoint: Endpoint, parameters: Sequence[Variable], reach: Reach) -> str:
     if endpoint.verb != "ANY":
         return endpoint.verb
-    return "POST" if any(parameter.annotations.has("RequestBody") for parameter in parameters) else "GET"
+    types = [part.name for parameter in parameters for part in parameter.type.parts()]
+    types += [call.owner for call in reach.instructions(InstructionKind.CALL)]
+    has_body = any(parameter.annotations.has("RequestBody") for parameter in parameters)
+    return "POST" if has_body or any(".multipart.Multipart" in name for name in types) else "GET"
 
 
 def _mapped_path(context: SearchContext, endpoint: Endpoint, method: Method) -> str:

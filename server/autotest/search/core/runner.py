@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from autotest.jvm.classes import InstructionKind
-from autotest.jvm.protocol import Influence, MockAnswers, Observation, Response, RunOptions, Step
+from autotest.jvm.protocol import CallKey, Influence, MockAnswers, Observation, Response, RunOptions, Step
 from autotest.jvm.protocol.requests import LOOP_LIMIT
 from autotest.jvm.thrown import Frame
 from autotest.libraries import known
@@ -11,7 +11,7 @@ from autotest.model.endpoint import Endpoint
 from autotest.model.expressions import Expression
 from autotest.search.assertions.envelopes import Envelopes
 from autotest.search.core.budget import Budget
-from autotest.search.core.case import Case, Slot
+from autotest.search.core.case import Case, Shape, Slot
 from autotest.search.core.context import SearchContext
 from autotest.search.core.handler import read_handler
 from autotest.search.core.trial import Trial
@@ -20,6 +20,7 @@ from autotest.search.inputs.authorities import known_authorities
 from autotest.search.inputs.callers import Caller
 from autotest.search.inputs.clients import request_expression
 from autotest.search.inputs.request_model import RequestModel
+from autotest.search.mocks.agreement import denied_rows
 from autotest.search.mocks.answers import Answers
 from autotest.search.mocks.mock_values import MockValueFactory
 
@@ -97,6 +98,21 @@ class CaseRunner:
         case = trial.case
         answers = self.answers.slots(case, trial.calls)
         return [*self.request.slots(case), *self.caller.slots(case), *answers, *self.clock.slots]
+
+    def writes(self, trial: Trial) -> bool:
+        """Whether the handler has a mock store or send something."""
+        return any(self.answers.answer(key).call.is_write for key in trial.calls_in_handler)
+
+    def denied_rows(self, trial: Trial) -> set[CallKey]:
+        """The look-ups that find nothing, although the same case has shown their row before."""
+        if not any(trial.case.get((key,)) in (Shape.NULL, Shape.EMPTY) for key in trial.calls[1:]):
+            return set()
+        observation = self.run(trial.case, in_detail=True).observation
+        return set(denied_rows([self.answers.answer(key) for key in observation.calls], trial.case, observation))
+
+    def is_changing(self, trial: Trial) -> bool:
+        """By its verb, or as a link in a mail does with a GET."""
+        return self.handler.is_changing or self.writes(trial)
 
     def _judged(self, case: Case, observation: Observation) -> Trial:
         """A crash that a service catches on its way to a success is not why it refuses another request."""

@@ -8,8 +8,9 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from autotest.search.assertions.conditions import Condition
-from autotest.search.core.case import Case, LaterCalls, Option, Path, Shape, Slot, Throws
+from autotest.search.core.case import Case, LaterCalls, Option, Path, Shape, Slot, Throws, last_name
 from autotest.search.core.contrasts import with_contrasts
+from autotest.search.core.entries import with_entries
 from autotest.search.core.explorer import Explorer
 from autotest.search.core.limits import at_limits
 from autotest.search.core.neighbours import across_the_limit, in_each_state
@@ -20,7 +21,8 @@ from autotest.search.dates.steering import days_moved, passing_phrase
 from autotest.search.example_ids import OTHER_ID
 from autotest.search.examples import PASSWORD, WRONG_PASSWORD
 from autotest.search.inputs.callers import LACKS_ROLE
-from autotest.search.inputs.kinds import NUMBER_KINDS, Place
+from autotest.search.inputs.kinds import NUMBER_KINDS, Place, ValueKind
+from autotest.search.inputs.options import SECOND_ENTRY
 from autotest.search.name_guesses import is_identifier
 from autotest.spring.contexts.levels import ContextLevel
 
@@ -80,9 +82,21 @@ def describe(runner: CaseRunner, trial: Trial, usual: Case) -> tuple[Condition, 
     conditions = []
     for slot, option in changes(runner, trial, usual):
         condition = Condition.of(slot, option.value, usual.value_of(slot))
-        phrase = passing_phrase(slot, trial.case, usual, slots)
+        phrase = passing_phrase(slot, trial.case, usual, slots) or _sameness_phrase(slot, trial.case, slots)
         conditions.append(replace(condition, wording=f"{slot.label} {phrase}") if phrase else condition)
     return tuple(dict.fromkeys(conditions))
+
+
+def _sameness_phrase(slot: Slot, case: Case, slots: list[Slot]) -> str:
+    """Of a text that was steered to equal another of its name, that is all there is to say."""
+    value = case.value_of(slot)
+    if slot.kind is not ValueKind.TEXT or not isinstance(value, str) or not value.strip():
+        return ""
+    for other in slots:
+        is_namesake = other.origin != slot.origin and last_name(other.path) == last_name(slot.path)
+        if is_namesake and other.path not in case and other.default == value:
+            return f"equals {other.owner}'s" if other.owner else "is the one that is sent"
+    return ""
 
 
 class Selector:
@@ -114,14 +128,16 @@ class Selector:
         best = min(smallest, key=self._oddness, default=None)
         if best is None or (self.usual is not None and not successes):
             return
-        self.usual = usual = self._shrunk(best, best.bits, toward=Case())
+        usual = self._shrunk(best, best.bits, toward=Case())
+        is_mocked = runner.context.plan.level is not ContextLevel.APPLICATION  # flows choose their own data and callers
+        self.usual = usual = with_entries(runner, usual) if is_mocked else usual
         conditions = () if successes else describe(runner, usual, Case())
         self.chosen = [
             Chosen(usual, Purpose.USUAL, conditions),
             *self._notable(usual, covered),
             *self._with_disallowed_field(usual),
         ]
-        if runner.context.plan.level is not ContextLevel.APPLICATION:  # flows choose their own data and callers
+        if is_mocked:
             self.chosen[0] = Chosen(with_contrasts(runner, usual), Purpose.USUAL, conditions)
             self.chosen += self._with_wrong_password(usual)
             self.chosen += [*self._with_privileged_stranger(usual), *self._at_limits(usual)]
@@ -214,7 +230,8 @@ class Selector:
 
     def _notable_changes(self, usual: Trial) -> Iterator[Change]:
         for slot in self.runner.slots(usual):
-            for option in slot.options:
+            is_repeat = slot.origin == "request" and SECOND_ENTRY in slot.path  # of the first entry's constraints
+            for option in () if is_repeat else slot.options:
                 if isinstance(option.value, Throws) and slot.path[0] in usual.calls_before_handler:
                     continue  # a failure in a filter says nothing about this endpoint
                 is_notable = option.violates or option.is_notable or slot is self.runner.caller.csrf
@@ -223,7 +240,7 @@ class Selector:
 
     def _is_worth_showing(self, trial: Trial, slot: Slot, usual: Trial, covered: int) -> bool:
         """Judges a notable change that breaks no constraint."""
-        if not trial.is_usable or isinstance(slot.path[0], LaterCalls):
+        if not trial.is_usable or isinstance(slot.path[0], LaterCalls) or self._is_impossible(trial, usual):
             return False
         if behaves_as(usual, trial) and (slot.origin == "caller" or self.runner.handler.is_changing):
             return False
@@ -260,7 +277,8 @@ class Selector:
                 continue
             shrunk = self._shrunk(trial, gain, toward=usual.case)
             # Odd data, such as a null in a stored row, earns a test only where a controller or service checks for it.
-            if gain & runner.context.coverage_bits.logic_bits or self._is_plausible(shrunk, usual):
+            is_wanted = gain & runner.context.coverage_bits.logic_bits or self._is_plausible(shrunk, usual)
+            if is_wanted and not self._is_impossible(shrunk, usual):
                 added.append(shrunk)
                 settled |= shrunk.bits
             else:
@@ -281,7 +299,9 @@ class Selector:
             relies_on_a_bug = not accepted.isdisjoint(trial.case.items())
             days = days_moved(trial.case, usual.case, slots)
             paths = frozenset(trial.case.differences(usual.case))
-            merit = (relies_on_a_bug, len(paths), days, -trial.bits.bit_count())
+            # Two ordinary values say more about a branch than one that is missing or mistaken.
+            oddities = sum(_is_odd(slot, trial.case) for slot in slots if slot.path in paths)
+            merit = (relies_on_a_bug, len(paths) + 2 * oddities, days, -trial.bits.bit_count())
             turn = turns.setdefault((paths, trial.bits), len(turns))
             return merit, turn, _distance(trial.case, usual.case, [slot for slot in slots if slot.path in paths])
 
@@ -301,7 +321,8 @@ class Selector:
             if not (found.has_entered and found.is_usable and found.thrown) or found.behaviour in shown:
                 continue
             trial = shrink(runner, found, usual.case, functools.partial(behaves_as, found))
-            if all(_is_ordinary(option) for _, option in changes(runner, trial, usual.case)):
+            is_ordinary = all(_is_ordinary(option) for _, option in changes(runner, trial, usual.case))
+            if is_ordinary and not self._is_impossible(trial, usual):
                 shown.add(trial.behaviour)
                 self.chosen.append(Chosen(trial, Purpose.NOTABLE, describe(runner, trial, usual.case)))
 
@@ -316,6 +337,11 @@ class Selector:
     def _shrunk(self, trial: Trial, needed_bits: int, toward: Case) -> Trial:
         return shrink(self.runner, trial, toward, lambda other: runs_as(other, trial, needed_bits))
 
+    def _is_impossible(self, trial: Trial, usual: Trial) -> bool:
+        """Whether only mocks can bring it about, by denying a row that they have just given."""
+        denied = self.runner.denied_rows(trial)
+        return bool(denied) and not denied <= self.runner.denied_rows(usual)
+
     def _is_plausible(self, trial: Trial, usual: Trial) -> bool:
         options = (option for _, option in changes(self.runner, trial, usual.case))
         return all(option.is_realistic or option.is_notable or option.is_declared for option in options)
@@ -328,6 +354,11 @@ def _distance(case: Case, usual: Case, slots: list[Slot]) -> float:
         return math.inf  # a number that overflows is near no limit of the code's
     pairs = ((case.value_of(slot), usual.value_of(slot)) for slot in amounts)
     return sum(abs(a - b) if isinstance(a, int | float) and isinstance(b, int | float) else math.inf for a, b in pairs)
+
+
+def _is_odd(slot: Slot, case: Case) -> bool:
+    value = case.value_of(slot)
+    return value is Shape.ABSENT and slot.origin == "request" or not _is_ordinary(slot.option(value))
 
 
 def _is_ordinary(option: Option) -> bool:

@@ -13,6 +13,7 @@ from autotest.model.java_types import simple_name
 from autotest.search.assertions.envelopes import Envelope, Envelopes
 from autotest.search.core.case import Case
 from autotest.search.core.context import SearchContext
+from autotest.search.name_guesses import is_error_attribute
 
 # The exceptions with which Spring and the validator turn down a client's request.
 CLIENT_ERRORS = (
@@ -214,6 +215,8 @@ class Trial:
         if not self.has_entered or self.status >= 400 or self.errors:
             return TrialOutcome.REFUSAL
         if self.envelope is not None and not self.envelope.is_success:
+            return TrialOutcome.REFUSAL
+        if any(map(is_error_attribute, self.response.texts)):
             return TrialOutcome.REFUSAL
         return TrialOutcome.SUCCESS
 

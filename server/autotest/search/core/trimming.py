@@ -6,14 +6,15 @@ Shrinking moves a case toward the defaults. Trimming goes on from there, and lea
 import re
 
 from autotest.jvm import kotlin
-from autotest.jvm.protocol import CallKey, Snapshot, walk_snapshots
+from autotest.jvm.protocol import CallKey, Snapshot, Variant, walk_snapshots
 from autotest.model.expressions import Unstubbed
 from autotest.search.core.budget import Stage
-from autotest.search.core.case import Case, LaterCalls, Shape, Slot
+from autotest.search.core.case import Case, LaterCalls, Shape, Slot, call_of
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.selection import Chosen, Purpose
 from autotest.search.core.shrinking import behaves_as, runs_as
 from autotest.search.core.trial import Trial
+from autotest.search.dates.moment import Moment
 from autotest.search.inputs.guards import guarding_aspects
 from autotest.search.inputs.kinds import Place, ValueKind
 from autotest.search.name_guesses import is_meant_to_be_open
@@ -27,7 +28,10 @@ def trimmed(runner: CaseRunner, chosen: Chosen, usual: Trial | None) -> Case:
     with runner.budget.during(Stage.TRIMMING):
         if usual is not None and chosen.purpose is not Purpose.USUAL and not runner.handler.is_changing:
             trial = _with_short_query(runner, trial, usual)
-        return without_idle_parts(runner, trial, usual or trial)
+        if usual is not None and usual.is_success and chosen.purpose is not Purpose.USUAL:
+            trial = _without_idle_data(runner, trial, usual)
+        case = without_idle_parts(runner, trial, usual or trial)
+        return _with_factories_dates(runner, case, trial)
 
 
 def without_idle_parts(runner: CaseRunner, trial: Trial, usual: Trial | None = None) -> Case:
@@ -38,7 +42,37 @@ def without_idle_parts(runner: CaseRunner, trial: Trial, usual: Trial | None = N
     slots = runner.slots(trial)
     case = _without_idle_caller(runner, trial, slots, usual)
     case = _without_idle_attributes(runner, trial, slots, case)
-    return _without_idle_stubs(runner, trial, case)
+    is_variation = usual is not None and usual.is_success and usual.case != trial.case and not trial.is_success
+    return _without_idle_stubs(runner, trial, case, trial.bits & ~usual.bits if usual and is_variation else trial.bits)
+
+
+def _without_idle_data(runner: CaseRunner, trial: Trial, usual: Trial) -> Trial:
+    """Leaves out the entries that the usual case has only to show more."""
+    for path, value in reversed(list(usual.case.items())):
+        if value is Shape.ONE and call_of(path[0]) and trial.case.get(path) is value and runner.budget.allows():
+            plainer = runner.attempt(trial.case.without([path]))
+            is_needless = _ends_as(plainer, trial, trial.bits & ~usual.bits) and not trial.is_success
+            if is_needless and runner.attempt(usual.case.without([path])).is_success:
+                trial = plainer
+    return trial
+
+
+def _with_factories_dates(runner: CaseRunner, case: Case, trial: Trial) -> Case:
+    """A row keeps the dates that its factory gives it, except for those on which the case depends."""
+    for slot in runner.slots(trial):
+        is_chosen = slot.origin == "answer" and isinstance(slot.default, Moment) and slot.path not in case
+        if is_chosen and slot.owner and runner.handler.hints.dates.compares_with_now and runner.budget.allows():
+            plainer = case.changed(slot, Shape.AS_MADE)
+            other = runner.attempt(plainer)
+            runner.tried.pop(plainer)  # no later round should start from it
+            is_same = _takes_same_course(other, trial) and other.bits == trial.bits
+            if is_same and _without_dates(other.response.body) == _without_dates(trial.response.body):
+                case = plainer
+    return case
+
+
+def _without_dates(text: str | None) -> str:
+    return re.sub(r"\d{4}-\d\d-\d\d[T\d:.]*|\d{10}[\d.]*", "", text or "")
 
 
 def _with_short_query(runner: CaseRunner, trial: Trial, usual: Trial) -> Trial:
@@ -94,11 +128,11 @@ def _without_idle_attributes(runner: CaseRunner, trial: Trial, slots: list[Slot]
     return case
 
 
-def _without_idle_stubs(runner: CaseRunner, trial: Trial, case: Case) -> Case:
+def _without_idle_stubs(runner: CaseRunner, trial: Trial, case: Case, needed_bits: int) -> Case:
     for key in dict.fromkeys(trial.calls):
         answer = runner.answers.answer(key)
         is_varied = case.touches((key,)) or case.touches((LaterCalls(key),))
-        is_shown_on_a_page = trial.has_entered and trial.response.is_page and not answer.call.is_write
+        is_shown_on_a_page = trial.response.is_page and key in trial.calls_in_handler and not answer.call.is_write
         # An unstubbed mock answers null.
         needs_value = answer.call.method.annotations.has(kotlin.NEVER_NULL) and not answer.call.is_on_spy
         if is_varied or is_shown_on_a_page or needs_value or answer.build(case) == Unstubbed():
@@ -106,7 +140,7 @@ def _without_idle_stubs(runner: CaseRunner, trial: Trial, case: Case) -> Case:
         if not runner.budget.allows():
             break
         without = case.changed(answer.slot, Shape.UNSTUBBED)
-        if _ends_as(runner.attempt(without), trial, trial.bits) and not _is_passed_on(runner, key, case, without):
+        if _ends_as(runner.attempt(without), trial, needed_bits) and not _is_passed_on(runner, key, case, without):
             case = without
     return case
 
@@ -129,15 +163,14 @@ def _without_times(text: str | None) -> str | None:
 
 
 def _is_passed_on(runner: CaseRunner, key: CallKey, stubbed: Case, unstubbed: Case) -> bool:
-    """Says whether the call's answer ends up in a write or a row, where only a test can see it."""
-    answers = runner.answers
+    """Says whether the call's answer ends up in another call or in a row, where only a test can see it."""
     calls = runner.attempt(unstubbed).calls
-    later_calls = range(calls.index(key) + 1, len(calls))
-    later_writes = [index for index in later_calls if answers.answer(calls[index]).call.is_write]
-    if answers.answer(key).call.is_write or not (later_writes or runner.handler.is_changing):
+    later_calls = list(range(calls.index(key) + 1, len(calls)))
+    call = runner.answers.answer(key).call
+    if call.is_void or call.key.variant is Variant.NEW or not (later_calls or runner.handler.is_changing):
         return False
     # Only the nulls are compared, since the values themselves may hold the time.
-    return _nulls_passed(runner, stubbed, later_writes) != _nulls_passed(runner, unstubbed, later_writes)
+    return _nulls_passed(runner, stubbed, later_calls) != _nulls_passed(runner, unstubbed, later_calls)
 
 
 def _nulls_passed(runner: CaseRunner, case: Case, call_indexes: list[int]) -> int:

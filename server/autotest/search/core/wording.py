@@ -16,6 +16,8 @@ def text_phrase(text: str, usual: str) -> str:
             return f'ends with "{piece}"'
         if text.endswith(usual) and (piece := text.removesuffix(usual)) not in usual:
             return f'starts with "{piece}"'
+    if usual and len(text) >= 2 * len(usual) and text.startswith(usual) and text.count(usual[:-1]) > 1:
+        return f"is {len(text)} characters long"  # the usual text, repeated
     is_readable = len(text) <= _LONGEST_WORD and _WORD.fullmatch(text) and not _MANY_DIGITS.search(text)
     # A text that shares nothing with the usual one is one that the code asks for, such as the name of a plan.
     is_own = _WORD.fullmatch(text) and (not usual or (usual[:3] != text[:3] and usual not in text))

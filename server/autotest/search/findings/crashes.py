@@ -34,6 +34,8 @@ _DATABASE_FAULTS = {
 }
 # How Spring Data and Hibernate refuse a sort or a page that the client has chosen.
 _BAD_PAGING = re.compile(r"PropertyReferenceException|Page offset exceeds|first-result value cannot be negative")
+# The same before any query. Users have accepted these by their place, so each place stays a finding.
+_BAD_PAGE_REQUEST = re.compile(r"Page (size|index) must not be less|Property must not (be )?null or empty")
 # What a message quotes of the data and tells nobody anything: a generated key, or the rest of a very long text.
 _NOISE = re.compile(ANY_UUID.pattern + r"|(?<=aaa)a{20,}(\.\.\.)?")
 
@@ -174,8 +176,9 @@ def _server_error(runner: CaseRunner, failure: _Failure, trial: Trial, causes: l
         cause = failure.exception  # one handler is missing, wherever the exception is thrown
     else:
         cause = f"{failure.place} {failure.exception} {failure.fault}".strip()
+    is_bad_paging |= is_sent and bool(trial.causes) and bool(_BAD_PAGE_REQUEST.search(str(trial.causes[-1])))
     wrong = [(slot, option) for slot, option in causes if slot.origin == "request" and not _is_valid(option)]
-    sentences = [_message(failure, trial), *_what_is_sent(runner, causes)]
+    sentences = [_message(failure, trial), *_when_it_happens(runner, causes)]
     return Bug(
         kind="server-error",
         cause=cause,
@@ -191,12 +194,12 @@ def _is_valid(option: Option) -> bool:
     return not option.is_mistake and not option.violates
 
 
-def _what_is_sent(runner: CaseRunner, causes: list[Change]) -> Iterator[str]:
-    """What sets the request apart from one that succeeds. The finding's state tells the rest."""
-    sent = [(slot, option) for slot, option in causes if slot.origin == "request"]
-    if sent:
-        yield f"It happens when {' and '.join(slot.describe(option.value) for slot, option in sent)}."
-    for slot, option in sent:
+def _when_it_happens(runner: CaseRunner, causes: list[Change]) -> Iterator[str]:
+    """What sets the request and the stored data apart from those of a success."""
+    told = [(slot, option) for slot, option in causes if slot.origin in ("request", "answer")]
+    if told:
+        yield f"It happens when {' and '.join(slot.describe(option.value) for slot, option in told)}."
+    for slot, option in told:
         if option.violates and not option.is_enforced:
             yield f"That breaks its {option.violates} constraint, but {why_unchecked(runner, slot)}."
             return

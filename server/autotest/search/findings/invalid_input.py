@@ -1,5 +1,6 @@
 """Finds requests that succeed although they break a declared constraint."""
 
+from autotest.jvm.protocol import walk_snapshots
 from autotest.search.core.case import Option, Shape, Slot, last_name
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.selection import Selector
@@ -16,7 +17,7 @@ def accepted_invalid_input(runner: CaseRunner, selector: Selector) -> Bug | None
     if selector.usual is None or not selector.usual.is_success:
         return None
     for slot, option, trial in selector.accepted_violations:
-        if _writes(runner, selector.usual) and not _writes(runner, trial):
+        if runner.writes(selector.usual) and not runner.writes(trial):
             continue  # the code has checked it by hand
         if (
             runner.budget.allows()
@@ -63,15 +64,12 @@ def _field_without_cascade(runner: CaseRunner, slot: Slot) -> str:
     return ""
 
 
-def _writes(runner: CaseRunner, trial: Trial) -> bool:
-    return any(runner.answers.answer(key).call.is_write for key in trial.calls_in_handler)
-
-
 def _is_refused_on_save(runner: CaseRunner, slot: Slot, trial: Trial) -> bool:
     """JPA validates an entity before it stores it, which a mocked repository does not."""
     catalog = runner.context.catalog
-    arguments = runner.run(trial.case, in_detail=True).observation.arguments
-    for passed in filter(None, (each for call in arguments for each in call)):
+    observation = runner.run(trial.case, in_detail=True).observation
+    stored = [*(each for call in observation.arguments for each in call), *(row.after for row in observation.rows)]
+    for passed in filter(None, walk_snapshots(stored)):
         info = catalog.find(passed.type) if catalog.owns(passed.type) else None
         for field in info.fields if info and info.annotations.has("Entity") else ():
             if (
@@ -89,6 +87,8 @@ def _matters(runner: CaseRunner, slot: Slot, option: Option, trial: Trial) -> bo
     if option.value is Shape.ABSENT and not (request_part == Place.BODY and verb == "POST"):
         return False
     calls = [runner.answers.answer(key).call for key in trial.calls_in_handler]
+    if next((call.method.name for call in calls if call.is_write), "") == "authenticate":
+        return False  # the real check of the password comes first, and knows no such user
     if calls and slot.is_identifier:
         return False  # the real look-up would find nothing under such an id
     only_reads = bool(calls) and not any(call.is_write for call in calls)

@@ -11,6 +11,7 @@ from autotest.search.assertions.json_order import without_chance_order
 from autotest.search.assertions.json_paths import UnorderedList, columns, member_path
 from autotest.search.assertions.literals import LiteralWriter
 from autotest.search.assertions.response_checks import json_literal
+from autotest.search.examples import is_password_hash
 from autotest.search.flows.runner import FlowTrial
 
 _MOST_ITEMS = 5  # of a list that are told apart
@@ -25,7 +26,7 @@ def answer_checks(literals: LiteralWriter, replays: Sequence[FlowTrial], unorder
     bodies = without_chance_order([trial.json for trial in replays])
     lists_several_errors = len(replays[0].errors) > 1  # in an order that a few replays may share by chance
     for path, lists in _lists(bodies, "$"):
-        if path in unordered or lists_several_errors or isinstance(lists[0], UnorderedList):
+        if (path in unordered and len(lists[0]) > 1) or lists_several_errors or isinstance(lists[0], UnorderedList):
             checks = [check for check in checks if not (check.subject and check.subject[0].startswith(f"{path}["))]
             checks += _members(literals, path, lists)
         else:
@@ -113,7 +114,8 @@ def _members(literals: LiteralWriter, path: str, lists: Sequence[list[Any]]) -> 
 
 def _objects(value: Any, path: str) -> Iterator[tuple[str, int]]:
     if isinstance(value, dict) and value:
-        yield path, len(value)
+        if not any(map(is_password_hash, value.values())):  # a finding asks for that member to go
+            yield path, len(value)
         for key, member in value.items():
             if key.isidentifier() and key not in ("pageable", "sort"):
                 yield from _objects(member, member_path(path, key))

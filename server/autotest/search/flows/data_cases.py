@@ -11,13 +11,14 @@ from autotest.search.examples import PASSWORD, WRONG_PASSWORD
 from autotest.search.flows import names
 from autotest.search.flows.known_values import compared_in, gist
 from autotest.search.flows.periods import edges, same_dates, shortest_period
-from autotest.search.flows.queries import matching_values, query_cases
+from autotest.search.flows.queries import items_in, matching_values, query_cases
 from autotest.search.flows.rows import needing
 from autotest.search.flows.runner import FlowRunner, FlowTrial
 from autotest.search.flows.set_ups import Send, SetUp, carried_inputs, with_rows
 from autotest.search.flows.slots import row_phrase
 from autotest.search.flows.variants import UPDATED, varied_text
 from autotest.search.inputs.kinds import ValueKind
+from autotest.search.name_guesses import plural_of
 
 _MOST_TABLES = 2  # that get cases, of those that matter to an endpoint
 _MOST_STEERED = 30  # cases in search of the limit that a stored row moves
@@ -32,6 +33,7 @@ class DataCases:
         self._usual = runner.run(Case(), in_detail=True)
         self._chain = {each.set_up.name for each in self._world.chain_of(runner.usual)}
         self._has_query_cases = False
+        self.listed = ""  # what the usual case would list, if there were any; known after `find`
 
     def find(self) -> list[Chosen]:
         chosen = [*self._in_each_state(), *self._collisions(), *self._look_ups(Case(), self._usual)]
@@ -149,7 +151,8 @@ class DataCases:
             return
         full = runner.run(with_rows(start, *present), in_detail=True)
         noun = world.tables.noun(state.table)
-        what = f"there are several {noun} rows" if len(present) > 1 else f"there is {row_phrase(world, state)}"
+        self.listed = self.listed or (noun if not start and not items_in(empty) and items_in(full) else "")
+        what = f"there are several {plural_of(noun)}" if len(present) > 1 else f"there is {row_phrase(world, state)}"
         yield Chosen(full, Purpose.MUTATION, (Condition(what, runner.flow_slots.background_slot(state)),))
 
         # A second row stays as it is, so that the answer shows what is left out and what is not.

@@ -1,5 +1,6 @@
 """The search of one endpoint's flows, from exploring to the cases that become tests."""
 
+import dataclasses
 import itertools
 import math
 from collections.abc import Iterator, Sequence
@@ -17,10 +18,12 @@ from autotest.search.flows.data_cases import DataCases
 from autotest.search.flows.explorer import FlowExplorer
 from autotest.search.flows.runner import FlowRunner, FlowTrial
 from autotest.search.flows.set_ups import WHO
+from autotest.search.name_guesses import plural_of
 
 # A request takes some milliseconds here, so an endpoint gets far fewer than with mocks. Exploring gets half of them.
 _MOST_REQUESTS = 700
 _SAFETY_SECONDS = 90
+_ENTITY_INVALID = "ConstraintViolationException"
 
 
 class FlowSearch:
@@ -42,7 +45,8 @@ class FlowSearch:
         runner.budget = of_data = Budget(math.inf, seconds)
         with of_data.during(Stage.EXPLORING):
             # These say more than the cases that the explorer may find for the same code, so no count limits them.
-            special = [*DataCases(runner).find(), *self._failing_clients()] if succeeds else []
+            data = DataCases(runner) if succeeds else None
+            special = [*data.find(), *self._failing_clients()] if data else []
         special += self.access.chosen()
         for chosen in special:
             covered |= chosen.trial.bits
@@ -58,7 +62,11 @@ class FlowSearch:
         runner.budget.cut_short |= of_data.cut_short
         with runner.budget.during(Stage.SELECTING):
             self.selector.select(covered)
-        self.chosen = _each_once(runner, [*self.selector.chosen[:1], *special, *self.selector.chosen[1:]])
+        usual = self.selector.chosen[:1]
+        if data and data.listed and not usual[0].trial.case:
+            is_empty = Condition(f"there are no {plural_of(data.listed)}", runner.flow_slots.who)
+            usual = [dataclasses.replace(usual[0], conditions=(is_empty,))]
+        self.chosen = _each_once(runner, [*usual, *special, *self.selector.chosen[1:]])
 
     def bugs(self, siblings: Sequence[AccessCases]) -> Iterator[Bug]:
         """`siblings` are the module's other endpoints that succeed."""
@@ -106,6 +114,8 @@ def _overwrites_in_place_of_adding(runner: FlowRunner, trial: FlowTrial) -> bool
 
 def _may_be_a_bug(runner: FlowRunner, trial: FlowTrial) -> bool:
     """No test should say that half a write is right, or that a user may change what is another's."""
+    if trial.has_entered and trial.is_server_error and any(each.is_a(_ENTITY_INVALID) for each in trial.causes):
+        return True  # the entity refuses what the request allowed, which is a finding
     if not trial.changes or not trial.case:
         return False
     if not trial.is_success:

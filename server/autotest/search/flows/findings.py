@@ -12,12 +12,13 @@ from autotest.search.core.selection import Selector, changes
 from autotest.search.core.trial import Trial, TrialOutcome
 from autotest.search.findings.bug import Bug, answered_differently, handler_frame
 from autotest.search.findings.crashes import crashes_and_hangs
+from autotest.search.findings.exposure import exposed_hash
 from autotest.search.findings.invalid_input import accepted_violation
 from autotest.search.flows import names
 from autotest.search.flows.access import ANONYMOUS, ANOTHER_USER, OWNER, AccessCases
 from autotest.search.flows.people import is_role_input, role_spellings
 from autotest.search.flows.runner import FlowRunner, FlowTrial
-from autotest.search.flows.set_ups import carried_inputs, json_texts
+from autotest.search.flows.set_ups import carried_inputs
 from autotest.search.flows.stray_requests import with_other_mistakes
 from autotest.search.inputs.kinds import Place, ValueKind
 from autotest.search.mocks.exceptions import ANY_FAILURE
@@ -94,13 +95,10 @@ def password_hashes(runner: FlowRunner, trials: Sequence[FlowTrial]) -> Iterator
     for trial in trials:
         rows = [made.row for made in trial.prepared.made.values()] if trial.prepared else []
         rows += [each.after or {} for each in trial.changes]
-        hashes = {value for row in rows for column, value in row.items() if names.is_password(column)}
-        for path, text in json_texts(trial.response.body) if trial.is_success else ():
-            if len(text) >= _SHORTEST_HASH and (text in hashes or re.match(r"(\{bcrypt\})?\$2[aby]\$\d\d\$", text)):
-                message = f"The response holds a stored password hash, at {path}."
-                absent = Check(CheckKind.JSON_ABSENT, (path,))
-                yield _bug(runner, "missing-authorization", "password hash", message, trial, absent)
-                return
+        passwords = [value or "" for row in rows for column, value in row.items() if names.is_password(column)]
+        if bug := exposed_hash(runner, trial, [each for each in passwords if len(each) >= _SHORTEST_HASH]):
+            yield bug
+            return
 
 
 def chosen_roles(runner: FlowRunner) -> Iterator[Bug]:

@@ -13,7 +13,6 @@ from autotest.search.flows.known_values import gist
 from autotest.search.flows.runner import FlowRunner, FlowTrial
 from autotest.search.flows.set_ups import SetUp, json_texts
 from autotest.search.inputs.kinds import NUMBER_KINDS, Place, ValueKind
-from autotest.search.words import words_of
 
 _MOST_FILTERS = 8
 _MOST_TESTS_OF_A_FILTER = 3
@@ -61,7 +60,8 @@ def _filters(
         for value in values:
             trial = runner.attempt(full.case.changed(slot, value))
             if trial.is_success and (result := gist(runner, trial)) not in all_or_nothing:
-                wording = f"matches one row's {words_of(column)}" if column else f"is {shown(value)}"
+                is_own_column = column and names.same_name(column, slot.label)
+                wording = "matches some of the rows" if is_own_column else f"is {shown(value)}"
                 yield _Filter(slot, value, Condition(f"{slot.label} {wording}", slot), result)
                 break
 
@@ -80,7 +80,7 @@ def from_first_page(runner: FlowRunner) -> Case:
     """The usual request, but for page 0 where its own page is empty and that one is not."""
     first = Case({each.path: 0 for each in query_inputs(runner, Case()) if names.is_page_number(each.label)})
     usual, trial = runner.attempt(Case()), runner.attempt(first)
-    return runner.whole(first) if trial.is_success and _items(trial) and not _items(usual) else runner.usual
+    return runner.whole(first) if trial.is_success and items_in(trial) and not items_in(usual) else runner.usual
 
 
 def matching_values(runner: FlowRunner, row: SetUp) -> Iterator[dict[Path, Value]]:
@@ -147,7 +147,7 @@ def _pages(runner: FlowRunner, full: FlowTrial) -> Iterator[Chosen]:
     slots = query_inputs(runner, full.case)
     size = next((each for each in slots if names.is_page_size(each.label)), None)
     page = next((each for each in slots if names.is_page_number(each.label)), None)
-    if size is None:
+    if size is None or not any(f"[{_PAGE_SIZE}]" in path for path, _ in json_texts(full.response.body)):
         return
     small = full.case.changed(size, _as_input(size, _PAGE_SIZE))
     is_small = Condition(f"{size.label} is {_PAGE_SIZE}", size)
@@ -158,13 +158,13 @@ def _pages(runner: FlowRunner, full: FlowTrial) -> Iterator[Chosen]:
     for number in (0, _PAGE_SIZE) if "offset" in page.label.lower() else (0, 1, 2):
         trial = runner.attempt(small.changed(page, _as_input(page, number)))
         if trial.is_success:  # where pages count from 1, page 0 is refused or the same
-            pages[_items(trial)] = Chosen(
+            pages[items_in(trial)] = Chosen(
                 trial, Purpose.NOTABLE, (Condition(f"{page.label} is {number}", page), is_small)
             )
     yield from list(pages.values())[:_PAGES]
 
 
-def _items(trial: FlowTrial) -> tuple[str, ...]:
+def items_in(trial: FlowTrial) -> tuple[str, ...]:
     return tuple(text for path, text in json_texts(trial.response.body) if "[" in path)
 
 

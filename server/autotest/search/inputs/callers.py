@@ -223,7 +223,8 @@ def _role_slot(roles: Roles, own: Sequence[str], required: Sequence[str], known:
     options = [Option(name, f"has {name}", is_notable=True) for name in nearest]
     others = [name for name in dict.fromkeys((*required, *known)) if name not in (usual, *nearest)]
     options += [Option(name, f"has {name}") for name in others]
-    options.append(Option(roles.invented, LACKS_ROLE, is_notable=True))
+    # Where the ordinary role is known and gets in, no real caller is refused.
+    options.append(Option(roles.invented, LACKS_ROLE, is_notable=roles.ordinary not in roles.real))
     return _slot((Place.CALLER, "role"), ValueKind.ROLE, usual, options)
 
 

@@ -15,7 +15,8 @@ def usual_id(catalog: Catalog, name: str, owner: str, java_type: JavaType, kind:
     """None for a value that is no id. `owner` is the class or the word that says what a bare `id` is the id of."""
     if kind is ValueKind.UUID:
         return example_ids.example_uuid(name, owner)
-    number = example_ids.example_id(name, owner)
+    is_person = kind is ValueKind.INTEGER and example_ids.names_a_person(name)
+    number = example_ids.example_id("userId" if is_person else name, owner)
     if number is None:
         return None
     if kind is ValueKind.INTEGER:

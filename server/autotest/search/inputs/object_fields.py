@@ -12,6 +12,7 @@ from autotest.search.inputs.properties import Property, read_properties
 from autotest.search.inputs.request_spec import BindingRules, RequestValueSpec
 from autotest.search.inputs.scalars import scalar_kind
 from autotest.search.inputs.word_types import creators, spelled_as
+from autotest.search.words import words_of
 
 _MAX_DEPTH = 4  # objects nested this deep keep only their scalars, which ends recursive types
 _FEW_FIELDS = 10  # up to this many are all sent; of more, only those that something reads or constrains
@@ -133,5 +134,7 @@ def _deserialized_type(prop: Property) -> JavaType:
 def _is_set_by_server(rules: BindingRules, owner: RequestValueSpec, prop: Property) -> bool:
     if name_guesses.is_bookkeeping(prop.name):
         return True
-    is_own_id = prop.name == "id" and not owner.ancestors
-    return is_own_id and (rules.verb == "POST" or not rules.is_json)
+    if prop.name == "id" and not owner.ancestors:
+        return rules.verb == "POST" or not rules.is_json
+    is_named_id = words_of(prop.name) == f"{name_guesses.noun_of(owner.type.simple_name)} id"
+    return is_named_id and rules.verb == "POST" and not rules.hints.reads(prop.owner, prop.name)

@@ -8,7 +8,7 @@ from autotest.jvm import kotlin
 from autotest.jvm.classes import Annotations, InstructionKind, Variable
 from autotest.libraries import known
 from autotest.model.java_types import ARRAY, STRING, JavaType, decapitalized
-from autotest.search import name_guesses
+from autotest.search import examples, name_guesses
 from autotest.search.core.case import Option, Shape, Slot
 from autotest.search.core.context import SearchContext
 from autotest.search.core.handler import Handler
@@ -44,8 +44,8 @@ _ATTRIBUTE_PLACES = (Place.SESSION, Place.ATTRIBUTE)
 _BODY = InputName(Place.BODY, "the body")
 _FILE_TYPES = ("MultipartFile", "Part", "FilePart")
 _FILE_GETTERS = ("getFile", "getFileNames", "getFileMap")
-_USUAL_FILE_NAME = "notes.txt"
-_OTHER_FILE_NAMES = ("photo.png", "table.csv", "sheet.xlsx", "README")
+_TEXT_FILE, _PICTURE = "notes.txt", "photo.png"
+_FILE_NAMES = (_TEXT_FILE, _PICTURE, "table.csv", "sheet.xlsx", "README")
 _NO_DEFAULT = "\ue000"  # is in Spring's ValueConstants.DEFAULT_NONE
 _STREAMS = ("java.io.InputStream", "java.io.Reader")
 # Spring supplies parameters of these types itself.
@@ -132,7 +132,9 @@ class _InputReader:
             node.slot = dataclasses.replace(node.slot, options=())  # Spring would make a new one, so it is never null
         self._read_functional_body()
         if not self.inputs.files and self._takes_file_by_hand():
-            self._add_file("file")
+            pairs = self._handler.reach.pairs()
+            named = (each.name for each, call in pairs if each.kind is InstructionKind.TEXT and call.name == "getFile")
+            self._add_file(next(named, "file"))
         for variable in self.inputs.path_patterns:
             self._add_value(InputName(Place.PATH, variable), _unannotated(STRING))
 
@@ -282,21 +284,26 @@ class _InputReader:
         label = f"the {words_of(known_as)}" if known_as else f"the {name.place} value {name.name}"
         own_name = known_as or name.name
         spec = MockValueSpec(path=(name.place, own_name), label=label, name=own_name, type=java_type)
-        self.inputs.attributes.setdefault(name, self._mock_values.create(spec))
+        node = self.inputs.attributes.setdefault(name, self._mock_values.create(spec))
+        if not known_as:
+            missing = f"the {'session' if name.place is Place.SESSION else 'request'} has no {name.name}"
+            node.slot = dataclasses.replace(node.slot, meaning=lambda value: missing if value is Shape.NULL else "")
 
     def _add_file(self, name: str) -> None:
+        is_picture = any(map(examples.is_picture, words_of(f"{name} {self._handler.method.name}").split()))
+        usual = _PICTURE if is_picture else _TEXT_FILE
         options = (
             Option(Shape.EMPTY, "is empty"),
             Option("", "has no name"),
             mistake(Shape.ABSENT, "is missing"),
-            *(Option(other, f"is named {other}") for other in _OTHER_FILE_NAMES),
+            *(Option(other, f"is named {other}") for other in _FILE_NAMES if other != usual),
         )
         self.inputs.files[name] = Slot(
             path=(Place.FILE, name),
             label=name,
             origin="request",
             kind=ValueKind.TEXT,
-            default=_USUAL_FILE_NAME,
+            default=usual,
             options=options,
             is_identifier=name_guesses.is_identifier(name),
         )

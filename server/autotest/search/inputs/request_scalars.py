@@ -57,9 +57,12 @@ class RequestScalar:
         return self._texts()
 
     def _id(self, kind: ValueKind) -> str | int | None:
+        return usual_id(self.rules.catalog, self.name, self._owner, self.spec.type, kind)
+
+    @property
+    def _owner(self) -> str:
         ancestors = [name for name in self.spec.ancestors if self.rules.catalog.owns(name)]
-        owner = simple_name(ancestors[-1]) if ancestors else self.rules.subject
-        return usual_id(self.rules.catalog, self.name, owner, self.spec.type, kind)
+        return simple_name(ancestors[-1]) if ancestors else self.rules.subject
 
     def _truths(self) -> Choices:
         asserted = self.constraints.truth
@@ -74,6 +77,8 @@ class RequestScalar:
         valid = str(self._id(ValueKind.UUID)) if is_uuid else constraints.fit_text(self._example_text())
         others = []
         # Standard constraints bring their own options. Without any, or with the project's own, only trying tells.
+        if valid.isdecimal() and name_guesses.is_identifier(self.name):
+            others.append(mistake("abc", "is not a number"))
         if constraints.count == 0 or constraints.custom:
             others += [Option("", "is empty"), Option(" ", "is blank"), *map(Option, _LIKELY_TEXTS)]
         if is_uuid:
@@ -93,7 +98,7 @@ class RequestScalar:
             for annotation in known.EXAMPLE_ANNOTATIONS:
                 if documented := self.spec.annotations.text(annotation, "example"):
                     return documented
-        example = examples.numbered(examples.example_text(self.name, is_stored=False), self.spec.step)
+        example = examples.numbered(examples.example_text(self.name, False, self._owner), self.spec.step)
         example = str(self._id(self.kind) or example)
         for pattern in self.constraints.likely_patterns[:1]:
             if matches(pattern, example) is False:

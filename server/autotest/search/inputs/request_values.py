@@ -131,7 +131,7 @@ class RequestValue:
 
 
 class RequestList(RequestValue):
-    """A collection or an array. It has one entry in the valid request."""
+    """A collection or an array. The valid request has one entry in it, or as many as it must have."""
 
     def __init__(self, rules: BindingRules, spec: RequestValueSpec, element: JavaType) -> None:
         self._element = element
@@ -142,7 +142,7 @@ class RequestList(RequestValue):
         options += [Option(Shape.EMPTY, "is empty"), Option(Shape.TWO, "has two entries")]
         if self.rules.is_json:
             options.append(mistake(Shape.WITH_NULL, "holds null"))
-        return Choices(ValueKind.SHAPE, Shape.ONE, options)
+        return Choices(ValueKind.SHAPE, Shape.TWO if self.constraints.min_size > 1 else Shape.ONE, options)
 
     @functools.cached_property
     def entries(self) -> list[RequestValue]:
@@ -239,6 +239,12 @@ class RequestObject(RequestMap):
     def _member_specs(self) -> dict[str, RequestValueSpec]:
         fields = bound_fields(self.rules, self.spec)
         steps = steps_apart(self.rules.catalog, {spec.name: spec.type for spec in fields.values()}, is_stored=False)
+        if self.spec.path[-1] == SECOND_ENTRY:  # its texts differ from the first entry's
+            steps |= {
+                each.name: steps[each.name] + 1
+                for each in fields.values()
+                if each.name in steps and each.type == STRING
+            }
         return {key: dataclasses.replace(spec, step=steps.get(spec.name, 0)) for key, spec in fields.items()}
 
 

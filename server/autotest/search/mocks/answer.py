@@ -5,16 +5,17 @@ import re
 from collections.abc import Iterator, Mapping
 
 from autotest.jvm import kotlin
-from autotest.jvm.protocol import MockQuestion, Variant
+from autotest.jvm.protocol import MockQuestion, Variant, walk_snapshots
 from autotest.model.expressions import Argument, Expression, New, Throw, Unstubbed
 from autotest.model.java_types import simple_name
 from autotest.search import name_guesses
 from autotest.search.core.case import AnswerRoot, Case, LaterCalls, Option, Shape, Slot, Throws, Value, shown
+from autotest.search.examples import PASSWORD
 from autotest.search.inputs.kinds import ValueKind
 from autotest.search.inputs.options import state
 from autotest.search.inputs.scalars import scalar_kind
 from autotest.search.mocks.callbacks import runs_callback
-from autotest.search.mocks.exceptions import ANY_FAILURE, FAILURE_MESSAGE, exceptions_of
+from autotest.search.mocks.exceptions import ANY_FAILURE, BAD_CREDENTIALS, FAILURE_MESSAGE, exceptions_of
 from autotest.search.mocks.fixed_answers import fixed_answer
 from autotest.search.mocks.mock_call import MockCall
 from autotest.search.mocks.mock_collections import MockList, MockWrapper
@@ -29,10 +30,13 @@ _ROW_COUNT_EXAMPLE_NAME = "flag"  # its example is 1: one row was found or chang
 class Answer:
     """The first answer of a call or, if its root is `LaterCalls`, the answer from the second call on."""
 
-    def __init__(self, values: MockValueFactory, call: MockCall, root: AnswerRoot, question: MockQuestion) -> None:
+    def __init__(
+        self, values: MockValueFactory, call: MockCall, root: AnswerRoot, question: MockQuestion, step: int = 0
+    ) -> None:
         self.call = call
         self._fixtures = values.fixtures
         self._key = _only_text(question)
+        self._takes_password = any(each and each.text == PASSWORD for each in walk_snapshots(question.arguments))
         self._is_later = isinstance(root, LaterCalls)
         self._fixed = fixed_answer(values, call, question)
         self._exceptions: Mapping[str, Expression] = exceptions_of(values, call)
@@ -45,6 +49,7 @@ class Answer:
             annotations=kotlin.nullability(call.method.annotations),
             is_answer=True,
             subject=call.mock_type.simple_name,
+            step=step,
             paging=_paging_argument(call, question),
         )
         self._value = values.create(spec) if self._fixed is None else MockValue(values, spec, self._fixed)
@@ -98,7 +103,7 @@ class Answer:
 
     def _example_name(self) -> str:
         call = self.call
-        name = name_guesses.result_name(call.method.name)
+        name = name_guesses.result_name(call.method.name, call.mock_type.simple_name)
         is_integer = scalar_kind(self._fixtures.catalog, call.returns) is ValueKind.INTEGER
         if is_integer and (call.is_write or name_guesses.is_count(name)):
             return _ROW_COUNT_EXAMPLE_NAME
@@ -141,7 +146,19 @@ class Answer:
                 return f'"{self._key}" is not set'
             if isinstance(value, str | int):
                 return f'"{self._key}" is {shown(value)}'
-        return name_guesses.stored_fact(store, method, value)
+        if self._authenticates and value == Throws(BAD_CREDENTIALS):
+            return "the password is wrong"
+        if self._noun and not self._noun.endswith(" list"):
+            if value in (Shape.PRESENT, Shape.ONE):
+                return name_guesses.found_fact(self._noun, method, True) or f"the {self._noun} exists"
+            if value in (Shape.NULL, Shape.EMPTY) and self.call.is_look_up:
+                return name_guesses.found_fact(self._noun, method, False)
+        of_list = self._value.slot.meaning(value) if self._value.slot.meaning else ""
+        return of_list or name_guesses.stored_fact(store, method, value)
+
+    @property
+    def _authenticates(self) -> bool:
+        return BAD_CREDENTIALS in self._exceptions and self.call.method.name == "authenticate"
 
     @property
     def _checks_password(self) -> bool:
@@ -173,6 +190,7 @@ class Answer:
         options = []
         for name in self._exceptions:
             is_notable = self._fixtures.catalog.owns(name) and self.call.has_own_code
+            is_notable = is_notable or (name == BAD_CREDENTIALS and self._authenticates and self._takes_password)
             phrase = f"throws {simple_name(name)}"
             options.append(Option(Throws(name), phrase, is_notable=is_notable, is_realistic=False))
         return options

@@ -6,6 +6,7 @@ from autotest.jvm.protocol import CallKey, MockQuestion, Observation, Snapshot
 from autotest.model.expressions import Expression
 from autotest.search.core.case import AnswerRoot, Case, LaterCalls, Shape, Slot, call_of
 from autotest.search.core.context import SearchContext
+from autotest.search.mocks.agreement import with_agreeing_counts
 from autotest.search.mocks.answer import Answer
 from autotest.search.mocks.asked_rows import AskedValue, asked_values
 from autotest.search.mocks.mock_call import read_mock_call
@@ -45,7 +46,9 @@ class Answers:
         if root not in self._answers:
             question = self._questions[root.call if isinstance(root, LaterCalls) else root]
             call = read_mock_call(self._context, question)
-            self._answers[root] = Answer(self._values, call, root, question)
+            counts = {each.call.key for each in self._answers.values() if each.call.is_count} - {call.key}
+            step = len(counts) if call.is_count else 0  # so that a test tells two counts apart
+            self._answers[root] = Answer(self._values, call, root, question, step)
         return self._answers[root]
 
     def slots(self, case: Case, calls: Sequence[CallKey]) -> Iterator[Slot]:
@@ -91,7 +94,7 @@ class Answers:
         for values in self._asked.values():
             for asked in values:
                 case = case.changed(asked.slot, asked.in_case(case))
-        return case
+        return with_agreeing_counts([self.answer(key) for key in self._questions], case)
 
     def _has_later_answer(self, key: CallKey, case: Case) -> bool:
         """After a filter's call, which finds nothing, the handler's own calls need the usual answer."""

@@ -9,6 +9,7 @@ from autotest.search.mocks.mock_values import MockValueFactory
 from autotest.spring.reach import Reach
 
 ANY_FAILURE = "java.lang.RuntimeException"  # any mock can be made to throw it
+BAD_CREDENTIALS = "org.springframework.security.authentication.BadCredentialsException"
 FAILURE_MESSAGE = "Something went wrong"
 
 
@@ -27,7 +28,7 @@ def exceptions_of(values: MockValueFactory, call: MockCall) -> dict[str, Express
 
 def _candidates(values: MockValueFactory, call: MockCall) -> list[str]:
     catalog = values.fixtures.catalog
-    names = []
+    names = [BAD_CREDENTIALS] if call.mock_type.simple_name == "AuthenticationManager" else []
     for caught in values.hints.caught:
         catches_all = simple_name(caught) in ("Exception", "Throwable")
         names.append(ANY_FAILURE if catches_all else caught)
@@ -56,7 +57,7 @@ def _new_exception(values: MockValueFactory, name: str) -> Expression:
     constructor = constructor or min(constructors, key=lambda each: len(each.parameters))
     arguments = tuple(values.example(parameter.name, parameter.type) for parameter in constructor.parameters)
     if len(arguments) == 1 and isinstance(arguments[0], str):
-        return New(name, (FAILURE_MESSAGE,))
+        return New(name, ("Bad credentials" if name == BAD_CREDENTIALS else FAILURE_MESSAGE,))
     return New(name, arguments)
 
 

@@ -3,7 +3,7 @@
 from autotest.jvm.protocol import MockQuestion, Variant
 from autotest.libraries.rule import Content
 from autotest.model.expressions import Argument, Edit, Edited, Expression, Unstubbed
-from autotest.model.java_types import OBJECT, JavaType
+from autotest.model.java_types import OBJECT, JavaType, decapitalized
 from autotest.search import name_guesses
 from autotest.search.inputs.scalars import scalar_kind
 from autotest.search.mocks.callbacks import running_callback
@@ -48,7 +48,7 @@ def _with_new_id(values: MockValueFactory, question: MockQuestion) -> Expression
     entity = JavaType(passed.type)
     if values.fixtures.concrete(entity) == entity:
         for prop in values.fixtures.properties_of(entity).properties:
-            if prop.name == "id" and (prop.setter or not prop.is_final):
+            if prop.name in ("id", f"{decapitalized(entity.simple_name)}Id") and (prop.setter or not prop.is_final):
                 new_id = (values.example(f"{entity.simple_name}Id", prop.type),)
                 setting_id = Edit("call", prop.setter, new_id) if prop.setter else Edit("reflect", prop.name, new_id)
                 return Edited(Argument(0), (setting_id,), entity)

@@ -47,6 +47,10 @@ class MockCall:
         return name_guesses.is_look_up(self.method.name)
 
     @property
+    def is_count(self) -> bool:
+        return name_guesses.counts_rows(self.method.name)
+
+    @property
     def is_declared_nullable(self) -> bool:
         return self.method.annotations.has(kotlin.NULLABLE)
 

@@ -14,6 +14,7 @@ from autotest.search.core.case import Case, Option, Shape, Value
 from autotest.search.inputs.kinds import Place, ValueKind
 from autotest.search.inputs.options import FIRST_ENTRY, SECOND_ENTRY, Choices, entry_count, state
 from autotest.search.mocks.mock_node import CONTENT, MockValue, MockValueSpec, NodeFactory
+from autotest.search.words import words_of
 
 _ENTRIES_OF_ALL_PAGES = 137  # with any usual page size, the total, the size and the count of pages all differ
 # A real page that others follow is full, so what goes wrong with this one is no finding.
@@ -59,6 +60,26 @@ class MockList(MockValue):
         self._container = container
         self._element = element
         super().__init__(factory, spec)
+        self.slot = dataclasses.replace(self.slot, meaning=self._meaning)
+
+    def _meaning(self, shape: Value) -> str:
+        """As in "there are no orders" and "the order has one line"."""
+        count = {Shape.EMPTY: "no", Shape.ONE: "one", Shape.TWO: "two"}.get(shape) if isinstance(shape, Shape) else None
+        if self.factory.fixtures.catalog.owns(self._element.name):
+            noun = name_guesses.noun_of(self._element.simple_name)
+        else:
+            noun = words_of(name_guesses.entry_name(self.spec.name)) if self.spec.name.endswith("s") else ""
+        if not noun or not (count or shape is Shape.MORE_PAGES):
+            return ""
+        counted = f"{count} {noun if shape is Shape.ONE else name_guesses.plural_of(noun)}"
+        if self.spec.owner:
+            is_telling = words_of(self.spec.name).startswith(noun) or noun.endswith(words_of(self.spec.name)[:-1])
+            return f"{self.spec.owner} has {counted}" if is_telling else ""
+        if not self.spec.is_answer:
+            return ""
+        if shape is Shape.MORE_PAGES:
+            return f"the {name_guesses.plural_of(noun)} fill more pages"
+        return f"there {'is' if shape is Shape.ONE else 'are'} {counted}"
 
     def _choices(self) -> Choices:
         options = [

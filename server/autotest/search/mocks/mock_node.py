@@ -92,6 +92,14 @@ class MockValue:
             return False
         return any(child.is_made_for_endpoint for child in self.children(Case()))
 
+    def needs_edit(self, case: Case) -> bool:
+        """Whether it differs in this case from what the shared factory makes."""
+        if self.spec.is_second or self.spec.path in case:
+            return case.get(self.spec.path) is not Shape.AS_MADE
+        if not case.touches(self.spec.path):
+            return self.is_made_for_endpoint
+        return any(child.needs_edit(case) for child in self.children(case))
+
     def build(self, case: Case) -> Expression:
         """The expression that makes the value in this case."""
         if not case.touches(self.spec.path):

@@ -103,11 +103,7 @@ class MockObject(MockValue):
         return [member.value for member in self._members.values()] if shape is Shape.PRESENT else []
 
     def _build(self, case: Case) -> Expression:
-        changed = [
-            member
-            for member in self._members.values()
-            if case.touches(member.value.spec.path) or member.value.spec.is_second or member.value.is_made_for_endpoint
-        ]
+        changed = [member for member in self._members.values() if member.value.needs_edit(case)]
         is_generic = bool(self.spec.type.arguments)  # one factory method could not serve all its type arguments
         if is_generic or not all(member.is_editable for member in changed):
             return self._construct(case)

@@ -5,7 +5,7 @@ import functools
 from autotest.model.expressions import Expression, New
 from autotest.model.java_types import STRING
 from autotest.search import example_ids, examples, name_guesses
-from autotest.search.core.case import Case, Option, Value
+from autotest.search.core.case import Case, Option, Shape, Value
 from autotest.search.dates.choices import stored_choices
 from autotest.search.dates.date_use import DateUse
 from autotest.search.inputs.constraint_annotations import DEFAULT_GROUP, read_constraints
@@ -13,11 +13,13 @@ from autotest.search.inputs.constraints import Constraints
 from autotest.search.inputs.ids import usual_id
 from autotest.search.inputs.kinds import NUMBER_KINDS, TIME_KINDS, ValueKind
 from autotest.search.inputs.options import Choices, state
+from autotest.search.inputs.roles import least_privileged
 from autotest.search.inputs.scalars import fits, scalar_expression
 from autotest.search.mocks.mock_node import MockValue, MockValueSpec, NodeFactory
 
 GRANTED_AUTHORITY = "org.springframework.security.core.authority.SimpleGrantedAuthority"
 _AUTHORITY = "authority"
+_HOUR_MILLIS = 3_600_000
 
 
 class MockScalar(MockValue):
@@ -29,7 +31,9 @@ class MockScalar(MockValue):
 
     def _build(self, case: Case) -> Expression:
         value = case.value_of(self.slot)
-        if not fits(self.spec.type, self._kind, value):
+        if value is Shape.AS_MADE:
+            value = stored_choices(DateUse(), self.spec.name, self._kind).usual
+        elif not fits(self.spec.type, self._kind, value):
             value = self.slot.default
         return scalar_expression(self.spec.type, self._kind, value)
 
@@ -49,7 +53,9 @@ class MockScalar(MockValue):
             case ValueKind.ENUM:
                 info = self.factory.fixtures.catalog.find(self.spec.type.name)
                 assert info is not None
-                return Choices(kind, info.constants[0], [state(name, name) for name in info.constants])
+                is_role = name_guesses.may_list_roles(self.spec.type.simple_name)
+                constant = least_privileged(info.constants) if is_role else info.constants[0]
+                return Choices(kind, constant, [state(name, name) for name in info.constants])
             case ValueKind.UUID:
                 usual = example_ids.OTHER_UUID if self._is_second_id else self._id or example_ids.UUID
                 return Choices(kind, usual, [state(example_ids.OTHER_UUID, "another one")])
@@ -93,11 +99,14 @@ class MockScalar(MockValue):
         is_whole = self._kind is ValueKind.INTEGER
         number = int if is_whole else float
         example = int(self._id or examples.example_number(name, is_stored=True) + self.spec.step)
+        if self.spec.type.simple_name in ("long", "Long") and examples.is_moment(name):
+            example = examples.STORED_MILLIS + self.spec.step * _HOUR_MILLIS
         example = example_ids.OTHER_ID if self._is_second_id else example
         usual = number(self._constraints().fit_number(example, is_whole))
-        if name_guesses.is_identifier(name):
+        if name_guesses.is_identifier(name) or self._id:
             return Choices(self._kind, usual, [state(number(example_ids.OTHER_ID), "another one")])
-        return Choices(self._kind, usual, [Option(number(0)), Option(number(1))])
+        several = [Option(number(2))] if self.spec.is_answer else []  # of a count, likelier than none
+        return Choices(self._kind, usual, [*several, Option(number(0)), Option(number(1))])
 
     def _texts(self) -> Choices:
         name = self.spec.name
@@ -106,13 +115,15 @@ class MockScalar(MockValue):
         elif self.spec.is_second and name == "name":
             usual = self._constraints().fit_text(examples.OTHER_NAME)
         else:
-            example = examples.numbered(examples.example_text(name, is_stored=True), self.spec.step)
+            example = examples.numbered(examples.example_text(name, True, self.spec.subject), self.spec.step)
             usual = self._constraints().fit_text(str(self._id or example))
 
         options = [state("", "empty", is_realistic=False)]
         if name == _AUTHORITY:
             options += map(Option, self.factory.authorities)
-        options.append(Option("1"))
+        else:
+            options.append(state(self._constraints().fit_text(examples.other_text(name, usual)), "another one"))
+        options.append(Option("1", is_realistic=usual.isdecimal()))
         return Choices(self._kind, self._hash or usual, options)
 
 

@@ -32,7 +32,8 @@ final class Descriptions {
         try {
             Class<?> type = Types.load(name, loader);
             return new Descriptions(type).describe(type);
-        } catch (ClassNotFoundException | LinkageError | TypeNotPresentException absent) {
+        } catch (ClassNotFoundException | LinkageError | TypeNotPresentException | ArrayStoreException absent) {
+            // The last is how Java 8 reports an annotation that lists an absent class.
             return null;
         }
     }

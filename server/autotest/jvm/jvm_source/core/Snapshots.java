@@ -99,7 +99,7 @@ final class Snapshots {
 
     /** Calling the getters of a proxy, a mock or an unknown library class could do anything. */
     private static boolean isReadable(Class<?> type) {
-        return isProjects(type) || type.getName().matches(".*\\.(PageRequest|Page|SimpleMailMessage)");
+        return isProjects(type) || type.getName().matches(".*\\.(PageRequest|Page|SimpleMailMessage|UsernamePasswordAuthenticationToken)");
     }
 
     static boolean isProjects(Class<?> type) {

@@ -81,6 +81,14 @@ final class MvcCases extends SpringCases {
         }
         if (page != null) {
             response.put("view", page.getViewName());
+            List<String> shown = new ArrayList<>();
+            for (Map<String, ?> attributes : Arrays.<Map<String, ?>>asList(page.getModel(), result.getFlashMap())) {
+                if (attributes != null) {
+                    attributes.keySet().stream().filter(name -> attributes.get(name) instanceof String && !"".equals(attributes.get(name)))
+                            .forEach(shown::add);
+                }
+            }
+            response.put("texts", shown);
             page.getModel().values().stream().filter(BindingResult.class::isInstance)
                     .forEach(binding -> addErrors((BindingResult) binding, errors));
         }

@@ -15,6 +15,8 @@ import org.mockito.MockingDetails;
 import org.mockito.Mockito;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.test.util.AopTestUtils;
+import org.springframework.test.util.ReflectionTestUtils;
+import org.springframework.util.ClassUtils;
 
 /** Puts the project's beans back as they started, so that no case sees what an earlier one stored in memory. */
 final class BeanState {
@@ -81,8 +83,9 @@ final class BeanState {
         } else if (value instanceof AtomicInteger) {
             int start = ((AtomicInteger) value).get();
             restorers.add(() -> ((AtomicInteger) value).getAndSet(start) != start);
-        } else if (value instanceof Map && value.getClass().getName().startsWith("java.")) {
-            Map<Object, Object> map = Json.as(value);
+        } else if (isCache(value) || value instanceof Map && value.getClass().getName().startsWith("java.")) {
+            Object content = isCache(value) ? ReflectionTestUtils.invokeMethod(value, "asMap") : value;
+            Map<Object, Object> map = Json.as(content);
             Map<Object, Object> start = new LinkedHashMap<>(map);
             restorers.add(() -> refill(!start.equals(map), map::clear, () -> map.putAll(start)));
         } else if (value instanceof Collection && value.getClass().getName().startsWith("java.")) {
@@ -90,6 +93,12 @@ final class BeanState {
             List<Object> start = new ArrayList<>(items);
             restorers.add(() -> refill(!start.equals(new ArrayList<>(items)), items::clear, () -> items.addAll(start)));
         }
+    }
+
+    /** Guava's and Caffeine's. */
+    private static boolean isCache(Object value) {
+        return value != null && value.getClass().getName().matches("com\\.(google|github)\\..*\\.cache\\..*")
+                && ClassUtils.hasMethod(value.getClass(), "asMap");
     }
 
     private static boolean refill(boolean isChanged, Runnable clear, Runnable fill) {

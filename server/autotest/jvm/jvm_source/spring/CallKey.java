@@ -70,10 +70,13 @@ final class CallKey {
     }
 
     private static boolean lacksId(Object entity) {
-        try {
-            return entity != null && entity.getClass().getMethod("getId").invoke(entity) == null;
-        } catch (ReflectiveOperationException | RuntimeException hasNoId) {
-            return false;
+        for (String noun : entity == null ? new String[0] : new String[] {"", entity.getClass().getSimpleName()}) {
+            try {
+                return entity.getClass().getMethod("get" + noun + "Id").invoke(entity) == null;
+            } catch (ReflectiveOperationException | RuntimeException hasNoSuchId) {
+                continue;
+            }
         }
+        return false;
     }
 }
