@@ -56,6 +56,11 @@ def test_what_looks_like_a_secret_is_masked_and_lines_stay(text):
     assert masked.count("\n") == text.count("\n")
 
 
+def test_a_database_servers_name_is_no_secret(tmp_path):
+    (tmp_path / "application.properties").write_text("spring.datasource.password=postgres\n")
+    assert not Redactor.for_project(tmp_path).holds_secret('"postgres"')
+
+
 def test_the_projects_own_name_is_no_secret(tmp_path):
     (tmp_path / "sonar-project.properties").write_text(
         "sonar.projectKey = orderDeskApplication\njwt.key=qwertzuiopasdfghjkl"

@@ -41,14 +41,14 @@ class _Example(Generic[_T]):
 _TEXTS = (
     _Example("user ?name( or email)?|login( name)?|account( name)?", CALLER, CALLER),
     _Example("(created?|updated?|modified) by|owner|customer", CALLER, CALLER),
-    _Example("e?mail( address| id)?|recipient", "alice@example.com", "bob@example.com"),
+    _Example("e?mail( address| id)?|recipient", "alice@example.com", "alicia@example.com"),
     _Example("new (password|pwd)", "N3w-secret!", "N3w-secret!"),
     _Example("password( md5| hash)?|passwd|pwd|secret", PASSWORD, _OLD_HASH),
     _Example("encode", "encoded", _NEW_HASH),
     _Example("((tele)?phone|mobile|contact(?= n))( ?number| no)?|tel", "6085551023", "6085559876"),
-    _Example("first ?name|given name|nick ?name", "Alice", "Robert"),
+    _Example("first ?name|given name|nick ?name", "Alice", "Alicia"),
     _Example("last ?name|surname|family name", "Walker", "Miller"),
-    _Example("(full|real|author|display) name|author", "Alice Walker", "Robert Miller"),
+    _Example("(full|real|author|display) name|author", "Alice Walker", "Alicia Miller"),
     _Example("file ?name", "notes.txt", "report.txt"),
     _Example("ip( address| addr)?|ipaddr|host", "192.0.2.10", "192.0.2.20"),
     _Example("address( line)?|street", "12 Main Street", "48 Park Avenue"),
@@ -151,7 +151,7 @@ def example_text(name: str, is_stored: bool, owner: str = "") -> str:
 
 
 def _stored_name(subject: str) -> str:
-    return "Robert Miller" if subject == PERSON else _STORED_NAMES[zlib.crc32(subject.encode()) % len(_STORED_NAMES)]
+    return "Alicia Miller" if subject == PERSON else _STORED_NAMES[zlib.crc32(subject.encode()) % len(_STORED_NAMES)]
 
 
 def other_text(name: str, text: str) -> str:

@@ -48,6 +48,15 @@ def noun_of(class_name: str) -> str:
     return " ".join(words)
 
 
+def qualified_noun(noun: str, result: str) -> str:
+    """With what the `result_name` of its query adds: `Related` makes a `related question` of a `question`."""
+    if is_look_up(result) or result.startswith("count"):
+        return f"matching {noun}" if result.endswith(_QUERY_OBJECTS) else noun
+    own = {*noun.split(), *plural_of(noun).split(), "list", "page", "all", "top", "first", "search", "distinct"}
+    words = [word for word in words_of(result).split() if word not in own]
+    return f"{words[0]} {noun}" if len(words) == 1 and not words[0].endswith("s") else noun
+
+
 def plural_of(noun: str) -> str:
     return re.sub("(?<=[sx])$|(?<=[cs]h)$", "e", re.sub("(?<![aeiou])y$", "ie", noun)) + "s"
 
@@ -110,7 +119,7 @@ def is_role_claim(key: str) -> bool:
 _WRITE = re.compile(
     r"(batch)?(save|insert|update|delete|remove|persist|merge|create|add|put|set|send|publish|evict|upload|store|post"
     r"|clear|del|expire|increment|incr|decrement|convertAndSend|execute|lock|close|check(Out|In)"
-    r"|authenticate|inc(?![a-z])|dec(?![a-z]))([A-Z].*)?",
+    r"|authenticate|(inc|dec)(?-i:(?=[A-Z])))([A-Z].*)?",
     re.IGNORECASE,
 )
 _LOOK_UP = re.compile(r"(find|select|get|query|load|fetch|read)(?![a-z]).*")
@@ -121,7 +130,7 @@ _AROUND_NOUN = re.compile(
 _AROUND_SUBJECT = re.compile(
     r"^I(?=[A-Z])|(Jpa|Ext)?(Repository|Repo|Mapper|Dao|DAO|Service|Provider|Generator|Utils?)(Impl)?$"
 )
-_NO_PROPERTIES = ("Not", "In", "Example", "Search", "Query", "Condition")
+_QUERY_OBJECTS = ("Example", "Search", "Query", "Condition")
 _DEFERRING_CLASS = re.compile(r"Executor|Scheduler|Async")
 _EXISTENCE = re.compile(r"(exists|count)(\w*?)By([A-Z]\w*)")
 _DEFERRING_METHOD = re.compile(r".*[aA]sync.*|(submit|schedule|add|set|on|register)\w*")
@@ -216,7 +225,9 @@ def stored_fact(store: str, method: str, answer: object) -> str:
         return ""
     noun = subject_of_store(store) or "row"
     properties = compared_properties(method)
-    is_plain = all(len(words_of(each).split()) <= 2 and not each.endswith(_NO_PROPERTIES) for each in properties)
+    is_plain = all(
+        len(words_of(each).split()) <= 2 and not each.endswith(("Not", "In", *_QUERY_OBJECTS)) for each in properties
+    )
     criteria = " and ".join(map(words_of, properties))
     if answer > 1:
         noun = plural_of(noun)

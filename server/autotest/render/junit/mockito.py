@@ -18,10 +18,12 @@ from autotest.search.assertions.scenario import (
 )
 from autotest.search.mocks.callbacks import returns_nothing
 from autotest.search.mocks.mock_call import MockCall
+from autotest.search.words import last_word
 
 ASSERTJ = "org.assertj.core.api.Assertions"
 
 _MATCHERS = "org.mockito.ArgumentMatchers"
+_LONGEST_NOUN = 30  # characters of a class in the name of its captor
 _PARTICIPLES = {"save": "saved", "insert": "inserted", "update": "updated", "delete": "deleted", "send": "sent"}
 
 
@@ -175,7 +177,8 @@ def _matcher(body: MethodBody, call: MockCall, matcher: Matcher) -> str:
 def captor_name(call: MockCall, captured: JavaType) -> str:
     """As `savedOrder` is for what was passed to `save`."""
     participle = next((done for verb, done in _PARTICIPLES.items() if call.method.name.startswith(verb)), "passed")
-    return participle + captured.simple_name
+    is_long = len(captured.simple_name) > _LONGEST_NOUN
+    return participle + (capitalized(last_word(captured.simple_name)) if is_long else captured.simple_name)
 
 
 def _declare_captor(body: MethodBody, call: MockCall, captured: JavaType) -> str:

@@ -127,6 +127,7 @@ def _objects(scenarios: Sequence[Scenario]) -> dict[tree.Edited, str]:
     for node, count in uses.most_common():
         inside = walk(node)
         statements = sum(1 + len(each.edits) for each in inside if isinstance(each, tree.Edited))
+        statements += any(isinstance(each, tree.Factory) and each != node.base for each in inside)  # hides no value
         can_move = not any(isinstance(each, _ONLY_IN_ITS_TEST) and each != TODAY for each in inside)
         is_worth_it = count >= _FEWEST_USES_OF_A_VALUE and statements >= _FEWEST_STATEMENTS
         if can_move and is_worth_it and (name := _object_name(node)):

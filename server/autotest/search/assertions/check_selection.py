@@ -7,7 +7,7 @@ from http import HTTPStatus
 from autotest.model.expressions import integer
 from autotest.search.assertions.checks import JSON_TYPE_KINDS, Check, CheckKind
 from autotest.search.assertions.json_order import without_chance_order
-from autotest.search.assertions.json_paths import json_objects, lacks_member
+from autotest.search.assertions.json_paths import json_objects, lacking_member
 from autotest.search.assertions.literals import LiteralWriter
 from autotest.search.assertions.response_checks import by_shape, response_checks, result_code_subject
 from autotest.search.assertions.varying_texts import loosened
@@ -178,11 +178,8 @@ def _absent_members(checks: list[Check], usual: list[Check], trial: Trial) -> li
     """Checks that the JSON members which only the usual case has are missing here."""
     subjects = {check.subject for check in checks}
     usual_values = [check for check in usual if check.kind is CheckKind.JSON or check.kind in JSON_TYPE_KINDS]
-    return [
-        Check(CheckKind.JSON_ABSENT, check.subject)
-        for check in usual_values
-        if check.subject not in subjects and lacks_member(trial.json, check.subject[0])
-    ]
+    lacking = (lacking_member(trial.json, each.subject[0]) for each in usual_values if each.subject not in subjects)
+    return [Check(CheckKind.JSON_ABSENT, (path,)) for path in dict.fromkeys(lacking) if path]
 
 
 def _depth(check: Check) -> int:

@@ -64,9 +64,14 @@ def member_path(path: str, key: str) -> str:
     return f"{path}.{key}" if key.isidentifier() else f"{path}['{key}']"
 
 
-def lacks_member(body: Any, path: str) -> bool:
-    """Whether an object that is there lacks this member. The size of a list already says what a list lacks."""
-    parent = path.rpartition(".")[0]
+def lacking_member(body: Any, path: str) -> str:
+    """The first member on this path that an object lacks, if any. The size of a list already says what a list lacks."""
     present = [each for each, _ in json_values(body)]
-    has_parent = any(each.startswith(parent + ".") for each in present)
-    return has_parent and not any(each.startswith(path) for each in present)
+
+    def has(start: str) -> bool:
+        return any(each == start or each.startswith((f"{start}.", f"{start}[")) for each in present)
+
+    parts = path.split(".")
+    starts = (".".join(parts[:end]) for end in range(2, len(parts) + 1))
+    lacking = next((each for each in starts if not has(each)), "")
+    return lacking if has(lacking.rpartition(".")[0]) and not lacking.endswith("]") else ""

@@ -22,7 +22,7 @@ from autotest.search.assertions.response_checks import result_code_subject
 from autotest.search.assertions.row_changes import ChangesByRow, RowChanges
 from autotest.search.assertions.scenario import Scenario, ScenarioOutcome, ScenarioStep, Verification
 from autotest.search.assertions.verification_selection import last_write, verifications_worth_writing
-from autotest.search.core.case import Case, Shape, last_name
+from autotest.search.core.case import Case, Shape, Throws, last_name
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.selection import Chosen, Purpose, Selector, changes, describe
 from autotest.search.core.trial import Trial, TrialOutcome
@@ -87,7 +87,8 @@ def record(runner: CaseRunner, selector: Selector, literals: LiteralWriter) -> l
             written = without_repeats(written, shown, trial)
         shown.update(written)
         verified = verifications_worth_writing(verifications, known.verifications if known else None, trial)
-        if trial.is_success and not any(each.call.is_write and each.times for each in verified):
+        has_failure = any(isinstance(value, Throws) for value in trial.case.values())
+        if trial.is_success and not has_failure and not any(each.call.is_write and each.times for each in verified):
             verified += last_write(verifications)
         scenario = scenario_of(runner, literals, chosen, replays).expecting(tuple(written), tuple(verified))
         scenario = replace(with_echoed_dates(runner, trial.case, scenario), invalid_input=invalid)

@@ -12,7 +12,7 @@ from typing import Literal
 from autotest.jvm.protocol import CallKey, Step
 from autotest.search.core.wording import text_phrase
 from autotest.search.dates.moment import Moment
-from autotest.search.example_ids import OTHER_ID
+from autotest.search.example_ids import OTHER_ID, example_id
 from autotest.search.inputs.kinds import ValueKind
 from autotest.search.name_guesses import is_adjective, is_identifier
 from autotest.search.words import words_of
@@ -134,7 +134,8 @@ class Slot:
 
     def _is_next_id(self, value: Value, usual: Value) -> bool:
         """Steering makes ids differ by counting on from one that is there. An id that the code names is its own."""
-        if not (self.is_identifier or is_identifier(self.name)) or self.option(value).phrase or type(value) is not int:
+        is_id = self.is_identifier or is_identifier(self.name) or usual == example_id("userId")
+        if not is_id or self.option(value).phrase or type(value) is not int:
             return False
         return any(type(each) is int and abs(value - each) == 1 for each in (usual, self.default, OTHER_ID))
 

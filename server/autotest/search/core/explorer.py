@@ -103,7 +103,7 @@ class Explorer:
         self._queue: list[_Batch] = []  # a heap
         self._batch_numbers = itertools.count()
         self._single_changes = SingleChanges()
-        self._steerings: Counter[ComparisonSite] = Counter()
+        self._steerings: Counter[tuple[ComparisonSite, bool]] = Counter()
         self._starting_points: list[tuple[Trial, list[Slot]]] = []  # for random variations
         self._spent_at_last_find = 0
         self._full_heaps: Counter[tuple[Path, Value]] = Counter()  # by each number or text that the case had
@@ -247,12 +247,15 @@ class Explorer:
         """Returns those that are still new to the search, and the others. Each list has the latest first."""
         new = []
         known = []
-        for comparison in reversed(trial.observation.comparisons):
-            if self._steerings[comparison.site] < _URGENT_STEERINGS_PER_SITE:
+        changed = {str(value) for value in trial.case.values() if type(value) is int}
+        # An optional input first reaches a comparison when a case sends it, however often that was met before.
+        keys = [(each.site, each.left in changed) for each in trial.observation.comparisons]
+        for comparison, key in reversed(list(zip(trial.observation.comparisons, keys, strict=True))):
+            if self._steerings[key] < _URGENT_STEERINGS_PER_SITE:
                 new.append(comparison)
             else:
                 known.append(comparison)
-        self._steerings.update({comparison.site for comparison in trial.observation.comparisons})
+        self._steerings.update(set(keys))
         return new, known
 
     def _push(self, priority: _Priority, rank: int, cases: Iterator[Case]) -> None:

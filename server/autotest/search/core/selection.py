@@ -352,7 +352,9 @@ def _distance(case: Case, usual: Case, slots: list[Slot]) -> float:
     amounts = (slot for slot in slots if slot.kind in NUMBER_KINDS and not is_identifier(slot.label))
     if any(slot.option(case.value_of(slot)).is_mistake for slot in slots):
         return math.inf  # a number that overflows is near no limit of the code's
-    pairs = ((case.value_of(slot), usual.value_of(slot)) for slot in amounts)
+    pairs = (
+        (case.value_of(each), 0 if usual.value_of(each) is Shape.ABSENT else usual.value_of(each)) for each in amounts
+    )
     return sum(abs(a - b) if isinstance(a, int | float) and isinstance(b, int | float) else math.inf for a, b in pairs)
 
 

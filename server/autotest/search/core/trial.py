@@ -16,10 +16,9 @@ from autotest.search.core.context import SearchContext
 from autotest.search.name_guesses import is_error_attribute
 
 # The exceptions with which Spring and the validator turn down a client's request.
+_UNREADABLE_REQUESTS = ("HttpMessageNotReadableException", "TypeMismatchException", "ServletRequestBindingException")
 CLIENT_ERRORS = (
-    "HttpMessageNotReadableException",
-    "TypeMismatchException",
-    "ServletRequestBindingException",
+    *_UNREADABLE_REQUESTS,
     "MissingServletRequestPartException",
     "MultipartException",
     "BindException",
@@ -235,7 +234,8 @@ class Trial:
             return TrialOutcome.REFUSAL if is_meant or is_handled else TrialOutcome.CRASH
         if not is_meant:
             return TrialOutcome.CRASH
-        if self.status >= 500 or (is_client_error and self.is_server_error):
+        is_told_as_success = self.status < 400 and thrown.is_a(*_UNREADABLE_REQUESTS)
+        if self.status >= 500 or (is_client_error and self.is_server_error) or is_told_as_success:
             return TrialOutcome.RAISED
         return TrialOutcome.REFUSAL
 

@@ -30,11 +30,11 @@ def trimmed(runner: CaseRunner, chosen: Chosen, usual: Trial | None) -> Case:
             trial = _with_short_query(runner, trial, usual)
         if usual is not None and usual.is_success and chosen.purpose is not Purpose.USUAL:
             trial = _without_idle_data(runner, trial, usual)
-        case = without_idle_parts(runner, trial, usual or trial)
-        return _with_factories_dates(runner, case, trial)
+        case = without_idle_parts(runner, trial, usual or trial, is_usual=chosen.purpose is Purpose.USUAL)
+        return _with_factories_dates(runner, case)
 
 
-def without_idle_parts(runner: CaseRunner, trial: Trial, usual: Trial | None = None) -> Case:
+def without_idle_parts(runner: CaseRunner, trial: Trial, usual: Trial | None = None, *, is_usual: bool = False) -> Case:
     """Returns the trial's case without the caller, the request attributes and the stubs that it does not need.
 
     It keeps what `usual` needs to get in, or a refusal would have more reasons than the one in its test's name.
@@ -42,8 +42,8 @@ def without_idle_parts(runner: CaseRunner, trial: Trial, usual: Trial | None = N
     slots = runner.slots(trial)
     case = _without_idle_caller(runner, trial, slots, usual)
     case = _without_idle_attributes(runner, trial, slots, case)
-    is_variation = usual is not None and usual.is_success and usual.case != trial.case and not trial.is_success
-    return _without_idle_stubs(runner, trial, case, trial.bits & ~usual.bits if usual and is_variation else trial.bits)
+    shown_elsewhere = usual.bits if usual and usual.is_success and not is_usual else 0
+    return _without_idle_stubs(runner, trial, case, trial.bits & ~shown_elsewhere)
 
 
 def _without_idle_data(runner: CaseRunner, trial: Trial, usual: Trial) -> Trial:
@@ -57,14 +57,16 @@ def _without_idle_data(runner: CaseRunner, trial: Trial, usual: Trial) -> Trial:
     return trial
 
 
-def _with_factories_dates(runner: CaseRunner, case: Case, trial: Trial) -> Case:
+def _with_factories_dates(runner: CaseRunner, case: Case) -> Case:
     """A row keeps the dates that its factory gives it, except for those on which the case depends."""
+    if not runner.handler.hints.dates.compares_with_now or not runner.budget.allows():
+        return case
+    trial = runner.attempt(case)
     for slot in runner.slots(trial):
         is_chosen = slot.origin == "answer" and isinstance(slot.default, Moment) and slot.path not in case
-        if is_chosen and slot.owner and runner.handler.hints.dates.compares_with_now and runner.budget.allows():
+        if is_chosen and slot.owner and runner.budget.allows():
             plainer = case.changed(slot, Shape.AS_MADE)
-            other = runner.attempt(plainer)
-            runner.tried.pop(plainer)  # no later round should start from it
+            other = runner.run(plainer)
             is_same = _takes_same_course(other, trial) and other.bits == trial.bits
             if is_same and _without_dates(other.response.body) == _without_dates(trial.response.body):
                 case = plainer
@@ -128,7 +130,7 @@ def _without_idle_attributes(runner: CaseRunner, trial: Trial, slots: list[Slot]
     return case
 
 
-def _without_idle_stubs(runner: CaseRunner, trial: Trial, case: Case, needed_bits: int) -> Case:
+def _without_idle_stubs(runner: CaseRunner, trial: Trial, case: Case, own_bits: int) -> Case:
     for key in dict.fromkeys(trial.calls):
         answer = runner.answers.answer(key)
         is_varied = case.touches((key,)) or case.touches((LaterCalls(key),))
@@ -140,6 +142,8 @@ def _without_idle_stubs(runner: CaseRunner, trial: Trial, case: Case, needed_bit
         if not runner.budget.allows():
             break
         without = case.changed(answer.slot, Shape.UNSTUBBED)
+        # A success keeps the rows that its handler works on, or its condition would not be the only difference.
+        needed_bits = trial.bits if trial.is_success and key in trial.calls_in_handler else own_bits
         if _ends_as(runner.attempt(without), trial, needed_bits) and not _is_passed_on(runner, key, case, without):
             case = without
     return case

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from autotest.jvm.classes import InstructionKind
 from autotest.jvm.protocol.requests import LOOP_LIMIT
 from autotest.jvm.thrown import Frame, StopKind
 from autotest.model.expressions import ClassOf
@@ -178,7 +179,7 @@ def _server_error(runner: CaseRunner, failure: _Failure, trial: Trial, causes: l
         cause = f"{failure.place} {failure.exception} {failure.fault}".strip()
     is_bad_paging |= is_sent and bool(trial.causes) and bool(_BAD_PAGE_REQUEST.search(str(trial.causes[-1])))
     wrong = [(slot, option) for slot, option in causes if slot.origin == "request" and not _is_valid(option)]
-    sentences = [_message(failure, trial), *_when_it_happens(runner, causes)]
+    sentences = [_message(runner, failure, trial), *_when_it_happens(runner, causes)]
     return Bug(
         kind="server-error",
         cause=cause,
@@ -205,26 +206,31 @@ def _when_it_happens(runner: CaseRunner, causes: list[Change]) -> Iterator[str]:
             return
 
 
-def _root_cause(failure: _Failure, trial: Trial) -> str:
+def _root_cause(runner: CaseRunner, failure: _Failure, trial: Trial) -> str:
     """Before Java 14, a null pointer has no message."""
     cause = trial.causes[-1]
     if cause.message or not cause.is_a("NullPointerException"):
         return _NOISE.sub("...", str(cause).partition("; SQL statement")[0])
-    return f"{cause}, since {simple_name(failure.frame.class_name)} uses a null in line {failure.frame.line}"
+    frame = failure.frame
+    code = runner.context.catalog.code_at(frame) if cause.frames[:1] == (frame,) else None
+    on_line = (each for each in code.instructions if each.line == frame.line) if code else ()
+    types = {simple_name(each.owner) for each in on_line if each.kind is InstructionKind.CALL and each.name != "<init>"}
+    what = f"a null {types.pop()}" if len(types) == 1 else "a null"
+    return f"{cause}, since {simple_name(frame.class_name)} uses {what} in line {frame.line}"
 
 
-def _message(failure: _Failure, trial: Trial) -> str:
+def _message(runner: CaseRunner, failure: _Failure, trial: Trial) -> str:
     is_reported_in_body = trial.status < 500
     answer = f"status {trial.status or 500}"
     if trial.envelope and is_reported_in_body:
         answer = f"the code {trial.envelope.code}"
     if failure.fault:
-        return f"The request ends in {answer} because of {failure.fault}: {_root_cause(failure, trial)}"
+        return f"The request ends in {answer} because of {failure.fault}: {_root_cause(runner, failure, trial)}"
     if failure.kind is _FailureKind.CRASH and not trial.is_server_error:
         hider = "a catch block" if trial.is_swallowed else "a handler for all exceptions"
-        return f"The request crashes, and {hider} answers {answer}: {_root_cause(failure, trial)}"
+        return f"The request crashes, and {hider} answers {answer}: {_root_cause(runner, failure, trial)}"
     if failure.kind is _FailureKind.CRASH:
-        return f"The request ends in {answer}" + (f": {_root_cause(failure, trial)}" if trial.causes else ".")
+        return f"The request ends in {answer}" + (f": {_root_cause(runner, failure, trial)}" if trial.causes else ".")
     if failure.kind is _FailureKind.UNMAPPED_REFUSAL:
         return f"The client gets {answer} for a refusal that no handler maps to a status: {trial.thrown}"
     exception = simple_name(trial.thrown.types[0]) if trial.thrown else ""

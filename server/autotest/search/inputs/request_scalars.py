@@ -21,7 +21,8 @@ from autotest.search.inputs.scalars import LARGEST_INTEGERS, unboxed
 # The patterns behind Spring's `@DateTimeFormat(iso = ...)`.
 _ISO_STYLES = {"DATE": "yyyy-MM-dd", "TIME": "HH:mm:ss", "DATE_TIME": "yyyy-MM-dd'T'HH:mm:ss.SSSX"}
 # What code often checks a text for by hand: a flag, a password, a mobile number, an address.
-_LIKELY_TEXTS = ("1", "0", examples.PASSWORD, "13812345678", "alice@example.com")
+_LIKELY_FLAGS = ("1", "0")
+_LIKELY_TEXTS = (examples.PASSWORD, "13812345678", "alice@example.com")
 _LIKELY_NUMBERS = (0, -1, 1, 2, 1000)
 _VERY_LONG_TEXT = "a" * 300  # more than the usual column of 255 characters holds
 
@@ -80,7 +81,8 @@ class RequestScalar:
         if valid.isdecimal() and name_guesses.is_identifier(self.name):
             others.append(mistake("abc", "is not a number"))
         if constraints.count == 0 or constraints.custom:
-            others += [Option("", "is empty"), Option(" ", "is blank"), *map(Option, _LIKELY_TEXTS)]
+            likely = _LIKELY_FLAGS if others else (*_LIKELY_FLAGS, *_LIKELY_TEXTS)
+            others += [Option("", "is empty"), Option(" ", "is blank"), *map(Option, likely)]
         if is_uuid:
             others.append(Option(example_ids.OTHER_UUID, "is another one"))
         others += [mistake("x", "is one letter"), mistake(_VERY_LONG_TEXT, "is very long")]
@@ -113,11 +115,11 @@ class RequestScalar:
         valid = number(constraints.fit_number(float(self._id(self.kind) or example), is_whole))
 
         options = list(constraints.broken_numbers(is_whole))
+        if name_guesses.is_identifier(self.name):
+            options.append(Option(number(example_ids.OTHER_ID), "is another one"))
         for value in _LIKELY_NUMBERS:
             if constraints.fit_number(value, is_whole) == value:
                 options.append(Option(number(value)))
-        if name_guesses.is_identifier(self.name):
-            options.append(Option(number(example_ids.OTHER_ID), "is another one"))
         options.append(mistake("abc", "is not a number"))
         if largest := LARGEST_INTEGERS.get(unboxed(self.spec.type)):
             options += [mistake(largest, "is the largest possible"), mistake(largest + 1, "overflows")]

@@ -69,6 +69,8 @@ class MockList(MockValue):
             noun = name_guesses.noun_of(self._element.simple_name)
         else:
             noun = words_of(name_guesses.entry_name(self.spec.name)) if self.spec.name.endswith("s") else ""
+        if noun and self.spec.is_answer and self.factory.fixtures.catalog.owns(self._element.name):
+            noun = name_guesses.qualified_noun(noun, self.spec.name)
         if not noun or not (count or shape is Shape.MORE_PAGES):
             return ""
         counted = f"{count} {noun if shape is Shape.ONE else name_guesses.plural_of(noun)}"

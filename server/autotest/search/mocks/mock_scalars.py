@@ -1,6 +1,7 @@
 """The scalars in a mock's answer, and the other values worth trying for each."""
 
 import functools
+import re
 
 from autotest.model.expressions import Expression, New
 from autotest.model.java_types import STRING
@@ -100,13 +101,12 @@ class MockScalar(MockValue):
         number = int if is_whole else float
         example = int(self._id or examples.example_number(name, is_stored=True) + self.spec.step)
         if self.spec.type.simple_name in ("long", "Long") and examples.is_moment(name):
-            example = examples.STORED_MILLIS + self.spec.step * _HOUR_MILLIS
+            example = examples.STORED_MILLIS + (0 if re.search("(?i)creat|start|begin", name) else _HOUR_MILLIS)
         example = example_ids.OTHER_ID if self._is_second_id else example
         usual = number(self._constraints().fit_number(example, is_whole))
         if name_guesses.is_identifier(name) or self._id:
             return Choices(self._kind, usual, [state(number(example_ids.OTHER_ID), "another one")])
-        several = [Option(number(2))] if self.spec.is_answer else []  # of a count, likelier than none
-        return Choices(self._kind, usual, [*several, Option(number(0)), Option(number(1))])
+        return Choices(self._kind, usual, [Option(number(0)), Option(number(1))])
 
     def _texts(self) -> Choices:
         name = self.spec.name
