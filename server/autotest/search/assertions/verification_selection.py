@@ -23,6 +23,8 @@ def verifications_worth_writing(
     usual_by_call = {verification.call.key: verification for verification in usual}
     differing = []
     for verification in verifications:
+        if not trial.is_success and verification.call.key in usual_by_call:
+            continue  # the start of the usual work, which a transaction would undo
         if difference := _difference(verification, usual_by_call.get(verification.call.key)):
             differing.append(difference)
     differing = _telling(differing)

@@ -105,7 +105,9 @@ class CaseRunner:
 
     def denied_rows(self, trial: Trial) -> set[CallKey]:
         """The look-ups that find nothing, although the same case has shown their row before."""
-        if not any(trial.case.get((key,)) in (Shape.NULL, Shape.EMPTY) for key in trial.calls[1:]):
+        if not trial.calls[1:] or not any(
+            len(path) == 1 and value in (Shape.NULL, Shape.EMPTY) for path, value in trial.case.items()
+        ):
             return set()
         observation = self.run(trial.case, in_detail=True).observation
         return set(denied_rows([self.answers.answer(key) for key in observation.calls], trial.case, observation))

@@ -93,9 +93,11 @@ def _sameness_phrase(slot: Slot, case: Case, slots: list[Slot]) -> str:
     if slot.kind is not ValueKind.TEXT or not isinstance(value, str) or not value.strip():
         return ""
     for other in slots:
-        is_namesake = other.origin != slot.origin and last_name(other.path) == last_name(slot.path)
+        is_namesake = {other.origin, slot.origin} == {"request", "answer"} and last_name(other.path) == last_name(
+            slot.path
+        )
         if is_namesake and other.path not in case and other.default == value:
-            return f"equals {other.owner}'s" if other.owner else "is the one that is sent"
+            return "matches the stored one" if other.origin == "answer" else "matches the one that is sent"
     return ""
 
 

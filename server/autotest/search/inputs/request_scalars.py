@@ -17,6 +17,7 @@ from autotest.search.inputs.options import Choices, mistake
 from autotest.search.inputs.patterns import matches, matching_text
 from autotest.search.inputs.request_spec import BindingRules, RequestValueSpec
 from autotest.search.inputs.scalars import LARGEST_INTEGERS, unboxed
+from autotest.search.inputs.stored_constraints import stored_constraints
 
 # The patterns behind Spring's `@DateTimeFormat(iso = ...)`.
 _ISO_STYLES = {"DATE": "yyyy-MM-dd", "TIME": "HH:mm:ss", "DATE_TIME": "yyyy-MM-dd'T'HH:mm:ss.SSSX"}
@@ -65,6 +66,11 @@ class RequestScalar:
         ancestors = [name for name in self.spec.ancestors if self.rules.catalog.owns(name)]
         return simple_name(ancestors[-1]) if ancestors else self.rules.subject
 
+    @property
+    def _stored(self) -> Constraints:
+        is_data = self.spec.ancestors and self.rules.verb != "GET"
+        return stored_constraints(self.rules.catalog, self._owner, self.spec.name) if is_data else Constraints()
+
     def _truths(self) -> Choices:
         asserted = self.constraints.truth
         if asserted is not None:
@@ -75,7 +81,11 @@ class RequestScalar:
     def _texts(self) -> Choices:
         constraints = self.constraints
         is_uuid = constraints.text_format == "UUID"
-        valid = str(self._id(ValueKind.UUID)) if is_uuid else constraints.fit_text(self._example_text())
+        valid = (
+            str(self._id(ValueKind.UUID))
+            if is_uuid
+            else constraints.fit_text(self._stored.fit_text(self._example_text()))
+        )
         others = []
         # Standard constraints bring their own options. Without any, or with the project's own, only trying tells.
         if valid.isdecimal() and name_guesses.is_identifier(self.name):
@@ -112,7 +122,8 @@ class RequestScalar:
         is_whole = self.kind is ValueKind.INTEGER
         number = int if is_whole else float
         example = examples.example_number(self.name, is_stored=False) + self.spec.step + (0 if is_whole else 0.5)
-        valid = number(constraints.fit_number(float(self._id(self.kind) or example), is_whole))
+        example = self._stored.fit_number(float(self._id(self.kind) or example), is_whole)
+        valid = number(constraints.fit_number(example, is_whole))
 
         options = list(constraints.broken_numbers(is_whole))
         if name_guesses.is_identifier(self.name):

@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from autotest.jvm.protocol import CallKey, Observation, Snapshot, walk_snapshots
 from autotest.search import name_guesses
-from autotest.search.core.case import Case, Shape
+from autotest.search.core.case import Case, LaterCalls, Shape
 from autotest.search.mocks.answer import Answer
+
+_NOTHING = (Shape.NULL, Shape.EMPTY)
 
 
 def with_agreeing_counts(answers: Sequence[Answer], case: Case) -> Case:
@@ -24,15 +26,28 @@ def denied_rows(answers: Sequence[Answer], case: Case, observation: Observation)
 
     `answers` are those of the observed calls, in their order. The observation must be in detail.
     """
-    for index, (answer, arguments) in enumerate(zip(answers, observation.arguments, strict=False)):
-        key, row = answer.call.key, answer.row
-        criteria = name_guesses.compared_properties(answer.call.method.name)
-        is_by_id = bool(criteria) and all(map(name_guesses.is_identifier, criteria))
-        if row and is_by_id and case.get((key,)) in (Shape.NULL, Shape.EMPTY) and key not in observation.calls[:index]:
-            earlier = [each.before for each in observation.rows if each.key in observation.calls[:index]]
-            alike = [each for each in walk_snapshots(earlier) if each and each.type == row.spec.type.name]
-            if any(_texts(arguments) <= _texts([each]) for each in alike if each.getters and _texts(arguments)):
-                yield key
+    calls = list(zip(observation.calls, observation.arguments, strict=False))
+    for index, (answer, (key, arguments)) in enumerate(zip(answers, calls, strict=False)):
+        if (key, arguments) in calls[:index]:
+            is_denied = case.get((LaterCalls(key),)) in _NOTHING and case.get((key,)) not in _NOTHING
+        else:
+            earlier = [row.before for row in observation.rows if row.key in observation.calls[:index]]
+            is_first = key not in observation.calls[:index]
+            is_denied = is_first and case.get((key,)) in _NOTHING and _holds(earlier, answer, _texts(arguments))
+        if is_denied and answer.row:
+            yield key
+
+
+def _holds(rows: Sequence[Snapshot | None], look_up: Answer, ids: set[str]) -> bool:
+    """One id names the row itself. Several name a row that joins others, and is seen inside one of those."""
+    criteria = name_guesses.compared_properties(look_up.call.method.name)
+    if not look_up.row or not ids or not criteria or not all(map(name_guesses.is_identifier, criteria)):
+        return False
+    for row in rows:
+        alike = [each for each in walk_snapshots([row]) if each and each.type == look_up.row.spec.type.name]
+        if any(ids <= _texts([each]) or (len(ids) > 1 and each is not row and ids & _texts([row])) for each in alike):
+            return True
+    return False
 
 
 def _lists_what_is_counted(listing: Answer, count: Answer) -> bool:

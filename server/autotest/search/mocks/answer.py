@@ -50,6 +50,7 @@ class Answer:
             is_answer=True,
             subject=call.mock_type.simple_name,
             step=step,
+            is_new=call.is_write,
             paging=_paging_argument(call, question),
         )
         self._value = values.create(spec) if self._fixed is None else MockValue(values, spec, self._fixed)

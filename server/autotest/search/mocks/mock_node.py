@@ -31,6 +31,7 @@ class MockValueSpec:
     is_filled: bool = True  # by default; else it is null, or an empty container
     is_read: bool = True  # by the endpoint's code
     is_answer: bool = False  # a mock's whole answer, or what its container holds
+    is_new: bool = False  # what a write answers, and so no value that was stored before
     is_second: bool = False  # the second entry of a list, which needs an id of its own
     subject: str = ""  # the simple name of the class that has it as a property
     step: int = 0  # moves its example away from those of that object's other values

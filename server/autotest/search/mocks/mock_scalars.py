@@ -115,7 +115,9 @@ class MockScalar(MockValue):
         elif self.spec.is_second and name == "name":
             usual = self._constraints().fit_text(examples.OTHER_NAME)
         else:
-            example = examples.numbered(examples.example_text(name, True, self.spec.subject), self.spec.step)
+            example = examples.numbered(
+                examples.example_text(name, not self.spec.is_new, self.spec.subject), self.spec.step
+            )
             usual = self._constraints().fit_text(str(self._id or example))
 
         options = [state("", "empty", is_realistic=False)]
