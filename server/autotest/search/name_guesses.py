@@ -241,7 +241,7 @@ def stored_fact(store: str, method: str, answer: object) -> str:
 def found_fact(noun: str, method: str, is_found: bool) -> str:
     """What the answer of a look-up says, unless that goes by an id: "there is no user with that email"."""
     properties = compared_properties(method)
-    if not properties or any(map(is_identifier, properties)):
+    if not properties or any(is_identifier(each) or words_of(each) in noun for each in properties):
         return ""
     if len(properties) > 2:
         return f"{'an' if is_found else 'no'} equal {noun} is stored"

@@ -83,7 +83,10 @@ def describe(runner: CaseRunner, trial: Trial, usual: Case) -> tuple[Condition, 
     for slot, option in changes(runner, trial, usual):
         condition = Condition.of(slot, option.value, usual.value_of(slot))
         phrase = passing_phrase(slot, trial.case, usual, slots) or _sameness_phrase(slot, trial.case, slots)
-        conditions.append(replace(condition, wording=f"{slot.label} {phrase}") if phrase else condition)
+        wording = f"{slot.label} {phrase}" if phrase else condition.wording
+        if slot.origin == "answer" and any(each.origin == "request" and each.label == slot.name for each in slots):
+            wording = wording.replace(slot.label, f"the stored {slot.name}")  # and not the one that is sent
+        conditions.append(replace(condition, wording=wording))
     return tuple(dict.fromkeys(conditions))
 
 

@@ -15,10 +15,12 @@ from autotest.search.core.selection import Chosen, Purpose
 from autotest.search.core.shrinking import behaves_as, runs_as
 from autotest.search.core.trial import Trial
 from autotest.search.dates.moment import Moment
+from autotest.search.example_ids import ANY_UUID
 from autotest.search.inputs.guards import guarding_aspects
 from autotest.search.inputs.kinds import Place, ValueKind
 from autotest.search.name_guesses import is_meant_to_be_open
 
+_VOLATILE = re.compile(rf"{ANY_UUID.pattern}|\d{{4}}-\d\d-\d\d[T\d:.]*|\d{{10}}[\d.]*")
 _FEW_PARAMETERS = 3  # a query with no more than these is easy to read as it is
 
 
@@ -68,13 +70,14 @@ def _with_factories_dates(runner: CaseRunner, case: Case) -> Case:
             plainer = case.changed(slot, Shape.AS_MADE)
             other = runner.run(plainer)
             is_same = _takes_same_course(other, trial) and other.bits == trial.bits
-            if is_same and _without_dates(other.response.body) == _without_dates(trial.response.body):
+            if is_same and _without_times(other.response.body) == _without_times(trial.response.body):
                 case = plainer
     return case
 
 
-def _without_dates(text: str | None) -> str:
-    return re.sub(r"\d{4}-\d\d-\d\d[T\d:.]*|\d{10}[\d.]*", "", text or "")
+def _without_times(text: str | None) -> str:
+    """Times and new keys would make every two responses differ."""
+    return _VOLATILE.sub("?", re.sub(r"\d", "", text) if text and "timestamp" in text else text or "")
 
 
 def _with_short_query(runner: CaseRunner, trial: Trial, usual: Trial) -> Trial:
@@ -159,11 +162,6 @@ def _ends_as(other: Trial, trial: Trial, needed_bits: int) -> bool:
         return False
     is_same_body = _without_times(other.response.body) == _without_times(trial.response.body)
     return is_same_body and _without_times(other.response.redirect) == _without_times(trial.response.redirect)
-
-
-def _without_times(text: str | None) -> str | None:
-    """Timestamps would make every two responses differ."""
-    return re.sub(r"\d", "", text) if text and "timestamp" in text else text
 
 
 def _is_passed_on(runner: CaseRunner, key: CallKey, stubbed: Case, unstubbed: Case) -> bool:

@@ -81,7 +81,8 @@ def stored_choices(use: DateUse, name: str, kind: ValueKind) -> Choices:
     if use.compares_with_now:
         past = _born(now) if examples.is_birth(name) else now.moved(-distance)
     usual = future if is_ahead else past
-    options = [state(_plain(past), "in the past"), state(_plain(future), "in the future")]
+    is_deadline = is_ahead and use.compares_with_now  # its passing may show in the response, and in no branch
+    options = [state(_plain(past), "in the past", is_notable=is_deadline), state(_plain(future), "in the future")]
     if use.reads_weekday:
         options += [replace(option, value=_plain(option.value)) for option in _weekdays(usual)]
     return Choices(kind, _plain(usual), options)

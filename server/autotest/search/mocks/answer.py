@@ -105,6 +105,8 @@ class Answer:
     def _example_name(self) -> str:
         call = self.call
         name = name_guesses.result_name(call.method.name, call.mock_type.simple_name)
+        if name == "Name" and self._fixtures.catalog.is_a(call.mock_type.name, "Principal"):
+            return "username"
         is_integer = scalar_kind(self._fixtures.catalog, call.returns) is ValueKind.INTEGER
         if is_integer and (call.is_write or name_guesses.is_count(name)):
             return _ROW_COUNT_EXAMPLE_NAME

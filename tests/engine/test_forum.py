@@ -1,0 +1,65 @@
+"""Tests whose data one database could hold, and which each show something of their own."""
+
+import pytest
+
+from tests.engine.audits import audit
+
+pytestmark = pytest.mark.jvm
+
+
+@pytest.fixture(scope="module")
+def forum(copy_project):
+    return audit(copy_project("tests/fixtures/forum"), "--max-iterations=1")
+
+
+def test_every_endpoint_is_tested(forum):
+    forum.assert_all_tests_passed()
+    assert forum.not_tested() == {}
+
+
+def test_a_list_that_only_the_response_shows_has_an_entry(forum):
+    assert 'jsonPath("$.replies[0].text")' in forum.methods("GET /topics/{id}")["topic_returnsOk"]
+
+
+def test_no_test_denies_a_row_that_it_has_just_listed(forum):
+    assert "isNotFound" not in forum.source("DELETE /topics")
+    assert "isNotFound" in forum.source("GET /topics/{id}")
+
+
+def test_a_count_agrees_with_its_list_and_differs_from_another_count(forum):
+    empty = forum.methods("GET /topics")["search_whenThereAreNoTopics_returnsOk"]
+    assert 'jsonPath("$.total").value(0)' in empty
+    assert forum.missing_from("GET /statistics", '("$.topics").value(1)', '("$.members").value(2)') == []
+
+
+def test_a_row_keeps_the_dates_that_decide_nothing(forum):
+    assert "setCreatedAt" not in forum.source("GET /topics/{id}/state")
+    assert "setOpenUntil" in forum.source("GET /topics/{id}/state")
+
+
+def test_a_request_meets_its_entitys_constraints_and_the_new_row_gets_its_id(forum):
+    assert forum.missing_from("POST /topics", '"Spring sale. Sp"', 'jsonPath("$.topicId").value(') == []
+
+
+def test_an_exposed_hash_is_a_finding_that_no_test_pins(forum):
+    assert forum.findings == [("missing-authorization", "GET /members")]
+    assert "password" not in forum.source("GET /members")
+    assert '"$[0].*"' not in forum.source("GET /members")
+
+
+def test_signing_in_checks_what_was_sent_and_fails_with_a_wrong_password(forum):
+    assert forum.missing_from("POST /login", 'getCredentials()).isEqualTo("S3cret-pass!")', "isUnauthorized") == []
+
+
+def test_a_static_cache_is_emptied_after_each_test(forum):
+    assert 'content().string("1")' in forum.source("POST /pokes")
+
+
+def test_a_page_that_shows_an_error_is_a_refusal(forum):
+    tests = forum.methods("POST /tags")
+    assert '"java"' in tests["follow_redirects"]
+    assert any('attribute("error", "No such tag")' in test for name, test in tests.items() if name.endswith("Rejected"))
+
+
+def test_a_file_that_is_taken_by_hand_is_posted_under_its_name(forum):
+    assert '"avatar", "photo.png"' in forum.source("ANY /avatars")
