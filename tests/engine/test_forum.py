@@ -38,7 +38,7 @@ def test_a_row_keeps_the_dates_that_decide_nothing(forum):
 
 
 def test_a_request_meets_its_entitys_constraints_and_the_new_row_gets_its_id(forum):
-    assert forum.missing_from("POST /topics", '"Spring sale. Sp"', 'jsonPath("$.topicId").value(') == []
+    assert forum.missing_from("POST /topics", '"Spring sale. Spring sale"', 'jsonPath("$.topicId").value(') == []
 
 
 def test_an_exposed_hash_is_a_finding_that_no_test_pins(forum):

@@ -52,7 +52,7 @@ def record(runner: CaseRunner, selector: Selector, literals: LiteralWriter) -> l
     is_worded_alike = _words_all_violations_alike(selector)
     steady = _steady_cases(runner, selector)
     # A stub pins a look-up's arguments, so that no other test need verify them.
-    varied = {
+    pinned = {
         path[0] for chosen, _ in steady for path, value in chosen.trial.case.items() if value is not Shape.UNSTUBBED
     }
     for chosen, replayed in steady:
@@ -66,7 +66,7 @@ def record(runner: CaseRunner, selector: Selector, literals: LiteralWriter) -> l
         verifications = [
             each
             for each in MockUse(runner, literals, replays).verifications()
-            if each.call.is_write or each.call.key not in varied or any(one.checks for one in each.matchers)
+            if each.call.is_write or each.call.key not in pinned or any(one.checks for one in each.matchers)
         ]
         rows = RowChanges(runner, literals, replays)
         if usual and _shows_nothing(chosen, selector) and usual == _Expectations(checks, verifications, rows.by_row):
@@ -95,6 +95,7 @@ def record(runner: CaseRunner, selector: Selector, literals: LiteralWriter) -> l
         scenarios.append(rows.added_to(scenario, known.changes if known else {}))
         if chosen.purpose is Purpose.USUAL:
             usual = _Expectations(checks, verifications, rows.by_row)
+            pinned |= {stub.call.key for stub in scenario.stubs}
     return scenarios
 
 

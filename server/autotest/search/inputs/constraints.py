@@ -74,6 +74,10 @@ class Constraints:
             else:
                 text = str(self.fit_number(_NUMBER_IN_TEXT, is_whole=True))
         for candidate in self._candidate_texts(text):
+            if not self.patterns and not self.text_format and " " in candidate and len(candidate) < self.min_size:
+                candidate = ". ".join(
+                    [candidate] * math.ceil((self.min_size + 2) / (len(candidate) + 2))
+                )  # whole words
             longest = self.max_size or len(candidate)
             sized = resized(candidate, max(self.min_size, min(len(candidate), longest)))
             if all(matches(pattern, sized) is not False for pattern in self.patterns):
