@@ -97,7 +97,7 @@ def test_a_refused_write_is_shown_to_change_nothing():
 
 
 def test_a_list_is_asserted_by_its_rows_in_their_order_and_leaves_out_another_users():
-    source = written("GET /api/rentals")["answers 200 when there are several rental rows"]
+    source = written("GET /api/rentals")["answers 200 when there are several rentals"]
     assert "        givenBobsRental(bob, equipmentId);" in source
     assert 'jsonPath("$", hasSize(4))' in source
     assert (
@@ -107,7 +107,7 @@ def test_a_list_is_asserted_by_its_rows_in_their_order_and_leaves_out_another_us
 
 def test_a_query_gets_tests_of_its_filters_and_pages_and_of_a_row_that_it_hides():
     tests = written("GET /api/equipment")
-    assert '.param("q", "ILLOW")' in tests["answers 200 when q matches one row's name"]
+    assert '.param("q", "ILLOW")' in tests['answers 200 when q is "ILLOW"']
     assert "hasSize(1)" in tests["answers 200 when page is 1 and size is 2"]
     assert "hasSize(1)" in tests["answers 200 when there is an equipment that is retired"]
     [at_limit] = [source for name, source in tests.items() if name.startswith("answers 200 when maxDailyRate is")]
@@ -201,7 +201,7 @@ def test_a_duplicate_is_named_as_one():
 
 
 def test_an_order_that_rests_on_rows_stored_within_one_second_is_not_expected():
-    several = "answers 200 when there are several rental rows"
+    several = "answers 200 when there are several rentals"
     assert '"$[0].id"' in written("GET /api/rentals")[several]
     tied = written("GET /api/rentals", "whole seconds")[several]
     assert "containsInAnyOrder" in tied and '"$[0].id"' not in tied

@@ -17,20 +17,18 @@ from autotest.search.assertions.checks import Check, CheckKind
 from autotest.search.assertions.invalid_inputs import invalid_input
 from autotest.search.assertions.literals import LiteralWriter
 from autotest.search.assertions.mock_use import MockUse
-from autotest.search.assertions.replays import Replays, constant_texts, replay
+from autotest.search.assertions.replays import Replays, constant_texts
 from autotest.search.assertions.response_checks import result_code_subject
 from autotest.search.assertions.row_changes import ChangesByRow, RowChanges
 from autotest.search.assertions.scenario import Scenario, ScenarioOutcome, ScenarioStep, Verification
+from autotest.search.assertions.steady_cases import steady_cases
 from autotest.search.assertions.verification_selection import last_write, verifications_worth_writing
 from autotest.search.core.case import Case, Shape, Throws, last_name
 from autotest.search.core.runner import CaseRunner
-from autotest.search.core.selection import Chosen, Purpose, Selector, changes, describe
+from autotest.search.core.selection import Chosen, Purpose, Selector, changes
 from autotest.search.core.trial import Trial, TrialOutcome
-from autotest.search.core.trimming import trimmed
 from autotest.search.dates.echoes import with_echoed_dates
-from autotest.search.dates.renaming import with_plainest_dates
 
-_MOST_STAND_INS = 6
 _OUTCOMES = (CheckKind.STATUS, CheckKind.VIEW)
 _VALIDATION_FAILURES = ("ConstraintViolationException", "HandlerMethodValidationException", "BindException")
 
@@ -46,57 +44,88 @@ class _Expectations:
 
 def record(runner: CaseRunner, selector: Selector, literals: LiteralWriter) -> list[Scenario]:
     """A scenario for each chosen case that behaves the same in all its replays."""
-    scenarios = []
-    usual: _Expectations | None = None
-    shown_by_status: dict[int, set[Check]] = {}
-    is_worded_alike = _words_all_violations_alike(selector)
-    steady = _steady_cases(runner, selector)
-    # A stub pins a look-up's arguments, so that no other test need verify them.
-    pinned = {
-        path[0] for chosen, _ in steady for path, value in chosen.trial.case.items() if value is not Shape.UNSTUBBED
-    }
-    for chosen, replayed in steady:
-        replays = replayed.trials
+    steady = steady_cases(runner, selector)
+    recorder = _Recorder(runner, selector, literals, [chosen for chosen, _ in steady])
+    return [scenario for chosen, replayed in steady if (scenario := recorder.scenario(chosen, replayed))]
+
+
+class _Recorder:
+    """Records one endpoint's cases, the usual one first, and leaves out of each what an earlier one asserts."""
+
+    def __init__(self, runner: CaseRunner, selector: Selector, literals: LiteralWriter, choice: list[Chosen]) -> None:
+        self._runner = runner
+        self._selector = selector
+        self._literals = literals
+        self._usual: _Expectations | None = None
+        self._shown_by_status: dict[int, set[Check]] = {}
+        self._is_worded_alike = _words_all_violations_alike(selector)
+        # A stub pins a look-up's arguments, so that no other test need verify them.
+        self._pinned = {
+            path[0] for chosen in choice for path, value in chosen.trial.case.items() if value is not Shape.UNSTUBBED
+        }
+
+    def scenario(self, chosen: Chosen, replayed: Replays) -> Scenario | None:
+        runner, literals, replays = self._runner, self._literals, replayed.trials
         trial = replays[0]
         checks = stable_checks(literals, replays, constant_texts(runner) if replayed.is_exhaustive else ())
         if chosen.purpose is Purpose.LIMIT:
             outcome = [each for each in checks if each.kind in _OUTCOMES or each.subject == result_code_subject(trial)]
-            scenarios.append(scenario_of(runner, literals, chosen, replays).expecting(tuple(outcome)))
-            continue
-        verifications = [
-            each
-            for each in MockUse(runner, literals, replays).verifications()
-            if each.call.is_write or each.call.key not in pinned or any(one.checks for one in each.matchers)
-        ]
+            return scenario_of(runner, literals, chosen, replays).expecting(tuple(outcome))
         rows = RowChanges(runner, literals, replays)
-        if usual and _shows_nothing(chosen, selector) and usual == _Expectations(checks, verifications, rows.by_row):
-            continue
-        is_arbitrary = selector.usual and reports_arbitrary_violation(runner, chosen.trial, selector.usual.case)
-        if is_arbitrary and not is_worded_alike:
-            checks = without_wording(checks, trial)
+        held = _Expectations(checks, self._unpinned_verifications(replays), rows.by_row)
+        if held == self._usual and _shows_nothing(chosen, self._selector):
+            return None
+        usual = self._selector.usual
+        if usual and not self._is_worded_alike and reports_arbitrary_violation(runner, chosen.trial, usual.case):
+            held = replace(held, checks=without_wording(checks, trial))
 
         # A test that is to catch a mutant asserts everything, also what the usual case's test does.
-        known = None if chosen.purpose is Purpose.MUTATION else usual
+        known = None if chosen.purpose is Purpose.MUTATION else self._usual
+        invalid = invalid_input(runner, chosen, trial.case, usual.case) if usual and known else None
+        scenario = scenario_of(runner, literals, chosen, replays).expecting(
+            self._written_checks(chosen, replays, held, known, is_invalid_input=invalid is not None),
+            _written_verifications(trial, held, known),
+        )
+        scenario = replace(with_echoed_dates(runner, trial.case, scenario), invalid_input=invalid)
+        if chosen.purpose is Purpose.USUAL:
+            self._usual = held
+            self._pinned |= {stub.call.key for stub in scenario.stubs}
+        return rows.added_to(scenario, known.changes if known else {})
+
+    def _unpinned_verifications(self, replays: Sequence[Trial]) -> list[Verification]:
+        return [
+            each
+            for each in MockUse(self._runner, self._literals, replays).verifications()
+            if each.call.is_write or each.call.key not in self._pinned or any(one.checks for one in each.matchers)
+        ]
+
+    def _written_checks(
+        self,
+        chosen: Chosen,
+        replays: Sequence[Trial],
+        held: _Expectations,
+        known: _Expectations | None,
+        is_invalid_input: bool,
+    ) -> tuple[Check, ...]:
+        trial = replays[0]
         about = [last_name(each.slot.path) for each in chosen.conditions]
-        written = checks_worth_writing(checks, known.checks if known else None, trial, about)
-        invalid = invalid_input(runner, chosen, trial.case, selector.usual.case) if selector.usual and known else None
-        shown = shown_by_status.setdefault(trial.status, set())
+        written = checks_worth_writing(held.checks, known.checks if known else None, trial, about)
+        shown = self._shown_by_status.setdefault(trial.status, set())
         if trial.is_success:
-            written = [*(written if known else whole_response(checks)), *member_counts(replays, shown if known else ())]
-        elif known and not invalid:
+            counts = member_counts(replays, shown if known else ())
+            written = [*(written if known else whole_response(held.checks)), *counts]
+        elif known and not is_invalid_input:
             written = without_repeats(written, shown, trial)
         shown.update(written)
-        verified = verifications_worth_writing(verifications, known.verifications if known else None, trial)
-        has_failure = any(isinstance(value, Throws) for value in trial.case.values())
-        if trial.is_success and not has_failure and not any(each.call.is_write and each.times for each in verified):
-            verified += last_write(verifications)
-        scenario = scenario_of(runner, literals, chosen, replays).expecting(tuple(written), tuple(verified))
-        scenario = replace(with_echoed_dates(runner, trial.case, scenario), invalid_input=invalid)
-        scenarios.append(rows.added_to(scenario, known.changes if known else {}))
-        if chosen.purpose is Purpose.USUAL:
-            usual = _Expectations(checks, verifications, rows.by_row)
-            pinned |= {stub.call.key for stub in scenario.stubs}
-    return scenarios
+        return tuple(written)
+
+
+def _written_verifications(trial: Trial, held: _Expectations, known: _Expectations | None) -> tuple[Verification, ...]:
+    verified = verifications_worth_writing(held.verifications, known.verifications if known else None, trial)
+    has_failure = any(isinstance(value, Throws) for value in trial.case.values())
+    if trial.is_success and not has_failure and not any(each.call.is_write and each.times for each in verified):
+        verified += last_write(held.verifications)
+    return tuple(verified)
 
 
 def _shows_nothing(chosen: Chosen, selector: Selector) -> bool:
@@ -132,35 +161,6 @@ def scenario_of(runner: CaseRunner, literals: LiteralWriter, chosen: Chosen, rep
         bits=trial.bits,
         lines=frozenset((name, line) for name, lines in observation.coverage.lines.items() for line in lines),
     )
-
-
-def _steady_cases(runner: CaseRunner, selector: Selector) -> list[tuple[Chosen, Replays]]:
-    """The chosen cases that go the same way in all surroundings. If no success does, another one may stand in."""
-    usual = selector.usual
-    steady = _steady_among(runner, [with_plainest_dates(runner, each, usual) for each in selector.chosen], usual)
-    if usual is None or not runner.upset_by.get(usual.case) or any(chosen.trial.is_success for chosen, _ in steady):
-        return steady
-    others = [
-        trial
-        for trial in runner.tried.values()
-        if trial.is_success
-        and trial.case not in runner.upset_by
-        and all(option.is_realistic and not option.violates for _, option in changes(runner, trial, usual.case))
-    ]
-    simplest = sorted(others, key=lambda trial: len(trial.case))[:_MOST_STAND_INS]
-    stand_ins = [Chosen(trial, Purpose.COVERAGE, describe(runner, trial, usual.case)) for trial in simplest]
-    return _steady_among(runner, stand_ins, usual)[:1] + steady
-
-
-def _steady_among(runner: CaseRunner, choice: Sequence[Chosen], usual: Trial | None) -> list[tuple[Chosen, Replays]]:
-    steady = []
-    cases = [trimmed(runner, chosen, usual) for chosen in choice]
-    for chosen, replays in zip(choice, replay(runner, cases), strict=True):
-        if not replays.is_steady:
-            runner.upset_by[chosen.trial.case] = replays.upset_by
-        elif replays.trials[0].is_usable:
-            steady.append((chosen, replays))
-    return steady
 
 
 def reports_arbitrary_violation(runner: CaseRunner, trial: Trial, usual: Case) -> bool:
