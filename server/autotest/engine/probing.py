@@ -14,6 +14,7 @@ from autotest.search.core.context import SearchContext
 from autotest.search.core.explorer import Explorer
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.trial import Trial
+from autotest.spring.access_rules import deciding_code
 from autotest.spring.contexts.crashes import learn_from_crash
 from autotest.spring.contexts.learning import supply_missing_bean
 from autotest.spring.contexts.missing_state import supply_missing_state
@@ -58,7 +59,7 @@ class RequestProbe:
                 self._context.module.beans, adjustments, explorer.found[0].causes
             ):
                 return True
-        return False
+        return any(self._mocks_access_check(adjustments, endpoint) for endpoint in self._explorers)
 
     def failing_endpoints(self) -> FailingEndpoints:
         failing = {}
@@ -78,11 +79,26 @@ class RequestProbe:
         context = self._context
         has_learned = False
         for endpoint, crash in failing.items():
-            if self._supplies_state(adjustments, endpoint, crash):
+            if self._supplies_state(adjustments, endpoint, crash) or self._mocks_access_check(adjustments, endpoint):
                 has_learned = True
             elif crash is not None:
                 has_learned |= learn_from_crash(context.module, context.plan, adjustments, crash, self._must_stay_real)
         return has_learned
+
+    def _mocks_access_check(self, adjustments: ContextAdjustments, endpoint: Endpoint) -> bool:
+        """A real bean that an access rule calls, and that lets no request in, becomes a mock."""
+        explorer = self._explorers[endpoint]
+        if any(trial.has_entered for trial in explorer.found):
+            return False
+        module = self._context.module
+        deciding = {code.owner for code in deciding_code(module.beans, explorer.runner.handler.annotations)}
+        in_the_way = {
+            name
+            for name in self._context.plan.beans
+            if any(module.beans.is_subtype(name, owner) for owner in deciding) and not module.settings.keeps_real(name)
+        }
+        adjustments.left_out |= in_the_way
+        return bool(in_the_way)
 
     def _supplies_state(self, adjustments: ContextAdjustments, endpoint: Endpoint, crash: Causes | None) -> bool:
         """It is tried once for each endpoint, so that a second repair can mock what this did not mend."""

@@ -41,7 +41,7 @@ class _Example(Generic[_T]):
 _TEXTS = (
     _Example("user ?name( or email)?|login( name)?|account( name)?", CALLER, CALLER),
     _Example("(created?|updated?|modified) by|owner|customer", CALLER, CALLER),
-    _Example("e?mail( address| id)?|recipient", "alice@example.com", "alicia@example.com"),
+    _Example("e?mail( address| id)?|recipient|^identifier", "alice@example.com", "alicia@example.com"),
     _Example("new (password|pwd)", "N3w-secret!", "N3w-secret!"),
     _Example("password( md5| hash)?|passwd|pwd|secret", PASSWORD, _OLD_HASH),
     _Example("encode", "encoded", _NEW_HASH),
@@ -72,6 +72,7 @@ _TEXTS = (
     _Example("card( number| no)?|pan", "4111111111111111", "5555555555554444"),
     _Example("colou?r", "blue", "green"),
     _Example("cron( expression)?", "0 0 12 * * ?", "0 0 6 * * ?"),
+    _Example("account (number|no)", "100247", "100247"),
     _Example("uuid|guid", UUID, UUID),
     _Example("ids?|no|number|num", str(ID), str(ID)),
     _Example("refresh token", "e5f6a7b8", "e5f6a7b8"),
@@ -122,6 +123,7 @@ _PLACE = re.compile("address|location")
 _MOMENT = re.compile(r"gmt \w+|(.* )?(time|timestamp|date|at|millis)")
 STORED_MILLIS = 1_561_018_500_000  # a morning in June 2019
 _FUTURE = re.compile(r"expir|until|deadline|due|(^| )end( |$)|(^| )to$")
+_HAPPENED = re.compile(r"(creat|updat|modif|generat|issu|request|receiv|register)\w*|(^| )(sent|last)( |$)")
 _END = re.compile(r"(^| )(out|ends?|last|finish|return|dropoff)( |$)")
 _BIRTH = re.compile(r"birth|(^| )(born|dob)( |$)")
 _OFF = re.compile(
@@ -234,6 +236,11 @@ def example_truth(name: str) -> bool:
 def lies_ahead(name: str) -> bool:
     """Whether a date of this name is usually in the future, as a deadline is."""
     return bool(_FUTURE.search(words_of(name)))
+
+
+def tells_of_the_past(name: str) -> bool:
+    """Whether a date of this name says when something happened, as `sentAt` does."""
+    return bool(_HAPPENED.search(words_of(name)))
 
 
 def ends_a_period(name: str) -> bool:

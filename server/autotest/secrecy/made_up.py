@@ -78,6 +78,8 @@ def _key_length(name: str, real: str) -> int | None:
         return len(real)
     if names_password(name) or (len(real) < _SHORTEST_SIGNING_LENGTH and not _SIGNING_NAME.search(name)):
         return None
+    if len(real) < _SHORTEST_SIGNING_LENGTH:
+        return _LONGEST_SIGNING_LENGTH  # a placeholder, which tells nothing of the algorithm
     fitting = (length for limit, length in _SIGNING_LENGTH_BELOW.items() if len(real) < limit)
     return next(fitting, _LONGEST_SIGNING_LENGTH)
 

@@ -159,7 +159,8 @@ class Beans:
         implementations = self._components_of_type(info.name)
         if not implementations:
             # Where the project neither implements nor makes an interface, a framework makes a proxy for it.
-            return info.is_interface and not self.catalog.subtypes(info.name) and not self.producers(info.name)
+            is_unmade = info.is_interface and not self.catalog.subtypes(info.name) and not self.producers(info.name)
+            return is_unmade and not (info.methods and all(each.modifiers & STATIC for each in info.methods))
         if _STORE_NAME.fullmatch(info.name) and any(self.dependencies(name) for name in implementations):
             return True
         return info.is_interface and all(self.is_boundary(name) for name in implementations)

@@ -61,12 +61,13 @@ def test_name(stem: str, scenario: Scenario, taken: Collection[str]) -> str | No
 def former_name(stem: str, scenario: Scenario) -> str:
     """The name that earlier releases gave the test, which a user's file may still have."""
     conditions = [replace(each, wording=each.former_wording or each.wording) for each in scenario.conditions]
-    return _name(stem, conditions[:_MOST_CONDITIONS], scenario.outcome)
+    return _name(stem, conditions[:_MOST_CONDITIONS], replace(scenario.outcome, is_as_usual=False))
 
 
 def display_name(scenario: Scenario) -> str:
     """A sentence such as "GET /orders/{id} answers 404 when the order does not exist"."""
-    sentence = f"{scenario.endpoint.label} {_outcome_phrase(scenario.outcome)}"
+    still = "still " if scenario.outcome.is_as_usual else ""
+    sentence = f"{scenario.endpoint.label} {still}{_outcome_phrase(scenario.outcome)}"
     return f"{sentence} when {scenario.summary}" if scenario.conditions else sentence
 
 
@@ -79,7 +80,7 @@ def _name(stem: str, conditions: Sequence[Condition], outcome: ScenarioOutcome) 
     parts = [stem]
     if conditions:
         parts.append("when" + "And".join(map(_condition_name, conditions)))
-    parts.append(_outcome_name(outcome))
+    parts.append(f"still{capitalized(_outcome_name(outcome))}" if outcome.is_as_usual else _outcome_name(outcome))
     return "_".join(parts)
 
 

@@ -13,7 +13,7 @@ from collections.abc import Mapping, Sequence
 from autotest.model.endpoint import Endpoint
 from autotest.render.merge.merging import ListedTest
 
-_SUCCESSFUL = re.compile(r".*_(returns(Ok|Created|Accepted|NoContent|20\d)|redirects|shows\w*)(_\w+)?")
+_SUCCESSFUL = re.compile(r".*_(returns(Ok|Created|Accepted|NoContent|20\d)|redirects|shows\w*|still[A-Z]\w*)(_\w+)?")
 
 
 def names_a_success(method_name: str) -> bool:

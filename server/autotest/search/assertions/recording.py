@@ -1,10 +1,11 @@
 """Records what holds in every replay of the chosen cases."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from autotest.jvm.protocol import AsyncState
-from autotest.model.java_types import simple_name
+from autotest.model.java_types import decapitalized, simple_name
 from autotest.search.assertions.check_selection import (
     checks_worth_writing,
     member_counts,
@@ -14,6 +15,7 @@ from autotest.search.assertions.check_selection import (
     without_wording,
 )
 from autotest.search.assertions.checks import Check, CheckKind
+from autotest.search.assertions.conditions import Condition
 from autotest.search.assertions.invalid_inputs import invalid_input
 from autotest.search.assertions.literals import LiteralWriter
 from autotest.search.assertions.mock_use import MockUse
@@ -29,6 +31,7 @@ from autotest.search.core.selection import Chosen, Purpose, Selector, changes
 from autotest.search.core.trial import Trial, TrialOutcome
 from autotest.search.dates.echoes import with_echoed_dates
 
+_PLAIN_MESSAGE = re.compile(r"[A-Za-z ]{1,50}[.!]?")
 _OUTCOMES = (CheckKind.STATUS, CheckKind.VIEW)
 _VALIDATION_FAILURES = ("ConstraintViolationException", "HandlerMethodValidationException", "BindException")
 
@@ -87,6 +90,10 @@ class _Recorder:
             _written_verifications(trial, held, known),
         )
         scenario = replace(with_echoed_dates(runner, trial.case, scenario), invalid_input=invalid)
+        if held == self._usual and trial.is_success and chosen.conditions:
+            scenario = replace(scenario, outcome=replace(scenario.outcome, is_as_usual=True))
+        if not chosen.conditions and not trial.is_success and chosen.purpose is not Purpose.USUAL:
+            scenario = replace(scenario, conditions=_told_by_refusal(runner, trial))
         if chosen.purpose is Purpose.USUAL:
             self._usual = held
             self._pinned |= {stub.call.key for stub in scenario.stubs}
@@ -126,6 +133,14 @@ def _written_verifications(trial: Trial, held: _Expectations, known: _Expectatio
     if trial.is_success and not has_failure and not any(each.call.is_write and each.times for each in verified):
         verified += last_write(held.verifications)
     return tuple(verified)
+
+
+def _told_by_refusal(runner: CaseRunner, trial: Trial) -> tuple[Condition, ...]:
+    """Where only a spy's stub is left out, no slot says why the request is refused, but the message may."""
+    message = (trial.thrown.message if trial.thrown else trial.response.body) or ""
+    if not _PLAIN_MESSAGE.fullmatch(message):
+        return ()
+    return (Condition(decapitalized(message.rstrip(".!")), runner.caller.slot),)
 
 
 def _shows_nothing(chosen: Chosen, selector: Selector) -> bool:

@@ -95,6 +95,7 @@ class ScenarioOutcome:
     is_redirect: bool = False
     exception: str | None = None  # the simple name of an exception that no handler turns into a proper answer
     has_field_errors: bool = False
+    is_as_usual: bool = False  # its conditions change nothing that a test can see, and that is what it shows
 
 
 @dataclass(frozen=True, slots=True)

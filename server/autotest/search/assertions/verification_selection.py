@@ -39,7 +39,8 @@ def _telling(verifications: list[Verification]) -> list[Verification]:
     criteria: set[Matcher] = set()
     for verification in verifications:
         asked = {each for each in verification.matchers if each.kind is not MatcherKind.ANY}
-        if verification.call.is_write or not asked <= criteria:
+        is_mere_setter = verification.call.is_chained and verification.call.method.name.startswith("set") and not asked
+        if (verification.call.is_write and not is_mere_setter) or not asked <= criteria:
             kept.append(verification)
         criteria |= {each for each in asked if each.kind is MatcherKind.CAPTOR}
     return kept

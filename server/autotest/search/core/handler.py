@@ -14,6 +14,7 @@ from autotest.search.core.context import SearchContext
 from autotest.search.core.kotlin_limits import kotlin_obstacle
 from autotest.search.dates.date_use import read_date_use
 from autotest.search.inputs.code_hints import CodeHints, gather_code_hints
+from autotest.spring.access_rules import deciding_code
 from autotest.spring.reach import Reach
 
 _NAMED_INPUTS = ("PathVariable", "RequestParam", "RequestHeader", "CookieValue", "RequestAttribute", "SessionAttribute")
@@ -71,6 +72,8 @@ def read_handler(context: SearchContext, endpoint: Endpoint) -> Handler:
     for preparing in preparing_methods:
         parameters += [each for each in _parameters(catalog, [preparing]) if each.annotations.has(*_NAMED_INPUTS)]
     bodies = [catalog.code_of(each) for each in (method, *preparing_methods)]
+    annotations = _annotations(catalog, controller, declarations)
+    bodies += [code for code in deciding_code(context.module.beans, annotations) if not context.is_mocked(code.owner)]
     unrelated = context.module.beans.unrelated_to(endpoint.controller)
     reach = Reach(catalog, [code for code in bodies if code], context.is_mocked, unrelated)
     if obstacle := kotlin_obstacle(controller, method, reach, context.is_mocked):
@@ -85,7 +88,7 @@ def read_handler(context: SearchContext, endpoint: Endpoint) -> Handler:
         path=_mapped_path(context, endpoint, method),
         controller=controller,
         method=method,
-        annotations=_annotations(catalog, controller, declarations),
+        annotations=annotations,
         parameters=tuple(parameters),
         reach=reach,
         hints=replace(hints, dates=dates),

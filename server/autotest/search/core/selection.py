@@ -13,6 +13,7 @@ from autotest.search.core.contrasts import with_contrasts
 from autotest.search.core.entries import with_entries
 from autotest.search.core.explorer import Explorer
 from autotest.search.core.limits import at_limits
+from autotest.search.core.made_up_texts import made_up_texts, try_plain_texts
 from autotest.search.core.neighbours import across_the_limit, in_each_state
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.shrinking import behaves_as, runs_as, shrink
@@ -80,7 +81,7 @@ def describe(runner: CaseRunner, trial: Trial, usual: Case) -> tuple[Condition, 
     """Returns the differences from `usual` as conditions, each wording once."""
     slots = runner.slots(trial)
     conditions = []
-    for slot, option in changes(runner, trial, usual):
+    for slot, option in _telling_changes(runner, trial, usual):
         condition = Condition.of(slot, option.value, usual.value_of(slot))
         phrase = passing_phrase(slot, trial.case, usual, slots) or _sameness_phrase(slot, trial.case, slots)
         wording = f"{slot.label} {phrase}" if phrase else condition.wording
@@ -88,6 +89,17 @@ def describe(runner: CaseRunner, trial: Trial, usual: Case) -> tuple[Condition, 
             wording = wording.replace(slot.label, f"the stored {slot.name}")  # and not the one that is sent
         conditions.append(replace(condition, wording=wording))
     return tuple(dict.fromkeys(conditions))
+
+
+def _telling_changes(runner: CaseRunner, trial: Trial, usual: Case) -> list[Change]:
+    """That a row is found where usually none is says more than that its parts are there too."""
+    changed = changes(runner, trial, usual)
+    for slot in runner.slots(trial):
+        value = trial.case.value_of(slot)
+        if slot.call and value is Shape.PRESENT and usual.value_of(slot) in (Shape.NULL, Shape.EMPTY):
+            rest = [each for each in changed if each.slot.path[0] != slot.path[0] or each.option.value is not value]
+            changed = [Change(slot, slot.option(value)), *rest] if len(rest) < len(changed) else changed
+    return changed
 
 
 def _sameness_phrase(slot: Slot, case: Case, slots: list[Slot]) -> str:
@@ -276,6 +288,7 @@ class Selector:
         added: list[Trial] = []
         settled = covered  # the bits that need no further case
         implausible_cases = 0
+        try_plain_texts(runner, self._coverage_candidates(usual, covered), usual)
         for trial in self._coverage_candidates(usual, covered):
             gain = trial.bits & ~settled
             if not gain:
@@ -283,7 +296,7 @@ class Selector:
             shrunk = self._shrunk(trial, gain, toward=usual.case)
             # Odd data, such as a null in a stored row, earns a test only where a controller or service checks for it.
             is_wanted = gain & runner.context.coverage_bits.logic_bits or self._is_plausible(shrunk, usual)
-            if is_wanted and not self._is_impossible(shrunk, usual):
+            if is_wanted and not self._is_impossible(shrunk, usual) and not self._is_noise(shrunk, usual, added):
                 added.append(shrunk)
                 settled |= shrunk.bits
             else:
@@ -305,10 +318,12 @@ class Selector:
             days = days_moved(trial.case, usual.case, slots)
             paths = frozenset(trial.case.differences(usual.case))
             # Two ordinary values say more about a branch than one that is missing or mistaken.
-            oddities = sum(_is_odd(slot, trial.case) for slot in slots if slot.path in paths)
+            changed = [slot for slot in slots if slot.path in paths]
+            oddities = sum(_is_odd(slot, trial.case) for slot in changed)
+            oddities += 0 if trial.is_success else len(made_up_texts(self.runner, trial, usual, changed))
             merit = (relies_on_a_bug, len(paths) + 2 * oddities, days, -trial.bits.bit_count())
             turn = turns.setdefault((paths, trial.bits), len(turns))
-            return merit, turn, _distance(trial.case, usual.case, [slot for slot in slots if slot.path in paths])
+            return merit, turn, _distance(trial.case, usual.case, changed)
 
         tried = self.runner.tried.values()
         return sorted(
@@ -346,6 +361,15 @@ class Selector:
         """Whether only mocks can bring it about, by denying a row that they have just given."""
         denied = self.runner.denied_rows(trial)
         return bool(denied) and not denied <= self.runner.denied_rows(usual)
+
+    def _is_noise(self, trial: Trial, usual: Trial, added: list[Trial]) -> bool:
+        """Whether a made-up text is refused by a line that another test reaches already."""
+        is_on_a_limit = set(trial.observation.coverage.boundaries) - set(usual.observation.coverage.boundaries)
+        if not trial.thrown or not trial.is_deliberate(trial.thrown) or is_on_a_limit:
+            return False
+        others = (other.thrown for other in (*added, *(each.trial for each in self.chosen)) if other.thrown)
+        is_shown = any(other.frames[:1] == trial.thrown.frames[:1] for other in others)
+        return is_shown and bool(made_up_texts(self.runner, trial, usual, self.runner.slots(trial)))
 
     def _is_plausible(self, trial: Trial, usual: Trial) -> bool:
         options = (option for _, option in changes(self.runner, trial, usual.case))

@@ -4,13 +4,32 @@ import re
 
 _LONGEST_WORD = 16  # characters; a text up to here reads as a word or a code
 _LONGEST_PIECE = 10
+_SHORTEST_CHECKED = 3  # a variant of a shorter text says most by itself
 _WORD = re.compile(r"[\w@./ +-]*")
 _SYMBOL = re.compile(r"[^\w\s]")
 _MANY_DIGITS = re.compile(r"\d{7}")
 
 
+def plain_variants(usual: str) -> dict[str, str]:
+    """Texts that a check by hand is likely to refuse, each for one reason, with the words for that reason."""
+    middle = len(usual) // 2
+    variants = {
+        "invalid": 'is "invalid"',
+        "123": 'is "123"',
+        usual[:3]: "is only 3 characters long",
+        usual.lower(): "has no capital letter",
+        usual.upper(): "has no small letter",
+        re.sub(r"\d", "", usual): "has no digit",
+        _SYMBOL.sub("", usual): "has no special character",
+        f"{usual[:middle]} {usual[middle:]}": "contains a space",
+    }
+    return {text: phrase for text, phrase in variants.items() if text.strip() and text != usual}
+
+
 def text_phrase(text: str, usual: str) -> str:
     """As in `ends with "/EU"` and "is 34 characters long". Empty where the text itself is the best thing to say."""
+    if len(usual) > _SHORTEST_CHECKED and (phrase := plain_variants(usual).get(text)):
+        return phrase
     if usual and len(usual) < len(text) <= len(usual) + _LONGEST_PIECE:
         if text.startswith(usual) and (piece := text.removeprefix(usual)) not in usual:
             return f'ends with "{piece}"'

@@ -82,7 +82,11 @@ def stored_choices(use: DateUse, name: str, kind: ValueKind) -> Choices:
         past = _born(now) if examples.is_birth(name) else now.moved(-distance)
     usual = future if is_ahead else past
     is_deadline = is_ahead and use.compares_with_now  # its passing may show in the response, and in no branch
-    options = [state(_plain(past), "in the past", is_notable=is_deadline), state(_plain(future), "in the future")]
+    has_happened = not is_ahead and examples.tells_of_the_past(name)
+    options = [state(_plain(past), "in the past", is_notable=is_deadline)]
+    if has_happened and now.is_relative and use.compares_with_now and kind in (ValueKind.DATETIME, ValueKind.INSTANT):
+        options.append(state(replace(now, is_now=True, is_compared=False), "just now"))  # inside a window of minutes
+    options.append(state(_plain(future), "in the future", is_realistic=not has_happened))
     if use.reads_weekday:
         options += [replace(option, value=_plain(option.value)) for option in _weekdays(usual)]
     return Choices(kind, _plain(usual), options)

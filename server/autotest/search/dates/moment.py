@@ -18,6 +18,7 @@ class Moment:
     pattern: str  # in which it is spelled, as for Java's `DateTimeFormatter`
     today: date | None = None  # of the search; None for a fixed moment
     keeps_weekday: bool = False  # the code looks at weekdays, so a relative moment counts in whole weeks
+    is_now: bool = False  # a test takes it from the system's clock, to the second
     is_compared: bool = field(default=False, compare=False)  # whether the code may compare it with another
     phrase: str = field(default="", compare=False)  # completes its slot's label: "is more than a year ahead"
 
@@ -32,7 +33,7 @@ class Moment:
         return self.on(self.day + timedelta(days), phrase)
 
     def on(self, day: date, phrase: str = "") -> "Moment":
-        return replace(self, day=day, phrase=phrase)
+        return replace(self, day=day, phrase=phrase, is_now=False)
 
     def as_of(self, today: date) -> "Moment":
         """About what a test that runs on another day makes of it."""

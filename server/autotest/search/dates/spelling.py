@@ -50,6 +50,11 @@ def as_text(moment: Moment) -> Expression:
 
 def as_object(moment: Moment, today: date, type_name: str) -> Expression:
     """A relative moment as an object of one of the JDK's classes for dates."""
+    if moment.is_now:
+        is_local = type_name.startswith("java.time.")
+        return (
+            Static(type_name, "now") if is_local else Static(type_name, "from", (Static("java.time.Instant", "now"),))
+        )
     day = _day(moment, today, TODAY if moment.is_compared or moment.keeps_weekday else _NOW)
     local = _at_time(day, moment)
     instant = Call(local, "toInstant", (_UTC,))

@@ -197,7 +197,7 @@ def _is_valid(option: Option) -> bool:
 
 def _when_it_happens(runner: CaseRunner, causes: list[Change]) -> Iterator[str]:
     """What sets the request and the stored data apart from those of a success."""
-    told = [(slot, option) for slot, option in causes if slot.origin in ("request", "answer")]
+    told = [(slot, option) for slot, option in causes if slot.origin in ("request", "answer", "caller")]
     if told:
         yield f"It happens when {' and '.join(slot.describe(option.value) for slot, option in told)}."
     for slot, option in told:

@@ -34,7 +34,7 @@ def denied_rows(answers: Sequence[Answer], case: Case, observation: Observation)
             earlier = [row.before for row in observation.rows if row.key in observation.calls[:index]]
             is_first = key not in observation.calls[:index]
             is_denied = is_first and case.get((key,)) in _NOTHING and _holds(earlier, answer, _texts(arguments))
-        if is_denied and answer.row:
+        if is_denied and (answer.row or answer.call.is_look_up):
             yield key
 
 

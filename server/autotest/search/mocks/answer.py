@@ -85,6 +85,12 @@ class Answer:
             value = children[0]
         return value if isinstance(value, MockObject) else None
 
+    @property
+    def not_found(self) -> Shape | None:
+        """The value of its slot that says that there is no such row; None if it has none."""
+        values = [option.value for option in self.slot.options if option.is_realistic]
+        return next((each for each in (Shape.EMPTY, Shape.NULL) if each in values), None)
+
     def _returned_noun(self) -> str | None:
         """What the call fetches, such as "order" or "order list", if that is data of the project's own."""
         call = self.call
@@ -117,7 +123,8 @@ class Answer:
         default = self._value.slot.default
         options = [*self._returning_options(), *self._throwing_options()]
         if call.is_on_spy and not self._is_later:
-            options.insert(0, Option(default, "is stubbed"))
+            # Another text would be one that the real method never gives.
+            options = [Option(default, "is stubbed"), *(each for each in options if not isinstance(each.value, str))]
             options = [dataclasses.replace(option, is_realistic=False) for option in options]
             default = Shape.UNSTUBBED
         elif call.is_from_filter and not self._is_later:
@@ -144,11 +151,12 @@ class Answer:
             return f"the caller {'has' if value else 'lacks'} the permission"
         if self.call.is_write and type(value) is int and value == 0 and name_guesses.changes_rows(method):
             return f"{method} changes no row"
-        if self._key and name_guesses.reads_by_key(method) and self._noun is None:
+        if name_guesses.reads_by_key(method) and self._noun is None and (self._key or "Cache" in store):
+            key = f'"{self._key}"' if self._key else "the cached value"
             if value is Shape.NULL:
-                return f'"{self._key}" is not set'
+                return f"{key} is not set"
             if isinstance(value, str | int):
-                return f'"{self._key}" is {shown(value)}'
+                return f"{key} is {shown(value)}"
         if self._authenticates and value == Throws(BAD_CREDENTIALS):
             return "the password is wrong"
         if self._noun and not self._noun.endswith(" list"):

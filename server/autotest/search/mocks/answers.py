@@ -91,9 +91,12 @@ class Answers:
                 yield LaterCalls(key), passed[1]
 
     def _as_asked(self, case: Case) -> Case:
-        for values in self._asked.values():
+        for root, values in self._asked.items():
+            answer = self.answer(root)
             for asked in values:
                 case = case.changed(asked.slot, asked.in_case(case))
+                if asked.is_blank_in(case) and answer.not_found and answer.slot.path not in case:
+                    case = case.changed(answer.slot, answer.not_found)
         return with_agreeing_counts([self.answer(key) for key in self._questions], case)
 
     def _has_later_answer(self, key: CallKey, case: Case) -> bool:

@@ -21,6 +21,10 @@ class AskedValue:
     first_seen: str
     source: Slot | None  # where the argument comes from, going by its value
 
+    def is_blank_in(self, case: Case) -> bool:
+        """No row is stored under a blank key."""
+        return self.source is not None and self.source.origin == "request" and case.value_of(self.source) in ("", " ")
+
     def in_case(self, case: Case) -> Value:
         value = case.value_of(self.source) if self.source else self.first_seen
         text = str(value)

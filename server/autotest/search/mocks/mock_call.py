@@ -39,7 +39,8 @@ class MockCall:
     @property
     def is_write(self) -> bool:
         """Whether it is called for its effect, so that a test should verify it."""
-        return self.is_void or name_guesses.is_write(self.method.name)
+        is_factory = self.method.name.startswith("create") and not self.method.parameters
+        return self.is_void or (name_guesses.is_write(self.method.name) and not is_factory)
 
     @property
     def is_look_up(self) -> bool:

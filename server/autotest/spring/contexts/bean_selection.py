@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from autotest.jvm.classes import FINAL
+from autotest.jvm.classes import FINAL, Annotations
 from autotest.model.java_types import JavaType
 from autotest.spring import web_layer
-from autotest.spring.access_rules import AccessRule, read_access_rule
+from autotest.spring.access_rules import AccessRule, deciding_code, read_access_rule
 from autotest.spring.clocks import CLOCK, reads_clock_at_start
 from autotest.spring.contexts import conditions, look_ups
 from autotest.spring.contexts.levels import Depth
@@ -69,6 +69,9 @@ class _BeanSelector:
         self._clocks: list[Dependency] = []  # the injection points that ask for one
 
         roots = [code for name in controllers for code in code_with_inherited(self._catalog, name)]
+        if self._runs_services:
+            deciding = (code for each in self._annotations_in(controllers) for code in deciding_code(self._beans, each))
+            roots += [code for code in deciding if not self._is_mocked(code.owner)]
         static_mocks = set(adjustments.static_mocks)
         if module.dialect.can_mock_statics:
             static_mocks.update(static_boundaries(self._beans, roots))
@@ -86,8 +89,7 @@ class _BeanSelector:
             self._provide(dependency, needed_by="")
         for name in conditions.required_beans(self._module, self._controllers):
             self._provide(Dependency(JavaType(name)), needed_by="")
-        for rule in self._access_rules():
-            self._provide_for_access_rule(rule)
+        self._provide_for_access_rules([read_access_rule(each) for each in self._annotations_in(self._real)])
         for java_type, bean_name in self._adjustments.mocks.items():
             self._mocks.add(java_type, bean_name)
         if self._module.dialect.has_security:
@@ -244,24 +246,28 @@ class _BeanSelector:
             *look_ups.beans_of_validators(self._module),
         ]
 
-    def _access_rules(self) -> list[AccessRule]:
-        """Returns the rules on the classes and methods of the beans that are real so far."""
-        rules = []
-        for name in self._real:
-            if info := self._catalog.find(name):
-                rules.append(read_access_rule(info.annotations))
-                rules += [read_access_rule(method.annotations) for method in info.methods]
-        return rules
+    def _annotations_in(self, classes: Sequence[str]) -> list[Annotations]:
+        """Those of each class and of each of its methods, with what the project's own annotations stand for."""
+        declared = []
+        for info in filter(None, map(self._catalog.find, classes)):
+            declared += [info.annotations, *(method.annotations for method in info.methods)]
+        return list(map(self._catalog.expanded, declared))
 
-    def _provide_for_access_rule(self, rule: AccessRule) -> None:
-        """A bean whose field the rule reads is real. One that it calls is a mock, so that a test decides the answer."""
-        for read in rule.read_fields:
-            if bean := self._beans.named(read.bean_name):
-                self._refers_to_bean_names = True
-                self._add_real(bean)
-        for bean_name in rule.called_beans:
+    def _provide_for_access_rules(self, rules: Sequence[AccessRule]) -> None:
+        """A bean that is asked about named permissions is a mock, since no test knows where the caller's come from."""
+        read = [each.bean_name for rule in rules for each in rule.read_fields]
+        asked = [name for rule in rules for name in rule.called_beans]
+        deciding = [each.bean_name for rule in rules for each in rule.deciding_methods]
+        for bean_name in dict.fromkeys((*read, *asked, *deciding)):
             bean = self._beans.named(bean_name)
-            if bean and bean not in self._real:
+            if bean is None:
+                continue
+            decides = self._runs_services and bean_name not in asked and not self._is_mocked(bean)
+            if decides or (bean_name in read and bean not in self._adjustments.left_out):
+                self._add_real(bean)
+            if bean in self._real:
+                self._refers_to_bean_names = True
+            else:
                 self._mocks.add(JavaType(bean), bean_name)
 
     def _mock_clocks(self) -> None:

@@ -7,7 +7,6 @@ import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -23,8 +22,6 @@ import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
-import org.objectweb.asm.tree.LineNumberNode;
-import org.objectweb.asm.tree.MethodNode;
 
 /** Reads and instruments class files with ASM and JaCoCo. JaCoCo's probes go to arrays that {@code Trace} keeps. */
 public final class AsmBytecode implements Bytecode {
@@ -55,25 +52,11 @@ public final class AsmBytecode implements Bytecode {
     public byte[] instrument(byte[] original, String name) throws IOException {
         // JaCoCo goes first, so that its probes are the ones that the build's own test run will have.
         ClassNode type = read(jacoco.instrument(original, name), 0);
-        for (MethodNode plain : read(original, 0).methods) {
-            if (isGeneratedComparison(plain)) {
-                type.methods.replaceAll(method -> method.name.equals(plain.name) && method.desc.equals(plain.desc) ? plain : method);
-            }
-        }
         Tracer.instrument(type);
         Readings.instrumentProjectClass(type);
         ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
         type.accept(writer);
         return writer.toByteArray();
-    }
-
-    /** Lombok's have a branch for each field, all on one line, and none of those is worth a test. */
-    private static boolean isGeneratedComparison(MethodNode method) {
-        if (!method.name.equals("equals") && !method.name.equals("hashCode")) {
-            return false;
-        }
-        return Arrays.stream(method.instructions.toArray()).filter(LineNumberNode.class::isInstance)
-                .map(node -> ((LineNumberNode) node).line).distinct().count() == 1;
     }
 
     @Override
