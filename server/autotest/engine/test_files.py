@@ -332,12 +332,15 @@ class TestFiles:
 def _plainer(test: NamedScenario, run: WorkerTestRun, existing: Collection[str]) -> list[NamedScenario]:
     """What to try in place of a faulty test: the cases of a table, or the request spelled out as the search sent it.
 
-    Changing a field rewrites the body's layout, which matters to a handler that reads it as text.
+    Changing a field rewrites the body's layout, which matters to a handler that reads it as text. The usual case
+    is worth more than its checks of the mocks.
     """
     if test.singles:
         return [] if test.name in existing else list(test.singles)
     if test.request and (run.compile_errors or test.request.changes_in(test.scenario.steps[-1].request)):
         return [dataclasses.replace(test, request=None)]
+    if run.compile_errors and test.scenario.purpose is Purpose.USUAL and test.scenario.verifications:
+        return [dataclasses.replace(test, scenario=dataclasses.replace(test.scenario, verifications=()))]
     return []
 
 

@@ -40,7 +40,7 @@ class _Example(Generic[_T]):
 # In both tables, the first row that fits wins.
 _TEXTS = (
     _Example("user ?name( or email)?|login( name)?|account( name)?", CALLER, CALLER),
-    _Example("(created?|updated?|modified) by|owner|customer", CALLER, CALLER),
+    _Example("(created?|updated?|modified) by|owner|customer|user", CALLER, CALLER),
     _Example("e?mail( address| id)?|recipient|^identifier", "alice@example.com", "alicia@example.com"),
     _Example("new (password|pwd)", "N3w-secret!", "N3w-secret!"),
     _Example("password( md5| hash)?|passwd|pwd|secret", PASSWORD, _OLD_HASH),
@@ -51,7 +51,8 @@ _TEXTS = (
     _Example("(full|real|author|display) name|author", "Alice Walker", "Alicia Miller"),
     _Example("file ?name", "notes.txt", "report.txt"),
     _Example("ip( address| addr)?|ipaddr|host", "192.0.2.10", "192.0.2.20"),
-    _Example("address( line)?|street", "12 Main Street", "48 Park Avenue"),
+    _Example("address( line ?1?)?|street", "12 Main Street", "48 Park Avenue"),
+    _Example("address line ?2|apartment|suite", "Suite 4", "Floor 2"),
     _Example("city( name)?|town", "Madison", "Boston"),
     _Example("lat(itude)?", "48.8566", "52.52"),
     _Example("lng|lon(gitude)?", "2.3522", "13.405"),
@@ -87,7 +88,7 @@ _TEXTS = (
     _Example("page( size)?|limit|count|amount|price|quantity|age|year|version", "2", "3"),
     _Example("title|subject|headline", "Spring sale", "Winter sale"),
     _Example("description|desc|summary|synopsis|intro", "A new description", "The old description"),
-    _Example("remarks?|notes?|comment|content|body|text|message|msg", "A short note", "An older note"),
+    _Example("remarks?|notes?|comments?|content|body|text|message|msg", "A short note", "An older note"),
     _Example("(sort )?dir(ection)?|sort order|is asc", "desc", "desc"),
     _Example("sort( by| field)?|order( by)?( column)?", "id", "id"),
     _Example("question", "Which day suits you?", "Where shall we meet?"),
@@ -128,7 +129,7 @@ _END = re.compile(r"(^| )(out|ends?|last|finish|return|dropoff)( |$)")
 _BIRTH = re.compile(r"birth|(^| )(born|dob)( |$)")
 _OFF = re.compile(
     r"deleted|locked|disabled|archived|expired|cancell?ed|blocked|banned|returned|closed|hidden|approved"
-    r"|retired|suspended|revoked|removed"
+    r"|retired|suspended|revoked|removed|admin"
 )
 # Only some values of these make sense, so that two of them cannot be told apart by counting on.
 _FIXED_NUMBER = re.compile(

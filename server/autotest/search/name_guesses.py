@@ -150,7 +150,7 @@ def is_look_up(method: str) -> bool:
 
 
 def counts_rows(method: str) -> bool:
-    return bool(re.fullmatch("(count|selectCount)([A-Z].*)?", method))
+    return bool(re.fullmatch("(count|selectCount|getTotal(?=[A-Z]\\w*s$))([A-Z].*)?", method))
 
 
 def changes_rows(method: str) -> bool:

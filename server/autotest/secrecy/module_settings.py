@@ -55,7 +55,8 @@ class ModuleSettings:
                 by_relaxed_name[name] = f"{by_relaxed_name.get(name, '')},{value}"
         if profiles:
             by_relaxed_name["spring.profiles.active"] = ",".join(profiles)
-        return EffectiveSettings(_merged(documents, active_profiles(by_relaxed_name)))
+        active = active_profiles(by_relaxed_name)
+        return EffectiveSettings(_merged(documents, active), active)
 
     def decoys(self, files: Iterable[SettingsFile]) -> dict[str, str]:
         """What the search sees in the place of these files' secrets, by key."""
@@ -77,8 +78,9 @@ class ModuleSettings:
 class EffectiveSettings:
     """The values that hold under some profiles, by their keys as written."""
 
-    def __init__(self, values: Mapping[str, str]) -> None:
+    def __init__(self, values: Mapping[str, str], profiles: Sequence[str] = ()) -> None:
         self.values = values
+        self.profiles = profiles
         self._keys = {relaxed(key): key for key in values}
         self._has_private_key = any(map(is_private_key, values.values()))
 

@@ -17,6 +17,7 @@ SECURITY_CHAINS = ("SecurityFilterChain", "SecurityWebFilterChain", "WebSecurity
 METHOD_SECURITY = ("EnableMethodSecurity", "EnableGlobalMethodSecurity", "EnableReactiveMethodSecurity")
 CONFIGURERS = ("WebMvcConfigurer", "WebFluxConfigurer", "WebMvcConfigurationSupport", "WebFluxConfigurationSupport")
 BINDERS = ("HandlerMethodArgumentResolver", "Converter", "GenericConverter", "Formatter", "ConverterFactory")
+JPA_SWITCHES = ("EnableJpaRepositories", "EnableJpaAuditing")
 ROUTING = ("WebMvcRegistrations",)
 
 _GIVEN_THE_CONTEXT = ("ApplicationContextAware", "BeanFactoryAware", "BeanFactoryPostProcessor")
@@ -113,7 +114,10 @@ class WebLayer:
         info = self._catalog.find(name)
         if info is None or name in self._beans.applications:
             return True
-        if _loads_more_than_the_web_layer(info.annotations) or self.is_or_makes(name, *_RUN_AT_START_UP, "DataSource"):
+        # Without its URL rules a test would pin Boot's defaults, and mocks can satisfy these switches.
+        tolerated = JPA_SWITCHES if self.is_or_makes(name, *SECURITY_CHAINS) else ()
+        annotations = Annotations(each for each in info.annotations if each.simple_name not in tolerated)
+        if _loads_more_than_the_web_layer(annotations) or self.is_or_makes(name, *_RUN_AT_START_UP, "DataSource"):
             return True
         if not self.is_or_makes(name, *CONFIGURERS, *FILTERS):
             return False

@@ -47,6 +47,7 @@ class Response:
     is_page: bool = False  # whether the handler gave a model and a view
     view: str | None = None
     texts: tuple[str, ...] = ()  # the names under which a page or the next one gets a text
+    html: str = ""  # of a page that was rendered; only in detail
     async_state: AsyncState = AsyncState.NONE
     errors: tuple[BindingError, ...] = ()
     resolved: Causes = ()  # the exception that Spring or a handler turned into this response
@@ -135,6 +136,7 @@ def _read_response(raw: dict[str, Any]) -> Response:
         body_length=raw.get("bodyLength", 0),
         is_page="view" in raw,
         view=raw.get("view"),
+        html=raw.get("html", ""),
         texts=tuple(raw.get("texts", ())),
         async_state=AsyncState(raw.get("async", "none")),
         errors=tuple(BindingError._make(error) for error in raw.get("errors", ())),

@@ -67,6 +67,8 @@ _MOCK_MVC = {
     CheckKind.CONTENT_TYPE: "{content}().contentTypeCompatibleWith({value})",
     CheckKind.BODY: "{content}().string({value})",
     CheckKind.HAS_BODY: '{content}().string({not}(""))',
+    CheckKind.PAGE_SHOWS: "{content}().string({containsString}({value}))",
+    CheckKind.PAGE_LACKS: "{content}().string({not}({containsString}({value})))",
     CheckKind.STREAMING: "{request}().asyncStarted()",
     CheckKind.JSON: "{jsonPath}({0}).value({value})",
     CheckKind.JSON_NOT: "{jsonPath}({0}).value({not}({value}))",

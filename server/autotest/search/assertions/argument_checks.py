@@ -16,6 +16,7 @@ from autotest.search.name_guesses import is_paging_getter
 _MOST_ITEM_PROPERTIES = 4  # each takes a long line of the test
 _SHUFFLED_BY_EACH_JVM = "java.util.ImmutableCollections"  # what `Map.of` makes
 _SIGN_IN_GETTERS = ("getPrincipal", "getCredentials")
+_EVENT_GETTERS = ("getSource", "getTimestamp")  # Spring's own
 _GETTER_PREFIX = re.compile("^(get|is)(?=[A-Z])")
 
 
@@ -57,8 +58,19 @@ class ArgumentChecks:
                 continue
             if snapshot.type.endswith(".UsernamePasswordAuthenticationToken") and getter not in _SIGN_IN_GETTERS:
                 continue
+            if getter in _EVENT_GETTERS and self._context.catalog.is_a(snapshot.type, "ApplicationEvent"):
+                continue
             for check in self._property_checks(getter, value, factory_values):
+                if len(check.getters) > 1 and not self._can_chain(snapshot.type, *check.getters[:2]):
+                    check = ArgumentCheck((getter,), ArgumentCheckKind.NOT_NULL)
                 yield replace(check, is_untouched=False) if getter == id_getter(snapshot) else check
+
+    def _can_chain(self, owner: str, getter: str, following: str) -> bool:
+        """Whether the type that the getter declares has the next one. That of its value may have more."""
+        catalog = self._context.catalog
+        info = catalog.find(owner)
+        declared = (catalog.find(each.returns.name) for each in (info.methods_named(getter) if info else ()))
+        return any(each and each.methods_named(following) for each in declared)
 
     def _property_checks(
         self, getter: str, value: Snapshot | None, factory_values: dict[str, Expression]

@@ -17,6 +17,8 @@ class CheckKind(enum.Enum):
     CONTENT_TYPE = enum.auto()
     BODY = enum.auto()
     HAS_BODY = enum.auto()
+    PAGE_SHOWS = enum.auto()
+    PAGE_LACKS = enum.auto()
     STREAMING = enum.auto()
 
     # The request ends in an exception that nothing turns into a proper answer.

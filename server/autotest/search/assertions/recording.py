@@ -19,6 +19,7 @@ from autotest.search.assertions.conditions import Condition
 from autotest.search.assertions.invalid_inputs import invalid_input
 from autotest.search.assertions.literals import LiteralWriter
 from autotest.search.assertions.mock_use import MockUse
+from autotest.search.assertions.page_texts import page_difference, stored_texts_shown
 from autotest.search.assertions.replays import Replays, constant_texts
 from autotest.search.assertions.response_checks import result_code_subject
 from autotest.search.assertions.row_changes import ChangesByRow, RowChanges
@@ -60,6 +61,7 @@ class _Recorder:
         self._selector = selector
         self._literals = literals
         self._usual: _Expectations | None = None
+        self._usual_replays: Sequence[Trial] = ()
         self._shown_by_status: dict[int, set[Check]] = {}
         self._is_worded_alike = _words_all_violations_alike(selector)
         # A stub pins a look-up's arguments, so that no other test need verify them.
@@ -76,7 +78,9 @@ class _Recorder:
             return scenario_of(runner, literals, chosen, replays).expecting(tuple(outcome))
         rows = RowChanges(runner, literals, replays)
         held = _Expectations(checks, self._unpinned_verifications(replays), rows.by_row)
-        if held == self._usual and _shows_nothing(chosen, self._selector):
+        on_page = self._page_checks(chosen, replays, checks)
+        is_as_usual = held == self._usual and not on_page
+        if is_as_usual and _shows_nothing(chosen, self._selector):
             return None
         usual = self._selector.usual
         if usual and not self._is_worded_alike and reports_arbitrary_violation(runner, chosen.trial, usual.case):
@@ -86,18 +90,27 @@ class _Recorder:
         known = None if chosen.purpose is Purpose.MUTATION else self._usual
         invalid = invalid_input(runner, chosen, trial.case, usual.case) if usual and known else None
         scenario = scenario_of(runner, literals, chosen, replays).expecting(
-            self._written_checks(chosen, replays, held, known, is_invalid_input=invalid is not None),
+            (*self._written_checks(chosen, replays, held, known, is_invalid_input=invalid is not None), *on_page),
             _written_verifications(trial, held, known),
         )
         scenario = replace(with_echoed_dates(runner, trial.case, scenario), invalid_input=invalid)
-        if held == self._usual and trial.is_success and chosen.conditions:
+        if is_as_usual and trial.is_success and chosen.conditions:
             scenario = replace(scenario, outcome=replace(scenario.outcome, is_as_usual=True))
         if not chosen.conditions and not trial.is_success and chosen.purpose is not Purpose.USUAL:
             scenario = replace(scenario, conditions=_told_by_refusal(runner, trial))
         if chosen.purpose is Purpose.USUAL:
-            self._usual = held
+            self._usual, self._usual_replays = held, replays
             self._pinned |= {stub.call.key for stub in scenario.stubs}
         return rows.added_to(scenario, known.changes if known else {})
+
+    def _page_checks(self, chosen: Chosen, replays: Sequence[Trial], checks: list[Check]) -> list[Check]:
+        """They are for a page of which the other checks say too little."""
+        if not replays[0].response.html:
+            return []
+        if chosen.purpose is Purpose.USUAL:
+            return [] if any(each.is_about_model for each in checks) else stored_texts_shown(self._literals, replays)
+        is_alike = self._usual is not None and checks == self._usual.checks
+        return page_difference(self._literals, replays, self._usual_replays) if is_alike else []
 
     def _unpinned_verifications(self, replays: Sequence[Trial]) -> list[Verification]:
         return [

@@ -23,11 +23,11 @@ def made_up_texts(runner: CaseRunner, trial: Trial, usual: Trial, slots: list[Sl
 
 
 def try_plain_texts(runner: CaseRunner, trials: Iterable[Trial], usual: Trial) -> None:
-    """Where a made-up text was refused, runs the plain variants of the usual one, which may show the same."""
+    """Where a made-up text led somewhere, runs the plain variants of the usual one, which may show the same."""
     slots = runner.slots(usual)
     done: set[Path] = set()
     for trial in trials:
-        for slot in () if trial.is_success else made_up_texts(runner, trial, usual, slots):
+        for slot in made_up_texts(runner, trial, usual, slots):
             text = usual.case.value_of(slot)
             if slot.path not in done and slot.path[0] != Place.PATH and isinstance(text, str):
                 done.add(slot.path)

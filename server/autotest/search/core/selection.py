@@ -320,7 +320,7 @@ class Selector:
             # Two ordinary values say more about a branch than one that is missing or mistaken.
             changed = [slot for slot in slots if slot.path in paths]
             oddities = sum(_is_odd(slot, trial.case) for slot in changed)
-            oddities += 0 if trial.is_success else len(made_up_texts(self.runner, trial, usual, changed))
+            oddities += len(made_up_texts(self.runner, trial, usual, changed))
             merit = (relies_on_a_bug, len(paths) + 2 * oddities, days, -trial.bits.bit_count())
             turn = turns.setdefault((paths, trial.bits), len(turns))
             return merit, turn, _distance(trial.case, usual.case, changed)

@@ -178,8 +178,11 @@ class Trial:
         caught = self.observation.mistake
         if not caught or self.stopped_by or self.is_deliberate(caught[0]):
             return False
+        catcher = self._context.module.beans.annotations(self.observation.mistake_caught_in)
         if self.outcome is TrialOutcome.SUCCESS:
-            return self._context.module.beans.annotations(self.observation.mistake_caught_in).has("Controller")
+            return catcher.has("Controller")
+        if self.thrown and catcher.has("ControllerAdvice"):
+            return False  # it only failed to add a detail to the answer to that exception
         is_still_shown = any(thrown.types == caught[0].types for thrown in self.causes)
         return not is_still_shown
 

@@ -2,6 +2,8 @@
 
 import re
 
+from autotest.search.examples import PASSWORD, WRONG_PASSWORD
+
 _LONGEST_WORD = 16  # characters; a text up to here reads as a word or a code
 _LONGEST_PIECE = 10
 _SHORTEST_CHECKED = 3  # a variant of a shorter text says most by itself
@@ -13,7 +15,8 @@ _MANY_DIGITS = re.compile(r"\d{7}")
 def plain_variants(usual: str) -> dict[str, str]:
     """Texts that a check by hand is likely to refuse, each for one reason, with the words for that reason."""
     middle = len(usual) // 2
-    variants = {
+    variants = {WRONG_PASSWORD: "is wrong"} if usual == PASSWORD else {}
+    variants |= {
         "invalid": 'is "invalid"',
         "123": 'is "123"',
         usual[:3]: "is only 3 characters long",

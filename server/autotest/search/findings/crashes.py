@@ -111,6 +111,8 @@ def _failure_of(runner: CaseRunner, trial: Trial, is_all_real: bool) -> _Failure
         return _Failure(_FailureKind.CRASH, handler) if trial.status >= 500 else None
     if thrown.is_a("NoResourceFoundException", "NoHandlerFoundException"):
         return None  # the request was not this endpoint's
+    if trial.has_escaped and trial.outcome is TrialOutcome.RAISED and _lacks_advice(runner):
+        return None
     if thrown.is_a(*CLIENT_ERRORS):
         if trial.exception_handler:
             return _Failure(_FailureKind.SWALLOWED_MISTAKE, frame_of(runner, trial.exception_handler))
@@ -124,6 +126,13 @@ def _failure_of(runner: CaseRunner, trial: Trial, is_all_real: bool) -> _Failure
         return None
     kind = _FailureKind.UNMAPPED_REFUSAL if trial.outcome is TrialOutcome.RAISED else _FailureKind.CRASH
     return _Failure(kind, project_frame, trial.causes[-1].types[0], _database_fault(trial) if is_all_real else "")
+
+
+def _lacks_advice(runner: CaseRunner) -> bool:
+    """Whether the application has exception handlers that this context does not."""
+    context = runner.context
+    web = context.module.web
+    return any(web.is_advice(name) and context.is_mocked(name) for name in web.members)
 
 
 def _database_fault(trial: Trial) -> str:

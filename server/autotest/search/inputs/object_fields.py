@@ -109,7 +109,8 @@ def _field_spec(rules: BindingRules, owner: RequestValueSpec, prop: Property, ha
     elif is_one_word:
         is_wanted = is_read or (submits_data and (has_few_fields or is_constrained))
     else:
-        is_wanted = is_read and rules.is_json
+        is_checked_part = submits_data and prop.annotations.has("Valid") and rules.catalog.owns(prop.type.name)
+        is_wanted = (is_read or is_checked_part) and rules.is_json
 
     is_cyclic = any(part.name in ancestors for part in prop.type.parts())
     return RequestValueSpec(

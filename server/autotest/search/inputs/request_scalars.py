@@ -113,7 +113,7 @@ class RequestScalar:
         example = examples.numbered(examples.example_text(self.name, False, self._owner), self.spec.step)
         example = str(self._id(self.kind) or example)
         for pattern in self.constraints.likely_patterns[:1]:
-            if matches(pattern, example) is False:
+            if matches(pattern, example) is False and not matches(pattern, " "):  # the latter is one to refuse by
                 return matching_text(pattern) or example
         return example
 

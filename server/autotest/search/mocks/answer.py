@@ -183,7 +183,8 @@ class Answer:
         options = list(self._value.slot.options)
         if self.call.is_count and self._value.slot.default == 1:
             options.insert(0, Option(2))  # where one is refused, several are likelier than none
-        if self._checks_password:  # in `Optional.filter`, a wrong one has no branch that would ask for a test
+        # Neither need lead to a branch that would ask for a test, as in `Optional.filter`.
+        if self._checks_password or (self.call.method.name.startswith("exists") and self.call.returns.is_primitive):
             return [dataclasses.replace(option, is_notable=True) for option in options]
         if not self._null_means_not_found():
             return options

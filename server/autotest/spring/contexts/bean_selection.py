@@ -23,6 +23,9 @@ _PROVIDED_BY_THE_SLICE = re.compile(
     r"org\.springframework\.(context|core|beans|web|http|validation|format|boot|security\.config|data\.web)\..*"
     r"|(javax|jakarta)\.(servlet|validation)\..*|.*\.jackson\..*|org\.thymeleaf\..*|java\.lang\..*"
 )
+_DATA_REPOSITORY = "org.springframework.data.repository.Repository"
+_JPA_MAPPING_CONTEXT = "org.springframework.data.jpa.mapping.JpaMetamodelMappingContext"
+_ENTITY_MANAGER_FACTORIES = ("javax.persistence.EntityManagerFactory", "jakarta.persistence.EntityManagerFactory")
 _WEB_FRAMEWORK_TYPE = re.compile(r"(org\.springframework\.(web|security\.(web|access|authorization))|\w+\.servlet)\..*")
 
 
@@ -36,13 +39,18 @@ class SelectedBeans:
     static_mocks: tuple[str, ...]
     reach: Reach  # the code that the controllers can run before they meet a mock
     refers_to_bean_names: bool  # a qualifier or an access rule names one of the real beans
+    runs_services: bool
 
 
 def select_beans(
     module: ModuleModel, depth: Depth, controllers: Sequence[str], adjustments: ContextAdjustments, package: str | None
 ) -> SelectedBeans:
     """Selects the beans. `package` is that of the test class, if it has to name package-private classes."""
-    return _BeanSelector(module, depth, controllers, adjustments, package).select()
+    selected = _BeanSelector(module, depth, controllers, adjustments, package).select()
+    if selected.runs_services and not all(module.catalog.is_visible(name, package) for name in selected.mocks.classes):
+        # No test can stub a repository that another package hides, but the web layer can still be real.
+        return _BeanSelector(module, Depth.CONTROLLER, controllers, adjustments, package).select()
+    return selected
 
 
 class _BeanSelector:
@@ -102,13 +110,14 @@ class _BeanSelector:
             static_mocks=tuple(sorted(self._static_mocks)),
             reach=self._reach,
             refers_to_bean_names=self._refers_to_bean_names,
+            runs_services=self._runs_services,
         )
 
     def _includes_web_member(self, name: str) -> bool:
         """Whether the level has this bean of the web layer."""
         web = self._web
         level = self._adjustments.level
-        if self._is_mocked(name):
+        if self._is_mocked(name) or conditions.is_of_another_profile(self._module, name, self._controllers):
             return False
         if not level.includes_web_configuration:
             if web.is_bean_locator(name) or web.is_or_makes(name, *web_layer.ROUTING):
@@ -137,6 +146,20 @@ class _BeanSelector:
             self._provide(dependency, needed_by=name)
         for product in self._beans.products(name):
             self._provide_for_product(product)
+        self._mock_what_jpa_needs(name)
+
+    def _mock_what_jpa_needs(self, configuration: str) -> None:
+        """For a security configuration that also switches on Spring Data JPA."""
+        annotations = self._beans.annotations(configuration)
+        if annotations.has(*web_layer.JPA_SWITCHES):
+            self._mocks.add(JavaType(_JPA_MAPPING_CONTEXT))
+        if annotations.has("EnableJpaRepositories"):
+            for name in filter(self._catalog.find, _ENTITY_MANAGER_FACTORIES):
+                self._mocks.add(JavaType(name), "entityManagerFactory")
+            for name in filter(self._catalog.owns, self._catalog.headers):
+                is_repository = self._beans.is_subtype(name, _DATA_REPOSITORY)
+                if is_repository and not self._beans.annotations(name).has("NoRepositoryBean"):
+                    self._mocks.add(JavaType(name))
 
     def _provide_for_product(self, product: JavaType) -> None:
         """What a `@Bean` method makes is replaced if it does I/O. Otherwise it may have dependencies of its own."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 
+from autotest.graph.profiles import expression_holds
 from autotest.spring.module_model import ModuleModel
 
 _PLAIN_PROFILE = re.compile(r"[\w-]+")  # no expression such as "!test"
@@ -31,6 +32,15 @@ def enabling_profiles(module: ModuleModel, controllers: Sequence[str]) -> tuple[
     """Returns the profiles that the controllers' `@Profile` asks for."""
     profiles = {module.beans.annotations(controller).text("Profile") for controller in controllers}
     return tuple(sorted(filter(_PLAIN_PROFILE.fullmatch, profiles)))
+
+
+def is_of_another_profile(module: ModuleModel, name: str, controllers: Sequence[str]) -> bool:
+    """Whether the class's `@Profile` keeps it out of these controllers' context."""
+    expressions = module.beans.annotations(name).attribute("Profile", "value", ())
+    if not expressions or module.settings_files is None:
+        return False
+    chosen = module.settings.profiles or enabling_profiles(module, controllers)
+    return not expression_holds(",".join(expressions), module.settings_files.effective(chosen).profiles)
 
 
 def required_beans(module: ModuleModel, controllers: Sequence[str]) -> list[str]:

@@ -44,6 +44,10 @@ class NeededMocks:
         self._types: dict[_Need, JavaType] = {}
         self._injected_as: dict[str, str] = {}  # by class, the name of its first injection point
 
+    @property
+    def classes(self) -> list[str]:
+        return [need.class_name for need in self._types]
+
     def add(self, java_type: JavaType, qualifier: str = "", injected_as: str = "") -> None:
         need = _Need(java_type.name, qualifier)
         earlier = self._types.setdefault(need, java_type)

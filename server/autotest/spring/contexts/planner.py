@@ -93,7 +93,7 @@ def plan_context(
         has_security_chain=has_filters and can_sign_in,
         set_up=tuple(set_up),
         clean_up=tuple(clean_up),
-        runs_services=depth is Depth.SERVICES and level.includes_services,
+        runs_services=selected.runs_services,
         has_interceptors=not adjustments.skips_interceptors,
         loaded_first=loaded_first,
         thread_values=set_by_tests,

@@ -1,13 +1,16 @@
 package autotest.worker;
 
 import autotest.hooks.VirtualTime;
+import java.io.UnsupportedEncodingException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.springframework.mock.web.MockHttpServletRequest;
 import org.springframework.mock.web.MockHttpServletResponse;
 import org.springframework.mock.web.MockHttpSession;
 import org.springframework.test.web.servlet.MockMvc;
@@ -82,7 +85,7 @@ final class MvcCases extends SpringCases {
         if (page != null) {
             response.put("view", page.getViewName());
             List<String> shown = new ArrayList<>();
-            for (Map<String, ?> attributes : Arrays.<Map<String, ?>>asList(page.getModel(), result.getFlashMap())) {
+            for (Map<String, ?> attributes : Arrays.<Map<String, ?>>asList(page.getModel(), result.getFlashMap(), attributes(result.getRequest()))) {
                 if (attributes != null) {
                     attributes.keySet().stream().filter(name -> attributes.get(name) instanceof String && !"".equals(attributes.get(name)))
                             .forEach(shown::add);
@@ -95,6 +98,18 @@ final class MvcCases extends SpringCases {
         if (inDetail) {
             addDetails(result, response);
         }
+    }
+
+    /** A template reads those of the request and the session as it does the model's. */
+    private static Map<String, Object> attributes(MockHttpServletRequest request) {
+        Map<String, Object> attributes = new TreeMap<>();
+        MockHttpSession session = (MockHttpSession) request.getSession(false);
+        if (session != null && !session.isInvalid()) {
+            Collections.list(session.getAttributeNames()).forEach(name -> attributes.put(name, session.getAttribute(name)));
+        }
+        Collections.list(request.getAttributeNames()).forEach(name -> attributes.put(name, request.getAttribute(name)));
+        attributes.keySet().removeIf(name -> name.contains(".")); // the framework's own
+        return attributes;
     }
 
     private static boolean completes(MvcResult result) {
@@ -123,7 +138,7 @@ final class MvcCases extends SpringCases {
         }
     }
 
-    private static void addDetails(MvcResult result, Map<String, Object> response) {
+    private static void addDetails(MvcResult result, Map<String, Object> response) throws UnsupportedEncodingException {
         Map<String, Object> headers = new TreeMap<>();
         result.getResponse().getHeaderNames().forEach(name -> headers.put(name, result.getResponse().getHeader(name)));
         response.put("headers", headers);
@@ -139,6 +154,8 @@ final class MvcCases extends SpringCases {
             Map<String, Object> model = new LinkedHashMap<>(result.getModelAndView().getModel());
             model.values().removeIf(BindingResult.class::isInstance);
             response.put("model", model);
+            String html = result.getResponse().getContentAsString();
+            response.put("html", html.length() <= MAX_BODY ? html : "");
         }
     }
 }
