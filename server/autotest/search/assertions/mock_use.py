@@ -38,6 +38,21 @@ class MockUse:
 
     def stubs(self) -> Iterator[Stub]:
         """A stub for each call that got something other than Mockito's default answer."""
+        stubs: list[Stub] = []
+        for stub in self._stubs_by_key():
+            # A test cannot tell saving a new entity from saving it again, except by their order.
+            alike = [
+                each for each in stubs if each.call.key.is_same_method(stub.call.key) and each.matchers == stub.matchers
+            ]
+            if alike and Variant.NEW in (alike[0].call.key.variant, stub.call.key.variant):
+                earlier = alike[0].answers
+                earlier += earlier[-1:] * (self._trial.calls.count(alike[0].call.key) - len(earlier))
+                stubs[stubs.index(alike[0])] = dataclasses.replace(alike[0], answers=(*earlier, *stub.answers))
+            else:
+                stubs.append(stub)
+        return iter(stubs)
+
+    def _stubs_by_key(self) -> Iterator[Stub]:
         for key in dict.fromkeys(self._trial.calls):
             times_called = self._trial.calls.count(key)
             answers = self._runner.answers.sequence(key, self._trial.case)[:times_called]
@@ -62,7 +77,7 @@ class MockUse:
     def verifications(self) -> list[Verification]:
         """A verification of each call that changes something, or whose arguments no stub pins down."""
         verifications = []
-        stubbed = {stub.call.key for stub in self.stubs()}
+        stubbed = {stub.call.key for stub in self._stubs_by_key()}
         for key in dict.fromkeys(self._trial.calls):
             call = self._runner.answers.answer(key).call
             matchers = self._matchers(call, captures=True)
@@ -71,7 +86,9 @@ class MockUse:
             arguments_matter = (has_checked_argument or has_unmatched_argument) and not call.is_chained
             # Mockito counts all calls of a method together, whatever their variants.
             calls_of_method = [other for other in self._trial.calls if other.is_same_method(key)]
-            is_countable = set(calls_of_method) == {key} and not self._is_late(key)
+            is_saved_again = {each.variant for each in calls_of_method} == {Variant.NEW, Variant.NONE}
+            is_counted_here = key == calls_of_method[-1] if is_saved_again else set(calls_of_method) == {key}
+            is_countable = is_counted_here and not self._is_late(key)
             if executes(call.mock_type.simple_name, call.method.name):
                 continue  # the work shows by its effects, on whichever thread it runs
             if (call.is_write or arguments_matter) and is_countable and key in self._trial.calls_in_handler:

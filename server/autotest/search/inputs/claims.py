@@ -15,6 +15,7 @@ from autotest.search.inputs.roles import Roles
 from autotest.search.inputs.scalars import fits, scalar_expression, scalar_kind
 
 _COLLECTIONS = "java.util.Collections"
+_USER_DETAILS_SERVICE = "org.springframework.security.core.userdetails.UserDetailsService"
 _SOMEONE_ELSE = "is someone else"
 _OTHER_EMAIL = "carol@example.com"  # neither the caller's nor the one that mocks answer with
 
@@ -51,6 +52,14 @@ class Claims:
                 value = Static(_COLLECTIONS, "singletonMap", (read.name, value))
             claims[read.key] = value
         return claims
+
+    @property
+    def _signs_in_by_email(self) -> bool:
+        """Going by the look-ups in the application's `UserDetailsService`."""
+        services = self._catalog.subtypes(_USER_DETAILS_SERVICE)
+        methods = (code for name in services for code in self._catalog.code(name) if code.name == "loadUserByUsername")
+        look_ups = (name_guesses.compared_properties(each.name) for code in methods for each in code.instructions)
+        return {name for names in look_ups for name in names} in ({"Email"}, {"EmailId"}, {"EmailAddress"})
 
     def _holds_role(self, read: ClaimRead) -> bool:
         if read.parsed:
@@ -99,6 +108,8 @@ class Claims:
                 return own_id or example_ids.ID, [_someone_else(example_ids.OTHER_ID)]
             return examples.example_number(name, is_stored=True), [Option(0)]
         usual = examples.CALLER if read.key == SUBJECT else examples.example_text(name, is_stored=False)
+        if read.key == SUBJECT and self._signs_in_by_email:
+            return examples.example_text("email", is_stored=True), [_someone_else(_OTHER_EMAIL)]
         if usual == examples.CALLER:
             return usual, [_someone_else(examples.OTHER_CALLER)]
         if name_guesses.is_identifier(name):

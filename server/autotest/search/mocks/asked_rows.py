@@ -23,7 +23,8 @@ class AskedValue:
 
     def is_blank_in(self, case: Case) -> bool:
         """No row is stored under a blank key."""
-        return self.source is not None and self.source.origin == "request" and case.value_of(self.source) in ("", " ")
+        source = self.source
+        return source is not None and source.origin == "request" and case.value_of(source) in ("", " ", Shape.ABSENT)
 
     def in_case(self, case: Case) -> Value:
         value = case.value_of(self.source) if self.source else self.first_seen

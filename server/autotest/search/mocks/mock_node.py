@@ -9,7 +9,7 @@ from autotest.jvm import kotlin
 from autotest.jvm.classes import Annotations
 from autotest.model.expressions import Expression
 from autotest.model.java_types import JavaType
-from autotest.search.core.case import Case, Option, Path, Shape, Slot, Value, last_name
+from autotest.search.core.case import Case, Option, Path, Shape, Slot, Value, call_of, last_name
 from autotest.search.inputs.code_hints import CodeHints
 from autotest.search.inputs.kinds import Place, ValueKind
 from autotest.search.inputs.options import ENTRY_NAMES, Choices, distinct, state
@@ -122,10 +122,12 @@ class MockValue:
         return Choices(ValueKind.SHAPE, usual, [state(Shape.PRESENT, "set"), *self._null_option()])
 
     def _null_option(self) -> list[Option]:
-        """There is none where Kotlin's type forbids it, for a primitive, or inside `List.of` or `Optional.of`."""
+        """There is none where Kotlin forbids it, for a primitive or a row's id, or in `List.of` or `Optional.of`."""
         if self.spec.annotations.has(kotlin.NEVER_NULL):
             return []
         if self.spec.type.is_primitive or last_name(self.spec.path) in (*ENTRY_NAMES, CONTENT):
+            return []
+        if self.spec.name == "id" and self.spec.owner and call_of(self.spec.path[0]):
             return []
         null = state(Shape.NULL, "null", is_realistic=False)
         return [replace(null, is_declared=self.spec.annotations.has(kotlin.NULLABLE))]

@@ -62,7 +62,8 @@ public final class Influences {
     }
 
     public static boolean isFramework(String className) {
-        return Callers.startsWithAny(className, FRAMEWORKS);
+        // A library's own copy of Byte Buddy draws the names of its classes, and cannot define one name twice.
+        return Callers.startsWithAny(className, FRAMEWORKS) || className.contains(".bytebuddy.");
     }
 
     /** Notes a reading if it is the project's, and says whether it is. */
