@@ -1,6 +1,6 @@
 """Measures how many regressions `autotest diff` reports at the right endpoint, and whether refactorings stay silent.
 
-    python benchmarks/diff.py PROJECT CHANGES [--only NAME ...] [--against-tests] [--json] [-- MAVEN_ARGUMENT ...]
+    python benchmarks/diff.py PROJECT CHANGES [--only NAME ...] [--against-tests] [-- MAVEN_ARGUMENT ...]
 
 PROJECT is a Maven project, and is only read. A copy of it is committed to a new repository, and compared with itself
 in full, which also fills the cache of the base. Then each patch is applied alone, and the diff judges it.
@@ -13,6 +13,7 @@ The exit status is 0 when every patch was judged, whatever the figures, and 1 ot
 
 import argparse
 import json
+import resource
 import statistics
 import subprocess
 import sys
@@ -20,15 +21,18 @@ import tempfile
 import time
 import tomllib
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 from pathlib import Path
+from typing import TypeVar
 
 if not __package__:  # run as a script
     sys.path[0] = str(Path(__file__).resolve().parents[1])
 
 from benchmarks.regressions import BenchmarkError, Change, Kind, apply_patch, copy_project, read_changes, run_suite
 
+T = TypeVar("T")
 UNCHANGED = "unchanged"
 REPORTED_STATUSES = (0, 1, 3)
 
@@ -55,6 +59,25 @@ class Result:
     entries: tuple[str, ...] = ()
     not_compared: tuple[str, ...] = ()
     error: str = ""
+    cpu_seconds: float = 0
+    changed_files: int = 0
+
+
+@dataclass(frozen=True)
+class Timing:
+    """CPU seconds are those of all the processes that were waited for."""
+
+    seconds: float
+    cpu_seconds: float
+
+
+def timed(work: Callable[[], T]) -> tuple[T, Timing]:
+    def now() -> tuple[float, float]:
+        used = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return time.monotonic(), used.ru_utime + used.ru_stime
+
+    before, result, after = now(), work(), now()
+    return result, Timing(round(after[0] - before[0], 1), round(after[1] - before[1], 1))
 
 
 def verdict_on(kind: str, report: dict, endpoints: list[str]) -> Verdict:
@@ -80,16 +103,17 @@ def commit_copy(source: Path, destination: Path) -> Path:
 
 
 def run_diff(project: Path, kind: str, name: str, endpoints: list[str], flags: list[str]) -> Result:
-    started = time.monotonic()
     command = [sys.executable, "-m", "autotest", "diff", str(project), "--json", *flags]
-    done = subprocess.run(command, capture_output=True, text=True)
-    seconds = round(time.monotonic() - started, 1)
+    done, timing = timed(lambda: subprocess.run(command, capture_output=True, text=True))
     if done.returncode not in REPORTED_STATUSES or not done.stdout:
         return Result(kind, name, Verdict.ERROR, error="\n".join(done.stderr.splitlines()[-5:]))
     report = json.loads(done.stdout)
     entries = tuple(f"{each['kind']} at {each['verb']} {each['path']}" for each in report["changes"])
     gaps = tuple(f"{each['code']} {each['endpoint'] or each['file'] or ''}".strip() for each in report["not_compared"])
-    return Result(kind, name, verdict_on(kind, report, endpoints), seconds, entries, gaps)
+    verdict = verdict_on(kind, report, endpoints)
+    return Result(
+        kind, name, verdict, timing.seconds, entries, gaps, "", timing.cpu_seconds, len(report["changed_files"])
+    )
 
 
 def judge(change: Change, project: Path, endpoints: list[str], flags: list[str]) -> Result:
@@ -109,32 +133,53 @@ def read_endpoints(folder: Path) -> dict[str, list[str]]:
     return {entry["name"]: entry.get("endpoints", []) for entry in index.get(Kind.REGRESSION, [])}
 
 
-def seconds_of_generated_tests(source: Path, scratch: Path, for_maven: list[str]) -> float:
-    """Audits another copy on its database, and times one plain `mvn test` there."""
+def audited_copy(source: Path, scratch: Path, for_maven: list[str]) -> Path:
     project = copy_project(source, scratch / "audited" / source.name)
     audit = ["audit", str(project), "--depth=application", "--add-test-deps", *for_maven]
     subprocess.run([sys.executable, "-m", "autotest", *audit], stdout=sys.stderr)
-    started = time.monotonic()
-    if not run_suite(project).green:
-        raise BenchmarkError("The generated tests do not pass.")
-    return round(time.monotonic() - started, 1)
+    return project
+
+
+def time_tests(project: Path) -> tuple[Timing, Timing]:
+    """Times plain `mvn test` twice: where it has to compile, as after a change, and where it has not."""
+    timings = []
+    for _ in range(2):
+        run, timing = timed(lambda: run_suite(project))
+        if not run.green:
+            raise BenchmarkError("The generated tests do not pass.")
+        timings.append(timing)
+    return timings[0], timings[1]
 
 
 def line_for(result: Result) -> str:
     details = "; ".join((*result.entries, *(f"not compared: {each}" for each in result.not_compared))) or result.error
-    return f"{result.verdict:<10}{result.kind}/{result.name} ({result.seconds} s): {details}"
+    return (
+        f"{result.verdict:<10}{result.kind}/{result.name} ({result.seconds} s, {result.cpu_seconds} of CPU): {details}"
+    )
 
 
-def print_totals(results: list[Result], test_seconds: float | None) -> None:
+def print_totals(results: list[Result], tests: tuple[Timing, Timing] | None) -> None:
     print()
     for kind in dict.fromkeys(result.kind for result in results):
         own = [result for result in results if result.kind == kind]
         counts = ", ".join(f"{count} {verdict}" for verdict, count in Counter(each.verdict for each in own).items())
         print(f"{len(own)} {kind}: {counts}; {sum(bool(each.not_compared) for each in own)} with parts not compared")
-    if seconds := [each.seconds for each in results if each.kind != UNCHANGED and each.verdict is not Verdict.ERROR]:
-        print(f"With the base cached: median {statistics.median(seconds):.1f} s, longest {max(seconds)} s")
-    if test_seconds is not None:
-        print(f"mvn test of the generated tests: {test_seconds} s")
+    single = [each for each in results if each.changed_files == 1]
+    if not single:
+        return
+    seconds, cpu_seconds = [each.seconds for each in single], [each.cpu_seconds for each in single]
+    median = Timing(statistics.median(seconds), statistics.median(cpu_seconds))
+    print(
+        f"{len(single)} changes of one file, with the base cached: median {median.seconds:.1f} s "
+        f"({median.cpu_seconds:.1f} of CPU), from {min(seconds)} to {max(seconds)} s"
+    )
+    for label, test in zip(("compiling", "with nothing to compile"), tests or (), strict=False):
+        print(
+            f"mvn test of the generated tests, {label}: {test.seconds} s ({test.cpu_seconds} of CPU). "
+            f"The median diff takes {median.seconds / test.seconds:.2f} times that "
+            f"({median.cpu_seconds / test.cpu_seconds:.2f} in CPU), "
+            f"and {sum(each <= test.seconds for each in seconds)} of {len(single)} take no longer"
+        )
 
 
 def main(arguments: list[str]) -> int:
@@ -145,6 +190,9 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("changes", type=Path, help="the folder that holds regressions/ and refactorings/")
     parser.add_argument("--only", action="append", metavar="NAME", help="only this patch; may be repeated")
     parser.add_argument("--against-tests", action="store_true", help="also time mvn test of the generated tests")
+    parser.add_argument(
+        "--audited", type=Path, metavar="COPY", help="as --against-tests, on a copy that has flow tests"
+    )
     parser.add_argument("--json", action="store_true", help="print the results as JSON")
     options = parser.parse_args(arguments[:separator])
 
@@ -166,18 +214,20 @@ def main(arguments: list[str]) -> int:
         for change in changes if results[0].verdict is not Verdict.ERROR else ():
             results.append(judge(change, project, endpoints.get(change.patch.stem, []), for_maven))
             print(line_for(results[-1]), file=progress, flush=True)
+        tests = None
         try:
-            test_seconds = (
-                seconds_of_generated_tests(source, Path(scratch), for_maven) if options.against_tests else None
-            )
+            if options.audited:
+                tests = time_tests(copy_project(options.audited.resolve(), Path(scratch) / "audited" / source.name))
+            elif options.against_tests:
+                tests = time_tests(audited_copy(source, Path(scratch), for_maven))
         except BenchmarkError as error:
             print(error, file=sys.stderr)
-            test_seconds = None
 
     if options.json:
-        print(json.dumps({"results": [asdict(each) for each in results], "test_seconds": test_seconds}, indent=2))
+        timings = [asdict(each) for each in tests or ()]
+        print(json.dumps({"results": [asdict(each) for each in results], "tests": timings}, indent=2))
     else:
-        print_totals(results, test_seconds)
+        print_totals(results, tests)
     return 1 if any(result.verdict is Verdict.ERROR for result in results) else 0
 
 

@@ -56,6 +56,14 @@ def test_a_comment_or_a_new_import_does_not_widen_the_search(edited):
     assert labels(edit.affected) == {"POST /api/rentals"}
 
 
+def test_comments_and_layout_alone_are_no_edit(edited):
+    assert edited(SERVICE, "10% cheaper", "cheaper", ">= 7", ">=\n7")[0] == []
+
+
+def test_white_space_in_a_text_is_an_edit(edited):
+    assert edited(SERVICE, '"0.90"', '" 0.90"')[0]
+
+
 def test_an_import_of_another_class_by_the_same_name_counts(edited):
     spring = "org.springframework.transaction.annotation.Transactional"
     edits, _, _ = edited(SERVICE, spring, "jakarta.transaction.Transactional", ">= 7", "> 7")
@@ -113,3 +121,13 @@ def test_a_migration_is_listed_where_the_database_was_a_mock(edited):
     edits, before, _ = edited("src/main/resources/db/migration/V4__more.sql", "", "drop table payments;")
     result = ModuleResult(cases=dict.fromkeys(before, 1), mocks_because="It does not start.")
     assert [each.code for each in gaps(edits, [result])] == ["not-in-force"]
+
+
+@pytest.mark.parametrize(("old", "new", "codes"), [(">= :", "> :", ["not-in-force"]), ("findBy", "getBy", [])])
+def test_a_changed_query_of_a_mock_is_listed_and_a_renamed_method_is_not(edited, old, new, codes):
+    file = f"{RENTALS}/rental/RentalRepository.java"
+    edits, before, _ = edited(file, old, new)
+    assert edits
+    assert [
+        each.code for each in gaps(edits, [ModuleResult(cases=dict.fromkeys(before, 1), mocked_files={file})])
+    ] == codes

@@ -55,6 +55,7 @@ def test_the_editor_opens_the_report_and_need_not_start_the_base_again(root):
     assert (answer["changes"], answer["notCompared"]) == (2, 1)
     assert "Field added: `GET /usage`" in path_of(answer["uri"]).read_text("utf-8")
     assert "(the working tree)" in progress and "(the base)" not in progress
+    assert "your changes" in progress  # the build tool was spared, and the answer is the same
 
 
 def test_an_agent_learns_that_the_application_no_longer_starts_and_what_mocks_show(root):

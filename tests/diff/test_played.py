@@ -1,5 +1,6 @@
 """Scripts that are found on one application are played on another. Both are the rentals sample, played in Python."""
 
+import contextlib
 import functools
 import itertools
 import json
@@ -101,6 +102,25 @@ def test_a_case_whose_set_up_fails_has_no_outcome_and_names_the_step():
 
     problems = {after.problem for script, _, after in outcomes_with(create=create) if script.route.label == CANCEL}
     assert "its requests first need POST /api/equipment, which fails" in problems
+
+
+def test_an_order_that_follows_from_where_the_rows_lie_is_noise():
+    def shown(is_sorted):
+        flows, application = discovered()
+        names = ["a", "b"]
+        application.profile = lambda: {"names": sorted(names) if is_sorted else names}
+
+        @contextlib.contextmanager
+        def reversed_rows():
+            names.reverse()
+            yield
+            names.reverse()
+
+        player = Player(lambda route: flows.runner(endpoints()[route]), flows, lambda _: None, 0, reversed_rows)
+        script = next(each for each, before in base() if each.route.label == "GET /api/me" and before.is_success)
+        return player.with_shuffled_rows(script, player.play(script)).noise
+
+    assert (shown(is_sorted=True), shown(is_sorted=False)) == (set(), {("body", "names", "(order)")})
 
 
 def test_every_format_has_the_request_and_both_answers(report):

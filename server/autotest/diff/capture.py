@@ -66,7 +66,10 @@ def mocked_scripts(runner: CaseRunner, route: Route, seed: int) -> list[Script]:
         is_anonymous = case.get(runner.caller.slot.path) is Shape.ABSENT
         role = ANONYMOUS if is_anonymous else str(caller.get(runner.caller.role.path, ""))
         given = Case({**_answers_in(_with_asked_rows(runner, trial)), **caller})
-        message = Message(route, runner.request.build(case), given, role, calls=tuple(dict.fromkeys(trial.calls)))
+        answers = {key: runner.answers.answer(key) for key in trial.calls}
+        slots = {key: each.slot for key, each in answers.items() if not each.call.is_write}
+        results = {key: (slot.kind, case.value_of(slot)) for key, slot in slots.items()}
+        message = Message(route, runner.request.build(case), given, role, calls=tuple(answers), results=results)
         tests_access = bool(case) and all(path[0] in _PLACES_OF_CALLER for path in case)
         scripts.append(Script(message, conditions=_described(runner, trial), tests_access=tests_access))
     return _each_once(scripts)

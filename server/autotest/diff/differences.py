@@ -44,7 +44,12 @@ def noise_between(first: Outcome, second: Outcome) -> frozenset[Place]:
     """The places at which two runs of one revision differ."""
     trees = Trees(first, second)
     found = (*trees.differences(first.parts, second.parts), *trees.differences(first.earlier, second.earlier, ("",)))
-    return frozenset((*each.place, _ORDER) if each.how is How.REORDERED else each.place for each in found)
+    varying = {("asked", each.place[0]) for each in trees.differences(first.asked, second.asked)}
+    return frozenset(varying | {(*each.place, _ORDER) if each.how is How.REORDERED else each.place for each in found})
+
+
+def is_of_order(noise: Place) -> bool:
+    return noise[-1:] == (_ORDER,)
 
 
 class Trees:

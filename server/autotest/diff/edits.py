@@ -11,6 +11,7 @@ from autotest.diff.model import ChangedLines
 from autotest.diff.routes import Route
 from autotest.graph.languages import is_source_file
 from autotest.graph.project import ProjectGraph
+from autotest.java.syntax import parse
 from autotest.model.endpoint import Endpoint
 from autotest.model.layout import Layout, is_inside
 
@@ -63,6 +64,8 @@ def read_edits(base: Side, head: Side, files: Iterable[str]) -> list[Edit]:
 
 def _edits_in(base: Side, head: Side, file: str) -> Iterator[Edit]:
     old, new = (_lines_of(side.graph.root / file) for side in (base, head))
+    if file.endswith(".java") and (tokens := _tokens_of(old)) and tokens == _tokens_of(new):
+        return
     if max(len(old), len(new)) > _MOST_COMPARED_LINES:
         runs = [(range(1, len(old) + 1), range(1, len(new) + 1))]
     else:
@@ -101,6 +104,20 @@ def _reach(sides: Sequence[tuple[Side, range]], lines: ChangedLines) -> tuple[fr
     if any(map(_CACHING.search, (*lines.removed, *lines.added))):
         affected = in_modules  # a stale answer shows only after another endpoint's write
     return frozenset(affected), frozenset(aimed)
+
+
+def _tokens_of(lines: Sequence[bytes]) -> list[bytes]:
+    """What the compiler reads of Java, which is no comment and no layout. Empty for a file with errors."""
+    root = parse(b"\n".join(lines)).root_node
+    tokens = []
+    pending = [] if root.has_error else [root]
+    while pending:
+        node = pending.pop()
+        if node.children and node.type != "string_literal":
+            pending += node.children
+        elif not node.is_extra:
+            tokens.append(node.text or b"")
+    return tokens
 
 
 def _has_code(lines: ChangedLines, swapped: Collection[str]) -> bool:

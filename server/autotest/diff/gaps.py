@@ -1,7 +1,7 @@
 """Lists the changed lines and files about which the requests have shown nothing."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from autotest.diff.edits import Edit
 from autotest.diff.model import NotCompared
@@ -15,6 +15,7 @@ _OF_SERVERS = re.compile(
     r"|.*[.-](url|uri|host|port|timeout)"
 )
 _CROSS_ORIGIN = re.compile(r"CrossOrigin|\bCors[A-Z]|\.cors\(|[aA]llowed(Origin|Method|Header)")
+_TEXT_OR_ANNOTATION = re.compile(r'"[^"]*"|@\w+')
 _OTHER_CODE = (".groovy", ".scala")
 
 
@@ -52,6 +53,8 @@ def _why_not_in_force(file: str, edits: Sequence[Edit], results: Collection[Modu
             return f"Requests pass no web server and reach none of your servers, so {', '.join(unseen)} did not apply."
     elif any(map(_CROSS_ORIGIN.search, lines)):
         return "No request came from another origin, so the rules for CORS did not apply."
+    elif any(file in each.mocked_files for each in results) and _has_other_texts(edits):
+        return "This class is a mock, so the queries and addresses that it declares did not apply."
     elif _PAGE_OR_ASSET.fullmatch(file):
         return "Pages are compared by their models, and static files not at all."
     elif file.endswith(_OTHER_CODE) and not is_source_file(file):
@@ -59,3 +62,14 @@ def _why_not_in_force(file: str, edits: Sequence[Edit], results: Collection[Modu
     elif file.endswith((".sql", ".xml")) and "pom.xml" not in file and any(each.mocks_because for each in results):
         return "Statements do not run where the database is a mock."
     return None
+
+
+def _has_other_texts(edits: Sequence[Edit]) -> bool:
+    """A line that declares no method may lie inside a text block."""
+
+    def texts(lines: Iterable[str]) -> list[str]:
+        own = (_TEXT_OR_ANNOTATION.findall(line) if line.endswith((";", "{", "}")) else line.split() for line in lines)
+        return sorted(text for each in own for text in each)
+
+    removed = texts(line for edit in edits for line in edit.shown.removed)
+    return removed != texts(line for edit in edits for line in edit.shown.added)

@@ -133,6 +133,7 @@ def _as_change(entry: _Entry, endpoints: Mapping[Route, Endpoint], with_mocks: b
         with_mocks=with_mocks,
     )
     if entry.kind is ChangeKind.LATER_READ_CHANGED:
-        reads = tuple(each.shown for each in script.reads)
-        return dataclasses.replace(change, requests=(*change.requests[:-1], *reads, change.requests[-1], *reads))
+        reads = [each.shown for each in script.reads]
+        read = next((each for each in reads if f" GET {each.url} " in details[0]), reads[0])
+        return dataclasses.replace(change, requests=(*change.requests[:-1], read, change.requests[-1], read))
     return change

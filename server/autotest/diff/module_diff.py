@@ -6,9 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 from autotest.diff.comparison import Compared, Comparer
+from autotest.diff.differences import How, Trees
 from autotest.diff.edits import Edit
 from autotest.diff.model import NotCompared
 from autotest.diff.outcomes import Line, Outcome
+from autotest.diff.questions import other_questions
 from autotest.diff.recording import Recording, Recordings
 from autotest.diff.revision import BASE, HEAD, RunningModule
 from autotest.diff.routes import Route
@@ -32,6 +34,7 @@ class ModuleResult:
     added: dict[Route, tuple[Script, Outcome]] = field(default_factory=dict)  # the usual request of each new endpoint
     runnable: frozenset[Line] = frozenset()  # of the changed lines
     reached: set[Line] = field(default_factory=set)
+    mocked_files: set[str] = field(default_factory=set)  # whose classes did not run
     mocks_because: str = ""  # empty where the database was real
     other_settings: list[str] = field(default_factory=list)  # the keys whose values differ
     lost_columns: list[str] = field(default_factory=list)  # that the base writes, and the working tree lacks
@@ -52,6 +55,7 @@ class ModuleDiff:
         self._scripts: dict[str, Script] = {}
         self._after: dict[str, Outcome] = {}
         self._played_twice: set[str] = set()
+        self._shuffled: set[str] = set()
 
     def run(self, routes: Sequence[Route], added: Sequence[Route]) -> ModuleResult:
         """`routes` are served by both sides, and `added` by the working tree alone."""
@@ -122,6 +126,7 @@ class ModuleDiff:
         recording.scripts |= found
         if isinstance(stage, WholeApplication):
             recording.world = stage.export_world()
+            self._recordings.classes = self._base.loaded_classes()
         for route in missing:
             self._note_failure(stage, self._base, route)
 
@@ -186,6 +191,12 @@ class ModuleDiff:
         self._result.found = self._found(head, self._comparer(head, scripts), scripts)
         for script in scripts:
             self._count(script, before[script.key], self._after[script.key])
+        succeeding = {each.route for each in scripts if before[each.key].is_success or self._after[each.key].is_success}
+        aimed = {route for edit in self._edits for route in edit.aimed} - succeeding
+        for route in (each for each in self._result.cases if each in aimed):
+            self._leave_out(
+                "no-success", "No request succeeded on either side. Only its refusals were compared.", route
+            )
 
     def _found(self, head: Stage, comparer: Comparer, scripts: Sequence[Script]) -> list[Compared]:
         """A difference counts only if it outlives a second run of the working tree."""
@@ -202,11 +213,29 @@ class ModuleDiff:
             if script.key not in self._played_twice:
                 self._played_twice.add(script.key)
                 self._after[script.key] = head.player.with_noise(script, self._after[script.key])
+        reordered = [each for each in differing if self._is_reordered(each) and each.key not in self._shuffled]
+        for script in reordered:
+            self._look_for_loose_order(head, script)
         return [each for script in differing for each in differences(script)]
+
+    def _is_reordered(self, script: Script) -> bool:
+        before, after = self._recording.outcomes[script.key], self._after[script.key]
+        return any(each.how is How.REORDERED for each in Trees(before, after).differences(before.parts, after.parts))
+
+    def _look_for_loose_order(self, head: Stage, script: Script) -> None:
+        """An order that the working tree leaves to the database is a change only if the base did not."""
+        self._shuffled.add(script.key)
+        after = self._after[script.key]
+        if head.player.with_shuffled_rows(script, after).noise != after.noise and (base := self._base_stage()):
+            before = self._recording.outcomes
+            before[script.key] = base.player.with_shuffled_rows(script, before[script.key])
 
     def _has_same_context(self, head: Stage, route: Route) -> bool:
         before, after = self._recording.contexts.get(route), _context_of(head, route)
         self._note_failure(head, self._head, route)
+        if runner := head.runner_of(route):
+            files = (self._head.side.graph.file_of(each.name) for each in runner.context.mocks.values())
+            self._result.mocked_files.update(filter(None, files))
         if before and after and before != after:
             message = f"It runs in the context '{before}' in {BASE}, and in '{after}' in {HEAD}."
             self._leave_out("other-context", message, route)
@@ -237,6 +266,9 @@ class ModuleDiff:
             self._leave_out("cases-not-run", f"Some of its cases did not run: in {side}, {problem}.", script.route)
         else:
             self._result.cases[script.route] = self._result.cases.get(script.route, 0) + 1
+            for name in other_questions(before, after):
+                message = f"It asks {name} something else, and a mock cannot tell what the real answer would be."
+                self._leave_out("other-question", message, script.route)
 
     def _note_failure(self, stage: Stage, running: RunningModule, route: Route) -> None:
         if reason := stage.failures.get(running.side.endpoints[route]):

@@ -31,6 +31,7 @@ class Outcome:
     violations: tuple[str, ...] = ()  # the constraints that the request broke
     parts: Mapping[str, Any] = field(default_factory=dict)  # `body`, `headers`, `stored`, `calls` and `reads`
     earlier: Mapping[str, Any] = field(default_factory=dict)  # `reads` before it, and what each message stored, by key
+    asked: Mapping[str, Any] = field(default_factory=dict)  # the arguments of mocked look-ups, by method
     noise: frozenset[Place] = frozenset()  # where two runs of the same revision differ
     made_up: frozenset[str] = frozenset()  # the values in the mocks' answers
     period: tuple[float, float] = (0, 0)  # from the application's start to the answer, in seconds since 1970

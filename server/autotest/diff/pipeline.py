@@ -147,7 +147,10 @@ class _Comparison:
             changed_files=tuple(self._files),
             endpoints=tuple(after[route].label for result in results.values() for route in result.cases),
             cases=sum(count for result in results.values() for count in result.cases.values()),
-            notes=tuple(_mocks_note(module, result) for module, result in results.items() if result.mocks_because),
+            notes=(
+                *(_mocks_note(module, result) for module, result in results.items() if result.mocks_because),
+                *(["Only comments and layout differ from the base."] if self._files and not self._edits else []),
+            ),
         )
 
     def _compare(self, routes: Sequence[Route]) -> ModuleResult:
@@ -156,9 +159,12 @@ class _Comparison:
         recordings = file.load()
         shared = [route for route in routes if route in self._base.endpoints]
         with (
-            contextlib.closing(RunningModule(self._revisions[0], self._base, module, ())) as base,
-            contextlib.closing(RunningModule(self._revisions[1], self._head, module, set(self._files))) as head,
+            contextlib.closing(RunningModule(self._revisions[0], self._base, module, (), recordings)) as base,
+            contextlib.closing(
+                RunningModule(self._revisions[1], self._head, module, set(self._files), recordings)
+            ) as head,
         ):
+            head.compile_like(base.revision)
             diff = ModuleDiff(base, head, recordings, self._edits, self._options.seed)
             result = diff.run(shared, [route for route in routes if route not in shared])
         if isinstance(recordings.refusal, MachineFault):

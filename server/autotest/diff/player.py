@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from autotest.diff.differences import noise_between
+from autotest.diff.differences import is_of_order, noise_between
 from autotest.diff.outcomes import Keys, Line, Outcome, body_of, headers_of, plain, stored_by
 from autotest.diff.routes import Route
 from autotest.diff.scripts import Message, Script, key_in
@@ -24,6 +24,7 @@ from autotest.search.flows.world import World
 _NO_ANSWER = {StopKind.HANG: "no answer", StopKind.RUNAWAY: "no answer", StopKind.MEMORY: "out of memory"}
 # For the second run. The clock moves so little that a token stays valid for a library that reads the real one.
 _OTHER_DRAWS = (0.13, 0.71, 0.37, 0.89, 0.53)
+_SHUFFLES = 8  # two rows with random keys are as often in one order as in the other
 _SECOND_RUNS = (
     Environment(minutes_later=1, order=HashOrder.REVERSED, draws=_OTHER_DRAWS),
     Environment(order=HashOrder.ROTATED),
@@ -42,7 +43,9 @@ class Player:
         flows: Flows | None,
         file_of: Callable[[str], str | None],
         started: float,
+        reversed_rows: Callable[[], contextlib.AbstractContextManager[None]] = contextlib.nullcontext,
     ) -> None:
+        self._reversed_rows = reversed_rows
         self._sender = Sender(runner_of, flows.chains.database if flows else None)
         self._file_of = file_of
         self._started = started
@@ -69,8 +72,18 @@ class Player:
                 return dataclasses.replace(first, noise=noise_between(first, second))
         return Outcome(problem="the same request gets another status from one run to the next")
 
-    def _play(self, script: Script, environment: Environment) -> Outcome:
-        with self._after_chain(script, environment) as prepared:
+    def with_shuffled_rows(self, script: Script, first: Outcome) -> Outcome:
+        """Finds the lists whose order follows from where rows lie or from random keys. Two runs may share that."""
+        runs = [self.play(script, Environment(draws=(number / _SHUFFLES,))) for number in range(1, _SHUFFLES)]
+        with contextlib.suppress(Unplayable):
+            runs.append(self._play(script, Environment(), reverses_rows=True))
+        alike = [each for each in runs if (each.problem, each.status) == ("", first.status)]
+        found = {place for each in alike for place in noise_between(first, each) if is_of_order(place)}
+        return dataclasses.replace(first, noise=first.noise | found)
+
+    def _play(self, script: Script, environment: Environment, *, reverses_rows: bool = False) -> Outcome:
+        storage = self._reversed_rows() if reverses_rows else contextlib.nullcontext()
+        with self._after_chain(script, environment) as prepared, storage:
             before = [self._read(each, prepared) for each in script.reads]
             trial = self._sender.send(script.message, prepared)
             if trial.stopped_by in _NO_ANSWER:
@@ -91,13 +104,14 @@ class Player:
                 "body": keys.in_json(body_of(trial)),
                 "headers": keys.in_texts(headers_of(trial)),
                 "stored": keys.in_texts(stored_by(trial.changes, journals)),
-                "calls": keys.in_texts(self._calls(script.route, trial)),
+                "calls": keys.in_texts(self._calls(script.route, trial, are_questions=False)),
                 "reads": keys.in_json(dict(zip(urls, after, strict=True))),
             },
             earlier={
                 "reads": keys.in_json(dict(zip(urls, before, strict=True))),
                 **{each.key: keys.in_texts(stored_by(ran.changes, journals)) for each, ran in sent[:-1]},
             },
+            asked=self._calls(script.route, trial, are_questions=True),
             made_up=frozenset(text for each, ran in sent for text in self._sender.made_up_for(each.route, ran)),
             period=(self._started, time.time()),
             lines=self._lines_run(script, trial) if environment == Environment() else frozenset(),
@@ -161,13 +175,13 @@ class Player:
         given = " ".join(f"{each.shown.url} {each.request.body}" for each, _ in sent)
         return {key: name for key, name in names.items() if key in generated and (key.isdecimal() or key not in given)}
 
-    def _calls(self, route: Route, trial: FlowTrial) -> dict[str, list[Any]]:
-        """The arguments of each call, by method. Where repositories are mocks too, only writes count."""
+    def _calls(self, route: Route, trial: FlowTrial, *, are_questions: bool) -> dict[str, list[Any]]:
+        """The arguments of each call, by method. Where repositories are mocks too, all but writes are questions."""
         answers = self._sender.runner(route).answers
         calls: dict[str, list[Any]] = {}
         for key, arguments in zip(trial.calls, trial.observation.arguments, strict=False):
             call = answers.answer(key).call
-            if not call.is_on_spy and (self._chains or call.is_write):
+            if not call.is_on_spy and are_questions is not bool(self._chains or call.is_write):
                 calls.setdefault(key.method_name, []).append([plain(each) for each in arguments])
         return calls
 

@@ -12,16 +12,20 @@ from autotest.build.opener import MODULE_FAULT_CODES, open_build
 from autotest.diff.edits import Side
 from autotest.diff.model import DiffOptions
 from autotest.diff.outcomes import Line
+from autotest.diff.quick_build import QuickBuild, differing_sources
+from autotest.diff.recording import Recordings
 from autotest.diff.stages import WholeApplication, WithMocks
 from autotest.engine.application import start_application
 from autotest.graph.project import ProjectGraph
 from autotest.jvm.catalog import Catalog
+from autotest.jvm.client import JvmLost, OperationFailed
 from autotest.model.errors import AutotestError
 from autotest.model.events import Event, Listener, Progressed
 from autotest.model.module_build import ModuleBuild
 from autotest.model.results import MachineFault, Reason
 from autotest.secrecy.module_settings import ModuleSettings
 from autotest.spring.contexts.live_context import LiveContext
+from autotest.system.cache_folder import cache_folder, scratch_folder
 from autotest.system.project_settings import read_project_settings
 from autotest.workspace.indexing import index_project
 
@@ -90,12 +94,17 @@ class Revision:
 class RunningModule:
     """Each stage is started when it is first asked for. `changed_files` are those whose lines are to be watched."""
 
-    def __init__(self, revision: Revision, side: Side, module: str, changed_files: Collection[str]) -> None:
+    def __init__(
+        self, revision: Revision, side: Side, module: str, changed_files: Collection[str], recordings: Recordings
+    ) -> None:
+        self._recordings = recordings
         self.revision = revision
         self.side = side
         self.module = module
         self._changed_files = changed_files
         self._jvms: list[LiveContext] = []
+        self._folders = contextlib.ExitStack()
+        self._quick: QuickBuild | None = None
         # Python 3.11's `cached_property` would make one side wait for the other's start.
         self._application: WholeApplication | Reason | None = None
         self._with_mocks: WithMocks | None = None
@@ -103,6 +112,31 @@ class RunningModule:
     def close(self) -> None:
         for live in self._jvms:
             live.close()
+        if self._quick:
+            self._quick.live.close()
+        self._folders.close()
+
+    def compile_like(self, base: Revision) -> None:
+        """Spares the build tool's run, if a `QuickBuild` gives the same. A first diff waits for the base anyway."""
+        recordings = self._recordings
+        if recordings.is_empty or recordings.compiles_alike is False:
+            return
+        sources = differing_sources(self.side.graph.layout, base.build.digests, self.revision.build.digests)
+        if not sources:
+            return
+        folder = self._folders.enter_context(scratch_folder(cache_folder("scratch")))
+        quick = self._quick = QuickBuild(base.build, base.compile(self.module), folder / "classes")
+        quick.live.stop = self.revision.stop
+        with contextlib.suppress(JvmLost, OperationFailed):  # as when an annotation processor fails
+            if quick.covers(sources):
+                self.revision.tell(Progressed("Compiling", "your changes"))
+                quick.live.preload(recordings.classes)
+                recordings.compiles_alike = recordings.compiles_alike or quick.compiles_alike()
+                if recordings.compiles_alike and quick.compile(self.revision.build):
+                    self.revision.lacks_servers = base.lacks_servers
+                    return
+        quick.live.close()
+        self._quick = None
 
     @property
     def application(self) -> WholeApplication | Reason:
@@ -122,6 +156,9 @@ class RunningModule:
         values = ModuleSettings.of(build).effective(read_project_settings(build.root).profiles).values
         return {key: digest(value) for key, value in values.items()}
 
+    def loaded_classes(self) -> list[str]:
+        return self._jvms[-1].loaded_classes()
+
     def runnable_lines(self) -> Iterator[Line]:
         """The lines of the changed files that hold code, apart from what runs when the application starts."""
         catalog = Catalog(self._jvms[-1].request)
@@ -139,6 +176,8 @@ class RunningModule:
 
     def _start_application(self) -> WholeApplication | Reason:
         live = self._new_jvm()
+        if self._quick is None:
+            live.preload(self._recordings.classes)
         started = time.time()
         tell = self.revision.tell
         application = self.revision.lacks_servers or start_application(live, self.side.graph, tell, self._read)
@@ -147,8 +186,14 @@ class RunningModule:
         return WholeApplication(application, self.side, self._file_of, started, tell)
 
     def _new_jvm(self) -> LiveContext:
-        self.close()
-        live = LiveContext(self.revision.compile(self.module), self.revision.build.tool_jars)
+        for earlier in self._jvms:
+            earlier.close()
+        if self._quick is None:
+            live = LiveContext(self.revision.compile(self.module), self.revision.build.tool_jars)
+        elif self._jvms:
+            live = self._quick.new_jvm()
+        else:
+            live = self._quick.live
         live.stop = self.revision.stop
         self._jvms.append(live)
         return live

@@ -9,9 +9,10 @@ from autotest.audit.cache.result_cache import digest
 from autotest.diff.model import SentRequest
 from autotest.diff.routes import Route
 from autotest.jvm.protocol import CallKey
-from autotest.search.core.case import Case
+from autotest.search.core.case import Case, Value
 from autotest.search.flows.set_ups import Credential, Send
 from autotest.search.flows.world import Chain
+from autotest.search.inputs.kinds import ValueKind
 from autotest.search.inputs.request import Request
 
 _KEY = ("key",)
@@ -30,6 +31,7 @@ class Message:
     # Where it was found: its calls of mocks, and those of all the endpoint's cases. They tell which call is renamed.
     calls: tuple[CallKey, ...] = ()
     known_calls: frozenset[CallKey] = frozenset()
+    results: Mapping[CallKey, tuple[ValueKind, Value]] = field(default_factory=dict)  # of its look-ups, usual ones too
 
     @cached_property
     def key(self) -> str:

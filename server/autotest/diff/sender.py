@@ -3,12 +3,13 @@
 import copy
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
+from autotest.diff.questions import answer_saying, finds_a_row, has_same_criteria
 from autotest.diff.routes import Route
 from autotest.diff.scripts import Message
 from autotest.jvm.protocol import CallKey, MockAnswers, RunOptions, Step
 from autotest.model.expressions import Expression, Factory, Literal, Static, filled_in, walk
 from autotest.search.assertions.envelopes import Envelopes
-from autotest.search.core.case import Case, LaterCalls, Path, Shape, Throws, call_of
+from autotest.search.core.case import Case, LaterCalls, Path, Shape, Slot, Throws, Value, call_of
 from autotest.search.core.runner import CaseRunner
 from autotest.search.flows.chains import Prepared
 from autotest.search.flows.database import Database
@@ -19,6 +20,7 @@ from autotest.search.inputs.clients import request_expression
 from autotest.search.inputs.kinds import ValueKind
 
 _SESSIONS = "autotest.worker.Sessions"
+_OTHER_FORM = "a mock's result has another form, so it cannot give the same answer"
 
 
 class Unplayable(Exception):
@@ -48,8 +50,8 @@ class Sender:
         answers = runner.answers.changed(given)
         trial = self._run(runner, self._step(runner, message, prepared), message.route, given, answers, options)
         # A mock's answer can be set only once its call is known, and setting one may lead to further calls.
-        for _ in _calls_set_in(given):
-            given = _with_renamed_calls(message, trial.calls)
+        for _ in {*_calls_set_in(given), *message.results}:
+            given = _with_renamed_calls(runner, message, trial.calls)
             if runner.answers.changed(given) == answers:
                 break
             answers = runner.answers.changed(given)
@@ -60,7 +62,7 @@ class Sender:
         if has_new_calls and not _calls_set_in(given).issubset(trial.calls):
             raise Unplayable("the code asks its mocks other questions, so they cannot give the same answers")
         if not self._database and not all(_fits(runner, given, path) for path in given if path[0] in trial.calls):
-            raise Unplayable("a mock's result has another form, so it cannot give the same answer")
+            raise Unplayable(_OTHER_FORM)
         if self._database and not trial.is_lost:
             trial.changes = self._database.changes_since(prepared.state)
         return trial
@@ -143,7 +145,7 @@ def _calls_set_in(case: Case) -> set[CallKey]:
     return {key for path in case if (key := call_of(path[0]))}
 
 
-def _with_renamed_calls(message: Message, calls: Collection[CallKey]) -> Case:
+def _with_renamed_calls(runner: CaseRunner, message: Message, calls: Collection[CallKey]) -> Case:
     """The message's values, where a call that took the place of another gets that one's answer."""
     gone = [key for key in message.calls if key not in calls]
     new = [key for key in dict.fromkeys(calls) if key not in message.known_calls]
@@ -155,4 +157,20 @@ def _with_renamed_calls(message: Message, calls: Collection[CallKey]) -> Case:
             return path
         return (LaterCalls(renamed[key]) if isinstance(path[0], LaterCalls) else renamed[key], *path[1:])
 
-    return Case({moved(path): value for path, value in message.given.items()})
+    values = {moved(path): value for path, value in message.given.items()}
+    for old, key in renamed.items():
+        answer = runner.answers.answer(key)
+        kind, result = message.results.get(old, (answer.slot.kind, ""))
+        if kind is not answer.slot.kind and not answer.call.is_write and not isinstance(result, Throws):
+            values = {path: value for path, value in values.items() if call_of(path[0]) != key}
+            values[answer.slot.path] = _in_another_form(result, old, key, answer.slot)
+    return Case(values)
+
+
+def _in_another_form(result: Value, old: CallKey, new: CallKey, slot: Slot) -> Value:
+    """As when `existsBySku` has become `findBySku`. Even their usual answers may disagree."""
+    is_found = finds_a_row(result)
+    value = None if is_found is None else answer_saying(slot, is_found)
+    if value is None or not has_same_criteria(old.method_name, new.method_name):
+        raise Unplayable(_OTHER_FORM)
+    return value

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from autotest.diff.model import Change, ChangedLines, DiffReport, SentRequest
+from autotest.diff.model import Change, ChangedLines, ChangeKind, DiffReport, SentRequest
 from autotest.model.wording import plural
 
 _LONGEST_BODY = 300
@@ -49,12 +49,15 @@ def example_lines(change: Change) -> Iterator[str]:
     """The request that shows a change, and both answers."""
     if change.conditions:
         yield f"When:    {' and '.join(change.conditions)}"
-    if earlier := change.requests[:-1]:
+    is_read = change.kind is ChangeKind.LATER_READ_CHANGED
+    shown = change.requests[-2:] if is_read else change.requests[-1:]
+    if earlier := change.requests[: -len(shown)]:
         yield f"First:   {', '.join(dict.fromkeys(f'{each.verb} {each.url}' for each in earlier))}"
-    if change.requests:
-        yield f"Request: {_request(change.requests[-1])}"
+    yield from (f"{label} {_request(each)}" for label, each in zip(("Request:", "Then:   "), shown, strict=False))
     for label, answer in (("Before: ", change.before), ("After:  ", change.after)):
-        if answer:
+        if is_read:
+            yield f"{label} {_short(answer['reads'].get(shown[-1].url, ''))}"
+        elif answer:
             yield f"{label} {answer['status']} {_short(answer.get('body', ''))}".rstrip()
 
 

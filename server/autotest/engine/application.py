@@ -1,7 +1,8 @@
 """Starts a module's whole application in the worker, and saves, restores and compares what it stores."""
 
+import contextlib
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -80,6 +81,15 @@ class Application:
             raise KeyError(name)
         tables = (table for table in self.tables if table.name in changed)
         return tuple(change for table in tables for change in row_changes(table, *changed[table.name]))
+
+    @contextlib.contextmanager
+    def reversed_rows(self) -> Iterator[None]:
+        """Inside the block, a query with no order gives the rows backwards, if the database keeps them as written."""
+        self._ask(PROBE_CLASS, "writeRowsAnew", "backwards")
+        try:
+            yield
+        finally:
+            self._ask(PROBE_CLASS, "writeRowsAnew", "forwards")
 
     def _ask(self, owner: str, method: str, *arguments: str) -> Any:
         call = Static(f"{self.package}.{owner}", method, arguments)

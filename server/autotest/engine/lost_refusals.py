@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from autotest.engine.partial_runs import PartialRun, with_only_tests
+from autotest.engine.redirects import redirected_like_a_success
 from autotest.java.syntax import field_text, text_of
 from autotest.jvm.workbench import TestResult
 from autotest.model.endpoint import Endpoint
@@ -37,20 +38,27 @@ def lost_refusals(
     A refusal's test stubs nothing behind the check that refused it. Where that is gone, the request may stumble over
     the next mock, so it is tried again with the stubs of the endpoint's successful tests.
     """
-    failures, succeeded = outcome.failures, _succeeded(outcome)
-    lost: dict[str, TestResult] = {}
-    lenders: dict[str, list[str]] = {}
+    failures = outcome.failures
+    successes: dict[str, list[str]] = {}  # for each refusal that fails, the passing successes of its endpoint
     for own in tests.values():
-        successes = [test.name for test in own if names_a_success(test.name) and test.name in outcome.passed]
-        for name in (test.name for test in own if test.name in failures and not names_a_success(test.name)):
-            if name in succeeded:
-                lost[name] = succeeded[name]
-            elif _STATUS.search(failures[name].message) or not failures[name].failure[0].is_a("AssertionError"):
-                lenders[name] = successes[:_MOST_LENDERS]
+        passing = [test.name for test in own if names_a_success(test.name) and test.name in outcome.passed]
+        successes |= {test.name: passing for test in own if test.name in failures and not names_a_success(test.name)}
+
+    def succeeded(text: str, outcome: PartialRun) -> dict[str, TestResult]:
+        found = redirected_like_a_success(text, successes, outcome, run) | _succeeded(outcome)
+        return {name: result for name, result in found.items() if name in successes}
+
+    lost = succeeded(text, outcome)
+    lenders = {
+        name: names
+        for name, names in successes.items()
+        if _STATUS.search(failures[name].message) or not failures[name].failure[0].is_a("AssertionError")
+    }
     for turn in range(_MOST_LENDERS):
         pairs = {name: names[turn] for name, names in lenders.items() if len(names) > turn and name not in lost}
         if edits := list(_borrowed_stubs(text, pairs)):
-            lost |= _succeeded(run(edited(text, edits), set(pairs)))
+            borrowing = edited(text, edits)
+            lost = succeeded(borrowing, run(borrowing, set(pairs))) | lost
     return lost
 
 

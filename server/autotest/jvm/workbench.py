@@ -146,6 +146,12 @@ class Workbench:
         """None brings back the JVM's own surroundings."""
         self.request("environment", **write_environment(environment or Environment()))
 
+    def loaded_classes(self) -> list[str]:
+        return list(self.request("loaded"))
+
+    def preload(self, classes: Sequence[str]) -> None:
+        self.request("preload", names=classes)
+
     def swap_classes(self) -> None:
         """Changes to a second class loader for the same files, or back. Each keeps its static state."""
         self._sent_factories.clear()

@@ -197,6 +197,19 @@ class LiveContext:
         output, *class_path = self._class_path(self._loaded_folders())
         return worker.compile(sources, output, class_path, ["-proc:none", *self._language_options()])
 
+    def loaded_classes(self) -> list[str]:
+        return self._worker().loaded_classes()
+
+    def preload(self, classes: Sequence[str]) -> None:
+        """Shortens the first start, given the `loaded_classes` of a JVM that has made a like one."""
+        self._worker().preload(classes)
+
+    def compile_apart(self, sources: Mapping[str, str]) -> Path | None:
+        """Compiles main sources into a new folder, which nothing loads. None if they have errors."""
+        worker = self._worker()
+        folder = worker.new_folder()
+        return None if self._compile_main(worker, sources, folder) else folder
+
     def run_tests(self, classes: Sequence[str], is_junit4: bool) -> list[TestResult]:
         """Runs compiled test classes. Those whose context is the open one find it in Spring's cache."""
         started = self._started

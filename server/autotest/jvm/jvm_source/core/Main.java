@@ -56,6 +56,8 @@ public final class Main {
         operations.put("coverage", arguments -> coverageOfTestRun());
         operations.put("unfinished", arguments -> project.unfinishedLines((String) arguments.get("name"), (String) arguments.get("probes")));
         operations.put("environment", simulation::setEnvironment);
+        operations.put("loaded", arguments -> Preloading.loaded());
+        operations.put("preload", arguments -> Preloading.start(Json.as(arguments.get("names"))));
         operations.put("swap", arguments -> swapWithTwin());
     }
 
