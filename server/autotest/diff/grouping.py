@@ -1,6 +1,7 @@
 """Makes one entry of each change, however many scripts and endpoints show it."""
 
 import dataclasses
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -9,8 +10,10 @@ from autotest.diff.edits import Edit
 from autotest.diff.model import Change, ChangeKind
 from autotest.diff.outcomes import Line
 from autotest.diff.routes import Route
+from autotest.graph.languages import is_source_file
 from autotest.model.endpoint import Endpoint
 
+_ANNOTATION_OR_VALUE = re.compile(r'[@"]|\b(\d|true|false|import|[A-Z_]{2,}\b)')
 _MOST_DETAILS = 8
 _MOST_EDITS = 5
 _OF_ACCESS = (ChangeKind.ACCESS_WIDENED, ChangeKind.ACCESS_NARROWED)
@@ -77,8 +80,14 @@ def _edits_behind(compared: Compared, edits: Sequence[Edit], runnable: frozenset
             ran.append(edit)
         elif compared.script.route in edit.affected:
             (declared if lines.isdisjoint(runnable) else others).append(edit)
+    if ran:  # a new field or a method's header does nothing by itself
+        declared = [edit for edit in declared if not is_source_file(edit.file) or _has_values(edit)]
     declared.sort(key=lambda edit: (compared.script.route not in edit.aimed, len(edit.affected)))
     return [*ran, *declared] or others  # a line that throws does not count as run
+
+
+def _has_values(edit: Edit) -> bool:
+    return any(_ANNOTATION_OR_VALUE.search(line) for line in (*edit.shown.removed, *edit.shown.added))
 
 
 def _shows(compared: Compared, behind: list[Edit], entry: _Entry) -> bool:

@@ -1,7 +1,9 @@
 """Compares one module's endpoints: each side is searched, and the scripts of both are played on both."""
 
+import contextlib
+import functools
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
@@ -61,7 +63,10 @@ class ModuleDiff:
         """`routes` are served by both sides, and `added` by the working tree alone."""
         result = self._result
         head = self._start(routes)
-        self._play(head, [script for route in routes for script in self._recording.scripts[route]])
+        scripts = [script for route in routes for script in self._recording.scripts[route]]
+        unrecorded = [script for script in scripts if script.key not in self._recording.outcomes]
+        with self._meanwhile(functools.partial(self._play_on_base, unrecorded)):
+            self._play(head, scripts)
         changed = {(edit.file, number) for edit in self._edits for number in edit.numbers}
         result.runnable = frozenset(changed.intersection(self._head.runnable_lines()))
         self._search(head, routes, added)
@@ -74,18 +79,24 @@ class ModuleDiff:
     def _recording(self) -> Recording:
         return self._recordings.mocked if self._result.mocks_because else self._recordings.application
 
+    @contextlib.contextmanager
+    def _meanwhile(self, in_base: Callable[[], None]) -> Iterator[None]:
+        """Lets the base work during the block, which must leave it alone."""
+        with ThreadPoolExecutor(1) as pool:
+            done = pool.submit(in_base)
+            try:
+                yield
+                done.result()
+            except BaseException:
+                self._base.revision.stop.set()
+                raise
+
     def _start(self, routes: Sequence[Route]) -> Stage:
-        """The working tree starts while the base is recorded. Both use mocks if either application does not start."""
+        """The working tree starts while the base is searched. Both use mocks if either application does not start."""
         head = None
         if self._recordings.refusal is None:
-            with ThreadPoolExecutor(1) as pool:
-                recorded = pool.submit(self._record, routes)
-                try:
-                    head = self._head.application
-                    recorded.result()
-                except BaseException:
-                    self._base.revision.stop.set()
-                    raise
+            with self._meanwhile(functools.partial(self._search_base, routes)):
+                head = self._head.application
         refusal = self._recordings.refusal
         if refusal is None and isinstance(head, WholeApplication):
             return head
@@ -95,7 +106,7 @@ class ModuleDiff:
             self._result.mocks_because = f"The application starts in {BASE}, but not in {HEAD}."
             message = f"{self._result.mocks_because} {head.message}"
             self._result.not_compared.append(NotCompared("no-longer-starts", message, file=head.file))
-        self._record(routes)
+        self._search_base(routes)
         return self._head.with_mocks
 
     def _base_stage(self) -> Stage | None:
@@ -112,18 +123,15 @@ class ModuleDiff:
             stage.import_world(recording.world)
         return stage
 
-    def _record(self, routes: Sequence[Route]) -> None:
+    def _search_base(self, routes: Sequence[Route]) -> None:
         recording = self._recording
         missing = [route for route in routes if not recording.scripts.get(route)]
         if (not missing and recording.settings is not None) or (stage := self._base_stage()) is None:
             return
-        found = {}
         for done, route in enumerate(missing):
             self._base.revision.tell(Progressed("Searching", route.label, done, len(missing)))
-            found[route] = stage.search(route, self._seed)
+            recording.scripts[route] = stage.search(route, self._seed)
             recording.contexts[route] = _context_of(stage, route)
-        self._play_on_base([script for scripts in found.values() for script in scripts])
-        recording.scripts |= found
         if isinstance(stage, WholeApplication):
             recording.world = stage.export_world()
             self._recordings.classes = self._base.loaded_classes()
@@ -185,7 +193,12 @@ class ModuleDiff:
 
     def _compare(self, head: Stage, routes: Sequence[Route]) -> None:
         comparable = {route for route in routes if self._has_same_context(head, route)}
-        scripts = [script for script in self._scripts.values() if script.route in comparable]
+        in_base = self._base.side.endpoints  # a case that needs a new endpoint first has no counterpart
+        scripts = [
+            script
+            for script in self._scripts.values()
+            if script.route in comparable and all(each.route in in_base for each in script.messages)
+        ]
         before = self._recording.outcomes
         self._play_on_base([script for script in scripts if script.key not in before])
         self._result.found = self._found(head, self._comparer(head, scripts), scripts)

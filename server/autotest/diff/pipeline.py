@@ -20,6 +20,7 @@ from autotest.diff.recording import RecordingFile
 from autotest.diff.revision import BASE, HEAD, Revision, RunningModule
 from autotest.diff.routes import Route, routes_of
 from autotest.jvm.client import JvmLost
+from autotest.model.endpoint import Endpoint
 from autotest.model.errors import AutotestError, Cancelled
 from autotest.model.events import Event, Listener, Noted, Progressed, ignore
 from autotest.model.results import MachineFault
@@ -188,7 +189,7 @@ class _Comparison:
                     details=("it is new" if side is self._head else "it is gone",),
                     before={},
                     after={},
-                    lines=tuple(edit.shown for edit in _nearest(self._edits, route, endpoint.file)),
+                    lines=tuple(edit.shown for edit in _nearest(self._edits, route, endpoint)),
                 )
                 result = results.get(route.module)
                 if result and route in result.added:
@@ -200,9 +201,10 @@ class _Comparison:
                 yield change
 
 
-def _nearest(edits: Sequence[Edit], route: Route, file: str) -> list[Edit]:
+def _nearest(edits: Sequence[Edit], route: Route, endpoint: Endpoint) -> list[Edit]:
     affecting = [edit for edit in edits if route in edit.affected]
-    return ([edit for edit in affecting if edit.file == file] or affecting)[:_MOST_EDITS]
+    in_file = [edit for edit in affecting if edit.file == endpoint.file]
+    return ([edit for edit in in_file if endpoint.line in edit.numbers] or in_file or affecting)[:_MOST_EDITS]
 
 
 def _mocks_note(module: str, result: ModuleResult) -> str:
