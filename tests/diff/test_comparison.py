@@ -60,6 +60,8 @@ def test_a_change_of_the_body_is_named(before, after, kind, detail):
         (403, 500, True, "status-changed"),
         (400, 201, False, "validation-loosened"),
         (201, 400, False, "validation-tightened"),
+        (402, 400, False, "status-changed"),
+        (400, 409, False, "status-changed"),
         (201, 200, False, "status-changed"),
     ],
 )

@@ -150,14 +150,18 @@ def _of_verdicts(script: Script, before: Outcome, after: Outcome, detail: str) -
     def is_invalid(outcome: Outcome) -> bool:
         return bool(outcome.violations) or is_one_of(outcome, _INVALID)
 
+    def alone_refuses_input(outcome: Outcome, other: Outcome) -> bool:
+        """Between two refusals, a 400 that names no constraint may be the same refusal under another status."""
+        return is_invalid(outcome) and not is_invalid(other) and (other.is_success or bool(outcome.violations))
+
     has_crashed = any(not isinstance(each.status, int) or each.status >= 500 for each in (before, after))
     if is_kept_out(before, after) and (after.is_success or not has_crashed):
         return Symptom(ChangeKind.ACCESS_WIDENED, "", detail)
     if is_kept_out(after, before) and (before.is_success or not has_crashed):
         return Symptom(ChangeKind.ACCESS_NARROWED, "", detail)
-    if is_invalid(before) and not is_invalid(after):
+    if alone_refuses_input(before, after):
         return Symptom(ChangeKind.VALIDATION_LOOSENED, "", detail)
-    if is_invalid(after) and not is_invalid(before) and not has_crashed:
+    if alone_refuses_input(after, before) and not has_crashed:
         return Symptom(ChangeKind.VALIDATION_TIGHTENED, "", detail)
     return Symptom(ChangeKind.STATUS_CHANGED, detail, detail)
 
