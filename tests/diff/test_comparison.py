@@ -92,6 +92,16 @@ def test_times_ids_and_tokens_of_a_run_three_hours_later_are_no_change(before, a
     assert not symptoms(outcome({"a": before}), outcome({"a": after}, at=NOON + 3 * HOUR))
 
 
+@pytest.mark.parametrize("opening", ["Required request body is missing: ", "Validation failed for argument [0] in "])
+def test_a_handlers_name_in_springs_message_is_no_change(opening):
+    def refusal(signature, reason="blank"):
+        return outcome({"message": f"{opening}public {signature}: {reason}"}, 400)
+
+    before = refusal("java.util.Map<java.lang.String, ?> a.Orders.add(a.Order,int) throws java.io.IOException")
+    assert not symptoms(before, refusal("void a.Purchases.create(a.Purchase)"))
+    assert symptoms(before, refusal("void a.Purchases.create(a.Purchase)", "too long"))
+
+
 def test_a_time_that_lies_further_ahead_is_a_change():
     assert symptoms(outcome({"expires": "2030-03-17T18:46:40Z"}), outcome({"expires": "2030-03-18T17:46:40Z"}))
 

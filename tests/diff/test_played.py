@@ -12,10 +12,10 @@ from autotest.diff.capture import flow_scripts
 from autotest.diff.comparison import Comparer
 from autotest.diff.grouping import group
 from autotest.diff.markdown import diff_markdown
-from autotest.diff.model import DiffReport, NotCompared
+from autotest.diff.model import ChangedLines, DiffReport, NotCompared
 from autotest.diff.player import Player
 from autotest.diff.routes import routes_of
-from autotest.diff.text import report_lines
+from autotest.diff.text import patch_lines, report_lines
 from autotest.report.markdown import MAX_CHARACTERS
 from tests.catalogs.recordings import recorded
 from tests.flows.played_rentals import PLAYED, TABLES, Answered, discovered
@@ -104,6 +104,16 @@ def test_a_case_whose_set_up_fails_has_no_outcome_and_names_the_step():
     assert "its requests first need POST /api/equipment, which fails" in problems
 
 
+@pytest.mark.parametrize(
+    "answer", [lambda token: {"data": {"accessToken": token}}, lambda token: {"token": token, "refreshToken": "x"}]
+)
+def test_a_moved_or_renamed_token_still_signs_the_caller_in(answer):
+    def login(application, **inputs):
+        return answer(type(application).login(application, **inputs)["accessToken"])
+
+    assert [each.label for each in changes_with("no owner check", login=login)] == [CANCEL]
+
+
 def test_an_order_that_follows_from_where_the_rows_lie_is_noise():
     def shown(is_sorted):
         flows, application = discovered()
@@ -146,3 +156,15 @@ def test_what_was_not_compared_is_never_called_no_change():
     assert report.exit_status == 3
     assert next(report_lines(report)) == "No change was seen, but 1 part could not be compared."
     assert "- `` A`.java:3, 4 ``: No request ran \\<b\\>@\u2060these" in diff_markdown(report)
+
+
+def test_endpoints_that_one_cause_has_stopped_share_an_item():
+    gaps = tuple(NotCompared("cases-not-run", "It failed.", f"GET /{name}") for name in "ab")
+    report = DiffReport(base="0" * 40, not_compared=gaps)
+    assert list(report_lines(report))[-1] == "- GET /a, GET /b: It failed."
+    assert "- `GET /a`, `GET /b`: It failed." in diff_markdown(report)
+
+
+def test_a_long_edit_shows_its_code_before_its_comment():
+    added = ("/**", *[" * Says what it does."] * 5, " */", "void pay() {}")
+    assert list(patch_lines(ChangedLines("A.java", 1, (), added))) == ["+ void pay() {}", "+ … 7 more lines"]

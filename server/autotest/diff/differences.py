@@ -18,6 +18,10 @@ _MOMENT = re.compile(r"(\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d)?(?:\.\d+)?|\b\d\d:
 _OF_ONE_JVM = re.compile(
     r"(?i:[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})|eyJ[\w.-]{20,}|@[0-9a-f]{6,8}\b|\S*[/\\]scratch[/\\]\S+"
 )
+# Spring names the handler in some messages, so that any renaming would show.
+_SIGNATURE = re.compile(
+    r"(?:(?<=body is missing: )|(?<=\] in ))[\w.$<>,?\[\] ]{1,2000}\([\w.$<>,?\[\] ]*\)(?: throws [\w.$,]+)?"
+)
 
 
 class How(enum.Enum):
@@ -139,7 +143,7 @@ class Trees:
     def _masked(self, text: str) -> str:
         for value in sorted(self._made_up_by_one, key=len, reverse=True):
             text = text.replace(value, "…") if len(value) > 3 else text
-        return _OF_ONE_JVM.sub("…", text)
+        return _OF_ONE_JVM.sub("…", _SIGNATURE.sub("…", text))
 
     def _is_same_moment(self, before: str, after: str) -> bool:
         if before == after:

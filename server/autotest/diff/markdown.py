@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from autotest.diff.model import Change, DiffReport
-from autotest.diff.text import example_lines, headline, patch_lines, title
+from autotest.diff.text import example_lines, gaps_by_cause, headline, patch_lines, title
 from autotest.report.markdown import MAX_CHARACTERS
 from autotest.report.markdown_text import as_block, as_code, as_text
 
@@ -27,11 +27,14 @@ def _blocks(report: DiffReport, limit: int) -> Iterator[str]:
     yield from _left_out(len(report.changes) - limit)
     if report.not_compared:
         yield "### Not compared"
-        shown = report.not_compared[:limit]
-        yield "\n".join(
-            f"- {f'{as_code(each.place)}: ' if each.place else ''}{as_text(each.message)}" for each in shown
-        )
-        yield from _left_out(len(report.not_compared) - limit)
+        items = gaps_by_cause(report)
+        yield "\n".join(f"- {_places(places, limit)}{as_text(message)}" for places, message in items[:limit])
+        yield from _left_out(len(items) - limit)
+
+
+def _places(places: list[str], limit: int) -> str:
+    more = f" and {len(places) - limit} more" if len(places) > limit else ""
+    return f"{', '.join(map(as_code, places[:limit]))}{more}: " if places else ""
 
 
 def _change(number: int, change: Change) -> Iterator[str]:

@@ -1,25 +1,28 @@
 """Sends one message to a running revision, with the mocks' answers that it asks for."""
 
 import copy
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
 from autotest.diff.questions import answer_saying, finds_a_row, has_same_criteria
 from autotest.diff.routes import Route
 from autotest.diff.scripts import Message
-from autotest.jvm.protocol import CallKey, MockAnswers, RunOptions, Step
+from autotest.jvm.protocol import CallKey, MockAnswers, Response, RunOptions, Step
 from autotest.model.expressions import Expression, Factory, Literal, Static, filled_in, walk
 from autotest.search.assertions.envelopes import Envelopes
 from autotest.search.core.case import Case, LaterCalls, Path, Shape, Slot, Throws, Value, call_of
 from autotest.search.core.runner import CaseRunner
 from autotest.search.flows.chains import Prepared
 from autotest.search.flows.database import Database
+from autotest.search.flows.names import is_token
 from autotest.search.flows.runner import FlowTrial
-from autotest.search.flows.set_ups import Source
+from autotest.search.flows.set_ups import Reading, Source, json_texts
 from autotest.search.inputs.callers import SignIn
 from autotest.search.inputs.clients import request_expression
 from autotest.search.inputs.kinds import ValueKind
 
 _SESSIONS = "autotest.worker.Sessions"
+_NO_ACCESS_TOKEN = re.compile(r"(?i)refresh|type|expir|csrf")
 _OTHER_FORM = "a mock's result has another form, so it cannot give the same answer"
 
 
@@ -109,7 +112,7 @@ class Sender:
         if self._database:
             sign_in = SignIn(processors=sign_in.processors if dialect.has_security_test else ())
         credential = message.credential
-        token = credential.reading.of(prepared.made[message.signed_in_by].response) if credential else ""
+        token = _token_in(prepared.made[message.signed_in_by].response, credential.reading) if credential else ""
         if token is None or None in values.values():
             raise Unplayable("an earlier answer lacks the token or the value that its requests need")
         if credential and credential.reading.source is Source.SESSION:
@@ -125,6 +128,18 @@ class Sender:
             request=filled_in(request_expression(runner.context, request, sign_in), values),
             handler=runner.handler.entry_point,
         )
+
+
+def _token_in(response: Response, reading: Reading) -> str | None:
+    """A token that this side has moved or renamed still signs the caller in, so that the other endpoints can run."""
+    token = reading.of(response)
+    if token is not None or reading.source is not Source.JSON:
+        return token
+    texts = [(path.rpartition(".")[2], text) for path, text in json_texts(response.body)]
+    namesakes = {text for name, text in texts if name == reading.argument.rpartition(".")[2]}
+    tokens = {text for name, text in texts if is_token(name) and not _NO_ACCESS_TOKEN.search(name)}
+    found = namesakes or tokens
+    return found.pop() if len(found) == 1 else None
 
 
 def _fits(runner: CaseRunner, given: Case, path: Path) -> bool:

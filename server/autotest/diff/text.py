@@ -1,6 +1,7 @@
 """A diff's report as lines of text, for a terminal or a coding agent. Markdown uses the same words."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,6 +10,7 @@ from autotest.model.wording import plural
 
 _LONGEST_BODY = 300
 _MOST_LINES = 6  # of each side of one edit
+_UNTELLING = re.compile(r"\s*(/?\*|//|import |package |$)")
 
 
 def headline(report: DiffReport) -> str:
@@ -42,7 +44,17 @@ def report_lines(report: DiffReport) -> Iterator[str]:
     if report.not_compared:
         yield ""
         yield "Not compared:"
-        yield from (f"- {each.place}{': ' if each.place else ''}{each.message}" for each in report.not_compared)
+        for places, message in gaps_by_cause(report):
+            yield f"- {', '.join(places)}{': ' if places else ''}{message}"
+
+
+def gaps_by_cause(report: DiffReport) -> list[tuple[list[str], str]]:
+    """Endpoints with the same message share an item, since one failing set-up stops many."""
+    items: dict[tuple[str, str], list[str]] = {}
+    for each in report.not_compared:
+        places = items.setdefault((each.message, "" if each.endpoint else each.place), [])
+        places += [each.place] if each.place else []
+    return [(places, message) for (message, _), places in items.items()]
 
 
 def example_lines(change: Change) -> Iterator[str]:
@@ -65,9 +77,11 @@ def patch_lines(lines: ChangedLines) -> Iterator[str]:
     texts = [text for text in (*lines.removed, *lines.added) if text.strip()]
     indent = min((len(text) - len(text.lstrip()) for text in texts), default=0)
     for sign, side in (("-", lines.removed), ("+", lines.added)):
-        yield from (f"{sign} {_short(text[indent:])}".rstrip() for text in side[:_MOST_LINES])
-        if len(side) > _MOST_LINES:
-            yield f"{sign} … {plural(len(side) - _MOST_LINES, 'more line')}"
+        telling = [text for text in side if not _UNTELLING.match(text)] if len(side) > _MOST_LINES else []
+        shown = (telling or side)[:_MOST_LINES]
+        yield from (f"{sign} {_short(text[indent:])}".rstrip() for text in shown)
+        if len(side) > len(shown):
+            yield f"{sign} … {plural(len(side) - len(shown), 'more line')}"
 
 
 def _request(request: SentRequest) -> str:
