@@ -20,6 +20,7 @@ from autotest.diff.recording import RecordingFile
 from autotest.diff.revision import BASE, HEAD, Revision, RunningModule
 from autotest.diff.routes import Route, routes_of
 from autotest.jvm.client import JvmLost
+from autotest.model.endpoint import Endpoint
 from autotest.model.errors import AutotestError, Cancelled
 from autotest.model.events import Event, Listener, Noted, Progressed, ignore
 from autotest.model.results import MachineFault
@@ -147,7 +148,10 @@ class _Comparison:
             changed_files=tuple(self._files),
             endpoints=tuple(after[route].label for result in results.values() for route in result.cases),
             cases=sum(count for result in results.values() for count in result.cases.values()),
-            notes=tuple(_mocks_note(module, result) for module, result in results.items() if result.mocks_because),
+            notes=(
+                *(_mocks_note(module, result) for module, result in results.items() if result.mocks_because),
+                *(["Only comments and layout differ from the base."] if self._files and not self._edits else []),
+            ),
         )
 
     def _compare(self, routes: Sequence[Route]) -> ModuleResult:
@@ -156,9 +160,12 @@ class _Comparison:
         recordings = file.load()
         shared = [route for route in routes if route in self._base.endpoints]
         with (
-            contextlib.closing(RunningModule(self._revisions[0], self._base, module, ())) as base,
-            contextlib.closing(RunningModule(self._revisions[1], self._head, module, set(self._files))) as head,
+            contextlib.closing(RunningModule(self._revisions[0], self._base, module, (), recordings)) as base,
+            contextlib.closing(
+                RunningModule(self._revisions[1], self._head, module, set(self._files), recordings)
+            ) as head,
         ):
+            head.compile_like(base.revision)
             diff = ModuleDiff(base, head, recordings, self._edits, self._options.seed)
             result = diff.run(shared, [route for route in routes if route not in shared])
         if isinstance(recordings.refusal, MachineFault):
@@ -182,7 +189,7 @@ class _Comparison:
                     details=("it is new" if side is self._head else "it is gone",),
                     before={},
                     after={},
-                    lines=tuple(edit.shown for edit in _nearest(self._edits, route, endpoint.file)),
+                    lines=tuple(edit.shown for edit in _nearest(self._edits, route, endpoint)),
                 )
                 result = results.get(route.module)
                 if result and route in result.added:
@@ -194,9 +201,10 @@ class _Comparison:
                 yield change
 
 
-def _nearest(edits: Sequence[Edit], route: Route, file: str) -> list[Edit]:
+def _nearest(edits: Sequence[Edit], route: Route, endpoint: Endpoint) -> list[Edit]:
     affecting = [edit for edit in edits if route in edit.affected]
-    return ([edit for edit in affecting if edit.file == file] or affecting)[:_MOST_EDITS]
+    in_file = [edit for edit in affecting if edit.file == endpoint.file]
+    return ([edit for edit in in_file if endpoint.line in edit.numbers] or in_file or affecting)[:_MOST_EDITS]
 
 
 def _mocks_note(module: str, result: ModuleResult) -> str:

@@ -1,24 +1,29 @@
 """Sends one message to a running revision, with the mocks' answers that it asks for."""
 
 import copy
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
+from autotest.diff.questions import answer_saying, finds_a_row, has_same_criteria
 from autotest.diff.routes import Route
 from autotest.diff.scripts import Message
-from autotest.jvm.protocol import CallKey, MockAnswers, RunOptions, Step
+from autotest.jvm.protocol import CallKey, MockAnswers, Response, RunOptions, Step
 from autotest.model.expressions import Expression, Factory, Literal, Static, filled_in, walk
 from autotest.search.assertions.envelopes import Envelopes
-from autotest.search.core.case import Case, LaterCalls, Path, Shape, Throws, call_of
+from autotest.search.core.case import Case, LaterCalls, Path, Shape, Slot, Throws, Value, call_of
 from autotest.search.core.runner import CaseRunner
 from autotest.search.flows.chains import Prepared
 from autotest.search.flows.database import Database
+from autotest.search.flows.names import is_token
 from autotest.search.flows.runner import FlowTrial
-from autotest.search.flows.set_ups import Source
+from autotest.search.flows.set_ups import Reading, Source, json_texts
 from autotest.search.inputs.callers import SignIn
 from autotest.search.inputs.clients import request_expression
 from autotest.search.inputs.kinds import ValueKind
 
 _SESSIONS = "autotest.worker.Sessions"
+_NO_ACCESS_TOKEN = re.compile(r"(?i)refresh|type|expir|csrf")
+_OTHER_FORM = "a mock's result has another form, so it cannot give the same answer"
 
 
 class Unplayable(Exception):
@@ -48,8 +53,8 @@ class Sender:
         answers = runner.answers.changed(given)
         trial = self._run(runner, self._step(runner, message, prepared), message.route, given, answers, options)
         # A mock's answer can be set only once its call is known, and setting one may lead to further calls.
-        for _ in _calls_set_in(given):
-            given = _with_renamed_calls(message, trial.calls)
+        for _ in {*_calls_set_in(given), *message.results}:
+            given = _with_renamed_calls(runner, message, trial.calls)
             if runner.answers.changed(given) == answers:
                 break
             answers = runner.answers.changed(given)
@@ -60,7 +65,7 @@ class Sender:
         if has_new_calls and not _calls_set_in(given).issubset(trial.calls):
             raise Unplayable("the code asks its mocks other questions, so they cannot give the same answers")
         if not self._database and not all(_fits(runner, given, path) for path in given if path[0] in trial.calls):
-            raise Unplayable("a mock's result has another form, so it cannot give the same answer")
+            raise Unplayable(_OTHER_FORM)
         if self._database and not trial.is_lost:
             trial.changes = self._database.changes_since(prepared.state)
         return trial
@@ -107,7 +112,7 @@ class Sender:
         if self._database:
             sign_in = SignIn(processors=sign_in.processors if dialect.has_security_test else ())
         credential = message.credential
-        token = credential.reading.of(prepared.made[message.signed_in_by].response) if credential else ""
+        token = _token_in(prepared.made[message.signed_in_by].response, credential.reading) if credential else ""
         if token is None or None in values.values():
             raise Unplayable("an earlier answer lacks the token or the value that its requests need")
         if credential and credential.reading.source is Source.SESSION:
@@ -123,6 +128,18 @@ class Sender:
             request=filled_in(request_expression(runner.context, request, sign_in), values),
             handler=runner.handler.entry_point,
         )
+
+
+def _token_in(response: Response, reading: Reading) -> str | None:
+    """A token that this side has moved or renamed still signs the caller in, so that the other endpoints can run."""
+    token = reading.of(response)
+    if token is not None or reading.source is not Source.JSON:
+        return token
+    texts = [(path.rpartition(".")[2], text) for path, text in json_texts(response.body)]
+    namesakes = {text for name, text in texts if name == reading.argument.rpartition(".")[2]}
+    tokens = {text for name, text in texts if is_token(name) and not _NO_ACCESS_TOKEN.search(name)}
+    found = namesakes or tokens
+    return found.pop() if len(found) == 1 else None
 
 
 def _fits(runner: CaseRunner, given: Case, path: Path) -> bool:
@@ -143,7 +160,7 @@ def _calls_set_in(case: Case) -> set[CallKey]:
     return {key for path in case if (key := call_of(path[0]))}
 
 
-def _with_renamed_calls(message: Message, calls: Collection[CallKey]) -> Case:
+def _with_renamed_calls(runner: CaseRunner, message: Message, calls: Collection[CallKey]) -> Case:
     """The message's values, where a call that took the place of another gets that one's answer."""
     gone = [key for key in message.calls if key not in calls]
     new = [key for key in dict.fromkeys(calls) if key not in message.known_calls]
@@ -155,4 +172,20 @@ def _with_renamed_calls(message: Message, calls: Collection[CallKey]) -> Case:
             return path
         return (LaterCalls(renamed[key]) if isinstance(path[0], LaterCalls) else renamed[key], *path[1:])
 
-    return Case({moved(path): value for path, value in message.given.items()})
+    values = {moved(path): value for path, value in message.given.items()}
+    for old, key in renamed.items():
+        answer = runner.answers.answer(key)
+        kind, result = message.results.get(old, (answer.slot.kind, ""))
+        if kind is not answer.slot.kind and not answer.call.is_write and not isinstance(result, Throws):
+            values = {path: value for path, value in values.items() if call_of(path[0]) != key}
+            values[answer.slot.path] = _in_another_form(result, old, key, answer.slot)
+    return Case(values)
+
+
+def _in_another_form(result: Value, old: CallKey, new: CallKey, slot: Slot) -> Value:
+    """As when `existsBySku` has become `findBySku`. Even their usual answers may disagree."""
+    is_found = finds_a_row(result)
+    value = None if is_found is None else answer_saying(slot, is_found)
+    if value is None or not has_same_criteria(old.method_name, new.method_name):
+        raise Unplayable(_OTHER_FORM)
+    return value
