@@ -1,16 +1,18 @@
 """Times the language server over the real protocol, on a copy of any project.
 
     python benchmarks/editor.py action PROJECT [-- MAVEN_ARGS]   code action to passed tests, beside plain `mvn test`
+    python benchmarks/editor.py save PROJECT [-- MAVEN_ARGS]     a save to its results, beside plain `mvn test`
     python benchmarks/editor.py typing PROJECT [--during-audit]  an edit to its diagnostics
     python benchmarks/editor.py memory PROJECT [--count 200]     memory of server and worker over many code actions
 
-`action` runs only the generated tests under Maven, never the project's own.
+`save` needs a project that has been audited. Maven runs only generated tests, never the project's own.
 """
 
 import argparse
 import itertools
 import json
 import random
+import re
 import shutil
 import statistics
 import subprocess
@@ -80,13 +82,7 @@ def measure_action(editor: Editor, root: Path, arguments: argparse.Namespace) ->
         editor.save(path)
 
     test_class = next(answer["tests"][0] for _, answer in runs if answer["tests"]).partition("#")[0]
-    maven = ["mvn", "-B", "-q", "test", f"-Dtest={test_class}", "-Dsurefire.failIfNoSpecifiedTests=false"]
-    maven += ["-DskipTests=false", *arguments.maven]
-    maven_seconds = []
-    for _ in range(2):  # the first one also compiles the project
-        started = time.perf_counter()
-        subprocess.run(maven, cwd=root, check=True, stdout=subprocess.DEVNULL)
-        maven_seconds.append(time.perf_counter() - started)
+    maven_seconds = time_maven(root, [test_class], arguments.maven, warms_up=True)
     return {
         "first_warm_up_seconds": warm_ups[0],
         "tests": len(ids),
@@ -95,9 +91,141 @@ def measure_action(editor: Editor, root: Path, arguments: argparse.Namespace) ->
         "actions_with_tests": len(seconds),
         "median_seconds": statistics.median(seconds),
         "worst_seconds": max(seconds),
-        "mvn_test_seconds": maven_seconds[-1],
-        "share_of_mvn_test": statistics.median(seconds) / maven_seconds[-1],
+        "mvn_test_seconds": maven_seconds,
+        "share_of_mvn_test": statistics.median(seconds) / maven_seconds,
     }
+
+
+def time_maven(root: Path, classes: Sequence[str], arguments: Sequence[str], *, warms_up: bool) -> float:
+    """A run to warm up also compiles the project."""
+    maven = ["mvn", "-B", "-q", "test", f"-Dtest={','.join(classes)}", "-Dsurefire.failIfNoSpecifiedTests=false"]
+    for _ in range(2 if warms_up else 1):
+        started = time.perf_counter()
+        subprocess.run([*maven, "-DskipTests=false", *arguments], cwd=root, check=True, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - started
+
+
+class Saved(NamedTuple):
+    seconds: float  # until every test has its result
+    seconds_with_coverage: float  # until the marks are there too, and findings have been tried again
+    classes: list[str]  # whose tests ran
+
+
+def measure_save(editor: Editor, root: Path, arguments: argparse.Namespace) -> Json:
+    """Each save changes the code of one method that a test runs. Every fifth changes a class's fields instead."""
+    first = endpoints_of(editor)[0].path
+    started = time.perf_counter()
+    editor.open(first)
+    editor.until(lambda: "Testing your changes" in editor.status().get("work", ()))
+    editor.until_idle()
+    first_run, before = time.perf_counter() - started, editor.status()
+    if before["failed"] or before["notRun"] or not before["passed"]:
+        sys.exit(f"The project's generated tests must all pass first: {before}")
+
+    count = arguments.count or 25
+    in_methods, in_fields = [], []
+    for number, (path, line) in enumerate(itertools.islice(itertools.cycle(covered_returns(editor)), count), 1):
+        if number % 5:
+            in_methods.append(change_and_save(editor, path, line, f"Integer.valueOf({number}); "))
+        else:
+            in_fields.append(change_and_save(editor, path, -1, f"private static int added{number}; "))
+
+    milliseconds = []
+    for number, (path, line) in enumerate(covered_returns(editor)[:8], count + 1):
+        milliseconds += typing_during_a_run(editor, path, line, number)
+
+    # Maven gets the classes of the median save, and like the worker it must compile the changed source.
+    median = sorted(in_methods)[len(in_methods) // 2]
+    for path in list(editor.buffers):
+        editor.close(path)
+    editor.until_idle()
+    editor.notify("workspace/didChangeConfiguration", settings={"autotest": {}})
+    maven_arguments = [*arguments.maven, "-Dspring-javaformat.skip"]  # the edits are not in the project's format
+    time_maven(root, median.classes, maven_arguments, warms_up=False)
+    first.write_bytes(first.read_bytes() + b"// changed\n")
+    maven_seconds = time_maven(root, median.classes, maven_arguments, warms_up=False)
+    unchanged_seconds = time_maven(root, median.classes, maven_arguments, warms_up=False)
+    all_saves = statistics.median(each.seconds for each in (*in_methods, *in_fields))
+    return {
+        "tests": before["passed"],
+        "first_run_seconds": first_run,
+        "saves": count,
+        "median_seconds": all_saves,
+        "median_with_coverage_seconds": statistics.median(each[1] for each in (*in_methods, *in_fields)),
+        "method_median_seconds": median.seconds,
+        "method_worst_seconds": max(in_methods).seconds,
+        "field_median_seconds": statistics.median(each.seconds for each in in_fields) if in_fields else None,
+        "mvn_test_classes": median.classes,
+        "mvn_test_seconds": maven_seconds,
+        "mvn_test_unchanged_seconds": unchanged_seconds,
+        "share_of_mvn_test": all_saves / maven_seconds,
+        "keystrokes_during_runs": len(milliseconds),
+        "typing_p95_ms": statistics.quantiles(milliseconds, n=20)[-1],
+    }
+
+
+def covered_returns(editor: Editor) -> list[tuple[Path, int]]:
+    """The `return` statements of controllers and services that the tests run, in a fixed random order."""
+    found = []
+    for file in editor.request("autotest/coverage"):
+        path = path_of(file["uri"])
+        text = path.read_text()
+        lines = text.split("\n")
+        for number in (mark["line"] for mark in file["lines"] if mark["state"] == "covered"):
+            is_in_block = lines[number - 1].rstrip().endswith(("{", "}", ";"))
+            if (
+                re.search(r"@(\w*Controller|Service)\b", text)
+                and re.search(r"\breturn ", lines[number])
+                and is_in_block
+            ):
+                found.append((path, number))
+    random.Random(0).shuffle(found)
+    return found
+
+
+def insert(editor: Editor, path: Path, line: int, code: str) -> None:
+    """At the start of a line, or with -1 before the class's closing brace. Waits until the results are out of date."""
+    if path not in editor.buffers:
+        editor.open(path)
+        editor.until_idle()
+    text = editor.buffers[path]
+    offset = text.rindex("}") if line < 0 else sum(len(each) + 1 for each in text.split("\n")[:line])
+    editor.insert(path, offset, code)
+    editor.until(lambda: editor.status()["notRun"])
+
+
+def change_and_save(editor: Editor, path: Path, line: int, code: str) -> Saved:
+    insert(editor, path, line, code)
+    seen = len(editor.sent("$/progress"))
+    started = time.perf_counter()
+    editor.save(path)
+    editor.until(lambda: not editor.status()["notRun"] or editor.status()["obstacles"])
+    seconds = time.perf_counter() - started
+    editor.until(lambda: not editor.status()["work"])
+    with_coverage = time.perf_counter() - started
+    stages = [each["value"].get("message", "") for each in editor.sent("$/progress")[seen:]]
+    classes = sorted({stage.partition("Running: ")[2] for stage in stages} - {""})
+    if editor.status()["failed"] or editor.status()["obstacles"] or not classes:
+        sys.exit(f"A harmless change of {path.name} ran {classes}, and left {editor.status()}")
+    print(f"{seconds:.2f} s, {with_coverage:.2f} s: {path.name}:{line + 1} ran {', '.join(classes)}", file=sys.stderr)
+    return Saved(seconds, with_coverage, classes)
+
+
+def typing_during_a_run(editor: Editor, path: Path, line: int, number: int) -> list[float]:
+    """Gives the milliseconds from each keystroke to its diagnostics, from a save until its tests have run."""
+    insert(editor, path, line, f"Integer.valueOf({number}); ")
+    editor.save(path)
+    editor.until(lambda: editor.status()["work"])
+    milliseconds = []
+    while editor.status()["work"]:
+        started = time.perf_counter()
+        editor.insert(path, len(editor.buffers[path]), " ")
+        editor.settled(path)
+        milliseconds.append(1000 * (time.perf_counter() - started))
+        time.sleep(0.08)
+    editor.save(path)
+    editor.until(lambda: not editor.status()["notRun"] and not editor.status()["work"])
+    return milliseconds
 
 
 def measure_typing(editor: Editor, root: Path, arguments: argparse.Namespace) -> Json:
@@ -160,17 +288,18 @@ def measure_memory(editor: Editor, root: Path, arguments: argparse.Namespace) ->
 
 
 def main() -> None:
-    measures = {"action": measure_action, "typing": measure_typing, "memory": measure_memory}
+    measures = {"action": measure_action, "save": measure_save, "typing": measure_typing, "memory": measure_memory}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("measure", choices=measures)
     parser.add_argument("project", type=Path)
-    parser.add_argument("--count", type=int, help="of actions or edits")
+    parser.add_argument("--count", type=int, help="of actions, saves or edits")
     parser.add_argument("--during-audit", action="store_true")
     split = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
     arguments = parser.parse_args(sys.argv[1:split])
     arguments.maven = sys.argv[split + 1 :]
 
-    settings = {"warmUp": arguments.measure == "action", "verify": False, "mavenArguments": arguments.maven}
+    settings = {"verify": False, "mavenArguments": arguments.maven}
+    settings |= {"warmUp": arguments.measure in ("action", "save"), "runOnSave": arguments.measure == "save"}
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(shutil.copytree(arguments.project, Path(scratch, "project"), symlinks=True)).resolve()
         with Editor([root], {"settings": settings}, env={"AUTOTEST_CACHE_DIR": f"{scratch}/cache"}) as editor:

@@ -139,6 +139,9 @@ class Editor:
         start = self.buffers[path].index(old)
         self._change(path, start, start + len(old), new)
 
+    def insert(self, path: Path, offset: int, new: str) -> None:
+        self._change(path, offset, offset, new)
+
     def at(self, path: Path, text: str) -> Json:
         """Where `text` begins in the buffer."""
         return self._position(self.buffers[path], self.buffers[path].index(text))

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import islice
 
 from autotest.audit.generating import blocked
 from autotest.audit.model.counting import with_model_tests
@@ -12,19 +11,17 @@ from autotest.audit.plan import AuditPlan
 from autotest.audit.rounds import Rounds
 from autotest.audit.shards.branch_recount import shard_attachments
 from autotest.build.verification import Verification
-from autotest.graph.calls.reach import CallNode
 from autotest.graph.project import ProjectGraph
 from autotest.graph.unused_settings import unused_settings
-from autotest.model.endpoint import Endpoint
 from autotest.model.results import ChangedBehaviour, Generation, Reason, WrittenTest
 from autotest.report.access import in_order
 from autotest.report.findings import merge_findings
 from autotest.report.json_report import coverage_json, to_text
-from autotest.report.model import Call, CaseResult, Report, endpoint_id, endpoint_order
+from autotest.report.model import CaseResult, Report, endpoint_id, endpoint_order
 from autotest.system.project_settings import read_project_settings
+from autotest.workspace.call_rows import call_rows
 from autotest.workspace.drafts import class_of, is_test_class, listed_tests, qualified_name
 
-_MAX_CALL_ROWS = 300  # of one endpoint's call tree
 _NOT_IN_BUILD = Reason(
     "not-in-build",
     "The top build file leaves out this endpoint's module.",
@@ -50,7 +47,7 @@ def base_report(
         endpoints=sorted(
             (with_model_tests(result, test_files) for part in parts for result in part.endpoints), key=endpoint_order
         ),
-        calls={endpoint_id(endpoint): _call_rows(graph, endpoint) for endpoint in plan.endpoints},
+        calls={endpoint_id(endpoint): call_rows(graph, endpoint) for endpoint in plan.endpoints},
         diff_lines=plan.diff_lines,
         access=in_order(each for part in parts for each in part.access),
         findings=findings,
@@ -172,22 +169,3 @@ def _tests_without_controller(graph: ProjectGraph, files: Iterable[str]) -> Iter
         text = path.read_text("utf-8", "replace")
         for method in sorted(listed_tests(text)):
             yield WrittenTest(qualified_name(file, text), method, file, is_success=False)
-
-
-def _call_rows(graph: ProjectGraph, endpoint: Endpoint) -> list[Call]:
-    """Flattens the endpoint's call tree, and gives each call into the project the lines of its method."""
-    methods = graph.reachable_methods(endpoint)
-
-    def rows(node: CallNode, depth: int) -> Iterator[Call]:
-        note = node.boundary or ("see above" if node.is_repeated else "")
-        spans = [(method.first_line, method.last_line) for method in methods if method.file == node.file]
-        enclosing = [(first, last) for first, last in spans if first <= node.line <= last]
-        if enclosing and not node.boundary:
-            first_line, last_line = max(enclosing)  # the innermost
-            yield Call(depth, node.label, node.file, first_line, last_line, note)
-        else:
-            yield Call(depth, node.label, note=note)
-        for call in node.calls:
-            yield from rows(call, depth + 1)
-
-    return list(islice(rows(graph.call_tree(endpoint), 0), _MAX_CALL_ROWS))

@@ -1,6 +1,5 @@
 """Runs the tests that a class already has, and decides which are changed, orphaned or to be replaced."""
 
-import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 
@@ -9,13 +8,12 @@ from autotest.engine.partial_runs import WHOLE_CLASS, PartialRun, RunFiles, run_
 from autotest.engine.worker_tests import WorkerTestRun
 from autotest.jvm.workbench import TestResult
 from autotest.model.endpoint import Endpoint
+from autotest.model.failure_messages import compared_values
 from autotest.model.results import ChangedBehaviour, WrittenTest
 from autotest.render.merge.merging import ListedTest
 from autotest.render.merge.rewrites import case_names
 
 _LONGEST_FAILURE_MESSAGE = 500
-# How JUnit, Spring, Hamcrest and AssertJ word a failed comparison.
-_EXPECTED_BUT_WAS = re.compile(r"(?is)expected:? ?<?(.{0,200}?)>?\s+but:? was:? ?<?(.{0,200}?)>?\s*(?:$|\n)")
 
 EndpointOf = Callable[[ListedTest], Endpoint | None]
 
@@ -94,8 +92,7 @@ class ExistingClass:
         failure = outcome.failures[name]
         thrown = (success or failure).failure[0]
         message = (thrown.message or str(thrown)).strip()
-        comparison = _EXPECTED_BUT_WAS.search(message)
-        expected, actual = comparison.groups() if comparison else (None, None)
+        expected, actual = compared_values(message)
         shown = message[:_LONGEST_FAILURE_MESSAGE]
         runs = [result for result in outcome.run.results if result.method == name]
         if success and success not in runs:

@@ -138,6 +138,16 @@ class ModuleSession:
         self._gains = {}
         self._edited_since_start |= texts
 
+    @contextlib.contextmanager
+    def repairing(self, is_wanted: bool) -> Iterator[None]:
+        """Sets `GenerationOptions.repairs` for the time of the block."""
+        options = self._options
+        self._options = replace(options, repairs=is_wanted)
+        try:
+            yield
+        finally:
+            self._options = options
+
     def generate(
         self,
         graph: ProjectGraph,

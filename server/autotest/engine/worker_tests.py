@@ -44,7 +44,7 @@ def run_in_worker(live: LiveContext, files: Mapping[str, str], is_junit4: bool) 
     renamed, errors = _compiled(live, files, suffix)
     if errors:
         return WorkerTestRun(compile_errors=errors)
-    test_classes = [_class_name(name, text) for name, text in renamed.items() if _has_tests(text)]
+    test_classes = [class_name_of(name, text) for name, text in renamed.items() if _has_tests(text)]
     if not test_classes:
         return WorkerTestRun()
     uses_junit4 = is_junit4 or all("org.junit.jupiter" not in text for text in renamed.values())
@@ -66,11 +66,11 @@ def _compiled(
     live: LiveContext, files: Mapping[str, str], suffix: str
 ) -> tuple[dict[str, str], tuple[CompileError, ...]]:
     sources = {name: text.lstrip("\ufeff") for name, text in files.items() if name.endswith(".java")}
-    renamed = _with_class_suffix(sources, suffix)
-    return renamed, tuple(_without_suffix(error, suffix) for error in live.compile(renamed))
+    renamed = with_class_suffix(sources, suffix)
+    return renamed, tuple(without_suffix(error, suffix) for error in live.compile(renamed))
 
 
-def _with_class_suffix(sources: Mapping[str, str], suffix: str) -> dict[str, str]:
+def with_class_suffix(sources: Mapping[str, str], suffix: str) -> dict[str, str]:
     """Renames the files, and their classes wherever the code names them outside a string."""
     class_names = "|".join(re.escape(PurePosixPath(name).stem) for name in sources)
     string_or_class = re.compile(rf"{_STRING_LITERAL}|\b(?P<class_name>{class_names})\b")
@@ -84,7 +84,7 @@ def _with_class_suffix(sources: Mapping[str, str], suffix: str) -> dict[str, str
     }
 
 
-def _without_suffix(error: CompileError, suffix: str) -> CompileError:
+def without_suffix(error: CompileError, suffix: str) -> CompileError:
     return CompileError(error.file.replace(suffix, ""), error.line, error.message.replace(suffix, ""))
 
 
@@ -101,7 +101,7 @@ def _has_tests(source: str) -> bool:
     return False
 
 
-def _class_name(file: str, source: str) -> str:
+def class_name_of(file: str, source: str) -> str:
     package = _PACKAGE.search(source)
     return qualified_name(package[1] if package else "", PurePosixPath(file).stem)
 

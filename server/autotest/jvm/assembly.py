@@ -21,7 +21,7 @@ BYTECODE_TOOLS = (
 )
 _AGENT_MANIFEST = (
     "Manifest-Version: 1.0\nPremain-Class: autotest.hooks.Agent\n"
-    "Can-Retransform-Classes: true\nBoot-Class-Path: agent.jar\n"
+    "Can-Retransform-Classes: true\nCan-Redefine-Classes: true\nBoot-Class-Path: agent.jar\n"
 )
 _COMPILE_SECONDS = 300
 # Modules that agree on these share one compiled worker.

@@ -10,7 +10,7 @@ from typing import Any
 
 from autotest.jvm.assembly import ToolJars, assemble
 from autotest.jvm.client import Jvm
-from autotest.jvm.protocol.coverage import Coverage, Probes, read_coverage, write_probes
+from autotest.jvm.protocol.coverage import Coverage, LineCount, Probes, Redefinition, read_coverage, write_probes
 from autotest.jvm.protocol.environments import Environment, write_environment
 from autotest.jvm.protocol.mock_calls import read_question, write_call_key
 from autotest.jvm.protocol.observations import Observation, Route, read_observation, read_route
@@ -85,16 +85,38 @@ class Workbench:
         self.jvm.close()
         shutil.rmtree(self._scratch, ignore_errors=True)
 
+    def configure_lombok(self, settings: bytes) -> None:
+        """Lombok looks for its settings in the folders above a source, and sources are compiled in `scratch`."""
+        (self._scratch / "lombok.config").write_bytes(settings)
+
     def new_folder(self) -> Path:
         """Makes an empty folder in which the JVM may write."""
         folder = self._scratch / f"folder-{next(self._folder_numbers)}"
         folder.mkdir()
         return folder
 
-    def load(self, class_path: Iterable[Path], traced: Iterable[Path] = ()) -> None:
-        """Starts afresh with a new class loader. The classes in `traced` report coverage."""
+    def load(self, class_path: Iterable[Path], traced: Iterable[Path] = (), *, probes_by_method: bool = False) -> None:
+        """Starts afresh with a new class loader. The classes in `traced` report coverage.
+
+        With `probes_by_method` they do so through `measured_lines`, and can be redefined.
+        """
         self._sent_factories.clear()
-        self.jvm.request("load", _LOAD_SECONDS, folders=_texts(class_path), traced=_texts(traced))
+        folders = _texts(class_path)
+        self.jvm.request("load", _LOAD_SECONDS, folders=folders, traced=_texts(traced), probesByMethod=probes_by_method)
+
+    def redefine(self, class_files: Mapping[str, Path]) -> Redefinition:
+        """Gives the loaded classes new code, if the JVM can. The caller then moves the files over the old ones."""
+        raw = self.request("redefine", classes={name: str(file) for name, file in class_files.items()})
+        return Redefinition(raw["isRedefined"], tuple(raw["changedOutlines"]), frozenset(raw["affected"]))
+
+    def methods_not_run_again(self) -> list[str]:
+        """Those that tests ran before they were redefined, but not since."""
+        return list(self.request("notRunAgain"))
+
+    def measured_lines(self, tests: Iterable[str]) -> dict[str, list[LineCount] | None]:
+        """What the recorded tests cover together, by class. None stands for the same as the last time."""
+        raw = self.request("lines", tests=list(tests))
+        return {name: None if lines is None else [LineCount(*line) for line in lines] for name, lines in raw.items()}
 
     def compile(
         self,
@@ -124,8 +146,18 @@ class Workbench:
         shutil.rmtree(folder, ignore_errors=True)
         return [CompileError(given_names.get(error["file"], ""), error["line"], error["message"]) for error in errors]
 
-    def run_tests(self, classes: Sequence[str], is_junit4: bool, seconds: float = TEST_SECONDS) -> list[TestResult]:
-        results = self.jvm.request("junit4" if is_junit4 else "junit5", seconds, classes=classes)
+    def run_tests(
+        self,
+        classes: Sequence[str],
+        is_junit4: bool,
+        seconds: float = TEST_SECONDS,
+        *,
+        methods: Sequence[str] | None = None,
+        recorded_as: str | None = None,
+    ) -> list[TestResult]:
+        """With `recorded_as`, the worker keeps what each test ran as `NAME#method`, and the rest as `NAME#`."""
+        operation = "junit4" if is_junit4 else "junit5"
+        results = self.jvm.request(operation, seconds, classes=classes, methods=methods, recordedAs=recorded_as)
         return [TestResult(raw["class"], raw["method"], read_causes(raw["failure"])) for raw in results]
 
     def coverage(self) -> Coverage:
@@ -181,6 +213,10 @@ class Workbench:
 
     def close_context(self) -> None:
         self.request("close")
+
+    def close_all_contexts(self) -> None:
+        """Closes those that test runs have started."""
+        self.request("closeAll")
 
     def invoke(self, method: str) -> None:
         """Calls a method of the test class whose context is open."""

@@ -1,18 +1,21 @@
 """Code actions and lenses. They only name commands, so offering them costs next to nothing."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from lsprotocol import types
 
 from autotest.graph.index.sources import simple_name
-from autotest.lsp.navigation import endpoints_for
+from autotest.lsp.navigation import endpoints_for, failures_at
 from autotest.lsp.positions import line_index
 from autotest.model.endpoint import Endpoint
 from autotest.model.test_naming import is_generated_test
 from autotest.model.wording import plural
+from autotest.workspace.editor.failures import endpoints_of
+from autotest.workspace.editor.history import endpoint_key
 from autotest.workspace.editor.marks import EndpointCoverage, coverage_of, gap_groups, marks_of
-from autotest.workspace.editor.snapshot import ProjectSnapshot
+from autotest.workspace.editor.snapshot import ProjectSnapshot, TestState
 
 GENERATE_ENDPOINT = "autotest.generateEndpointTests"
 GENERATE_CONTROLLER = "autotest.generateControllerTests"
@@ -21,18 +24,23 @@ DIFF = "autotest.diff"
 CANCEL = "autotest.cancel"
 COVER_LINE = "autotest.coverLine"
 UPDATE_TESTS = "autotest.updateTests"
+REPAIR_TESTS = "autotest.repairTests"
 RUN_TESTS = "autotest.runTests"
 JUMP = "autotest.jump"
 FIX_FINDING = "autotest.fixFinding"
 OPEN_REPRODUCER = "autotest.openReproducer"
 ACCEPT_FINDING = "autotest.acceptFinding"
 SHOW_REPORT = "autotest.showReport"
+OPEN_FROM_REPORT = "autotest.openFromReport"
+
+_MAX_ACCEPT_OFFERS = 4  # for single endpoints, at a line that changed many
 
 
 @dataclass(frozen=True, slots=True)
 class _Offer:
     title: str
     command: str  # empty for a lens that only shows a text
+    endpoint: Endpoint | None = None  # one of the several that the line concerns
 
 
 def code_actions(snapshot: ProjectSnapshot, file: str, line: int) -> list[types.CodeAction]:
@@ -56,20 +64,17 @@ def code_lenses(snapshot: ProjectSnapshot, file: str) -> list[types.CodeLens]:
 
 def _action_offers(snapshot: ProjectSnapshot, file: str, line: int) -> Iterator[_Offer]:
     endpoints = endpoints_for(snapshot, file, line)
-    tests = [test for endpoint in endpoints for test in snapshot.generated_tests(endpoint)]
-    if any(snapshot.failure_of(test) for test in tests):
-        yield _Offer(f"Accept the changed behaviour of {_labels(endpoints)}", UPDATE_TESTS)
+    yield from _failure_offers(snapshot, file, line)
     if finding := next((placed.finding for placed in snapshot.findings_in(file) if placed.line == line), None):
         if finding.reproducer and finding.reproducer_file:
             is_there = bool(snapshot.text(finding.reproducer_file).strip())
             yield _Offer(f"{'Open the' if is_there else 'Add a'} test that reproduces this finding", OPEN_REPRODUCER)
         yield _Offer("Accept this finding", ACCEPT_FINDING)
         yield _Offer("Ask the model to fix this finding", FIX_FINDING)
-    for group in gap_groups(snapshot, file, marks_of(snapshot, file)):
-        if group[0] <= line <= group[-1]:
-            yield _Offer("Cover this branch with a test", COVER_LINE)
     if is_generated_test(file) or file not in snapshot.graph.index.files:
         return
+    if _may_lack_a_test(snapshot, file, line):
+        yield _Offer("Cover this branch with a test", COVER_LINE)
     if endpoints:
         yield _Offer(f"Generate tests for {_labels(endpoints)}", GENERATE_ENDPOINT)
     for name, site in snapshot.graph.controllers_in(file).items():
@@ -80,13 +85,44 @@ def _action_offers(snapshot: ProjectSnapshot, file: str, line: int) -> Iterator[
             yield _Offer(title, GENERATE_CONTROLLER)
 
 
+def _failure_offers(snapshot: ProjectSnapshot, file: str, line: int) -> Iterator[_Offer]:
+    """A call of a mock that was changed fails a test as changed behaviour does, so a repair is always offered."""
+    failures = failures_at(snapshot, file, line)
+    changed = endpoints_of(snapshot, [failure for failure in failures if not failure.is_broken])
+    for endpoint in changed[:_MAX_ACCEPT_OFFERS]:
+        yield _Offer(f"Accept the changed behaviour of {endpoint.label}", UPDATE_TESTS, endpoint)
+    if len(changed) > 1:
+        yield _Offer(f"Accept the changed behaviour of all {len(changed)} endpoints", UPDATE_TESTS)
+    if endpoints_of(snapshot, failures):
+        yield _Offer("Repair the tests after a refactoring", REPAIR_TESTS)
+
+
+def _may_lack_a_test(snapshot: ProjectSnapshot, file: str, line: int) -> bool:
+    """True in a gap, and on a line that an endpoint reaches and that has not been measured as it is now."""
+    marks = marks_of(snapshot, file)
+    if any(group[0] <= line <= group[-1] for group in gap_groups(snapshot, file, marks)):
+        return True
+    around = [method for method in snapshot.methods(file) if method.first <= line <= method.last]
+    if not around:
+        return False
+    in_method = [mark for number, mark in marks.items() if max(around).first <= number <= max(around).last]
+    if in_method and not any(mark.is_stale for mark in in_method):
+        return False
+    is_mapping = any(
+        snapshot.graph.site_of(each).mapping.line <= line < snapshot.graph.site_of(each).name.line
+        for each in snapshot.graph.endpoints_at(file, line)
+    )
+    return not is_mapping and bool(snapshot.graph.endpoints_reaching(file, line))
+
+
 def _lens_offers(snapshot: ProjectSnapshot, endpoints: Sequence[Endpoint]) -> Iterator[_Offer]:
     generated = {test for endpoint in endpoints for test in snapshot.generated_tests(endpoint)}
     own = {(test.class_name, test.method) for endpoint in endpoints for test in snapshot.own_tests(endpoint)}
     if generated or own:
         title = plural(len(generated) + len(own), "test")
-        if failing := sum(snapshot.failure_of(test) is not None for test in generated):
-            title += f", {failing} failing"
+        states = Counter(map(snapshot.state_of_test, generated))
+        words: dict[TestState, str] = {"failed": "failing", "notRun": "not run", "passed": "passed"}
+        title += "".join(f", {states[state]} {word}" for state, word in words.items() if states[state])
         yield _Offer(title, JUMP)
     if generated and (coverage := coverage_of(snapshot, endpoints[0])):
         yield _Offer(_coverage_title(coverage), command="")
@@ -107,6 +143,8 @@ def _coverage_title(coverage: EndpointCoverage) -> str:
 
 def _command(snapshot: ProjectSnapshot, file: str, line: int, offer: _Offer) -> types.Command:
     target = {"uri": snapshot.uri(file), "position": {"line": line - 1, "character": 0}}
+    if offer.endpoint:
+        target["endpoint"] = endpoint_key(offer.endpoint)
     return types.Command(title=offer.title, command=offer.command, arguments=[target])
 
 

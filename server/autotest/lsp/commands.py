@@ -1,7 +1,7 @@
 """The commands that actions, lenses and the palette name: each finds what its target means, and starts the work."""
 
 from collections.abc import Awaitable, Callable, Collection
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 
 from lsprotocol import types
@@ -14,17 +14,20 @@ from autotest.lsp.diffing import show_diff
 from autotest.lsp.finding_actions import accept_finding, open_reproducer
 from autotest.lsp.fixing import fix
 from autotest.lsp.generation_message import tell_outcome
-from autotest.lsp.navigation import counterparts, endpoints_for
+from autotest.lsp.navigation import counterparts, endpoints_for, failures_at
 from autotest.lsp.open_folders import OpenFolders
 from autotest.lsp.overview import Json, test_id
 from autotest.lsp.positions import line_index
+from autotest.lsp.reporting import open_from_report, report_page
 from autotest.model.endpoint import Endpoint
 from autotest.model.errors import AutotestError, Cancelled
 from autotest.model.results import Finding
 from autotest.model.wording import plural
 from autotest.workspace.editor.confirming import Confirmer
+from autotest.workspace.editor.failures import Failure, endpoints_of
 from autotest.workspace.editor.generated_tests import GeneratedTest
 from autotest.workspace.editor.generating import EditorGenerator, GenerationRequest, request_to_cover
+from autotest.workspace.editor.history import endpoint_key
 from autotest.workspace.editor.host import Severity
 from autotest.workspace.editor.jobs import in_thread
 from autotest.workspace.editor.module_pool import ModulePool
@@ -55,6 +58,11 @@ class _Target:
         return [endpoint for endpoint in found if endpoint.module == found[0].module]
 
     @property
+    def failing_endpoints(self) -> list[Endpoint]:
+        """Those whose tests fail because of this line, or else the endpoints here."""
+        return endpoints_of(self.snapshot, failures_at(self.snapshot, self.file, self.line)) or self.endpoints
+
+    @property
     def finding(self) -> Finding:
         """The first finding here, with the line that it has now."""
         for placed in self.snapshot.findings_in(self.file):
@@ -79,6 +87,7 @@ class Commands:
             actions.GENERATE_CONTROLLER: self._generate_controller,
             actions.COVER_LINE: self._cover_line,
             actions.UPDATE_TESTS: self._update_tests,
+            actions.REPAIR_TESTS: self._repair_tests,
             actions.RUN_TESTS: self._run_tests,
             actions.FIX_FINDING: self._fix_finding,
             actions.OPEN_REPRODUCER: self._open_reproducer,
@@ -87,9 +96,11 @@ class Commands:
             actions.DIFF: self._diff,
             actions.JUMP: self._jump,
             actions.SHOW_REPORT: self._show_report,
+            actions.OPEN_FROM_REPORT: self._open_from_report,
             actions.CANCEL: self._cancel,
         }
         folders.on_scanned = self._on_project_scanned
+        folders.on_saved = self._runner.note_save
         folders.on_closed = self._on_project_closed
 
     @property
@@ -99,18 +110,19 @@ class Commands:
     async def execute(self, name: str, argument: object) -> object:
         """Runs a command. After a failure it tells the user, and gives None."""
         async with self._editor.reporting_errors():
-            if name not in (actions.JUMP, actions.CANCEL):
+            if name not in (actions.JUMP, actions.CANCEL, actions.OPEN_FROM_REPORT):
                 self._require_trust()
             return await self._handlers[name](argument)
         return None
 
     async def warm_up(self, uri: str) -> None:
-        """Starts the JVM for a controller that was opened, if the settings allow it."""
+        """Starts the JVMs for a source that was opened, if the settings allow it."""
         if not self._editor.settings.warm_up or self._editor.is_trusted is False:
             return
         file = await self._folders.locate(uri)
         if file is None:
             return
+        self._runner.note_opened(file.project, file.name)
         controllers = list(file.project.snapshot().graph.controllers_in(file.name).values())
         if controllers:
             await self._pool.warm_up(file.project, controllers[0].endpoints[0])
@@ -141,6 +153,12 @@ class Commands:
             raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed.value) from None
         return outcomes
 
+    async def report(self, uri: str) -> Json | None:
+        """Gives the current report of the project that holds `uri`. After a failure it tells the user."""
+        async with self._editor.reporting_errors():
+            return await report_page(await self._project_of(uri))
+        return None
+
     async def _generate_endpoint(self, argument: object) -> object:
         target = await self._target(argument)
         endpoints = target.endpoints
@@ -161,9 +179,26 @@ class Commands:
 
     async def _update_tests(self, argument: object) -> object:
         target = await self._target(argument)
-        return await self._generate(
-            target.project, GenerationRequest("Recording tests anew", target.endpoints, is_update=True)
-        )
+        key = argument.get("endpoint") if isinstance(argument, dict) else None
+        chosen = [endpoint for endpoint in target.snapshot.graph.endpoints if endpoint_key(endpoint) == key]
+        if key and not chosen:
+            raise AutotestError("no-endpoint", "That endpoint has changed meanwhile.", "Choose the action again.")
+        request = GenerationRequest("Recording tests anew", chosen or target.failing_endpoints, is_update=True)
+        return await self._generate_by_module(target.project, request)
+
+    async def _repair_tests(self, argument: object) -> object:
+        target = await self._target(argument)
+        request = GenerationRequest("Repairing tests", target.failing_endpoints, is_repair=True)
+        return await self._generate_by_module(target.project, request)
+
+    async def _generate_by_module(self, project: EditorProject, request: GenerationRequest) -> Json:
+        """An edit of shared code can fail the tests of several modules."""
+        joined: Json = {}
+        for module in dict.fromkeys(endpoint.module for endpoint in request.endpoints):
+            endpoints = [endpoint for endpoint in request.endpoints if endpoint.module == module]
+            answer = await self._generate(project, replace(request, endpoints=endpoints))
+            joined = {name: [*joined.get(name, ()), *items] for name, items in answer.items()}
+        return joined
 
     async def _cover_line(self, argument: object) -> object:
         target = await self._target(argument)
@@ -176,12 +211,13 @@ class Commands:
         tell_outcome(self._editor, request, delivered)
         snapshot = delivered.snapshot
         worth_showing = delivered.new_tests if request.aim else delivered.new_tests or delivered.tests
-        if worth_showing:
+        if worth_showing and not (request.is_update or request.is_repair):  # there the user is at work in their code
             test = worth_showing[0]
             await self._editor.show(snapshot.uri(test.file), line_index(snapshot, test.file).span(test.name_line))
         return {
             "tests": [test.id for test in delivered.new_tests],
             "files": [snapshot.uri(file) for file in delivered.changed_files],
+            "rewrites": [asdict(rewrite) for rewrite in delivered.rewrites],
         }
 
     async def _run_tests(self, argument: object) -> object:
@@ -193,8 +229,11 @@ class Commands:
             )
         cases = await self._runner.run(target.project, target.endpoints[0].module, tests)
         passed = sum(case.result == "passed" for case in cases.values())
-        severity = Severity.INFO if passed == len(tests) else Severity.WARNING
-        self._editor.tell(f"{target.endpoints[0].label}: {passed} of {plural(len(tests), 'test')} passed.", severity)
+        message = f"{target.endpoints[0].label}: {passed} of {plural(len(tests), 'test')} passed."
+        snapshot = target.project.snapshot()
+        if failure := next((Failure(test, change) for test in cases if (change := snapshot.failure_of(test))), None):
+            message = f"{failure.lead}. {message}"
+        self._editor.tell(message, Severity.INFO if passed == len(tests) else Severity.WARNING)
         return {test.id: case.result for test, case in cases.items()}
 
     async def _fix_finding(self, argument: object) -> None:
@@ -216,8 +255,7 @@ class Commands:
         return await self._auditor.audit(await self._choose_project(), None)
 
     async def _diff(self, argument: object) -> object:
-        file = await self._folders.locate(_uri_of(argument))
-        project = file.project if file else await self._choose_project()
+        project = await self._project_of(argument)
         base = argument.get("base") if isinstance(argument, dict) else None
         async with self._confirmer.paused():
             return await show_diff(self._editor, project, base if isinstance(base, str) and base else "HEAD")
@@ -232,14 +270,18 @@ class Commands:
         return places
 
     async def _show_report(self, argument: object) -> None:
-        file = await self._folders.locate(_uri_of(argument))
-        project = file.project if file else await self._choose_project()
-        if not project.html_report.is_file():
+        project = await self._project_of(argument)
+        if not project.has_report:
             raise AutotestError("no-report", "There is no report yet.", "An audit writes one.")
-        await self._editor.show(project.html_report.as_uri())
+        await self._editor.show((await report_page(project))["uri"])
+
+    async def _open_from_report(self, argument: object) -> None:
+        link = argument if isinstance(argument, dict) else {}
+        await open_from_report(self._editor, await self._project_of(argument), link)
 
     async def _cancel(self, argument: object) -> None:
         self._confirmer.postpone()
+        self._runner.postpone()
         self._editor.progress.cancel()
 
     async def _target(self, argument: object) -> _Target:
@@ -254,6 +296,10 @@ class Commands:
         line = position.get("line") if isinstance(position, dict) else None
         snapshot = await file.project.rescan()
         return _Target(file.project, snapshot, file.name, line + 1 if isinstance(line, int) else 0)
+
+    async def _project_of(self, argument: object) -> EditorProject:
+        file = await self._folders.locate(_uri_of(argument))
+        return file.project if file else await self._choose_project()
 
     async def _choose_project(self) -> EditorProject:
         projects = {str(project.folder): project for project in await self._folders.snapshots()}
@@ -274,9 +320,11 @@ class Commands:
     def _on_project_scanned(self, project: EditorProject) -> None:
         self._confirmer.note_disk_change(project)
         self._pool.schedule_refresh(project)
+        self._editor.spawn(self._runner.note_scan(project), is_quiet=True)
 
     def _on_project_closed(self, project: EditorProject) -> None:
         self._confirmer.forget(project)
+        self._runner.forget(project)
         self._pool.forget(project)
 
 

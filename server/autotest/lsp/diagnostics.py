@@ -11,15 +11,15 @@ from autotest.java.syntax import parse
 from autotest.lsp.branches import missing_kotlin_outcome, missing_outcome
 from autotest.lsp.positions import line_index, start_of_line
 from autotest.model.endpoint import Endpoint
-from autotest.model.results import ChangedBehaviour
-from autotest.model.test_naming import is_generated_test
 from autotest.model.wording import plural
 from autotest.report.findings import curl_command
+from autotest.workspace.editor.failures import Failure, endpoints_of, failures_caused_in, failures_in, failures_of
 from autotest.workspace.editor.history import endpoint_key
 from autotest.workspace.editor.marks import CoverageMark, gap_groups
 from autotest.workspace.editor.snapshot import ProjectSnapshot
 
 _MAX_NAMED_ENDPOINTS = 3  # in one message; the others are counted
+_MAX_RELATED_TESTS = 10
 _STALE_PREFIX = "Stale, as this code has changed since: "
 
 
@@ -46,10 +46,13 @@ class _Issue:
 def diagnostics_of(
     snapshot: ProjectSnapshot, file: str, marks: dict[int, CoverageMark], level: str
 ) -> list[types.Diagnostic]:
-    """`level` is the `diagnostics` setting. A file that is not open gets only its findings and failing tests."""
+    """`level` is the `diagnostics` setting. A file that is not open gets only its findings and failures."""
     if level == "off":
         return []
-    issues = [*_findings(snapshot, file), *_failing_tests(snapshot, file)]
+    issues = [*_findings(snapshot, file), *_failing_tests(snapshot, file), *_changed_lines(snapshot, file)]
+    for endpoint in snapshot.graph.endpoints_in(file) if snapshot.history.failures else ():
+        if failures := failures_of(snapshot, endpoint):
+            issues.append(_failure_issue(failures, snapshot.graph.site_of(endpoint).mapping.line, where=endpoint.label))
     if file in snapshot.buffers:
         for endpoint in snapshot.graph.endpoints_in(file):
             issues += _endpoint_issues(snapshot, endpoint)
@@ -64,24 +67,41 @@ def _findings(snapshot: ProjectSnapshot, file: str) -> Iterator[_Issue]:
         paragraphs = [f"{endpoints}: {finding.message}"]
         paragraphs += [f"Given: {state}" for state in finding.state]
         paragraphs.append(curl_command(finding.request))
-        message = "\n".join(paragraphs)
-        yield _Issue(code=finding.kind, message=message, line=placed.line, is_serious=True, is_stale=placed.is_stale)
+        if placed.is_stale:
+            paragraphs.insert(1, "This code has changed since, and has not been tried again.")
+        yield _Issue(code=finding.kind, message="\n".join(paragraphs), line=placed.line, is_serious=True)
 
 
 def _failing_tests(snapshot: ProjectSnapshot, file: str) -> Iterator[_Issue]:
-    if not is_generated_test(file):
-        return
-    changes = [failure.change for failure in snapshot.history.failures.values()]
-    for class_name in {change.class_name for change in changes if change.file == file}:
-        for test in snapshot.tests_in(file, class_name):
-            if change := snapshot.failure_of(test):
-                yield _Issue(code="changed-behaviour", message=_describe(change), line=test.name_line, is_serious=True)
+    """A class that does not compile or start fails in the same way throughout, which is said once."""
+    failures = failures_in(snapshot, file)
+    if broken := [failure for failure in failures if failure.is_broken]:
+        yield _failure_issue(broken, broken[0].test.name_line)
+    yield from (_failure_issue([each], each.test.name_line) for each in failures if not each.is_broken)
 
 
-def _describe(change: ChangedBehaviour) -> str:
-    if change.old is None or change.new is None:
-        return f"{change.method} now fails: {change.message}"
-    return f"Was {change.old}, is {change.new}: {change.method} now fails."
+def _changed_lines(snapshot: ProjectSnapshot, file: str) -> Iterator[_Issue]:
+    for lines, failures in failures_caused_in(snapshot, file).items():
+        labels = [endpoint.label for endpoint in endpoints_of(snapshot, failures)]
+        yield _failure_issue(failures, lines.first, lines.last, _name_some(labels))
+
+
+def _failure_issue(failures: Sequence[Failure], line: int, last_line: int | None = None, where: str = "") -> _Issue:
+    """Leads with a failure that has an old and a new value, if any has."""
+    first = min(failures, key=lambda failure: failure.change.old is None)
+    tests = first.test.method if len(failures) == 1 else plural(len(failures), "test")
+    verb = "fails" if len(failures) == 1 else "fail"
+    related = [
+        _RelatedLine(each.test.file, each.test.name_line, f"{each.lead}: {each.test.method}") for each in failures
+    ]
+    return _Issue(
+        code="broken-tests" if first.is_broken else "changed-behaviour",
+        message=f"{first.lead}: {tests}{f' of {where}' if where else ''} now {verb}.",
+        line=line,
+        last_line=last_line,
+        is_serious=True,
+        related=tuple(related[:_MAX_RELATED_TESTS]) if where else (),
+    )
 
 
 def _endpoint_issues(snapshot: ProjectSnapshot, endpoint: Endpoint) -> Iterator[_Issue]:
@@ -91,14 +111,6 @@ def _endpoint_issues(snapshot: ProjectSnapshot, endpoint: Endpoint) -> Iterator[
         yield issue
     elif not tests and not snapshot.own_tests(endpoint):
         yield _Issue(code="untested-endpoint", message=f"No test requests {endpoint.label}.", line=line)
-
-    failing = []
-    for test in tests:
-        if change := snapshot.failure_of(test):
-            failing.append(_RelatedLine(test.file, test.first_line, _describe(change)))
-    if failing:
-        message = f"{endpoint.label} no longer does what {plural(len(failing), 'test')} recorded."
-        yield _Issue(code="changed-behaviour", message=message, line=line, is_serious=True, related=tuple(failing))
 
 
 def _why_not_tested(snapshot: ProjectSnapshot, endpoint: Endpoint, line: int, *, has_tests: bool) -> _Issue | None:

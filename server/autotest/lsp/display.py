@@ -16,6 +16,7 @@ from autotest.workspace.editor.jobs import in_thread
 from autotest.workspace.editor.marks import CoverageMark, marks_of
 from autotest.workspace.editor.project import EditorProject
 from autotest.workspace.editor.snapshot import ProjectSnapshot
+from autotest.workspace.editor.tally import Tally, tally_of
 
 _TYPING_PAUSE_SECONDS = 0.4  # after this, the files other than the edited one are brought up to date
 
@@ -38,10 +39,10 @@ class _Published:
 class _Summary:
     """What the status item and the test tree show of one project."""
 
-    endpoints: int
-    tested: int
-    findings: int
-    report_uri: str | None
+    tally: Tally
+    obstacles: tuple[str, ...]
+    report_uri: str | None  # of the audit's own file
+    project_uri: str | None  # for `autotest/report`, if there is anything to report
     test_tree_hash: int  # leaves out positions, which the editor follows by itself
 
 
@@ -82,9 +83,14 @@ class Display:
         status = {
             "work": self._editor.progress.titles,
             "reports": [summary.report_uri for summary in summaries if summary.report_uri],
-            "endpoints": sum(summary.endpoints for summary in summaries),
-            "tested": sum(summary.tested for summary in summaries),
-            "findings": sum(summary.findings for summary in summaries),
+            "projects": [summary.project_uri for summary in summaries if summary.project_uri],
+            "obstacles": [obstacle for summary in summaries for obstacle in summary.obstacles],
+            "endpoints": sum(summary.tally.endpoints for summary in summaries),
+            "tested": sum(summary.tally.tested for summary in summaries),
+            "findings": sum(summary.tally.findings for summary in summaries),
+            "passed": sum(summary.tally.passed for summary in summaries),
+            "failed": sum(summary.tally.failed for summary in summaries),
+            "notRun": sum(summary.tally.not_run for summary in summaries),
         }
         self._editor.notify("status", status)
 
@@ -96,7 +102,7 @@ class Display:
         snapshot = project.snapshot()
         files = [*snapshot.buffers, *self._published.get(project, {})]
         files += [recorded.finding.file for recorded in snapshot.history.findings.values()]
-        files += [recorded.change.file for recorded in snapshot.history.failures.values()]
+        files += _files_with_failures(snapshot)
         self._publish(project, dict.fromkeys(files))
 
     def _publish(self, project: EditorProject, files: Iterable[str]) -> None:
@@ -132,7 +138,8 @@ class Display:
         snapshot = project.snapshot()
         earlier = self._summaries.get(project)
         report_uri = project.html_report.as_uri() if project.html_report.is_file() else None
-        summary = await in_thread(lambda: _summarize(snapshot, report_uri))
+        project_uri = project.folder.as_uri() if project.has_report else None
+        summary = await in_thread(lambda: _summarize(snapshot, report_uri, project_uri))
         self._summaries[project] = summary
         if summary != earlier:
             self.show_status()
@@ -148,19 +155,23 @@ class Display:
             await self._editor.server.workspace_code_lens_refresh_async(None)
 
 
-def _summarize(snapshot: ProjectSnapshot, report_uri: str | None) -> _Summary:
+def _summarize(snapshot: ProjectSnapshot, report_uri: str | None, project_uri: str | None) -> _Summary:
     tree = []
-    tested = 0
     for endpoint in snapshot.graph.endpoints:
-        own_count = len(snapshot.own_tests(endpoint))
-        generated_ids = tuple(test.id for test in snapshot.generated_tests(endpoint))
-        tree.append((endpoint.label, own_count, generated_ids))
-        if own_count or generated_ids:
-            tested += 1
+        generated = tuple((test.id, snapshot.state_of_test(test)) for test in snapshot.generated_tests(endpoint))
+        tree.append((endpoint.label, len(snapshot.own_tests(endpoint)), generated))
     return _Summary(
-        endpoints=len(tree),
-        tested=tested,
-        findings=len(snapshot.history.findings.keys() - snapshot.accepted.keys()),
+        tally=tally_of(snapshot),
+        obstacles=tuple(snapshot.obstacles.values()),
         report_uri=report_uri,
+        project_uri=project_uri,
         test_tree_hash=hash(tuple(tree)),
     )
+
+
+def _files_with_failures(snapshot: ProjectSnapshot) -> set[str]:
+    """The test files, the edited sources and the controllers."""
+    failures = snapshot.history.failures.values()
+    test_files = {recorded.change.file for recorded in failures}
+    edited = {cause.file for recorded in failures for cause in recorded.causes}
+    return test_files | edited | {each.file for file in test_files for each in snapshot.endpoints_tested_in(file)}

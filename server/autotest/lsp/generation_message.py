@@ -1,10 +1,18 @@
 """Tells the user in one message what a request for tests led to."""
 
+import textwrap
+from collections.abc import Sequence
+
 from autotest.lsp.editor import Editor
+from autotest.model.results import Rewrite
 from autotest.model.wording import plural
+from autotest.report import advice
 from autotest.workspace.editor.generated_tests import id_of
 from autotest.workspace.editor.generating import DeliveredTests, GenerationRequest
 from autotest.workspace.editor.host import Severity
+
+_MAX_NAMED_REWRITES = 3
+_LONGEST_QUOTE = 80
 
 
 def tell_outcome(editor: Editor, request: GenerationRequest, delivered: DeliveredTests) -> None:
@@ -16,10 +24,17 @@ def tell_outcome(editor: Editor, request: GenerationRequest, delivered: Delivere
     blocked = [result for result in results if result.reason and result.outcome != "tested"]
 
     sentences = _what_was_added(request, delivered, updated=len(generation.changed) - failing)
-    if failing and request.is_update:
+    if lost := next((each for each in delivered.rewrites if each.is_refusal_lost), None):
+        sentences.insert(0, f"A refusal became a success: {lost.method}.")
+    if failing and request.is_repair:
+        sentences.append(f"{plural(failing, 'test')} would still fail: a repair accepts no changed behaviour.")
+    elif failing and request.is_update:
         sentences.append(f"Kept {plural(failing, 'failing test')} that you edited, or that could not be recorded anew.")
     elif failing:
-        sentences.append(f"Behaviour changed: {plural(failing, 'earlier test')} would fail now.")
+        compared = [each for each in generation.changed if None not in (each.old, each.new)]
+        lead = f"Was {compared[0].old}, is {compared[0].new}" if compared else "Behaviour changed"
+        sentences.insert(0, f"{lead}: {plural(failing, 'earlier test')} would fail now.")
+    sentences += _what_was_rewritten(editor, delivered.rewrites)
     if generation.findings:
         sentences.append(f"{plural(len(generation.findings), 'finding')}: see the warnings in the code.")
     if blocked and (reason := blocked[0].reason):
@@ -28,7 +43,7 @@ def tell_outcome(editor: Editor, request: GenerationRequest, delivered: Delivere
     if generation.orphans:
         sentences.append(f"{generation.orphans[0].method} tests an endpoint that is gone.")
     sentences += delivered.warnings
-    severity = Severity.WARNING if blocked or failing or delivered.warnings else Severity.INFO
+    severity = Severity.WARNING if blocked or failing or lost or delivered.warnings else Severity.INFO
     editor.tell(" ".join(sentences) or "No test was added.", severity)
 
 
@@ -39,12 +54,36 @@ def _what_was_added(request: GenerationRequest, delivered: DeliveredTests, updat
     renamed = sum(change.is_updated and id_of(change) not in remaining for change in delivered.generation.changed)
     if updated:
         sentences.append(f"Recorded {plural(updated, 'test')} anew.")
-    if (added := len(delivered.new_tests) - renamed) > 0:
+    if repaired := len({each.file for each in delivered.rewrites if each.action == "repaired"}):
+        sentences.append(f"Repaired {plural(repaired, 'test file')}.")
+    if (added := len(delivered.new_tests) - renamed) > 0 and not repaired:  # a moved class brings its tests along
         sentences.append(f"Added {plural(added, 'passing test')}.")
     if sentences:
         return sentences
+    if request.is_repair:
+        return ["Nothing could be repaired." if delivered.generation.changed else "Nothing needed repair."]
     if request.aim:
         return ["No request or answer of a mock that was tried gets there. It may take a test of your own."]
     if total := len(delivered.tests):
         return [f"Nothing to add to the {plural(total, 'test')} that {'exists' if total == 1 else 'exist'}."]
     return []
+
+
+def _what_was_rewritten(editor: Editor, rewrites: Sequence[Rewrite]) -> list[str]:
+    """The message has the first change of the first few tests. The log has all, as an audit prints them."""
+    sentences = []
+    for rewrite in rewrites:
+        name = rewrite.method or rewrite.file.rpartition("/")[2]
+        editor.log("\n    ".join([f"{name}: {advice.what_was_done(rewrite)}", *advice.as_diff(rewrite)]))
+        if rewrite.replacements:
+            first = rewrite.replacements[0]
+            sentences.append(f"{name}: {_quote(first.old)} → {_quote(first.new)}.")
+        else:
+            sentences.append(f"{name}: {advice.what_was_done(rewrite)}.")
+    if len(rewrites) > _MAX_NAMED_REWRITES or any(len(rewrite.replacements) > 1 for rewrite in rewrites):
+        sentences[_MAX_NAMED_REWRITES:] = ["The log lists every change."]
+    return sentences
+
+
+def _quote(code: str | None) -> str:
+    return "nothing" if code is None else f"`{textwrap.shorten(code, _LONGEST_QUOTE, placeholder='…')}`"

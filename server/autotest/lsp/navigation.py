@@ -7,6 +7,7 @@ from autotest.graph.explanation_text import handler_name
 from autotest.lsp.positions import line_index, start_of_line
 from autotest.model.endpoint import Endpoint
 from autotest.model.test_naming import is_generated_test
+from autotest.workspace.editor.failures import Failure, failures_caused_in, failures_in, failures_of
 from autotest.workspace.editor.snapshot import ProjectSnapshot
 
 _MAX_SYMBOLS = 200  # the editor asks again as the user narrows the query
@@ -29,6 +30,17 @@ def endpoints_for(snapshot: ProjectSnapshot, file: str, line: int) -> list[Endpo
         endpoint
         for endpoint, requests in snapshot.graph.requests_in_tests().items()
         if any(request.file == file and request.line == line for request in requests)
+    ]
+
+
+def failures_at(snapshot: ProjectSnapshot, file: str, line: int) -> list[Failure]:
+    """Gives the failing tests of the edit at a line, or else of the endpoint or the broken class around it."""
+    caused = failures_caused_in(snapshot, file).items()
+    if failures := [each for lines, since in caused if lines.first <= line <= lines.last for each in since]:
+        return failures
+    broken = [failure for failure in failures_in(snapshot, file) if failure.is_broken]
+    return broken or [
+        each for endpoint in endpoints_for(snapshot, file, line) for each in failures_of(snapshot, endpoint)
     ]
 
 

@@ -22,11 +22,12 @@ from autotest.workspace.editor.settings import read_settings
 from autotest.workspace.editor.snapshot import Buffer, ProjectSnapshot
 
 _SCAN_DELAY_SECONDS = 0.15  # a switch of branches arrives as a burst of events
+_SCAN_DELAY_AFTER_SAVE_SECONDS = 0.02
 _WATCHED_ENDINGS = (*SOURCE_SUFFIXES, ".properties", ".yml", ".yaml", ".toml", DATA_FILE, *BUILD_FILES)
 WATCHERS = [
     types.FileSystemWatcher(glob_pattern="**/*{" + ",".join(_WATCHED_ENDINGS) + "}"),
-    # A folder that is moved or deleted is announced without its files.
-    types.FileSystemWatcher(glob_pattern="**/src/**", kind=types.WatchKind.Create | types.WatchKind.Delete),
+    # Any resource counts, and a folder that is moved or deleted is announced without its files.
+    types.FileSystemWatcher(glob_pattern="**/src/**"),
 ]
 
 
@@ -45,6 +46,7 @@ class OpenFolders:
         self.editor = editor
         self.projects: dict[Path, EditorProject] = {}  # by real root
         self.on_scanned: Callable[[EditorProject], None] = lambda project: None
+        self.on_saved: Callable[[EditorProject], None] = lambda project: None
         self.on_closed: Callable[[EditorProject], None] = lambda project: None
         self._display = Display(editor)
         self._folders: list[Path] = []
@@ -104,7 +106,12 @@ class OpenFolders:
         self._set_buffer(uri, None)
         self.disk_changed([uri])
 
-    def disk_changed(self, uris: Iterable[str]) -> None:
+    def saved(self, uri: str) -> None:
+        if file := self._project_file(path_of(uri)):
+            self.on_saved(file.project)
+        self.disk_changed([uri], _SCAN_DELAY_AFTER_SAVE_SECONDS)
+
+    def disk_changed(self, uris: Iterable[str], delay: float = _SCAN_DELAY_SECONDS) -> None:
         """Scans the projects of these files again, once the events pause."""
         paths = {path for path in map(path_of, uris) if path}
         if any(path.name in BUILD_FILES for path in paths):
@@ -114,7 +121,7 @@ class OpenFolders:
             if timer := self._scan_timers.get(project):
                 timer.cancel()
             loop = asyncio.get_running_loop()
-            self._scan_timers[project] = loop.call_later(_SCAN_DELAY_SECONDS, self._start_scan, project)
+            self._scan_timers[project] = loop.call_later(delay, self._start_scan, project)
 
     def _start_scan(self, project: EditorProject) -> None:
         async def scan() -> None:

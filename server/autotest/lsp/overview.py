@@ -5,9 +5,10 @@ from typing import Any
 from autotest.graph.index.sources import simple_name
 from autotest.lsp.positions import start_of_line
 from autotest.model.endpoint import Endpoint
+from autotest.workspace.editor.failures import Failure
 from autotest.workspace.editor.generated_tests import GeneratedTest
 from autotest.workspace.editor.history import endpoint_key
-from autotest.workspace.editor.marks import CoverageMark, marks_of
+from autotest.workspace.editor.marks import CoverageMark, marks_of, measured_files
 from autotest.workspace.editor.snapshot import ProjectSnapshot
 
 Json = dict[str, Any]
@@ -53,10 +54,9 @@ def file_marks(uri: str, marks: dict[int, CoverageMark]) -> Json:
 
 
 def coverage(snapshot: ProjectSnapshot) -> list[Json]:
-    """Answers `autotest/coverage`: the marks of every measured file."""
-    files = {file for measurement in snapshot.history.measurements.values() for file in measurement.files}
+    """Answers `autotest/coverage`: the marks of the measured modules' files."""
     answer = []
-    for file in sorted(files):
+    for file in measured_files(snapshot):
         if marks := marks_of(snapshot, file):
             answer.append(file_marks(snapshot.uri(file), marks))
     return answer
@@ -67,7 +67,9 @@ def _endpoint_item(snapshot: ProjectSnapshot, endpoint: Endpoint) -> Json:
         {
             "id": test_id(snapshot, test),
             "label": (test.display_name or test.method).removeprefix(f"{endpoint.label} "),
-            "location": start_of_line(snapshot, test.file, test.first_line),
+            "location": start_of_line(snapshot, test.file, test.name_line),
+            "state": snapshot.state_of_test(test),
+            "failure": _failure_item(snapshot, test),
         }
         for test in snapshot.generated_tests(endpoint)
     ]
@@ -78,3 +80,10 @@ def _endpoint_item(snapshot: ProjectSnapshot, endpoint: Endpoint) -> Json:
         "tests": tests,
         "ownTests": len(snapshot.own_tests(endpoint)),
     }
+
+
+def _failure_item(snapshot: ProjectSnapshot, test: GeneratedTest) -> Json | None:
+    change = snapshot.failure_of(test)
+    if change is None:
+        return None
+    return {"message": f"{Failure(test, change).lead}.\n\n{change.message}", "old": change.old, "new": change.new}

@@ -1,6 +1,8 @@
 """Shows each running job as a progress bar that the user can cancel."""
 
+import asyncio
 import contextlib
+import time
 import uuid
 from collections.abc import AsyncIterator, Callable
 
@@ -9,8 +11,11 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from autotest.model.events import Event, Noted
+from autotest.workspace.editor.estimate import Estimate
 from autotest.workspace.editor.host import Severity
 from autotest.workspace.editor.jobs import EditorJob
+
+_TICK_SECONDS = 1
 
 
 class ProgressBars:
@@ -30,10 +35,22 @@ class ProgressBars:
     async def start(self, title: str, *, shows_bar: bool) -> AsyncIterator[EditorJob]:
         """Runs a job for the time of the block. If that fails or is cancelled, the job's threads are told to stop."""
 
+        estimate = Estimate(time.monotonic())
+
         def show(event: Event) -> None:
-            self._show(event, self._tokens.get(job))
+            if isinstance(event, Noted):
+                self._log(event.message, Severity.WARNING if event.is_warning else Severity.INFO)
+            else:
+                estimate.advance(event, time.monotonic())
+                self._report(job, estimate)
+
+        async def tick() -> None:
+            while True:
+                await asyncio.sleep(_TICK_SECONDS)
+                self._report(job, estimate)
 
         job = EditorJob(title, show)
+        ticking = asyncio.ensure_future(tick())
         self._tokens[job] = None
         self.on_change()
         try:
@@ -44,6 +61,7 @@ class ProgressBars:
             job.cancel()
             raise
         finally:
+            ticking.cancel()
             if token := self._tokens.pop(job):
                 self._server.work_done_progress.end(token, types.WorkDoneProgressEnd())
             self.on_change()
@@ -59,14 +77,12 @@ class ProgressBars:
         progress = self._server.work_done_progress
         with contextlib.suppress(JsonRpcException):
             await progress.create_async(token)
-            progress.begin(token, types.WorkDoneProgressBegin(title=job.title, cancellable=True))
+            progress.begin(token, types.WorkDoneProgressBegin(title=job.title, cancellable=True, percentage=0))
             self._tokens[job] = token
 
-    def _show(self, event: Event, token: str | None) -> None:
-        if isinstance(event, Noted):
-            self._log(event.message, Severity.WARNING if event.is_warning else Severity.INFO)
-        elif token:
-            message = f"{event.stage}: {event.detail}" if event.detail else event.stage
-            percentage = min(100, 100 * event.done // event.total) if event.total else None
-            report = types.WorkDoneProgressReport(message=message, percentage=percentage)
+    def _report(self, job: EditorJob, estimate: Estimate) -> None:
+        if token := self._tokens.get(job):
+            percentage = estimate.percentage(time.monotonic())
+            # VS Code's status bar shows only the message.
+            report = types.WorkDoneProgressReport(message=f"{percentage}% {estimate.stage}", percentage=percentage)
             self._server.work_done_progress.report(token, report)

@@ -120,7 +120,7 @@ def _serve_documents(server: LanguageServer, folders: OpenFolders, commands: Com
 
     @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
     def saved(params: types.DidSaveTextDocumentParams) -> None:
-        folders.disk_changed([params.text_document.uri])
+        folders.saved(params.text_document.uri)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def closed(params: types.DidCloseTextDocumentParams) -> None:
@@ -145,7 +145,12 @@ def _serve_questions(server: LanguageServer, folders: OpenFolders) -> None:
         if folders.editor.is_trusted is False or not wants_quick_fixes:
             return None
         line = params.range.start.line + 1
-        return await about_file(params.text_document, lambda snapshot, file: actions.code_actions(snapshot, file, line))
+        file = await folders.locate(params.text_document.uri)
+        if file is None:
+            return None
+        snapshot = file.project.snapshot()
+        # The first answer follows every call of the project, which must not hold up typing.
+        return await in_thread(lambda: actions.code_actions(snapshot, file.name, line))
 
     @server.feature(types.TEXT_DOCUMENT_CODE_LENS)
     async def code_lenses(params: types.CodeLensParams) -> list[types.CodeLens] | None:
@@ -191,6 +196,10 @@ def _serve_commands(server: LanguageServer, folders: OpenFolders, commands: Comm
     @server.feature("autotest/runTests")
     async def run_tests(params: Any) -> list[overview.Json]:
         return await commands.run_listed_tests(list(params.ids), with_coverage=bool(params.coverage))
+
+    @server.feature("autotest/report")
+    async def report(params: Any) -> overview.Json | None:
+        return await commands.report(getattr(params, "uri", ""))
 
     @server.feature(types.WINDOW_WORK_DONE_PROGRESS_CANCEL)
     def progress_cancelled(params: types.WorkDoneProgressCancelParams) -> None:

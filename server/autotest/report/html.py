@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from collections.abc import Mapping
 from dataclasses import astuple, dataclass
 from importlib.resources import files
 from typing import Any
@@ -16,7 +17,7 @@ from autotest.report.accepted import ACCEPTED_FILE, accepting_line
 from autotest.report.access import access_table, cell_text
 from autotest.report.coverage import Totals, select, totals
 from autotest.report.findings import curl_command, reproducer_path, script_path
-from autotest.report.model import Report, endpoint_id
+from autotest.report.model import Report, Status, endpoint_id
 
 # The edges of the coverage chart's plot area, in the coordinates of its SVG.
 PLOT_LEFT = 44
@@ -34,7 +35,20 @@ class _Series:
     points: list[tuple[float, float, str]]  # x, y and label
 
 
-def report_html(report: Report) -> str:
+@dataclass(frozen=True, slots=True, kw_only=True)
+class EditorFigures:
+    """What an editor knows now. It heads the page in place of the audit's verdict, which is of an earlier time."""
+
+    passed: int
+    failed: int
+    not_run: int
+    tested_endpoints: int
+    audit_status: Status | None  # None before the first audit
+    totals: Mapping[str, Totals]  # by `endpoint_id`, as the lenses show them
+    is_coverage_stale: bool
+
+
+def report_html(report: Report, editor: EditorFigures | None = None) -> str:
     environment = Environment(
         loader=PackageLoader("autotest.report"),
         autoescape=True,
@@ -47,6 +61,7 @@ def report_html(report: Report) -> str:
     script = _read_asset("report.js")
     return environment.get_template("report.html").render(
         report=report,
+        editor=editor,
         verdict=report.verdict,
         advice=advice,
         plural=plural,
@@ -57,7 +72,7 @@ def report_html(report: Report) -> str:
         cell_text=cell_text,
         accepting_line=accepting_line,
         accepted_file=ACCEPTED_FILE,
-        rows=[(result, _endpoint_totals(report, result)) for result in report.endpoints],
+        rows=[(result, _endpoint_totals(report, result, editor)) for result in report.endpoints],
         series=_chart_series(report),
         round_positions=_round_positions(report),
         plot_y=_plot_y,
@@ -78,7 +93,9 @@ def _policy_hash(source: str) -> str:
     return f"'sha256-{base64.b64encode(digest).decode()}'"
 
 
-def _endpoint_totals(report: Report, result: EndpointResult) -> Totals | None:
+def _endpoint_totals(report: Report, result: EndpointResult, editor: EditorFigures | None) -> Totals | None:
+    if editor and endpoint_id(result.endpoint) in editor.totals:
+        return editor.totals[endpoint_id(result.endpoint)]
     if report.coverage is None:
         return None
     numbers: dict[str, set[int]] = {}

@@ -3,7 +3,7 @@
 import contextlib
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -53,6 +53,8 @@ class ModuleInputs:
     # The main sources that a running JVM can recompile, and the function that gives the bytes of one.
     source_digests: Mapping[str, str] = field(default_factory=dict)
     read_source: Callable[[str], bytes] | None = None
+    # Adds to changed sources those that the compiler has copied something of theirs into.
+    with_dependents: Callable[[Collection[str]], Collection[str]] = lambda files: files
     # JVMs of one module that share this find each controller's context only once.
     adjustments: "dict[str, ContextAdjustments] | None" = None
 
@@ -65,6 +67,8 @@ class _Loaded:
     module: str
     environment: object
     source_digests: Mapping[str, str]
+    compiled: Precompiled
+    compiled_digests: Mapping[str, str]  # of the sources as the build compiled them
 
 
 class WarmModule:
@@ -77,6 +81,7 @@ class WarmModule:
         self.last_used = time.monotonic()
         self._lock = threading.Lock()
         self._job: JobControl | None = None
+        self._stage: Progressed | None = None  # of the job that has the turn
         self._loaded: _Loaded | None = None
         self._build: Build | None = None
         self._open_build = contextlib.ExitStack()
@@ -111,6 +116,13 @@ class WarmModule:
         """Compiles the module ahead of its first use."""
         with self._turn(job):
             self._ensure_started(inputs, job)
+
+    @contextlib.contextmanager
+    def compiled(self, inputs: ModuleInputs, job: JobControl) -> Iterator[tuple[Precompiled, Mapping[str, str]]]:
+        """Lends the build's classes for another JVM, with the digests of the sources that they were compiled from."""
+        with self._turn(job):
+            loaded = self._ensure_started(inputs, job)
+            yield loaded.compiled, loaded.compiled_digests
 
     def is_stale(self, inputs: ModuleInputs) -> bool:
         """Whether the JVM is running, and a use with these inputs would first have to reload or restart it."""
@@ -156,8 +168,13 @@ class WarmModule:
 
     @contextlib.contextmanager
     def _turn(self, job: JobControl) -> Iterator[None]:
+        told = None
         while not self._lock.acquire(timeout=_LOCK_POLL_SECONDS):
             job.raise_if_cancelled()
+            stage = self._stage
+            if stage and stage != told:  # what the job waits for is its own stage, to the user
+                job.listener(stage)
+                told = stage
         self._job = job
         try:
             job.raise_if_cancelled()
@@ -174,6 +191,7 @@ class WarmModule:
                 self.close()
             job.on_cancel = None
             self._job = None
+            self._stage = None
             self.last_used = time.monotonic()
             self._lock.release()
 
@@ -188,11 +206,10 @@ class WarmModule:
         loaded = self._loaded
         if loaded is None:
             try:
-                session = self._start_session(inputs, job)
+                loaded = self._start_session(inputs, environment, job)
             except BaseException:
                 self.close()
                 raise
-            loaded = _Loaded(session, inputs.module, environment, inputs.source_digests)
             self._loaded = loaded
         return loaded
 
@@ -210,7 +227,7 @@ class WarmModule:
         if module != compiled_module or dict(self._build.digests) != digests_before:
             self._end_session()
 
-    def _start_session(self, inputs: ModuleInputs, job: JobControl) -> "ModuleSession":
+    def _start_session(self, inputs: ModuleInputs, environment: object, job: JobControl) -> _Loaded:
         # The engine is slow to import, and an editor's first diagnostics need not wait for it.
         from autotest.engine.session import ModuleSession
 
@@ -218,27 +235,33 @@ class WarmModule:
             compiled = self._compile(inputs.module, inputs.origin, job)
         else:
             compiled = inputs.origin
-        return ModuleSession(compiled.module, compiled.tool_jars, inputs.options, self._tell_job, inputs.adjustments)
+        session = ModuleSession(compiled.module, compiled.tool_jars, inputs.options, self._tell_job, inputs.adjustments)
+        return _Loaded(session, inputs.module, environment, inputs.source_digests, compiled, inputs.source_digests)
 
     def _compile(self, module: str, origin: PrivateBuild, job: JobControl) -> Precompiled:
         build = self._build
         if build is None:
+            self._tell_job(Progressed("Copying the project"))
             build = self._open_build.enter_context(origin.create(self._tell_job, job.stop))
             self._build = build
             if unsaved := origin.read_unsaved():
                 build.sync(unsaved)
-        return Precompiled(build.compile([module])[module], build.tool_jars)
+        compiled = build.compile([module])[module]
+        self._tell_job(Progressed("Starting the worker"))
+        return Precompiled(compiled, build.tool_jars)
 
     def _reload_changed_sources(self, loaded: _Loaded, inputs: ModuleInputs, job: JobControl) -> None:
         changed = [file for file, digest in inputs.source_digests.items() if loaded.source_digests.get(file) != digest]
         if changed:
             assert inputs.read_source is not None
-            job.listener(Progressed("Compiling your changes"))
-            loaded.session.reload({file: inputs.read_source(file) for file in changed})
+            self._tell_job(Progressed("Compiling your changes"))
+            loaded.session.reload({file: inputs.read_source(file) for file in inputs.with_dependents(changed)})
             loaded.source_digests = inputs.source_digests
 
     def _tell_job(self, event: Event) -> None:
         """The build and the session outlive a job, so their events go to whichever job has the turn."""
+        if isinstance(event, Progressed):
+            self._stage = event
         job = self._job
         if job:
             job.listener(event)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 _BITS_PER_HEX_DIGIT = 4
 
@@ -43,6 +43,24 @@ class Coverage:
     boundaries: tuple[ComparisonSite, ...] = ()
     lines: Mapping[str, tuple[int, ...]] = field(default_factory=dict)  # by class; a case has them only on request
     lines_with_missed_branch: Mapping[str, tuple[int, ...]] = field(default_factory=dict)  # only of a test run
+
+
+class LineCount(NamedTuple):
+    """JaCoCo's counts for one line of one class."""
+
+    number: int
+    covered_instructions: int
+    covered_branches: int
+    branches: int
+
+
+@dataclass(frozen=True, slots=True)
+class Redefinition:
+    """What came of giving the worker new versions of some classes."""
+
+    is_done: bool  # if not, only a new class loader can take them in
+    changed_outlines: tuple[str, ...]  # the classes that are new, or in which more than code has changed
+    affected: frozenset[str]  # the recorded tests that ran a method whose code has changed
 
 
 def read_coverage(raw: dict[str, Any]) -> Coverage:

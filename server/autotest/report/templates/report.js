@@ -114,6 +114,27 @@ for (const finding of document.querySelectorAll("details[data-file]")) {
   }
 }
 
+// Inside VS Code, places and reproducers open in the editor.
+const editor = globalThis.acquireVsCodeApi?.();
+if (editor) {
+  for (const place of document.querySelectorAll(".place")) {
+    const link = element("a", { href: "#" }, ...place.childNodes);
+    place.append(link);
+    opensInEditor(link, { file: place.title, line: Number(place.dataset.line) });
+  }
+  for (const link of document.querySelectorAll("a.attachment")) {
+    opensInEditor(link, { attachment: decodeURIComponent(link.getAttribute("href")) });
+  }
+}
+
+function opensInEditor(link, target) {
+  link.addEventListener("click", (event) => {
+    event.preventDefault();
+    event.stopPropagation();
+    editor.postMessage(target);
+  });
+}
+
 const theme = document.getElementById("theme");
 theme.hidden = false;
 theme.addEventListener("click", () => {

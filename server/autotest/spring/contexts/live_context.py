@@ -12,6 +12,7 @@ from typing import Any
 from autotest.build.kotlin_sources import kotlin_source_of
 from autotest.jvm.assembly import ToolJars
 from autotest.jvm.client import JvmLost, OperationFailed
+from autotest.jvm.compiling import compile_main, language_options
 from autotest.jvm.protocol import (
     ContextMembers,
     Coverage,
@@ -43,7 +44,6 @@ CLEAN_UP = "cleanUp"
 CLOSE_MOCKS = "closeStaticMocks"
 
 _RELOADS_PER_JVM = 40  # Spring and Mockito never let go of an old class loader
-_FIRST_JDK_WITHOUT_IMPLICIT_PROCESSORS = 23
 
 
 class SkeletonRejected(Exception):
@@ -195,7 +195,7 @@ class LiveContext:
         """Compiles test sources, by file name, to where the current class loader finds them."""
         worker = self._worker()
         output, *class_path = self._class_path(self._loaded_folders())
-        return worker.compile(sources, output, class_path, ["-proc:none", *self._language_options()])
+        return worker.compile(sources, output, class_path, ["-proc:none", *language_options(self.build)])
 
     def run_tests(self, classes: Sequence[str], is_junit4: bool) -> list[TestResult]:
         """Runs compiled test classes. Those whose context is the open one find it in Spring's cache."""
@@ -282,19 +282,7 @@ class LiveContext:
         return [folders.tests, folders.edited, self.build.test_class_folder, *self.build.class_folders]
 
     def _compile_main(self, worker: Workbench, sources: Mapping[str, str], output: Path) -> list[CompileError]:
-        if not sources:
-            return []
-        build = self.build
-        options = [*self._language_options(), *build.compiler_arguments]
-        if build.jdk.version >= _FIRST_JDK_WITHOUT_IMPLICIT_PROCESSORS:
-            options.append("-proc:full")
-        processor_path = [*build.processor_path, *build.libraries]
-        return worker.compile(sources, output, [*build.class_folders, *build.compile_only], options, processor_path)
-
-    def _language_options(self) -> list[str]:
-        level = str(self.build.language_level)
-        preview = [argument for argument in self.build.compiler_arguments if argument == "--enable-preview"]
-        return ["-source", level, "-target", level, *preview]
+        return compile_main(worker, self.build, sources, output, self.build.class_folders)
 
     def _is_open(self, skeleton: Skeleton) -> bool:
         if self._started is None:

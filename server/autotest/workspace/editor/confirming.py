@@ -61,6 +61,8 @@ class Confirmer:
         """Remembers an edit that the editor has taken, so that it can be withdrawn, and queues its confirmation."""
         edits = {}
         for file, text in texts_after.items():
+            if not text:  # a repair has moved the class to another file
+                continue
             before = texts_before[file]
             earlier_edit = project.snapshot().history.unconfirmed.get(file)
             if earlier_edit and is_same_text(earlier_edit.after, before):  # two edits in a row count as one
@@ -171,7 +173,13 @@ class Confirmer:
         snapshot = key.project.snapshot()
         settings = self._host.settings
         measured = self._last_measured.get(key)
-        if settings.verify and measured is not None and measured != _state_of(snapshot, key.name, settings):
+        is_measured_on_save = settings.run_on_save and not settings.measure_own_tests
+        if (
+            settings.verify
+            and not is_measured_on_save
+            and measured is not None
+            and measured != _state_of(snapshot, key.name, settings)
+        ):
             return True
         return bool(_untouched_edits(snapshot, key.name))
 
@@ -194,7 +202,7 @@ class Confirmer:
             self._queue.pop(key, None)
 
     def _report(self, check: BuildCheck) -> None:
-        failed = sum(case.result == "failed" for case in check.cases)
+        failed = len({(case.class_name, case.method) for case in check.cases if case.result == "failed"})
         if check.cases:
             self._host.log(f"The build ran {plural(len(check.cases), 'generated test')}; {failed} failed.")
         sentences = [f"{plural(failed, 'generated test')} failed in the build."] if failed else []

@@ -1,25 +1,28 @@
 """A warm module that follows an editor's snapshots and settings."""
 
 import contextlib
-import os
 import threading
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from autotest.build.interface import Build, BuildOptions
-from autotest.build.opener import build_settings_files, check_project, open_build
+from autotest.build.opener import check_project, open_build
 from autotest.build.source_encoding import encode_source
 from autotest.graph.languages import can_reload
 from autotest.model.depths import APPLICATION, depth_of_mocks
 from autotest.model.events import Listener
-from autotest.model.layout import Layout
+from autotest.model.test_naming import is_flow_support
+from autotest.report.model import CaseResult
 from autotest.system.project_settings import depth_for
 from autotest.system.redaction import Redactor
+from autotest.workspace.editor.dependents import with_users_of_constants
+from autotest.workspace.editor.disk_state import ModuleOnDisk, resource_stamps, with_dependencies
 from autotest.workspace.editor.settings import EditorSettings
-from autotest.workspace.editor.snapshot import ProjectSnapshot, stamp_of
+from autotest.workspace.editor.snapshot import ProjectSnapshot
+from autotest.workspace.editor.worker_runs import RunRequest, RunWatcher, WorkerRuns
 from autotest.workspace.job_control import JobControl
 from autotest.workspace.warm_module import ModuleInputs, PrivateBuild, WarmModule
 
@@ -41,6 +44,7 @@ class _Environment:
     """All that a running JVM cannot take in. A change of any of it restarts the module."""
 
     depth: str
+    has_database: bool
     build_arguments: tuple[str, ...]
     java_home: str
     file_stamps: Mapping[Path, str]
@@ -53,8 +57,35 @@ class EditorModule:
     def __init__(self, name: str) -> None:
         self.name = name
         self.warm = WarmModule()
+        self.runs = WorkerRuns(self.warm)
         self.last_opened_controller: str | None = None  # the one to warm up; None if none was opened
         self._running: RunningModule | None = None
+
+    @property
+    def is_busy(self) -> bool:
+        return self.warm.is_busy or self.runs.is_busy
+
+    def close_when_idle(self) -> None:
+        self.runs.close_when_idle()
+        self.warm.close_when_idle()
+
+    def run_tests(
+        self,
+        snapshot: ProjectSnapshot,
+        settings: EditorSettings,
+        job: JobControl,
+        watcher: RunWatcher,
+        only: Collection[str] | None,
+    ) -> dict[str, CaseResult]:
+        request = RunRequest(
+            snapshot=snapshot,
+            inputs=self._inputs(snapshot, settings),
+            job=job,
+            watcher=watcher,
+            only=only,
+            keeps_own_coverage=settings.measure_own_tests,
+        )
+        return self.runs.run(request)
 
     @contextlib.contextmanager
     def use(
@@ -85,14 +116,18 @@ class EditorModule:
         layout = snapshot.graph.layout
         digests = _main_source_digests(snapshot, self.name)
         depth = depth_for(layout.root, settings.chosen_depth)
-        new_build = partial(create_build, layout.root, settings, with_database=depth == APPLICATION)
+        has_flows = any(map(is_flow_support, snapshot.disk.get(self.name, ModuleOnDisk()).generated_files))
+        has_database = has_flows or depth == APPLICATION
+        new_build = partial(create_build, layout.root, settings, with_database=has_database)
+        reloadable = {file: digest for file, digest in digests.items() if can_reload(file)}
 
         def read_environment() -> _Environment:
             return _Environment(
                 depth=depth,
+                has_database=has_database,
                 build_arguments=settings.build_arguments,
                 java_home=settings.java_home,
-                file_stamps={path: stamp_of(path) for path in _settings_and_resources(layout, self.name)},
+                file_stamps=resource_stamps(layout, self.name),
                 unreloadable_digests={file: digest for file, digest in digests.items() if not can_reload(file)},
             )
 
@@ -104,8 +139,9 @@ class EditorModule:
             origin=PrivateBuild(new_build, lambda: snapshot.unsaved),
             options=GenerationOptions(depth=depth_of_mocks(depth)),
             read_environment=read_environment,
-            source_digests={file: digest for file, digest in digests.items() if can_reload(file)},
+            source_digests=reloadable,
             read_source=read_source,
+            with_dependents=lambda files: with_users_of_constants(snapshot.graph, files, reloadable),
         )
 
 
@@ -119,24 +155,10 @@ def create_build(
     return open_build(check_project(root), options)
 
 
-def _with_dependencies(layout: Layout, module: str) -> Iterable[str]:
-    return (module, *layout.module(module).dependencies)
-
-
 def _main_source_digests(snapshot: ProjectSnapshot, module: str) -> dict[str, str]:
-    modules = set(_with_dependencies(snapshot.graph.layout, module))
+    modules = set(with_dependencies(snapshot.graph.layout, module))
     return {
         file.path: file.summary.digest
         for file in snapshot.graph.index.files.values()
         if file.found.role == "main" and file.module.name in modules
     }
-
-
-def _settings_and_resources(layout: Layout, module: str) -> list[Path]:
-    folders = [folder for name in _with_dependencies(layout, module) for folder in layout.module(name).resource_folders]
-    folders.append(f"{module}/src/test/resources")
-    files = [layout.root / "autotest.toml", *build_settings_files(layout)]
-    for folder in folders:
-        for parent, _, names in os.walk(layout.root / folder):
-            files += [Path(parent, name) for name in names]
-    return files

@@ -10,7 +10,8 @@ from autotest.graph.project import ProjectGraph
 from autotest.model.depths import APPLICATION, SERVICES
 from autotest.model.endpoint import Endpoint
 from autotest.model.errors import AutotestError
-from autotest.model.results import Generation, Reason
+from autotest.model.results import Generation, Reason, Rewrite
+from autotest.model.test_naming import belongs_to_flows
 from autotest.system.project_settings import depth_for
 from autotest.workspace.draft_verifier import DraftVerifier
 from autotest.workspace.drafts import Drafts
@@ -29,6 +30,7 @@ from autotest.workspace.editor.texts import is_same_text
 from autotest.workspace.flows.existing import ReadFile, flow_support_files
 from autotest.workspace.flows.joining import join_results, not_started
 from autotest.workspace.flows.mock_work import FlowReach, MockWork, search_with_mocks
+from autotest.workspace.rewrites import list_rewrites
 
 _MAX_ATTEMPTS = 3  # the user may be typing in the very file that the tests go into
 _AIMED_EFFORT = 2  # a line that the usual search left uncovered takes a longer one
@@ -43,6 +45,7 @@ class GenerationRequest:
     endpoints: Sequence[Endpoint]  # all of one module
     aim: Collection[tuple[str, int]] = ()  # files and lines; if there are any, only tests that run one are kept
     is_update: bool = False  # tests whose behaviour has changed are recorded anew
+    is_repair: bool = False  # tests that a refactoring broke are made to compile and start again
 
     @property
     def module(self) -> str:
@@ -58,6 +61,7 @@ class DeliveredTests:
     changed_files: Sequence[str]
     tests: Sequence[GeneratedTest]  # all that the requested endpoints now have
     new_tests: Sequence[GeneratedTest]
+    rewrites: Sequence[Rewrite]  # what was done to the tests that were there
     warnings: Sequence[str]
 
 
@@ -65,7 +69,8 @@ class DeliveredTests:
 class _SearchResult:
     generation: Generation
     texts_before: dict[str, str]  # each file that changes, as the search read it
-    texts_after: dict[str, str]
+    texts_after: dict[str, str]  # empty for a file that goes
+    rewrites: list[Rewrite]
     missing_dependencies: list[BuildFileChange]
     warnings: list[str]
     settings: EditorSettings  # with which the build lacks those dependencies
@@ -112,6 +117,7 @@ class EditorGenerator:
             changed_files=list(found.texts_after),
             tests=tests,
             new_tests=[test for test in tests if test.id not in earlier_ids],
+            rewrites=found.rewrites,
             warnings=found.warnings,
         )
 
@@ -123,8 +129,8 @@ class EditorGenerator:
             snapshot = project.snapshot()
             module = self._pool.get(project, request.module)
             found = await in_thread(partial(self._search, module, snapshot, request, job))
-            change = await in_thread(partial(generation_change, snapshot, found.generation, is_aimed=bool(request.aim)))
-            project.record(change)
+            as_change = partial(generation_change, snapshot, found.generation, found.texts_after)
+            project.record(await in_thread(partial(as_change, is_aimed=bool(request.aim))))
             if found.texts_after and found.missing_dependencies:
                 await self._add_dependencies(project, request.module, found, job)
             current = await project.rescan()
@@ -158,12 +164,15 @@ class EditorGenerator:
             text = drafts.read(file)
             return text if text and text.strip() else None  # an undone edit leaves a blank buffer behind
 
-        with module.use(snapshot, settings, job, watches_stop=True) as running:
+        with (
+            module.use(snapshot, settings, job, watches_stop=True) as running,
+            running.session.repairing(request.is_repair),
+        ):
             checker = DraftVerifier(running.build, drafts, running.redactor)
             flows = Generation()
             refusal = None
             # A line that the user points at is one that flows did not reach.
-            if not request.aim and depth_for(graph.root, settings.chosen_depth) == APPLICATION:
+            if not request.aim and _needs_flows(snapshot, request, settings):
                 found = running.session.generate_flows(
                     graph, request.endpoints, read_file, stop=job.stop, update=request.is_update
                 )
@@ -184,10 +193,13 @@ class EditorGenerator:
         generation = join_results(flows, _drafted(mocks, drafts, checker))
         encoding = graph.layout.module(request.module).encoding
         texts_after = {file: _savable(text, encoding) for file, text in drafts.changed.items()}
+        rewrites = list_rewrites(drafts, generation, texts_after)
+        texts_after |= dict.fromkeys(drafts.replaced, "")
         return _SearchResult(
             generation=generation,
             texts_before={file: drafts.original(file) or "" for file in texts_after},
             texts_after=texts_after,
+            rewrites=rewrites,
             missing_dependencies=missing_dependencies,
             warnings=[*filter(None, [refusal]), *checker.warnings, *map(str, obstacles)],
             settings=settings,
@@ -210,6 +222,16 @@ class EditorGenerator:
         await in_thread(partial(module.add_test_dependencies, project.snapshot(), found.settings, job))
 
 
+def _needs_flows(snapshot: ProjectSnapshot, request: GenerationRequest, settings: EditorSettings) -> bool:
+    """Flows that fail are recorded anew or repaired at any depth."""
+    failing = {test.file for test in _tests_of(snapshot, request.endpoints) if snapshot.failure_of(test)}
+    if (request.is_update or request.is_repair) and any(
+        belongs_to_flows(file, snapshot.text(file)) for file in failing
+    ):
+        return True
+    return depth_for(snapshot.graph.root, settings.chosen_depth) == APPLICATION
+
+
 def _work_for_mocks(
     graph: ProjectGraph, request: GenerationRequest, flows: Generation, read_file: ReadFile
 ) -> MockWork:
@@ -222,6 +244,7 @@ def _drafted(generation: Generation, drafts: Drafts, checker: DraftVerifier) -> 
     """Puts the files into the drafts, and gives the results without the tests that hold a secret."""
     for file, text in generation.files.items():
         drafts.put(file, text)
+    drafts.moves |= generation.moved
     checker.withhold_secrets()
     return replace(generation, endpoints=[checker.corrected(result, None) for result in generation.endpoints])
 

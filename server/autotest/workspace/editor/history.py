@@ -24,6 +24,7 @@ from autotest.system.safe_files import write_file
 from autotest.workspace.editor.line_map import Fingerprint
 
 _FORMAT_VERSION = 1
+DOES_NOT_COMPILE = "It no longer compiles"  # begins the message of such a failure
 
 
 def endpoint_key(endpoint: Endpoint) -> str:
@@ -53,6 +54,7 @@ class EndpointMethods:
 
     label: str
     methods: tuple[MethodLines, ...]
+    counted: tuple[MethodLines, ...] | None = None  # those in its call tree, which make up its figures
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,16 @@ class RecordedFinding:
 
     finding: Finding
     fingerprint: Fingerprint
+    is_fixed: bool = False  # its reproducer passed when it last ran; it is kept in case the fix is undone
+
+
+class ChangedLines(NamedTuple):
+    """Lines of a main source that were edited, with the text to which their numbers refer."""
+
+    file: str
+    fingerprint: Fingerprint
+    first_line: int
+    last_line: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +106,8 @@ class RecordedFailure:
 
     change: ChangedBehaviour
     checksum: int  # of the test's text; once the user edits the test, the failure no longer applies
+    basis: str = ""  # as in `ProjectSnapshot.basis_of`
+    causes: tuple[ChangedLines, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,6 +129,7 @@ class RunHistory:
     failures: dict[str, RecordedFailure] = field(default_factory=dict)  # by `Class#method`
     unconfirmed: dict[str, UnconfirmedEdit] = field(default_factory=dict)  # by file
     report_stamp: str = ""  # of the last audit report that was taken in
+    passes: dict[str, str] = field(default_factory=dict)  # by `Class#method`, the basis on which it last passed
 
     def with_endpoints(
         self, endpoints: Iterable[RecordedEndpoint], findings: Iterable[RecordedFinding]
@@ -129,10 +144,15 @@ class RunHistory:
         new_findings = {recorded.finding.key: recorded for recorded in findings}
         return replace(self, endpoints=self.endpoints | new_endpoints, findings=kept_findings | new_findings)
 
-    def with_test_runs(self, ran: Collection[str], failures: Mapping[str, RecordedFailure]) -> "RunHistory":
-        """Forgets the earlier failures of the tests that `ran`, and adds `failures`."""
-        kept = {test: failure for test, failure in self.failures.items() if test not in ran}
-        return replace(self, failures={**kept, **failures})
+    def with_test_runs(self, passes: Mapping[str, str], failures: Mapping[str, RecordedFailure]) -> "RunHistory":
+        """A pass on other code outlives a failure, so that undoing the change needs no run to show it again."""
+        kept_failures = {test: failure for test, failure in self.failures.items() if test not in passes}
+        kept_passes = {
+            test: basis
+            for test, basis in {**self.passes, **passes}.items()
+            if test not in failures or failures[test].basis != basis
+        }
+        return replace(self, failures={**kept_failures, **failures}, passes=kept_passes)
 
     def with_measurements(self, by_module: Mapping[str, Measurement]) -> "RunHistory":
         return replace(self, measurements={**self.measurements, **by_module})

@@ -58,6 +58,15 @@ class LineMap:
         """Gives None for a line that was deleted."""
         return self._current_lines.get(earlier_line)
 
+    def nearest_line(self, earlier_line: int) -> int | None:
+        """For a line that was deleted, gives the last one before it that is still there."""
+        return next(filter(None, map(self.current_line, range(earlier_line, 0, -1))), None)
+
+    @property
+    def changes(self) -> list[tuple[int, int]]:
+        """The first and last line of each change in the current text. A deletion has its two neighbours, reversed."""
+        return self._changed_ranges
+
     def has_changes(self, first_line: int, last_line: int) -> bool:
         """Whether code has changed within these lines of the current text."""
         return any(start <= last_line and end >= first_line for start, end in self._changed_ranges)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from autotest.model.endpoint import Endpoint
 from autotest.report.coverage import Line, Lines, Totals, totals
 from autotest.workspace.editor.history import Measurement, endpoint_key
+from autotest.workspace.editor.line_map import LineMap
 from autotest.workspace.editor.snapshot import ProjectSnapshot
 
 
@@ -32,6 +33,17 @@ def marks_of(snapshot: ProjectSnapshot, file: str) -> dict[int, CoverageMark]:
         for number, mark in _marks_from(measurement, snapshot, file).items():
             marks[number] = _joined(mark, marks.get(number, mark))
     return dict(sorted(marks.items()))
+
+
+def measured_files(snapshot: ProjectSnapshot) -> list[str]:
+    """Lists the measured modules' own files, which make up the scope `module` of a report."""
+    indexed = snapshot.graph.index.files
+    return sorted(
+        file
+        for module, measurement in snapshot.history.measurements.items()
+        for file, measured in measurement.files.items()
+        if measured.lines and file in indexed and indexed[file].module.name == module
+    )
 
 
 def gap_groups(snapshot: ProjectSnapshot, file: str, marks: dict[int, CoverageMark]) -> list[list[int]]:
@@ -75,7 +87,7 @@ def coverage_of(snapshot: ProjectSnapshot, endpoint: Endpoint) -> EndpointCovera
         return None
     lines: Lines = {}
     is_stale = False
-    for method in reached.methods:
+    for method in reached.methods if reached.counted is None else reached.counted:
         measured = measurement.files.get(method.file)
         if measured is None:
             continue
@@ -87,8 +99,18 @@ def coverage_of(snapshot: ProjectSnapshot, endpoint: Endpoint) -> EndpointCovera
         last = line_map.current_line(method.last_line)
         if first is None or last is None or line_map.has_changes(first, last):
             is_stale = True
+        is_stale = is_stale or _has_changes_outside_methods(snapshot, method.file, line_map)
     summed = totals(lines)
     return EndpointCoverage(summed, is_stale) if summed.lines.total else None
+
+
+def _has_changes_outside_methods(snapshot: ProjectSnapshot, file: str, line_map: LineMap) -> bool:
+    """A changed constant or annotation may bear on any line of its file."""
+    methods = snapshot.methods(file) if line_map.changes else []
+    return any(
+        not any(method.first <= max(lines) and min(lines) <= method.last for method in methods)
+        for lines in line_map.changes
+    )
 
 
 def _joined(one: CoverageMark, other: CoverageMark) -> CoverageMark:
@@ -100,7 +122,7 @@ def _joined(one: CoverageMark, other: CoverageMark) -> CoverageMark:
 
 def _marks_from(measurement: Measurement, snapshot: ProjectSnapshot, file: str) -> dict[int, CoverageMark]:
     measured = measurement.files.get(file)
-    if measured is None:
+    if measured is None or not measured.lines:
         return {}
     line_map = snapshot.line_map(file, measured.fingerprint)
     lines_of_changed_methods: set[int] = set()
@@ -111,10 +133,11 @@ def _marks_from(measurement: Measurement, snapshot: ProjectSnapshot, file: str) 
     for method, labels in measurement.endpoints_by_method.get(file, {}).items():
         labels_by_measured_line |= dict.fromkeys(range(method.first_line, method.last_line + 1), tuple(labels))
 
+    is_file_stale = _has_changes_outside_methods(snapshot, file, line_map)
     marks = {}
     for measured_number, line in measured.lines.items():
         number = line_map.current_line(measured_number)
         if number:
-            is_stale = number in lines_of_changed_methods or line_map.has_changes(number, number)
+            is_stale = is_file_stale or number in lines_of_changed_methods or line_map.has_changes(number, number)
             marks[number] = CoverageMark(line, is_stale, labels_by_measured_line.get(measured_number, ()))
     return marks

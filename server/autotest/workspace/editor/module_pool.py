@@ -11,7 +11,7 @@ from autotest.workspace.editor.host import EditorHost
 from autotest.workspace.editor.jobs import EditorJob, in_thread
 from autotest.workspace.editor.project import EditorProject, ProjectModule
 
-_MAX_MODULES = 3  # each is a JVM of some hundred megabytes
+_MAX_MODULES = 3  # each has one or two JVMs of some hundred megabytes
 _IDLE_CHECK_SECONDS = 30
 _SAVE_PAUSE_SECONDS = 3  # saves that follow each other more closely cause one refresh
 
@@ -29,7 +29,7 @@ class ModulePool:
         """Gives a module for immediate use. To make room, it ends the idle one that was used longest ago."""
         key = ProjectModule(project, name)
         if key not in self._modules:
-            idle = [other for other, module in self._modules.items() if not module.warm.is_busy]
+            idle = [other for other, module in self._modules.items() if not module.is_busy]
             if idle and len(self._modules) >= _MAX_MODULES:
                 self._end(min(idle, key=lambda other: self._modules[other].warm.last_used))
             self._modules[key] = EditorModule(name)
@@ -38,9 +38,16 @@ class ModulePool:
         self.schedule_idle_check()
         return module
 
+    def has_room_for(self, project: EditorProject, name: str) -> bool:
+        return len(self._modules) < _MAX_MODULES or ProjectModule(project, name) in self._modules
+
+    def is_running_tests(self, key: ProjectModule) -> bool:
+        """Whether the JVM for the module's tests is up."""
+        return key in self._modules and self._modules[key].runs.is_started
+
     async def warm_up(self, project: EditorProject, endpoint: Endpoint) -> None:
         """Readies the JVM for a controller that the user has opened. Mere browsing never ends another JVM."""
-        has_room = len(self._modules) < _MAX_MODULES or ProjectModule(project, endpoint.module) in self._modules
+        has_room = self.has_room_for(project, endpoint.module)
         if not has_room or not endpoint.in_build or not can_build(project.snapshot().graph.layout):
             return
         module = self.get(project, endpoint.module)
@@ -77,7 +84,7 @@ class ModulePool:
     def _end_idle_modules(self) -> None:
         cutoff = time.monotonic() - self._host.settings.idle_seconds
         for key, module in list(self._modules.items()):
-            if module.warm.last_used <= cutoff and not module.warm.is_busy:
+            if module.warm.last_used <= cutoff and not module.is_busy:
                 self._end(key)
         self.schedule_idle_check()
 
@@ -86,7 +93,7 @@ class ModulePool:
         module.last_opened_controller = None  # so that a refresh that is under way does not start it again
 
         async def close() -> None:
-            await in_thread(module.warm.close_when_idle)
+            await in_thread(module.close_when_idle)
             self._host.log(f"The worker of module {module.name} has ended.")
 
         self._host.spawn(close(), is_quiet=True)
@@ -102,8 +109,10 @@ class ModulePool:
         if not settings.warm_up:
             return
         for module in self._modules_of(project).values():
+            if settings.run_on_save and module.runs.is_started:
+                continue  # a search that nobody has asked for would slow the next save's tests down
             is_stale = await in_thread(partial(module.is_stale, snapshot, settings))
-            if is_stale and module.last_opened_controller and not module.warm.is_busy:
+            if is_stale and module.last_opened_controller and not module.is_busy:
                 await self._warm_up(project, module, module.last_opened_controller)
 
     async def _warm_up(self, project: EditorProject, module: EditorModule, controller: str) -> None:

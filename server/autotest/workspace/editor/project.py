@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,11 +13,12 @@ from autotest.model.errors import AutotestError
 from autotest.model.layout import Layout
 from autotest.report.accepted import read_accepted
 from autotest.report.folder import DATA_FILE, DEFAULT_REPORT_FOLDER, read_report
+from autotest.workspace.editor.disk_state import ModuleOnDisk, read_disk_state, stamp_of
 from autotest.workspace.editor.history import HistoryChange, RunHistory, load_history, store_history
 from autotest.workspace.editor.host import EditorHost, Severity
 from autotest.workspace.editor.jobs import in_thread
 from autotest.workspace.editor.recording import report_change
-from autotest.workspace.editor.snapshot import Buffer, ParsedTests, ProjectSnapshot, stamp_of
+from autotest.workspace.editor.snapshot import Buffer, ParsedTests, ProjectSnapshot
 from autotest.workspace.indexing import index_project
 
 _FOLDERS_WITHOUT_PROJECTS = ("node_modules", "src", *OUTPUT_FOLDERS)
@@ -46,6 +48,7 @@ class _Scan:
 
     graph: ProjectGraph
     build_stamps: tuple[str, ...]
+    disk: dict[str, ModuleOnDisk]
 
 
 class EditorProject:
@@ -57,6 +60,7 @@ class EditorProject:
         """`on_change` is given the edited file, or None if anything may have changed."""
         self.folder = folder
         self.root = folder.resolve()
+        self.last_edit = 0.0  # by `time.monotonic`; any thread may read it
         self._host = host
         self._on_change = on_change
         self._scan: _Scan | None = None
@@ -64,6 +68,9 @@ class EditorProject:
         self._history = RunHistory()
         self._accepted: dict[str, str] = {}
         self._parsed_tests: dict[str, ParsedTests] = {}
+        self._checksums: dict[str, tuple[Buffer | str, int]] = {}
+        self._obstacles: dict[str, str] = {}
+        self._stored_history: RunHistory | None = None
         self._snapshot: ProjectSnapshot | None = None
         self._scan_lock = asyncio.Lock()
         self._store_lock = asyncio.Lock()
@@ -78,6 +85,12 @@ class EditorProject:
     def html_report(self) -> Path:
         return self.folder / DEFAULT_REPORT_FOLDER / "report.html"
 
+    @property
+    def has_report(self) -> bool:
+        """Whether an audit or a run in the editor has left anything to report."""
+        history = self._history
+        return bool(history.passes or history.failures or history.findings) or self.html_report.is_file()
+
     def snapshot(self) -> ProjectSnapshot:
         """Gives the current state. The project must be indexed."""
         assert self._scan
@@ -90,6 +103,9 @@ class EditorProject:
                 accepted=self._accepted,
                 position_encoding=self._host.position_encoding,
                 parsed_tests=self._parsed_tests,
+                checksums=self._checksums,
+                disk=self._scan.disk,
+                obstacles=dict(self._obstacles),
             )
         return self._snapshot
 
@@ -105,6 +121,8 @@ class EditorProject:
         if buffer is None:
             self._buffers.pop(file, None)
         else:
+            if file in self._buffers:
+                self.last_edit = time.monotonic()
             self._buffers[file] = buffer
             self._index_buffer(file, buffer)
         self._changed(file)
@@ -114,6 +132,12 @@ class EditorProject:
         self._history = change(self._history)
         self._host.spawn(self._store_history(), is_quiet=True)
         self._changed(None)
+
+    def note_obstacle(self, module: str, obstacle: str | None) -> None:
+        """Says what keeps the module's tests from running, or that nothing does."""
+        if self._obstacles.pop(module, None) or obstacle:
+            self._obstacles |= {module: obstacle} if obstacle else {}
+            self._changed(None)
 
     async def rescan(self, *, rereads_report: bool = False) -> ProjectSnapshot:
         """Takes in whatever changed on disk, be it one file or a branch, while requests go on being answered."""
@@ -145,14 +169,14 @@ class EditorProject:
         if earlier and earlier.build_stamps == _build_stamps(earlier.graph.layout):
             earlier.graph.refresh()
             earlier.graph.requests_in_tests()  # cached now, so that no keystroke pays for it
-            return earlier
+            return replace(earlier, disk=read_disk_state(earlier.graph))
         gc.unfreeze()
         graph = index_project(self.root, write_cache=self._host.is_trusted is True)
         graph.requests_in_tests()
         # A garbage collection that walks a large project's graph would stall typing.
         gc.collect()
         gc.freeze()
-        return _Scan(graph, _build_stamps(graph.layout))
+        return _Scan(graph, _build_stamps(graph.layout), read_disk_state(graph))
 
     async def _report_graph_problems(self) -> None:
         graph = self.snapshot().graph
@@ -182,7 +206,9 @@ class EditorProject:
     async def _store_history(self) -> None:
         async with self._store_lock:
             history = self._history
-            await in_thread(lambda: store_history(self.root, history))
+            if history is not self._stored_history:  # a run records several changes in a row
+                await in_thread(lambda: store_history(self.root, history))
+                self._stored_history = history
 
     def _warn_once(self, warning: str) -> None:
         if warning not in self._shown_warnings:

@@ -21,6 +21,7 @@ class EditorSettings:
     diagnostics: str = "quiet"
     code_lens: bool = True
     warm_up: bool = False  # it runs the project's build unasked, so only a client that knows of trust turns it on
+    run_on_save: bool = False  # likewise
     verify: bool = True
     measure_own_tests: bool = False
     idle_minutes: float = 15

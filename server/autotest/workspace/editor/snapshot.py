@@ -1,13 +1,16 @@
 """A project at one moment: its graph, the editor's buffers and the history of runs. Any thread may read it."""
 
+import hashlib
+import weakref
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from autotest.graph.endpoints.own_tests import TestRequest
+from autotest.graph.index.sources import SourceFile
 from autotest.graph.languages import source_files_in
 from autotest.graph.project import ProjectGraph
 from autotest.java.text import decode
@@ -15,7 +18,8 @@ from autotest.model.endpoint import Endpoint
 from autotest.model.errors import AutotestError
 from autotest.model.layout import is_inside
 from autotest.model.results import ChangedBehaviour, Finding
-from autotest.model.test_naming import TestNaming
+from autotest.model.test_naming import TestNaming, is_generated_test
+from autotest.workspace.editor.disk_state import ModuleOnDisk, stamp_of, with_dependencies
 from autotest.workspace.editor.generated_tests import (
     GeneratedTest,
     id_of,
@@ -24,9 +28,12 @@ from autotest.workspace.editor.generated_tests import (
     read_tests,
 )
 from autotest.workspace.editor.history import RunHistory, endpoint_key
-from autotest.workspace.editor.line_map import Fingerprint, LineMap, fingerprint
+from autotest.workspace.editor.line_map import Fingerprint, LineMap, checksum, fingerprint
 
 _UNKNOWN_VERSION = -1  # of a text that we have sent, and that the editor has not numbered yet
+_FINGERPRINTS: weakref.WeakKeyDictionary[SourceFile, Fingerprint] = weakref.WeakKeyDictionary()
+
+TestState = Literal["passed", "failed", "notRun"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +80,10 @@ class ProjectSnapshot:
     accepted: Mapping[str, str]  # by key, the findings that the user has accepted
     position_encoding: str  # the unit in which the editor counts columns
     parsed_tests: dict[str, ParsedTests]  # a cache by file, which all of a project's snapshots share
+    checksums: dict[str, tuple[Buffer | str, int]]  # another, of the generated files' texts
+    disk: Mapping[str, ModuleOnDisk]  # by module
+    obstacles: Mapping[str, str]  # by module, why the last run of its tests could not be finished
+    _bases: dict[str, str] = field(default_factory=dict, init=False)  # by module, and by test file
     _texts: dict[str, str] = field(default_factory=dict, init=False)
     _line_maps: dict[tuple[str, int], LineMap] = field(default_factory=dict, init=False)
 
@@ -112,7 +123,12 @@ class ProjectSnapshot:
         return self._texts[file]
 
     def fingerprint(self, file: str) -> Fingerprint:
-        return fingerprint(self.text(file))
+        indexed = self.graph.index.files.get(file)
+        if indexed is None or file in self.buffers:
+            return fingerprint(self.text(file))
+        if indexed not in _FINGERPRINTS:  # each run asks for those of a whole module
+            _FINGERPRINTS[indexed] = fingerprint(self.text(file))
+        return _FINGERPRINTS[indexed]
 
     def line_map(self, file: str, earlier: Fingerprint) -> LineMap:
         """Maps the lines of an earlier version of a file to its current text."""
@@ -134,18 +150,73 @@ class ProjectSnapshot:
         return self.line_map(file, since).has_changes(innermost.first, innermost.last)
 
     def findings_in(self, file: str) -> Iterator[PlacedFinding]:
-        """Gives each open finding in the file whose line is still there."""
+        """Gives each open finding in the file. One whose line was deleted moves up to the code before it."""
         for key, recorded in self.history.findings.items():
-            if recorded.finding.file != file or key in self.accepted:
+            if recorded.finding.file != file or key in self.accepted or recorded.is_fixed:
                 continue
-            line = self.line_map(file, recorded.fingerprint).current_line(recorded.finding.line)
+            line = self.line_map(file, recorded.fingerprint).nearest_line(recorded.finding.line)
             if line:
                 yield PlacedFinding(recorded.finding, line, self.has_method_changed(file, line, recorded.fingerprint))
 
     def failure_of(self, test: GeneratedTest) -> ChangedBehaviour | None:
-        """Says how the test failed when it last ran, unless the user has edited it since."""
+        """Says how the test failed when it last ran, unless it was edited since, or the code is as when it passed."""
         recorded = self.history.failures.get(test.id)
-        return recorded.change if recorded and recorded.checksum == test.checksum else None
+        applies = recorded and recorded.checksum == test.checksum and not self._has_passed(test)
+        return recorded.change if recorded and applies else None
+
+    def state_of_test(self, test: GeneratedTest) -> TestState:
+        """A pass counts only for the very code that it was seen on. A failure stays until the test runs again."""
+        if self._has_passed(test):
+            return "passed"
+        return "failed" if self.failure_of(test) else "notRun"
+
+    def basis_of(self, test_file: str) -> str:
+        """Gives a digest of all that the results of a test class depend on."""
+        if test_file not in self._bases:
+            module = self.graph.layout.module_of(test_file)
+            self._bases[test_file] = _digest(module and self._basis_of_module(module.name), self._checksum(test_file))
+        return self._bases[test_file]
+
+    def state_of(self, module: str) -> str:
+        """Gives a digest of all that the results of a module's tests depend on."""
+        return _digest([self.basis_of(file) for file in self.test_files(module)])
+
+    def test_files(self, module: str) -> list[str]:
+        """Lists the module's generated test classes."""
+        return list(filter(is_generated_test, self._generated_names(module)))
+
+    def _has_passed(self, test: GeneratedTest) -> bool:
+        return test.id in self.history.passes and self.history.passes[test.id] == self.basis_of(test.file)
+
+    def _basis_of_module(self, module: str) -> str:
+        if module not in self._bases:
+            support = [self._checksum(file) for file in self._generated_names(module) if not is_generated_test(file)]
+            sources = [self._source_digests.get(name) for name in with_dependencies(self.graph.layout, module)]
+            resources = self.disk.get(module, ModuleOnDisk()).resource_stamps
+            self._bases[module] = _digest(list(filter(None, support)), sources, resources)
+        return self._bases[module]
+
+    @cached_property
+    def _source_digests(self) -> dict[str, str]:
+        by_module: dict[str, list[str]] = {}
+        for file in self.graph.index.files.values():
+            if file.found.role == "main":
+                by_module.setdefault(file.module.name, []).append(file.summary.digest)
+        return {module: _digest(sorted(digests)) for module, digests in by_module.items()}
+
+    def _generated_names(self, module: str) -> list[str]:
+        folders = self.graph.layout.module(module).test_folders
+        opened = [file for file in self.buffers if is_inside(file, *folders) and is_generated_file(file)]
+        return sorted({*self.disk.get(module, ModuleOnDisk()).generated_files, *opened})
+
+    def _checksum(self, file: str) -> int:
+        buffer = self.buffers.get(file)
+        version = buffer or stamp_of(self.graph.root / file)
+        known = self.checksums.get(file)
+        if known is None or known[0] != version:
+            text = buffer.text if buffer else self._saved_text(file)
+            known = self.checksums[file] = (version, checksum(text.removeprefix("\ufeff")))
+        return known[1]
 
     def own_tests(self, endpoint: Endpoint) -> list[TestRequest]:
         """Gives one request for each of the project's own test methods that call the endpoint."""
@@ -217,10 +288,5 @@ class ProjectSnapshot:
         return text
 
 
-def stamp_of(path: Path) -> str:
-    """Gives a text that changes whenever the file does, and is empty if there is no such file."""
-    try:
-        status = path.stat()
-    except OSError:
-        return ""
-    return f"{status.st_size} {status.st_mtime_ns}"
+def _digest(*parts: object) -> str:
+    return hashlib.blake2b(repr(parts).encode(errors="replace"), digest_size=8).hexdigest()

@@ -37,6 +37,7 @@ public final class Main {
     final Map<String, Operation> operations = new HashMap<>();
     final Interpreter interpreter = new Interpreter();
     final Simulation simulation = new Simulation();
+    final MeasuredTests measured;
     ProjectLoader project;
     /** A second copy of the project's classes, which are initialised in other surroundings. */
     private ProjectLoader twin;
@@ -46,6 +47,7 @@ public final class Main {
 
     private Main(Bytecode bytecode) {
         this.bytecode = bytecode;
+        measured = new MeasuredTests(this, bytecode);
         operations.put("load", this::load);
         operations.put("index", arguments -> project.headers());
         operations.put("code", arguments -> bytecode.methods(project.bytesOf((String) arguments.get("name"))));
@@ -139,7 +141,8 @@ public final class Main {
     private Object load(Map<String, Object> arguments) throws Exception {
         List<String> folders = Json.as(arguments.get("folders"));
         List<String> traced = Json.as(arguments.get("traced"));
-        use(new ProjectLoader(folders, traced, bytecode));
+        use(new ProjectLoader(folders, traced, bytecode, (Boolean) arguments.get("probesByMethod")));
+        measured.forgetLoader();
         twin = null;
         Trace.PROBES.clear();
         return null;

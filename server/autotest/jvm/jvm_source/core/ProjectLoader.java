@@ -29,10 +29,12 @@ final class ProjectLoader extends URLClassLoader {
     private final Map<String, Path> files = new TreeMap<>();
     private final Map<String, Path> folders = new TreeMap<>();
     private final Bytecode bytecode;
+    private final boolean probesByMethod;
 
-    ProjectLoader(List<String> classPath, List<String> traced, Bytecode bytecode) throws IOException {
+    ProjectLoader(List<String> classPath, List<String> traced, Bytecode bytecode, boolean probesByMethod) throws IOException {
         super(urls(classPath), ClassLoader.getSystemClassLoader());
         this.bytecode = bytecode;
+        this.probesByMethod = probesByMethod;
         for (String name : traced) {
             Path folder = Paths.get(name);
             if (Files.isDirectory(folder)) {
@@ -48,6 +50,7 @@ final class ProjectLoader extends URLClassLoader {
     ProjectLoader(ProjectLoader original) {
         super(original.getURLs(), original.getParent());
         bytecode = original.bytecode;
+        probesByMethod = original.probesByMethod;
         files.putAll(original.files);
         folders.putAll(original.folders);
     }
@@ -68,6 +71,15 @@ final class ProjectLoader extends URLClassLoader {
 
     boolean owns(String className) {
         return files.containsKey(className);
+    }
+
+    Set<String> classNames() {
+        return files.keySet();
+    }
+
+    /** Null if nothing has needed the class yet. */
+    Class<?> loaded(String className) {
+        return findLoadedClass(className);
     }
 
     byte[] bytesOf(String className) throws IOException {
@@ -129,7 +141,7 @@ final class ProjectLoader extends URLClassLoader {
             return super.findClass(name);
         }
         try {
-            byte[] code = instrumented(name);
+            byte[] code = instrumented(name, bytesOf(name));
             CodeSource source = new CodeSource(folders.get(name).toUri().toURL(), (Certificate[]) null);
             definePackageOf(name);
             return defineClass(name, code, 0, code.length, source);
@@ -147,10 +159,9 @@ final class ProjectLoader extends URLClassLoader {
         }
     }
 
-    private byte[] instrumented(String name) throws IOException {
-        byte[] original = bytesOf(name);
+    byte[] instrumented(String name, byte[] original) {
         try {
-            return bytecode.instrument(original, name);
+            return probesByMethod ? bytecode.instrumentByMethod(original) : bytecode.instrument(original, name);
         } catch (IOException | RuntimeException tooLargeForProbes) {
             return original;
         }

@@ -17,6 +17,14 @@ public interface Bytecode {
 
     byte[] instrument(byte[] original, String name) throws IOException;
 
+    /** Keeps all of JaCoCo's probes, in {@link MethodProbes}. */
+    byte[] instrumentByMethod(byte[] original);
+
+    ClassLayout layout(byte[] original);
+
+    /** For each line with code: its number, its covered instructions, its covered branches and all its branches. */
+    List<Object> lineCounts(byte[] original, String name, boolean[] probes) throws IOException;
+
     Map<String, Object> header(byte[] original);
 
     List<Object> methods(byte[] original);

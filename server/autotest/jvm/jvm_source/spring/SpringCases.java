@@ -14,6 +14,8 @@ import java.util.Map;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.test.annotation.DirtiesContext;
 import org.springframework.test.context.TestContextManager;
+import org.springframework.test.context.cache.ContextCache;
+import org.springframework.test.context.cache.DefaultCacheAwareContextLoaderDelegate;
 import org.springframework.test.util.AopTestUtils;
 
 /** Starts the context of a test class that has no tests yet, and runs cases in it. */
@@ -42,6 +44,7 @@ abstract class SpringCases implements Main.Extension {
         worker.operations.put("invoke", arguments -> invoke(Json.as(arguments.get("methods"))));
         worker.operations.put("forget", arguments -> mocks.forget());
         worker.operations.put("close", arguments -> close());
+        worker.operations.put("closeAll", arguments -> closeAll());
         worker.operations.put("shutDown", arguments -> shutDown());
         worker.interpreter.extraKinds.put("member", node -> member(node.get(1)));
         worker.interpreter.extraKinds.put("context", node -> context());
@@ -107,6 +110,18 @@ abstract class SpringCases implements Main.Extension {
             manager.getTestContext().markApplicationContextDirty(DirtiesContext.HierarchyMode.EXHAUSTIVE);
         }
         manager = null;
+        return null;
+    }
+
+    /** Closes every context that test runs have left in Spring's cache, which has no public way to list them. */
+    private Object closeAll() throws ReflectiveOperationException {
+        Object cache = Interpreter.field(DefaultCacheAwareContextLoaderDelegate.class, "defaultContextCache").get(null);
+        Map<?, ?> contexts = (Map<?, ?>) Interpreter.field(cache.getClass(), "contextMap").get(cache);
+        for (Object context : new ArrayList<>(contexts.values())) {
+            ((ConfigurableApplicationContext) context).close();
+        }
+        ((ContextCache) cache).reset();
+        forgetApplicationClass();
         return null;
     }
 

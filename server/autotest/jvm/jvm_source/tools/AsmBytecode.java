@@ -1,12 +1,15 @@
 package autotest.tools;
 
 import autotest.hooks.Bytecode;
+import autotest.hooks.ClassLayout;
 import autotest.hooks.ProjectCode;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -52,7 +55,23 @@ public final class AsmBytecode implements Bytecode {
     public byte[] instrument(byte[] original, String name) throws IOException {
         // JaCoCo goes first, so that its probes are the ones that the build's own test run will have.
         ClassNode type = read(jacoco.instrument(original, name), 0);
-        Tracer.instrument(type);
+        Tracer.instrument(type, false);
+        return withReadings(type);
+    }
+
+    @Override
+    public byte[] instrumentByMethod(byte[] original) {
+        ClassNode type = MethodCoverage.instrument(original);
+        Tracer.instrument(type, true);
+        return withReadings(type);
+    }
+
+    @Override
+    public ClassLayout layout(byte[] original) {
+        return MethodCoverage.layout(original);
+    }
+
+    private static byte[] withReadings(ClassNode type) {
         Readings.instrumentProjectClass(type);
         ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
         type.accept(writer);
@@ -81,14 +100,33 @@ public final class AsmBytecode implements Bytecode {
                 line -> line.getInstructionCounter().getMissedCount() + line.getBranchCounter().getMissedCount() > 0);
     }
 
-    private static List<Integer> linesWhere(byte[] original, String name, boolean[] probes, Predicate<ILine> isWanted)
-            throws IOException {
+    @Override
+    public List<Object> lineCounts(byte[] original, String name, boolean[] probes) throws IOException {
+        List<Object> counts = new ArrayList<>();
+        for (IClassCoverage type : analyze(original, name, probes)) {
+            for (int number = type.getFirstLine(); number <= type.getLastLine(); number++) {
+                ILine line = type.getLine(number);
+                if (line.getInstructionCounter().getTotalCount() > 0) {
+                    counts.add(Arrays.asList(number, line.getInstructionCounter().getCoveredCount(),
+                            line.getBranchCounter().getCoveredCount(), line.getBranchCounter().getTotalCount()));
+                }
+            }
+        }
+        return counts;
+    }
+
+    private static Collection<IClassCoverage> analyze(byte[] original, String name, boolean[] probes) throws IOException {
         ExecutionDataStore data = new ExecutionDataStore();
         data.put(new ExecutionData(CRC64.classId(original), name.replace('.', '/'), probes));
         CoverageBuilder coverage = new CoverageBuilder();
         new Analyzer(data, coverage).analyzeClass(original, name);
+        return coverage.getClasses();
+    }
+
+    private static List<Integer> linesWhere(byte[] original, String name, boolean[] probes, Predicate<ILine> isWanted)
+            throws IOException {
         List<Integer> lines = new ArrayList<>();
-        for (IClassCoverage type : coverage.getClasses()) {
+        for (IClassCoverage type : analyze(original, name, probes)) {
             for (int line = type.getFirstLine(); line <= type.getLastLine(); line++) {
                 if (isWanted.test(type.getLine(line))) {
                     lines.add(line);
@@ -98,7 +136,7 @@ public final class AsmBytecode implements Bytecode {
         return lines;
     }
 
-    private static ClassNode read(byte[] bytes, int options) {
+    static ClassNode read(byte[] bytes, int options) {
         ClassNode type = new ClassNode();
         new ClassReader(bytes).accept(type, options);
         return type;

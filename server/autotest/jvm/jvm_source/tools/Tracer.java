@@ -42,7 +42,7 @@ final class Tracer implements Opcodes {
         this.code = method.instructions;
     }
 
-    static void instrument(ClassNode type) {
+    static void instrument(ClassNode type, boolean keepsAllProbes) {
         boolean isBean = type.visibleAnnotations != null
                 && type.visibleAnnotations.stream().anyMatch(annotation -> BEAN.matcher(annotation.desc).matches());
         for (MethodNode method : type.methods) {
@@ -52,7 +52,7 @@ final class Tracer implements Opcodes {
             Tracer tracer = new Tracer(type, method);
             boolean isBoilerplate = BOILERPLATE.matcher(method.name).matches();
             // A test that only runs one more accessor or constructor adds nothing.
-            if (isBoilerplate || fillsInKotlinDefaults(method) || (!isBean && !tracer.decides())) {
+            if (!keepsAllProbes && (isBoilerplate || fillsInKotlinDefaults(method) || (!isBean && !tracer.decides()))) {
                 tracer.removeProbes(firstVariableAfterParameters(method));
             }
             if (!isBoilerplate) {
