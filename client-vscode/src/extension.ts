@@ -2,7 +2,8 @@
 import * as vscode from "vscode";
 import { Connection, modelKeyName } from "./connection";
 import { showGutter, toggleGutter } from "./gutter";
-import { saveWanted } from "./protocol";
+import { saveWanted, statusChanged } from "./protocol";
+import { ReportPanel } from "./report";
 import { StatusItem } from "./status";
 import { TestingView } from "./testing";
 
@@ -11,7 +12,8 @@ let stopServer: (() => Promise<void>) | undefined;
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("Spring Autotest", { log: true });
   const connection = new Connection(context, log);
-  const status = new StatusItem(connection);
+  const status = new StatusItem();
+  const report = new ReportPanel(connection);
   showGutter(context, connection);
 
   const commands: Record<string, (argument?: unknown) => unknown> = {
@@ -21,7 +23,7 @@ export function activate(context: vscode.ExtensionContext): void {
     diff: (base) => diff(connection, context.workspaceState, base),
     jump: () => connection.execute("autotest.jump", cursor()),
     cancel: () => connection.execute("autotest.cancel"),
-    showReport: () => status.showReport(),
+    showReport: () => report.show(),
     toggleGutter,
     setModelKey: () => askForModelKey(context.secrets),
     showLog: () => log.show(),
@@ -30,9 +32,12 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     log,
     status,
+    report,
     new TestingView(connection),
     ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`springAutotest.${name}`, run)),
     connection.onCreated((client) => client.onNotification(saveWanted, ({ uris }) => save(uris))),
+    connection.onCreated((client) => client.onNotification(statusChanged, (now) => [status, report].forEach((each) => each.update(now)))),
+    connection.onFailed((message) => status.showFailure(message)),
     context.secrets.onDidChange(() => connection.restart()),
     vscode.workspace.onDidGrantWorkspaceTrust(() => connection.restart()),
     vscode.workspace.onDidChangeConfiguration((event) => {

@@ -1,18 +1,21 @@
-// Coverage marks beside the lines. Each state has a shape of its own, so colour is never the only sign.
+// Coverage marks: a bar between the line numbers and the code, which leaves the breakpoint margin free.
+// Each state has a pattern of its own, so colour is never the only sign.
 import * as vscode from "vscode";
 import type { Connection } from "./connection";
 import { marksChanged, type LineMark, type LineState } from "./protocol";
 
-const states: LineState[] = ["covered", "partial", "uncovered", "stale"];
+const bars: Record<LineState, { borderStyle: string; borderWidth: string; colour: string }> = {
+  covered: { borderStyle: "solid", borderWidth: "0 0 0 2px", colour: "testing.iconPassed" },
+  partial: { borderStyle: "dashed", borderWidth: "0 0 0 4px", colour: "editorWarning.foreground" },
+  uncovered: { borderStyle: "double", borderWidth: "0 0 0 6px", colour: "testing.iconFailed" },
+  stale: { borderStyle: "dotted", borderWidth: "0 0 0 2px", colour: "disabledForeground" },
+};
 
 export function showGutter(context: vscode.ExtensionContext, connection: Connection): void {
   const marks = new Map<string, LineMark[]>();
-  const decorations = states.map((state) => ({
+  const decorations = Object.entries(bars).map(([state, { colour, ...border }]) => ({
     state,
-    type: vscode.window.createTextEditorDecorationType({
-      gutterIconPath: context.asAbsolutePath(`icons/${state}.svg`),
-      gutterIconSize: "contain",
-    }),
+    type: vscode.window.createTextEditorDecorationType({ ...border, borderColor: new vscode.ThemeColor(colour), isWholeLine: true }),
   }));
 
   function paint(): void {

@@ -53,8 +53,10 @@ async function privateEnvironment(dist: string, storage: string, log: vscode.Log
   const environment = await mkdtemp(path.join(storage, prefix));
   const progress = { location: vscode.ProgressLocation.Notification, title: "Spring Autotest: setting up its server" };
   try {
-    await vscode.window.withProgress(progress, async () => {
+    await vscode.window.withProgress(progress, async (bar) => {
+      bar.report({ message: "5% Creating a Python environment", increment: 5 });
       await run(python, ["-I", "-m", "venv", environment], storage);
+      bar.report({ message: "40% Installing it with pip", increment: 35 });
       await run(interpreterOf(environment), ["-I", "-m", "pip", "install", "--no-input", "--no-compile", wheel], storage);
     });
   } catch (error) {

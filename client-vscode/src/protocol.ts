@@ -6,6 +6,7 @@ export type LineState = "covered" | "partial" | "uncovered" | "stale";
 export interface LineMark {
   line: number;
   state: LineState;
+  isCovered: boolean;
   coveredBranches: number;
   missedBranches: number;
 }
@@ -19,6 +20,9 @@ export interface TestEntry {
   id: string;
   label: string;
   location: Location;
+  /** A pass counts only for the code as it is now. */
+  state: "passed" | "failed" | "notRun";
+  failure: { message: string; old: string | null; new: string | null } | null;
 }
 
 export interface EndpointEntry {
@@ -47,7 +51,15 @@ export interface Status {
   endpoints: number;
   tested: number;
   findings: number;
+  passed: number;
+  failed: number;
+  notRun: number;
+  /** Why tests could not run, such as a compile error. */
+  obstacles: string[];
+  /** The audits' own pages. */
   reports: string[];
+  /** The folders for which `currentReport` has something to show. */
+  projects: string[];
 }
 
 export const statusChanged = new NotificationType<Status>("autotest/status");
@@ -57,4 +69,5 @@ export const coverageMeasured = new NotificationType<object>("autotest/coverageM
 export const saveWanted = new NotificationType<{ uris: string[] }>("autotest/save");
 export const listControllers = new RequestType<object, ControllerEntry[], void>("autotest/controllers");
 export const listCoverage = new RequestType<object, FileMarks[], void>("autotest/coverage");
+export const currentReport = new RequestType<{ uri: string }, { html: string; uri: string } | null, void>("autotest/report");
 export const runTests = new RequestType<{ ids: string[]; coverage: boolean }, TestOutcome[], void>("autotest/runTests");

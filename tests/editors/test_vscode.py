@@ -29,8 +29,11 @@ def test_a_first_session(shop, tmp_path):
         waits_for_trust(window, shop)
         generates_tests_from_the_code_action(window, shop)
         audits_from_the_palette(window)
+        takes_a_breakpoint_on_a_covered_line(window)
         lists_and_runs_tests(window)
-        shows_the_report(window)
+        shows_a_changed_constant_and_accepts_it(window)
+        covers_a_new_if(window, shop)
+        shows_the_lenses_figures_in_the_report(window)
         keeps_the_models_key_secret(window, shop, tmp_path)
     assert not (shop / ".vscode/chosen.sh.ran").exists()
 
@@ -77,21 +80,30 @@ def audits_from_the_palette(window):
     window.command("Notifications: Clear All Notifications")
     window.open("Pricing.java", 29)
     expect(page.locator(".squiggly-warning")).to_have_count(1)
-    expect(page.locator(".coverage-deco-gutter.coverage-deco-hit").first).to_be_visible()
-    window.until_gutter_has("covered")
+    window.until_marked("percentOff += 10", "covered")
     window.command("View: Focus Problems")
     expect(page.locator(".markers-panel")).to_contain_text("server-error")
     window.screenshot("finding")
     window.command("View: Toggle Panel Visibility")
 
     window.open("ShopApplication.java")
-    window.until_gutter_has("uncovered")
+    window.until_marked("SpringApplication.run", "uncovered")
     window.open("Pricing.java", 17)
     page.keyboard.press("End")
     page.keyboard.type(";")
     expect(page.locator(".tab.active.dirty")).to_be_visible()
-    window.until_gutter_has("stale")
+    window.until_marked("percentOff += 10", "stale")
+    expect(window.status()).not_to_contain_text("passed")
     window.command("File: Revert File")
+    window.until_idle()
+
+
+def takes_a_breakpoint_on_a_covered_line(window):
+    page = window.page
+    window.until_marked("percentOff += 10", "covered")
+    margin, line = page.locator(".glyph-margin").first.bounding_box(), window.line("percentOff += 10").bounding_box()
+    page.mouse.click(margin["x"] + margin["width"] / 2, line["y"] + line["height"] / 2)
+    expect(page.locator(".glyph-margin-widgets .codicon-debug-breakpoint")).to_have_count(1)
 
 
 def lists_and_runs_tests(window):
@@ -99,19 +111,91 @@ def lists_and_runs_tests(window):
     window.open("OrderController.java", 40)
     expect(page.locator(".codelens-decoration:visible", has_text=re.compile(r"\d+/\d+.lines")).first).to_be_visible()
     window.command("Testing: Focus on Test Explorer View")
+    until_the_tree_has_the_status_items_count(window)  # from the audit, which the view did not start
     window.command("Test: Run All Tests")
-    expect(page.locator(".test-explorer .result-summary")).to_contain_text(re.compile(r"^\s*([1-9]\d+)/\1"))
+    expect(page.locator(".panel")).to_contain_text("Test Results")
+    window.until_idle()
+    until_the_tree_has_the_status_items_count(window)
     page.locator(".test-explorer .monaco-list-row", has_text="OrderController").locator(".monaco-tl-twistie").click()
     expect(page.locator(".test-explorer .monaco-list-row", has_text="POST /orders/{id}/cancel")).to_be_visible()
     window.command("View: Toggle Panel Visibility")
     window.screenshot("testing")
 
 
-def shows_the_report(window):
+def until_the_tree_has_the_status_items_count(window):
+    passed = int(re.search(r"(\d+) passed", window.status().inner_text())[1])
+    failed = int((re.search(r"(\d+) failing", window.status().inner_text()) or "00")[1])
+    expect(window.page.locator(".test-explorer .result-summary")).to_contain_text(f"{passed}/{passed + failed}")
+
+
+def shows_a_changed_constant_and_accepts_it(window):
+    page = window.page
+    window.open("Pricing.java", 12)
+    for key in ("End", "ArrowLeft", "Backspace", "1", "Control+s"):
+        page.keyboard.press(key)
+    expect(window.status()).to_contain_text("failing")
+    window.until_idle()
+    until_the_tree_has_the_status_items_count(window)
+    expect(page.locator(".test-explorer .monaco-list-row .codicon-testing-failed-icon").first).to_be_visible()
+    window.command("Show or Focus Hover")
+    expect(page.locator(".monaco-hover:visible")).to_contain_text("Was 200, is 409")
+    window.screenshot("saved")
+    page.keyboard.press("Escape")
+
+    window.choose_action("Accept the changed behaviour of GET /orders/{id}/instalments")
+    expect(window.notification(re.compile(r"Recorded \d+ tests anew"))).to_be_visible()
+    expect(window.status()).not_to_contain_text("failing")
+    window.until_idle()
+    until_the_tree_has_the_status_items_count(window)
+    expect(page.locator(".test-explorer .monaco-list-row .codicon-testing-failed-icon")).to_have_count(0)
+    window.screenshot("accepted")
+    window.command("Notifications: Clear All Notifications")
+
+
+def covers_a_new_if(window, shop):
+    page, condition = window.page, "if (order.getQuantity() == 731) {"
+    window.open("OrderService.java", 57)
+    page.keyboard.press("End")
+    page.keyboard.type(f'\n{condition}\nthrow new ConflictException("Too large");\n}}')
+    page.keyboard.press("Control+s")
+    window.until_marked(condition, "partial")
+    window.until_marked("Too large", "uncovered")
+    window.open("OrderService.java", 58)
+    window.code_action("Cover this branch")
+    window.screenshot("cover")
+    page.keyboard.press("Enter")
+    window.until(lambda: "731" in (shop / ORDER_TESTS).read_text())
+    expect(page.locator(".tab.active")).to_contain_text("OrderControllerGeneratedTest.java")
+    window.open("OrderService.java", 58)
+    window.until_marked(condition, "covered")
+    window.command("Notifications: Clear All Notifications")
+
+
+def shows_the_lenses_figures_in_the_report(window):
+    page = window.page
+    window.open("OrderController.java", 48)
+    window.until_idle()
+    lens = page.locator(".codelens-decoration:visible", has_text=re.compile(r"\d+/\d+.lines"))
+    above = window.line('@PostMapping("/{id}/cancel")').bounding_box()["y"]
+    expect(lens.first).to_be_visible()
+    nearest = min(lens.all(), key=lambda each: abs(above - each.bounding_box()["y"]))
+    tests, lines, branches = re.search(r"(\d+)\stests.*?(\d+/\d+).*?(\d+/\d+)", nearest.inner_text(), re.S).groups()
+
     window.status().click()
-    report = window.page.frame_locator("iframe.webview").frame_locator("#active-frame")
-    expect(report.locator("body")).to_contain_text("/orders/{id}/instalments")
+    report = page.frame_locator("iframe.webview").frame_locator("#active-frame")
+    row = report.locator("#endpoint-table tbody", has_text="/orders/{id}/cancel")
+    expect(row.locator("td.number")).to_have_text([tests, re.compile(f" {lines}$"), re.compile(f" {branches}$")])
+    expect(report.locator("header")).to_contain_text(re.search(r"\d+ passed", window.status().inner_text())[0])
+    expect(report.locator("header")).to_contain_text("1 finding")
     window.screenshot("report")
+
+    report.locator(".finding summary").click()
+    report.get_by_role("link", name="This test").click()
+    expect(page.locator(".tab.active")).to_contain_text("OrderControllerBug")
+    page.locator(".tab", has_text="Autotest report").click()
+    report.get_by_role("link", name="Pricing.java:29").click()
+    expect(page.locator(".tab.active")).to_contain_text("Pricing.java")
+    expect(page.locator('[id="status.editor.selection"]')).to_contain_text("Ln 29")
 
 
 def keeps_the_models_key_secret(window, shop, home):

@@ -17,6 +17,7 @@ from tests.conftest import REPOSITORY
 TOOLS = REPOSITORY / ".tools/code-server/bin"
 SCREENSHOTS = REPOSITORY / ".tools/screenshots"
 PATIENCE_MS = 240_000
+MARK_PATTERNS = {"covered": "solid", "partial": "dashed", "uncovered": "double", "stale": "dotted"}
 QUIET_EDITOR = {
     "workbench.startupEditor": "none",
     "workbench.colorTheme": "Default Light Modern",
@@ -30,6 +31,10 @@ QUIET_EDITOR = {
     "extensions.ignoreRecommendations": True,
     "files.autoSave": "off",
     "git.enabled": False,
+    "debug.allowBreakpointsEverywhere": True,  # as no Java debugger is installed
+    "editor.autoClosingBrackets": "never",
+    "editor.autoClosingQuotes": "never",
+    "editor.quickSuggestions": {"other": "off"},
     "editor.minimap.enabled": False,
     "editor.stickyScroll.enabled": False,
 }
@@ -63,6 +68,10 @@ class Window:
         expect(action).to_be_visible()
         return action
 
+    def choose_action(self, title):
+        self.code_action(title).first.hover()
+        self.page.keyboard.press("Enter")
+
     def notification(self, text):
         return self.page.locator(".notification-toast", has_text=text)
 
@@ -76,12 +85,27 @@ class Window:
             self.page.wait_for_timeout(100)
         raise TimeoutError("VS Code never got there.")
 
-    def until_gutter_has(self, icon):
+    def line(self, text):
+        return self.page.locator(".view-line", has_text=re.compile(re.escape(text).replace(r"\ ", r"\s")))
+
+    def until_marked(self, text, state):
+        """Waits until the line has one coverage mark, of this state."""
         self.page.wait_for_function(
-            """icon => [...document.querySelectorAll(".glyph-margin-widgets > div")]
-                .some(mark => decodeURIComponent(getComputedStyle(mark).backgroundImage).includes(`/${icon}.svg`))""",
-            arg=icon,
+            """([text, pattern]) => {
+                const line = [...document.querySelectorAll(".view-line")]
+                    .find(each => each.textContent.replaceAll("\\u00a0", " ").includes(text));
+                const marks = [...document.querySelectorAll(".view-overlays > div")]
+                    .filter(row => row.style.top === line?.style.top)
+                    .flatMap(row => [...row.querySelectorAll("[class*=TextEditorDecorationType]")]);
+                return marks.map(mark => getComputedStyle(mark).borderLeftStyle).join() === pattern;
+            }""",
+            arg=[text, MARK_PATTERNS[state]],
+            timeout=PATIENCE_MS,
         )
+
+    def until_idle(self):
+        expect(self.status()).not_to_contain_text("not run")
+        expect(self.status().locator(".codicon-sync")).to_have_count(0)
 
     def screenshot(self, name):
         self.page.screenshot(path=SCREENSHOTS / f"editor-{name}.png")

@@ -1,5 +1,6 @@
 """What the editor offers on the finding of an earlier audit, and says after a request. No JVM starts."""
 
+import re
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -12,7 +13,7 @@ from autotest.model.results import ChangedBehaviour, Generation
 from autotest.report.accepted import ACCEPTED_FILE, read_accepted, with_accepted
 from autotest.report.folder import write_report
 from autotest.workspace.editor.generating import GenerationRequest
-from benchmarks.lsp_client import Editor
+from benchmarks.lsp_client import Editor, path_of
 from tests.audit.commands import REPORT
 from tests.lsp.shop import PRICING, WARNING, act, actions_at, shown
 from tests.report.examples import finding
@@ -37,6 +38,29 @@ def test_a_comment_leaves_the_finding_a_warning(editor, shop):
     editor.replace(shop / PRICING, DIVISION, f"// Look at this.\n{DIVISION}")
     (shown_finding,) = shown(editor, shop / PRICING, "server-error").values()
     assert shown_finding["severity"] == WARNING
+
+
+def test_a_finding_stays_a_warning_until_it_is_tried_again_even_without_its_line(editor, shop):
+    division = next(line for line in editor.buffers[shop / PRICING].split("\n") if DIVISION in line)
+    for old, new in ((division, "return null;"), ("return null;\n", "")):
+        editor.replace(shop / PRICING, old, new)
+        (shown_finding,) = shown(editor, shop / PRICING, "server-error").values()
+        assert (shown_finding["severity"], "not been tried again" in shown_finding["message"]) == (WARNING, True)
+
+
+def test_the_reports_links_open_its_places_and_reproducers_and_nothing_outside(editor, shop):
+    html = editor.request("autotest/report", uri=shop.as_uri())["html"]
+    [attachment] = re.findall(r'class="attachment" href="([^"]+)"', html)
+
+    def opened(**link):
+        before = len(editor.sent("window/showDocument"))
+        editor.execute("autotest.openFromReport", {"uri": shop.as_uri(), **link})
+        return editor.sent("window/showDocument")[before:]
+
+    assert path_of(opened(attachment=attachment)[0]["uri"]).read_text() == "class Bug {}\n"
+    assert opened(file=PRICING, line=9)[0]["selection"]["start"] == editor.at(shop / PRICING, "public class")
+    (shop.parent / "outside.txt").touch()
+    assert opened(file="../outside.txt") == opened(file="absent.java") == opened(attachment="../..") == []
 
 
 def test_the_reproducer_is_added_once_and_then_opened(editor, shop):
@@ -74,7 +98,7 @@ def test_a_file_that_cannot_take_the_line_is_named(before):
 def test_tests_that_come_back_under_new_names_are_not_called_added():
     changes = [ChangedBehaviour("T", name, "T.java", "", is_updated=name != "edited") for name in ("old", "edited")]
     tests = [SimpleNamespace(id="T#renamed"), SimpleNamespace(id="T#edited")]
-    delivered = SimpleNamespace(generation=Generation(changed=changes), tests=tests, new_tests=tests[:1], warnings=[])
+    delivered = SimpleNamespace(generation=Generation(changed=changes), tests=tests, new_tests=tests[:1], warnings=[], rewrites=[])
     said = []
     editor = SimpleNamespace(tell=lambda text, _: said.append(text))
     tell_outcome(editor, GenerationRequest("Accept", [], is_update=True), delivered)

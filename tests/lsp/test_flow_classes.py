@@ -49,7 +49,7 @@ def opened(copy_project):
 
 def test_the_lens_counts_a_flow_and_not_its_steps(opened):
     editor, root = opened
-    assert list(lenses_at(editor, root / ORDERS, CANCEL)) == ["1 test", "Generate tests", "Run"]
+    assert list(lenses_at(editor, root / ORDERS, CANCEL)) == ["1 test, 1 not run", "Generate tests", "Run"]
 
 
 def test_the_tree_lists_flows_beside_mocked_tests(opened):

@@ -108,26 +108,27 @@ def test_code_that_does_not_compile_is_named(editor, root):
 @pytest.mark.parametrize(("end", "answer"), [("kill", "Maven"), ("cancel", "Cancelled")])
 def test_a_maven_that_is_killed_or_cancelled_from_its_progress_bar_leaves_the_worker(editor, end, answer):
     editor.until_idle()
-    [worker] = jvms(editor)
+    workers = jvms(editor)
     request = editor.start("autotest/runTests", ids=[test["id"] for test in listed_tests(editor)], coverage=True)
-    maven = editor.until(lambda: [jvm for jvm in jvms(editor) if jvm != worker])[0]
+    maven = editor.until(lambda: [jvm for jvm in jvms(editor) if jvm not in workers])[0]
     if end == "kill":
         maven.kill()
     else:
         cancel_progress(editor, "Running tests")
     with pytest.raises(Refused, match=answer):
         editor.answer(request)
-    assert jvms(editor) == [worker]
+    assert jvms(editor) == workers
 
 
 def test_after_a_killed_worker_tests_arrive_and_maven_measures_them(editor, root):
-    [worker], service = jvms(editor), root / ORDER_SERVICE
-    worker.kill()
-    editor.until(lambda: worker.status() == psutil.STATUS_ZOMBIE and worker.num_threads() == 1)
+    workers, service = jvms(editor), root / ORDER_SERVICE
+    for worker in workers:
+        worker.kill()
+    editor.until(lambda: all(each.status() == psutil.STATUS_ZOMBIE and each.num_threads() == 1 for each in workers))
     editor.replace(service, "productService.returnToStock", f"{CONDITION}\n{THROW}\n}}\nproductService.returnToStock")
     configure(editor, verify=True, measureOwnTests=True)
     assert act(editor, root / ORDERS, '@PostMapping("/{id}/ship")', "Generate tests for POST")["tests"]
-    editor.until(lambda: marks(editor, service))
+    editor.until(lambda: marks(editor, service).get(THROW))
     editor.until_idle()
     configure(editor)
 
@@ -181,7 +182,7 @@ def test_the_models_fix_is_offered_and_arrives_unsaved(editor, root):
     configure(editor)
     assert editor.buffers[pricing] == fixed != pricing.read_text()
     [finding] = shown(editor, pricing, "server-error").values()
-    assert finding["message"].startswith("Stale")
+    assert "not been tried again" in finding["message"]
 
 
 def test_endpoints_that_never_succeed_say_why(editor, root):

@@ -37,7 +37,9 @@ def test_the_stored_format_is_read_and_written(history_file, tmp_path):
     assert history.unconfirmed == {"ATest.java": UnconfirmedEdit(".", "", "class ATest {}")}
     history_file.unlink()
     store_history(tmp_path, history)
-    assert json.loads(history_file.read_text()) == STORED
+    written = json.loads(history_file.read_text())
+    assert (written.pop("passes"), written["measurements"]["."]["reach"]["key"].pop("counted")) == ({}, None)
+    assert written == STORED
 
 
 @pytest.mark.parametrize("content", ["", "{", '{"measurements": 3}'])

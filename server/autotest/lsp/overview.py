@@ -45,6 +45,7 @@ def file_marks(uri: str, marks: dict[int, CoverageMark]) -> Json:
         {
             "line": number - 1,
             "state": "stale" if mark.is_stale else _MARK_STATES[mark.line.state],
+            "isCovered": mark.line.is_covered,
             "coveredBranches": mark.line.covered_branches,
             "missedBranches": mark.line.branches - mark.line.covered_branches,
         }
