@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from autotest.jvm.classes import InstructionKind
 from autotest.jvm.protocol.requests import LOOP_LIMIT
 from autotest.jvm.thrown import Frame, StopKind
 from autotest.model.expressions import ClassOf
@@ -34,6 +35,8 @@ _DATABASE_FAULTS = {
 }
 # How Spring Data and Hibernate refuse a sort or a page that the client has chosen.
 _BAD_PAGING = re.compile(r"PropertyReferenceException|Page offset exceeds|first-result value cannot be negative")
+# The same before any query. Users have accepted these by their place, so each place stays a finding.
+_BAD_PAGE_REQUEST = re.compile(r"Page (size|index) must not be less|Property must not (be )?null or empty")
 # What a message quotes of the data and tells nobody anything: a generated key, or the rest of a very long text.
 _NOISE = re.compile(ANY_UUID.pattern + r"|(?<=aaa)a{20,}(\.\.\.)?")
 
@@ -174,8 +177,9 @@ def _server_error(runner: CaseRunner, failure: _Failure, trial: Trial, causes: l
         cause = failure.exception  # one handler is missing, wherever the exception is thrown
     else:
         cause = f"{failure.place} {failure.exception} {failure.fault}".strip()
+    is_bad_paging |= is_sent and bool(trial.causes) and bool(_BAD_PAGE_REQUEST.search(str(trial.causes[-1])))
     wrong = [(slot, option) for slot, option in causes if slot.origin == "request" and not _is_valid(option)]
-    sentences = [_message(failure, trial), *_what_is_sent(runner, causes)]
+    sentences = [_message(runner, failure, trial), *_when_it_happens(runner, causes)]
     return Bug(
         kind="server-error",
         cause=cause,
@@ -191,37 +195,42 @@ def _is_valid(option: Option) -> bool:
     return not option.is_mistake and not option.violates
 
 
-def _what_is_sent(runner: CaseRunner, causes: list[Change]) -> Iterator[str]:
-    """What sets the request apart from one that succeeds. The finding's state tells the rest."""
-    sent = [(slot, option) for slot, option in causes if slot.origin == "request"]
-    if sent:
-        yield f"It happens when {' and '.join(slot.describe(option.value) for slot, option in sent)}."
-    for slot, option in sent:
+def _when_it_happens(runner: CaseRunner, causes: list[Change]) -> Iterator[str]:
+    """What sets the request and the stored data apart from those of a success."""
+    told = [(slot, option) for slot, option in causes if slot.origin in ("request", "answer")]
+    if told:
+        yield f"It happens when {' and '.join(slot.describe(option.value) for slot, option in told)}."
+    for slot, option in told:
         if option.violates and not option.is_enforced:
             yield f"That breaks its {option.violates} constraint, but {why_unchecked(runner, slot)}."
             return
 
 
-def _root_cause(failure: _Failure, trial: Trial) -> str:
+def _root_cause(runner: CaseRunner, failure: _Failure, trial: Trial) -> str:
     """Before Java 14, a null pointer has no message."""
     cause = trial.causes[-1]
     if cause.message or not cause.is_a("NullPointerException"):
         return _NOISE.sub("...", str(cause).partition("; SQL statement")[0])
-    return f"{cause}, since {simple_name(failure.frame.class_name)} uses a null in line {failure.frame.line}"
+    frame = failure.frame
+    code = runner.context.catalog.code_at(frame) if cause.frames[:1] == (frame,) else None
+    on_line = (each for each in code.instructions if each.line == frame.line) if code else ()
+    types = {simple_name(each.owner) for each in on_line if each.kind is InstructionKind.CALL and each.name != "<init>"}
+    what = f"a null {types.pop()}" if len(types) == 1 else "a null"
+    return f"{cause}, since {simple_name(frame.class_name)} uses {what} in line {frame.line}"
 
 
-def _message(failure: _Failure, trial: Trial) -> str:
+def _message(runner: CaseRunner, failure: _Failure, trial: Trial) -> str:
     is_reported_in_body = trial.status < 500
     answer = f"status {trial.status or 500}"
     if trial.envelope and is_reported_in_body:
         answer = f"the code {trial.envelope.code}"
     if failure.fault:
-        return f"The request ends in {answer} because of {failure.fault}: {_root_cause(failure, trial)}"
+        return f"The request ends in {answer} because of {failure.fault}: {_root_cause(runner, failure, trial)}"
     if failure.kind is _FailureKind.CRASH and not trial.is_server_error:
         hider = "a catch block" if trial.is_swallowed else "a handler for all exceptions"
-        return f"The request crashes, and {hider} answers {answer}: {_root_cause(failure, trial)}"
+        return f"The request crashes, and {hider} answers {answer}: {_root_cause(runner, failure, trial)}"
     if failure.kind is _FailureKind.CRASH:
-        return f"The request ends in {answer}" + (f": {_root_cause(failure, trial)}" if trial.causes else ".")
+        return f"The request ends in {answer}" + (f": {_root_cause(runner, failure, trial)}" if trial.causes else ".")
     if failure.kind is _FailureKind.UNMAPPED_REFUSAL:
         return f"The client gets {answer} for a refusal that no handler maps to a status: {trial.thrown}"
     exception = simple_name(trial.thrown.types[0]) if trial.thrown else ""

@@ -17,11 +17,13 @@ from autotest.search.inputs.options import Choices, mistake
 from autotest.search.inputs.patterns import matches, matching_text
 from autotest.search.inputs.request_spec import BindingRules, RequestValueSpec
 from autotest.search.inputs.scalars import LARGEST_INTEGERS, unboxed
+from autotest.search.inputs.stored_constraints import stored_constraints
 
 # The patterns behind Spring's `@DateTimeFormat(iso = ...)`.
 _ISO_STYLES = {"DATE": "yyyy-MM-dd", "TIME": "HH:mm:ss", "DATE_TIME": "yyyy-MM-dd'T'HH:mm:ss.SSSX"}
 # What code often checks a text for by hand: a flag, a password, a mobile number, an address.
-_LIKELY_TEXTS = ("1", "0", examples.PASSWORD, "13812345678", "alice@example.com")
+_LIKELY_FLAGS = ("1", "0")
+_LIKELY_TEXTS = (examples.PASSWORD, "13812345678", "alice@example.com")
 _LIKELY_NUMBERS = (0, -1, 1, 2, 1000)
 _VERY_LONG_TEXT = "a" * 300  # more than the usual column of 255 characters holds
 
@@ -57,9 +59,17 @@ class RequestScalar:
         return self._texts()
 
     def _id(self, kind: ValueKind) -> str | int | None:
+        return usual_id(self.rules.catalog, self.name, self._owner, self.spec.type, kind)
+
+    @property
+    def _owner(self) -> str:
         ancestors = [name for name in self.spec.ancestors if self.rules.catalog.owns(name)]
-        owner = simple_name(ancestors[-1]) if ancestors else self.rules.subject
-        return usual_id(self.rules.catalog, self.name, owner, self.spec.type, kind)
+        return simple_name(ancestors[-1]) if ancestors else self.rules.subject
+
+    @property
+    def _stored(self) -> Constraints:
+        is_data = self.spec.ancestors and self.rules.verb != "GET"
+        return stored_constraints(self.rules.catalog, self._owner, self.spec.name) if is_data else Constraints()
 
     def _truths(self) -> Choices:
         asserted = self.constraints.truth
@@ -71,11 +81,18 @@ class RequestScalar:
     def _texts(self) -> Choices:
         constraints = self.constraints
         is_uuid = constraints.text_format == "UUID"
-        valid = str(self._id(ValueKind.UUID)) if is_uuid else constraints.fit_text(self._example_text())
+        valid = (
+            str(self._id(ValueKind.UUID))
+            if is_uuid
+            else constraints.fit_text(self._stored.fit_text(self._example_text()))
+        )
         others = []
         # Standard constraints bring their own options. Without any, or with the project's own, only trying tells.
+        if valid.isdecimal() and name_guesses.is_identifier(self.name):
+            others.append(mistake("abc", "is not a number"))
         if constraints.count == 0 or constraints.custom:
-            others += [Option("", "is empty"), Option(" ", "is blank"), *map(Option, _LIKELY_TEXTS)]
+            likely = _LIKELY_FLAGS if others else (*_LIKELY_FLAGS, *_LIKELY_TEXTS)
+            others += [Option("", "is empty"), Option(" ", "is blank"), *map(Option, likely)]
         if is_uuid:
             others.append(Option(example_ids.OTHER_UUID, "is another one"))
         others += [mistake("x", "is one letter"), mistake(_VERY_LONG_TEXT, "is very long")]
@@ -93,7 +110,7 @@ class RequestScalar:
             for annotation in known.EXAMPLE_ANNOTATIONS:
                 if documented := self.spec.annotations.text(annotation, "example"):
                     return documented
-        example = examples.numbered(examples.example_text(self.name, is_stored=False), self.spec.step)
+        example = examples.numbered(examples.example_text(self.name, False, self._owner), self.spec.step)
         example = str(self._id(self.kind) or example)
         for pattern in self.constraints.likely_patterns[:1]:
             if matches(pattern, example) is False:
@@ -105,14 +122,15 @@ class RequestScalar:
         is_whole = self.kind is ValueKind.INTEGER
         number = int if is_whole else float
         example = examples.example_number(self.name, is_stored=False) + self.spec.step + (0 if is_whole else 0.5)
-        valid = number(constraints.fit_number(float(self._id(self.kind) or example), is_whole))
+        example = self._stored.fit_number(float(self._id(self.kind) or example), is_whole)
+        valid = number(constraints.fit_number(example, is_whole))
 
         options = list(constraints.broken_numbers(is_whole))
+        if name_guesses.is_identifier(self.name):
+            options.append(Option(number(example_ids.OTHER_ID), "is another one"))
         for value in _LIKELY_NUMBERS:
             if constraints.fit_number(value, is_whole) == value:
                 options.append(Option(number(value)))
-        if name_guesses.is_identifier(self.name):
-            options.append(Option(number(example_ids.OTHER_ID), "is another one"))
         options.append(mistake("abc", "is not a number"))
         if largest := LARGEST_INTEGERS.get(unboxed(self.spec.type)):
             options += [mistake(largest, "is the largest possible"), mistake(largest + 1, "overflows")]

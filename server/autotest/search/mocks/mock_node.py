@@ -31,6 +31,7 @@ class MockValueSpec:
     is_filled: bool = True  # by default; else it is null, or an empty container
     is_read: bool = True  # by the endpoint's code
     is_answer: bool = False  # a mock's whole answer, or what its container holds
+    is_new: bool = False  # what a write answers, and so no value that was stored before
     is_second: bool = False  # the second entry of a list, which needs an id of its own
     subject: str = ""  # the simple name of the class that has it as a property
     step: int = 0  # moves its example away from those of that object's other values
@@ -91,6 +92,14 @@ class MockValue:
         if not self.spec.is_read or not (hints.dates.compares_with_now or hints.password_hasher):
             return False
         return any(child.is_made_for_endpoint for child in self.children(Case()))
+
+    def needs_edit(self, case: Case) -> bool:
+        """Whether it differs in this case from what the shared factory makes."""
+        if self.spec.is_second or self.spec.path in case:
+            return case.get(self.spec.path) is not Shape.AS_MADE
+        if not case.touches(self.spec.path):
+            return self.is_made_for_endpoint
+        return any(child.needs_edit(case) for child in self.children(case))
 
     def build(self, case: Case) -> Expression:
         """The expression that makes the value in this case."""

@@ -1,0 +1,61 @@
+"""Keeps the answers of several mocks to what one database could give."""
+
+from collections.abc import Iterator, Sequence
+
+from autotest.jvm.protocol import CallKey, Observation, Snapshot, walk_snapshots
+from autotest.search import name_guesses
+from autotest.search.core.case import Case, LaterCalls, Shape
+from autotest.search.mocks.answer import Answer
+
+_NOTHING = (Shape.NULL, Shape.EMPTY)
+
+
+def with_agreeing_counts(answers: Sequence[Answer], case: Case) -> Case:
+    """Where a query is both counted and listed, a count of 0 and an empty list go together."""
+    for count in (each for each in answers if each.call.is_count and type(each.slot.default) is int):
+        for listing in (each for each in answers if _lists_what_is_counted(each, count)):
+            if case.get(count.slot.path) == 0:
+                case = case.changed(listing.slot, Shape.EMPTY)
+            elif case.get(listing.slot.path) is Shape.EMPTY and count.slot.path not in case:
+                case = case.changed(count.slot, 0)
+    return case
+
+
+def denied_rows(answers: Sequence[Answer], case: Case, observation: Observation) -> Iterator[CallKey]:
+    """The look-ups that find nothing under an id, although an earlier answer held that very row.
+
+    `answers` are those of the observed calls, in their order. The observation must be in detail.
+    """
+    calls = list(zip(observation.calls, observation.arguments, strict=False))
+    for index, (answer, (key, arguments)) in enumerate(zip(answers, calls, strict=False)):
+        if (key, arguments) in calls[:index]:
+            is_denied = case.get((LaterCalls(key),)) in _NOTHING and case.get((key,)) not in _NOTHING
+        else:
+            earlier = [row.before for row in observation.rows if row.key in observation.calls[:index]]
+            is_first = key not in observation.calls[:index]
+            is_denied = is_first and case.get((key,)) in _NOTHING and _holds(earlier, answer, _texts(arguments))
+        if is_denied and answer.row:
+            yield key
+
+
+def _holds(rows: Sequence[Snapshot | None], look_up: Answer, ids: set[str]) -> bool:
+    """One id names the row itself. Several name a row that joins others, and is seen inside one of those."""
+    criteria = name_guesses.compared_properties(look_up.call.method.name)
+    if not look_up.row or not ids or not criteria or not all(map(name_guesses.is_identifier, criteria)):
+        return False
+    for row in rows:
+        alike = [each for each in walk_snapshots([row]) if each and each.type == look_up.row.spec.type.name]
+        if any(ids <= _texts([each]) or (len(ids) > 1 and each is not row and ids & _texts([row])) for each in alike):
+            return True
+    return False
+
+
+def _lists_what_is_counted(listing: Answer, count: Answer) -> bool:
+    criteria, counted = (each.call.method.name.partition("By")[2] for each in (listing, count))
+    is_list = any(option.value is Shape.TWO for option in listing.slot.options)
+    is_same_query = bool(counted) and criteria.startswith(counted) and not criteria[len(counted) :].startswith("And")
+    return is_list and listing.call.is_look_up and listing.call.mock == count.call.mock and is_same_query
+
+
+def _texts(snapshots: Sequence[Snapshot | None]) -> set[str]:
+    return {each.text for each in walk_snapshots(snapshots) if each and each.text}
