@@ -98,7 +98,9 @@ def test_a_file_that_cannot_take_the_line_is_named(before):
 def test_tests_that_come_back_under_new_names_are_not_called_added():
     changes = [ChangedBehaviour("T", name, "T.java", "", is_updated=name != "edited") for name in ("old", "edited")]
     tests = [SimpleNamespace(id="T#renamed"), SimpleNamespace(id="T#edited")]
-    delivered = SimpleNamespace(generation=Generation(changed=changes), tests=tests, new_tests=tests[:1], warnings=[], rewrites=[])
+    delivered = SimpleNamespace(
+        generation=Generation(changed=changes), tests=tests, new_tests=tests[:1], warnings=[], rewrites=[]
+    )
     said = []
     editor = SimpleNamespace(tell=lambda text, _: said.append(text))
     tell_outcome(editor, GenerationRequest("Accept", [], is_update=True), delivered)

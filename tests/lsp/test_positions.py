@@ -62,6 +62,7 @@ def test_a_wrong_setting_is_named_and_the_others_apply():
     [
         ('a("http://x"); // why\nb(\'"\');', False),
         ('a("http://x");\n/* why,\r\n   and "how" */ b(\'"\'); // "', False),
+        ('a("http://x ");\nb(\'"\');', True),
         ('a("http://y");\nb(\'"\');', True),
         ('a("http://x"); /*\nb(\'"\'); */', True),
     ],

@@ -160,7 +160,9 @@ def test_one_changed_behaviour_is_accepted_and_its_rewrites_are_listed(editor, r
     assert {name.partition("_")[0] for name in failing(editor)} == {"cancel", "ship"}
     assert "Accept the changed behaviour of all 2 endpoints" in actions_at(editor, service, " is void")
 
-    after_run(editor, lambda: act(editor, service, " is void", "Accept the changed behaviour of POST /orders/{id}/ship"))
+    after_run(
+        editor, lambda: act(editor, service, " is void", "Accept the changed behaviour of POST /orders/{id}/ship")
+    )
     assert failing(editor) == {"cancel_whenOrderStatusIsCancelled_returnsConflict"}
     assert re.match(r"Recorded 1 test anew.* ship_\w+: `.* was cancelled.*` → `.* is void.*`", messages(editor)[-1])
     after_run(editor, lambda: act(editor, service, " is void", "Accept the changed behaviour"))

@@ -39,6 +39,7 @@ def test_the_stored_format_is_read_and_written(history_file, tmp_path):
     store_history(tmp_path, history)
     written = json.loads(history_file.read_text())
     assert (written.pop("passes"), written["measurements"]["."]["reach"]["key"].pop("counted")) == ({}, None)
+    assert written["measurements"]["."].pop("resources") == {}
     assert written == STORED
 
 

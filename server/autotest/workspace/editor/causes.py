@@ -25,10 +25,15 @@ class RecentChanges:
     def _changes(self) -> list[ChangedLines]:
         snapshot = self._snapshot
         measurement = snapshot.history.measurements.get(self._module)
+        if measurement is None:
+            return []
+        sources = {
+            file: each.fingerprint for file, each in measurement.files.items() if file in snapshot.graph.index.files
+        }
         changes = []
-        for file, measured in measurement.files.items() if measurement else ():
-            if file in snapshot.graph.index.files and (current := snapshot.fingerprint(file)) != measured.fingerprint:
-                ranges = snapshot.line_map(file, measured.fingerprint).changes
+        for file, earlier in (sources | measurement.resources).items():
+            if (current := snapshot.fingerprint(file)) != earlier:
+                ranges = snapshot.line_map(file, earlier).changes
                 changes += [ChangedLines(file, current, min(lines), max(lines)) for lines in ranges]
         return changes if len(changes) <= _MAX_CHANGES else []
 

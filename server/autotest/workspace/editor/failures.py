@@ -51,7 +51,7 @@ def failures_in(snapshot: ProjectSnapshot, test_file: str) -> list[Failure]:
 
 
 def failures_caused_in(snapshot: ProjectSnapshot, file: str) -> dict[LineRange, list[Failure]]:
-    """Gives the edited lines of a main source, as they are now, each with the tests that have failed since."""
+    """Gives the edited lines of a source or a resource, as they are now, with the tests that have failed since."""
     placed: dict[LineRange, list[Failure]] = {}
     for recorded in snapshot.history.failures.values():
         change = recorded.change

@@ -63,6 +63,7 @@ class Measurement:
 
     files: dict[str, MeasuredFile]
     reach: dict[str, EndpointMethods]  # by `endpoint_key`
+    resources: dict[str, Fingerprint] = field(default_factory=dict)
 
     @cached_property
     def endpoints_by_method(self) -> dict[str, dict[MethodLines, list[str]]]:
@@ -92,7 +93,7 @@ class RecordedFinding:
 
 
 class ChangedLines(NamedTuple):
-    """Lines of a main source that were edited, with the text to which their numbers refer."""
+    """Lines of a main source or a resource that were edited, with the text to which their numbers refer."""
 
     file: str
     fingerprint: Fingerprint

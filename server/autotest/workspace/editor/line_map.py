@@ -17,11 +17,13 @@ _LITERAL_OR_COMMENT = re.compile(
     r'"""(?:\\.|[^\\])*?(?:"""|\Z)|"(?:\\.|[^"\\\r\n])*"?|\'(?:\\.|[^\'\\\r\n])\'|(//[^\r\n]*|/\*.*?(?:\*/|\Z))',
     re.DOTALL,
 )
+_STRING_OR_WORD = re.compile(r'"(?:\\.|[^"\\\r\n])*"|[^\s"]+|"')
 
 
 def checksum(text: str) -> int:
-    """Gives a number for a text that does not depend on its white space."""
-    return zlib.crc32("".join(text.split()).encode("utf-8", "replace"))
+    """Gives a number for a text that does not depend on the white space outside its strings."""
+    parts = _STRING_OR_WORD.findall(text) if '"' in text else text.split()
+    return zlib.crc32("".join(parts).encode("utf-8", "replace"))
 
 
 @lru_cache(maxsize=64)

@@ -14,7 +14,7 @@ from autotest.report.coverage import Lines
 from autotest.report.model import CaseResult, Report
 from autotest.workspace.call_rows import call_rows
 from autotest.workspace.editor.causes import RecentChanges
-from autotest.workspace.editor.disk_state import stamp_of, with_dependencies
+from autotest.workspace.editor.disk_state import ModuleOnDisk, stamp_of, with_dependencies
 from autotest.workspace.editor.generated_tests import GeneratedTest, id_of
 from autotest.workspace.editor.history import (
     EndpointMethods,
@@ -208,7 +208,7 @@ def _measurement(snapshot: ProjectSnapshot, module: str, lines: Lines) -> Measur
         is_marked = file in reached_files or indexed.module.name == module
         if is_marked or indexed.module.name in modules:
             files[file] = MeasuredFile(snapshot.fingerprint(file), lines.get(file, {}) if is_marked else {})
-    return Measurement(files, reach)
+    return Measurement(files, reach, dict(snapshot.disk.get(module, ModuleOnDisk()).resource_fingerprints))
 
 
 def _tests_by_id(snapshot: ProjectSnapshot, endpoints: Iterable[Endpoint]) -> _Tests:

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from functools import partial
 
 from autotest.build.opener import can_build
-from autotest.model.errors import AutotestError
+from autotest.model.errors import AutotestError, Cancelled
 from autotest.report.model import CaseResult
 from autotest.workspace.editor.confirming import Confirmer
 from autotest.workspace.editor.generated_tests import GeneratedTest
@@ -55,6 +55,7 @@ class EditorTestRunner:
         self._pool = pool
         self._confirmer = confirmer
         self._seen_states: dict[ProjectModule, str] = {}  # at the first scan, or when a run was last queued
+        self._unfinished: set[ProjectModule] = set()  # cancelled or stopped by an error, so the next save tries again
         self._saved_in: set[EditorProject] = set()  # since their last scan
         self._queue: list[ProjectModule] = []
         self._under_way: dict[ProjectModule, _Watcher] = {}
@@ -87,7 +88,7 @@ class EditorTestRunner:
         states, has_unsaved = await in_thread(lambda: (_states(snapshot), bool(snapshot.unsaved)))
         for name, state in states.items():
             key = ProjectModule(project, name)
-            is_changed = self._seen_states.setdefault(key, state) != state
+            is_changed = self._seen_states.setdefault(key, state) != state or (was_saved and key in self._unfinished)
             # Half-typed code is run only if the user has just saved something.
             if is_changed and (was_saved or not has_unsaved):
                 self._seen_states[key] = state
@@ -105,11 +106,12 @@ class EditorTestRunner:
 
     def postpone(self) -> None:
         """Empties the queue. The next save fills it again."""
-        self._seen_states |= dict.fromkeys([*self._queue, *self._under_way], "")
+        self._unfinished.update(self._queue)
         self._queue.clear()
 
     def forget(self, project: EditorProject) -> None:
         self._queue = [key for key in self._queue if key.project is not project]
+        self._unfinished = {key for key in self._unfinished if key.project is not project}
         self._seen_states = {key: state for key, state in self._seen_states.items() if key.project is not project}
         for key, watcher in self._under_way.items():
             watcher.is_superseded |= key.project is project
@@ -135,7 +137,12 @@ class EditorTestRunner:
             key = self._queue.pop(0)
             watcher = self._under_way[key] = _Watcher(key.project, yields_to_typing=True)
             async with self._host.reporting_errors(is_quiet=True), self._host.start_job("Testing your changes") as job:
-                await self._run_in_worker(key, job, watcher, only=None)
+                self._unfinished.discard(key)
+                try:
+                    await self._run_in_worker(key, job, watcher, only=None)
+                except (AutotestError, Cancelled):
+                    self._unfinished.add(key)
+                    raise
             del self._under_way[key]
 
     async def _run_in_worker(

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from autotest.graph.endpoints.own_tests import TestRequest
 from autotest.graph.index.sources import SourceFile
-from autotest.graph.languages import source_files_in
+from autotest.graph.languages import is_source_file, source_files_in
 from autotest.graph.project import ProjectGraph
 from autotest.java.text import decode
 from autotest.model.endpoint import Endpoint
@@ -123,6 +123,8 @@ class ProjectSnapshot:
         return self._texts[file]
 
     def fingerprint(self, file: str) -> Fingerprint:
+        if not is_source_file(file):
+            return next(filter(None, (each.resource_fingerprints.get(file) for each in self.disk.values())), ())
         indexed = self.graph.index.files.get(file)
         if indexed is None or file in self.buffers:
             return fingerprint(self.text(file))
