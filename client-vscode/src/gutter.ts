@@ -5,10 +5,10 @@ import type { Connection } from "./connection";
 import { marksChanged, type LineMark, type LineState } from "./protocol";
 
 const bars: Record<LineState, { borderStyle: string; borderWidth: string; colour: string }> = {
-  covered: { borderStyle: "solid", borderWidth: "0 0 0 2px", colour: "testing.iconPassed" },
+  covered: { borderStyle: "solid", borderWidth: "0 0 0 3px", colour: "testing.iconPassed" },
   partial: { borderStyle: "dashed", borderWidth: "0 0 0 4px", colour: "editorWarning.foreground" },
   uncovered: { borderStyle: "double", borderWidth: "0 0 0 6px", colour: "testing.iconFailed" },
-  stale: { borderStyle: "dotted", borderWidth: "0 0 0 2px", colour: "disabledForeground" },
+  stale: { borderStyle: "dotted", borderWidth: "0 0 0 3px", colour: "disabledForeground" },
 };
 
 export function showGutter(context: vscode.ExtensionContext, connection: Connection): void {

@@ -76,7 +76,8 @@ def generates_tests_from_the_code_action(window, shop):
 def audits_from_the_palette(window):
     page = window.page
     window.command("Autotest: Audit module")
-    expect(window.notification(re.compile("Audit (PASSED|FAILED)"))).to_be_visible()
+    expect(page.locator(".statusbar")).to_contain_text(re.compile(r"Auditing: \d+% \w"))
+    expect(window.notification(re.compile("Audit (PASSED|FAILED), with 1 finding"))).to_be_visible()
     window.command("Notifications: Clear All Notifications")
     window.open("Pricing.java", 29)
     expect(page.locator(".squiggly-warning")).to_have_count(1)
@@ -113,7 +114,7 @@ def lists_and_runs_tests(window):
     window.command("Testing: Focus on Test Explorer View")
     until_the_tree_has_the_status_items_count(window)  # from the audit, which the view did not start
     window.command("Test: Run All Tests")
-    expect(page.locator(".panel")).to_contain_text("Test Results")
+    expect(page.locator(".part.panel")).to_contain_text("Test Results")
     window.until_idle()
     until_the_tree_has_the_status_items_count(window)
     page.locator(".test-explorer .monaco-list-row", has_text="OrderController").locator(".monaco-tl-twistie").click()
@@ -142,13 +143,14 @@ def shows_a_changed_constant_and_accepts_it(window):
     window.screenshot("saved")
     page.keyboard.press("Escape")
 
-    window.choose_action("Accept the changed behaviour of GET /orders/{id}/instalments")
-    expect(window.notification(re.compile(r"Recorded \d+ tests anew"))).to_be_visible()
+    window.code_action("Accept the changed behaviour of GET /orders/{id}/instalments")
+    page.keyboard.press("Enter")
+    expect(window.notification(re.compile(r"Recorded \d+ tests anew: .*isOk.* → .*isConflict"))).to_be_visible()
+    window.screenshot("accepted")
     expect(window.status()).not_to_contain_text("failing")
     window.until_idle()
     until_the_tree_has_the_status_items_count(window)
     expect(page.locator(".test-explorer .monaco-list-row .codicon-testing-failed-icon")).to_have_count(0)
-    window.screenshot("accepted")
     window.command("Notifications: Clear All Notifications")
 
 
@@ -156,7 +158,9 @@ def covers_a_new_if(window, shop):
     page, condition = window.page, "if (order.getQuantity() == 731) {"
     window.open("OrderService.java", 57)
     page.keyboard.press("End")
-    page.keyboard.type(f'\n{condition}\nthrow new ConflictException("Too large");\n}}')
+    page.keyboard.type(f'\n{condition}\nthrow new ConflictException("Too large");\n')
+    page.keyboard.press("Shift+Tab")
+    page.keyboard.type("}")
     page.keyboard.press("Control+s")
     window.until_marked(condition, "partial")
     window.until_marked("Too large", "uncovered")

@@ -9,6 +9,7 @@ import subprocess
 import threading
 from pathlib import Path
 
+from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect, sync_playwright
 
 from autotest.system.processes import kill_process, start_process
@@ -31,6 +32,7 @@ QUIET_EDITOR = {
     "extensions.ignoreRecommendations": True,
     "files.autoSave": "off",
     "git.enabled": False,
+    "remote.autoForwardPorts": False,
     "debug.allowBreakpointsEverywhere": True,  # as no Java debugger is installed
     "editor.autoClosingBrackets": "never",
     "editor.autoClosingQuotes": "never",
@@ -61,16 +63,21 @@ class Window:
     def open(self, name, line=1):
         self._pick(f"{name}:{line}", name)
         expect(self.page.locator(".tab.active")).to_contain_text(name)
+        expect(self.page.locator(f'.monaco-editor.focused[data-uri$="/{name}"]')).to_be_visible()
+        expect(self.page.locator('[id="status.editor.selection"]')).to_contain_text(f"Ln {line},")
 
     def code_action(self, title):
-        self.page.keyboard.press("Control+Period")
-        action = self.page.locator(".action-widget .monaco-list-row", has_text=title)
-        expect(action).to_be_visible()
-        return action
+        """Opens the list of actions, where this one comes first."""
+        first = self.page.locator(".action-widget .monaco-list-row.focused", has_text=title)
 
-    def choose_action(self, title):
-        self.code_action(title).first.hover()
-        self.page.keyboard.press("Enter")
+        def opens():  # VS Code drops its question if the cursor or a diagnostic changes meanwhile
+            self.page.keyboard.press("Escape")
+            self.page.keyboard.press("Control+Period")
+            with contextlib.suppress(BrowserTimeout):
+                first.wait_for(timeout=5000)
+            return first.is_visible()
+
+        assert any(opens() for _ in range(PATIENCE_MS // 5000)), f"No action {title!r}"
 
     def notification(self, text):
         return self.page.locator(".notification-toast", has_text=text)

@@ -9,7 +9,7 @@ import pytest
 from autotest.api import Report, open_graph
 from autotest.lsp.generation_message import tell_outcome
 from autotest.model.errors import AutotestError
-from autotest.model.results import ChangedBehaviour, Generation
+from autotest.model.results import Access, ChangedBehaviour, Generation, Replacement, Rewrite
 from autotest.report.accepted import ACCEPTED_FILE, read_accepted, with_accepted
 from autotest.report.folder import write_report
 from autotest.workspace.editor.generating import GenerationRequest
@@ -27,7 +27,8 @@ def editor(shop):
     line = (shop / PRICING).read_text().partition(DIVISION)[0].count("\n") + 1
     found = replace(finding("a1b2", reproducer_file=REPRODUCER, reproducer="class Bug {}\n"), file=PRICING, line=line)
     digests = {name: file.summary.digest for name, file in open_graph(shop).index.files.items()}
-    write_report(shop / REPORT, Report("shop", findings=[found], source_digests=digests), {})
+    access = [Access(open_graph(shop).endpoints[0], "a stranger", 403, is_allowed=False)]
+    write_report(shop / REPORT, Report("shop", findings=[found], access=access, source_digests=digests), {})
     with Editor([shop]) as editor:
         editor.open(shop / PRICING)
         editor.until(lambda: editor.status().get("findings"))
@@ -46,6 +47,12 @@ def test_a_finding_stays_a_warning_until_it_is_tried_again_even_without_its_line
         editor.replace(shop / PRICING, old, new)
         (shown_finding,) = shown(editor, shop / PRICING, "server-error").values()
         assert (shown_finding["severity"], "not been tried again" in shown_finding["message"]) == (WARNING, True)
+
+
+def test_the_report_counts_the_finding_in_its_header_and_has_the_access_table(editor, shop):
+    header, _, body = editor.request("autotest/report", uri=shop.as_uri())["html"].partition("</header>")
+    assert ">1 finding<" in header and "badge passed" not in header
+    assert re.search(r'id="access".*a stranger.*/orders.*403.*id="endpoints"', body, re.DOTALL)
 
 
 def test_the_reports_links_open_its_places_and_reproducers_and_nothing_outside(editor, shop):
@@ -95,13 +102,31 @@ def test_a_file_that_cannot_take_the_line_is_named(before):
         with_accepted(before, "key")
 
 
+def said_after_accepting(changes, tests=(), new_tests=(), rewrites=()):
+    generation = Generation(changed=changes)
+    delivered = SimpleNamespace(generation=generation, tests=tests, new_tests=new_tests, warnings=[], rewrites=rewrites)
+    said = []
+    editor = SimpleNamespace(tell=lambda text, _: said.append(text), log=lambda text: None)
+    tell_outcome(editor, GenerationRequest("Accept", [], is_update=True), delivered)
+    return said
+
+
 def test_tests_that_come_back_under_new_names_are_not_called_added():
     changes = [ChangedBehaviour("T", name, "T.java", "", is_updated=name != "edited") for name in ("old", "edited")]
     tests = [SimpleNamespace(id="T#renamed"), SimpleNamespace(id="T#edited")]
-    delivered = SimpleNamespace(
-        generation=Generation(changed=changes), tests=tests, new_tests=tests[:1], warnings=[], rewrites=[]
-    )
-    said = []
-    editor = SimpleNamespace(tell=lambda text, _: said.append(text))
-    tell_outcome(editor, GenerationRequest("Accept", [], is_update=True), delivered)
-    assert said == ["Recorded 1 test anew. Kept 1 failing test that you edited, or that could not be recorded anew."]
+    assert said_after_accepting(changes, tests, new_tests=tests[:1]) == [
+        "Recorded 1 test anew. Kept 1 failing test that you edited, or that could not be recorded anew."
+    ]
+
+
+def test_accepting_leads_with_the_part_of_an_assertion_that_changed():
+    old, new = (f'.andExpect(content().string("{"." * 100}{word}"))' for word in ("old", "new"))
+    rewrites = [
+        Rewrite("T", "gone", "T.java", "removed", (Replacement("given()", None),)),
+        Rewrite("T", "kept", "T.java", "rewritten", (Replacement(old, new),)),
+    ]
+    changes = [ChangedBehaviour("T", each.method, "T.java", "", is_updated=True) for each in rewrites]
+    dots = "." * 40
+    assert said_after_accepting(changes, rewrites=rewrites) == [
+        f'Recorded 2 tests anew: …{dots}old") → …{dots}new") in kept. gone was removed.'
+    ]

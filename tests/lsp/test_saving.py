@@ -164,7 +164,7 @@ def test_one_changed_behaviour_is_accepted_and_its_rewrites_are_listed(editor, r
         editor, lambda: act(editor, service, " is void", "Accept the changed behaviour of POST /orders/{id}/ship")
     )
     assert failing(editor) == {"cancel_whenOrderStatusIsCancelled_returnsConflict"}
-    assert re.match(r"Recorded 1 test anew.* ship_\w+: `.* was cancelled.*` → `.* is void.*`", messages(editor)[-1])
+    assert re.match(r"Recorded 1 test anew: .* was cancelled.* → .* is void.* in ship_", messages(editor)[-1])
     after_run(editor, lambda: act(editor, service, " is void", "Accept the changed behaviour"))
     assert set(results(editor).values()) == {"passed"}
 
@@ -188,7 +188,7 @@ def test_tests_that_a_refactoring_broke_are_repaired(editor, root):
     assert broken["message"].startswith("It no longer compiles")
 
     after_run(editor, lambda: act(editor, repository, "findAllByCustomer", "Repair the tests"))
-    assert messages(editor)[-1].startswith("Repaired 1 test file.")
+    assert messages(editor)[-1].startswith("Repaired 1 test file")
     assert set(results(editor).values()) == {"passed"}
 
 

@@ -1,18 +1,21 @@
 """Tells the user in one message what a request for tests led to."""
 
-import textwrap
+import re
 from collections.abc import Sequence
 
 from autotest.lsp.editor import Editor
+from autotest.model.failure_messages import was_and_is
 from autotest.model.results import Rewrite
 from autotest.model.wording import plural
 from autotest.report import advice
 from autotest.workspace.editor.generated_tests import id_of
 from autotest.workspace.editor.generating import DeliveredTests, GenerationRequest
 from autotest.workspace.editor.host import Severity
+from autotest.workspace.editor.texts import common_prefix_length
 
 _MAX_NAMED_REWRITES = 3
 _LONGEST_QUOTE = 80
+_EXPECTATION = re.compile(r"^\.andExpect\((.*)\)$")
 
 
 def tell_outcome(editor: Editor, request: GenerationRequest, delivered: DeliveredTests) -> None:
@@ -24,6 +27,9 @@ def tell_outcome(editor: Editor, request: GenerationRequest, delivered: Delivere
     blocked = [result for result in results if result.reason and result.outcome != "tested"]
 
     sentences = _what_was_added(request, delivered, updated=len(generation.changed) - failing)
+    rewritten = _what_was_rewritten(editor, delivered.rewrites)
+    if sentences and rewritten:  # an editor shows only the start of a long message
+        sentences[0] = f"{sentences[0].removesuffix('.')}: {rewritten.pop(0)}"
     if lost := next((each for each in delivered.rewrites if each.is_refusal_lost), None):
         sentences.insert(0, f"A refusal became a success: {lost.method}.")
     if failing and request.is_repair:
@@ -31,10 +37,12 @@ def tell_outcome(editor: Editor, request: GenerationRequest, delivered: Delivere
     elif failing and request.is_update:
         sentences.append(f"Kept {plural(failing, 'failing test')} that you edited, or that could not be recorded anew.")
     elif failing:
-        compared = [each for each in generation.changed if None not in (each.old, each.new)]
-        lead = f"Was {compared[0].old}, is {compared[0].new}" if compared else "Behaviour changed"
+        compared = [
+            (each.old, each.new) for each in generation.changed if each.old is not None and each.new is not None
+        ]
+        lead = was_and_is(*compared[0]) if compared else "Behaviour changed"
         sentences.insert(0, f"{lead}: {plural(failing, 'earlier test')} would fail now.")
-    sentences += _what_was_rewritten(editor, delivered.rewrites)
+    sentences += rewritten
     if generation.findings:
         sentences.append(f"{plural(len(generation.findings), 'finding')}: see the warnings in the code.")
     if blocked and (reason := blocked[0].reason):
@@ -72,18 +80,27 @@ def _what_was_added(request: GenerationRequest, delivered: DeliveredTests, updat
 def _what_was_rewritten(editor: Editor, rewrites: Sequence[Rewrite]) -> list[str]:
     """The message has the first change of the first few tests. The log has all, as an audit prints them."""
     sentences = []
-    for rewrite in rewrites:
+    for rewrite in sorted(rewrites, key=lambda each: not each.is_refusal_lost and _first_exchange(each) is None):
         name = rewrite.method or rewrite.file.rpartition("/")[2]
         editor.log("\n    ".join([f"{name}: {advice.what_was_done(rewrite)}", *advice.as_diff(rewrite)]))
-        if rewrite.replacements:
-            first = rewrite.replacements[0]
-            sentences.append(f"{name}: {_quote(first.old)} → {_quote(first.new)}.")
-        else:
-            sentences.append(f"{name}: {advice.what_was_done(rewrite)}.")
+        exchange = _first_exchange(rewrite)
+        sentences.append(f"{exchange} in {name}." if exchange else f"{name} was {rewrite.action}.")
     if len(rewrites) > _MAX_NAMED_REWRITES or any(len(rewrite.replacements) > 1 for rewrite in rewrites):
         sentences[_MAX_NAMED_REWRITES:] = ["The log lists every change."]
     return sentences
 
 
-def _quote(code: str | None) -> str:
-    return "nothing" if code is None else f"`{textwrap.shorten(code, _LONGEST_QUOTE, placeholder='…')}`"
+def _first_exchange(rewrite: Rewrite) -> str | None:
+    """Gives the first code that took the place of other code, without what the two begin with if they are long."""
+    for each in rewrite.replacements:
+        if each.old and each.new:
+            old, new = (_EXPECTATION.sub(r"\1", " ".join(code.split())) for code in (each.old, each.new))
+            is_long = max(len(old), len(new)) > _LONGEST_QUOTE
+            start = max(0, common_prefix_length(old, new) - _LONGEST_QUOTE // 2) if is_long else 0
+            return f"{_excerpt(old, start)} → {_excerpt(new, start)}"
+    return None
+
+
+def _excerpt(code: str, start: int) -> str:
+    end = start + _LONGEST_QUOTE
+    return f"{'…' if start else ''}{code[start:end]}{'…' if code[end:] else ''}"

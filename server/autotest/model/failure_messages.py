@@ -21,6 +21,12 @@ def compared_subject(message: str) -> str:
     return subject if len(subject) <= _LONGEST_SUBJECT else ""
 
 
+def was_and_is(old: str, new: str) -> str:
+    """Puts two compared values into words. A text of several words, or of none, stands in quotes."""
+    old, new = (value if re.fullmatch(r'\S+|".*"', value) else f'"{value}"' for value in (old, new))
+    return f"Was {old}, is {new}"
+
+
 def without_exception(message: str) -> str:
     """Drops the name of an assertion's exception from the start of a message. Any other exception's name stays."""
     return _EXCEPTION.sub("", message)

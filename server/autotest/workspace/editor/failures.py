@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from autotest.model.endpoint import Endpoint
-from autotest.model.failure_messages import compared_subject, without_exception
+from autotest.model.failure_messages import compared_subject, was_and_is, without_exception
 from autotest.model.results import ChangedBehaviour
 from autotest.workspace.drafts import qualified_name
 from autotest.workspace.editor.generated_tests import GeneratedTest
@@ -36,7 +36,7 @@ class Failure:
             last_cause = change.message.rpartition("\ncaused by ")[2] if self.is_broken else change.message
             return " ".join(without_exception(last_cause).split())[:_LONGEST_LEAD].removesuffix(".")
         subject = compared_subject(change.message)
-        return f"Was {change.old}, is {change.new}" + (f" ({subject})" if subject else "")
+        return was_and_is(change.old, change.new) + (f" ({subject})" if subject else "")
 
 
 def failures_of(snapshot: ProjectSnapshot, endpoint: Endpoint) -> list[Failure]:
