@@ -29,11 +29,15 @@ def test_a_first_session(shop, tmp_path):
         waits_for_trust(window, shop)
         generates_tests_from_the_code_action(window, shop)
         audits_from_the_palette(window)
+        builds = window.log().count("The build ran")
+        shows_the_finding_and_the_marks(window)
         takes_a_breakpoint_on_a_covered_line(window)
-        lists_and_runs_tests(window)
+        lists_and_runs_tests(window, shop)
+        assert window.log().count("The build ran") == builds, "The build ran the tests again after the audit."
         shows_a_changed_constant_and_accepts_it(window)
         covers_a_new_if(window, shop)
         shows_the_lenses_figures_in_the_report(window)
+        window.until(lambda: window.log().count("The build ran") > builds)  # as it should for new tests
         keeps_the_models_key_secret(window, shop, tmp_path)
     assert not (shop / ".vscode/chosen.sh.ran").exists()
 
@@ -79,6 +83,10 @@ def audits_from_the_palette(window):
     expect(page.locator(".statusbar")).to_contain_text(re.compile(r"Auditing: \d+% \w"))
     expect(window.notification(re.compile("Audit (PASSED|FAILED), with 1 finding"))).to_be_visible()
     window.command("Notifications: Clear All Notifications")
+
+
+def shows_the_finding_and_the_marks(window):
+    page = window.page
     window.open("Pricing.java", 29)
     expect(page.locator(".squiggly-warning")).to_have_count(1)
     window.until_marked("percentOff += 10", "covered")
@@ -107,10 +115,10 @@ def takes_a_breakpoint_on_a_covered_line(window):
     expect(page.locator(".glyph-margin-widgets .codicon-debug-breakpoint")).to_have_count(1)
 
 
-def lists_and_runs_tests(window):
+def lists_and_runs_tests(window, shop):
     page = window.page
-    window.open("OrderController.java", 40)
-    expect(page.locator(".codelens-decoration:visible", has_text=re.compile(r"\d+/\d+.lines")).first).to_be_visible()
+    audited = re.sub("<[^>]*>", " ", (shop / "src/test/report/report.html").read_text())
+    until_the_lens_has(window, audited.partition("OrderController.cancel")[2])
     window.command("Testing: Focus on Test Explorer View")
     until_the_tree_has_the_status_items_count(window)  # from the audit, which the view did not start
     window.command("Test: Run All Tests")
@@ -175,20 +183,24 @@ def covers_a_new_if(window, shop):
     window.command("Notifications: Clear All Notifications")
 
 
+def until_the_lens_has(window, row):
+    """`row` is the text of a report's row for the endpoint that cancels an order."""
+    tests, lines, branches = re.search(r"(\d+)\s+\S+%\s+(\d+/\d+)\s+\S+%\s+(\d+/\d+)", row).groups()
+    window.open("OrderController.java", 48)
+    figures = rf"{tests}\stests,\s{tests}\spassed\s\|\s{lines}\slines,\s{branches}\sbranches"
+    lens = window.page.locator(".codelens-decoration:visible", has_text=re.compile(figures)).first
+    expect(lens).to_be_visible()
+    mapping = window.line('@PostMapping("/{id}/cancel")')
+    assert 0 < mapping.bounding_box()["y"] - lens.bounding_box()["y"] < 30
+
+
 def shows_the_lenses_figures_in_the_report(window):
     page = window.page
-    window.open("OrderController.java", 48)
     window.until_idle()
-    lens = page.locator(".codelens-decoration:visible", has_text=re.compile(r"\d+/\d+.lines"))
-    above = window.line('@PostMapping("/{id}/cancel")').bounding_box()["y"]
-    expect(lens.first).to_be_visible()
-    nearest = min(lens.all(), key=lambda each: abs(above - each.bounding_box()["y"]))
-    tests, lines, branches = re.search(r"(\d+)\stests.*?(\d+/\d+).*?(\d+/\d+)", nearest.inner_text(), re.S).groups()
-
     window.status().click()
     report = page.frame_locator("iframe.webview").frame_locator("#active-frame")
-    row = report.locator("#endpoint-table tbody", has_text="/orders/{id}/cancel")
-    expect(row.locator("td.number")).to_have_text([tests, re.compile(f" {lines}$"), re.compile(f" {branches}$")])
+    until_the_lens_has(window, report.locator("#endpoint-table tbody", has_text="/orders/{id}/cancel").inner_text())
+    page.locator(".tab", has_text="Autotest report").click()
     expect(report.locator("header")).to_contain_text(re.search(r"\d+ passed", window.status().inner_text())[0])
     expect(report.locator("header")).to_contain_text("1 finding")
     window.screenshot("report")

@@ -85,6 +85,9 @@ class Window:
     def status(self):
         return self.page.locator('[id="spring-autotest.spring-autotest.status"]')
 
+    def log(self):
+        return "".join(path.read_text() for path in self._home.glob("data/logs/**/Spring Autotest.log"))
+
     def until(self, condition):
         for _ in range(PATIENCE_MS // 100):
             if condition():

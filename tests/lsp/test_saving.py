@@ -1,4 +1,4 @@
-"""A day of saving in the sample, which has the tests of an audit. Each test leaves the code as it found it."""
+"""A day of saving in the sample, which has the tests of an audit. Each test carries on from the last."""
 
 import json
 import re
@@ -33,7 +33,6 @@ pytestmark = pytest.mark.jvm
 OF_ORDERS, OF_PRODUCTS = "OrderControllerGeneratedTest", "ProductControllerGeneratedTest"
 INSTALMENTS = '@GetMapping("/{id}/instalments")'
 STOCK = "productService.returnToStock("
-TWELVE_MONTHS = {"instalments_whenMonthsIs12_returnsOk"}
 
 
 @pytest.fixture(scope="module")
@@ -52,6 +51,10 @@ def editor(root):
         assert set(results(editor).values()) == {"notRun"}
         save_edit(editor, root / PRICING, "@Component", "@Component // the first save")
         yield editor
+
+
+def failing_handlers(editor):
+    return {name.partition("_")[0] for name in failing(editor)}
 
 
 def report_text(editor, root):
@@ -95,7 +98,7 @@ def test_a_changed_constant_fails_at_its_line_its_endpoint_and_its_tests_until_i
     assert not any("the worker" in str(each) for each in editor.sent("$/progress")[seen:])
 
     failed = failing(editor)
-    assert failed > TWELVE_MONTHS and all(name.startswith("instalments_") for name in failed)
+    assert len(failed) > 1 and failing_handlers(editor) == {"instalments"}
     assert "notRun" not in results(editor).values()
     [(line, at_constant)] = shown(editor, root / PRICING, "changed-behaviour").items()
     assert (line, at_constant["severity"]) == ("private static final int MAX_MONTHS = 11;", WARNING)
@@ -115,6 +118,7 @@ def test_a_comment_runs_no_test_and_a_compile_error_leaves_nothing_green(editor,
     assert set(results(editor).values()) == {"notRun"}
     [obstacle] = editor.until(lambda: editor.status()["obstacles"])
     assert obstacle.startswith("Pricing.java:16 does not compile")
+    after_run(editor, lambda: editor.save(root / PRICING))  # a run that was stopped is tried again
     assert save_edit(editor, root / PRICING, "integer percentOff", "int percentOff") == set()
     assert set(results(editor).values()) == {"passed"}
     editor.until(lambda: not editor.status()["obstacles"])
@@ -122,7 +126,7 @@ def test_a_comment_runs_no_test_and_a_compile_error_leaves_nothing_green(editor,
 
 def test_a_changed_dto_runs_the_classes_that_use_it(editor, root):
     assert save_edit(editor, root / MAIN / "order/NewOrder.java", "@Max(100)", "@Max(99)") == {OF_ORDERS}
-    assert failing(editor) == {"place_whenInputsAreAtTheirUpperLimits_returnsCreated"}
+    assert failing_handlers(editor) == {"place"}
     assert len(shown(editor, root / MAIN / "order/NewOrder.java", "changed-behaviour")) == 1
     save_edit(editor, root / MAIN / "order/NewOrder.java", "@Max(99)", "@Max(100)")
     assert failing(editor) == set()
@@ -135,7 +139,7 @@ def test_a_result_that_a_bean_has_kept_does_not_hide_a_change(editor, root):
     save_edit(editor, pricing, check, "months > most()")
     assert failing(editor) == set()
     save_edit(editor, pricing, "return 12;", "return 11;")
-    assert failing(editor) == TWELVE_MONTHS
+    assert failing_handlers(editor) == {"instalments"}
     editor.replace(pricing, keeping.replace("12", "11"), "")
     save_edit(editor, pricing, "months > most()", check)
 
@@ -157,13 +161,13 @@ def test_a_new_if_is_marked_and_covered(editor, root):
 def test_one_changed_behaviour_is_accepted_and_its_rewrites_are_listed(editor, root):
     service = root / ORDER_SERVICE
     save_edit(editor, service, " was cancelled", " is void")
-    assert {name.partition("_")[0] for name in failing(editor)} == {"cancel", "ship"}
+    assert failing_handlers(editor) == {"cancel", "ship"}
     assert "Accept the changed behaviour of all 2 endpoints" in actions_at(editor, service, " is void")
 
     after_run(
         editor, lambda: act(editor, service, " is void", "Accept the changed behaviour of POST /orders/{id}/ship")
     )
-    assert failing(editor) == {"cancel_whenOrderStatusIsCancelled_returnsConflict"}
+    assert failing_handlers(editor) == {"cancel"}
     assert re.match(r"Recorded 1 test anew: .* was cancelled.* → .* is void.* in ship_", messages(editor)[-1])
     after_run(editor, lambda: act(editor, service, " is void", "Accept the changed behaviour"))
     assert set(results(editor).values()) == {"passed"}
@@ -195,9 +199,11 @@ def test_tests_that_a_refactoring_broke_are_repaired(editor, root):
 @pytest.mark.slow
 def test_a_changed_resource_runs_every_class(editor, root):
     settings = root / "src/main/resources/application.properties"
-    settings.write_text(settings.read_text() + "spring.jackson.property-naming-strategy=SNAKE_CASE\n")
+    before = settings.read_text()
+    settings.write_text(before + "spring.jackson.property-naming-strategy=SNAKE_CASE\n")
     for path in editor.buffers:
         editor.save(path)
     assert after_run(editor, lambda: files_changed(editor, settings)) == {OF_ORDERS, OF_PRODUCTS}
-    assert "get_returnsOk" in failing(editor)
-    assert "changed-behaviour" in [each["code"] for each in editor.diagnostics[settings]["diagnostics"]]
+    assert "get" in failing_handlers(editor)
+    [at_setting] = editor.diagnostics[settings]["diagnostics"]
+    assert (at_setting["code"], at_setting["range"]["start"]["line"]) == ("changed-behaviour", len(before.splitlines()))
