@@ -9,6 +9,7 @@ import subprocess
 import threading
 from pathlib import Path
 
+from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect, sync_playwright
 
 from autotest.system.processes import kill_process, start_process
@@ -17,6 +18,7 @@ from tests.conftest import REPOSITORY
 TOOLS = REPOSITORY / ".tools/code-server/bin"
 SCREENSHOTS = REPOSITORY / ".tools/screenshots"
 PATIENCE_MS = 240_000
+MARK_PATTERNS = {"covered": "solid", "partial": "dashed", "uncovered": "double", "stale": "dotted"}
 QUIET_EDITOR = {
     "workbench.startupEditor": "none",
     "workbench.colorTheme": "Default Light Modern",
@@ -30,6 +32,11 @@ QUIET_EDITOR = {
     "extensions.ignoreRecommendations": True,
     "files.autoSave": "off",
     "git.enabled": False,
+    "remote.autoForwardPorts": False,
+    "debug.allowBreakpointsEverywhere": True,  # as no Java debugger is installed
+    "editor.autoClosingBrackets": "never",
+    "editor.autoClosingQuotes": "never",
+    "editor.quickSuggestions": {"other": "off"},
     "editor.minimap.enabled": False,
     "editor.stickyScroll.enabled": False,
 }
@@ -56,18 +63,30 @@ class Window:
     def open(self, name, line=1):
         self._pick(f"{name}:{line}", name)
         expect(self.page.locator(".tab.active")).to_contain_text(name)
+        expect(self.page.locator(f'.monaco-editor.focused[data-uri$="/{name}"]')).to_be_visible()
+        expect(self.page.locator('[id="status.editor.selection"]')).to_contain_text(f"Ln {line},")
 
     def code_action(self, title):
-        self.page.keyboard.press("Control+Period")
-        action = self.page.locator(".action-widget .monaco-list-row", has_text=title)
-        expect(action).to_be_visible()
-        return action
+        """Opens the list of actions, where this one comes first."""
+        first = self.page.locator(".action-widget .monaco-list-row.focused", has_text=title)
+
+        def opens():  # VS Code drops its question if the cursor or a diagnostic changes meanwhile
+            self.page.keyboard.press("Escape")
+            self.page.keyboard.press("Control+Period")
+            with contextlib.suppress(BrowserTimeout):
+                first.wait_for(timeout=5000)
+            return first.is_visible()
+
+        assert any(opens() for _ in range(PATIENCE_MS // 5000)), f"No action {title!r}"
 
     def notification(self, text):
         return self.page.locator(".notification-toast", has_text=text)
 
     def status(self):
         return self.page.locator('[id="spring-autotest.spring-autotest.status"]')
+
+    def log(self):
+        return "".join(path.read_text() for path in self._home.glob("data/logs/**/Spring Autotest.log"))
 
     def until(self, condition):
         for _ in range(PATIENCE_MS // 100):
@@ -76,12 +95,27 @@ class Window:
             self.page.wait_for_timeout(100)
         raise TimeoutError("VS Code never got there.")
 
-    def until_gutter_has(self, icon):
+    def line(self, text):
+        return self.page.locator(".view-line", has_text=re.compile(re.escape(text).replace(r"\ ", r"\s")))
+
+    def until_marked(self, text, state):
+        """Waits until the line has one coverage mark, of this state."""
         self.page.wait_for_function(
-            """icon => [...document.querySelectorAll(".glyph-margin-widgets > div")]
-                .some(mark => decodeURIComponent(getComputedStyle(mark).backgroundImage).includes(`/${icon}.svg`))""",
-            arg=icon,
+            """([text, pattern]) => {
+                const line = [...document.querySelectorAll(".view-line")]
+                    .find(each => each.textContent.replaceAll("\\u00a0", " ").includes(text));
+                const marks = [...document.querySelectorAll(".view-overlays > div")]
+                    .filter(row => row.style.top === line?.style.top)
+                    .flatMap(row => [...row.querySelectorAll("[class*=TextEditorDecorationType]")]);
+                return marks.map(mark => getComputedStyle(mark).borderLeftStyle).join() === pattern;
+            }""",
+            arg=[text, MARK_PATTERNS[state]],
+            timeout=PATIENCE_MS,
         )
+
+    def until_idle(self):
+        expect(self.status()).not_to_contain_text("not run")
+        expect(self.status().locator(".codicon-sync")).to_have_count(0)
 
     def screenshot(self, name):
         self.page.screenshot(path=SCREENSHOTS / f"editor-{name}.png")

@@ -17,11 +17,13 @@ _LITERAL_OR_COMMENT = re.compile(
     r'"""(?:\\.|[^\\])*?(?:"""|\Z)|"(?:\\.|[^"\\\r\n])*"?|\'(?:\\.|[^\'\\\r\n])\'|(//[^\r\n]*|/\*.*?(?:\*/|\Z))',
     re.DOTALL,
 )
+_STRING_OR_WORD = re.compile(r'"(?:\\.|[^"\\\r\n])*"|[^\s"]+|"')
 
 
 def checksum(text: str) -> int:
-    """Gives a number for a text that does not depend on its white space."""
-    return zlib.crc32("".join(text.split()).encode("utf-8", "replace"))
+    """Gives a number for a text that does not depend on the white space outside its strings."""
+    parts = _STRING_OR_WORD.findall(text) if '"' in text else text.split()
+    return zlib.crc32("".join(parts).encode("utf-8", "replace"))
 
 
 @lru_cache(maxsize=64)
@@ -57,6 +59,15 @@ class LineMap:
     def current_line(self, earlier_line: int) -> int | None:
         """Gives None for a line that was deleted."""
         return self._current_lines.get(earlier_line)
+
+    def nearest_line(self, earlier_line: int) -> int | None:
+        """For a line that was deleted, gives the last one before it that is still there."""
+        return next(filter(None, map(self.current_line, range(earlier_line, 0, -1))), None)
+
+    @property
+    def changes(self) -> list[tuple[int, int]]:
+        """The first and last line of each change in the current text. A deletion has its two neighbours, reversed."""
+        return self._changed_ranges
 
     def has_changes(self, first_line: int, last_line: int) -> bool:
         """Whether code has changed within these lines of the current text."""
