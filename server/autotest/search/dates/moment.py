@@ -18,9 +18,9 @@ class Moment:
     pattern: str  # in which it is spelled, as for Java's `DateTimeFormatter`
     today: date | None = None  # of the search; None for a fixed moment
     keeps_weekday: bool = False  # the code looks at weekdays, so a relative moment counts in whole weeks
-    is_now: bool = False  # a test takes it from the system's clock, to the second
     is_compared: bool = field(default=False, compare=False)  # whether the code may compare it with another
     phrase: str = field(default="", compare=False)  # completes its slot's label: "is more than a year ahead"
+    is_now: bool = False  # a test takes it from the system's clock, to the second
 
     def __str__(self) -> str:
         return format_moment(datetime.combine(self.day, self.time), self.pattern)

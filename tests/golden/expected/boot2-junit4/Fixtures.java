@@ -11,7 +11,7 @@ public final class Fixtures {
     public static Member aMember() {
         Member member = new Member();
         member.setId(553L);
-        member.setName("Willow");
+        member.setName("Alicia Miller");
         member.setEmail("alice@example.com");
         return member;
     }
@@ -19,4 +19,4 @@ public final class Fixtures {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:dtRSs FySZn:kDLiW anbqe:WQJie
+// HIlrJ:dtRSs FySZn:kDLiW anbqe:AJxmO

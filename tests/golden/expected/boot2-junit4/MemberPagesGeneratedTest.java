@@ -139,19 +139,6 @@ public class MemberPagesGeneratedTest {
         verify(memberRepository, never()).insert(any());
     }
 
-    /** POST /members/join redirects when the inputs are at their upper limits */
-    @Test
-    public void join_whenInputsAreAtTheirUpperLimits_redirects() throws Exception {
-        when(memberRepository.existsByEmail(String.join("", Collections.nCopies(64, "a")) + "@bbbb.example.co"))
-                .thenReturn(false);
-
-        mvc.perform(post("/members/join")
-                        .param("name", String.join("", Collections.nCopies(30, "a")))
-                        .param("email", String.join("", Collections.nCopies(64, "a")) + "@bbbb.example.co")
-                        .header("X-Token", "a1b2c3d4"))
-                .andExpect(status().isFound());
-    }
-
     /** POST /members/join rejects the form when there is a member with that email */
     @Test
     public void join_whenThereIsAMemberWithThatEmail_isRejected() throws Exception {
@@ -166,6 +153,19 @@ public class MemberPagesGeneratedTest {
                 .andExpect(model().attributeHasFieldErrorCode("member", "email", "taken"));
 
         verify(memberRepository, never()).insert(any());
+    }
+
+    /** POST /members/join redirects when the inputs are at their upper limits */
+    @Test
+    public void join_whenInputsAreAtTheirUpperLimits_redirects() throws Exception {
+        when(memberRepository.existsByEmail(String.join("", Collections.nCopies(64, "a")) + "@bbbb.example.co"))
+                .thenReturn(false);
+
+        mvc.perform(post("/members/join")
+                        .param("name", String.join("", Collections.nCopies(30, "a")))
+                        .param("email", String.join("", Collections.nCopies(64, "a")) + "@bbbb.example.co")
+                        .header("X-Token", "a1b2c3d4"))
+                .andExpect(status().isFound());
     }
 
     /** GET /members/welcome answers 200 */
@@ -187,6 +187,7 @@ public class MemberPagesGeneratedTest {
                 .andExpect(status().isOk())
                 .andExpect(view().name("member"))
                 .andExpect(model().attribute("member", hasProperty("id", is(553L))))
+                .andExpect(model().attribute("member", hasProperty("name", is("Alicia Miller"))))
                 .andExpect(model().attribute("dark", false));
     }
 
@@ -202,5 +203,5 @@ public class MemberPagesGeneratedTest {
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:3zpbJ XAeyc:W45KK e0w2i:ev4NB YheJN:5xUJm dj0SL:OofZb yIwho:oB4xN
-// AoMBt:tjhQO d0iU7:hZrNf Z5hU4:xQrfR 2CcEa:XUwjV uyc3w:q11yu a9bSq:kq5LI
-// 70FTA:kKcPk xSh0h:Giajp 6rdRm:isE9a
+// AoMBt:tjhQO d0iU7:hZrNf Z5hU4:xQrfR 2CcEa:XUwjV a9bSq:kq5LI uyc3w:q11yu
+// 70FTA:kKcPk xSh0h:lMBQE 6rdRm:isE9a

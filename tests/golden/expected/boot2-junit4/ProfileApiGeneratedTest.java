@@ -45,14 +45,14 @@ public class ProfileApiGeneratedTest {
         mvc.perform(get("/api/profile").header("X-Token", "a1b2c3d4a1b2c3d4a1b2c3d4a1b2c3d4"))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").value(553))
-                .andExpect(jsonPath("$.name").value("Willow"))
+                .andExpect(jsonPath("$.name").value("Alicia Miller"))
                 .andExpect(jsonPath("$.email").value("alice@example.com"))
                 .andExpect(jsonPath("$.*", hasSize(3)));
     }
 
-    /** GET /api/profile answers 401 when the member does not exist */
+    /** GET /api/profile answers 401 when there is no member with that token */
     @Test
-    public void profile_whenMemberDoesNotExist_returnsUnauthorized() throws Exception {
+    public void profile_whenThereIsNoMemberWithThatToken_returnsUnauthorized() throws Exception {
         when(memberRepository.findByToken("a1b2c3d4a1b2c3d4a1b2c3d4a1b2c3d4")).thenReturn(Optional.empty());
 
         mvc.perform(get("/api/profile").header("X-Token", "a1b2c3d4a1b2c3d4a1b2c3d4a1b2c3d4"))
@@ -80,19 +80,7 @@ public class ProfileApiGeneratedTest {
                         .file(new MockMultipartFile("photo", "photo.png", "image/png", "content".getBytes(StandardCharsets.UTF_8)))
                         .header("X-Token", "a1b2c3d4a1b2c3d4a1b2c3d4a1b2c3d4"))
                 .andExpect(status().isOk())
-                .andExpect(content().string("7 bytes from Willow"));
-    }
-
-    /** POST /api/profile/photo answers 415 when photo is "notes.txt" */
-    @Test
-    public void checkPhoto_whenPhotoIsNotesTxt_returnsUnsupportedMediaType() throws Exception {
-        when(memberRepository.findByToken("a1b2c3d4a1b2c3d4a1b2c3d4a1b2c3d4")).thenReturn(Optional.of(aMember()));
-
-        mvc.perform(multipart("/api/profile/photo")
-                        .file(new MockMultipartFile("photo", "notes.txt", "text/plain", "content".getBytes(StandardCharsets.UTF_8)))
-                        .header("X-Token", "a1b2c3d4a1b2c3d4a1b2c3d4a1b2c3d4"))
-                .andExpect(status().isUnsupportedMediaType())
-                .andExpect(content().string("Send a PNG"));
+                .andExpect(content().string("7 bytes from Alicia Miller"));
     }
 
     /** POST /api/profile/photo answers 400 when photo is empty */
@@ -101,14 +89,26 @@ public class ProfileApiGeneratedTest {
         when(memberRepository.findByToken("a1b2c3d4a1b2c3d4a1b2c3d4a1b2c3d4")).thenReturn(Optional.of(aMember()));
 
         mvc.perform(multipart("/api/profile/photo")
-                        .file(new MockMultipartFile("photo", "notes.txt", "text/plain", "".getBytes(StandardCharsets.UTF_8)))
+                        .file(new MockMultipartFile("photo", "photo.png", "image/png", "".getBytes(StandardCharsets.UTF_8)))
                         .header("X-Token", "a1b2c3d4a1b2c3d4a1b2c3d4a1b2c3d4"))
                 .andExpect(status().isBadRequest())
                 .andExpect(content().string("The photo is empty"));
     }
 
+    /** POST /api/profile/photo answers 415 when photo has no name */
+    @Test
+    public void checkPhoto_whenPhotoHasNoName_returnsUnsupportedMediaType() throws Exception {
+        when(memberRepository.findByToken("a1b2c3d4a1b2c3d4a1b2c3d4a1b2c3d4")).thenReturn(Optional.of(aMember()));
+
+        mvc.perform(multipart("/api/profile/photo")
+                        .file(new MockMultipartFile("photo", "", "application/octet-stream", "content".getBytes(StandardCharsets.UTF_8)))
+                        .header("X-Token", "a1b2c3d4a1b2c3d4a1b2c3d4a1b2c3d4"))
+                .andExpect(status().isUnsupportedMediaType())
+                .andExpect(content().string("Send a PNG"));
+    }
+
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:Yd75Q XAeyc:W45KK e0w2i:ev4NB CjwgW:hHZ8A TtccD:Q5T1a 8qQjA:YRIlj
-// BLrma:iqPMX 7Lk7q:H8l2E JTBJC:Ku4kJ 3erfH:4q6hg
+// HIlrJ:Yd75Q XAeyc:W45KK e0w2i:ev4NB CjwgW:CcMV4 TP4Tl:3M4UH 8qQjA:YRIlj
+// BLrma:iqPMX 7Lk7q:lBFNH 3erfH:EESoy bsTjm:SA9r2

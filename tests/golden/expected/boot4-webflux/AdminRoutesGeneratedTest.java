@@ -28,7 +28,7 @@ class AdminRoutesGeneratedTest extends WebTestBase {
                 .expectStatus().isOk()
                 .expectBody()
                 .jsonPath("$.id").isEqualTo("329")
-                .jsonPath("$.name").isEqualTo("Willow")
+                .jsonPath("$.name").isEqualTo("Alder")
                 .jsonPath("$.altitude").isEqualTo(7)
                 .jsonPath("$.length()").isEqualTo(3);
     }
@@ -135,5 +135,5 @@ class AdminRoutesGeneratedTest extends WebTestBase {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:lOLmH 7RGM3:Vr5Ou IfQTF:BybW9 Lr3pY:W7qCa kDhbQ:e8pOX w7B5n:5faQJ
+// HIlrJ:lOLmH 7RGM3:yd43G IfQTF:BybW9 Lr3pY:W7qCa kDhbQ:e8pOX w7B5n:5faQJ
 // 7PM9F:CQt2X z5sYH:iEXRc

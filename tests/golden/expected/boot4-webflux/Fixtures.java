@@ -16,7 +16,7 @@ public final class Fixtures {
     }
 
     public static Station aStation() {
-        return new Station("329", "Willow", 7);
+        return new Station("329", "Alder", 7);
     }
 
     /** The JSON with one field changed. Null leaves it out. */
@@ -28,4 +28,4 @@ public final class Fixtures {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:dtRSs FySZn:kDLiW SGheo:GgtTx sWbsg:spQ0V wQjCW:WN08F
+// HIlrJ:dtRSs FySZn:kDLiW SGheo:RkxLe sWbsg:spQ0V wQjCW:WN08F

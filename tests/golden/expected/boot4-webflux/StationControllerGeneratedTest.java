@@ -39,14 +39,14 @@ class StationControllerGeneratedTest extends WebTestBase {
                 .expectBody()
                 .jsonPath("$.length()").isEqualTo(1)
                 .jsonPath("$[0].id").isEqualTo("329")
-                .jsonPath("$[0].name").isEqualTo("Willow")
+                .jsonPath("$[0].name").isEqualTo("Alder")
                 .jsonPath("$[0].altitude").isEqualTo(7)
                 .jsonPath("$[0].length()").isEqualTo(3);
     }
 
     @Test
-    @DisplayName("GET /stations answers 200 when the station list is empty")
-    void list_whenStationListIsEmpty_returnsOk() {
+    @DisplayName("GET /stations answers 200 when there are no stations")
+    void list_whenThereAreNoStations_returnsOk() {
         when(stationRepository.findAll()).thenReturn(Flux.empty());
 
         client.get()
@@ -60,7 +60,7 @@ class StationControllerGeneratedTest extends WebTestBase {
     @Test
     @DisplayName("GET /stations answers 200 when the station's altitude is 0")
     void list_whenStationAltitudeIs0_returnsOk() {
-        when(stationRepository.findAll()).thenReturn(Flux.fromIterable(List.of(new Station("329", "Willow", 0))));
+        when(stationRepository.findAll()).thenReturn(Flux.fromIterable(List.of(new Station("329", "Alder", 0))));
 
         client.get()
                 .uri("/stations")
@@ -71,12 +71,12 @@ class StationControllerGeneratedTest extends WebTestBase {
     }
 
     @Test
-    @DisplayName("GET /stations answers 200 when minAltitude is 1000")
-    void list_whenMinAltitudeIs1000_returnsOk() {
+    @DisplayName("GET /stations answers 200 when minAltitude is 8")
+    void list_whenMinAltitudeIs8_returnsOk() {
         when(stationRepository.findAll()).thenReturn(Flux.fromIterable(List.of(aStation())));
 
         client.get()
-                .uri("/stations?minAltitude={minAltitude}", "1000")
+                .uri("/stations?minAltitude={minAltitude}", "8")
                 .exchange()
                 .expectStatus().isOk()
                 .expectBody()
@@ -267,8 +267,8 @@ class StationControllerGeneratedTest extends WebTestBase {
     }
 
     @Test
-    @DisplayName("GET /stations/{id}/advice answers 200 when the forecast's celsius is 0")
-    void advice_whenForecastCelsiusIs0_returnsOk() {
+    @DisplayName("GET /stations/{id}/advice still answers 200 when the forecast's celsius is 0")
+    void advice_whenForecastCelsiusIs0_stillReturnsOk() {
         when(stationRepository.findById("329")).thenReturn(Mono.just(aStation()));
         RequestHeadersUriSpec requestHeadersUriSpec = mock(RequestHeadersUriSpec.class);
         doReturn(requestHeadersUriSpec).when(webClient).get();
@@ -319,7 +319,7 @@ class StationControllerGeneratedTest extends WebTestBase {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:tUE6F qh59I:rbUPc 32aPp:VYr5A 9WfJm:gOsyB YGaRp:Z5qLR 7aIex:zYh0f
+// HIlrJ:tUE6F qh59I:5adn7 ZFoZm:O3IoH 9WfJm:LBi9G He4YH:xSpF2 7aIex:zYh0f
 // W2Ja5:B5PF5 qsXHi:2Z5Q6 76VHS:yGkgE DVSkf:WeYUr TW2Br:y7MzN r4Bzf:FONo1
 // RMtlW:npkjm 4oaYI:vpnik t9lWD:4M7ut EcsVn:XpSL4 sY6oP:8UsbI QMCyp:0PbGl
-// 1M9Bu:oq7gY 4fTij:3KuUN gL3Vf:MB70Q
+// dtW5d:q49DR 4fTij:3KuUN gL3Vf:MB70Q

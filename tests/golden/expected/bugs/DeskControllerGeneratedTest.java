@@ -70,7 +70,7 @@ class DeskControllerGeneratedTest {
         return post("/desk/tags")
                 .contentType(MediaType.APPLICATION_JSON)
                 .content("""
-                        {"tags": ["new-tags"]}
+                        {"tags": ["travel"]}
                         """);
     }
 
@@ -80,7 +80,7 @@ class DeskControllerGeneratedTest {
         mvc.perform(tidyRequest().with(user("alice")).with(csrf()))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$", hasSize(1)))
-                .andExpect(jsonPath("$[0]").value("new-tags"));
+                .andExpect(jsonPath("$[0]").value("travel"));
     }
 
     @Test
@@ -143,5 +143,5 @@ class DeskControllerGeneratedTest {
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:J76OK XAeyc:W45KK hPSNS:lZ2ok ZPocW:yFYXW d08QG:6SRW6 ii93u:2w9Mq
-// BT80e:hhf3P 1rSf6:10BWk gvy8S:MQPqt ZxKgq:BhsEa AlemZ:OfBJ9 kP9hS:AuWT2
+// BT80e:MsBZX 1rSf6:1XOvA gvy8S:MQPqt ZxKgq:BhsEa AlemZ:OfBJ9 kP9hS:AuWT2
 // jgZqa:uTHXl mTvl0:d2FkU 6jamn:GK9VS

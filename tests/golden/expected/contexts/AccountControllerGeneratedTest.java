@@ -41,8 +41,8 @@ class AccountControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("POST /accounts/sign-in answers 401 when the account does not exist")
-    void signIn_whenAccountDoesNotExist_returnsUnauthorized() throws Exception {
+    @DisplayName("POST /accounts/sign-in answers 401 when there is no account with that name")
+    void signIn_whenThereIsNoAccountWithThatName_returnsUnauthorized() throws Exception {
         when(accountRepository.findByName("Maple")).thenReturn(Optional.empty());
 
         mvc.perform(post("/accounts/sign-in").param("name", "Maple").param("password", "S3cret-pass!"))
@@ -70,5 +70,5 @@ class AccountControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:z9dCp XAeyc:W45KK 90Rw6:SGjPd wi90C:bZqIC opDIe:Lh5Xl kcQXp:bXfUq
+// HIlrJ:z9dCp XAeyc:W45KK 90Rw6:SGjPd wi90C:bZqIC ySgCP:5eWE9 kcQXp:bXfUq
 // 70FTA:1W1qg

@@ -69,19 +69,11 @@ class BranchControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("GET /branches/texts answers 200 when code starts with \"INV-\"")
-    void texts_whenCodeStartsWithInv_returnsOk() throws Exception {
-        mvc.perform(get("/branches/texts").param("code", "INV-A100"))
+    @DisplayName("GET /branches/texts answers 200 when code is \"INV-\"")
+    void texts_whenCodeIsInv_returnsOk() throws Exception {
+        mvc.perform(get("/branches/texts").param("code", "INV-"))
                 .andExpect(status().isOk())
                 .andExpect(content().string("other invoice"));
-    }
-
-    @Test
-    @DisplayName("GET /branches/texts answers 200 when code is \"INV-A100/EU\"")
-    void texts_whenCodeIsInvA100Eu_returnsOk() throws Exception {
-        mvc.perform(get("/branches/texts").param("code", "INV-A100/EU"))
-                .andExpect(status().isOk())
-                .andExpect(content().string("european invoice"));
     }
 
     @Test
@@ -101,6 +93,14 @@ class BranchControllerGeneratedTest {
     }
 
     @Test
+    @DisplayName("GET /branches/texts answers 200 when code is \"INV-A100/EU\"")
+    void texts_whenCodeIsInvA100Eu_returnsOk() throws Exception {
+        mvc.perform(get("/branches/texts").param("code", "INV-A100/EU"))
+                .andExpect(status().isOk())
+                .andExpect(content().string("european invoice"));
+    }
+
+    @Test
     @DisplayName("GET /branches/texts answers 200 when code is \"aaa11x\"")
     void texts_whenCodeIsAaa11x_returnsOk() throws Exception {
         mvc.perform(get("/branches/texts").param("code", "aaa11x"))
@@ -112,5 +112,5 @@ class BranchControllerGeneratedTest {
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:2GySM XAeyc:W45KK KHBol:gWLg6 YZyqI:cpl9k mAUup:nIkEJ eFVpL:EEhxw
-// R9Giw:F5d3H QcF6L:K8TmF SPCza:ionFS vmLwM:CoqSV CJftK:3sg0F Vym3d:xX6nc
+// R9Giw:F5d3H QcF6L:K8TmF 5h3un:9XvtE CJftK:3sg0F Vym3d:xX6nc vmLwM:CoqSV
 // 19h3S:rbKqr

@@ -15,6 +15,7 @@ import com.jayway.jsonpath.DocumentContext;
 import com.jayway.jsonpath.JsonPath;
 import org.springframework.test.util.ReflectionTestUtils;
 import org.springframework.test.web.servlet.request.RequestPostProcessor;
+import org.springframework.util.ClassUtils;
 import org.springframework.util.FileSystemUtils;
 
 /** The usual objects of the generated tests, and their helpers. */
@@ -29,8 +30,10 @@ public final class Fixtures {
         Class<?> type = owner instanceof Class ? (Class<?>) owner : null;
         Object bean = type == null ? owner : null;
         Object value = ReflectionTestUtils.getField(bean, type, field);
-        if (value instanceof Map) {
-            Map<Object, Object> entries = (Map<Object, Object>) value;
+        boolean isCache = value != null && ClassUtils.hasMethod(value.getClass(), "asMap");
+        if (isCache || value instanceof Map) {
+            Object content = isCache ? ReflectionTestUtils.invokeMethod(value, "asMap") : value;
+            Map<Object, Object> entries = (Map<Object, Object>) content;
             Map<Object, Object> before = new LinkedHashMap<>(entries);
             return () -> {
                 if (!before.equals(entries)) {
@@ -91,4 +94,4 @@ public final class Fixtures {
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:dtRSs FySZn:kDLiW Sarm1:zOoUs yerSP:I5kLE UoND5:Pv85A LMntd:ZYfNE
-// tszJb:03V1D
+// tszJb:shDBX

@@ -161,21 +161,21 @@ class JsonControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("POST /json/bookings answers 400 when roomCode is missing")
-    void book_whenRoomCodeIsMissing_returnsBadRequest() throws Exception {
-        mvc.perform(bookRequest().with(jsonField("room", null))).andExpect(status().isBadRequest());
-    }
-
-    @Test
-    @DisplayName("POST /json/bookings answers 400 when roomCode is \"RM-A100\"")
-    void book_whenRoomCodeIsRmA100_returnsBadRequest() throws Exception {
-        mvc.perform(bookRequest().with(jsonField("room", "RM-A100"))).andExpect(status().isBadRequest());
+    @DisplayName("POST /json/bookings answers 400 when roomCode is only 3 characters long")
+    void book_whenRoomCodeIsOnly3CharactersLong_returnsBadRequest() throws Exception {
+        mvc.perform(bookRequest().with(jsonField("room", "RM-"))).andExpect(status().isBadRequest());
     }
 
     @Test
     @DisplayName("POST /json/bookings answers 400 when lastNight is before firstNight")
     void book_whenLastNightIsBeforeFirstNight_returnsBadRequest() throws Exception {
         mvc.perform(bookRequest().with(jsonField("last_night", "14.01.2020"))).andExpect(status().isBadRequest());
+    }
+
+    @Test
+    @DisplayName("POST /json/bookings answers 400 when roomCode is missing")
+    void book_whenRoomCodeIsMissing_returnsBadRequest() throws Exception {
+        mvc.perform(bookRequest().with(jsonField("room", null))).andExpect(status().isBadRequest());
     }
 
     private MockHttpServletRequestBuilder untypedRequest() {
@@ -215,5 +215,5 @@ class JsonControllerGeneratedTest {
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:kwNG3 XAeyc:W45KK JgZQr:HnAeA 0vt2M:B6bcn QCX7R:1q7ad m6dzB:cfFF9
 // KP0ZB:wEq6J ojp5O:6plnP TadaT:IyX1U HShmh:0eyin j0ITp:EjupT SEsxR:lKOZP
-// eYNwo:MOE6l aRTrs:qdut9 mpJl3:sslaY yGyjN:oH8sj kCoS7:7pi7K 9bZos:FFInu
-// XzQzM:LTavJ SQhjI:DiYlW YbP8O:SF672 PnjFb:sZBDT 89D6A:4RtBc f0Kiz:kyvWy
+// eYNwo:MOE6l aRTrs:qdut9 mpJl3:sslaY yGyjN:oH8sj kCoS7:7pi7K WnyFe:x1TQG
+// SQhjI:DiYlW 9bZos:FFInu YbP8O:SF672 PnjFb:sZBDT 89D6A:4RtBc f0Kiz:kyvWy

@@ -68,14 +68,16 @@ class LicenceControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("POST /licences/activate answers 200 when seats is 50")
-    void activate_whenSeatsIs50_returnsOk() throws Exception {
+    @DisplayName("POST /licences/activate still answers 200 when seats is 50")
+    void activate_whenSeatsIs50_stillReturnsOk() throws Exception {
         // No generated request gets through the real checkKey.
         doNothing().when(licenceService).checkKey("A100");
 
         mvc.perform(post("/licences/activate").param("key", "A100").param("seats", "50"))
                 .andExpect(status().isOk())
                 .andExpect(content().string("team licence"));
+
+        verify(licenceService).checkKey("A100");
     }
 
     @Test
@@ -87,6 +89,8 @@ class LicenceControllerGeneratedTest {
         mvc.perform(post("/licences/activate").param("key", "A100").param("seats", "51"))
                 .andExpect(status().isOk())
                 .andExpect(content().string("site licence"));
+
+        verify(licenceService).checkKey("A100");
     }
 
     @Test
@@ -110,4 +114,4 @@ class LicenceControllerGeneratedTest {
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:cElXc XAeyc:W45KK a2fyd:1RMKT jV1mD:uvbSH OuboG:56RxM f7C94:Z5dHg
-// sVKKU:3VkJc rAdDn:bNk3F xls0I:aAT4o Uxsxq:fM35n 3KTmG:00ovl nGxcZ:8RJoP
+// sVKKU:3VkJc rAdDn:bNk3F dLEZR:5nZ3R Uxsxq:WT6FJ 3KTmG:00ovl nGxcZ:8RJoP

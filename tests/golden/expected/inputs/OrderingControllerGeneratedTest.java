@@ -52,14 +52,16 @@ class OrderingControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("POST /supply/orders answers 200 when quantity is 100")
-    void order_whenQuantityIs100_returnsOk() throws Exception {
+    @DisplayName("POST /supply/orders still answers 200 when quantity is 100")
+    void order_whenQuantityIs100_stillReturnsOk() throws Exception {
         when(transactionTemplate.execute(any()))
                 .thenAnswer(call -> call.<TransactionCallback<?>>getArgument(0).doInTransaction(new SimpleTransactionStatus()));
 
         mvc.perform(post("/supply/orders").param("quantity", "100"))
                 .andExpect(status().isOk())
                 .andExpect(content().string("by post"));
+
+        verify(transactionTemplate).execute(any());
     }
 
     @Test
@@ -71,6 +73,8 @@ class OrderingControllerGeneratedTest {
         mvc.perform(post("/supply/orders").param("quantity", "101"))
                 .andExpect(status().isOk())
                 .andExpect(content().string("by freight"));
+
+        verify(transactionTemplate).execute(any());
     }
 
     @Test
@@ -92,5 +96,5 @@ class OrderingControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:wAx5M XAeyc:W45KK tPXnC:jaebs XBZeF:QsFvE 6SVmW:pFrW3 cDcgK:8MJzb
-// Raixg:HwJ9O yPmg7:Tyk1Z
+// HIlrJ:wAx5M XAeyc:W45KK tPXnC:jaebs XBZeF:QsFvE 6SVmW:pFrW3 JceBi:lvdup
+// Raixg:6gRQ9 yPmg7:Tyk1Z

@@ -107,8 +107,8 @@ class SupplyControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("GET /supply/stock/{sku} answers 200 when the entry is 3")
-    void stock_whenEntryIs3_returnsOk() throws Exception {
+    @DisplayName("GET /supply/stock/{sku} still answers 200 when the entry is 3")
+    void stock_whenEntryIs3_stillReturnsOk() throws Exception {
         doReturn(List.of(3))
                 .when(jdbcTemplate).queryForList("select quantity from stock where sku = ?", Integer.class, "A100");
 
@@ -149,8 +149,8 @@ class SupplyControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("GET /supply/offers/{id} answers 200 when the offer's cents is 500")
-    void offer_whenOfferCentsIs500_returnsOk() throws Exception {
+    @DisplayName("GET /supply/offers/{id} still answers 200 when the offer's cents is 500")
+    void offer_whenOfferCentsIs500_stillReturnsOk() throws Exception {
         when(restTemplate.getForObject("/offers/{id}", Offer.class, 190L)).thenReturn(new Offer(500));
 
         mvc.perform(get("/supply/offers/{id}", 190))
@@ -221,5 +221,5 @@ class SupplyControllerGeneratedTest {
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:ByR9n XAeyc:W45KK tPXnC:jaebs O5XuA:EZJ22 0fa32:oIciA Bqfw5:ffFrw
 // zslGw:kXd2G NDE1g:u8kPH OuboG:uTwGC V9udi:BxXQV IWwWN:NYanB AoebM:W6yvC
-// v2YC5:4Cigx PfsAd:RleFI Rrw6U:NykIY uftcT:x4Yc0 Bhh8E:Lf695 WcpZn:P1xu9
+// v2YC5:4Cigx uIy6A:RlrJl Rrw6U:NykIY uftcT:x4Yc0 Bhh8E:Lf695 K55bw:LbVTG
 // YMKiv:9K2Cj AG1n9:FUfP0 v4jvl:x4yEi XuXMW:LN2sd

@@ -345,8 +345,8 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
     }
 
     @Test
-    @DisplayName("GET /api/rentals answers 200")
-    void listOwn_returnsOk() throws Exception {
+    @DisplayName("GET /api/rentals answers 200 when there are no rentals")
+    void listOwn_whenThereAreNoRentals_returnsOk() throws Exception {
         TestCaller alice = signInAlice();
 
         mvc.perform(get("/api/rentals").with(alice))
@@ -359,8 +359,8 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
     }
 
     @Test
-    @DisplayName("GET /api/rentals answers 200 when there are several rental rows")
-    void listOwn_whenThereAreSeveralRentalRows_returnsOk() throws Exception {
+    @DisplayName("GET /api/rentals answers 200 when there are several rentals")
+    void listOwn_whenThereAreSeveralRentals_returnsOk() throws Exception {
         TestCaller alice = signInAlice();
         TestCaller bob = signInBob();
         TestCaller staffUser = signInStaffUser();
@@ -1356,8 +1356,8 @@ class RentalControllerFlowGeneratedTest extends FlowSteps {
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:PiBtc 0AlaD:ZGT4T Z4AVU:M4PyW i4uVH:5MTA0 LIV71:xHIXL i3k1u:vKqUg
 // OVZsL:OOAsw xJ82B:EXz25 izkSF:YKFpP zade3:dVRQm 0AKGM:nhCHP SfKjJ:OmgEi
-// uvUM0:86srl z4N9N:qfkih P8yM1:dnicv 1dCSL:3cQXW Fm0ZI:X5pRv Bryap:bdrru
-// 3vGDI:3ioLh 1M0j7:gnynn OQJnI:RJAuU mn6Hz:Nap4k fuiBj:CV9ef B0Wm0:MCxvM
+// uvUM0:86srl z4N9N:qfkih P8yM1:dnicv 1dCSL:3cQXW Fm0ZI:X5pRv Z68gZ:vb7N0
+// sMLii:dFH7E 1M0j7:gnynn OQJnI:RJAuU mn6Hz:Nap4k fuiBj:CV9ef B0Wm0:MCxvM
 // EYFT2:FXNsr cORUp:Qfg37 7RGM3:b0Ymm WPpcQ:yAI24 h3vNb:yAGJm PXnHF:B1dgE
 // wjEZx:heaZj lHSDj:Trmt4 0vt2M:FKhie Ar1tv:6kiCB j5wiq:RDGL0 YCnCE:BIjcs
 // C4OId:Z8UEd sOqmb:XsLql 6WnZ8:mOFhF HixbP:ldPhQ c0fsu:fhPtQ Ei1vd:DkBwv

@@ -13,8 +13,8 @@ import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.
 class ReportControllerFlowGeneratedTest extends FlowSteps {
 
     @Test
-    @DisplayName("GET /api/reports/revenue answers 200")
-    void revenue_returnsOk() throws Exception {
+    @DisplayName("GET /api/reports/revenue answers 200 when there are no rentals")
+    void revenue_whenThereAreNoRentals_returnsOk() throws Exception {
         TestCaller staffUser = signInStaffUser();
 
         mvc.perform(get("/api/reports/revenue").with(staffUser))
@@ -23,8 +23,8 @@ class ReportControllerFlowGeneratedTest extends FlowSteps {
     }
 
     @Test
-    @DisplayName("GET /api/reports/revenue answers 200 when there are several rental rows")
-    void revenue_whenThereAreSeveralRentalRows_returnsOk() throws Exception {
+    @DisplayName("GET /api/reports/revenue answers 200 when there are several rentals")
+    void revenue_whenThereAreSeveralRentals_returnsOk() throws Exception {
         TestCaller alice = signInAlice();
         TestCaller bob = signInBob();
         TestCaller staffUser = signInStaffUser();
@@ -177,5 +177,5 @@ class ReportControllerFlowGeneratedTest extends FlowSteps {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:a2bJr 6MjnF:6dH07 TTrvb:ElI3o q1uJM:JOm10 jkTtT:eraBX cqz0w:f4jfb
+// HIlrJ:a2bJr NOzbK:s0FPs p6Jo1:hcA2o q1uJM:JOm10 jkTtT:eraBX cqz0w:f4jfb
 // FgQzn:vjyWf 2DjeN:i2Z8u bEF0p:rATSG i5Op2:490PX 5bbqi:1jMFD

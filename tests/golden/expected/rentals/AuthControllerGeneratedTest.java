@@ -93,7 +93,6 @@ class AuthControllerGeneratedTest {
                 .andExpect(jsonPath("$.role").value("CUSTOMER"))
                 .andExpect(jsonPath("$.*", hasSize(5)));
 
-        verify(accountRepository).existsByEmailIgnoreCase("alice@example.com");
         ArgumentCaptor<Account> savedAccount = ArgumentCaptor.forClass(Account.class);
         verify(accountRepository).save(savedAccount.capture());
         assertThat(savedAccount.getValue().getEmail()).isEqualTo("alice@example.com");
@@ -126,18 +125,6 @@ class AuthControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("POST /api/auth/register answers 201 when the inputs are at their upper limits")
-    void register_whenInputsAreAtTheirUpperLimits_returnsCreated() throws Exception {
-        when(passwordEncoder.encode("S3cret-pass!")).thenReturn("new-password-hash");
-        when(accountRepository.save(any())).thenAnswer(call -> withAccountId(call.getArgument(0)));
-
-        mvc.perform(registerRequest()
-                        .with(jsonField("email", "a".repeat(64) + "@" + "b".repeat(50) + "." + "b".repeat(63) + "." + "b".repeat(63) + ".example.co"))
-                        .with(jsonField("fullName", "a".repeat(100))))
-                .andExpect(status().isCreated());
-    }
-
-    @Test
     @DisplayName("POST /api/auth/register answers 409 when there is an account with that email")
     void register_whenThereIsAnAccountWithThatEmail_returnsConflict() throws Exception {
         when(accountRepository.existsByEmailIgnoreCase("alice@example.com")).thenReturn(true);
@@ -151,6 +138,18 @@ class AuthControllerGeneratedTest {
         verify(accountRepository, never()).save(any());
     }
 
+    @Test
+    @DisplayName("POST /api/auth/register answers 201 when the inputs are at their upper limits")
+    void register_whenInputsAreAtTheirUpperLimits_returnsCreated() throws Exception {
+        when(passwordEncoder.encode("S3cret-pass!")).thenReturn("new-password-hash");
+        when(accountRepository.save(any())).thenAnswer(call -> withAccountId(call.getArgument(0)));
+
+        mvc.perform(registerRequest()
+                        .with(jsonField("email", "a".repeat(64) + "@" + "b".repeat(50) + "." + "b".repeat(63) + "." + "b".repeat(63) + ".example.co"))
+                        .with(jsonField("fullName", "a".repeat(100))))
+                .andExpect(status().isCreated());
+    }
+
     private MockHttpServletRequestBuilder loginRequest() {
         return post("/api/auth/login")
                 .contentType(MediaType.APPLICATION_JSON)
@@ -162,7 +161,7 @@ class AuthControllerGeneratedTest {
     @Test
     @DisplayName("POST /api/auth/login answers 200")
     void login_returnsOk() throws Exception {
-        Account account = new Account("alice@example.com", "old-password-hash", "Robert Miller", Role.CUSTOMER);
+        Account account = new Account("alice@example.com", "old-password-hash", "Alicia Miller", Role.CUSTOMER);
         ReflectionTestUtils.setField(account, "id", UUID.fromString(USER_ID));
         account.setPhone("6085559876");
         when(accountRepository.findByEmailIgnoreCase("alice@example.com")).thenReturn(Optional.of(account));
@@ -197,8 +196,8 @@ class AuthControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("POST /api/auth/login answers 401 when the account does not exist")
-    void login_whenAccountDoesNotExist_returnsUnauthorized() throws Exception {
+    @DisplayName("POST /api/auth/login answers 401 when there is no account with that email")
+    void login_whenThereIsNoAccountWithThatEmail_returnsUnauthorized() throws Exception {
         when(accountRepository.findByEmailIgnoreCase("alice@example.com")).thenReturn(Optional.empty());
 
         mvc.perform(loginRequest())
@@ -211,7 +210,7 @@ class AuthControllerGeneratedTest {
     @Test
     @DisplayName("POST /api/auth/login answers 401 when the password is wrong")
     void login_whenPasswordIsWrong_returnsUnauthorized() throws Exception {
-        Account account = new Account("alice@example.com", "old-password-hash", "Robert Miller", Role.CUSTOMER);
+        Account account = new Account("alice@example.com", "old-password-hash", "Alicia Miller", Role.CUSTOMER);
         ReflectionTestUtils.setField(account, "id", UUID.fromString(USER_ID));
         account.setPhone("6085559876");
         when(accountRepository.findByEmailIgnoreCase("alice@example.com")).thenReturn(Optional.of(account));
@@ -226,6 +225,6 @@ class AuthControllerGeneratedTest {
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:PkQDh XAeyc:W45KK 90Rw6:SGjPd rvNLZ:vgiNf sq3PY:qMAoh Kazc1:tUm6b
-// k9fag:f5wlk 8FQZR:dWnDW jgnSY:1DEV7 f0NNT:pIlDF Rhot9:2AsDQ e5S7c:nZJx5
-// XXDNW:wfVQs Mbz54:EcNce HL96p:aMlHO e40Le:G5wT2 xancf:XYfyu ZlPLR:298fA
-// gYPZv:KUO8s
+// k9fag:f5wlk 8FQZR:dWnDW jgnSY:WfYUA f0NNT:pIlDF Rhot9:2AsDQ XXDNW:wfVQs
+// e5S7c:nZJx5 Mbz54:EcNce HL96p:VkpD6 e40Le:G5wT2 xancf:XYfyu DpuHt:ifASH
+// gYPZv:0Ob2l

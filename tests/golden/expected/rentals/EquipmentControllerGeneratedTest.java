@@ -106,7 +106,7 @@ class EquipmentControllerGeneratedTest {
                 .andExpect(jsonPath("$.items", hasSize(1)))
                 .andExpect(jsonPath("$.items[0].id").value(939))
                 .andExpect(jsonPath("$.items[0].sku").value("A100"))
-                .andExpect(jsonPath("$.items[0].name").value("Willow"))
+                .andExpect(jsonPath("$.items[0].name").value("Alder"))
                 .andExpect(jsonPath("$.items[0].category").value("POWER_TOOLS"))
                 .andExpect(jsonPath("$.items[0].dailyRate").value(3.0))
                 .andExpect(jsonPath("$.items[0].deposit").value(7.0))
@@ -145,8 +145,8 @@ class EquipmentControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("GET /api/equipment answers 200 when the equipment list is empty")
-    void search_whenEquipmentListIsEmpty_returnsOk() throws Exception {
+    @DisplayName("GET /api/equipment answers 200 when there are no equipments")
+    void search_whenThereAreNoEquipments_returnsOk() throws Exception {
         when(equipmentRepository.findAll(any(Specification.class), any(Pageable.class)))
                 .thenAnswer(call -> new PageImpl<>(new ArrayList<>(), call.getArgument(1), 0));
 
@@ -157,8 +157,8 @@ class EquipmentControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("GET /api/equipment answers 200 when the equipment list has more pages")
-    void search_whenEquipmentListHasMorePages_returnsOk() throws Exception {
+    @DisplayName("GET /api/equipment answers 200 when the equipments fill more pages")
+    void search_whenEquipmentsFillMorePages_returnsOk() throws Exception {
         when(equipmentRepository.findAll(any(Specification.class), any(Pageable.class)))
                 .thenAnswer(call -> new PageImpl<>(List.of(anEquipment()), call.getArgument(1), 137));
 
@@ -194,7 +194,7 @@ class EquipmentControllerGeneratedTest {
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").value(939))
                 .andExpect(jsonPath("$.sku").value("A100"))
-                .andExpect(jsonPath("$.name").value("Willow"))
+                .andExpect(jsonPath("$.name").value("Alder"))
                 .andExpect(jsonPath("$.category").value("POWER_TOOLS"))
                 .andExpect(jsonPath("$.dailyRate").value(3.0))
                 .andExpect(jsonPath("$.deposit").value(7.0))
@@ -251,20 +251,6 @@ class EquipmentControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("GET /api/equipment/{id}/availability answers 200 when the rental list is empty")
-    void availability_whenRentalListIsEmpty_returnsOk() throws Exception {
-        when(equipmentRepository.findByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
-        when(rentalRepository.findOverlapping(eq(939L), any(), eq(LocalDate.parse("2020-01-15")), eq(LocalDate.parse("2020-01-20"))))
-                .thenReturn(new ArrayList<>());
-
-        mvc.perform(get("/api/equipment/{id}/availability", 939)
-                        .param("from", "2020-01-15")
-                        .param("to", "2020-01-20"))
-                .andExpect(status().isOk())
-                .andExpect(jsonPath("$.equipmentId").value(939));
-    }
-
-    @Test
     @DisplayName("GET /api/equipment/{id}/availability answers 400 when to is before from")
     void availability_whenToIsBeforeFrom_returnsBadRequest() throws Exception {
         mvc.perform(get("/api/equipment/{id}/availability", 939)
@@ -287,8 +273,8 @@ class EquipmentControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("GET /api/equipment/{id}/availability answers 200 when the rental's startDate is more than 3 days before to")
-    void availability_whenRentalStartDateIsMoreThan3DaysBeforeTo_returnsOk() throws Exception {
+    @DisplayName("GET /api/equipment/{id}/availability still answers 200 when the rental's startDate is more than 3 days before to")
+    void availability_whenRentalStartDateIsMoreThan3DaysBeforeTo_stillReturnsOk() throws Exception {
         when(equipmentRepository.findByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
         Rental rental = aRental();
         ReflectionTestUtils.setField(rental, "startDate", LocalDate.parse("2020-01-16"));
@@ -446,16 +432,6 @@ class EquipmentControllerGeneratedTest {
         mvc.perform(createRequest().with(asStaff).with(jsonField("stock", 1))).andExpect(status().isCreated());
     }
 
-    @Test
-    @DisplayName("POST /api/equipment answers 201 when specs is missing")
-    void create_whenSpecsIsMissing_returnsCreated() throws Exception {
-        when(equipmentRepository.save(any())).thenAnswer(call -> withEquipmentId(call.getArgument(0)));
-
-        mvc.perform(createRequest().with(asStaff).with(jsonField("specs", null)))
-                .andExpect(status().isCreated())
-                .andExpect(jsonPath("$.id").value(939));
-    }
-
     private MockHttpServletRequestBuilder updateRequest(Object id) {
         return put("/api/equipment/{id}", id)
                 .contentType(MediaType.APPLICATION_JSON)
@@ -476,7 +452,7 @@ class EquipmentControllerGeneratedTest {
     @DisplayName("PUT /api/equipment/{id} answers 200")
     void update_returnsOk() throws Exception {
         Equipment equipment = anEquipment();
-        equipment.setSku("old-sku");
+        equipment.setSku("A101");
         equipment.setCategory(Category.GARDEN);
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(equipment));
 
@@ -628,11 +604,11 @@ class EquipmentControllerGeneratedTest {
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:iwwjZ XAeyc:W45KK Zs2jZ:mM52u rvNLZ:vgiNf sq3PY:qMAoh Kazc1:tUm6b
-// 4lhka:10xBC ypThY:2sRvH drp2r:zfeXN FUlF4:N15bY YroKT:l0XxB eicm3:blk6d
-// kzvOg:GhYwO HfJur:rzbBH q5uAo:QiHZN oiavs:DfGvG BQF9m:Ejfy0 Ua7Kd:C5b8r
-// 7RGM3:Dd3NM enOkB:WnLON W01RF:igDv5 lw67Y:SOMP0 YYzLo:9p9Gu 55S27:qbqYF
-// VlYoX:MzKCl Php4F:vGJjZ DJXHk:mNAij Ys5mw:lxQCG Fd4rs:OK3QO W2Ja5:3IkKe
-// rrUsf:Z6WDt CwkWg:GW58c HPrna:VEBnY mt3Ew:HNvLV RMtlW:hdjlp 4oaYI:3LvF7
-// A9Rwl:DCPUS OYVLr:bAgcH ufexe:6Olo8 t8OyP:Caxqx qt6yL:ANh03 KetPv:oL9RV
-// Cd2n2:qryhJ NeW0h:yObMl BUUd1:avmG6 TMD9H:VrEGQ I4Y3d:NmQ69 XW2n0:us97y
-// izNWs:eifT7 XZbMw:THcTF JApCr:t81Ck
+// 4lhka:10xBC ypThY:2sRvH drp2r:zfeXN FUlF4:N15bY YroKT:l0XxB eicm3:ve0aa
+// kzvOg:GhYwO HfJur:rzbBH 1llRV:0NLg5 2kq9U:bJwsc BQF9m:Ejfy0 Ua7Kd:C5b8r
+// 7RGM3:d1vXg enOkB:WnLON W01RF:igDv5 lw67Y:SOMP0 55S27:qbqYF VlYoX:MzKCl
+// 26YB2:aeeTG DJXHk:mNAij Ys5mw:lxQCG Fd4rs:OK3QO W2Ja5:3IkKe rrUsf:Z6WDt
+// CwkWg:GW58c HPrna:VEBnY mt3Ew:HNvLV RMtlW:hdjlp 4oaYI:3LvF7 OYVLr:bAgcH
+// ufexe:N9UUh t8OyP:Caxqx qt6yL:ANh03 KetPv:oL9RV Cd2n2:qryhJ NeW0h:yObMl
+// BUUd1:avmG6 TMD9H:VrEGQ I4Y3d:NmQ69 XW2n0:us97y izNWs:eifT7 XZbMw:THcTF
+// JApCr:t81Ck

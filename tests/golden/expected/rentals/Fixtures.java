@@ -44,7 +44,7 @@ public final class Fixtures {
     }
 
     public static Account anAccount() {
-        Account account = new Account("bob@example.com", "old-password-hash", "Robert Miller", Role.CUSTOMER);
+        Account account = new Account("alicia@example.com", "old-password-hash", "Alicia Miller", Role.CUSTOMER);
         ReflectionTestUtils.setField(account, "id", UUID.fromString("3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57"));
         account.setPhone("6085559876");
         return account;
@@ -65,7 +65,7 @@ public final class Fixtures {
         Equipment equipment = new Equipment();
         ReflectionTestUtils.setField(equipment, "id", 939L);
         equipment.setSku("A100");
-        equipment.setName("Willow");
+        equipment.setName("Alder");
         equipment.setCategory(Category.POWER_TOOLS);
         equipment.setDailyRate(new BigDecimal("3.0"));
         equipment.setDeposit(new BigDecimal("7.0"));
@@ -124,6 +124,6 @@ public final class Fixtures {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:dtRSs FySZn:kDLiW LMntd:ZYfNE tTwQD:hcznO KPwD0:E1fUQ DAoam:wR9Sd
-// Vw3FB:xGUP4 927lc:QA0km 00YL9:wUifM J9POm:Hw7Ws AkC87:vBk4c mMYNK:tvqw0
+// HIlrJ:dtRSs FySZn:kDLiW LMntd:ZYfNE tTwQD:hcznO KPwD0:E1fUQ DAoam:P0UcB
+// Vw3FB:xGUP4 927lc:QA0km 00YL9:wUifM J9POm:0dkYq AkC87:vBk4c mMYNK:tvqw0
 // CEaEH:0EizZ TajpD:uIX08 ND8cN:etnLD

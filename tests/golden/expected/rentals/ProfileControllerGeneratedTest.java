@@ -73,8 +73,8 @@ class ProfileControllerGeneratedTest {
         mvc.perform(get("/api/me").with(asCustomer))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").value(USER_ID))
-                .andExpect(jsonPath("$.email").value("bob@example.com"))
-                .andExpect(jsonPath("$.fullName").value("Robert Miller"))
+                .andExpect(jsonPath("$.email").value("alicia@example.com"))
+                .andExpect(jsonPath("$.fullName").value("Alicia Miller"))
                 .andExpect(jsonPath("$.phone").value("6085559876"))
                 .andExpect(jsonPath("$.role").value("CUSTOMER"))
                 .andExpect(jsonPath("$.*", hasSize(5)));
@@ -115,7 +115,7 @@ class ProfileControllerGeneratedTest {
         mvc.perform(updateRequest().with(asCustomer))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").value(USER_ID))
-                .andExpect(jsonPath("$.email").value("bob@example.com"))
+                .andExpect(jsonPath("$.email").value("alicia@example.com"))
                 .andExpect(jsonPath("$.fullName").value("Alice Walker"))
                 .andExpect(jsonPath("$.phone").value("6085551023"))
                 .andExpect(jsonPath("$.role").value("CUSTOMER"))
@@ -247,7 +247,7 @@ class ProfileControllerGeneratedTest {
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:2f8tA XAeyc:W45KK 90Rw6:SGjPd rvNLZ:vgiNf sq3PY:qMAoh Kazc1:tUm6b
-// 5CMh2:rN6CU k9fag:f5wlk ypThY:kzVmD 7RGM3:ppfI4 WPpcQ:V06qm sYMF9:W2YZQ
-// D7nss:DvsZQ ufexe:yCZeD t8OyP:SYCOb qt6yL:hcFsr KetPv:SDfWh gAyQM:S9iec
+// 5CMh2:rN6CU k9fag:f5wlk ypThY:kzVmD 7RGM3:IShrG WPpcQ:V06qm sYMF9:W2YZQ
+// D7nss:DvsZQ ufexe:VfyHh t8OyP:SYCOb qt6yL:hcFsr KetPv:SDfWh gAyQM:S9iec
 // BUUd1:YnnBP nygWH:khaI4 ZCoV2:K0its 58pcG:bGwA0 yPtZq:udaDM rqCan:qY1tz
 // GVSyL:cq2Bs d4yG4:BtGii

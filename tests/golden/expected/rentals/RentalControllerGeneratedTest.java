@@ -135,7 +135,7 @@ class RentalControllerGeneratedTest {
                 .andExpect(jsonPath("$.id").value(461))
                 .andExpect(jsonPath("$.customerId").value(USER_ID))
                 .andExpect(jsonPath("$.equipmentId").value(939))
-                .andExpect(jsonPath("$.equipmentName").value("Willow"))
+                .andExpect(jsonPath("$.equipmentName").value("Alder"))
                 .andExpect(jsonPath("$.quantity").value(2))
                 .andExpect(jsonPath("$.startDate").value(today.plusDays(12).toString()))
                 .andExpect(jsonPath("$.endDate").value(today.plusDays(17).toString()))
@@ -231,8 +231,8 @@ class RentalControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("POST /api/rentals answers 201 when the equipment's stock is 2")
-    void reserve_whenEquipmentStockIs2_returnsCreated() throws Exception {
+    @DisplayName("POST /api/rentals still answers 201 when the equipment's stock is 2")
+    void reserve_whenEquipmentStockIs2_stillReturnsCreated() throws Exception {
         Equipment equipment = anEquipment();
         equipment.setStock(2);
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(equipment));
@@ -243,6 +243,8 @@ class RentalControllerGeneratedTest {
         mvc.perform(reserveRequest().with(asCustomer))
                 .andExpect(status().isCreated())
                 .andExpect(jsonPath("$.id").value(461));
+
+        verify(rentalRepository).save(any());
     }
 
     @Test
@@ -286,8 +288,8 @@ class RentalControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("POST /api/rentals answers 201 when the rental's startDate is less than 2 days before startDate")
-    void reserve_whenRentalStartDateIsLessThan2DaysBeforeStartDate_returnsCreated() throws Exception {
+    @DisplayName("POST /api/rentals still answers 201 when the stored startDate is less than 2 days before startDate")
+    void reserve_whenStoredStartDateIsLessThan2DaysBeforeStartDate_stillReturnsCreated() throws Exception {
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
         Rental rental = aRental();
         ReflectionTestUtils.setField(rental, "startDate", today.plusDays(13));
@@ -297,12 +299,14 @@ class RentalControllerGeneratedTest {
 
         mvc.perform(reserveRequest().with(asCustomer))
                 .andExpect(status().isCreated())
-                .andExpect(jsonPath("$.id").value(461));
+                .andExpect(jsonPath("$.startDate").value(today.plusDays(12).toString()));
+
+        verify(rentalRepository).save(any());
     }
 
     @Test
-    @DisplayName("POST /api/rentals answers 409 when the equipment's stock is 0 and the rental's endDate is less than 2 months ahead")
-    void reserve_whenEquipmentStockIs0AndRentalEndDateIsLessThan2MonthsAhead_returnsConflict() throws Exception {
+    @DisplayName("POST /api/rentals answers 409 when the equipment's stock is 0 and the stored endDate is less than 2 months ahead")
+    void reserve_whenEquipmentStockIs0AndStoredEndDateIsLessThan2MonthsAhead_returnsConflict() throws Exception {
         Equipment equipment = anEquipment();
         equipment.setStock(0);
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(equipment));
@@ -325,7 +329,6 @@ class RentalControllerGeneratedTest {
         Equipment equipment = anEquipment();
         equipment.setStock(1);
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(equipment));
-        when(rentalRepository.findOverlapping(eq(939L), any(), any(), any())).thenReturn(List.of(aRental()));
 
         mvc.perform(reserveRequest().with(asCustomer))
                 .andExpect(status().isConflict())
@@ -364,7 +367,7 @@ class RentalControllerGeneratedTest {
                 .andExpect(jsonPath("$.items[0].id").value(461))
                 .andExpect(jsonPath("$.items[0].customerId").value(USER_ID))
                 .andExpect(jsonPath("$.items[0].equipmentId").value(939))
-                .andExpect(jsonPath("$.items[0].equipmentName").value("Willow"))
+                .andExpect(jsonPath("$.items[0].equipmentName").value("Alder"))
                 .andExpect(jsonPath("$.items[0].quantity").value(3))
                 .andExpect(jsonPath("$.items[0].startDate").value("2019-06-20"))
                 .andExpect(jsonPath("$.items[0].endDate").value("2019-06-22"))
@@ -412,8 +415,8 @@ class RentalControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("GET /api/rentals answers 200 when the rental list is empty")
-    void listOwn_whenRentalListIsEmpty_returnsOk() throws Exception {
+    @DisplayName("GET /api/rentals answers 200 when there are no rentals")
+    void listOwn_whenThereAreNoRentals_returnsOk() throws Exception {
         when(rentalRepository.findByCustomerIdOrderByIdDesc(eq(UUID.fromString(USER_ID)), any()))
                 .thenAnswer(call -> new PageImpl<>(new ArrayList<>(), call.getArgument(1), 0));
 
@@ -424,8 +427,8 @@ class RentalControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("GET /api/rentals answers 200 when the rental list has more pages")
-    void listOwn_whenRentalListHasMorePages_returnsOk() throws Exception {
+    @DisplayName("GET /api/rentals answers 200 when the rentals fill more pages")
+    void listOwn_whenRentalsFillMorePages_returnsOk() throws Exception {
         when(rentalRepository.findByCustomerIdOrderByIdDesc(eq(UUID.fromString(USER_ID)), any()))
                 .thenAnswer(call -> new PageImpl<>(List.of(aRental()), call.getArgument(1), 137));
 
@@ -464,7 +467,7 @@ class RentalControllerGeneratedTest {
                 .andExpect(jsonPath("$.id").value(461))
                 .andExpect(jsonPath("$.customerId").value(USER_ID))
                 .andExpect(jsonPath("$.equipmentId").value(939))
-                .andExpect(jsonPath("$.equipmentName").value("Willow"))
+                .andExpect(jsonPath("$.equipmentName").value("Alder"))
                 .andExpect(jsonPath("$.quantity").value(3))
                 .andExpect(jsonPath("$.startDate").value("2019-06-20"))
                 .andExpect(jsonPath("$.endDate").value("2019-06-22"))
@@ -504,8 +507,8 @@ class RentalControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("GET /api/rentals/{id} answers 200 when the caller has ROLE_STAFF and the caller is someone else")
-    void get_whenCallerHasRoleStaffAndCallerIsSomeoneElse_returnsOk() throws Exception {
+    @DisplayName("GET /api/rentals/{id} still answers 200 when the caller has ROLE_STAFF and the caller is someone else")
+    void get_whenCallerHasRoleStaffAndCallerIsSomeoneElse_stillReturnsOk() throws Exception {
         when(rentalRepository.findById(461L)).thenReturn(Optional.of(aRental()));
 
         mvc.perform(get("/api/rentals/{id}", 461).with(asOtherStaff))
@@ -533,7 +536,7 @@ class RentalControllerGeneratedTest {
                 .andExpect(jsonPath("$.id").value(461))
                 .andExpect(jsonPath("$.customerId").value(USER_ID))
                 .andExpect(jsonPath("$.equipmentId").value(939))
-                .andExpect(jsonPath("$.equipmentName").value("Willow"))
+                .andExpect(jsonPath("$.equipmentName").value("Alder"))
                 .andExpect(jsonPath("$.quantity").value(3))
                 .andExpect(jsonPath("$.startDate").value("2019-06-20"))
                 .andExpect(jsonPath("$.endDate").value("2019-06-22"))
@@ -615,14 +618,16 @@ class RentalControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("POST /api/rentals/{id}/pay answers 200 when the caller has ROLE_STAFF and the caller is someone else")
-    void pay_whenCallerHasRoleStaffAndCallerIsSomeoneElse_returnsOk() throws Exception {
+    @DisplayName("POST /api/rentals/{id}/pay still answers 200 when the caller has ROLE_STAFF and the caller is someone else")
+    void pay_whenCallerHasRoleStaffAndCallerIsSomeoneElse_stillReturnsOk() throws Exception {
         when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(aRental()));
         when(paymentClient.charge("rental-461", new BigDecimal("47.0"), "a1b2c3d4")).thenReturn("old-charge");
 
         mvc.perform(payRequest(461).with(asOtherStaff))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").value(461));
+
+        verify(paymentRepository).save(any());
     }
 
     @Test
@@ -707,7 +712,7 @@ class RentalControllerGeneratedTest {
                 .andExpect(jsonPath("$.id").value(461))
                 .andExpect(jsonPath("$.customerId").value(USER_ID))
                 .andExpect(jsonPath("$.equipmentId").value(939))
-                .andExpect(jsonPath("$.equipmentName").value("Willow"))
+                .andExpect(jsonPath("$.equipmentName").value("Alder"))
                 .andExpect(jsonPath("$.quantity").value(3))
                 .andExpect(jsonPath("$.startDate").value("2019-06-20"))
                 .andExpect(jsonPath("$.endDate").value("2019-06-22"))
@@ -792,8 +797,8 @@ class RentalControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("POST /api/rentals/{id}/cancel answers 200 when the caller has ROLE_STAFF and the caller is someone else")
-    void cancel_whenCallerHasRoleStaffAndCallerIsSomeoneElse_returnsOk() throws Exception {
+    @DisplayName("POST /api/rentals/{id}/cancel still answers 200 when the caller has ROLE_STAFF and the caller is someone else")
+    void cancel_whenCallerHasRoleStaffAndCallerIsSomeoneElse_stillReturnsOk() throws Exception {
         Rental rental = aRental();
         ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
         when(rentalRepository.findLockedById(461L)).thenReturn(Optional.of(rental));
@@ -803,6 +808,8 @@ class RentalControllerGeneratedTest {
         mvc.perform(post("/api/rentals/{id}/cancel", 461).with(asOtherStaff))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").value(461));
+
+        verify(paymentRepository).save(any());
     }
 
     @Test
@@ -812,7 +819,7 @@ class RentalControllerGeneratedTest {
 
         mvc.perform(post("/api/rentals/{id}/cancel", 461).with(asCustomer))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$.id").value(461));
+                .andExpect(jsonPath("$.status").value("CANCELLED"));
 
         verify(paymentRepository, never()).save(any());
     }
@@ -871,7 +878,7 @@ class RentalControllerGeneratedTest {
                 .andExpect(jsonPath("$.id").value(461))
                 .andExpect(jsonPath("$.customerId").value(USER_ID))
                 .andExpect(jsonPath("$.equipmentId").value(939))
-                .andExpect(jsonPath("$.equipmentName").value("Willow"))
+                .andExpect(jsonPath("$.equipmentName").value("Alder"))
                 .andExpect(jsonPath("$.quantity").value(3))
                 .andExpect(jsonPath("$.startDate").value("2019-06-20"))
                 .andExpect(jsonPath("$.endDate").value("2019-06-22"))
@@ -979,7 +986,7 @@ class RentalControllerGeneratedTest {
                 .andExpect(jsonPath("$.id").value(461))
                 .andExpect(jsonPath("$.customerId").value(USER_ID))
                 .andExpect(jsonPath("$.equipmentId").value(939))
-                .andExpect(jsonPath("$.equipmentName").value("Willow"))
+                .andExpect(jsonPath("$.equipmentName").value("Alder"))
                 .andExpect(jsonPath("$.quantity").value(3))
                 .andExpect(jsonPath("$.startDate").value("2019-06-20"))
                 .andExpect(jsonPath("$.endDate").value("2019-06-22"))
@@ -1165,16 +1172,16 @@ class RentalControllerGeneratedTest {
 // HIlrJ:9cYDT XAeyc:W45KK Zs2jZ:mM52u rvNLZ:vgiNf sq3PY:qMAoh Kazc1:tUm6b
 // fVY2k:aNh7H BVpSE:ZNNMe 4lhka:10xBC Z35g4:FN2z7 k9fag:f5wlk ypThY:kzVmD
 // Q2IXu:aFhYF YpdxC:NDdy4 drp2r:zfeXN s3Iqp:dwW42 38I5S:NWH7S cK0US:mss47
-// wahlN:m8nSG Z4AVU:ouX8t zade3:rZdaE 0AKGM:xPdlu i3k1u:kRKq1 zUCkI:3js0k
-// wk1lv:YqS5T YXDEE:ygYIv jYYnR:vArYu SfKjJ:j3hVs vTL0q:h6MSu z4N9N:KIbTk
-// P8yM1:Uuuc9 sClHA:eTvPt FK26Y:uKa2u uvUM0:ejvwf rZ50T:dvC6D Bryap:iYnxC
-// ve0eL:dSxlf igoek:sFEg5 mn6Hz:Nap4k kIcse:dgz5e TZJUq:LbVNn mhQ9h:ERjht
-// P4aJX:ybfNm 7RGM3:0BVx1 WPpcQ:FwDRq sk1EI:GbETM KHtqh:tyKKy d7xiF:QDa0Y
-// lHSDj:Trmt4 0vt2M:VRFOD QCX7R:z2ABq m6dzB:c3RPh 6WnZ8:4aP7Z 7Eicr:QLy66
-// RcmRS:Nl6Pp sOqmb:BxEBl uVdaj:9n8n1 0iIKu:nB3jk 4Acdb:GMfuo lta4u:LVax4
-// UxfEf:OgMwa hxwNy:2clfN 49Ylq:vdoSp ApcMi:uewRU ZtcUZ:0210d HJIuj:c73Cd
-// li3po:Uc2l8 d4FJi:T6urP S6DSg:NX33Y VzPTj:SEo5q 7NIjr:PfSFE UzvXa:rN83w
-// V5U79:UBZmh SKNCi:8vC9N Dfsqp:AHQ9W lJnXm:rEW8d 6owU7:IkHHu WChh9:OGRO7
-// 6zJxY:g9XNq ouS2j:jLW5x i2bT2:J94BO EKsgr:ysT62 wCZCR:uadhu iKKp7:mDM0q
+// wahlN:m8nSG Z4AVU:3TrTo zade3:rZdaE 0AKGM:xPdlu i3k1u:kRKq1 zUCkI:3js0k
+// wk1lv:YqS5T YXDEE:ygYIv jYYnR:vArYu ShvI2:NFl87 vTL0q:h6MSu z4N9N:KIbTk
+// P8yM1:Uuuc9 2SdrE:s6cOY XfxbF:9m1YN uvUM0:OiNMX rZ50T:dvC6D Bryap:UgeBo
+// ve0eL:dSxlf igoek:sFEg5 mn6Hz:Nap4k Z68gZ:sraX6 5JkKA:VeHp2 mhQ9h:ERjht
+// P4aJX:ybfNm 7RGM3:LIDL8 WPpcQ:FwDRq sk1EI:GbETM KHtqh:tyKKy M3dla:AooQN
+// lHSDj:Trmt4 0vt2M:IfHRF QCX7R:z2ABq m6dzB:c3RPh 6WnZ8:4aP7Z 7Eicr:QLy66
+// RcmRS:Nl6Pp sOqmb:BxEBl 4Ha1C:pxo8M 0iIKu:nB3jk 4Acdb:GMfuo lta4u:LVax4
+// UxfEf:OgMwa hxwNy:2clfN 49Ylq:VHMli ApcMi:uewRU ZtcUZ:0210d HJIuj:c73Cd
+// li3po:Uc2l8 d4FJi:T6urP 1jase:Zt9cA VzPTj:Pxwzn 7NIjr:PfSFE UzvXa:rN83w
+// V5U79:UBZmh SKNCi:I0Pke Dfsqp:AHQ9W lJnXm:rEW8d 6owU7:IkHHu WChh9:OGRO7
+// 6zJxY:g9XNq ouS2j:jLW5x i2bT2:J94BO EKsgr:ysT62 wCZCR:Tddsw iKKp7:mDM0q
 // ryTHk:vZJLK H0f5o:Ds7ky LkzAd:lpmy5 Ae7G4:bPBg7 RLrob:q1AnL fZIez:fXcSr
 // pROEs:rqyVQ wKBZp:jPJpB Fnmzj:D3WbK 91dvb:ivY8X C2RvW:I8HAq vAm5h:gm1xZ

@@ -36,7 +36,7 @@ public final class Fixtures {
         Product product = new Product();
         product.setId(501L);
         product.setSku("A100");
-        product.setName("Willow");
+        product.setName("Walnut");
         product.setPrice(new BigDecimal("40.0"));
         product.setStock(100);
         return product;
@@ -56,4 +56,4 @@ public final class Fixtures {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:dtRSs FySZn:kDLiW YYf2F:h4htQ 8KBBg:G12VD LMntd:ZYfNE i1dt0:hIaDJ
+// HIlrJ:dtRSs FySZn:kDLiW YYf2F:h4htQ 8KBBg:G12VD LMntd:ZYfNE i1dt0:tSCyv

@@ -183,8 +183,8 @@ class OrderControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("GET /orders answers 200 when list returns empty")
-    void list_whenListReturnsEmpty_returnsOk() throws Exception {
+    @DisplayName("GET /orders answers 200 when there are no orders")
+    void list_whenThereAreNoOrders_returnsOk() throws Exception {
         when(orderService.list("alice")).thenReturn(new ArrayList<>());
 
         mvc.perform(get("/orders").with(asCustomer))
@@ -417,7 +417,7 @@ class OrderControllerGeneratedTest {
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:bVNyH XAeyc:W45KK HoATS:TwDFJ 1Ie1T:g1XFh ypThY:2sRvH Ky0n1:xf0re
 // mBEzJ:HHNUv Ur4cK:dJDon UD0Z1:7a5bW yHkBx:7Ziwb oqabX:i8KvO MGNHa:Jruvx
-// HQKLu:GwneF dbFtd:ZCcHk qh59I:JaTv1 x1YQ7:ogLvh EzKjK:ewAHU 7RGM3:RyfxY
+// HQKLu:GwneF dbFtd:ZCcHk qh59I:JaTv1 x1YQ7:ogLvh cGLHG:f4xTc 7RGM3:RyfxY
 // WPpcQ:Ta4gq J7haS:9BacE hSUdn:n49fr tDY5H:baDWe 1M51o:y08yf 8UZeC:Ylyht
 // wlZfj:rPCLz KTFSN:NTuau gkGHE:tABo7 49Ylq:sdhsK ApcMi:QFtn5 2YSus:m52IM
 // CTO8G:vy9cD 0iHgt:Wdz7e sQWUm:fzLZ5 7dRh0:zRtVZ VAzlG:lJ5rb jIXat:8GSHK

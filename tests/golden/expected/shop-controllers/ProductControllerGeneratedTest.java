@@ -67,15 +67,15 @@ class ProductControllerGeneratedTest {
                 .andExpect(jsonPath("$", hasSize(1)))
                 .andExpect(jsonPath("$[0].id").value(501))
                 .andExpect(jsonPath("$[0].sku").value("A100"))
-                .andExpect(jsonPath("$[0].name").value("Willow"))
+                .andExpect(jsonPath("$[0].name").value("Walnut"))
                 .andExpect(jsonPath("$[0].price").value(40.0))
                 .andExpect(jsonPath("$[0].stock").value(100))
                 .andExpect(jsonPath("$[0].*", hasSize(5)));
     }
 
     @Test
-    @DisplayName("GET /products answers 200 when the product list is empty")
-    void search_whenProductListIsEmpty_returnsOk() throws Exception {
+    @DisplayName("GET /products answers 200 when there are no products")
+    void search_whenThereAreNoProducts_returnsOk() throws Exception {
         when(productService.search("Maple")).thenReturn(new ArrayList<>());
 
         mvc.perform(get("/products").param("name", "Maple"))
@@ -92,7 +92,7 @@ class ProductControllerGeneratedTest {
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").value(501))
                 .andExpect(jsonPath("$.sku").value("A100"))
-                .andExpect(jsonPath("$.name").value("Willow"))
+                .andExpect(jsonPath("$.name").value("Walnut"))
                 .andExpect(jsonPath("$.price").value(40.0))
                 .andExpect(jsonPath("$.stock").value(100))
                 .andExpect(jsonPath("$.*", hasSize(5)));
@@ -138,7 +138,7 @@ class ProductControllerGeneratedTest {
                 .andExpect(header().string("Location", "/products/501"))
                 .andExpect(jsonPath("$.id").value(501))
                 .andExpect(jsonPath("$.sku").value("A100"))
-                .andExpect(jsonPath("$.name").value("Willow"))
+                .andExpect(jsonPath("$.name").value("Walnut"))
                 .andExpect(jsonPath("$.price").value(40.0))
                 .andExpect(jsonPath("$.stock").value(100))
                 .andExpect(jsonPath("$.*", hasSize(5)));
@@ -223,7 +223,7 @@ class ProductControllerGeneratedTest {
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").value(501))
                 .andExpect(jsonPath("$.sku").value("A100"))
-                .andExpect(jsonPath("$.name").value("Willow"))
+                .andExpect(jsonPath("$.name").value("Walnut"))
                 .andExpect(jsonPath("$.price").value(40.0))
                 .andExpect(jsonPath("$.stock").value(100))
                 .andExpect(jsonPath("$.*", hasSize(5)));
@@ -346,9 +346,9 @@ class ProductControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:FrqqJ XAeyc:W45KK 9aikM:VvNS6 1Ie1T:g1XFh ypThY:2sRvH eicm3:cpkDY
-// uRBTN:CCOLi 7RGM3:H82B1 IVguR:y22oI tDY5H:NhPVt Fd4rs:Da4Jx W2Ja5:sl3gp
+// HIlrJ:FrqqJ XAeyc:W45KK 9aikM:VvNS6 1Ie1T:g1XFh ypThY:2sRvH eicm3:NlRHW
+// I4hq6:G9qn4 7RGM3:Aspbr IVguR:y22oI tDY5H:NhPVt Fd4rs:Da4Jx W2Ja5:Ab6JV
 // rrUsf:Aretj CwkWg:1tzMc HPrna:gDKlp mt3Ew:f7ubN vjQdC:xucCJ RMtlW:wQ0bn
-// fBJVa:dwLZe y3AX1:cyU1x caDt1:boQj4 KWRqA:tSM0V hj2sc:NPRjl 6wcHd:UbYHk
+// fBJVa:dwLZe y3AX1:3VKtq caDt1:boQj4 KWRqA:tSM0V hj2sc:NPRjl 6wcHd:UbYHk
 // TMQ5o:MSmKT KO0I9:6chTD dfOtg:i09AQ butB5:m0nUI GP11E:yMKvY WoMbX:9KUMD
 // LorUz:aeMvu 6rshN:vmVeY U2Jn3:hbJ8B

@@ -20,7 +20,7 @@ public final class Fixtures {
         Product product = new Product();
         product.setId(501L);
         product.setSku("A100");
-        product.setName("Willow");
+        product.setName("Walnut");
         product.setPrice(new BigDecimal("40.0"));
         product.setStock(100);
         return product;
@@ -61,5 +61,5 @@ public final class Fixtures {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:dtRSs FySZn:kDLiW i1dt0:hIaDJ 8KBBg:G12VD LMntd:ZYfNE 63Zbl:4UCKH
+// HIlrJ:dtRSs FySZn:kDLiW i1dt0:tSCyv 8KBBg:G12VD LMntd:ZYfNE 63Zbl:4UCKH
 // 45s8G:FzK97

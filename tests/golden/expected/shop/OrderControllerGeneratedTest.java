@@ -94,7 +94,6 @@ class OrderControllerGeneratedTest {
                 .andExpect(jsonPath("$.status").value("PLACED"))
                 .andExpect(jsonPath("$.*", hasSize(6)));
 
-        verify(orderRepository).existsByCustomer("alice");
         verify(productRepository).save(product);
         verify(orderRepository).save(savedOrder.capture());
         assertThat(savedOrder.getValue().getCustomer()).isEqualTo("alice");
@@ -129,6 +128,21 @@ class OrderControllerGeneratedTest {
     @DisplayName("POST /orders answers 401 when the caller is anonymous")
     void place_whenCallerIsAnonymous_returnsUnauthorized() throws Exception {
         mvc.perform(placeRequest()).andExpect(status().isUnauthorized());
+    }
+
+    @Test
+    @DisplayName("POST /orders answers 409 when there is an order with that customer")
+    void place_whenThereIsAnOrderWithThatCustomer_returnsConflict() throws Exception {
+        when(orderRepository.existsByCustomer("alice")).thenReturn(true);
+
+        mvc.perform(placeRequest().with(asCustomer))
+                .andExpect(status().isConflict())
+                .andExpect(jsonPath("$.title").value("Conflict"))
+                .andExpect(jsonPath("$.status").value(409))
+                .andExpect(jsonPath("$.detail").value("This coupon is for a first order only"));
+
+        verify(productRepository, never()).save(any());
+        verify(orderRepository, never()).save(any());
     }
 
     @Test
@@ -204,21 +218,6 @@ class OrderControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("POST /orders answers 201 when coupon is missing")
-    void place_whenCouponIsMissing_returnsCreated() throws Exception {
-        when(productRepository.findById(501L)).thenReturn(Optional.of(aProduct()));
-        when(productRepository.save(any())).thenAnswer(call -> call.getArgument(0));
-        when(orderRepository.save(any())).thenAnswer(call -> withOrderId(call.getArgument(0)));
-
-        mvc.perform(placeRequest().with(asCustomer).with(jsonField("coupon", null)))
-                .andExpect(status().isCreated())
-                .andExpect(jsonPath("$.total").value(80.0));
-
-        verify(orderRepository).save(savedOrder.capture());
-        assertThat(savedOrder.getValue().getTotal()).isEqualByComparingTo("80.00");
-    }
-
-    @Test
     @DisplayName("POST /orders answers 409 when the product's stock is 1")
     void place_whenProductStockIs1_returnsConflict() throws Exception {
         Product product = aProduct();
@@ -227,9 +226,7 @@ class OrderControllerGeneratedTest {
 
         mvc.perform(placeRequest().with(asCustomer))
                 .andExpect(status().isConflict())
-                .andExpect(jsonPath("$.title").value("Conflict"))
-                .andExpect(jsonPath("$.status").value(409))
-                .andExpect(jsonPath("$.detail").value("Only 1 of Willow left"));
+                .andExpect(jsonPath("$.detail").value("Only 1 of Walnut left"));
 
         verify(productRepository, never()).save(any());
         verify(orderRepository, never()).save(any());
@@ -247,16 +244,18 @@ class OrderControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("POST /orders answers 409 when there is an order with that customer")
-    void place_whenThereIsAnOrderWithThatCustomer_returnsConflict() throws Exception {
-        when(orderRepository.existsByCustomer("alice")).thenReturn(true);
+    @DisplayName("POST /orders answers 201 when coupon is missing")
+    void place_whenCouponIsMissing_returnsCreated() throws Exception {
+        when(productRepository.findById(501L)).thenReturn(Optional.of(aProduct()));
+        when(productRepository.save(any())).thenAnswer(call -> call.getArgument(0));
+        when(orderRepository.save(any())).thenAnswer(call -> withOrderId(call.getArgument(0)));
 
-        mvc.perform(placeRequest().with(asCustomer))
-                .andExpect(status().isConflict())
-                .andExpect(jsonPath("$.detail").value("This coupon is for a first order only"));
+        mvc.perform(placeRequest().with(asCustomer).with(jsonField("coupon", null)))
+                .andExpect(status().isCreated())
+                .andExpect(jsonPath("$.total").value(80.0));
 
-        verify(productRepository, never()).save(any());
-        verify(orderRepository, never()).save(any());
+        verify(orderRepository).save(savedOrder.capture());
+        assertThat(savedOrder.getValue().getTotal()).isEqualByComparingTo("80.00");
     }
 
     @Test
@@ -303,8 +302,8 @@ class OrderControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("GET /orders answers 200 when the order list is empty")
-    void list_whenOrderListIsEmpty_returnsOk() throws Exception {
+    @DisplayName("GET /orders answers 200 when there are no orders")
+    void list_whenThereAreNoOrders_returnsOk() throws Exception {
         when(orderRepository.findByCustomer("alice")).thenReturn(new ArrayList<>());
 
         mvc.perform(get("/orders").with(asCustomer))
@@ -607,10 +606,10 @@ class OrderControllerGeneratedTest {
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:8lb6m XAeyc:W45KK hHhEY:YFcyI 6IhG8:z2yXX 1Ie1T:g1XFh ypThY:2sRvH
-// Q2IXu:aMfgN GzyJq:VgSBW Ky0n1:MLbtn mBEzJ:caI41 Ur4cK:dJDon UD0Z1:7a5bW
-// yHkBx:7Ziwb Oamdl:3kpGm HQKLu:FwZJs dbFtd:OLNjU 5esYa:vWGRi uz078:AD30O
-// 1hdtu:KX1hr LJeiD:4v58B ydMX7:6U5Ga uyE8z:S3RSJ WDsAu:mUBVn qh59I:kC4D9
-// x1YQ7:ogLvh krzjY:FJuKr 7RGM3:r8aBT WPpcQ:Ta4gq sk1EI:GdFWU cU5yf:c8xtV
+// Q2IXu:aMfgN GzyJq:VgSBW Ky0n1:MLbtn mBEzJ:pVRfC Ur4cK:dJDon UD0Z1:7a5bW
+// yHkBx:7Ziwb uyE8z:GSSh1 Oamdl:3kpGm HQKLu:FwZJs dbFtd:OLNjU 5esYa:vWGRi
+// uz078:AD30O LJeiD:y1tkf ydMX7:6U5Ga 1hdtu:KX1hr WDsAu:mUBVn qh59I:kC4D9
+// x1YQ7:ogLvh cGLHG:NXCkO 7RGM3:r8aBT WPpcQ:Ta4gq sk1EI:GdFWU cU5yf:c8xtV
 // 1M51o:jlxA8 8UZeC:Ylyht kVsZJ:440cC Tq4Zj:GTwCt DrWAx:Zbop9 POeer:KvQ4N
 // 2UZbE:pVkB3 49Ylq:f32f9 ApcMi:QFtn5 ZtcUZ:5gik3 Ldxjx:JtfPI dSYvo:E7DDP
 // 2vUN0:uIFiH sQWUm:3frs7 7dRh0:zRtVZ VAzlG:lJ5rb 6jU71:DeSPv lLIzg:wj24a

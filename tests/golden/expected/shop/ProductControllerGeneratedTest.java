@@ -67,15 +67,15 @@ class ProductControllerGeneratedTest {
                 .andExpect(jsonPath("$", hasSize(1)))
                 .andExpect(jsonPath("$[0].id").value(501))
                 .andExpect(jsonPath("$[0].sku").value("A100"))
-                .andExpect(jsonPath("$[0].name").value("Willow"))
+                .andExpect(jsonPath("$[0].name").value("Walnut"))
                 .andExpect(jsonPath("$[0].price").value(40.0))
                 .andExpect(jsonPath("$[0].stock").value(100))
                 .andExpect(jsonPath("$[0].*", hasSize(5)));
     }
 
     @Test
-    @DisplayName("GET /products answers 200 when the product list is empty")
-    void search_whenProductListIsEmpty_returnsOk() throws Exception {
+    @DisplayName("GET /products answers 200 when there are no products")
+    void search_whenThereAreNoProducts_returnsOk() throws Exception {
         when(productRepository.findByNameContainingIgnoreCase("Maple")).thenReturn(new ArrayList<>());
 
         mvc.perform(get("/products").param("name", "Maple"))
@@ -84,23 +84,23 @@ class ProductControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("GET /products answers 200 when name is empty")
-    void search_whenNameIsEmpty_returnsOk() throws Exception {
+    @DisplayName("GET /products still answers 200 when name is empty")
+    void search_whenNameIsEmpty_stillReturnsOk() throws Exception {
         when(productRepository.findAll()).thenReturn(List.of(aProduct()));
 
         mvc.perform(get("/products").param("name", ""))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$[0].id").value(501));
+                .andExpect(jsonPath("$[0].name").value("Walnut"));
     }
 
     @Test
-    @DisplayName("GET /products answers 200 when name is missing")
-    void search_whenNameIsMissing_returnsOk() throws Exception {
+    @DisplayName("GET /products still answers 200 when name is missing")
+    void search_whenNameIsMissing_stillReturnsOk() throws Exception {
         when(productRepository.findAll()).thenReturn(List.of(aProduct()));
 
         mvc.perform(get("/products"))
                 .andExpect(status().isOk())
-                .andExpect(jsonPath("$[0].id").value(501));
+                .andExpect(jsonPath("$[0].name").value("Walnut"));
     }
 
     @Test
@@ -112,7 +112,7 @@ class ProductControllerGeneratedTest {
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").value(501))
                 .andExpect(jsonPath("$.sku").value("A100"))
-                .andExpect(jsonPath("$.name").value("Willow"))
+                .andExpect(jsonPath("$.name").value("Walnut"))
                 .andExpect(jsonPath("$.price").value(40.0))
                 .andExpect(jsonPath("$.stock").value(100))
                 .andExpect(jsonPath("$.*", hasSize(5)));
@@ -153,7 +153,6 @@ class ProductControllerGeneratedTest {
                 .andExpect(jsonPath("$.stock").value(0))
                 .andExpect(jsonPath("$.*", hasSize(5)));
 
-        verify(productRepository).existsBySku("AAA-1111");
         ArgumentCaptor<Product> savedProduct = ArgumentCaptor.forClass(Product.class);
         verify(productRepository).save(savedProduct.capture());
         assertThat(savedProduct.getValue().getSku()).isEqualTo("AAA-1111");
@@ -198,15 +197,6 @@ class ProductControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("POST /products answers 201 when the inputs are at their upper limits")
-    void create_whenInputsAreAtTheirUpperLimits_returnsCreated() throws Exception {
-        when(productRepository.save(any())).thenAnswer(call -> withProductId(call.getArgument(0)));
-
-        mvc.perform(createRequest().with(asAdmin).with(jsonField("name", "a".repeat(80))))
-                .andExpect(status().isCreated());
-    }
-
-    @Test
     @DisplayName("POST /products answers 409 when there is a product with that sku")
     void create_whenThereIsAProductWithThatSku_returnsConflict() throws Exception {
         when(productRepository.existsBySku("AAA-1111")).thenReturn(true);
@@ -218,6 +208,15 @@ class ProductControllerGeneratedTest {
                 .andExpect(jsonPath("$.detail").value("SKU AAA-1111 is taken"));
 
         verify(productRepository, never()).save(any());
+    }
+
+    @Test
+    @DisplayName("POST /products answers 201 when the inputs are at their upper limits")
+    void create_whenInputsAreAtTheirUpperLimits_returnsCreated() throws Exception {
+        when(productRepository.save(any())).thenAnswer(call -> withProductId(call.getArgument(0)));
+
+        mvc.perform(createRequest().with(asAdmin).with(jsonField("name", "a".repeat(80))))
+                .andExpect(status().isCreated());
     }
 
     private MockHttpServletRequestBuilder restockRequest(Object id) {
@@ -239,7 +238,7 @@ class ProductControllerGeneratedTest {
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.id").value(501))
                 .andExpect(jsonPath("$.sku").value("A100"))
-                .andExpect(jsonPath("$.name").value("Willow"))
+                .andExpect(jsonPath("$.name").value("Walnut"))
                 .andExpect(jsonPath("$.price").value(40.0))
                 .andExpect(jsonPath("$.stock").value(102))
                 .andExpect(jsonPath("$.*", hasSize(5)));
@@ -399,9 +398,9 @@ class ProductControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:P7j0s XAeyc:W45KK 6IhG8:z2yXX 1Ie1T:g1XFh ypThY:2sRvH eicm3:OUCEs
-// uRBTN:VQxhR qXRIW:Pgsit uwdh5:ZpiGY 7RGM3:rb6G4 QbnHt:b2LR3 Fd4rs:Da4Jx
-// W2Ja5:ELIpg rrUsf:Aretj CwkWg:1tzMc HPrna:gDKlp mt3Ew:f7ubN RMtlW:Bp23E
-// jgmwM:oX0Ax fBJVa:dwLZe y3AX1:rG0CT caDt1:boQj4 KWRqA:tSM0V hj2sc:NPRjl
+// HIlrJ:P7j0s XAeyc:W45KK 6IhG8:z2yXX 1Ie1T:g1XFh ypThY:2sRvH eicm3:Xh4Cv
+// I4hq6:hTcKt O1InE:V8ZYI 2IbtJ:gW7Ne 7RGM3:qWvWE QbnHt:b2LR3 Fd4rs:Da4Jx
+// W2Ja5:JX3Oe rrUsf:Aretj CwkWg:1tzMc HPrna:gDKlp mt3Ew:f7ubN jgmwM:oX0Ax
+// RMtlW:Bp23E fBJVa:dwLZe y3AX1:GvIiI caDt1:boQj4 KWRqA:tSM0V hj2sc:NPRjl
 // 6wcHd:UbYHk wuBdj:LMTaa dfOtg:5rfHq butB5:nKQff XDhzJ:PFE4O O5ThC:s1z3E
 // GP11E:ojelg WoMbX:9KUMD LorUz:aeMvu jjU1l:aTHuU 94ZZl:06ArY

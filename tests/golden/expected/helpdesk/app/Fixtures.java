@@ -19,13 +19,13 @@ public final class Fixtures {
     }
 
     public static LoginUser aLoginUser() {
-        return new LoginUser(553L, "Willow", new ArrayList<>());
+        return new LoginUser(553L, "Alicia Miller", new ArrayList<>());
     }
 
     public static Agent anAgent() {
         Agent agent = new Agent();
         agent.setId(885L);
-        agent.setName("Willow");
+        agent.setName("Sequoia");
         agent.setPasswordHash("old-password-hash");
         agent.setPermissions("old-permissions");
         return agent;
@@ -50,4 +50,4 @@ public final class Fixtures {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:dtRSs FySZn:kDLiW Cr3ik:Omo8n WoAyR:RExXk LMntd:ZYfNE 5qeQe:ZIVrH
+// HIlrJ:dtRSs FySZn:kDLiW Cr3ik:zzZHK WoAyR:hzunP LMntd:ZYfNE 5qeQe:ZIVrH

@@ -53,7 +53,7 @@ import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.
 @WebMvcTest
 @ContextConfiguration(classes = {LoginController.class, Beans.class, ResultAdvice.class, SecurityConfig.class,
         TokenFilter.class, TokenService.class})
-@TestPropertySource(properties = "helpdesk.token-secret=madeUpTokenSecret90f500000000000000000000000")
+@TestPropertySource(properties = "helpdesk.token-secret=madeUpTokenSecret90f50000000000000000000000000000000000000000000000000000000000000000000")
 class LoginControllerGeneratedTest {
 
     @Autowired
@@ -94,7 +94,7 @@ class LoginControllerGeneratedTest {
                 .andExpect(jsonPath("$.data").isString())
                 .andExpect(jsonPath("$.*", hasSize(3)));
 
-        verify(valueOperations).set(any(String.class), eq("885|old-permissions|Willow"), any(Duration.class));
+        verify(valueOperations).set(any(String.class), eq("885|old-permissions|Sequoia"), any(Duration.class));
     }
 
     @ParameterizedTest(name = "{0}")
@@ -145,7 +145,7 @@ class LoginControllerGeneratedTest {
                 .andExpect(jsonPath("$.code").value(200))
                 .andExpect(jsonPath("$.message").value("ok"))
                 .andExpect(jsonPath("$.data.id").value(553))
-                .andExpect(jsonPath("$.data.name").value("Willow"))
+                .andExpect(jsonPath("$.data.name").value("Alicia Miller"))
                 .andExpect(jsonPath("$.data.permissions", hasSize(0)))
                 .andExpect(jsonPath("$.*", hasSize(3)))
                 .andExpect(jsonPath("$.data.*", hasSize(3)));
@@ -160,6 +160,6 @@ class LoginControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:VO94H XAeyc:W45KK 3KREp:qWx41 Kazc1:We8rC veO2q:yi431 OuboG:8CQgn
-// Mbz54:MCBsn HL96p:l4S71 bU4A0:6eebr GW1rR:mMvm5 HtITu:jtd57 bwsiG:4OD96
-// d9AAZ:5BafR QPb6F:cLnWi
+// HIlrJ:mQDii XAeyc:W45KK 3KREp:qWx41 Kazc1:We8rC veO2q:yi431 OuboG:8CQgn
+// Mbz54:MCBsn HL96p:0aXA5 bU4A0:6eebr GW1rR:mMvm5 HtITu:jtd57 bwsiG:4OD96
+// d9AAZ:wCZWu QPb6F:cLnWi

@@ -19,7 +19,7 @@ public final class Fixtures {
     }
 
     public static LoginUser aLoginUser() {
-        return new LoginUser(553L, "Willow", new ArrayList<>());
+        return new LoginUser(553L, "Alicia Miller", new ArrayList<>());
     }
 
     public static Ticket aTicket() {
@@ -51,4 +51,4 @@ public final class Fixtures {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:dtRSs FySZn:kDLiW Cr3ik:Omo8n Ti4m0:zUPIT LMntd:ZYfNE 5qeQe:ZIVrH
+// HIlrJ:dtRSs FySZn:kDLiW Cr3ik:zzZHK Ti4m0:zUPIT LMntd:ZYfNE 5qeQe:ZIVrH

@@ -35,6 +35,7 @@ import org.springframework.security.crypto.password.PasswordEncoder;
 import org.springframework.test.context.ContextConfiguration;
 import org.springframework.test.web.servlet.MockMvc;
 import org.springframework.test.web.servlet.request.MockHttpServletRequestBuilder;
+import org.springframework.test.web.servlet.request.RequestPostProcessor;
 
 import static com.example.helpdesk.ticket.generated.Fixtures.aLoginUser;
 import static com.example.helpdesk.ticket.generated.Fixtures.aTicket;
@@ -85,6 +86,8 @@ class TicketControllerGeneratedTest {
         TableInfoHelper.initTableInfo(new MapperBuilderAssistant(new MybatisConfiguration(), ""), Ticket.class);
     }
 
+    private final RequestPostProcessor asUser = authentication(signedIn(aLoginUser(), "ROLE_USER"));
+
     @Test
     @DisplayName("GET /tickets answers 200")
     void search_returnsOk() throws Exception {
@@ -113,8 +116,8 @@ class TicketControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("GET /tickets answers 200 when the ticket list is empty")
-    void search_whenTicketListIsEmpty_returnsOk() throws Exception {
+    @DisplayName("GET /tickets answers 200 when there are no tickets")
+    void search_whenThereAreNoTickets_returnsOk() throws Exception {
         when(permissions.has("ticket:read")).thenReturn(true);
         when(ticketMapper.selectList(any())).thenReturn(new ArrayList<>());
 
@@ -125,27 +128,15 @@ class TicketControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("GET /tickets answers 200 when priority is empty")
-    void search_whenPriorityIsEmpty_returnsOk() throws Exception {
+    @DisplayName("GET /tickets still answers 200 when priority is empty")
+    void search_whenPriorityIsEmpty_stillReturnsOk() throws Exception {
         when(permissions.has("ticket:read")).thenReturn(true);
         when(ticketMapper.selectList(any())).thenReturn(Arrays.asList(aTicket()));
 
         mvc.perform(get("/tickets").with(user("alice")).param("title", "Spring sale").param("priority", ""))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(200))
-                .andExpect(jsonPath("$.data[0].id").value(867));
-    }
-
-    @Test
-    @DisplayName("GET /tickets answers 200 when title is missing")
-    void search_whenTitleIsMissing_returnsOk() throws Exception {
-        when(permissions.has("ticket:read")).thenReturn(true);
-        when(ticketMapper.selectList(any())).thenReturn(Arrays.asList(aTicket()));
-
-        mvc.perform(get("/tickets").with(user("alice")).param("priority", "4"))
-                .andExpect(status().isOk())
-                .andExpect(jsonPath("$.code").value(200))
-                .andExpect(jsonPath("$.data[0].id").value(867));
+                .andExpect(jsonPath("$.data[0].priority").value(3));
     }
 
     @Test
@@ -157,6 +148,18 @@ class TicketControllerGeneratedTest {
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(403))
                 .andExpect(jsonPath("$.message").value("Not allowed"));
+    }
+
+    @Test
+    @DisplayName("GET /tickets still answers 200 when title is missing")
+    void search_whenTitleIsMissing_stillReturnsOk() throws Exception {
+        when(permissions.has("ticket:read")).thenReturn(true);
+        when(ticketMapper.selectList(any())).thenReturn(Arrays.asList(aTicket()));
+
+        mvc.perform(get("/tickets").with(user("alice")).param("priority", "4"))
+                .andExpect(status().isOk())
+                .andExpect(jsonPath("$.code").value(200))
+                .andExpect(jsonPath("$.data[0].title").value("Winter sale"));
     }
 
     @Test
@@ -184,9 +187,7 @@ class TicketControllerGeneratedTest {
         ValueOperations valueOperations = mock(ValueOperations.class);
         when(stringRedisTemplate.opsForValue()).thenReturn(valueOperations);
 
-        mvc.perform(reportRequest()
-                        .with(authentication(signedIn(aLoginUser(), "ROLE_USER")))
-                        .with(jsonField("reporterId", 8)))
+        mvc.perform(reportRequest().with(asUser).with(jsonField("reporterId", 8)))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(200))
                 .andExpect(jsonPath("$.message").value("ok"))
@@ -197,7 +198,6 @@ class TicketControllerGeneratedTest {
                 .andExpect(jsonPath("$.*", hasSize(3)))
                 .andExpect(jsonPath("$.data.*", hasSize(5)));
 
-        verify(ticketMapper).selectCount(any());
         ArgumentCaptor<Ticket> insertedTicket = ArgumentCaptor.forClass(Ticket.class);
         verify(ticketMapper).insert(insertedTicket.capture());
         assertThat(insertedTicket.getValue().getTitle()).isEqualTo("Spring sale");
@@ -211,9 +211,7 @@ class TicketControllerGeneratedTest {
     @DisplayName("POST /tickets fails with code 400 when an input is invalid")
     void report_whenAnInputIsInvalid_failsWithCode400(
             String condition, String field, Object value) throws Exception {
-        mvc.perform(reportRequest()
-                        .with(authentication(signedIn(aLoginUser(), "ROLE_USER")))
-                        .with(jsonField(field, value)))
+        mvc.perform(reportRequest().with(asUser).with(jsonField(field, value)))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(400))
                 .andExpect(jsonPath("$.message").value("Invalid request"));
@@ -241,7 +239,7 @@ class TicketControllerGeneratedTest {
         when(stringRedisTemplate.opsForValue()).thenReturn(valueOperations);
 
         mvc.perform(reportRequest()
-                        .with(authentication(signedIn(aLoginUser(), "ROLE_USER")))
+                        .with(asUser)
                         .with(jsonField("title", String.join("", Collections.nCopies(80, "a")))))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(200));
@@ -254,9 +252,7 @@ class TicketControllerGeneratedTest {
         ValueOperations valueOperations = mock(ValueOperations.class);
         when(stringRedisTemplate.opsForValue()).thenReturn(valueOperations);
 
-        mvc.perform(reportRequest()
-                        .with(authentication(signedIn(aLoginUser(), "ROLE_USER")))
-                        .with(jsonField("priority", 1)))
+        mvc.perform(reportRequest().with(asUser).with(jsonField("priority", 1)))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(200));
     }
@@ -269,7 +265,7 @@ class TicketControllerGeneratedTest {
         when(stringRedisTemplate.opsForValue()).thenReturn(valueOperations);
         when(ticketMapper.selectCount(any())).thenReturn(5L);
 
-        mvc.perform(reportRequest().with(authentication(signedIn(aLoginUser(), "ROLE_USER"))))
+        mvc.perform(reportRequest().with(asUser))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(429))
                 .andExpect(jsonPath("$.message").value("Too many open tickets"));
@@ -285,7 +281,7 @@ class TicketControllerGeneratedTest {
         when(stringRedisTemplate.opsForValue()).thenReturn(valueOperations);
         doReturn("on").when(valueOperations).get("setting:read-only");
 
-        mvc.perform(reportRequest().with(authentication(signedIn(aLoginUser(), "ROLE_USER"))))
+        mvc.perform(reportRequest().with(asUser))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(423))
                 .andExpect(jsonPath("$.message").value("The helpdesk is closed for maintenance"));
@@ -294,17 +290,19 @@ class TicketControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("POST /tickets answers 200 when selectCount returns 4")
-    void report_whenSelectCountReturns4_returnsOk() throws Exception {
+    @DisplayName("POST /tickets still answers 200 when selectCount returns 4")
+    void report_whenSelectCountReturns4_stillReturnsOk() throws Exception {
         when(permissions.has("ticket:write")).thenReturn(true);
         ValueOperations valueOperations = mock(ValueOperations.class);
         when(stringRedisTemplate.opsForValue()).thenReturn(valueOperations);
         when(ticketMapper.selectCount(any())).thenReturn(4L);
 
-        mvc.perform(reportRequest().with(authentication(signedIn(aLoginUser(), "ROLE_USER"))))
+        mvc.perform(reportRequest().with(asUser))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(200))
                 .andExpect(jsonPath("$.data.title").value("Spring sale"));
+
+        verify(ticketMapper).insert(any());
     }
 
     @Test
@@ -314,7 +312,7 @@ class TicketControllerGeneratedTest {
         when(permissions.has("ticket:write")).thenReturn(true);
         when(ticketMapper.selectById(867L)).thenReturn(ticket);
 
-        mvc.perform(put("/tickets/{id}/close", 867).with(authentication(signedIn(aLoginUser(), "ROLE_USER"))))
+        mvc.perform(put("/tickets/{id}/close", 867).with(asUser))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(200))
                 .andExpect(jsonPath("$.message").value("ok"))
@@ -336,7 +334,7 @@ class TicketControllerGeneratedTest {
         when(permissions.has("ticket:write")).thenReturn(true);
         when(ticketMapper.selectById(867L)).thenReturn(null);
 
-        mvc.perform(put("/tickets/{id}/close", 867).with(authentication(signedIn(aLoginUser(), "ROLE_USER"))))
+        mvc.perform(put("/tickets/{id}/close", 867).with(asUser))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(404))
                 .andExpect(jsonPath("$.message").value("No such ticket"));
@@ -352,7 +350,7 @@ class TicketControllerGeneratedTest {
         ticket.setReporterId(8L);
         when(ticketMapper.selectById(867L)).thenReturn(ticket);
 
-        mvc.perform(put("/tickets/{id}/close", 867).with(authentication(signedIn(aLoginUser(), "ROLE_USER"))))
+        mvc.perform(put("/tickets/{id}/close", 867).with(asUser))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.code").value(403))
                 .andExpect(jsonPath("$.message").value("Only the reporter closes a ticket"));
@@ -397,8 +395,8 @@ class TicketControllerGeneratedTest {
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:aq1k1 XAeyc:W45KK Kazc1:We8rC uj8xw:NmxVH veO2q:yi431 3sQcs:HqNRV
-// 5CMh2:UcK53 OuboG:s1OjO eicm3:4b9xO msMix:dVgEF zL1og:0DqNH O9Kt3:H82GR
-// rM0Hl:vqUjk EM0IA:AD7SZ wkZpg:wJeb8 jUDx0:COULe yPoRJ:ugU8d xUpQJ:JUBCi
-// t9nYD:UrXCP oWbLG:rkKou eNnhW:FRced KWDDJ:zkkJ4 NZobn:MmP96 ao673:h5dUj
-// uFoMi:Nfxxg i6ppJ:p3ToF ccW3m:h2pto 2frdx:9r1cT OQBly:gYjUd tDI3T:i6flv
-// WoMbX:vrDAM EJA1r:mnneu
+// 5CMh2:UcK53 OuboG:s1OjO yW6Qf:A7nDZ eicm3:4b9xO msMix:dVgEF HGGa8:JIwFd
+// 2jNiS:uU6QG EM0IA:AD7SZ GuTgJ:dbMsk wkZpg:wJeb8 jUDx0:COULe yPoRJ:RvD9u
+// xUpQJ:UR2bm t9nYD:UrXCP oWbLG:rkKou eNnhW:BvIMZ KWDDJ:BfNS5 NZobn:o7cvA
+// ao673:E0bB9 jWTtM:Z25TU i6ppJ:Ridwv ccW3m:h2pto 2frdx:JjpDK OQBly:qj0E6
+// tDI3T:i6flv WoMbX:vrDAM EJA1r:mnneu
