@@ -17,6 +17,10 @@ def test_every_endpoint_is_tested(forum):
     assert forum.not_tested() == {}
 
 
+def test_security_stays_on_where_its_configuration_also_enables_repositories(forum):
+    assert "web-configuration-off" not in forum.endpoints["GET /topics"]["limits"]
+
+
 def test_a_list_that_only_the_response_shows_has_an_entry(forum):
     assert 'jsonPath("$.replies[0].text")' in forum.methods("GET /topics/{id}")["topic_returnsOk"]
 

@@ -150,7 +150,7 @@ def _print_problems(printer: _Printer, report: Report, folder: Path) -> None:
     printer.section("Endpoints that need help", reasons)
     findings = []
     for finding, *alike in grouped(report.open_findings):
-        place = ", ".join(f"{each.file}:{each.line}" for each in (finding, *alike))
+        place = ", ".join(dict.fromkeys(f"{each.file}:{each.line}" for each in (finding, *alike)))
         script = script_path(finding)
         command = f"sh {shlex.quote(str(folder / script))}" if script else curl_command(finding.request)
         findings.append(f"{finding.kind} at {place}\n{finding.message}\n{command}")

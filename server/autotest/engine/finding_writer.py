@@ -102,7 +102,7 @@ def key_of(bug: Bug) -> str:
 def place_of(graph: ProjectGraph, endpoint: Endpoint, bug: Bug) -> tuple[str, int]:
     """The file and line at which a finding is shown."""
     file, line = locate(graph, [bug.frame])
-    if file is None or bug.kind in _SHOWN_AT_ENDPOINT:
+    if file is None or bug.kind in _SHOWN_AT_ENDPOINT or (endpoint.is_exported and file == endpoint.file):
         return endpoint.file, endpoint.line
     return file, line or endpoint.line
 

@@ -59,7 +59,7 @@ class RequestProbe:
                 self._context.module.beans, adjustments, explorer.found[0].causes
             ):
                 return True
-        return any(self._mocks_access_check(adjustments, endpoint) for endpoint in self._explorers)
+        return any(self._clears_the_way_in(adjustments, endpoint) for endpoint in self._explorers)
 
     def failing_endpoints(self) -> FailingEndpoints:
         failing = {}
@@ -79,19 +79,21 @@ class RequestProbe:
         context = self._context
         has_learned = False
         for endpoint, crash in failing.items():
-            if self._supplies_state(adjustments, endpoint, crash) or self._mocks_access_check(adjustments, endpoint):
+            if self._supplies_state(adjustments, endpoint, crash) or self._clears_the_way_in(adjustments, endpoint):
                 has_learned = True
             elif crash is not None:
                 has_learned |= learn_from_crash(context.module, context.plan, adjustments, crash, self._must_stay_real)
         return has_learned
 
-    def _mocks_access_check(self, adjustments: ContextAdjustments, endpoint: Endpoint) -> bool:
-        """A real bean that an access rule calls, and that lets no request in, becomes a mock."""
+    def _clears_the_way_in(self, adjustments: ContextAdjustments, endpoint: Endpoint) -> bool:
+        """Where no request gets in, leaves out a bean that an access rule calls, or advice that decodes the body."""
         explorer = self._explorers[endpoint]
-        if any(trial.has_entered for trial in explorer.found):
+        if not explorer.found or any(trial.has_entered for trial in explorer.found):
             return False
         module = self._context.module
         deciding = {code.owner for code in deciding_code(module.beans, explorer.runner.handler.annotations)}
+        failing = {frame.class_name.partition("$")[0] for each in explorer.found[0].causes for frame in each.frames}
+        deciding.update(filter(module.web.is_body_advice, failing.intersection(self._context.plan.beans)))
         in_the_way = {
             name
             for name in self._context.plan.beans

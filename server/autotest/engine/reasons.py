@@ -94,7 +94,7 @@ def not_mapped(cause: NotMapped) -> Reason:
 
 
 def needs_application() -> Reason:
-    cause = "Spring Data REST serves this controller, and does not start with mocked repositories."
+    cause = "Spring Data REST serves it, and does not start with mocked repositories."
     return Reason("not-mapped", cause, "Audit it with --depth=application.")
 
 

@@ -127,7 +127,8 @@ class ProjectGraph:
         """The file's classes that have endpoints, by binary name. Inherited endpoints count too."""
         if file not in endpoint_files(self.index):
             return {}
-        endpoints = endpoints_of_file(self.index, file).endpoints
+        listed = endpoints_of_file(self.index, file).endpoints
+        endpoints = [each for each in listed if not each.is_exported or each in self.endpoints]  # not if shadowed
         controllers = {}
         for name, owner in self.index.classes_in(file).items():
             own = tuple(endpoint for endpoint in endpoints if endpoint.controller == name)

@@ -25,6 +25,7 @@ class Endpoint:
     conditions: tuple[str, ...] = ()  # the controller's @Profile and @Conditional... annotations
     in_build: bool = True  # False where the root's build leaves the module out
     rewritten_by: str | None = None  # a class that changes paths at run time in a way that we cannot follow
+    is_exported: bool = False  # Spring Data REST makes it for a repository, which stands in for the controller
 
     @property
     def label(self) -> str:

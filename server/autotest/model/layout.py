@@ -39,6 +39,7 @@ class Module:
     has_kotlin: bool = False
     generators: tuple[str, ...] = ()  # build plugins that write API sources
     unread_languages: tuple[str, ...] = ()  # those of its main sources that the graph does not read
+    has_data_rest: bool = False
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,10 @@ def plural(count: int, noun: str) -> str:
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 
+def regular_plural(noun: str) -> str:
+    return re.sub("(?<=[sx])$|(?<=[cs]h)$", "e", re.sub("(?<![aeiou])y$", "ie", noun)) + "s"
+
+
 def printable_line(line: str) -> str:
     """Escapes control characters, so that a project's text cannot move the cursor or recolour the terminal."""
     return line if line.isprintable() else "".join(each if each.isprintable() else ascii(each)[1:-1] for each in line)

@@ -19,6 +19,7 @@ _LIMITS = {
     "interceptors-off": "interceptors are off",
     "web-configuration-off": "method security, converters and JSON settings are off",
     "advice-off": "exception handlers in advice classes are off",
+    "body-advice-off": "advice that decodes request bodies is off, so the tests send them plain",
     "database-mocked": "the database is mocked, so no query or constraint runs",
     "aspects-off": "aspects, transactions and caching are off",
 }

@@ -222,8 +222,9 @@ class Report:
         return {"PASSED": 0, "FAILED": 1, "INCONCLUSIVE": 3 if self.wants_verdict else 0}[self.verdict.status]
 
     def _is_measured(self) -> bool:
-        """A scope with no line in it meets any target, and proves nothing."""
-        return self.coverage is not None and self.coverage.totals(self.targets.scope).lines.total > 0
+        """A scope with no line in it meets any target, and proves nothing, unless the endpoints have no code."""
+        has_no_code = all(each.endpoint.is_exported for each in self.endpoints)
+        return self.coverage is not None and (self.coverage.totals(self.targets.scope).lines.total > 0 or has_no_code)
 
     def _failures(self) -> list[str]:
         failing = {(case.class_name, case.method) for case in self.cases if case.result == "failed"}

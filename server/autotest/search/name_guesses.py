@@ -6,6 +6,7 @@ one may cost coverage or a finding, but never makes a test wrong, since tests re
 
 import re
 
+from autotest.model.wording import regular_plural
 from autotest.search.words import last_word
 from autotest.search.words import words_of as words_of
 
@@ -14,6 +15,7 @@ from autotest.search.words import words_of as words_of
 _BOOKKEEPING = re.compile(r"(?i)(created?|updated?|(last)?modified|deleted?)(At|By|On|Time|Date|Flag)?|params|version")
 _ADJECTIVE = re.compile(r"[a-z]+(able|ible|ed|ive|ic)")
 _LAYER_SUFFIXES = ("entity", "dto", "vo", "do", "po", "bo")
+_UNCOUNTABLE = re.compile(r"\b(equipment|information|info|data|feedback|stock|staff|news|media|content)$")
 
 
 def is_identifier(name: str) -> bool:
@@ -52,13 +54,13 @@ def qualified_noun(noun: str, result: str) -> str:
     """With what the `result_name` of its query adds: `Related` makes a `related question` of a `question`."""
     if is_look_up(result) or result.startswith("count"):
         return f"matching {noun}" if result.endswith(_QUERY_OBJECTS) else noun
-    own = {*noun.split(), *plural_of(noun).split(), "list", "page", "all", "top", "first", "search", "distinct"}
+    own = {*noun.split(), *regular_plural(noun).split(), "list", "page", "all", "top", "first", "search", "distinct"}
     words = [word for word in words_of(result).split() if word not in own]
     return f"{words[0]} {noun}" if len(words) == 1 and not words[0].endswith("s") else noun
 
 
 def plural_of(noun: str) -> str:
-    return re.sub("(?<=[sx])$|(?<=[cs]h)$", "e", re.sub("(?<![aeiou])y$", "ie", noun)) + "s"
+    return f"{noun} entries" if _UNCOUNTABLE.search(noun) else regular_plural(noun)
 
 
 def is_result_wrapper(noun: str) -> bool:
@@ -201,6 +203,11 @@ def checks_permission(class_name: str, method: str) -> bool:
 def executes(class_name: str, method: str) -> bool:
     """Whether the method hands work to another thread, and gives nothing back."""
     return method == "execute" and "Executor" in class_name
+
+
+def only_wraps_work(class_name: str, method: str) -> bool:
+    """Whether the method runs the work that it is given, on another thread or in a transaction."""
+    return executes(class_name, method) or (method.startswith("execute") and "Transaction" in class_name)
 
 
 def compared_properties(method: str) -> list[str]:

@@ -83,9 +83,13 @@ class WebLayer:
     def is_advice(self, name: str) -> bool:
         return self._beans.annotations(name).has("ControllerAdvice")
 
+    def is_body_advice(self, name: str) -> bool:
+        return self._catalog.is_a(name, "RequestBodyAdvice")
+
     def is_served_by_data_rest(self, controller: str) -> bool:
         """Whether its mappings are Spring Data REST's, which starts only with real repositories."""
-        return self._beans.annotations(controller).has(*known.DATA_REST_CONTROLLERS)
+        is_repository = self._catalog.is_a(controller, "Repository")
+        return is_repository or self._beans.annotations(controller).has(*known.DATA_REST_CONTROLLERS)
 
     def is_scanned(self, name: str) -> bool:
         """Whether Boot's slice finds it by itself."""

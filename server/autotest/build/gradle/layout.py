@@ -12,6 +12,7 @@ from autotest.build.gradle.settings import in_project, project_path
 from autotest.build.layout import complete_modules, conventional_module, join_path
 from autotest.java.charsets import codec_named
 from autotest.model.build_file_names import GRADLE_FILES
+from autotest.model.exported_repositories import ARTIFACTS
 from autotest.model.layout import Layout, Module, is_inside
 
 _PROJECT_DEPENDENCY = re.compile(r"""project\s*\(\s*(?:path\s*[:=]\s*)?["']([\w:.-]+)["']|\bprojects\.([\w.]+)""")
@@ -75,6 +76,7 @@ def _read_module(scripts: BuildScripts, name: str, module_names: Sequence[str]) 
         dependencies=tuple(_needed_modules(text, scripts.settings.folders, module_names)),
         boot_version=scripts.boot_version(text) or None,
         generators=("org.openapi.generator",) if has_generator else (),
+        has_data_rest=any(each in text.replace(".", "-") for each in ARTIFACTS),  # a catalog's alias has dots
     )
 
 

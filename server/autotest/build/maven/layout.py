@@ -13,6 +13,7 @@ from autotest.build.maven.pom_model import COMPILER, PomModel
 from autotest.java.charsets import codec_named
 from autotest.model.build_file_names import POM_FILE
 from autotest.model.errors import AutotestError
+from autotest.model.exported_repositories import ARTIFACTS
 from autotest.model.layout import Layout, Module, Problem
 
 _API_GENERATOR = re.compile(r"openapi-generator|swagger-codegen|raml")
@@ -151,6 +152,7 @@ class _LayoutReader:
             properties={key: interpolate(value, properties) for key, value in declared.items()},
             boot_version=interpolate(boot_version, properties) or None,
             generators=tuple(filter(_API_GENERATOR.search, pom.plugins)),
+            has_data_rest=any(one.artifact in ARTIFACTS for each in lineage for one in each.main_dependencies),
         )
 
     def _any_boot_version(self, properties: Mapping[str, str]) -> str:

@@ -3,7 +3,7 @@
 from operator import attrgetter
 from typing import NamedTuple
 
-from autotest.graph.endpoints.data_rest import exported_repositories
+from autotest.graph.endpoints.data_rest import exported_endpoints, repository_files, without_shadowed
 from autotest.graph.endpoints.mappings import CONTROLLERS, annotated_endpoints, is_controller
 from autotest.graph.endpoints.routes import functional_endpoints
 from autotest.graph.index import keys
@@ -28,6 +28,7 @@ class FileEndpoints(NamedTuple):
 @cached_project_wide
 def all_endpoints(index: Index) -> tuple[Endpoint, ...]:
     endpoints = [endpoint for path in endpoint_files(index) for endpoint in endpoints_of_file(index, path).endpoints]
+    endpoints = without_shadowed(index, endpoints)
     return tuple(sorted(endpoints, key=attrgetter("module", "path", "verb", "controller", "line")))
 
 
@@ -44,7 +45,6 @@ def all_problems(index: Index) -> tuple[Problem, ...]:
         found.update(_module_problems(index, module, has_endpoints=module.name in modules_with_endpoints))
     for name in modules_with_endpoints:
         found.update(settings_problems(index, name))
-    found.update(exported_repositories(index))
     ordered = sorted(found, key=lambda each: (each.file or "", each.line or 0, each.message))
     return (*index.layout.problems, *ordered)
 
@@ -53,7 +53,8 @@ def all_problems(index: Index) -> tuple[Problem, ...]:
 def endpoint_files(index: Index) -> tuple[str, ...]:
     """The files that may declare endpoints, found from the summaries alone.
 
-    These are the routers, and the files with a controller annotation: directly, composed, or on a supertype.
+    These are the routers, the exported repositories, and the files with a controller annotation: directly, composed,
+    or on a supertype.
     """
     pending = [keys.annotated_with(name) for name in (*CONTROLLERS, "RequestMapping")]
     found: set[str] = set()
@@ -63,7 +64,7 @@ def endpoint_files(index: Index) -> tuple[str, ...]:
                 found.add(path)
                 for name in map(simple_name, index.files[path].summary.class_names):
                     pending += [keys.annotated_with(name), keys.extending(name)]
-    return tuple(sorted(found.union(index.paths(keys.ROUTER_FUNCTION))))
+    return tuple(sorted(found.union(index.paths(keys.ROUTER_FUNCTION), repository_files(index))))
 
 
 @cached_across_edits
@@ -76,6 +77,7 @@ def endpoints_of_file(index: Index, path: str) -> FileEndpoints:
             found += annotated
             if not any(isinstance(each, Endpoint) for each in annotated):
                 found += _missing_supertype_problems(index, candidate)
+        found += exported_endpoints(index, candidate)
         if keys.ROUTER_FUNCTION in candidate.file.summary.keys:
             found += functional_endpoints(index, candidate)
     endpoints = tuple(each for each in found if isinstance(each, Endpoint))

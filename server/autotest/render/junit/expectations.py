@@ -48,6 +48,7 @@ _HAMCREST_FUNCTIONS = (
     "hasProperty",
     "lessThan",
     "containsInAnyOrder",
+    "containsString",
     "anyOf",
     "allOf",
 )

@@ -66,7 +66,7 @@ def member_path(path: str, key: str) -> str:
 
 def lacking_member(body: Any, path: str) -> str:
     """The first member on this path that an object lacks, if any. The size of a list already says what a list lacks."""
-    present = [each for each, _ in json_values(body)]
+    present = [each for each, _ in (*json_values(body), *json_objects(body))]
 
     def has(start: str) -> bool:
         return any(each == start or each.startswith((f"{start}.", f"{start}[")) for each in present)

@@ -20,7 +20,7 @@ from autotest.search.assertions.scenario import (
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.trial import Trial
 from autotest.search.mocks.mock_call import MockCall
-from autotest.search.name_guesses import executes
+from autotest.search.name_guesses import only_wraps_work
 
 _CAPTURED_CONTAINERS = ("List", "Collection", "Iterable", "Set", "Map")
 
@@ -89,7 +89,7 @@ class MockUse:
             is_saved_again = {each.variant for each in calls_of_method} == {Variant.NEW, Variant.NONE}
             is_counted_here = key == calls_of_method[-1] if is_saved_again else set(calls_of_method) == {key}
             is_countable = is_counted_here and not self._is_late(key)
-            if executes(call.mock_type.simple_name, call.method.name):
+            if only_wraps_work(call.mock_type.simple_name, call.method.name):
                 continue  # the work shows by its effects, on whichever thread it runs
             if (call.is_write or arguments_matter) and is_countable and key in self._trial.calls_in_handler:
                 verifications.append(Verification(call, matchers, times=len(calls_of_method)))

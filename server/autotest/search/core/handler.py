@@ -11,6 +11,7 @@ from autotest.jvm.classes import Annotations, ClassInfo, InstructionKind, Method
 from autotest.model.endpoint import Endpoint
 from autotest.model.expressions import Static
 from autotest.search.core.context import SearchContext
+from autotest.search.core.exported_handlers import ENTRY_POINT, exported_method
 from autotest.search.core.kotlin_limits import kotlin_obstacle
 from autotest.search.dates.date_use import read_date_use
 from autotest.search.inputs.code_hints import CodeHints, gather_code_hints
@@ -47,6 +48,8 @@ class Handler:
     def entry_point(self) -> str:
         """The method that a request must reach. For a route with an inline handler, any lambda of its method."""
         method = self.method
+        if self.endpoint.is_exported:
+            return ENTRY_POINT
         if method.returns.simple_name == "RouterFunction":
             return f"{method.owner}.lambda${method.name}$"
         return f"{method.owner}.{method.name}"
@@ -63,12 +66,14 @@ def read_handler(context: SearchContext, endpoint: Endpoint) -> Handler:
     owner = endpoint.declaring_class if endpoint.is_functional and endpoint.declaring_class else endpoint.controller
     controller = catalog.find(owner)
     declarations = _declarations(controller, endpoint) if controller else []
+    if controller and endpoint.is_exported:
+        declarations = [exported_method(catalog, controller, endpoint)]
     if controller is None or not declarations:
         raise NotMapped(f"The compiled classes have no method {endpoint.method} in {owner}.")
     method = declarations[0]
 
     preparing_methods = _preparing_methods(catalog, controller, declarations)
-    parameters = _parameters(catalog, declarations)
+    parameters = list(method.parameters) if endpoint.is_exported else _parameters(catalog, declarations)
     for preparing in preparing_methods:
         parameters += [each for each in _parameters(catalog, [preparing]) if each.annotations.has(*_NAMED_INPUTS)]
     bodies = [catalog.code_of(each) for each in (method, *preparing_methods)]

@@ -14,6 +14,7 @@ from autotest.search.assertions.response_checks import json_literal
 from autotest.search.examples import is_password_hash
 from autotest.search.flows.runner import FlowTrial
 
+_OTHER_LINK = re.compile(r"\._links\.(?!self\.)")  # its own link tells an item apart
 _MOST_ITEMS = 5  # of a list that are told apart
 _MOST_VALUES_OF_AN_ITEM = 4  # of one that has no id, as a row of a report
 _MOST_SHAPES = 2
@@ -80,6 +81,7 @@ def _stable_columns(literals: LiteralWriter, lists: Sequence[list[Any]], in_orde
         rest: values
         for rest, values in first.items()
         if all(comparable(each.get(rest)) == comparable(values) for each in others)
+        and not _OTHER_LINK.search(rest)
         and all(literals.is_stable(str(value)) and type(value) is not bool for value in values)
     }
 

@@ -24,7 +24,8 @@ from autotest.search.name_guesses import is_identifier
 
 _SHORTEST_TELLING_TEXT = 5  # a shorter key may be any number, unless it stands where an id does
 # What differs between two runs whatever the data is: times of day, generated keys and tokens.
-_VOLATILE = re.compile(r"\d\d:\d\d:\d\d[\d.]*|[0-9a-f]{8}-[0-9a-f-]{27}|\b\d{6,}\b|[\w$./+=-]{40,}")
+# Keys start at 100,000, or just below it where Hibernate draws a block of them.
+_VOLATILE = re.compile(r"\d\d:\d\d:\d\d[\d.]*|[0-9a-f]{8}-[0-9a-f-]{27}|\b(\d{6,}|999\d\d)\b|[\w$./+=-]{40,}")
 
 
 class KnownValues:

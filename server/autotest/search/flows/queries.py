@@ -13,6 +13,7 @@ from autotest.search.flows.known_values import gist
 from autotest.search.flows.runner import FlowRunner, FlowTrial
 from autotest.search.flows.set_ups import SetUp, json_texts
 from autotest.search.inputs.kinds import NUMBER_KINDS, Place, ValueKind
+from autotest.search.words import words_of
 
 _MOST_FILTERS = 8
 _MOST_TESTS_OF_A_FILTER = 3
@@ -60,8 +61,9 @@ def _filters(
         for value in values:
             trial = runner.attempt(full.case.changed(slot, value))
             if trial.is_success and (result := gist(runner, trial)) not in all_or_nothing:
-                is_own_column = column and names.same_name(column, slot.label)
-                wording = "matches some of the rows" if is_own_column else f"is {shown(value)}"
+                wording = f"matches a stored {words_of(column)}" if column else f"is {shown(value)}"
+                if column and names.same_name(column, slot.label):
+                    wording = "matches some of the rows"
                 yield _Filter(slot, value, Condition(f"{slot.label} {wording}", slot), result)
                 break
 

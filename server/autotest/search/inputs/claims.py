@@ -58,8 +58,9 @@ class Claims:
         """Going by the look-ups in the application's `UserDetailsService`."""
         services = self._catalog.subtypes(_USER_DETAILS_SERVICE)
         methods = (code for name in services for code in self._catalog.code(name) if code.name == "loadUserByUsername")
-        look_ups = (name_guesses.compared_properties(each.name) for code in methods for each in code.instructions)
-        return {name for names in look_ups for name in names} in ({"Email"}, {"EmailId"}, {"EmailAddress"})
+        look_ups = (each.name for code in methods for each in code.instructions if name_guesses.is_look_up(each.name))
+        compared = {name for method in look_ups for name in name_guesses.compared_properties(method)}
+        return compared in ({"Email"}, {"EmailId"}, {"EmailAddress"})
 
     def _holds_role(self, read: ClaimRead) -> bool:
         if read.parsed:

@@ -1,6 +1,7 @@
 """Which fields of an object a request can carry, under which names, and which of them the valid request sends."""
 
 import re
+from dataclasses import replace
 
 from autotest.jvm import kotlin
 from autotest.jvm.classes import ClassInfo
@@ -31,7 +32,15 @@ def bound_fields(rules: BindingRules, owner: RequestValueSpec) -> dict[str, Requ
         if len(owner.ancestors) < _MAX_DEPTH or scalar_kind(rules.catalog, prop.type):
             name = _json_name(rules, info, prop, naming_strategy) if rules.is_json else prop.name
             fields[name] = _field_spec(rules, owner, prop, has_few_fields=len(bound) <= _FEW_FIELDS)
+            if link := rules.item_links.get(prop.type.name):
+                fields[name] = _as_link(fields[name], *link, is_sent=prop.type.name != info.name)
     return fields
+
+
+def _as_link(spec: RequestValueSpec, start: str, key: JavaType, is_sent: bool) -> RequestValueSpec:
+    """It is named like a key, so that it gets that of a stored row."""
+    name = f"{spec.name}Id"
+    return replace(spec, path=(*spec.path[:-1], name), name=name, type=key, is_sent=is_sent, link_start=start)
 
 
 def _message_fields(rules: BindingRules, owner: RequestValueSpec, info: ClassInfo) -> dict[str, RequestValueSpec]:
@@ -136,6 +145,6 @@ def _is_set_by_server(rules: BindingRules, owner: RequestValueSpec, prop: Proper
     if name_guesses.is_bookkeeping(prop.name):
         return True
     if prop.name == "id" and not owner.ancestors:
-        return rules.verb == "POST" or not rules.is_json
+        return rules.verb == "POST" or not rules.is_json or owner.type.name in rules.item_links
     is_named_id = words_of(prop.name) == f"{name_guesses.noun_of(owner.type.simple_name)} id"
     return is_named_id and rules.verb == "POST" and not rules.hints.reads(prop.owner, prop.name)

@@ -11,6 +11,7 @@ from autotest.model.java_types import ARRAY, STRING, JavaType, decapitalized
 from autotest.search import examples, name_guesses
 from autotest.search.core.case import Option, Shape, Slot
 from autotest.search.core.context import SearchContext
+from autotest.search.core.exported_handlers import item_links
 from autotest.search.core.handler import Handler
 from autotest.search.inputs.bodies import JSON_PATCH, patch_type, patched_class
 from autotest.search.inputs.constraint_annotations import pattern_annotation
@@ -268,6 +269,8 @@ class _InputReader:
         return subject_of_path(self._catalog, self._handler.path, self._handler.controller.name)
 
     def _binding_rules(self, place: Place, parameter: Variable) -> BindingRules:
+        handler = self._handler
+        links = item_links(self._catalog, handler.controller, handler.endpoint) if handler.endpoint.is_exported else {}
         return BindingRules(
             catalog=self._catalog,
             wire=self._context.wire,
@@ -278,6 +281,7 @@ class _InputReader:
             is_json=place in (Place.BODY, Place.PART),
             groups=validation_groups(self._catalog, self._handler, place, parameter),
             subject=self._subject,
+            item_links=links,
         )
 
     def _add_attribute(self, name: InputName, java_type: JavaType, known_as: str = "") -> None:
@@ -294,9 +298,9 @@ class _InputReader:
         usual = _PICTURE if is_picture else _TEXT_FILE
         options = (
             Option(Shape.EMPTY, "is empty"),
+            *(Option(other, f"is named {other}") for other in _FILE_NAMES if other != usual),
             Option("", "has no name"),
             mistake(Shape.ABSENT, "is missing"),
-            *(Option(other, f"is named {other}") for other in _FILE_NAMES if other != usual),
         )
         self.inputs.files[name] = Slot(
             path=(Place.FILE, name),

@@ -13,7 +13,7 @@ from autotest.search.inputs.kinds import InputName, Place
 from autotest.search.inputs.parameters import read_inputs
 from autotest.search.inputs.protobuf import is_message
 from autotest.search.inputs.request import JSON, PATH_VARIABLE, Request, SentDate, Upload
-from autotest.search.inputs.request_values import Data, RequestValue
+from autotest.search.inputs.request_values import Data, ItemLink, RequestValue
 from autotest.search.mocks.mock_values import MockValueFactory
 
 _MEDIA_TYPES = {"txt": "text/plain", "png": "image/png", "csv": "text/csv"}
@@ -109,6 +109,8 @@ def _with_placeholders(request: Request, value: Data) -> Data:
         return {name: _with_placeholders(request, member) for name, member in value.items()}
     if isinstance(value, list):
         return [_with_placeholders(request, item) for item in value]
+    if isinstance(value, ItemLink):
+        return f"{value.start}{_with_placeholders(request, value.key)}"
     if isinstance(value, Carried):
         request.carried[value.placeholder] = value
         return value.placeholder
@@ -122,7 +124,9 @@ def _template(mapped_path: str) -> str:
 
 
 def _accepted_type(context: SearchContext, handler: Handler) -> str | None:
-    """JSON, where the answer would otherwise be XML."""
+    """JSON, where the answer would otherwise be XML, or would lack the row that Spring Data REST has stored."""
+    if handler.endpoint.is_exported:
+        return JSON if handler.method.name == "save" else None
     catalog = context.catalog
     produced = handler.endpoint.produces
     for part in handler.method.returns.parts():

@@ -1,7 +1,7 @@
 """What is known about a value in a request before its node is made."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from autotest.jvm.catalog import Catalog
 from autotest.jvm.classes import Annotation, Annotations
@@ -26,6 +26,7 @@ class BindingRules:
     is_json: bool
     groups: tuple[str, ...]  # the simple names of the validation groups in force
     subject: str = ""  # what a bare `id` among the endpoint's parameters is the id of
+    item_links: Mapping[str, tuple[str, JavaType]] = field(default_factory=dict)  # see the function of that name
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -44,3 +45,4 @@ class RequestValueSpec:
     made_into: str = ""  # the class that Spring or Jackson makes from this one word
     ancestors: tuple[str, ...] = ()  # the classes of the objects around it, outermost first
     step: int = 0  # moves its example away from those of the same object's other values
+    link_start: str = ""  # for a key that is sent as a link, what comes before it

@@ -27,8 +27,17 @@ _MOST_ENTRIES = 50  # of a list that is filled up to its least size, so that the
 _EXAMPLE_NAMES = {"URI": "url", "URL": "url", "Locale": "locale", "Currency": "currency", "ZoneId": "zone"}
 _BASE64_EXAMPLE_NAME = "token"
 
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class ItemLink:
+    """The address of a row, by which Spring Data REST takes an association."""
+
+    start: str
+    key: str | int | float | Carried
+
+
 # The only Shape in it is ABSENT.
-Data = str | int | float | bool | None | list["Data"] | dict[str, "Data"] | Shape | SentDate | Carried
+Data = str | int | float | bool | None | list["Data"] | dict[str, "Data"] | Shape | SentDate | Carried | ItemLink
 
 
 class RequestValue:
@@ -61,7 +70,9 @@ class RequestValue:
             return None
         if isinstance(value, Moment):
             return SentDate(self.spec.name, value) if value.is_relative else str(value)
-        return value if isinstance(value, str | int | float | Carried) else Shape.ABSENT
+        if not isinstance(value, str | int | float | Carried):
+            return Shape.ABSENT
+        return ItemLink(self.spec.link_start, value) if self.spec.link_start else value
 
     def _children(self, shape: Value) -> list["RequestValue"]:
         return []

@@ -85,6 +85,7 @@ class ContextPlan:
     has_interceptors: bool = True  # as far as the level has them
     loaded_first: tuple[str, ...] = ()  # the classes that a controller's condition looks for, mocked ones too
     thread_values: tuple[ThreadValue, ...] = ()  # those that the tests set
+    has_body_advice: bool = True
 
     @property
     def plain_mocks(self) -> tuple[Mock, ...]:
@@ -132,6 +133,7 @@ class ContextPlan:
             "interceptors-off": not (self.level.includes_filters and self.has_interceptors),
             "web-configuration-off": not self.level.includes_web_configuration,
             "advice-off": not self.level.includes_advice,
+            "body-advice-off": not self.has_body_advice,
         }
         return tuple(code for code, applies in is_left_out.items() if applies)
 

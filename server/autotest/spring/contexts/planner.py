@@ -97,6 +97,7 @@ def plan_context(
         has_interceptors=not adjustments.skips_interceptors,
         loaded_first=loaded_first,
         thread_values=set_by_tests,
+        has_body_advice=not any(map(module.web.is_body_advice, adjustments.left_out)),
     )
 
 

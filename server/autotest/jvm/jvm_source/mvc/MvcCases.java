@@ -1,5 +1,6 @@
 package autotest.worker;
 
+import autotest.hooks.Trace;
 import autotest.hooks.VirtualTime;
 import java.io.UnsupportedEncodingException;
 import java.nio.charset.StandardCharsets;
@@ -16,6 +17,7 @@ import org.springframework.mock.web.MockHttpSession;
 import org.springframework.test.web.servlet.MockMvc;
 import org.springframework.test.web.servlet.MvcResult;
 import org.springframework.test.web.servlet.RequestBuilder;
+import org.springframework.test.web.servlet.request.MockHttpServletRequestBuilder;
 import org.springframework.test.web.servlet.request.MockMvcRequestBuilders;
 import org.springframework.validation.BindingResult;
 import org.springframework.validation.FieldError;
@@ -29,6 +31,8 @@ import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandl
 /** Sends the requests of cases through MockMvc. */
 final class MvcCases extends SpringCases {
     private static final int MAX_BODY = 100_000;
+    private static final String DATA_REST = "org.springframework.data.rest.webmvc.";
+    private static final String MATCHING_HANDLER = "org.springframework.web.servlet.HandlerMapping.bestMatchingHandler";
     private static final long ASYNC_MILLIS = 3000;
     private static final long STREAM_MILLIS = 50;
 
@@ -56,7 +60,7 @@ final class MvcCases extends SpringCases {
     @Override
     void exchange(Object client, Object request, Map<String, Object> response, boolean inDetail) throws Exception {
         MockMvc mvc = (MockMvc) client;
-        MvcResult result = mvc.perform((RequestBuilder) request).andReturn();
+        MvcResult result = perform(mvc, (RequestBuilder) request);
         if (result.getRequest().isAsyncStarted()) {
             boolean isComplete = completes(result);
             response.put("async", isComplete ? "completed" : "open");
@@ -97,6 +101,22 @@ final class MvcCases extends SpringCases {
         }
         if (inDetail) {
             addDetails(result, response);
+        }
+    }
+
+    /** Spring Data REST's handlers are not instrumented, so only the outcome shows that a request reached one. */
+    private static MvcResult perform(MockMvc mvc, RequestBuilder request) throws Exception {
+        MockHttpServletRequest[] sent = new MockHttpServletRequest[1];
+        if (request instanceof MockHttpServletRequestBuilder) {
+            ((MockHttpServletRequestBuilder) request).with(built -> sent[0] = built);
+        }
+        try {
+            return mvc.perform(request).andReturn();
+        } finally {
+            Object handler = sent[0] == null ? null : sent[0].getAttribute(MATCHING_HANDLER);
+            if (handler instanceof HandlerMethod && ((HandlerMethod) handler).getBeanType().getName().startsWith(DATA_REST)) {
+                Trace.enter("Spring Data REST");
+            }
         }
     }
 
