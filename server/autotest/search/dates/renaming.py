@@ -22,6 +22,8 @@ def with_plainest_dates(runner: CaseRunner, chosen: Chosen, usual: Trial | None)
         return chosen
     if any(option.violates for _, option in changes(runner, trial, usual.case)):
         return chosen  # it is named after its constraint
+    if behaves_as(usual, trial) and runs_as(usual, trial, trial.bits):
+        return chosen  # only its response tells which side of the rule it is on
     start = trial.case
     for slot in runner.slots(trial):
         value = trial.case.value_of(slot)
