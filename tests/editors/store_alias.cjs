@@ -9,7 +9,7 @@ const started = [];
 const standIns = {
   vscode: {
     ProgressLocation: {},
-    window: { withProgress: (_, task) => task() },
+    window: { withProgress: (_, task) => task({ report() {} }) },
     workspace: { isTrusted: true, getConfiguration: () => new Map() },
   },
   "node:fs": { ...fs, existsSync: (file) => !file.includes("WindowsApps") && fs.existsSync(file) },

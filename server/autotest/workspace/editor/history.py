@@ -90,6 +90,7 @@ class RecordedFinding:
     finding: Finding
     fingerprint: Fingerprint
     is_fixed: bool = False  # its reproducer passed when it last ran; it is kept in case the fix is undone
+    is_fixed_in_place: bool = False  # by a change of its own method, which may never have been saved
 
 
 class ChangedLines(NamedTuple):

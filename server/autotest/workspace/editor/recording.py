@@ -88,8 +88,9 @@ def worker_coverage_change(snapshot: ProjectSnapshot, module: str, lines: Lines,
 def retried_finding_change(snapshot: ProjectSnapshot, recorded: RecordedFinding, *, is_fixed: bool) -> HistoryChange:
     """Records a run of the finding's reproducer."""
     finding = recorded.finding
-    retried = replace(recorded, is_fixed=is_fixed)
     line = snapshot.line_map(finding.file, recorded.fingerprint).nearest_line(finding.line)
+    is_in_place = bool(line and snapshot.has_method_changed(finding.file, line, recorded.fingerprint))
+    retried = replace(recorded, is_fixed=is_fixed, is_fixed_in_place=is_fixed and is_in_place)
     if line and not is_fixed:
         retried = RecordedFinding(replace(finding, line=line), snapshot.fingerprint(finding.file))
 

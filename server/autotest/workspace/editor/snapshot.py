@@ -154,11 +154,14 @@ class ProjectSnapshot:
     def findings_in(self, file: str) -> Iterator[PlacedFinding]:
         """Gives each open finding in the file. One whose line was deleted moves up to the code before it."""
         for key, recorded in self.history.findings.items():
-            if recorded.finding.file != file or key in self.accepted or recorded.is_fixed:
+            if recorded.finding.file != file or key in self.accepted:
                 continue
             line = self.line_map(file, recorded.fingerprint).nearest_line(recorded.finding.line)
-            if line:
-                yield PlacedFinding(recorded.finding, line, self.has_method_changed(file, line, recorded.fingerprint))
+            if not line:
+                continue
+            has_changed = self.has_method_changed(file, line, recorded.fingerprint)
+            if not recorded.is_fixed or (recorded.is_fixed_in_place and not has_changed):
+                yield PlacedFinding(recorded.finding, line, has_changed)
 
     def failure_of(self, test: GeneratedTest) -> ChangedBehaviour | None:
         """Says how the test failed when it last ran, unless it was edited since, or the code is as when it passed."""
