@@ -12,7 +12,7 @@ from autotest.model.results import EndpointResult, WrittenTest
 from autotest.render.junit.stored_names import endpoint_of, names_a_success
 from autotest.render.junit.test_method import NamedScenario
 from autotest.search.core.case import Case
-from autotest.search.mocks.spy_stubs import has_spy_stub
+from autotest.search.mocks.spy_stubs import has_mocked_service, has_spy_stub
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +38,7 @@ class EndpointResults:
         if any(test.is_success for test in tests):
             if usual and has_spy_stub(search.runner, usual):
                 context += "-stubbed"
+            if usual and (has_spy_stub(search.runner, usual) or has_mocked_service(search.runner, usual)):
                 limits += ("service-stubbed",)
             return EndpointResult(endpoint, "tested", context, None, tests, example, limits)
 

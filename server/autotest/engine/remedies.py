@@ -35,6 +35,8 @@ class Remedies:
         self._context = runner.context
 
     def for_not_getting_in(self, trial: Trial) -> str:
+        if trial.is_ambiguous:
+            return f"{_PROJECTS} two handlers have this path. Give one of them another."
         catalog = self._context.catalog
         guards = [
             name for name in trial.observation.coverage.probes if catalog.is_a(name, *FILTERS, "HandlerInterceptor")

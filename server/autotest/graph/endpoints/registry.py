@@ -15,7 +15,7 @@ from autotest.model.endpoint import Endpoint
 from autotest.model.layout import Module, Problem, is_inside
 
 # A supertype from one of these packages is not the reason why a controller shows no mapping.
-_PACKAGES_WITHOUT_MAPPINGS = ("java.", "org.springframework.boot.", "org.springframework.beans.")
+_PACKAGES_WITHOUT_MAPPINGS = ("java.", *(f"org.springframework.{name}." for name in ("boot", "beans", "web")))
 
 
 class FileEndpoints(NamedTuple):

@@ -77,6 +77,16 @@ def changes(runner: CaseRunner, trial: Trial, usual: Case) -> list[Change]:
     return [Change(slot, slot.option(trial.case.value_of(slot))) for slot in slots if slot.path not in enclosing]
 
 
+def refuses_stored_value(runner: CaseRunner, trial: Trial, usual: Trial) -> bool:
+    """Whether a constructor refuses what a mock gave. The application would never have stored that."""
+    frames = trial.causes[-1].frames if trial.causes else ()
+    own = next((frame for frame in frames if runner.context.catalog.owns(frame.class_name)), None)
+    if own is None or own.method != "<init>":
+        return False
+    changed = changes(runner, trial, usual.case)
+    return bool(changed) and all(slot.origin == "answer" for slot, _ in changed)
+
+
 def describe(runner: CaseRunner, trial: Trial, usual: Case) -> tuple[Condition, ...]:
     """Returns the differences from `usual` as conditions, each wording once."""
     slots = runner.slots(trial)
@@ -358,7 +368,9 @@ class Selector:
         return shrink(self.runner, trial, toward, lambda other: runs_as(other, trial, needed_bits))
 
     def _is_impossible(self, trial: Trial, usual: Trial) -> bool:
-        """Whether only mocks can bring it about, by denying a row that they have just given."""
+        """Whether only mocks can bring it about, as by denying a row that they have just given."""
+        if refuses_stored_value(self.runner, trial, usual):
+            return True
         denied = self.runner.denied_rows(trial)
         return bool(denied) and not denied <= self.runner.denied_rows(usual)
 

@@ -126,6 +126,11 @@ class Trial:
         return any(thrown.is_a("OutOfMemoryError") for thrown in self.causes)
 
     @property
+    def is_ambiguous(self) -> bool:
+        """Whether Spring found two handlers for the request."""
+        return any((each.message or "").startswith("Ambiguous handler methods") for each in self.causes)
+
+    @property
     def is_server_error(self) -> bool:
         return self.has_escaped or self.status >= 500 or bool(self.envelope and self.envelope.is_server_error)
 

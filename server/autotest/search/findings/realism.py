@@ -7,7 +7,7 @@ from autotest.jvm.thrown import StopKind
 from autotest.libraries import known
 from autotest.search.core.case import Option, Shape, Slot
 from autotest.search.core.runner import CaseRunner
-from autotest.search.core.selection import changes
+from autotest.search.core.selection import changes, refuses_stored_value
 from autotest.search.core.trial import CLIENT_ERRORS, Trial, TrialOutcome
 from autotest.search.inputs.kinds import ValueKind
 from autotest.search.name_guesses import executes
@@ -20,11 +20,15 @@ _COLLECTIONS = ("List", "Set", "Collection", "Iterable")
 
 def is_realistic_failure(runner: CaseRunner, trial: Trial, usual: Trial | None) -> bool:
     """Whether the running application could fail as this shrunk trial does."""
+    if trial.is_ambiguous:
+        return True
     if usual is None or not usual.is_success:
         # With nothing to compare it to, a crash may well be the fault of our own made-up values.
         return trial.outcome is TrialOutcome.RAISED and not trial.calls and not trial.case
     changed = changes(runner, trial, usual.case)
     if trial.stopped_by is not StopKind.HANG and (_is_caused_by_test(trial) or _is_in_background(runner, trial)):
+        return False
+    if refuses_stored_value(runner, trial, usual):
         return False
     if not changed or not all(_can_happen(runner, trial, slot, option) for slot, option in changed):
         return False

@@ -148,7 +148,7 @@ class Caller:
                 yield from self._claims.slots()
 
     def _processor(self, case: Case, name: str, authority: str) -> Expression:
-        if self._own_principal:
+        if self._own_principal or self._principal_name == "String":
             return self._test_support("authentication", self._authentication(case, name, authority))
         granted = (New(GRANTED_AUTHORITY, (authority,)),)
         if self._token:

@@ -10,9 +10,9 @@ from autotest.libraries.rule import Container, Content
 from autotest.model.expressions import ArrayOf, Constant, Edit, Edited, Expression, New
 from autotest.model.java_types import ARRAY, STRING, JavaType
 from autotest.search import name_guesses
-from autotest.search.core.case import Case, Option, Shape, Value
+from autotest.search.core.case import Case, Option, Shape, Value, last_name
 from autotest.search.inputs.kinds import Place, ValueKind
-from autotest.search.inputs.options import FIRST_ENTRY, SECOND_ENTRY, Choices, entry_count, state
+from autotest.search.inputs.options import ENTRY_NAMES, FIRST_ENTRY, SECOND_ENTRY, Choices, entry_count, state
 from autotest.search.mocks.mock_node import CONTENT, MockValue, MockValueSpec, NodeFactory
 from autotest.search.words import words_of
 
@@ -137,7 +137,8 @@ class MockMap(MockValue):
 
     def _choices(self) -> Choices:
         is_filled = self.spec.is_answer or self.spec.path[0] in (Place.ATTRIBUTE, Place.SESSION)
-        options = [state(Shape.EMPTY, "empty"), state(Shape.ONE, "filled")]
+        is_row = self.spec.is_answer and last_name(self.spec.path) in ENTRY_NAMES  # it has all of its columns
+        options = [] if is_row else [state(Shape.EMPTY, "empty"), state(Shape.ONE, "filled")]
         return Choices(ValueKind.SHAPE, Shape.ONE if is_filled else Shape.EMPTY, options)
 
     def _keys(self) -> Mapping[str, JavaType | None]:

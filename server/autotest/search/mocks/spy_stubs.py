@@ -43,6 +43,15 @@ def has_spy_stub(runner: CaseRunner, trial: Trial) -> bool:
     return any(runner.answers.answer(key).call.is_on_spy for key in trial.calls)
 
 
+def has_mocked_service(runner: CaseRunner, trial: Trial) -> bool:
+    """Whether the handler met a mock of a service that does no I/O of its own, and should have been real."""
+    beans = runner.context.module.beans
+    mocked = {runner.answers.answer(key).call.mock_type.name for key in trial.calls_in_handler}
+    services = (name for each in mocked if not beans.is_boundary(each) for name in beans.catalog.subtypes(each))
+    is_service = (beans.annotations(name).has("Service") and not beans.is_boundary(name) for name in services)
+    return runner.context.plan.runs_services and any(is_service)
+
+
 def _innermost_spy_call(runner: CaseRunner, case: Case) -> Slot | None:
     spy_calls = runner.run(case, with_real_calls=True).observation.spy_calls
     spy_calls = tuple(each for each in spy_calls if not kotlin.is_mangled(each.key.signature))

@@ -16,10 +16,21 @@ def beans_called_statically(module: ModuleModel, reach: Reach) -> list[str]:
     beans = module.beans
     found = []
     for owner in dict.fromkeys(call.owner for call in reach.instructions(InstructionKind.STATIC_CALL)):
-        holds_settings = owner in beans.components and not beans.dependencies(owner) and not module.web.is_heavy(owner)
+        holds_settings = owner in beans.components and _needs_only_settings(module, owner)
         if holds_settings or owner in beans.libraries.bean_locators:
             found.append(owner)
     return found
+
+
+def _needs_only_settings(module: ModuleModel, name: str) -> bool:
+    """A static field outlives a test's context, so it must not hold a mock, nor a bean that has one."""
+    beans = module.beans
+    held = [each.type.name for each in beans.dependencies(name)]
+    needed = [*held, *(each.type.name for other in held for each in beans.dependencies(other))]
+    if any(beans.annotations(each).has("Service") or beans.is_boundary(each) for each in needed):
+        return False
+    is_plain = all(each in beans.components or each.endswith(".Environment") for each in needed)
+    return is_plain and not module.web.is_heavy(name)
 
 
 def beans_fetched_by_type(module: ModuleModel, reach: Reach) -> Iterator[Dependency]:

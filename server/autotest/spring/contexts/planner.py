@@ -37,7 +37,8 @@ def plan_context(
     can_sign_in = dialect.has_security_test and _has_security_chain(module, selected)
     has_filters = level.includes_filters and (can_sign_in or not dialect.has_security)
 
-    made_by_bean_methods = {product.name for name in selected.real for product in beans.products(name)}
+    configurations = (*selected.real, *(beans.applications if level.scans_application else ()))
+    made_by_bean_methods = {product.name for name in configurations for product in beans.products(name)}
     listed = sorted(name for name in selected.real if name not in controllers and name not in made_by_bean_methods)
     bound_properties = [name for name in listed if _is_only_bound(module, name)]
 
