@@ -11,6 +11,7 @@ from autotest.search.core.context import SearchContext
 from autotest.search.core.handler import Handler
 from autotest.search.inputs.guards import guarding_aspects
 from autotest.search.inputs.roles import Roles, find_roles
+from autotest.search.name_guesses import is_look_up
 from autotest.spring import web_layer
 from autotest.spring.access_rules import ACCESS_ANNOTATIONS, read_access_rule, role_authority
 
@@ -71,6 +72,15 @@ def _module_authorities(context: SearchContext) -> Iterator[str]:
         if context.module.web.is_or_makes(name, *web_layer.SECURITY_CHAINS, "UserDetailsService"):
             for code in catalog.code(name):
                 yield from _filter_chain_authorities(code)
+        if any("Role" in each.type.simple_name for each in context.module.beans.dependencies(name)):
+            yield from (role for code in catalog.code(name) for role in _looked_up_roles(code))
+
+
+def _looked_up_roles(code: Code) -> Iterator[str]:
+    """No rule need name the role of a new user, which `roles.findByName("ROLE_USER")` fetches."""
+    for constant, call in itertools.pairwise(code.instructions):
+        if constant.kind is InstructionKind.TEXT and constant.name.startswith(ROLE_PREFIX) and is_look_up(call.name):
+            yield constant.name
 
 
 def _filter_chain_authorities(code: Code) -> Iterator[str]:
