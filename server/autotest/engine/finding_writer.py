@@ -16,8 +16,9 @@ from autotest.search.assertions.literals import LiteralWriter
 from autotest.search.assertions.recording import scenario_of
 from autotest.search.assertions.scenario import Scenario
 from autotest.search.core.case import Case, Shape
+from autotest.search.core.differences import changes
 from autotest.search.core.runner import CaseRunner
-from autotest.search.core.selection import Chosen, Purpose, changes
+from autotest.search.core.selection import Chosen, Purpose
 from autotest.search.core.trial import Trial
 from autotest.search.core.trimming import without_idle_parts
 from autotest.search.findings.bug import Bug

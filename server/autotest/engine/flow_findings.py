@@ -9,7 +9,8 @@ from autotest.model.test_naming import TestNaming
 from autotest.render.junit.flow_class import FlowClassWriter
 from autotest.render.shell_script import shell_script
 from autotest.search.core.case import Case
-from autotest.search.core.selection import Chosen, Purpose, changes
+from autotest.search.core.differences import changes
+from autotest.search.core.selection import Chosen, Purpose
 from autotest.search.findings.bug import Bug
 from autotest.search.flows.access import ANONYMOUS, AccessCases
 from autotest.search.flows.recording import scenario_of

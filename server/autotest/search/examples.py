@@ -50,6 +50,7 @@ _TEXTS = (
     _Example("last ?name|surname|family name", "Walker", "Miller"),
     _Example("(full|real|author|display) name|author", "Alice Walker", "Alicia Miller"),
     _Example("file ?name", "notes.txt", "report.txt"),
+    _Example("(file|content|mime|media) type", "text/plain", "text/plain"),
     _Example("ip( address| addr)?|ipaddr|host", "192.0.2.10", "192.0.2.20"),
     _Example("address( line ?1?)?|street", "12 Main Street", "48 Park Avenue"),
     _Example("address line ?2|apartment|suite", "Suite 4", "Floor 2"),
@@ -64,7 +65,7 @@ _TEXTS = (
     _Example("otp|(verification|verify|captcha|sms) code", "482915", "482915"),
     _Example("payment (method|mode|type)", "credit-card", "invoice"),
     _Example("currency( code)?", "EUR", "EUR"),
-    _Example("lang(uage)?|locale", "en", "de"),
+    _Example("lang(uage)?( key| code)?|locale", "en", "de"),
     _Example("(time )?zone", "Europe/Paris", "Europe/Berlin"),
     _Example("url|uri|link|website|href", "https://example.com/new", "https://example.com/old"),
     _Example("img|image|icon|avatar|photo|picture|logo|cover", "new.png", "old.png"),
@@ -82,12 +83,12 @@ _TEXTS = (
     _Example("status|state", "ACTIVE", "ACTIVE"),
     _Example("type|kind|category", "standard", "premium"),
     _Example("flag|sex|gender|visible", "0", "0"),
-    _Example("authority|role", "ROLE_USER", "ROLE_USER"),
+    _Example("authorit(y|ie|ies)|roles?|(authority|role) name", "ROLE_USER", "ROLE_USER"),
     _Example("date|day", "2020-01-15", "2019-06-20"),
     _Example("time|timestamp|at", "2020-01-15 10:30:00", "2019-06-20 08:15:00"),
     _Example("page( size)?|limit|count|amount|price|quantity|age|year|version", "2", "3"),
     _Example("title|subject|headline", "Spring sale", "Winter sale"),
-    _Example("description|desc|summary|synopsis|intro", "A new description", "The old description"),
+    _Example("description|desc|summary|synopsis|intro|details?", "A new description", "The old description"),
     _Example("remarks?|notes?|comments?|content|body|text|message|msg", "A short note", "An older note"),
     _Example("(sort )?dir(ection)?|sort order|is asc", "desc", "desc"),
     _Example("sort( by| field)?|order( by)?( column)?", "id", "id"),
@@ -143,6 +144,8 @@ def example_text(name: str, is_stored: bool, owner: str = "") -> str:
     """A plausible text for the name, to send or, if `is_stored`, for a mock to answer. `owner` is its class."""
     if name == "state" and _PLACE.search(words_of(owner)):
         name = "province"
+    if name == "name" and last_word(owner) in ("role", "authority"):
+        name = "role"
     if example := _find_example(_TEXTS, name):
         if is_stored and owner and example.stored == _STORED_NAMES[0]:
             return _stored_name(subject_of(owner))

@@ -278,7 +278,7 @@ def is_paging_getter(method: str) -> bool:
 # Requests and responses
 
 _OPEN_PATH = re.compile(
-    r"(?i)log_?(in|out)|sign-?(in|up|out)|regist|auth|token|password|captcha|hook|callback|public|notify|verif"
+    r"(?i)log_?(in|out)|sign-?(in|up|out)|regist|auth(?!or)|authorize|token|password|captcha|hook|callback|public|notify|verif"
 )
 _TRANSPORT_REQUEST_HEADER = re.compile(r"(?i)forward|proxy|agent|real-ip|client.ip|requested|accept")
 _STANDARD_RESPONSE_HEADER = re.compile(

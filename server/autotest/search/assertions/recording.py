@@ -27,8 +27,9 @@ from autotest.search.assertions.scenario import Scenario, ScenarioOutcome, Scena
 from autotest.search.assertions.steady_cases import steady_cases
 from autotest.search.assertions.verification_selection import last_write, verifications_worth_writing
 from autotest.search.core.case import Case, Shape, Throws, last_name
+from autotest.search.core.differences import changes
 from autotest.search.core.runner import CaseRunner
-from autotest.search.core.selection import Chosen, Purpose, Selector, changes
+from autotest.search.core.selection import Chosen, Purpose, Selector
 from autotest.search.core.trial import Trial, TrialOutcome
 from autotest.search.dates.echoes import with_echoed_dates
 
@@ -75,7 +76,10 @@ class _Recorder:
         checks = stable_checks(literals, replays, constant_texts(runner) if replayed.is_exhaustive else ())
         if chosen.purpose is Purpose.LIMIT:
             outcome = [each for each in checks if each.kind in _OUTCOMES or each.subject == result_code_subject(trial)]
-            return scenario_of(runner, literals, chosen, replays).expecting(tuple(outcome))
+            # A form that is refused may show the same page.
+            is_on_page = trial.response.is_page and not trial.response.redirect
+            written = last_write(self._unpinned_verifications(replays)) if is_on_page else []
+            return scenario_of(runner, literals, chosen, replays).expecting(tuple(outcome), tuple(written))
         rows = RowChanges(runner, literals, replays)
         held = _Expectations(checks, self._unpinned_verifications(replays), rows.by_row)
         on_page = self._page_checks(chosen, replays, checks)

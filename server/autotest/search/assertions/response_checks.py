@@ -20,7 +20,7 @@ from autotest.search.name_guesses import is_boilerplate_json_path, is_standard_r
 _MOST_UNORDERED_ITEMS = 12  # they are all spelled out in one check
 _SPRINGS_DOWNLOAD_DEFENCE = "inline;filename=f.txt"  # a header that Spring adds against reflected downloads
 # Spring's own wording changes with its version, and names the project's classes.
-_FRAMEWORK_WORDING = re.compile(r"java\.(lang|util)\.|org\.springframework|\[Source:")
+_FRAMEWORK_WORDING = re.compile(r"java\.(lang|util)\.|org\.springframework|\[Source:|\w\[type='")
 _PAGING_DETAILS = ("$.pageable.", "$.sort.")
 _LONG_LIMIT = 2**63  # Java has no literal for a whole number from here on
 _BOOLEANS = (Literal("boolean", "true"), Literal("boolean", "false"))

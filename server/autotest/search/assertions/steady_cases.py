@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from autotest.search.assertions.replays import Replays, replay
+from autotest.search.core.differences import changes, describe
 from autotest.search.core.runner import CaseRunner
-from autotest.search.core.selection import Chosen, Purpose, Selector, changes, describe
+from autotest.search.core.selection import Chosen, Purpose, Selector
 from autotest.search.core.trial import Trial
 from autotest.search.core.trimming import trimmed
 from autotest.search.dates.renaming import with_plainest_dates

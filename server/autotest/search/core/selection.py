@@ -4,25 +4,26 @@ import enum
 import functools
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from autotest.search.assertions.conditions import Condition
-from autotest.search.core.case import Case, LaterCalls, Option, Path, Shape, Slot, Throws, last_name
+from autotest.search.core.artefacts import is_artefact
+from autotest.search.core.case import Case, LaterCalls, Option, Path, Shape, Slot, Throws
 from autotest.search.core.contrasts import with_contrasts
+from autotest.search.core.differences import Change, changes, describe
 from autotest.search.core.entries import with_entries
 from autotest.search.core.explorer import Explorer
 from autotest.search.core.limits import at_limits
 from autotest.search.core.made_up_texts import made_up_texts, try_plain_texts
 from autotest.search.core.neighbours import across_the_limit, in_each_state
-from autotest.search.core.runner import CaseRunner
 from autotest.search.core.shrinking import behaves_as, runs_as, shrink
 from autotest.search.core.trial import Trial
-from autotest.search.dates.steering import days_moved, passing_phrase
+from autotest.search.dates.steering import days_moved
 from autotest.search.example_ids import OTHER_ID
 from autotest.search.examples import PASSWORD, WRONG_PASSWORD
 from autotest.search.inputs.callers import LACKS_ROLE
-from autotest.search.inputs.kinds import NUMBER_KINDS, Place, ValueKind
+from autotest.search.inputs.kinds import NUMBER_KINDS, Place
 from autotest.search.inputs.options import SECOND_ENTRY
 from autotest.search.name_guesses import is_identifier
 from autotest.spring.contexts.levels import ContextLevel
@@ -32,6 +33,7 @@ _CANDIDATES_FOR_USUAL = 150  # the smallest cases; ranking one means listing all
 _MOST_IMPLAUSIBLE_CASES = 10  # after that many, each gain in coverage gets one try and no second
 _NO_HANDLER_STATUSES = (404, 405)
 _FORBIDDEN = 403
+_SERVER_ERROR = 500
 
 
 class Purpose(enum.StrEnum):
@@ -54,76 +56,12 @@ class Chosen:
     conditions: tuple[Condition, ...]  # how it differs from the usual case
 
 
-class Change(NamedTuple):
-    """A slot, and the value that a case gives it."""
-
-    slot: Slot
-    option: Option
-
-
 class AcceptedViolation(NamedTuple):
     """A request that breaks a constraint, and succeeded all the same."""
 
     slot: Slot
     option: Option
     trial: Trial
-
-
-def changes(runner: CaseRunner, trial: Trial, usual: Case) -> list[Change]:
-    """Returns the innermost differences from `usual`: a change inside a list says more than the list's being filled."""
-    paths = set(trial.case.differences(usual))
-    slots = [slot for slot in runner.slots(trial) if slot.path in paths]
-    enclosing = {slot.path[:end] for slot in slots for end in range(1, len(slot.path))}
-    return [Change(slot, slot.option(trial.case.value_of(slot))) for slot in slots if slot.path not in enclosing]
-
-
-def refuses_stored_value(runner: CaseRunner, trial: Trial, usual: Trial) -> bool:
-    """Whether a constructor refuses what a mock gave. The application would never have stored that."""
-    frames = trial.causes[-1].frames if trial.causes else ()
-    own = next((frame for frame in frames if runner.context.catalog.owns(frame.class_name)), None)
-    if own is None or own.method != "<init>":
-        return False
-    changed = changes(runner, trial, usual.case)
-    return bool(changed) and all(slot.origin == "answer" for slot, _ in changed)
-
-
-def describe(runner: CaseRunner, trial: Trial, usual: Case) -> tuple[Condition, ...]:
-    """Returns the differences from `usual` as conditions, each wording once."""
-    slots = runner.slots(trial)
-    conditions = []
-    for slot, option in _telling_changes(runner, trial, usual):
-        condition = Condition.of(slot, option.value, usual.value_of(slot))
-        phrase = passing_phrase(slot, trial.case, usual, slots) or _sameness_phrase(slot, trial.case, slots)
-        wording = f"{slot.label} {phrase}" if phrase else condition.wording
-        if slot.origin == "answer" and any(each.origin == "request" and each.label == slot.name for each in slots):
-            wording = wording.replace(slot.label, f"the stored {slot.name}")  # and not the one that is sent
-        conditions.append(replace(condition, wording=wording))
-    return tuple(dict.fromkeys(conditions))
-
-
-def _telling_changes(runner: CaseRunner, trial: Trial, usual: Case) -> list[Change]:
-    """That a row is found where usually none is says more than that its parts are there too."""
-    changed = changes(runner, trial, usual)
-    for slot in runner.slots(trial):
-        value = trial.case.value_of(slot)
-        if slot.call and value is Shape.PRESENT and usual.value_of(slot) in (Shape.NULL, Shape.EMPTY):
-            rest = [each for each in changed if each.slot.path[0] != slot.path[0] or each.option.value is not value]
-            changed = [Change(slot, slot.option(value)), *rest] if len(rest) < len(changed) else changed
-    return changed
-
-
-def _sameness_phrase(slot: Slot, case: Case, slots: list[Slot]) -> str:
-    """Of a text that was steered to equal another of its name, that is all there is to say."""
-    value = case.value_of(slot)
-    if slot.kind is not ValueKind.TEXT or not isinstance(value, str) or not value.strip():
-        return ""
-    for other in slots:
-        is_namesake = {other.origin, slot.origin} == {"request", "answer"} and last_name(other.path) == last_name(
-            slot.path
-        )
-        if is_namesake and other.path not in case and other.default == value:
-            return "matches the stored one" if other.origin == "answer" else "matches the one that is sent"
-    return ""
 
 
 class Selector:
@@ -267,7 +205,9 @@ class Selector:
 
     def _is_worth_showing(self, trial: Trial, slot: Slot, usual: Trial, covered: int) -> bool:
         """Judges a notable change that breaks no constraint."""
-        if not trial.is_usable or isinstance(slot.path[0], LaterCalls) or self._is_impossible(trial, usual):
+        if not trial.is_usable or isinstance(slot.path[0], LaterCalls) or is_artefact(self.runner, trial, usual):
+            return False
+        if _blames_server_for_input(trial):
             return False
         if behaves_as(usual, trial) and (slot.origin == "caller" or self.runner.handler.is_changing):
             return False
@@ -306,7 +246,7 @@ class Selector:
             shrunk = self._shrunk(trial, gain, toward=usual.case)
             # Odd data, such as a null in a stored row, earns a test only where a controller or service checks for it.
             is_wanted = gain & runner.context.coverage_bits.logic_bits or self._is_plausible(shrunk, usual)
-            if is_wanted and not self._is_impossible(shrunk, usual) and not self._is_noise(shrunk, usual, added):
+            if is_wanted and not is_artefact(self.runner, shrunk, usual) and not self._is_noise(shrunk, usual, added):
                 added.append(shrunk)
                 settled |= shrunk.bits
             else:
@@ -331,6 +271,7 @@ class Selector:
             changed = [slot for slot in slots if slot.path in paths]
             oddities = sum(_is_odd(slot, trial.case) for slot in changed)
             oddities += len(made_up_texts(self.runner, trial, usual, changed))
+            oddities += _blames_server_for_input(trial)
             merit = (relies_on_a_bug, len(paths) + 2 * oddities, days, -trial.bits.bit_count())
             turn = turns.setdefault((paths, trial.bits), len(turns))
             return merit, turn, _distance(trial.case, usual.case, changed)
@@ -352,7 +293,7 @@ class Selector:
                 continue
             trial = shrink(runner, found, usual.case, functools.partial(behaves_as, found))
             is_ordinary = all(_is_ordinary(option) for _, option in changes(runner, trial, usual.case))
-            if is_ordinary and not self._is_impossible(trial, usual):
+            if is_ordinary and not is_artefact(self.runner, trial, usual):
                 shown.add(trial.behaviour)
                 self.chosen.append(Chosen(trial, Purpose.NOTABLE, describe(runner, trial, usual.case)))
 
@@ -366,13 +307,6 @@ class Selector:
 
     def _shrunk(self, trial: Trial, needed_bits: int, toward: Case) -> Trial:
         return shrink(self.runner, trial, toward, lambda other: runs_as(other, trial, needed_bits))
-
-    def _is_impossible(self, trial: Trial, usual: Trial) -> bool:
-        """Whether only mocks can bring it about, as by denying a row that they have just given."""
-        if refuses_stored_value(self.runner, trial, usual):
-            return True
-        denied = self.runner.denied_rows(trial)
-        return bool(denied) and not denied <= self.runner.denied_rows(usual)
 
     def _is_noise(self, trial: Trial, usual: Trial, added: list[Trial]) -> bool:
         """Whether a made-up text is refused by a line that another test reaches already."""
@@ -397,6 +331,12 @@ def _distance(case: Case, usual: Case, slots: list[Slot]) -> float:
         (case.value_of(each), 0 if usual.value_of(each) is Shape.ABSENT else usual.value_of(each)) for each in amounts
     )
     return sum(abs(a - b) if isinstance(a, int | float) and isinstance(b, int | float) else math.inf for a, b in pairs)
+
+
+def _blames_server_for_input(trial: Trial) -> bool:
+    """Whether the handler itself answers 500 although nothing has failed, which no test should hold it to."""
+    has_failure = any(isinstance(value, Throws) for value in trial.case.values())
+    return trial.status == _SERVER_ERROR and not trial.thrown and not has_failure
 
 
 def _is_odd(slot: Slot, case: Case) -> bool:

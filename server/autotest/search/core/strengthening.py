@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from autotest.search.core.case import Case
+from autotest.search.core.differences import changes, describe
 from autotest.search.core.runner import CaseRunner
-from autotest.search.core.selection import Chosen, Purpose, Selector, changes, describe
+from autotest.search.core.selection import Chosen, Purpose, Selector
 from autotest.search.core.trial import Trial
 
 _MOST_CANDIDATES = 60  # each must run again, with the slow mapping of probes to lines

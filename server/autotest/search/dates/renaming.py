@@ -5,8 +5,9 @@ The search may trip a rule with a date that was meant for another, or that is na
 
 import itertools
 
+from autotest.search.core.differences import changes, describe
 from autotest.search.core.runner import CaseRunner
-from autotest.search.core.selection import Chosen, Purpose, changes, describe
+from autotest.search.core.selection import Chosen, Purpose
 from autotest.search.core.shrinking import behaves_as, runs_as
 from autotest.search.core.trial import Trial
 from autotest.search.dates.moment import Moment

@@ -12,8 +12,8 @@ from autotest.model.expressions import ClassOf
 from autotest.model.java_types import simple_name
 from autotest.search.assertions.checks import Check, CheckKind
 from autotest.search.core.case import Case, Option
+from autotest.search.core.differences import Change, changes
 from autotest.search.core.runner import CaseRunner
-from autotest.search.core.selection import Change, changes
 from autotest.search.core.shrinking import shrink
 from autotest.search.core.trial import CLIENT_ERRORS, Trial, TrialOutcome
 from autotest.search.example_ids import ANY_UUID

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from autotest.jvm.protocol import CallKey, Snapshot, walk_snapshots
 from autotest.jvm.thrown import StopKind
 from autotest.libraries import known
+from autotest.search.core.artefacts import refuses_stored_value
 from autotest.search.core.case import Option, Shape, Slot
+from autotest.search.core.differences import changes
 from autotest.search.core.runner import CaseRunner
-from autotest.search.core.selection import changes, refuses_stored_value
 from autotest.search.core.trial import CLIENT_ERRORS, Trial, TrialOutcome
 from autotest.search.inputs.kinds import ValueKind
 from autotest.search.name_guesses import executes

@@ -12,6 +12,7 @@ from autotest.search.core.selection import Chosen, Purpose
 from autotest.search.flows import names
 from autotest.search.flows.runner import Flows, FlowTrial
 from autotest.search.flows.set_ups import SetUp, carried_inputs
+from autotest.search.name_guesses import is_meant_to_be_open
 
 ANONYMOUS = "anonymous"
 OWNER = "owner"
@@ -70,6 +71,8 @@ class AccessCases:
         for visit in self.visits:
             if visit.caller == ANOTHER_USER and owner and not owner.trial.is_success:
                 continue  # their role is refused
+            if visit.caller == ANONYMOUS and visit.trial.has_entered and is_meant_to_be_open(self.runner.handler.path):
+                continue  # what it lacks is the caller's account
             may_be_pinned = is_restricted and visit.caller not in (ANONYMOUS, ANOTHER_USER)
             if visit.trial.case and visit.trial.is_usable and (may_be_pinned or not visit.trial.is_success):
                 chosen.append(Chosen(visit.trial, Purpose.NOTABLE, (Condition(f"the caller {visit.wording}", slot),)))

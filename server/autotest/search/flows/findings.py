@@ -8,7 +8,8 @@ from autotest.model.expressions import integer
 from autotest.model.results import FindingKind
 from autotest.search.assertions.checks import Check, CheckKind
 from autotest.search.core.case import Case, Shape, Slot, Throws, Value
-from autotest.search.core.selection import Selector, changes
+from autotest.search.core.differences import changes
+from autotest.search.core.selection import Selector
 from autotest.search.core.trial import Trial, TrialOutcome
 from autotest.search.findings.bug import Bug, answered_differently, handler_frame
 from autotest.search.findings.crashes import crashes_and_hangs

@@ -1,6 +1,6 @@
 """How an account's role is stored, and what gives a new account another one."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from autotest.model.schema import Column, ColumnKind, Row
 from autotest.search.core.case import Carried
@@ -42,11 +42,16 @@ def role_rows(world: World, seeded: Mapping[str, list[Row]], roles: Roles) -> li
     return set_ups
 
 
-def grants(world: World, account: SetUp, seeded: Mapping[str, list[Row]], roles: Roles) -> list[Grant]:
-    """One for each role that the account's table, or a table that joins it, can hold."""
+def grants(
+    world: World, account: SetUp, seeded: Mapping[str, list[Row]], roles: Roles, written: Sequence[str] = ()
+) -> list[Grant]:
+    """One for each role that the account's table, or a table that joins it, can hold.
+
+    The tables that were `written` along with the account come first, since a schema may have a join table left over.
+    """
     tables = world.tables
     stored_roles = world.roles
-    for table in (account.table, *tables.names):
+    for table in dict.fromkeys((account.table, *written, *tables.names)):
         account_column = "" if table == account.table else _accounts_column(world, table, account.table)
         if table != account.table and not account_column:
             continue

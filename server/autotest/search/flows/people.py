@@ -186,7 +186,7 @@ class People:
         before = self._flows.chains.enter(self._world.chain_of(needing(first))[:-1])
         self._flows.chains.enter(self._world.chain_of(needing(first)))
         stored = self._flows.chains.database.changes_since(before.state if before else SEEDED)
-        available = self._grants(first)
+        available = grants(self._world, first, self._seeded, self._roles, [each.table for each in stored])
         self._world.grants = {each.role: each for each in available}
         ordinary = next((each.role for each in available if each.is_stored_by(stored)), "")
         others = sorted(

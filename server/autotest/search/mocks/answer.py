@@ -186,6 +186,9 @@ class Answer:
         # Neither need lead to a branch that would ask for a test, as in `Optional.filter`.
         if self._checks_password or (self.call.method.name.startswith("exists") and self.call.returns.is_primitive):
             return [dataclasses.replace(option, is_notable=True) for option in options]
+        is_repository = self._fixtures.catalog.is_a(self.call.mock_type.name, "Repository")
+        if is_repository and self.call.method.name.startswith("save"):
+            return [option for option in options if option.value is not Shape.NULL]
         if not self._null_means_not_found():
             return options
         not_found = Option(Shape.NULL, "does not exist", is_notable=True, is_realistic=self.call.may_find_nothing)

@@ -1,0 +1,35 @@
+"""Recognises the trials that only mocks can bring about, which get no test."""
+
+from autotest.search.core.case import Shape
+from autotest.search.core.differences import changes
+from autotest.search.core.runner import CaseRunner
+from autotest.search.core.trial import Trial
+from autotest.search.mocks.exceptions import FAILURE_MESSAGE
+
+
+def is_artefact(runner: CaseRunner, trial: Trial, usual: Trial) -> bool:
+    if refuses_stored_value(runner, trial, usual) or _contradicts_stubbed_service(runner, trial, usual):
+        return True
+    if trial.is_success and FAILURE_MESSAGE in (trial.response.body or ""):
+        return True  # nobody wants a failure to go on passing for a success
+    denied = runner.denied_rows(trial)
+    return bool(denied) and not denied <= runner.denied_rows(usual)
+
+
+def refuses_stored_value(runner: CaseRunner, trial: Trial, usual: Trial) -> bool:
+    """Whether a constructor refuses what a mock gave. The application would never have stored that."""
+    frames = trial.causes[-1].frames if trial.causes else ()
+    own = next((frame for frame in frames if runner.context.catalog.owns(frame.class_name)), None)
+    if own is None or own.method != "<init>":
+        return False
+    changed = changes(runner, trial, usual.case)
+    return bool(changed) and all(slot.origin == "answer" for slot, _ in changed)
+
+
+def _contradicts_stubbed_service(runner: CaseRunner, trial: Trial, usual: Trial) -> bool:
+    """Whether a look-up finds nothing after a stub has stood in for the method that would have stored the row."""
+    calls = [runner.answers.answer(key).call for key in trial.calls]
+    first = next((index for index, call in enumerate(calls) if call.is_on_spy), len(calls))
+    later = {(call.key,) for call in calls[first + 1 :] if call.is_look_up}
+    changed = changes(runner, trial, usual.case) if later and runner.handler.is_changing else []
+    return any(slot.path in later and option.value in (Shape.NULL, Shape.EMPTY) for slot, option in changed)
