@@ -107,7 +107,7 @@ def test_a_list_is_asserted_by_its_rows_in_their_order_and_leaves_out_another_us
 
 def test_a_query_gets_tests_of_its_filters_and_pages_and_of_a_row_that_it_hides():
     tests = written("GET /api/equipment")
-    assert '.param("q", "ILLOW")' in tests['answers 200 when q is "ILLOW"']
+    assert '.param("q", "ILLOW")' in tests["answers 200 when q matches a stored name"]
     assert "hasSize(1)" in tests["answers 200 when page is 1 and size is 2"]
     assert "hasSize(1)" in tests["answers 200 when there is an equipment that is retired"]
     [at_limit] = [source for name, source in tests.items() if name.startswith("answers 200 when maxDailyRate is")]

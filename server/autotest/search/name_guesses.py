@@ -60,7 +60,7 @@ def qualified_noun(noun: str, result: str) -> str:
 
 
 def plural_of(noun: str) -> str:
-    return f"{noun} entries" if _UNCOUNTABLE.search(noun) else regular_plural(noun)
+    return f"{noun} entries" if _UNCOUNTABLE.search(noun) else regular_plural(re.sub("(?<=el|al)f$", "ve", noun))
 
 
 def is_result_wrapper(noun: str) -> bool:

@@ -173,6 +173,12 @@ class Trial:
         return all(simple_name(name) in _CATCH_ALL for name in matching)
 
     @property
+    def is_hushed(self) -> bool:
+        """Whether a catch-all answers an exception with an empty success, which no client can tell from a real one."""
+        is_empty = not self.response.body_length and not self.response.is_page
+        return self.status // 100 == 2 and is_empty and self.is_caught_by_catch_all
+
+    @property
     def is_fixtures_fault(self) -> bool:
         """Whether a constructor or a setter refused the values with which a mock's answer was to be made."""
         owns = self._context.catalog.owns
@@ -243,7 +249,7 @@ class Trial:
         if not is_meant:
             return TrialOutcome.CRASH
         is_told_as_success = self.status < 400 and thrown.is_a(*_UNREADABLE_REQUESTS)
-        if self.status >= 500 or (is_client_error and self.is_server_error) or is_told_as_success:
+        if self.status >= 500 or (is_client_error and self.is_server_error) or is_told_as_success or self.is_hushed:
             return TrialOutcome.RAISED
         return TrialOutcome.REFUSAL
 

@@ -22,6 +22,7 @@ from autotest.search.findings.invalid_input import why_unchecked
 from autotest.search.findings.realism import is_realistic_failure
 
 _CONFIRMING_LOOP_LIMIT = LOOP_LIMIT * 100  # a loop that is only long ends within this
+_BLAMING_THE_CLIENT = (400, 409, 422)
 _MOST_TRIALS_SHRUNK = 4  # of one cause, until one is realistic; shrinking costs runs
 
 # How the databases and Hibernate word what they refuse. The worker does not report an SQL state.
@@ -89,7 +90,10 @@ def crashes_and_hangs(
         if example is None:
             continue
         if failure.kind is not _FailureKind.HANG:
-            yield _server_error(runner, failure, example, changes(runner, example, _baseline(usual)))
+            bug = _server_error(runner, failure, example, changes(runner, example, _baseline(usual)))
+            # However it came about, a client whose request is at fault gets the right status.
+            if example.status not in _BLAMING_THE_CLIENT or not (bug.is_bad_input or failure.fault):
+                yield bug
         elif _is_endless(runner, example):
             frame = _project_frame(runner, example) or handler_frame(runner)
             yield Bug("hang", failure.place, frame, "The request does not end.", example, Check(CheckKind.ENDS))
@@ -106,6 +110,8 @@ def _failure_of(runner: CaseRunner, trial: Trial, is_all_real: bool) -> _Failure
     is_hidden_crash = is_hidden_crash and (trial.is_swallowed or trial.is_caught_by_catch_all)
     is_mapped_to_500 = is_all_real and trial.status >= 500 and bool(_database_fault(trial))
     is_failure = trial.outcome in (TrialOutcome.CRASH, TrialOutcome.RAISED) and trial.is_server_error
+    if trial.is_hushed and trial.outcome is TrialOutcome.RAISED and trial.exception_handler:
+        return _Failure(_FailureKind.SWALLOWED_MISTAKE, frame_of(runner, trial.exception_handler))
     if not (is_failure or is_hidden_crash or is_mapped_to_500):
         return None
     thrown = trial.thrown
@@ -255,7 +261,7 @@ def _message(runner: CaseRunner, failure: _Failure, trial: Trial) -> str:
 
 def _expectation(failure: _Failure, trial: Trial) -> Check:
     """Where a handler hides the error behind a harmless status, the status cannot show that it is fixed."""
-    if trial.is_swallowed and trial.status < 500 and not trial.has_escaped:
+    if (trial.is_swallowed or trial.is_hushed) and trial.status < 500 and not trial.has_escaped:
         return answered_differently(trial)
     if trial.thrown and trial.status < 500 and not trial.has_escaped:
         if failure.kind is _FailureKind.CRASH:

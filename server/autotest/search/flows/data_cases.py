@@ -74,7 +74,9 @@ class DataCases:
                 if other and column and slot.kind is ValueKind.TEXT and column.name in other.constants:
                     trial = runner.attempt(with_rows(Case({slot.path: other.constants[column.name]}), other))
                     if not trial.is_success:
-                        wording = f"{slot.label} is that of {row_phrase(self._world, other)}"
+                        wording = (
+                            f"{slot.label} is that of {other.phrase or 'another ' + self._world.tables.noun(table)}"
+                        )
                         yield Chosen(trial, Purpose.NOTABLE, (Condition(wording, slot),))
 
     def _look_ups(self, case: Case, found: FlowTrial) -> Iterator[Chosen]:

@@ -117,7 +117,8 @@ class Discovery:
             return
         ranked = [table for table in runner.links.related if table in inserted]
         parents = [table for table in ranked if not set(world.tables.references(table).values()) & set(inserted)]
-        main = next(iter(parents or ranked), None)
+        in_path = [table for table in ranked[:1] if table in map(world.tables.named, runner.endpoint.path.split("/"))]
+        main = next(iter(in_path or parents or ranked), None)
         if main is None or main in world.rows:
             return
         first = world.put(created_row(runner, trial, main, world.free_name(world.tables.noun(main))))

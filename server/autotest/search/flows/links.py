@@ -77,7 +77,7 @@ class Links:
                 is_own = table in self.related[:1] and self._handler.is_changing and not is_in_path
                 is_unique = (column.name,) in tables[table].unique
                 links.append(Link(table, column.name, is_likely=not is_own and (is_unique or is_in_path)))
-        if table := tables.named(name):
+        if "of" not in words and (table := tables.named(name)):  # `numberOfBooks` is no book
             links += [Link(table, column, is_in_path) for column in self._labels(table) if slot.kind is ValueKind.TEXT]
             links += [Link(table)] if self._fits(slot, table) and slot.kind is not ValueKind.TEXT else []
         enclosing = [self._through_foreign_key(each) or tables.named(each) for each in outer[-1:]]

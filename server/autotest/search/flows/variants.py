@@ -67,6 +67,8 @@ def varied_text(text: str, number: int) -> str:
     if _FIRST_NAME.search(text):
         other = names.PEOPLE[number]
         return _FIRST_NAME.sub(lambda name: other.capitalize() if name[0].istitle() else other, text)
+    if address := re.fullmatch(r"(\d+)( [A-Za-z ]+)", text):
+        return f"{int(address[1]) + number}{address[2]}"
     if digits := re.fullmatch(r"(.*?)(\d{1,4})", text):
         return digits[1] + str(int(digits[2]) + _NUMBER_STEPS[number - 1]).zfill(len(digits[2]))[-len(digits[2]) :]
     if len(text) < _SHORTEST_TEXT or text.isupper():

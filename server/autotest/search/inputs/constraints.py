@@ -79,6 +79,8 @@ class Constraints:
                     [candidate] * math.ceil((self.min_size + 2) / (len(candidate) + 2))
                 )  # whole words
             longest = self.max_size or len(candidate)
+            if " " in candidate[self.min_size : longest + 1] and len(candidate) > longest:
+                candidate = candidate[: longest + 1].rpartition(" ")[0]  # no word is cut short
             sized = resized(candidate, max(self.min_size, min(len(candidate), longest)))
             if all(matches(pattern, sized) is not False for pattern in self.patterns):
                 return sized

@@ -160,7 +160,8 @@ class _InputReader:
         if self._is_loaded_by_controller(parameter) or java_type.name == kotlin.CONTINUATION:
             return
         if self._is_bound_from_one_word(parameter):
-            self._add_value(InputName(Place.QUERY, parameter.name), parameter)
+            name = parameter.annotations.text("ModelAttribute", "value", "name") or parameter.name
+            self._add_value(InputName(Place.QUERY, name), parameter)
         elif self._catalog.owns(java_type.name) or not java_type.name.startswith(_FRAMEWORKS):
             self._add_form(parameter)
 

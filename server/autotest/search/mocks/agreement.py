@@ -22,7 +22,7 @@ def with_agreeing_counts(answers: Sequence[Answer], case: Case) -> Case:
 
 
 def denied_rows(answers: Sequence[Answer], case: Case, observation: Observation) -> Iterator[CallKey]:
-    """The look-ups that find nothing under an id, although an earlier answer held that very row.
+    """The look-ups that find nothing under an id, although an earlier answer held that very row or said it exists.
 
     `answers` are those of the observed calls, in their order. The observation must be in detail.
     """
@@ -34,8 +34,16 @@ def denied_rows(answers: Sequence[Answer], case: Case, observation: Observation)
             earlier = [row.before for row in observation.rows if row.key in observation.calls[:index]]
             is_first = key not in observation.calls[:index]
             is_denied = is_first and case.get((key,)) in _NOTHING and _holds(earlier, answer, _texts(arguments))
+            earlier_calls = zip(answers, calls[:index], strict=False)
+            alike = [each for each, (_, asked) in earlier_calls if asked == arguments]
+            is_denied |= case.get((key,)) in _NOTHING and any(_says_it_exists(each, answer, case) for each in alike)
         if is_denied and (answer.row or answer.call.is_look_up):
             yield key
+
+
+def _says_it_exists(check: Answer, look_up: Answer, case: Case) -> bool:
+    is_same_query = check.call.method.name == "existsBy" + look_up.call.method.name.partition("By")[2]
+    return is_same_query and check.call.mock == look_up.call.mock and case.value_of(check.slot) is True
 
 
 def _holds(rows: Sequence[Snapshot | None], look_up: Answer, ids: set[str]) -> bool:

@@ -191,7 +191,10 @@ class Answer:
             return [option for option in options if option.value is not Shape.NULL]
         if not self._null_means_not_found():
             return options
-        not_found = Option(Shape.NULL, "does not exist", is_notable=True, is_realistic=self.call.may_find_nothing)
+        # The method that a stub stands in for may well throw instead.
+        not_found = Option(
+            Shape.NULL, "does not exist", is_notable=not self.call.is_on_spy, is_realistic=self.call.may_find_nothing
+        )
         return [not_found if option.value is Shape.NULL else option for option in options]
 
     def _null_means_not_found(self) -> bool:
