@@ -35,6 +35,15 @@ def test_a_page_without_a_model_is_checked_by_what_it_says(cookbook):
     assert cookbook.missing_from("GET /pages/{id}", 'containsString("Winter sale")', '"No such recipe"') == []
 
 
+def test_a_service_stays_real_where_the_application_class_makes_a_bean_for_it(cookbook):
+    assert cookbook.endpoints["GET /exports"]["limits"] == ["database-mocked", "aspects-off"]
+    assert cookbook.missing_from("GET /exports", '.param("batchId", ', "{alicia@example.com: ") == []
+
+
+def test_a_bean_that_fills_a_static_field_is_there_for_a_refusal(cookbook):
+    assert "isConflict" in cookbook.source("GET /exports")
+
+
 def test_what_cannot_run_is_named_as_a_limit(cookbook):
     assert "services-mocked" in cookbook.endpoints["GET /ratings/count"]["limits"]
     assert "body-advice-off" in cookbook.endpoints["POST /imports"]["limits"]

@@ -8,6 +8,7 @@ import pytest
 from autotest.jvm.protocol import Response
 from autotest.model.expressions import integer
 from autotest.search.assertions.checks import Check, CheckKind
+from autotest.search.assertions.json_paths import lacking_member
 from autotest.search.assertions.literals import LiteralWriter
 from autotest.search.assertions.recording import record
 from tests.search.fakes import Bean, JavaException, Refused, fake_runner, selected
@@ -83,6 +84,11 @@ def test_a_variation_asserts_only_what_differs_from_the_usual_case():
         Check(CheckKind.JSON_ABSENT, ("$.colour",)),
         Check(CheckKind.JSON_MEMBER_COUNT, ("$",), integer(2)),
     )
+
+
+def test_an_empty_object_lacks_its_members_and_is_itself_there():
+    assert lacking_member({"specs": {}}, "$.specs.name") == "$.specs.name"
+    assert lacking_member({"id": 7}, "$.specs.name") == "$.specs"
 
 
 def test_a_write_is_verified_and_so_is_its_absence_after_a_refusal():

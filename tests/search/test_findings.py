@@ -52,6 +52,45 @@ def test_a_sort_that_spring_data_refuses_is_one_bug_for_all_lists():
     assert (bug.cause, bug.is_bad_input) == (exception, True)
 
 
+def test_two_handlers_on_one_path_are_a_bug_although_nothing_succeeds():
+    def handler(run):
+        raise JavaException("java.lang.IllegalStateException", "Ambiguous handler methods mapped for '/products/7'")
+
+    [bug] = bugs("GET /products/{id}", handler)
+    assert "another handler has the same path" in bug.message
+
+
+@pytest.mark.parametrize(("method", "count"), [("<init>", 0), ("check", 1)])
+def test_a_stored_value_that_its_constructor_refuses_is_no_bug(method, count):
+    def handler(run, productId: int):
+        product = run.mock("productRepository.findById", productId)
+        if product and run.equals(product["stock"], 0):
+            raise JavaException("com.example.shop.error.ConflictException", frames=[(SERVICE, method, 30)])
+
+    assert [bug.kind for bug in bugs("POST /orders", handler)].count("server-error") == count
+
+
+def behind_a_catch_all(is_failing, failure):
+    def handler(run, floor: str):
+        if run.branch(is_failing(run, floor)):
+            raise failure
+
+    runner = fake_runner("bugs", "GET /kiosk/directions", handler)
+    return [bug.message for bug in find_bugs(runner, selected(runner))]
+
+
+@pytest.mark.parametrize(("floor", "count"), [("a" * 300, 0), ("0", 1)], ids=["bad input", "valid input"])
+def test_a_crash_that_ends_in_400_is_a_bug_only_for_valid_input(floor, count):
+    failure = JavaException(NULL_POINTER, status=400, frames=[("com.example.library.KioskController", "directions", 24)])
+    assert len(behind_a_catch_all(lambda _, sent: sent == floor, failure)) == count
+
+
+def test_a_refused_caller_who_gets_an_empty_200_is_a_bug():
+    failure = JavaException("org.springframework.security.core.AuthenticationException", status=200)
+    [message] = behind_a_catch_all(lambda run, _: run.request.caller is None, failure)
+    assert "is answered with status 200" in message
+
+
 def test_a_request_that_does_not_end_is_a_hang():
     [bug] = failing_for_one_id(LostJvm())
     assert (bug.kind, bug.expectation.kind) == ("hang", CheckKind.ENDS)
