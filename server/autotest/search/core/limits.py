@@ -14,8 +14,8 @@ def at_limits(runner: CaseRunner, usual: Trial) -> Iterator[tuple[str, Slot, Tri
         best = usual
         moved = None
         for slot in runner.request.slots(usual.case):
-            if slot.label.lower().endswith("email"):
-                continue  # its limit is the standard's, which no client reaches and few columns hold
+            if slot.is_identifier or slot.label.lower().endswith("email"):
+                continue  # no row has the id 0, and few columns hold the longest address that the standard allows
             limits = [_limit(side, option, usual.case.value_of(slot)) for option in slot.options if option.is_enforced]
             for limit in limits:
                 if limit is not None and limit != usual.case.value_of(slot) and runner.budget.allows():
