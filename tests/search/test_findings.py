@@ -81,7 +81,9 @@ def behind_a_catch_all(is_failing, failure):
 
 @pytest.mark.parametrize(("floor", "count"), [("a" * 300, 0), ("0", 1)], ids=["bad input", "valid input"])
 def test_a_crash_that_ends_in_400_is_a_bug_only_for_valid_input(floor, count):
-    failure = JavaException(NULL_POINTER, status=400, frames=[("com.example.library.KioskController", "directions", 24)])
+    failure = JavaException(
+        NULL_POINTER, status=400, frames=[("com.example.library.KioskController", "directions", 24)]
+    )
     assert len(behind_a_catch_all(lambda _, sent: sent == floor, failure)) == count
 
 

@@ -20,6 +20,10 @@ _EVENT_GETTERS = ("getSource", "getTimestamp")  # Spring's own
 _GETTER_PREFIX = re.compile("^(get|is)(?=[A-Z])")
 
 
+def property_name(getter: str) -> str:
+    return decapitalized(_GETTER_PREFIX.sub("", getter))
+
+
 class ArgumentChecks:
     """Reads checks off the snapshots of an argument. It leaves out what only repeats the test's own factories."""
 
@@ -120,7 +124,7 @@ class ArgumentChecks:
                 continue
             expected = self._literals.of(value)
             if expected is not None and factory_values.get(getter) != expected:
-                name = decapitalized(_GETTER_PREFIX.sub("", getter))
+                name = property_name(getter)
                 checks.append(ArgumentCheck(getters, ArgumentCheckKind.ITEM_PROPERTY, expected, name=name))
         return checks
 

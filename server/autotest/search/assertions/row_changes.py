@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from autotest.jvm.protocol import AnsweredRow, CallKey, Snapshot
 from autotest.model.expressions import Edited, Expression, Factory, New, walk
 from autotest.model.java_types import JavaType
-from autotest.search.assertions.argument_checks import ArgumentChecks
+from autotest.search.assertions.argument_checks import ArgumentChecks, property_name
 from autotest.search.assertions.literals import LiteralWriter, id_getter
 from autotest.search.assertions.scenario import (
     ArgumentCheck,
@@ -102,6 +102,17 @@ class RowChanges:
             yield ArgumentCheck(getters, kind, expected)
         elif after.size is not None and after.size != ((before.size if before else 0) or 0):
             yield from ArgumentChecks(self._runner.context, self._literals).container_checks(getters, after)
+        elif before and before.items and after.items and after.size == 1:
+            yield from self._item_changes(getters, before.items[0], after.items[0])
+
+    def _item_changes(
+        self, getters: tuple[str, ...], before: Snapshot | None, after: Snapshot | None
+    ) -> Iterator[ArgumentCheck]:
+        """For the only entry of a row's list, which JPA stores along with the row."""
+        for check in self._object_changes((), before, after) if after and after.getters else ():
+            if check.kind is ArgumentCheckKind.EQUALS and len(check.getters) == 1 and check.expected is not None:
+                name = property_name(check.getters[0])
+                yield ArgumentCheck(getters, ArgumentCheckKind.ITEM_PROPERTY, check.expected, name=name)
 
     def _object_changes(
         self, getters: tuple[str, ...], before: Snapshot | None, after: Snapshot
