@@ -131,3 +131,12 @@ def test_a_changed_query_of_a_mock_is_listed_and_a_renamed_method_is_not(edited,
     assert [
         each.code for each in gaps(edits, [ModuleResult(cases=dict.fromkeys(before, 1), mocked_files={file})])
     ] == codes
+
+
+def test_a_text_that_continues_a_statement_is_reached_with_it(edited):
+    edits, before, _ = edited(SERVICE, '("0.90")', '(\n"0.80")')
+    start, text = edits[0].numbers
+    result = ModuleResult(cases=dict.fromkeys(before, 1), runnable=frozenset({(SERVICE, start)}))
+    assert [each.lines for each in gaps(edits, [result])] == [(start, text)]
+    result.reached.add((SERVICE, start))
+    assert not list(gaps(edits, [result]))

@@ -16,6 +16,7 @@ _OF_SERVERS = re.compile(
 )
 _CROSS_ORIGIN = re.compile(r"CrossOrigin|\bCors[A-Z]|\.cors\(|[aA]llowed(Origin|Method|Header)")
 _TEXT_OR_ANNOTATION = re.compile(r'"[^"]*"|@\w+')
+_LONGEST_STATEMENT = 10  # lines
 _OTHER_CODE = (".groovy", ".scala")
 
 
@@ -30,7 +31,7 @@ def gaps(edits: Sequence[Edit], results: Collection[ModuleResult]) -> Iterator[N
             number
             for edit in own
             for number, text in zip(edit.numbers, edit.shown.added or ("removed",), strict=False)
-            if (file, number) in runnable - reached and text.strip(" \t{}();")
+            if _running_line(file, number, text, runnable) in runnable - reached and text.strip(" \t{}();")
         )
         if unreached:
             yield NotCompared("not-reached", "No request ran these changed lines.", file=file, lines=tuple(unreached))
@@ -40,6 +41,13 @@ def gaps(edits: Sequence[Edit], results: Collection[ModuleResult]) -> Iterator[N
             yield NotCompared("not-reached", "No endpoint that ran is known to use this file.", file=file)
     if lost := [name for result in results for name in result.lost_columns]:
         yield NotCompared("other-schema", f"What the base stores in {', '.join(lost)} has no counterpart by that name.")
+
+
+def _running_line(file: str, number: int, text: str, runnable: Collection[tuple[str, int]]) -> tuple[str, int]:
+    """A text that continues a statement, such as a query, has no code of its own. It runs with the line before it."""
+    reach = _LONGEST_STATEMENT if text.lstrip(" \t+").startswith('"') else 1
+    above = ((file, each) for each in range(number, number - reach, -1))
+    return next((line for line in above if line in runnable), (file, number))
 
 
 def _why_not_in_force(file: str, edits: Sequence[Edit], results: Collection[ModuleResult]) -> str | None:
