@@ -3,6 +3,7 @@ import pytest
 from autotest.api import AuditOptions, AutotestError, Shard, open_graph
 from autotest.audit.git_diff import changes_since
 from autotest.audit.plan import make_plan
+from autotest.audit.report_assembly import base_report
 from tests.audit.commands import PRICING, PRODUCT_SERVICE, commit_all, edit, git
 
 
@@ -78,3 +79,17 @@ def test_modules(copy_project):
     assert plan_of(root, modules=(f"./{module}/",)).modules == [module]
     with pytest.raises(AutotestError, match=f"no module 'nowhere'.*{module}"):
         plan_of(root, modules=("nowhere",))
+
+
+def test_exported_repositories_are_planned_for_the_whole_application_and_else_named(copy_project):
+    root = copy_project("tests/fixtures/library")
+    assert len(make_plan(open_graph(root), AuditOptions()).endpoints) == 12  # there is nothing else to report on
+    (root / "src/main/java/Pings.java").write_text('@RestController class Pings { @GetMapping("/ping") void a() {} }')
+    graph = open_graph(root)
+
+    with_mocks = make_plan(graph, AuditOptions())
+
+    assert [each.label for each in with_mocks.endpoints] == ["GET /ping"]
+    [warning] = base_report(with_mocks, AuditOptions(), [], {}).warnings
+    assert "12 endpoints for AuthorRepository, BookRepository" in warning
+    assert len(make_plan(graph, AuditOptions(depth="application")).endpoints) == 13

@@ -51,6 +51,7 @@ class AuditPlan:
     shard: Shard | None = None
     diff_lines: LineNumbers | None = None  # the lines that changed, with --changed
     unbuilt: Mapping[str, Reason] = field(default_factory=dict)  # the modules that could not be compiled
+    needing_application: tuple[Endpoint, ...] = ()  # those of exported repositories, where mocks cannot serve them
 
     @property
     def endpoints(self) -> list[Endpoint]:
@@ -98,9 +99,14 @@ def make_plan(graph: ProjectGraph, options: AuditOptions) -> AuditPlan:
     """Narrows the project's endpoints by module, by name or the project's settings, by the diff and by shard."""
     modules = chosen_modules(graph, options)
     endpoints = select_endpoints([each for each in graph.endpoints if each.module in modules], options.apis)
+    exported: list[Endpoint] = []
     if not options.apis:  # naming an endpoint overrules the settings
         settings = read_project_settings(graph.root)
         endpoints = [endpoint for endpoint in endpoints if not settings.excludes(endpoint.verb, endpoint.path)]
+        # Many projects export every repository without meaning to, and those endpoints would bury the others.
+        if (options.depth or settings.depth) != APPLICATION and not all(each.is_exported for each in endpoints):
+            exported = [each for each in endpoints if each.is_exported]
+            endpoints = [each for each in endpoints if not each.is_exported]
     diff_lines = None
     if options.changed_since is not None:
         endpoints, diff_lines = _affected_by_diff(graph, endpoints, options.changed_since, options.depth)
@@ -109,7 +115,7 @@ def make_plan(graph: ProjectGraph, options: AuditOptions) -> AuditPlan:
     if shard:
         shard = replace(shard, plan=digest(options.depth, [(each.module, each.label, each.line) for each in endpoints]))
         controllers = _controllers_of_shard(controllers, shard)
-    return AuditPlan(graph, tuple(controllers), len(endpoints), shard, diff_lines)
+    return AuditPlan(graph, tuple(controllers), len(endpoints), shard, diff_lines, needing_application=tuple(exported))
 
 
 def _by_controller(endpoints: Iterable[Endpoint]) -> list[PlannedController]:

@@ -1,7 +1,7 @@
 """Puts what the steps of an audit found into one report."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from autotest.audit.generating import blocked
@@ -13,7 +13,10 @@ from autotest.audit.shards.branch_recount import shard_attachments
 from autotest.build.verification import Verification
 from autotest.graph.project import ProjectGraph
 from autotest.graph.unused_settings import unused_settings
+from autotest.model.endpoint import Endpoint
+from autotest.model.java_types import simple_name
 from autotest.model.results import ChangedBehaviour, Generation, Reason, WrittenTest
+from autotest.model.wording import plural
 from autotest.report.access import in_order
 from autotest.report.findings import merge_findings
 from autotest.report.json_report import coverage_json, to_text
@@ -55,6 +58,7 @@ def base_report(
         orphans=list(dict.fromkeys(test for part in parts for test in part.orphans)),
         warnings=[
             *map(str, graph.problems),
+            *_untested_repositories(plan.needing_application),
             *unused_settings(graph, read_project_settings(graph.root)),
             *(warning for part in parts for warning in part.warnings),
         ],
@@ -64,6 +68,12 @@ def base_report(
         sources=_sources(graph, {*plan.reachable, *(finding.file for finding in findings)}),
         source_digests={name: file.summary.digest for name, file in sorted(graph.index.files.items())},
     )
+
+
+def _untested_repositories(endpoints: Sequence[Endpoint]) -> list[str]:
+    names = ", ".join(sorted({simple_name(each.controller) for each in endpoints}))
+    served = f"Spring Data REST serves {plural(len(endpoints), 'endpoint')} for {names}."
+    return [f"{served} They are tested only with --depth=application."] if endpoints else []
 
 
 def full_report(rounds: Rounds, results: Generation) -> Report:

@@ -215,6 +215,7 @@ class People:
             name = names.PEOPLE[number] if role == ordinary else self._name_for(role, number)
             account = self._with_role(make(number, name), None) if make else None
             columns = login_columns(self._flows, account) if account else []
+            columns.sort(key=lambda column: column != "login")  # nothing shows which one the application asks for
             login = (account.row[columns[0]] if account and columns else None) or names.PEOPLE[number]
             person = Person(login, role, is_ordinary=role == ordinary)
             self._add(self._world.put(dataclasses.replace(account or SetUp(name, ()), person=person, owner=name)))
