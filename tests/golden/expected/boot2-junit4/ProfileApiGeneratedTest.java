@@ -95,13 +95,13 @@ public class ProfileApiGeneratedTest {
                 .andExpect(content().string("The photo is empty"));
     }
 
-    /** POST /api/profile/photo answers 415 when photo has no name */
+    /** POST /api/profile/photo answers 415 when photo is named notes.txt */
     @Test
-    public void checkPhoto_whenPhotoHasNoName_returnsUnsupportedMediaType() throws Exception {
+    public void checkPhoto_whenPhotoIsNamedNotesTxt_returnsUnsupportedMediaType() throws Exception {
         when(memberRepository.findByToken("a1b2c3d4a1b2c3d4a1b2c3d4a1b2c3d4")).thenReturn(Optional.of(aMember()));
 
         mvc.perform(multipart("/api/profile/photo")
-                        .file(new MockMultipartFile("photo", "", "application/octet-stream", "content".getBytes(StandardCharsets.UTF_8)))
+                        .file(new MockMultipartFile("photo", "notes.txt", "text/plain", "content".getBytes(StandardCharsets.UTF_8)))
                         .header("X-Token", "a1b2c3d4a1b2c3d4a1b2c3d4a1b2c3d4"))
                 .andExpect(status().isUnsupportedMediaType())
                 .andExpect(content().string("Send a PNG"));
@@ -111,4 +111,4 @@ public class ProfileApiGeneratedTest {
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:Yd75Q XAeyc:W45KK e0w2i:ev4NB CjwgW:CcMV4 TP4Tl:3M4UH 8qQjA:YRIlj
-// BLrma:iqPMX 7Lk7q:lBFNH 3erfH:EESoy bsTjm:SA9r2
+// BLrma:iqPMX 7Lk7q:lBFNH 3erfH:EESoy yeMAI:Sw9xW

@@ -47,8 +47,6 @@ class OrderingControllerGeneratedTest {
         mvc.perform(post("/supply/orders").param("quantity", "2"))
                 .andExpect(status().isOk())
                 .andExpect(content().string("by post"));
-
-        verify(transactionTemplate).execute(any());
     }
 
     @Test
@@ -60,8 +58,6 @@ class OrderingControllerGeneratedTest {
         mvc.perform(post("/supply/orders").param("quantity", "100"))
                 .andExpect(status().isOk())
                 .andExpect(content().string("by post"));
-
-        verify(transactionTemplate).execute(any());
     }
 
     @Test
@@ -73,8 +69,6 @@ class OrderingControllerGeneratedTest {
         mvc.perform(post("/supply/orders").param("quantity", "101"))
                 .andExpect(status().isOk())
                 .andExpect(content().string("by freight"));
-
-        verify(transactionTemplate).execute(any());
     }
 
     @Test
@@ -89,12 +83,11 @@ class OrderingControllerGeneratedTest {
                 .andExpect(status().isOk())
                 .andExpect(content().string(""));
 
-        verify(transactionTemplate).executeWithoutResult(any());
         verify(jdbcTemplate).execute("delete from stock");
     }
 
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:wAx5M XAeyc:W45KK tPXnC:jaebs XBZeF:QsFvE 6SVmW:pFrW3 JceBi:lvdup
-// Raixg:6gRQ9 yPmg7:Tyk1Z
+// HIlrJ:wAx5M XAeyc:W45KK tPXnC:jaebs XBZeF:QsFvE 6SVmW:1XlKb JceBi:1uA5t
+// Raixg:HwJ9O yPmg7:JHPi3

@@ -28,8 +28,8 @@ import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.
 class EquipmentControllerFlowGeneratedTest extends FlowSteps {
 
     @Test
-    @DisplayName("GET /api/equipment answers 200 when there are no equipments")
-    void search_whenThereAreNoEquipments_returnsOk() throws Exception {
+    @DisplayName("GET /api/equipment answers 200 when there are no equipment entries")
+    void search_whenThereAreNoEquipmentEntries_returnsOk() throws Exception {
         mvc.perform(get("/api/equipment"))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$.items", hasSize(0)))
@@ -40,8 +40,8 @@ class EquipmentControllerFlowGeneratedTest extends FlowSteps {
     }
 
     @Test
-    @DisplayName("GET /api/equipment answers 200 when there are several equipments")
-    void search_whenThereAreSeveralEquipments_returnsOk() throws Exception {
+    @DisplayName("GET /api/equipment answers 200 when there are several equipment entries")
+    void search_whenThereAreSeveralEquipmentEntries_returnsOk() throws Exception {
         TestCaller staffUser = signInStaffUser();
         String equipmentId = givenEquipment(staffUser);
         String secondEquipmentId = givenSecondEquipment(staffUser);
@@ -83,8 +83,8 @@ class EquipmentControllerFlowGeneratedTest extends FlowSteps {
     }
 
     @Test
-    @DisplayName("GET /api/equipment answers 200 when q is \"ILLOW\"")
-    void search_whenQIsIllow_returnsOk() throws Exception {
+    @DisplayName("GET /api/equipment answers 200 when q matches a stored name")
+    void search_whenQMatchesAStoredName_returnsOk() throws Exception {
         TestCaller staffUser = signInStaffUser();
         givenEquipment(staffUser);
         String secondEquipmentId = givenSecondEquipment(staffUser);
@@ -130,8 +130,8 @@ class EquipmentControllerFlowGeneratedTest extends FlowSteps {
     }
 
     @Test
-    @DisplayName("GET /api/equipment answers 200 when q is \"ILLOW\" and category is \"POWER_TOOLS\"")
-    void search_whenQIsIllowAndCategoryIsPowerTools_returnsOk() throws Exception {
+    @DisplayName("GET /api/equipment answers 200 when q matches a stored name and category is \"POWER_TOOLS\"")
+    void search_whenQMatchesAStoredNameAndCategoryIsPowerTools_returnsOk() throws Exception {
         TestCaller staffUser = signInStaffUser();
         givenEquipment(staffUser);
         givenSecondEquipment(staffUser);
@@ -627,6 +627,17 @@ class EquipmentControllerFlowGeneratedTest extends FlowSteps {
                 Arguments.of("stock is too large", "stock", 1001));
     }
 
+    @Test
+    @DisplayName("POST /api/equipment answers 201 when specs is missing")
+    void create_whenSpecsIsMissing_returnsCreated() throws Exception {
+        TestCaller staffUser = signInStaffUser();
+
+        mvc.perform(createRequest().with(staffUser).with(jsonField("specs", null)))
+                .andExpect(status().isCreated())
+                .andExpect(jsonPath("$.id").isNumber())
+                .andExpect(jsonPath("$.specs.name").doesNotExist());
+    }
+
     private MockHttpServletRequestBuilder updateRequest(Object id) {
         return put("/api/equipment/{id}", id)
                 .contentType(MediaType.APPLICATION_JSON)
@@ -951,13 +962,14 @@ class EquipmentControllerFlowGeneratedTest extends FlowSteps {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:sw7Ph 1llRV:VPmcN SaRsr:cVxgG EboQ9:Erb4a 8PSyn:DNyTB NOeI7:iyEll
-// 4Ab5Y:LkJgl vljKy:9bkJA OZ4d0:YuCmI ugWMe:b08xk TQP5p:YZuuD H10fq:7pTk4
+// HIlrJ:sw7Ph DKNfV:eGFlB npdJn:T35x0 EboQ9:Erb4a t8f28:S6lZo NOeI7:iyEll
+// 4Ab5Y:LkJgl M6Jdz:K3nbK OZ4d0:YuCmI ugWMe:b08xk TQP5p:YZuuD H10fq:7pTk4
 // iiViX:C8F1I Vz0mZ:fLAmW 7RGM3:vzmGp 2gKK9:bvfvX Iug5O:j617i W01RF:89YlE
 // gcFCz:feqKU bt2yO:u0UXc gZSck:lxfXK pVjFk:9nXcF IUtSL:REF49 VpbYe:bjvno
 // cypFB:FgF20 8vywp:dKh83 ZJedq:khHQQ yi8en:DfG9r BNBLy:GVyFD FtNjA:y1rfV
 // VlYoX:EUerE Fd4rs:FAY35 W2Ja5:P5whu 5NROw:LWQ8B Pntto:Fl2BX HPrna:VEBnY
-// o64HN:ogmQT rrUsf:By7kP CwkWg:GW58c OYVLr:Bcjjd ufexe:76Fwm amNKh:kJqMV
-// AkwRz:GmfI7 KetPv:7r9pa 0PxRt:iDlAu zqDFP:ih0gs t8OyP:YBt3n qt6yL:ANh03
-// I4Y3d:sdYOe a1Ilw:j4oFi TnRXa:eVmHg uSudQ:QBgfi h0IEZ:QRder eKfpe:WV7en
-// 9inkc:IQV2E hy1Qy:pPEOo 8Qg2o:O3AcZ XW2n0:dPBM6 ggZI8:ujdBp Uhkst:qyIWE
+// o64HN:ogmQT rrUsf:By7kP CwkWg:GW58c A9Rwl:9EhPH OYVLr:Bcjjd ufexe:76Fwm
+// amNKh:kJqMV AkwRz:GmfI7 KetPv:7r9pa 0PxRt:iDlAu zqDFP:ih0gs t8OyP:YBt3n
+// qt6yL:ANh03 I4Y3d:sdYOe a1Ilw:j4oFi TnRXa:eVmHg uSudQ:QBgfi h0IEZ:QRder
+// eKfpe:WV7en 9inkc:IQV2E hy1Qy:pPEOo 8Qg2o:O3AcZ XW2n0:dPBM6 ggZI8:ujdBp
+// Uhkst:qyIWE

@@ -144,10 +144,7 @@ class AuthControllerGeneratedTest {
         when(passwordEncoder.encode("S3cret-pass!")).thenReturn("new-password-hash");
         when(accountRepository.save(any())).thenAnswer(call -> withAccountId(call.getArgument(0)));
 
-        mvc.perform(registerRequest()
-                        .with(jsonField("email", "a".repeat(64) + "@" + "b".repeat(50) + "." + "b".repeat(63) + "." + "b".repeat(63) + ".example.co"))
-                        .with(jsonField("fullName", "a".repeat(100))))
-                .andExpect(status().isCreated());
+        mvc.perform(registerRequest().with(jsonField("fullName", "a".repeat(100)))).andExpect(status().isCreated());
     }
 
     private MockHttpServletRequestBuilder loginRequest() {
@@ -226,5 +223,5 @@ class AuthControllerGeneratedTest {
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:PkQDh XAeyc:W45KK 90Rw6:SGjPd rvNLZ:vgiNf sq3PY:qMAoh Kazc1:tUm6b
 // k9fag:f5wlk 8FQZR:dWnDW jgnSY:WfYUA f0NNT:pIlDF Rhot9:2AsDQ XXDNW:wfVQs
-// e5S7c:nZJx5 Mbz54:EcNce HL96p:VkpD6 e40Le:G5wT2 xancf:XYfyu DpuHt:ifASH
+// e5S7c:IXA0Z Mbz54:EcNce HL96p:VkpD6 e40Le:G5wT2 xancf:XYfyu DpuHt:ifASH
 // gYPZv:0Ob2l

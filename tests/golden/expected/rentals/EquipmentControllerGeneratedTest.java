@@ -145,8 +145,8 @@ class EquipmentControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("GET /api/equipment answers 200 when there are no equipments")
-    void search_whenThereAreNoEquipments_returnsOk() throws Exception {
+    @DisplayName("GET /api/equipment answers 200 when there are no equipment entries")
+    void search_whenThereAreNoEquipmentEntries_returnsOk() throws Exception {
         when(equipmentRepository.findAll(any(Specification.class), any(Pageable.class)))
                 .thenAnswer(call -> new PageImpl<>(new ArrayList<>(), call.getArgument(1), 0));
 
@@ -157,8 +157,8 @@ class EquipmentControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("GET /api/equipment answers 200 when the equipments fill more pages")
-    void search_whenEquipmentsFillMorePages_returnsOk() throws Exception {
+    @DisplayName("GET /api/equipment answers 200 when the equipment entries fill more pages")
+    void search_whenEquipmentEntriesFillMorePages_returnsOk() throws Exception {
         when(equipmentRepository.findAll(any(Specification.class), any(Pageable.class)))
                 .thenAnswer(call -> new PageImpl<>(List.of(anEquipment()), call.getArgument(1), 137));
 
@@ -432,6 +432,19 @@ class EquipmentControllerGeneratedTest {
         mvc.perform(createRequest().with(asStaff).with(jsonField("stock", 1))).andExpect(status().isCreated());
     }
 
+    @Test
+    @DisplayName("POST /api/equipment answers 201 when specs is missing")
+    void create_whenSpecsIsMissing_returnsCreated() throws Exception {
+        when(equipmentRepository.save(any())).thenAnswer(call -> withEquipmentId(call.getArgument(0)));
+
+        mvc.perform(createRequest().with(asStaff).with(jsonField("specs", null)))
+                .andExpect(status().isCreated())
+                .andExpect(jsonPath("$.specs.name").doesNotExist())
+                .andExpect(jsonPath("$.id").value(939));
+
+        verify(equipmentRepository).save(any());
+    }
+
     private MockHttpServletRequestBuilder updateRequest(Object id) {
         return put("/api/equipment/{id}", id)
                 .contentType(MediaType.APPLICATION_JSON)
@@ -605,10 +618,10 @@ class EquipmentControllerGeneratedTest {
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:iwwjZ XAeyc:W45KK Zs2jZ:mM52u rvNLZ:vgiNf sq3PY:qMAoh Kazc1:tUm6b
 // 4lhka:10xBC ypThY:2sRvH drp2r:zfeXN FUlF4:N15bY YroKT:l0XxB eicm3:ve0aa
-// kzvOg:GhYwO HfJur:rzbBH 1llRV:0NLg5 2kq9U:bJwsc BQF9m:Ejfy0 Ua7Kd:C5b8r
+// kzvOg:GhYwO HfJur:rzbBH DKNfV:WOTaf ea4ai:0KCwR BQF9m:Ejfy0 Ua7Kd:C5b8r
 // 7RGM3:d1vXg enOkB:WnLON W01RF:igDv5 lw67Y:SOMP0 55S27:qbqYF VlYoX:MzKCl
 // 26YB2:aeeTG DJXHk:mNAij Ys5mw:lxQCG Fd4rs:OK3QO W2Ja5:3IkKe rrUsf:Z6WDt
-// CwkWg:GW58c HPrna:VEBnY mt3Ew:HNvLV RMtlW:hdjlp 4oaYI:3LvF7 OYVLr:bAgcH
-// ufexe:N9UUh t8OyP:Caxqx qt6yL:ANh03 KetPv:oL9RV Cd2n2:qryhJ NeW0h:yObMl
-// BUUd1:avmG6 TMD9H:VrEGQ I4Y3d:NmQ69 XW2n0:us97y izNWs:eifT7 XZbMw:THcTF
-// JApCr:t81Ck
+// CwkWg:GW58c HPrna:VEBnY mt3Ew:HNvLV RMtlW:hdjlp 4oaYI:3LvF7 A9Rwl:bDfrx
+// OYVLr:bAgcH ufexe:N9UUh t8OyP:Caxqx qt6yL:ANh03 KetPv:oL9RV Cd2n2:qryhJ
+// NeW0h:yObMl BUUd1:avmG6 TMD9H:VrEGQ I4Y3d:NmQ69 XW2n0:us97y izNWs:eifT7
+// XZbMw:THcTF JApCr:t81Ck
