@@ -2,7 +2,7 @@
 -- Changes the constant with both servers attached, accepts that, and prints what it saw as JSON.
 local source, test = arg[2], arg[3]
 vim.lsp.config("autotest", dofile(arg[1]))
-vim.lsp.config("autotest", { settings = { autotest = { runOnSave = true, verify = false } } })
+vim.lsp.config("autotest", { settings = { autotest = { runOnSave = true, warmUp = true, verify = false } } })
 local status, is_java_ready = {}, false
 vim.lsp.handlers["autotest/status"] = function(_, params)
   status = params
@@ -24,7 +24,7 @@ vim.cmd.edit(vim.fn.fnameescape(test))
 vim.cmd.edit(vim.fn.fnameescape(source))
 
 local function wait_for(what, condition)
-  assert(vim.wait(300000, condition, 50), "Never saw " .. what .. ": " .. vim.inspect({ status, vim.diagnostic.get() }))
+  assert(vim.wait(180000, condition, 50), "Never saw " .. what .. ": " .. vim.inspect({ status, vim.diagnostic.get() }))
 end
 local function at_cursor(from)
   return vim.tbl_filter(function(each)
@@ -36,8 +36,8 @@ local function save_constant(value)
   vim.fn.setline(".", "    private static final int MAX_MONTHS = " .. value .. ";")
   vim.cmd("silent write")
 end
-wait_for("the Java server", function()
-  return is_java_ready and status.notRun
+wait_for("the Java server and the first results", function()
+  return is_java_ready and (status.passed or 0) > 0 and #status.work == 0
 end)
 local seen = {}
 
