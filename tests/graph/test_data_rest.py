@@ -60,7 +60,8 @@ def test_which_repositories_are_exported(listed, declaration, settings, dependen
 def test_only_the_methods_that_a_repository_has_and_shows_are_endpoints(listed):
     source = """
         @NoRepositoryBean interface Readable<T> extends Repository<T, Long> { Optional<T> findById(Long id); }
-        @RepositoryRestResource(path = "lights") interface Lamps extends Readable<Lamp> {
+        interface ByHand { List<Lamp> dimmest(); }
+        @RepositoryRestResource(path = "lights") interface Lamps extends Readable<Lamp>, ByHand {
             @RestResource(exported = false) Lamp save(Lamp lamp);
             @RestResource(path = "bright") List<Lamp> findByWattsGreaterThan(int watts);
             List<Lamp> findByName(String name);

@@ -44,8 +44,7 @@ def exported_endpoints(index: Index, repository: JavaClass) -> Iterator[Endpoint
     """Those of the collection, an item and the searches. There are none for a class that is not exported."""
     if repository.declaration.kind != "interface" or not _is_exported(index, repository):
         return
-    above = [each for each in supertypes(index, type_of(repository)) if each.source is None]
-    bases = [each for each in above if each.simple_name in _REPOSITORIES and each.arguments]
+    bases = _bases(index, repository)
     if not bases:
         return
     module = repository.file.module
@@ -77,7 +76,8 @@ def exported_endpoints(index: Index, repository: JavaClass) -> Iterator[Endpoint
             yield endpoint(verb, rest, name, next((each for each in overrides if each.method.name == name), None))
     for member in declared:
         name = member.method.name
-        if not (_INHERITED.fullmatch(name) or member.method.has_body or _is_hidden(index, member)):
+        is_query = not _INHERITED.fullmatch(name) and not member.method.has_body and _bases(index, member.owner)
+        if is_query and not _is_hidden(index, member):
             own_path = marked.text("path") if (marked := on_method(index, member, EXPORTING)) else ""
             yield endpoint("GET", join_paths("/search", own_path or name), name, member)
 
@@ -95,6 +95,12 @@ def without_shadowed(index: Index, endpoints: Sequence[Endpoint]) -> list[Endpoi
         for each in endpoints
         if not each.is_exported or taken.isdisjoint({("ANY", _route(each)), (each.verb, _route(each))})
     ]
+
+
+def _bases(index: Index, interface: JavaClass) -> list[Type]:
+    """The library's repositories above it. A fragment, which the project implements by hand, has none."""
+    above = (each for each in supertypes(index, type_of(interface)) if each.source is None)
+    return [each for each in above if each.simple_name in _REPOSITORIES and each.arguments]
 
 
 def _route(endpoint: Endpoint) -> tuple[str, str]:

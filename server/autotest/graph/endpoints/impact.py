@@ -24,6 +24,7 @@ from autotest.model.layout import is_inside
 _SHARED_ANNOTATIONS = (
     *("Configuration", "AutoConfiguration", "SpringBootApplication", "ControllerAdvice", "RestControllerAdvice"),
     *("Aspect", "WebFilter", "JsonComponent", "JacksonComponent", "EnableWebSecurity", "EnableWebFluxSecurity"),
+    *("RepositoryEventHandler", "Projection"),
 )
 _SHARED_SUPERTYPES = (
     *("Filter", "OncePerRequestFilter", "GenericFilterBean", "WebFilter", "HandlerInterceptor", "WebMvcConfigurer"),
@@ -31,6 +32,7 @@ _SHARED_SUPERTYPES = (
     *("Converter", "GenericConverter", "ConverterFactory", "Formatter", "HandlerExceptionResolver", "SimpleModule"),
     *("WebExceptionHandler", "AbstractErrorWebExceptionHandler", "UserDetailsService", "PermissionEvaluator"),
     *("RequestMappingHandlerMapping", "BeanPostProcessor", "ApplicationListener", "StpInterface"),
+    "AbstractRepositoryEventListener",
 )
 _BUILD_FILES = (POM_FILE, *GRADLE_SCRIPTS, "lombok.config")
 

@@ -60,10 +60,12 @@ class Confirmer:
     ) -> None:
         """Remembers an edit that the editor has taken, so that it can be withdrawn, and queues its confirmation."""
         edits = {}
+        has_moved_a_class = not all(texts_after.values())
         for file, text in texts_after.items():
-            if not text:  # a repair has moved the class to another file
+            if not text:
                 continue
-            before = texts_before[file]
+            # The tests of a class that a repair has moved are not new, and must never be withdrawn.
+            before = texts_before[file] or (text if has_moved_a_class else "")
             earlier_edit = project.snapshot().history.unconfirmed.get(file)
             if earlier_edit and is_same_text(earlier_edit.after, before):  # two edits in a row count as one
                 before = earlier_edit.before

@@ -129,6 +129,7 @@ def report_change(snapshot: ProjectSnapshot, report: Report, stamp: str) -> Hist
     tests = _tests_by_id(with_results, saved.graph.endpoints)
     failures = _recorded_failures(with_results, tests, report.open_changes)
     current = _tests_as_audited(saved, report, tests, written_ns=int(stamp.split()[1]))
+    current -= {test_id for test_id in current if _has_failed_on_this_code(saved, tests[test_id][1])}
     cases = [case for case in report.cases if case.result == "failed" or id_of(case) in current]
     steps = [cases_change(with_results, cases)]
     if report.coverage:
@@ -168,6 +169,12 @@ def _tests_as_audited(saved: ProjectSnapshot, report: Report, tests: _Tests, wri
     # The audit may have run repaired or new copies, which it then held back.
     is_held = {*report.broken_files, *(file for result in report.endpoints for file in _held_files(result, tests))}
     return {id for id, (endpoint, test) in tests.items() if endpoint.module in unchanged and test.file not in is_held}
+
+
+def _has_failed_on_this_code(snapshot: ProjectSnapshot, test: GeneratedTest) -> bool:
+    """Then an audit that saw it pass ran on a copy from before the last save."""
+    has_failed = snapshot.failure_of(test) is not None
+    return has_failed and snapshot.history.failures[test.id].basis == snapshot.basis_of(test.file)
 
 
 def _held_files(result: EndpointResult, tests: _Tests) -> list[str]:

@@ -10,7 +10,7 @@ from autotest.jvm.client import JvmLost, OperationFailed
 from autotest.model.errors import AutotestError, Cancelled
 from autotest.model.events import Progressed
 from autotest.model.results import Finding
-from autotest.model.test_naming import belongs_to_flows, is_generated_test
+from autotest.model.test_naming import BASE_CLASS, belongs_to_flows, is_generated_test
 from autotest.report.coverage import Line, Lines
 from autotest.report.model import CaseResult
 from autotest.system.redaction import Redactor
@@ -100,8 +100,7 @@ class WorkerRuns:
                 self._redefined_files.clear()
                 self._publish(request, worker, tests)
                 self._measure(request, worker, tests)
-                if edited:
-                    self._retry_findings(request, worker, edited, ran)
+                self._retry_findings(request, worker, edited, ran)
             return dict(self._results)
 
     @contextlib.contextmanager
@@ -205,7 +204,8 @@ class WorkerRuns:
         for file, in_file in tests.items():
             endpoints = snapshot.endpoints_tested_in(file)
             has_failed = any(self._result_of(test) == "failed" for test in in_file)
-            if has_failed or not endpoints or not affected.isdisjoint(endpoints):
+            shares_context = f"extends {BASE_CLASS}" in snapshot.text(file)
+            if has_failed or shares_context or not endpoints or not affected.isdisjoint(endpoints):
                 self._forget(test.id for test in in_file)
 
     def _run_due(
@@ -281,6 +281,8 @@ class WorkerRuns:
             finding = recorded.finding
             if key in snapshot.accepted or not (finding.reproducer and finding.reproducer_file):
                 continue
+            if not edited and not recorded.is_fixed:
+                continue  # after a restart we know of no edit, but a fix may have been undone meanwhile
             tests = _tests_beside(snapshot, request.inputs.module, finding)
             is_touched = finding.file in edited or any(test.id in ran for test in tests)
             # Beside failing tests, a reproducer may pass only because its request no longer gets as far.
