@@ -20,6 +20,7 @@ _COMMENT = re.compile(r"\s*(//.*|/\*((?!\*/).)*(\*/)?|\*( .*|/)?|)\s*")
 _IMPORT = re.compile(r"\s*(?:import|package)\b.*?(\w+|\*);\s*")
 _CACHING = re.compile(r"@(Enable)?Cach")
 _FEW_ENDPOINTS = 8
+_LONGEST_STATEMENT = 10  # lines
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,3 +140,14 @@ def _texts(lines: Sequence[bytes], numbers: range) -> tuple[str, ...]:
 
 def _lines_of(path: Path) -> list[bytes]:
     return path.read_bytes().splitlines() if path.is_file() else []
+
+
+def running_lines(edit: Edit, runnable: Collection[tuple[str, int]]) -> Iterator[tuple[int, str, tuple[str, int]]]:
+    """Each changed line's number and text, and the line that runs for it.
+
+    A text that continues a statement, such as a query, has no code of its own. It runs with a line before it.
+    """
+    for number, text in zip(edit.numbers, edit.shown.added or ("removed",), strict=False):
+        reach = _LONGEST_STATEMENT if text.lstrip(" \t+").startswith('"') else 1
+        above = ((edit.file, each) for each in range(number, number - reach, -1))
+        yield number, text, next((line for line in above if line in runnable), (edit.file, number))

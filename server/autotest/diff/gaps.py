@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from autotest.diff.edits import Edit
+from autotest.diff.edits import Edit, running_lines
 from autotest.diff.model import NotCompared
 from autotest.diff.module_diff import ModuleResult
 from autotest.graph.languages import is_source_file
@@ -16,7 +16,6 @@ _OF_SERVERS = re.compile(
 )
 _CROSS_ORIGIN = re.compile(r"CrossOrigin|\bCors[A-Z]|\.cors\(|[aA]llowed(Origin|Method|Header)")
 _TEXT_OR_ANNOTATION = re.compile(r'"[^"]*"|@\w+')
-_LONGEST_STATEMENT = 10  # lines
 _OTHER_CODE = (".groovy", ".scala")
 
 
@@ -30,8 +29,8 @@ def gaps(edits: Sequence[Edit], results: Collection[ModuleResult]) -> Iterator[N
         unreached = sorted(
             number
             for edit in own
-            for number, text in zip(edit.numbers, edit.shown.added or ("removed",), strict=False)
-            if _running_line(file, number, text, runnable) in runnable - reached and text.strip(" \t{}();")
+            for number, text, line in running_lines(edit, runnable)
+            if line in runnable - reached and text.strip(" \t{}();")
         )
         if unreached:
             yield NotCompared("not-reached", "No request ran these changed lines.", file=file, lines=tuple(unreached))
@@ -41,13 +40,6 @@ def gaps(edits: Sequence[Edit], results: Collection[ModuleResult]) -> Iterator[N
             yield NotCompared("not-reached", "No endpoint that ran is known to use this file.", file=file)
     if lost := [name for result in results for name in result.lost_columns]:
         yield NotCompared("other-schema", f"What the base stores in {', '.join(lost)} has no counterpart by that name.")
-
-
-def _running_line(file: str, number: int, text: str, runnable: Collection[tuple[str, int]]) -> tuple[str, int]:
-    """A text that continues a statement, such as a query, has no code of its own. It runs with the line before it."""
-    reach = _LONGEST_STATEMENT if text.lstrip(" \t+").startswith('"') else 1
-    above = ((file, each) for each in range(number, number - reach, -1))
-    return next((line for line in above if line in runnable), (file, number))
 
 
 def _why_not_in_force(file: str, edits: Sequence[Edit], results: Collection[ModuleResult]) -> str | None:

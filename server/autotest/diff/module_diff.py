@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from autotest.diff.comparison import Compared, Comparer
 from autotest.diff.differences import How, Trees
-from autotest.diff.edits import Edit
+from autotest.diff.edits import Edit, running_lines
 from autotest.diff.model import NotCompared
 from autotest.diff.outcomes import Line, Outcome
 from autotest.diff.questions import other_questions
@@ -68,7 +68,9 @@ class ModuleDiff:
         with self._meanwhile(functools.partial(self._play_on_base, unrecorded)):
             self._play(head, scripts)
         changed = {(edit.file, number) for edit in self._edits for number in edit.numbers}
-        result.runnable = frozenset(changed.intersection(self._head.runnable_lines()))
+        with_code = set(self._head.runnable_lines())
+        changed.update(line for edit in self._edits for _, _, line in running_lines(edit, with_code))
+        result.runnable = frozenset(changed & with_code)
         self._search(head, routes, added)
         self._compare(head, routes)
         differing = self._head.settings.items() ^ (self._recording.settings or {}).items()
