@@ -38,7 +38,8 @@ class EndpointResults:
         if any(test.is_success for test in tests):
             if usual and has_spy_stub(search.runner, usual):
                 context += "-stubbed"
-            if usual and (has_spy_stub(search.runner, usual) or has_mocked_service(search.runner, usual)):
+                limits += ("service-stubbed",)
+            elif usual and has_mocked_service(search.runner, usual):
                 limits += ("service-stubbed",)
             return EndpointResult(endpoint, "tested", context, None, tests, example, limits)
 

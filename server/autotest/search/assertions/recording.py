@@ -26,7 +26,7 @@ from autotest.search.assertions.row_changes import ChangesByRow, RowChanges
 from autotest.search.assertions.scenario import Scenario, ScenarioOutcome, ScenarioStep, Verification
 from autotest.search.assertions.steady_cases import steady_cases
 from autotest.search.assertions.verification_selection import last_write, verifications_worth_writing
-from autotest.search.core.case import Case, Shape, Throws, last_name
+from autotest.search.core.case import Case, Shape, last_name
 from autotest.search.core.differences import changes
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.selection import Chosen, Purpose, Selector
@@ -146,8 +146,11 @@ class _Recorder:
 
 def _written_verifications(trial: Trial, held: _Expectations, known: _Expectations | None) -> tuple[Verification, ...]:
     verified = verifications_worth_writing(held.verifications, known.verifications if known else None, trial)
-    has_failure = any(isinstance(value, Throws) for value in trial.case.values())
-    if trial.is_success and not has_failure and not any(each.call.is_write and each.times for each in verified):
+    if (
+        trial.is_success
+        and not trial.has_failing_mock
+        and not any(each.call.is_write and each.times for each in verified)
+    ):
         verified += last_write(held.verifications)
     return tuple(verified)
 

@@ -335,8 +335,7 @@ def _distance(case: Case, usual: Case, slots: list[Slot]) -> float:
 
 def _blames_server_for_input(trial: Trial) -> bool:
     """Whether the handler itself answers 500 although nothing has failed, which no test should hold it to."""
-    has_failure = any(isinstance(value, Throws) for value in trial.case.values())
-    return trial.status == _SERVER_ERROR and not trial.thrown and not has_failure
+    return trial.status == _SERVER_ERROR and not trial.thrown and not trial.has_failing_mock
 
 
 def _is_odd(slot: Slot, case: Case) -> bool:

@@ -11,7 +11,7 @@ from autotest.jvm.protocol import BindingError, CallKey, Observation
 from autotest.jvm.thrown import Causes, StopKind, Thrown
 from autotest.model.java_types import simple_name
 from autotest.search.assertions.envelopes import Envelope, Envelopes
-from autotest.search.core.case import Case
+from autotest.search.core.case import Case, Throws
 from autotest.search.core.context import SearchContext
 from autotest.search.name_guesses import is_error_attribute
 
@@ -94,6 +94,10 @@ class Trial:
             errors=self.errors,
             exception=self.thrown.types[0] if self.thrown else None,
         )
+
+    @property
+    def has_failing_mock(self) -> bool:
+        return any(isinstance(value, Throws) for value in self.case.values())
 
     @property
     def thrown(self) -> Thrown | None:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from autotest.model.java_types import simple_name
 from autotest.search.assertions.conditions import Condition
 from autotest.search.core.budget import Budget, Stage
-from autotest.search.core.case import Carried, Case, Shape, Throws
+from autotest.search.core.case import Carried, Case, Shape
 from autotest.search.core.limits import at_limits
 from autotest.search.core.selection import Chosen, Purpose, Selector
 from autotest.search.findings.bug import Bug
@@ -119,7 +119,7 @@ def _may_be_a_bug(runner: FlowRunner, trial: FlowTrial) -> bool:
     if not trial.changes or not trial.case:
         return False
     if not trial.is_success:
-        return any(isinstance(each, Throws) for each in trial.case.values())
+        return trial.has_failing_mock
     if _overwrites_in_place_of_adding(runner, trial):
         return True
     caller = runner.caller_of(trial.case)
