@@ -2,13 +2,18 @@
 
 import glob
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from autotest.model.java_types import package_of
 
 _FILE_NAME = re.compile(rb"\x01\x00(.)([^\x00-\x1f/]+?\.kt)", re.DOTALL)  # a text constant, after its length
 _PACKAGE = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*package\s+([^\s;]+)", re.MULTILINE)
+
+
+def usual_kotlin_folder(folders: Sequence[Path]) -> Path:
+    """Picks the one for new files among the folders that the Kotlin compiler reads."""
+    return next((folder for folder in folders if folder.name == "kotlin"), folders[0])
 
 
 def kotlin_source_of(class_name: str, class_folders: Iterable[Path], source_folders: Iterable[Path]) -> Path | None:

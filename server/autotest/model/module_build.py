@@ -17,6 +17,27 @@ class Jdk:
         return self.home / "bin" / (f"{name}.exe" if sys.platform == "win32" else name)
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class KotlinOptions:
+    """How the build compiles one set of Kotlin sources: the main ones, or the tests."""
+
+    module_name: str = "main"  # the compiled names of `internal` members hold it
+    plugins: tuple[Path, ...] = ()
+    arguments: tuple[str, ...] = ()  # as on the compiler's command line: the JVM target, the plugins' options and so on
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class KotlinBuild:
+    """All that is needed to compile a module's Kotlin as its build does."""
+
+    version: str
+    test_source_folder: str  # where the Kotlin compiler finds tests; relative to the root, with forward slashes
+    compiler: tuple[Path, ...] = ()  # its class path
+    main: KotlinOptions = KotlinOptions()
+    tests: KotlinOptions = KotlinOptions()
+    generates_code: bool = False  # with kapt or KSP, so only the build can compile an edit
+
+
 @dataclass(frozen=True, slots=True)
 class ModuleBuild:
     """All that is needed to run a compiled module and to compile tests for it.
@@ -41,6 +62,7 @@ class ModuleBuild:
     compiler_arguments: tuple[str, ...] = ()  # the `-A` options of its annotation processors, and `--enable-preview`
     compile_only: tuple[Path, ...] = ()  # what the main sources are compiled against, beyond `libraries`
     output_folder: str = "target"  # the one beside its build file that git ignores
+    kotlin: KotlinBuild | None = None  # None where the build compiles no Kotlin tests
 
     @property
     def own_class_folder(self) -> Path:

@@ -67,11 +67,11 @@ class ModuleInputs:
             if file_name != POM_FILE and can_affect_classes(name.removeprefix(f"{folder}/")):
                 self._digests_by_module[folder or "."][name] = digest
 
-    def of(self, module: str, without_folder: str | None) -> dict[str, str]:
+    def of(self, module: str, without_folders: Collection[str]) -> dict[str, str]:
         """Returns the digests of the module's own files and of those of the modules that enclose it."""
         inputs = {}
         for owner in (module, *map(str, PurePosixPath(module).parents)):
             for name, digest in self._digests_by_module.get(owner, {}).items():
-                if not (without_folder and name.startswith(f"{without_folder}/")):
+                if not any(name.startswith(f"{folder}/") for folder in without_folders):
                     inputs[name] = digest
         return inputs

@@ -7,6 +7,7 @@ from pathlib import Path
 from autotest.build.inputs import digest_of
 from autotest.build.maven.build_record import BuildRecord, ModuleInputs
 from autotest.build.maven.class_path import CLASS_PATH_FILE, read_class_path
+from autotest.build.maven.kotlin_plugin import kotlin_test_folder
 from autotest.build.maven.pom import read_effective_pom
 from autotest.build.maven.pom_model import PomModel
 from autotest.build.maven.workspace import MavenWorkspace
@@ -46,6 +47,10 @@ class CompiledModules:
 
     def test_source_folder(self, module: str) -> str:
         return self._copy.name_of(Path(self.model(module).folders["testSourceDirectory"]))
+
+    def kotlin_test_folder(self, module: str) -> str | None:
+        folder = kotlin_test_folder(self.model(module), self._copy.path(module))
+        return self._copy.name_of(folder) if folder else None
 
     def class_folder(self, module: str) -> Path:
         return Path(self.model(module).folders["outputDirectory"])
@@ -120,7 +125,8 @@ class CompiledModules:
         return self.class_folder(module).is_dir() or not Path(self.model(module).folders["sourceDirectory"]).is_dir()
 
     def _inputs_of(self, module: str) -> dict[str, str]:
-        return self._inputs.of(module, without_folder=None if self.has_test_jars else self.test_source_folder(module))
+        tests = filter(None, (self.test_source_folder(module), self.kotlin_test_folder(module)))
+        return self._inputs.of(module, without_folders=() if self.has_test_jars else tuple(tests))
 
     def _fingerprint(self, module: str) -> str:
         involved = self.with_siblings([module])

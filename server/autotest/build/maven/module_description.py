@@ -10,6 +10,7 @@ from autotest.build.maven import surefire
 from autotest.build.maven.compilation import Compilation
 from autotest.build.maven.compiled_modules import COMPILED_FILE_LISTS
 from autotest.build.maven.jdk_requirements import language_level
+from autotest.build.maven.kotlin_plugin import describe_kotlin
 from autotest.build.maven.pom_model import COMPILER, SUREFIRE, PomModel
 from autotest.build.maven.workspace import MavenWorkspace
 from autotest.build.runner_settings import required_tags
@@ -44,6 +45,7 @@ def describe_module(name: str, workspace: MavenWorkspace, compilation: Compilati
         test_jvm_arguments=surefire.jvm_arguments(model),
         test_tags=required_tags(model.parameter(SUREFIRE, "groups", "groups")),
         compiler_arguments=_compiler_arguments(model),
+        kotlin=describe_kotlin(model, compiled.kotlin_test_folder(name), fetcher),
     )
 
 

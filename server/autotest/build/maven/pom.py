@@ -139,6 +139,8 @@ def _read_plugin(artifact: str, declarations: Sequence[Element]) -> Plugin:
         configuration=configuration,
         executions=tuple(map(_read_execution, executions)),
         processors=tuple(dict.fromkeys(map(_read_dependency, processors))),
+        dependencies=tuple(map(_read_dependency, _find_all(declarations, "dependencies/dependency"))),
+        has_extensions=stated.get("extensions") == "true",
     )
 
 

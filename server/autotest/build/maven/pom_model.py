@@ -9,6 +9,7 @@ from autotest.model.build_file_names import POM_FILE
 
 SUREFIRE = "maven-surefire-plugin"
 COMPILER = "maven-compiler-plugin"
+KOTLIN = "kotlin-maven-plugin"
 DEFAULT_PLUGIN_GROUP = "org.apache.maven.plugins"
 BOOT_GROUP = "org.springframework.boot"
 
@@ -47,6 +48,8 @@ class Plugin:
     configuration: Configuration = field(default_factory=dict)
     executions: tuple[Execution, ...] = ()
     processors: tuple[Dependency, ...] = ()  # the compiler's <annotationProcessorPaths>
+    dependencies: tuple[Dependency, ...] = ()
+    has_extensions: bool = False
 
     @property
     def goals(self) -> tuple[str, ...]:
@@ -122,7 +125,7 @@ class PomModel:
 
     def kotlin_folders(self, goal: str) -> list[str]:
         """Returns the Kotlin plugin's `sourceDirs` for a goal. Those outside any execution count as main folders."""
-        plugin = self.plugin("kotlin-maven-plugin")
+        plugin = self.plugin(KOTLIN)
         configurations = [each.configuration for each in plugin.executions if goal in (*each.goals, each.id)]
         if goal == "compile":
             configurations.append(plugin.configuration)
