@@ -58,6 +58,16 @@ def mask(source: bytes) -> Masks:
     return Masks(bytes(without_comments), bytes(code))
 
 
+def end_of_quoted(source: bytes, start: int) -> int | None:
+    """Where the comment, string, character or quoted name that starts here ends. None if it is left open."""
+    token = _IN_CODE.match(source, start)
+    if token is None:
+        return None
+    end = _end_of(source, token)
+    closing = b"*/" if token[0] == b"/*" else token[0].lstrip(b"$") if token[0].endswith(b'"') else b""
+    return end if token[0].startswith(b"//") or source[token.end() : end].endswith(closing) else None
+
+
 def _end_of(source: bytes, token: re.Match[bytes]) -> int:
     if token[0] == b"/*":
         depth = 1
@@ -66,7 +76,8 @@ def _end_of(source: bytes, token: re.Match[bytes]) -> int:
             if not depth:
                 return mark.end()
         return len(source)
-    return _end_of_string(source, token) if token[0].endswith(b'"') else token.end()
+    is_string = token[0].endswith(b'"') and not token[0].startswith(b"//")
+    return _end_of_string(source, token) if is_string else token.end()
 
 
 def _end_of_string(source: bytes, opening: re.Match[bytes]) -> int:

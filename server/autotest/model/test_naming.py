@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from autotest.model.java_types import package_of, simple_name
 
 GENERATED_SUFFIX = "GeneratedTest"  # ends the name of every test class that we write
-GENERATED_FILE_SUFFIX = f"{GENERATED_SUFFIX}.java"
-FLOW_FILE_SUFFIX = f"Flow{GENERATED_FILE_SUFFIX}"
+JAVA_SUFFIX, KOTLIN_SUFFIX = SOURCE_SUFFIXES = (".java", ".kt")
+GENERATED_FILE_SUFFIXES = tuple(GENERATED_SUFFIX + suffix for suffix in SOURCE_SUFFIXES)
+FLOW_FILE_SUFFIX = f"Flow{GENERATED_SUFFIX}{JAVA_SUFFIX}"  # flow tests are always Java
 GENERATED_PACKAGE = "generated"  # the last part of the packages that hold generated classes
 FIXTURES_CLASS = "Fixtures"  # the factories that a module's generated tests share
 BASE_CLASS = "WebTestBase"  # the superclass that declares a context which several controllers share
@@ -67,18 +68,21 @@ class TestNaming:
         return f"{simple_name(self.controller)}Bug{finding_key[:_KEY_DIGITS_IN_NAME].upper()}Test"
 
     @staticmethod
-    def file_for(test_folder: str, class_name: str) -> str:
+    def file_for(test_folder: str, class_name: str, suffix: str = JAVA_SUFFIX) -> str:
         """The source file of a top-level class, given its qualified name."""
-        return f"{test_folder}/{class_name.replace('.', '/')}.java"
+        return f"{test_folder}/{class_name.replace('.', '/')}{suffix}"
 
     def is_main_file(self, file: str) -> bool:
         """Whether `file` holds the controller's test class, in whichever test folder."""
-        return any(file.endswith(self.file_for("", class_name)) for class_name in self.possible_classes())
+        return file.endswith(
+            tuple(self.file_for("", name, each) for name in self.possible_classes() for each in SOURCE_SUFFIXES)
+        )
 
     def owns(self, file: str) -> bool:
         """Whether `file` holds the controller's test class, its flows, or a class that a language model wrote."""
         *folders, file_name = file.split("/")
-        if not re.fullmatch(rf"{self._stem}(\w*Model|Flow)?{re.escape(GENERATED_FILE_SUFFIX)}", file_name):
+        pattern = rf"{self._stem}(\w*Model|Flow)?{GENERATED_SUFFIX}"
+        if not is_generated_test(file) or not re.fullmatch(pattern, class_name_of(file_name)):
             return False
         package = self.controller.split(".")[:-1]
         if folders[-1:] == [GENERATED_PACKAGE] and package[-1:] != [GENERATED_PACKAGE]:
@@ -100,9 +104,19 @@ def generated_package(package: str) -> str:
     return qualified_name(package, GENERATED_PACKAGE)
 
 
+def class_name_of(file: str) -> str:
+    """The simple name of the class that a source file is named after."""
+    return file.rpartition("/")[2].removesuffix(suffix_of(file))
+
+
+def suffix_of(file: str) -> str:
+    """The ending of a source file, which the files that go with it share."""
+    return KOTLIN_SUFFIX if file.endswith(KOTLIN_SUFFIX) else JAVA_SUFFIX
+
+
 def is_generated_test(file: str) -> bool:
     """Whether `file` is named as a generated test class is."""
-    return file.endswith(GENERATED_FILE_SUFFIX)
+    return file.endswith(GENERATED_FILE_SUFFIXES)
 
 
 def is_flow_support(file: str) -> bool:

@@ -1,6 +1,7 @@
 """Changes a few tokens of a generated file in place. A member that was ours before is ours afterwards too."""
 
 import dataclasses
+import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -8,11 +9,14 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from autotest.java.syntax import parse
-from autotest.render.merge.class_outline import read_outline
+from autotest.render.merge.class_outline import is_kotlin, read_outline
+from autotest.render.merge.cutting import decoded, encoded
 from autotest.render.merge.imports import used_imports, with_import
 from autotest.render.merge.members import Import, remove_pieces
 from autotest.render.merge.record import GenerationRecord
 from autotest.render.source_style import newline_of
+
+_KOTLIN_KEYWORDS = ("as", "fun", "in", "is", "object", "typealias", "typeof", "val", "var", "when")  # and not Java's
 
 
 class TextEdit(NamedTuple):
@@ -29,7 +33,7 @@ class TextEdit(NamedTuple):
 
 @lru_cache(maxsize=8)
 def syntax_of(text: str) -> Node:
-    return parse(_encoded(text)).root_node
+    return parse(encoded(text)).root_node
 
 
 def nodes_in(root: Node, *types: str) -> Iterator[Node]:
@@ -51,16 +55,16 @@ def enclosing(node: Node, *types: str) -> Node | None:
 
 def line_break_before(text: str, node: Node) -> str:
     """A line break and the indentation of the node's line."""
-    line = _encoded(text)[: node.end_byte].split(b"\n")[node.start_point[0]]
+    line = encoded(text)[: node.end_byte].split(b"\n")[node.start_point[0]]
     return newline_of(text) + line[: len(line) - len(line.lstrip())].decode()
 
 
 def edited(text: str, edits: Iterable[TextEdit]) -> str:
     """Applies edits that do not overlap, and that neither add nor remove a member."""
-    source = _encoded(text)
+    source = encoded(text)
     for edit in sorted(set(edits), reverse=True):
-        source = source[: edit.start] + _encoded(edit.text) + source[edit.end :]
-    before, after = read_outline(text), read_outline(source.decode("utf-8", "surrogatepass"))
+        source = source[: edit.start] + encoded(edit.text) + source[edit.end :]
+    before, after = read_outline(text), read_outline(decoded(source))
     record = GenerationRecord.read(before.after.text)
     if record is None:
         return after.text
@@ -76,10 +80,18 @@ def edited(text: str, edits: Iterable[TextEdit]) -> str:
 def importing(text: str, name: str, *, is_static: bool = False) -> str:
     """The file with this import, unless it has it or the class is in its own package."""
     outline = read_outline(text)
-    wanted = Import(name, is_static, "", f"import {'static ' if is_static else ''}{name};")
-    if not is_static and f"package {wanted.owner};" in outline.opening:
+    if is_kotlin(text):
+        wanted = Import(name, False, "", f"import {in_kotlin(name)}", is_kotlin=True)
+    else:
+        wanted = Import(name, is_static, "", f"import {'static ' if is_static else ''}{name};")
+    if not is_static and re.search(rf"package {re.escape(wanted.owner)}(?![\w.])", outline.opening.replace("`", "")):
         return text
     return dataclasses.replace(outline, imports=with_import(outline.imports, wanted, newline_of(text))).text
+
+
+def in_kotlin(name: str) -> str:
+    """A simple or qualified name, with backticks around the parts that are keywords."""
+    return ".".join(f"`{part}`" if part in _KOTLIN_KEYWORDS else part for part in name.split("."))
 
 
 def without_import(text: str, name: str) -> str:
@@ -95,7 +107,3 @@ def without_idle_imports(text: str, before: str) -> str:
     for name in sorted(idle - {each.name for each in used_imports(new.imports, new.pieces)}):
         text = without_import(text, name)
     return text
-
-
-def _encoded(text: str) -> bytes:
-    return text.encode("utf-8", "surrogatepass")

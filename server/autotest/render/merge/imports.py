@@ -10,6 +10,8 @@ from autotest.render.merge.member_tokens import UsedNames
 from autotest.render.merge.members import ClassOutline, Import, Member, remove_pieces
 from autotest.render.source_style import COMMENT_OR_LITERAL
 
+_LAST_IN_KOTLIN = ("java", "javax", "kotlin", "as")
+
 
 def used_imports(imports: Sequence[Import], pieces: Iterable[Member]) -> tuple[Import, ...]:
     """The imports that these pieces of a class need."""
@@ -73,6 +75,7 @@ def _names_used_by(pieces: Iterable[Member]) -> UsedNames:
         calls=frozenset(name for uses in all_uses for name in uses.calls),
         names=frozenset(name for uses in all_uses for name in uses.names),
         variables=frozenset(name for uses in all_uses for name in uses.variables),
+        qualified=frozenset(name for uses in all_uses for name in uses.qualified),
     )
 
 
@@ -82,11 +85,12 @@ def _is_used(imported: Import, uses: UsedNames) -> bool:
         return True
     if imported.is_static:
         return name in uses.calls or (name in uses.names and name not in uses.variables)
-    return name in uses.names
+    return name in uses.names or name in uses.qualified
 
 
 def _provides(present: Import, wanted: Import) -> bool:
-    return present.is_static == wanted.is_static and present.name in (wanted.name, f"{wanted.owner}.*")
+    is_alike = (present.is_static, present.alias) == (wanted.is_static, wanted.alias)
+    return is_alike and present.name in (wanted.name, f"{wanted.owner}.*")
 
 
 def _clash(one: Import, other: Import) -> bool:
@@ -107,7 +111,7 @@ def _insert(imports: list[Import], new: Import, newline: str) -> None:
 
     longest = max(prefix_lengths.values())
     closest = [index for index, length in prefix_lengths.items() if length == longest]
-    sorted_before = [index for index in closest if imports[index].name < new.name]
+    sorted_before = [index for index in closest if _sort_key(imports[index]) < _sort_key(new)]
     if sorted_before:
         imports.insert(sorted_before[-1] + 1, replace(new, gap=newline))
     else:
@@ -115,3 +119,9 @@ def _insert(imports: list[Import], new: Import, newline: str) -> None:
         index = closest[0]
         first = imports[index]
         imports[index : index + 1] = [replace(new, gap=first.gap), replace(first, gap=newline)]
+
+
+def _sort_key(imported: Import) -> tuple[int, str]:
+    """IntelliJ and ktlint put the platform's packages and the aliases last."""
+    root = "as" if imported.alias else imported.name.partition(".")[0]
+    return (_LAST_IN_KOTLIN.index(root) if imported.is_kotlin and root in _LAST_IN_KOTLIN else -1), imported.name

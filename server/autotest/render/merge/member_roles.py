@@ -8,13 +8,15 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from autotest.render.merge.members import ClassOutline, Member, MemberKind
+from autotest.render.merge.members import EXTENSION, ClassOutline, Member, MemberKind
 
 # Marks the class and the tests of a template; a real run replaces what carries it. Users' files hold it.
 UNVERIFIED = "Unverified template"
 
 _SHARED_REQUEST = re.compile(r"\w+(Request|Body)(V\d+)?")
-_COMPILER_ONLY_ANNOTATIONS = frozenset({"SuppressWarnings", "SafeVarargs"})
+_COMPILER_ONLY_ANNOTATIONS = frozenset(
+    {"SuppressWarnings", "SafeVarargs", "Suppress", "OptIn", "Throws", "JvmStatic", "JvmField"}
+)
 
 
 def is_template(member: Member) -> bool:
@@ -37,7 +39,7 @@ def is_shared(member: Member, in_support_class: bool) -> bool:
 
 def is_context(member: Member) -> bool:
     """Whether JUnit or Spring acts on it without any code naming it: the header, mock fields, set-up, configuration."""
-    if member.kind in (MemberKind.HEADER, MemberKind.INITIALIZER):
+    if member.kind in (MemberKind.HEADER, MemberKind.INITIALIZER) or "override" in member.modifiers:
         return True
     return not member.is_test and bool(member.annotations - _COMPILER_ONLY_ANNOTATIONS)
 
@@ -71,9 +73,10 @@ def needed_by(users: Iterable[Member], candidates: Iterable[Member]) -> list[Mem
     """The candidates that the users need, directly or through one another."""
     methods: dict[str, list[Member]] = defaultdict(list)
     others: dict[str, list[Member]] = defaultdict(list)
+    extensions: dict[str, list[Member]] = defaultdict(list)
     for member in candidates:
         by_name = methods if member.kind is MemberKind.METHOD else others
-        by_name[member.name].append(member)
+        (extensions if EXTENSION in member.modifiers else by_name)[member.name].append(member)
 
     needed: list[Member] = []
     pending = list(users)
@@ -81,6 +84,7 @@ def needed_by(users: Iterable[Member], candidates: Iterable[Member]) -> list[Mem
         uses = pending.pop().uses
         found = [member for name in uses.calls for member in methods.pop(name, [])]
         found += [member for name in uses.names for member in others.pop(name, [])]
+        found += [member for name in uses.names | uses.qualified for member in extensions.pop(name, [])]
         needed += found
         pending += found
     return needed

@@ -29,6 +29,7 @@ class UsedNames:
     calls: frozenset[str]  # methods
     names: frozenset[str]  # variables and types
     variables: frozenset[str]  # those that the code itself declares
+    qualified: frozenset[str] = frozenset()  # in Kotlin, those after a dot: each may be an extension
 
 
 class _Leaf(NamedTuple):
@@ -53,12 +54,12 @@ def read_tokens(nodes: Sequence[Node], class_name: str = "") -> tuple[str, UsedN
         kind = leaf.node.type
         if kind.endswith("comment"):
             names.update(_JAVADOC_REFERENCE.findall(text))
-            _add_comment(tokens, text)
+            add_comment(tokens, text)
             continue
         if kind == "string_literal":
             if leaf.parent_type == "annotation_argument_list":  # as in @MethodSource("orders")
                 calls.update(_NAME_IN_QUOTES.findall(text))
-            _add_string(tokens, text)
+            add_string(tokens, text)
             continue
         if kind.endswith("identifier") and _is_unqualified(tokens, class_name):
             name_of = leaf.parent_type if leaf.field == "name" else ""
@@ -91,7 +92,7 @@ def _is_unqualified(before: list[str], class_name: str) -> bool:
     return len(before) < 2 or before[-1] not in (".", "::") or before[-2] in ("this", class_name)
 
 
-def _add_comment(tokens: list[str], text: str) -> None:
+def add_comment(tokens: list[str], text: str) -> None:
     words = _COMMENT_LAYOUT.sub("", text)
     if tokens and tokens[-1].startswith("//"):
         tokens[-1] += words
@@ -99,7 +100,7 @@ def _add_comment(tokens: list[str], text: str) -> None:
         tokens.append("//" + words)
 
 
-def _add_string(tokens: list[str], text: str) -> None:
+def add_string(tokens: list[str], text: str) -> None:
     if text.startswith('"""'):
         lines = [line.rstrip() for line in text.split("\n")[1:]]
         tokens.append('"""' + textwrap.dedent("\n".join(lines)))

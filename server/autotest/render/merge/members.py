@@ -1,4 +1,4 @@
-"""A Java file as the pieces that merging moves around. Joined again, they give back every character."""
+"""A source file as the pieces that merging moves around. Joined again, they give back every character."""
 
 import enum
 from collections.abc import Iterator, Sequence
@@ -6,6 +6,17 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeVar
 
 from autotest.render.merge.member_tokens import UsedNames
+
+TEST_ANNOTATIONS = frozenset({"Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate"})
+EXTENSION = "extension"  # among the modifiers of a Kotlin member that has a receiver
+
+
+class NotJava(Exception):
+    """The text is not a well-formed Java or Kotlin file with a class in it."""
+
+    def __init__(self, line: int) -> None:
+        super().__init__(f"syntax error at line {line}")
+        self.line = line
 
 
 class MemberKind(enum.StrEnum):
@@ -52,6 +63,8 @@ class Import:
     is_static: bool
     gap: str  # the white space before the text
     text: str  # with any comments between it and the line before
+    alias: str = ""
+    is_kotlin: bool = False
 
     @property
     def owner(self) -> str:
@@ -59,7 +72,7 @@ class Import:
 
     @property
     def simple_name(self) -> str:
-        return self.name.rpartition(".")[2]
+        return self.alias or self.name.rpartition(".")[2]
 
 
 class PlacedMember(NamedTuple):
@@ -72,12 +85,12 @@ class PlacedMember(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class ClassOutline:
-    """A whole Java file, cut up around one top-level class."""
+    """A whole file, cut up around one top-level class."""
 
     opening: str  # up to the end of the package declaration
     imports: tuple[Import, ...]
     before: Member  # whatever stands between the imports and the class
-    header: Member  # from the class's Javadoc to its opening brace
+    header: Member  # from the class's Javadoc to its opening brace, which Kotlin can leave out
     members: tuple[Member, ...]
     after: Member  # from the end of the last member to the end of the file
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from autotest.java.text import unescape
 from autotest.model.errors import AutotestError
-from autotest.render.merge.class_outline import NotJava, read_outline
+from autotest.render.merge.class_outline import NotJava, is_kotlin, read_outline
 from autotest.render.merge.imports import clashing_types, merged_imports, used_imports, with_qualified_names
 from autotest.render.merge.member_roles import cases_of, is_template, needed_by, unused_helpers
 from autotest.render.merge.members import ClassOutline, Member, MemberKind, remove_pieces
@@ -160,12 +160,18 @@ def _apply(plan: MergePlan, old: ClassOutline, new: ClassOutline, record: Genera
     for member in arriving.values():
         members.insert(_place_for(member, members, new.members), member)
 
+    ending = record.write(old.after.text, newline)
+    had_body = old.header.text.endswith("{")  # ktlint takes the braces off an empty class
+    if (had_body or members) and not header.text.endswith("{"):
+        header = dataclasses.replace(header, text=header.text + " {")
+    if not had_body and header.text.endswith("{"):
+        ending = newline + "}" + ending
     return dataclasses.replace(
         old,
         imports=merged_imports(old, plan.staying(old), plan.arriving, new.imports, newline),
         header=header,
         members=tuple(members),
-        after=dataclasses.replace(old.after, text=record.write(old.after.text, newline)),
+        after=dataclasses.replace(old.after, text=ending),
     ).text
 
 
@@ -228,7 +234,7 @@ def _outline(text: str, error_code: str, remedy: str) -> ClassOutline:
     try:
         return read_outline(text)
     except NotJava as error:
-        name = re.search(r"\bclass\s+([A-Z][\w$]*)", text)
+        name = re.search(r"\b(?:class|object)\s+([A-Z][\w$]*)", text)
         subject = name[1] if name else "A generated test file"
         if marker := _CONFLICT_MARKER.search(text):
             line = text.count("\n", 0, marker.start()) + 1
@@ -236,7 +242,8 @@ def _outline(text: str, error_code: str, remedy: str) -> ClassOutline:
             raise AutotestError(
                 error_code, message, "Resolve the conflict. In the record at the end, keep both sides."
             ) from None
-        raise AutotestError(error_code, f"{subject} is not valid Java at line {error.line}.", remedy) from None
+        language = "Kotlin" if is_kotlin(text) else "Java"
+        raise AutotestError(error_code, f"{subject} is not valid {language} at line {error.line}.", remedy) from None
 
 
 def _display_name(test: Member) -> str | None:
@@ -247,4 +254,6 @@ def _display_name(test: Member) -> str | None:
         words = re.sub(r"\n\s*\*", " ", test.description[3:-2]).split()
         return html.unescape(unescape(" ".join(words)))
     literal = next((token for token in test.description.split("\n") if token.startswith('"')), None)
+    if literal and literal.startswith('"""') and literal.endswith('"""'):  # Kotlin's raw string
+        return literal[3:-3]
     return unescape(literal[1:-1]) if literal else None

@@ -152,6 +152,7 @@ class _MergePlanner:
 
     def _add_needed_helpers(self) -> None:
         present = {member.key for member in (*self._plan.staying(self._old), *self._plan.arriving)}
+        present |= self._old.header.uses.variables  # in Kotlin, the user may have moved a field into the constructor
         missing = [member for member in self._generated.values() if member.key not in present and not member.is_test]
         self._plan.arriving += needed_by(self._plan.arriving, missing)
 
