@@ -20,6 +20,7 @@ from autotest.build.existing_tests import existing_test_files
 from autotest.build.guard import TestRunGuard
 from autotest.build.interface import BuildOptions
 from autotest.build.jar_fetcher import JarFetcher
+from autotest.build.lent_mockito import with_lent_mockito
 from autotest.build.private_copy import PrivateCopy
 from autotest.build.source_encoding import encode_source
 from autotest.build.source_locations import locate_source
@@ -105,7 +106,10 @@ class CopiedBuild(abc.ABC):
         with self._lock:
             self._ensure_compiled(names)
             self._requested_modules = self._requested_and(names)
-            return {name: self._describe(name) for name in names}
+            return {
+                name: with_lent_mockito(self._describe(name), self._library_versions(name), self._fetcher)
+                for name in names
+            }
 
     def tool_jars(self, *coordinates: str) -> list[Path]:
         return self._fetcher.jars(coordinates)

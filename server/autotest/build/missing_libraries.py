@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from autotest.build.lent_mockito import mockk_is_enough
 from autotest.build.versions import version_key
 from autotest.database.server_jars import ServerJar, server_jars
 from autotest.database.servers import servers_for
@@ -108,12 +109,17 @@ class ResolvedLibraries:
     def _versions(self) -> dict[str, str]:
         return {jar.artifact: jar.version for jar in self.jars}
 
+    @cached_property
+    def _needs_mockito(self) -> bool:
+        return not mockk_is_enough(self._versions, filter(Path.is_dir, self.class_folders))
+
     @property
     def _is_boot_4(self) -> bool:
         return version_key(self.boot_version) >= (4,)
 
     def _test_libraries(self) -> Iterator[MissingLibrary]:
         lacking = [library for library in _STARTER_LIBRARIES if self._versions.keys().isdisjoint(library.provided_by)]
+        lacking = [library for library in lacking if library.group != "org.mockito" or self._needs_mockito]
         reason = "the tests use JUnit, Mockito, JsonPath and Spring's test support"
         if self.boot_version and _TEST_STARTER not in self.declared:
             if lacking or "spring-boot-test-autoconfigure" not in self._versions:
@@ -173,7 +179,8 @@ class ResolvedLibraries:
         """Mockito 5 needs no help, and PowerMock brings a mock maker of its own."""
         version = self._versions.get("mockito-core", "0")
         has_mock_maker = any(name == "mockito-inline" or name.startswith("powermock") for name in self._versions)
-        if (3, 5) <= version_key(version) < (5,) and not has_mock_maker and self._uses_thread_state():
+        lacks_mock_maker = (3, 5) <= version_key(version) < (5,) and not has_mock_maker
+        if lacks_mock_maker and self._needs_mockito and self._uses_thread_state():
             reason = "it lets the tests mock static helpers, such as one that knows the current user"
             yield MissingLibrary("org.mockito", "mockito-inline", version, reason)
 

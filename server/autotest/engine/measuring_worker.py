@@ -13,7 +13,7 @@ from pathlib import Path
 
 from autotest.engine.worker_tests import class_name_of, with_class_suffix, without_suffix
 from autotest.jvm.assembly import ToolJars, find_library
-from autotest.jvm.compiling import compile_main, language_options
+from autotest.jvm.compiling import compile_main, compile_tests
 from autotest.jvm.protocol.coverage import LineCount
 from autotest.jvm.workbench import CompileError, TestResult, Workbench
 from autotest.model.module_build import ModuleBuild
@@ -172,12 +172,12 @@ class MeasuringWorker:
         }
         key = (of_flows, hash(tuple(files.items())))
         if key not in self._support_errors:
-            self._support_errors[key] = tuple(self._compile(files)) if files else ()
+            self._support_errors[key] = tuple(self._compile(files, is_support=True)) if files else ()
         return self._support_errors[key]
 
-    def _compile(self, sources: Mapping[str, str]) -> list[CompileError]:
-        options = ["-proc:none", *language_options(self._build)]
-        return self._worker.compile(sources, self._tests, [self._test_resources, *self._class_folders], options)
+    def _compile(self, sources: Mapping[str, str], *, is_support: bool = False) -> list[CompileError]:
+        folders = [self._test_resources, *self._class_folders]
+        return compile_tests(self._worker, self._build, sources, self._tests, folders, is_support=is_support)
 
     def _copy_of(self, folder: Path) -> Path:
         copy = self._worker.new_folder()

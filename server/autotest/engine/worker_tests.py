@@ -2,19 +2,21 @@
 
 import itertools
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
+from autotest.graph.languages import is_kotlin, is_source_file
 from autotest.java.syntax import field_text, parse
 from autotest.jvm.protocol import Coverage
 from autotest.jvm.workbench import CompileError, TestResult
+from autotest.kotlin.lexing import mask, take_annotations
 from autotest.model.test_naming import qualified_name
 from autotest.spring.contexts.live_context import LiveContext
 
 _SLICE_ANNOTATIONS = ("WebMvcTest", "WebFluxTest")  # a base class with no test of its own has these too
 _STRING_LITERAL = r'"(?:\\.|[^"\\\n])*"'
-_PACKAGE = re.compile(r"^\s*package\s+([\w.]+)\s*;", re.MULTILINE)
+_PACKAGE = re.compile(r"^\s*package\s+([\w.`]+)", re.MULTILINE)
 _run_numbers = itertools.count(1)
 
 
@@ -35,7 +37,7 @@ class WorkerTestRun:
 
 
 def run_in_worker(live: LiveContext, files: Mapping[str, str], is_junit4: bool) -> WorkerTestRun:
-    """Compiles the Java files together, and runs those that hold tests.
+    """Compiles the Java and Kotlin files together, and runs those that hold tests.
 
     A class loader takes each name only once, and a new loader would lose the context. So each run adds a suffix to the
     classes' names, and takes it out of what it reports.
@@ -44,7 +46,7 @@ def run_in_worker(live: LiveContext, files: Mapping[str, str], is_junit4: bool) 
     renamed, errors = _compiled(live, files, suffix)
     if errors:
         return WorkerTestRun(compile_errors=errors)
-    test_classes = [class_name_of(name, text) for name, text in renamed.items() if _has_tests(text)]
+    test_classes = [class_name_of(name, text) for name, text in renamed.items() if _has_tests(name, text)]
     if not test_classes:
         return WorkerTestRun()
     uses_junit4 = is_junit4 or all("org.junit.jupiter" not in text for text in renamed.values())
@@ -65,7 +67,7 @@ def compile_in_worker(live: LiveContext, files: Mapping[str, str]) -> tuple[Comp
 def _compiled(
     live: LiveContext, files: Mapping[str, str], suffix: str
 ) -> tuple[dict[str, str], tuple[CompileError, ...]]:
-    sources = {name: text.lstrip("\ufeff") for name, text in files.items() if name.endswith(".java")}
+    sources = {name: text.lstrip("\ufeff") for name, text in files.items() if is_source_file(name)}
     renamed = with_class_suffix(sources, suffix)
     return renamed, tuple(without_suffix(error, suffix) for error in live.compile(renamed))
 
@@ -78,32 +80,57 @@ def with_class_suffix(sources: Mapping[str, str], suffix: str) -> dict[str, str]
     def renamed(match: re.Match[str]) -> str:
         return match[0] + suffix if match["class_name"] else match[0]
 
-    return {
-        f"{name.removesuffix('.java')}{suffix}.java": string_or_class.sub(renamed, text)
-        for name, text in sources.items()
-    }
+    files = {}
+    for name, text in sources.items():
+        stem, _, extension = name.rpartition(".")
+        is_java = not is_kotlin(name)
+        files[f"{stem}{suffix}.{extension}"] = (
+            string_or_class.sub(renamed, text) if is_java else _renamed_in_kotlin(text, class_names, suffix)
+        )
+    return files
+
+
+def _renamed_in_kotlin(text: str, class_names: str, suffix: str) -> str:
+    """A test's name in backticks stays as it is. The code in a string's template is renamed too."""
+    source = text.encode("utf-8", "surrogatepass")
+    code = mask(source).code
+
+    def renamed(match: re.Match[bytes]) -> bytes:
+        start = match.start()
+        is_code = code[start : match.end()] == match[0] or source[start - 2 : start] == b"${"
+        is_quoted = source[start - 1 : match.end() + 1] == b"`%s`" % match[0] and code[start - 1] == ord("`")
+        return match[0] + suffix.encode() if is_code or is_quoted else match[0]
+
+    names = rf"(?<![\w\x80-\xff])(?:{class_names})(?![\w\x80-\xff])".encode()
+    return re.sub(names, renamed, source).decode("utf-8", "surrogatepass")
 
 
 def without_suffix(error: CompileError, suffix: str) -> CompileError:
     return CompileError(error.file.replace(suffix, ""), error.line, error.message.replace(suffix, ""))
 
 
-def _has_tests(source: str) -> bool:
+def _has_tests(file: str, text: str) -> bool:
     """Whether anything in the file, also in a nested class, is annotated with @Test or the like."""
-    pending = [parse(source.encode("utf-8", "surrogatepass")).root_node]
+    source = text.encode("utf-8", "surrogatepass")
+    if is_kotlin(file):
+        names: Iterable[str] = (each.name for each in take_annotations(mask(source).code)[0])
+    else:
+        names = _java_annotations(source)
+    return any(name.endswith("Test") and not name.endswith(_SLICE_ANNOTATIONS) for name in names)
+
+
+def _java_annotations(source: bytes) -> Iterator[str]:
+    pending = [parse(source).root_node]
     while pending:
         node = pending.pop()
         if node.type in ("annotation", "marker_annotation"):
-            name = field_text(node, "name")
-            if name.endswith("Test") and not name.endswith(_SLICE_ANNOTATIONS):
-                return True
+            yield field_text(node, "name")
         pending += node.named_children
-    return False
 
 
 def class_name_of(file: str, source: str) -> str:
     package = _PACKAGE.search(source)
-    return qualified_name(package[1] if package else "", PurePosixPath(file).stem)
+    return qualified_name(package[1].replace("`", "") if package else "", PurePosixPath(file).stem)
 
 
 def _lines_by_file(live: LiveContext, by_class: Mapping[str, tuple[int, ...]]) -> frozenset[tuple[str, int]]:

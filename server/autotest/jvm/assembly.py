@@ -19,10 +19,12 @@ BYTECODE_TOOLS = (
     "org.jacoco:org.jacoco.core:0.8.15",
     *(f"org.ow2.asm:{artifact}:9.10.1" for artifact in ("asm", "asm-tree", "asm-commons")),
 )
+_HOOKS = "autotest/hooks"
 _AGENT_MANIFEST = (
     "Manifest-Version: 1.0\nPremain-Class: autotest.hooks.Agent\n"
     "Can-Retransform-Classes: true\nCan-Redefine-Classes: true\nBoot-Class-Path: agent.jar\n"
 )
+_KOTLIN_COMPILER_SOURCES = ("kotlinc/KotlinCompiler.java", "core/Channel.java", "core/Json.java")
 _COMPILE_SECONDS = 300
 # Modules that agree on these share one compiled worker.
 _USED_BY_WORKER = re.compile(r"^spring-(aop|beans|context|core|test|web|webflux|webmvc)-\d|mockito|junit|reactor-core")
@@ -84,13 +86,26 @@ def assemble(
     extensions = _extensions(libraries, is_reactive)
     sources = _sources(extensions)
     used = [jar for jar in libraries if _USED_BY_WORKER.search(jar.name)]
-    digest = hashlib.sha256(repr((jdk, tools, used, javac_options)).encode())
-    for source in sources:
-        digest.update(source.read_bytes())
-    folder = cache_folder("workers") / digest.hexdigest()[:16]
+    folder = _folder_for((jdk, tools, used, javac_options), sources)
     if not (folder / "agent.jar").is_file():
         _compile(jdk, sources, [*tools, *libraries], javac_options, folder)
     return Assembly(folder, tuple(libraries), tuple(tools), tuple(extensions.values()))
+
+
+def assemble_kotlin_compiler(jdk: Jdk, compiler: Sequence[Path]) -> Path:
+    """Returns the class folder of the program that keeps this Kotlin compiler warm."""
+    sources = [SOURCE_FOLDER / name for name in _KOTLIN_COMPILER_SOURCES]
+    folder = _folder_for((jdk, compiler), sources)
+    if not folder.is_dir():
+        _compile(jdk, sources, list(compiler), (), folder)
+    return folder / "classes"
+
+
+def _folder_for(inputs: object, sources: Sequence[Path]) -> Path:
+    digest = hashlib.sha256(repr(inputs).encode())
+    for source in sources:
+        digest.update(source.read_bytes())
+    return cache_folder("workers") / digest.hexdigest()[:16]
 
 
 def _extensions(libraries: Sequence[Path], is_reactive: bool) -> dict[str, str]:
@@ -137,17 +152,18 @@ def _compile(jdk: Jdk, sources: list[Path], class_path: list[Path], options: Seq
                 f"The test runner does not compile against this project's libraries:\n{output}",
                 "Check that the test class path has one version each of spring-test, Mockito and JUnit.",
             )
-        _move_hooks_to_agent(classes, built / "agent.jar")
+        if (classes / _HOOKS).is_dir():
+            _move_hooks_to_agent(classes, built / "agent.jar")
         try:
             built.rename(target)
         except OSError:
-            if not (target / "agent.jar").is_file():  # else another process was faster
+            if not (target / "classes").is_dir():  # else another process was faster
                 raise
 
 
 def _move_hooks_to_agent(classes: Path, jar: Path) -> None:
     """The JDK's own classes call the hooks, so those must be on the boot class path, and nowhere else."""
-    hooks = classes / "autotest" / "hooks"
+    hooks = classes / _HOOKS
     with zipfile.ZipFile(jar, "w") as agent:
         agent.writestr("META-INF/MANIFEST.MF", _AGENT_MANIFEST)
         for file in sorted(hooks.iterdir()):

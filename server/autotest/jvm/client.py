@@ -71,18 +71,16 @@ class OperationFailed(Exception):
         self.causes = causes
 
 
-class Jvm:
-    """One guarded JVM, which can write only below `scratch`. Only `close` may be called from another thread."""
+class AnsweringJvm:
+    """A JVM that runs operations on request. Only `close` may be called from another thread."""
 
-    def __init__(self, jdk: Jdk, assembly: Assembly, scratch: Path, cwd: Path, options: Sequence[str] = ()) -> None:
-        command = _prepare_command(jdk, assembly, scratch, options)
-        class_path = os.pathsep.join(map(str, [assembly.classes, *assembly.libraries]))
+    def __init__(self, command: Sequence[str], class_path: Sequence[Path], scratch: Path, cwd: Path) -> None:
         self._log = scratch / "jvm.log"
         with self._log.open("wb") as log:
             self._process = start_process(
                 command,
                 cwd=cwd,
-                env={"CLASSPATH": class_path},
+                env={"CLASSPATH": os.pathsep.join(map(str, class_path))},
                 runs_project_code=True,
                 stdin=subprocess.PIPE,
                 stderr=log,
@@ -153,6 +151,14 @@ class Jvm:
             if deadline is not None and time.monotonic() > deadline:
                 self._timed_out = True
                 self.close()
+
+
+class Jvm(AnsweringJvm):
+    """The worker's guarded JVM, which can write only below `scratch`."""
+
+    def __init__(self, jdk: Jdk, assembly: Assembly, scratch: Path, cwd: Path, options: Sequence[str] = ()) -> None:
+        command = _prepare_command(jdk, assembly, scratch, options)
+        super().__init__(command, [assembly.classes, *assembly.libraries], scratch, cwd)
 
 
 def _prepare_command(jdk: Jdk, assembly: Assembly, scratch: Path, options: Sequence[str]) -> list[str]:

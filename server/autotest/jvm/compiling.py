@@ -1,8 +1,10 @@
-"""Compiles a module's sources in its worker, with the options that its build uses."""
+"""Compiles a module's sources without its build tool, but with the options that its build uses."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from autotest.graph.languages import is_kotlin
+from autotest.jvm.kotlin_compiler import compile_kotlin
 from autotest.jvm.workbench import CompileError, Workbench
 from autotest.model.module_build import ModuleBuild
 
@@ -21,6 +23,24 @@ def compile_main(
         options.append("-proc:full")
     processor_path = [*build.processor_path, *build.libraries]
     return worker.compile(sources, output, [*class_folders, *build.compile_only], options, processor_path)
+
+
+def compile_tests(
+    worker: Workbench,
+    build: ModuleBuild,
+    sources: Mapping[str, str],
+    output: Path,
+    class_folders: Sequence[Path],
+    *,
+    is_support: bool = False,
+) -> list[CompileError]:
+    """Takes Java and Kotlin. Later tests see the top-level functions only of those that are given as support."""
+    if any(map(is_kotlin, sources)):
+        folders = [output, *class_folders]
+        if errors := compile_kotlin(build, sources, output, folders, are_tests=True, lists_functions=is_support):
+            return errors
+    java = {name: text for name, text in sources.items() if not is_kotlin(name)}
+    return worker.compile(java, output, class_folders, ["-proc:none", *language_options(build)]) if java else []
 
 
 def language_options(build: ModuleBuild) -> list[str]:

@@ -32,9 +32,9 @@ _OTHER_SECONDS = 90
 
 @dataclass(frozen=True, slots=True)
 class CompileError:
-    """One error that javac reported."""
+    """One error that a compiler reported."""
 
-    file: str  # as named in the sources that were given; empty where javac names none
+    file: str  # as named in the sources that were given; empty where the compiler names none
     line: int
     message: str
 
@@ -128,12 +128,7 @@ class Workbench:
     ) -> list[CompileError]:
         """Compiles source texts, by file name, against `class_path` and the libraries."""
         folder = self.new_folder()
-        given_names = {}
-        for number, (name, text) in enumerate(sources.items()):
-            file = folder / str(number) / Path(name).name
-            file.parent.mkdir()
-            file.write_text(text, encoding="utf-8", errors="replace")
-            given_names[str(file)] = name
+        given_names = write_sources(folder, sources)
         errors = self.jvm.request(
             "compile",
             _COMPILE_SECONDS,
@@ -260,6 +255,17 @@ class Workbench:
         unsent = {name: body for name, body in answers.factories().items() if name not in self._sent_factories}
         self._sent_factories.update(unsent)
         return unsent
+
+
+def write_sources(folder: Path, sources: Mapping[str, str]) -> dict[str, str]:
+    """Writes texts for a compiler, and returns their given names by their paths."""
+    given_names = {}
+    for number, (name, text) in enumerate(sources.items()):
+        file = folder / str(number) / Path(name).name
+        file.parent.mkdir()
+        file.write_text(text, encoding="utf-8", errors="replace", newline="")
+        given_names[str(file)] = name
+    return given_names
 
 
 def _write_step(step: Step) -> dict[str, object]:

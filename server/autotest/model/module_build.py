@@ -63,6 +63,7 @@ class ModuleBuild:
     compile_only: tuple[Path, ...] = ()  # what the main sources are compiled against, beyond `libraries`
     output_folder: str = "target"  # the one beside its build file that git ignores
     kotlin: KotlinBuild | None = None  # None where the build compiles no Kotlin tests
+    lent_libraries: tuple[Path, ...] = ()  # those of `libraries` that only the worker has; tests must do without them
 
     @property
     def own_class_folder(self) -> Path:

@@ -12,7 +12,7 @@ from typing import Any
 from autotest.build.kotlin_sources import kotlin_source_of
 from autotest.jvm.assembly import ToolJars
 from autotest.jvm.client import JvmLost, OperationFailed
-from autotest.jvm.compiling import compile_main, language_options
+from autotest.jvm.compiling import compile_main, compile_tests
 from autotest.jvm.protocol import (
     ContextMembers,
     Coverage,
@@ -195,7 +195,7 @@ class LiveContext:
         """Compiles test sources, by file name, to where the current class loader finds them."""
         worker = self._worker()
         output, *class_path = self._class_path(self._loaded_folders())
-        return worker.compile(sources, output, class_path, ["-proc:none", *language_options(self.build)])
+        return compile_tests(worker, self.build, sources, output, class_path)
 
     def loaded_classes(self) -> list[str]:
         return self._worker().loaded_classes()
