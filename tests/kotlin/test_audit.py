@@ -16,29 +16,28 @@ def tickets(copy_project):
     project = copy_project("samples/kotlin-tickets")
     shutil.copy(Path(__file__).with_name("Vouchers.kt"), project / "src/main/kotlin")  # not its package's folder
     done = audit(project, "--max-iterations=1")
-    written = {path.name: path.read_text() for path in project.glob("src/test/kotlin/**/*.java")}
+    written = {path.name: path.read_text() for path in project.glob("src/test/kotlin/**/*.kt")}
     return dataclasses.replace(done, files=written)
 
 
-def test_all_tests_pass_and_only_what_java_cannot_reach_is_left_out(tickets):
+def test_all_tests_pass_and_only_a_lambda_is_left_out(tickets):
     tickets.assert_all_tests_passed()
     reasons = tickets.not_tested()
     assert {label: reason["code"] for label, reason in reasons.items()} == {
-        "GET /vouchers/{code}": "kotlin-unsupported",
         "GET /doors": "kotlin-unsupported",
     }
-    assert "VoucherRepository.find" in reasons["GET /vouchers/{code}"]["message"]
     assert (len(tickets.endpoints), tickets.findings) == (10, [])
 
 
 @pytest.mark.parametrize(
     ("label", "expected"),
     [
-        ("GET /api/shows", ["title is missing", "Standing.INSTANCE"]),
+        ("GET /api/shows", ["title is missing", "seating = Seating.Standing"]),
         ("GET /api/shows/{id}", ["answers 404 when the show does not exist"]),
         ("POST /api/shows/{id}/bookings", ["discount is STUDENT", "answers 409", "answers 400 when seats is 11"]),
-        ("GET /api/shows/{id}/reviews", ["FlowKt.asFlow(", "FlowKt.emptyFlow()"]),
-        ("GET /api/shows/{id}/reviews/latest", [", null)).thenReturn(aReview())", "answers 404"]),
+        ("GET /api/shows/{id}/reviews", ["flowOf(aReview())", "emptyFlow()"]),
+        ("GET /api/shows/{id}/reviews/latest", ["runBlocking { given(reviewRepository.latest(", "answers 404"]),
+        ("GET /vouchers/{code}", ['find(Code("A100"))']),
         ("POST /redemptions", ['"neverRead"', "kept for ", "remark is null", ".delete("]),
     ],
 )
@@ -52,7 +51,7 @@ def test_no_branch_of_the_compiler_is_counted_as_missed(tickets):
 
 
 def test_null_goes_only_where_the_type_allows_it(tickets):
-    assert '"note", (Object) null' in tickets.files["ShowControllerGeneratedTest.java"]
+    assert "note = null" in tickets.files["ShowControllerGeneratedTest.kt"]
     source = tickets.source("POST /redemptions")
     assert "getByText(" in source
-    assert [text for text in ("thenReturn(null)", "new Voucher(null", "setOwner(null)") if text in source] == []
+    assert [text for text in ("willReturn(null)", "text = null", "owner = null") if text in source] == []

@@ -14,6 +14,7 @@ from autotest.model.endpoint import Endpoint
 from autotest.model.results import Finding, Reason
 from autotest.render.junit.names import display_name, former_name, method_stem, test_name
 from autotest.render.junit.sharing import with_sharing
+from autotest.render.junit.test_class import JUnitClassWriter
 from autotest.render.junit.test_method import NamedScenario
 from autotest.search.assertions.literals import LiteralWriter
 from autotest.search.assertions.recording import record
@@ -159,7 +160,9 @@ class ControllerSearch:
         shared = with_sharing(tests.values(), self.stems, joins_tables=has_tables and not only_aimed)
         return [test for test in shared if not only_aimed or any(is_aimed(*line) for line in test.scenario.lines)]
 
-    def findings(self, graph: ProjectGraph, endpoints: Sequence[Endpoint], test_class: str) -> list[Finding]:
+    def findings(
+        self, graph: ProjectGraph, endpoints: Sequence[Endpoint], test_class: str, writer: JUnitClassWriter
+    ) -> list[Finding]:
         """Looks for bugs in the endpoints that have been searched."""
         findings = []
         for endpoint in self._without_failed(endpoints):
@@ -167,7 +170,7 @@ class ControllerSearch:
                 recording_failure(self.unchecked, endpoint),
                 self.search_of(endpoint).runner.budget.during(Stage.CHECKING),
             ):
-                findings += self._findings_of(graph, endpoint, test_class)
+                findings += self._findings_of(graph, endpoint, test_class, writer)
         return findings
 
     def budget_warnings(self, endpoints: Sequence[Endpoint]) -> list[str]:
@@ -188,14 +191,17 @@ class ControllerSearch:
                     explorer.offer(case)
         return len(explorer.found) > found_before
 
-    def _findings_of(self, graph: ProjectGraph, endpoint: Endpoint, test_class: str) -> list[Finding]:
+    def _findings_of(
+        self, graph: ProjectGraph, endpoint: Endpoint, test_class: str, writer: JUnitClassWriter
+    ) -> list[Finding]:
         siblings = self._changing_siblings(endpoint)
         search = self.search_of(endpoint)
         bugs = list(find_bugs(search.runner, search.selector))
         if search.selector.usual:
             bugs += authorization_gap(search.runner, search.selector.usual, siblings)
-        writer = FindingWriter(graph, self.selected, search.runner, self._literals, self.stems[endpoint], test_class)
-        return [writer.finding(bug) for bug in bugs]
+        stem = self.stems[endpoint]
+        findings = FindingWriter(graph, self.selected, search.runner, self._literals, stem, test_class, writer)
+        return [findings.finding(bug) for bug in bugs]
 
     def _without_failed(self, endpoints: Sequence[Endpoint]) -> list[Endpoint]:
         return [endpoint for endpoint in endpoints if endpoint not in self.failures]

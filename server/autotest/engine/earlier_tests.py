@@ -5,9 +5,10 @@ import itertools
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 
+from autotest.model.test_naming import FIXTURES_CLASS
 from autotest.render.junit.test_method import NamedScenario
 from autotest.render.junit.test_table import CASES_SUFFIX
-from autotest.render.merge.class_outline import NotJava, read_outline
+from autotest.render.merge.class_outline import NotJava, is_kotlin, read_outline
 from autotest.render.merge.members import Member, MemberKind
 from autotest.render.merge.merging import is_as_written, once_written, relied_on
 from autotest.render.source_style import COMMENT_OR_LITERAL
@@ -93,11 +94,13 @@ def shared_aliases(source: str, existing: str, names: Sequence[str], replaced: C
     for member in relied_on(existing, replaced):
         taken.setdefault(member.name, set()).add(member.tokens)
     aliases: dict[str, str] = {}
+    package = "package a" if is_kotlin(source) else "package a;"  # which tells the languages apart
     generated = {member.name: member for member in read_outline(source).members}
     for name in (each for each in names if each in taken and each in generated):
         separator = "_" if name.isupper() else ""
         for candidate in itertools.chain([name], (f"{name}{separator}V{number}" for number in itertools.count(2))):
-            renamed = read_outline(f"class C {{\n{with_aliases(generated[name].text, aliases | {name: candidate})}\n}}")
+            text = with_aliases(generated[name].text, aliases | {name: candidate})
+            renamed = read_outline(f"{package}\nclass C {{\n{text}\n}}")
             if candidate not in taken or taken[candidate] == {renamed.members[0].tokens}:
                 aliases |= {name: candidate} if candidate != name else {}
                 break
@@ -110,6 +113,7 @@ def with_aliases(source: str, aliases: Mapping[str, str]) -> str:
         return source
     names = "|".join(aliases)
     used = rf"(?<!\.)\b(?:{names})\b|\b(?=[a-z])(?:{names})(?=[(;])"  # after a dot, only a method can be ours
+    used += rf"|(?<={FIXTURES_CLASS}\.)(?:{names})\b"  # Kotlin's imports end in no semicolon
     string_or_name = re.compile(rf"{COMMENT_OR_LITERAL.pattern}|{used}", re.DOTALL)
     return string_or_name.sub(lambda match: aliases.get(match[0], match[0]), source)
 

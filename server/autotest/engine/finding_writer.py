@@ -6,11 +6,13 @@ from dataclasses import dataclass
 
 from autotest.engine.context_selector import SelectedContext
 from autotest.engine.reasons import locate
+from autotest.engine.test_language import test_file
 from autotest.graph.project import ProjectGraph
 from autotest.model.endpoint import Endpoint
 from autotest.model.java_types import package_of
 from autotest.model.results import Finding
 from autotest.model.test_naming import TestNaming, qualified_name
+from autotest.render.junit.test_class import JUnitClassWriter
 from autotest.render.junit.test_method import NamedScenario
 from autotest.search.assertions.literals import LiteralWriter
 from autotest.search.assertions.recording import scenario_of
@@ -39,6 +41,7 @@ class FindingWriter:
     literals: LiteralWriter
     stem: str
     test_class: str
+    writer: JUnitClassWriter
 
     def finding(self, bug: Bug) -> Finding:
         """The bug as the user gets it."""
@@ -56,7 +59,7 @@ class FindingWriter:
             request=self.runner.request.build(trial.case).as_http(),
             key=key_of(bug),
             state=self._state(bug, trial),
-            reproducer_file=TestNaming.file_for(self.selected.live.build.test_source_folder, class_name),
+            reproducer_file=test_file(self.selected.live.build, class_name, self.writer.suffix),
             reproducer=self._reproducer(class_name, bug, trial),
             is_bad_input=bug.is_bad_input,
         )
@@ -92,7 +95,7 @@ class FindingWriter:
         """A test class that needs no support class, and fails until the bug is fixed."""
         scenario = scenario_of(self.runner, self.literals, Chosen(trial, Purpose.NOTABLE, ()), [trial])
         test = reproducing_test(self.stem, scenario, bug)
-        standalone = dataclasses.replace(self.selected.writer, support_package=None)
+        standalone = dataclasses.replace(self.writer, support_package=None)
         return standalone.sources(class_name, [test], self.runner.context.fixtures.factories)[class_name]
 
 

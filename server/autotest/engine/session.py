@@ -30,6 +30,7 @@ from autotest.engine.reasons import Blocked, not_mapped
 from autotest.engine.repair.repairing import ClassRepair
 from autotest.engine.repair.writing import write_repaired
 from autotest.engine.test_files import MergedTests, TestFiles, TestTarget
+from autotest.engine.test_language import writer_for
 from autotest.engine.worker_tests import WorkerTestRun, run_in_worker
 from autotest.graph.project import ProjectGraph
 from autotest.jvm.assembly import ToolJars, find_library
@@ -302,9 +303,9 @@ class ModuleSession:
             tests = adding_coverage(tests, this_round.is_aimed, bits, this_round.covered_probes)
 
         self._listener(Progressed("Checking the tests", controller.rpartition(".")[2]))
-        files = TestFiles(
-            TestTarget.of(search.selected, controller, this_round.read_file), this_round.read_file, self._style
-        )
+        writer = writer_for(search.selected.writer, self._build, controller, this_round.read_file)
+        target = TestTarget.of(search.selected, writer, controller, this_round.read_file)
+        files = TestFiles(target, this_round.read_file, self._style)
         owner_of = functools.partial(endpoint_of, endpoints=search.endpoints, stems=search.stems)
 
         def write(into: TestFiles) -> MergedTests:
@@ -323,7 +324,7 @@ class ModuleSession:
         results = EndpointResults(graph, search, tests, files, written)
         generation.endpoints += [results.result_of(endpoint) for endpoint in wanted]
         generation.findings += access_findings(written.lost_refusals, generation.endpoints)
-        generation.findings += search.findings(graph, wanted, files.class_name)
+        generation.findings += search.findings(graph, wanted, files.class_name, writer)
         generation.warnings += search.budget_warnings(wanted)
         for endpoint in wanted:
             if reason := search.unchecked.get(endpoint):

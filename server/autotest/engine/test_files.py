@@ -16,6 +16,7 @@ from autotest.engine.earlier_tests import as_written_before, factory_aliases, sh
 from autotest.engine.lost_refusals import LostRefusal
 from autotest.engine.partial_runs import WHOLE_CLASS
 from autotest.engine.review import EndpointOf, ExistingClass, Review
+from autotest.engine.test_language import test_file
 from autotest.engine.worker_tests import WorkerTestRun, compile_in_worker, run_in_worker
 from autotest.jvm.workbench import CompileError
 from autotest.model.endpoint import Endpoint
@@ -75,6 +76,10 @@ class ClassWriter(Protocol):
     """Writes a test class, and the support classes that go with it."""
 
     @property
+    def suffix(self) -> str:
+        """The ending of its files."""
+
+    @property
     def dialect(self) -> Dialect: ...
 
     def sources(self, class_name: str, tests: Sequence[NamedScenario], factories: Factories) -> dict[str, str]: ...
@@ -90,14 +95,15 @@ class TestTarget:
     class_name: str
 
     @staticmethod
-    def of(selected: SelectedContext, controller: str, read_file: Callable[[str], str | None]) -> "TestTarget":
+    def of(
+        selected: SelectedContext, writer: ClassWriter, controller: str, read_file: Callable[[str], str | None]
+    ) -> "TestTarget":
         """The controller's class of mocked tests. One that stands beside the controller stays there."""
         naming = TestNaming(controller)
-        beside = TestNaming.file_for(selected.live.build.test_source_folder, naming.class_for(beside_controller=True))
+        beside = test_file(selected.live.build, naming.class_for(beside_controller=True), writer.suffix)
         is_beside = selected.context.package is not None or read_file(beside) is not None
-        return TestTarget(
-            selected.live, selected.context, selected.writer, naming.class_for(beside_controller=is_beside)
-        )
+        class_name = naming.class_for(beside_controller=is_beside)
+        return TestTarget(selected.live, selected.context, writer, class_name)
 
 
 class TestFiles:
@@ -126,7 +132,7 @@ class TestFiles:
         return compile_in_worker(self.target.live, files)
 
     def file_of(self, class_name: str) -> str:
-        return TestNaming.file_for(self.target.live.build.test_source_folder, class_name)
+        return test_file(self.target.live.build, class_name, self.target.writer.suffix)
 
     def write(
         self,

@@ -11,6 +11,10 @@ NEVER_NULL = "KotlinNeverNull"
 NULLABLE = "KotlinNullable"
 DEFAULT = "KotlinDefault"  # a parameter, or a constructor's property, that has a default value
 REQUIRED = "KotlinRequired"  # one that has none and takes no null; also a `lateinit` property
+DATA = "KotlinData"
+CONSTRUCTOR = "KotlinConstructor"  # its value names the parameters of a primary constructor that tests can call
+MUTABLE = "KotlinMutable"  # declared as a `MutableList` or the like
+VALUE = "KotlinValue"  # its value is the value class that the source declares, which the compiler may have taken away
 
 CONTINUATION = "kotlin.coroutines.Continuation"
 

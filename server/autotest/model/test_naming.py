@@ -114,6 +114,11 @@ def suffix_of(file: str) -> str:
     return KOTLIN_SUFFIX if file.endswith(KOTLIN_SUFFIX) else JAVA_SUFFIX
 
 
+def kotlin_support_package(support_package: str) -> str:
+    """Kotlin's support classes have the names of Java's, and a mixed module can need both."""
+    return f"{support_package}.support"
+
+
 def is_generated_test(file: str) -> bool:
     """Whether `file` is named as a generated test class is."""
     return file.endswith(GENERATED_FILE_SUFFIXES)

@@ -45,6 +45,8 @@ class Dialect:
     tags: tuple[str, ...] = ()  # the JUnit tags without which the build skips a test
     has_tables: bool = False  # whether one parameterized test can send a request with each of its invalid values
     output_folder: str = "target"  # where tests may leave files
+    has_mockk: bool = False  # with springmockk, which makes beans of its mocks
+    has_mockito_kotlin: bool = False
 
     @property
     def client(self) -> str:
@@ -90,6 +92,8 @@ def detect_dialect(build: ModuleBuild, catalog: Catalog) -> Dialect:
         tags=build.test_tags,
         output_folder=build.output_folder,
         has_tables=not is_reactive and all(map(has_library, _LIBRARIES_OF_TABLES)),
+        has_mockk=has_library("springmockk"),
+        has_mockito_kotlin=has_library("mockito-kotlin"),
     )
 
 

@@ -1,11 +1,12 @@
 """Writes a context plan as a test class's annotations, fields and set-up."""
 
+import functools
 from collections.abc import Iterator, Sequence
 
 from autotest.jvm.catalog import Catalog
 from autotest.model.expressions import ClassOf, Edit, Helper, Member
 from autotest.model.java_types import package_of
-from autotest.render.junit.java_text import CONTINUATION_INDENT, indented, string_literal
+from autotest.render.junit.java_text import indented
 from autotest.render.junit.method_body import MOCKITO, JavaFile, MethodBody
 from autotest.spring.clocks import USUAL_NOW_TEXT, given_now
 from autotest.spring.contexts.live_context import CLEAN_UP, CLOSE_MOCKS, SET_UP
@@ -31,6 +32,7 @@ class ContextSource:
         """`package` is the class's own, where that lets it name package-private classes."""
         self._file = file
         self._imports = file.imports
+        self._syntax = file.syntax
         self._dialect = dialect
         self._catalog = catalog
         self._plan = plan
@@ -105,22 +107,43 @@ class ContextSource:
         plan = self._plan
         imports = self._imports
         autowired = imports.name(_AUTOWIRED)
+        field = functools.partial(self._syntax.late_field, visibility)
         client_type = imports.name(_WEB_TEST_CLIENT if self._dialect.is_reactive else _MOCK_MVC)
-        yield f"@{autowired}\n{visibility} {client_type} {self._dialect.client};"
+        yield f"@{autowired}\n{field(client_type, self._dialect.client)}"
         for mock in plan.mocks:
-            yield f"{self._mock_annotation(mock)}\n{visibility} {imports.type(mock.type)} {mock.field};"
+            yield f"{self._mock_annotation(mock)}\n{field(imports.type(mock.type), mock.field)}"
         for bean in plan.injected_beans:
-            yield f"@{autowired}\n{visibility} {imports.type(bean.type)} {bean.field};"
+            yield f"@{autowired}\n{field(imports.type(bean.type), bean.field)}"
         for client in plan.inner_clients:
-            declared = imports.type(client.mock.type)
-            creation = f"{imports.member(MOCKITO, 'mock')}({declared}.class)"
-            yield f"{visibility} final {declared} {client.mock.field} = {creation};"
+            yield self._client_field(client.mock, visibility)
         for spy in plan.spies:
-            yield f"@{imports.name(self._dialect.spy_annotation)}\n{visibility} {imports.type(spy.type)} {spy.field};"
-        for mock in plan.static_mocks:
-            yield f"{visibility} {imports.name('org.mockito.MockedStatic')}<{imports.type(mock.type)}> {mock.field};"
+            yield f"@{imports.name(self._spy_annotation())}\n{field(imports.type(spy.type), spy.field)}"
+        yield from self._static_mock_fields(visibility)
         for kept in plan.restored_fields:
-            yield f"private Runnable {kept.restorer};"
+            yield self._syntax.late_field("private", "Runnable", kept.restorer)
+
+    def _client_field(self, mock: Mock, visibility: str) -> str:
+        declared = self._imports.type(mock.type)
+        return (
+            f"{visibility} final {declared} {mock.field} = {self._imports.member(MOCKITO, 'mock')}({declared}.class);"
+        )
+
+    def _spy_annotation(self) -> str:
+        return self._dialect.spy_annotation
+
+    def _static_mock_fields(self, visibility: str) -> Iterator[str]:
+        for mock in self._plan.static_mocks:
+            mocked = f"{self._imports.name('org.mockito.MockedStatic')}<{self._imports.type(mock.type)}>"
+            yield self._syntax.late_field(visibility, mocked, mock.field)
+
+    def _new_mocks(self, set_up: MethodBody) -> Iterator[str]:
+        """The statements that make the mocks which are no beans."""
+        for mock in self._plan.static_mocks:
+            mocked = set_up.expression(ClassOf(mock.type.name))
+            yield f"{mock.field} = {self._imports.member(MOCKITO, 'mockStatic')}({mocked}){self._syntax.end}"
+
+    def _closing(self, static_mock: Mock) -> str:
+        return f"{static_mock.field}.close(){self._syntax.end}"
 
     def _mock_annotation(self, mock: Mock) -> str:
         annotation = self._dialect.mock_annotation
@@ -135,75 +158,78 @@ class ContextSource:
 
     def _lifecycle_methods(self, visibility: str) -> Iterator[str]:
         plan = self._plan
-        set_up = MethodBody(self._file)
-        clean_up = MethodBody(self._file)
+        set_up = self._file.new_body()
+        clean_up = self._file.new_body()
         for statement in plan.set_up:
             set_up.add_statement(statement)
         for statement in plan.clean_up:
             clean_up.add_statement(statement)
-        for mock in plan.static_mocks:
-            mock_static = self._imports.member(MOCKITO, "mockStatic")
-            set_up.lines.append(f"{mock.field} = {mock_static}({self._imports.type(mock.type)}.class);")
+        set_up.lines += self._new_mocks(set_up)
         for client in plan.inner_clients:
-            set_up.add_edit(client.owner.field, Edit("reflect", client.field, (Member(client.mock.field),)))
+            edit = Edit("reflect", client.field, (Member(client.mock.field),))
+            set_up.add_edit(client.owner.field, client.owner.type, edit)
         for clock in plan.clocks:
             set_up.add_statement(given_now(clock, USUAL_NOW_TEXT))
-        set_up.lines += self._spy_stubs()
+        set_up.lines += self._spy_stubs(set_up)
         for kept in plan.restored_fields:
             owner = Member(kept.bean.field) if kept.bean else ClassOf(kept.owner)
             restorer = set_up.expression(Helper("restorerOf", (owner, kept.name), None))
-            set_up.lines.append(f"{kept.restorer} = {restorer};")
-            clean_up.lines.append(f"{kept.restorer}.run();")
+            set_up.lines.append(f"{kept.restorer} = {restorer}{self._syntax.end}")
+            clean_up.lines.append(f"{kept.restorer}.run(){self._syntax.end}")
 
         if set_up.lines:
             yield self._lifecycle_method("Before", SET_UP, set_up.lines, visibility)
         if clean_up.lines:
             yield self._lifecycle_method("After", CLEAN_UP, clean_up.lines, visibility)
         if plan.static_mocks:
-            closing = [f"{mock.field}.close();" for mock in plan.static_mocks]
+            closing = [self._closing(mock) for mock in plan.static_mocks]
             yield self._lifecycle_method("After", CLOSE_MOCKS, closing, visibility)
 
     def _lifecycle_method(self, when: str, name: str, statements: list[str], visibility: str) -> str:
         if self._dialect.is_junit4:
             annotation = self._imports.name(f"org.junit.{when}")
-            modifier = "public "
+            modifier = "public"
         else:
             annotation = self._imports.name(f"org.junit.jupiter.api.{when}Each")
-            modifier = "protected " if visibility == "protected" else ""
+            modifier = "protected" if visibility == "protected" else ""
         body = indented("\n".join(statements))
-        return f"@{annotation}\n{modifier}void {name}() {{\n{body}\n}}"
+        return f"@{annotation}\n{self._syntax.procedure_head(modifier, name, {}, throws=False)}\n{body}\n}}"
 
-    def _spy_stubs(self) -> Iterator[str]:
+    def _spy_stubs(self, set_up: MethodBody) -> Iterator[str]:
         """The statements that make a spy's methods which need a connection answer true."""
         for spy in self._plan.spies:
             info = self._catalog.find(spy.type.name)
             for method in spy.methods:
                 if info and info.methods_named(method, 1):
-                    anything = self._imports.member("org.mockito.ArgumentMatchers", "any")
-                    do_return = self._imports.member(MOCKITO, "doReturn")
-                    yield f"{do_return}(true).when({spy.field}).{method}({anything}());"
+                    yield self._answering_true(set_up, spy.field, method)
+
+    def _answering_true(self, set_up: MethodBody, spy: str, method: str) -> str:
+        anything = self._imports.member("org.mockito.ArgumentMatchers", "any")
+        return f"{self._imports.member(MOCKITO, 'doReturn')}(true).when({spy}).{method}({anything}());"
 
     def _class_literals(self, names: Sequence[str]) -> list[str]:
         return [f"{self._imports.name(name)}.class" for name in names]
 
     def _string(self, text: str) -> str:
-        return string_literal(text, self._file.encoding)
+        return self._file.string(text)
 
     def _annotation(self, name: str, values: Sequence[str], attribute: str = "") -> str:
         """An annotation with one or more values for one attribute, on as many lines as they need."""
         start = f"@{self._imports.name(name)}("
         if attribute:
             start += f"{attribute} = "
-        if len(values) == 1:
-            return f"{start}{values[0]})"
-        lines = [start + "{" + values[0]]
+        opening, closing = self._brackets(values, attribute)
+        lines = [start + opening + values[0]]
         for value in values[1:]:
             if len(lines[-1]) + len(value) < _LINE_WIDTH:
                 lines[-1] += f", {value}"
             else:
                 lines[-1] += ","
-                lines.append(CONTINUATION_INDENT + value)
-        return "\n".join(lines) + "})"
+                lines.append(self._syntax.deeper + value)
+        return "\n".join(lines) + closing + ")"
+
+    def _brackets(self, values: Sequence[str], attribute: str) -> tuple[str, str]:
+        return ("", "") if len(values) == 1 else ("{", "}")
 
 
 def _property_value(value: str) -> str:

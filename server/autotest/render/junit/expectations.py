@@ -40,9 +40,10 @@ _WEB_TEST_CLIENT_STATUSES = (200, 201, 202, 204, 302, 303, 304, 400, 401, 403, 4
 _PLAIN_IN_FILTER = re.compile(r"-?\w+|'[\w .:/-]*'")  # needs no escaping in a JSON path
 
 _SPRING_MATCHERS = "org.springframework.test.web.servlet.result.MockMvcResultMatchers"
-_HAMCREST = "org.hamcrest.Matchers"
+HAMCREST = "org.hamcrest.Matchers"
 _HAMCREST_FUNCTIONS = (
     "is",
+    "equalTo",
     "not",
     "hasSize",
     "hasProperty",
@@ -177,7 +178,7 @@ def _expected_source(body: MethodBody, check: Check) -> str:
         return body.expression(check.expected)
     values = _values_of(check)
     if matcher := _MATCHER_OF_EACH[check.kind]:
-        values = tuple(Static(_HAMCREST, matcher, (value,), is_imported=True) for value in values)
+        values = tuple(Static(HAMCREST, matcher, (value,), is_imported=True) for value in values)
     return body.arguments(values)
 
 
@@ -187,9 +188,10 @@ def _expected_status(check: Check) -> int:
 
 
 def _fill(body: MethodBody, template: str, check: Check) -> str:
+    template = body.syntax.check(template, body.imports)
     functions = {}
     for _, name, _, _ in string.Formatter().parse(template):
         if name and name != "value" and not name.isdigit():
-            functions[name] = body.imports.member(_HAMCREST if name in _HAMCREST_FUNCTIONS else _SPRING_MATCHERS, name)
+            functions[name] = body.imports.member(HAMCREST if name in _HAMCREST_FUNCTIONS else _SPRING_MATCHERS, name)
     subject = [body.expression(part) for part in check.subject]
     return template.format(*subject, value=_expected_source(body, check), **functions)

@@ -2,10 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 from autotest.model.expressions import Expression, Helper
 from autotest.model.java_types import package_of, simple_name
-from autotest.model.test_naming import CALLER_CLASS, DATABASE_CLASS, FLOW_BASE_CLASS, STEPS_CLASS, qualified_name
+from autotest.model.test_naming import (
+    CALLER_CLASS,
+    DATABASE_CLASS,
+    FLOW_BASE_CLASS,
+    JAVA_SUFFIX,
+    STEPS_CLASS,
+    qualified_name,
+)
 from autotest.render.junit.flow_methods import FlowMethods
 from autotest.render.junit.helper_methods import Factories, helper_method
 from autotest.render.junit.imports import Imports
@@ -27,6 +35,8 @@ _TAKING_A_ROW = ("insertRow", "updateRow", "assertStored", "assertNotStored")  #
 @dataclass(frozen=True, slots=True)
 class FlowClassWriter:
     """Writes test classes that run in the whole application."""
+
+    suffix: ClassVar[str] = JAVA_SUFFIX
 
     dialect: Dialect
     plan: ContextPlan

@@ -27,10 +27,10 @@ def indented(text: str) -> str:
     return "\n".join("    " + line if line else line for line in text.split("\n"))
 
 
-def wrapped(head: str, tail: str) -> str:
+def wrapped(head: str, tail: str, continuation: str = CONTINUATION) -> str:
     """Joins the two parts of a statement, with a line break between them if it would be too long."""
     longest_line = max(map(len, (head + tail).split("\n")))
-    return head + tail if longest_line <= LINE_WIDTH else head + CONTINUATION + tail.lstrip()
+    return head + tail if longest_line <= LINE_WIDTH else head + continuation + tail.lstrip()
 
 
 def string_literal(text: str, encoding: str = "utf-8") -> str:
@@ -43,18 +43,24 @@ def json_literal(text: str, encoding: str, language_level: int) -> str:
 
     A long JSON object gets a line for each member. The later lines carry no indentation of their own.
     """
-    members = _json_members(text)
-    is_short = len(text) <= _LONGEST_INLINE_JSON
+    lines = json_lines(text)
     has_text_blocks = language_level >= _FIRST_LEVEL_WITH_TEXT_BLOCKS
-    if not members or (is_short and not has_text_blocks):
-        return string_literal(text, encoding)
-    with_commas = [f"{member}," for member in members[:-1]] + members[-1:]
-    if has_text_blocks and _TEXT_BLOCK_QUOTES not in text:
-        lines = [text] if is_short else ["{", *(f"  {member}" for member in with_commas), "}"]
+    if lines and has_text_blocks and _TEXT_BLOCK_QUOTES not in text:
         return _text_block(lines, encoding)
-    parts = ["{" + with_commas[0], *(f" {member}" for member in with_commas[1:])]
+    if not lines or (len(lines) == 1 and not has_text_blocks):
+        return string_literal(text, encoding)
+    first, *later = _json_members(text)
+    parts = ["{" + first, *(f" {member}" for member in later)]
     parts[-1] += "}"
     return "\n+ ".join(string_literal(part, encoding) for part in parts)
+
+
+def json_lines(text: str) -> list[str]:
+    """A short JSON object as one line, and a long one with a line for each member. Any other text has none."""
+    members = _json_members(text)
+    if not members:
+        return []
+    return [text] if len(text) <= _LONGEST_INLINE_JSON else ["{", *(f"  {member}" for member in members), "}"]
 
 
 def json_call_target(text: str, encoding: str, language_level: int) -> str:
@@ -68,7 +74,7 @@ def javadoc_text(text: str, encoding: str) -> str:
     """The text on one line, for a Javadoc comment. No end of comment, tag or Unicode escape survives."""
     plain = html.escape(" ".join(text.split()), quote=False)
     plain = plain.replace("*/", "*&#47;").replace("\\", "&#92;").replace("@", "&#64;")
-    return "".join(letter if _is_writable(letter, encoding) else f"&#{ord(letter)};" for letter in plain)
+    return "".join(letter if is_writable(letter, encoding) else f"&#{ord(letter)};" for letter in plain)
 
 
 def parsed_json(text: str) -> Any:
@@ -85,9 +91,10 @@ def json_text(parsed: Any) -> str:
 
 
 def _json_members(text: str) -> list[str]:
-    """Each `"name": value` of a JSON object. Any other text has none."""
+    """Each `"name": value` of a JSON object, with its comma. Any other text has none."""
     parsed = parsed_json(text)
-    return [json_text({name: value})[1:-1] for name, value in parsed.items()] if isinstance(parsed, dict) else []
+    members = [json_text({name: value})[1:-1] for name, value in parsed.items()] if isinstance(parsed, dict) else []
+    return [f"{member}," for member in members[:-1]] + members[-1:]
 
 
 def _text_block(lines: list[str], encoding: str) -> str:
@@ -98,12 +105,12 @@ def _text_block(lines: list[str], encoding: str) -> str:
 def _escaped(letter: str, encoding: str) -> str:
     if letter in _ESCAPES:
         return _ESCAPES[letter]
-    if _is_writable(letter, encoding):
+    if is_writable(letter, encoding):
         return letter
     # Java escapes UTF-16 units, so a letter beyond the basic plane takes two escapes.
     units = letter.encode("utf-16-be", "surrogatepass")
     return "".join(f"\\u{units[at : at + 2].hex()}" for at in range(0, len(units), 2))
 
 
-def _is_writable(letter: str, encoding: str) -> bool:
+def is_writable(letter: str, encoding: str) -> bool:
     return letter.isprintable() and (letter.isascii() or letter.encode(encoding, "ignore") != b"")

@@ -1,24 +1,26 @@
 """The statements of one method, written from expression trees."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from autotest.model import expressions as tree
 from autotest.model.expressions import Expression
 from autotest.model.java_types import JavaType, capitalized, decapitalized
 from autotest.render.junit.imports import Imports
-from autotest.render.junit.java_text import KEYWORDS, string_literal, wrapped
+from autotest.render.junit.java_text import CONTINUATION, string_literal
+from autotest.render.junit.syntax import Syntax
 
 MOCKITO = "org.mockito.Mockito"
 INVOCATION = "call"  # the parameter of the lambda that computes a mock's answer
 ASYNC_RESULT = "result"
 LONG_REPETITION = 20  # from this many equal letters on, a text is built by repeating one
 
-_REFLECTION = "org.springframework.test.util.ReflectionTestUtils"
+REFLECTION = "org.springframework.test.util.ReflectionTestUtils"
 _ORDINALS = ("other", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 _FIRST_LEVEL_WITH_REPEAT = 11
-_LONG_RUN = re.compile(rf"(.)\1{{{LONG_REPETITION - 1},}}", re.DOTALL)
+_LONG_BUILDER = 100  # characters
+LONG_RUN = re.compile(rf"(.)\1{{{LONG_REPETITION - 1},}}", re.DOTALL)
 _NUMBER_SUFFIXES = {"long": "L", "float": "f"}
 
 
@@ -36,6 +38,13 @@ class JavaFile:
     reserved_names: Collection[str] = ()  # such as the class's fields, which a local variable must not hide
     helpers: dict[str, Expression] = field(default_factory=dict)  # those called so far, each with one of its calls
     fields: dict[str, str] = field(default_factory=dict)  # the declarations of the shared values used so far, by name
+    syntax: Syntax = field(default_factory=Syntax)
+
+    def new_body(self, shared: "SharedValues | None" = None) -> "MethodBody":
+        return MethodBody(self, shared)
+
+    def string(self, text: str) -> str:
+        return self.syntax.string(text, self.encoding)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,8 +70,9 @@ class MethodBody:
         self.file = file
         self.shared = shared or SharedValues()
         self.imports = file.imports
+        self.syntax = file.syntax
         self.lines: list[str] = []
-        self._taken_names = {*file.reserved_names, *KEYWORDS, INVOCATION, ASYNC_RESULT}
+        self._taken_names = {*file.reserved_names, *file.syntax.keywords, INVOCATION, ASYNC_RESULT}
         self._claimed_names: set[str] = set()
         self._chained_mocks: dict[str, str] = {}
         self._locals: dict[tree.Local, str] = {}
@@ -81,7 +91,7 @@ class MethodBody:
             case str():
                 return self._string(node)
             case tree.Literal():
-                return _primitive(node)
+                return primitive_literal(node)
             case tree.ClassOf():
                 return f"{imports.name(node.name)}.class"
             case tree.Constant():
@@ -95,7 +105,7 @@ class MethodBody:
                 return f"{imports.name(node.owner)}.{node.name}({self.arguments(node.arguments)})"
             case tree.Call(name="concat"):
                 return f"{self.expression(node.target)} + {self.arguments(node.arguments)}"
-            case tree.Call(target=str(text)) if _LONG_RUN.search(text):
+            case tree.Call(target=str(text)) if LONG_RUN.search(text):
                 return f"({self.expression(text)}).{node.name}({self.arguments(node.arguments)})"
             case tree.Call():
                 return f"{self.expression(node.target)}.{node.name}({self.arguments(node.arguments)})"
@@ -124,17 +134,29 @@ class MethodBody:
     def arguments(self, nodes: tuple[Expression, ...]) -> str:
         return ", ".join(map(self.expression, nodes))
 
+    def read(self, value: str, java_type: JavaType, getters: Sequence[str]) -> str:
+        """The source that calls the getters in a chain, starting from `value` of that type."""
+        return value + "".join(f".{getter}()" for getter in getters)
+
+    def returned(self, node: Expression) -> str:
+        """The source of what a factory returns. A long builder gets a line for each call."""
+        start, calls = split_chain(node)
+        parts = [self.expression(start), *(f"{call.name}({self.arguments(call.arguments)})" for call in calls)]
+        one_line = ".".join(parts)
+        is_builder = isinstance(start, tree.Static) and start.name == "builder"
+        return f"{CONTINUATION}.".join(parts) if is_builder and len(one_line) >= _LONG_BUILDER else one_line
+
     def add_statement(self, node: Expression) -> None:
-        statement = f"{self.expression(node)};"
+        statement = self.expression(node) + self.syntax.end
         self.lines.append(statement)
 
-    def add_edit(self, variable: str, edit: tree.Edit) -> None:
-        """Adds the statement that changes one property of the variable's object."""
+    def add_edit(self, variable: str, java_type: JavaType, edit: tree.Edit) -> None:
+        """Adds the statement that changes one property of the variable's object, which is of that type."""
         values = self.arguments(edit.values)
         if edit.way == "reflect":
             if len(edit.values) == 1 and is_null(edit.values[0]):
                 values = "(Object) null"  # a bare null would fit several overloads
-            self.lines.append(f'{self.imports.name(_REFLECTION)}.setField({variable}, "{edit.member}", {values});')
+            self.lines.append(f'{self.imports.name(REFLECTION)}.setField({variable}, "{edit.member}", {values});')
         elif edit.way == "call":
             self.lines.append(f"{variable}.{edit.member}({values});")
         elif edit.way == "add":
@@ -191,12 +213,14 @@ class MethodBody:
     def _local(self, node: tree.Local) -> str:
         if node not in self._locals and node in self.shared.fields:
             self.use_field(node)
-            declaration = f"private final {self.imports.type(node.type)} {node.name} ="
-            self.file.fields[node.name] = wrapped(declaration, f" {self.expression(node.value)};")
+            declaration = self.syntax.field(self.imports.type(node.type), node.name)
+            value = self.expression(node.value) + self.syntax.end
+            self.file.fields[node.name] = self.syntax.wrapped(declaration, f" {value}")
         elif node not in self._locals:
             value = self.expression(node.value)
             self._locals[node] = self.new_variable(node.name)
-            self.lines.insert(0, f"{self.imports.type(node.type)} {self._locals[node]} = {value};")
+            declaration = self.syntax.variable(self.imports.type(node.type), self._locals[node])
+            self.lines.insert(0, f"{declaration} {value}{self.syntax.end}")
         return self._locals[node]
 
     def _edited_local(self, node: tree.Edited) -> str:
@@ -205,7 +229,7 @@ class MethodBody:
         initial_value = shared or self.expression(node.base)
         self.lines.append(f"{self.imports.type(node.type)} {variable} = {initial_value};")
         for edit in () if shared else node.edits:
-            self.add_edit(variable, edit)
+            self.add_edit(variable, node.type, edit)
         return variable
 
     def _shared_object(self, node: tree.Edited) -> str:
@@ -214,20 +238,20 @@ class MethodBody:
 
     def _string(self, text: str) -> str:
         """A long run of one letter, as in a text that breaks a size limit, is not spelled out."""
-        encoding = self.file.encoding
         if name := self.shared.constants.get(text):
-            self.file.fields[name] = f"private static final String {name} = {string_literal(text, encoding)};"
+            declaration = self.syntax.field("String", name, is_constant=True)
+            self.file.fields[name] = f"{declaration} {self.file.string(text)}{self.syntax.end}"
             return name
         parts = []
         start = 0
-        for run in _LONG_RUN.finditer(text):
-            parts += [string_literal(text[start : run.start()], encoding), self._repeated(run[1], len(run[0]))]
+        for run in LONG_RUN.finditer(text):
+            parts += [self.file.string(text[start : run.start()]), self._repeated(run[1], len(run[0]))]
             start = run.end()
-        parts.append(string_literal(text[start:], encoding))
+        parts.append(self.file.string(text[start:]))
         return " + ".join(part for part in parts if part != '""') or '""'
 
     def _repeated(self, letter: str, count: int) -> str:
-        literal = string_literal(letter, self.file.encoding)
+        literal = self.file.string(letter)
         if self.file.language_level >= _FIRST_LEVEL_WITH_REPEAT:
             return f"{literal}.repeat({count})"
         return f'String.join("", {self.imports.name("java.util.Collections")}.nCopies({count}, {literal}))'
@@ -247,7 +271,7 @@ def split_chain(node: Expression) -> tuple[Expression, list[tree.Call]]:
     return node, calls
 
 
-def _primitive(node: tree.Literal) -> str:
+def primitive_literal(node: tree.Literal) -> str:
     if node.primitive == "char":
         escaped = string_literal(node.text, "ascii")[1:-1].replace("'", "\\'")
         return f"'{escaped}'"

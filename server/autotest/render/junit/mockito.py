@@ -5,7 +5,7 @@ from typing import NamedTuple
 from autotest.jvm import kotlin
 from autotest.model import expressions as tree
 from autotest.model.expressions import Expression, integer, walk
-from autotest.model.java_types import BOXES, JavaType, capitalized
+from autotest.model.java_types import BOXES, OBJECT, JavaType, capitalized
 from autotest.render.junit.java_text import wrapped
 from autotest.render.junit.method_body import INVOCATION, MOCKITO, MethodBody, is_null
 from autotest.search.assertions.scenario import (
@@ -13,6 +13,7 @@ from autotest.search.assertions.scenario import (
     ArgumentCheckKind,
     Matcher,
     MatcherKind,
+    Scenario,
     Stub,
     Verification,
 )
@@ -22,7 +23,7 @@ from autotest.search.words import last_word
 
 ASSERTJ = "org.assertj.core.api.Assertions"
 
-_MATCHERS = "org.mockito.ArgumentMatchers"
+MATCHERS = "org.mockito.ArgumentMatchers"
 _LONGEST_NOUN = 30  # characters of a class in the name of its captor
 _PARTICIPLES = {"save": "saved", "insert": "inserted", "update": "updated", "delete": "deleted", "send": "sent"}
 
@@ -42,18 +43,32 @@ class _Answer(NamedTuple):
 _DO_NOTHING = _Answer("doNothing", "", f".thenAnswer({INVOCATION} -> null)")
 
 
+class Mocking:
+    """How tests speak to their mocks. `render/kotlin` has other ways."""
+
+    def add_stubs(self, body: MethodBody, scenario: Scenario) -> None:
+        for stub in scenario.stubs:
+            add_stub(body, stub)
+
+    def add_verification(self, body: MethodBody, verification: Verification) -> None:
+        add_verification(body, verification)
+
+
+JAVA_MOCKITO = Mocking()
+
+
 def add_stub(body: MethodBody, stub: Stub) -> None:
     """Adds the statement that stubs a call, after any that build its answers."""
     call = stub.call
     answers = [_answer(body, call, answer) for answer in stub.answers]
-    mock = _mock_variable(body, call)
+    mock = mock_variable(body, call)
     arguments = _arguments(body, call, stub.matchers, captors={})
     then_calls = "".join(answer.then_call for answer in answers) + ";"
     if call.is_on_spy:
-        body.lines.append(f"// No generated request gets through the real {call.method.name}.")
+        body.lines.append(spy_comment(call))
     if call.is_static:
         statement = wrapped(f"{mock}.when(() -> {_static_call(body, call, arguments)})", then_calls)
-    elif _allows_when_style(stub):
+    elif allows_when_style(stub):
         when = body.imports.member(MOCKITO, "when")
         statement = wrapped(f"{when}({mock}.{call.method.name}({arguments}))", then_calls)
     else:
@@ -71,8 +86,8 @@ def add_verification(body: MethodBody, verification: Verification) -> None:
         if matcher.kind is MatcherKind.CAPTOR and matcher.captured_type:
             captors[index] = _declare_captor(body, call, matcher.captured_type)
 
-    times = _times_argument(body, verification.times)
-    mock = _mock_variable(body, call)
+    times = times_argument(body, verification.times)
+    mock = mock_variable(body, call)
     arguments = _arguments(body, call, verification.matchers, captors)
     if call.is_static:
         body.lines.append(f"{mock}.verify(() -> {_static_call(body, call, arguments)}{times});")
@@ -81,15 +96,19 @@ def add_verification(body: MethodBody, verification: Verification) -> None:
         body.lines.append(wrapped(f"{verify}({mock}{times})", f".{call.method.name}({arguments});"))
 
     for index, captor in captors.items():
-        add_assertions(body, f"{captor}.getValue()", verification.matchers[index].checks)
+        matcher = verification.matchers[index]
+        add_assertions(body, f"{captor}.getValue()", matcher.captured_type or OBJECT, matcher.checks)
 
 
-def add_assertions(body: MethodBody, value: str, checks: tuple[ArgumentCheck, ...]) -> None:
+def add_assertions(body: MethodBody, value: str, java_type: JavaType, checks: tuple[ArgumentCheck, ...]) -> None:
     """Adds a statement for each check of the object that `value` is the source of."""
     for check in checks:
-        getters = "".join(f".{getter}()" for getter in check.getters)
-        subject = f"{body.imports.member(ASSERTJ, 'assertThat')}({value}{getters})"
-        body.lines.append(wrapped(subject, f".{_assertion(body, check)};"))
+        subject = f"{body.imports.member(ASSERTJ, 'assertThat')}({body.read(value, java_type, check.getters)})"
+        body.lines.append(body.syntax.wrapped(subject, f".{_assertion(body, check)}{body.syntax.end}"))
+
+
+def spy_comment(call: MockCall) -> str:
+    return f"// No generated request gets through the real {kotlin.source_name(call.method.name)}."
 
 
 def _answer(body: MethodBody, call: MockCall, answer: Expression) -> _Answer:
@@ -107,13 +126,13 @@ def _answer(body: MethodBody, call: MockCall, answer: Expression) -> _Answer:
     return _Answer.of("Return", body.expression(answer))
 
 
-def _allows_when_style(stub: Stub) -> bool:
+def allows_when_style(stub: Stub) -> bool:
     """Whether `when(...).thenReturn(...)` compiles and is harmless. Otherwise `doReturn` takes its place."""
     call = stub.call
     returns = call.method.returns
     if returns.name == "void" or call.is_on_spy:  # `when` would run a spy's real method
         return False
-    if all(_is_computed(answer) for answer in stub.answers):  # `thenAnswer` and `thenThrow` fit any type
+    if all(is_computed(answer) for answer in stub.answers):  # `thenAnswer` and `thenThrow` fit any type
         return True
     has_inferred_argument = bool(returns.arguments) and any(
         part.name in call.method.variables for part in returns.parts()
@@ -122,11 +141,11 @@ def _allows_when_style(stub: Stub) -> bool:
     return not (call.is_chained or has_inferred_argument or has_wildcard)
 
 
-def _is_computed(answer: Expression) -> bool:
+def is_computed(answer: Expression) -> bool:
     return any(isinstance(node, tree.Argument | tree.Throw) for node in walk(answer))
 
 
-def _mock_variable(body: MethodBody, call: MockCall) -> str:
+def mock_variable(body: MethodBody, call: MockCall) -> str:
     return body.chained_mock(call.mock, call.mock_type) if call.is_chained else call.mock
 
 
@@ -134,7 +153,7 @@ def _static_call(body: MethodBody, call: MockCall, arguments: str) -> str:
     return f"{body.imports.name(call.mock_type.name)}.{call.method.name}({arguments})"
 
 
-def _times_argument(body: MethodBody, times: int) -> str:
+def times_argument(body: MethodBody, times: int) -> str:
     if times == 1:
         return ""
     if times == 0:
@@ -160,7 +179,7 @@ def _matched_arguments(body: MethodBody, call: MockCall, matchers: tuple[Matcher
 
 def _matcher(body: MethodBody, call: MockCall, matcher: Matcher) -> str:
     def written(name: str, argument: str = "") -> str:
-        return f"{body.imports.member(_MATCHERS, name)}({argument})"
+        return f"{body.imports.member(MATCHERS, name)}({argument})"
 
     if matcher.kind is MatcherKind.EXACT:
         return written("isNull") if matcher.value is None else written("eq", body.expression(matcher.value))

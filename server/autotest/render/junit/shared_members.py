@@ -4,7 +4,6 @@ import dataclasses
 from collections.abc import Callable, Sequence
 
 from autotest.model.expressions import Edited
-from autotest.render.junit.java_text import CONTINUATION, indented
 from autotest.render.junit.method_body import JavaFile, MethodBody, SharedValues
 from autotest.render.junit.shared_request import SharedRequest
 from autotest.render.junit.steps import request_body, returned_request
@@ -40,16 +39,15 @@ def with_shared_members(
 
 def _request_method(body: MethodBody, request: SharedRequest) -> str:
     parameters, value, is_body = request.definition()
-    returned = request_body(body, value).replace("\n", CONTINUATION) if is_body else returned_request(body, value)
+    syntax = body.syntax
+    returned = (
+        request_body(body, value).replace("\n", syntax.continuation) if is_body else returned_request(body, value)
+    )
     returns = "String" if is_body else body.imports.name(_BUILDER)
-    listed = ", ".join(f"{java_type} {name}" for name, java_type in parameters.items())
-    return _method(body, f"{returns} {request.name}({listed})", returned)
+    declared = {name: syntax.any_type if each == "Object" else each for name, each in parameters.items()}
+    return syntax.function("private", request.name, declared, returns, body.lines, returned)
 
 
 def _object_method(body: MethodBody, name: str, node: Edited) -> str:
-    return _method(body, f"{body.imports.type(node.type)} {name}()", body.expression(node))
-
-
-def _method(body: MethodBody, signature: str, returned: str) -> str:
-    statements = indented("\n".join([*body.lines, f"return {returned};"]))
-    return f"private {signature} {{\n{statements}\n}}"
+    returns, returned = body.imports.type(node.type), body.returned(node)
+    return body.syntax.function("private", name, {}, returns, body.lines, returned)

@@ -4,13 +4,7 @@ import re
 
 from autotest.model.expressions import Call, Expression
 from autotest.render.junit.expectations import mock_mvc_matcher, web_test_client_expectations
-from autotest.render.junit.java_text import (
-    CONTINUATION,
-    CONTINUATION_INDENT,
-    LINE_WIDTH,
-    json_call_target,
-    json_literal,
-)
+from autotest.render.junit.java_text import LINE_WIDTH
 from autotest.render.junit.method_body import ASYNC_RESULT, LONG_REPETITION, MethodBody, split_chain
 from autotest.render.junit.mockito import ASSERTJ
 from autotest.search.assertions.checks import Check, CheckKind
@@ -41,7 +35,7 @@ def step_statements(body: MethodBody, dialect: Dialect, step: ScenarioStep, *, i
 
 def returned_request(body: MethodBody, request: Expression) -> str:
     """A request of MockMvc as it follows `return`."""
-    return _one_call_a_line(_request_calls(body, request), CONTINUATION)
+    return _one_call_a_line(body, _request_calls(body, request))
 
 
 def may_hang(step: ScenarioStep) -> bool:
@@ -56,42 +50,42 @@ def _find(step: ScenarioStep, kind: CheckKind) -> Check | None:
 def _web_test_client_statement(body: MethodBody, step: ScenarioStep) -> str:
     calls = [*_request_calls(body, step.request), "exchange()", *web_test_client_expectations(body, step.checks)]
     client_and_verb = ".".join(calls[:2])
-    return _one_call_a_line([client_and_verb, *calls[2:]], CONTINUATION) + ";"
+    return _one_call_a_line(body, [client_and_verb, *calls[2:]]) + body.syntax.end
 
 
 def _exception_statements(body: MethodBody, request: str, exception: Check, message: Check | None) -> list[str]:
     failure = body.claim_variable(FAILURE)
-    sending = f"Throwable {failure} = {body.use_helper('failureOf')}(mvc, {request});"
+    end = body.syntax.end
+    sending = f"{body.syntax.variable('Throwable', failure)} {body.use_helper('failureOf')}(mvc, {request}){end}"
     assert_that = body.imports.member(ASSERTJ, "assertThat")
     exception_class = body.expression(exception.expected)
     if exception.kind is CheckKind.NOT_RAISED:  # then the failure may be null
-        return [sending, f"{assert_that}({exception_class}.isInstance({failure})).isFalse();"]
+        return [sending, f"{assert_that}({exception_class}.isInstance({failure})).isFalse(){end}"]
     assertion = f"{assert_that}({failure}).isInstanceOf({exception_class})"
     if message:
-        assertion += f"{CONTINUATION}.hasMessage({body.expression(message.expected)})"
-    return [sending, assertion + ";"]
+        assertion += f"{body.syntax.continuation}.hasMessage({body.expression(message.expected)})"
+    return [sending, assertion + end]
 
 
 def _mock_mvc_statements(
     body: MethodBody, dialect: Dialect, request: str, step: ScenarioStep, may_join: bool
 ) -> list[str]:
-    imports = body.imports
+    imports, syntax = body.imports, body.syntax
     statements = []
     if step.is_async:
         result = body.claim_variable(ASYNC_RESULT)
         result_type = imports.name(f"{_SERVLET_TESTS}.MvcResult")
-        statements.append(f"{result_type} {result} = mvc.perform({request}).andReturn();")
+        statements.append(f"{syntax.variable(result_type, result)} mvc.perform({request}).andReturn(){syntax.end}")
         dispatch = imports.member(f"{_SERVLET_TESTS}.request.MockMvcRequestBuilders", "asyncDispatch")
         request = f"{dispatch}({result})"
     statement = f"mvc.perform({request})"
     expectations = [f".andExpect({mock_mvc_matcher(body, check)})" for check in step.checks]
     is_short = len(expectations) == 1 and len(f"{statement}{expectations[0]};") <= LINE_WIDTH and "\n" not in statement
-    statement = ("" if is_short and may_join else CONTINUATION).join([statement, *expectations])
+    statement = ("" if is_short and may_join else syntax.continuation).join([statement, *expectations])
     if may_hang(step) and not dialect.is_junit4:
         limit = f"{imports.name('java.time.Duration')}.ofSeconds({HANG_SECONDS})"
-        assert_timeout = imports.member("org.junit.jupiter.api.Assertions", "assertTimeoutPreemptively")
-        statement = f"{assert_timeout}({limit}, () -> {statement})"
-    return [*statements, statement + ";"]
+        statement = syntax.within(limit, statement, imports)
+    return [*statements, statement + syntax.end]
 
 
 def _mock_mvc_request(body: MethodBody, request: Expression) -> str:
@@ -99,12 +93,13 @@ def _mock_mvc_request(body: MethodBody, request: Expression) -> str:
     one_line = ".".join(calls)
     if len(one_line) <= _LONGEST_INLINE_REQUEST and "\n" not in one_line:
         return one_line
-    return _one_call_a_line(calls, CONTINUATION + CONTINUATION_INDENT)
+    return _one_call_a_line(body, calls, depth=2)
 
 
-def _one_call_a_line(calls: list[str], line_break: str) -> str:
+def _one_call_a_line(body: MethodBody, calls: list[str], depth: int = 1) -> str:
     """Joins a chain of calls. The later lines of one call, as of a JSON body, go one level deeper."""
-    return f"{line_break}.".join(call.replace("\n", line_break + CONTINUATION_INDENT) for call in calls)
+    line_break = "\n" + body.syntax.deeper * depth
+    return f"{line_break}.".join(call.replace("\n", line_break + body.syntax.deeper) for call in calls)
 
 
 def _request_calls(body: MethodBody, request: Expression) -> list[str]:
@@ -132,6 +127,6 @@ def request_body(body: MethodBody, content: Expression) -> str:
     text = _LONG_RUN.sub(lambda match: placeholders[match[0]], text)
     replacements[:0] = [Call(text, "replace", (placeholder, run)) for run, placeholder in placeholders.items()]
     if not replacements:
-        return json_literal(text, file.encoding, file.language_level)
+        return body.syntax.json(text, file.encoding, file.language_level)
     calls = [f".{call.name}({body.arguments(call.arguments)})" for call in replacements]
-    return json_call_target(text, file.encoding, file.language_level) + "\n".join(calls)
+    return body.syntax.json(text, file.encoding, file.language_level, is_target=True) + "\n".join(calls)

@@ -16,10 +16,10 @@ _ENVIRONMENT = jinja2.Environment(
 _ENVIRONMENT.filters["indented"] = indented
 
 
-def class_source(package: str, imports: Imports, head: Sequence[str], members: Sequence[str]) -> str:
+def class_source(package: str, imports: Imports, head: Sequence[str], members: Sequence[str], end: str = ";") -> str:
     """A whole file. `head` is the lines up to the class's opening brace, and the members are not yet indented."""
-    template = _ENVIRONMENT.get_template("class.java.jinja")
-    return template.render(package=package, imports=imports.groups(), head=head, members=members)
+    template = _ENVIRONMENT.get_template("class.jinja")
+    return template.render(package=package, imports=imports.groups(), head=head, members=members, end=end)
 
 
 def application_class(name: str, **values: object) -> str:
@@ -37,6 +37,13 @@ def flow_helper(name: str, imports: Imports, visibility: str, database_class: st
     """The source of the helper method of this name in flow_helpers.java.jinja."""
     macros = _ENVIRONMENT.get_template("flow_helpers.java.jinja").make_module({"visibility": visibility})
     return str(getattr(macros, name)(imports.name, database_class)).rstrip()
+
+
+def kotlin_helper(name: str, imports: Imports, visibility: str, has_mockk: bool) -> str:
+    """The source of the helper function of this name in helpers.kt.jinja."""
+    values = {"fun": f"{visibility} fun".lstrip(), "has_mockk": has_mockk, "member": imports.member}
+    macros = _ENVIRONMENT.get_template("helpers.kt.jinja").make_module(values)
+    return str(getattr(macros, name)(imports.name)).rstrip()
 
 
 def caller_source(package: str) -> str:

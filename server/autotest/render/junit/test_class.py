@@ -3,18 +3,19 @@
 import functools
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 from autotest.jvm.catalog import Catalog
 from autotest.model.expressions import Expression
 from autotest.model.java_types import package_of, simple_name
-from autotest.model.test_naming import BASE_CLASS, FIXTURES_CLASS
+from autotest.model.test_naming import BASE_CLASS, FIXTURES_CLASS, JAVA_SUFFIX
 from autotest.render.junit.context_source import ContextSource
 from autotest.render.junit.helper_methods import Factories, helper_method, types_made_by
 from autotest.render.junit.imports import Imports
-from autotest.render.junit.method_body import JavaFile, MethodBody
+from autotest.render.junit.method_body import JavaFile
+from autotest.render.junit.mockito import JAVA_MOCKITO, Mocking
 from autotest.render.junit.shared_members import with_shared_members
 from autotest.render.junit.steps import FAILURE
-from autotest.render.junit.templating import class_source
 from autotest.render.junit.test_method import NamedScenario, test_method, test_paragraphs
 from autotest.render.junit.test_table import table_members
 from autotest.spring.contexts.plan import ContextPlan
@@ -28,6 +29,8 @@ _FIXTURES_COMMENT = "/** The usual objects of the generated tests, and their hel
 class JUnitClassWriter:
     """Writes test classes that run in one planned context."""
 
+    suffix: ClassVar[str] = JAVA_SUFFIX
+
     dialect: Dialect
     catalog: Catalog
     plan: ContextPlan
@@ -38,22 +41,21 @@ class JUnitClassWriter:
 
     def sources(self, class_name: str, tests: Sequence[NamedScenario], factories: Factories) -> dict[str, str]:
         """The source of the test class and of the support classes that it needs, by qualified class name."""
-        file = self._new_file(class_name)
+        file = self._new_file(class_name, factories)
         base_class = f"{self.support_package}.{BASE_CLASS}" if self.is_shared and self.support_package else None
-        modifier = "public " if self.dialect.is_junit4 else ""
-        declaration = f"{modifier}class {simple_name(class_name)}"
         if base_class:
-            head = [f"{declaration} extends {file.imports.name(base_class)} {{"]
+            head = self._test_head(file, simple_name(class_name), file.imports.name(base_class))
             members = []
         else:
             context = self._context_source(file)
-            head = [*context.annotations(), f"{declaration} {{"]
+            head = [*context.annotations(), *self._test_head(file, simple_name(class_name), None)]
             members = context.members("private")
         write = functools.partial(self._test_members, file)
-        members += with_shared_members(file, tests, write, functools.partial(MethodBody, file))
+        members += with_shared_members(file, tests, write, file.new_body)
         private_helpers, shared_helpers = self._place_helpers(file, factories)
 
-        sources = {class_name: class_source(package_of(class_name), file.imports, head, members + private_helpers)}
+        members += private_helpers
+        sources = {class_name: file.syntax.source(package_of(class_name), file.imports, head, members)}
         if base_class:
             sources[base_class] = self._base_class_source(base_class)
         if shared_helpers:
@@ -64,23 +66,38 @@ class JUnitClassWriter:
     def _fixtures_class(self) -> str:
         return f"{self.support_package}.{FIXTURES_CLASS}"
 
-    def _new_file(self, class_name: str) -> JavaFile:
+    @property
+    def _mocking(self) -> Mocking:
+        return JAVA_MOCKITO
+
+    def _test_head(self, file: JavaFile, name: str, base_class: str | None) -> list[str]:
+        modifier = "public " if self.dialect.is_junit4 else ""
+        return [f"{modifier}class {name} extends {base_class} {{" if base_class else f"{modifier}class {name} {{"]
+
+    def _base_head(self) -> str:
+        return f"public abstract class {BASE_CLASS} {{"
+
+    def _fixtures_frame(self) -> tuple[str, list[str]]:
+        """The line that opens the class, and the members that come before its helpers."""
+        return f"public final class {FIXTURES_CLASS} {{", [f"private {FIXTURES_CLASS}() {{\n}}"]
+
+    def _empty_file(self, package: str, own_name: str, factories: Factories) -> JavaFile:
+        return JavaFile(Imports(package, (own_name,)), self.encoding, self.dialect.language_level)
+
+    def _new_file(self, class_name: str, factories: Factories) -> JavaFile:
         plan = self.plan
         fields = [mock.field for mock in (*plan.plain_mocks, *plan.static_mocks)]
         fields += [bean.field for bean in plan.injected_beans]
         fields += [spy.field for spy in plan.spies]
-        return JavaFile(
-            Imports(package_of(class_name), own_names=(simple_name(class_name),)),
-            encoding=self.encoding,
-            language_level=self.dialect.language_level,
-            reserved_names=(self.dialect.client, FAILURE, *fields),
-        )
+        file = self._empty_file(package_of(class_name), simple_name(class_name), factories)
+        file.reserved_names = (self.dialect.client, FAILURE, *fields)
+        return file
 
     def _test_members(self, file: JavaFile, test: NamedScenario) -> list[str]:
         if not test.singles:
-            return [test_method(file, self.dialect, test)]
-        body = MethodBody(file, test.values)
-        return table_members(body, test, functools.partial(test_paragraphs, body, self.dialect))
+            return [test_method(file, self.dialect, test, self._mocking)]
+        body = file.new_body(test.values)
+        return table_members(body, test, functools.partial(test_paragraphs, body, self.dialect, self._mocking))
 
     def _context_source(self, file: JavaFile) -> ContextSource:
         return ContextSource(file, self.dialect, self.catalog, self.plan, self.own_package)
@@ -100,27 +117,23 @@ class JUnitClassWriter:
         return list(private.values()), shared
 
     def _base_class_source(self, class_name: str) -> str:
-        file = self._new_file(class_name)
+        file = self._new_file(class_name, {})
         context = self._context_source(file)
-        head = [_BASE_COMMENT, *context.annotations(), f"public abstract class {BASE_CLASS} {{"]
+        head = [_BASE_COMMENT, *context.annotations(), self._base_head()]
         members = context.members("protected")
         members += [helper_method(file, {}, name, call, "private") for name, call in file.helpers.items()]
-        return class_source(package_of(class_name), file.imports, head, members)
+        return file.syntax.source(package_of(class_name), file.imports, head, members)
 
     def _fixtures_class_source(self, factories: Factories, helpers: dict[str, Expression]) -> str:
         package = self.support_package or ""
-        file = JavaFile(
-            Imports(package, own_names=(FIXTURES_CLASS,)),
-            encoding=self.encoding,
-            language_level=self.dialect.language_level,
-            helpers=dict(helpers),
-        )
+        file = self._empty_file(package, FIXTURES_CLASS, factories)
+        file.helpers |= helpers
         methods: dict[str, str] = {}
         while name := _next_helper(file, done=methods):
             methods[name] = helper_method(file, factories, name, file.helpers[name], "public")
-        head = [_FIXTURES_COMMENT, f"public final class {FIXTURES_CLASS} {{"]
-        members = [f"private {FIXTURES_CLASS}() {{\n}}", *(methods[name] for name in sorted(methods))]
-        return class_source(package, file.imports, head, members)
+        opening, members = self._fixtures_frame()
+        members += [methods[name] for name in sorted(methods)]
+        return file.syntax.source(package, file.imports, [_FIXTURES_COMMENT, opening], members)
 
 
 def _next_helper(file: JavaFile, done: Collection[str]) -> str | None:

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field, replace
 
-from autotest.render.junit.java_text import indented, javadoc_text, string_literal
+from autotest.render.junit.java_text import indented
 from autotest.render.junit.method_body import JavaFile, MethodBody, SharedValues
-from autotest.render.junit.mockito import add_assertions, add_stub, add_verification
+from autotest.render.junit.mockito import JAVA_MOCKITO, Mocking, add_assertions
 from autotest.render.junit.shared_request import SharedRequest
 from autotest.render.junit.steps import HANG_SECONDS, may_hang, step_statements
 from autotest.search.assertions.scenario import Scenario
@@ -36,18 +36,18 @@ class NamedScenario:
         return replace(self.scenario, steps=(*earlier, replace(last, request=self.request.told(last.request))))
 
 
-def test_method(file: JavaFile, dialect: Dialect, test: NamedScenario) -> str:
+def test_method(file: JavaFile, dialect: Dialect, test: NamedScenario, mocking: Mocking = JAVA_MOCKITO) -> str:
     """The source of the method, with its annotations."""
-    return test_source(file, dialect, test, test_paragraphs(MethodBody(file, test.values), dialect, test.as_written()))
+    paragraphs = test_paragraphs(file.new_body(test.values), dialect, mocking, test.as_written())
+    return test_source(file, dialect, test, paragraphs)
 
 
-def test_paragraphs(body: MethodBody, dialect: Dialect, scenario: Scenario) -> list[list[str]]:
+def test_paragraphs(body: MethodBody, dialect: Dialect, mocking: Mocking, scenario: Scenario) -> list[list[str]]:
     """The statements of a test, in groups."""
     paragraphs = []
     for row in scenario.rows:
         body.keep(row.value, row.type)
-    for stub in scenario.stubs:
-        add_stub(body, stub)
+    mocking.add_stubs(body, scenario)
     for step in scenario.steps:
         for statement in step.before:
             body.add_statement(statement)
@@ -55,17 +55,16 @@ def test_paragraphs(body: MethodBody, dialect: Dialect, scenario: Scenario) -> l
         statements = step_statements(body, dialect, step)
         paragraphs += [body.take_lines(), statements]
     for verification in scenario.verifications:
-        add_verification(body, verification)
+        mocking.add_verification(body, verification)
     for row in scenario.rows:
-        add_assertions(body, body.expression(row.value), row.checks)
+        add_assertions(body, body.expression(row.value), row.type, row.checks)
     return [*paragraphs, body.take_lines()]
 
 
 def test_source(file: JavaFile, dialect: Dialect, test: NamedScenario, paragraphs: list[list[str]]) -> str:
     """The method with these statements, and an empty line between their paragraphs."""
-    modifier = "public " if dialect.is_junit4 else ""
-    throws = "" if dialect.is_reactive else " throws Exception"
-    signature = f"{modifier}void {test.name}(){throws} {{"
+    modifier = "public" if dialect.is_junit4 else ""
+    signature = file.syntax.procedure_head(modifier, test.name, {}, throws=not dialect.is_reactive)
     text = "\n\n".join("\n".join(paragraph) for paragraph in paragraphs if paragraph)
     return "\n".join([*_annotations(file, dialect, test), signature, indented(text), "}"])
 
@@ -74,9 +73,10 @@ def _annotations(file: JavaFile, dialect: Dialect, test: NamedScenario) -> list[
     name = file.imports.name
     if dialect.is_junit4:  # it has no display names, and takes a time limit as an attribute
         limit = f"(timeout = {HANG_SECONDS}_000)" if any(map(may_hang, test.scenario.steps)) else ""
-        lines = [f"/** {javadoc_text(test.display_name, file.encoding)} */", f"@{name('org.junit.Test')}{limit}"]
+        sentence = file.syntax.comment_text(test.display_name, file.encoding)
+        lines = [f"/** {sentence} */", f"@{name('org.junit.Test')}{limit}"]
     else:
-        title = string_literal(test.display_name, file.encoding)
+        title = file.string(test.display_name)
         lines = [f"@{name('org.junit.jupiter.api.Test')}", f"@{name('org.junit.jupiter.api.DisplayName')}({title})"]
     if test.scenario.dirties_context:
         lines.append("@" + name("org.springframework.test.annotation.DirtiesContext"))

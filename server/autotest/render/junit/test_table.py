@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 
 from autotest.model.expressions import Call, Expression, Helper
 from autotest.model.java_types import capitalized
-from autotest.render.junit.java_text import CONTINUATION, indented, string_literal
+from autotest.render.junit.java_text import indented
 from autotest.render.junit.json_body import name_at
 from autotest.render.junit.method_body import JavaFile, MethodBody, Parameter
 from autotest.render.junit.names import display_name, test_name
@@ -18,7 +18,6 @@ CASES_SUFFIX = "_cases"  # after the test's name, that of the method which lists
 
 _PARAMS = "org.junit.jupiter.params"
 _CONDITION = "an input is invalid"
-_PARAMETERS_A_LINE = 4
 _MOST_LISTED_INPUTS = 3  # in the name of an endpoint's second table
 _OWN_TO_A_CASE = ("purpose", "conditions", "steps", "invalid_input", "bits", "lines")  # of a scenario's fields
 
@@ -73,15 +72,13 @@ def table_members(
     paragraphs = paragraphs_of(dataclasses.replace(test, scenario=scenario).as_written())
 
     name = file.imports.name
-    types = {value: "Object" if inputs[0].is_in_json else "String"}
-    declared = [f"{types.get(Parameter(each), 'String')} {each}" for each in columns]
-    lines = (declared[start : start + _PARAMETERS_A_LINE] for start in range(0, len(declared), _PARAMETERS_A_LINE))
-    parameters = f",{CONTINUATION}".join(map(", ".join, lines))
+    parameters = dict.fromkeys(columns, "String")
+    parameters[value] = file.syntax.nullable(file.syntax.any_type if inputs[0].is_in_json else "String")
     method = [
         f'@{name(f"{_PARAMS}.ParameterizedTest")}(name = "{{0}}")',
         f'@{name(f"{_PARAMS}.provider.MethodSource")}("{test.name}{CASES_SUFFIX}")',
-        f"@{name('org.junit.jupiter.api.DisplayName')}({string_literal(test.display_name, file.encoding)})",
-        f"void {test.name}({CONTINUATION}{parameters}) throws Exception {{",
+        f"@{name('org.junit.jupiter.api.DisplayName')}({file.string(test.display_name)})",
+        file.syntax.procedure_head("", test.name, parameters, throws=True),
         indented("\n\n".join("\n".join(paragraph) for paragraph in paragraphs if paragraph)),
         "}",
     ]
@@ -125,8 +122,6 @@ def _request(invalid: InvalidInput, field: Parameter, value: Parameter) -> Expre
 
 
 def _cases_method(file: JavaFile, test: str, columns: _Columns) -> str:
-    body = MethodBody(file)
-    stream, arguments = file.imports.name("java.util.stream.Stream"), file.imports.name(f"{_PARAMS}.provider.Arguments")
-    rows = [f"{arguments}.of({body.arguments(row)})" for row in zip(*columns.values(), strict=True)]
-    listing = f"return {stream}.of({CONTINUATION}{f',{CONTINUATION}'.join(rows)});"
-    return f"static {stream}<{arguments}> {test}{CASES_SUFFIX}() {{\n{indented(listing)}\n}}"
+    body = file.new_body()
+    rows = [body.arguments(row) for row in zip(*columns.values(), strict=True)]
+    return file.syntax.listing(test + CASES_SUFFIX, rows, file.imports)

@@ -52,10 +52,19 @@ class MockUse:
                 stubs.append(stub)
         return iter(stubs)
 
+    def unstubbed(self) -> Iterator[Stub]:
+        """The other calls, as stubs that answer as Mockito does by default."""
+        for key in dict.fromkeys(self._trial.calls):
+            if all(answer == Unstubbed() for answer in self._answers_to(key)):
+                call = self._runner.answers.answer(key).call
+                yield Stub(call, self._matchers(call, captures=False), (Unstubbed(),))
+
+    def _answers_to(self, key: CallKey) -> Sequence[Expression]:
+        return self._runner.answers.sequence(key, self._trial.case)[: self._trial.calls.count(key)]
+
     def _stubs_by_key(self) -> Iterator[Stub]:
         for key in dict.fromkeys(self._trial.calls):
-            times_called = self._trial.calls.count(key)
-            answers = self._runner.answers.sequence(key, self._trial.case)[:times_called]
+            answers = self._answers_to(key)
             if any(answer != Unstubbed() for answer in answers):
                 call = self._runner.answers.answer(key).call
                 matchers = self._matchers(call, captures=False)

@@ -184,13 +184,15 @@ def scenario_of(runner: CaseRunner, literals: LiteralWriter, chosen: Chosen, rep
         ScenarioStep(step.request, before=step.before, is_async=index in asynchronous)
         for index, step in enumerate(runner.steps(trial.case))
     )
+    mocks = MockUse(runner, literals, replays)
     return Scenario(
         endpoint=runner.handler.endpoint,
         purpose=chosen.purpose,
         conditions=chosen.conditions,
         outcome=outcome_of(trial),
         steps=steps,
-        stubs=tuple(MockUse(runner, literals, replays).stubs()),
+        stubs=tuple(mocks.stubs()),
+        unstubbed=tuple(mocks.unstubbed()) if runner.context.module.dialect.has_mockk else (),
         lacks_csrf_token=any(condition.slot is runner.caller.csrf for condition in chosen.conditions),
         dirties_context=bool(observation.changed_fields),
         bits=trial.bits,

@@ -131,6 +131,7 @@ class Scenario:
     outcome: ScenarioOutcome
     steps: tuple[ScenarioStep, ...]
     stubs: tuple[Stub, ...] = ()
+    unstubbed: tuple[Stub, ...] = ()  # calls that got Mockito's default answer; only for MockK, which has others
     verifications: tuple[Verification, ...] = ()
     rows: tuple[KeptRow, ...] = ()
     invalid_input: InvalidInput | None = None  # set where a table of such inputs can hold this test

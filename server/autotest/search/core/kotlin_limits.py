@@ -13,7 +13,7 @@ def kotlin_obstacle(controller: ClassInfo, handler: Method, reach: Reach, is_moc
     if kotlin.is_kotlin(controller) and handler.returns.simple_name == "RouterFunction":
         return "The route's handler is a Kotlin lambda, and the search cannot tell when a request has reached it."
     for call in reach.instructions(InstructionKind.CALL, InstructionKind.STATIC_CALL):
-        if kotlin.is_mangled(call.name) and is_mocked(call.owner):
+        if not kotlin.is_kotlin(controller) and kotlin.is_mangled(call.name) and is_mocked(call.owner):
             function = f"{simple_name(call.owner)}.{kotlin.source_name(call.name)}"
             return f"{function} must be mocked, but it takes or returns a value class, so Java cannot name it."
     return ""

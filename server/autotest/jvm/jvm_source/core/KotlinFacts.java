@@ -38,20 +38,22 @@ final class KotlinFacts {
     }
 
     static List<Object> ofClass(Class<?> type) {
-        return marks(type, () -> is(kotlinClass(type), "KClass", "isSealed") ? "Class Sealed" : "Class", "Class");
+        return marks(type, () -> {
+            Object declared = kotlinClass(type);
+            return "Class" + (is(declared, "KClass", "isSealed") ? " Sealed" : "") + (is(declared, "KClass", "isData") ? " Data" : "")
+                    + markOfConstructor(primaryConstructor(type));
+        }, "Class");
     }
 
     static List<Object> ofField(Field field) {
         return marks(field.getDeclaringClass(), () -> {
             Object property = callStatic(MAPPING, "getKotlinProperty", Field.class, field);
-            Object constructor = callStatic("kotlin.reflect.full.KClasses", "getPrimaryConstructor",
-                    Class.forName("kotlin.reflect.KClass"), kotlinClass(field.getDeclaringClass()));
-            for (Object parameter : parametersOf(constructor)) {
+            for (Object parameter : parametersOf(primaryConstructor(field.getDeclaringClass()))) {
                 if (field.getName().equals(get(parameter, "KParameter", "getName"))) {
                     return marksOfParameter(parameter);
                 }
             }
-            return nullability(get(property, "KCallable", "getReturnType")) + (is(property, "KProperty", "isLateinit") ? " Required" : "");
+            return marksOfType(get(property, "KCallable", "getReturnType")) + (is(property, "KProperty", "isLateinit") ? " Required" : "");
         }, NEVER_NULL);
     }
 
@@ -60,7 +62,7 @@ final class KotlinFacts {
         if (!(member instanceof Method) || member.getName().matches("(get|set|is)[A-Z].*") && functionOrNull(member) == null) {
             return new ArrayList<>(); // an accessor leaves it to its field
         }
-        return marks(member.getDeclaringClass(), () -> nullability(get(function(member), "KCallable", "getReturnType")), NEVER_NULL);
+        return marks(member.getDeclaringClass(), () -> marksOfType(get(function(member), "KCallable", "getReturnType")), NEVER_NULL);
     }
 
     static List<Object> ofParameter(Executable member, int index) {
@@ -71,15 +73,41 @@ final class KotlinFacts {
     }
 
     private static String marksOfParameter(Object parameter) throws ReflectiveOperationException {
-        String nullability = nullability(get(parameter, "KParameter", "getType"));
+        String marks = marksOfType(get(parameter, "KParameter", "getType"));
         if (is(parameter, "KParameter", "isOptional")) {
-            return nullability + " Default";
+            return marks + " Default";
         }
-        return nullability.equals(NEVER_NULL) ? nullability + " Required" : nullability;
+        return marks.startsWith(NEVER_NULL) ? marks + " Required" : marks;
     }
 
-    private static String nullability(Object type) throws ReflectiveOperationException {
-        return is(type, "KType", "isMarkedNullable") ? "Nullable" : NEVER_NULL;
+    private static String marksOfType(Object type) throws ReflectiveOperationException {
+        String marks = is(type, "KType", "isMarkedNullable") ? "Nullable" : NEVER_NULL;
+        if (type.toString().startsWith("kotlin.collections.Mutable")) {
+            return marks + " Mutable";
+        }
+        Class<?> kotlinClass = Class.forName("kotlin.reflect.KClass");
+        Object classifier = get(type, "KType", "getClassifier");
+        if (!kotlinClass.isInstance(classifier)) {
+            return marks;
+        }
+        Class<?> compiled = (Class<?>) callStatic("kotlin.jvm.JvmClassMappingKt", "getJavaClass", kotlinClass, classifier);
+        return isAnnotated(compiled, "kotlin.jvm.JvmInline") ? marks + " Value=" + compiled.getName() : marks;
+    }
+
+    /** Names the parameters of a primary constructor that a test may call. */
+    private static String markOfConstructor(Object constructor) throws ReflectiveOperationException {
+        if (constructor == null || !String.valueOf(get(constructor, "KCallable", "getVisibility")).matches("PUBLIC|INTERNAL")) {
+            return "";
+        }
+        List<String> names = new ArrayList<>();
+        for (Object parameter : parametersOf(constructor)) {
+            names.add((String) get(parameter, "KParameter", "getName"));
+        }
+        return " Constructor=" + String.join(",", names);
+    }
+
+    private static Object primaryConstructor(Class<?> type) throws ReflectiveOperationException {
+        return callStatic("kotlin.reflect.full.KClasses", "getPrimaryConstructor", Class.forName("kotlin.reflect.KClass"), kotlinClass(type));
     }
 
     private static List<Object> parametersOf(Object function) throws ReflectiveOperationException {
@@ -123,8 +151,11 @@ final class KotlinFacts {
     }
 
     private static boolean isKotlin(Class<?> type) {
-        return Snapshots.isProjects(type)
-                && Arrays.stream(type.getDeclaredAnnotations()).anyMatch(each -> each.annotationType().getName().equals("kotlin.Metadata"));
+        return Snapshots.isProjects(type) && isAnnotated(type, "kotlin.Metadata");
+    }
+
+    private static boolean isAnnotated(Class<?> type, String annotation) {
+        return Arrays.stream(type.getDeclaredAnnotations()).anyMatch(each -> each.annotationType().getName().equals(annotation));
     }
 
     private static List<Object> marks(Class<?> owner, Question question, String ifUnknown) {
@@ -137,13 +168,15 @@ final class KotlinFacts {
                 answer = ifUnknown;
             }
             for (String mark : answer.split(" ")) {
-                marks.add(Json.object("@", "kotlin.Kotlin" + mark));
+                String[] parts = mark.split("=", 2);
+                String name = "kotlin.Kotlin" + parts[0];
+                marks.add(parts.length == 1 ? Json.object("@", name) : Json.object("@", name, "value", parts[1]));
             }
         }
         return marks;
     }
 
-    /** Gives the marks, with spaces between them. */
+    /** Gives the marks, with spaces between them. A mark's value follows an equals sign. */
     private interface Question {
         String ask() throws ReflectiveOperationException;
     }
