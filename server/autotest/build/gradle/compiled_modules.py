@@ -13,6 +13,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from autotest.build.gradle.description import ClassPath, Project
+from autotest.build.gradle.kotlin_plugin import describe_kotlin
 from autotest.build.gradle.script_changes import ScriptChange
 from autotest.build.private_copy import PrivateCopy
 from autotest.build.runner_settings import options_for_worker, required_tags
@@ -107,6 +108,7 @@ class CompiledModules:
         if module not in self._record.class_paths:
             return False
         jars = [Path(each.file) for each in self.class_path(module).artifacts if each.name]
+        jars += map(Path, (self.class_path(module).kotlin or {}).get("compiler", ()))
         folders = map(self.class_folder, self.with_siblings([module]))
         return all(path.exists() for path in (*jars, *folders, Path(self.project(module).jdk_home)))
 
@@ -144,6 +146,7 @@ class CompiledModules:
             compiler_arguments=tuple(
                 option for option in project.compiler_arguments if option.startswith(("-A", "--enable-preview"))
             ),
+            kotlin=describe_kotlin(path.kotlin, self._copy) if path and path.kotlin else None,
         )
 
     def _libraries(self, path: ClassPath) -> tuple[Path, ...]:

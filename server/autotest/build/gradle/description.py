@@ -98,6 +98,7 @@ class ClassPath:
     has_boot_platform: bool = False
     compile_class_path: Sequence[str] = ()  # of the main sources
     processor_path: Sequence[str] = ()
+    kotlin: Mapping[str, Any] | None = None  # as `describe_kotlin` reads it
 
     @classmethod
     def of(cls, fields: Mapping[str, Any]) -> Self:

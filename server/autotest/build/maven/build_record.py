@@ -12,7 +12,7 @@ from autotest.build.maven.pom_changes import PomChange
 from autotest.model.build_file_names import POM_FILE
 from autotest.system.safe_files import write_file
 
-_VERSION = 4
+_VERSION = 5
 _RECORD_FILE = "compiled.json"
 
 RunKind = Literal["compile", "test"]
