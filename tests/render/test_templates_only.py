@@ -88,6 +88,12 @@ def test_a_real_run_replaces_unedited_templates(demo):
     assert merged.text == merging.merge(None, REAL).text
 
 
+def test_no_template_takes_the_name_of_a_kotlin_class(demo):
+    assert (
+        ORDERS not in templates_of(demo, {ORDERS.replace(".java", ".kt"): "class OrderControllerGeneratedTest"}).files
+    )
+
+
 def test_a_completed_template_outlives_a_real_run(demo):
     text = templates_of(demo).files[ORDERS].replace("months=1", "months=6")
 

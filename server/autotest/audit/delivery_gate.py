@@ -8,6 +8,7 @@ from autotest.build.interface import Build
 from autotest.build.verification import Verification
 from autotest.model.errors import AutotestError
 from autotest.model.layout import is_inside
+from autotest.model.test_naming import suffix_of
 from autotest.report.model import Notice
 from autotest.workspace.drafts import Drafts, qualified_name
 
@@ -49,7 +50,7 @@ def unverified_modules(drafts: Drafts, verification: Verification) -> dict[str, 
         if qualified_name(file, text) in verification.not_run:
             notices[module] = Notice("not-run", f"The build did not run all {tests}. {kept_out}", _SEE_THE_LOG)
         elif file in rejected and module not in notices:
-            remedy = "Exclude **/*GeneratedTest.java from that check, then run again."
+            remedy = f"Exclude **/*GeneratedTest{suffix_of(file)} from that check, then run again."
             notices[module] = Notice("rejected-by-build", f"The project's checks reject {tests}. {kept_out}", remedy)
     return notices
 

@@ -22,7 +22,7 @@ from autotest.build.interface import BuildOptions
 from autotest.build.jar_fetcher import JarFetcher
 from autotest.build.lent_mockito import with_lent_mockito
 from autotest.build.private_copy import PrivateCopy
-from autotest.build.source_encoding import encode_source
+from autotest.build.source_encoding import encode_source, file_encoding
 from autotest.build.source_locations import locate_source
 from autotest.build.verification import Verification
 from autotest.build.verifier import ProjectFaults, RunRequest, Verifier, kept_test_classes
@@ -123,7 +123,7 @@ class CopiedBuild(abc.ABC):
                     unformatted[name] = content
             if unformatted:
                 for name, content in self._format(modules, unformatted).items():
-                    text = files[name] if content == unformatted[name] else content.decode(self._encoding_of(name))
+                    text = files[name] if content == unformatted[name] else content.decode(self._file_encoding(name))
                     self._formatted[name, files[name]] = text
                     self._formatted[name, text] = text
             return {name: self._formatted.get((name, text), text) for name, text in files.items()}
@@ -152,7 +152,7 @@ class CopiedBuild(abc.ABC):
         with self._lock:
             names = list(self.compile(modules))
             folder = self._new_run_folder("own")
-            tests = existing_test_files(self._copy, self._test_folders(names).values())
+            tests = existing_test_files(self._copy, itertools.chain(*self._test_folders(names).values()))
             if all(map(is_generated_test, tests)):  # the project has no test, so no run is needed to count zero
                 write_file(folder, _EXEC_FILE, jacoco.EMPTY_EXECUTION_DATA)
                 return self._with_coverage(Verification(), folder / _EXEC_FILE)
@@ -279,10 +279,20 @@ class CopiedBuild(abc.ABC):
         return folder
 
     def _encode(self, files: Mapping[str, str]) -> dict[str, bytes]:
-        return {name: encode_source(text, self._encoding_of(name)) for name, text in files.items()}
+        return {name: encode_source(text, self._file_encoding(name)) for name, text in files.items()}
 
-    def _test_folders(self, modules: Sequence[str]) -> dict[str, str]:
-        return {name: self._test_folder(name) for name in self._with_siblings(modules)}
+    def _test_folders(self, modules: Sequence[str]) -> dict[str, list[str]]:
+        folders = {
+            name: (self._test_folder(name), self._kotlin_test_folder(name)) for name in self._with_siblings(modules)
+        }
+        return {name: list(dict.fromkeys(filter(None, both))) for name, both in folders.items()}
+
+    def _kotlin_test_folder(self, name: str) -> str | None:
+        kotlin = self._describe(name).kotlin
+        return kotlin.test_source_folder if kotlin else None
+
+    def _file_encoding(self, file: str) -> str:
+        return file_encoding(file, self._encoding_of(file))
 
     @abc.abstractmethod
     def _sync(self, overlays: Mapping[str, bytes | str]) -> None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from autotest.build.private_copy import PrivateCopy
+from autotest.model.test_naming import BASE_CLASS, FIXTURES_CLASS, class_name_of, is_in_generated_package
 
 _TEST_NAME = re.compile(r"(Tests?|TestCase)\.java$")
 # A test annotation on a line that is not a comment.
@@ -26,6 +27,8 @@ def existing_test_files(copy: PrivateCopy, test_folders: Iterable[str]) -> list[
 
 
 def _may_hold_a_test(copy: PrivateCopy, name: str) -> bool:
+    if is_in_generated_package(name) and class_name_of(name) in (FIXTURES_CLASS, BASE_CLASS):
+        return has_test_annotation(copy.read(name))
     if name.endswith(_OTHER_LANGUAGES) or _TEST_NAME.search(name):
         return True
     return name.endswith(".java") and has_test_annotation(copy.read(name))

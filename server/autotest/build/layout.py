@@ -67,11 +67,14 @@ def _with_languages(root: Path, module: Module) -> Module:
     def present(folder: str) -> tuple[str, ...]:
         return (join_path(module.name, folder),) if os.access(root / module.name / folder, os.F_OK) else ()
 
+    # Generated tests may be the first in Kotlin's test folder.
+    has_kotlin = bool(present("src/main/kotlin"))
+    kotlin_tests = (join_path(module.name, "src/test/kotlin"),) if has_kotlin else present("src/test/kotlin")
     return replace(
         module,
         source_folders=tuple(dict.fromkeys(module.source_folders + present("src/main/kotlin"))),
-        test_folders=tuple(dict.fromkeys(module.test_folders + present("src/test/kotlin"))),
-        has_kotlin=bool(present("src/main/kotlin")),
+        test_folders=tuple(dict.fromkeys(module.test_folders + kotlin_tests)),
+        has_kotlin=has_kotlin,
         unread_languages=tuple(name for name in _UNREAD_LANGUAGES if present(f"src/main/{name.lower()}")),
     )
 

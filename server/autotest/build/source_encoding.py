@@ -2,7 +2,14 @@
 
 import re
 
+from autotest.graph.languages import is_kotlin
+
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+
+
+def file_encoding(file: str, module_encoding: str) -> str:
+    """Kotlin's compiler reads UTF-8, whatever the build says."""
+    return "utf-8" if is_kotlin(file) else module_encoding
 
 
 def encode_source(text: str, encoding: str) -> bytes:

@@ -36,7 +36,7 @@ class RunRequest:
     """Which tests to run, and how."""
 
     modules: Sequence[str]
-    test_folders: Mapping[str, str]  # of those modules and the siblings that they depend on
+    test_folders: Mapping[str, Sequence[str]]  # of those modules and the siblings that they depend on
     files: Mapping[str, bytes | None]  # ours, in the copy for this run only; None hides a file
     runs_all_tests: bool  # otherwise only the test classes among `files`
     agent_option: str  # empty without coverage
@@ -113,7 +113,7 @@ class Verifier(abc.ABC):
         return sorted(classes)
 
     def _test_folder_prefixes(self, modules: Iterable[str]) -> tuple[str, ...]:
-        return tuple(f"{self._request.test_folders[module]}/" for module in modules)
+        return tuple(f"{folder}/" for module in modules for folder in self._request.test_folders[module])
 
     def _result(self, cases: Sequence[TestCase], crash: str | None, obstacles: Iterable[Problem]) -> Verification:
         reported = {case.top_level_class for case in cases}

@@ -11,7 +11,9 @@ from autotest.java.syntax import field_text, text_of
 from autotest.jvm.workbench import TestResult
 from autotest.model.endpoint import Endpoint
 from autotest.model.results import ChangedBehaviour, EndpointResult, Finding, HttpRequest
+from autotest.model.test_naming import class_name_of, suffix_of
 from autotest.render.junit.stored_names import names_a_success
+from autotest.render.merge.class_outline import is_kotlin
 from autotest.render.merge.editing import TextEdit, edited, nodes_in, syntax_of
 from autotest.render.merge.merging import ListedTest
 from autotest.render.merge.rewrites import sends_request, statements_of
@@ -22,7 +24,7 @@ _CODE_OF_SUCCESS = re.compile(r"(?i)but:? was:? ?<?\"?(200|0+|true|ok|success)\b
 _ABOUT_THE_CALLER = re.compile(
     r"\b40[13]\b|AccessDenied|Forbidden|Unauthori[sz]ed|Authentication|\bcaller\b|another user"
 )
-_STUBS = re.compile(r"\bwhen\(")
+_STUBS = re.compile(r"\bwhen(ever|`)?\(|\b(coE|e)very \{")
 _MOST_LENDERS = 2
 _KEY_LENGTH = 12
 
@@ -78,6 +80,7 @@ def _has_succeeded(name: str, result: TestResult) -> bool:
 def _borrowed_stubs(text: str, lenders: Mapping[str, str]) -> Iterator[TextEdit]:
     """The stubs go first and into a block, so that the test's own stubs and variables win."""
     methods = {field_text(node, "name"): node for node in nodes_in(syntax_of(text), "method_declaration")}
+    opening = "run {\n" if is_kotlin(text) else "{\n"
     for name, lender in lenders.items():
         arranging = []
         for statement in statements_of(methods[lender]):
@@ -86,7 +89,7 @@ def _borrowed_stubs(text: str, lenders: Mapping[str, str]) -> Iterator[TextEdit]
             arranging.append(text_of(statement))
         own = statements_of(methods[name])
         if own and _STUBS.search("".join(arranging)):
-            yield TextEdit(own[0].start_byte, own[0].start_byte, "{\n" + "\n".join(arranging) + "\n}\n")
+            yield TextEdit(own[0].start_byte, own[0].start_byte, opening + "\n".join(arranging) + "\n}\n")
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -110,7 +113,7 @@ def access_findings(refusals: Iterable[LostRefusal], results: Sequence[EndpointR
         condition = expectation.partition(" when ")[2]
         key = hashlib.sha256(f"lost refusal {endpoint.label} {expectation}".encode()).hexdigest()[:_KEY_LENGTH]
         folder, _, file_name = lost.change.file.rpartition("/")
-        old_name = file_name.removesuffix(".java")
+        old_name = class_name_of(file_name)
         new_name = f"{old_name.removesuffix('GeneratedTest')}Bug{key[:6].upper()}Test"
         yield Finding(
             kind="missing-authorization",
@@ -122,6 +125,6 @@ def access_findings(refusals: Iterable[LostRefusal], results: Sequence[EndpointR
             request=examples.get(endpoint) or HttpRequest(endpoint.verb, endpoint.path),
             key=key,
             state=(condition,) if condition else (),
-            reproducer_file=f"{folder}/{new_name}.java",
+            reproducer_file=f"{folder}/{new_name}{suffix_of(file_name)}",
             reproducer=with_only_tests(lost.source, {test.name}).replace(old_name, new_name),
         )

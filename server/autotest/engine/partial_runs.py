@@ -14,7 +14,7 @@ RunFiles = Callable[[Mapping[str, str]], WorkerTestRun]
 WHOLE_CLASS = ""  # in place of a test's name, where a problem is the class's
 
 _MOST_COMPILATIONS = 8  # each takes out one more layer: an import, the factory that needs it, the test that calls that
-_IMPORT = re.compile(r"^\s*import\s[^;]*;")
+_IMPORT = re.compile(r"^\s*import\s(?:[^;]*;|(?!static\b)[\w.`* ]+)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +23,7 @@ class PartialRun:
 
     run: WorkerTestRun  # of what compiled
     errors: tuple[CompileError, ...] = ()  # of the files as they were given
-    uncompilable: dict[str, str] = field(default_factory=dict)  # javac's message, by test
+    uncompilable: dict[str, str] = field(default_factory=dict)  # the compiler's message, by test
     broken_helpers: frozenset[str] = frozenset()  # of any of the files
 
     @property

@@ -6,10 +6,8 @@ A form answers a success with a redirect, and a sign-in page takes a stranger aw
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 
-from tree_sitter import Node
-
 from autotest.engine.partial_runs import PartialRun
-from autotest.java.syntax import field_text, parts_of, text_of
+from autotest.java.syntax import SyntaxNode, field_text, parts_of, text_of
 from autotest.jvm.workbench import TestResult
 from autotest.render.merge.editing import TextEdit, edited, nodes_in, syntax_of
 
@@ -20,6 +18,7 @@ _PROBES = {
     "exchange": '.expectHeader().valueEquals("Location", "?")',
 }
 _PROBED = re.compile(r"expected:<\[?\?\]?> but was:<\[?(.*?)\]?>")
+_TEMPLATE = re.compile(r"\$\w+|\$\{[^}]*\}")  # in a Kotlin string
 _VARYING = re.compile(r"[\w-]*\d[\w-]*|\*+")
 
 
@@ -46,26 +45,26 @@ def redirected_like_a_success(
     }
 
 
-def _targets(test: Node) -> Iterator[str]:
+def _targets(test: SyntaxNode) -> Iterator[str]:
     """A pattern for each redirect that the test expects. Its ids may be others."""
     for call in nodes_in(test, "method_invocation"):
         name, arguments = field_text(call, "name"), parts_of(call.child_by_field_name("arguments"))
         is_header = name == "valueEquals" and len(arguments) == 2 and text_of(arguments[0]) == '"Location"'
         if arguments and (is_header or name.startswith("redirectedUrl")):
             # Outside the quotes stands what an earlier request made.
-            pieces = text_of(arguments[-1]).split('"')
+            pieces = _TEMPLATE.sub("*", text_of(arguments[-1])).split('"')
             target = "".join(each if index % 2 else "*" * bool(each) for index, each in enumerate(pieces))
             yield "[^/]+".join(map(re.escape, _VARYING.split(target)))
 
 
-def _probe(test: Node) -> TextEdit | None:
+def _probe(test: SyntaxNode) -> TextEdit | None:
     """A flow may read before and after the request that it is about, and expects 200 of those reads."""
     sends = [call for call in nodes_in(test, "method_invocation") if field_text(call, "name") in _PROBES]
     call = min(sends, key=lambda each: "isOk()" in _following(each), default=None)
     return TextEdit(call.end_byte, call.end_byte, _PROBES[field_text(call, "name")]) if call else None
 
 
-def _following(call: Node) -> str:
+def _following(call: SyntaxNode) -> str:
     while call.parent and call.parent.type == "method_invocation":
         call = call.parent
     return text_of(call)

@@ -1,7 +1,8 @@
 """The tree-sitter parser, and the small readers that every walk over its trees needs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from typing import Protocol, Self, TypeVar
 
 import tree_sitter_java
 from tree_sitter import Language, Node, Parser, Tree
@@ -12,15 +13,42 @@ ANNOTATIONS = ("annotation", "marker_annotation")
 _JAVA = Language(tree_sitter_java.language())
 
 
+class SyntaxNode(Protocol):
+    """What the readers of generated tests need of a `Node`. Kotlin tests are shown to them in the same form."""
+
+    @property
+    def type(self) -> str: ...
+    @property
+    def text(self) -> bytes | None: ...
+    @property
+    def start_byte(self) -> int: ...
+    @property
+    def end_byte(self) -> int: ...
+    @property
+    def start_point(self) -> tuple[int, int]: ...
+    @property
+    def is_extra(self) -> bool: ...
+    @property
+    def is_error(self) -> bool: ...
+    @property
+    def parent(self) -> Self | None: ...
+    @property
+    def named_children(self) -> Sequence[Self]: ...
+    def child_by_field_name(self, name: str, /) -> Self | None: ...
+
+
+_Node = TypeVar("_Node", bound=SyntaxNode)
+
+
 def parse(source: bytes) -> Tree:
     return Parser(_JAVA).parse(source)
 
 
-def text_of(node: Node | None) -> str:
+def text_of(node: SyntaxNode | None) -> str:
     return "" if node is None else (node.text or b"").decode("utf-8", "replace")
 
 
-def field_text(node: Node, name: str) -> str:
+def field_text(node: SyntaxNode, name: str) -> str:
     return text_of(node.child_by_field_name(name))
 
 
@@ -28,7 +56,7 @@ def dotted_name(node: Node | None) -> str:
     return "".join(text_of(node).split())
 
 
-def parts_of(node: Node | None) -> list[Node]:
+def parts_of(node: _Node | None) -> list[_Node]:
     """The named children without the comments."""
     return [] if node is None else [part for part in node.named_children if not part.is_extra or part.is_error]
 

@@ -4,6 +4,7 @@ Users keep these classes in their repositories, so the names are a stored format
 """
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from autotest.model.java_types import package_of, simple_name
@@ -72,11 +73,14 @@ class TestNaming:
         """The source file of a top-level class, given its qualified name."""
         return f"{test_folder}/{class_name.replace('.', '/')}{suffix}"
 
+    @staticmethod
+    def possible_files(test_folders: Iterable[str], class_name: str) -> list[str]:
+        """The files that may hold a top-level class, in either language."""
+        return [TestNaming.file_for(folder, class_name, each) for folder in test_folders for each in SOURCE_SUFFIXES]
+
     def is_main_file(self, file: str) -> bool:
         """Whether `file` holds the controller's test class, in whichever test folder."""
-        return file.endswith(
-            tuple(self.file_for("", name, each) for name in self.possible_classes() for each in SOURCE_SUFFIXES)
-        )
+        return any(file.endswith(tuple(self.possible_files([""], name))) for name in self.possible_classes())
 
     def owns(self, file: str) -> bool:
         """Whether `file` holds the controller's test class, its flows, or a class that a language model wrote."""

@@ -1,7 +1,7 @@
 """Disabled test templates from the code graph alone, for a machine with no JDK or no build tool."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from autotest.build.opener import declared_libraries
@@ -11,6 +11,7 @@ from autotest.graph.project import ProjectGraph
 from autotest.model.endpoint import Endpoint
 from autotest.model.errors import AutotestError
 from autotest.model.results import EndpointResult, Reason
+from autotest.model.test_naming import KOTLIN_SUFFIX, TestNaming
 from autotest.render.junit.template_class import TemplateClass
 from autotest.render.merge.merging import merge
 from autotest.render.source_style import detect_style
@@ -53,10 +54,18 @@ def write_templates(
         if libraries.obstacle:
             templates.held[template.file] = merge(None, source).text
             reason = _not_run(f"The template was kept out of the module, as {libraries.obstacle}.")
+        elif any(map(read_file, _kotlin_namesakes(controller))):
+            reason = _not_run("No template was written, as the controller has a test class in Kotlin.")
         else:
             reason = _merge_into(templates.files, template.file, source, read_file)
         templates.endpoints += [EndpointResult(each, "unverified", reason=reason) for each in its_endpoints]
     return templates
+
+
+def _kotlin_namesakes(controller: JavaClass) -> Iterator[str]:
+    for folder in controller.file.module.test_folders:
+        for class_name in TestNaming(controller.name).possible_classes():
+            yield TestNaming.file_for(folder, class_name, KOTLIN_SUFFIX)
 
 
 def _merge_into(files: dict[str, str], file: str, source: str, read_file: Callable[[str], str | None]) -> Reason:

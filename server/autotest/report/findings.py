@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from urllib.parse import parse_qsl
 
 from autotest.model.results import Finding, HttpRequest
+from autotest.model.test_naming import suffix_of
 from autotest.system.safe_files import as_utf8
 
 REPRODUCER_FOLDER = "reproducers"
@@ -125,7 +126,7 @@ def reproducer_path(finding: Finding) -> str | None:
     if finding.reproducer is None:
         return None
     name = re.sub(r"[^\w$]", "_", PurePosixPath(finding.reproducer_file or "ReproducerTest").stem)
-    return f"{_folder_of(finding)}/{name}.java"
+    return f"{_folder_of(finding)}/{name}{suffix_of(finding.reproducer_file or '')}"
 
 
 def script_path(finding: Finding) -> str | None:

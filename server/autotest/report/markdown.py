@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from autotest.model.results import Finding, Rewrite
+from autotest.model.test_naming import class_name_of
 from autotest.model.wording import plural
 from autotest.report import advice
 from autotest.report.access import access_table, cell_text
@@ -188,8 +189,7 @@ def _place(file: str, line: int | None) -> str:
 
 
 def _test(file: str, method: str) -> str:
-    class_name = file.rpartition("/")[2].removesuffix(".java")
-    return as_code(f"{class_name}.{method}")
+    return as_code(f"{class_name_of(file)}.{method}")
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

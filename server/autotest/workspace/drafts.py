@@ -3,10 +3,10 @@
 import re
 from collections.abc import Mapping
 
-from autotest.build.source_encoding import encode_source
+from autotest.build.source_encoding import encode_source, file_encoding
 from autotest.model.errors import AutotestError
 from autotest.model.layout import Layout
-from autotest.model.test_naming import is_generated_test
+from autotest.model.test_naming import class_name_of, is_generated_test
 from autotest.render.merge import merging
 from autotest.render.merge.class_outline import read_outline
 
@@ -81,7 +81,7 @@ class Drafts:
 
     def _encoding(self, file: str) -> str:
         module = self._layout.module_of(file)
-        return module.encoding if module else "utf-8"
+        return file_encoding(file, module.encoding) if module else "utf-8"
 
 
 def is_test_class(file: str) -> bool:
@@ -90,14 +90,14 @@ def is_test_class(file: str) -> bool:
 
 
 def class_of(file: str) -> str:
-    """Returns the simple name of a Java file's class."""
-    return file.rpartition("/")[2].removesuffix(".java")
+    """Returns the simple name of a source file's class."""
+    return class_name_of(file)
 
 
 def qualified_name(file: str, text: str) -> str:
-    """Returns the qualified name of a Java file's class."""
+    """Returns the qualified name of a source file's class."""
     package = re.search(r"^\s*package\s+([^;\s]+)", text, re.MULTILINE)
-    return f"{package[1]}.{class_of(file)}" if package else class_of(file)
+    return f"{package[1].replace('`', '')}.{class_of(file)}" if package else class_of(file)
 
 
 def listed_tests(text: str | None) -> set[str]:

@@ -18,7 +18,7 @@ def blamed_files(hit: GuardHit, files: Mapping[str, str]) -> list[str]:
     if not names:
         return []
     # A context lists its real beans as class literals. A mock is the type of a field, and runs no code.
-    listed = re.compile(rf"\b({'|'.join(map(re.escape, sorted(names)))})\.class\b")
+    listed = re.compile(rf"\b({'|'.join(map(re.escape, sorted(names)))})(\.|::)class\b")
     listing = [file for file, text in files.items() if listed.search(text)]
     if listing and all(map(is_test_class, listing)):
         return listing

@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 from autotest.audit.model.covered import Covered
 from autotest.engine.session import ModuleSession, WorkerTestRun
+from autotest.graph.languages import is_kotlin
 from autotest.graph.project import ProjectGraph
 from autotest.llm.context import GAP_MARK, EndpointContext, Line
 from autotest.llm.java_tree import parse
@@ -133,10 +134,13 @@ class CandidateClass:
 def candidate_for(
     session: ModuleSession, graph: ProjectGraph, endpoint: Endpoint, files: Mapping[str, str]
 ) -> CandidateClass | None:
-    """Gives None if the controller has no generated class, or if the model's class exists and so is the user's."""
+    """Gives None if the controller has no Java class of ours, or if the model's class exists and so is the user's.
+
+    A model writes no Kotlin, because only Java is checked for safety before it runs.
+    """
     naming = TestNaming(endpoint.controller)
     base_file = next((file for file in files if naming.is_main_file(file)), "")
-    if not base_file:
+    if not base_file or is_kotlin(base_file):
         return None
     candidate = CandidateClass(session, graph, endpoint, files, base_file)
     if candidate.file in files or (graph.root / candidate.file).exists():

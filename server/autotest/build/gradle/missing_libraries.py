@@ -20,6 +20,7 @@ _FIRST_PLATFORM_THAT_NEEDS_ITS_OWN_LAUNCHER = (1, 12)
 _IN_BOOTS_PLATFORM = (BOOT_GROUP, "org.springframework", "org.springframework.security", "org.junit.platform")
 _UNSEEN_PACKAGE = re.compile(
     r"package ([\w.]+) does not exist|class file for ([\w.]+)\.[\w$]+ not found|location: package ([\w.]+)"
+    r"|Cannot access (?:class )?'([a-z][\w.]*?)\.[A-Z]|; import ([a-z][\w.]*?)\.[A-Z]"  # Kotlin
 )
 
 

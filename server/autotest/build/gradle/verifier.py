@@ -3,9 +3,11 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from autotest.build.errors import CompileError
 from autotest.build.gradle.compilation import Compilation
 from autotest.build.gradle.compiled_modules import mirror
 from autotest.build.gradle.failures import (
@@ -24,6 +26,7 @@ from autotest.build.scrubbing import without_secrets
 from autotest.build.tool_options import within_limit
 from autotest.build.verification import Verification
 from autotest.build.verifier import ProjectFaults, RunRequest, Verifier, kept_test_classes
+from autotest.graph.languages import is_kotlin
 from autotest.model.build_file_names import is_gradle_setting
 from autotest.system.environment import harmless_variables
 from autotest.system.safe_files import write_file
@@ -130,8 +133,14 @@ class GradleVerifier(Verifier):
         for module in modules:
             prefix = self._test_folder_prefixes([module])
             ours = [error for error in errors if error.file in self._request.files and error.file.startswith(prefix)]
-            has_declared |= self._compilation.declare_what_tests_name(module, ours)
+            has_declared |= self._compilation.declare_what_tests_name(module, map(self._with_its_import, ours))
         return has_declared or self._note_compile_errors(errors)
+
+    def _with_its_import(self, error: CompileError) -> CompileError:
+        """Kotlin's compiler names only the first part of a package that it misses."""
+        lines = (self._request.files[error.file] or b"").decode("utf-8", "replace").split("\n")
+        line = "".join(lines[error.line - 1 : error.line]).replace("`", "")
+        return replace(error, message=f"{error.message}; {line}") if is_kotlin(error.file) else error
 
     def _unguarded(self, cases: Sequence[TestCase]) -> str | None:
         if cases and self._request.guard and not self._request.guard.has_started:

@@ -15,6 +15,8 @@ CHECK_PLUGINS = {
     "formatter-maven-plugin": ("formatter.skip",),
     "impsort-maven-plugin": ("impsort.skip",),
     "prettier-maven-plugin": ("prettier.skip",),
+    "ktlint-maven-plugin": ("ktlint.skip",),
+    "detekt-maven-plugin": ("detekt.skip",),
     "maven-checkstyle-plugin": ("checkstyle.skip",),
     "maven-pmd-plugin": ("pmd.skip", "cpd.skip"),
     "spotbugs-maven-plugin": ("spotbugs.skip",),

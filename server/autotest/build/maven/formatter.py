@@ -17,6 +17,7 @@ _FORMATTING_GOALS = {
     "formatter-maven-plugin": "format",
     "fmt-maven-plugin": "format",
     "spring-javaformat-maven-plugin": "apply",
+    "ktlint-maven-plugin": "format",
     "spotless-maven-plugin": "apply",
 }
 

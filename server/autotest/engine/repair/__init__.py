@@ -7,6 +7,9 @@
 3. `call_repair` points stubs and verifications at the calls that took the place of theirs. `mock_uses` reads them,
    `successors` says which call asks the same, and `stub_edits` writes the change.
 
+Kotlin tests are read through the same nodes as Java ones. `written_types` infers the types that they leave out, which
+`kotlin_members` needs because Kotlin's compiler does not name them.
+
 No step touches a request or an expected response, and none changes a mock's data in order to make a test pass. So a
 test that still fails shows changed behaviour.
 """

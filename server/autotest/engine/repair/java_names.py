@@ -6,14 +6,11 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from tree_sitter import Node
-
-from autotest.java.syntax import field_text, parts_of
+from autotest.java.syntax import SyntaxNode, parts_of
 from autotest.jvm.catalog import Catalog
 from autotest.jvm.classes import ClassInfo
 from autotest.model.test_naming import qualified_name
 from autotest.render.merge.class_outline import read_outline
-from autotest.render.merge.editing import nodes_in
 
 T = TypeVar("T")
 
@@ -57,19 +54,17 @@ def class_named(catalog: Catalog, text: str, simple: str) -> ClassInfo | None:
     return next(filter(None, (find_class(catalog, name) for name in names)), None)
 
 
+def class_written(catalog: Catalog, texts: Iterable[str], written: str) -> ClassInfo | None:
+    """The class that a name means in the first file that knows it. In Kotlin that may be only its factory's file."""
+    outer, dot, inner = written.partition(".")
+    found = next(filter(None, (class_named(catalog, text, outer) for text in texts)), None)
+    return find_class(catalog, f"{source_name(found.name)}.{inner}" if found else written) if dot else found
+
+
 def package_in(text: str) -> str:
-    package = re.search(r"^\s*package\s+([\w.]+)\s*;", read_outline(text).opening.lstrip("\ufeff"), re.MULTILINE)
-    return package[1] if package else ""
+    package = re.search(r"^\s*package\s+([\w.`]+)", read_outline(text).opening.lstrip("\ufeff"), re.MULTILINE)
+    return package[1].replace("`", "") if package else ""
 
 
-def variable_types(root: Node) -> dict[str, str]:
-    """The type of each variable that is declared in the node, as written and without type arguments."""
-    types = {}
-    for node in nodes_in(root, "local_variable_declaration", "field_declaration", "formal_parameter"):
-        declarator = node.child_by_field_name("declarator") or node
-        types[field_text(declarator, "name")] = field_text(node, "type").partition("<")[0]
-    return types
-
-
-def arguments_of(call: Node) -> list[Node]:
+def arguments_of(call: SyntaxNode) -> list[SyntaxNode]:
     return parts_of(call.child_by_field_name("arguments"))

@@ -1,17 +1,18 @@
 """Follows the methods, fields and constants of the project's data classes to their new names."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from autotest.engine.repair.java_names import (
     Guesses,
     arguments_of,
-    class_named,
+    class_written,
     find_class,
     most_alike_first,
-    variable_types,
 )
+from autotest.engine.repair.kotlin_members import kotlin_member_edits
 from autotest.engine.repair.mock_uses import mock_uses
+from autotest.engine.repair.written_types import factory_types, variable_types
 from autotest.java.syntax import field_text, text_of
 from autotest.jvm.catalog import Catalog
 from autotest.jvm.classes import PRIVATE, STATIC, ClassInfo, Method
@@ -36,9 +37,12 @@ def with_todays_members(
 ) -> dict[str, str]:
     """The calls of `mocks` are left alone: another name there may be another query."""
     repaired = {}
+    in_kotlin = list(kotlin_member_edits(catalog, files, errors, mocks, guesses))
     for file, text in files.items():
         own_errors = [error for error in errors if error.file == file]
-        edits = [*_compiled_names(catalog, text, own_errors, mocks, guesses), *_reflected_names(catalog, text, guesses)]
+        edits = [edit for place, edit in in_kotlin if place == file]
+        edits += _compiled_names(catalog, text, own_errors, mocks, guesses)
+        edits += _reflected_names(catalog, text, files.values(), guesses)
         repaired[file] = edited(text, edits)
     return repaired
 
@@ -98,16 +102,16 @@ def _takes(catalog: Catalog, method: Method, passed: Sequence[str]) -> bool:
     return all(fits(given, parameter.erased) for given, parameter in zip(passed, method.parameters, strict=True))
 
 
-def _reflected_names(catalog: Catalog, text: str, guesses: Guesses) -> Iterator[TextEdit]:
+def _reflected_names(catalog: Catalog, text: str, texts: Collection[str], guesses: Guesses) -> Iterator[TextEdit]:
     """A field that is set by reflection is named in a string, so the compiler does not miss it."""
-    lower_case = text.lower()
+    lower_case, factories = text.lower(), factory_types(texts)
     for call in nodes_in(syntax_of(text), "method_invocation"):
         arguments, method = arguments_of(call), enclosing(call, "method_declaration")
         if field_text(call, "name") != "setField" or len(arguments) != 3 or method is None:
             continue
         target, name, _ = arguments
-        written = variable_types(method).get(text_of(target))
-        owner = class_named(catalog, text, written) if written and name.type == "string_literal" else None
+        written = variable_types(method, factories).get(text_of(target))
+        owner = class_written(catalog, [text, *texts], written) if written and name.type == "string_literal" else None
         fields = {each.name for each in owner.fields if not each.modifiers & STATIC} if owner else set()
         old = text_of(name).strip('"')
         if owner and old not in fields:

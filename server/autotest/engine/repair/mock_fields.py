@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
-from autotest.engine.repair.java_names import class_named, likeness, variable_types
+from autotest.engine.repair.java_names import class_named, likeness
 from autotest.engine.repair.mock_uses import mock_uses
+from autotest.engine.repair.written_types import variable_types
 from autotest.java.syntax import text_of
 from autotest.jvm.catalog import Catalog
 from autotest.jvm.classes import ClassInfo
@@ -20,7 +21,7 @@ def with_todays_fields(catalog: Catalog, files: Mapping[str, str], mocks: Mappin
     for text in files.values():
         types = variable_types(syntax_of(text))
         fields = {member.name for member in read_outline(text).members if member.kind is MemberKind.FIELD}
-        declared |= {name: class_named(catalog, text, types[name]) for name in fields}
+        declared |= {name: class_named(catalog, text, types.get(name, "")) for name in fields}
         for use in mock_uses(text):
             if use.mock in fields or use.mock not in types:  # else it is a local variable
                 called.setdefault(use.mock, set()).add(use.method)

@@ -9,10 +9,10 @@ from autotest.java.syntax import text_of
 from autotest.model.endpoint import Endpoint
 from autotest.model.errors import AutotestError
 from autotest.model.java_types import package_of, simple_name
-from autotest.model.test_naming import FLOW_FILE_SUFFIX, GENERATED_SUFFIX, TestNaming, belongs_to_flows
+from autotest.model.test_naming import FLOW_FILE_SUFFIX, GENERATED_SUFFIX, TestNaming, belongs_to_flows, class_name_of
 from autotest.render.junit.stored_names import describes_endpoint
-from autotest.render.merge.class_outline import read_outline
-from autotest.render.merge.editing import TextEdit, edited, nodes_in, syntax_of
+from autotest.render.merge.class_outline import is_kotlin, read_outline
+from autotest.render.merge.editing import TextEdit, edited, in_kotlin, nodes_in, syntax_of
 from autotest.render.merge.merging import test_methods
 
 
@@ -47,13 +47,11 @@ def as_class(text: str, class_name: str) -> str:
         if text_of(node) == old_name
     ]
     if package_in(text) != package_of(class_name):
-        edits += [
-            TextEdit.replacing(node, f"package {package_of(class_name)};")
-            for node in nodes_in(root, "package_declaration")
-        ]
+        package = in_kotlin(package_of(class_name)) if is_kotlin(text) else f"{package_of(class_name)};"
+        edits += [TextEdit.replacing(node, f"package {package}") for node in nodes_in(root, "package_declaration")]
     return edited(text, edits)
 
 
 def controller_in(file: str) -> str:
     """The simple name of the controller for which the file was written."""
-    return re.sub(rf"(Flow)?{GENERATED_SUFFIX}\.java$", "", file.rpartition("/")[2])
+    return re.sub(rf"(Flow)?{GENERATED_SUFFIX}$", "", class_name_of(file))

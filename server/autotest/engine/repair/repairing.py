@@ -16,7 +16,7 @@ from autotest.engine.test_files import TestFiles
 from autotest.graph.project import ProjectGraph
 from autotest.jvm.classes import InstructionKind, Method
 from autotest.model.endpoint import Endpoint
-from autotest.model.test_naming import GENERATED_SUFFIX
+from autotest.model.test_naming import GENERATED_SUFFIX, KOTLIN_SUFFIX, suffix_of
 from autotest.render.merge.merging import ListedTest, test_methods
 from autotest.search.core.handler import NotMapped, read_handler
 
@@ -66,7 +66,11 @@ class ClassRepair:
         files, build = self._files, self._files.target.live.build
         if files.read_file(files.file) is not None:
             return None
-        found = (build.root / build.test_source_folder).rglob(f"*{GENERATED_SUFFIX}.java")
+        suffix = suffix_of(files.file)
+        folder = (
+            build.kotlin.test_source_folder if build.kotlin and suffix == KOTLIN_SUFFIX else build.test_source_folder
+        )
+        found = (build.root / folder).rglob(f"*{GENERATED_SUFFIX}{suffix}")
         generated = [path.relative_to(build.root).as_posix() for path in found]
         controllers = {endpoint.controller for endpoint in self._graph.endpoints}
         return former_file(files.file, self._endpoints, controllers, generated, files.read_file)

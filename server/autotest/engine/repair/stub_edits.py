@@ -6,21 +6,21 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from tree_sitter import Node
-
-from autotest.engine.repair.java_names import arguments_of, package_in, source_name, variable_types
+from autotest.engine.repair.java_names import arguments_of, package_in, source_name
 from autotest.engine.repair.mock_uses import MockUse, mock_uses
 from autotest.engine.repair.successors import Condition, Successor
-from autotest.java.syntax import field_text, text_of
+from autotest.engine.repair.written_types import factory_types, returned_type, variable_types
+from autotest.java.syntax import SyntaxNode, field_text, text_of
 from autotest.jvm.classes import ClassInfo, Method
 from autotest.model.java_types import PRIMITIVES, capitalized, decapitalized, simple_name
 from autotest.model.test_naming import qualified_name
-from autotest.render.merge.class_outline import read_outline
+from autotest.render.merge.class_outline import is_kotlin, read_outline
 from autotest.render.merge.editing import (
     TextEdit,
     edited,
     enclosing,
     importing,
+    in_kotlin,
     line_break_before,
     nodes_in,
     syntax_of,
@@ -28,8 +28,9 @@ from autotest.render.merge.editing import (
 )
 from autotest.render.merge.rewrites import statements_of
 
-_MOCKITO = "org.mockito.Mockito"
+_MOCKITO, _MOCKITO_KOTLIN, _MOCKK = "org.mockito.Mockito", "org.mockito.kotlin", "io.mockk"
 _LISTS = re.compile(r"(List\.of|Arrays\.asList|Collections\.(singleton|empty)List|new ArrayList<>)\(")
+_KOTLIN_LISTS = re.compile(r"(listOf|emptyList|mutableListOf|arrayListOf)[(<]")
 _OTHER_VALUES = {"String": '"other"', "long": "-1L", "int": "-1", "UUID": "new java.util.UUID(0, 0)"}
 _ANY_ROW = ""  # the old answer said only that there is one
 
@@ -109,20 +110,33 @@ class StubEdits:
         declaration = next(
             each for each in nodes_in(syntax_of(self._text), "method_declaration") if field_text(each, "name") == test
         )
-        stub = f"when({mock}.{method}(any())).thenAnswer(call -> call.getArgument(0));"
+        call = f"{mock}.{method}(any())"
+        if any(each.owner == _MOCKK for each in read_outline(self._text).imports):
+            stub = f"every {{ {call} }} answers {{ firstArg() }}"
+            self._imports.add((f"{_MOCKK}.every", True))
+        elif any(each.owner == _MOCKITO_KOTLIN for each in read_outline(self._text).imports):
+            stub = f"whenever({call}).thenAnswer {{ it.arguments[0] }}"
+            self._imports |= {(f"{_MOCKITO_KOTLIN}.whenever", True), (f"{_MOCKITO_KOTLIN}.any", True)}
+        else:
+            in_java = f"when({call}).thenAnswer(call -> call.getArgument(0));"
+            stub = f"`when`({call}).thenAnswer {{ it.arguments[0] }}" if self._is_kotlin else in_java
+            self._imports |= {(f"{_MOCKITO}.when", True), ("org.mockito.ArgumentMatchers.any", True)}
         if stubs := [use.statement for use in mock_uses(self._text) if use.member == test and use.is_stub]:
             end = stubs[-1].end_byte
             self._edits.append(TextEdit(end, end, line_break_before(self._text, stubs[-1]) + stub))
         elif statements := statements_of(declaration):
             start, line_break = statements[0].start_byte, line_break_before(self._text, statements[0])
             self._edits.append(TextEdit(start, start, stub + line_break.rstrip(" \t") + line_break))
-        self._imports |= {(f"{_MOCKITO}.when", True), ("org.mockito.ArgumentMatchers.any", True)}
+
+    @property
+    def _is_kotlin(self) -> bool:
+        return is_kotlin(self._text)
 
     @property
     def _text(self) -> str:
         return self.files[self.file]
 
-    def _rows_of(self, use: MockUse, answer: Node, entity: ClassInfo | None) -> tuple[Holder | None, list[str]]:
+    def _rows_of(self, use: MockUse, answer: SyntaxNode, entity: ClassInfo | None) -> tuple[Holder | None, list[str]]:
         text = text_of(answer)
         inner = arguments_of(answer)
         if text in ("true", "false"):
@@ -131,13 +145,14 @@ class StubEdits:
             return Holder.COUNT, [_ANY_ROW] * int(text[0])
         if text.startswith("Optional."):
             return Holder.OPTIONAL, list(map(text_of, inner))
-        if _LISTS.match(text):
+        if _LISTS.match(text) or _KOTLIN_LISTS.match(text):
             is_copy = text.startswith("new") and inner
             return self._rows_of(use, inner[0], entity) if is_copy else (Holder.LIST, list(map(text_of, inner)))
         if text == "null":
             return Holder.PLAIN, []
         member = enclosing(answer, "method_declaration")
-        is_variable = entity and member and variable_types(member).get(text) == simple_name(entity.name)
+        variables = variable_types(member, factory_types(self.files.values())) if member else {}
+        is_variable = entity and variables.get(text) == simple_name(entity.name)
         if is_variable or (entity and text.removesuffix("()") in self._factories(entity)):
             return Holder.PLAIN, [text]
         return None, []
@@ -147,6 +162,8 @@ class StubEdits:
             return "true" if rows else "false"
         if holder is Holder.COUNT:
             return f"{len(rows)}{'L' if method.returns.simple_name.lower() == 'long' else ''}"
+        if holder is Holder.LIST and self._is_kotlin:
+            return f"listOf({', '.join(rows)})"
         if holder is Holder.LIST:
             self._imports.add(("java.util.Arrays", False))
             return f"Arrays.asList({', '.join(rows)})"
@@ -172,18 +189,26 @@ class StubEdits:
         row = row or self._any_row(entity)
         if conditions and not row.isidentifier():
             variable = self._new_variable(use, entity)
-            self._imports.add((source_name(entity.name), False))
-            set_up.append(f"{simple_name(entity.name)} {variable} = {row};")
+            if self._is_kotlin:
+                set_up.append(f"val {variable} = {row}")
+            else:
+                self._imports.add((source_name(entity.name), False))
+                set_up.append(f"{simple_name(entity.name)} {variable} = {row};")
             row = variable
         for condition in conditions:
             value = _value_for(use, condition, entity, is_met=condition != breaking)
-            if entity.methods_named(setter := f"set{capitalized(condition.property)}", 1):
-                set_up.append(f"{row}.{setter}({value});")
-            else:
-                self._imports.add(("org.springframework.test.util.ReflectionTestUtils", False))
-                value = "(Object) null" if value == "null" else value
-                set_up.append(f'ReflectionTestUtils.setField({row}, "{condition.property}", {value});')
+            set_up.append(self._setting(row, entity, condition.property, value))
         return row
+
+    def _setting(self, row: str, entity: ClassInfo, name: str, value: str) -> str:
+        has_setter = entity.methods_named(setter := f"set{capitalized(name)}", 1)
+        if not has_setter:
+            self._imports.add(("org.springframework.test.util.ReflectionTestUtils", False))
+        setting = f'ReflectionTestUtils.setField({row}, "{name}", '
+        if self._is_kotlin:
+            value = value.removeprefix("new ")
+            return f"{row}.{in_kotlin(name)} = {value}" if has_setter else f"{setting}{value})"
+        return f"{row}.{setter}({value});" if has_setter else f"{setting}{'(Object) ' * (value == 'null')}{value});"
 
     def _any_row(self, entity: ClassInfo) -> str:
         # The plain factory has the shortest name. The others make a row with another id or state.
@@ -192,6 +217,8 @@ class StubEdits:
             if file != self.file and "abstract" not in read_outline(text).header.modifiers:
                 self._imports.add((qualified_name(package_in(text), f"{read_outline(text).header.name}.{name}"), True))
             return f"{name}()"
+        if self._is_kotlin:  # a mock of a data class would be null where its types forbid that
+            raise CannotWrite
         self._imports |= {(f"{_MOCKITO}.mock", True), (source_name(entity.name), False)}
         return f"mock({simple_name(entity.name)}.class)"
 
@@ -201,7 +228,7 @@ class StubEdits:
             field_text(method, "name"): file
             for file, text in self.files.items()
             for method in nodes_in(syntax_of(text), "method_declaration")
-            if field_text(method, "type") == simple_name(entity.name) and field_text(method, "parameters") == "()"
+            if returned_type(method) == simple_name(entity.name) and field_text(method, "parameters") == "()"
         }
 
     def _new_variable(self, use: MockUse, entity: ClassInfo) -> str:

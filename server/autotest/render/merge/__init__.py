@@ -7,7 +7,8 @@ which of them need which, and `imports` brings the imports in line. `editing` ch
 `rewrites` lists what differs between two versions of a file.
 
 Only the reading differs by language. Java is read with its grammar (`java_outline`), and Kotlin by its brackets and
-keywords (`kotlin_tree`, `kotlin_declarations`, `kotlin_tokens`, `kotlin_outline`).
+keywords (`kotlin_tree`, `kotlin_declarations`, `kotlin_tokens`, `kotlin_outline`). `kotlin_nodes` shows the code inside
+its members as Java's grammar would.
 
 Merging must never change or remove a member that the user edited or wrote, nor bring back a test that the user deleted.
 """

@@ -6,12 +6,11 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from tree_sitter import Node
-
-from autotest.java.syntax import parse
+from autotest.java.syntax import SyntaxNode, parse
 from autotest.render.merge.class_outline import is_kotlin, read_outline
 from autotest.render.merge.cutting import decoded, encoded
 from autotest.render.merge.imports import used_imports, with_import
+from autotest.render.merge.kotlin_nodes import kotlin_syntax
 from autotest.render.merge.members import Import, remove_pieces
 from autotest.render.merge.record import GenerationRecord
 from autotest.render.source_style import newline_of
@@ -27,16 +26,16 @@ class TextEdit(NamedTuple):
     text: str
 
     @staticmethod
-    def replacing(node: Node, text: str) -> "TextEdit":
+    def replacing(node: SyntaxNode, text: str) -> "TextEdit":
         return TextEdit(node.start_byte, node.end_byte, text)
 
 
 @lru_cache(maxsize=8)
-def syntax_of(text: str) -> Node:
-    return parse(encoded(text)).root_node
+def syntax_of(text: str) -> SyntaxNode:
+    return kotlin_syntax(encoded(text)) if is_kotlin(text) else parse(encoded(text)).root_node
 
 
-def nodes_in(root: Node, *types: str) -> Iterator[Node]:
+def nodes_in(root: SyntaxNode, *types: str) -> Iterator[SyntaxNode]:
     """Yields the nodes of these types, in the order in which they start."""
     pending = [root]
     while pending:
@@ -46,14 +45,14 @@ def nodes_in(root: Node, *types: str) -> Iterator[Node]:
         pending += reversed(node.named_children)
 
 
-def enclosing(node: Node, *types: str) -> Node | None:
+def enclosing(node: SyntaxNode, *types: str) -> SyntaxNode | None:
     parent = node.parent
     while parent is not None and parent.type not in types:
         parent = parent.parent
     return parent
 
 
-def line_break_before(text: str, node: Node) -> str:
+def line_break_before(text: str, node: SyntaxNode) -> str:
     """A line break and the indentation of the node's line."""
     line = encoded(text)[: node.end_byte].split(b"\n")[node.start_point[0]]
     return newline_of(text) + line[: len(line) - len(line.lstrip())].decode()

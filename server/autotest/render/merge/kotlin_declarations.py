@@ -14,6 +14,8 @@ _MODIFIERS = frozenset(
     | {"suspend", "inline", "infix", "operator", "tailrec", "vararg"}
 )
 
+_Annotation = tuple[Token, Token | None]  # its simple name, and its arguments
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Declaration:
@@ -22,7 +24,7 @@ class Declaration:
     type: str  # the keyword, or `comment`; empty for code that declares nothing
     tokens: tuple[Token, ...]
     modifiers: frozenset[str]
-    annotations: dict[str, Token | None]  # the arguments, by simple name
+    written_annotations: tuple[_Annotation, ...]
     rest: tuple[Token, ...]  # the code after the keyword
 
     @property
@@ -32,6 +34,10 @@ class Declaration:
     @property
     def end_byte(self) -> int:
         return self.tokens[-1].end_byte
+
+    @property
+    def annotations(self) -> dict[str, Token | None]:
+        return {name.name: arguments for name, arguments in self.written_annotations}
 
     @property
     def signature(self) -> tuple[Token, ...]:
@@ -88,7 +94,7 @@ def declaration_of(tokens: Sequence[Token]) -> Declaration:
 
 
 def _comment(token: Token) -> Declaration:
-    return Declaration("comment", (token,), frozenset(), {}, ())
+    return Declaration("comment", (token,), frozenset(), (), ())
 
 
 def _starts(code: Sequence[Token]) -> list[int]:
@@ -123,10 +129,10 @@ def _declares(code: Sequence[Token], index: int, modifiers: frozenset[str], late
     return word in _KEYWORDS
 
 
-def _prefix(code: Sequence[Token], index: int) -> tuple[int, frozenset[str], dict[str, Token | None]]:
+def _prefix(code: Sequence[Token], index: int) -> tuple[int, frozenset[str], tuple[_Annotation, ...]]:
     """Reads annotations and modifiers, and gives the index after them. A file's annotations belong to no class."""
     modifiers = set()
-    annotations: dict[str, Token | None] = {}
+    annotations: list[_Annotation] = []
     while True:
         token, following = at(code, index), at(code, index + 1)
         if token.text == "@" and following.text != "file":
@@ -138,7 +144,7 @@ def _prefix(code: Sequence[Token], index: int) -> tuple[int, frozenset[str], dic
             arguments = code[index] if at(code, index).type == "(" else None
             index += arguments is not None
             names = [each for each in name.code if each.type == "name"] if name.type == "[" else [name]
-            annotations |= {each.name: arguments for each in names}
+            annotations += [(each, arguments) for each in names]
         elif (token.text in _MODIFIERS and following.text != ":") or (token.text, following.text) == (
             "fun",
             "interface",
@@ -146,4 +152,4 @@ def _prefix(code: Sequence[Token], index: int) -> tuple[int, frozenset[str], dic
             modifiers.add(token.text)
             index += 1
         else:
-            return index, frozenset(modifiers), annotations
+            return index, frozenset(modifiers), tuple(annotations)

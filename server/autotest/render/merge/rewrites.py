@@ -5,9 +5,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from tree_sitter import Node
-
-from autotest.java.syntax import field_text, parts_of, text_of
+from autotest.java.syntax import SyntaxNode, field_text, parts_of, text_of
 from autotest.model.results import Replacement, Rewrite
 from autotest.render.merge.class_outline import NotJava, read_outline
 from autotest.render.merge.editing import nodes_in, syntax_of
@@ -68,11 +66,11 @@ def case_names(text: str, test_name: str) -> list[str]:
     return [text_of(each).strip('"') for each in firsts]
 
 
-def statements_of(method: Node) -> list[Node]:
+def statements_of(method: SyntaxNode) -> list[SyntaxNode]:
     return parts_of(method.child_by_field_name("body"))
 
 
-def sends_request(statement: Node) -> bool:
+def sends_request(statement: SyntaxNode) -> bool:
     return _SENDS.search(text_of(statement)) is not None
 
 
@@ -108,23 +106,21 @@ def _lines(member: Member) -> list[str]:
     annotations = [each for each in nodes_in(method, "annotation") if _WITH_DATA.fullmatch(field_text(each, "name"))]
     lines = [text_of(literal) for each in annotations for literal in nodes_in(each, "string_literal")]
     lines += [piece for statement in statements_of(method) for piece in _pieces(statement)]
-    part = method
-    while following := part.next_named_sibling:
-        part = following
-        if part.type == "method_declaration":
+    for part in parts_of(method.parent):
+        if part.type == "method_declaration" and part.start_byte > method.start_byte:
             lines += map(text_of, _rows(part) or statements_of(part))
     return [_one_line(line) for line in lines]
 
 
-def _syntax_of(member: Member) -> Node:
+def _syntax_of(member: Member) -> SyntaxNode:
     return syntax_of(f"class C {{\n{member.text}\n}}")
 
 
-def _rows(cases: Node) -> list[Node]:
+def _rows(cases: SyntaxNode) -> list[SyntaxNode]:
     return [call for call in nodes_in(cases, "method_invocation") if field_text(call, "object").endswith("Arguments")]
 
 
-def _pieces(statement: Node) -> Iterator[str]:
+def _pieces(statement: SyntaxNode) -> Iterator[str]:
     source = statement.text or b""
     cuts = [0, len(source)]
     for call in nodes_in(statement, "method_invocation"):

@@ -9,7 +9,7 @@ from autotest.build.interface import Build
 from autotest.build.opener import check_project
 from autotest.build.verification import Rejection, Verification
 from autotest.model.errors import AutotestError
-from autotest.model.test_naming import is_flow_support
+from autotest.model.test_naming import is_flow_support, suffix_of
 from autotest.report.model import CaseResult
 from autotest.system.redaction import Redactor
 from autotest.workspace.coverage_lines import lines_of
@@ -102,4 +102,4 @@ def _coverage_with_own_tests(
 def _rejection_warnings(rejection: Rejection, redactor: Redactor) -> list[str]:
     first_line = rejection.message.partition("\n")[0]  # more would push the remedy out of an editor's message
     cause = f"The new tests were taken out again, as {rejection.plugin} rejects them: {first_line}"
-    return [redactor.text(cause), "Exclude **/*GeneratedTest.java from that check."]
+    return [redactor.text(cause), f"Exclude **/*GeneratedTest{suffix_of(rejection.file)} from that check."]

@@ -59,7 +59,7 @@ def possible_test_files(layout: Layout, endpoint: Endpoint) -> dict[str, str]:
     naming = TestNaming(endpoint.controller)
     class_names = (naming.flow_class, *naming.possible_classes())
     folders = layout.module(endpoint.module).test_folders
-    return {TestNaming.file_for(folder, name): name for folder in folders for name in class_names}
+    return {file: name for name in class_names for file in TestNaming.possible_files(folders, name)}
 
 
 def read_tests(file: str, class_name: str, text: str) -> tuple[GeneratedTest, ...] | None:
@@ -72,7 +72,9 @@ def read_tests(file: str, class_name: str, text: str) -> tuple[GeneratedTest, ..
     tests = []
     for method in methods:
         lines = file_lines[method.first_line - 1 : method.last_line]
-        name_offset = next((offset for offset, line in enumerate(lines) if f"{method.name}(" in line), 0)
+        name_offset = next(
+            (offset for offset, line in enumerate(lines) if f"{method.name}(" in line.replace("`", "")), 0
+        )
         test = GeneratedTest(
             file=file,
             class_name=class_name,

@@ -204,7 +204,7 @@ class WorkerRuns:
         for file, in_file in tests.items():
             endpoints = snapshot.endpoints_tested_in(file)
             has_failed = any(self._result_of(test) == "failed" for test in in_file)
-            shares_context = f"extends {BASE_CLASS}" in snapshot.text(file)
+            shares_context = BASE_CLASS in snapshot.text(file)
             if has_failed or shares_context or not endpoints or not affected.isdisjoint(endpoints):
                 self._forget(test.id for test in in_file)
 

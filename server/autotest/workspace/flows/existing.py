@@ -43,8 +43,7 @@ def existing_flows(layout: Layout, endpoints: Iterable[Endpoint], read_file: Rea
 def _tests_in(layout: Layout, endpoint: Endpoint, classes: Iterable[str], read_file: ReadFile) -> list[WrittenTest]:
     tests = []
     for class_name in classes:
-        for folder in layout.module(endpoint.module).test_folders:
-            file = TestNaming.file_for(folder, class_name)
+        for file in TestNaming.possible_files(layout.module(endpoint.module).test_folders, class_name):
             try:
                 text = read_file(file)
                 listed = test_methods(text) if text else []
