@@ -92,6 +92,8 @@ def test_a_refusal_that_now_goes_where_a_success_does():
     [
         ("`when`(items.find(7L, a<B, C>())).thenReturn(x)", True, [b"x"]),
         ("runBlocking { whenever(items.find(7L, b)).thenReturn(x) }", True, [b"x"]),
+        ("willReturn(x).given(items).find(7L, b)", True, [b"x"]),
+        ("every { items.find(7L, b) } returns\n    x andThen y", True, [b"y", b"x"]),
         ("doReturn(x).`when`(items).find(7L, b)", True, [b"x"]),
         ("coEvery { items.find(7L, b) } returns x.copy(id = 1)", True, [b"x.copy(id = 1)"]),
         ("verify(items, never()).find(7L, b)", False, []),
@@ -129,6 +131,8 @@ def test_an_alias_follows_its_moved_class(catalog):
     "statement",
     [
         "val item = anEquipment()\nitem.{} = 2",
+        "val saved = slot<Equipment>()\nuse(saved.captured.{})",
+        "val saved = argumentCaptor<Rental>()\nuse(saved.value.equipment!!.{})",
         "use(anEquipment().copy(sku = a, {} = 2))",
         "use(anEquipment().apply {{\n    {} = 2\n}})",
         'val item = anEquipment()\nReflectionTestUtils.setField(item, "{}", 2)',
@@ -136,12 +140,13 @@ def test_an_alias_follows_its_moved_class(catalog):
 )
 def test_a_renamed_property_is_followed_through_a_factory_in_another_file(catalog, statement):
     fixtures = generated("fun anEquipment(): Equipment = Equipment()", imports=[EQUIPMENT], head="object Fixtures")
-    text = generated(a=statement.format("inStock"))
+    imports = [f"{PACKAGE}.rental.Rental"]
+    text = generated(imports=imports, a=statement.format("inStock"))
     errors = [unresolved(text, "inStock", "inStock")]
 
     after = with_todays_members(catalog, {FILE: text, "Fixtures.kt": fixtures}, errors, {}, Guesses())
 
-    assert after == {FILE: generated(a=statement.format("stock")), "Fixtures.kt": fixtures}
+    assert after == {FILE: generated(imports=imports, a=statement.format("stock")), "Fixtures.kt": fixtures}
 
 
 def test_a_name_whose_class_is_unknown_stays(catalog):
@@ -168,7 +173,7 @@ def test_a_class_moves_with_its_controller():
     assert controller_in("a/OldGeneratedTest.kt") == "Old"
 
 
-@pytest.mark.parametrize("stub", ["`when`(items.{}(7L)).thenReturn({})", "every {{ items.{}(7L) }} returns {}"])
+@pytest.mark.parametrize("stub", ["given(items.{}(7L)).willReturn({})", "every {{ items.{}(7L) }} returns {}"])
 def test_a_row_gets_the_condition_that_moved_from_the_query_into_the_code(catalog, stub):
     text = generated(FACTORY, a=stub.format("findByIdAndRetiredFalse", "Optional.of(anEquipment())"))
 
@@ -181,7 +186,7 @@ def test_a_row_gets_the_condition_that_moved_from_the_query_into_the_code(catalo
 
 @pytest.mark.parametrize(
     ("imported", "echo"),
-    [("io.mockk.verify", "every { items.save(any()) } answers"), ("org.mockito.Mockito.verify", "`when`(items.save(")],
+    [("io.mockk.verify", "every { items.save(any()) } answers"), ("org.mockito.Mockito.verify", "given(items.save(")],
 )
 def test_a_new_write_returns_its_argument(catalog, imported, echo):
     text = generated(imports=[imported], a="verify(other).b()")

@@ -24,7 +24,7 @@ _CODE_OF_SUCCESS = re.compile(r"(?i)but:? was:? ?<?\"?(200|0+|true|ok|success)\b
 _ABOUT_THE_CALLER = re.compile(
     r"\b40[13]\b|AccessDenied|Forbidden|Unauthori[sz]ed|Authentication|\bcaller\b|another user"
 )
-_STUBS = re.compile(r"\bwhen(ever|`)?\(|\b(coE|e)very \{")
+_STUBS = re.compile(r"\b(when`?|whenever|given)\(|\b(coE|e)very \{")
 _MOST_LENDERS = 2
 _KEY_LENGTH = 12
 

@@ -3,6 +3,7 @@
 Kotlin's compiler does not say in which class it missed a name, so the class is worked out from the test's source.
 """
 
+import functools
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from autotest.java.syntax import SyntaxNode, field_text, text_of
 from autotest.jvm.catalog import Catalog
 from autotest.jvm.classes import PRIVATE, STATIC, ClassInfo
 from autotest.jvm.workbench import CompileError
-from autotest.render.merge.editing import TextEdit, enclosing, in_kotlin, nodes_in, syntax_of
+from autotest.render.merge.editing import TextEdit, in_kotlin, nodes_in, syntax_of
 
 # As the compilers before and from Kotlin 2 word it.
 MISSING_NAME = re.compile(r"(?i)(?:unresolved reference|parameter with (?:this )?name):? '?(\w+)")
@@ -61,20 +62,27 @@ def _members(catalog: Catalog, use: _Use) -> set[str]:
 
 def _uses(catalog: Catalog, files: Mapping[str, str], mocks: Collection[str]) -> Iterator[_Use]:
     factories = factory_types(files.values())
-    classes: dict[str, ClassInfo | None] = {"": None}
+    named = functools.cache(lambda file, written: class_written(catalog, [files[file], *files.values()], written))
+
+    def class_of(node: SyntaxNode | None, file: str, variables: Mapping[str, str]) -> ClassInfo | None:
+        if written := type_of(node, variables, factories):
+            return named(file, written)
+        if node is None or node.type != "field_access":
+            return None
+        outer = class_of(node.child_by_field_name("object"), file, variables)
+        fields = (each for each in (outer.fields if outer else ()) if each.name == field_text(node, "field"))
+        return next((catalog.find(each.type.name) for each in fields), None)
+
     for file, text in files.items():
         root = syntax_of(text)
-        fields = variable_types(root, factories)
-        for node in nodes_in(root, "method_invocation", "field_access", "named_argument", "expression_statement"):
-            name, receiver = _name_and_receiver(node)
-            if name is None or receiver is None or text_of(receiver) in mocks:
-                continue
-            method = enclosing(node, "method_declaration")
-            written = type_of(receiver, fields | (variable_types(method, factories) if method else {}), factories)
-            if written not in classes:
-                classes[written] = class_written(catalog, [text, *files.values()], written)
-            if (owner := classes[written]) and catalog.owns(owner.name):
-                yield _Use(file, name, owner, len(arguments_of(node)) if node.type == "method_invocation" else None)
+        everywhere = variable_types(root, factories)
+        for member in nodes_in(root, "method_declaration", "field_declaration"):
+            variables = everywhere | {name: known for name, known in variable_types(member, factories).items() if known}
+            for node in nodes_in(member, "method_invocation", "field_access", "named_argument", "expression_statement"):
+                name, receiver = _name_and_receiver(node)
+                owner = None if text_of(receiver) in mocks else class_of(receiver, file, variables)
+                if name and owner and catalog.owns(owner.name):
+                    yield _Use(file, name, owner, len(arguments_of(node)) if node.type == "method_invocation" else None)
 
 
 def _name_and_receiver(node: SyntaxNode) -> tuple[SyntaxNode | None, SyntaxNode | None]:

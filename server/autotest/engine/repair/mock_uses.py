@@ -7,7 +7,8 @@ from autotest.engine.repair.java_names import arguments_of
 from autotest.java.syntax import SyntaxNode, field_text, parts_of, text_of
 from autotest.render.merge.editing import enclosing, nodes_in, syntax_of
 
-_STUBBING = ("when", "whenever", "wheneverBlocking", "every", "coEvery", "justRun", "coJustRun")
+_STUBBING = ("when", "whenever", "given", "every", "coEvery", "justRun", "coJustRun")
+_RETURNING = ("thenReturn", "doReturn", "willReturn", "returns", "andThen")
 _VERIFYING = ("verify", "coVerify")
 
 
@@ -34,7 +35,7 @@ class MockUse:
     def answers(self) -> list[SyntaxNode]:
         """What it returns, where that is not computed from the call."""
         calls = nodes_in(self.statement, "method_invocation")
-        returning = [call for call in calls if field_text(call, "name") in ("thenReturn", "doReturn", "returns")]
+        returning = [call for call in calls if field_text(call, "name") in _RETURNING]
         return [answer for call in returning for answer in arguments_of(call)]
 
 

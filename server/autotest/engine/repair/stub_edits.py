@@ -110,23 +110,32 @@ class StubEdits:
         declaration = next(
             each for each in nodes_in(syntax_of(self._text), "method_declaration") if field_text(each, "name") == test
         )
-        call = f"{mock}.{method}(any())"
-        if any(each.owner == _MOCKK for each in read_outline(self._text).imports):
-            stub = f"every {{ {call} }} answers {{ firstArg() }}"
-            self._imports.add((f"{_MOCKK}.every", True))
-        elif any(each.owner == _MOCKITO_KOTLIN for each in read_outline(self._text).imports):
-            stub = f"whenever({call}).thenAnswer {{ it.arguments[0] }}"
-            self._imports |= {(f"{_MOCKITO_KOTLIN}.whenever", True), (f"{_MOCKITO_KOTLIN}.any", True)}
-        else:
-            in_java = f"when({call}).thenAnswer(call -> call.getArgument(0));"
-            stub = f"`when`({call}).thenAnswer {{ it.arguments[0] }}" if self._is_kotlin else in_java
-            self._imports |= {(f"{_MOCKITO}.when", True), ("org.mockito.ArgumentMatchers.any", True)}
+        stub = self._echo(f"{mock}.{method}(any())")
         if stubs := [use.statement for use in mock_uses(self._text) if use.member == test and use.is_stub]:
             end = stubs[-1].end_byte
             self._edits.append(TextEdit(end, end, line_break_before(self._text, stubs[-1]) + stub))
         elif statements := statements_of(declaration):
             start, line_break = statements[0].start_byte, line_break_before(self._text, statements[0])
             self._edits.append(TextEdit(start, start, stub + line_break.rstrip(" \t") + line_break))
+
+    def _echo(self, call: str) -> str:
+        """In the words of the library that the file uses."""
+        outline = read_outline(self._text)
+        owners = {each.owner for each in outline.imports}
+        if _MOCKK in owners:
+            self._imports.add((f"{_MOCKK}.every", True))
+            return f"every {{ {call} }} answers {{ firstArg() }}"
+        if _MOCKITO_KOTLIN in owners:
+            self._imports |= {(f"{_MOCKITO_KOTLIN}.whenever", True), (f"{_MOCKITO_KOTLIN}.any", True)}
+            return f"whenever({call}).thenAnswer {{ it.arguments[0] }}"
+        names = {*(each.simple_name for each in outline.imports), *(each.name for each in outline.members)}
+        if not (self._is_kotlin and "any" in names):  # Kotlin tests may have a helper of that name
+            self._imports.add(("org.mockito.ArgumentMatchers.any", True))
+        if self._is_kotlin:
+            self._imports.add(("org.mockito.BDDMockito.given", True))
+            return f"given({call}).willAnswer {{ it.arguments[0] }}"
+        self._imports.add((f"{_MOCKITO}.when", True))
+        return f"when({call}).thenAnswer(call -> call.getArgument(0));"
 
     @property
     def _is_kotlin(self) -> bool:

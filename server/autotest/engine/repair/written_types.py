@@ -10,6 +10,9 @@ from autotest.java.syntax import SyntaxNode, field_text, parts_of, text_of
 from autotest.render.merge.editing import nodes_in, syntax_of
 
 _GIVING_THEIR_RECEIVER = ("copy", "apply", "also")
+_CAPTOR = re.compile(r"(?:argumentCaptor|slot|mutableListOf)<([\w.]+)>\(\)")
+_CAPTURED = ("value", "firstValue", "lastValue", "captured", "last")
+_CAPTOR_OF = "captor of "
 _CLASS_NAME = re.compile(r"(?:\w+\.)*[A-Z]\w*[a-z]\w*")
 
 
@@ -42,9 +45,13 @@ def type_of(node: SyntaxNode | None, variables: Mapping[str, str], factories: Ma
         return ""
     if node.type == "object_creation_expression":
         return _declared_type(node)
+    if captor := _CAPTOR.fullmatch(text_of(node)):
+        return _CAPTOR_OF + captor[1]
+    name, receiver = field_text(node, "name") or field_text(node, "field"), node.child_by_field_name("object")
+    if name in _CAPTURED and (held := type_of(receiver, variables, factories)).startswith(_CAPTOR_OF):
+        return held.removeprefix(_CAPTOR_OF)
     if node.type != "method_invocation":
         return variables.get(text_of(node), text_of(node) if _CLASS_NAME.fullmatch(text_of(node)) else "")
-    name, receiver = field_text(node, "name"), node.child_by_field_name("object")
     if receiver is None:
         return factories.get(name, "")
     return type_of(receiver, variables, factories) if name in _GIVING_THEIR_RECEIVER else ""

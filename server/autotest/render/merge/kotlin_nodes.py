@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 from autotest.render.merge.kotlin_declarations import TYPE_KEYWORDS, Declaration, declaration_of, declarations_in
 from autotest.render.merge.kotlin_tree import Token, after_type_arguments, at, listed_in, read_tree, statements_in
 
-_INFIX_CALLS = ("returns", "answers", "throws", "doReturn")  # of MockK and mockito-kotlin
+# Of MockK and mockito-kotlin.
+_INFIX_CALLS = ("returns", "answers", "throws", "andThen", "andThenAnswer", "andThenThrows", "doReturn")
 _COROUTINE_BUILDERS = ("runBlocking", "runTest")
 _NO_OPERANDS = frozenset(
     {"return", "throw", "if", "else", "for", "while", "when", "try", "catch", "finally", "do", "in", "is", "as"}

@@ -24,7 +24,7 @@ _DEEPEST = 100  # readers recurse
 _NEEDS_MORE = frozenset(
     {".", "?.", "?:", "::", "->", "..", "..<", "&&", "||", "+", "-", "*", "/", "%", ",", ":", "@"}
     | {"=", "==", "!=", "===", "!==", "+=", "-=", "*=", "/=", "%=", "<", "<="}
-    | {"else", "by", "in", "is", "as", "to", "throw"}
+    | {"else", "by", "in", "is", "as", "to", "throw", "returns", "throws", "andThen"}
 )
 _GOES_ON = frozenset({".", "?.", "?:", "&&", "||", "=", ":", "as", "else", "catch", "finally"})
 CONDITIONS = ("if", "for", "while")
