@@ -1,11 +1,12 @@
 """Times the language server over the real protocol, on a copy of any project.
 
-    python benchmarks/editor.py action PROJECT [-- MAVEN_ARGS]   code action to passed tests, beside plain `mvn test`
+    python benchmarks/editor.py action PROJECT [-- BUILD_ARGS]   code action to passed tests, beside a plain test run
+    python benchmarks/editor.py edit PROJECT [-- BUILD_ARGS]     the same, each time after an edit
     python benchmarks/editor.py save PROJECT [-- MAVEN_ARGS]     a save to its results, beside plain `mvn test`
     python benchmarks/editor.py typing PROJECT [--during-audit]  an edit to its diagnostics
     python benchmarks/editor.py memory PROJECT [--count 200]     memory of server and worker over many code actions
 
-`save` needs a project that has been audited. Maven runs only generated tests, never the project's own.
+`save` needs an audited Java project under Maven. The build runs only generated tests, never the project's own.
 """
 
 import argparse
@@ -15,7 +16,6 @@ import random
 import re
 import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -25,6 +25,7 @@ from typing import NamedTuple
 
 import psutil
 from lsp_client import Editor, Json, path_of
+from plain_run import plain_runs
 
 
 class Place(NamedTuple):
@@ -82,7 +83,7 @@ def measure_action(editor: Editor, root: Path, arguments: argparse.Namespace) ->
         editor.save(path)
 
     test_class = next(answer["tests"][0] for _, answer in runs if answer["tests"]).partition("#")[0]
-    maven_seconds = time_maven(root, [test_class], arguments.maven, warms_up=True)
+    maven_seconds = time_plain_run(root, [test_class], arguments.build, warms_up=True)
     return {
         "first_warm_up_seconds": warm_ups[0],
         "tests": len(ids),
@@ -96,13 +97,70 @@ def measure_action(editor: Editor, root: Path, arguments: argparse.Namespace) ->
     }
 
 
-def time_maven(root: Path, classes: Sequence[str], arguments: Sequence[str], *, warms_up: bool) -> float:
+def measure_edit(editor: Editor, root: Path, arguments: argparse.Namespace) -> Json:
+    """Each action follows an unsaved edit: by turns of its controller, and of a service."""
+    places = endpoints_of(editor)
+    controller = places[0].path
+    places = [place for place in places if place.path == controller]
+    sources = sorted(path for path in root.rglob(f"*{controller.suffix}") if "main" in path.parts)
+    services = [path for path in sources if "@Service" in path.read_text()] or [controller]
+    edited = itertools.cycle([path for service in services for path in (controller, service)])
+    editor.open(controller)
+    editor.until_idle()
+    seconds = []
+    for number, place in enumerate(itertools.islice(itertools.cycle(places), arguments.count or 10)):
+        editor.execute("autotest.cancel")  # the background build
+        undo_all(editor)
+        path = next(edited)
+        if path not in editor.buffers:
+            editor.open(path)
+        editor.until_idle()
+        editor.insert(path, *new_member(path, editor.buffers[path], number))
+        taken, answer = generate(editor, place)
+        print(f"{taken:.2f} s: {len(answer['tests'])} tests of {place.label} after {path.name}", file=sys.stderr)
+        if answer["tests"]:
+            seconds.append(taken)
+    if not seconds:
+        sys.exit(f"No action gave a test: {editor.sent('window/showMessage')[:3]}")
+    for place in places:
+        generate(editor, place)
+    editor.execute("autotest.cancel")
+    for path in list(editor.buffers):
+        editor.save(path)
+    editor.until_idle()
+
+    ids = [test["id"] for endpoint in listed_endpoints(editor) for test in endpoint["tests"]]
+    test_class = next(each for each in ids if controller.stem in each).partition("#")[0]
+    after_edit = []
+    with plain_runs(root, [test_class], arguments.build) as run:
+        run()
+        for number in range(1000, 1003):
+            text = controller.read_text()
+            offset, member = new_member(controller, text, number)
+            controller.write_text(text[:offset] + member + text[offset:])
+            after_edit.append(run())
+        unchanged = run()
+    return {
+        "actions_with_tests": len(seconds),
+        "first_seconds": seconds[0],
+        "median_seconds": statistics.median(seconds),
+        "worst_seconds": max(seconds),
+        "plain_test_seconds": statistics.median(after_edit),
+        "plain_test_unchanged_seconds": unchanged,
+        "share_of_plain_test": statistics.median(seconds) / statistics.median(after_edit),
+    }
+
+
+def new_member(path: Path, text: str, number: int) -> tuple[int, str]:
+    """A harmless member for the file's last class, and where it goes."""
+    member = f"private fun added{number}() = 1" if path.suffix == ".kt" else f"private static int added{number};"
+    return text.rindex("}"), f"    {member}\n"
+
+
+def time_plain_run(root: Path, classes: Sequence[str], arguments: Sequence[str], *, warms_up: bool) -> float:
     """A run to warm up also compiles the project."""
-    maven = ["mvn", "-B", "-q", "test", f"-Dtest={','.join(classes)}", "-Dsurefire.failIfNoSpecifiedTests=false"]
-    for _ in range(2 if warms_up else 1):
-        started = time.perf_counter()
-        subprocess.run([*maven, "-DskipTests=false", *arguments], cwd=root, check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - started
+    with plain_runs(root, classes, arguments) as run:
+        return [run() for _ in range(2 if warms_up else 1)][-1]
 
 
 class Saved(NamedTuple):
@@ -140,11 +198,11 @@ def measure_save(editor: Editor, root: Path, arguments: argparse.Namespace) -> J
         editor.close(path)
     editor.until_idle()
     editor.notify("workspace/didChangeConfiguration", settings={"autotest": {}})
-    maven_arguments = [*arguments.maven, "-Dspring-javaformat.skip"]  # the edits are not in the project's format
-    time_maven(root, median.classes, maven_arguments, warms_up=False)
+    maven_arguments = [*arguments.build, "-Dspring-javaformat.skip"]  # the edits are not in the project's format
+    time_plain_run(root, median.classes, maven_arguments, warms_up=False)
     first.write_bytes(first.read_bytes() + b"// changed\n")
-    maven_seconds = time_maven(root, median.classes, maven_arguments, warms_up=False)
-    unchanged_seconds = time_maven(root, median.classes, maven_arguments, warms_up=False)
+    maven_seconds = time_plain_run(root, median.classes, maven_arguments, warms_up=False)
+    unchanged_seconds = time_plain_run(root, median.classes, maven_arguments, warms_up=False)
     all_saves = statistics.median(each.seconds for each in (*in_methods, *in_fields))
     return {
         "tests": before["passed"],
@@ -289,6 +347,7 @@ def measure_memory(editor: Editor, root: Path, arguments: argparse.Namespace) ->
 
 def main() -> None:
     measures = {"action": measure_action, "save": measure_save, "typing": measure_typing, "memory": measure_memory}
+    measures["edit"] = measure_edit
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("measure", choices=measures)
     parser.add_argument("project", type=Path)
@@ -296,10 +355,10 @@ def main() -> None:
     parser.add_argument("--during-audit", action="store_true")
     split = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
     arguments = parser.parse_args(sys.argv[1:split])
-    arguments.maven = sys.argv[split + 1 :]
+    arguments.build = sys.argv[split + 1 :]
 
-    settings = {"verify": False, "mavenArguments": arguments.maven}
-    settings |= {"warmUp": arguments.measure in ("action", "save"), "runOnSave": arguments.measure == "save"}
+    settings = {"verify": False, "mavenArguments": arguments.build}
+    settings |= {"warmUp": arguments.measure in ("action", "edit", "save"), "runOnSave": arguments.measure == "save"}
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(shutil.copytree(arguments.project, Path(scratch, "project"), symlinks=True)).resolve()
         with Editor([root], {"settings": settings}, env={"AUTOTEST_CACHE_DIR": f"{scratch}/cache"}) as editor:

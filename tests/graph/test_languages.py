@@ -5,14 +5,12 @@ from autotest.graph import languages
 
 def test_a_file_belongs_to_the_language_that_owns_its_suffix():
     assert languages.language_of("src/Order.java").name == "Java"
-    assert languages.can_reload("src/Order.java")
     assert languages.without_source_suffix("com/shop/Order.java") == "com/shop/Order"
 
 
 @pytest.mark.parametrize("file", ["pom.xml", "Order.java.txt", "java"])
 def test_other_files_are_not_sources(file):
     assert not languages.is_source_file(file)
-    assert not languages.can_reload(file)
     assert languages.without_source_suffix(file) == file
     with pytest.raises(ValueError, match="not a source file"):
         languages.language_of(file)

@@ -20,11 +20,19 @@ def kotlin_source_of(class_name: str, class_folders: Iterable[Path], source_fold
     """None for a class that was not compiled from a Kotlin file in these folders."""
     class_files = (folder / f"{class_name.replace('.', '/')}.class" for folder in class_folders)
     compiled = next((file.read_bytes() for file in class_files if file.is_file()), b"")
-    if b"Lkotlin/Metadata;" not in compiled:
-        return None
-    names = [name.decode("utf-8", "replace") for length, name in _FILE_NAME.findall(compiled) if length[0] == len(name)]
+    names = kotlin_file_names(compiled)
     for file in sorted(file for folder in source_folders for name in names for file in folder.rglob(glob.escape(name))):
-        package = _PACKAGE.search(file.read_bytes())
-        if (package[1].replace(b"`", b"") if package else b"") == package_of(class_name).encode():
+        if declared_package(file.read_bytes()) == package_of(class_name):
             return file
     return None
+
+
+def kotlin_file_names(compiled: bytes) -> list[str]:
+    """What a class file's source may be called. Empty for a class that is not Kotlin's."""
+    found = _FILE_NAME.findall(compiled) if b"Lkotlin/Metadata;" in compiled else []
+    return [name.decode("utf-8", "replace") for length, name in found if length[0] == len(name)]
+
+
+def declared_package(source: bytes) -> str:
+    package = _PACKAGE.search(source)
+    return package[1].replace(b"`", b"").decode("utf-8", "replace") if package else ""

@@ -144,7 +144,8 @@ def start_application(
 def _boot_class(live: LiveContext, module: ModuleModel) -> str:
     """The module's own comes before that of a module which it depends on."""
     headers = module.catalog.headers
-    return min(module.beans.applications, key=lambda name: headers[name].folder != str(live.build.own_class_folder))
+    siblings = [str(folder) for folder in live.build.class_folders[1:]]
+    return min(module.beans.applications, key=lambda name: headers[name].folder in siblings)
 
 
 class _Starter:

@@ -12,8 +12,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autotest.engine.worker_tests import class_name_of, with_class_suffix, without_suffix
+from autotest.graph.languages import is_kotlin
 from autotest.jvm.assembly import ToolJars, find_library
 from autotest.jvm.compiling import compile_main, compile_tests
+from autotest.jvm.kotlin_compiler import warm_kotlin_compiler
+from autotest.jvm.kotlin_edits import Recompiled, can_compile, compile_edit
 from autotest.jvm.protocol.coverage import LineCount
 from autotest.jvm.workbench import CompileError, TestResult, Workbench
 from autotest.model.module_build import ModuleBuild
@@ -33,6 +36,7 @@ class Edit:
     """What taking in some main sources did. With compile errors, they must be given again."""
 
     compile_errors: tuple[CompileError, ...] = ()
+    compiled: frozenset[str] = frozenset()  # the sources, which with Kotlin are more than were given
     affected: frozenset[str] = frozenset()  # each `Class#method` that ran changed code
     affects_start: bool = False  # changed code ran while a context started or a class was initialised
     needs_load: bool = False  # more than the code of methods has changed, so `affected` may be too few
@@ -55,6 +59,7 @@ class MeasuringWorker:
     def __init__(self, build: ModuleBuild, tool_jars: ToolJars) -> None:
         self._build = build
         with contextlib.ExitStack() as resources:
+            resources.enter_context(warm_kotlin_compiler(build))
             folder = resources.enter_context(folder_without_secrets(build, Purpose.SEARCH))
             options = [*options_without_secrets(build), _KEPT_CONTEXTS]
             self._worker = Workbench(build.jdk, build.libraries, tool_jars, folder, options, runs_webflux(build))
@@ -63,6 +68,7 @@ class MeasuringWorker:
             self._test_resources = self._copy_of(build.test_class_folder)
             self._resources = resources.pop_all()
         self._support: dict[str, str] = {}
+        self._edited_sources: dict[str, str] = {}
         self._changed_outlines: set[str] = set()  # the classes whose users have yet to compile
         self._lines: dict[str, list[LineCount]] = {}
         self._suffixes = (f"_run{number}" for number in itertools.count(1))
@@ -83,6 +89,10 @@ class MeasuringWorker:
     def close(self) -> None:
         self._resources.close()
 
+    def can_take(self, files: Iterable[str]) -> bool:
+        """Whether these main sources compile without the build tool."""
+        return all(can_compile(self._build, file) for file in files)
+
     def take_sources(
         self, sources: Mapping[str, str], users_of: Callable[[Collection[str]], Mapping[str, str]]
     ) -> Edit:
@@ -90,21 +100,35 @@ class MeasuringWorker:
         edit = self._take(sources, Edit())
         if self._changed_outlines and not edit.compile_errors:
             users = users_of(self._changed_outlines)
-            edit = self._take({file: text for file, text in users.items() if file not in sources}, edit)
+            due = [file for file in users if file not in edit.compiled and self.can_take([file])]
+            edit = self._take({file: users[file] for file in due}, edit)
         if not edit.compile_errors:
             self._changed_outlines.clear()
         return edit
 
     def _take(self, sources: Mapping[str, str], so_far: Edit) -> Edit:
         output = self._worker.new_folder()
-        if errors := compile_main(self._worker, self._build, sources, output, self._class_folders):
-            return replace(so_far, compile_errors=tuple(errors))
+        compiled = self._compile_main(sources, output)
+        if compiled.errors:
+            return replace(so_far, compile_errors=compiled.errors)
+        self._edited_sources |= sources
         done = self._worker.redefine(_classes_in(output))
-        has_lost_classes = self._put_in_place(output)
+        has_lost_classes = self._put_in_place(output, compiled.outdated)
         self._changed_outlines.update(done.changed_outlines)
         affects_start = so_far.affects_start or any(test.endswith("#") for test in done.affected)
         self._needs_load |= affects_start or has_lost_classes or not done.is_done
-        return Edit(affected=so_far.affected | done.affected, affects_start=affects_start, needs_load=self._needs_load)
+        return Edit(
+            compiled=so_far.compiled | compiled.files,
+            affected=so_far.affected | done.affected,
+            affects_start=affects_start,
+            needs_load=self._needs_load,
+        )
+
+    def _compile_main(self, sources: Mapping[str, str], output: Path) -> Recompiled:
+        if any(map(is_kotlin, sources)):
+            return compile_edit(self._worker, self._build, sources, self._edited_sources, output, self._class_folders)
+        errors = compile_main(self._worker, self._build, sources, output, self._class_folders)
+        return Recompiled(tuple(errors), frozenset(sources))
 
     def take_support(self, files: Mapping[str, str]) -> None:
         """Takes the classes that the tests share."""
@@ -185,12 +209,19 @@ class MeasuringWorker:
             shutil.copytree(folder, copy, dirs_exist_ok=True)
         return copy
 
-    def _put_in_place(self, output: Path) -> bool:
+    def _put_in_place(self, output: Path, outdated: Collection[Path]) -> bool:
         """Each class goes to its module's folder, and replaces its nested classes too. Says whether one is gone."""
-        has_lost_classes = False
+        own = self._class_folders[0]
+        lost = [file for file in outdated if not (output / file).is_file()]
+        for file in lost:
+            (own / file).unlink()
+        has_lost_classes = bool(lost)
+        for listing in list(output.glob("META-INF/*.kotlin_module")):
+            (own / "META-INF").mkdir(exist_ok=True)
+            listing.replace(own / listing.relative_to(output))
         files = [path.relative_to(output) for path in _classes_in(output).values()]
         for outer in {file.with_name(f"{file.stem.partition('$')[0]}.class") for file in files}:
-            folder = next((each for each in self._class_folders if (each / outer).is_file()), self._class_folders[0])
+            folder = next((each for each in self._class_folders if (each / outer).is_file()), own)
             (folder / outer).parent.mkdir(parents=True, exist_ok=True)
             for old in (folder / outer).parent.glob(f"{outer.stem}$*.class"):
                 if not (output / old.relative_to(folder)).is_file():

@@ -17,6 +17,7 @@ from autotest.spring.contexts.live_context import LiveContext
 _SLICE_ANNOTATIONS = ("WebMvcTest", "WebFluxTest")  # a base class with no test of its own has these too
 _STRING_LITERAL = r'"(?:\\.|[^"\\\n])*"'
 _PACKAGE = re.compile(r"^\s*package\s+([\w.`]+)", re.MULTILINE)
+_MOCKK = re.compile(r"^import (io\.mockk|com\.ninjasquad\.springmockk)\.", re.MULTILINE)
 _run_numbers = itertools.count(1)
 
 
@@ -43,6 +44,8 @@ def run_in_worker(live: LiveContext, files: Mapping[str, str], is_junit4: bool) 
     classes' names, and takes it out of what it reports.
     """
     suffix = f"_run{next(_run_numbers)}"
+    if any(_MOCKK.search(text) for text in files.values()):
+        live.make_way_for_other_context()
     renamed, errors = _compiled(live, files, suffix)
     if errors:
         return WorkerTestRun(compile_errors=errors)

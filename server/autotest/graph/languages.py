@@ -31,11 +31,6 @@ def language_of(file: str) -> SourceLanguage:
     raise ValueError(f"{file} is not a source file")
 
 
-def can_reload(file: str) -> bool:
-    """Whether the worker can take a change of this file by itself, without a run of the build."""
-    return is_source_file(file) and language_of(file).can_reload
-
-
 def source_files_in(folder: Path) -> list[Path]:
     """The source files in a folder and its sub-folders, in the order in which the file system lists them."""
     return [file for pattern in SOURCE_PATTERNS for file in folder.rglob(pattern)]

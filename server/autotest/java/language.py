@@ -8,7 +8,6 @@ class JavaLanguage:
 
     name = "Java"
     suffixes = (".java",)
-    can_reload = True  # the worker runs on a JDK, which includes the Java compiler
 
     reason_to_refuse = staticmethod(recovery.reason_to_refuse)
     read_outline = staticmethod(declarations.read_outline)

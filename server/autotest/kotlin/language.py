@@ -9,7 +9,6 @@ class KotlinLanguage:
 
     name = "Kotlin"
     suffixes = (".kt",)
-    can_reload = False  # the compiler and its plugins belong to the build
 
     reason_to_refuse = staticmethod(recovery.reason_to_refuse)  # angle brackets are as slow to parse as in Java
     read_outline = staticmethod(declarations.read_outline)

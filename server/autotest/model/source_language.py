@@ -21,10 +21,6 @@ class SourceLanguage(Protocol):
     def suffixes(self) -> tuple[str, ...]:
         """The endings of its files' names, with the dot."""
 
-    @property
-    def can_reload(self) -> bool:
-        """Whether the worker can compile and load a changed file by itself, without running the build."""
-
     def reason_to_refuse(self, source: bytes) -> str | None:
         """Says why the file must not be parsed, such as that parsing would take too long. None if it may be."""
 

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING
 from autotest.build.interface import Build
 from autotest.jvm.assembly import ToolJars
 from autotest.jvm.client import JvmLost
+from autotest.jvm.kotlin_compiler import warm_kotlin_compiler
+from autotest.jvm.kotlin_edits import can_compile
 from autotest.model.errors import AutotestError, Cancelled
 from autotest.model.events import Event, Listener, Progressed
 from autotest.model.module_build import ModuleBuild
@@ -50,7 +52,7 @@ class ModuleInputs:
     options: "GenerationOptions"
     # Gives a value for all that only a restart takes in, such as settings and resources. It is compared for equality.
     read_environment: Callable[[], object] = lambda: None
-    # The main sources that a running JVM can recompile, and the function that gives the bytes of one.
+    # The main sources, and the function that gives the bytes of one.
     source_digests: Mapping[str, str] = field(default_factory=dict)
     read_source: Callable[[str], bytes] | None = None
     # Adds to changed sources those that the compiler has copied something of theirs into.
@@ -84,7 +86,7 @@ class WarmModule:
         self._stage: Progressed | None = None  # of the job that has the turn
         self._loaded: _Loaded | None = None
         self._build: Build | None = None
-        self._open_build = contextlib.ExitStack()
+        self._resources = contextlib.ExitStack()
 
     @property
     def is_busy(self) -> bool:
@@ -164,7 +166,7 @@ class WarmModule:
             self._end_session()
         finally:
             self._build = None
-            self._open_build.close()
+            self._resources.close()
 
     @contextlib.contextmanager
     def _turn(self, job: JobControl) -> Iterator[None]:
@@ -235,6 +237,8 @@ class WarmModule:
             compiled = self._compile(inputs.module, inputs.origin, job)
         else:
             compiled = inputs.origin
+        if not (isinstance(inputs.origin, PrivateBuild) and inputs.origin.follows_disk):  # which never reloads
+            self._resources.enter_context(warm_kotlin_compiler(compiled.module))
         session = ModuleSession(compiled.module, compiled.tool_jars, inputs.options, self._tell_job, inputs.adjustments)
         return _Loaded(session, inputs.module, environment, inputs.source_digests, compiled, inputs.source_digests)
 
@@ -242,7 +246,7 @@ class WarmModule:
         build = self._build
         if build is None:
             self._tell_job(Progressed("Copying the project"))
-            build = self._open_build.enter_context(origin.create(self._tell_job, job.stop))
+            build = self._resources.enter_context(origin.create(self._tell_job, job.stop))
             self._build = build
             if unsaved := origin.read_unsaved():
                 build.sync(unsaved)
@@ -251,11 +255,10 @@ class WarmModule:
         return Precompiled(compiled, build.tool_jars)
 
     def _reload_changed_sources(self, loaded: _Loaded, inputs: ModuleInputs, job: JobControl) -> None:
-        changed = [file for file, digest in inputs.source_digests.items() if loaded.source_digests.get(file) != digest]
-        if changed:
+        if changed := _changed_sources(loaded, inputs):
             assert inputs.read_source is not None
             self._tell_job(Progressed("Compiling your changes"))
-            loaded.session.reload({file: inputs.read_source(file) for file in inputs.with_dependents(changed)})
+            loaded.session.reload({file: inputs.read_source(file) for file in changed})
             loaded.source_digests = inputs.source_digests
 
     def _tell_job(self, event: Event) -> None:
@@ -278,7 +281,14 @@ class WarmModule:
             loaded.session.close()
 
 
+def _changed_sources(loaded: _Loaded, inputs: ModuleInputs) -> Collection[str]:
+    changed = [file for file, digest in inputs.source_digests.items() if loaded.source_digests.get(file) != digest]
+    return inputs.with_dependents(changed) if changed else ()
+
+
 def _needs_restart(loaded: _Loaded, inputs: ModuleInputs, environment: object) -> bool:
-    """A reload can add and replace classes, but it cannot remove one."""
+    """A reload can add and replace sources, but it cannot remove one."""
     deleted_sources = loaded.source_digests.keys() - inputs.source_digests.keys()
-    return loaded.module != inputs.module or loaded.environment != environment or bool(deleted_sources)
+    if loaded.module != inputs.module or loaded.environment != environment or deleted_sources:
+        return True
+    return not all(can_compile(loaded.compiled.module, file) for file in _changed_sources(loaded, inputs))

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import itertools
+import shutil
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,9 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from autotest.build.kotlin_sources import kotlin_source_of
+from autotest.graph.languages import is_kotlin
 from autotest.jvm.assembly import ToolJars
 from autotest.jvm.client import JvmLost, OperationFailed
 from autotest.jvm.compiling import compile_main, compile_tests
+from autotest.jvm.kotlin_edits import compile_edit, copy_without
 from autotest.jvm.protocol import (
     ContextMembers,
     Coverage,
@@ -77,7 +80,7 @@ class _ClassFolders:
     """What the worker's current class loader reads, besides the module's own build output."""
 
     tests: Path  # skeletons, generated tests, and the settings files without their secrets
-    edited: Path  # main classes that were compiled again since the build
+    edited: Path  # main classes that were compiled again since the build; after an edit to Kotlin, all of the module's
 
 
 class LiveContext:
@@ -210,6 +213,18 @@ class LiveContext:
         folder = worker.new_folder()
         return None if self._compile_main(worker, sources, folder) else folder
 
+    def make_way_for_other_context(self) -> None:
+        """Comes before tests are compiled that start a context of their own. The next case brings the open one back.
+
+        Both stay in Spring's cache, which closes the oldest, unless static fields would mix up their beans.
+        """
+        if self._wanted and self._wanted.needs_fresh_classes:
+            worker = self._worker()
+            self._leave_context()
+            worker.close_all_contexts()
+            self._load(worker, self._loaded_folders().edited)
+            self._are_classes_fresh = False
+
     def run_tests(self, classes: Sequence[str], is_junit4: bool) -> list[TestResult]:
         """Runs compiled test classes. Those whose context is the open one find it in Spring's cache."""
         started = self._started
@@ -226,11 +241,14 @@ class LiveContext:
     def reload(self, sources: Mapping[str, str]) -> list[CompileError]:
         """Replaces main classes with those of edited sources. If there are errors, the classes stay as they were."""
         worker = self._worker()
-        edited = {**self._edited_sources, **sources}
-        folder = worker.new_folder()
-        if errors := self._compile_main(worker, edited, folder):
+        folder, before = worker.new_folder(), self._loaded_folders().edited
+        if self._has_kotlin_edits:
+            errors = self._compile_with_kotlin(worker, sources, folder, before)
+        else:
+            errors = self._compile_edits(worker, {**self._edited_sources, **sources}, folder)
+        if errors:
             return errors
-        self._edited_sources = edited
+        self._edited_sources |= sources
         self._reloads += 1
         self._harmless_at_shutdown.clear()
         self._leave_context()
@@ -239,8 +257,20 @@ class LiveContext:
             worker.close()
         else:
             worker.close_context()
+            if self.build.kotlin:  # tests with MockK have started contexts of their own
+                worker.close_all_contexts()
             self._load(worker, folder)
+            shutil.rmtree(before, ignore_errors=True)
         return []
+
+    @property
+    def _has_kotlin_edits(self) -> bool:
+        return any(map(is_kotlin, self._edited_sources))
+
+    @property
+    def _built_folders(self) -> Sequence[Path]:
+        """An edit to a Kotlin file can remove a class, so the module's own folder is then left out."""
+        return self.build.class_folders[1:] if self._has_kotlin_edits else self.build.class_folders
 
     def _source_of(self, class_name: str) -> str | None:
         """Returns the class's file, relative to the project's root."""
@@ -271,7 +301,7 @@ class LiveContext:
         )
         self._current_worker = worker
         edited_classes = worker.new_folder()
-        self._compile_main(worker, self._edited_sources, edited_classes)
+        self._compile_edits(worker, self._edited_sources, edited_classes)
         self._load(worker, edited_classes)
         return worker
 
@@ -285,17 +315,36 @@ class LiveContext:
         self._folders = _ClassFolders(tests=worker.new_folder(), edited=edited_classes)
         self._are_classes_fresh = True
         write_scrubbed([self.build.test_class_folder, *self.build.class_folders], self._folders.tests, Purpose.SEARCH)
-        worker.load(self._class_path(self._folders), traced=[edited_classes, *self.build.class_folders])
+        worker.load(self._class_path(self._folders), traced=[edited_classes, *self._built_folders])
 
     def _loaded_folders(self) -> _ClassFolders:
         assert self._folders is not None, "a worker loads the classes as soon as it starts"
         return self._folders
 
     def _class_path(self, folders: _ClassFolders) -> list[Path]:
-        return [folders.tests, folders.edited, self.build.test_class_folder, *self.build.class_folders]
+        return [folders.tests, folders.edited, self.build.test_class_folder, *self._built_folders]
 
     def _compile_main(self, worker: Workbench, sources: Mapping[str, str], output: Path) -> list[CompileError]:
         return compile_main(worker, self.build, sources, output, self.build.class_folders)
+
+    def _compile_edits(self, worker: Workbench, sources: Mapping[str, str], output: Path) -> list[CompileError]:
+        """Compiles all the edits since the build."""
+        if any(map(is_kotlin, sources)):
+            return self._compile_with_kotlin(worker, sources, output, self.build.own_class_folder)
+        return self._compile_main(worker, sources, output)
+
+    def _compile_with_kotlin(
+        self, worker: Workbench, sources: Mapping[str, str], output: Path, before: Path
+    ) -> list[CompileError]:
+        """Fills `output` with the module's classes and resources: those of `before`, with the edits."""
+        earlier = {} if before == self.build.own_class_folder else self._edited_sources
+        compiled = worker.new_folder()
+        done = compile_edit(worker, self.build, sources, earlier, compiled, [before, *self.build.class_folders[1:]])
+        if not done.errors:
+            copy_without(before, output, done.outdated)
+            copy_without(compiled, output, ())
+        shutil.rmtree(compiled, ignore_errors=True)
+        return list(done.errors)
 
     def _is_open(self, skeleton: Skeleton) -> bool:
         if self._started is None:

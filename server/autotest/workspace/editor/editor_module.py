@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 from autotest.build.interface import Build, BuildOptions
 from autotest.build.opener import check_project, open_build
 from autotest.build.source_encoding import encode_source
-from autotest.graph.languages import can_reload
 from autotest.model.depths import APPLICATION, depth_of_mocks
 from autotest.model.events import Listener
 from autotest.model.test_naming import is_flow_support
@@ -48,7 +47,6 @@ class _Environment:
     build_arguments: tuple[str, ...]
     java_home: str
     file_stamps: Mapping[Path, str]
-    unreloadable_digests: Mapping[str, str]
 
 
 class EditorModule:
@@ -119,7 +117,6 @@ class EditorModule:
         has_flows = any(map(is_flow_support, snapshot.disk.get(self.name, ModuleOnDisk()).generated_files))
         has_database = has_flows or depth == APPLICATION
         new_build = partial(create_build, layout.root, settings, with_database=has_database)
-        reloadable = {file: digest for file, digest in digests.items() if can_reload(file)}
 
         def read_environment() -> _Environment:
             return _Environment(
@@ -128,7 +125,6 @@ class EditorModule:
                 build_arguments=settings.build_arguments,
                 java_home=settings.java_home,
                 file_stamps=resource_stamps(layout, self.name),
-                unreloadable_digests={file: digest for file, digest in digests.items() if not can_reload(file)},
             )
 
         def read_source(file: str) -> bytes:
@@ -139,9 +135,9 @@ class EditorModule:
             origin=PrivateBuild(new_build, lambda: snapshot.unsaved),
             options=GenerationOptions(depth=depth_of_mocks(depth)),
             read_environment=read_environment,
-            source_digests=reloadable,
+            source_digests=digests,
             read_source=read_source,
-            with_dependents=lambda files: with_users_of_constants(snapshot.graph, files, reloadable),
+            with_dependents=lambda files: with_users_of_constants(snapshot.graph, files, digests),
         )
 
 

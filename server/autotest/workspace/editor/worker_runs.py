@@ -127,7 +127,13 @@ class WorkerRuns:
         environment = inputs.read_environment()
         has_lost_sources = bool(self._digests.keys() - inputs.source_digests.keys())
         worker = self._worker
-        if worker is None or not worker.is_alive or environment != self._environment or has_lost_sources:
+        if (
+            worker is None
+            or not worker.is_alive
+            or environment != self._environment
+            or has_lost_sources
+            or not worker.can_take(inputs.with_dependents(self._edited(inputs)))
+        ):
             worker = self._restart(request, environment)
         request.job.on_cancel = worker.close
         request.job.raise_if_cancelled()
@@ -141,13 +147,16 @@ class WorkerRuns:
         self._forget(test.id for file in changed & tests.keys() for test in tests[file])
         self._checksums = checksums
 
-        edited = [file for file, digest in inputs.source_digests.items() if self._digests.get(file) != digest]
+        edited = self._edited(inputs)
         if edited:
             self._take_sources(request, worker, edited, tests)
         if worker.is_worn_out:
             self._close()
             return self._take_changes(request, files, tests)[0], edited
         return worker, edited
+
+    def _edited(self, inputs: ModuleInputs) -> list[str]:
+        return [file for file, digest in inputs.source_digests.items() if self._digests.get(file) != digest]
 
     def _restart(self, request: RunRequest, environment: object) -> "MeasuringWorker":
         # The engine is slow to import, and the first diagnostics need not wait for it.

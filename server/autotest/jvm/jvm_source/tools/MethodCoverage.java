@@ -32,6 +32,9 @@ final class MethodCoverage implements Opcodes {
         ClassLayout layout = new ClassLayout();
         ClassNode outline = AsmBytecode.read(original, ClassReader.SKIP_CODE);
         outline.innerClasses.clear(); // it also lists those that the code merely uses
+        if (outline.invisibleAnnotations != null) { // Kotlin's map of inlined lines
+            outline.invisibleAnnotations.removeIf(annotation -> annotation.desc.endsWith("/SourceDebugExtension;"));
+        }
         for (FieldNode field : outline.fields) {
             field.value = (field.access & ACC_PRIVATE) == 0 ? field.value : null;
         }
