@@ -101,10 +101,10 @@ def test_kotlin_and_java_run_together_with_mockk(build, live):
     java = "package shows;\nclass JavaTest { @org.junit.jupiter.api.Test void sees() { Data.INSTANCE.aShow(); } }"
     run = run_in_worker(live, {"a/ShowsTest.kt": SHOWS, "a/Data.kt": DATA, "JavaTest.java": java}, is_junit4=False)
     assert run.compile_errors == ()
-    assert [(result.class_name, result.method, result.message) for result in run.results] == [
+    assert sorted((result.class_name, result.method, result.message) for result in run.results) == [
+        ("shows.JavaTest", "sees", ""),
         ("shows.ShowsTest", "ShowsTest finds a show", ""),
         *[("shows.ShowsTest", "refuses an id", "")] * 2,
-        ("shows.JavaTest", "sees", ""),
     ]
     assert any(file.endswith("/BoxOffice.kt") for file, _ in run.covered_lines)
     assert build.missing_dependencies == []

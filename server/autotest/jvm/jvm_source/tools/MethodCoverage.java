@@ -32,7 +32,8 @@ final class MethodCoverage implements Opcodes {
         ClassLayout layout = new ClassLayout();
         ClassNode outline = AsmBytecode.read(original, ClassReader.SKIP_CODE);
         outline.innerClasses.clear(); // it also lists those that the code merely uses
-        if (outline.invisibleAnnotations != null) { // Kotlin's map of inlined lines
+        outline.sourceDebug = null; // Kotlin's map of inlined lines, which it repeats in an annotation
+        if (outline.invisibleAnnotations != null) {
             outline.invisibleAnnotations.removeIf(annotation -> annotation.desc.endsWith("/SourceDebugExtension;"));
         }
         for (FieldNode field : outline.fields) {
