@@ -101,11 +101,11 @@ def test_a_class_is_renamed_in_code_alone():
 @pytest.mark.parametrize(
     ("versions", "jdk", "expected"),
     [
-        ({"mockk-jvm": "1.13", "byte-buddy": "1.17.8"}, 17, ["mockito-core-5.17.0"]),
-        ({"mockk-jvm": "1.13", "byte-buddy": "1.17.8"}, 8, ["mockito-core-4.5.1", "mockito-inline-4.5.1"]),
-        ({"mockk": "1.10", "mockito-core": "3.9.0"}, 11, ["mockito-inline-3.9.0"]),
-        ({"mockk": "1.13", "mockito-core": "5.3.1"}, 17, []),
-        ({"mockito-core": "3.9.0"}, 11, []),
+        ({"springmockk": "4", "byte-buddy": "1.17.8"}, 17, ["mockito-core-5.17.0"]),
+        ({"springmockk": "4", "byte-buddy": "1.17.8"}, 8, ["mockito-core-4.5.1", "mockito-inline-4.5.1"]),
+        ({"springmockk": "4", "mockito-core": "3.9.0"}, 11, ["mockito-inline-3.9.0"]),
+        ({"springmockk": "4", "mockito-core": "5.3.1"}, 17, []),
+        ({"mockk": "1.10", "mockito-core": "3.9.0"}, 11, []),
     ],
 )
 def test_the_worker_borrows_a_mockito_that_can_do_what_mockk_can(tmp_path, versions, jdk, expected):
@@ -116,7 +116,7 @@ def test_the_worker_borrows_a_mockito_that_can_do_what_mockk_can(tmp_path, versi
 
 @pytest.mark.parametrize(("mark", "is_missing"), [(b"Lkotlin/Metadata;", False), (b"", True)])
 def test_beside_mockk_only_a_controller_in_java_needs_mockito(tmp_path, mark, is_missing):
-    jars = [ResolvedJar(Path(name), name, "6") for name in ("spring-core", "mockk-jvm")]
+    jars = [ResolvedJar(Path(name), name, "6") for name in ("spring-core", "springmockk")]
     folders = [write(tmp_path, {"A.class": MAPPING + mark})]
     missing = ResolvedLibraries(jars=jars, declared=(), boot_version="", class_folders=folders).for_any_test()
     assert ("mockito-core" in [library.artifact for library in missing]) == is_missing

@@ -3,6 +3,7 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -16,6 +17,14 @@ from autotest.workspace.warm_module import ModuleInputs, Precompiled, PrivateBui
 DEADLINE_SECONDS = 30  # only so that a broken test ends
 STARTED = ["open build", "compile app", "start app"]
 CLOSED = ["end session", "close build"]
+
+
+class FakeModule(str):
+    """A compiled module, which prints as its name."""
+
+    kotlin = None
+    root = Path()
+    source_folders = ()
 
 
 class FakeProject:
@@ -49,7 +58,7 @@ class FakeProject:
     def compile(self, names):
         self.calls.append(f"compile {names[0]}")
         self.require_good_code()
-        return {name: name for name in names}
+        return {name: FakeModule(name) for name in names}
 
     def add_test_dependencies(self):
         self.on_disk["pom.xml"] = "with dependencies"
@@ -174,7 +183,7 @@ def test_following_the_disk_restarts_the_jvm_and_keeps_the_build(warm, project):
 def test_precompiled_modules_take_turns_and_open_no_build(project):
     module = WarmModule()
     for name in ("app", "app", "api"):
-        use(module, ModuleInputs(name, Precompiled(name, tool_jars=None), GenerationOptions()))
+        use(module, ModuleInputs(name, Precompiled(FakeModule(name), tool_jars=None), GenerationOptions()))
     assert project.take_calls() == ["start app", "end session", "start api"]
 
 
@@ -237,3 +246,8 @@ def test_a_suspended_module_holds_nothing_and_keeps_others_out(warm, project):
         assert warm.is_busy
     use(warm, project.inputs())
     assert project.take_calls() == STARTED
+
+
+def test_kotlin_that_only_the_build_can_compile_restarts_the_module(project, warm):
+    use(warm, project.inputs({"A.java": "1", "B.kt": "1"}))
+    assert project.take_calls() == CLOSED + STARTED

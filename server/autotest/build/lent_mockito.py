@@ -23,8 +23,8 @@ _HANDLES_REQUESTS = re.compile(rb"/bind/annotation/(\w+Mapping|RestController);|
 
 
 def mockk_is_enough(versions: Mapping[str, str], class_folders: Iterable[Path]) -> bool:
-    """Whether a module with these libraries and classes has MockK, and no controller in Java."""
-    if versions.keys().isdisjoint(("mockk", "mockk-jvm")):
+    """Whether a module with these libraries and classes has MockK for beans, and no controller in Java."""
+    if "springmockk" not in versions:
         return False
     classes = (file.read_bytes() for folder in class_folders for file in folder.rglob("*.class"))
     return not any(b"Lkotlin/Metadata;" not in each and _HANDLES_REQUESTS.search(each) for each in classes)
