@@ -49,15 +49,13 @@ class KotlinImports(Imports):
 
     def type(self, java_type: JavaType) -> str:
         if java_type.is_wildcard:
-            bound = java_type.arguments[0]
-            return "*" if bound == OBJECT else f"out {self.type(bound)}"
+            return "*" if java_type.argument() == OBJECT else f"out {self.type(java_type.arguments[0])}"
         if java_type.is_variable:
             return "Any"
         if java_type.name == ARRAY:
             element = java_type.arguments[0]
             return f"{self.type(element)}Array" if element.is_primitive else f"Array<{self.type(element)}>"
-        info = None if java_type.arguments else self._catalog.find(java_type.name)
-        arguments = ["*"] * len(info.variables) if info else list(map(self.type, java_type.arguments))
+        arguments = self._type_arguments(java_type)
         return self.name(java_type.name) + (f"<{', '.join(arguments)}>" if arguments else "")
 
     def member(self, owner: str, name: str) -> str:
@@ -73,3 +71,14 @@ class KotlinImports(Imports):
         names = [name.removeprefix("static ") for group in super().groups() for name in group]
         names.sort(key=lambda name: (name.startswith(_IMPORTED_LAST), name))
         return [list(map(escaped, names))] if names else []
+
+    def _type_arguments(self, java_type: JavaType) -> list[str]:
+        """A star stands for one that is not known, or that would have to name itself, as in `S : Spec<S>`."""
+        info = self._catalog.find(java_type.name)
+        bounds = info.variables if info else {}
+        if len(java_type.arguments) != len(bounds):
+            return list(map(self.type, java_type.arguments)) or ["*"] * len(bounds)
+        return [
+            "*" if JavaType(name) in bound.parts() and argument.arguments else self.type(argument)
+            for (name, bound), argument in zip(bounds.items(), java_type.arguments, strict=True)
+        ]

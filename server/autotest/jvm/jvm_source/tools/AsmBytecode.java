@@ -44,6 +44,7 @@ public final class AsmBytecode implements Bytecode {
     public void installSimulations(Instrumentation instrumentation) throws UnmodifiableClassException {
         SimulationInstaller.install(instrumentation);
         SchedulingInstaller.install(instrumentation);
+        instrumentation.addTransformer(new MockKLookUps());
     }
 
     @Override
