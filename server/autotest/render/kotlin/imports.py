@@ -79,6 +79,8 @@ class KotlinImports(Imports):
         if len(java_type.arguments) != len(bounds):
             return list(map(self.type, java_type.arguments)) or ["*"] * len(bounds)
         return [
-            "*" if JavaType(name) in bound.parts() and argument.arguments else self.type(argument)
+            "*"
+            if JavaType(name) in bound.parts() and argument.name in (OBJECT.name, bound.name)
+            else self.type(argument)
             for (name, bound), argument in zip(bounds.items(), java_type.arguments, strict=True)
         ]

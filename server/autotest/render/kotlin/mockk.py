@@ -48,13 +48,13 @@ class MockK(KotlinMocking):
 
     def _stub(self, body: KotlinBody, stub: Stub) -> str:
         call = stub.call
-        (verb, value), *later = [_answer(body, call, each) for each in stub.answers]
+        answers = [_answer(body, call, each) for each in stub.answers]
         every = body.imports.member(MOCKK, "coEvery" if kotlin.is_suspending(call.method) else "every")
-        head = block(every, [_invocation(body, call, stub.matchers, {})])
-        tail = "".join(f" {_LATER[later_verb]} {later_value}" for later_verb, later_value in later)
-        if verb == "answers":  # a lambda must start on the line of its function
-            return f"{head} {verb} {value}{tail}"
-        return body.syntax.wrapped(f"{head} {verb}", f" {value}{tail}")
+        statement = block(every, [_invocation(body, call, stub.matchers, {})])
+        for number, (verb, value) in enumerate(answers):
+            head = f"{statement} {_LATER[verb] if number else verb}"
+            statement = block(head, [value]) if verb == "answers" else body.syntax.wrapped(head, f" {value}")
+        return statement
 
     def _verification(self, body: KotlinBody, verification: Verification, captors: Mapping[int, str]) -> str:
         call = verification.call
@@ -82,7 +82,7 @@ def _answer(body: KotlinBody, call: MockCall, answer: Expression) -> tuple[str, 
     if isinstance(answer, tree.Throw):
         return "throws", body.expression(answer.exception)
     if any(isinstance(node, tree.Argument) for node in walk(answer)):
-        return "answers", block("", [body.value(answer, Place(is_typed=not call.is_void))]).lstrip()
+        return "answers", body.value(answer, Place(is_typed=not call.is_void))
     if call.is_void:
         return "returns", "Unit"
     return "returns", body.value(_default(call) if answer == tree.Unstubbed() else answer, place)
