@@ -38,6 +38,11 @@ class A(private val s: S) {
         CONTROLLER.replace("fun f", "suspend fun `find all`"),
         CONTROLLER.replace("\n", "\r\n"),
         "class Outer {" + CONTROLLER + "}",
+        "\ufeff" + CONTROLLER.lstrip(),
+        CONTROLLER.replace("Mapping(", "Mapping (").replace("s: S", "s: @X (Int) -> S"),
+        CONTROLLER.replace("S) {", "S) : S by s {\n val t: T by lazy { T() }"),
+        CONTROLLER.replace("    fun f", "    context(log: Log)\n    fun f"),
+        CONTROLLER.replace("= 1", "= when (s) {\n is T if s.isOpen -> 1\n else -> 2\n }"),
     ],
 )
 def test_no_controller_is_lost_to_the_grammar(tmp_path, source):

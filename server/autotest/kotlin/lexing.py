@@ -120,12 +120,22 @@ def _annotations_after(code: bytes, sign: re.Match[bytes]) -> Iterator[WrittenAn
     """One, or all those of `@field:[A B]`."""
     start, at = sign.span()
     while name := _ANNOTATION_NAME.match(code, at):
-        end = end_of_parentheses(code, name.end()) if code.startswith(b"(", name.end()) else name.end()
+        end = _end_of_arguments(code, name.end())
         target = (sign["target"] or b"").decode()
         yield WrittenAnnotation(target, name["name"].decode("utf-8", "replace"), start, name.end(), end)
         if not sign["list"]:
             return
         start = at = after_space(code, end)
+
+
+def _end_of_arguments(code: bytes, name_end: int) -> int:
+    """After a space, parentheses may also begin a function's type, as in `@A (Int) -> Unit`."""
+    if code.startswith(b"(", name_end):
+        return end_of_parentheses(code, name_end)
+    if not code.startswith(b" (", name_end):
+        return name_end
+    end = end_of_parentheses(code, name_end + 1)
+    return name_end if code.startswith(b"->", after_space(code, end)) else end
 
 
 def end_of_parentheses(code: bytes, start: int) -> int:

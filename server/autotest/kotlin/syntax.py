@@ -1,5 +1,6 @@
 """Parses a Kotlin file around the grammar's faults, and holds the small readers that every walk over it needs."""
 
+import codecs
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
@@ -26,6 +27,16 @@ _RESPELLINGS = [
     (re.compile(rb"(\[\])"), b"__"),
     (re.compile(rb"\.\.(<)"), b" "),
 ]
+_PARENTHESES = rb"\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)"
+# What would cost the grammar a whole class. The first group of each is blanked.
+_LEFT_OUT = [
+    re.compile(rb"(?m)^[ \t]*(context ?%b)(?=\s*(?:[a-z]+\s+){0,5}?(?:fun|val|var|class)\b)" % _PARENTHESES),
+    re.compile(  # in `class A(b: B) : B by b { }` it takes the body for a lambda
+        rb"\b(?:class|object)\b(?:%b|(?!\b(?:val|var|fun|class|object)\b)[^(){}=])*?\b(by\s+[\w.]+(?:%b)?)\s*\{"
+        % (_PARENTHESES, _PARENTHESES)
+    ),
+]
+_GUARD = re.compile(rb"^[ \t]*(?!else|return)(?:!?is )?[\w.]+ (if)\b(?=[^\n{]*->)", re.MULTILINE)  # in a `when`
 _END_OF_ONE_LINE_BODY = re.compile(rb"[^\s{;,]( )\}")  # the grammar wants a semicolon in `class A { val b = 1 }`
 _MAX_REPAIRED_BYTES = 300_000  # nobody types in a larger file
 
@@ -44,10 +55,12 @@ class KotlinFile:
 
     def __init__(self, source: bytes) -> None:
         self.source = source
-        masks = mask(source)
+        masks = mask(b"   " + source[3:] if source.startswith(codecs.BOM_UTF8) else source)
         self._annotations, stretches = take_annotations(masks.code)
         shown, code = bytearray(masks.without_comments), bytearray(masks.code)
         for start, end in stretches:
+            shown[start:end] = code[start:end] = blanked(code[start:end])
+        for start, end in [found.span(1) for pattern in _LEFT_OUT for found in pattern.finditer(code)]:
             shown[start:end] = code[start:end] = blanked(code[start:end])
         self.code = bytes(code)  # without comments, annotations and the contents of strings
         for pattern, respelled in _RESPELLINGS:
@@ -59,6 +72,7 @@ class KotlinFile:
 
     def _repair(self, shown: bytearray) -> None:
         _respell(shown, self.code, _END_OF_ONE_LINE_BODY, b";")
+        _respell(shown, self.code, _GUARD, b", ")
         self.root = parse(bytes(shown))
         error = next(errors_in(self.root), None)
         if error is None:
@@ -149,7 +163,7 @@ class KotlinFile:
             if alias == written.name != qualified.rpartition(".")[2]:
                 name = qualified
         span = Span(*self._position(written.start), *self._position(written.end))
-        return Annotation(name, self.source[written.name_end : written.end], span)
+        return Annotation(name, self.source[written.name_end : written.end].lstrip(), span)
 
 
 @lru_cache(maxsize=32)
