@@ -20,12 +20,9 @@ def tickets(copy_project):
     return dataclasses.replace(done, files=written)
 
 
-def test_all_tests_pass_and_only_a_lambda_is_left_out(tickets):
+def test_every_endpoint_is_tested_and_all_tests_pass(tickets):
     tickets.assert_all_tests_passed()
-    reasons = tickets.not_tested()
-    assert {label: reason["code"] for label, reason in reasons.items()} == {
-        "GET /doors": "kotlin-unsupported",
-    }
+    assert tickets.not_tested() == {}
     assert (len(tickets.endpoints), tickets.findings) == (10, [])
 
 

@@ -109,7 +109,7 @@ def test_a_key_may_be_the_field_of_an_enums_constant():
         return recorded("rentals").request(operation, name)
 
     code = method(["getstatic", STATUS, "USER_ID", "", 1], call(STATUS, "getValue", GIVES_TEXT), call(JWT, "getClaim"))
-    assert claims_for(code, catalog=Catalog(request)) == {"sub": "alice", "userId": "553"}
+    assert claims_for(code, catalog=Catalog(request)) == {"sub": "alice", "userId": UUID}
 
 
 def test_an_invented_role_leaves_a_claim_that_still_parses():

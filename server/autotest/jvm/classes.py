@@ -218,6 +218,11 @@ class Code:
     lines: frozenset[int]
     decisions: int  # how many conditions, cases of switches and catch blocks it has
 
+    @property
+    def first_line(self) -> int:
+        """0 without line numbers. Kotlin's checks of the parameters stand before any line."""
+        return min(self.lines - {0}, default=0)
+
 
 def read_class(raw: dict[str, Any]) -> ClassInfo:
     supertypes = [parse_type(text) for text in raw["supertypes"]]

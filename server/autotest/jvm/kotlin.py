@@ -17,6 +17,7 @@ MUTABLE = "KotlinMutable"  # declared as a `MutableList` or the like
 VALUE = "KotlinValue"  # its value is the value class that the source declares, which the compiler may have taken away
 
 CONTINUATION = "kotlin.coroutines.Continuation"
+TUPLES = ("kotlin.Pair", "kotlin.Triple")
 
 _CHECKS = "kotlin.jvm.internal.Intrinsics"
 _RESUMED_TOO_EARLY = "call to 'resume' before 'invoke' with coroutine"
@@ -39,6 +40,11 @@ def is_suspending(method: Method) -> bool:
 
 def nullability(annotations: Annotations) -> Annotations:
     return Annotations(each for each in annotations if each.simple_name in (NEVER_NULL, NULLABLE))
+
+
+def must_be_given(annotations: Annotations) -> bool:
+    """Whether whoever makes the object must give this property a value."""
+    return annotations.has(NEVER_NULL) and annotations.has(REQUIRED, DEFAULT)
 
 
 def of_elements(container: Annotations) -> Annotations:

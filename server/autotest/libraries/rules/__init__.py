@@ -20,7 +20,7 @@ from autotest.libraries.rules import (
     jpa,
     jsch,
     kafka,
-    kotlin_coroutines,
+    kotlin,
     mapstruct,
     minio,
     mybatis,
@@ -51,7 +51,7 @@ RULES: tuple[Library, ...] = (
     # The platform
     jdk.RULE,
     reactor.RULE,
-    kotlin_coroutines.RULE,
+    kotlin.RULE,
     spring_framework.RULE,
     spring_web.RULE,
     spring_messaging.RULE,

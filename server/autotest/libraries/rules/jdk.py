@@ -57,6 +57,7 @@ RULE = Library(
         "java.io.InputStream": New("java.io.ByteArrayInputStream", (EXAMPLE_BYTES,)),
         "java.net.URI": Static("java.net.URI", "create", ("https://example.com/page",)),
         "java.nio.file.Path": Static("java.nio.file.Paths", "get", ("notes.txt",)),
+        "java.time.ZoneId": Static("java.time.ZoneId", "of", ("UTC",)),
         "java.util.Locale": Constant("java.util.Locale", "ENGLISH"),
         "java.util.Currency": Static("java.util.Currency", "getInstance", ("EUR",)),
     },

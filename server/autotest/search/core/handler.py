@@ -7,12 +7,13 @@ from datetime import date
 
 from autotest.jvm import kotlin
 from autotest.jvm.catalog import Catalog
-from autotest.jvm.classes import Annotations, ClassInfo, InstructionKind, Method, Variable
+from autotest.jvm.classes import Annotations, ClassInfo, Code, InstructionKind, Method, Variable
 from autotest.model.endpoint import Endpoint
 from autotest.model.expressions import Static
 from autotest.search.core.context import SearchContext
 from autotest.search.core.exported_handlers import ENTRY_POINT, exported_method
 from autotest.search.core.kotlin_limits import kotlin_obstacle
+from autotest.search.core.kotlin_routes import route_lambda
 from autotest.search.dates.date_use import read_date_use
 from autotest.search.inputs.code_hints import CodeHints, gather_code_hints
 from autotest.spring.access_rules import deciding_code
@@ -43,6 +44,7 @@ class Handler:
     parameters: tuple[Variable, ...]  # its own, then those of the controller's @ModelAttribute methods
     reach: Reach
     hints: CodeHints
+    kotlin_lambda: Code | None = None  # of a route that `method` only declares
 
     @property
     def entry_point(self) -> str:
@@ -50,6 +52,8 @@ class Handler:
         method = self.method
         if self.endpoint.is_exported:
             return ENTRY_POINT
+        if self.kotlin_lambda:
+            return f"{self.kotlin_lambda.owner}.{self.kotlin_lambda.name}"
         if method.returns.simple_name == "RouterFunction":
             return f"{method.owner}.lambda${method.name}$"
         return f"{method.owner}.{method.name}"
@@ -76,12 +80,13 @@ def read_handler(context: SearchContext, endpoint: Endpoint) -> Handler:
     parameters = list(method.parameters) if endpoint.is_exported else _parameters(catalog, declarations)
     for preparing in preparing_methods:
         parameters += [each for each in _parameters(catalog, [preparing]) if each.annotations.has(*_NAMED_INPUTS)]
-    bodies = [catalog.code_of(each) for each in (method, *preparing_methods)]
+    kotlin_lambda = _kotlin_lambda(catalog, controller, method, endpoint)
+    bodies = [kotlin_lambda or catalog.code_of(method), *map(catalog.code_of, preparing_methods)]
     annotations = _annotations(catalog, controller, declarations)
     bodies += [code for code in deciding_code(context.module.beans, annotations) if not context.is_mocked(code.owner)]
     unrelated = context.module.beans.unrelated_to(endpoint.controller)
     reach = Reach(catalog, [code for code in bodies if code], context.is_mocked, unrelated)
-    if obstacle := kotlin_obstacle(controller, method, reach, context.is_mocked):
+    if obstacle := kotlin_obstacle(controller, reach, context.is_mocked):
         raise NotForJava(obstacle)
     hints = gather_code_hints(catalog, reach, context.web_reach)
     dates = read_date_use(
@@ -97,7 +102,15 @@ def read_handler(context: SearchContext, endpoint: Endpoint) -> Handler:
         parameters=tuple(parameters),
         reach=reach,
         hints=replace(hints, dates=dates),
+        kotlin_lambda=kotlin_lambda,
     )
+
+
+def _kotlin_lambda(catalog: Catalog, controller: ClassInfo, method: Method, endpoint: Endpoint) -> Code | None:
+    takes_request = any(each.type.simple_name == "ServerRequest" for each in method.parameters)
+    if takes_request or not endpoint.is_functional or not kotlin.is_kotlin(controller):
+        return None
+    return route_lambda(catalog, method, endpoint.line)
 
 
 def _today(context: SearchContext) -> date:

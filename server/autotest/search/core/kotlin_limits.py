@@ -3,15 +3,13 @@
 from collections.abc import Callable
 
 from autotest.jvm import kotlin
-from autotest.jvm.classes import ClassInfo, InstructionKind, Method
+from autotest.jvm.classes import ClassInfo, InstructionKind
 from autotest.model.java_types import simple_name
 from autotest.spring.reach import Reach
 
 
-def kotlin_obstacle(controller: ClassInfo, handler: Method, reach: Reach, is_mocked: Callable[[str], bool]) -> str:
+def kotlin_obstacle(controller: ClassInfo, reach: Reach, is_mocked: Callable[[str], bool]) -> str:
     """Says what is in the way, or gives an empty text."""
-    if kotlin.is_kotlin(controller) and handler.returns.simple_name == "RouterFunction":
-        return "The route's handler is a Kotlin lambda, and the search cannot tell when a request has reached it."
     for call in reach.instructions(InstructionKind.CALL, InstructionKind.STATIC_CALL):
         if not kotlin.is_kotlin(controller) and kotlin.is_mangled(call.name) and is_mocked(call.owner):
             function = f"{simple_name(call.owner)}.{kotlin.source_name(call.name)}"

@@ -29,12 +29,16 @@ class Bug:
 
 def frame_of(runner: CaseRunner, method: Method) -> Frame:
     """The first line of a method, or line 0 if its class file has no line numbers."""
-    code = runner.context.catalog.code_of(method)
-    return Frame(method.owner, method.name, min(code.lines) if code and code.lines else 0)
+    catalog = runner.context.catalog
+    moved = (code for code in catalog.code(method.owner) if code.name == f"{method.name}$suspendImpl")
+    code = next(moved, None) or catalog.code_of(method)  # an open suspending function only calls its moved body
+    return Frame(method.owner, method.name, code.first_line if code else 0)
 
 
 def handler_frame(runner: CaseRunner) -> Frame:
     """The first line of the endpoint's handler."""
+    if code := runner.handler.kotlin_lambda:
+        return Frame(code.owner, code.name, code.first_line)
     return frame_of(runner, runner.handler.method)
 
 

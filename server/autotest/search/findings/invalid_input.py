@@ -56,7 +56,9 @@ def _field_without_cascade(runner: CaseRunner, slot: Slot) -> str:
         return ""
     java_type = parameters[0].type
     for name in slot.path[1:-1]:
-        info = runner.context.catalog.find((java_type.arguments or (java_type,))[-1].name)
+        catalog = runner.context.catalog
+        is_container = java_type.arguments and not catalog.owns(java_type.name)
+        info = catalog.find(java_type.arguments[-1].name if is_container else java_type.name)
         field = next((each for each in info.fields if each.name == name), None) if info else None
         if field and not field.annotations.joined(field.element_annotations).has("Valid"):
             return field.name

@@ -28,6 +28,8 @@ _TAKES_DEFAULT = re.compile(r"\(Ljava/lang/\w+;(?!Ljava/lang/Class;|\))")  # a d
 _PLACES_BY_GETTER = {
     "getParameter": Place.QUERY,
     "queryParam": Place.QUERY,
+    "queryParamOrNull": Place.QUERY,
+    "paramOrNull": Place.QUERY,
     "getHeader": Place.HEADER,
     "firstHeader": Place.HEADER,
     "pathVariable": Place.PATH,
@@ -64,6 +66,7 @@ class CodeHints:
     size: int = 0  # in lines
     decisions: int = 0
     password_hasher: PasswordHasher | None = None
+    parses_uuids: bool = False
     changes_lists: bool = False  # whether it may sort or shorten a list that it was given
     dates: DateUse = field(default_factory=DateUse)
 
@@ -87,6 +90,7 @@ def gather_code_hints(catalog: Catalog, reach: Reach, web_reach: Reach) -> CodeH
     # NaN and Infinity end in no digit.
     numbers = [float(each.name) for each in reach.instructions(InstructionKind.NUMBER) if each.name[-1].isdigit()]
     calls = reach.instructions(InstructionKind.CALL, InstructionKind.STATIC_CALL)
+    called = {f"{call.owner}.{call.name}" for call in calls}
     return CodeHints(
         texts=tuple(dict.fromkeys(scanner.texts))[:_MOST_TEXTS],
         numbers=tuple(dict.fromkeys(numbers))[:_MOST_NUMBERS],
@@ -105,7 +109,8 @@ def gather_code_hints(catalog: Catalog, reach: Reach, web_reach: Reach) -> CodeH
         size=sum(len(method.lines) for method in reach.methods if len(method.lines) > _LONGEST_ACCESSOR),
         decisions=sum(method.decisions for method in reach.methods),
         password_hasher=_password_hasher(reach),
-        changes_lists=any(_LIST_CHANGE.fullmatch(f"{call.owner}.{call.name}") for call in calls),
+        parses_uuids="java.util.UUID.fromString" in called,
+        changes_lists=any(map(_LIST_CHANGE.fullmatch, called)),
     )
 
 
@@ -171,7 +176,7 @@ def _makes_number(instruction: Instruction) -> bool:
 
 
 def _place_read_by(call: Instruction) -> Place | None:
-    if call.kind is not InstructionKind.CALL:
+    if call.kind is not InstructionKind.CALL and not call.owner.endswith("RequestExtensionsKt"):
         return None
     if call.name == "getAttribute" and call.owner.endswith("Session"):
         return Place.SESSION

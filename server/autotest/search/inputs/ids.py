@@ -3,12 +3,13 @@
 import weakref
 
 from autotest.jvm.catalog import Catalog
+from autotest.jvm.classes import Variable
 from autotest.model.java_types import STRING, JavaType, simple_name
 from autotest.search import example_ids, examples, name_guesses
 from autotest.search.inputs.kinds import ValueKind
 from autotest.search.inputs.scalars import fits
 
-_UUID_TEXTS_BY_MODULE: weakref.WeakKeyDictionary[Catalog, bool] = weakref.WeakKeyDictionary()
+_IDS_BY_MODULE: weakref.WeakKeyDictionary[Catalog, list[tuple[int | None, Variable]]] = weakref.WeakKeyDictionary()
 
 
 def usual_id(catalog: Catalog, name: str, owner: str, java_type: JavaType, kind: ValueKind) -> str | int | None:
@@ -24,7 +25,7 @@ def usual_id(catalog: Catalog, name: str, owner: str, java_type: JavaType, kind:
     if kind is not ValueKind.TEXT:
         return None
     example = examples.example_text(name, is_stored=True)
-    if example == example_ids.UUID or (name_guesses.is_identifier(name) and _generates_uuid_texts(catalog)):
+    if example == example_ids.UUID or (name_guesses.is_identifier(name) and _stands_for_uuid(catalog, number)):
         return example_ids.example_uuid(name, owner)
     return str(number) if name_guesses.is_identifier(name) else None
 
@@ -39,15 +40,21 @@ def subject_of_path(catalog: Catalog, path: str, controller: str) -> str:
     return next((word for word in candidates if example_ids.subject_of(word) in subjects), candidates[-1])
 
 
-def _generates_uuid_texts(catalog: Catalog) -> bool:
-    """Whether the entities' ids are UUIDs that are kept as strings."""
-    if catalog not in _UUID_TEXTS_BY_MODULE:
+def _stands_for_uuid(catalog: Catalog, example_id: int) -> bool:
+    """Whether the entities' ids are UUIDs that are kept as strings, or the entity with this example id has a UUID."""
+    if catalog not in _IDS_BY_MODULE:
         headers = catalog.headers.values()
         entities = [catalog.find(each.name) for each in headers if "Entity" in map(simple_name, each.annotations)]
-        _UUID_TEXTS_BY_MODULE[catalog] = any(
-            field.type == STRING and field.annotations.has("Id") and "uuid" in repr(field.annotations).lower()
+        _IDS_BY_MODULE[catalog] = [
+            (example_ids.example_id("id", simple_name(entity.name)), field)
             for entity in entities
             if entity
             for field in entity.fields
-        )
-    return _UUID_TEXTS_BY_MODULE[catalog]
+            if field.annotations.has("Id")
+        ]
+    return any(
+        "uuid" in repr(field.annotations).lower()
+        if field.type == STRING
+        else field.type.simple_name == "UUID" and of_entity == example_id
+        for of_entity, field in _IDS_BY_MODULE[catalog]
+    )

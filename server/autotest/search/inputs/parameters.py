@@ -2,10 +2,11 @@
 
 import dataclasses
 import functools
+import itertools
 from dataclasses import dataclass, field
 
 from autotest.jvm import kotlin
-from autotest.jvm.classes import Annotations, InstructionKind, Variable
+from autotest.jvm.classes import Annotations, Instruction, InstructionKind, Variable
 from autotest.libraries import known
 from autotest.model.java_types import ARRAY, STRING, JavaType, decapitalized
 from autotest.search import examples, name_guesses
@@ -42,6 +43,7 @@ _PLACES_BY_ANNOTATION = {
     "RequestAttribute": Place.ATTRIBUTE,
 }
 _ATTRIBUTE_PLACES = (Place.SESSION, Place.ATTRIBUTE)
+_TYPE_REFERENCE = "org.springframework.core.ParameterizedTypeReference"
 _BODY = InputName(Place.BODY, "the body")
 _FILE_TYPES = ("MultipartFile", "Part", "FilePart")
 _FILE_GETTERS = ("getFile", "getFileNames", "getFileMap")
@@ -191,13 +193,21 @@ class _InputReader:
 
     def _read_functional_body(self) -> None:
         """Finds calls such as `request.bodyToMono(Order.class)`."""
-        for constant, call in self._handler.reach.pairs():
+        instructions = (each for code in self._handler.reach.methods for each in code.instructions)
+        uncast = (each for each in instructions if each.kind is not InstructionKind.CAST)  # Kotlin casts the argument
+        for constant, call in itertools.pairwise(uncast):
             takes_body = call.name in ("bodyToMono", "bodyToFlux", "body") and call.owner.endswith("ServerRequest")
-            if constant.kind is InstructionKind.CLASS and takes_body:
-                body = JavaType(constant.owner)
+            if takes_body and (body := self._type_named_by(constant)):
                 if call.name == "bodyToFlux":
                     body = JavaType("java.util.List", (body,))
                 self._add_body(dataclasses.replace(_unannotated(body), annotations=VALID))
+
+    def _type_named_by(self, argument: Instruction) -> JavaType | None:
+        """Reads a class literal, or a new `ParameterizedTypeReference`, which Kotlin makes of `awaitBody<Order>()`."""
+        if argument.kind is InstructionKind.CLASS:
+            return JavaType(argument.owner)
+        reference = self._catalog.view_as(JavaType(argument.owner), _TYPE_REFERENCE)
+        return reference.argument() if reference else None
 
     def _takes_file_by_hand(self) -> bool:
         calls = self._handler.reach.instructions(InstructionKind.CALL)

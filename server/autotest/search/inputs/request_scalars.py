@@ -11,7 +11,7 @@ from autotest.search.dates.choices import sent_choices
 from autotest.search.dates.moment import Moment
 from autotest.search.inputs.constraints import Constraints
 from autotest.search.inputs.ids import usual_id
-from autotest.search.inputs.kinds import NUMBER_KINDS, TIME_KINDS, ValueKind
+from autotest.search.inputs.kinds import NUMBER_KINDS, TIME_KINDS, Place, ValueKind
 from autotest.search.inputs.moments import ISO_PATTERNS, OTHER_PATTERNS, SENT_MOMENT, moment_text
 from autotest.search.inputs.options import Choices, mistake
 from autotest.search.inputs.patterns import matches, matching_text
@@ -95,6 +95,8 @@ class RequestScalar:
             others += [Option("", "is empty"), Option(" ", "is blank"), *map(Option, likely)]
         if is_uuid:
             others.append(Option(example_ids.OTHER_UUID, "is another one"))
+        elif self.rules.hints.parses_uuids and self.spec.path[0] == Place.PATH:
+            others.append(Option(example_ids.example_uuid(self.name, self._owner), "is a UUID"))
         others += [mistake("x", "is one letter"), mistake(_VERY_LONG_TEXT, "is very long")]
 
         options = list(constraints.broken_texts(valid))

@@ -4,6 +4,7 @@ import dataclasses
 import functools
 from collections.abc import Iterator
 
+from autotest.jvm import kotlin
 from autotest.jvm.classes import Annotations, ClassInfo
 from autotest.libraries import known
 from autotest.model.java_types import ARRAY, STRING, JavaType, simple_name
@@ -130,7 +131,9 @@ class RequestValue:
         is_list_entry = spec.path[-1].isdigit()
         if is_list_entry or (spec.type.is_primitive and self.rules.is_json):
             return list(choices.options)
-        missing = Option(Shape.ABSENT, "is missing", violates=self.constraints.required, is_mistake=spec.is_required)
+        gets_default = spec.annotations.has(kotlin.DEFAULT) and spec.annotations.has(kotlin.NEVER_NULL)
+        violated = "" if gets_default else self.constraints.required
+        missing = Option(Shape.ABSENT, "is missing", violates=violated, is_mistake=spec.is_required)
         return [*choices.options, missing]
 
     def _qualified_name(self) -> str:
@@ -314,7 +317,7 @@ def request_value(rules: BindingRules, spec: RequestValueSpec) -> RequestValue:
         return RequestValue(rules, spec)
     if is_converted:
         return RequestValue(rules, dataclasses.replace(spec, made_into=java_type.name))
-    if java_type.name == ARRAY or java_type.simple_name in known.REQUEST_STREAMS:
+    if java_type.name == ARRAY or (java_type.simple_name in known.REQUEST_STREAMS and java_type.arguments):
         if java_type.argument().name == "byte":
             return RequestValue(rules, dataclasses.replace(spec, name=_BASE64_EXAMPLE_NAME))
         return RequestList(rules, spec, java_type.argument())

@@ -75,19 +75,22 @@ class Fixtures:
         if is_service or not self.catalog.is_visible(info.name, self._package):
             return None
         has_plain_constructor = any(each.is_public and not each.parameters for each in info.constructors)
-        return java_type if is_own or has_plain_constructor else None
+        return java_type if is_own or has_plain_constructor or info.name in kotlin.TUPLES else None
 
-    def chained_mock(self, java_type: JavaType) -> ChainedMock | None:
-        """A mock of the type for another mock to return, or None if it cannot be mocked."""
+    def chained_mock(self, java_type: JavaType, role: str = "") -> ChainedMock | None:
+        """A mock of the type for another mock to return, or None if it cannot be mocked.
+
+        One that an object holds is named after its `role` there, since two functions of one class give other results.
+        """
         info = self.catalog.find(java_type.name)
         if info is None or info.modifiers & FINAL or not self.catalog.is_visible(info.name, self._package):
             return None
-        name = decapitalized(java_type.simple_name)
-        is_another_mock = name in self.chained and self.chained[name].name != java_type.name
-        if name in self._taken_names or is_another_mock:
-            name = simple_name(package_of(java_type.name)) + java_type.simple_name
+        name = role or decapitalized(java_type.simple_name)
+        other = self.chained.get(name, java_type)
+        if name in self._taken_names or (other != java_type if role else other.name != java_type.name):
+            name = (role or simple_name(package_of(java_type.name))) + java_type.simple_name
         self.chained[name] = java_type
-        return ChainedMock(JavaType(java_type.name), name)
+        return ChainedMock(java_type if role else JavaType(java_type.name), name)
 
     def instantiated(self, java_type: JavaType) -> Expression:
         """A new instance of a class whose constructors are all hidden."""
@@ -118,7 +121,7 @@ class Fixtures:
         container = self.libraries.containers.get(prop.type.name)
         if prop.type.name == ARRAY or (container and container.holds_many):
             return prop.type.argument().simple_name.endswith("GrantedAuthority")
-        if prop.annotations.has(kotlin.NEVER_NULL) and prop.annotations.has(kotlin.REQUIRED, kotlin.DEFAULT):
+        if kotlin.must_be_given(prop.annotations):
             is_set_later = prop.setter and prop not in self.properties_of(owner).arguments
             return not (is_set_later and self._leads_to(prop.type, owner.name, set()))
         held = prop.type.argument() if container else prop.type
@@ -152,6 +155,11 @@ class Fixtures:
             if not is_anonymous and (concrete := self.concrete(JavaType(name))):
                 return concrete
         return None
+
+    def holds_its_own_kind(self, subclass: JavaType, parent: str) -> bool:
+        """Whether it cannot be made without another `parent`, like a branch of a tree."""
+        needed = [prop.type for prop in self.properties_of(subclass).arguments if self.is_filled(subclass, prop)]
+        return any(each.name == parent for each in needed)
 
     def _leads_to(self, java_type: JavaType, target: str, seen: set[str]) -> bool:
         """Whether an object of the type would hold one of the target class, however deep inside."""

@@ -87,11 +87,19 @@ class MockValue:
 
     @property
     def is_made_for_endpoint(self) -> bool:
-        """Whether it holds a date or a hash that this endpoint checks, for which the shared factory's will not do."""
+        """Whether it holds a mock, or a date or a hash that this endpoint checks. The shared factory's will not do."""
         hints = self.factory.hints
+        if self.holds_mock:
+            return True
         if not self.spec.is_read or not (hints.dates.compares_with_now or hints.password_hasher):
             return False
         return any(child.is_made_for_endpoint for child in self.children(Case()))
+
+    @functools.cached_property
+    def holds_mock(self) -> bool:
+        """Whether it has a `MockHeld` inside it."""
+        is_needed = kotlin.must_be_given(self.spec.annotations)
+        return is_needed and any(child.holds_mock for child in self.children(Case()))
 
     def needs_edit(self, case: Case) -> bool:
         """Whether it differs in this case from what the shared factory makes."""
@@ -131,6 +139,12 @@ class MockValue:
             return []
         null = state(Shape.NULL, "null", is_realistic=False)
         return [replace(null, is_declared=self.spec.annotations.has(kotlin.NULLABLE))]
+
+
+class MockHeld(MockValue):
+    """A mock in place of a function or an interface that an object must hold. A test stubs it, so it must make it."""
+
+    holds_mock = True
 
 
 class MockNull(MockValue):

@@ -15,7 +15,7 @@ from autotest.search.inputs.options import ENTRY_NAMES
 from autotest.search.inputs.scalars import scalar_kind
 from autotest.search.mocks.fixtures import Fixtures
 from autotest.search.mocks.mock_collections import MockList, MockMap, MockWrapper
-from autotest.search.mocks.mock_node import MockNull, MockValue, MockValueSpec
+from autotest.search.mocks.mock_node import MockHeld, MockNull, MockValue, MockValueSpec
 from autotest.search.mocks.mock_objects import MockObject
 from autotest.search.mocks.mock_projections import MockProjection, projected_getters
 from autotest.search.mocks.mock_scalars import MockAuthority, MockScalar
@@ -53,7 +53,8 @@ class MockValueFactory:
         if java_type.simple_name in ("GrantedAuthority", "SimpleGrantedAuthority"):
             return MockAuthority(self, spec)
         is_list_entry = len(spec.path) > 2 and last_name(spec.path) in ENTRY_NAMES
-        if java_type.simple_name in ("Object", "Serializable") and (spec.is_answer or is_list_entry):
+        is_needed = kotlin.must_be_given(spec.annotations)
+        if java_type.simple_name in ("Object", "Serializable") and (spec.is_answer or is_list_entry or is_needed):
             return MockScalar(self, dataclasses.replace(spec, type=STRING), ValueKind.TEXT)
         if of_kotlin := self._object_or_variants(spec):
             return of_kotlin
@@ -63,6 +64,8 @@ class MockValueFactory:
             return MockProjection(self, spec, getters)
         if spec.is_answer and (mock := fixtures.chained_mock(java_type)):
             return MockValue(self, spec, mock)
+        if is_needed and (mock := fixtures.chained_mock(java_type, role=spec.name)):
+            return MockHeld(self, spec, mock)
         return MockNull(self, spec)
 
     def _object_or_variants(self, spec: MockValueSpec) -> MockValue | None:
@@ -73,6 +76,7 @@ class MockValueFactory:
         if info is None or not info.annotations.has(kotlin.SEALED):
             return None
         subclasses = [JavaType(name) for name in catalog.subtypes(info.name) if self.fixtures.concrete(JavaType(name))]
+        subclasses.sort(key=lambda each: self.fixtures.holds_its_own_kind(each, info.name))  # the usual one must end
         return MockVariants(self, spec, subclasses) if subclasses else None
 
     def _collection(self, spec: MockValueSpec) -> MockValue | None:

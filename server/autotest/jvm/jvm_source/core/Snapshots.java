@@ -70,6 +70,7 @@ final class Snapshots {
         boolean isSimple = value instanceof CharSequence || value instanceof Number || value instanceof Boolean
                 || value instanceof Character || value instanceof TemporalAccessor || value instanceof UUID || value instanceof Pattern
                 || value != null && value.getClass().getSimpleName().equals("SimpleGrantedAuthority")
+                || value != null && value.getClass().getName().equals("kotlin.text.Regex")
                 || value != null && value.getClass().getName().equals("org.springframework.data.domain.Sort");
         return isSimple ? value.toString() : null;
     }

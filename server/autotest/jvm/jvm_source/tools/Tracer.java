@@ -34,12 +34,14 @@ final class Tracer implements Opcodes {
 
     private final String owner;
     private final InsnList code;
+    private final int firstFreeVariable;
     private int line;
     private int sites;
 
     private Tracer(ClassNode type, MethodNode method) {
         this.owner = type.name.replace('/', '.');
         this.code = method.instructions;
+        this.firstFreeVariable = method.maxLocals;
     }
 
     static void instrument(ClassNode type, boolean keepsAllProbes) {
@@ -169,16 +171,24 @@ final class Tracer implements Opcodes {
         Type[] parameters = Type.getArgumentTypes(call.desc);
         // Kotlin's == is a call of areEqual.
         String name = call.owner.equals("kotlin/jvm/internal/Intrinsics") && call.name.equals("areEqual") ? "equals" : call.name;
-        if (!COMPARING.matcher(name).matches() || parameters.length != (call.getOpcode() == INVOKESTATIC ? 2 : 1)) {
+        int compared = call.getOpcode() == INVOKESTATIC ? 2 : 1;
+        // Kotlin's functions on texts take further arguments, such as ignoreCase.
+        boolean takesOptions = call.owner.equals("kotlin/text/StringsKt") && parameters.length > compared;
+        name = takesOptions ? name.replace("$default", "") : name;
+        if (!COMPARING.matcher(name).matches() || (parameters.length != compared && !takesOptions)) {
             return;
         }
-        for (Type parameter : parameters) {
-            if (parameter.getSort() < Type.ARRAY) {
+        for (int i = 0; i < compared; i++) {
+            if (parameters[i].getSort() < Type.ARRAY) {
                 return;
             }
         }
-        code.insertBefore(call, list(new InsnNode(DUP2), site(), new LdcInsnNode(name),
-                hook("objects", OBJECT + OBJECT + STRING + STRING, "V")));
+        InsnList report = list(new InsnNode(DUP2), site(), new LdcInsnNode(name), hook("objects", OBJECT + OBJECT + STRING + STRING, "V"));
+        for (int i = compared; i < parameters.length; i++) { // these wait in variables meanwhile
+            report.insert(new VarInsnNode(parameters[i].getOpcode(ISTORE), firstFreeVariable + 2 * i));
+            report.add(new VarInsnNode(parameters[i].getOpcode(ILOAD), firstFreeVariable + 2 * i));
+        }
+        code.insertBefore(call, report);
     }
 
     private void replaceSleep(MethodInsnNode call) {
