@@ -35,7 +35,7 @@ class Audit:
         return {
             test.name: _with_its_members(test.name, text)
             for file, text in self.files.items()
-            if file.endswith("GeneratedTest.java")
+            if file.endswith(("GeneratedTest.java", "GeneratedTest.kt"))
             for test in merging.test_methods(text)
             if (test.display_name or "").startswith(f"{label} ")
         }
