@@ -8,7 +8,7 @@ from autotest.kotlin.statements import hidden_branches, running_spans
 from autotest.lsp.branches import missing_kotlin_outcome
 from autotest.report.coverage import Line
 from benchmarks.lsp_client import Editor
-from tests.lsp.shop import act, actions_at, lenses_at, marks, shown
+from tests.lsp.shop import act, actions_at, failing, lenses_at, marks, results, shown
 
 CONTROLLER = "src/main/kotlin/com/example/tickets/ShowController.kt"
 MAPPING = '@GetMapping("/{id}")'
@@ -47,10 +47,12 @@ def test_tests_are_generated_from_the_unsaved_text_and_mark_the_gutter(copy_proj
         editor.open(model)
         editor.replace(model, '"standing"', '"on foot"')
         assert act(editor, controller, MAPPING, "Generate tests for GET")["tests"]
-        [written] = [text for path, text in editor.buffers.items() if path.name.endswith("GeneratedTest.java")]
+        [written] = [text for path, text in editor.buffers.items() if path.name.endswith("GeneratedTest.kt")]
         assert '"on foot"' in written
         handler = "fun get(@PathVariable id: Long) = boxOffice.show(id).toView()"
         editor.until(lambda: marks(editor, controller).get(handler) == "covered")
+        editor.until(lambda: results(editor))
+        assert not failing(editor)
 
 
 @pytest.mark.parametrize("expected", GAPS)
