@@ -42,6 +42,7 @@ SOURCES = {
     "inputs": Source("tests/fixtures/inputs"),
     "bugs": Source("tests/fixtures/bugs"),
     "rentals": Source("samples/rentals"),
+    "lockers": Source("tests/fixtures/lockers"),
 }
 
 

@@ -62,7 +62,7 @@ def _with_its_members(name, text):
 def audit(project, *flags, env=None):
     done = autotest("audit", project, "--json", *flags, env=env)
     assert done.returncode in (0, 1, 3), done.stderr
-    paths = project.glob("**/src/test/java/**/*.java")
+    paths = [*project.glob("**/src/test/java/**/*.java"), *project.glob("**/src/test/kotlin/**/*.kt")]
     files = {path.relative_to(project).as_posix(): path.read_bytes().decode() for path in paths}
     return Audit(project, json.loads(done.stdout), files)
 

@@ -56,6 +56,7 @@ PROJECTS = {
     "boot4-webflux": GoldenProject("tests/fixtures/boot4-webflux", (ONE_ROUND,), _name_the_listener),
     "bugs": GoldenProject("tests/fixtures/bugs", (ONE_ROUND,)),
     "inputs": GoldenProject("tests/fixtures/inputs", (ONE_ROUND,), _name_the_listener_and_the_folder),
+    "lockers": GoldenProject("tests/fixtures/lockers", (ONE_ROUND,)),
     "contexts": GoldenProject("tests/fixtures/contexts", (ONE_ROUND,)),
 }
 
@@ -64,7 +65,7 @@ PROJECTS = {
 class GoldenAudit:
     audit: Audit
     surroundings: Surroundings
-    output: dict[str, bytes]  # the generated Java and report.json, by the names of their golden files
+    output: dict[str, bytes]  # the generated sources and report.json, by the names of their golden files
 
 
 def run_golden_audit(golden, project, folder):
@@ -79,7 +80,7 @@ def run_golden_audit(golden, project, folder):
 
 def _short_name(file):
     """Each file says its own package, so the module is all that its name needs."""
-    module, _, path = file.rpartition("src/test/java/")
+    module, _, path = file.rpartition("src/test/")
     return module + path.rpartition("/")[2]
 
 

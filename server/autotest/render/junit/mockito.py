@@ -108,7 +108,7 @@ def add_assertions(body: MethodBody, value: str, java_type: JavaType, checks: tu
 
 
 def spy_comment(call: MockCall) -> str:
-    return f"// No generated request gets through the real {kotlin.source_name(call.method.name)}."
+    return f"// No generated request gets through the real {call.name}."
 
 
 def _answer(body: MethodBody, call: MockCall, answer: Expression) -> _Answer:

@@ -168,7 +168,9 @@ class KotlinBody(MethodBody):
         members = self.file.members
 
         def member(name: str) -> str:
-            is_implicit = variable == "this" and name not in self._taken_names  # a local variable would hide it
+            is_implicit = (
+                variable == "this" and name not in self._taken_names - self.syntax.keywords
+            )  # a local variable would hide it
             return escaped(name) if is_implicit else f"{variable}.{escaped(name)}"
 
         if edit.way == "reflect":

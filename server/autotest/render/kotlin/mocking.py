@@ -3,7 +3,6 @@
 import abc
 from collections.abc import Mapping, Sequence
 
-from autotest.jvm import kotlin
 from autotest.model.java_types import ARRAY, OBJECT, JavaType, parse_type
 from autotest.render.junit.method_body import MethodBody
 from autotest.render.junit.mockito import Mocking, add_assertions, captor_name, mock_variable, spy_comment
@@ -20,7 +19,7 @@ class KotlinMocking(Mocking, abc.ABC):
 
     def add_stubs(self, body: MethodBody, scenario: Scenario) -> None:
         assert isinstance(body, KotlinBody)
-        for stub in self._stubs_of(scenario):
+        for stub in self._stubs_of(body, scenario):
             statement = self._stub(body, stub)
             body.lines += [spy_comment(stub.call), statement] if stub.call.is_on_spy else [statement]
 
@@ -42,7 +41,7 @@ class KotlinMocking(Mocking, abc.ABC):
     def answering_true(self, body: KotlinBody, spy: str, method: str) -> str:
         """The statement that stubs a spy's method with one parameter."""
 
-    def _stubs_of(self, scenario: Scenario) -> Sequence[Stub]:
+    def _stubs_of(self, body: KotlinBody, scenario: Scenario) -> Sequence[Stub]:
         return scenario.stubs
 
     @abc.abstractmethod
@@ -85,7 +84,7 @@ def member_use(body: KotlinBody, call: MockCall, arguments: Sequence[str]) -> st
         is_result = {name: method.returns.name == name for name in method.variables}
         bounds = (call.returns if is_result[name] else bound.concrete() for name, bound in method.variables.items())
         types = f"<{', '.join(map(body.imports.type, bounds))}>"
-    return written_call(f".{escaped(kotlin.source_name(method.name))}{types}", arguments)
+    return written_call(f".{escaped(call.name)}{types}", arguments)
 
 
 def parameter_place(body: KotlinBody, call: MockCall, index: int, matcher: Matcher) -> Place:

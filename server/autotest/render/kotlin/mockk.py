@@ -43,8 +43,8 @@ class MockK(KotlinMocking):
     def answering_true(self, body: KotlinBody, spy: str, method: str) -> str:
         return block(body.imports.member(MOCKK, "every"), [f"{spy}.{method}(any())"]) + " returns true"
 
-    def _stubs_of(self, scenario: Scenario) -> Sequence[Stub]:
-        return [*(stub for stub in scenario.unstubbed if _is_answered_otherwise(stub.call)), *scenario.stubs]
+    def _stubs_of(self, body: KotlinBody, scenario: Scenario) -> Sequence[Stub]:
+        return [*(stub for stub in scenario.unstubbed if _is_answered_otherwise(body, stub.call)), *scenario.stubs]
 
     def _stub(self, body: KotlinBody, stub: Stub) -> str:
         call = stub.call
@@ -69,29 +69,37 @@ class MockK(KotlinMocking):
         return f"{captor}.captured" if times == 1 else f"{captor}.last()"
 
 
-def _is_answered_otherwise(call: MockCall) -> bool:
+def _is_answered_otherwise(body: KotlinBody, call: MockCall) -> bool:
     """Whether MockK's own answer to an unstubbed call could change the test. Its static mocks run the real method."""
     if call.is_static or call.is_on_spy:
         return call.is_static
-    is_plain = call.is_void or call.returns.name in (*BOXES, *PRIMITIVES)
-    return not is_plain and (call.returns.name in _EMPTY or not call.method.annotations.has(kotlin.NEVER_NULL))
+    if call.is_void or call.returns.name in (*BOXES, *PRIMITIVES):
+        return False
+    # A library may forbid null for a whole package, and then a stub cannot give it.
+    marks = result_place(body, call).marks
+    is_own_java = body.file.members.catalog.owns(call.method.owner) and not marks.has(kotlin.NEVER_NULL)
+    return is_own_java or marks.has(kotlin.NULLABLE, "Nullable") or _default(call) is not None
 
 
 def _answer(body: KotlinBody, call: MockCall, answer: Expression) -> tuple[str, str]:
     place = result_place(body, call)
+    answer = _default(call) if answer == tree.Unstubbed() else answer
     if isinstance(answer, tree.Throw):
         return "throws", body.expression(answer.exception)
     if any(isinstance(node, tree.Argument) for node in walk(answer)):
         return "answers", body.value(answer, Place(is_typed=not call.is_void))
     if call.is_void:
         return "returns", "Unit"
-    return "returns", body.value(_default(call) if answer == tree.Unstubbed() else answer, place)
+    return "returns", body.value(answer, place)
 
 
 def _default(call: MockCall) -> Expression:
     primitive = PRIMITIVES.get(call.returns.name, call.returns.name)
     if primitive in BOXES:
         return tree.Literal(primitive, {"boolean": "false", "char": "\0"}.get(primitive, "0"))
+    declared = [parameter.type for parameter in call.method.parameters]
+    if call.method.returns.is_variable and call.method.returns in declared:
+        return tree.Argument(declared.index(call.method.returns))  # a relaxed mock's answer would have the wrong class
     return _EMPTY.get(call.returns.name)
 
 

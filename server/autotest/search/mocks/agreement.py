@@ -42,13 +42,13 @@ def denied_rows(answers: Sequence[Answer], case: Case, observation: Observation)
 
 
 def _says_it_exists(check: Answer, look_up: Answer, case: Case) -> bool:
-    is_same_query = check.call.method.name == "existsBy" + look_up.call.method.name.partition("By")[2]
+    is_same_query = check.call.name == "existsBy" + look_up.call.name.partition("By")[2]
     return is_same_query and check.call.mock == look_up.call.mock and case.value_of(check.slot) is True
 
 
 def _holds(rows: Sequence[Snapshot | None], look_up: Answer, ids: set[str]) -> bool:
     """One id names the row itself. Several name a row that joins others, and is seen inside one of those."""
-    criteria = name_guesses.compared_properties(look_up.call.method.name)
+    criteria = name_guesses.compared_properties(look_up.call.name)
     if not look_up.row or not ids or not criteria or not all(map(name_guesses.is_identifier, criteria)):
         return False
     for row in rows:
@@ -59,7 +59,7 @@ def _holds(rows: Sequence[Snapshot | None], look_up: Answer, ids: set[str]) -> b
 
 
 def _lists_what_is_counted(listing: Answer, count: Answer) -> bool:
-    criteria, counted = (each.call.method.name.partition("By")[2] for each in (listing, count))
+    criteria, counted = (each.call.name.partition("By")[2] for each in (listing, count))
     is_list = any(option.value is Shape.TWO for option in listing.slot.options)
     is_same_query = bool(counted) and criteria.startswith(counted) and not criteria[len(counted) :].startswith("And")
     return is_list and listing.call.is_look_up and listing.call.mock == count.call.mock and is_same_query

@@ -102,7 +102,7 @@ class Answer:
         return f"{noun} list" if container and container.holds_many else noun
 
     def _label(self) -> str:
-        method = self.call.method.name
+        method = self.call.name
         if self.call.is_void:
             return f"the next {method}" if self._is_later else method
         subject = f"result of {method}" if self._noun is None else self._noun
@@ -110,7 +110,7 @@ class Answer:
 
     def _example_name(self) -> str:
         call = self.call
-        name = name_guesses.result_name(call.method.name, call.mock_type.simple_name)
+        name = name_guesses.result_name(call.name, call.mock_type.simple_name)
         if name == "Name" and self._fixtures.catalog.is_a(call.mock_type.name, "Principal"):
             return "username"
         is_integer = scalar_kind(self._fixtures.catalog, call.returns) is ValueKind.INTEGER
@@ -134,15 +134,15 @@ class Answer:
             self._value.slot,
             default=default,
             options=tuple(options),
-            call=call.method.name,
+            call=call.name,
             # The second covers `list()`, whose noun is "order list".
-            is_named_after_call=self._noun is None or self._noun.endswith(call.method.name),
+            is_named_after_call=self._noun is None or self._noun.endswith(call.name),
             meaning=self._meaning,
         )
 
     def _meaning(self, value: Value) -> str:
         """What the answer says in the domain's words, where the method's name tells."""
-        store, method = self.call.mock_type.simple_name, self.call.method.name
+        store, method = self.call.mock_type.simple_name, self.call.name
         if self._is_later:
             return ""
         if self._checks_password and isinstance(value, bool):
@@ -169,11 +169,11 @@ class Answer:
 
     @property
     def _authenticates(self) -> bool:
-        return BAD_CREDENTIALS in self._exceptions and self.call.method.name == "authenticate"
+        return BAD_CREDENTIALS in self._exceptions and self.call.name == "authenticate"
 
     @property
     def _checks_password(self) -> bool:
-        return self.call.mock_type.simple_name.endswith("PasswordEncoder") and self.call.method.name == "matches"
+        return self.call.mock_type.simple_name.endswith("PasswordEncoder") and self.call.name == "matches"
 
     def _returning_options(self) -> list[Option]:
         if runs_callback(self._fixed):
@@ -184,10 +184,10 @@ class Answer:
         if self.call.is_count and self._value.slot.default == 1:
             options.insert(0, Option(2))  # where one is refused, several are likelier than none
         # Neither need lead to a branch that would ask for a test, as in `Optional.filter`.
-        if self._checks_password or (self.call.method.name.startswith("exists") and self.call.returns.is_primitive):
+        if self._checks_password or (self.call.name.startswith("exists") and self.call.returns.is_primitive):
             return [dataclasses.replace(option, is_notable=True) for option in options]
         is_repository = self._fixtures.catalog.is_a(self.call.mock_type.name, "Repository")
-        if is_repository and self.call.method.name.startswith("save"):
+        if is_repository and self.call.name.startswith("save"):
             return [option for option in options if option.value is not Shape.NULL]
         if not self._null_means_not_found():
             return options

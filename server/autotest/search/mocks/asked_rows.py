@@ -45,7 +45,7 @@ def asked_values(
     row = answer.row
     if row is None or not answer.call.is_look_up or answer.call.is_on_spy:
         return
-    names = name_guesses.compared_properties(answer.call.method.name)
+    names = name_guesses.compared_properties(answer.call.name)
     if len(names) > len(arguments):
         return  # a criterion such as `ActiveTrue` takes no argument
     for name, argument in zip(names, arguments, strict=False):

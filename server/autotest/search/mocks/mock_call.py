@@ -33,23 +33,28 @@ class MockCall:
     is_on_spy: bool  # the real method runs, unless the case stubs it
 
     @property
+    def name(self) -> str:
+        """The method's name in the source."""
+        return kotlin.source_name(self.method.name)
+
+    @property
     def is_void(self) -> bool:
         return self.method.returns.name == "void"
 
     @property
     def is_write(self) -> bool:
         """Whether it is called for its effect, so that a test should verify it."""
-        is_factory = self.method.name.startswith("create") and not self.method.parameters
-        return self.is_void or (name_guesses.is_write(self.method.name) and not is_factory)
+        is_factory = self.name.startswith("create") and not self.method.parameters
+        return self.is_void or (name_guesses.is_write(self.name) and not is_factory)
 
     @property
     def is_look_up(self) -> bool:
         """Whether it fetches something that is stored."""
-        return name_guesses.is_look_up(self.method.name)
+        return name_guesses.is_look_up(self.name)
 
     @property
     def is_count(self) -> bool:
-        return name_guesses.counts_rows(self.method.name)
+        return name_guesses.counts_rows(self.name)
 
     @property
     def is_declared_nullable(self) -> bool:
@@ -60,7 +65,7 @@ class MockCall:
         """Whether the real method may return null. One with code of its own may well throw instead."""
         if self.method.annotations.has(kotlin.NULLABLE, kotlin.NEVER_NULL):
             return self.is_declared_nullable
-        return self.is_look_up and not self.has_own_code and not name_guesses.never_returns_null(self.method.name)
+        return self.is_look_up and not self.has_own_code and not name_guesses.never_returns_null(self.name)
 
 
 def read_mock_call(context: SearchContext, question: MockQuestion) -> MockCall:
