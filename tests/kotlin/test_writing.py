@@ -1,4 +1,4 @@
-"""The Kotlin that trees, stubs and verifications become. The golden files of `lockers` hold whole classes that have run."""
+"""The Kotlin that trees, stubs and verifications become. The golden files of `lockers` hold whole classes."""
 
 import pytest
 
