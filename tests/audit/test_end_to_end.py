@@ -59,6 +59,32 @@ def test_a_second_run_changes_no_file_and_starts_no_jvm(audited):
     assert not re.search("Compiling|Searching|Maven", done.stderr)
 
 
+def test_after_a_comment_the_results_move_with_their_lines_and_no_jvm_starts(audited, tmp_path):
+    def lines_in(folder):
+        pricing = etree.parse(folder / "jacoco.xml").find(".//sourcefile[@name='Pricing.java']")
+        report = read_report(folder)
+        in_jacoco = [int(line.get("nr")) for line in pricing.findall("line")]
+        return [report.findings[0].line, *report.coverage.lines[PRICING], *in_jacoco]
+
+    source = audited.root / PRICING
+    original = source.read_bytes()
+    source.write_bytes(b"// Two more\n// lines.\n" + original)
+    try:
+        done = autotest(audited.root, "--report-dir", tmp_path / "commented")
+        edit(source, "unitPrice\n                .multiply", "unitPrice.multiply")
+        joined = autotest(audited.root, "--report-dir", tmp_path / "joined")
+    finally:
+        source.write_bytes(original)
+
+    assert (done.returncode, joined.returncode) == (0, 0)
+    assert not re.search("Compiling|Searching|Maven", done.stderr + joined.stderr)
+    assert lines_in(tmp_path / "commented") == [line + 2 for line in lines_in(audited.root / REPORT)]
+    assert report_of(tmp_path / "commented")["coverage"] == audited.report["coverage"]
+    assert "// Two more" in (tmp_path / "commented/report.html").read_text("utf-8")
+    assert report_of(tmp_path / "joined")["findings"][0]["line"] == audited.report["findings"][0]["line"] + 1
+    assert ["Lines are counted" in each.stderr for each in (done, joined)] == [False, True]
+
+
 def test_a_finding_fails_the_audit_until_it_is_accepted(audited, tmp_path):
     words = (audited.root, "--fail-on-findings", "--report-dir", tmp_path)
     assert autotest(*words).returncode == 1

@@ -2,7 +2,7 @@
 
 import contextlib
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
@@ -10,6 +10,7 @@ from pathlib import Path
 from autotest.audit import preflight
 from autotest.audit.cache.fingerprints import Fingerprints
 from autotest.audit.cache.result_cache import AuditEntry, ResultCache
+from autotest.audit.cache.same_code import CodeMemory, SameCode
 from autotest.audit.compiling import compile_planned, unfetchable_servers
 from autotest.audit.delivery import HELD_FOLDER, Delivery, deliver, writing_lock
 from autotest.audit.delivery_gate import MISSING_DEPENDENCIES, deliver_if_safe
@@ -32,6 +33,7 @@ from autotest.model.depths import APPLICATION
 from autotest.model.endpoint import Endpoint
 from autotest.model.errors import AutotestError
 from autotest.model.events import Event, Listener, Noted, Progressed, ignore
+from autotest.model.module_build import ModuleBuild
 from autotest.model.results import Generation
 from autotest.render.templates_only import write_templates
 from autotest.report.accepted import read_accepted
@@ -167,14 +169,16 @@ class _Audit:
 
     def _run_with_build(self, build: Build, plan: AuditPlan) -> AuditResult:
         options = self._options
-        no_servers = unfetchable_servers(build, plan) if options.depth == APPLICATION else None
-        plan, modules = compile_planned(build, plan)
-        if self._has_default_depth:
-            self._hint = flow_hint(plan.graph, modules.values())
         cache = ResultCache(self._root, options.use_cache)
-        before = Fingerprints(plan, options, modules, build.digests)
         entry_name = f"audit {plan.shard} {options.modules}"
         active_model = self._model_settings if self._model_settings.is_active else None
+        memory = CodeMemory(cache, entry_name, options, active_model)
+        if same := memory.recall(build, plan):
+            return self._publish_for_same_code(same, plan)
+        no_servers = unfetchable_servers(build, plan) if options.depth == APPLICATION else None
+        plan, modules = compile_planned(build, plan)
+        self._choose_hint(plan, modules)
+        before = Fingerprints(plan, options, modules, build.digests)
         will_edit_build_files = options.add_test_dependencies and build.missing_dependencies
         is_cache_usable = not will_edit_build_files and not plan.unbuilt and not no_servers
         cached = cache.load(AuditEntry, entry_name, before.of_audit(active_model)) if is_cache_usable else None
@@ -219,7 +223,18 @@ class _Audit:
             rounds.flows.settle(after)
             if not generator.has_failed and not rounds.flows.refusals and not plan.unbuilt:
                 cache.store(entry_name, after.of_audit(active_model), entry)
+                memory.remember(build, plan, generator.modules)
         return published
+
+    def _publish_for_same_code(self, same: SameCode, plan: AuditPlan) -> AuditResult:
+        self._choose_hint(plan, same.modules)
+        note = "Only comments and layout have changed, so the last results stand (--no-cache audits anew)."
+        self._notify(Noted(note if same.is_exact else f"{note} Lines are counted as they were broken then."))
+        return self._publish(self._redacted_entry(same.entry.report, same.entry.attachments.items()), [])
+
+    def _choose_hint(self, plan: AuditPlan, modules: Mapping[str, ModuleBuild]) -> None:
+        if self._has_default_depth:
+            self._hint = flow_hint(plan.graph, modules.values())
 
     def _notices_about_old_tests(self, drafts: Drafts, results: Generation) -> list[Notice]:
         """Looks at the files that the user already had, as the audit leaves them."""

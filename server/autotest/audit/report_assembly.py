@@ -66,7 +66,7 @@ def base_report(
         wants_verdict=options.run_maven and bool(plan.endpoints),
         test_files=dict(sorted(test_files.items())),
         sources=_sources(graph, {*plan.reachable, *(finding.file for finding in findings)}),
-        source_digests={name: file.summary.digest for name, file in sorted(graph.index.files.items())},
+        source_digests=graph.source_digests(),
     )
 
 

@@ -106,6 +106,10 @@ class ProjectGraph:
         known = self.index.files.get(file)
         return known.source.decode("utf-8", "replace") if known else None
 
+    def source_digests(self) -> dict[str, str]:
+        """By file. They tell an editor which version was measured."""
+        return {name: file.summary.digest for name, file in sorted(self.index.files.items())}
+
     def endpoints_in(self, file: str) -> tuple[Endpoint, ...]:
         """The endpoints whose handler or route is written in the file."""
         return tuple(endpoint for endpoint in self.endpoints if endpoint.file == file)

@@ -1,6 +1,6 @@
 """Java as a `SourceLanguage`."""
 
-from autotest.java import code, declarations, recovery, statements
+from autotest.java import code, declarations, recovery, statements, tokens
 
 
 class JavaLanguage:
@@ -15,5 +15,6 @@ class JavaLanguage:
     read_body = staticmethod(code.read_body)
     read_expression = staticmethod(code.read_expression)
     read_attributes = staticmethod(code.read_attributes)
+    read_tokens = staticmethod(tokens.read_tokens)
     running_spans = staticmethod(statements.running_spans)
     hidden_branches = staticmethod(statements.hidden_branches)

@@ -1,7 +1,7 @@
 """Kotlin as a `SourceLanguage`."""
 
 from autotest.java import recovery
-from autotest.kotlin import code, declarations, statements
+from autotest.kotlin import code, declarations, statements, tokens
 
 
 class KotlinLanguage:
@@ -16,5 +16,6 @@ class KotlinLanguage:
     read_body = staticmethod(code.read_body)
     read_expression = staticmethod(code.read_expression)
     read_attributes = staticmethod(code.read_attributes)
+    read_tokens = staticmethod(tokens.read_tokens)
     running_spans = staticmethod(statements.running_spans)
     hidden_branches = staticmethod(statements.hidden_branches)

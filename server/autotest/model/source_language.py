@@ -39,6 +39,9 @@ class SourceLanguage(Protocol):
     def read_attributes(self, arguments: bytes) -> Mapping[str, Code]:
         """Reads an `Annotation.arguments` into the annotation's attributes, by name."""
 
+    def read_tokens(self, source: bytes) -> list[tuple[int, bytes]] | None:
+        """Lists what the compiler reads, each piece with its line. None where that is not certain."""
+
     def running_spans(self, source: bytes) -> list[Span]:
         """Lists the pieces of code of which each has run if one of its lines has."""
 

@@ -16,6 +16,11 @@ class Line(NamedTuple):
     covered_branches: int = 0
     branches: int = 0
 
+    def joined(self, other: "Line") -> "Line":
+        """Of a line that holds the code of both."""
+        covered_branches = self.covered_branches + other.covered_branches
+        return Line(self.is_covered or other.is_covered, covered_branches, self.branches + other.branches)
+
     @property
     def state(self) -> Literal["covered", "partly", "missed"]:
         if not self.is_covered:

@@ -1,4 +1,8 @@
 """Remembers results between audits: `fingerprints` makes the keys, and `result_cache` stores the entries.
 
-An audit must give the same result with and without the cache.
+`same_code` finds an audit again after an edit of comments or layout: `code_layout` tells that the code is the same, and
+`moved_lines` carries the results over.
+
+An audit must give the same result with and without the cache, except that lines which were joined or split since
+are counted as they were measured.
 """

@@ -46,7 +46,8 @@ class Fingerprints:
             use_cache=True,
             repair=False,
         )
-        return digest(options, model, self.inputs, self._toolchains, self._plan.endpoints, self._plan.diff_lines)
+        endpoints = [replace(each, line=0) for each in self._plan.endpoints]  # the inputs decide the lines
+        return digest(options, model, self.inputs, self._toolchains, endpoints, self._plan.diff_lines)
 
     def of_controller(self, controller: PlannedController) -> str:
         """Returns the key of one controller's search, which depends only on the sources behind it."""

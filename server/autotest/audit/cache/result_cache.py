@@ -15,8 +15,10 @@ from typing import Any, TypeVar
 from pydantic import ConfigDict, TypeAdapter, with_config
 
 import autotest
+from autotest.audit.cache.code_layout import CodeLayout
 from autotest.model.errors import AutotestError
-from autotest.model.results import Generation, MachineFault, Reason
+from autotest.model.module_build import ModuleBuild
+from autotest.model.results import EndpointResult, Generation, MachineFault, Reason
 from autotest.report.model import Report
 from autotest.system.cache_folder import RESULTS, cache_folder
 from autotest.system.safe_files import SAYS_DISK_FULL, check_disk_space, write_file
@@ -50,8 +52,18 @@ class AuditEntry:
     attachments: dict[str, bytes]
 
 
-Entry = TypeVar("Entry", ControllerEntry, AuditEntry)
-_ADAPTERS: dict[type, TypeAdapter[Any]] = {kind: TypeAdapter(kind) for kind in (ControllerEntry, AuditEntry)}
+@dataclass(frozen=True, slots=True)
+class CodeEntry:
+    """The project as an audit left it."""
+
+    inputs: dict[str, str]  # the digest of each file that a test can notice
+    layouts: dict[str, CodeLayout]  # of the main sources among them
+    modules: dict[str, ModuleBuild]
+    added_dependencies: bool  # so the build files lack none
+
+
+Entry = TypeVar("Entry", ControllerEntry, AuditEntry, CodeEntry)
+_ADAPTERS: dict[type, TypeAdapter[Any]] = {kind: TypeAdapter(kind) for kind in Entry.__constraints__}
 
 
 def digest(*parts: object) -> str:
@@ -79,10 +91,9 @@ class ResultCache:
                 return entry
         return None
 
-    def store(self, name: str, key: str, entry: ControllerEntry | AuditEntry) -> None:
+    def store(self, name: str, key: str, entry: ControllerEntry | AuditEntry | CodeEntry) -> None:
         """Stores the entry, unless a fault of the machine may have spoilt it. A failure to store is ignored."""
-        endpoints = entry.report.endpoints if isinstance(entry, AuditEntry) else entry.generation.endpoints
-        if any(result.reason and _is_fault_of_the_machine(result.reason) for result in endpoints):
+        if any(result.reason and _is_fault_of_the_machine(result.reason) for result in _endpoints_in(entry)):
             return
         with contextlib.suppress(AutotestError, ValueError):
             check_disk_space(self._folder)
@@ -90,6 +101,12 @@ class ResultCache:
 
     def _file_name(self, name: str) -> str:
         return f"{digest(str(self._root), name)}.entry"
+
+
+def _endpoints_in(entry: ControllerEntry | AuditEntry | CodeEntry) -> list[EndpointResult]:
+    if isinstance(entry, CodeEntry):
+        return []
+    return entry.report.endpoints if isinstance(entry, AuditEntry) else entry.generation.endpoints
 
 
 def _is_fault_of_the_machine(reason: Reason) -> bool:

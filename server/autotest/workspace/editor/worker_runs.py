@@ -275,10 +275,7 @@ class WorkerRuns:
                 of_file = lines.setdefault(file, {})
                 for number, instructions, covered_branches, branches in counts:
                     other = of_file.get(number, Line(False))  # classes may share a line
-                    is_covered = other.is_covered or instructions > 0
-                    of_file[number] = Line(
-                        is_covered, other.covered_branches + covered_branches, other.branches + branches
-                    )
+                    of_file[number] = other.joined(Line(instructions > 0, covered_branches, branches))
         request.watcher.record(worker_coverage_change(snapshot, module, lines, request.keeps_own_coverage))
 
     def _retry_findings(

@@ -1,0 +1,78 @@
+"""Finds the last audit's results again after an edit of comments or layout, before anything is compiled."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from autotest.audit.cache.code_layout import read_layout
+from autotest.audit.cache.fingerprints import Fingerprints, is_input
+from autotest.audit.cache.moved_lines import MovedLines
+from autotest.audit.cache.result_cache import AuditEntry, CodeEntry, ResultCache, digest
+from autotest.audit.options import AuditOptions
+from autotest.audit.plan import AuditPlan
+from autotest.build.interface import Build
+from autotest.build.jdks import installed_jdks
+from autotest.graph.languages import is_source_file
+from autotest.llm.settings import ModelSettings
+from autotest.model.module_build import ModuleBuild
+
+
+@dataclass(frozen=True, slots=True)
+class SameCode:
+    """What the last audit found, on today's lines."""
+
+    entry: AuditEntry
+    modules: Mapping[str, ModuleBuild]
+    is_exact: bool
+
+
+@dataclass(frozen=True, slots=True)
+class CodeMemory:
+    """Keeps, beside the audit's entry of this `name`, how the code was laid out when that was measured."""
+
+    cache: ResultCache
+    name: str
+    options: AuditOptions
+    model: ModelSettings | None
+
+    def remember(self, build: Build, plan: AuditPlan, modules: Mapping[str, ModuleBuild]) -> None:
+        inputs = _inputs(build, plan)
+        sources = filter(is_source_file, plan.graph.index.files.keys() & inputs.keys())
+        layouts = {file: read_layout(build.root / file) for file in sources}
+        if not build.edited_since_sync():
+            known = {file: layout for file, layout in layouts.items() if layout}
+            entry = CodeEntry(inputs, known, dict(modules), self.options.add_test_dependencies)
+            self.cache.store(self._own_name, _users_jdk(), entry)
+
+    def recall(self, build: Build, plan: AuditPlan) -> SameCode | None:
+        """None unless some files have changed, and the compiler would read each of them as before."""
+        last = self.cache.load(CodeEntry, self._own_name, _users_jdk())
+        # Shards are joined by their probes and classes, which must be of one version.
+        if last is None or plan.shard or (self.options.add_test_dependencies and not last.added_dependencies):
+            return None
+        inputs = _inputs(build, plan)
+        changed = {file for file, _ in inputs.items() ^ last.inputs.items()}
+        if not changed or not changed <= inputs.keys() & last.layouts.keys():
+            return None
+        layouts = {}
+        for file in changed:
+            layout = read_layout(build.root / file)
+            if layout is None or layout.digest != last.layouts[file].digest:
+                return None
+            layouts[file] = (last.layouts[file], layout)
+        key = Fingerprints(plan, self.options, last.modules, last.inputs).of_audit(self.model)
+        entry = self.cache.load(AuditEntry, self.name, key)
+        moved = MovedLines(layouts)
+        return SameCode(moved.applied_to(entry, plan), last.modules, moved.is_exact) if entry else None
+
+    @property
+    def _own_name(self) -> str:
+        return f"code of {self.name}"
+
+
+def _inputs(build: Build, plan: AuditPlan) -> dict[str, str]:
+    return {file: value for file, value in build.digests.items() if is_input(plan.graph.layout, file)}
+
+
+def _users_jdk() -> str:
+    """With the same first choice and the same build files, the build would take the JDK that it took then."""
+    return digest(installed_jdks()[:1])
