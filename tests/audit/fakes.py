@@ -31,6 +31,7 @@ class Script:
     failing: set = field(default_factory=set)  # the methods that fail in the build
     libraries: tuple = ()
     lacks_server: bool = False  # the pom does
+    lacks_for_tests: bool = False  # the build finds that out only when it compiles them
     is_offline: bool = False
 
     calls: list = field(default_factory=list)
@@ -122,14 +123,21 @@ class _Build:
         pass
 
     def sync(self):
+        self._has_compiled_tests = False
         files = {path.relative_to(self.root).as_posix(): path for path in self.root.rglob("*") if path.is_file()}
         kept = [name for name in files if not name.startswith((".", "src/test/report/"))]
         self.digests = {name: hashlib.sha256(files[name].read_bytes()).hexdigest() for name in kept}
 
     @property
     def missing_dependencies(self):
+        if self._has_compiled_tests and self._script.lacks_for_tests:
+            return [BuildFileChange(".", "build.gradle", "dependencies", ("a library",), "tests name it", True)]
         is_missing = self._with_database and self._script.lacks_server
         return [BuildFileChange(".", "pom.xml", "<dependencies>", ("the server",), "flows")] if is_missing else []
+
+    def add_test_dependencies(self):
+        self._script.lacks_for_tests = False
+        return []
 
     def leave_out_database(self):
         self._with_database = False
@@ -151,6 +159,7 @@ class _Build:
 
     def verify(self, files, *, with_coverage):
         self._script.calls.append("verify")
+        self._has_compiled_tests = True
         cases = [
             Case(".", qualified_name(file, text), method, "failed" if method in self._script.failing else "passed")
             for file, text in files.items()

@@ -213,6 +213,12 @@ def test_flows_are_held_back_until_the_build_has_their_server(shop, script):
     assert (done.report_folder / "tests" / STEPS).is_file()
 
 
+def test_tests_that_were_held_for_a_library_that_they_name_arrive_once_it_may_be_added(shop, script):
+    script.lacks_for_tests = True
+    assert audit(shop).written == []
+    assert STEPS in audit(shop, add_test_dependencies=True).written
+
+
 @pytest.mark.parametrize(
     ("libraries", "depth", "is_hinted"),
     [

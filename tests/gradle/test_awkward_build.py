@@ -121,15 +121,25 @@ def test_checks_judge_our_files_and_a_green_run_without_tests_is_no_pass(build):
     assert not result.passed
 
 
-def test_only_adding_dependencies_changes_the_project(build, awkward):
+def test_what_the_tests_of_one_run_needed_is_not_asked_of_the_next(build):
     build.compile([WEB])
+
+    assert (build.gradle.starts, [change for change in build.missing_dependencies if change.is_for_given_tests]) == (
+        0,
+        [],
+    )
+
+
+def test_only_adding_dependencies_changes_the_project(build, awkward):
+    build.verify({OURS: awkward.test}, with_coverage=False)
+    starts = build.gradle.starts
     assert snapshot(awkward.root) == awkward.before
 
     assert sorted(build.add_test_dependencies()) == [f"{WEB}/build.gradle.kts", "gradle/libs.versions.toml"]
     build.sync()
     build.compile([WEB])
 
-    assert (build.gradle.starts, build.missing_dependencies) == (0, [])
+    assert (build.gradle.starts, build.missing_dependencies) == (starts, [])
     script = (awkward.root / WEB / "build.gradle.kts").read_text()
     assert '\ttestRuntimeOnly(libs.junit.platform.launcher)\n\ttestImplementation(project(":store"))\n}' in script
 

@@ -182,7 +182,9 @@ class _Audit:
         will_edit_build_files = options.add_test_dependencies and build.missing_dependencies
         is_cache_usable = not will_edit_build_files and not plan.unbuilt and not no_servers
         cached = cache.load(AuditEntry, entry_name, before.of_audit(active_model)) if is_cache_usable else None
-        if cached:
+        # What only the tests themselves lack is not known to the build before they are compiled.
+        is_held = cached and any(notice.code == MISSING_DEPENDENCIES for notice in cached.report.notices)
+        if cached and not (is_held and options.add_test_dependencies):
             self._notify(Noted("Nothing has changed, so the last results stand (--no-cache audits anew)."))
             return self._publish(cached, [])
 

@@ -48,6 +48,7 @@ class Compilation:
         requirements = requirements_in_scripts(BuildScripts(copy.root), gradle.command.version)
         self._jdks = JdkChooser(installed_jdks(), requirements, requirement_in_log)
         self._record = self._load_record()
+        self._for_given_tests: list[ScriptChange] = []  # not in the record, since the next run may have other tests
         self.compiled = CompiledModules(copy, self._record)
         if self._record.fingerprint != self._fingerprint():
             self._record.class_paths.clear()
@@ -55,11 +56,12 @@ class Compilation:
     @property
     def changes(self) -> list[ScriptChange]:
         """What the scripts lack. The copy is built as if they had it."""
-        return self._record.changes
+        return [*self._record.changes, *self._for_given_tests]
 
     def run(self, job: Mapping[str, object], files: Mapping[str, bytes | None] | None = None) -> GradleRun:
         """Runs Gradle with `files` in place of the copy's; None hides a file."""
-        with self.copy.replaced({**(files or {}), **ScriptEditor(self.copy.read, self.changes).files}):
+        changes = self._record.changes if job["kind"] == "describe" else self.changes  # a description is recorded
+        with self.copy.replaced({**(files or {}), **ScriptEditor(self.copy.read, changes).files}):
             job = {**job, "writable": str(self._slot)}  # the copy has the folders beside the root too
             run = self._gradle.run(self.copy.root, self._jdk(), job, self._jdks.installed)
             check_disk_space(self._slot)
@@ -76,8 +78,7 @@ class Compilation:
         """Returns whether the errors in the module's tests have shown that its script lacks something."""
         folders = {file: self.compiled.class_folder(owner) for file, owner in self.compiled.owners.items()}
         changes = self._new(module, self._resolved(module).changes_for_errors(errors, folders))
-        self._record.changes += changes
-        self._record.save(self._slot)
+        self._for_given_tests += changes
         return bool(changes)
 
     def accept_changes(self, modules: Collection[str]) -> None:
@@ -85,6 +86,7 @@ class Compilation:
         record = self._record
         record.settings_digest = self._settings_digest()
         record.changes = [change for change in record.changes if change.module not in modules]
+        self._for_given_tests = [change for change in self._for_given_tests if change.module not in modules]
         if not record.changes:
             record.has_optional_changes = record.has_server_changes = False
         record.save(self._slot)
@@ -162,7 +164,7 @@ class Compilation:
         # A library module without Boot takes the version of any other module.
         paths = (self.compiled.class_path(module), *self._record.class_paths.values())
         boot_version = next(filter(None, (path.versions.get("spring-boot") for path in paths)), "")
-        wants_optional = self._wants_optional or any(change.module == module for change in self.changes)
+        wants_optional = self._wants_optional or any(change.module == module for change in self._record.changes)
         changes = self._resolved(module).needed_changes(boot_version, built.class_folders, servers, wants_optional)
         return self._new(module, changes)
 
