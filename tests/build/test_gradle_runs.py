@@ -180,3 +180,13 @@ def test_the_wrapper_runs_unless_it_cannot_get_its_gradle(write_tree, monkeypatc
     events = []
     run = Gradle(find_gradle(root), ["-Pa=b"], 30, listener=events.append).run(root, Jdk(root, 17), {})
     assert (run.log, len(events)) == (log, notes)
+
+
+@pytest.mark.parametrize(
+    ("jdk", "tasks", "is_open"), [(17, ["format"], True), (17, [], False), (11, ["format"], False)]
+)
+def test_javac_is_opened_to_formatters_where_it_is_closed(write_tree, monkeypatch, jdk, tasks, is_open):
+    root = write_tree(wrapper("7.4", "echo $JDK_JAVA_OPTIONS"))
+    monkeypatch.setenv("JDK_JAVA_OPTIONS", "-Dusers=own")
+    log = Gradle(find_gradle(root), [], 30).run(root, Jdk(root, jdk), {"tasks": tasks}).log
+    assert ("javac.parser=ALL-UNNAMED" in log, log.endswith("-Dusers=own\n")) == (is_open, True)

@@ -24,6 +24,7 @@ _FAILURE = re.compile(
     r"^(?:\* Where:\n(.*)\n+)?\* What went wrong:\n((?s:.*?))(?=^\* Try:|^={10}|^BUILD |\Z)", re.MULTILINE
 )
 _OUT_OF_MEMORY = re.compile(r"OutOfMemoryError|Java heap space|Metaspace$|garbage collector is thrashing", re.MULTILINE)
+_NOISE = ("\t", "Picked up ", "NOTE: Picked up ")
 _SIGKILL = 9
 _MAX_LINES_SHOWN = 8
 _MAX_LINE_LENGTH = 600
@@ -95,7 +96,7 @@ def output_of(task: str, log: str) -> str:
 def failure_summary(log: str) -> str:
     """Returns the first of the lines in which Gradle sums up a failure, or else those that are no stack frames."""
     stated = [line for match in _FAILURE.finditer(log) for part in match.groups("") for line in part.splitlines()]
-    others = [line for line in log.splitlines() if line.strip() and not line.startswith(("\t", "Picked up "))]
+    others = [line for line in log.splitlines() if line.strip() and not line.startswith(_NOISE)]
     lines = list(dict.fromkeys(filter(str.strip, stated)))[:_MAX_LINES_SHOWN] or others[-_MAX_LINES_SHOWN:]
     return "\n".join(line.strip()[:_MAX_LINE_LENGTH] for line in lines)
 

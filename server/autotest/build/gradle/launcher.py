@@ -48,6 +48,12 @@ _OPTIONS = (
     "-Pkotlin.compiler.execution.strategy=in-process",
 )
 _WRAPPER_FAILED = re.compile(r"\bat org\.gradle\.wrapper\.(Download|Install)\b")
+# Formatters of Java use the inside of javac, which JDK 16 closed. Older ones do not open it for themselves.
+_FIRST_JDK_WITH_CLOSED_JAVAC = 16
+_OPEN_JAVAC = " ".join(
+    f"--add-exports=jdk.compiler/com.sun.tools.javac.{package}=ALL-UNNAMED"
+    for package in ("api", "code", "comp", "file", "main", "parser", "tree", "util")
+)
 _DAEMON_EXIT_SECONDS = 5
 
 
@@ -116,6 +122,9 @@ class Gradle:
                 "GIT_CEILING_DIRECTORIES": str(folder.parent),  # a home folder under git is not this project's
                 _JOB_VARIABLE: str(scratch / "job.json"),
             }
+            if job.get("tasks") and jdk.version >= _FIRST_JDK_WITH_CLOSED_JAVAC:
+                # A toolchain of JDK 8 does not read this variable, and would refuse the options.
+                environment["JDK_JAVA_OPTIONS"] = f"{_OPEN_JAVAC} {os.environ.get('JDK_JAVA_OPTIONS', '')}".strip()
             command = [*self.command.words, *options, "--init-script", str(INIT_SCRIPT), ":autotest"]
             try:
                 finished = run_process(
