@@ -2,13 +2,15 @@ import pytest
 
 from autotest.jvm.catalog import Catalog
 from autotest.jvm.classes import read_code
-from autotest.model.expressions import Call, Helper, Literal, Static
+from autotest.model.expressions import Call, Helper, Literal, New, Static
 from autotest.model.java_types import JavaType
 from autotest.search.core.case import Case
 from autotest.search.example_ids import OTHER_UUID, UUID, example_uuid
+from autotest.search.inputs import tokens
 from autotest.search.inputs.claim_reads import ClaimReads, TokenKind
 from autotest.search.inputs.claims import Claims
 from autotest.search.inputs.code_hints import CodeHints
+from autotest.search.inputs.own_authentication import OwnAuthentication
 from autotest.search.inputs.roles import Roles, find_roles
 from autotest.search.mocks.mock_node import MockValueSpec
 from autotest.search.mocks.mock_values import MockValueFactory
@@ -121,6 +123,34 @@ def test_an_attribute_asks_for_a_login():
     code = method(text("login"), call("org.springframework.security.oauth2.core.user.OAuth2User", "getAttribute"))
     reads = ClaimReads(recorded("rentals").catalog(), [code])
     assert (reads.token, list(reads.claims)) == (TokenKind.LOGIN, ["login"])
+
+
+GRANTED = "java.util.Collection<?<org.springframework.security.core.GrantedAuthority>>"
+ACCOUNT = "com.example.rentals.account.Account"
+
+
+@pytest.mark.parametrize(
+    ("constructors", "arguments"),
+    [
+        ([[JWT], [JWT, GRANTED]], (tokens.jwt({"sub": "alice"}), tokens.authority_list("ROLE_STAFF"))),
+        ([[ACCOUNT, "java.lang.String"], ["java.net.URI", JWT, GRANTED]], ("the account", "alice")),
+        ([["java.net.URI"]], None),
+    ],
+)
+def test_the_projects_own_authentication_is_made_of_what_is_known_of_the_caller(constructors, arguments):
+    def request(operation, name=""):
+        raw = recorded("rentals").request(operation, name)
+        if (operation, name) != ("describe", OWN):
+            return raw
+        [usual] = raw["constructors"]
+        lists = [[{**usual["parameters"][0], "type": each, "erased": ""} for each in types] for types in constructors]
+        supertypes = [OWN, "org.springframework.security.core.Authentication"]
+        return {**raw, "supertypes": supertypes, "constructors": [{**usual, "parameters": each} for each in lists]}
+
+    own = OwnAuthentication.of(Catalog(request), OWN)
+
+    made = own and own.build("the account", "ROLE_STAFF", {"sub": "alice"}, "alice")
+    assert made == (arguments and New(OWN, arguments))
 
 
 def test_the_sign_in_is_one_helper_whose_claims_follow_the_case():

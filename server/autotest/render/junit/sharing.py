@@ -109,6 +109,11 @@ def _caller_name(node: Expression) -> str:
             is_other = any(each == OTHER_CALLER or _is_other_id(each) for each in walk(node))
             words = _pascal_case(role.removeprefix("ROLE_"))
             return f"as{'Other' if is_other else ''}{words}" if words else ""
+        case tree.Static(name="authentication", arguments=(tree.New() as own,)):  # of the project's own class
+            granted = (
+                each for each in walk(own) if isinstance(each, tree.Static) and each.name == "createAuthorityList"
+            )
+            return next((_caller_name(tree.Call(own, "roles", each.arguments)) for each in granted), "")
     return ""
 
 

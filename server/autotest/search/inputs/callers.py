@@ -15,6 +15,7 @@ from autotest.search.inputs.authorities import ROLE_PREFIX, application_roles, h
 from autotest.search.inputs.claim_reads import ClaimReads, TokenKind
 from autotest.search.inputs.claims import Claims
 from autotest.search.inputs.kinds import Place, ValueKind
+from autotest.search.inputs.own_authentication import OwnAuthentication
 from autotest.search.inputs.roles import DEFAULT_ROLE, Roles, least_privileged
 from autotest.search.mocks.mock_node import MockValue, MockValueSpec
 from autotest.search.mocks.mock_scalars import GRANTED_AUTHORITY
@@ -63,7 +64,9 @@ class Caller:
             context.catalog.is_a(parameter.type.name, "Principal") for parameter in handler.parameters
         )
 
-        principal_type = _principal_type(context, handler)
+        asked_for = (OwnAuthentication.of(context.catalog, parameter.type.name) for parameter in handler.parameters)
+        self._own_authentication = own = next(filter(None, asked_for), None)
+        principal_type = own.principal_type if own else _principal_type(context, handler)
         self._principal_name = principal_type.simple_name if principal_type else ""
         self._own_principal: MockValue | None = None  # where the principal is of one of the project's classes
         if principal_type and context.fixtures.concrete(principal_type) and context.catalog.owns(principal_type.name):
@@ -90,6 +93,8 @@ class Caller:
         texts = frozenset(text.name for text in handler.reach.instructions(InstructionKind.TEXT))
         self._claims = Claims(context.catalog, reads, self.roles, texts)
         self._token = _TOKENS_BY_PRINCIPAL.get(self._principal_name, None if principal_type else reads.token)
+        if own and own.takes_jwt:
+            self._token = TokenKind.JWT
         if "" in self._clients:  # it is the client with which the caller logged in
             self._token = TokenKind.LOGIN
         missing = Option(Shape.ABSENT, "is missing")
@@ -133,7 +138,9 @@ class Caller:
         security_context = Static(SECURITY_HOLDER, "getContext")
         setting = Call(security_context, "setAuthentication", (authentication,))
         return SignIn(
-            before=(Helper("signIn", authentication.arguments, setting),),
+            before=(
+                Helper("signIn", authentication.arguments, setting) if isinstance(authentication, Helper) else setting,
+            ),
             principal=Call(security_context, "getAuthentication") if self._is_handler_parameter else None,
         )
 
@@ -148,7 +155,7 @@ class Caller:
                 yield from self._claims.slots()
 
     def _processor(self, case: Case, name: str, authority: str) -> Expression:
-        if self._own_principal or self._principal_name == "String":
+        if self._own_principal or self._own_authentication or self._principal_name == "String":
             return self._test_support("authentication", self._authentication(case, name, authority))
         granted = (New(GRANTED_AUTHORITY, (authority,)),)
         if self._token:
@@ -180,7 +187,10 @@ class Caller:
             processor = Call(support, "oidcUser", (tokens.oidc_user(authority, claims),))
         return Helper(f"{support.name}With", (authority, *tokens.keys_and_values(claims)), processor)
 
-    def _authentication(self, case: Case, name: str, authority: str) -> Helper:
+    def _authentication(self, case: Case, name: str, authority: str) -> Expression:
+        if self._own_authentication:
+            own = self._own_principal.build(case) if self._own_principal else None
+            return self._own_authentication.build(own, authority, self._claims.build(case, authority), name)
         granted = tokens.authority_list(authority)
         principal: Expression = name
         if self._own_principal:
