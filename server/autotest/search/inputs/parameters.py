@@ -161,6 +161,8 @@ class _InputReader:
         java_type = parameter.type
         if self._is_loaded_by_controller(parameter) or java_type.name == kotlin.CONTINUATION:
             return
+        if self._catalog.owns(java_type.name) and self._catalog.is_a(java_type.name, "Authentication"):
+            return  # it is the caller
         if self._is_bound_from_one_word(parameter):
             name = parameter.annotations.text("ModelAttribute", "value", "name") or parameter.name
             self._add_value(InputName(Place.QUERY, name), parameter)
