@@ -130,7 +130,7 @@ def measure_edit(editor: Editor, root: Path, arguments: argparse.Namespace) -> J
     editor.until_idle()
 
     ids = [test["id"] for endpoint in listed_endpoints(editor) for test in endpoint["tests"]]
-    test_class = next(each for each in ids if controller.stem in each).partition("#")[0]
+    test_class = Path(next(each for each in ids if controller.stem in each).partition("#")[0]).stem
     after_edit = []
     with plain_runs(root, [test_class], arguments.build) as run:
         run()
