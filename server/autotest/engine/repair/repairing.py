@@ -13,10 +13,11 @@ from autotest.engine.repair.mock_fields import with_todays_fields
 from autotest.engine.repair.moved_class import as_class, controller_in, former_file
 from autotest.engine.repair.type_names import with_todays_types
 from autotest.engine.test_files import TestFiles
+from autotest.engine.test_language import test_file
 from autotest.graph.project import ProjectGraph
 from autotest.jvm.classes import InstructionKind, Method
 from autotest.model.endpoint import Endpoint
-from autotest.model.test_naming import GENERATED_SUFFIX, KOTLIN_SUFFIX, suffix_of
+from autotest.model.test_naming import GENERATED_SUFFIX, suffix_of
 from autotest.render.merge.merging import ListedTest, test_methods
 from autotest.search.core.handler import NotMapped, read_handler
 
@@ -67,10 +68,8 @@ class ClassRepair:
         if files.read_file(files.file) is not None:
             return None
         suffix = suffix_of(files.file)
-        folder = (
-            build.kotlin.test_source_folder if build.kotlin and suffix == KOTLIN_SUFFIX else build.test_source_folder
-        )
-        found = (build.root / folder).rglob(f"*{GENERATED_SUFFIX}{suffix}")
+        folder = (build.root / test_file(build, "Any", suffix)).parent
+        found = folder.rglob(f"*{GENERATED_SUFFIX}{suffix}")
         generated = [path.relative_to(build.root).as_posix() for path in found]
         controllers = {endpoint.controller for endpoint in self._graph.endpoints}
         return former_file(files.file, self._endpoints, controllers, generated, files.read_file)
