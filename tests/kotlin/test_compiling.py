@@ -114,9 +114,13 @@ def test_the_worker_borrows_a_mockito_that_can_do_what_mockk_can(tmp_path, versi
     assert build.libraries == build.lent_libraries
 
 
-@pytest.mark.parametrize(("mark", "is_missing"), [(b"Lkotlin/Metadata;", False), (b"", True)])
-def test_beside_mockk_only_a_controller_in_java_needs_mockito(tmp_path, mark, is_missing):
+@pytest.mark.parametrize(
+    ("mark", "servers", "is_missing"),
+    [(b"Lkotlin/Metadata;", None, False), (b"", None, True), (b"Lkotlin/Metadata;", [], True)],
+)
+def test_beside_mockk_only_flows_and_a_controller_in_java_need_mockito(tmp_path, mark, servers, is_missing):
     jars = [ResolvedJar(Path(name), name, "6") for name in ("spring-core", "springmockk")]
     folders = [write(tmp_path, {"A.class": MAPPING + mark})]
-    missing = ResolvedLibraries(jars=jars, declared=(), boot_version="", class_folders=folders).for_any_test()
+    libraries = ResolvedLibraries(jars=jars, declared=(), boot_version="", class_folders=folders, server_jars=servers)
+    missing = libraries.for_any_test()
     assert ("mockito-core" in [library.artifact for library in missing]) == is_missing

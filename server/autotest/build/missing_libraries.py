@@ -90,7 +90,7 @@ class ResolvedLibraries:
     declared: Collection[str]  # the artifacts that the build files name
     boot_version: str  # of the module, else of the build; empty without Boot
     class_folders: Sequence[Path]  # the module's and its siblings'
-    server_jars: Sequence[ServerJar] = ()  # what the whole application needs, if that is to run
+    server_jars: Sequence[ServerJar] | None = None  # what the whole application needs; None unless that is to run
 
     def for_any_test(self) -> list[MissingLibrary]:
         return self._not_declared([*self._test_libraries(), *self._web_stack(), *self._junit_engine()])
@@ -111,7 +111,9 @@ class ResolvedLibraries:
 
     @cached_property
     def _needs_mockito(self) -> bool:
-        return not mockk_is_enough(self._versions, filter(Path.is_dir, self.class_folders))
+        """Flows are written in Java, so they use it whatever the controllers' language."""
+        has_flows = self.server_jars is not None
+        return has_flows or not mockk_is_enough(self._versions, filter(Path.is_dir, self.class_folders))
 
     @property
     def _is_boot_4(self) -> bool:
@@ -195,7 +197,7 @@ class ResolvedLibraries:
         return False
 
     def _servers(self) -> Iterator[MissingLibrary]:
-        for jar in self.server_jars:
+        for jar in self.server_jars or ():
             if jar.artifact not in self._versions:
                 yield MissingLibrary(jar.group, jar.artifact, jar.version, jar.reason, is_alone=jar.has_dependencies)
 

@@ -160,7 +160,7 @@ class Compilation:
     def _needed_changes(self, module: str) -> list[ScriptChange]:
         built = self.compiled.describe(module)
         folders = [built.test_class_folder, *built.class_folders]
-        servers = needed_server_jars(built.root, module, folders, built.libraries) if self._wants_servers else []
+        servers = needed_server_jars(built.root, module, folders, built.libraries) if self._wants_servers else None
         # A library module without Boot takes the version of any other module.
         paths = (self.compiled.class_path(module), *self._record.class_paths.values())
         boot_version = next(filter(None, (path.versions.get("spring-boot") for path in paths)), "")

@@ -32,7 +32,11 @@ class ResolvedModule:
     class_path: ClassPath
 
     def needed_changes(
-        self, boot_version: str, class_folders: Sequence[Path], servers: Sequence[ServerJar], wants_optional: bool
+        self,
+        boot_version: str,
+        class_folders: Sequence[Path],
+        servers: Sequence[ServerJar] | None,
+        wants_optional: bool,
     ) -> list[ScriptChange]:
         """Lists the changes. Added libraries alter the class path, so ask again once these are applied."""
         path = self.class_path

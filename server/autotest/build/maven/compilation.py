@@ -180,7 +180,7 @@ class Compilation:
             boot_version=self._boot_version(module),
             is_surefire_pinned=SUREFIRE in model.managed_plugins or self._declares_surefire_version(module),
             class_folder=self._workspace.copy.path(model.folders["outputDirectory"]),
-            server_jars=self._server_jars(module) if self._wants_servers else (),
+            server_jars=self._server_jars(module) if self._wants_servers else None,
         )
         already_changed = {change.artifact for change in self.pom_changes if change.module == module}
         changes = resolved.needed_changes(wants_optional=self._wants_optional or bool(already_changed))

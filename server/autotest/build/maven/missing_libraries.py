@@ -26,7 +26,7 @@ class ResolvedModule:
     boot_version: str  # of the module, else of its reactor; empty without Boot
     is_surefire_pinned: bool
     class_folder: Path
-    server_jars: Sequence[ServerJar] = ()  # what the whole application needs, if that is to run
+    server_jars: Sequence[ServerJar] | None = None  # as in `ResolvedLibraries`
 
     def needed_changes(self, wants_optional: bool) -> list[PomChange]:
         """Lists the changes. Added libraries alter the class path, so ask again once these are applied.
