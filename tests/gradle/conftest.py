@@ -22,3 +22,18 @@ def gradle_home():
 def with_gradle(gradle_home):
     """`with_gradle(8)` gives the variables under which that version is the installed Gradle."""
     return lambda major: {"PATH": f"{gradle_home(major) / 'bin'}{os.pathsep}{os.environ['PATH']}"}
+
+
+@pytest.fixture(scope="module")
+def only_gradle(gradle_home, tmp_path_factory):
+    """Makes Gradle 8 the one build tool that this process and its children find."""
+    programs = tmp_path_factory.mktemp("programs")
+    for folder in map(Path, os.get_exec_path()):
+        for program in folder.glob("*"):
+            if not program.name.startswith("mvn") and not (programs / program.name).is_symlink():
+                (programs / program.name).symlink_to(program)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PATH", f"{gradle_home(8) / 'bin'}{os.pathsep}{programs}")
+        for name in ("MAVEN_HOME", "M2_HOME"):
+            patch.delenv(name, raising=False)
+        yield
