@@ -1,19 +1,23 @@
 """Reading and repairing Kotlin tests, against the recorded classes of `rentals`. The tests' runs are played."""
 
 import textwrap
+from dataclasses import replace
 
 import pytest
 
 from autotest.engine.lost_refusals import lost_refusals
 from autotest.engine.partial_runs import run_what_compiles
 from autotest.engine.repair.java_names import Guesses
+from autotest.engine.repair.kotlin_members import as_kotlin_calls
 from autotest.engine.repair.member_names import with_todays_members
 from autotest.engine.repair.mock_fields import with_todays_fields
 from autotest.engine.repair.mock_uses import mock_uses
 from autotest.engine.repair.moved_class import as_class, controller_in
 from autotest.engine.repair.type_names import with_todays_types
 from autotest.engine.worker_tests import WorkerTestRun
+from autotest.jvm.kotlin import CONTINUATION
 from autotest.jvm.workbench import CompileError
+from autotest.model.java_types import JavaType
 from autotest.model.results import Replacement
 from autotest.render.merge import merging
 from autotest.render.merge.rewrites import case_names, rewrites_between
@@ -164,6 +168,15 @@ def test_a_mock_follows_its_renamed_class(catalog):
     text = with_todays_fields(catalog, {FILE: text}, MOCKS)[FILE]
 
     assert "var paymentClient: Bank" in text and 'paymentClient.refund("bank", bank = null)' in text and is_ours(text)
+
+
+def test_a_compiled_function_is_known_as_its_source_has_it(catalog):
+    client = catalog.find(MOCKS["paymentClient"].name)
+    [refund] = client.methods_named("refund")
+    continuation = replace(refund.parameters[0], type=JavaType(CONTINUATION), erased=CONTINUATION)
+    compiled = replace(refund, name="refund-a1B2c3", parameters=(*refund.parameters, continuation))
+
+    assert as_kotlin_calls(replace(client, methods=(compiled,))).methods == (refund,)
 
 
 def test_a_class_moves_with_its_controller():

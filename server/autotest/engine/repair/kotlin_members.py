@@ -6,13 +6,14 @@ Kotlin's compiler does not say in which class it missed a name, so the class is 
 import functools
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from autotest.engine.repair.java_names import Guesses, arguments_of, class_written, most_alike_first
 from autotest.engine.repair.written_types import factory_types, type_of, variable_types
 from autotest.java.syntax import SyntaxNode, field_text, text_of
+from autotest.jvm import kotlin
 from autotest.jvm.catalog import Catalog
-from autotest.jvm.classes import PRIVATE, STATIC, ClassInfo
+from autotest.jvm.classes import PRIVATE, STATIC, ClassInfo, Method
 from autotest.jvm.workbench import CompileError
 from autotest.render.merge.editing import TextEdit, in_kotlin, nodes_in, syntax_of
 
@@ -29,6 +30,16 @@ class _Use:
     name: SyntaxNode
     owner: ClassInfo
     arity: int | None  # None for a property, a constant or a named argument
+
+
+def as_kotlin_calls(info: ClassInfo) -> ClassInfo:
+    """The class with its methods as Kotlin calls them, without what the compiler adds to them."""
+
+    def in_source(method: Method) -> Method:
+        parameters = method.parameters[:-1] if kotlin.is_suspending(method) else method.parameters
+        return replace(method, name=kotlin.source_name(method.name), parameters=parameters)
+
+    return replace(info, methods=tuple(map(in_source, info.methods)))
 
 
 def kotlin_member_edits(
@@ -55,8 +66,8 @@ def _members(catalog: Catalog, use: _Use) -> set[str]:
         is_constant = text_of(use.name)[:1].isupper()
         names = {each.name for each in use.owner.fields if bool(each.modifiers & STATIC) == is_constant}
     else:
-        methods = (each for each in use.owner.methods if catalog.owns(each.owner) and not each.modifiers & PRIVATE)
-        names = {each.name for each in methods if len(each.parameters) == use.arity}
+        methods = (each for each in as_kotlin_calls(use.owner).methods if catalog.owns(each.owner))
+        names = {each.name for each in methods if len(each.parameters) == use.arity and not each.modifiers & PRIVATE}
     return {name for name in names if not _OF_THE_COMPILER.fullmatch(name)}
 
 

@@ -8,14 +8,17 @@ from dataclasses import dataclass, field
 from autotest.engine.partial_runs import PartialRun, run_what_compiles
 from autotest.engine.repair.call_repair import CallRepair
 from autotest.engine.repair.java_names import Guesses
+from autotest.engine.repair.kotlin_members import as_kotlin_calls
 from autotest.engine.repair.member_names import with_todays_members
 from autotest.engine.repair.mock_fields import with_todays_fields
 from autotest.engine.repair.moved_class import as_class, controller_in, former_file
 from autotest.engine.repair.type_names import with_todays_types
 from autotest.engine.test_files import TestFiles
 from autotest.engine.test_language import test_file
+from autotest.graph.languages import is_kotlin
 from autotest.graph.project import ProjectGraph
-from autotest.jvm.classes import InstructionKind, Method
+from autotest.jvm import kotlin
+from autotest.jvm.classes import ClassInfo, InstructionKind, Method
 from autotest.model.endpoint import Endpoint
 from autotest.model.test_naming import GENERATED_SUFFIX, suffix_of
 from autotest.render.merge.merging import ListedTest, test_methods
@@ -116,7 +119,7 @@ class ClassRepair:
             endpoints = [owner] if (owner := owners.get(member)) else self._endpoints
             return [method for endpoint in endpoints for method in self._calls_by_endpoint(endpoint, mock)]
 
-        mocks = {name: info for name, each in self._mocks.items() if (info := self._catalog.find(each.name))}
+        mocks = {name: info for name in self._mocks if (info := self._class_of(name))}
         calls = CallRepair(self._catalog, mocks, calls_of, self._run, dict(texts), file, self._run(texts, None))
         calls.repair()
         return _Attempt(calls.files, calls.outcome, calls.doubts, guesses)
@@ -126,7 +129,7 @@ class ClassRepair:
 
     def _read_calls(self, endpoint: Endpoint, mock: str) -> list[Method]:
         """The mock's methods that a request of the endpoint can call, in its handler or on the way there."""
-        context, info = self._context, self._catalog.find(self._mocks[mock].name)
+        context, info = self._context, self._class_of(mock)
         reaches = [context.web_reach, context.security_reach]
         with contextlib.suppress(NotMapped):
             reaches.append(read_handler(context, endpoint).reach)
@@ -136,4 +139,9 @@ class ClassRepair:
         if info is None:
             return []
         names = {call.name for call in calls if call.owner in info.supertypes and call.owner != "java.lang.Object"}
+        names |= set(map(kotlin.source_name, names)) if is_kotlin(self._files.file) else set()
         return [method for method in info.methods if method.name in names]
+
+    def _class_of(self, mock: str) -> ClassInfo | None:
+        info = self._catalog.find(self._mocks[mock].name)
+        return as_kotlin_calls(info) if info and is_kotlin(self._files.file) else info
