@@ -143,7 +143,7 @@ def test_an_alias_follows_its_moved_class(catalog):
     ],
 )
 def test_a_renamed_property_is_followed_through_a_factory_in_another_file(catalog, statement):
-    fixtures = generated("fun anEquipment(): Equipment = Equipment()", imports=[EQUIPMENT], head="object Fixtures")
+    fixtures = generated("fun anEquipment() = Equipment(stock = 1)", imports=[EQUIPMENT], head="object Fixtures")
     imports = [f"{PACKAGE}.rental.Rental"]
     text = generated(imports=imports, a=statement.format("inStock"))
     errors = [unresolved(text, "inStock", "inStock")]

@@ -56,7 +56,9 @@ def kotlin_member_edits(
         old = text_of(use.name).strip("`")
         if (use.file, use.name.start_point[0] + 1, old) not in missing or old in (present := _members(catalog, use)):
             continue
-        used = {text_of(each.name).strip("`") for each in uses if each.owner.name == use.owner.name}
+        # Another file may have the new name already, from the repair of another controller's tests.
+        alike = (each for each in uses if (each.file, each.owner.name) == (use.file, use.owner.name))
+        used = {text_of(each.name).strip("`") for each in alike}
         if new := guesses.pick((use.owner.name, old), most_alike_first(old, present - used)):
             yield use.file, TextEdit.replacing(use.name, in_kotlin(new))
 
