@@ -29,6 +29,10 @@ data class Visit(@field:NotBlank val guest: String, @field:NotBlank val language
 
 class Rent(val priceOf: (Int) -> Long, val clock: Clock, val hours: Pair<Int, Int>, val remark: Any)
 
+class Poster(val text: String) {
+    val id: Long? = null
+}
+
 sealed interface Area {
     data class Halves(val left: Area, val right: Area) : Area
 
@@ -44,6 +48,10 @@ interface StageRepository {
     fun all(): Flow<Stage>
 
     fun rentOf(name: String): Rent
+
+    fun save(poster: Poster): Poster
+
+    fun posterOf(name: String): Poster
 
     fun areaOf(name: String): Area
 
@@ -67,6 +75,12 @@ class StageController(private val stages: StageRepository) {
         Regex("seat[0-9]{3}").matches(code) -> "seated"
         runCatching { UUID.fromString(code) }.isSuccess -> "guest"
         else -> "unknown"
+    }
+
+    @PostMapping("/posters/{name}/copies")
+    fun copy(@PathVariable name: String): String {
+        val original = stages.posterOf(name)
+        return "${original.id!!} to ${stages.save(Poster(original.text)).id!!}"
     }
 
     @PostMapping("/visits")

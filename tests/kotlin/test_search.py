@@ -28,7 +28,7 @@ def stages(copy_project):
 
 def test_every_endpoint_and_every_branch_is_tested(stages):
     stages.assert_all_tests_passed()
-    assert (len(stages.endpoints), stages.not_tested()) == (14, {})
+    assert (len(stages.endpoints), stages.not_tested()) == (15, {})
     branches = stages.report["coverage"]["reachable"]["branches"]
     assert branches["covered"] == branches["total"] > 30
 
@@ -42,6 +42,7 @@ def test_every_endpoint_and_every_branch_is_tested(stages):
         ("GET /rents/{name}", ["mock<Function1<Int, Long>>()", "mock<Clock>()", "Pair(", '"dear"']),
         ("GET /areas/{name}", [".invoke()", "the area is Halves"]),
         ("GET /passes/{code}", ['"crew"', '"seated"', '"guest"']),
+        ("POST /posters/{name}/copies", ["withPosterId("]),
         ("POST /tours", ['"[{']),
         ("POST /visits", ["answers 400 when language is blank"]),
     ],

@@ -23,6 +23,11 @@ class Property:
     is_public: bool  # a field that any code can assign
     is_final: bool
 
+    @property
+    def is_fixed(self) -> bool:
+        """Whether it keeps its first value. A framework may well fill a Kotlin `val id: Long? = null` later."""
+        return self.is_final and not self.annotations.has(kotlin.NULLABLE)
+
 
 @dataclass(frozen=True, slots=True)
 class ClassProperties:

@@ -48,7 +48,7 @@ def _with_new_id(values: MockValueFactory, question: MockQuestion) -> Expression
     entity = JavaType(passed.type)
     if values.fixtures.concrete(entity) == entity:
         for prop in values.fixtures.properties_of(entity).properties:
-            if prop.name in ("id", f"{decapitalized(entity.simple_name)}Id") and (prop.setter or not prop.is_final):
+            if prop.name in ("id", f"{decapitalized(entity.simple_name)}Id") and (prop.setter or not prop.is_fixed):
                 new_id = (values.example(f"{entity.simple_name}Id", prop.type),)
                 setting_id = Edit("call", prop.setter, new_id) if prop.setter else Edit("reflect", prop.name, new_id)
                 return Edited(Argument(0), (setting_id,), entity)

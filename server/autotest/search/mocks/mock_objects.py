@@ -97,7 +97,7 @@ class MockObject(MockValue):
             return _Access.FIELD
         if prop.getter and self._fixtures.has_live_collection(self.spec.type, prop):
             return _Access.ADD
-        return _Access.NONE if prop.is_final and not self._class.is_made_empty else _Access.REFLECTION
+        return _Access.NONE if prop.is_fixed and not self._class.is_made_empty else _Access.REFLECTION
 
     def _children(self, shape: Value) -> list[MockValue]:
         return [member.value for member in self._members.values()] if shape is Shape.PRESENT else []
