@@ -155,6 +155,10 @@ def _is_overloaded(info: ClassInfo, method: Method) -> bool:
     parameter_lists = set()
     for other in info.methods_named(method.name):
         may_take_varargs = bool(other.parameters) and other.parameters[-1].erased.endswith(ARRAY)
-        if len(other.parameters) == len(method.parameters) or may_take_varargs:
+        if _written_arity(other) == _written_arity(method) or may_take_varargs:
             parameter_lists.add(tuple(parameter.type for parameter in other.parameters))
     return len(parameter_lists) > 1
+
+
+def _written_arity(method: Method) -> int:
+    return len(method.parameters) - kotlin.is_suspending(method)
