@@ -17,7 +17,7 @@ from autotest.model.expressions import (
     Throw,
     Unstubbed,
 )
-from autotest.model.java_types import JavaType
+from autotest.model.java_types import OBJECT, STRING, JavaType, parse_type
 from autotest.render.kotlin.body import KotlinFile
 from autotest.render.kotlin.imports import KotlinImports
 from autotest.render.kotlin.members import Members
@@ -85,6 +85,14 @@ def stubbing(library, *stubs, unstubbed=()):
         (ArrayOf("byte", (Literal("byte", "-1"),)), "byteArrayOf(-1)"),
         (Static("java.util.Optional", "empty"), "Optional.empty<Any>()"),
         (Static("java.util.Collections", "singletonMap", ("a", SEVEN)), 'mapOf("a" to 7)'),
+        (
+            Edited(
+                New("java.util.HashMap"),
+                (Edit("call", "put", ("a", SEVEN)),),
+                parse_type(f"java.util.Map<{STRING.name},{OBJECT.name}>"),
+            ),
+            'HashMap<String, Any>().apply { put("a", 7) }',
+        ),
         (USUAL_TARIFF, "Tariff(limit = Grams(7), tags = emptyList(), rank = (-1).toShort())"),
         (
             Edited(Factory("aTariff", TARIFF), (Edit("reflect", "limit", (Literal("int", "8"),)),), TARIFF),

@@ -156,7 +156,8 @@ class KotlinBody(MethodBody):
     def _spelled_out(self, base: Expression, java_type: JavaType) -> str:
         """Before `apply`, nothing tells the compiler a new object's type arguments."""
         if isinstance(base, tree.New) and java_type.arguments:
-            return call(self.imports.type(java_type), self._arguments_of(base, _TYPED))
+            made = self.imports.type(JavaType(base.owner, java_type.arguments))
+            return call(made, self._arguments_of(base, _TYPED))
         return self.expression(base)
 
     def _applied(self, value: str, java_type: JavaType, edits: Sequence[tree.Edit]) -> str:
