@@ -8,7 +8,7 @@ from functools import partial
 from autotest.audit.cache.fingerprints import Fingerprints
 from autotest.audit.cache.result_cache import ControllerEntry, digest
 from autotest.audit.generating import AuditSearch
-from autotest.audit.search_threads import SearchThreads
+from autotest.audit.search_threads import SearchThreads, result_of
 from autotest.engine.session import GenerationOptions, ModuleSession
 from autotest.model.endpoint import Endpoint
 from autotest.model.errors import AutotestError
@@ -96,7 +96,7 @@ class FlowSearch:
         inputs = ModuleInputs(module, Precompiled(generator.modules[module], generator.tool_jars), options)
         started = time.monotonic()
         with SearchThreads(1, lambda _: inputs, generator.listener, generator.stop) as threads:
-            found = threads.submit(module, partial(self._generate, endpoints)).result()
+            found = result_of(threads.submit(module, partial(self._generate, endpoints)))
         generator.seconds_spent += min(time.monotonic() - started, seconds or 0)  # the start comes on top
         return found
 

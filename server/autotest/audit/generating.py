@@ -15,7 +15,7 @@ from autotest.audit.cache.result_cache import ControllerEntry, ResultCache, dige
 from autotest.audit.model.round import ModelRound
 from autotest.audit.options import AuditOptions
 from autotest.audit.plan import AuditPlan, PlannedController
-from autotest.audit.search_threads import SearchThreads, fitting_jobs
+from autotest.audit.search_threads import SearchThreads, fitting_jobs, result_of
 from autotest.engine.reasons import internal_error
 from autotest.engine.session import GenerationOptions, ModuleSession
 from autotest.model.depths import depth_of_mocks
@@ -126,12 +126,12 @@ class AuditSearch:
                 task, work = under_way.popleft()
                 if isinstance(work, Future):
                     self._report_progress(Progressed("Searching", task.controller.simple_name))
-                    entry = work.result()
+                    entry = result_of(work)
                 else:
                     entry = work
                 files = self._applicable_files(entry)
                 while files is None:  # an earlier controller has changed a file that this one read
-                    entry = self._submit(threads, task).result()
+                    entry = result_of(self._submit(threads, task))
                     files = self._applicable_files(entry)
                 self._accept(task, entry, files)
         self.seconds_spent += time.monotonic() - started

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Self, TypeVar
 
 import psutil
@@ -17,6 +17,7 @@ _CORES_PER_JVM = 2  # its compiler and collector threads keep the second one bus
 _BYTES_PER_JVM = 700 << 20
 _ENDPOINTS_PER_JVM = 15  # fewer do not repay its start
 _MAX_JVMS = 2  # keeps an audit under 2 GB, unless the user asks for more
+_WAKE_SECONDS = 0.2
 
 Result = TypeVar("Result")
 
@@ -27,6 +28,13 @@ def fitting_jobs(endpoints: int) -> int:
     memory = int(psutil.virtual_memory().available)
     jobs = min(_MAX_JVMS, cores // _CORES_PER_JVM, memory // _BYTES_PER_JVM, endpoints // _ENDPOINTS_PER_JVM)
     return max(1, jobs)
+
+
+def result_of(work: Future[Result]) -> Result:
+    """Wakes up now and then: a signal that another thread receives does not end an endless wait."""
+    while not wait([work], _WAKE_SECONDS).done:
+        pass
+    return work.result()
 
 
 class SearchThreads:
