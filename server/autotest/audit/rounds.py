@@ -14,7 +14,7 @@ from autotest.model.endpoint import Endpoint
 from autotest.model.errors import AutotestError
 from autotest.model.events import Noted
 from autotest.model.results import EndpointResult, Generation
-from autotest.model.test_naming import FLOW_FILE_SUFFIX, is_generated_test
+from autotest.model.test_naming import is_generated_test, is_named_as_flows
 from autotest.report.coverage import Coverage, Lines, Totals, gaps
 from autotest.report.model import Fate, Mutant, Mutation, Round
 from autotest.workspace.coverage_lines import lines_of
@@ -177,7 +177,7 @@ class Rounds:
         controllers = [controller for controller in plan.controllers if controller.module in plan.modules]
         generated = filter(is_generated_test, self.build.digests)
         owned = [file for file in generated if any(controller.owns(file) for controller in controllers)]
-        with_flows = {drafts.module_of(file) for file in owned if file.endswith(FLOW_FILE_SUFFIX)}
+        with_flows = {drafts.module_of(file) for file in owned if is_named_as_flows(file)}
         for file in (*owned, *flow_support_files(plan.graph.layout, with_flows)):
             if file not in drafts.files:
                 try:

@@ -59,7 +59,7 @@ class FindingWriter:
             request=self.runner.request.build(trial.case).as_http(),
             key=key_of(bug),
             state=self._state(bug, trial),
-            reproducer_file=test_file(self.selected.live.build, class_name, self.writer.suffix),
+            reproducer_file=test_file(self.selected.live.build, class_name, self.writer.suffix_of(class_name)),
             reproducer=self._reproducer(class_name, bug, trial),
             is_bad_input=bug.is_bad_input,
         )

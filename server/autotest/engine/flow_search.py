@@ -14,6 +14,7 @@ from autotest.engine.reasons import outcome_varies, why_not_tested
 from autotest.engine.repair.repairing import ClassRepair
 from autotest.engine.repair.writing import write_repaired
 from autotest.engine.test_files import MergedTests, TestFiles, TestTarget
+from autotest.engine.test_language import flow_writer_for
 from autotest.graph.project import ProjectGraph
 from autotest.model.endpoint import Endpoint
 from autotest.model.events import Listener, Progressed
@@ -130,7 +131,9 @@ class ModuleFlows:
                 self._add_findings(generation, search, stems[endpoint], class_name)
 
         self._listener(Progressed("Checking the flows", simple_name(controller)))
-        target = TestTarget(self._application.live, self._flows.context, self._classes, class_name)
+        live, catalog = self._application.live, self._application.module.catalog
+        classes = flow_writer_for(self._classes, live.build, catalog, controller, request.read_file)
+        target = TestTarget(live, self._flows.context, classes, class_name)
         files = TestFiles(target, lambda name: generation.files.get(name) or request.read_file(name), self._style)
         owner_of = functools.partial(endpoint_of, endpoints=siblings, stems=stems)
 

@@ -75,9 +75,8 @@ class _MergedFiles:
 class ClassWriter(Protocol):
     """Writes a test class, and the support classes that go with it."""
 
-    @property
-    def suffix(self) -> str:
-        """The ending of its files."""
+    def suffix_of(self, class_name: str) -> str:
+        """The ending of this class's file."""
 
     @property
     def dialect(self) -> Dialect: ...
@@ -100,8 +99,9 @@ class TestTarget:
     ) -> "TestTarget":
         """The controller's class of mocked tests. One that stands beside the controller stays there."""
         naming = TestNaming(controller)
-        beside = test_file(selected.live.build, naming.class_for(beside_controller=True), writer.suffix)
-        is_beside = selected.context.package is not None or read_file(beside) is not None
+        beside = naming.class_for(beside_controller=True)
+        has_one = read_file(test_file(selected.live.build, beside, writer.suffix_of(beside))) is not None
+        is_beside = selected.context.package is not None or has_one
         class_name = naming.class_for(beside_controller=is_beside)
         return TestTarget(selected.live, selected.context, writer, class_name)
 
@@ -132,7 +132,7 @@ class TestFiles:
         return compile_in_worker(self.target.live, files)
 
     def file_of(self, class_name: str) -> str:
-        return test_file(self.target.live.build, class_name, self.target.writer.suffix)
+        return test_file(self.target.live.build, class_name, self.target.writer.suffix_of(class_name))
 
     def write(
         self,

@@ -12,7 +12,6 @@ from autotest.model.java_types import package_of, simple_name
 GENERATED_SUFFIX = "GeneratedTest"  # ends the name of every test class that we write
 JAVA_SUFFIX, KOTLIN_SUFFIX = SOURCE_SUFFIXES = (".java", ".kt")
 GENERATED_FILE_SUFFIXES = tuple(GENERATED_SUFFIX + suffix for suffix in SOURCE_SUFFIXES)
-FLOW_FILE_SUFFIX = f"Flow{GENERATED_SUFFIX}{JAVA_SUFFIX}"  # flow tests are always Java
 GENERATED_PACKAGE = "generated"  # the last part of the packages that hold generated classes
 FIXTURES_CLASS = "Fixtures"  # the factories that a module's generated tests share
 BASE_CLASS = "WebTestBase"  # the superclass that declares a context which several controllers share
@@ -128,6 +127,11 @@ def is_generated_test(file: str) -> bool:
     return file.endswith(GENERATED_FILE_SUFFIXES)
 
 
+def is_named_as_flows(file: str) -> bool:
+    """Whether `file` is named as a class of flows is."""
+    return is_generated_test(file) and class_name_of(file).endswith(f"Flow{GENERATED_SUFFIX}")
+
+
 def is_flow_support(file: str) -> bool:
     """Whether `file` holds one of the classes that a module's flow tests share."""
     return is_in_generated_package(file) and file.rpartition("/")[2].removesuffix(".java") in FLOW_SUPPORT_CLASSES
@@ -135,7 +139,7 @@ def is_flow_support(file: str) -> bool:
 
 def belongs_to_flows(file: str, text: str) -> bool:
     """Whether the file is a flow class or supports one. The name is not enough: a controller may be a `CashFlow`."""
-    return is_flow_support(file) or (file.endswith(FLOW_FILE_SUFFIX) and _NAMES_FLOW_SUPPORT.search(text) is not None)
+    return is_flow_support(file) or (is_named_as_flows(file) and _NAMES_FLOW_SUPPORT.search(text) is not None)
 
 
 def is_in_generated_package(file: str) -> bool:

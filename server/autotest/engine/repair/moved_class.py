@@ -9,7 +9,7 @@ from autotest.java.syntax import text_of
 from autotest.model.endpoint import Endpoint
 from autotest.model.errors import AutotestError
 from autotest.model.java_types import package_of, simple_name
-from autotest.model.test_naming import FLOW_FILE_SUFFIX, GENERATED_SUFFIX, TestNaming, belongs_to_flows, class_name_of
+from autotest.model.test_naming import GENERATED_SUFFIX, TestNaming, belongs_to_flows, class_name_of, is_named_as_flows
 from autotest.render.junit.stored_names import describes_endpoint
 from autotest.render.merge.class_outline import is_kotlin, read_outline
 from autotest.render.merge.editing import TextEdit, edited, in_kotlin, nodes_in, syntax_of
@@ -30,7 +30,7 @@ def former_file(
             continue
         with contextlib.suppress(AutotestError):  # it cannot be read, and is reported as it is
             text = read_file(other)
-            if text is None or belongs_to_flows(other, text) != file.endswith(FLOW_FILE_SUFFIX):
+            if text is None or belongs_to_flows(other, text) != is_named_as_flows(file):
                 continue
             names = [test.display_name or "" for test in test_methods(text) if test.is_generated]
             if 2 * sum(any(describes_endpoint(name, each) for each in endpoints) for name in names) > len(names):

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
 
 from autotest.model.expressions import Expression, Helper
 from autotest.model.java_types import package_of, simple_name
@@ -36,8 +35,6 @@ _TAKING_A_ROW = ("insertRow", "updateRow", "assertStored", "assertNotStored")  #
 class FlowClassWriter:
     """Writes test classes that run in the whole application."""
 
-    suffix: ClassVar[str] = JAVA_SUFFIX
-
     dialect: Dialect
     plan: ContextPlan
     encoding: str
@@ -50,16 +47,13 @@ class FlowClassWriter:
     def sources(self, class_name: str, tests: Sequence[NamedScenario], factories: Factories) -> dict[str, str]:
         """The source of the test class and of the two support classes, by qualified class name."""
         steps_class = qualified_name(self.support_package, STEPS_CLASS)
-        methods = self._methods(class_name)
-        members = with_shared_members(methods.file, tests, methods.test, methods.new_body)
-        head = [self._declaration(methods.file, class_name, steps_class)]
-
         steps = self._methods(steps_class)
-        steps.file.helpers.update(methods.file.helpers)
+        source, helpers = self._test_class(class_name, steps_class, tests, factories)
+        steps.file.helpers.update(helpers)
         shared = self._steps_and_helpers(steps, tests, factories, "protected")
         steps_head = [_STEPS_COMMENT, f"public abstract class {STEPS_CLASS} extends {FLOW_BASE_CLASS} {{"]
         return {
-            class_name: class_source(package_of(class_name), methods.file.imports, head, members),
+            class_name: source,
             steps_class: class_source(self.support_package, steps.file.imports, steps_head, shared),
             self.caller_class: caller_source(self.support_package),
         }
@@ -70,6 +64,18 @@ class FlowClassWriter:
         members = [*methods.test(test), *self._steps_and_helpers(methods, [test], factories, "private")]
         head = [self._declaration(methods.file, class_name, qualified_name(self.support_package, FLOW_BASE_CLASS))]
         return class_source(package_of(class_name), methods.file.imports, head, members)
+
+    def suffix_of(self, class_name: str) -> str:
+        return JAVA_SUFFIX
+
+    def _test_class(
+        self, class_name: str, steps_class: str, tests: Sequence[NamedScenario], factories: Factories
+    ) -> tuple[str, dict[str, Expression]]:
+        """The source, and the helpers that it needs to inherit."""
+        methods = self._methods(class_name)
+        members = with_shared_members(methods.file, tests, methods.test, methods.new_body)
+        head = [self._declaration(methods.file, class_name, steps_class)]
+        return class_source(package_of(class_name), methods.file.imports, head, members), methods.file.helpers
 
     def _declaration(self, file: JavaFile, class_name: str, base_class: str) -> str:
         modifier = "public " if self.dialect.is_junit4 else ""

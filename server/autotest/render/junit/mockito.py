@@ -44,60 +44,55 @@ _DO_NOTHING = _Answer("doNothing", "", f".thenAnswer({INVOCATION} -> null)")
 
 
 class Mocking:
-    """How tests speak to their mocks. `render/kotlin` has other ways."""
+    """How tests in Java speak to their mocks. `render/kotlin` has other ways."""
 
     def add_stubs(self, body: MethodBody, scenario: Scenario) -> None:
         for stub in scenario.stubs:
-            add_stub(body, stub)
+            self.add_stub(body, stub)
+
+    def add_stub(self, body: MethodBody, stub: Stub) -> None:
+        """Adds the statement that stubs a call, after any that build its answers."""
+        call = stub.call
+        answers = [_answer(body, call, answer) for answer in stub.answers]
+        mock = mock_variable(body, call)
+        arguments = _arguments(body, call, stub.matchers, captors={})
+        then_calls = "".join(answer.then_call for answer in answers) + ";"
+        if call.is_on_spy:
+            body.lines.append(spy_comment(call))
+        if call.is_static:
+            statement = wrapped(f"{mock}.when(() -> {_static_call(body, call, arguments)})", then_calls)
+        elif allows_when_style(stub):
+            when = body.imports.member(MOCKITO, "when")
+            statement = wrapped(f"{when}({mock}.{call.method.name}({arguments}))", then_calls)
+        else:
+            body.imports.member(MOCKITO, answers[0].do_method)
+            do_calls = ".".join(f"{answer.do_method}({answer.argument})" for answer in answers)
+            statement = wrapped(do_calls, f".when({mock}).{call.method.name}({arguments});")
+        body.lines.append(statement)
 
     def add_verification(self, body: MethodBody, verification: Verification) -> None:
-        add_verification(body, verification)
+        """Adds the statements that verify a call, capture its arguments and check them."""
+        call = verification.call
+        captors = {}  # the variable of each, by the argument's index
+        for index, matcher in enumerate(verification.matchers):
+            if matcher.kind is MatcherKind.CAPTOR and matcher.captured_type:
+                captors[index] = _declare_captor(body, call, matcher.captured_type)
+
+        times = times_argument(body, verification.times)
+        mock = mock_variable(body, call)
+        arguments = _arguments(body, call, verification.matchers, captors)
+        if call.is_static:
+            body.lines.append(f"{mock}.verify(() -> {_static_call(body, call, arguments)}{times});")
+        else:
+            verify = body.imports.member(MOCKITO, "verify")
+            body.lines.append(wrapped(f"{verify}({mock}{times})", f".{call.method.name}({arguments});"))
+
+        for index, captor in captors.items():
+            matcher = verification.matchers[index]
+            add_assertions(body, f"{captor}.getValue()", matcher.captured_type or OBJECT, matcher.checks)
 
 
 JAVA_MOCKITO = Mocking()
-
-
-def add_stub(body: MethodBody, stub: Stub) -> None:
-    """Adds the statement that stubs a call, after any that build its answers."""
-    call = stub.call
-    answers = [_answer(body, call, answer) for answer in stub.answers]
-    mock = mock_variable(body, call)
-    arguments = _arguments(body, call, stub.matchers, captors={})
-    then_calls = "".join(answer.then_call for answer in answers) + ";"
-    if call.is_on_spy:
-        body.lines.append(spy_comment(call))
-    if call.is_static:
-        statement = wrapped(f"{mock}.when(() -> {_static_call(body, call, arguments)})", then_calls)
-    elif allows_when_style(stub):
-        when = body.imports.member(MOCKITO, "when")
-        statement = wrapped(f"{when}({mock}.{call.method.name}({arguments}))", then_calls)
-    else:
-        body.imports.member(MOCKITO, answers[0].do_method)
-        do_calls = ".".join(f"{answer.do_method}({answer.argument})" for answer in answers)
-        statement = wrapped(do_calls, f".when({mock}).{call.method.name}({arguments});")
-    body.lines.append(statement)
-
-
-def add_verification(body: MethodBody, verification: Verification) -> None:
-    """Adds the statements that verify a call, capture its arguments and check them."""
-    call = verification.call
-    captors = {}  # the variable of each, by the argument's index
-    for index, matcher in enumerate(verification.matchers):
-        if matcher.kind is MatcherKind.CAPTOR and matcher.captured_type:
-            captors[index] = _declare_captor(body, call, matcher.captured_type)
-
-    times = times_argument(body, verification.times)
-    mock = mock_variable(body, call)
-    arguments = _arguments(body, call, verification.matchers, captors)
-    if call.is_static:
-        body.lines.append(f"{mock}.verify(() -> {_static_call(body, call, arguments)}{times});")
-    else:
-        verify = body.imports.member(MOCKITO, "verify")
-        body.lines.append(wrapped(f"{verify}({mock}{times})", f".{call.method.name}({arguments});"))
-
-    for index, captor in captors.items():
-        matcher = verification.matchers[index]
-        add_assertions(body, f"{captor}.getValue()", matcher.captured_type or OBJECT, matcher.checks)
 
 
 def add_assertions(body: MethodBody, value: str, java_type: JavaType, checks: tuple[ArgumentCheck, ...]) -> None:

@@ -29,6 +29,10 @@ class Syntax:
     def wrapped(self, head: str, tail: str) -> str:
         return java_text.wrapped(head, tail, self.continuation)
 
+    def long_call(self, name: str, lines: Sequence[str]) -> str:
+        """A call whose arguments are given line by line."""
+        return f"{name}({f',{self.continuation}'.join(lines)})"
+
     def nullable(self, type_name: str) -> str:
         return type_name
 

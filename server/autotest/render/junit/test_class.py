@@ -3,7 +3,6 @@
 import functools
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import ClassVar
 
 from autotest.jvm.catalog import Catalog
 from autotest.model.expressions import Expression
@@ -28,8 +27,6 @@ _FIXTURES_COMMENT = "/** The usual objects of the generated tests, and their hel
 @dataclass(frozen=True, slots=True)
 class JUnitClassWriter:
     """Writes test classes that run in one planned context."""
-
-    suffix: ClassVar[str] = JAVA_SUFFIX
 
     dialect: Dialect
     catalog: Catalog
@@ -61,6 +58,9 @@ class JUnitClassWriter:
         if shared_helpers:
             sources[self._fixtures_class] = self._fixtures_class_source(factories, shared_helpers)
         return sources
+
+    def suffix_of(self, class_name: str) -> str:
+        return JAVA_SUFFIX
 
     @property
     def _fixtures_class(self) -> str:

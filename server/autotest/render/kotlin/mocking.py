@@ -20,8 +20,12 @@ class KotlinMocking(Mocking, abc.ABC):
     def add_stubs(self, body: MethodBody, scenario: Scenario) -> None:
         assert isinstance(body, KotlinBody)
         for stub in self._stubs_of(body, scenario):
-            statement = self._stub(body, stub)
-            body.lines += [spy_comment(stub.call), statement] if stub.call.is_on_spy else [statement]
+            self.add_stub(body, stub)
+
+    def add_stub(self, body: MethodBody, stub: Stub) -> None:
+        assert isinstance(body, KotlinBody)
+        statement = self._stub(body, stub)
+        body.lines += [spy_comment(stub.call), statement] if stub.call.is_on_spy else [statement]
 
     def add_verification(self, body: MethodBody, verification: Verification) -> None:
         assert isinstance(body, KotlinBody)

@@ -28,6 +28,10 @@ def call(head: str, arguments: Sequence[str], *, may_break: bool = False) -> str
     is_long = may_break and len(one_line) > _LONGEST_INLINE_CALL and len(arguments) > 1
     if not is_long and not any("\n" in argument for argument in arguments):
         return one_line
+    return _one_a_line(head, arguments)
+
+
+def _one_a_line(head: str, arguments: Sequence[str]) -> str:
     return "\n".join([f"{head}(", *(indented(f"{argument},") for argument in arguments), ")"])
 
 
@@ -52,6 +56,9 @@ class KotlinSyntax(Syntax):
     def wrapped(self, head: str, tail: str) -> str:
         joint = head.rpartition("\n")[2] + tail.partition("\n")[0]
         return head + tail if len(joint) <= LINE_WIDTH else f"{head}\n{indented(tail.lstrip())}"
+
+    def long_call(self, name: str, lines: Sequence[str]) -> str:
+        return _one_a_line(name, lines)
 
     def nullable(self, type_name: str) -> str:
         return f"{type_name}?"
