@@ -10,9 +10,9 @@ from autotest.build.verification import Verification
 from autotest.model.errors import AutotestError
 from autotest.model.module_build import ModuleBuild
 from autotest.model.results import Access, EndpointResult, Generation, Reason, WrittenTest
-from autotest.model.test_naming import TestNaming
+from autotest.model.test_naming import TestNaming, declared_class
 from autotest.render.merge.merging import merge
-from autotest.workspace.drafts import listed_tests, qualified_name
+from autotest.workspace.drafts import listed_tests
 from autotest.workspace.flows.mock_work import reachable_lines
 
 STEPS = "src/test/java/com/example/shop/generated/FlowSteps.java"
@@ -161,7 +161,7 @@ class _Build:
         self._script.calls.append("verify")
         self._has_compiled_tests = True
         cases = [
-            Case(".", qualified_name(file, text), method, "failed" if method in self._script.failing else "passed")
+            Case(".", declared_class(file, text), method, "failed" if method in self._script.failing else "passed")
             for file, text in files.items()
             for method in listed_tests(text)
         ]

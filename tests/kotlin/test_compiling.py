@@ -8,9 +8,10 @@ from autotest.build.lent_mockito import with_lent_mockito
 from autotest.build.maven.kotlin_plugin import describe_kotlin, kotlin_test_folder
 from autotest.build.maven.pom import read_pom
 from autotest.build.missing_libraries import ResolvedJar, ResolvedLibraries
-from autotest.engine.worker_tests import class_name_of, with_class_suffix
+from autotest.engine.worker_tests import with_class_suffix
 from autotest.jvm.kotlin_edits import can_compile
 from autotest.model.module_build import Jdk, KotlinBuild, ModuleBuild
+from autotest.model.test_naming import declared_class
 from tests.graph.projects import pom, write
 
 PLUGIN = """
@@ -95,7 +96,7 @@ def test_a_class_is_renamed_in_code_alone():
     text = 'package a.`in`\nclass A { fun `A works`() = """A "\\" ${A.x}""" + \'"\' + `A`::class + AB() + "A" }'
     renamed = with_class_suffix({"t/A.kt": text}, "_1")
     assert renamed == {"t/A_1.kt": text.replace("class A", "class A_1").replace("{A.", "{A_1.").replace("`A`", "`A_1`")}
-    assert class_name_of("t/A_1.kt", text) == "a.in.A_1"
+    assert declared_class("t/A_1.kt", text) == "a.in.A_1"
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,9 @@ from autotest.build.interface import Build
 from autotest.build.verification import Verification
 from autotest.model.errors import AutotestError
 from autotest.model.layout import is_inside
-from autotest.model.test_naming import suffix_of
+from autotest.model.test_naming import declared_class, suffix_of
 from autotest.report.model import Notice
-from autotest.workspace.drafts import Drafts, qualified_name
+from autotest.workspace.drafts import Drafts
 
 MISSING_DEPENDENCIES = "missing-test-dependencies"
 _KEPT_OUT = f"No new test was written to the project; any are in the report folder, under {HELD_FOLDER}/."
@@ -47,7 +47,7 @@ def unverified_modules(drafts: Drafts, verification: Verification) -> dict[str, 
         module = drafts.module_of(file)
         tests = "the tests" if module == "." else f"the tests of {module}"
         kept_out = f"The new ones are in the report folder, under {HELD_FOLDER}/."
-        if qualified_name(file, text) in verification.not_run:
+        if declared_class(file, text) in verification.not_run:
             notices[module] = Notice("not-run", f"The build did not run all {tests}. {kept_out}", _SEE_THE_LOG)
         elif file in rejected and module not in notices:
             remedy = f"Exclude **/*GeneratedTest{suffix_of(file)} from that check, then run again."

@@ -16,6 +16,7 @@ from autotest.graph.unused_settings import unused_settings
 from autotest.model.endpoint import Endpoint
 from autotest.model.java_types import simple_name
 from autotest.model.results import ChangedBehaviour, Generation, Reason, WrittenTest
+from autotest.model.test_naming import class_name_of, declared_class
 from autotest.model.wording import plural
 from autotest.report.access import in_order
 from autotest.report.findings import merge_findings
@@ -23,7 +24,7 @@ from autotest.report.json_report import coverage_json, to_text
 from autotest.report.model import CaseResult, Report, endpoint_id, endpoint_order
 from autotest.system.project_settings import read_project_settings
 from autotest.workspace.call_rows import call_rows
-from autotest.workspace.drafts import class_of, is_test_class, listed_tests, qualified_name
+from autotest.workspace.drafts import is_test_class, listed_tests
 
 _NOT_IN_BUILD = Reason(
     "not-in-build",
@@ -174,8 +175,8 @@ def _tests_without_controller(graph: ProjectGraph, files: Iterable[str]) -> Iter
     controllers = {re.split(r"[.$]", endpoint.controller)[-1] for endpoint in graph.endpoints}
     for file in sorted(filter(is_test_class, files)):
         path = graph.root / file
-        if any(name in class_of(file) for name in controllers) or not path.is_file():
+        if any(name in class_name_of(file) for name in controllers) or not path.is_file():
             continue
         text = path.read_text("utf-8", "replace")
         for method in sorted(listed_tests(text)):
-            yield WrittenTest(qualified_name(file, text), method, file, is_success=False)
+            yield WrittenTest(declared_class(file, text), method, file, is_success=False)

@@ -7,11 +7,10 @@ from autotest.audit.rounds import Rounds
 from autotest.model.depths import APPLICATION
 from autotest.model.errors import AutotestError
 from autotest.model.results import Generation
-from autotest.model.test_naming import belongs_to_flows
+from autotest.model.test_naming import belongs_to_flows, class_name_of
 from autotest.render.merge.merging import test_methods
 from autotest.render.merge.rewrites import changes_users_code
 from autotest.report.model import Notice, Report
-from autotest.workspace.drafts import class_of
 from autotest.workspace.rewrites import list_rewrites
 
 NEEDS_REPAIR = "tests-need-repair"
@@ -85,5 +84,5 @@ def _not_compiled(rounds: Rounds) -> BrokenFiles:
 
 
 def _names(files: list[str]) -> str:
-    names = ", ".join(map(class_of, files[:_MAX_NAMED]))
+    names = ", ".join(map(class_name_of, files[:_MAX_NAMED]))
     return f"{names} and {len(files) - _MAX_NAMED} more" if len(files) > _MAX_NAMED else names

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from autotest.model.java_types import package_of
+from autotest.model.test_naming import declared_package
 
 _FILE_NAME = re.compile(rb"\x01\x00(.)([^\x00-\x1f/]+?\.kt)", re.DOTALL)  # a text constant, after its length
-_PACKAGE = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*package\s+([^\s;]+)", re.MULTILINE)
 
 
 def usual_kotlin_folder(folders: Sequence[Path]) -> Path:
@@ -22,7 +22,7 @@ def kotlin_source_of(class_name: str, class_folders: Iterable[Path], source_fold
     compiled = next((file.read_bytes() for file in class_files if file.is_file()), b"")
     names = kotlin_file_names(compiled)
     for file in sorted(file for folder in source_folders for name in names for file in folder.rglob(glob.escape(name))):
-        if declared_package(file.read_bytes()) == package_of(class_name):
+        if declared_package(file.read_text("utf-8", "replace")) == package_of(class_name):
             return file
     return None
 
@@ -31,8 +31,3 @@ def kotlin_file_names(compiled: bytes) -> list[str]:
     """What a class file's source may be called. Empty for a class that is not Kotlin's."""
     found = _FILE_NAME.findall(compiled) if b"Lkotlin/Metadata;" in compiled else []
     return [name.decode("utf-8", "replace") for length, name in found if length[0] == len(name)]
-
-
-def declared_package(source: bytes) -> str:
-    package = _PACKAGE.search(source)
-    return package[1].replace(b"`", b"").decode("utf-8", "replace") if package else ""

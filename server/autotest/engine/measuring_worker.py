@@ -11,7 +11,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from autotest.engine.worker_tests import class_name_of, with_class_suffix, without_suffix
+from autotest.engine.worker_tests import with_class_suffix, without_suffix
 from autotest.graph.languages import is_kotlin
 from autotest.jvm.assembly import ToolJars, find_library
 from autotest.jvm.compiling import compile_main, compile_tests
@@ -20,7 +20,7 @@ from autotest.jvm.kotlin_edits import Recompiled, can_compile, compile_edit
 from autotest.jvm.protocol.coverage import LineCount
 from autotest.jvm.workbench import CompileError, TestResult, Workbench
 from autotest.model.module_build import ModuleBuild
-from autotest.model.test_naming import belongs_to_flows
+from autotest.model.test_naming import belongs_to_flows, declared_class
 from autotest.secrecy.jvm_options import options_without_secrets
 from autotest.secrecy.made_up import Purpose
 from autotest.secrecy.settings_files import write_scrubbed
@@ -141,7 +141,7 @@ class MeasuringWorker:
     ) -> ClassRun:
         """Runs some methods of a test class, or all."""
         self._load_if_due()
-        name = class_name_of(file, text)
+        name = declared_class(file, text)
         if (file, text) not in self._compiled:
             support_errors = self._compile_support(is_flow)
             suffix = next(self._suffixes)  # a class loader takes each name only once

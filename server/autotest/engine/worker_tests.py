@@ -11,12 +11,11 @@ from autotest.java.syntax import field_text, parse
 from autotest.jvm.protocol import Coverage
 from autotest.jvm.workbench import CompileError, TestResult
 from autotest.kotlin.lexing import mask, take_annotations
-from autotest.model.test_naming import qualified_name
+from autotest.model.test_naming import declared_class
 from autotest.spring.contexts.live_context import LiveContext
 
 _SLICE_ANNOTATIONS = ("WebMvcTest", "WebFluxTest")  # a base class with no test of its own has these too
 _STRING_LITERAL = r'"(?:\\.|[^"\\\n])*"'
-_PACKAGE = re.compile(r"^\s*package\s+([\w.`]+)", re.MULTILINE)
 _MOCKK = re.compile(r"^import (io\.mockk|com\.ninjasquad\.springmockk)\.", re.MULTILINE)
 _run_numbers = itertools.count(1)
 
@@ -49,7 +48,7 @@ def run_in_worker(live: LiveContext, files: Mapping[str, str], is_junit4: bool) 
     renamed, errors = _compiled(live, files, suffix)
     if errors:
         return WorkerTestRun(compile_errors=errors)
-    test_classes = [class_name_of(name, text) for name, text in renamed.items() if _has_tests(name, text)]
+    test_classes = [declared_class(name, text) for name, text in renamed.items() if _has_tests(name, text)]
     if not test_classes:
         return WorkerTestRun()
     uses_junit4 = is_junit4 or all("org.junit.jupiter" not in text for text in renamed.values())
@@ -129,11 +128,6 @@ def _java_annotations(source: bytes) -> Iterator[str]:
         if node.type in ("annotation", "marker_annotation"):
             yield field_text(node, "name")
         pending += node.named_children
-
-
-def class_name_of(file: str, source: str) -> str:
-    package = _PACKAGE.search(source)
-    return qualified_name(package[1].replace("`", "") if package else "", PurePosixPath(file).stem)
 
 
 def _lines_by_file(live: LiveContext, by_class: Mapping[str, tuple[int, ...]]) -> frozenset[tuple[str, int]]:

@@ -11,12 +11,13 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from autotest.build.kotlin_sources import declared_package, kotlin_file_names
+from autotest.build.kotlin_sources import kotlin_file_names
 from autotest.graph.languages import is_kotlin, source_files_in
 from autotest.jvm.compiling import compile_main
 from autotest.jvm.kotlin_compiler import compile_kotlin
 from autotest.jvm.workbench import CompileError, Workbench
 from autotest.model.module_build import ModuleBuild
+from autotest.model.test_naming import declared_package
 
 _WORD = re.compile(rb"[\w\x80-\xff]+")
 _NAME_IN_CLASS = re.compile(rb"/([\w\x80-\xff]+)")
@@ -97,7 +98,7 @@ def _classes_by_source(folder: Path, sources: Mapping[str, str]) -> dict[str, di
     """A nested class goes with its outer one, since an inlined lambda names the file that it was copied from."""
     owners = defaultdict(list)
     for file, text in sources.items():
-        owners[Path(*declared_package(_bytes(text)).split("."), PurePosixPath(file).name)].append(file)
+        owners[Path(*declared_package(text).split("."), PurePosixPath(file).name)].append(file)
     families: dict[Path, dict[Path, bytes]] = defaultdict(dict)
     for path in folder.rglob("*.class"):
         name = path.relative_to(folder)

@@ -25,6 +25,7 @@ FLOW_SUPPORT_CLASSES = (
 )
 
 _NAMES_FLOW_SUPPORT = re.compile(rf"\b(?:{STEPS_CLASS}|{FLOW_BASE_CLASS})\b")
+_PACKAGE = re.compile(r"^\ufeff?[ \t]*package\s+([^\s;]+)", re.MULTILINE)
 _KEY_DIGITS_IN_NAME = 6
 
 
@@ -110,6 +111,17 @@ def generated_package(package: str) -> str:
 def class_name_of(file: str) -> str:
     """The simple name of the class that a source file is named after."""
     return file.rpartition("/")[2].removesuffix(suffix_of(file))
+
+
+def declared_package(source: str) -> str:
+    """The package that a Java or Kotlin source names."""
+    package = _PACKAGE.search(source)
+    return package[1].replace("`", "") if package else ""
+
+
+def declared_class(file: str, source: str) -> str:
+    """The qualified name of the class that a source file is named after."""
+    return qualified_name(declared_package(source), class_name_of(file))
 
 
 def suffix_of(file: str) -> str:

@@ -55,6 +55,7 @@ def qualified_noun(noun: str, result: str) -> str:
     if is_look_up(result) or result.startswith("count"):
         return f"matching {noun}" if result.endswith(_QUERY_OBJECTS) else noun
     own = {*noun.split(), *regular_plural(noun).split(), "list", "page", "all", "top", "first", "search", "distinct"}
+    own |= {"of", "for", "in", "on", "at", "by", "from", "to", "with"}
     words = [word for word in words_of(result).split() if word not in own]
     return f"{words[0]} {noun}" if len(words) == 1 and not words[0].endswith("s") else noun
 

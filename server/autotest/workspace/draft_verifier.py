@@ -9,10 +9,10 @@ from autotest.build.interface import Build
 from autotest.build.verification import Verification
 from autotest.model.errors import AutotestError
 from autotest.model.results import ChangedBehaviour, EndpointResult, Outcome, Reason, WrittenTest
-from autotest.model.test_naming import belongs_to_flows
+from autotest.model.test_naming import belongs_to_flows, class_name_of, declared_class
 from autotest.render.merge import merging
 from autotest.system.redaction import Redactor
-from autotest.workspace.drafts import Drafts, class_of, is_test_class, listed_tests, qualified_name
+from autotest.workspace.drafts import Drafts, is_test_class, listed_tests
 from autotest.workspace.guard_hits import blamed_files
 from autotest.workspace.module_runs import ModuleRuns
 
@@ -146,7 +146,7 @@ class DraftVerifier:
         """A line for the user about each test that was removed."""
         warnings = []
         for fault in self._removed.values():
-            test = f"{class_of(fault.file)}.{fault.method}" if fault.method else class_of(fault.file)
+            test = f"{class_name_of(fault.file)}.{fault.method}" if fault.method else class_name_of(fault.file)
             warnings.append(f"{test} was left out: {fault.summary}")
         return warnings
 
@@ -242,7 +242,7 @@ class DraftVerifier:
         return listed_tests(self._drafts.files.get(file)) - listed_tests(self._drafts.before(file))
 
     def _class_name(self, file: str) -> str:
-        return qualified_name(file, self._drafts.files[file])
+        return declared_class(file, self._drafts.files[file])
 
 
 def _is_edited(text: str, method: str) -> bool:

@@ -1,12 +1,11 @@
 """Holds generated test files in memory until they are written to the user's project."""
 
-import re
 from collections.abc import Mapping
 
 from autotest.build.source_encoding import encode_source, file_encoding
 from autotest.model.errors import AutotestError
 from autotest.model.layout import Layout
-from autotest.model.test_naming import class_name_of, is_generated_test
+from autotest.model.test_naming import is_generated_test
 from autotest.render.merge import merging
 from autotest.render.merge.class_outline import read_outline
 
@@ -87,17 +86,6 @@ class Drafts:
 def is_test_class(file: str) -> bool:
     """Whether a draft is a test class. Any other is a support class, which several test classes share."""
     return is_generated_test(file)
-
-
-def class_of(file: str) -> str:
-    """Returns the simple name of a source file's class."""
-    return class_name_of(file)
-
-
-def qualified_name(file: str, text: str) -> str:
-    """Returns the qualified name of a source file's class."""
-    package = re.search(r"^\s*package\s+([^;\s]+)", text, re.MULTILINE)
-    return f"{package[1].replace('`', '')}.{class_of(file)}" if package else class_of(file)
 
 
 def listed_tests(text: str | None) -> set[str]:

@@ -5,15 +5,15 @@ from collections.abc import Mapping
 
 from autotest.build.verification import GuardHit
 from autotest.model.java_types import simple_name
-from autotest.model.test_naming import belongs_to_flows
-from autotest.workspace.drafts import is_test_class, qualified_name
+from autotest.model.test_naming import belongs_to_flows, declared_class
+from autotest.workspace.drafts import is_test_class
 
 
 def blamed_files(hit: GuardHit, files: Mapping[str, str]) -> list[str]:
     """Returns the file of the test that was running or, at start-up and shutdown, those whose context has the code."""
     if hit.test_class:
         top_level = hit.test_class.partition("$")[0]
-        return [file for file, text in files.items() if qualified_name(file, text) == top_level]
+        return [file for file, text in files.items() if declared_class(file, text) == top_level]
     names = {simple_name(name.partition("$")[0]) for name in hit.project_classes}
     if not names:
         return []

@@ -5,7 +5,8 @@ from dataclasses import replace
 from autotest.build.interface import Build
 from autotest.build.verification import Verification
 from autotest.model.errors import AutotestError
-from autotest.workspace.drafts import Drafts, is_test_class, qualified_name
+from autotest.model.test_naming import declared_class
+from autotest.workspace.drafts import Drafts, is_test_class
 
 
 class ModuleRuns:
@@ -36,7 +37,7 @@ class ModuleRuns:
             if self._drafts.module_of(file) not in self._set_aside:
                 files[file] = text
             elif is_test_class(file):
-                left_out.append(qualified_name(file, text))
+                left_out.append(declared_class(file, text))
         result = self._build.verify(files, with_coverage=with_coverage)
         warnings = [f"The tests of {module} were left out: {cause}" for module, cause in self._set_aside.items()]
         return replace(result, not_run=(*result.not_run, *left_out), warnings=(*result.warnings, *warnings))

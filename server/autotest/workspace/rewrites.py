@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from autotest.model.results import Generation, Replacement, Rewrite
+from autotest.model.test_naming import declared_class
 from autotest.render.merge.rewrites import rewrites_between
-from autotest.workspace.drafts import Drafts, qualified_name
+from autotest.workspace.drafts import Drafts
 
 _GRAVEST_FIRST = ("removed", "rewritten", "repaired")
 
@@ -16,7 +17,7 @@ def list_rewrites(drafts: Drafts, generation: Generation, files: Iterable[str]) 
         before, after = drafts.before(file), drafts.files.get(file)
         if not before or not after:
             continue
-        class_name = qualified_name(file, after)
+        class_name = declared_class(file, after)
         if former := drafts.moves.get(file):
             rewrites.append(Rewrite(class_name, "", file, "repaired", (Replacement(former, file),)))
         lost = [change.method for change in generation.changed if change.file == file and change.is_refusal_lost]

@@ -30,7 +30,7 @@ class Fingerprints:
     ) -> None:
         self._plan = plan
         self._options = options
-        self.inputs = {file: digests[file] for file in sorted(digests) if is_input(plan.graph.layout, file)}
+        self.inputs = inputs_among(plan.graph.layout, digests)
         self._toolchains = {name: _toolchain_digest(module, options) for name, module in modules.items()}
         self._settings = digest([(file, value) for file, value in self.inputs.items() if not is_source_file(file)])
 
@@ -63,6 +63,10 @@ class Fingerprints:
         sources = [(file, value) for file, value in self.inputs.items() if not is_inside(file, *test_folders)]
         choices = (options.seed, options.budget_seconds, options.update)
         return digest(choices, sources, self._settings, self._toolchains[module])
+
+
+def inputs_among(layout: Layout, digests: Mapping[str, str]) -> dict[str, str]:
+    return {file: digests[file] for file in sorted(digests) if is_input(layout, file)}
 
 
 def is_input(layout: Layout, file: str) -> bool:

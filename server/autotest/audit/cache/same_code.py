@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from autotest.audit.cache.code_layout import read_layout
-from autotest.audit.cache.fingerprints import Fingerprints, is_input
+from autotest.audit.cache.fingerprints import Fingerprints, inputs_among
 from autotest.audit.cache.moved_lines import MovedLines
 from autotest.audit.cache.result_cache import AuditEntry, CodeEntry, ResultCache, digest
 from autotest.audit.options import AuditOptions
@@ -35,9 +35,13 @@ class CodeMemory:
     model: ModelSettings | None
 
     def remember(self, build: Build, plan: AuditPlan, modules: Mapping[str, ModuleBuild]) -> None:
-        inputs = _inputs(build, plan)
+        inputs = inputs_among(plan.graph.layout, build.digests)
         sources = filter(is_source_file, plan.graph.index.files.keys() & inputs.keys())
-        layouts = {file: read_layout(build.root / file) for file in sources}
+        last = self.cache.load(CodeEntry, self._own_name, _users_jdk())
+        kept = (
+            {file: each for file, each in last.layouts.items() if last.inputs[file] == inputs.get(file)} if last else {}
+        )
+        layouts = {file: kept.get(file) or read_layout(build.root / file) for file in sources}
         if not build.edited_since_sync():
             known = {file: layout for file, layout in layouts.items() if layout}
             entry = CodeEntry(inputs, known, dict(modules), self.options.add_test_dependencies)
@@ -49,7 +53,7 @@ class CodeMemory:
         # Shards are joined by their probes and classes, which must be of one version.
         if last is None or plan.shard or (self.options.add_test_dependencies and not last.added_dependencies):
             return None
-        inputs = _inputs(build, plan)
+        inputs = inputs_among(plan.graph.layout, build.digests)
         changed = {file for file, _ in inputs.items() ^ last.inputs.items()}
         if not changed or not changed <= inputs.keys() & last.layouts.keys():
             return None
@@ -67,10 +71,6 @@ class CodeMemory:
     @property
     def _own_name(self) -> str:
         return f"code of {self.name}"
-
-
-def _inputs(build: Build, plan: AuditPlan) -> dict[str, str]:
-    return {file: value for file, value in build.digests.items() if is_input(plan.graph.layout, file)}
 
 
 def _users_jdk() -> str:

@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from autotest.llm.junit_source import names_of_tests
 from autotest.model.results import EndpointResult, WrittenTest
-from autotest.model.test_naming import TestNaming
-from autotest.workspace.drafts import qualified_name
+from autotest.model.test_naming import TestNaming, declared_class
 
 
 def with_model_tests(result: EndpointResult, test_files: Mapping[str, str]) -> EndpointResult:
@@ -14,7 +13,7 @@ def with_model_tests(result: EndpointResult, test_files: Mapping[str, str]) -> E
     naming = TestNaming(result.endpoint.controller)
     file_name = f"/{naming.model_simple_name(result.endpoint.method)}.java"
     tests = [
-        WrittenTest(qualified_name(file, text), name, file, is_success=False)
+        WrittenTest(declared_class(file, text), name, file, is_success=False)
         for file, text in test_files.items()
         if file.endswith(file_name) and naming.owns(file)
         for name in names_of_tests(text)

@@ -9,7 +9,7 @@ from typing import TypeVar
 from autotest.java.syntax import SyntaxNode, parts_of
 from autotest.jvm.catalog import Catalog
 from autotest.jvm.classes import ClassInfo
-from autotest.model.test_naming import qualified_name
+from autotest.model.test_naming import declared_package, qualified_name
 from autotest.render.merge.class_outline import read_outline
 
 T = TypeVar("T")
@@ -62,8 +62,7 @@ def class_written(catalog: Catalog, texts: Iterable[str], written: str) -> Class
 
 
 def package_in(text: str) -> str:
-    package = re.search(r"^\s*package\s+([\w.`]+)", read_outline(text).opening.lstrip("\ufeff"), re.MULTILINE)
-    return package[1].replace("`", "") if package else ""
+    return declared_package(read_outline(text).opening)
 
 
 def arguments_of(call: SyntaxNode) -> list[SyntaxNode]:

@@ -15,7 +15,8 @@ from autotest.jvm import kotlin
 from autotest.jvm.catalog import Catalog
 from autotest.jvm.classes import PRIVATE, STATIC, ClassInfo, Method
 from autotest.jvm.workbench import CompileError
-from autotest.render.merge.editing import TextEdit, in_kotlin, nodes_in, syntax_of
+from autotest.kotlin.names import escaped
+from autotest.render.merge.editing import TextEdit, nodes_in, syntax_of
 
 # As the compilers before and from Kotlin 2 word it.
 MISSING_NAME = re.compile(r"(?i)(?:unresolved reference|parameter with (?:this )?name):? '?(\w+)")
@@ -60,7 +61,7 @@ def kotlin_member_edits(
         alike = (each for each in uses if (each.file, each.owner.name) == (use.file, use.owner.name))
         used = {text_of(each.name).strip("`") for each in alike}
         if new := guesses.pick((use.owner.name, old), most_alike_first(old, present - used)):
-            yield use.file, TextEdit.replacing(use.name, in_kotlin(new))
+            yield use.file, TextEdit.replacing(use.name, escaped(new))
 
 
 def _members(catalog: Catalog, use: _Use) -> set[str]:

@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterable, Sequence
 
 from autotest.engine.repair.java_names import package_in
 from autotest.java.syntax import text_of
+from autotest.kotlin.names import escaped
 from autotest.model.endpoint import Endpoint
 from autotest.model.errors import AutotestError
 from autotest.model.java_types import package_of, simple_name
 from autotest.model.test_naming import GENERATED_SUFFIX, TestNaming, belongs_to_flows, class_name_of, is_named_as_flows
 from autotest.render.junit.stored_names import describes_endpoint
 from autotest.render.merge.class_outline import is_kotlin, read_outline
-from autotest.render.merge.editing import TextEdit, edited, in_kotlin, nodes_in, syntax_of
+from autotest.render.merge.editing import TextEdit, edited, nodes_in, syntax_of
 from autotest.render.merge.merging import test_methods
 
 
@@ -47,7 +48,7 @@ def as_class(text: str, class_name: str) -> str:
         if text_of(node) == old_name
     ]
     if package_in(text) != package_of(class_name):
-        package = in_kotlin(package_of(class_name)) if is_kotlin(text) else f"{package_of(class_name)};"
+        package = escaped(package_of(class_name)) if is_kotlin(text) else f"{package_of(class_name)};"
         edits += [TextEdit.replacing(node, f"package {package}") for node in nodes_in(root, "package_declaration")]
     return edited(text, edits)
 

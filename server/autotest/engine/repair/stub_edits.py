@@ -12,6 +12,7 @@ from autotest.engine.repair.successors import Condition, Successor
 from autotest.engine.repair.written_types import factory_types, returned_type, variable_types
 from autotest.java.syntax import SyntaxNode, field_text, text_of
 from autotest.jvm.classes import ClassInfo, Method
+from autotest.kotlin.names import escaped
 from autotest.model.java_types import PRIMITIVES, capitalized, decapitalized, simple_name
 from autotest.model.test_naming import qualified_name
 from autotest.render.merge.class_outline import is_kotlin, read_outline
@@ -20,7 +21,6 @@ from autotest.render.merge.editing import (
     edited,
     enclosing,
     importing,
-    in_kotlin,
     line_break_before,
     nodes_in,
     syntax_of,
@@ -216,7 +216,7 @@ class StubEdits:
         setting = f'ReflectionTestUtils.setField({row}, "{name}", '
         if self._is_kotlin:
             value = value.removeprefix("new ")
-            return f"{row}.{in_kotlin(name)} = {value}" if has_setter else f"{setting}{value})"
+            return f"{row}.{escaped(name)} = {value}" if has_setter else f"{setting}{value})"
         return f"{row}.{setter}({value});" if has_setter else f"{setting}{'(Object) ' * (value == 'null')}{value});"
 
     def _any_row(self, entity: ClassInfo) -> str:

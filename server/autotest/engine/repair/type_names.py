@@ -10,6 +10,7 @@ from autotest.engine.repair.written_types import variable_types
 from autotest.java.syntax import field_text, text_of
 from autotest.jvm.catalog import Catalog
 from autotest.jvm.workbench import CompileError
+from autotest.kotlin.names import escaped
 from autotest.model.java_types import package_of, simple_name
 from autotest.render.merge.class_outline import is_kotlin, read_outline
 from autotest.render.merge.editing import (
@@ -17,7 +18,6 @@ from autotest.render.merge.editing import (
     edited,
     enclosing,
     importing,
-    in_kotlin,
     nodes_in,
     syntax_of,
     without_import,
@@ -121,7 +121,7 @@ def _renamed(text: str, old: str, new: str) -> str:
     name = old.rpartition(".")[2]
     for each in read_outline(text).imports:
         if each.alias and each.name == old:
-            text = text.replace(each.text, each.text.replace(in_kotlin(old), in_kotlin(source_name(new))))
+            text = text.replace(each.text, each.text.replace(escaped(old), escaped(source_name(new))))
     edits = [
         TextEdit.replacing(node, simple_name(new))
         for node in nodes_in(syntax_of(text), "identifier", "type_identifier")

@@ -6,6 +6,7 @@ from typing import TypeGuard
 
 from autotest.jvm import kotlin
 from autotest.jvm.classes import VARARGS, Method
+from autotest.kotlin.names import escaped
 from autotest.model import expressions as tree
 from autotest.model.expressions import Expression
 from autotest.model.java_types import ARRAY, BOXES, OBJECT, PRIMITIVES, STRING, JavaType, capitalized, parse_type
@@ -13,7 +14,7 @@ from autotest.render.junit.expectations import HAMCREST
 from autotest.render.junit.helper_methods import Factories
 from autotest.render.junit.method_body import LONG_RUN, REFLECTION, JavaFile, MethodBody, SharedValues, is_null
 from autotest.render.kotlin.collections import FLOWS, Collected, collected
-from autotest.render.kotlin.imports import KotlinImports, escaped
+from autotest.render.kotlin.imports import KotlinImports
 from autotest.render.kotlin.members import Members, Place
 from autotest.render.kotlin.objects import construction_of
 from autotest.render.kotlin.syntax import block, call
@@ -77,7 +78,7 @@ class KotlinBody(MethodBody):
             case tree.Static():
                 return self._static(node, place)
             case tree.Call():
-                return self._call(node, place)
+                return self._call(node)
             case tree.ArrayOf():
                 return self._array(node)
             case tree.Member():
@@ -143,7 +144,7 @@ class KotlinBody(MethodBody):
         if made is None:
             if isinstance(node, tree.Edited):
                 return self._applied(self._spelled_out(node.base, node.type), node.type, node.edits)
-            return self._new(node, place) if isinstance(node, tree.New) else self._call(node, place)
+            return self._new(node, place) if isinstance(node, tree.New) else self._call(node)
         java_type = JavaType(made.class_name)
         values = {
             name: self.value(each, members.field(java_type, name) or _TYPED) for name, each in made.arguments.items()
@@ -211,7 +212,7 @@ class KotlinBody(MethodBody):
         variables = len(method.variables) if method and not node.arguments else 0
         return call(head + _unknown_types(variables, place), self._arguments_of(node, place))
 
-    def _call(self, node: tree.Call, place: Place) -> str:
+    def _call(self, node: tree.Call) -> str:
         members = self.file.members
         target, owner = self.expression(node.target), members.type_of(node.target)
         if node.name == "concat":

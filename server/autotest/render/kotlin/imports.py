@@ -1,13 +1,9 @@
 """The names that one Kotlin file uses, and the imports that they need."""
 
 from autotest.jvm.catalog import Catalog
+from autotest.kotlin.names import escaped, import_order
 from autotest.model.java_types import ARRAY, BOXES, OBJECT, JavaType, capitalized, package_of, parse_type
 from autotest.render.junit.imports import Imports
-
-KEYWORDS = frozenset(
-    "as break class continue do else false for fun if in interface is null object package return super this throw "  # noqa: SIM905
-    "true try typealias typeof val var when while".split()
-)
 
 # The classes that Kotlin knows under names of its own.
 _BUILT_IN = {
@@ -19,12 +15,6 @@ _BUILT_IN = {
     "void": "Unit",
     "kotlin.Unit": "Unit",
 }
-_IMPORTED_LAST = ("java.", "javax.", "kotlin.")  # as IntelliJ and ktlint order them
-
-
-def escaped(name: str) -> str:
-    """A name, or a dotted one, with backticks around each part that is a keyword."""
-    return ".".join(f"`{part}`" if part in KEYWORDS else part for part in name.split("."))
 
 
 class KotlinImports(Imports):
@@ -69,7 +59,7 @@ class KotlinImports(Imports):
 
     def groups(self) -> list[list[str]]:
         names = [name.removeprefix("static ") for group in super().groups() for name in group]
-        names.sort(key=lambda name: (name.startswith(_IMPORTED_LAST), name))
+        names.sort(key=import_order)
         return [list(map(escaped, names))] if names else []
 
     def _type_arguments(self, java_type: JavaType) -> list[str]:

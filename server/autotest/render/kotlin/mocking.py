@@ -3,11 +3,11 @@
 import abc
 from collections.abc import Mapping, Sequence
 
+from autotest.kotlin.names import escaped
 from autotest.model.java_types import ARRAY, OBJECT, JavaType, parse_type
 from autotest.render.junit.method_body import MethodBody
 from autotest.render.junit.mockito import Mocking, add_assertions, captor_name, mock_variable, spy_comment
 from autotest.render.kotlin.body import KotlinBody
-from autotest.render.kotlin.imports import escaped
 from autotest.render.kotlin.members import Place
 from autotest.render.kotlin.syntax import call as written_call
 from autotest.search.assertions.scenario import Matcher, MatcherKind, Scenario, Stub, Verification

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
+from autotest.kotlin.names import KEYWORDS, escaped
 from autotest.render.junit.imports import Imports
 from autotest.render.junit.java_text import LINE_WIDTH, indented, is_writable, json_lines, string_literal
 from autotest.render.junit.syntax import ARGUMENTS, Parameters, Syntax
 from autotest.render.junit.templating import class_source, kotlin_helper
-from autotest.render.kotlin.imports import KEYWORDS, escaped
 
 _TEMPLATE_START = re.compile(r"\$(?=[^\W\d]|[{`\\])")  # a Unicode escape may spell a letter
 _RAW_QUOTES = '"""'

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from autotest.java.syntax import SyntaxNode, parse
+from autotest.kotlin.names import escaped
 from autotest.render.merge.class_outline import is_kotlin, read_outline
 from autotest.render.merge.cutting import decoded, encoded
 from autotest.render.merge.imports import used_imports, with_import
@@ -14,8 +15,6 @@ from autotest.render.merge.kotlin_nodes import kotlin_syntax
 from autotest.render.merge.members import Import, remove_pieces
 from autotest.render.merge.record import GenerationRecord
 from autotest.render.source_style import newline_of
-
-_KOTLIN_KEYWORDS = ("as", "fun", "in", "is", "object", "typealias", "typeof", "val", "var", "when")  # and not Java's
 
 
 class TextEdit(NamedTuple):
@@ -80,17 +79,12 @@ def importing(text: str, name: str, *, is_static: bool = False) -> str:
     """The file with this import, unless it has it or the class is in its own package."""
     outline = read_outline(text)
     if is_kotlin(text):
-        wanted = Import(name, False, "", f"import {in_kotlin(name)}", is_kotlin=True)
+        wanted = Import(name, False, "", f"import {escaped(name)}", is_kotlin=True)
     else:
         wanted = Import(name, is_static, "", f"import {'static ' if is_static else ''}{name};")
     if not is_static and re.search(rf"package {re.escape(wanted.owner)}(?![\w.])", outline.opening.replace("`", "")):
         return text
     return dataclasses.replace(outline, imports=with_import(outline.imports, wanted, newline_of(text))).text
-
-
-def in_kotlin(name: str) -> str:
-    """A simple or qualified name, with backticks around the parts that are keywords."""
-    return ".".join(f"`{part}`" if part in _KOTLIN_KEYWORDS else part for part in name.split("."))
 
 
 def without_import(text: str, name: str) -> str:

@@ -5,12 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from os.path import commonprefix
 
+from autotest.kotlin.names import import_order
 from autotest.render.merge.class_outline import read_outline
 from autotest.render.merge.member_tokens import UsedNames
 from autotest.render.merge.members import ClassOutline, Import, Member, remove_pieces
 from autotest.render.source_style import COMMENT_OR_LITERAL
-
-_LAST_IN_KOTLIN = ("java", "javax", "kotlin", "as")
 
 
 def used_imports(imports: Sequence[Import], pieces: Iterable[Member]) -> tuple[Import, ...]:
@@ -122,6 +121,4 @@ def _insert(imports: list[Import], new: Import, newline: str) -> None:
 
 
 def _sort_key(imported: Import) -> tuple[int, str]:
-    """IntelliJ and ktlint put the platform's packages and the aliases last."""
-    root = "as" if imported.alias else imported.name.partition(".")[0]
-    return (_LAST_IN_KOTLIN.index(root) if imported.is_kotlin and root in _LAST_IN_KOTLIN else -1), imported.name
+    return import_order(imported.name, has_alias=bool(imported.alias)) if imported.is_kotlin else (0, imported.name)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from autotest.model.endpoint import Endpoint
 from autotest.model.failure_messages import compared_subject, was_and_is, without_exception
 from autotest.model.results import ChangedBehaviour
-from autotest.workspace.drafts import qualified_name
+from autotest.model.test_naming import declared_class
 from autotest.workspace.editor.generated_tests import GeneratedTest
 from autotest.workspace.editor.history import DOES_NOT_COMPILE
 from autotest.workspace.editor.snapshot import LineRange, ProjectSnapshot
@@ -46,7 +46,7 @@ def failures_of(snapshot: ProjectSnapshot, endpoint: Endpoint) -> list[Failure]:
 def failures_in(snapshot: ProjectSnapshot, test_file: str) -> list[Failure]:
     if not any(recorded.change.file == test_file for recorded in snapshot.history.failures.values()):
         return []
-    class_name = qualified_name(test_file, snapshot.text(test_file))
+    class_name = declared_class(test_file, snapshot.text(test_file))
     return list(_failing(snapshot, snapshot.tests_in(test_file, class_name)))
 
 

@@ -10,11 +10,10 @@ from autotest.jvm.client import JvmLost, OperationFailed
 from autotest.model.errors import AutotestError, Cancelled
 from autotest.model.events import Progressed
 from autotest.model.results import Finding
-from autotest.model.test_naming import BASE_CLASS, belongs_to_flows, is_generated_test
+from autotest.model.test_naming import BASE_CLASS, belongs_to_flows, class_name_of, declared_class, is_generated_test
 from autotest.report.coverage import Line, Lines
 from autotest.report.model import CaseResult
 from autotest.system.redaction import Redactor
-from autotest.workspace.drafts import class_of, qualified_name
 from autotest.workspace.editor.dependents import users_of_classes
 from autotest.workspace.editor.generated_tests import GeneratedTest
 from autotest.workspace.editor.history import DOES_NOT_COMPILE, HistoryChange
@@ -84,7 +83,7 @@ class WorkerRuns:
             snapshot.state_of(module)  # a file that is saved from here on must not count as run
             files = snapshot.generated_files(module)
             tests = {
-                file: snapshot.tests_in(file, qualified_name(file, text))
+                file: snapshot.tests_in(file, declared_class(file, text))
                 for file, text in files.items()
                 if is_generated_test(file)
             }
@@ -236,7 +235,7 @@ class WorkerRuns:
             if not request.watcher.may_go_on():
                 return None
             request.job.raise_if_cancelled()
-            request.job.listener(Progressed("Running", class_of(file), done, len(due)))
+            request.job.listener(Progressed("Running", class_name_of(file), done, len(due)))
             methods = None if len(due[file]) == len(tests[file]) else [test.method for test in due[file]]
             run = worker.run(file, files[file], methods, is_flow=belongs_to_flows(file, files[file]))
             self._results |= {test.id: self._case_of(test, run) for test in due[file]}
@@ -245,7 +244,7 @@ class WorkerRuns:
     def _case_of(self, test: GeneratedTest, run: "ClassRun") -> CaseResult:
         if run.compile_errors:
             error = run.compile_errors[0]
-            message = f"{DOES_NOT_COMPILE}: {class_of(error.file)}:{error.line}: {' '.join(error.message.split())}"
+            message = f"{DOES_NOT_COMPILE}: {class_name_of(error.file)}:{error.line}: {' '.join(error.message.split())}"
             return CaseResult(test.class_name, test.method, "failed", self._redactor.text(message))
         # A class that fails as a whole is reported without a method.
         results = [result for result in run.results if result.method in (test.method, "")]
