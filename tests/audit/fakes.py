@@ -8,8 +8,8 @@ from autotest.build.build_file_changes import BuildFileChange
 from autotest.build.junit_xml import TestCase as Case
 from autotest.build.verification import Verification
 from autotest.model.errors import AutotestError
-from autotest.model.module_build import ModuleBuild
-from autotest.model.results import Access, EndpointResult, Generation, Reason, WrittenTest
+from autotest.model.module_build import Jdk, ModuleBuild
+from autotest.model.results import Access, EndpointResult, Generation, Reason, SearchRecord, WrittenTest
 from autotest.model.test_naming import TestNaming, declared_class
 from autotest.render.merge.merging import merge
 from autotest.workspace.drafts import listed_tests
@@ -37,6 +37,7 @@ class Script:
     calls: list = field(default_factory=list)
     searched: dict = field(default_factory=dict)  # the aim of each endpoint's mocked search; None for all its tests
     covered_probes: dict | None = None  # what the last mocked search had to add to
+    saved_cases: list = field(default_factory=list)  # that the mocked searches were given
     build_options: list = field(default_factory=list)
 
     def install(self, monkeypatch):
@@ -49,6 +50,7 @@ class Script:
     def forget_calls(self):
         self.calls.clear()
         self.searched.clear()
+        self.saved_cases.clear()
 
 
 class _Session:
@@ -76,8 +78,9 @@ class _Session:
             found.access.append(Access(endpoint, "anonymous", 200, True))
         return found
 
-    def generate(self, graph, endpoints, read_file, *, aim, only_aimed, covered_probes, **_):
+    def generate(self, graph, endpoints, read_file, *, aim, only_aimed, covered_probes, earlier=(), **_):
         script = self._script
+        script.saved_cases += [record.cases for record in earlier]
         script.covered_probes = covered_probes
         script.calls.append(f"mocks at {self._options.depth}")
         found = Generation()
@@ -86,6 +89,8 @@ class _Session:
             class_name = TestNaming(endpoint.controller).class_for(beside_controller=False)
             test = _add_test(found, read_file, class_name, endpoint, "mocked", FIXTURES)
             found.endpoints.append(EndpointResult(endpoint, "tested", "slice", None, (test,), None, ("aspects-off",)))
+            methods = frozenset((each.file, each.name) for each in graph.reachable_methods(endpoint))
+            found.records.append(SearchRecord(endpoint, methods, endpoint.label.encode()))
             found.findings += [each for each in script.mocked_findings if f"{each.verb} {each.path}" == endpoint.label]
         return found
 
@@ -147,9 +152,10 @@ class _Build:
             raise AutotestError("dependency-unresolved", "The server's jar cannot be fetched.", "Go online.")
         resources = self.root / "src/main/resources"
         libraries = tuple(Path(f"{name}-1.0.jar") for name in self._script.libraries)
+        jdk = Jdk(Path("jdk"), 17)
         return {
             name: ModuleBuild(
-                name, self.root, self.root, "", (), (resources,), resources, libraries, (), None, 17, "utf-8"
+                name, self.root, self.root, "", (), (resources,), resources, libraries, (), jdk, 17, "utf-8"
             )
             for name in names
         }

@@ -6,6 +6,7 @@ import pytest
 from lxml import etree
 
 from autotest.api import AuditOptions, read_report, run_audit
+from autotest.model.events import Progressed
 from tests.audit.commands import PRICING, PRODUCT_SERVICE, REPORT, autotest, commit_all, edit, report_of, snapshot
 
 pytestmark = pytest.mark.jvm
@@ -83,6 +84,24 @@ def test_after_a_comment_the_results_move_with_their_lines_and_no_jvm_starts(aud
     assert "// Two more" in (tmp_path / "commented/report.html").read_text("utf-8")
     assert report_of(tmp_path / "joined")["findings"][0]["line"] == audited.report["findings"][0]["line"] + 1
     assert ["Lines are counted" in each.stderr for each in (done, joined)] == [False, True]
+
+
+def test_a_changed_method_searches_only_the_endpoints_that_ran_it(with_tests):
+    def audit():
+        events = []
+        result = run_audit(with_tests, AuditOptions(), events.append)
+        stages = [(event.stage, event.detail) for event in events if isinstance(event, Progressed)]
+        searched = {detail for stage, detail in stages if stage == "Searching" and "/" in detail}
+        return result, searched, sum(stage == "Running Maven" for stage, _ in stages)
+
+    first = audit()[0].report
+    edit(with_tests / PRODUCT_SERVICE, '" is still in stock"', '" is still" + " in stock"')
+
+    second, searched, test_runs = audit()
+
+    assert (searched, test_runs, second.written) == ({DELETE}, 1, [])
+    assert (second.report.endpoints, second.report.findings) == (first.endpoints, first.findings)
+    assert second.report.coverage == first.coverage
 
 
 def test_a_finding_fails_the_audit_until_it_is_accepted(audited, tmp_path):

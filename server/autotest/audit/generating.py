@@ -10,7 +10,8 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from autotest.audit.cache.fingerprints import Fingerprints
+from autotest.audit.cache.fingerprints import Fingerprints, without_lines
+from autotest.audit.cache.method_edits import MethodEdits, Remainder
 from autotest.audit.cache.result_cache import ControllerEntry, ResultCache, digest
 from autotest.audit.model.round import ModelRound
 from autotest.audit.options import AuditOptions
@@ -23,7 +24,7 @@ from autotest.model.endpoint import Endpoint
 from autotest.model.errors import AutotestError, Cancelled
 from autotest.model.events import Event, Listener, Noted, Progressed
 from autotest.model.module_build import ModuleBuild
-from autotest.model.results import EndpointResult, Generation, Reason
+from autotest.model.results import EndpointResult, Generation, Reason, SearchRecord
 from autotest.spring.contexts.plan import ContextAdjustments
 from autotest.workspace.drafts import Drafts, is_test_class, joined_support
 from autotest.workspace.flows.mock_work import MockWork, search_with_mocks
@@ -69,6 +70,7 @@ class ControllerResults:
         ours.repaired |= new.repaired
         ours.moved |= new.moved
         ours.findings += new.findings
+        ours.records = _joined_records([*ours.records, *new.records])
         ours.warnings = list(dict.fromkeys((*ours.warnings, *new.warnings)))
         # Where two rounds report the same test, the earlier report stays.
         changes = {(change.file, change.method): change for change in (*new.changed, *ours.changed)}
@@ -94,6 +96,7 @@ class AuditSearch:
     model: ModelRound | None
     listener: Listener
     stop: threading.Event
+    edits: MethodEdits | None = None
     searched: dict[PlannedController, ControllerResults] = field(default_factory=dict)
     seconds_spent: float = 0
     _adjustments: dict[str, dict[str, ContextAdjustments]] = field(default_factory=dict)  # by module
@@ -109,10 +112,10 @@ class AuditSearch:
         has_model_failed = self.model is not None and self.model.summary()["failure"] is not None
         return has_model_failed or any(searched.has_failed for searched in self.searched.values())
 
-    def run(self, tasks: Sequence[SearchTask]) -> None:
+    def run(self, tasks: Sequence[SearchTask], jobs: int | None = None) -> None:
         """Searches, and puts the tests into the drafts. The JVMs end with the call: the build needs their memory."""
-        jobs = self.options.jobs or fitting_jobs(sum(len(task.endpoints) for task in tasks))
-        max_under_way = 2 * jobs - 1  # so that the other JVMs have work while the oldest task is awaited
+        jobs = jobs or self.options.jobs or fitting_jobs([self._endpoints_to_search(task) for task in tasks])
+        max_under_way = 3 * jobs - 2  # so that the other JVMs have work while the oldest task is awaited
         started = time.monotonic()
         waiting = deque(tasks)
         under_way: deque[tuple[SearchTask, Future[ControllerEntry] | ControllerEntry]] = deque()
@@ -135,6 +138,19 @@ class AuditSearch:
                     files = self._applicable_files(entry)
                 self._accept(task, entry, files)
         self.seconds_spent += time.monotonic() - started
+
+    def expected_files(self, tasks: Sequence[SearchTask]) -> dict[str, str] | None:
+        """The files that the tasks will leave if an edit of methods adds no test. None unless that is all there is."""
+        files: dict[str, str] = {}
+        is_searched = False
+        for task in tasks if self.edits else ():
+            entry = self._cached(task)
+            if entry is None and (remainder := self._remainder(task)):
+                entry, is_searched = remainder.standing, True
+            if entry is None:
+                return None
+            files |= entry.generation.files
+        return files if is_searched else None
 
     def settle(
         self,
@@ -184,7 +200,8 @@ class AuditSearch:
         controller = task.controller
         name = digest(controller.module, [endpoint.label for endpoint in controller.endpoints], controller.name)
         probes = sorted((class_name, hex(hits)) for class_name, hits in task.covered_probes.items())
-        work = (task.endpoints, task.aimed_only, sorted(task.aim), probes, task.strengthens)
+        endpoints = (without_lines(task.endpoints), without_lines(task.aimed_only))
+        work = (endpoints, sorted(task.aim), probes, task.strengthens)
         inputs = digest(fingerprints.of_controller(controller), work)
         return f"{name} {task.effort}", inputs
 
@@ -192,12 +209,29 @@ class AuditSearch:
         if task.asks_model:
             return None
         entry = self.cache.load(ControllerEntry, *self._cache_key(task, self.fingerprints))
-        return entry if entry and self._applicable_files(entry) is not None else None
+        if entry and self._applicable_files(entry) is not None:
+            return entry
+        remainder = self._remainder(task)
+        if remainder is None or remainder.stale:
+            return None
+        self.cache.store(*self._cache_key(task, self.fingerprints), remainder.standing)
+        return remainder.standing
+
+    def _remainder(self, task: SearchTask) -> Remainder | None:
+        if self.edits is None or task != SearchTask(task.controller, task.endpoints):  # an aim is made of lines
+            return None
+        entry = self.cache.load(ControllerEntry, *self._cache_key(task, self.edits.before))
+        if entry is None or self._applicable_files(entry) is None:
+            return None
+        return self.edits.remainder_of(entry, task.endpoints)
+
+    def _endpoints_to_search(self, task: SearchTask) -> int:
+        return 0 if self._cached(task) else len(task.endpoints)
 
     def _submit(self, threads: SearchThreads, task: SearchTask) -> Future[ControllerEntry]:
-        return threads.submit(task.controller.module, partial(self._search, task))
+        return threads.submit(task.controller.module, partial(self._search, task, self._remainder(task)))
 
-    def _search(self, task: SearchTask, session: ModuleSession) -> ControllerEntry:
+    def _search(self, task: SearchTask, remainder: Remainder | None, session: ModuleSession) -> ControllerEntry:
         graph = self.plan.graph
         texts: dict[str, str | None] = {}  # each file as the search first read it
         model = self.model if task.asks_model else None
@@ -210,9 +244,13 @@ class AuditSearch:
         try:
             if model:
                 model.propose_cases(session, graph, task.endpoints, task.aim)
-            generate = partial(session.generate, stop=self.stop, effort=task.effort, strengthens=task.strengthens)
-            aimed_only = task.endpoints if self.options.only_gaps else task.aimed_only
-            work = MockWork(task.endpoints, aimed_only, task.aim, task.covered_probes)
+            earlier = remainder.stale if remainder else ()
+            endpoints = tuple(record.endpoint for record in earlier) or task.endpoints
+            generate = partial(
+                session.generate, stop=self.stop, effort=task.effort, strengthens=task.strengthens, earlier=earlier
+            )
+            aimed_only = endpoints if self.options.only_gaps else task.aimed_only
+            work = MockWork(endpoints, aimed_only, task.aim, task.covered_probes)
             generation = search_with_mocks(generate, graph, work, read_file)
             if model:
                 model.count_kept_cases(session, task.endpoints)
@@ -221,6 +259,8 @@ class AuditSearch:
         except Exception as error:  # one controller's failure must not cost the others their tests
             return ControllerEntry({}, blocked(task.endpoints, self.reason_for(error)), task.effort, has_failed=True)
         entry = ControllerEntry({file: digest(text) for file, text in texts.items()}, generation, task.effort)
+        if remainder and remainder.stale:
+            entry = remainder.completed_by(entry)
         if not model and entry.is_lasting:
             self.cache.store(*self._cache_key(task, self.fingerprints), entry)
         return entry
@@ -262,6 +302,15 @@ class AuditSearch:
         self.drafts.moves |= entry.generation.moved
         for file, text in files.items():
             self.drafts.put(file, text)
+
+
+def _joined_records(records: Iterable[SearchRecord]) -> list[SearchRecord]:
+    """A later round's cases are the better ones, but it need not have run all that an earlier one did."""
+    joined: dict[Endpoint, SearchRecord] = {}
+    for record in records:
+        earlier = joined.get(record.endpoint, record)
+        joined[record.endpoint] = replace(record, methods=record.methods | earlier.methods)
+    return list(joined.values())
 
 
 def blocked(endpoints: Collection[Endpoint], reason: Reason) -> Generation:

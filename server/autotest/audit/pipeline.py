@@ -201,6 +201,7 @@ class _Audit:
             model=model,
             listener=self._notify,
             stop=self._stop,
+            edits=memory.method_edits(build, before),
         )
         flows = FlowSearch(generator, dict.fromkeys(plan.modules, no_servers) if no_servers else {})
         rounds = Rounds(build, generator, DraftVerifier(build, drafts, self.redactor), flows)
@@ -225,7 +226,7 @@ class _Audit:
             rounds.flows.settle(after)
             if not generator.has_failed and not rounds.flows.refusals and not plan.unbuilt:
                 cache.store(entry_name, after.of_audit(active_model), entry)
-                memory.remember(build, plan, generator.modules)
+        memory.remember(build, plan, generator.modules)
         return published
 
     def _publish_for_same_code(self, same: SameCode, plan: AuditPlan) -> AuditResult:

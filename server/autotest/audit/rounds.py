@@ -1,7 +1,9 @@
 """Repeats generating and verifying, aimed at what is missing, until the targets are met or no round can help."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
+from autotest.audit.early_verification import can_verify_early, verifying_early
 from autotest.audit.flow_search import FlowSearch
 from autotest.audit.generating import AuditSearch, SearchTask
 from autotest.audit.plan import PlannedController
@@ -78,8 +80,8 @@ class Rounds:
             self._generate_flows()
         reach = self._flow_reach()
         self.first_tasks = first_tasks(self.generator, reach, self.own_test_lines)
-        self._generate(self.first_tasks)
-        self._adopt_existing_tests()
+        self._generate_first()
+        self.generator.drafts.files |= self._existing_tests(besides=self.generator.drafts.files)
         if not options.run_maven:
             return
         self._verify(1)
@@ -144,6 +146,18 @@ class Rounds:
         self.generator.run(tasks)
         self.checker.prepare()
 
+    def _generate_first(self) -> None:
+        """Most edits inside methods add no test, so the build need not wait for the search."""
+        generator = self.generator
+        expected = generator.expected_files(self.first_tasks) if generator.options.run_maven else None
+        if not expected or not can_verify_early(generator.modules):
+            self._generate(self.first_tasks)
+            return
+        expected |= self._existing_tests(besides=expected)
+        with verifying_early(generator, self.checker, expected):
+            generator.run(self.first_tasks, generator.options.jobs or 1)
+        self.checker.prepare()
+
     def _generate_flows(self) -> None:
         generator = self.generator
         plan = generator.plan
@@ -170,20 +184,23 @@ class Rounds:
         self._run_further_round(2, replacing_tasks(self.generator.plan, lost))
         return 2
 
-    def _adopt_existing_tests(self) -> None:
-        """Adds generated classes that no search touched: a model's, another depth's, and those of a failed search."""
+    def _existing_tests(self, besides: Collection[str]) -> dict[str, str]:
+        """Reads the generated classes that no search touched: a model's, another depth's, and a failed search's."""
         drafts = self.generator.drafts
         plan = self.generator.plan
         controllers = [controller for controller in plan.controllers if controller.module in plan.modules]
         generated = filter(is_generated_test, self.build.digests)
         owned = [file for file in generated if any(controller.owns(file) for controller in controllers)]
         with_flows = {drafts.module_of(file) for file in owned if is_named_as_flows(file)}
+        texts = {}
         for file in (*owned, *flow_support_files(plan.graph.layout, with_flows)):
-            if file not in drafts.files:
-                try:
-                    drafts.put(file, drafts.original(file))
-                except AutotestError as error:
+            try:
+                if file not in besides and (text := drafts.original(file)) is not None:
+                    texts[file] = text
+            except AutotestError as error:
+                if str(error) not in self.warnings:
                     self.warnings.append(str(error))
+        return texts
 
     def _run_coverage_rounds(self, number: int) -> int:
         """Runs further rounds after that one while a target is missed, and returns the number of the last round."""

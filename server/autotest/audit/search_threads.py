@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Self, TypeVar
 
@@ -13,21 +13,25 @@ from autotest.model.events import Listener
 from autotest.workspace.job_control import JobControl
 from autotest.workspace.warm_module import ModuleInputs, WarmModule
 
-_CORES_PER_JVM = 2  # its compiler and collector threads keep the second one busy
 _BYTES_PER_JVM = 700 << 20
-_ENDPOINTS_PER_JVM = 15  # fewer do not repay its start
+_ENDPOINTS_PER_JVM = 6  # fewer do not repay its start
 _MAX_JVMS = 2  # keeps an audit under 2 GB, unless the user asks for more
 _WAKE_SECONDS = 0.2
 
 Result = TypeVar("Result")
 
 
-def fitting_jobs(endpoints: int) -> int:
-    """Chooses how many JVMs to search with, from the cores, the free memory and the amount of work."""
+def most_jvms() -> int:
+    """How many the cores and the free memory have room for."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     memory = int(psutil.virtual_memory().available)
-    jobs = min(_MAX_JVMS, cores // _CORES_PER_JVM, memory // _BYTES_PER_JVM, endpoints // _ENDPOINTS_PER_JVM)
-    return max(1, jobs)
+    return max(1, min(_MAX_JVMS, cores, memory // _BYTES_PER_JVM))
+
+
+def fitting_jobs(endpoints: Sequence[int]) -> int:
+    """Chooses how many JVMs to search with, given each task's number of endpoints."""
+    beside_the_largest = sum(endpoints) - max(endpoints, default=0)
+    return min(most_jvms(), 1 + beside_the_largest // _ENDPOINTS_PER_JVM)
 
 
 def result_of(work: Future[Result]) -> Result:

@@ -136,7 +136,7 @@ class ModuleDiff:
             recording.contexts[route] = _context_of(stage, route)
         if isinstance(stage, WholeApplication):
             recording.world = stage.export_world()
-            self._recordings.classes = self._base.loaded_classes()
+            self._base.remember_classes()
         for route in missing:
             self._note_failure(stage, self._base, route)
 

@@ -34,13 +34,14 @@ class QuickBuild:
         self._base = base
         self._module = module
         self._folder = folder
-        self.live = self.new_jvm()
+        self.live = self.new_jvm(for_application=True)
         if module.own_class_folder.is_dir():
             shutil.copytree(module.own_class_folder, folder, ignore=shutil.ignore_patterns("*.class"))
 
-    def new_jvm(self) -> LiveContext:
+    def new_jvm(self, for_application: bool) -> LiveContext:
         folders = (self._folder, *self._module.class_folders[1:])
-        return LiveContext(dataclasses.replace(self._module, class_folders=folders), self._base.tool_jars)
+        module = dataclasses.replace(self._module, class_folders=folders)
+        return LiveContext(module, self._base.tool_jars, for_application=for_application)
 
     def covers(self, names: Collection[str]) -> bool:
         return self._folder.is_dir() and len(self._own(names)) == len(names)

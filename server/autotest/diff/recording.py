@@ -4,7 +4,6 @@ import contextlib
 import hashlib
 import os
 import pickle
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
@@ -41,7 +40,6 @@ class Recordings:
     application: Recording = field(default_factory=Recording)
     mocked: Recording = field(default_factory=Recording)
     refusal: Reason | None = None  # why its application does not start
-    classes: Sequence[str] = ()  # of the libraries, which its application has loaded
     compiles_alike: bool | None = None  # whether a `QuickBuild` gives its build's classes; None until that is tried
 
     @property

@@ -130,7 +130,6 @@ class RunningModule:
         with contextlib.suppress(JvmLost, OperationFailed):  # as when an annotation processor fails
             if quick.covers(sources):
                 self.revision.tell(Progressed("Compiling", "your changes"))
-                quick.live.preload(recordings.classes)
                 recordings.compiles_alike = recordings.compiles_alike or quick.compiles_alike()
                 if recordings.compiles_alike and quick.compile(self.revision.build):
                     self.revision.lacks_servers = base.lacks_servers
@@ -156,8 +155,8 @@ class RunningModule:
         values = ModuleSettings.of(build).effective(read_project_settings(build.root).profiles).values
         return {key: digest(value) for key, value in values.items()}
 
-    def loaded_classes(self) -> list[str]:
-        return self._jvms[-1].loaded_classes()
+    def remember_classes(self) -> None:
+        self._jvms[-1].remember_classes()
 
     def runnable_lines(self) -> Iterator[Line]:
         """The lines of the changed files that hold code, apart from what runs when the application starts."""
@@ -175,9 +174,7 @@ class RunningModule:
             yield from ((file, line) for line in lines if self.side.graph.is_in_method(file, line))
 
     def _start_application(self) -> WholeApplication | Reason:
-        live = self._new_jvm()
-        if self._quick is None:
-            live.preload(self._recordings.classes)
+        live = self._new_jvm(for_application=True)
         started = time.time()
         tell = self.revision.tell
         application = self.revision.lacks_servers or start_application(live, self.side.graph, tell, self._read)
@@ -185,13 +182,14 @@ class RunningModule:
             return application
         return WholeApplication(application, self.side, self._file_of, started, tell)
 
-    def _new_jvm(self) -> LiveContext:
+    def _new_jvm(self, *, for_application: bool = False) -> LiveContext:
         for earlier in self._jvms:
             earlier.close()
         if self._quick is None:
-            live = LiveContext(self.revision.compile(self.module), self.revision.build.tool_jars)
+            module, tool_jars = self.revision.compile(self.module), self.revision.build.tool_jars
+            live = LiveContext(module, tool_jars, for_application=for_application)
         elif self._jvms:
-            live = self._quick.new_jvm()
+            live = self._quick.new_jvm(for_application)
         else:
             live = self._quick.live
         live.stop = self.revision.stop

@@ -2,6 +2,7 @@
 
 import copy
 import math
+import re
 import time
 from collections.abc import Callable, Mapping, Sequence
 
@@ -11,7 +12,7 @@ from autotest.engine.finding_writer import FindingWriter
 from autotest.graph.project import ProjectGraph
 from autotest.jvm.protocol import Influence
 from autotest.model.endpoint import Endpoint
-from autotest.model.results import Finding, Reason
+from autotest.model.results import Finding, Reason, SearchRecord
 from autotest.render.junit.names import display_name, former_name, method_stem, test_name
 from autotest.render.junit.sharing import with_sharing
 from autotest.render.junit.test_class import JUnitClassWriter
@@ -22,6 +23,7 @@ from autotest.search.core.budget import Budget, Stage
 from autotest.search.core.case import Case
 from autotest.search.core.explorer import Explorer
 from autotest.search.core.runner import CaseRunner
+from autotest.search.core.saved_cases import saved
 from autotest.search.core.selection import Purpose, Selector
 from autotest.search.core.strengthening import strengthen
 from autotest.search.findings.authorization import authorization_gap
@@ -173,6 +175,20 @@ class ControllerSearch:
                 findings += self._findings_of(graph, endpoint, test_class, writer)
         return findings
 
+    def records(self, endpoints: Sequence[Endpoint]) -> list[SearchRecord]:
+        """Of a case that took its JVM down, nobody knows what it ran."""
+        live = self.selected.live
+        at_start = live.methods_of_starts()
+        records = []
+        for endpoint in self._without_failed(endpoints):
+            search = self._searches[endpoint]
+            if not any(trial.is_lost for trial in search.runner.tried.values()):
+                names = (name.rpartition(".") for name in search.runner.methods_run.union(at_start))
+                methods = frozenset((live.source_of(owner) or "", _source_name(name)) for owner, _, name in names)
+                cases = saved(each.trial.case for each in search.selector.chosen)
+                records.append(SearchRecord(endpoint, methods, cases))
+        return records
+
     def budget_warnings(self, endpoints: Sequence[Endpoint]) -> list[str]:
         """Says of each endpoint whose budget ran out in this round what it lacks for that."""
         warnings = []
@@ -235,6 +251,11 @@ class ControllerSearch:
         credentials = Case({path: value for path, value in usual.case.items() if path[0] in before_handler})
         if credentials and credentials not in self._credentials:
             self._credentials.append(credentials)
+
+
+def _source_name(method: str) -> str:
+    """The function in the source that a compiled method belongs to, as `lambda$pay$0` and `pay$default` do to `pay`."""
+    return re.split("[-$]", method.removeprefix("lambda$"))[0]
 
 
 def _adding_probes(selector: Selector, is_aimed: LineFilter, covered: Mapping[str, int]) -> Selector:

@@ -39,12 +39,13 @@ from autotest.model.endpoint import Endpoint
 from autotest.model.errors import AutotestError, Cancelled
 from autotest.model.events import Listener, Progressed, ignore
 from autotest.model.module_build import ModuleBuild
-from autotest.model.results import EndpointResult, Generation, Reason
+from autotest.model.results import EndpointResult, Generation, Reason, SearchRecord
 from autotest.render.junit.stored_names import endpoint_of
 from autotest.render.source_style import SourceStyle
 from autotest.search.assertions.literals import LiteralWriter
 from autotest.search.core.case import Case
 from autotest.search.core.handler import NotMapped
+from autotest.search.core.saved_cases import restored
 from autotest.search.inputs.project_values import ProjectValues, read_named_texts
 from autotest.secrecy.module_settings import ModuleSettings
 from autotest.spring.contexts.levels import Depth
@@ -79,6 +80,7 @@ class _Round:
     update: bool
     strengthens: bool
     covered_probes: Mapping[str, int] | None
+    saved_cases: Mapping[Endpoint, bytes]
 
 
 class ModuleSession:
@@ -107,7 +109,7 @@ class ModuleSession:
         self._proposed: dict[Endpoint, list[Case]] = {}
         self._gains: dict[Endpoint, list[int]] = {}  # the coverage bits that each of those added
         self.tests_of_proposals: dict[Endpoint, int] = {}  # how many of them have become passing tests
-        self._application_jvm = LiveContext(build, tool_jars)  # it starts only when flows are asked for
+        self._application_jvm = LiveContext(build, tool_jars, for_application=True)  # it starts only when it is needed
         self._edited_since_start: dict[str, str] = {}  # the sources that it has yet to reload
         self._flows: ModuleFlows | None = None
 
@@ -162,12 +164,14 @@ class ModuleSession:
         update: bool = False,
         strengthens: bool = False,
         covered_probes: Mapping[str, int] | None = None,
+        earlier: Collection[SearchRecord] = (),
     ) -> Generation:
         """Returns test files that are merged with what `read_file` gives. Their new tests have passed in the worker.
 
         A higher `effort` searches longer. `aim` holds lines, by file and number. With `only_aimed`, only tests that
         run one of them are kept. With `strengthens`, they are lines on which a mutant survived, and more cases are
-        sent through them. With the `covered_probes` of flows, an aimed test must also add to those.
+        sent through them. With the `covered_probes` of flows, an aimed test must also add to those. The cases
+        of `earlier` searches are tried too.
         """
         generation = Generation()
         budget = self._options.budget_seconds
@@ -180,6 +184,7 @@ class ModuleSession:
             update=update or self._options.update,
             strengthens=strengthens,
             covered_probes=covered_probes,
+            saved_cases={record.endpoint: record.cases for record in earlier},
         )
         in_order = sorted(endpoints, key=_reading_order)
         with _stopping(self._live, stop):
@@ -325,6 +330,7 @@ class ModuleSession:
         generation.endpoints += [results.result_of(endpoint) for endpoint in wanted]
         generation.findings += access_findings(written.lost_refusals, generation.endpoints)
         generation.findings += search.findings(graph, wanted, files.class_name, writer)
+        generation.records += search.records(wanted)
         generation.warnings += search.budget_warnings(wanted)
         for endpoint in wanted:
             if reason := search.unchecked.get(endpoint):
@@ -339,6 +345,8 @@ class ModuleSession:
                 runner = search.search_of(endpoint).runner
                 runs_before = runner.runs
                 proposed = self._proposed.get(endpoint, [])
+                if saved := this_round.saved_cases.get(endpoint):
+                    proposed = [*proposed, *restored(saved)]
                 search.advance(endpoint, this_round.effort, this_round.seconds_per_endpoint, proposed)
                 cases += runner.runs - runs_before
         return cases

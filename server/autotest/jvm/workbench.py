@@ -208,6 +208,10 @@ class Workbench:
         )
         return frozenset(destroyers)
 
+    def methods_of_starts(self) -> list[str]:
+        """The project's methods that have run while any context started, as "class.name"."""
+        return list(self.request("methodsOfStarts"))
+
     def shut_down(self) -> Causes:
         """Closes the context and runs the project's shutdown hooks. Returns what the guard stopped."""
         return read_causes(self.request("shutDown"))

@@ -125,6 +125,15 @@ class Rewrite:
     is_refusal_lost: bool = False
 
 
+@dataclass(frozen=True, slots=True)
+class SearchRecord:
+    """What the next audit needs to know of one endpoint's search with mocks."""
+
+    endpoint: Endpoint
+    methods: frozenset[tuple[str, str]]  # the files and names of those that ran in its cases, or as its context started
+    cases: bytes  # those that became tests
+
+
 @dataclass(slots=True)
 class Generation:
     """The work of one call on one module. Nothing in it has been written to the user's tree."""
@@ -146,6 +155,7 @@ class Generation:
     refuted: set[tuple[str, str, FindingKind]] = field(default_factory=set)
     repaired: dict[str, str] = field(default_factory=dict)  # files as their repair left them, before any other change
     moved: dict[str, str] = field(default_factory=dict)  # a renamed controller's class, and the file that it replaces
+    records: list[SearchRecord] = field(default_factory=list)  # none for an endpoint of which too little is known
 
     def add(self, other: "Generation") -> None:
         """Takes in the work on other endpoints. Its files are the later versions."""
@@ -165,3 +175,4 @@ class Generation:
         self.refuted |= other.refuted
         self.repaired |= other.repaired
         self.moved |= other.moved
+        self.records += other.records

@@ -271,6 +271,10 @@ def parses_json(method: str) -> bool:
     return method in ("parseObject", "readValue", "fromJson", "toBean")
 
 
+def is_page_number(name: str) -> bool:
+    return re.fullmatch("(current )?page( num| no| number| index)?", words_of(name)) is not None
+
+
 def is_paging_getter(method: str) -> bool:
     """Whether the getter of a page request tells which page was asked for."""
     return bool(_PAGING_GETTER.fullmatch(method))

@@ -67,7 +67,7 @@ class DraftVerifier:
         self._build = build
         self._drafts = drafts
         self._redactor = redactor
-        self._runs = ModuleRuns(build, drafts)
+        self.runs = ModuleRuns(build, drafts)
         self._removed: dict[tuple[str, str], _Fault] = {}  # by file and method
         self._last_good: dict[str, str] = {}  # each file as it last got through
 
@@ -88,7 +88,7 @@ class DraftVerifier:
         """Runs the drafts until nothing more is removed. Returns the last result, with the logs of all the runs."""
         logs: list[str] = []
         while True:
-            verification = self._runs.verify(with_coverage, may_set_aside=not self._last_good)
+            verification = self.runs.verify(with_coverage, may_set_aside=not self._last_good)
             logs.append(verification.log)
             faults = list(self._faults(verification))
             if verification.crash or not self._remove(faults, by_method=len(logs) <= _ATTEMPTS_BY_METHOD):

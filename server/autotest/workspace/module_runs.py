@@ -1,5 +1,7 @@
 """Has the build run the drafts of all modules at once, without those of a module that would stop the others."""
 
+import contextlib
+from collections.abc import Mapping
 from dataclasses import replace
 
 from autotest.build.interface import Build
@@ -16,6 +18,12 @@ class ModuleRuns:
         self._build = build
         self._drafts = drafts
         self._set_aside: dict[str, str] = {}  # why, by module
+        self._ahead: tuple[Mapping[str, str], Verification] | None = None
+
+    def run_ahead(self, files: Mapping[str, str], with_coverage: bool) -> None:
+        """The next `verify` takes this run if the drafts equal the files by then, and else finds out for itself."""
+        with contextlib.suppress(AutotestError):
+            self._ahead = (files, self._build.verify(files, with_coverage=with_coverage))
 
     def verify(self, with_coverage: bool, may_set_aside: bool) -> Verification:
         """The test classes of a module that is set aside count as not run."""
@@ -38,7 +46,8 @@ class ModuleRuns:
                 files[file] = text
             elif is_test_class(file):
                 left_out.append(declared_class(file, text))
-        result = self._build.verify(files, with_coverage=with_coverage)
+        ahead, self._ahead = self._ahead, None
+        result = ahead[1] if ahead and ahead[0] == files else self._build.verify(files, with_coverage=with_coverage)
         warnings = [f"The tests of {module} were left out: {cause}" for module, cause in self._set_aside.items()]
         return replace(result, not_run=(*result.not_run, *left_out), warnings=(*result.warnings, *warnings))
 

@@ -6,6 +6,7 @@ import itertools
 from dataclasses import dataclass
 from pathlib import Path
 
+from autotest.audit.cache.method_digests import MethodDigests, method_digests
 from autotest.graph.languages import language_of
 
 
@@ -16,6 +17,7 @@ class CodeLayout:
     digest: str
     lines: tuple[int, ...]  # those on which a token starts
     starts: tuple[int, ...]  # for each of them, how many tokens come before it
+    methods: MethodDigests
 
     def moved_to(self, later: "CodeLayout", line: int) -> int:
         """The line of `later` with this line's first token. A line without one keeps its distance from the last."""
@@ -34,4 +36,5 @@ def read_layout(file: Path) -> CodeLayout | None:
         return None
     digest = hashlib.sha256(repr([text for _, text in tokens]).encode()).hexdigest()[:32]
     counts = {line: len(list(on_line)) for line, on_line in itertools.groupby(line for line, _ in tokens)}
-    return CodeLayout(digest, tuple(counts), (0, *itertools.accumulate(counts.values()))[:-1])
+    methods = method_digests(source, tokens, language.read_facts(source, file.name))
+    return CodeLayout(digest, tuple(counts), (0, *itertools.accumulate(counts.values()))[:-1], methods)

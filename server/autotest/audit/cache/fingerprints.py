@@ -1,8 +1,9 @@
 """Digests of everything that a result depends on. While they stay the same, so does the result."""
 
+import copy
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from autotest.audit.cache.result_cache import digest
@@ -13,6 +14,7 @@ from autotest.graph.languages import SOURCE_SUFFIXES, is_source_file
 from autotest.llm.choices import ModelChoices
 from autotest.llm.settings import ModelSettings
 from autotest.model.build_file_names import GRADLE, MAVEN_FOLDER, is_gradle_setting
+from autotest.model.endpoint import Endpoint
 from autotest.model.layout import Layout, is_inside
 from autotest.model.module_build import ModuleBuild
 from autotest.report.accepted import ACCEPTED_FILE
@@ -34,6 +36,12 @@ class Fingerprints:
         self._toolchains = {name: _toolchain_digest(module, options) for name, module in modules.items()}
         self._settings = digest([(file, value) for file, value in self.inputs.items() if not is_source_file(file)])
 
+    def with_inputs(self, sources: Mapping[str, str]) -> "Fingerprints":
+        """The keys as they would be if these source files had these digests."""
+        other = copy.copy(self)
+        other.inputs = {**self.inputs, **sources}
+        return other
+
     def of_audit(self, model: ModelSettings | None) -> str:
         """Returns the whole audit's key. Options that only judge the results, or say where they go, do not count."""
         options = replace(
@@ -46,7 +54,7 @@ class Fingerprints:
             use_cache=True,
             repair=False,
         )
-        endpoints = [replace(each, line=0) for each in self._plan.endpoints]  # the inputs decide the lines
+        endpoints = without_lines(self._plan.endpoints)
         return digest(options, model, self.inputs, self._toolchains, endpoints, self._plan.diff_lines)
 
     def of_controller(self, controller: PlannedController) -> str:
@@ -54,7 +62,8 @@ class Fingerprints:
         options = self._options
         sources = [(file, self.inputs.get(file)) for file in self._plan.graph.files_behind(controller.endpoints[0])]
         choices = (options.depth, options.seed, options.budget_seconds, options.skip_runtime, options.only_gaps)
-        return digest(choices, options.update, controller, sources, self._settings, self._toolchains[controller.module])
+        endpoints = without_lines(controller.endpoints)
+        return digest(choices, options.update, endpoints, sources, self._settings, self._toolchains[controller.module])
 
     def of_flows(self, module: str) -> str:
         """Returns the key of a module's flows. They run the whole application, so everything but test code counts."""
@@ -63,6 +72,11 @@ class Fingerprints:
         sources = [(file, value) for file, value in self.inputs.items() if not is_inside(file, *test_folders)]
         choices = (options.seed, options.budget_seconds, options.update)
         return digest(choices, sources, self._settings, self._toolchains[module])
+
+
+def without_lines(endpoints: Iterable[Endpoint]) -> list[Endpoint]:
+    """For a key, in which the inputs decide the lines."""
+    return [replace(each, line=0) for each in endpoints]
 
 
 def inputs_among(layout: Layout, digests: Mapping[str, str]) -> dict[str, str]:

@@ -26,8 +26,10 @@ from autotest.system.safe_files import SAYS_DISK_FULL, check_disk_space, write_f
 KEPT_SECONDS = 14 * 24 * 3600
 # The parts of this program that cannot change an audit's results.
 _IRRELEVANT_FOLDERS = ("__pycache__", "agents", "cli", "lsp", "mcp")
+_BYTES_AS_BASE64 = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
 
 
+@with_config(_BYTES_AS_BASE64)
 @dataclass(frozen=True, slots=True)
 class ControllerEntry:
     """What the search of one controller produced."""
@@ -43,7 +45,7 @@ class ControllerEntry:
         return not self.generation.repaired and not any(change.is_updated for change in self.generation.changed)
 
 
-@with_config(ConfigDict(ser_json_bytes="base64", val_json_bytes="base64"))
+@with_config(_BYTES_AS_BASE64)
 @dataclass(frozen=True, slots=True)
 class AuditEntry:
     """All that a whole audit writes to the report folder, redacted."""

@@ -1,10 +1,11 @@
-"""Finds the last audit's results again after an edit of comments or layout, before anything is compiled."""
+"""Compares the sources with those of the last audit: has only their layout changed, or only the code in methods?"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from autotest.audit.cache.code_layout import read_layout
 from autotest.audit.cache.fingerprints import Fingerprints, inputs_among
+from autotest.audit.cache.method_edits import MethodEdits
 from autotest.audit.cache.moved_lines import MovedLines
 from autotest.audit.cache.result_cache import AuditEntry, CodeEntry, ResultCache, digest
 from autotest.audit.options import AuditOptions
@@ -67,6 +68,21 @@ class CodeMemory:
         entry = self.cache.load(AuditEntry, self.name, key)
         moved = MovedLines(layouts)
         return SameCode(moved.applied_to(entry, plan), last.modules, moved.is_exact) if entry else None
+
+    def method_edits(self, build: Build, now: Fingerprints) -> MethodEdits | None:
+        """Leaves out a file in which more than the bodies of methods has changed. Its users are searched anew."""
+        last = self.cache.load(CodeEntry, self._own_name, _users_jdk())
+        if last is None:
+            return None
+        edited = {}
+        for file in last.layouts.keys() & now.inputs.keys():
+            layout = read_layout(build.root / file) if now.inputs[file] != last.inputs[file] else None
+            if layout and (names := last.layouts[file].methods.changed_in(layout.methods)) is not None:
+                edited[file] = names
+        if not edited or build.edited_since_sync():
+            return None
+        methods = frozenset((file, name) for file, names in edited.items() for name in names)
+        return MethodEdits(now.with_inputs({file: last.inputs[file] for file in edited}), frozenset(edited), methods)
 
     @property
     def _own_name(self) -> str:

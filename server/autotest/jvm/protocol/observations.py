@@ -85,6 +85,8 @@ class Observation:
     lost: StopKind | None = None  # how the case took the JVM with it; nothing else is known then
     changed_fields: tuple[BeanField, ...] = ()  # what the case left changed in beans, and the worker put back
     influences: Influences = field(default_factory=Influences)
+    # The project's methods that ran for the first time since the answers were forgotten, as "class.name".
+    new_methods: tuple[str, ...] = field(default=(), compare=False)
 
     @property
     def response(self) -> Response:
@@ -119,6 +121,7 @@ def read_observation(raw: dict[str, Any]) -> Observation:
         mistake_caught_in=raw["mistakeCaughtIn"],
         changed_fields=tuple(BeanField(owner, name) for owner, name in raw["changedFields"]),
         influences=read_influences(raw["influences"]),
+        new_methods=tuple(raw["newMethods"]),
     )
 
 

@@ -45,6 +45,7 @@ class CaseRunner:
         self.clock = ClockSetting(context.plan.clocks, handler.hints.dates)
         self.tried: dict[Case, Trial] = {}
         self.upset_by: dict[Case, frozenset[Influence]] = {}  # for cases whose replays went different ways
+        self.methods_run: set[str] = set()  # as "class.name"
         self.runs = 0
         self.spent = 0  # the cost of all runs
         self.budget = Budget()  # no limit, until a round gives it one
@@ -76,6 +77,7 @@ class CaseRunner:
         )
         observation = self._observe(self.steps(case), case, options)
         self._charge(self._cost_of(observation))
+        self.methods_run.update(observation.new_methods)
         self.request.learn(observation.response)
         trial = self._judged(case, observation)
         if not trial.stopped_by and self.answers.follow_arguments(case, observation, lambda: self.slots(trial)):

@@ -31,6 +31,7 @@ from autotest.search.mocks.mock_collections import MockMap
 from autotest.search.mocks.mock_node import MockValue, MockValueSpec
 from autotest.search.mocks.mock_values import MockValueFactory
 from autotest.search.words import words_of
+from autotest.spring.contexts.levels import ContextLevel
 
 _PLACES_BY_ANNOTATION = {
     "PathVariable": Place.PATH,
@@ -293,6 +294,7 @@ class _InputReader:
             verb=self._handler.verb,
             is_json=place in (Place.BODY, Place.PART),
             groups=validation_groups(self._catalog, self._handler, place, parameter),
+            has_database=self._context.plan.level is ContextLevel.APPLICATION,
             subject=self._subject,
             item_links=links,
         )

@@ -130,12 +130,15 @@ class RequestScalar:
         options = list(constraints.broken_numbers(is_whole))
         if name_guesses.is_identifier(self.name):
             options.append(Option(number(example_ids.OTHER_ID), "is another one"))
-        for value in _LIKELY_NUMBERS:
+        # A mock has entries on any page, so a far one makes the code believe in that many pages.
+        is_mocked_page = name_guesses.is_page_number(self.name) and not self.rules.has_database
+        for value in _LIKELY_NUMBERS[:-1] if is_mocked_page else _LIKELY_NUMBERS:
             if constraints.fit_number(value, is_whole) == value:
                 options.append(Option(number(value)))
         options.append(mistake("abc", "is not a number"))
         if largest := LARGEST_INTEGERS.get(unboxed(self.spec.type)):
-            options += [mistake(largest, "is the largest possible"), mistake(largest + 1, "overflows")]
+            options += [] if is_mocked_page else [mistake(largest, "is the largest possible")]
+            options.append(mistake(largest + 1, "overflows"))
         return Choices(self.kind, valid, options)
 
     def _moments(self) -> Choices:

@@ -25,6 +25,7 @@ class BindingRules:
     verb: str
     is_json: bool
     groups: tuple[str, ...]  # the simple names of the validation groups in force
+    has_database: bool = False
     subject: str = ""  # what a bare `id` among the endpoint's parameters is the id of
     item_links: Mapping[str, tuple[str, JavaType]] = field(default_factory=dict)  # see the function of that name
 

@@ -13,6 +13,7 @@ from typing import Any
 from autotest.build.kotlin_sources import kotlin_source_of
 from autotest.graph.languages import is_kotlin
 from autotest.jvm.assembly import ToolJars
+from autotest.jvm.class_lists import ClassList
 from autotest.jvm.client import JvmLost, OperationFailed
 from autotest.jvm.compiling import compile_main, compile_tests
 from autotest.jvm.kotlin_edits import compile_edit, copy_without
@@ -89,11 +90,12 @@ class LiveContext:
     Every method raises `Cancelled` once `stop` is set or `close` has been called.
     """
 
-    def __init__(self, build: ModuleBuild, tool_jars: ToolJars) -> None:
+    def __init__(self, build: ModuleBuild, tool_jars: ToolJars, *, for_application: bool = False) -> None:
         self.build = build
         self.stop: threading.Event | None = None
         self.source_of = functools.cache(self._source_of)
         self._tool_jars = tool_jars
+        self._class_list = ClassList(build, for_application)
         self._current_worker: Workbench | None = None
         self._folders: _ClassFolders | None = None
         self._working_folders = contextlib.ExitStack()  # holds that of the current worker
@@ -200,12 +202,12 @@ class LiveContext:
         output, *class_path = self._class_path(self._loaded_folders())
         return compile_tests(worker, self.build, sources, output, class_path)
 
-    def loaded_classes(self) -> list[str]:
-        return self._worker().loaded_classes()
+    def methods_of_starts(self) -> list[str]:
+        return self._worker().methods_of_starts()
 
-    def preload(self, classes: Sequence[str]) -> None:
-        """Shortens the first start, given the `loaded_classes` of a JVM that has made a like one."""
-        self._worker().preload(classes)
+    def remember_classes(self) -> None:
+        """Shortens the start of later JVMs. It is for a time when this one has done its usual work."""
+        self._class_list.remember(self._worker())
 
     def compile_apart(self, sources: Mapping[str, str]) -> Path | None:
         """Compiles main sources into a new folder, which nothing loads. None if they have errors."""
@@ -232,6 +234,7 @@ class LiveContext:
         results = self._worker().run_tests(classes, is_junit4)
         if started:
             self._start_context(started)
+            self.remember_classes()
         return results
 
     def coverage(self) -> Coverage:
@@ -300,6 +303,7 @@ class LiveContext:
             build.jdk, build.libraries, self._tool_jars, folder, options_without_secrets(build), runs_webflux(build)
         )
         self._current_worker = worker
+        self._class_list.preload(worker)
         edited_classes = worker.new_folder()
         self._compile_edits(worker, self._edited_sources, edited_classes)
         self._load(worker, edited_classes)

@@ -32,6 +32,9 @@ public final class Trace {
     /** Ordered comparisons whose operands were equal: the cases that tell "less" from "less or equal". */
     public static final Set<String> BOUNDARIES = ConcurrentHashMap.newKeySet();
 
+    /** The project's methods that have run since this was last cleared, as "class.name". */
+    public static final Set<String> METHODS = ConcurrentHashMap.newKeySet();
+
     public static volatile boolean handlerEntered;
     /** The last exception that the project's code caught after the handler was entered. */
     public static volatile Throwable caught;
@@ -90,6 +93,7 @@ public final class Trace {
     }
 
     public static void enter(String method) {
+        METHODS.add(method);
         String watched = handler;
         // The lambdas of one method share a prefix that ends in a dollar sign.
         if (watched != null && (watched.endsWith("$") ? method.startsWith(watched) : method.equals(watched))) {

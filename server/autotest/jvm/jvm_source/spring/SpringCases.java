@@ -9,8 +9,11 @@ import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.test.annotation.DirtiesContext;
 import org.springframework.test.context.TestContextManager;
@@ -23,6 +26,8 @@ abstract class SpringCases implements Main.Extension {
     private static final int MAX_COMPARED_ITEMS = 8;
     private static final int MAX_OPERAND_LENGTH = 500;
 
+    private final Set<String> reportedMethods = new HashSet<>();
+    private final Set<String> methodsOfStarts = new HashSet<>();
     private Main worker;
     private TestContextManager manager;
     private Object test;
@@ -42,7 +47,8 @@ abstract class SpringCases implements Main.Extension {
         worker.operations.put("start", this::start);
         worker.operations.put("case", this::runCase);
         worker.operations.put("invoke", arguments -> invoke(Json.as(arguments.get("methods"))));
-        worker.operations.put("forget", arguments -> mocks.forget());
+        worker.operations.put("forget", arguments -> forget());
+        worker.operations.put("methodsOfStarts", arguments -> methodsOfStarts);
         worker.operations.put("close", arguments -> close());
         worker.operations.put("closeAll", arguments -> closeAll());
         worker.operations.put("shutDown", arguments -> shutDown());
@@ -59,6 +65,7 @@ abstract class SpringCases implements Main.Extension {
         ShutdownHooks.forget();
         Guard.takeHit();
         worker.simulation.beginStart();
+        Trace.METHODS.clear();
         Class<?> testClass = worker.project.loadClass((String) arguments.get("testClass"));
         Constructor<?> constructor = testClass.getDeclaredConstructor();
         constructor.setAccessible(true);
@@ -88,6 +95,7 @@ abstract class SpringCases implements Main.Extension {
             mocks.name(worker.interpreter.load(mock.getValue()), mock.getKey());
         }
         invoke(Json.as(arguments.get("setUp")));
+        methodsOfStarts.addAll(Trace.METHODS);
         state = (Boolean) arguments.get("keepsState") ? null : new BeanState(context().getBeanFactory(), worker.project);
         afterEachCase = Json.as(arguments.get("afterEachCase"));
         return Destroyers.of(context().getBeanFactory(), worker.project);
@@ -103,6 +111,11 @@ abstract class SpringCases implements Main.Extension {
                 continue;
             }
         }
+    }
+
+    private Object forget() {
+        reportedMethods.clear();
+        return mocks.forget();
     }
 
     private Object close() {
@@ -152,6 +165,7 @@ abstract class SpringCases implements Main.Extension {
         Map<String, Object> observed = Json.object("responses", responses);
         Guard.takeHit();
         worker.simulation.beginCase();
+        Trace.METHODS.clear();
         mocks.begin(Json.as(arguments.get("answers")), (Boolean) arguments.get("withSpyCalls"));
         try {
             for (Map<String, Object> step : Json.<List<Map<String, Object>>>as(arguments.get("steps"))) {
@@ -170,6 +184,7 @@ abstract class SpringCases implements Main.Extension {
             mocks.end(observed, inDetail);
             responses.forEach(SpringCases::takeSnapshotsOfModel);
             invoke(afterEachCase);
+            observed.put("newMethods", Trace.METHODS.stream().filter(reportedMethods::add).collect(Collectors.toList()));
             observed.put("changedFields", state == null ? new ArrayList<>() : state.restore());
         }
         return observed;

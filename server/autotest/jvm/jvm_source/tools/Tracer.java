@@ -60,8 +60,8 @@ final class Tracer implements Opcodes {
             if (!isBoilerplate) {
                 tracer.trace();
                 tracer.traceCatches(method);
-                method.instructions.insert(list(new LdcInsnNode(tracer.owner + "." + method.name), hook("enter", STRING, "V")));
             }
+            method.instructions.insert(list(new LdcInsnNode(tracer.owner + "." + method.name), hook("enter", STRING, "V")));
         }
     }
 
