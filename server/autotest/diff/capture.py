@@ -81,13 +81,14 @@ def _with_asked_rows(runner: CaseRunner, trial: Trial) -> Case:
     if trial.stopped_by or not trial.calls:
         return case
     seen = runner.run(case, in_detail=True).observation
+    catalog = runner.context.catalog
     for key in dict.fromkeys(seen.calls):
         passed = [each for call, each in zip(seen.calls, seen.arguments, strict=False) if call == key]
-        asked = list(asked_values(runner.answers.answer(key), passed[0], case, ())) if passed else []
+        asked = list(asked_values(catalog, runner.answers.answer(key), passed[0], case, ())) if passed else []
         if len(passed) > 1 and passed[1] != passed[0]:
-            asked += asked_values(runner.answers.answer(LaterCalls(key)), passed[1], case, ())
+            asked += asked_values(catalog, runner.answers.answer(LaterCalls(key)), passed[1], case, ())
         for each in asked:
-            case = case.changed(each.slot, each.in_case(case))
+            case = each.applied_to(case)
     return case
 
 

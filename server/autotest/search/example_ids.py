@@ -50,6 +50,11 @@ def example_id(name: str, owner: str = "") -> int | None:
     return _IDS[zlib.crc32(subject.encode()) % len(_IDS)]
 
 
+def names_counterpart(name: str) -> bool:
+    """Whether it is the second of two parties, as `recipient` and `toAccount` are."""
+    return words_of(name).partition(" ")[0] in _COUNTERPARTS
+
+
 def names_a_person(name: str) -> bool:
     """Whether a number of this name is a person's id, as `creator` is."""
     return bool(re.fullmatch("creator|author|owner|sender|comment(at)?or|commenter", name))

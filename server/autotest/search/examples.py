@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from autotest.search.example_ids import ID, PERSON, UUID, subject_of
+from autotest.search.example_ids import ID, PERSON, UUID, names_counterpart, subject_of
 from autotest.search.words import last_word, words_of
 from autotest.system.project_settings import Example
 
@@ -96,6 +96,18 @@ _TEXTS = (
     _Example("question", "Which day suits you?", "Where shall we meet?"),
     _Example("bio(graphy)?|about|signature|motto", "Likes hiking", "Plays chess"),
     _Example("tags?|topic", "travel", "cooking"),
+    _Example("nationality|citizenship", "Canadian", "Irish"),
+    _Example("known as|alias", "Ali", "Lissy"),
+    _Example("location|place|venue|destination|origin", "Lisbon", "Oslo"),
+    _Example("genre", "Fantasy", "History"),
+    _Example("position|job|profession|occupation|designation", "Engineer", "Teacher"),
+    _Example("department|team|faculty", "Research", "Sales"),
+    _Example("speciali[sz]ation|special(i)?ty|skills?", "Surgery", "Dentistry"),
+    _Example("interests?|hobb(y|ies)", "Cycling", "Painting"),
+    _Example("reason|purpose|cause", "Plans have changed", "Ordered twice"),
+    _Example("answer|reply|feedback|review|introduction|instructions?", "Sounds good", "Not yet"),
+    _Example("breed|species", "Beagle", "Collie"),
+    _Example("(licen[cs]e )?plate", "AB-123-CD", "XY-789-ZW"),
     _Example("keywords?|query|search|q|term", "spring", "spring"),
     _Example("name|label", "Maple", "Willow"),
 )
@@ -122,6 +134,7 @@ _NUMBERS = (
 )
 # Stored things of different kinds get different names, so that a test sees one in place of another.
 _STORED_NAMES = ("Willow", "Alder", "Juniper", "Linden", "Poplar", "Sequoia", "Spruce", "Walnut", "Laurel", "Myrtle")
+_USERS_NAME = re.compile("^alic(e|ia)")
 _PLACE = re.compile("address|location")
 _MOMENT = re.compile(r"gmt \w+|(.* )?(time|timestamp|date|at|millis)")
 STORED_MILLIS = 1_561_018_500_000  # a morning in June 2019
@@ -150,11 +163,21 @@ def example_text(name: str, is_stored: bool, owner: str = "") -> str:
     if example := _find_example(_TEXTS, name):
         if is_stored and owner and example.stored == _STORED_NAMES[0]:
             return _stored_name(subject_of(owner))
-        return example.stored if is_stored else example.sent
+        text = example.stored if is_stored else example.sent
+        return of_other_user(text) if names_counterpart(name) and " " in words_of(name) else text
     word = last_word(name)
     if len(word) <= 1:
         return "sample"
     return f"old-{word}" if is_stored else f"new-{word}"
+
+
+def names_the_user(name: str) -> bool:
+    """Whether a text of this name says who someone is, as a login and an address for mail do."""
+    return _USERS_NAME.match(example_text(name, is_stored=True)) is not None
+
+
+def of_other_user(text: str) -> str:
+    return _USERS_NAME.sub(OTHER_CALLER, text)
 
 
 def _stored_name(subject: str) -> str:
@@ -190,6 +213,11 @@ def is_moment(name: str) -> bool:
 def has_placeholder_text(name: str) -> bool:
     """Whether `example_text` only makes a text from the name's last word, for lack of a plausible one."""
     return _find_example(_TEXTS, name) is None and len(last_word(name)) > 1
+
+
+def is_placeholder(text: str) -> bool:
+    """Whether it is such a text, as a request sends it."""
+    return re.fullmatch("new-[a-z]+", text) is not None
 
 
 def example_number(name: str, is_stored: bool) -> int:

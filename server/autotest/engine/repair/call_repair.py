@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from autotest.engine.partial_runs import PartialRun
 from autotest.engine.repair.mock_uses import MockUse, mock_uses
 from autotest.engine.repair.stub_edits import CannotWrite, Holder, StubEdits, holder_of
-from autotest.engine.repair.successors import Condition, Successor, entity_of, successor_of
+from autotest.engine.repair.successors import Successor, entity_of, successor_of
 from autotest.jvm.catalog import Catalog
 from autotest.jvm.classes import ClassInfo, Method
 from autotest.jvm.workbench import TestResult
 from autotest.search import name_guesses
+from autotest.search.derived_queries import Condition
 
 CallsOf = Callable[[str, str], list[Method]]  # for a member and a mock, what the member's endpoint can call
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from autotest.engine.repair.java_names import arguments_of, package_in, source_name
 from autotest.engine.repair.mock_uses import MockUse, mock_uses
-from autotest.engine.repair.successors import Condition, Successor
+from autotest.engine.repair.successors import Successor
 from autotest.engine.repair.written_types import factory_types, returned_type, variable_types
 from autotest.java.syntax import SyntaxNode, field_text, text_of
 from autotest.jvm.classes import ClassInfo, Method
@@ -27,6 +27,7 @@ from autotest.render.merge.editing import (
     without_idle_imports,
 )
 from autotest.render.merge.rewrites import statements_of
+from autotest.search.derived_queries import Condition
 
 _MOCKITO, _MOCKITO_KOTLIN, _MOCKK = "org.mockito.Mockito", "org.mockito.kotlin", "io.mockk"
 _LISTS = re.compile(r"(List\.of|Arrays\.asList|Collections\.(singleton|empty)List|new ArrayList<>)\(")
@@ -206,7 +207,7 @@ class StubEdits:
             row = variable
         for condition in conditions:
             value = _value_for(use, condition, entity, is_met=condition != breaking)
-            set_up.append(self._setting(row, entity, condition.property, value))
+            set_up.append(self._setting(row, entity, condition.subject, value))
         return row
 
     def _setting(self, row: str, entity: ClassInfo, name: str, value: str) -> str:
@@ -252,7 +253,7 @@ class StubEdits:
 
 
 def _value_for(use: MockUse, condition: Condition, entity: ClassInfo, is_met: bool) -> str:
-    declared = next((each.type for each in entity.fields if each.name == condition.property), None)
+    declared = next((each.type for each in entity.fields if each.name == condition.subject), None)
     if declared is None or not condition.is_equality():
         raise CannotWrite
     wanted = condition.constant()

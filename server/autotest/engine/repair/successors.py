@@ -10,40 +10,13 @@ from dataclasses import dataclass
 from autotest.engine.repair.java_names import likeness
 from autotest.jvm.catalog import Catalog
 from autotest.jvm.classes import ClassInfo, Method
-from autotest.model.java_types import decapitalized
+from autotest.search.derived_queries import Condition, conditions_in
 
 _QUERY = re.compile(
     r"(?:find|get|read|query|search|select|stream|exists|count)"
     r"(?:(?P<subject>\w*?)By(?P<conditions>[A-Z]\w*?)?|All)(?:OrderBy(?P<order>\w+))?"
 )
 _LIMIT = re.compile(r"(?:Top|First)\d+|Distinct")
-_CONSTANTS = {"True": "true", "False": "false", "Null": "null"}
-_WITHOUT_ARGUMENT = re.compile(r"(?P<property>\w+?)(?:Is)?(?P<keyword>True|False|NotNull|Null|NotEmpty|Empty)")
-_OPERATOR = re.compile(
-    r"(?:Is)?(?:Not)?(?:In|Like|Between|Before|After|Containing|(?:Less|Greater)Than(?:Equal)?|(?:Start|End)ingWith)?"
-    r"(?:IgnoreCase)?$"
-)
-
-
-@dataclass(frozen=True, slots=True)
-class Condition:
-    """One part of a derived query, such as `RetiredFalse`."""
-
-    words: str
-    arguments: range  # the positions of those that it takes
-
-    @property
-    def property(self) -> str:
-        keyword = _WITHOUT_ARGUMENT.fullmatch(self.words)
-        return decapitalized(keyword["property"] if keyword else _OPERATOR.sub("", self.words, count=1))
-
-    def constant(self) -> str | None:
-        """The value that it asks for, as Java, if it takes no argument."""
-        keyword = _WITHOUT_ARGUMENT.fullmatch(self.words)
-        return _CONSTANTS.get(keyword["keyword"]) if keyword else None
-
-    def is_equality(self) -> bool:
-        return self.constant() is not None or decapitalized(self.words) == self.property
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +72,7 @@ def successor_of(
 def _is_still_valid(query: _Query | None, properties: Collection[str]) -> bool:
     """A query about a property that is gone was renamed with it. `customerId` may be the id of a `customer`."""
     conditions = query.conditions.values() if query else ()
-    return all(any(each.property.startswith(name) for name in properties) for each in conditions)
+    return all(any(each.subject.startswith(name) for name in properties) for each in conditions)
 
 
 def _asking_no_more(old: _Query, new: _Query, arity: int, method: Method) -> Successor | None:
@@ -121,17 +94,4 @@ def _read_query(name: str) -> _Query | None:
     words, order = match["conditions"] or "", match["order"] or ""
     if words.startswith("OrderBy"):
         words, order = "", words.removeprefix("OrderBy")
-    conditions = {}
-    taken = 0
-    # With an `Or`, no part can be dropped, so all of it counts as one.
-    for part in filter(None, [words] if re.search("Or[A-Z]", words) else re.split("And(?=[A-Z])", words)):
-        count = sum(map(_argument_count, re.split("(?:And|Or)(?=[A-Z])", part)))
-        conditions[part] = Condition(part, range(taken, taken + count))
-        taken += count
-    return _Query(conditions, (order, *_LIMIT.findall(match["subject"] or "")))
-
-
-def _argument_count(words: str) -> int:
-    if _WITHOUT_ARGUMENT.fullmatch(words):
-        return 0
-    return 2 if words.endswith("Between") else 1
+    return _Query(conditions_in(words), (order, *_LIMIT.findall(match["subject"] or "")))

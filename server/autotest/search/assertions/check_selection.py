@@ -1,5 +1,6 @@
 """Chooses which checks of a response go into a test: those that hold in every replay, and that say something new."""
 
+import itertools
 from collections import Counter
 from collections.abc import Collection, Sequence
 from http import HTTPStatus
@@ -12,7 +13,7 @@ from autotest.search.assertions.literals import LiteralWriter
 from autotest.search.assertions.response_checks import by_shape, response_checks, result_code_subject
 from autotest.search.assertions.varying_texts import loosened
 from autotest.search.core.trial import Trial
-from autotest.search.examples import is_password_hash
+from autotest.search.examples import PASSWORD, is_password_hash
 from autotest.search.name_guesses import is_boilerplate_json_path, is_bookkeeping, is_error_attribute
 
 # These two keep a test short enough to read.
@@ -50,7 +51,7 @@ def stable_checks(literals: LiteralWriter, replays: Sequence[Trial], choices: Co
     first, *others = [list(response_checks(literals, *each)) for each in zip(replays, bodies, strict=True)]
     subjects_of_others = [{check.subject for check in checks} for checks in others]
     stable = []
-    for check in first:
+    for check in itertools.filterfalse(_echoes_password, first):
         if all(check in checks for checks in others):
             stable.append(check)
         elif loose := loosened(check, [first, *others], choices):
@@ -58,6 +59,11 @@ def stable_checks(literals: LiteralWriter, replays: Sequence[Trial], choices: Co
         elif all(check.subject in subjects for subjects in subjects_of_others):
             stable += _shared_shape(check, others)
     return list(dict.fromkeys(stable))
+
+
+def _echoes_password(check: Check) -> bool:
+    """No test should hold an endpoint to that. A constraint may have cut the password short."""
+    return check.kind is CheckKind.JSON and isinstance(check.expected, str) and check.expected.startswith(PASSWORD[:6])
 
 
 def _shared_shape(check: Check, others: list[list[Check]]) -> list[Check]:

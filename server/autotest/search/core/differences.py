@@ -7,6 +7,7 @@ from autotest.search.assertions.conditions import Condition
 from autotest.search.core.case import Case, Option, Shape, Slot, last_name
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.trial import Trial
+from autotest.search.core.unknown_words import unknown_words
 from autotest.search.dates.steering import passing_phrase
 from autotest.search.example_ids import OTHER_ID
 from autotest.search.inputs.kinds import ValueKind
@@ -30,11 +31,14 @@ def changes(runner: CaseRunner, trial: Trial, usual: Case) -> list[Change]:
 def describe(runner: CaseRunner, trial: Trial, usual: Case) -> tuple[Condition, ...]:
     """Returns the differences from `usual` as conditions, each wording once."""
     slots = runner.slots(trial)
+    unknown = unknown_words(runner)
     conditions = []
     for slot, option in _telling_changes(runner, trial, usual):
         condition = Condition.of(slot, option.value, usual.value_of(slot))
         phrase = passing_phrase(slot, trial.case, usual, slots) or _sameness_phrase(slot, trial.case, slots)
         phrase = phrase or _mismatch_phrase(slot, trial.case, usual, slots)
+        if slot.origin == "request" and option.value in unknown:
+            phrase = "is unknown"
         wording = f"{slot.label} {phrase}" if phrase else condition.wording
         if slot.origin == "answer" and any(each.origin == "request" and each.label == slot.name for each in slots):
             wording = wording.replace(slot.label, f"the stored {slot.name}")  # and not the one that is sent

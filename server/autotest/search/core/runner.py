@@ -108,7 +108,8 @@ class CaseRunner:
     def denied_rows(self, trial: Trial) -> set[CallKey]:
         """The look-ups that find nothing, although the same case has shown their row before."""
         if not trial.calls[1:] or not any(
-            len(path) == 1 and value in (Shape.NULL, Shape.EMPTY) for path, value in trial.case.items()
+            len(path) == 1 and (value is False or value in (Shape.NULL, Shape.EMPTY))
+            for path, value in trial.case.items()
         ):
             return set()
         observation = self.run(trial.case, in_detail=True).observation

@@ -19,6 +19,7 @@ from autotest.search.core.made_up_texts import made_up_texts, try_plain_texts
 from autotest.search.core.neighbours import across_the_limit, in_each_state
 from autotest.search.core.shrinking import behaves_as, runs_as, shrink
 from autotest.search.core.trial import Trial
+from autotest.search.core.unknown_words import unknown_words
 from autotest.search.dates.steering import days_moved
 from autotest.search.example_ids import OTHER_ID
 from autotest.search.examples import PASSWORD, WRONG_PASSWORD
@@ -90,7 +91,7 @@ class Selector:
         usable = [trial for trial in runner.tried.values() if trial.is_usable and trial.has_entered]
         successes = [trial for trial in usable if trial.is_success]
         smallest = sorted(successes or usable, key=lambda trial: len(trial.case))[:_CANDIDATES_FOR_USUAL]
-        best = min(smallest, key=self._oddness, default=None)
+        best = min(smallest, key=functools.partial(self._oddness, unknown_words(runner)), default=None)
         if best is None or (self.usual is not None and not successes):
             return
         usual = self._shrunk(best, best.bits, toward=Case())
@@ -138,7 +139,7 @@ class Selector:
                     return [Chosen(trial, Purpose.NOTABLE, describe(runner, trial, usual.case))]
         return []
 
-    def _oddness(self, trial: Trial) -> tuple[bool, bool, int, bool, int, int]:
+    def _oddness(self, unknown: set[str], trial: Trial) -> tuple[bool, bool, int, bool, int, int]:
         """Orders trials by how badly they show an endpoint's ordinary use."""
         runner = self.runner
         changed = changes(runner, trial, Case())
@@ -146,10 +147,11 @@ class Selector:
         writes_nothing = runner.handler.is_changing and not any(
             runner.answers.answer(key).call.is_write for key in trial.calls
         )
-        empty_inputs = sum(slot.origin == "request" and option.value in _EMPTY_VALUES for slot, option in changed)
+        idle_inputs = sum(slot.origin == "request" and option.value in _EMPTY_VALUES for slot, option in changed)
+        idle_inputs += sum(trial.case.value_of(slot) in unknown for slot in runner.request.slots(trial.case))
         # The owner's success says more than that of an administrator, who passes every check.
         has_other_role = runner.caller.role.path in trial.case
-        return has_odd_value, writes_nothing, empty_inputs, has_other_role, len(trial.case), -trial.bits.bit_count()
+        return has_odd_value, writes_nothing, idle_inputs, has_other_role, len(trial.case), -trial.bits.bit_count()
 
     def _notable(self, usual: Trial, covered: int) -> Iterator[Chosen]:
         """Yields one case for each broken constraint, each missing answer and each caller that is refused."""

@@ -34,6 +34,7 @@ class DataCases:
         self._chain = {each.set_up.name for each in self._world.chain_of(runner.usual)}
         self._has_query_cases = False
         self.listed = ""  # what the usual case would list, if there were any; known after `find`
+        self._listed_rows: list[SetUp] = []
 
     def find(self) -> list[Chosen]:
         chosen = [*self._in_each_state(), *self._collisions(), *self._look_ups(Case(), self._usual)]
@@ -43,6 +44,15 @@ class DataCases:
         for cases in itertools.islice(filter(None, by_table), _MOST_TABLES):
             chosen += cases
         return [each for each in chosen if each.trial.is_usable]
+
+    def with_listed_rows(self, chosen: Chosen) -> Chosen:
+        """An order or a filter shows nothing on an empty table."""
+        trial = self._runner.attempt(chosen.trial.case)
+        if not self.listed or not trial.is_success or items_in(trial) or not self._runner.budget.allows():
+            return chosen
+        filled = self._runner.attempt(with_rows(trial.case, *self._listed_rows))
+        is_better = filled.is_success and items_in(filled) and not trial.bits & ~filled.bits
+        return Chosen(filled, Purpose.MUTATION, chosen.conditions) if is_better else chosen
 
     def _in_each_state(self) -> Iterator[Chosen]:
         """Where the state of a row that the request names matters, each state gets a test."""
@@ -153,7 +163,8 @@ class DataCases:
             return
         full = runner.run(with_rows(start, *present), in_detail=True)
         noun = world.tables.noun(state.table)
-        self.listed = self.listed or (noun if not start and not items_in(empty) and items_in(full) else "")
+        if not self.listed and not start and not items_in(empty) and items_in(full):
+            self.listed, self._listed_rows = noun, present
         what = f"there are several {plural_of(noun)}" if len(present) > 1 else f"there is {row_phrase(world, state)}"
         yield Chosen(full, Purpose.MUTATION, (Condition(what, runner.flow_slots.background_slot(state)),))
 

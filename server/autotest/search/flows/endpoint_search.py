@@ -62,11 +62,12 @@ class FlowSearch:
         runner.budget.cut_short |= of_data.cut_short
         with runner.budget.during(Stage.SELECTING):
             self.selector.select(covered)
+            others = [data.with_listed_rows(each) if data else each for each in self.selector.chosen[1:]]
         usual = self.selector.chosen[:1]
         if data and data.listed and not usual[0].trial.case:
             is_empty = Condition(f"there are no {plural_of(data.listed)}", runner.flow_slots.who)
             usual = [dataclasses.replace(usual[0], conditions=(is_empty,))]
-        self.chosen = _each_once(runner, [*usual, *special, *self.selector.chosen[1:]])
+        self.chosen = _each_once(runner, [*usual, *special, *others])
 
     def bugs(self, siblings: Sequence[AccessCases]) -> Iterator[Bug]:
         """`siblings` are the module's other endpoints that succeed."""

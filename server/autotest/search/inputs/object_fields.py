@@ -111,7 +111,7 @@ def _field_spec(rules: BindingRules, owner: RequestValueSpec, prop: Property, ha
 
     if is_required or (constraints.required and (is_enforced or submits_data)):
         is_wanted = True
-    elif prop.type.is_primitive and rules.is_json:
+    elif prop.type.is_primitive and rules.is_json and not (prop.name == "id" and prop.setter):
         is_wanted = True  # it has a value whether or not it is sent
     elif _is_set_by_server(rules, owner, prop):
         is_wanted = False

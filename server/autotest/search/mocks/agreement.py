@@ -39,6 +39,11 @@ def denied_rows(answers: Sequence[Answer], case: Case, observation: Observation)
             is_denied |= case.get((key,)) in _NOTHING and any(_says_it_exists(each, answer, case) for each in alike)
         if is_denied and (answer.row or answer.call.is_look_up):
             yield key
+        elif answer.call.name == "existsById" and case.value_of(answer.slot) is False:
+            of_same_store = {each for each in observation.calls[:index] if each.mock == key.mock}
+            seen = (row.before.getters or {} for row in observation.rows if row.before and row.key in of_same_store)
+            if any(_texts([getters.get("getId")]) == _texts(arguments) for getters in seen):
+                yield key
 
 
 def _says_it_exists(check: Answer, look_up: Answer, case: Case) -> bool:

@@ -39,7 +39,7 @@ class Answer:
         self._takes_password = any(each and each.text == PASSWORD for each in walk_snapshots(question.arguments))
         self._is_later = isinstance(root, LaterCalls)
         self._fixed = fixed_answer(values, call, question)
-        self._exceptions: Mapping[str, Expression] = exceptions_of(values, call)
+        self._exceptions: Mapping[str, Expression] = exceptions_of(values, call, question.frames)
         self._noun = self._returned_noun()
         spec = MockValueSpec(
             path=(root,),

@@ -33,7 +33,8 @@ class Answers:
         new = {root: arguments for root, arguments in self._arguments(observation) if root not in self._asked}
         before = self._as_asked(case) if new else case
         for root, arguments in new.items():
-            self._asked[root] = list(asked_values(self.answer(root), arguments, self._as_asked(case), slots()))
+            asked = asked_values(self._context.catalog, self.answer(root), arguments, self._as_asked(case), slots())
+            self._asked[root] = list(asked)
         return bool(new) and self._as_asked(case) != before
 
     def is_asked_for(self, slot: Slot) -> bool:
@@ -94,7 +95,7 @@ class Answers:
         for root, values in self._asked.items():
             answer = self.answer(root)
             for asked in values:
-                case = case.changed(asked.slot, asked.in_case(case))
+                case = asked.applied_to(case)
                 if asked.is_blank_in(case) and answer.not_found and answer.slot.path not in case:
                     case = case.changed(answer.slot, answer.not_found)
         return with_agreeing_counts([self.answer(key) for key in self._questions], case)

@@ -1,6 +1,10 @@
 """The exceptions that are worth having a mock throw, and the Java that makes them."""
 
-from autotest.jvm.classes import InstructionKind, Method
+from collections.abc import Sequence
+
+from autotest.jvm.catalog import Catalog
+from autotest.jvm.classes import ClassInfo, InstructionKind, Method
+from autotest.jvm.thrown import Frame
 from autotest.model.expressions import Expression, New
 from autotest.model.java_types import STRING, simple_name
 from autotest.search.inputs.scalars import scalar_kind
@@ -11,14 +15,15 @@ from autotest.spring.reach import Reach
 ANY_FAILURE = "java.lang.RuntimeException"  # any mock can be made to throw it
 BAD_CREDENTIALS = "org.springframework.security.authentication.BadCredentialsException"
 FAILURE_MESSAGE = "Something went wrong"
+_SINCE_SPRING_DATA_3 = "org.springframework.data.repository.ListCrudRepository"
 
 
-def exceptions_of(values: MockValueFactory, call: MockCall) -> dict[str, Expression]:
+def exceptions_of(values: MockValueFactory, call: MockCall, frames: Sequence[Frame]) -> dict[str, Expression]:
     """By class: what the endpoint's code catches, and what the real collaborator throws, if the method may throw it."""
     exceptions: dict[str, Expression] = {}
     for name in dict.fromkeys(_candidates(values, call)):
         info = values.fixtures.catalog.find(name)
-        if info is None:
+        if info is None or _is_never_thrown(values.fixtures.catalog, call, info, frames):
             continue
         is_declared = any(declared in info.supertypes for declared in call.method.throws)
         if (info.is_a("RuntimeException") or is_declared) and (exception := _new_exception(values, name)):
@@ -36,6 +41,25 @@ def _candidates(values: MockValueFactory, call: MockCall) -> list[str]:
     names += [made.owner for made in reach.instructions(InstructionKind.NEW) if catalog.owns(made.owner)]
     names += filter(catalog.owns, call.method.throws)
     return names
+
+
+def _is_never_thrown(catalog: Catalog, call: MockCall, exception: ClassInfo, frames: Sequence[Frame]) -> bool:
+    """Spring Data knows none of the project's exceptions, and JPA sends a deletion only when its transaction ends."""
+    if call.has_own_code or not catalog.is_a(call.mock_type.name, "Repository"):
+        return False
+    if catalog.owns(exception.name):
+        return True
+    if call.name == "deleteById" and exception.is_a("EmptyResultDataAccessException"):
+        return catalog.find(_SINCE_SPRING_DATA_3) is not None  # which ignores an unknown id
+    is_deferred = call.name in ("delete", "deleteById") and catalog.is_a(call.mock_type.name, "JpaRepository")
+    is_refusal = exception.is_a("DataIntegrityViolationException")
+    return is_deferred and is_refusal and any(_opens_transaction(catalog, frame) for frame in frames)
+
+
+def _opens_transaction(catalog: Catalog, frame: Frame) -> bool:
+    info = catalog.find(frame.class_name) if catalog.owns(frame.class_name) else None
+    marks = [info.annotations, *(each.annotations for each in info.methods_named(frame.method))] if info else []
+    return any(each.has("Transactional") for each in marks)
 
 
 def _new_exception(values: MockValueFactory, name: str) -> Expression:

@@ -33,6 +33,7 @@ class MockValueSpec:
     is_answer: bool = False  # a mock's whole answer, or what its container holds
     is_new: bool = False  # what a write answers, and so no value that was stored before
     is_second: bool = False  # the second entry of a list, which needs an id of its own
+    is_counterpart: bool = False  # the second of two like objects in a third, which is someone or something else
     subject: str = ""  # the simple name of the class that has it as a property
     step: int = 0  # moves its example away from those of that object's other values
     paging: Expression = None  # of a whole answer: the argument that says which page is asked for

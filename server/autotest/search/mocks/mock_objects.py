@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from autotest.model.expressions import Call, Edit, Edited, Expression, New, Static
-from autotest.search import name_guesses
+from autotest.search import examples, name_guesses
 from autotest.search.core.case import Case, Shape, Value
+from autotest.search.example_ids import names_counterpart
 from autotest.search.inputs.properties import Property
 from autotest.search.inputs.scalars import steps_apart
 from autotest.search.mocks.mock_node import MockValue, MockValueSpec, NodeFactory
@@ -74,6 +75,9 @@ class MockObject(MockValue):
         spec = self.spec
         # "The customer's name" reads better than "the order's customer's name".
         owner = f"the {name_guesses.noun_of(spec.type.simple_name)}" if spec.owner else spec.label
+        ids = self._fixtures.id_names(spec.type)
+        identifies = prop.name in ids or examples.names_the_user(prop.name)
+        has_twin = sum(each.type == prop.type for each in self._class.properties) > 1
         return MockValueSpec(
             path=(*spec.path, prop.name),
             label=f"{owner}'s {prop.name}",
@@ -83,7 +87,8 @@ class MockObject(MockValue):
             annotations=prop.annotations,
             is_filled=self._fixtures.is_filled(spec.type, prop),
             is_read=self.factory.hints.reads(prop.owner, prop.name) and len(spec.path) < _MAX_DEPTH,
-            is_second=spec.is_second and prop.name in (*self._fixtures.id_names(spec.type), "name"),
+            is_second=(spec.is_second and prop.name in (*ids, "name")) or (spec.is_counterpart and identifies),
+            is_counterpart=has_twin and names_counterpart(prop.name),
             subject=spec.type.simple_name,
             step=self._steps.get(prop.name, 0),
         )

@@ -118,6 +118,7 @@ class MockScalar(MockValue):
             example = examples.numbered(
                 examples.example_text(name, not self.spec.is_new, self.spec.subject), self.spec.step
             )
+            example = examples.of_other_user(example) if self.spec.is_second else example
             usual = self._constraints().fit_text(str(self._id or example))
 
         options = [state("", "empty", is_realistic=False)]
