@@ -9,7 +9,7 @@ from autotest.build.maven.bound_plugins import CHECK_PLUGINS, skip_options
 from autotest.build.maven.build_record import BuildRecord, RunKind, load_record
 from autotest.build.maven.class_path import WRITE_CLASS_PATH, versions_on
 from autotest.build.maven.compiled_modules import CompiledModules
-from autotest.build.maven.failures import explain_failure
+from autotest.build.maven.failures import compile_errors, explain_failure
 from autotest.build.maven.jdk_selection import JdkSelection
 from autotest.build.maven.launcher import MavenRun
 from autotest.build.maven.missing_libraries import ResolvedModule
@@ -73,7 +73,8 @@ class Compilation:
         if stale:
             self._workspace.listener(Progressed("Compiling", "" if stale == ["."] else ", ".join(stale)))
             self.compiled.discard_stale_output()
-            self._compile(stale, only_resolve=False)
+            if not (self.compiled.are_described(stale) and self._compile_again(stale)):
+                self._compile(stale, only_resolve=False)
         self._add_missing_libraries(modules)
 
     def accept_changes(self, poms: Collection[str]) -> None:
@@ -102,6 +103,17 @@ class Compilation:
         elif self._record.unfinished_run or not self.compiled.names:
             self.compiled.delete_output(self._workspace.poms)
         self._record.unfinished_run = None
+
+    def _compile_again(self, modules: list[str]) -> bool:
+        """Spares the two plugins that describe the modules. Says whether that worked."""
+        with self.recording_run("compile"):
+            run = self._workspace.run(self.jdk, self._compiling_goals(modules, only_resolve=False), self.changed_poms())
+        if run.succeeded:
+            self.compiled.note_compiled(self.compiled.with_siblings(modules))
+            self._save_record()
+        elif compile_errors(run.log, self._workspace.copy.root):
+            raise explain_failure(run, self._workspace.copy.root)
+        return run.succeeded
 
     def _compile(self, modules: list[str], *, only_resolve: bool) -> None:
         """With `only_resolve`, Maven writes the effective poms and class paths anew, but compiles nothing."""
@@ -134,19 +146,20 @@ class Compilation:
     def _run_maven(self, modules: list[str], jdk: Jdk, only_resolve: bool) -> MavenRun:
         workspace = self._workspace
         effective_pom = workspace.copy.path(_EFFECTIVE_POM)
-        goals = [
-            _WRITE_EFFECTIVE_POM,
-            f"-Doutput={effective_pom}",
-            "test-compile" if self.compiled.has_test_jars else "process-test-resources",
-            *WRITE_CLASS_PATH,
-            f"-Dmaven.main.skip={str(only_resolve).lower()}",
-            "-Dmaven.test.skip=false",
-            *workspace.module_options(modules),
-            *skip_options(workspace.reactor, CHECK_PLUGINS),
-        ]
+        compiling = self._compiling_goals(modules, only_resolve)
+        goals = [_WRITE_EFFECTIVE_POM, f"-Doutput={effective_pom}", *compiling, *WRITE_CLASS_PATH]
         effective_pom.unlink(missing_ok=True)
         with self.recording_run("compile"):
             return workspace.run(jdk, goals, self.changed_poms())
+
+    def _compiling_goals(self, modules: list[str], only_resolve: bool) -> list[str]:
+        return [
+            "test-compile" if self.compiled.has_test_jars else "process-test-resources",
+            f"-Dmaven.main.skip={str(only_resolve).lower()}",
+            "-Dmaven.test.skip=false",
+            *self._workspace.module_options(modules),
+            *skip_options(self._workspace.reactor, CHECK_PLUGINS),
+        ]
 
     def _learn_from_effective_pom(self) -> None:
         with contextlib.suppress(AutotestError):  # Maven may have failed before it wrote one

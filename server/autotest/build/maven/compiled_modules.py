@@ -86,12 +86,25 @@ class CompiledModules:
         effective_pom.replace(self._workspace.slot / name)
         modules = self._models_in(name)
         self._record.effective_poms |= dict.fromkeys(modules, name)
-        for module in modules:
-            self._record.fingerprints[module] = self._fingerprint(module)
-            self._record.input_names[module] = list(self._inputs_of(module))
+        self.note_compiled(modules)
         for file in folder.iterdir():
             if f"{folder.name}/{file.name}" not in self._record.effective_poms.values():
                 file.unlink()
+
+    def note_compiled(self, modules: Iterable[str]) -> None:
+        for module in modules:
+            self._record.fingerprints[module] = self._fingerprint(module)
+            self._record.input_names[module] = list(self._inputs_of(module))
+
+    def are_described(self, modules: Sequence[str]) -> bool:
+        """Whether their effective poms and class paths still hold. A snapshot's own dependencies may have changed."""
+        try:
+            entries = [entry for module in self.with_siblings(modules) for entry in self.class_path(module)]
+            known = {self.class_folder(name) for name in self.names}
+        except (OSError, AutotestError, KeyError):  # never compiled, or a damaged cache
+            return False
+        is_there = all(entry in known or (entry.is_file() and "SNAPSHOT" not in entry.name) for entry in entries)
+        return is_there and set(modules) <= set(self.names)
 
     def discard_stale_output(self) -> None:
         """Removes the output that Maven would wrongly keep.

@@ -92,8 +92,8 @@ class MavenVerifier(Verifier):
         return poms
 
     def _skipped_checks(self) -> list[str]:
-        """A check runs only to judge files of ours: not after it has failed, nor if it would rewrite them."""
-        if not any(self._request.files.values()):
+        """A check runs only to judge new files of ours: not after it has failed, nor if it would rewrite them."""
+        if all(content in (None, self._copy.read(file)) for file, content in self._request.files.items()):
             return list(CHECK_PLUGINS)
         failed = self._failed_checks()
         return [plugin for plugin in CHECK_PLUGINS if plugin in failed or self._rewrites_sources(plugin)]
