@@ -84,7 +84,7 @@ class ControllerResults:
 
 @dataclass(slots=True)
 class AuditSearch:
-    """Searches controllers in parallel, with the same result as searching them one after the other."""
+    """Searches controllers in parallel, with the same result for any number of JVMs."""
 
     plan: AuditPlan
     options: AuditOptions
@@ -120,12 +120,13 @@ class AuditSearch:
         waiting = deque(tasks)
         under_way: deque[tuple[SearchTask, Future[ControllerEntry] | ControllerEntry]] = deque()
         self._tasks_in_all = len(tasks)
+        at_start = dict(self.drafts.files)  # so that no search depends on which others have ended
         with SearchThreads(jobs, self._module_inputs, self._report_progress, self.stop) as threads:
             for done in range(len(tasks)):
                 self._tasks_done = done
                 while waiting and len(under_way) < max_under_way:
                     task = waiting.popleft()
-                    under_way.append((task, self._cached(task) or self._submit(threads, task)))
+                    under_way.append((task, self._cached(task) or self._submit(threads, task, at_start)))
                 task, work = under_way.popleft()
                 if isinstance(work, Future):
                     self._report_progress(Progressed("Searching", task.controller.simple_name))
@@ -134,7 +135,7 @@ class AuditSearch:
                     entry = work
                 files = self._applicable_files(entry)
                 while files is None:  # an earlier controller has changed a file that this one read
-                    entry = result_of(self._submit(threads, task))
+                    entry = result_of(self._submit(threads, task, self.drafts.files))
                     files = self._applicable_files(entry)
                 self._accept(task, entry, files)
         self.seconds_spent += time.monotonic() - started
@@ -228,17 +229,19 @@ class AuditSearch:
     def _endpoints_to_search(self, task: SearchTask) -> int:
         return 0 if self._cached(task) else len(task.endpoints)
 
-    def _submit(self, threads: SearchThreads, task: SearchTask) -> Future[ControllerEntry]:
-        return threads.submit(task.controller.module, partial(self._search, task, self._remainder(task)))
+    def _submit(self, threads: SearchThreads, task: SearchTask, drafts: Mapping[str, str]) -> Future[ControllerEntry]:
+        return threads.submit(task.controller.module, partial(self._search, task, self._remainder(task), drafts))
 
-    def _search(self, task: SearchTask, remainder: Remainder | None, session: ModuleSession) -> ControllerEntry:
+    def _search(
+        self, task: SearchTask, remainder: Remainder | None, drafts: Mapping[str, str], session: ModuleSession
+    ) -> ControllerEntry:
         graph = self.plan.graph
         texts: dict[str, str | None] = {}  # each file as the search first read it
         model = self.model if task.asks_model else None
 
         def read_file(file: str) -> str | None:
             if file not in texts:
-                texts[file] = self.drafts.read(file)
+                texts[file] = drafts.get(file) or self.drafts.original(file)
             return texts[file]
 
         try:

@@ -55,9 +55,8 @@ def qualified_noun(noun: str, result: str) -> str:
     if is_look_up(result) or result.startswith("count"):
         return f"matching {noun}" if result.endswith(_QUERY_OBJECTS) else noun
     own = {*noun.split(), *regular_plural(noun).split(), "list", "page", "all", "top", "first", "search", "distinct"}
-    own |= {"of", "for", "in", "on", "at", "by", "from", "to", "with"}
     words = [word for word in words_of(result).split() if word not in own]
-    return f"{words[0]} {noun}" if len(words) == 1 and not words[0].endswith("s") else noun
+    return f"{words[0]} {noun}" if len(words) == 1 and not _NO_ADJECTIVE.fullmatch(words[0]) else noun
 
 
 def plural_of(noun: str) -> str:
@@ -139,6 +138,7 @@ _EXISTENCE = re.compile(r"(exists|count)(\w*?)By([A-Z]\w*)")
 _DEFERRING_METHOD = re.compile(r".*[aA]sync.*|(submit|schedule|add|set|on|register)\w*")
 _NO_COMPARISON = re.compile(r"<init>|append|info|debug|warn|error|trace|print\w*|reject\w*|add\w*Attribute|put")
 _KEY_LOOK_UP = re.compile(r".*(Map|JSON|Json|Dict)\w*\.(get\w*|path|containsKey|has)")
+_NO_ADJECTIVE = re.compile(".*s|of|for|in|on|at|by|from|to|with")
 _PAGING_GETTER = re.compile(r"get(PageNumber|PageNum|PageSize|Current|Size)")
 
 

@@ -10,6 +10,8 @@ from autotest.search.mocks.exceptions import FAILURE_MESSAGE
 def is_artefact(runner: CaseRunner, trial: Trial, usual: Trial) -> bool:
     if refuses_stored_value(runner, trial, usual) or _contradicts_stubbed_service(runner, trial, usual):
         return True
+    if runner.caller.csrf.path in usual.case and runner.caller.csrf.path not in trial.case:
+        return True  # where the usual request must do without a CSRF token, only a test would send one
     if trial.is_success and FAILURE_MESSAGE in (trial.response.body or ""):
         return True  # nobody wants a failure to go on passing for a success
     denied = runner.denied_rows(trial)

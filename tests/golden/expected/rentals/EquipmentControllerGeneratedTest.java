@@ -218,8 +218,10 @@ class EquipmentControllerGeneratedTest {
     @DisplayName("GET /api/equipment/{id}/availability answers 200")
     void availability_returnsOk() throws Exception {
         when(equipmentRepository.findByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
+        Rental rental = aRental();
+        ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
         when(rentalRepository.findOverlapping(eq(939L), any(), eq(LocalDate.parse("2020-01-15")), eq(LocalDate.parse("2020-01-20"))))
-                .thenReturn(List.of(aRental()));
+                .thenReturn(List.of(rental));
 
         mvc.perform(get("/api/equipment/{id}/availability", 939)
                         .param("from", "2020-01-15")
@@ -278,6 +280,7 @@ class EquipmentControllerGeneratedTest {
         when(equipmentRepository.findByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
         Rental rental = aRental();
         ReflectionTestUtils.setField(rental, "startDate", LocalDate.parse("2020-01-16"));
+        ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
         when(rentalRepository.findOverlapping(eq(939L), any(), eq(LocalDate.parse("2020-01-15")), eq(LocalDate.parse("2020-01-20"))))
                 .thenReturn(List.of(rental));
 
@@ -292,8 +295,10 @@ class EquipmentControllerGeneratedTest {
     @DisplayName("GET /api/equipment/{id}/availability answers 200 when from is before to and to is more than 4 days after the rental's startDate")
     void availability_whenFromIsBeforeToAndToIsMoreThan4DaysAfterRentalStartDate_returnsOk() throws Exception {
         when(equipmentRepository.findByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
+        Rental rental = aRental();
+        ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
         when(rentalRepository.findOverlapping(eq(939L), any(), eq(LocalDate.parse("2019-06-20")), eq(LocalDate.parse("2019-06-25"))))
-                .thenReturn(List.of(aRental()));
+                .thenReturn(List.of(rental));
 
         mvc.perform(get("/api/equipment/{id}/availability", 939)
                         .param("from", "2019-06-20")
@@ -311,8 +316,10 @@ class EquipmentControllerGeneratedTest {
     @DisplayName("GET /api/equipment/{id}/availability answers 200 when to is less than 30 days after from")
     void availability_whenToIsLessThan30DaysAfterFrom_returnsOk() throws Exception {
         when(equipmentRepository.findByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
+        Rental rental = aRental();
+        ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
         when(rentalRepository.findOverlapping(eq(939L), any(), eq(LocalDate.parse("2020-01-15")), eq(LocalDate.parse("2020-02-13"))))
-                .thenReturn(List.of(aRental()));
+                .thenReturn(List.of(rental));
 
         mvc.perform(get("/api/equipment/{id}/availability", 939)
                         .param("from", "2020-01-15")
@@ -619,8 +626,8 @@ class EquipmentControllerGeneratedTest {
 // HIlrJ:iwwjZ XAeyc:W45KK Zs2jZ:mM52u rvNLZ:vgiNf sq3PY:qMAoh Kazc1:tUm6b
 // 4lhka:10xBC ypThY:2sRvH drp2r:zfeXN FUlF4:N15bY YroKT:l0XxB eicm3:ve0aa
 // kzvOg:GhYwO HfJur:rzbBH DKNfV:WOTaf ea4ai:0KCwR BQF9m:Ejfy0 Ua7Kd:C5b8r
-// 7RGM3:d1vXg enOkB:WnLON W01RF:igDv5 lw67Y:SOMP0 55S27:qbqYF VlYoX:MzKCl
-// 26YB2:aeeTG DJXHk:mNAij Ys5mw:lxQCG Fd4rs:OK3QO W2Ja5:3IkKe rrUsf:Z6WDt
+// 7RGM3:d1vXg enOkB:WnLON W01RF:O8mSr lw67Y:SOMP0 55S27:qbqYF VlYoX:MzKCl
+// 26YB2:si2CL DJXHk:ykZT2 Ys5mw:wR5XE Fd4rs:OK3QO W2Ja5:3IkKe rrUsf:Z6WDt
 // CwkWg:GW58c HPrna:VEBnY mt3Ew:HNvLV RMtlW:hdjlp 4oaYI:3LvF7 A9Rwl:bDfrx
 // OYVLr:bAgcH ufexe:N9UUh t8OyP:Caxqx qt6yL:ANh03 KetPv:oL9RV Cd2n2:qryhJ
 // NeW0h:yObMl BUUd1:avmG6 TMD9H:VrEGQ I4Y3d:NmQ69 XW2n0:us97y izNWs:eifT7

@@ -60,14 +60,16 @@ class ProductControllerGeneratedTest {
     @Test
     @DisplayName("GET /products answers 200")
     void search_returnsOk() throws Exception {
-        when(productRepository.findByNameContainingIgnoreCase("Maple")).thenReturn(List.of(aProduct()));
+        Product product = aProduct();
+        product.setName("Maple");
+        when(productRepository.findByNameContainingIgnoreCase("Maple")).thenReturn(List.of(product));
 
         mvc.perform(get("/products").param("name", "Maple"))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$", hasSize(1)))
                 .andExpect(jsonPath("$[0].id").value(501))
                 .andExpect(jsonPath("$[0].sku").value("A100"))
-                .andExpect(jsonPath("$[0].name").value("Walnut"))
+                .andExpect(jsonPath("$[0].name").value("Maple"))
                 .andExpect(jsonPath("$[0].price").value(40.0))
                 .andExpect(jsonPath("$[0].stock").value(100))
                 .andExpect(jsonPath("$[0].*", hasSize(5)));
@@ -84,8 +86,8 @@ class ProductControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("GET /products still answers 200 when name is empty")
-    void search_whenNameIsEmpty_stillReturnsOk() throws Exception {
+    @DisplayName("GET /products answers 200 when name is empty")
+    void search_whenNameIsEmpty_returnsOk() throws Exception {
         when(productRepository.findAll()).thenReturn(List.of(aProduct()));
 
         mvc.perform(get("/products").param("name", ""))
@@ -94,8 +96,8 @@ class ProductControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("GET /products still answers 200 when name is missing")
-    void search_whenNameIsMissing_stillReturnsOk() throws Exception {
+    @DisplayName("GET /products answers 200 when name is missing")
+    void search_whenNameIsMissing_returnsOk() throws Exception {
         when(productRepository.findAll()).thenReturn(List.of(aProduct()));
 
         mvc.perform(get("/products"))
@@ -398,8 +400,8 @@ class ProductControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:P7j0s XAeyc:W45KK 6IhG8:z2yXX 1Ie1T:g1XFh ypThY:2sRvH eicm3:Xh4Cv
-// I4hq6:hTcKt O1InE:V8ZYI 2IbtJ:gW7Ne 7RGM3:qWvWE QbnHt:b2LR3 Fd4rs:Da4Jx
+// HIlrJ:P7j0s XAeyc:W45KK 6IhG8:z2yXX 1Ie1T:g1XFh ypThY:2sRvH eicm3:HznZ4
+// I4hq6:hTcKt qXRIW:SCAz7 uwdh5:4VYw1 7RGM3:qWvWE QbnHt:b2LR3 Fd4rs:Da4Jx
 // W2Ja5:JX3Oe rrUsf:Aretj CwkWg:1tzMc HPrna:gDKlp mt3Ew:f7ubN jgmwM:oX0Ax
 // RMtlW:Bp23E fBJVa:dwLZe y3AX1:GvIiI caDt1:boQj4 KWRqA:tSM0V hj2sc:NPRjl
 // 6wcHd:UbYHk wuBdj:LMTaa dfOtg:5rfHq butB5:nKQff XDhzJ:PFE4O O5ThC:s1z3E
