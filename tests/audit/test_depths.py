@@ -159,7 +159,7 @@ def test_the_fixtures_go_with_the_last_mocked_test(shop, script):
 
 def test_mocks_do_not_record_what_a_failing_flow_disputes(shop, script):
     audit(shop)
-    edit(shop / PRICING, "class Pricing", "class  Pricing")
+    edit(shop / PRICING, "class Pricing", "strictfp class Pricing")
     script.without_flow, script.failing = {INSTALMENTS}, {"instalments_flow_returnsOk"}
     script.unreached = {line_of(shop, "return new InstalmentPlan(")}
     script.flows.changed = [ChangedBehaviour(ORDER_FLOW_CLASS, "instalments_flow_returnsOk", ORDER_FLOWS, "It is 409.")]

@@ -1,5 +1,7 @@
 """The Kotlin that trees, stubs and verifications become. The golden files of `lockers` hold whole classes."""
 
+import dataclasses
+
 import pytest
 
 from autotest.jvm.protocol import CallKey, Variant
@@ -206,3 +208,16 @@ def test_mockk_is_told_the_answers_that_mockito_gives_by_default():
 def test_mockito_s_answer_names_the_type_of_an_argument_that_goes_nowhere():
     stub = Stub(call_of("ParcelRepository", "save", PARCEL), (Matcher(MatcherKind.ANY, PARCEL.name),), (Argument(0),))
     assert stubbing("mockito", stub) == ["given(store.save(any())).willAnswer { it.getArgument<Any>(0) }"]
+
+
+@pytest.mark.parametrize(
+    ("library", "kind", "written"),
+    [
+        ("mockito", "is_on_spy", "willReturn(null).given(store).findFirstByLocker(any())"),
+        ("mockito", "is_static", "store.`when`<Any?> { ParcelRepository.findFirstByLocker(any()) }.thenReturn(null)"),
+        ("mockk", "is_static", "every { ParcelRepository.findFirstByLocker(any()) } returns null"),
+    ],
+)
+def test_a_stub_never_runs_the_real_method(library, kind, written):
+    call = dataclasses.replace(call_of("ParcelRepository", "findFirstByLocker"), **{kind: True})
+    assert stubbing(library, Stub(call, (Matcher(MatcherKind.ANY, LOCKER.name),), (None,)))[-1] == written

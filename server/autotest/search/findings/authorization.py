@@ -8,7 +8,8 @@ from autotest.search.core.runner import CaseRunner
 from autotest.search.core.trial import Trial
 from autotest.search.findings.bug import Bug, answered_differently, handler_frame
 from autotest.search.inputs.guards import is_guarded_elsewhere
-from autotest.search.name_guesses import is_meant_to_be_open
+from autotest.search.inputs.kinds import Place
+from autotest.search.name_guesses import is_meant_to_be_open, is_password
 from autotest.spring import web_layer
 from autotest.spring.access_rules import ACCESS_ANNOTATIONS, read_access_rule
 
@@ -46,7 +47,10 @@ def _compare_with_siblings(
     runner: CaseRunner, siblings: Sequence[CaseRunner], anonymous: Trial, wrong_role: Trial
 ) -> Bug | None:
     shown = _with_real_role(runner, wrong_role)  # before a sibling becomes the active runner
-    if runner.context.plan.has_security_chain and anonymous.is_success and all(map(_needs_caller, siblings)):
+    is_open = runner.context.plan.has_security_chain and anonymous.is_success
+    if is_open and _is_sign_up(runner):
+        return None
+    if is_open and all(map(_needs_caller, siblings)):
         return _bug(runner, anonymous, _OPEN_TO_ANYONE)
     if not wrong_role.is_success or len(siblings) < _FEWEST_SIBLINGS_WITH_ROLE or _uses_caller(runner):
         return None
@@ -55,6 +59,13 @@ def _compare_with_siblings(
     # A role that a sibling lets in shows no gap, and its reproducer would still fail after the fix.
     is_refused = all(_refuses(sibling, runner.caller.roles.ordinary) for sibling in siblings)
     return _bug(runner, shown if is_refused else wrong_role, _OPEN_TO_ANY_ROLE)
+
+
+def _is_sign_up(runner: CaseRunner) -> bool:
+    """Whether it takes a password and names no stored row, whatever its path is called."""
+    slots = list(runner.request.slots(Case()))
+    names_a_row = any(slot.path[0] == Place.PATH for slot in slots)
+    return runner.handler.verb == "POST" and not names_a_row and any(is_password(slot.label) for slot in slots)
 
 
 def _bug(runner: CaseRunner, trial: Trial, message: str) -> Bug:
