@@ -60,7 +60,8 @@ def _with_its_members(name, text):
 
 
 def audit(project, *flags, env=None):
-    done = autotest("audit", project, "--json", *flags, env=env)
+    """With one worker, since other tests run on the other core."""
+    done = autotest("audit", project, "--json", "--jobs=1", *flags, env=env)
     assert done.returncode in (0, 1, 3), done.stderr
     paths = [*project.glob("**/src/test/java/**/*.java"), *project.glob("**/src/test/kotlin/**/*.kt")]
     files = {path.relative_to(project).as_posix(): path.read_bytes().decode() for path in paths}

@@ -55,7 +55,7 @@ PROJECTS = {
     "boot2-junit4": GoldenProject("tests/fixtures/boot2-junit4", (ONE_ROUND,)),
     "boot4-webflux": GoldenProject("tests/fixtures/boot4-webflux", (ONE_ROUND,), _name_the_listener),
     "bugs": GoldenProject("tests/fixtures/bugs", (ONE_ROUND,)),
-    "inputs": GoldenProject("tests/fixtures/inputs", (ONE_ROUND,), _name_the_listener_and_the_folder),
+    "inputs": GoldenProject("tests/fixtures/inputs", (ONE_ROUND, "--jobs=2"), _name_the_listener_and_the_folder),
     "lockers": GoldenProject("tests/fixtures/lockers", (ONE_ROUND,)),
     "contexts": GoldenProject("tests/fixtures/contexts", (ONE_ROUND,)),
 }
