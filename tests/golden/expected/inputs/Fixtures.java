@@ -24,17 +24,6 @@ public final class Fixtures {
     private Fixtures() {
     }
 
-    /** Changes one field of the request's JSON body. Null leaves it out. */
-    public static RequestPostProcessor jsonField(String path, Object value) {
-        return request -> {
-            DocumentContext body = JsonPath.parse(new String(request.getContentAsByteArray(), StandardCharsets.UTF_8));
-            String changed = (value == null ? body.delete(path) : body.set(path, value)).jsonString();
-            request.setContent(changed.getBytes(StandardCharsets.UTF_8));
-            request.removeHeader("Content-Length");
-            return request;
-        };
-    }
-
     /** Remembers a field that requests change, of a bean or a class. Running the result puts it back. */
     @SuppressWarnings("unchecked")
     public static Runnable restorerOf(Object owner, String field) {
@@ -72,6 +61,17 @@ public final class Fixtures {
             return () -> ((AtomicLong) value).set(before);
         }
         return () -> ReflectionTestUtils.setField(bean, type, field, value, null);
+    }
+
+    /** Changes one field of the request's JSON body. Null leaves it out. */
+    public static RequestPostProcessor jsonField(String path, Object value) {
+        return request -> {
+            DocumentContext body = JsonPath.parse(new String(request.getContentAsByteArray(), StandardCharsets.UTF_8));
+            String changed = (value == null ? body.delete(path) : body.set(path, value)).jsonString();
+            request.setContent(changed.getBytes(StandardCharsets.UTF_8));
+            request.removeHeader("Content-Length");
+            return request;
+        };
     }
 
     public static Parcel aParcel() {

@@ -101,8 +101,8 @@ class ReportControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("GET /api/reports/revenue answers 200 when there are no category revenue rows")
-    void revenue_whenThereAreNoCategoryRevenueRows_returnsOk() throws Exception {
+    @DisplayName("GET /api/reports/revenue answers 200 when there are no revenue rows")
+    void revenue_whenThereAreNoRevenueRows_returnsOk() throws Exception {
         when(revenueReport.byCategory(30)).thenReturn(new ArrayList<>());
 
         mvc.perform(get("/api/reports/revenue").with(asStaff))
@@ -131,4 +131,4 @@ class ReportControllerGeneratedTest {
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:bNM0Q XAeyc:W45KK rvNLZ:vgiNf sq3PY:qMAoh Kazc1:tUm6b aVXNP:ZlB8M
 // drp2r:zfeXN 6MjnF:78WiR X7CHV:r7ML8 OWgih:Wlf79 2DjeN:i2Z8u AXWZD:BEThN
-// ublx5:sncP3 1emto:i0Tul p3Be0:x5A6v
+// pab8E:FP11L 1emto:i0Tul p3Be0:x5A6v
