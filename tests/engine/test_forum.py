@@ -31,7 +31,7 @@ def test_no_test_denies_a_row_that_it_has_just_listed(forum):
 
 
 def test_a_count_agrees_with_its_list_and_differs_from_another_count(forum):
-    empty = forum.methods("GET /topics")["search_whenThereAreNoTopics_returnsOk"]
+    empty = forum.methods("GET /topics")["search_whenThereAreNoMatchingTopics_returnsOk"]
     assert 'jsonPath("$.total").value(0)' in empty
     assert forum.missing_from("GET /statistics", '("$.topics").value(1)', '("$.members").value(2)') == []
 
@@ -46,7 +46,7 @@ def test_a_request_meets_its_entitys_constraints_and_the_new_row_gets_its_id(for
 
 
 def test_an_exposed_hash_is_a_finding_that_no_test_pins(forum):
-    assert forum.findings == [("missing-authorization", "GET /members")]
+    assert [each for each in forum.findings if "/boards" not in each[1]] == [("missing-authorization", "GET /members")]
     assert "password" not in forum.source("GET /members")
     assert '"$[0].*"' not in forum.source("GET /members")
 
@@ -67,3 +67,21 @@ def test_a_page_that_shows_an_error_is_a_refusal(forum):
 
 def test_a_file_that_is_taken_by_hand_is_posted_under_its_name(forum):
     assert '"avatar", "photo.png"' in forum.source("ANY /avatars")
+
+
+def test_a_stored_text_is_one_that_its_enum_or_its_column_allows(forum):
+    expected = ['("$.status").value("OPEN")', '("$.layout").value("wide")', '("$.settings.kind")']
+    assert forum.missing_from("GET /boards/{id}", *expected) == []
+
+
+def test_a_many_to_many_relation_has_both_sides(forum):
+    assert 'jsonPath("$.boardsOfEachSponsor[0]").value(1)' in forum.methods("GET /boards/{id}")["board_returnsOk"]
+
+
+def test_code_that_follows_both_sides_without_end_is_a_finding(forum):
+    [message] = [each["message"] for each in forum.report["findings"] if each["path"] == "/boards/{id}/tree"]
+    assert "StackOverflowError" in message and "the board has one sponsor" in message
+
+
+def test_a_row_is_named_after_the_input_that_asks_for_it(forum):
+    assert "announce_whenSuccessorDoesNotExist_returnsNotFound" in forum.methods("PUT /boards/successor")

@@ -84,3 +84,16 @@ def test_a_check_of_the_callers_permission_is_known_by_its_names():
     assert guess.checks_permission("Permissions", "has") and guess.checks_permission("Guard", "hasAuthority")
     assert not guess.checks_permission("PermissionService", "lacksPermi")
     assert not guess.checks_permission("StockClient", "has")
+
+
+@pytest.mark.parametrize(
+    ("method", "expected"),
+    [
+        ("findByManagerId", "the manager has no shops"),
+        ("findByCityAndKindIn", "there are no matching shops"),
+        ("findAllByOrderByName", "there are no shops"),
+        ("findAll", "there are no shops"),
+    ],
+)
+def test_an_empty_list_says_whose_it_is(method, expected):
+    assert guess.listed_fact("there are no shops", method) == expected

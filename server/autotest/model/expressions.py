@@ -83,12 +83,14 @@ class Edit:
     """One change of an object.
 
     `call` calls a setter, `add` adds to what a getter returns, `field` assigns a public field, and `reflect` sets a
-    field that nothing else can.
+    field that nothing else can. `link` sets the other side of a relation: it adds the object to what `back` returns of
+    each entry of what its getter returns.
     """
 
-    way: Choice["call", "add", "field", "reflect"]
+    way: Choice["call", "add", "field", "reflect", "link"]
     member: str
     values: tuple["Expression", ...]
+    back: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -224,6 +226,8 @@ def to_wire(node: object) -> object:
             return ("factory", node.name)
         case Edited():
             return ("edited", node.base, node.edits)
+        case Edit(way="link"):
+            return (node.way, node.member, (node.back,))
         case Edit():
             return (node.way, node.member, node.values)
         case New():

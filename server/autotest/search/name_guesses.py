@@ -256,6 +256,17 @@ def found_fact(noun: str, method: str, is_found: bool) -> str:
     return stored_fact(noun.title().replace(" ", ""), f"existsBy{'And'.join(properties)}", is_found)
 
 
+def listed_fact(fact: str, method: str) -> str:
+    """Adds whose list it is: from `findByManagerId`, "there are no shops" becomes "the manager has no shops"."""
+    counted = re.fullmatch("there (?:is|are) (no|one|two) (?!matching)(.*)", fact)
+    if counted is None or not re.search("By[A-Z]", method.partition("OrderBy")[0]):
+        return fact
+    properties = compared_properties(method)
+    if len(properties) == 1 and last_word(properties[0]) == "id" and (owner := words_of(properties[0]).split()[-2:-1]):
+        return f"the {owner[0]} has {counted[1]} {counted[2]}"
+    return fact.replace(counted[2], f"matching {counted[2]}")
+
+
 def only_records_text(method: str) -> bool:
     """Whether a text that is passed to the method is a message or a label, and so no value to try in a request."""
     return bool(_NO_COMPARISON.fullmatch(method))

@@ -159,6 +159,9 @@ class MethodBody:
             self.lines.append(f'{self.imports.name(REFLECTION)}.setField({variable}, "{edit.member}", {values});')
         elif edit.way == "call":
             self.lines.append(f"{variable}.{edit.member}({values});")
+        elif edit.way == "link":
+            entry = self.new_variable("entry")
+            self.lines.append(f"{variable}.{edit.member}().forEach({entry} -> {entry}.{edit.back}().add({variable}));")
         elif edit.way == "add":
             self.lines.append(f"{variable}.{edit.member}().add({values});")
         else:

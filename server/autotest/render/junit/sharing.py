@@ -153,7 +153,7 @@ def _object_name(node: tree.Edited) -> str:
     if not isinstance(node.base, tree.Factory):
         return ""
     properties = {}
-    for edit in node.edits:
+    for edit in (each for each in node.edits if each.way != "link"):
         value = edit.values[-1] if edit.values else None
         name = capitalized(re.sub("^(set|get)(?=[A-Z])", "", edit.member))
         if name == "Id" and any(_is_other_id(each) for each in walk(value)):

@@ -182,6 +182,8 @@ class KotlinBody(MethodBody):
             return (
                 f"{member(edit.member)} = {self.value(edit.values[0], members.field(java_type, edit.member) or _TYPED)}"
             )
+        if edit.way == "link":  # only Java classes get one
+            return f"{member(edit.member)}().forEach {{ it.{edit.back}().add({variable}) }}"
         if edit.way == "add":
             getter = members.accessed_by(java_type, edit.member, 0)
             collection = member(getter.name) if getter else f"{member(edit.member)}()"

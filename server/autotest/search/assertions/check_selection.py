@@ -145,7 +145,9 @@ def member_counts(replays: Sequence[Trial], counted: Collection[Check]) -> list[
     counts = [
         Check(CheckKind.JSON_MEMBER_COUNT, (path,), integer(count))
         for path, count in first.items()
-        if count and all(each.get(path) == count for each in others) and not is_boilerplate_json_path(f"{path}.")
+        if (count or path == "$")
+        and all(each.get(path) == count for each in others)
+        and not is_boilerplate_json_path(f"{path}.")
     ]
     return [check for check in counts if check not in counted][:_MOST_COUNTED_OBJECTS]
 

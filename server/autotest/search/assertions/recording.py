@@ -28,6 +28,7 @@ from autotest.search.assertions.steady_cases import steady_cases
 from autotest.search.assertions.verification_selection import last_write, verifications_worth_writing
 from autotest.search.core.case import Case, Shape, last_name
 from autotest.search.core.differences import changes
+from autotest.search.core.row_names import with_row_name
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.selection import Chosen, Purpose, Selector
 from autotest.search.core.trial import Trial, TrialOutcome
@@ -188,7 +189,7 @@ def scenario_of(runner: CaseRunner, literals: LiteralWriter, chosen: Chosen, rep
     return Scenario(
         endpoint=runner.handler.endpoint,
         purpose=chosen.purpose,
-        conditions=chosen.conditions,
+        conditions=tuple(with_row_name(runner, trial, each) for each in chosen.conditions),
         outcome=outcome_of(trial),
         steps=steps,
         stubs=tuple(mocks.stubs()),

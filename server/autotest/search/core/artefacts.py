@@ -5,6 +5,9 @@ from autotest.search.core.differences import changes
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.trial import Trial
 from autotest.search.mocks.exceptions import FAILURE_MESSAGE
+from autotest.search.name_guesses import is_identifier
+
+_SERVER_ERROR = 500
 
 
 def is_artefact(runner: CaseRunner, trial: Trial, usual: Trial) -> bool:
@@ -14,6 +17,8 @@ def is_artefact(runner: CaseRunner, trial: Trial, usual: Trial) -> bool:
         return True  # where the usual request must do without a CSRF token, only a test would send one
     if trial.is_success and FAILURE_MESSAGE in (trial.response.body or ""):
         return True  # nobody wants a failure to go on passing for a success
+    if trial.status == _SERVER_ERROR and _only_changes_stored_ids(runner, trial, usual):
+        return True  # the rows no longer point at each other, which a foreign key rules out
     denied = runner.denied_rows(trial)
     return bool(denied) and not denied <= runner.denied_rows(usual)
 
@@ -26,6 +31,11 @@ def refuses_stored_value(runner: CaseRunner, trial: Trial, usual: Trial) -> bool
         return False
     changed = changes(runner, trial, usual.case)
     return bool(changed) and all(slot.origin == "answer" for slot, _ in changed)
+
+
+def _only_changes_stored_ids(runner: CaseRunner, trial: Trial, usual: Trial) -> bool:
+    changed = changes(runner, trial, usual.case)
+    return bool(changed) and all(slot.origin == "answer" and is_identifier(slot.name) for slot, _ in changed)
 
 
 def _contradicts_stubbed_service(runner: CaseRunner, trial: Trial, usual: Trial) -> bool:

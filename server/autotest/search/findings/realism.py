@@ -84,6 +84,8 @@ def _can_happen(runner: CaseRunner, trial: Trial, slot: Slot, option: Option) ->
         return not (writes and option.value is Shape.ABSENT and slot.is_identifier)
     if slot.origin == "clock":
         return True  # each day comes
+    if option.value is Shape.UNSTUBBED:
+        return False  # no real collaborator answers as an unstubbed mock does
     root = slot.path[0]
     if writes and option.value is Shape.NULL and root in trial.calls[writes[0] + 1 :]:
         return False
@@ -105,6 +107,8 @@ def _can_be_stored(trial: Trial, slot: Slot, option: Option) -> bool:
     if trial.outcome is TrialOutcome.RAISED:
         return True  # the code checks for this value, so it expects it
     is_list = any(other.value is Shape.TWO for other in slot.options)
+    if is_list and any(each.is_a("StackOverflowError") for each in trial.causes):
+        return True  # its entries lead back to their owner, as stored ones do
     return slot.kind in (ValueKind.ENUM, ValueKind.BOOLEAN) or (is_list and option.value is Shape.EMPTY)
 
 

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from autotest.jvm.catalog import Catalog
 from autotest.jvm.classes import ClassInfo, InstructionKind
 from autotest.model.java_types import simple_name
-from autotest.model.schema import Column, Row, Table
+from autotest.model.schema import Column, ColumnKind, Row, Table
 from autotest.search.core.handler import Handler
 from autotest.search.flows.names import nouns, same_name
+from autotest.search.inputs.stored_texts import allowed_texts
 from autotest.search.name_guesses import noun_of
 
 _ENTITY_ANNOTATIONS = ("Entity", "Table", "TableName")
@@ -95,7 +96,9 @@ class Tables:
             info = self._catalog.find(declared.type.name) if same_name(declared.name, column.name) else None
             if info and info.is_enum:
                 return info.constants
-        return column.allowed
+        if column.allowed or column.kind is not ColumnKind.TEXT:
+            return column.allowed
+        return allowed_texts(self._catalog, self.noun(table), column.name)
 
     def related(self, handler: Handler) -> list[str]:
         """The tables that the endpoint may use, the likeliest first."""

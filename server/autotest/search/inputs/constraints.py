@@ -19,7 +19,8 @@ FORMAT_EXAMPLES = {
     "CreditCardNumber": "4111111111111111",
 }
 # Readable texts that patterns often ask for. They are tried before one is made from the pattern itself.
-_LIKELY_TEXTS = (PASSWORD, "Secret123", "alice", "Maple", "13812345678", "+16085551023", "A100", "2020-01-15")
+_LIKELY_PASSWORDS = (PASSWORD, "Secret123", "S3cret@pass", "S3cret!pass")  # many patterns list the allowed symbols
+_LIKELY_TEXTS = (*_LIKELY_PASSWORDS, "alice", "Maple", "13812345678", "+16085551023", "A100", "2020-01-15")
 _NUMBER_IN_TEXT = 5  # for a text with a numeric constraint, before it is moved into range
 # A test that sends more than these, to break a limit, would be unreadable.
 _LONGEST_TEXT = 5000

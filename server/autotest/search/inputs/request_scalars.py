@@ -18,6 +18,7 @@ from autotest.search.inputs.patterns import matches, matching_text
 from autotest.search.inputs.request_spec import BindingRules, RequestValueSpec
 from autotest.search.inputs.scalars import LARGEST_INTEGERS, unboxed
 from autotest.search.inputs.stored_constraints import stored_constraints
+from autotest.search.inputs.stored_texts import allowed_texts
 
 # The patterns behind Spring's `@DateTimeFormat(iso = ...)`.
 _ISO_STYLES = {"DATE": "yyyy-MM-dd", "TIME": "HH:mm:ss", "DATE_TIME": "yyyy-MM-dd'T'HH:mm:ss.SSSX"}
@@ -71,6 +72,10 @@ class RequestScalar:
         is_data = self.spec.ancestors and self.rules.verb != "GET"
         return stored_constraints(self.rules.catalog, self._owner, self.spec.name) if is_data else Constraints()
 
+    @property
+    def _allowed_texts(self) -> tuple[str, ...]:
+        return allowed_texts(self.rules.catalog, self._owner, self.name)
+
     def _truths(self) -> Choices:
         asserted = self.constraints.truth
         if asserted is not None:
@@ -93,6 +98,7 @@ class RequestScalar:
         if constraints.count == 0 or constraints.custom:
             likely = _LIKELY_FLAGS if others else (*_LIKELY_FLAGS, *_LIKELY_TEXTS)
             others += [Option("", "is empty"), Option(" ", "is blank"), *map(Option, likely)]
+        others += [Option(each, f"is {each}") for each in self._allowed_texts[1:]]
         if is_uuid:
             others.append(Option(example_ids.OTHER_UUID, "is another one"))
         elif self.rules.hints.parses_uuids and self.spec.path[0] == Place.PATH:
@@ -112,6 +118,8 @@ class RequestScalar:
             for annotation in known.EXAMPLE_ANNOTATIONS:
                 if documented := self.spec.annotations.text(annotation, "example"):
                     return documented
+        if self._allowed_texts:
+            return self._allowed_texts[0]
         example = examples.numbered(examples.example_text(self.name, False, self._owner), self.spec.step)
         example = str(self._id(self.kind) or example)
         for pattern in self.constraints.likely_patterns[:1]:

@@ -165,6 +165,7 @@ class Answer:
             if value in (Shape.NULL, Shape.EMPTY) and self.call.is_look_up:
                 return name_guesses.found_fact(self._noun, method, False)
         of_list = self._value.slot.meaning(value) if self._value.slot.meaning else ""
+        of_list = name_guesses.listed_fact(of_list, method) if self._noun else of_list
         return of_list or name_guesses.stored_fact(store, method, value)
 
     @property

@@ -42,6 +42,10 @@ class Answers:
         root = slot.path[0]
         return not isinstance(root, str) and any(each.slot.path == slot.path for each in self._asked.get(root, ()))
 
+    def sources_of(self, root: AnswerRoot) -> list[Slot]:
+        """Where the arguments of a look-up come from, going by their values."""
+        return [each.source for each in self._asked.get(root, ()) if each.source]
+
     def answer(self, root: AnswerRoot) -> Answer:
         """The answer of a call that was learned before."""
         if root not in self._answers:

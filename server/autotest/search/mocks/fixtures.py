@@ -145,9 +145,25 @@ class Fixtures:
 
     def has_live_collection(self, owner: JavaType, prop: Property) -> bool:
         """Whether the getter returns the object's own collection, so that a test can add to it."""
+        return self._returns_own_collection(prop) and self.starts_filled(owner, prop)
+
+    def other_side(self, owner: JavaType, prop: Property) -> Property | None:
+        """Of a many-to-many relation between Java classes: the entries' collection that a test can add the owner to."""
+        entry = self.concrete(prop.type.argument()) if prop.annotations.has("ManyToMany") else None
+        if entry is None or not self._returns_own_collection(prop):
+            return None
+        for other in self.properties_of(entry).properties:
+            mapped_by = [each.annotations.text("ManyToMany", "mappedBy") for each in (prop, other)]
+            is_pair = other.type.argument().name == owner.name and mapped_by in ([other.name, ""], ["", prop.name])
+            is_java = not any(map(kotlin.is_kotlin, filter(None, map(self.catalog.find, (prop.owner, other.owner)))))
+            if is_pair and is_java and self._returns_own_collection(other):
+                return other
+        return None
+
+    def _returns_own_collection(self, prop: Property) -> bool:
         getters = [code for code in self.catalog.code(prop.owner) if code.name == prop.getter]
         only_reads = any([each.kind for each in code.instructions] == [InstructionKind.GET_FIELD] for code in getters)
-        return only_reads and self.catalog.is_a(prop.type.name, "Collection") and self.starts_filled(owner, prop)
+        return only_reads and self.catalog.is_a(prop.type.name, "Collection")
 
     def _concrete_subtype(self, abstract_name: str) -> JavaType | None:
         for name in self.catalog.subtypes(abstract_name):

@@ -35,6 +35,7 @@ class MockValueSpec:
     is_second: bool = False  # the second entry of a list, which needs an id of its own
     is_counterpart: bool = False  # the second of two like objects in a third, which is someone or something else
     subject: str = ""  # the simple name of the class that has it as a property
+    back: str = ""  # of a relation's list and its entries: their getter that lists the owner in turn
     step: int = 0  # moves its example away from those of that object's other values
     paging: Expression = None  # of a whole answer: the argument that says which page is asked for
 

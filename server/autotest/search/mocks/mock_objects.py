@@ -77,6 +77,9 @@ class MockObject(MockValue):
         owner = f"the {name_guesses.noun_of(spec.type.simple_name)}" if spec.owner else spec.label
         ids = self._fixtures.id_names(spec.type)
         identifies = prop.name in ids or examples.names_the_user(prop.name)
+        hints = self.factory.hints
+        is_read = hints.reads(prop.owner, prop.name)
+        back = self._fixtures.other_side(spec.type, prop) if is_read else None
         has_twin = sum(each.type == prop.type for each in self._class.properties) > 1
         return MockValueSpec(
             path=(*spec.path, prop.name),
@@ -86,7 +89,8 @@ class MockObject(MockValue):
             owner=owner,
             annotations=prop.annotations,
             is_filled=self._fixtures.is_filled(spec.type, prop),
-            is_read=self.factory.hints.reads(prop.owner, prop.name) and len(spec.path) < _MAX_DEPTH,
+            is_read=is_read and prop.getter != spec.back and len(spec.path) < _MAX_DEPTH,
+            back=back.getter or "" if back and hints.reads(back.owner, back.name) else "",
             is_second=(spec.is_second and prop.name in (*ids, "name")) or (spec.is_counterpart and identifies),
             is_counterpart=has_twin and names_counterpart(prop.name),
             subject=spec.type.simple_name,
@@ -159,8 +163,13 @@ class MockObject(MockValue):
         return not any(prop.setter for prop in self._class.properties)
 
     def _edited(self, base: Expression, members: Iterable[_Member], case: Case) -> Expression:
-        edits = tuple(edit for member in members for edit in _edits(member, case))
+        edits = tuple(edit for member in members for edit in (*_edits(member, case), *_links(member, case)))
         return Edited(base, edits, self.spec.type) if edits else base
+
+
+def _links(member: _Member, case: Case) -> list[Edit]:
+    back = member.value.spec.back
+    return [Edit("link", member.prop.getter or "", (), back)] if back and member.value.children(case) else []
 
 
 def _edits(member: _Member, case: Case) -> list[Edit]:

@@ -16,6 +16,7 @@ from autotest.search.inputs.kinds import NUMBER_KINDS, TIME_KINDS, ValueKind
 from autotest.search.inputs.options import Choices, state
 from autotest.search.inputs.roles import least_privileged
 from autotest.search.inputs.scalars import fits, scalar_expression
+from autotest.search.inputs.stored_texts import allowed_texts, holds_json
 from autotest.search.mocks.mock_node import MockValue, MockValueSpec, NodeFactory
 
 GRANTED_AUTHORITY = "org.springframework.security.core.authority.SimpleGrantedAuthority"
@@ -110,6 +111,11 @@ class MockScalar(MockValue):
 
     def _texts(self) -> Choices:
         name = self.spec.name
+        if holds_json(self.spec.annotations):
+            return Choices(self._kind, '{"kind": "standard"}', [])
+        if allowed := allowed_texts(self.factory.fixtures.catalog, self.spec.subject, name):
+            empty = state("", "empty", is_realistic=False)
+            return Choices(self._kind, allowed[0], [*(state(each, each) for each in allowed[1:]), empty])
         if self._is_second_id:
             usual = str(example_ids.OTHER_ID)
         elif self.spec.is_second and name == "name":

@@ -86,6 +86,10 @@ final class Interpreter {
             call(target, member, values);
         } else if (way.equals("add")) {
             call(call(target, member), "add", values);
+        } else if (way.equals("link")) {
+            for (Object entry : (Iterable<?>) call(target, member)) {
+                call(call(entry, values[0]), "add", target);
+            }
         } else {
             field(target.getClass(), member).set(target, values[0]);
         }
