@@ -85,3 +85,15 @@ def test_code_that_follows_both_sides_without_end_is_a_finding(forum):
 
 def test_a_row_is_named_after_the_input_that_asks_for_it(forum):
     assert "announce_whenSuccessorDoesNotExist_returnsNotFound" in forum.methods("PUT /boards/successor")
+
+
+def test_rows_that_are_compared_by_identity_are_one_object_unless_their_ids_differ(forum):
+    tests = forum.methods("PUT /boards/{id}/closed")
+    assert "board.setPatron(sponsor);" in tests["close_returnsOk"]
+    assert "sponsor.getClosedBoards()" in tests["close_returnsOk"]
+    assert any("setId(8L)" in test for name, test in tests.items() if name.endswith("returnsForbidden"))
+    assert any("setClosedBoards(21)" in test for name, test in tests.items() if name.endswith("returnsConflict"))
+
+
+def test_a_repository_wraps_an_empty_list_in_an_optional(forum):
+    assert "Optional.empty()" not in forum.source("GET /boards")

@@ -4,6 +4,8 @@ import pytest
 
 from autotest.search import example_ids, examples
 from autotest.search import name_guesses as guess
+from autotest.search.example_ids import example_id
+from autotest.search.examples import example_text
 
 
 @pytest.mark.parametrize(
@@ -97,3 +99,13 @@ def test_a_check_of_the_callers_permission_is_known_by_its_names():
 )
 def test_an_empty_list_says_whose_it_is(method, expected):
     assert guess.listed_fact("there are no shops", method) == expected
+
+
+def test_an_id_may_stand_before_its_noun():
+    assert guess.is_identifier("idPatron") and not guess.is_identifier("idCard")
+    assert example_id("idPatron") == example_id("patronId")
+
+
+def test_a_name_in_another_language_gets_the_example_of_its_english_word():
+    assert example_text("fechaRegistro", is_stored=False) == example_text("date", is_stored=False)
+    assert example_text("cidade", is_stored=True) == example_text("city", is_stored=True)

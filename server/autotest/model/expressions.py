@@ -234,6 +234,8 @@ def to_wire(node: object) -> object:
             return ("new", node.owner, node.arguments)
         case Helper():
             return node.meaning
+        case Local(value=Factory()):  # one object, however often it stands in a case's answers
+            return ("local", node.name, node.value)
         case Local():
             return to_wire(node.value)
         case ClassOf():

@@ -3,7 +3,7 @@
 import re
 import zlib
 
-from autotest.search.words import words_of
+from autotest.search.words import with_id_last, words_of
 
 ID = 7
 OTHER_ID = 8
@@ -39,7 +39,8 @@ def example_id(name: str, owner: str = "") -> int | None:
 
     `owner` says what a bare `id` is the id of. All people share one id, so that the usual caller owns the usual rows.
     """
-    words = words_of(name).split()
+    name = with_id_last(name)
+    words = name.split()
     if not words or words[-1] not in ("id", "ids", "uuid", "guid", "by", "uid", "sub") or words[0] == "parent":
         return None
     if words[-2:] == ["email", "id"]:

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from autotest.search.example_ids import ID, PERSON, UUID, names_counterpart, subject_of
-from autotest.search.words import last_word, words_of
+from autotest.search.foreign_words import in_english
+from autotest.search.words import last_word, with_id_last, words_of
 from autotest.system.project_settings import Example
 
 _T = TypeVar("_T")
@@ -61,6 +62,12 @@ _TEXTS = (
     _Example("country( code)?", "US", "DE"),
     _Example("zip( ?code)?|(post(al)?|pin) ?code", "53703", "02108"),
     _Example("province|region|county", "Wisconsin", "Massachusetts"),
+    _Example("uf", "SP", "RJ"),
+    _Example("cep", "01310100", "20040020"),
+    _Example("cpf", "52998224725", "11144477735"),  # this and the next two have valid check digits
+    _Example("cnpj", "11222333000181", "11444777000161"),
+    _Example("dni|nif", "12345678Z", "87654321X"),
+    _Example("duration", "90", "45"),
     _Example("pin", "4821", "7305"),
     _Example("otp|(verification|verify|captcha|sms) code", "482915", "482915"),
     _Example("payment (method|mode|type)", "credit-card", "invoice"),
@@ -291,5 +298,5 @@ def configured_example(examples: Mapping[str, Example], owner: str, name: str) -
 
 
 def _find_example(table: Sequence[_Example[_T]], name: str) -> _Example[_T] | None:
-    words = words_of(name)
+    words = in_english(with_id_last(name))
     return next((example for example in table if re.search(f"(^| )({example.last_words})$", words)), None)

@@ -7,7 +7,7 @@ one may cost coverage or a finding, but never makes a test wrong, since tests re
 import re
 
 from autotest.model.wording import regular_plural
-from autotest.search.words import last_word
+from autotest.search.words import last_word, with_id_last
 from autotest.search.words import words_of as words_of
 
 # Fields and classes
@@ -19,8 +19,8 @@ _UNCOUNTABLE = re.compile(r"\b(equipment|information|info|data|feedback|stock|st
 
 
 def is_identifier(name: str) -> bool:
-    """Whether the name's last word is `id` or `ids`."""
-    return last_word(name) in ("id", "ids") and not words_of(name).endswith("email id")
+    """Whether the name's last word is `id` or `ids`, or it reads like `idOrder`."""
+    return last_word(with_id_last(name)) in ("id", "ids") and not words_of(name).endswith("email id")
 
 
 def is_bookkeeping(field: str) -> bool:

@@ -18,6 +18,9 @@ from autotest.build.verifier import ProjectFaults, RunRequest, Verifier, kept_te
 from autotest.build.xml_files import BadXml
 from autotest.system.safe_files import explaining_write_errors
 
+# A JVM with one processor takes the collector that keeps the heap small. Naming it would clash with a pom's own choice.
+_SERIAL_COLLECTOR = "-XX:ActiveProcessorCount=1"
+
 
 class MavenVerifier(Verifier):
     _runner_name = "Surefire"
@@ -62,6 +65,8 @@ class MavenVerifier(Verifier):
             patterns = [f".*{Path(file).name}" for file in request.files]
             goals.append(f"-DspotlessFiles={','.join(patterns)}")
         jvm_options = f"{lean_jvm_options()} {os.environ.get('JAVA_TOOL_OPTIONS', '')} {request.agent_option}"
+        if not request.runs_all_tests and self._compilation.jdk.version > 8:
+            jvm_options = f"{_SERIAL_COLLECTOR} {jvm_options}"
         if request.guard:
             jvm_options = " ".join([jvm_options, *request.guard.prepare(self._our_test_classes())])
         with self._compilation.recording_run("test"):

@@ -227,10 +227,13 @@ class MethodBody:
         return self._locals[node]
 
     def _edited_local(self, node: tree.Edited) -> str:
-        variable = self.new_variable(node.type.simple_name)
         shared = self._shared_object(node)
-        initial_value = shared or self.expression(node.base)
-        self.lines.append(f"{self.imports.type(node.type)} {variable} = {initial_value};")
+        if isinstance(node.base, tree.Local):
+            variable = self._local(node.base)
+        else:
+            variable = self.new_variable(node.type.simple_name)
+            initial_value = shared or self.expression(node.base)
+            self.lines.append(f"{self.imports.type(node.type)} {variable} = {initial_value};")
         for edit in () if shared else node.edits:
             self.add_edit(variable, node.type, edit)
         return variable

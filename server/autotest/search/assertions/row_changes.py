@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Iterator, Mapping, Sequence
 
 from autotest.jvm.protocol import AnsweredRow, CallKey, Snapshot
-from autotest.model.expressions import Edited, Expression, Factory, New, walk
+from autotest.model.expressions import Edited, Expression, Factory, Local, New, walk
 from autotest.model.java_types import JavaType
 from autotest.search.assertions.argument_checks import ArgumentChecks, property_name
 from autotest.search.assertions.literals import LiteralWriter, id_getter
@@ -177,7 +177,13 @@ def _expression_of(scenario: Scenario, row: AnsweredRow) -> Expression:
     """The node that makes the row, in the scenario's stubs."""
     answers = [answer for stub in scenario.stubs if stub.call.key == row.key for answer in stub.answers]
     for node in walk(answers[row.position]) if row.after and row.position < len(answers) else ():
-        made = node.type.name if isinstance(node, Factory | Edited) else node.owner if isinstance(node, New) else ""
+        made = (
+            node.type.name
+            if isinstance(node, Factory | Edited | Local)
+            else node.owner
+            if isinstance(node, New)
+            else ""
+        )
         if row.after and made == row.after.type:
             return node
     return None

@@ -40,7 +40,10 @@ def describe(runner: CaseRunner, trial: Trial, usual: Case) -> tuple[Condition, 
         if slot.origin == "request" and option.value in unknown:
             phrase = "is unknown"
         wording = f"{slot.label} {phrase}" if phrase else condition.wording
-        if slot.origin == "answer" and any(each.origin == "request" and each.label == slot.name for each in slots):
+        is_sent_too = any(each.origin == "request" and each.label == slot.name for each in slots)
+        if slot.origin == "answer" and slot.name == "id" and slot.owner and option.phrase == "is another one":
+            wording = slot.label.removesuffix("'s id") + " is another one"
+        elif slot.origin == "answer" and is_sent_too:
             wording = wording.replace(slot.label, f"the stored {slot.name}")  # and not the one that is sent
         conditions.append(replace(condition, wording=wording))
     return tuple(dict.fromkeys(conditions))

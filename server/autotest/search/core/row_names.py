@@ -7,7 +7,7 @@ from autotest.search.core.case import Slot, call_of
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.trial import Trial
 from autotest.search.name_guesses import noun_of
-from autotest.search.words import words_of
+from autotest.search.words import with_id_last
 
 _LONGEST_ROLE = 3  # words
 
@@ -33,7 +33,7 @@ def _name_from(runner: CaseRunner, trial: Trial, source: Slot, noun: str) -> str
     value = trial.case.value_of(source)
     if sum(trial.case.value_of(each) == value for each in runner.request.slots(trial.case)) > 1:
         return ""
-    words = words_of(source.label.rpartition(".")[2]).split()[:-1]
+    words = with_id_last(source.label.rpartition(".")[2]).split()[:-1]
     if "by" in words[:-1]:
         words = words[words.index("by") + 1 :]  # `approvedByManagerId` names a manager
     is_plain = len(words) <= _LONGEST_ROLE and all(len(word) > 2 for word in words)

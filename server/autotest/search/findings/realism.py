@@ -49,6 +49,8 @@ def _is_caused_by_empty_relation(runner: CaseRunner, trial: Trial) -> bool:
 
 def _is_caused_by_test(trial: Trial) -> bool:
     """Whether a mock, our stock caller or something that the test context lacks is behind the crash."""
+    if _overflows_stack(trial):
+        return False  # that happens in whichever frame comes last
     for thrown in trial.causes:
         is_stock_caller = thrown.is_a("ClassCastException") and "org.springframework.security" in str(thrown)
         is_thrown_by_mock = any(frame.class_name.startswith(_WORKER_PACKAGE) for frame in thrown.frames)
@@ -58,6 +60,10 @@ def _is_caused_by_test(trial: Trial) -> bool:
         return False
     origin = trial.causes[-1].frames[0]
     return origin.class_name.startswith(known.INFRASTRUCTURE_PACKAGES)
+
+
+def _overflows_stack(trial: Trial) -> bool:
+    return any(each.is_a("StackOverflowError") for each in trial.causes)
 
 
 def _is_in_background(runner: CaseRunner, trial: Trial) -> bool:
@@ -107,7 +113,7 @@ def _can_be_stored(trial: Trial, slot: Slot, option: Option) -> bool:
     if trial.outcome is TrialOutcome.RAISED:
         return True  # the code checks for this value, so it expects it
     is_list = any(other.value is Shape.TWO for other in slot.options)
-    if is_list and any(each.is_a("StackOverflowError") for each in trial.causes):
+    if is_list and _overflows_stack(trial):
         return True  # its entries lead back to their owner, as stored ones do
     return slot.kind in (ValueKind.ENUM, ValueKind.BOOLEAN) or (is_list and option.value is Shape.EMPTY)
 

@@ -56,7 +56,16 @@ def _with_something_to_change(runner: FlowRunner) -> Case:
     if not runner.handler.is_changing or not usual.is_success or usual.changes:
         return runner.usual
     trial = as_far_as_accepted(runner, Case(), variant(runner, UPDATED), lambda each: each.is_success)
-    return runner.whole(trial.case) if trial and trial.changes else runner.usual
+    if trial and trial.changes:
+        return runner.whole(trial.case)
+    with_other_constants = (
+        runner.attempt(Case().changed(slot, option.value))
+        for slot in runner.request_slots(Case())
+        for option in (slot.options if slot.kind is ValueKind.ENUM else ())
+        if not option.is_mistake and not isinstance(option.value, Shape)
+    )
+    trial = next((each for each in with_other_constants if each.is_success and each.changes), None)
+    return runner.whole(trial.case) if trial else runner.usual
 
 
 def _search(explorer: Explorer, has_effect: Callable[[Trial], bool]) -> FlowTrial | None:

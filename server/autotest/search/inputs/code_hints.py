@@ -11,6 +11,7 @@ from autotest.libraries.rule import PasswordHasher
 from autotest.model.java_types import STRING, JavaType, parse_type
 from autotest.search import name_guesses
 from autotest.search.dates.date_use import DateUse
+from autotest.search.inputs.compared_rows import compared_rows
 from autotest.search.inputs.kinds import InputName, Place
 from autotest.spring.reach import Reach
 
@@ -67,6 +68,7 @@ class CodeHints:
     decisions: int = 0
     password_hasher: PasswordHasher | None = None
     parses_uuids: bool = False
+    compared_rows: frozenset[str] = frozenset()  # the entity classes that it compares by identity
     changes_lists: bool = False  # whether it may sort or shorten a list that it was given
     dates: DateUse = field(default_factory=DateUse)
 
@@ -110,6 +112,7 @@ def gather_code_hints(catalog: Catalog, reach: Reach, web_reach: Reach) -> CodeH
         decisions=sum(method.decisions for method in reach.methods),
         password_hasher=_password_hasher(reach),
         parses_uuids="java.util.UUID.fromString" in called,
+        compared_rows=frozenset(compared_rows(catalog, reach)),
         changes_lists=any(map(_LIST_CHANGE.fullmatch, called)),
     )
 

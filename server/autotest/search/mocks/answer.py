@@ -190,6 +190,8 @@ class Answer:
         is_repository = self._fixtures.catalog.is_a(self.call.mock_type.name, "Repository")
         if is_repository and self.call.name.startswith("save"):
             return [option for option in options if option.value is not Shape.NULL]
+        if is_repository and self._is_optional_list:
+            return []  # Spring Data wraps an empty list, too
         if not self._null_means_not_found():
             return options
         # The method that a stub stands in for may well throw instead.
@@ -197,6 +199,11 @@ class Answer:
             Shape.NULL, "does not exist", is_notable=not self.call.is_on_spy, is_realistic=self.call.may_find_nothing
         )
         return [not_found if option.value is Shape.NULL else option for option in options]
+
+    @property
+    def _is_optional_list(self) -> bool:
+        is_optional = self.call.returns.simple_name == "Optional"
+        return is_optional and any(isinstance(each, MockList) for each in self._value.children(Case()))
 
     def _null_means_not_found(self) -> bool:
         can_be_empty = any(option.value is Shape.EMPTY for option in self._value.slot.options)

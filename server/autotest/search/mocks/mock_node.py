@@ -89,11 +89,11 @@ class MockValue:
 
     @property
     def is_made_for_endpoint(self) -> bool:
-        """Whether it holds a mock, or a date or a hash that this endpoint checks. The shared factory's will not do."""
+        """Whether the shared factory's will not do: it holds a mock, or a date, hash or row that is checked here."""
         hints = self.factory.hints
         if self.holds_mock:
             return True
-        if not self.spec.is_read or not (hints.dates.compares_with_now or hints.password_hasher):
+        if not self.spec.is_read or not (hints.dates.compares_with_now or hints.password_hasher or hints.compared_rows):
             return False
         return any(child.is_made_for_endpoint for child in self.children(Case()))
 

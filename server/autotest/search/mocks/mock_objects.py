@@ -5,9 +5,10 @@ import functools
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from autotest.model.expressions import Call, Edit, Edited, Expression, New, Static
+from autotest.model.expressions import Call, Edit, Edited, Expression, Local, New, Static
+from autotest.model.java_types import decapitalized
 from autotest.search import examples, name_guesses
-from autotest.search.core.case import Case, Shape, Value
+from autotest.search.core.case import Case, Shape, Value, call_of
 from autotest.search.example_ids import names_counterpart
 from autotest.search.inputs.properties import Property
 from autotest.search.inputs.scalars import steps_apart
@@ -78,7 +79,7 @@ class MockObject(MockValue):
         ids = self._fixtures.id_names(spec.type)
         identifies = prop.name in ids or examples.names_the_user(prop.name)
         hints = self.factory.hints
-        is_read = hints.reads(prop.owner, prop.name)
+        is_read = hints.reads(prop.owner, prop.name) or (self._is_compared and prop.name in ids)
         back = self._fixtures.other_side(spec.type, prop) if is_read else None
         has_twin = sum(each.type == prop.type for each in self._class.properties) > 1
         return MockValueSpec(
@@ -116,8 +117,20 @@ class MockObject(MockValue):
         is_generic = bool(self.spec.type.arguments)  # one factory method could not serve all its type arguments
         if is_generic or not all(member.is_editable for member in changed):
             return self._construct(case)
-        usual = self._fixtures.factory(self.spec.type, self._factory_body)
+        usual: Expression = self._fixtures.factory(self.spec.type, self._factory_body)
+        ids = self._fixtures.id_names(self.spec.type)
+        if self._is_compared and not any(member.prop.name in ids for member in changed):
+            usual = Local(decapitalized(self.spec.type.simple_name), self.spec.type, usual)
         return self._edited(usual, changed, case)
+
+    @property
+    def _is_compared(self) -> bool:
+        """A caller's own object is left apart: a filter loads it before the request's session is open."""
+        return self.spec.type.name in self.factory.hints.compared_rows and call_of(self.spec.path[0]) is not None
+
+    @property
+    def is_made_for_endpoint(self) -> bool:
+        return (self._is_compared and self.spec.is_read) or super().is_made_for_endpoint
 
     def _factory_body(self) -> Expression:
         """It must be the same whichever endpoint asks first."""

@@ -13,6 +13,9 @@ final class Interpreter {
         Object evaluate(List<Object> node) throws Throwable;
     }
 
+    /** The objects that stand in several answers of the running case, by name. */
+    static final Map<Object, Object> LOCALS = new ConcurrentHashMap<>();
+
     /** Kinds of expression that extensions add. */
     final Map<String, NodeKind> extraKinds = new ConcurrentHashMap<>();
     /** The body of each factory, by its name. */
@@ -66,6 +69,11 @@ final class Interpreter {
                 Object made = evaluate(factories.get(node.get(1)));
                 Snapshots.FROM_FACTORIES.add(made);
                 return made;
+            case "local":
+                if (!LOCALS.containsKey(node.get(1))) {
+                    LOCALS.put(node.get(1), evaluate(node.get(2)));
+                }
+                return LOCALS.get(node.get(1));
             case "edited":
                 Object target = evaluate(node.get(1));
                 for (List<Object> edit : Json.<List<List<Object>>>as(node.get(2))) {

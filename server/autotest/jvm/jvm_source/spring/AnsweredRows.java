@@ -2,6 +2,7 @@ package autotest.worker;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,17 +36,19 @@ final class AnsweredRows {
 
     /** Makes each row once more for its first state, since reading it earlier would have counted as coverage. */
     List<Object> describe(Interpreter interpreter, List<Object[]> arguments) {
-        List<Object> described = new ArrayList<>();
+        Interpreter.LOCALS.clear();
+        Map<Row, Object> remade = new LinkedHashMap<>(); // all of them first, since rows may share an object
         for (Row row : rows) {
-            Map<String, Object> before;
             try {
-                before = Snapshots.of(unwrapped(interpreter.evaluate(row.expression)));
+                remade.put(row, unwrapped(interpreter.evaluate(row.expression)));
             } catch (Throwable onlyMadeOnce) {
                 continue;
             }
-            described.add(Json.object("key", row.key.toJson(), "position", row.position, "before", before,
-                    "after", Snapshots.of(row.value), "passedAs", placesOf(row.value, arguments)));
         }
+        List<Object> described = new ArrayList<>();
+        remade.forEach((row, first) -> described.add(Json.object(
+                "key", row.key.toJson(), "position", row.position, "before", Snapshots.of(first),
+                "after", Snapshots.of(row.value), "passedAs", placesOf(row.value, arguments))));
         return described;
     }
 

@@ -105,6 +105,7 @@ public final class Mocks {
         changedAnswers = byKey;
         valuesByExpression.clear();
         Snapshots.FROM_FACTORIES.clear();
+        Interpreter.LOCALS.clear();
         keys.clear();
         lateCalls.clear();
         arguments.clear();
