@@ -97,3 +97,8 @@ def test_rows_that_are_compared_by_identity_are_one_object_unless_their_ids_diff
 
 def test_a_repository_wraps_an_empty_list_in_an_optional(forum):
     assert "Optional.empty()" not in forum.source("GET /boards")
+
+
+def test_a_method_that_its_package_hides_is_neither_stubbed_nor_verified(forum):
+    source = forum.source("GET /notice")
+    assert 'string("none")' in source and "notifier" not in source

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from autotest.engine.controller_search import ControllerSearch
-from autotest.engine.reasons import outcome_varies, why_not_tested
+from autotest.engine.reasons import dropped_test, outcome_varies, why_not_tested
 from autotest.engine.test_files import MergedTests, TestFiles
 from autotest.graph.project import ProjectGraph
 from autotest.model.endpoint import Endpoint
@@ -46,6 +46,11 @@ class EndpointResults:
         trials = list(search.runner.tried.values())
         successes = [trial for trial in trials if trial.is_success]
         reason = why_not_tested(self.graph, search.runner, successes or trials)
+        own = (
+            test for test in self.generated if test.scenario.endpoint == endpoint and test.scenario.outcome.is_success
+        )
+        if problem := next(filter(None, (self.files.dropped.get(test.name) for test in own)), ""):
+            reason = dropped_test(problem)
         if usual and (influences := search.runner.upset_by.get(usual.case)):
             reason = outcome_varies(influences)
         return EndpointResult(endpoint, "partial" if tests else "blocked", context, reason, tests, example, limits)

@@ -113,6 +113,14 @@ def outcome_varies(influences: frozenset[Influence]) -> Reason:
     )
 
 
+def dropped_test(problem: str) -> Reason:
+    return Reason(
+        "test-not-kept",
+        f"A request succeeded, but its test did not compile or pass: {' '.join(problem.split())}",
+        "Look for state that outlives a request. If there is none, this is a bug in spring-autotest: please report it.",
+    )
+
+
 def why_not_tested(graph: ProjectGraph, runner: CaseRunner, trials: Iterable[Trial]) -> Reason:
     """Explains an endpoint that has no test of a success, by the simplest of the trials that came furthest."""
     furthest = max(trials, key=lambda trial: (trial.has_entered, trial.bits.bit_count(), -len(trial.case)))

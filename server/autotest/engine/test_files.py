@@ -117,6 +117,7 @@ class TestFiles:
         self.class_name = target.class_name
         self.file = self.file_of(self.class_name)
         self._is_repaired = False
+        self.dropped: dict[str, str] = {}  # the new tests that did not compile or pass, each with why
 
     def reading(self, texts: Mapping[str, str], *, is_repaired: bool = False) -> "TestFiles":
         """The same class, as if these files held these texts."""
@@ -296,7 +297,7 @@ class TestFiles:
             problems = dict.fromkeys(names, problems[WHOLE_CLASS])
         faulty = names & problems.keys()
         for name in sorted(faulty):
-            problem = problems[name][:_LONGEST_LOGGED_PROBLEM]
+            self.dropped[name] = problem = problems[name][:_LONGEST_LOGGED_PROBLEM]
             _LOG.debug("Dropped %s.%s: %s", simple_name(self.class_name), name, problem)
         return faulty
 

@@ -55,8 +55,8 @@ class MockUse:
     def unstubbed(self) -> Iterator[Stub]:
         """The other calls, as stubs that answer as Mockito does by default."""
         for key in dict.fromkeys(self._trial.calls):
-            if all(answer == Unstubbed() for answer in self._answers_to(key)):
-                call = self._runner.answers.answer(key).call
+            call = self._runner.answers.answer(key).call
+            if not call.is_hidden and all(answer == Unstubbed() for answer in self._answers_to(key)):
                 yield Stub(call, self._matchers(call, captures=False), (Unstubbed(),))
 
     def _answers_to(self, key: CallKey) -> Sequence[Expression]:
@@ -98,6 +98,8 @@ class MockUse:
             is_saved_again = {each.variant for each in calls_of_method} == {Variant.NEW, Variant.NONE}
             is_counted_here = key == calls_of_method[-1] if is_saved_again else set(calls_of_method) == {key}
             is_countable = is_counted_here and not self._is_late(key)
+            if call.is_hidden:
+                continue
             if only_wraps_work(call.mock_type.simple_name, call.method.name):
                 continue  # the work shows by its effects, on whichever thread it runs
             if (call.is_write or arguments_matter) and is_countable and key in self._trial.calls_in_handler:

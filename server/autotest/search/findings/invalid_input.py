@@ -32,7 +32,7 @@ def accepted_violation(runner: CaseRunner, slot: Slot, option: Option, trial: Tr
     """The bug that the trial succeeds although this option breaks a constraint."""
     method = runner.handler.method
     violation = f"{slot.describe(option.value)}, which breaks its {option.violates} constraint"
-    why = "nothing acts on the result" if option.is_enforced else why_unchecked(runner, slot)
+    why = _why_unheeded(runner) if option.is_enforced else why_unchecked(runner, slot)
     return Bug(
         kind="invalid-input-accepted",
         cause=f"{method.owner}.{method.name} {slot.path[0]}",
@@ -41,6 +41,12 @@ def accepted_violation(runner: CaseRunner, slot: Slot, option: Option, trial: Tr
         trial=trial,
         expectation=answered_differently(trial),
     )
+
+
+def _why_unheeded(runner: CaseRunner) -> str:
+    if runner.context.catalog.find("org.hibernate.validator.HibernateValidator") is None:
+        return "there is no validator, since the build lacks spring-boot-starter-validation"
+    return "nothing acts on the result"
 
 
 def why_unchecked(runner: CaseRunner, slot: Slot) -> str:

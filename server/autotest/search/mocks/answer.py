@@ -122,7 +122,9 @@ class Answer:
         call = self.call
         default = self._value.slot.default
         options = [*self._returning_options(), *self._throwing_options()]
-        if call.is_on_spy and not self._is_later:
+        if call.is_hidden:
+            default, options = Shape.UNSTUBBED, []
+        elif call.is_on_spy and not self._is_later:
             # Another text would be one that the real method never gives.
             options = [Option(default, "is stubbed"), *(each for each in options if not isinstance(each.value, str))]
             options = [dataclasses.replace(option, is_realistic=False) for option in options]

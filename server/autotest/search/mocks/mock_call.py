@@ -9,7 +9,7 @@ from autotest.jvm.catalog import Catalog
 from autotest.jvm.classes import ClassInfo, Code, Instruction, InstructionKind, Method
 from autotest.jvm.protocol import CallKey, MockQuestion, Variant
 from autotest.jvm.thrown import Frame
-from autotest.model.java_types import ARRAY, OBJECT, JavaType, parse_type
+from autotest.model.java_types import ARRAY, OBJECT, JavaType, package_of, parse_type
 from autotest.search import name_guesses
 from autotest.search.core.context import SearchContext
 
@@ -31,6 +31,7 @@ class MockCall:
     is_overloaded: bool
     has_own_code: bool  # the project implements it
     is_on_spy: bool  # the real method runs, unless the case stubs it
+    is_hidden: bool = False  # from the test's package, which can then neither stub nor verify it
 
     @property
     def name(self) -> str:
@@ -93,6 +94,7 @@ def read_mock_call(context: SearchContext, question: MockQuestion) -> MockCall:
         is_overloaded=_is_overloaded(info, method),
         has_own_code=bool(real_code(catalog, mock_type, method)),
         is_on_spy=key.mock in context.spies,
+        is_hidden=not method.is_public and package_of(method.owner) != context.package,
     )
 
 
