@@ -33,6 +33,8 @@ def steered(kind, default, operator, left, right):
         r"(red|green)(,\w+)*",
         r"[^\s@]+@[a-z]+\.com",
         r"1[3-9]\d{9}",
+        r"^(?=.*[A-Za-z])(?=.*\d)(?=.*[@$!])[A-Za-z\d@$!]{8,}$",
+        r"((?=.*q)(?=.*[A-Z])(?=.*\d).{6,20})",
         r"\+?[0-9. ()-]{7,25}",
     ],
 )

@@ -30,7 +30,7 @@ from autotest.search.findings.authorization import authorization_gap
 from autotest.search.findings.detection import find_bugs
 from autotest.search.inputs.kinds import Place
 from autotest.search.inputs.project_values import ProjectValues
-from autotest.search.mocks.spy_stubs import success_with_spy_stubs
+from autotest.search.mocks.spy_stubs import has_spy_stub, success_with_spy_stubs
 
 # The limits of one round for an endpoint, each times the effort. An ordinary endpoint stays far below them.
 _MOST_CASES = 10_000
@@ -213,7 +213,8 @@ class ControllerSearch:
         siblings = self._changing_siblings(endpoint)
         search = self.search_of(endpoint)
         bugs = list(find_bugs(search.runner, search.selector))
-        if search.selector.usual:
+        # A stubbed method may be the one that checks the caller.
+        if search.selector.usual and not has_spy_stub(search.runner, search.selector.usual):
             bugs += authorization_gap(search.runner, search.selector.usual, siblings)
         stem = self.stems[endpoint]
         findings = FindingWriter(graph, self.selected, search.runner, self._literals, stem, test_class, writer)

@@ -138,11 +138,10 @@ def why_not_tested(graph: ProjectGraph, runner: CaseRunner, trials: Iterable[Tri
 
 
 def _no_context(cause: str) -> Reason:
-    return Reason(
-        "context-failed",
-        f"No test context started: {cause[:_LONGEST_START_FAILURE]}",
-        "In autotest.toml, set the missing `properties` or `profiles`, or name the failing bean under `mock`.",
-    )
+    remedy = "In autotest.toml, set the missing `properties` or `profiles`, or name the failing bean under `mock`."
+    if "InaccessibleObjectException" in cause:
+        remedy = "A library is too old for this JDK. Install JDK 8 or 11, and name it in JAVA_HOME or AUTOTEST_JDKS."
+    return Reason("context-failed", f"No test context started: {cause[:_LONGEST_START_FAILURE]}", remedy)
 
 
 def _reason_for(graph: ProjectGraph, trial: Trial, remedies: Remedies) -> Reason:

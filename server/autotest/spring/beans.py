@@ -233,7 +233,8 @@ class Beans:
         if self.does_io(self._own_code(name)) and not self.folder_settings(name):
             return True
         needs_only_clients = bool(needed) and all(other and self.is_client(other) for other in needed)
-        return needs_only_clients and not annotations.has("Service")
+        only_hashes = all(other and other.is_a("PasswordEncoder") for other in needed)  # as a mapper of new users does
+        return needs_only_clients and not only_hashes and not annotations.has("Service")
 
     def _fits_type_arguments(self, name: str, wanted: JavaType) -> bool:
         actual = self.catalog.view_as(JavaType(name), wanted.name)

@@ -273,7 +273,7 @@ class Selector:
             changed = [slot for slot in slots if slot.path in paths]
             oddities = sum(_is_odd(slot, trial.case) for slot in changed)
             oddities += len(made_up_texts(self.runner, trial, usual, changed))
-            oddities += _blames_server_for_input(trial)
+            oddities += 2 * _blames_server_for_input(trial)  # a mock that fails is a better reason
             merit = (relies_on_a_bug, len(paths) + 2 * oddities, days, -trial.bits.bit_count())
             turn = turns.setdefault((paths, trial.bits), len(turns))
             return merit, turn, _distance(trial.case, usual.case, changed)

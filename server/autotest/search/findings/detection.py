@@ -15,7 +15,8 @@ from autotest.search.mocks.spy_stubs import has_spy_stub
 def find_bugs(runner: CaseRunner, selector: Selector) -> Iterator[Bug]:
     """Yields the endpoint's server errors and hangs, any invalid input that it accepts, and an exposed hash."""
     yield from crashes_and_hangs(runner, selector.usual)
-    if bug := accepted_invalid_input(runner, selector):
+    bug = accepted_invalid_input(runner, selector)
+    if bug and not has_spy_stub(runner, bug.trial):  # the stubbed method may be the one that refuses it
         yield bug
     # A stubbed service would answer with a hash that the real one may have blanked.
     is_real = runner.context.plan.runs_services and selector.usual and not has_spy_stub(runner, selector.usual)

@@ -21,7 +21,7 @@ from autotest.search.flows.runner import FlowRunner, Flows, FlowTrial
 from autotest.search.flows.set_ups import Grant, Insert, Person, SetUp, with_rows
 from autotest.search.flows.sign_in import SignInWay, find_sign_in, guarded, login_columns, takes_password
 from autotest.search.flows.variants import UPDATED, as_far_as_accepted, variant
-from autotest.search.inputs.authorities import ROLE_PREFIX, application_roles
+from autotest.search.inputs.authorities import ROLE_PREFIX, adds_role_prefix, application_roles
 from autotest.search.inputs.kinds import ValueKind
 from autotest.search.inputs.roles import least_privileged
 from autotest.search.name_guesses import is_plain_user_role, role_rank
@@ -135,7 +135,10 @@ class People:
         slots = [each for each in runner.request.slots(Case()) if is_role_input(each)]
         stored = [each for each in self._stored_roles if is_plain_user_role(each.phrase.rpartition(" ")[2])]
         cases = []
-        for spelling in role_spellings(self._roles.ordinary):
+        spellings = role_spellings(self._roles.ordinary)
+        if slots and not adds_role_prefix(self._flows.context.catalog):  # a free text is stored whatever it is
+            spellings.sort(key=lambda each: each != self._roles.ordinary)
+        for spelling in spellings:
             values: dict[Path, Value] = {slot.path: spelling for slot in slots}
             for slot in slots:
                 if slot.is_identifier and stored:

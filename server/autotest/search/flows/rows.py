@@ -179,7 +179,7 @@ def _example(world: World, table: str, column: Column, number: int, is_needed: b
     if column.kind is ColumnKind.TEXT:
         if is_key and name_guesses.is_identifier(name) and (column.size or 36) >= 36:
             return _EXAMPLES[ColumnKind.UUID].format(number)
-        text = example_text(name, is_stored=False)
+        text = example_text(name, is_stored=False, owner=world.tables.noun(table))
         return (varied_text(text, number) if number and not names.must_not_vary(name) else text)[: column.size]
     if column.kind in _EXAMPLES and (is_needed or "creat" in column.name):
         example = _EXAMPLES[column.kind].format(number)

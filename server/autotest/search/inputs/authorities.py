@@ -18,6 +18,7 @@ from autotest.spring.access_rules import ACCESS_ANNOTATIONS, read_access_rule, r
 ROLE_PREFIX = "ROLE_"
 _CONSTANTS = (InstructionKind.TEXT, InstructionKind.GET_STATIC)
 _NAMES_AUTHORITIES = re.compile(r"has(Any)?(Role|Authority)|roles|authorities")  # a URL rule, or a built-in user
+_ABOUT_CALLERS = re.compile(r"(User|Auth|Jwt|JWT|Token|Secur|Principal|Role|Account|Member)[\w$]*$")
 _ROLES_BY_MODULE: weakref.WeakKeyDictionary[Catalog, Roles] = weakref.WeakKeyDictionary()
 
 
@@ -27,6 +28,16 @@ def application_roles(context: SearchContext) -> Roles:
         named = _module_authorities(context) if context.module.dialect.has_security else ()
         _ROLES_BY_MODULE[context.catalog] = find_roles(context.catalog, list(dict.fromkeys(named)))
     return _ROLES_BY_MODULE[context.catalog]
+
+
+def adds_role_prefix(catalog: Catalog) -> bool:
+    """Whether the code puts `ROLE_` before a stored role to make an authority of it."""
+    methods = (code for name in catalog.headers if _ABOUT_CALLERS.search(name) for code in catalog.code(name))
+    return any(
+        each.name == ROLE_PREFIX or (each.name == "roles" and each.owner.endswith("$UserBuilder"))
+        for code in methods
+        for each in code.instructions
+    )
 
 
 def handler_authorities(context: SearchContext, handler: Handler) -> list[str]:

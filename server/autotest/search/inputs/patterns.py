@@ -73,11 +73,18 @@ def matching_text(java_pattern: str, min_length: int = 1) -> str | None:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         tree = _parser.parse(pattern.pattern)
-    for extra in (*_EXTRA_REPEATS, min_length):
-        text = _generate(tree, extra)
+    for text in (*(_generate(tree, extra) for extra in (*_EXTRA_REPEATS, min_length)), *_with_demands(tree)):
         if len(text) >= min_length and matches(java_pattern, text) is not False:
             return text
     return None
+
+
+def _with_demands(tree: Any) -> list[str]:
+    """A password's pattern asks for each kind of character in a look-ahead, such as `(?=.*\\d)`."""
+    while len(tree) == 1 and str(tree[0][0]) == "SUBPATTERN":
+        tree = tree[0][1][3]
+    demands = "".join(_generate(argument[1], 0) for operation, argument in tree if str(operation) == "ASSERT")
+    return [f"Secret{demands}", f"TopSecretWord{demands}", demands.ljust(8, "a")] if demands else []
 
 
 def _generate(tree: Any, extra: int) -> str:
