@@ -9,7 +9,7 @@ pytestmark = pytest.mark.jvm
 
 @pytest.fixture(scope="module")
 def forum(copy_project):
-    return audit(copy_project("tests/fixtures/forum"), "--max-iterations=1")
+    return audit(copy_project("tests/fixtures/forum"), "--scope=module", "--line-target=100")
 
 
 def test_every_endpoint_is_tested(forum):
@@ -102,3 +102,7 @@ def test_a_repository_wraps_an_empty_list_in_an_optional(forum):
 def test_a_method_that_its_package_hides_is_neither_stubbed_nor_verified(forum):
     source = forum.source("GET /notice")
     assert 'string("none")' in source and "notifier" not in source
+
+
+def test_a_missed_target_starts_no_round_where_every_search_came_to_its_end(forum):
+    assert forum.report["status"] == "FAILED" and len(forum.report["rounds"]) == 1

@@ -113,3 +113,10 @@ def test_a_value_that_fills_the_heap_is_not_tried_again_and_again():
     explorer = explored(two_numbers(handler))
     assert sum(trial.fills_memory for trial in explorer.runner.tried.values()) == 2
     assert {trial.response.body for trial in explorer.found if trial.is_success} == {"low", "high"}
+
+
+def test_it_knows_whether_a_longer_search_could_find_more():
+    hurried = Explorer(ordering(), "")
+    hurried.explore(1, deadline=-math.inf)
+    assert hurried.was_cut_off
+    assert not explored(ordering(lambda run: "ok")).was_cut_off

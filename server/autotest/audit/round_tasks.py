@@ -54,7 +54,12 @@ def replacing_tasks(plan: AuditPlan, endpoints: Collection[Endpoint]) -> list[Se
 
 
 def aimed_tasks(
-    generator: AuditSearch, reach: FlowReach, wanted: Aim, effort: int, max_endpoints: int | None = None
+    generator: AuditSearch,
+    reach: FlowReach,
+    wanted: Aim,
+    effort: int,
+    max_endpoints: int | None = None,
+    besides: Collection[Endpoint] = (),
 ) -> list[SearchTask]:
     """Returns tasks for the endpoints that can reach the most of the `wanted` lines."""
     if not generator.has_budget:
@@ -62,7 +67,7 @@ def aimed_tasks(
     plan = generator.plan
     wanted -= reach.disputed
     results = [result for searched in generator.searched.values() for result in searched.generation.endpoints]
-    hopeless = {result.endpoint for result in results if not _can_be_searched_again(result)}
+    hopeless = {result.endpoint for result in results if not _can_be_searched_again(result)}.union(besides)
     wanted_counts: dict[Endpoint, int] = {}
     for endpoint in plan.endpoints:
         is_candidate = endpoint.module in plan.modules and endpoint not in hopeless
@@ -87,6 +92,12 @@ def aimed_tasks(
                 )
             )
     return tasks
+
+
+def exhausted_endpoints(generator: AuditSearch, reach: FlowReach) -> set[Endpoint]:
+    """Those for which only a model could find more. One with flows has had only the mocked tests that were aimed at."""
+    records = (record for searched in generator.searched.values() for record in searched.generation.records)
+    return set() if generator.model else {each.endpoint for each in records if each.is_exhausted} - reach.endpoints
 
 
 def may_gain(generator: AuditSearch, task: SearchTask) -> bool:

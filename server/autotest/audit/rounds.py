@@ -7,7 +7,14 @@ from autotest.audit.early_verification import can_verify_early, verifying_early
 from autotest.audit.flow_search import FlowSearch
 from autotest.audit.generating import AuditSearch, SearchTask
 from autotest.audit.plan import PlannedController
-from autotest.audit.round_tasks import aimed_tasks, first_tasks, flow_endpoints, may_gain, replacing_tasks
+from autotest.audit.round_tasks import (
+    aimed_tasks,
+    exhausted_endpoints,
+    first_tasks,
+    flow_endpoints,
+    may_gain,
+    replacing_tasks,
+)
 from autotest.build.errors import BuildTimeout
 from autotest.build.interface import Build
 from autotest.build.verification import Verification
@@ -209,7 +216,9 @@ class Rounds:
         max_endpoints = None if self.generator.model else _ENDPOINTS_PER_ROUND
         while number < options.rounds and self.coverage and options.targets.missed_by(self.coverage):
             uncovered = frozenset(gaps(self.coverage.within("reachable")))
-            tasks = aimed_tasks(self.generator, self._flow_reach(), uncovered, number + 1, max_endpoints)
+            reach = self._flow_reach()
+            exhausted = exhausted_endpoints(self.generator, reach)
+            tasks = aimed_tasks(self.generator, reach, uncovered, number + 1, max_endpoints, besides=exhausted)
             tasks = [task for task in tasks if may_gain(self.generator, task)]
             if not tasks:
                 break

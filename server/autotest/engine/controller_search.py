@@ -186,7 +186,7 @@ class ControllerSearch:
                 names = (name.rpartition(".") for name in search.runner.methods_run.union(at_start))
                 methods = frozenset((live.source_of(owner) or "", _source_name(name)) for owner, _, name in names)
                 cases = saved(each.trial.case for each in search.selector.chosen)
-                records.append(SearchRecord(endpoint, methods, cases))
+                records.append(SearchRecord(endpoint, methods, cases, not search.explorer.was_cut_off))
         return records
 
     def budget_warnings(self, endpoints: Sequence[Endpoint]) -> list[str]:

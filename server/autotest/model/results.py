@@ -132,6 +132,7 @@ class SearchRecord:
     endpoint: Endpoint
     methods: frozenset[tuple[str, str]]  # the files and names of those that ran in its cases, or as its context started
     cases: bytes  # those that became tests
+    is_exhausted: bool = False  # it ended because nothing new came, so that a longer one is unlikely to gain
 
 
 @dataclass(slots=True)

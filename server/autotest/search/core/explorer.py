@@ -96,6 +96,7 @@ class Explorer:
         self.found: list[Trial] = []  # each brought something new
         self.usable_bits = 0  # covered by trials that a test may record
         self.has_succeeded = False
+        self.was_cut_off = False  # its last search ran out of cases or of time, and not out of patience
         self._seed = seed
         self._bits = 0  # covered by any trial
         self._behaviours: set[Behaviour] = set()
@@ -123,14 +124,17 @@ class Explorer:
             for case in seeds:
                 self.offer(case)
         chance = random.Random(f"{self._seed} {effort}")
+        self.was_cut_off = False
         for candidate in itertools.chain(self._queued(), self._random(chance, limits.random_cases)):
             if runner.spent >= most_spent:
+                self.was_cut_off = True
                 return
             patience = limits.patience_after_success if self.has_succeeded else limits.patience_before_success
             if not candidate.is_urgent and not self._goes_on(candidate.case, patience):
                 return
             if time.monotonic() > deadline or not runner.budget.allows():
                 runner.budget.cut_short.add(Stage.EXPLORING)
+                self.was_cut_off = True
                 return
             self.offer(candidate.case)
 
