@@ -73,7 +73,6 @@ def test_an_exception_is_checked_in_place_of_the_response(dialect):
     raised = Check(CheckKind.RAISED, expected=ClassOf("com.shop.SoldOut"))
     step = ScenarioStep(GET, (raised, Check(CheckKind.RAISED_MESSAGE, expected="None left")))
     assert [line.strip() for line in source(dialect, step).split("\n")[3:-1]] == [
-        "// The application has no status for this refusal yet, so only its cause is checked.",
         'Throwable failure = failureOf(mvc, get("/orders/{id}", 7));',
         "assertThat(failure).isInstanceOf(SoldOut.class)",
         '.hasMessage("None left");',

@@ -64,11 +64,7 @@ def _exception_statements(body: MethodBody, request: str, exception: Check, mess
     assertion = f"{assert_that}({failure}).isInstanceOf({exception_class})"
     if message:
         assertion += f"{body.syntax.continuation}.hasMessage({body.expression(message.expected)})"
-    return [
-        "// The application has no status for this refusal yet, so only its cause is checked.",
-        sending,
-        assertion + end,
-    ]
+    return [sending, assertion + end]
 
 
 def _mock_mvc_statements(
