@@ -32,7 +32,7 @@ class KioskControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("GET /kiosk/directions answers 200 when floor is \"GALLERY\"")
+    @DisplayName("GET /kiosk/directions answers 200 when floor is GALLERY")
     void directions_whenFloorIsGallery_returnsOk() throws Exception {
         mvc.perform(get("/kiosk/directions").param("floor", "GALLERY"))
                 .andExpect(status().isOk())
@@ -52,4 +52,4 @@ class KioskControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:VR3SV XAeyc:W45KK t3xpL:RyFgH tLur6:t8ZgK raYIL:hOBVa
+// HIlrJ:VR3SV XAeyc:W45KK t3xpL:RyFgH tLur6:D2o2f raYIL:hOBVa

@@ -172,8 +172,8 @@ class ParcelControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("GET /parcels answers 200 when there are no parcels")
-    fun labels_whenThereAreNoParcels_returnsOk() {
+    @DisplayName("GET /parcels answers 200 when there are no matching parcels")
+    fun labels_whenThereAreNoMatchingParcels_returnsOk() {
         every { parcelRepository.findByRecipient("alice@example.com") } returns emptyList()
 
         mvc.perform(get("/parcels").param("recipient", "alice@example.com"))
@@ -211,5 +211,5 @@ class ParcelControllerGeneratedTest {
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:bCTaj XAeyc:O1QSm gAza8:UI0im eXGWQ:u2Cb7 hXhKu:xqash OuboG:ozYi9
 // TWgND:DOPJ2 PDtV8:a2koE A8tg7:DJvR7 BmrZL:hqugA 7bIgM:oKDIZ LHKX1:PkGk9
-// EKkrm:jjupP Ip8gh:sNGzN JIAcQ:uwMLH ryDxB:CWzwF zvx7q:tZHpA 1tSK0:uRaAc
+// EKkrm:jjupP Ip8gh:sNGzN JIAcQ:uwMLH ryDxB:CWzwF 0EW7e:IRaNw 1tSK0:uRaAc
 // bQIRk:I3Ejg

@@ -86,7 +86,7 @@ public final class Fixtures {
     }
 
     public static RevenueRow aRevenueRow() {
-        return new RevenueRow("premium", new BigDecimal("6.0"), new BigDecimal("7.0"), new BigDecimal("8.0"));
+        return new RevenueRow("POWER_TOOLS", new BigDecimal("6.0"), new BigDecimal("7.0"), new BigDecimal("8.0"));
     }
 
     /** Changes one parameter of the request. Null leaves it out. */
@@ -126,4 +126,4 @@ public final class Fixtures {
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:dtRSs FySZn:kDLiW LMntd:ZYfNE tTwQD:hcznO KPwD0:E1fUQ DAoam:P0UcB
 // Vw3FB:xGUP4 927lc:QA0km 00YL9:wUifM J9POm:0dkYq AkC87:vBk4c mMYNK:tvqw0
-// CEaEH:0EizZ TajpD:uIX08 ND8cN:etnLD
+// CEaEH:0EizZ TajpD:uIX08 ND8cN:CgSZk

@@ -126,8 +126,10 @@ class RentalControllerGeneratedTest {
     @DisplayName("POST /api/rentals answers 201")
     void reserve_returnsCreated() throws Exception {
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
+        Rental rental = aRental();
+        ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
         when(rentalRepository.findOverlapping(eq(939L), any(), eq(today.plusDays(12)), eq(today.plusDays(17))))
-                .thenReturn(List.of(aRental()));
+                .thenReturn(List.of(rental));
         when(rentalRepository.save(any())).thenAnswer(call -> withRentalId(call.getArgument(0)));
 
         mvc.perform(reserveRequest().with(asCustomer))
@@ -214,7 +216,9 @@ class RentalControllerGeneratedTest {
     @DisplayName("POST /api/rentals answers 201 when the inputs are at their upper limits")
     void reserve_whenInputsAreAtTheirUpperLimits_returnsCreated() throws Exception {
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
-        when(rentalRepository.findOverlapping(eq(939L), any(), any(), any())).thenReturn(List.of(aRental()));
+        Rental rental = aRental();
+        ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
+        when(rentalRepository.findOverlapping(eq(939L), any(), any(), any())).thenReturn(List.of(rental));
         when(rentalRepository.save(any())).thenAnswer(call -> withRentalId(call.getArgument(0)));
 
         mvc.perform(reserveRequest().with(asCustomer).with(jsonField("quantity", 10))).andExpect(status().isCreated());
@@ -224,7 +228,9 @@ class RentalControllerGeneratedTest {
     @DisplayName("POST /api/rentals answers 201 when the inputs are at their lower limits")
     void reserve_whenInputsAreAtTheirLowerLimits_returnsCreated() throws Exception {
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
-        when(rentalRepository.findOverlapping(eq(939L), any(), any(), any())).thenReturn(List.of(aRental()));
+        Rental rental = aRental();
+        ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
+        when(rentalRepository.findOverlapping(eq(939L), any(), any(), any())).thenReturn(List.of(rental));
         when(rentalRepository.save(any())).thenAnswer(call -> withRentalId(call.getArgument(0)));
 
         mvc.perform(reserveRequest().with(asCustomer).with(jsonField("quantity", 1))).andExpect(status().isCreated());
@@ -236,8 +242,10 @@ class RentalControllerGeneratedTest {
         Equipment equipment = anEquipment();
         equipment.setStock(2);
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(equipment));
+        Rental rental = aRental();
+        ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
         when(rentalRepository.findOverlapping(eq(939L), any(), eq(today.plusDays(12)), eq(today.plusDays(17))))
-                .thenReturn(List.of(aRental()));
+                .thenReturn(List.of(rental));
         when(rentalRepository.save(any())).thenAnswer(call -> withRentalId(call.getArgument(0)));
 
         mvc.perform(reserveRequest().with(asCustomer))
@@ -251,8 +259,10 @@ class RentalControllerGeneratedTest {
     @DisplayName("POST /api/rentals answers 201 when endDate is exactly 6 days after startDate")
     void reserve_whenEndDateIsExactly6DaysAfterStartDate_returnsCreated() throws Exception {
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
+        Rental rental = aRental();
+        ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
         when(rentalRepository.findOverlapping(eq(939L), any(), eq(today.plusDays(12)), eq(today.plusDays(18))))
-                .thenReturn(List.of(aRental()));
+                .thenReturn(List.of(rental));
         when(rentalRepository.save(any())).thenAnswer(call -> withRentalId(call.getArgument(0)));
 
         mvc.perform(reserveRequest()
@@ -293,6 +303,7 @@ class RentalControllerGeneratedTest {
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
         Rental rental = aRental();
         ReflectionTestUtils.setField(rental, "startDate", today.plusDays(13));
+        ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
         when(rentalRepository.findOverlapping(eq(939L), any(), eq(today.plusDays(12)), eq(today.plusDays(17))))
                 .thenReturn(List.of(rental));
         when(rentalRepository.save(any())).thenAnswer(call -> withRentalId(call.getArgument(0)));
@@ -312,6 +323,7 @@ class RentalControllerGeneratedTest {
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(equipment));
         Rental rental = aRental();
         ReflectionTestUtils.setField(rental, "endDate", today.plusDays(54));
+        ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
         when(rentalRepository.findOverlapping(eq(939L), any(), any(), any())).thenReturn(List.of(rental));
 
         mvc.perform(reserveRequest().with(asCustomer))
@@ -341,8 +353,10 @@ class RentalControllerGeneratedTest {
     @DisplayName("POST /api/rentals answers 201 when endDate is less than 30 days after startDate")
     void reserve_whenEndDateIsLessThan30DaysAfterStartDate_returnsCreated() throws Exception {
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
+        Rental rental = aRental();
+        ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
         when(rentalRepository.findOverlapping(eq(939L), any(), eq(today.plusDays(12)), eq(today.plusDays(41))))
-                .thenReturn(List.of(aRental()));
+                .thenReturn(List.of(rental));
         when(rentalRepository.save(any())).thenAnswer(call -> withRentalId(call.getArgument(0)));
 
         mvc.perform(reserveRequest()
@@ -415,8 +429,8 @@ class RentalControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("GET /api/rentals answers 200 when there are no rentals")
-    void listOwn_whenThereAreNoRentals_returnsOk() throws Exception {
+    @DisplayName("GET /api/rentals answers 200 when the customer has no rentals")
+    void listOwn_whenCustomerHasNoRentals_returnsOk() throws Exception {
         when(rentalRepository.findByCustomerIdOrderByIdDesc(eq(UUID.fromString(USER_ID)), any()))
                 .thenAnswer(call -> new PageImpl<>(new ArrayList<>(), call.getArgument(1), 0));
 
@@ -1172,10 +1186,10 @@ class RentalControllerGeneratedTest {
 // HIlrJ:9cYDT XAeyc:W45KK Zs2jZ:mM52u rvNLZ:vgiNf sq3PY:qMAoh Kazc1:tUm6b
 // fVY2k:aNh7H BVpSE:ZNNMe 4lhka:10xBC Z35g4:FN2z7 k9fag:f5wlk ypThY:kzVmD
 // Q2IXu:aFhYF YpdxC:NDdy4 drp2r:zfeXN s3Iqp:dwW42 38I5S:NWH7S cK0US:mss47
-// wahlN:m8nSG Z4AVU:3TrTo zade3:rZdaE 0AKGM:xPdlu i3k1u:kRKq1 zUCkI:3js0k
-// wk1lv:YqS5T YXDEE:ygYIv jYYnR:vArYu ShvI2:NFl87 vTL0q:h6MSu z4N9N:KIbTk
-// P8yM1:Uuuc9 2SdrE:s6cOY XfxbF:9m1YN uvUM0:OiNMX rZ50T:dvC6D Bryap:UgeBo
-// ve0eL:dSxlf igoek:sFEg5 mn6Hz:Nap4k Z68gZ:sraX6 5JkKA:VeHp2 mhQ9h:ERjht
+// wahlN:m8nSG Z4AVU:x0rOg zade3:rZdaE 0AKGM:xPdlu i3k1u:kRKq1 zUCkI:3js0k
+// wk1lv:YqS5T YXDEE:foCLd jYYnR:PKCIb ShvI2:aNw67 vTL0q:ouB8H z4N9N:KIbTk
+// P8yM1:Uuuc9 2SdrE:D4FAI XfxbF:VBV7w uvUM0:OiNMX rZ50T:G4ozH Bryap:UgeBo
+// ve0eL:dSxlf igoek:sFEg5 mn6Hz:Nap4k XVbbq:bnueI 5JkKA:VeHp2 mhQ9h:ERjht
 // P4aJX:ybfNm 7RGM3:LIDL8 WPpcQ:FwDRq sk1EI:GbETM KHtqh:tyKKy M3dla:AooQN
 // lHSDj:Trmt4 0vt2M:IfHRF QCX7R:z2ABq m6dzB:c3RPh 6WnZ8:4aP7Z 7Eicr:QLy66
 // RcmRS:Nl6Pp sOqmb:BxEBl 4Ha1C:pxo8M 0iIKu:nB3jk 4Acdb:GMfuo lta4u:LVax4

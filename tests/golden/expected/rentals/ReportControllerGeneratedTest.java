@@ -62,7 +62,7 @@ class ReportControllerGeneratedTest {
         mvc.perform(get("/api/reports/revenue").with(asStaff))
                 .andExpect(status().isOk())
                 .andExpect(jsonPath("$", hasSize(1)))
-                .andExpect(jsonPath("$[0].category").value("premium"))
+                .andExpect(jsonPath("$[0].category").value("POWER_TOOLS"))
                 .andExpect(jsonPath("$[0].charged").value(6.0))
                 .andExpect(jsonPath("$[0].refunded").value(7.0))
                 .andExpect(jsonPath("$[0].net").value(8.0))
@@ -130,5 +130,5 @@ class ReportControllerGeneratedTest {
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:bNM0Q XAeyc:W45KK rvNLZ:vgiNf sq3PY:qMAoh Kazc1:tUm6b aVXNP:ZlB8M
-// drp2r:zfeXN 6MjnF:78WiR X7CHV:r7ML8 OWgih:Wlf79 2DjeN:i2Z8u AXWZD:BEThN
+// drp2r:zfeXN 6MjnF:kisyE X7CHV:r7ML8 OWgih:Wlf79 2DjeN:i2Z8u AXWZD:BEThN
 // pab8E:FP11L 1emto:i0Tul p3Be0:x5A6v

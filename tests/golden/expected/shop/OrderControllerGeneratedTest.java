@@ -302,8 +302,8 @@ class OrderControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("GET /orders answers 200 when there are no orders")
-    void list_whenThereAreNoOrders_returnsOk() throws Exception {
+    @DisplayName("GET /orders answers 200 when there are no matching orders")
+    void list_whenThereAreNoMatchingOrders_returnsOk() throws Exception {
         when(orderRepository.findByCustomer("alice")).thenReturn(new ArrayList<>());
 
         mvc.perform(get("/orders").with(asCustomer))
@@ -609,7 +609,7 @@ class OrderControllerGeneratedTest {
 // Q2IXu:aMfgN GzyJq:VgSBW Ky0n1:MLbtn mBEzJ:pVRfC Ur4cK:dJDon UD0Z1:7a5bW
 // yHkBx:7Ziwb uyE8z:GSSh1 Oamdl:3kpGm HQKLu:FwZJs dbFtd:OLNjU 5esYa:vWGRi
 // uz078:AD30O LJeiD:y1tkf ydMX7:6U5Ga 1hdtu:KX1hr WDsAu:mUBVn qh59I:kC4D9
-// x1YQ7:ogLvh cGLHG:NXCkO 7RGM3:r8aBT WPpcQ:Ta4gq sk1EI:GdFWU cU5yf:c8xtV
+// x1YQ7:ogLvh WuizU:ywc5E 7RGM3:r8aBT WPpcQ:Ta4gq sk1EI:GdFWU cU5yf:c8xtV
 // 1M51o:jlxA8 8UZeC:Ylyht kVsZJ:440cC Tq4Zj:GTwCt DrWAx:Zbop9 POeer:KvQ4N
 // 2UZbE:pVkB3 49Ylq:f32f9 ApcMi:QFtn5 ZtcUZ:5gik3 Ldxjx:JtfPI dSYvo:E7DDP
 // 2vUN0:uIFiH sQWUm:3frs7 7dRh0:zRtVZ VAzlG:lJ5rb 6jU71:DeSPv lLIzg:wj24a

@@ -76,8 +76,8 @@ class ProductControllerGeneratedTest {
     }
 
     @Test
-    @DisplayName("GET /products answers 200 when there are no products")
-    void search_whenThereAreNoProducts_returnsOk() throws Exception {
+    @DisplayName("GET /products answers 200 when there are no matching products")
+    void search_whenThereAreNoMatchingProducts_returnsOk() throws Exception {
         when(productRepository.findByNameContainingIgnoreCase("Maple")).thenReturn(new ArrayList<>());
 
         mvc.perform(get("/products").param("name", "Maple"))
@@ -401,7 +401,7 @@ class ProductControllerGeneratedTest {
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:P7j0s XAeyc:W45KK 6IhG8:z2yXX 1Ie1T:g1XFh ypThY:2sRvH eicm3:HznZ4
-// I4hq6:hTcKt qXRIW:SCAz7 uwdh5:4VYw1 7RGM3:qWvWE QbnHt:b2LR3 Fd4rs:Da4Jx
+// 5UA5h:PAcfS qXRIW:SCAz7 uwdh5:4VYw1 7RGM3:qWvWE QbnHt:b2LR3 Fd4rs:Da4Jx
 // W2Ja5:JX3Oe rrUsf:Aretj CwkWg:1tzMc HPrna:gDKlp mt3Ew:f7ubN jgmwM:oX0Ax
 // RMtlW:Bp23E fBJVa:dwLZe y3AX1:GvIiI caDt1:boQj4 KWRqA:tSM0V hj2sc:NPRjl
 // 6wcHd:UbYHk wuBdj:LMTaa dfOtg:5rfHq butB5:nKQff XDhzJ:PFE4O O5ThC:s1z3E
