@@ -8,6 +8,7 @@ import org.junit.platform.engine.TestSource;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.engine.support.descriptor.ClassSource;
 import org.junit.platform.engine.support.descriptor.MethodSource;
+import org.junit.platform.launcher.EngineFilter;
 import org.junit.platform.launcher.PostDiscoveryFilter;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
@@ -26,8 +27,9 @@ final class JupiterRunner extends TestRunner {
             TestSource source = test.getSource().orElse(null);
             return FilterResult.includedIf(!(source instanceof MethodSource) || isWantedMethod.test(((MethodSource) source).getMethodName()));
         };
+        // Other engines have nothing to run here, and Kotest's would scan the whole class path each time.
         LauncherDiscoveryRequestBuilder request = LauncherDiscoveryRequestBuilder.request()
-                .filters(wanted)
+                .filters(EngineFilter.includeEngines("junit-jupiter"), wanted)
                 .configurationParameter("junit.jupiter.execution.parallel.enabled", "false");
         classes.forEach(type -> request.selectors(DiscoverySelectors.selectClass(type)));
         LauncherFactory.create().execute(request.build(), new TestExecutionListener() {
