@@ -20,6 +20,17 @@ def written_otherwise(text: str, todays_source: str) -> set[str]:
     return {test.name for test in tests if {each.tokens for each in (test, *needed_by([test], helpers))} - todays}
 
 
+def passing_here(
+    live: LiveContext, is_junit4: bool, files: Mapping[str, str], file: str, names: Collection[str]
+) -> set[str]:
+    """Those of these tests of `file` that pass now, in this machine's time zone."""
+    if not names:
+        return set()
+    others = {test.name for test in test_methods(files[file])}.difference(names)
+    results = run_in_worker(live, {**files, file: remove_methods(files[file], others)}, is_junit4).results
+    return {result.method for result in results} - {result.method for result in results if not result.passed}
+
+
 def failing_on_other_days(
     live: LiveContext, is_junit4: bool, files: Mapping[str, str], file: str, suspects: Collection[str]
 ) -> set[str]:

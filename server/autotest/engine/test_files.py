@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from autotest.engine.context_selector import SelectedContext
-from autotest.engine.dated_tests import failing_on_other_days, written_otherwise
+from autotest.engine.dated_tests import failing_on_other_days, passing_here, written_otherwise
 from autotest.engine.earlier_tests import as_written_before, factory_aliases, shared_aliases, with_aliases
 from autotest.engine.lost_refusals import LostRefusal
 from autotest.engine.partial_runs import WHOLE_CLASS
@@ -200,15 +200,18 @@ class TestFiles:
     ) -> None:
         """Notes the tests that pass only on some days. With `update`, the unedited ones are replaced."""
         assert review.run is not None
-        suspects = suspects & {result.method for result in review.run.results if result.passed} - review.replace
+        suspects = suspects - review.replace
         if not suspects or review.run.compile_errors:
             return
+        live, is_junit4 = self.target.live, self.target.writer.dialect.is_junit4
         same_named = [test for test in tests if test.name in existing]
         files = self._merge(same_named, replace=()).texts
         suspects &= written_otherwise(files[self.file], self._sources(same_named)[self.class_name])
-        for name in sorted(
-            failing_on_other_days(self.target.live, self.target.writer.dialect.is_junit4, files, self.file, suspects)
-        ):
+        passed = suspects & {result.method for result in review.run.results if result.passed}
+        # The review ran in a far zone, where it may be tomorrow already.
+        only_here = passing_here(live, is_junit4, files, self.file, suspects - passed)
+        review.changed = [change for change in review.changed if change.method not in only_here]
+        for name in sorted(only_here | failing_on_other_days(live, is_junit4, files, self.file, passed)):
             if update and not existing[name].is_edited:
                 review.replace.add(name)
             else:
