@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from datetime import date
 
-from autotest.engine.worker_tests import run_in_worker
+from autotest.engine.worker_tests import WorkerTestRun, compile_for_runs, run_in_worker
 from autotest.render.merge.class_outline import read_outline
 from autotest.render.merge.member_roles import needed_by
 from autotest.render.merge.merging import remove_methods, test_methods
@@ -26,22 +26,31 @@ def passing_here(
     """Those of these tests of `file` that pass now, in this machine's time zone."""
     if not names:
         return set()
-    others = {test.name for test in test_methods(files[file])}.difference(names)
-    results = run_in_worker(live, {**files, file: remove_methods(files[file], others)}, is_junit4).results
-    return {result.method for result in results} - {result.method for result in results if not result.passed}
+    run = run_in_worker(live, _with_only(names, files, file), is_junit4)
+    return {result.method for result in run.results} - _failed(run)
 
 
 def failing_on_other_days(
     live: LiveContext, is_junit4: bool, files: Mapping[str, str], file: str, suspects: Collection[str]
 ) -> set[str]:
     """Runs the `suspects` among the tests of `file` with the worker's clock moved on. `files` has its support too."""
-    every_test = {test.name for test in test_methods(files[file])}
     passing = set(suspects)
+    compiled = None
     for day in other_days(date.today()):
         if not passing:
             break
-        only_these = {**files, file: remove_methods(files[file], every_test - passing)}
         with live.simulating(day):
-            run = run_in_worker(live, only_these, is_junit4)
-        passing -= {result.method for result in run.results if not result.passed}
+            # A constant may hold the day of the first run, so only fresh classes show that a test fails.
+            if compiled is None or _failed(compiled.run()) & passing:
+                compiled = compile_for_runs(live, _with_only(passing, files, file), is_junit4)
+                passing -= _failed(compiled.run())
     return set(suspects) - passing
+
+
+def _with_only(names: Collection[str], files: Mapping[str, str], file: str) -> dict[str, str]:
+    others = {test.name for test in test_methods(files[file])}.difference(names)
+    return {**files, file: remove_methods(files[file], others)}
+
+
+def _failed(run: WorkerTestRun) -> set[str]:
+    return {result.method for result in run.results if not result.passed}

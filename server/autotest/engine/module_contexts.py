@@ -45,7 +45,7 @@ class ModuleContexts:
         self._writes_support_classes = writes_support_classes
         self._adjustments = adjustments
         self._listener = listener
-        self._catalog = Catalog(live.request)
+        self._catalog = Catalog(live.request, live.library_classes)
         dialect = detect_dialect(live.build, self._catalog)
         self._module = model_module(
             self._catalog, dialect, read_project_settings(live.build.root), ModuleSettings.of(live.build)

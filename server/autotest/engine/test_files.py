@@ -145,7 +145,7 @@ class TestFiles:
     ) -> MergedTests:
         """Merges the tests into the files' text. With `update`, the failing tests of `wanted` are recorded anew.
 
-        The existing tests of the endpoints in `reading_clock` are also run on other days.
+        The existing tests of those of them in `reading_clock` are also run on other days.
         """
         existing = self._existing_tests()
         review = Review()
@@ -155,7 +155,8 @@ class TestFiles:
             review = self._review(existing, tests, owner_of, wanted, update)
             if review.stays_broken:
                 return self._merged(review, {}, review.run or WorkerTestRun())
-            suspects = {name for name, test in existing.items() if owner_of(test) in reading_clock}
+            on_the_clock = set(reading_clock).intersection(wanted)
+            suspects = {name for name, test in existing.items() if owner_of(test) in on_the_clock}
             self._review_on_other_days(review, existing, tests, suspects, update)
             tests = self._worth_adding(as_written_before(found, text, update, review.replace), existing, review, update)
         tests = self._apart_from_earlier_factories(tests, existing.keys() - review.replace, review.replace)

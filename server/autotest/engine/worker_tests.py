@@ -36,30 +36,47 @@ class WorkerTestRun:
         return self.covered_lines - self.lines_with_missed_branch
 
 
-def run_in_worker(live: LiveContext, files: Mapping[str, str], is_junit4: bool) -> WorkerTestRun:
-    """Compiles the Java and Kotlin files together, and runs those that hold tests.
+@dataclass(frozen=True, slots=True)
+class CompiledTests:
+    """Test classes that the worker can run as often as needed, until it is reloaded or lost."""
 
-    A class loader takes each name only once, and a new loader would lose the context. So each run adds a suffix to the
-    classes' names, and takes it out of what it reports.
+    live: LiveContext
+    suffix: str
+    classes: tuple[str, ...]
+    is_junit4: bool
+    errors: tuple[CompileError, ...]
+
+    def run(self) -> WorkerTestRun:
+        live = self.live
+        if self.errors or not self.classes:
+            return WorkerTestRun(compile_errors=self.errors)
+        results = live.run_tests(self.classes, self.is_junit4)
+        coverage = live.coverage()
+        return WorkerTestRun(
+            results=tuple(replace(each, class_name=each.class_name.replace(self.suffix, "")) for each in results),
+            covered_lines=_lines_by_file(live, coverage.lines),
+            lines_with_missed_branch=_lines_by_file(live, coverage.lines_with_missed_branch),
+            coverage=coverage,
+        )
+
+
+def run_in_worker(live: LiveContext, files: Mapping[str, str], is_junit4: bool) -> WorkerTestRun:
+    """Compiles the Java and Kotlin files together, and runs those that hold tests."""
+    return compile_for_runs(live, files, is_junit4).run()
+
+
+def compile_for_runs(live: LiveContext, files: Mapping[str, str], is_junit4: bool) -> CompiledTests:
+    """A class loader takes each name only once, and a new loader would lose the context.
+
+    So the classes' names get a suffix, which is taken out of all that is reported.
     """
     suffix = f"_run{next(_run_numbers)}"
     if any(_MOCKK.search(text) for text in files.values()):
         live.make_way_for_other_context()
     renamed, errors = _compiled(live, files, suffix)
-    if errors:
-        return WorkerTestRun(compile_errors=errors)
-    test_classes = [declared_class(name, text) for name, text in renamed.items() if _has_tests(name, text)]
-    if not test_classes:
-        return WorkerTestRun()
+    classes = tuple(declared_class(name, text) for name, text in renamed.items() if _has_tests(name, text))
     uses_junit4 = is_junit4 or all("org.junit.jupiter" not in text for text in renamed.values())
-    results = live.run_tests(test_classes, uses_junit4)
-    coverage = live.coverage()
-    return WorkerTestRun(
-        results=tuple(replace(result, class_name=result.class_name.replace(suffix, "")) for result in results),
-        covered_lines=_lines_by_file(live, coverage.lines),
-        lines_with_missed_branch=_lines_by_file(live, coverage.lines_with_missed_branch),
-        coverage=coverage,
-    )
+    return CompiledTests(live, suffix, classes, uses_junit4, errors)
 
 
 def compile_in_worker(live: LiveContext, files: Mapping[str, str]) -> tuple[CompileError, ...]:

@@ -25,7 +25,7 @@ from autotest.jvm.classes import (
 )
 from autotest.jvm.kotlin import without_compiler_texts
 from autotest.jvm.thrown import Frame
-from autotest.model.java_types import BOXES, JavaType, package_of
+from autotest.model.java_types import BOXES, JavaType, package_of, simple_name
 
 _PRIMITIVES_BY_LETTER = {
     "B": "byte",
@@ -44,10 +44,14 @@ _NO_CLASS_PREFIXES = ("#", "?", "[")  # of a type variable, a wildcard and an ar
 class Catalog:
     """The classes of the project and its libraries, by binary name. It is valid until the classes are reloaded."""
 
-    def __init__(self, request: Callable[..., Any]) -> None:
-        """`request` runs the worker's operations `index`, `describe` and `code`."""
+    def __init__(self, request: Callable[..., Any], of_libraries: dict[str, ClassInfo | None] | None = None) -> None:
+        """`request` runs the worker's operations `index`, `describe` and `code`.
+
+        `of_libraries` keeps what no reload changes, for the next catalogue.
+        """
         self._request = request
-        self._classes: dict[str, ClassInfo | None] = {}
+        self._own_classes: dict[str, ClassInfo | None] = {}
+        self._library_classes = {} if of_libraries is None else of_libraries
         self._code: dict[str, tuple[Code, ...]] = {}
         self._subtypes: dict[str, list[str]] = {}
         self._composed: dict[str, Annotations] = {}
@@ -55,11 +59,12 @@ class Catalog:
 
     def find(self, name: str) -> ClassInfo | None:
         """Returns None for what is no class, and for a class that is absent or needs an absent one."""
-        if name not in self._classes:
+        known = self._own_classes if name in self.headers else self._library_classes
+        if name not in known:
             is_no_class = not name or name in BOXES or name.startswith(_NO_CLASS_PREFIXES)
             raw = None if is_no_class else self._request("describe", name=name)
-            self._classes[name] = None if raw is None else read_class(raw)
-        return self._classes[name]
+            known[name] = None if raw is None else read_class(raw)
+        return known[name]
 
     def first_present(self, *names: str) -> str | None:
         """Returns the first of the classes that is on the class path."""
@@ -158,6 +163,12 @@ class Catalog:
             return False
         outer = name.rpartition("$")[0]
         return not outer or self.is_visible(outer, from_package)
+
+    @functools.cached_property
+    def entities(self) -> list[ClassInfo]:
+        """The project's classes that JPA stores."""
+        names = (name for name, header in self.headers.items() if "Entity" in map(simple_name, header.annotations))
+        return list(filter(None, map(self.find, names)))
 
     @functools.cached_property
     def _children(self) -> dict[str, list[str]]:

@@ -205,6 +205,7 @@ class Workbench:
             setUp=members.set_up,
             afterEachCase=members.after_each_case,
             keepsState=members.keeps_state,
+            locators=members.locators,
         )
         return frozenset(destroyers)
 

@@ -38,10 +38,9 @@ class CodeMemory:
     def remember(self, build: Build, plan: AuditPlan, modules: Mapping[str, ModuleBuild]) -> None:
         inputs = inputs_among(plan.graph.layout, build.digests)
         sources = filter(is_source_file, plan.graph.index.files.keys() & inputs.keys())
-        last = self.cache.load(CodeEntry, self._own_name, _users_jdk())
-        kept = (
-            {file: each for file, each in last.layouts.items() if last.inputs[file] == inputs.get(file)} if last else {}
-        )
+        kept = {}
+        if last := self.cache.load(CodeEntry, self._own_name, _users_jdk()):
+            kept = {file: each for file, each in last.layouts.items() if last.inputs[file] == inputs.get(file)}
         layouts = {file: kept.get(file) or read_layout(build.root / file) for file in sources}
         if not build.edited_since_sync():
             known = {file: layout for file, layout in layouts.items() if layout}

@@ -20,6 +20,7 @@ class ContextMembers:
     set_up: Sequence[str]  # methods to call once the context has started
     after_each_case: Sequence[str]
     keeps_state: bool = False  # what a case leaves in the beans' fields stays for the next
+    locators: Sequence[str] = ()  # the libraries' classes that keep the context in a static field
 
 
 @dataclass(frozen=True, slots=True)

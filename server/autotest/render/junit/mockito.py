@@ -99,6 +99,8 @@ def add_assertions(body: MethodBody, value: str, java_type: JavaType, checks: tu
     """Adds a statement for each check of the object that `value` is the source of."""
     for check in checks:
         subject = f"{body.imports.member(ASSERTJ, 'assertThat')}({body.read(value, java_type, check.getters)})"
+        if check.within:
+            subject += f".flatExtracting({body.expression(check.within)})"
         body.lines.append(body.syntax.wrapped(subject, f".{_assertion(body, check)}{body.syntax.end}"))
 
 

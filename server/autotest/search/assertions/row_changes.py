@@ -110,9 +110,13 @@ class RowChanges:
     ) -> Iterator[ArgumentCheck]:
         """For the only entry of a row's list, which JPA stores along with the row."""
         for check in self._object_changes((), before, after) if after and after.getters else ():
-            if check.kind is ArgumentCheckKind.EQUALS and len(check.getters) == 1 and check.expected is not None:
-                name = property_name(check.getters[0])
+            if len(check.getters) != 1 or check.expected is None or check.within:
+                continue
+            name = property_name(check.getters[0])
+            if check.kind is ArgumentCheckKind.EQUALS:
                 yield ArgumentCheck(getters, ArgumentCheckKind.ITEM_PROPERTY, check.expected, name=name)
+            elif check.kind in (ArgumentCheckKind.SIZE, ArgumentCheckKind.ITEM_PROPERTY):
+                yield dataclasses.replace(check, getters=getters, within=name)
 
     def _object_changes(
         self, getters: tuple[str, ...], before: Snapshot | None, after: Snapshot
@@ -177,13 +181,12 @@ def _expression_of(scenario: Scenario, row: AnsweredRow) -> Expression:
     """The node that makes the row, in the scenario's stubs."""
     answers = [answer for stub in scenario.stubs if stub.call.key == row.key for answer in stub.answers]
     for node in walk(answers[row.position]) if row.after and row.position < len(answers) else ():
-        made = (
-            node.type.name
-            if isinstance(node, Factory | Edited | Local)
-            else node.owner
-            if isinstance(node, New)
-            else ""
-        )
-        if row.after and made == row.after.type:
+        if row.after and _class_made_by(node) == row.after.type:
             return node
     return None
+
+
+def _class_made_by(node: Expression) -> str | None:
+    if isinstance(node, Factory | Edited | Local):
+        return node.type.name
+    return node.owner if isinstance(node, New) else None

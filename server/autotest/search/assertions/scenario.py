@@ -32,6 +32,7 @@ class ArgumentCheck:
     kind: ArgumentCheckKind
     expected: Expression = None
     name: str = ""  # the item's property, or the entry's key
+    within: str = ""  # the items' own collection, if the check is of that one
     is_untouched: bool = False  # still as the factory made it, which is worth asserting only if another case changes it
 
 

@@ -1,13 +1,13 @@
 """Recognises the trials that only mocks can bring about, which get no test."""
 
+from http import HTTPStatus
+
 from autotest.search.core.case import Shape
 from autotest.search.core.differences import changes
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.trial import Trial
 from autotest.search.mocks.exceptions import FAILURE_MESSAGE
 from autotest.search.name_guesses import is_identifier
-
-_SERVER_ERROR = 500
 
 
 def is_artefact(runner: CaseRunner, trial: Trial, usual: Trial) -> bool:
@@ -17,7 +17,7 @@ def is_artefact(runner: CaseRunner, trial: Trial, usual: Trial) -> bool:
         return True  # where the usual request must do without a CSRF token, only a test would send one
     if trial.is_success and FAILURE_MESSAGE in (trial.response.body or ""):
         return True  # nobody wants a failure to go on passing for a success
-    if trial.status == _SERVER_ERROR and _only_changes_stored_ids(runner, trial, usual):
+    if trial.status == HTTPStatus.INTERNAL_SERVER_ERROR and _only_changes_stored_ids(runner, trial, usual):
         return True  # the rows no longer point at each other, which a foreign key rules out
     denied = runner.denied_rows(trial)
     return bool(denied) and not denied <= runner.denied_rows(usual)

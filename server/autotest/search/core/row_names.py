@@ -14,8 +14,7 @@ _LONGEST_ROLE = 3  # words
 
 def with_row_name(runner: CaseRunner, trial: Trial, condition: Condition) -> Condition:
     root = condition.slot.path[0]
-    row = None if isinstance(root, str) or call_of(root) not in trial.calls else runner.answers.answer(root).row
-    if row is None or isinstance(root, str):
+    if isinstance(root, str) or call_of(root) not in trial.calls or (row := runner.answers.answer(root).row) is None:
         return condition
     noun = noun_of(row.spec.type.simple_name)
     sources = runner.answers.sources_of(root)

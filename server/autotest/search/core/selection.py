@@ -5,6 +5,7 @@ import functools
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from http import HTTPStatus
 from typing import NamedTuple
 
 from autotest.search.assertions.conditions import Condition
@@ -34,7 +35,6 @@ _CANDIDATES_FOR_USUAL = 150  # the smallest cases; ranking one means listing all
 _MOST_IMPLAUSIBLE_CASES = 10  # after that many, each gain in coverage gets one try and no second
 _NO_HANDLER_STATUSES = (404, 405)
 _FORBIDDEN = 403
-_SERVER_ERROR = 500
 
 
 class Purpose(enum.StrEnum):
@@ -337,7 +337,7 @@ def _distance(case: Case, usual: Case, slots: list[Slot]) -> float:
 
 def _blames_server_for_input(trial: Trial) -> bool:
     """Whether the handler itself answers 500 although nothing has failed, which no test should hold it to."""
-    return trial.status == _SERVER_ERROR and not trial.thrown and not trial.has_failing_mock
+    return trial.status == HTTPStatus.INTERNAL_SERVER_ERROR and not trial.thrown and not trial.has_failing_mock
 
 
 def _is_odd(slot: Slot, case: Case) -> bool:

@@ -43,12 +43,9 @@ def subject_of_path(catalog: Catalog, path: str, controller: str) -> str:
 def _stands_for_uuid(catalog: Catalog, example_id: int) -> bool:
     """Whether the entities' ids are UUIDs that are kept as strings, or the entity with this example id has a UUID."""
     if catalog not in _IDS_BY_MODULE:
-        headers = catalog.headers.values()
-        entities = [catalog.find(each.name) for each in headers if "Entity" in map(simple_name, each.annotations)]
         _IDS_BY_MODULE[catalog] = [
             (example_ids.example_id("id", simple_name(entity.name)), field)
-            for entity in entities
-            if entity
+            for entity in catalog.entities
             for field in entity.fields
             if field.annotations.has("Id")
         ]

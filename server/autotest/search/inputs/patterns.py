@@ -2,6 +2,7 @@
 
 import functools
 import importlib
+import itertools
 import re
 import string
 import warnings
@@ -73,7 +74,8 @@ def matching_text(java_pattern: str, min_length: int = 1) -> str | None:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         tree = _parser.parse(pattern.pattern)
-    for text in (*(_generate(tree, extra) for extra in (*_EXTRA_REPEATS, min_length)), *_with_demands(tree)):
+    plain = (_generate(tree, extra) for extra in (*_EXTRA_REPEATS, min_length))
+    for text in itertools.chain(plain, _with_demands(tree)):
         if len(text) >= min_length and matches(java_pattern, text) is not False:
             return text
     return None

@@ -9,10 +9,9 @@ from autotest.search.inputs.constraints import Constraints
 
 def stored_constraints(catalog: Catalog, owner: str, name: str) -> Constraints:
     """Those of the field of this name in the entity that `owner` is about, or else in the only one that has it."""
-    headers = (each for each in catalog.headers.values() if "Entity" in map(simple_name, each.annotations))
     by_subject = {
         subject_of(simple_name(entity.name)): read_constraints(catalog, field.annotations, (DEFAULT_GROUP,))
-        for entity in filter(None, (catalog.find(header.name) for header in headers))
+        for entity in catalog.entities
         for field in entity.fields
         if field.name == name
     }

@@ -42,8 +42,7 @@ def _of_enums(catalog: Catalog) -> Iterator[tuple[tuple[str, str], tuple[str, ..
 
 
 def _of_columns(catalog: Catalog) -> Iterator[tuple[tuple[str, str], tuple[str, ...]]]:
-    headers = (each for each in catalog.headers.values() if "Entity" in map(simple_name, each.annotations))
-    for entity in filter(None, (catalog.find(header.name) for header in headers)):
+    for entity in catalog.entities:
         for field in entity.fields:
             if listed := re.match(r"(?i)enum\s*\((.*?)\)", field.annotations.text("Column", "columnDefinition")):
                 key = (subject_of(simple_name(entity.name)), words_of(field.name))

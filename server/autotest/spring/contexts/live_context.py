@@ -14,6 +14,7 @@ from autotest.build.kotlin_sources import kotlin_source_of
 from autotest.graph.languages import is_kotlin
 from autotest.jvm.assembly import ToolJars
 from autotest.jvm.class_lists import ClassList
+from autotest.jvm.classes import ClassInfo
 from autotest.jvm.client import JvmLost, OperationFailed
 from autotest.jvm.compiling import compile_main, compile_tests
 from autotest.jvm.kotlin_edits import compile_edit, copy_without
@@ -94,6 +95,7 @@ class LiveContext:
         self.build = build
         self.stop: threading.Event | None = None
         self.source_of = functools.cache(self._source_of)
+        self.library_classes: dict[str, ClassInfo | None] = {}  # for its catalogues
         self._tool_jars = tool_jars
         self._class_list = ClassList(build, for_application)
         self._current_worker: Workbench | None = None
@@ -398,4 +400,5 @@ def _members_of(plan: ContextPlan) -> ContextMembers:
         set_up=[SET_UP] if plan.needs_set_up else [],
         after_each_case=[CLEAN_UP] if plan.needs_clean_up else [],
         keeps_state=plan.level is ContextLevel.APPLICATION,
+        locators=plan.locators,
     )

@@ -86,6 +86,7 @@ class ContextPlan:
     loaded_first: tuple[str, ...] = ()  # the classes that a controller's condition looks for, mocked ones too
     thread_values: tuple[ThreadValue, ...] = ()  # those that the tests set
     has_body_advice: bool = True
+    locators: tuple[str, ...] = ()  # the libraries' classes that keep the context in a static field
 
     @property
     def plain_mocks(self) -> tuple[Mock, ...]:

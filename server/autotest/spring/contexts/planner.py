@@ -99,6 +99,7 @@ def plan_context(
         loaded_first=loaded_first,
         thread_values=set_by_tests,
         has_body_advice=not any(map(module.web.is_body_advice, adjustments.left_out)),
+        locators=beans.libraries.bean_locators,
     )
 
 

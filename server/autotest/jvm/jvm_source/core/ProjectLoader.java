@@ -18,6 +18,7 @@ import java.security.cert.Certificate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -28,6 +29,7 @@ final class ProjectLoader extends URLClassLoader {
     final Map<String, Set<Influences.Kind>> readByInitializers = new ConcurrentHashMap<>();
     private final Map<String, Path> files = new TreeMap<>();
     private final Map<String, Path> folders = new TreeMap<>();
+    private final Map<String, Optional<URL>> resources = new ConcurrentHashMap<>();
     private final Bytecode bytecode;
     private final boolean probesByMethod;
 
@@ -133,6 +135,20 @@ final class ProjectLoader extends URLClassLoader {
             probes[i] = hits.testBit(i);
         }
         return bytecode.unfinishedLines(bytesOf(name), name, probes);
+    }
+
+    /** A page looks for each of its links in every jar. Only classes are added to the folders later. */
+    @Override
+    public URL getResource(String name) {
+        if (name.endsWith(".class")) {
+            return super.getResource(name);
+        }
+        Optional<URL> found = resources.get(name);
+        if (found == null) {
+            found = Optional.ofNullable(super.getResource(name));
+            resources.put(name, found);
+        }
+        return found.orElse(null);
     }
 
     @Override

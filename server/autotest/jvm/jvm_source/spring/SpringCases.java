@@ -14,6 +14,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
+import org.springframework.context.ApplicationContextAware;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.test.annotation.DirtiesContext;
 import org.springframework.test.context.TestContextManager;
@@ -30,6 +32,7 @@ abstract class SpringCases implements Main.Extension {
     private final Set<String> methodsOfStarts = new HashSet<>();
     private Main worker;
     private TestContextManager manager;
+    private ConfigurableApplicationContext context; // Spring's look-up in its cache can take longer than a case
     private Object test;
     private Mocks mocks;
     private BeanState state;
@@ -57,7 +60,7 @@ abstract class SpringCases implements Main.Extension {
     }
 
     final ConfigurableApplicationContext context() {
-        return (ConfigurableApplicationContext) manager.getTestContext().getApplicationContext();
+        return context;
     }
 
     private Object start(Map<String, Object> arguments) throws Throwable {
@@ -71,16 +74,19 @@ abstract class SpringCases implements Main.Extension {
         constructor.setAccessible(true);
         test = constructor.newInstance();
         manager = null;
+        context = null;
         TestContextManager starting = new TestContextManager(testClass);
         starting.beforeTestClass();
         starting.prepareTestInstance(test);
         manager = starting;
+        context = (ConfigurableApplicationContext) starting.getTestContext().getApplicationContext();
         worker.simulation.endStart(context());
         Guard.Stopped hit = Guard.takeHit();
         if (hit != null) {
             close();
             throw hit;
         }
+        pointLocatorsHere(Json.as(arguments.get("locators")));
         watch(test);
         mocks = new Mocks(worker);
         for (String field : Json.<List<String>>as(arguments.get("mocks"))) {
@@ -99,6 +105,20 @@ abstract class SpringCases implements Main.Extension {
         state = (Boolean) arguments.get("keepsState") ? null : new BeanState(context().getBeanFactory(), worker.project);
         afterEachCase = Json.as(arguments.get("afterEachCase"));
         return Destroyers.of(context().getBeanFactory(), worker.project);
+    }
+
+    /** A library's static field holds the context that started last, which need not be this one from the cache. */
+    private void pointLocatorsHere(List<String> locators) throws ReflectiveOperationException {
+        for (String locator : locators) {
+            for (Object bean : context().getBeansOfType(worker.interpreter.load(locator), false, false).values()) {
+                if (bean instanceof BeanFactoryPostProcessor) {
+                    ((BeanFactoryPostProcessor) bean).postProcessBeanFactory(context().getBeanFactory());
+                }
+                if (bean instanceof ApplicationContextAware) {
+                    ((ApplicationContextAware) bean).setApplicationContext(context());
+                }
+            }
+        }
     }
 
     /** Boot remembers the application class by package name, which after a reload is the old loader's. */
@@ -123,6 +143,7 @@ abstract class SpringCases implements Main.Extension {
             manager.getTestContext().markApplicationContextDirty(DirtiesContext.HierarchyMode.EXHAUSTIVE);
         }
         manager = null;
+        context = null;
         return null;
     }
 
