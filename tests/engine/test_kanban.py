@@ -23,3 +23,7 @@ def test_what_is_added_to_a_list_of_a_rows_only_entry_is_asserted(kanban):
     usual = "".join(kanban.methods(ADD_CARD)["addCard_returnsOk"].split())
     assert 'assertThat(board.getLanes()).flatExtracting("cards").hasSize(1);' in usual
     assert '.flatExtracting("cards").extracting("title").containsExactly(' in usual
+
+
+def test_two_collections_that_must_overlap_are_made_to(kanban):
+    assert kanban.missing_from("GET /cards/newest", "isOk()", "isNotFound()") == []

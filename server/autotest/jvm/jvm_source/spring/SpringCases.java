@@ -238,18 +238,25 @@ abstract class SpringCases implements Main.Extension {
         }
     }
 
-    /** A look-up in a collection, or among a map's keys, is reported as one "equals" for each of its first items. */
+    /**
+     * A look-up in a collection, or among a map's keys, is reported as one "equals" for each of its first items.
+     * Of a second collection, as in an intersection, the first item stands for all.
+     */
     private static List<Object> comparisons(List<Trace.Comparison> traced) {
         List<Object> comparisons = new ArrayList<>();
         for (Trace.Comparison comparison : traced) {
             Object left = comparison.left instanceof Map ? ((Map<?, ?>) comparison.left).keySet() : comparison.left;
             Object[] leftOperands = {left};
+            Object right = comparison.right;
             String operator = comparison.operator;
             if (left instanceof Collection) {
+                if (right instanceof Collection && !((Collection<?>) right).isEmpty()) {
+                    right = ((Collection<?>) right).iterator().next();
+                }
                 leftOperands = ((Collection<?>) left).stream().limit(MAX_COMPARED_ITEMS).toArray();
                 operator = "equals";
             }
-            String rightText = Snapshots.text(comparison.right);
+            String rightText = Snapshots.text(right);
             for (Object operand : leftOperands) {
                 String leftText = Snapshots.text(operand);
                 boolean hasText = leftText != null || rightText != null;

@@ -26,7 +26,8 @@ final class Tracer implements Opcodes {
     private static final String STRING = "Ljava/lang/String;";
     private static final String OBJECT = "Ljava/lang/Object;";
     private static final Pattern COMPARING = Pattern.compile("equals\\w*|contentEquals|(starts|ends)With\\w*|contains\\w*"
-            + "|compareTo\\w*|isBefore|isAfter|isEqual|before|after|matches|matcher|indexOf|lastIndexOf|split");
+            + "|compareTo\\w*|isBefore|isAfter|isEqual|before|after|matches|matcher|indexOf|lastIndexOf|split"
+            + "|intersect\\w*|retainAll|disjoint");
     private static final Pattern BOILERPLATE = Pattern.compile("equals|hashCode|toString|canEqual|<clinit>");
     private static final String THROWABLE = "Ljava/lang/Throwable;";
     private static final Pattern CATCH_ALL = Pattern.compile("java/lang/(Runtime)?Exception");
