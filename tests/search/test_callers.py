@@ -7,6 +7,7 @@ from autotest.model.java_types import JavaType
 from autotest.search.core.case import Case
 from autotest.search.example_ids import OTHER_UUID, UUID, example_uuid
 from autotest.search.inputs import tokens
+from autotest.search.inputs.authorities import adds_role_prefix
 from autotest.search.inputs.claim_reads import ClaimReads, TokenKind
 from autotest.search.inputs.claims import Claims
 from autotest.search.inputs.code_hints import CodeHints
@@ -227,3 +228,20 @@ def test_a_stored_period_that_checks_itself_is_short_so_that_its_owners_row_can_
     made = MockValueFactory(fixtures, CodeHints()).create(spec).build(Case())
     start, end = fixtures.factories[made.name][1].arguments
     assert end == Call(start, "plusDays", (Literal("int", "2"),))
+
+
+@pytest.mark.parametrize(
+    ("instruction", "adds_prefix"),
+    [
+        (text("ROLE_"), True),
+        (call("org.springframework.security.core.userdetails.User$UserBuilder", "roles"), True),
+        (call("org.springframework.security.core.userdetails.User$UserBuilder", "authorities"), False),
+    ],
+)
+def test_a_stored_role_lacks_its_prefix_only_where_the_code_adds_it(instruction, adds_prefix):
+    def request(operation, name=""):
+        if operation == "index":
+            return [{**recorded("shop").request("index")[0], "name": "com.example.UserDetailsLoader"}]
+        return [["load", "()V", 0, [], [instruction], 0]]
+
+    assert adds_role_prefix(Catalog(request)) is adds_prefix
