@@ -48,3 +48,8 @@ def test_what_cannot_run_is_named_as_a_limit(cookbook):
     assert "services-mocked" in cookbook.endpoints["GET /ratings/count"]["limits"]
     assert "body-advice-off" in cookbook.endpoints["POST /imports"]["limits"]
     assert "body-advice-off" not in cookbook.endpoints["POST /recipes"]["limits"]
+
+
+def test_the_caller_gets_an_authority_that_the_rule_computes(cookbook):
+    assert cookbook.missing_from("GET /menu", '"menus:read"', "isOk", "isForbidden") == []
+    assert cookbook.missing_from("DELETE /menu", '"EDITOR"', "isOk", "isForbidden") == []

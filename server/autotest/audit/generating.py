@@ -25,6 +25,7 @@ from autotest.model.errors import AutotestError, Cancelled
 from autotest.model.events import Event, Listener, Noted, Progressed
 from autotest.model.module_build import ModuleBuild
 from autotest.model.results import EndpointResult, Generation, Reason, SearchRecord
+from autotest.model.test_naming import is_base_class
 from autotest.spring.contexts.plan import ContextAdjustments
 from autotest.workspace.drafts import Drafts, is_test_class, joined_support
 from autotest.workspace.flows.mock_work import MockWork, search_with_mocks
@@ -186,6 +187,7 @@ class AuditSearch:
             update=self.options.update,
             skip_runtime=self.options.skip_runtime,
             repairs=True,
+            is_for_whole_module=not self.options.apis and self.options.changed_since is None,
         )
         origin = Precompiled(self.modules[module], self.tool_jars)
         return ModuleInputs(module, origin, options, adjustments=self._adjustments.setdefault(module, {}))
@@ -288,6 +290,10 @@ class AuditSearch:
             except AutotestError:
                 return None
             if digest(now) == read or (now is not None and now == files.get(file)):
+                continue
+            if is_base_class(file) and now is not None and digest(files.get(file)) == read:
+                if file in files:  # another controller has brought it up to date, and the build will try that
+                    files[file] = now
                 continue
             # Other controllers may have added to a support class, and such additions can be joined.
             if now is None or is_test_class(file) or file not in files:

@@ -121,6 +121,21 @@ class ContextSelector:
             probe = self._probe(choice)
         return self._repair(choice, probe)
 
+    def start_unprobed(self, earlier: ContextAdjustments | None = None) -> ContextChoice:
+        """Returns the first context that starts, and leaves it open. Raises `StartFailed`."""
+        again = self._try_to_start(earlier) if earlier else None
+        return again or self._start(self.strategy.first_attempt())
+
+    def needs_no_repair(self, choice: ContextChoice) -> bool:
+        """Whether `choose` would keep the open context for these endpoints as it is."""
+        probe = self._probe(choice)
+        if not probe.lets_requests_in():
+            return False
+        failing = probe.failing_endpoints()
+        if probe.changed_fields() or probe.beans_to_spy_on(failing):
+            return False
+        return not probe.learn_from_crashes(copy.deepcopy(choice.adjustments), failing)
+
     def _start(self, initial: ContextAdjustments) -> ContextChoice:
         """Plans, starts and learns from the failure until a context starts. Raises `StartFailed`."""
         adjustments = copy.deepcopy(initial)

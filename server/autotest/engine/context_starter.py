@@ -26,7 +26,7 @@ _LOG = logging.getLogger(__name__)
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class WorkerContextStarter:
-    """The `ContextStarter` for one controller's context, or for the one that all of a module's controllers share."""
+    """The `ContextStarter` for one controller's context, or for the one that a module's controllers share."""
 
     live: LiveContext
     module: ModuleModel
@@ -49,6 +49,7 @@ class WorkerContextStarter:
             own_package=self.own_package,
             support_package=self.support_package if self.writes_support_classes else None,
             is_shared=self.controller is None,
+            must_be_shared=self.needs_fresh_classes,
         )
         skeleton = self._skeleton(plan, writer)
         context = SearchContext(

@@ -1,10 +1,12 @@
 """Gives each controller of a module its test context, choosing each context only once."""
 
+import contextlib
 import functools
 import os
 from collections.abc import Sequence
 
-from autotest.engine.context_selector import ContextSelector, SelectedContext, StartFailed
+from autotest.engine.base_class import BaseClass, ReadFile, Sharing
+from autotest.engine.context_selector import ContextChoice, ContextSelector, SelectedContext, StartFailed
 from autotest.engine.context_starter import WorkerContextStarter
 from autotest.engine.reasons import Blocked, context_failed, controller_not_compiled, needs_application
 from autotest.graph.project import ProjectGraph
@@ -14,19 +16,22 @@ from autotest.model.endpoint import Endpoint
 from autotest.model.events import Listener
 from autotest.model.java_types import package_of
 from autotest.model.results import Reason
-from autotest.model.test_naming import GENERATED_PACKAGE
+from autotest.model.test_naming import BASE_CLASS, GENERATED_PACKAGE
+from autotest.render.source_style import SourceStyle
 from autotest.secrecy.module_settings import ModuleSettings
 from autotest.spring.contexts.levels import Depth
 from autotest.spring.contexts.live_context import LiveContext
-from autotest.spring.contexts.plan import ContextAdjustments
+from autotest.spring.contexts.plan import ContextAdjustments, ContextPlan
+from autotest.spring.contexts.sharing import keeps_context_in_a_static_field, leaves_others_alone, stands_in_for
 from autotest.spring.contexts.strategy import strategy_for
 from autotest.spring.dialect import detect_dialect
 from autotest.spring.module_model import ModuleModel, model_module
-from autotest.spring.reach import Reach, code_with_inherited, own_instructions
+from autotest.spring.reach import Reach, code_with_inherited
 from autotest.spring.static_helpers import static_boundaries
 from autotest.system.project_settings import read_project_settings
 
-_SHARED = ""  # in place of a controller's name, the key of the context that all controllers share
+_SHARED = ""  # in place of a controller's name, the key of the context that controllers share
+_FEWEST_NEW_CLASSES = 2  # for which a base class is written
 
 
 class ModuleContexts:
@@ -52,53 +57,67 @@ class ModuleContexts:
         )
         self._strategy = strategy_for(self._module, depth)
         self._chosen: dict[str, SelectedContext | Reason] = {}
+        self._shared: dict[tuple[str, ...], ContextChoice | None] = {}  # by the module's controllers
+        self._joined: dict[tuple[str, Sharing], SelectedContext | None] = {}
 
-    def open_for(self, graph: ProjectGraph, controller: str) -> SelectedContext:
+    def open_for(self, graph: ProjectGraph, controller: str, sharing: Sharing = Sharing.NO) -> SelectedContext:
         """Returns the controller's context, open in the worker. Raises `Blocked` if there is none."""
         if not self._catalog.find(controller):
             raise Blocked(controller_not_compiled(controller))
         if self._module.web.is_served_by_data_rest(controller):
             raise Blocked(needs_application())
-        selected = self._context_for(graph, controller)
+        selected = self._context_for(graph, controller, sharing)
         if isinstance(selected, Reason):
             raise Blocked(selected)
         self._live.open(selected.skeleton)
         return selected
 
-    def _context_for(self, graph: ProjectGraph, controller: str) -> SelectedContext | Reason:
-        in_module = (endpoint for endpoint in graph.endpoints if endpoint.module == self._live.build.name)
-        endpoints = [endpoint for endpoint in in_module if self._catalog.find(endpoint.controller)]
-        endpoints = [each for each in endpoints if not self._module.web.is_served_by_data_rest(each.controller)]
-        controllers = sorted({endpoint.controller for endpoint in endpoints})
-        support_package = support_package_of(controllers)
-        if self._keeps_context_in_a_static_field and len(controllers) > 1:
-            shared = self._choose_once(graph, None, endpoints, support_package)
+    def sharing_of(self, graph: ProjectGraph, controller: str, read_file: ReadFile, may_begin: bool) -> Sharing:
+        """Without `may_begin`, a new test class shares a context only where the project has a base class already."""
+        endpoints = self._endpoints(graph)
+        own = [each for each in endpoints if each.controller == controller]
+        if not own or not self._writes_support_classes or self._must_share:
+            return Sharing.NO
+        base = self._base_class(endpoints)
+        untested = sum(not base.has_tests(name) for name in _controllers_of(endpoints))
+        is_wanted = base.exists(read_file) or (may_begin and untested >= _FEWEST_NEW_CLASSES)
+        for_new_class = Sharing.IF_IT_WORKS if is_wanted and self._module.settings.share_context else Sharing.NO
+        return base.sharing_of(graph, own, read_file, for_new_class=for_new_class)
+
+    def refreshed_base(self, graph: ProjectGraph, read_file: ReadFile, style: SourceStyle) -> dict[str, str]:
+        """It also lists the beans of controllers that do not extend it, so a change to those outdates it too."""
+        endpoints = self._endpoints(graph)
+        base = self._base_class(endpoints)
+        if self._must_share or not self._writes_support_classes or not base.exists(read_file):
+            return {}
+        shared = self._shared_context(graph, endpoints)
+        return base.refreshed(shared.selected, read_file, style) if shared else {}
+
+    def _context_for(self, graph: ProjectGraph, controller: str, sharing: Sharing) -> SelectedContext | Reason:
+        endpoints = self._endpoints(graph)
+        if self._must_share and len(_controllers_of(endpoints)) > 1:
+            shared = self._choose_once(graph, None, endpoints)
             if isinstance(shared, SelectedContext) and controller in shared.plan.controllers:
                 return shared
-        own_endpoints = [endpoint for endpoint in endpoints if endpoint.controller == controller]
-        return self._choose_once(graph, controller, own_endpoints, support_package)
+        elif sharing is not Sharing.NO:
+            if (controller, sharing) not in self._joined:
+                self._joined[controller, sharing] = self._join(graph, controller, sharing, endpoints)
+            if joined := self._joined[controller, sharing]:
+                return joined
+        return self._choose_once(graph, controller, endpoints)
 
     def _choose_once(
-        self, graph: ProjectGraph, controller: str | None, endpoints: Sequence[Endpoint], support_package: str
+        self, graph: ProjectGraph, controller: str | None, endpoints: Sequence[Endpoint]
     ) -> SelectedContext | Reason:
-        """Without a `controller`, chooses the context that all of them share."""
+        """Without a `controller`, chooses the context that all of them must share."""
         key = controller or _SHARED
         if key in self._chosen:
             return self._chosen[key]
-        own_package = _package_for_private_access(self._module, controller) if controller else None
-        starter = WorkerContextStarter(
-            live=self._live,
-            module=self._module,
-            graph=graph,
-            listener=self._listener,
-            controller=controller,
-            own_package=own_package,
-            support_package=support_package,
-            writes_support_classes=self._writes_support_classes,
-            needs_fresh_classes=self._keeps_context_in_a_static_field,
-        )
+        starter = self._starter(graph, controller, endpoints)
+        served = [each for each in endpoints if controller in (None, each.controller)]
         try:
-            choice = ContextSelector(self._strategy, starter, endpoints, own_package).choose(self._adjustments.get(key))
+            selector = ContextSelector(self._strategy, starter, served, starter.own_package)
+            choice = selector.choose(self._adjustments.get(key))
         except StartFailed as failed:
             self._chosen[key] = context_failed(graph, failed.causes)
         else:
@@ -106,19 +125,83 @@ class ModuleContexts:
             self._adjustments[key] = choice.adjustments
         return self._chosen[key]
 
+    def _join(
+        self, graph: ProjectGraph, controller: str, sharing: Sharing, endpoints: Sequence[Endpoint]
+    ) -> SelectedContext | None:
+        """Only the controller's own endpoints are probed, so that no result depends on what else is audited."""
+        shared = self._shared_context(graph, endpoints)
+        if shared is None or controller not in shared.selected.plan.controllers:
+            return None
+        key = f"{controller} in {BASE_CLASS}"
+        is_trusted = sharing is Sharing.YES or key in self._adjustments
+        if not is_trusted and not stands_in_for(shared.selected.plan, self._first_plan(controller)):
+            return None
+        starter = self._starter(graph, None, endpoints)
+        try:
+            selected = starter.start(shared.selected.plan)  # Spring has it running, but each search starts afresh
+        except StartFailed:
+            return None
+        if not is_trusted:
+            selector = ContextSelector(self._strategy, starter, [e for e in endpoints if e.controller == controller])
+            if not selector.needs_no_repair(ContextChoice(selected, shared.adjustments)):
+                return None
+            self._adjustments[key] = shared.adjustments
+        return selected
+
+    def _shared_context(self, graph: ProjectGraph, endpoints: Sequence[Endpoint]) -> ContextChoice | None:
+        """The context of all controllers that can share one. It depends on the main code and the settings alone."""
+        controllers = _controllers_of(endpoints)
+        if controllers not in self._shared:
+            self._shared[controllers] = None
+            wanted = [each for each in endpoints if not self._module.settings.excludes(each.verb, each.path)]
+            members = self._able_to_share(_controllers_of(wanted))
+            served = [each for each in wanted if each.controller in members]
+            selector = ContextSelector(self._strategy, self._starter(graph, None, endpoints), served)
+            with contextlib.suppress(StartFailed):
+                if members:
+                    self._shared[controllers] = choice = selector.start_unprobed(self._adjustments.get(_SHARED))
+                    self._adjustments[_SHARED] = choice.adjustments
+        return self._shared[controllers]
+
+    def _able_to_share(self, controllers: Sequence[str]) -> set[str]:
+        web_layer = self._first_plan()
+        public = (name for name in controllers if _package_for_private_access(self._module, name) is None)
+        return {name for name in public if leaves_others_alone(self._module, self._first_plan(name), web_layer)}
+
+    def _first_plan(self, *controllers: str) -> ContextPlan:
+        return self._strategy.plan(controllers, self._strategy.first_attempt(), None)
+
+    def _starter(
+        self, graph: ProjectGraph, controller: str | None, endpoints: Sequence[Endpoint]
+    ) -> WorkerContextStarter:
+        """`endpoints` are all of the module's."""
+        return WorkerContextStarter(
+            live=self._live,
+            module=self._module,
+            graph=graph,
+            listener=self._listener,
+            controller=controller,
+            own_package=_package_for_private_access(self._module, controller) if controller else None,
+            support_package=self._base_class(endpoints).package,
+            writes_support_classes=self._writes_support_classes,
+            needs_fresh_classes=self._must_share,
+        )
+
+    def _base_class(self, endpoints: Sequence[Endpoint]) -> BaseClass:
+        return BaseClass(self._live.build, support_package_of(_controllers_of(endpoints)))
+
+    def _endpoints(self, graph: ProjectGraph) -> list[Endpoint]:
+        in_module = (endpoint for endpoint in graph.endpoints if endpoint.module == self._live.build.name)
+        compiled = (endpoint for endpoint in in_module if self._catalog.find(endpoint.controller))
+        return [each for each in compiled if not self._module.web.is_served_by_data_rest(each.controller)]
+
     @functools.cached_property
-    def _keeps_context_in_a_static_field(self) -> bool:
-        """Such a field hands out the beans of one context whichever test is running, so all tests must share it."""
-        web = self._module.web
-        if any(web.is_bean_locator(member) for member in web.members):
-            return True
-        locators = self._module.beans.libraries.bean_locators
-        if not locators:
-            return False
-        for component in self._module.beans.components:
-            if any(instruction.owner in locators for instruction in own_instructions(self._catalog, component)):
-                return True
-        return False
+    def _must_share(self) -> bool:
+        return keeps_context_in_a_static_field(self._module)
+
+
+def _controllers_of(endpoints: Sequence[Endpoint]) -> tuple[str, ...]:
+    return tuple(sorted({endpoint.controller for endpoint in endpoints}))
 
 
 def support_package_of(controllers: Sequence[str]) -> str:

@@ -10,6 +10,7 @@ from typing import Self
 
 from autotest.engine.added_coverage import adding_coverage
 from autotest.engine.application import start_application
+from autotest.engine.base_class import ReadFile
 from autotest.engine.containment import recording_failure
 from autotest.engine.controller_search import ControllerSearch, EndpointSearch, LineFilter
 from autotest.engine.endpoint_results import EndpointResults
@@ -66,6 +67,7 @@ class GenerationOptions:
     update: bool = False
     skip_runtime: bool = False
     repairs: bool = False  # the caller must then heed `Generation.repaired` and `moved`
+    is_for_whole_module: bool = False  # then it is worth writing a base class with a shared context
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -190,6 +192,8 @@ class ModuleSession:
         with _stopping(self._live, stop):
             for controller, wanted in itertools.groupby(in_order, lambda endpoint: endpoint.controller):
                 self._add_controller(generation, graph, controller, list(wanted), this_round)
+            if self._options.repairs and effort == 1:
+                generation.files |= self._module_contexts().refreshed_base(graph, this_round.read_file, self._style)
         return generation
 
     def generate_flows(
@@ -267,17 +271,11 @@ class ModuleSession:
             message = f"The tests took their JVM down. {lost}"
             raise AutotestError("worker-lost", message, "Look for a hang or an exit.") from None
 
-    def search_of(self, graph: ProjectGraph, controller: str) -> ControllerSearch:
-        """Returns the controller's search, with its context open. Raises `Blocked`."""
-        if self._contexts is None:
-            self._contexts = ModuleContexts(
-                self._live,
-                depth=self._depth,
-                writes_support_classes=not self._options.skip_runtime,
-                adjustments=self._adjustments,
-                listener=self._listener,
-            )
-        selected = self._contexts.open_for(graph, controller)
+    def search_of(self, graph: ProjectGraph, controller: str, read_file: ReadFile = lambda _: None) -> ControllerSearch:
+        """Returns the controller's search, with the context open that its tests have. Raises `Blocked`."""
+        contexts = self._module_contexts()
+        sharing = contexts.sharing_of(graph, controller, read_file, self._options.is_for_whole_module)
+        selected = contexts.open_for(graph, controller, sharing)
         endpoints = self._endpoints_of(graph, controller)
         if self._search is None or self._search.selected is not selected or self._search.endpoints != endpoints:
             literals = LiteralWriter(selected.context, self._redactor.holds_secret, self._build.root)
@@ -286,12 +284,23 @@ class ModuleSession:
             )
         return self._search
 
+    def _module_contexts(self) -> ModuleContexts:
+        if self._contexts is None:
+            self._contexts = ModuleContexts(
+                self._live,
+                depth=self._depth,
+                writes_support_classes=not self._options.skip_runtime,
+                adjustments=self._adjustments,
+                listener=self._listener,
+            )
+        return self._contexts
+
     def _add_controller(
         self, generation: Generation, graph: ProjectGraph, controller: str, wanted: list[Endpoint], this_round: _Round
     ) -> None:
         """Searches the `wanted` endpoints of one controller, and adds their tests and findings to `generation`."""
         try:
-            search = self.search_of(graph, controller)
+            search = self.search_of(graph, controller, this_round.read_file)
         except Blocked as blocked:
             generation.endpoints += [EndpointResult(each, "blocked", reason=blocked.reason) for each in wanted]
             return

@@ -10,6 +10,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from autotest.engine.base_class import merge_base
 from autotest.engine.context_selector import SelectedContext
 from autotest.engine.dated_tests import failing_on_other_days, passing_here, written_otherwise
 from autotest.engine.earlier_tests import as_written_before, factory_aliases, shared_aliases, with_aliases
@@ -22,7 +23,7 @@ from autotest.jvm.workbench import CompileError
 from autotest.model.endpoint import Endpoint
 from autotest.model.java_types import simple_name
 from autotest.model.results import ChangedBehaviour, Generation, WrittenTest
-from autotest.model.test_naming import BASE_CLASS, FIXTURES_CLASS, TestNaming
+from autotest.model.test_naming import BASE_CLASS, FIXTURES_CLASS, TestNaming, is_base_class
 from autotest.render.junit.helper_methods import Factories
 from autotest.render.junit.test_method import NamedScenario
 from autotest.render.junit.test_table import CASES_SUFFIX
@@ -323,6 +324,9 @@ class TestFiles:
         stale: set[str] = set()
         for class_name, source in self._sources(tests).items():
             file = self.file_of(class_name)
+            if is_base_class(file):
+                texts[file] = merge_base(self.read_file(file), self._style.apply(source), self.target.context)
+                continue
             result = merge(self.read_file(file), self._style.apply(source), replace=replace)
             texts[file] = result.text
             stale.update(result.stale)

@@ -20,6 +20,10 @@ def writer_for(
     """The writer of the controller's mocked tests."""
     if not _gets_kotlin(build, java.catalog.find(controller), TestNaming(controller).possible_classes(), read_file):
         return java
+    return kotlin_writer(java)
+
+
+def kotlin_writer(java: JUnitClassWriter) -> KotlinClassWriter:
     settings = {each.name: getattr(java, each.name) for each in dataclasses.fields(java)}
     support_package = java.support_package and kotlin_support_package(java.support_package)
     return dataclasses.replace(KotlinClassWriter(**settings), support_package=support_package)

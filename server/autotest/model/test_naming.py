@@ -144,6 +144,11 @@ def is_named_as_flows(file: str) -> bool:
     return is_generated_test(file) and class_name_of(file).endswith(f"Flow{GENERATED_SUFFIX}")
 
 
+def is_base_class(file: str) -> bool:
+    """Whether `file` declares the context that a module's mocked tests share."""
+    return is_in_generated_package(file) and class_name_of(file) == BASE_CLASS
+
+
 def is_flow_support(file: str) -> bool:
     """Whether `file` holds one of the classes that a module's flow tests share."""
     return is_in_generated_package(file) and file.rpartition("/")[2].removesuffix(".java") in FLOW_SUPPORT_CLASSES

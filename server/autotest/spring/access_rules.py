@@ -11,14 +11,17 @@ from autotest.spring.reach import code_with_inherited
 
 ACCESS_ANNOTATIONS = ("PreAuthorize", "PostAuthorize", "Secured", "RolesAllowed")
 
-_AUTHORITY_CHECK = re.compile(r"(?<![.\w])has(?:Any)?(Role|Authority)\(([^)]*)\)")
+_AUTHORITY_CHECK = re.compile(r"(?<![.\w])has(?:Any)?(Role|Authority)\(")
+_PART_OF_ARGUMENTS = re.compile(r"""'[^']*'|"[^"]*"|.""", re.DOTALL)
+_DEPENDS_ON_REQUEST = re.compile(r"#|(?<![\w.])(?:authentication|principal|returnObject)\b")
+_BEAN_MEMBER = re.compile(r"@(\w+)\.(\w+)")
 _QUOTED = re.compile(r"""['"]([^'"]+)['"]""")
 _BEAN_CALL = re.compile(r"@(\w+)\.(\w+)\s*\(([^)]*)")
 _BEAN_FIELD = re.compile(r"@(\w+)\.(\w+)\b(?!\s*\()")
 
 
 class ReadField(NamedTuple):
-    """A bean's field that an access expression reads, as in `hasRole(@roles.ADMIN)`."""
+    """A bean's member that an access expression reads, as in `hasRole(@roles.ADMIN)`."""
 
     bean_name: str
     field: str
@@ -31,6 +34,17 @@ class CalledMethod(NamedTuple):
     method: str
 
 
+class ComputedAuthority(NamedTuple):
+    """One that the rule works out in the same way for every request, as in `hasRole(T(com.shop.Role).ADMIN)`."""
+
+    expression: str
+    is_role: bool
+
+    @property
+    def needs_beans(self) -> bool:
+        return _BEAN_MEMBER.search(self.expression) is not None
+
+
 @dataclass(frozen=True, slots=True)
 class AccessRule:
     """What the access annotations of one class or method mention. The expression's logic is not kept."""
@@ -39,6 +53,7 @@ class AccessRule:
     called_beans: tuple[str, ...]  # those that are asked about a named permission, as in `@permissions.has('x')`
     deciding_methods: tuple[CalledMethod, ...]
     read_fields: tuple[ReadField, ...]
+    computed: tuple[ComputedAuthority, ...] = ()
 
 
 def role_authority(role: str) -> str:
@@ -50,16 +65,37 @@ def read_access_rule(annotations: Annotations) -> AccessRule:
     expression = annotations.text("PreAuthorize") + " " + annotations.text("PostAuthorize")
     authorities = list(annotations.attribute("Secured", "value", ()))
     authorities += map(role_authority, annotations.attribute("RolesAllowed", "value", ()))
-    for kind, arguments in _AUTHORITY_CHECK.findall(expression):
-        for name in _QUOTED.findall(arguments):
-            authorities.append(role_authority(name) if kind == "Role" else name)
-    calls = _BEAN_CALL.findall(expression)
+    computed = []
+    for check in _AUTHORITY_CHECK.finditer(expression):
+        is_role = check[1] == "Role"
+        for argument in _arguments(expression[check.end() :]):
+            if _QUOTED.fullmatch(argument) or _DEPENDS_ON_REQUEST.search(argument):
+                authorities += (role_authority(name) if is_role else name for name in _QUOTED.findall(argument))
+            elif argument:
+                computed.append(ComputedAuthority(argument, is_role))
+    read = [member for each in computed for member in _BEAN_MEMBER.findall(each.expression)]
+    calls = [call for call in _BEAN_CALL.findall(expression) if call[:2] not in read]
     return AccessRule(
         authorities=tuple(dict.fromkeys(authorities)),
         called_beans=tuple(bean for bean, _, arguments in calls if _QUOTED.search(arguments)),
         deciding_methods=tuple(CalledMethod(bean, name) for bean, name, passed in calls if not _QUOTED.search(passed)),
-        read_fields=tuple(ReadField(bean_name, field) for bean_name, field in _BEAN_FIELD.findall(expression)),
+        read_fields=tuple(ReadField(*member) for member in dict.fromkeys((*_BEAN_FIELD.findall(expression), *read))),
+        computed=tuple(computed),
     )
+
+
+def _arguments(after_bracket: str) -> list[str]:
+    """The arguments of a call, given the text that follows its opening bracket."""
+    arguments, depth = [""], 0
+    for part in _PART_OF_ARGUMENTS.findall(after_bracket):
+        depth += (part == "(") - (part == ")")
+        if depth < 0:
+            break
+        if part == "," and depth == 0:
+            arguments.append("")
+        else:
+            arguments[-1] += part
+    return [argument.strip() for argument in arguments]
 
 
 def deciding_code(beans: Beans, annotations: Annotations) -> list[Code]:

@@ -19,6 +19,7 @@ FILE_NAME = "autotest.toml"
 VERSION = 1
 _LISTS = ("profiles", "mock", "real", "exclude")
 _CHOICES = {"depth": DEPTHS, "build": BUILD_TOOLS}
+_SWITCHES = ("share_context",)
 _TABLES = ("properties", "examples")
 _MAX_BYTES = 1 << 20
 _ENDPOINT = re.compile(r"(?:(?P<verb>(?i:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|TRACE|ANY)|\*)\s+)?(?P<path>[/*$].*)")
@@ -38,6 +39,7 @@ class ProjectSettings:
     examples: Mapping[str, Example] = field(default_factory=dict)  # by "name" or "Class.name"
     depth: str | None = None
     build: str | None = None  # the build tool, where the project has both
+    share_context: bool = True  # whether new test classes may share one context
 
     def mocks(self, class_name: str) -> bool:
         return _names_class(self.mock, class_name)
@@ -102,6 +104,7 @@ def _validated(document: dict[str, Any]) -> ProjectSettings:
         examples={key: float(value) if isinstance(value, Decimal) else value for key, value in examples},
         depth=document.get("depth"),
         build=document.get("build"),
+        share_context=document.get("share_context", True),
     )
 
 
@@ -113,11 +116,14 @@ def _check_setting(key: str, value: object) -> None:
     elif key in _TABLES:
         if not isinstance(value, dict):
             raise _invalid(f"gives {key} as {value!r}.", f"Write a [{key}] table.")
+    elif key in _SWITCHES:
+        if not isinstance(value, bool):
+            raise _invalid(f"gives {key} as {value!r}.", "Write true or false, without quotes.")
     elif key in _CHOICES:
         if value not in _CHOICES[key]:
             raise _invalid(f"gives {key} as {value!r}.", f"Use one of {', '.join(_CHOICES[key])}, in quotes.")
     else:
-        known = (*_CHOICES, *_LISTS, *_TABLES)
+        known = (*_CHOICES, *_SWITCHES, *_LISTS, *_TABLES)
         nearest = difflib.get_close_matches(key.lower(), known, n=1)
         remedy = f"Did you mean {nearest[0]!r}?" if nearest else f"Use {', '.join(known)}."
         raise _invalid(f"has the unknown setting {key!r}.", remedy)

@@ -17,6 +17,7 @@ from autotest.model.build_file_names import GRADLE, MAVEN_FOLDER, is_gradle_sett
 from autotest.model.endpoint import Endpoint
 from autotest.model.layout import Layout, is_inside
 from autotest.model.module_build import ModuleBuild
+from autotest.model.test_naming import is_base_class
 from autotest.report.accepted import ACCEPTED_FILE
 
 _INPUT_SUFFIXES = (".xml", ".properties", ".config", ".toml", ".yml", ".yaml", ".proto", ".sql", *SOURCE_SUFFIXES)
@@ -35,6 +36,9 @@ class Fingerprints:
         self.inputs = inputs_among(plan.graph.layout, digests)
         self._toolchains = {name: _toolchain_digest(module, options) for name, module in modules.items()}
         self._settings = digest([(file, value) for file, value in self.inputs.items() if not is_source_file(file)])
+        # A base class names the controllers, so it must be written anew when one is gone.
+        has_base_class = any(map(is_base_class, self.inputs))
+        self._sharers = digest(sorted({each.controller for each in plan.graph.endpoints if has_base_class}))
 
     def with_inputs(self, sources: Mapping[str, str]) -> "Fingerprints":
         """The keys as they would be if these source files had these digests."""
@@ -63,7 +67,8 @@ class Fingerprints:
         sources = [(file, self.inputs.get(file)) for file in self._plan.graph.files_behind(controller.endpoints[0])]
         choices = (options.depth, options.seed, options.budget_seconds, options.skip_runtime, options.only_gaps)
         endpoints = without_lines(controller.endpoints)
-        return digest(choices, options.update, endpoints, sources, self._settings, self._toolchains[controller.module])
+        surroundings = (self._settings, self._sharers, self._toolchains[controller.module])
+        return digest(choices, options.update, endpoints, sources, surroundings)
 
     def of_flows(self, module: str) -> str:
         """Returns the key of a module's flows. They run the whole application, so everything but test code counts."""

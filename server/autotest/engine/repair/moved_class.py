@@ -5,16 +5,40 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 
 from autotest.engine.repair.java_names import package_in
+from autotest.engine.test_language import test_file
+from autotest.graph.project import ProjectGraph
 from autotest.java.syntax import text_of
 from autotest.kotlin.names import escaped
 from autotest.model.endpoint import Endpoint
 from autotest.model.errors import AutotestError
 from autotest.model.java_types import package_of, simple_name
-from autotest.model.test_naming import GENERATED_SUFFIX, TestNaming, belongs_to_flows, class_name_of, is_named_as_flows
+from autotest.model.module_build import ModuleBuild
+from autotest.model.test_naming import (
+    GENERATED_SUFFIX,
+    TestNaming,
+    belongs_to_flows,
+    class_name_of,
+    is_named_as_flows,
+    suffix_of,
+)
 from autotest.render.junit.stored_names import describes_endpoint
 from autotest.render.merge.class_outline import is_kotlin, read_outline
 from autotest.render.merge.editing import TextEdit, edited, nodes_in, syntax_of
 from autotest.render.merge.merging import test_methods
+
+
+def former_file_in(
+    build: ModuleBuild,
+    graph: ProjectGraph,
+    file: str,
+    endpoints: Sequence[Endpoint],
+    read_file: Callable[[str], str | None],
+) -> str | None:
+    """Looks among the module's generated classes in the language of `file`."""
+    suffix = suffix_of(file)
+    folder = (build.root / test_file(build, "Any", suffix)).parent
+    generated = [path.relative_to(build.root).as_posix() for path in folder.rglob(f"*{GENERATED_SUFFIX}{suffix}")]
+    return former_file(file, endpoints, {each.controller for each in graph.endpoints}, generated, read_file)
 
 
 def former_file(

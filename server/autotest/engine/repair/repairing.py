@@ -11,16 +11,14 @@ from autotest.engine.repair.java_names import Guesses
 from autotest.engine.repair.kotlin_members import as_kotlin_calls
 from autotest.engine.repair.member_names import with_todays_members
 from autotest.engine.repair.mock_fields import with_todays_fields
-from autotest.engine.repair.moved_class import as_class, controller_in, former_file
+from autotest.engine.repair.moved_class import as_class, controller_in, former_file_in
 from autotest.engine.repair.type_names import with_todays_types
 from autotest.engine.test_files import TestFiles
-from autotest.engine.test_language import test_file
 from autotest.graph.languages import is_kotlin
 from autotest.graph.project import ProjectGraph
 from autotest.jvm import kotlin
 from autotest.jvm.classes import ClassInfo, InstructionKind, Method
 from autotest.model.endpoint import Endpoint
-from autotest.model.test_naming import GENERATED_SUFFIX, suffix_of
 from autotest.render.merge.merging import ListedTest, test_methods
 from autotest.search.core.handler import NotMapped, read_handler
 
@@ -67,15 +65,10 @@ class ClassRepair:
     @functools.cached_property
     def former_file(self) -> str | None:
         """Where the tests are, if the controller has been renamed or moved since they were written."""
-        files, build = self._files, self._files.target.live.build
+        files = self._files
         if files.read_file(files.file) is not None:
             return None
-        suffix = suffix_of(files.file)
-        folder = (build.root / test_file(build, "Any", suffix)).parent
-        found = folder.rglob(f"*{GENERATED_SUFFIX}{suffix}")
-        generated = [path.relative_to(build.root).as_posix() for path in found]
-        controllers = {endpoint.controller for endpoint in self._graph.endpoints}
-        return former_file(files.file, self._endpoints, controllers, generated, files.read_file)
+        return former_file_in(files.target.live.build, self._graph, files.file, self._endpoints, files.read_file)
 
     def run(self) -> Repair:
         files, former = self._files, self.former_file

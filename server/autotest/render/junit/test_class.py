@@ -20,7 +20,8 @@ from autotest.render.junit.test_table import table_members
 from autotest.spring.contexts.plan import ContextPlan
 from autotest.spring.dialect import Dialect
 
-_BASE_COMMENT = "/** One context for all of the module's web tests, since static fields keep hold of its beans. */"
+_BASE_COMMENT = "/** The context that the web tests share, so that Spring starts only once for them. */"
+_STATIC_COMMENT = "/** One context for all of the module's web tests, since static fields keep hold of its beans. */"
 _FIXTURES_COMMENT = "/** The usual objects of the generated tests, and their helpers. */"
 
 
@@ -34,7 +35,8 @@ class JUnitClassWriter:
     encoding: str
     own_package: str | None  # the test's package, where it names package-private classes
     support_package: str | None  # None: each class stands alone
-    is_shared: bool  # whether all of the module's test classes have this context
+    is_shared: bool  # whether other test classes have this context too
+    must_be_shared: bool = False  # a static field holds on to it
 
     def sources(self, class_name: str, tests: Sequence[NamedScenario], factories: Factories) -> dict[str, str]:
         """The source of the test class and of the support classes that it needs, by qualified class name."""
@@ -54,7 +56,7 @@ class JUnitClassWriter:
         members += private_helpers
         sources = {class_name: file.syntax.source(package_of(class_name), file.imports, head, members)}
         if base_class:
-            sources[base_class] = self._base_class_source(base_class)
+            sources[base_class] = self.base_class_source(base_class)
         if shared_helpers:
             sources[self._fixtures_class] = self._fixtures_class_source(factories, shared_helpers)
         return sources
@@ -116,10 +118,10 @@ class JUnitClassWriter:
                 private[name] = helper_method(file, factories, name, call, "private")
         return list(private.values()), shared
 
-    def _base_class_source(self, class_name: str) -> str:
+    def base_class_source(self, class_name: str) -> str:
         file = self._new_file(class_name, {})
         context = self._context_source(file)
-        head = [_BASE_COMMENT, *context.annotations(), self._base_head()]
+        head = [_STATIC_COMMENT if self.must_be_shared else _BASE_COMMENT, *context.annotations(), self._base_head()]
         members = context.members("protected")
         members += [helper_method(file, {}, name, call, "private") for name, call in file.helpers.items()]
         return file.syntax.source(package_of(class_name), file.imports, head, members)

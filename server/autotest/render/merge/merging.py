@@ -110,6 +110,12 @@ def is_as_written(text: str, method_name: str) -> bool:
     return any(member.name == method_name and record.matches(member) for member in outline.members)
 
 
+def is_unedited(text: str) -> bool:
+    """Whether all that the class declares is as we wrote it."""
+    outline, record = _outline_with_record(text)
+    return all(map(record.matches, outline.declarations))
+
+
 def relied_on(text: str, replaced: Collection[str]) -> list[Member]:
     """The members that must stay as they are: the user's, and those that they or any test but the `replaced` need."""
     outline = _existing_outline(text)

@@ -7,11 +7,12 @@ from autotest.search.core.case import Case, Shape
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.trial import Trial
 from autotest.search.findings.bug import Bug, answered_differently, handler_frame
+from autotest.search.inputs.authorities import handler_authorities
 from autotest.search.inputs.guards import is_guarded_elsewhere
 from autotest.search.inputs.kinds import Place
 from autotest.search.name_guesses import is_meant_to_be_open, is_password
 from autotest.spring import web_layer
-from autotest.spring.access_rules import ACCESS_ANNOTATIONS, read_access_rule
+from autotest.spring.access_rules import ACCESS_ANNOTATIONS
 
 # For each annotation, the attribute of @EnableMethodSecurity that switches it on.
 _SWITCHES = {"Secured": "securedEnabled", "RolesAllowed": "jsr250Enabled"}
@@ -87,7 +88,7 @@ def _with_wrong_role(runner: CaseRunner, case: Case) -> Case:
 def _with_real_role(runner: CaseRunner, wrong_role: Trial) -> Trial:
     """Only a role that no rule names proves a gap, but an ordinary user's shows better who gets through it."""
     roles = runner.caller.roles
-    if roles.ordinary not in roles.real or roles.ordinary in read_access_rule(runner.handler.annotations).authorities:
+    if roles.ordinary not in roles.real or roles.ordinary in handler_authorities(runner.context, runner.handler):
         return wrong_role
     trial = runner.attempt(wrong_role.case.changed(runner.caller.role, roles.ordinary))
     return trial if trial.is_success else wrong_role
@@ -99,7 +100,7 @@ def _without_caller(runner: CaseRunner, case: Case) -> Case:
 
 def _is_ignored(runner: CaseRunner, annotation: str) -> bool:
     """Whether the annotation asks for an authority, and the application does not switch it on."""
-    if not read_access_rule(runner.handler.annotations).authorities:
+    if not handler_authorities(runner.context, runner.handler):
         return False
     beans = runner.context.module.beans
     attribute = _SWITCHES.get(annotation, _DEFAULT_SWITCH)
@@ -124,7 +125,7 @@ def _needs_role(sibling: CaseRunner) -> bool:
 
 def _refuses(sibling: CaseRunner, role: str) -> bool:
     if sibling.handler.annotations.has(*ACCESS_ANNOTATIONS):
-        return role not in read_access_rule(sibling.handler.annotations).authorities
+        return role not in handler_authorities(sibling.context, sibling.handler)
     sibling.activate()
     trial = sibling.run(Case().changed(sibling.caller.role, role))
     return not trial.has_entered and trial.status == 403

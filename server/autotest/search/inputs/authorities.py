@@ -7,15 +7,17 @@ from collections.abc import Iterator
 
 from autotest.jvm.catalog import Catalog
 from autotest.jvm.classes import Annotations, Code, InstructionKind
+from autotest.model.expressions import Call, Context, New
 from autotest.search.core.context import SearchContext
 from autotest.search.core.handler import Handler
 from autotest.search.inputs.guards import guarding_aspects
 from autotest.search.inputs.roles import Roles, find_roles
 from autotest.search.name_guesses import is_look_up
 from autotest.spring import web_layer
-from autotest.spring.access_rules import ACCESS_ANNOTATIONS, read_access_rule, role_authority
+from autotest.spring.access_rules import ACCESS_ANNOTATIONS, ComputedAuthority, read_access_rule, role_authority
 
 ROLE_PREFIX = "ROLE_"
+_EXPRESSION_CONTEXT = "org.springframework.beans.factory.config.BeanExpressionContext"
 _CONSTANTS = (InstructionKind.TEXT, InstructionKind.GET_STATIC)
 _NAMES_AUTHORITIES = re.compile(r"has(Any)?(Role|Authority)|roles|authorities")  # a URL rule, or a built-in user
 _ABOUT_CALLERS = re.compile(r"(User|Auth|Jwt|JWT|Token|Secur|Principal|Role|Account|Member)[\w$]*$")
@@ -79,7 +81,7 @@ def _module_authorities(context: SearchContext) -> Iterator[str]:
         for annotations in (info.annotations, *(method.annotations for method in info.methods)):
             expanded = catalog.expanded(annotations)
             if expanded.has(*ACCESS_ANNOTATIONS):
-                yield from _annotated_authorities(context, expanded)
+                yield from _annotated_authorities(context, expanded, has_its_beans=False)
         if context.module.web.is_or_makes(name, *web_layer.SECURITY_CHAINS, "UserDetailsService"):
             for code in catalog.code(name):
                 yield from _filter_chain_authorities(code)
@@ -106,14 +108,26 @@ def _filter_chain_authorities(code: Code) -> Iterator[str]:
             arguments = []
 
 
-def _annotated_authorities(context: SearchContext, annotations: Annotations) -> list[str]:
-    """Those that the rule names, and those in the fields of beans that it reads, as in `hasRole(@roles.ADMIN)`."""
+def _annotated_authorities(context: SearchContext, annotations: Annotations, has_its_beans: bool = True) -> list[str]:
+    """Those that the rule names or computes. Without its beans, their fields are read from the code."""
     rule = read_access_rule(annotations)
-    names = list(rule.authorities)
-    for bean_name, field in rule.read_fields:
+    computable = (each for each in rule.computed if has_its_beans or not each.needs_beans)
+    computed = [name for each in computable if (name := _computed(context, each))]
+    names = [*rule.authorities, *computed]
+    for bean_name, field in () if computed else rule.read_fields:
         methods = context.catalog.code(context.module.beans.named(bean_name) or "")
         instructions = [instruction for code in methods for instruction in code.instructions]
         for constant, assignment in itertools.pairwise(instructions):
             if constant.kind is InstructionKind.TEXT and assignment.name == field:
                 names.append(role_authority(constant.name))
     return names
+
+
+def _computed(context: SearchContext, authority: ComputedAuthority) -> str | None:
+    """Spring evaluates it as it would the expression of a `@Value`."""
+    factory = Call(Context(), "getBeanFactory")
+    arguments = (f"#{{({authority.expression}).toString()}}", New(_EXPRESSION_CONTEXT, (factory, None)))
+    value = context.executor.evaluate(Call(Call(factory, "getBeanExpressionResolver"), "evaluate", arguments))
+    if value is None or not value.text:
+        return None
+    return role_authority(value.text) if authority.is_role else value.text

@@ -81,7 +81,7 @@ def asked_values(
                 yield AskedValue(slot, Shape.NULL)
         elif slot.kind in _KEY_KINDS and criterion.argument is None:
             yield AskedValue(slot, criterion.constant)
-        elif slot.kind in _KEY_KINDS and (text := _text_of(arguments[criterion.argument or 0], criterion)):
+        elif slot.kind in _KEY_KINDS and (text := _text_of(arguments[criterion.argument or 0], criterion, slot)):
             sources = (each for each in slots if call_of(each.path[0]) != answer.call.key and each.kind in _KEY_KINDS)
             source = next((each for each in sources if _spelled(case.value_of(each)) == text), None)
             yield AskedValue(slot, text, source, criterion.is_partial, id_slot)
@@ -97,8 +97,11 @@ def _criteria_of(catalog: Catalog, call: MockCall) -> list[Criterion]:
     return list(criteria_in_name(call.name)) if call.is_look_up else []
 
 
-def _text_of(argument: Snapshot | None, criterion: Criterion) -> str:
-    """Of several values, the row has the first."""
+def _text_of(argument: Snapshot | None, criterion: Criterion, slot: Slot) -> str:
+    """Of several values, the row has the first. A set's order can differ between runs, so it does not count."""
+    if argument and argument.items and "Set" in argument.type:
+        texts = [item.text or "" for item in argument.items if item]
+        return min(texts, key=lambda text: (text != _spelled(slot.default), text), default="")
     first = argument.items[0] if argument and argument.items else argument
     text = (first.text or "") if first else ""
     return text.strip("%") if criterion.is_partial else text

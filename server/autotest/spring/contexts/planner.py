@@ -12,6 +12,7 @@ from autotest.spring.contexts.levels import ContextLevel, Depth
 from autotest.spring.contexts.made_up_settings import made_up_properties
 from autotest.spring.contexts.mock_fields import FieldNames
 from autotest.spring.contexts.plan import ContextAdjustments, ContextPlan, Mock
+from autotest.spring.contexts.sharing import keeps_context_in_a_static_field
 from autotest.spring.file_folders import EMPTY_TEMPORARY_FOLDER, TEMPORARY_FOLDER
 from autotest.spring.module_model import ModuleModel
 from autotest.spring.reach import Reach, code_with_inherited, own_instructions
@@ -115,15 +116,15 @@ def _can_scan_application(
         return False
     if selected.refers_to_bean_names:
         return False  # @Import names a bean after its whole class name
-    if len(selected.controllers) != 1:
+    if len(selected.controllers) != 1 and keeps_context_in_a_static_field(module):
         return False
-    controller = selected.controllers[0]
-    if not beans.annotations(controller).has("Controller") or not module.catalog.is_visible(controller, package):
-        return False
+    for controller in selected.controllers:
+        if not beans.annotations(controller).has("Controller") or not module.catalog.is_visible(controller, package):
+            return False
 
     scanned = [name for name in beans.components if web.is_scanned(name)]
     scanned_package = package_of(beans.applications[0]) + "."
-    if not all(name.startswith(scanned_package) for name in (controller, *scanned)):
+    if not all(name.startswith(scanned_package) for name in (*selected.controllers, *scanned)):
         return False
     for name in scanned:
         lacks_dependencies = name not in selected.real and bool(beans.dependencies(name))

@@ -1,0 +1,135 @@
+"""The `WebTestBase` that a project has: where it is, which test classes extend it, and what in it is out of date."""
+
+import contextlib
+import enum
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from autotest.engine.context_selector import SelectedContext
+from autotest.engine.repair.java_names import class_named
+from autotest.engine.repair.moved_class import former_file_in
+from autotest.engine.repair.written_types import variable_types
+from autotest.engine.test_language import kotlin_writer, test_file
+from autotest.graph.project import ProjectGraph
+from autotest.model.endpoint import Endpoint
+from autotest.model.errors import AutotestError
+from autotest.model.module_build import ModuleBuild
+from autotest.model.test_naming import (
+    BASE_CLASS,
+    GENERATED_PACKAGE,
+    SOURCE_SUFFIXES,
+    TestNaming,
+    declared_package,
+    is_base_class,
+    kotlin_support_package,
+)
+from autotest.render.merge.class_outline import read_outline
+from autotest.render.merge.editing import syntax_of
+from autotest.render.merge.member_roles import is_context
+from autotest.render.merge.members import MemberKind
+from autotest.render.merge.merging import is_unedited, merge
+from autotest.render.source_style import SourceStyle
+from autotest.search.core.context import SearchContext
+
+ReadFile = Callable[[str], str | None]
+
+_EXTENDS_BASE = re.compile(rf"(?:\bextends|:)\s*(?:\w+\.)*{BASE_CLASS}\b")
+_MOCK_ANNOTATIONS = frozenset({"MockBean", "MockitoBean", "MockkBean"})
+
+
+class Sharing(enum.Enum):
+    """Whether a controller's tests are to run in the context that it can share with others."""
+
+    NO = enum.auto()
+    IF_IT_WORKS = enum.auto()
+    YES = enum.auto()  # the user's own code may rely on that context
+
+
+class BaseClass:
+    """One module's base class, which need not exist. `package` is where a new one goes."""
+
+    def __init__(self, build: ModuleBuild, package: str) -> None:
+        self._build = build
+        # A new controller can change the package that all have in common, and the class must not move for that.
+        self.package = next(self._packages_on_disk(), package)
+
+    def exists(self, read_file: ReadFile) -> bool:
+        in_java, in_kotlin = (f"{each}.{BASE_CLASS}" for each in (self.package, kotlin_support_package(self.package)))
+        names = zip((in_java, in_kotlin), SOURCE_SUFFIXES, strict=True)
+        return any(self._read(test_file(self._build, name, suffix), read_file) for name, suffix in names)
+
+    def has_tests(self, controller: str) -> bool:
+        return any((self._build.root / file).is_file() for file in self._files_of(controller))
+
+    def sharing_of(
+        self, graph: ProjectGraph, endpoints: Sequence[Endpoint], read_file: ReadFile, *, for_new_class: Sharing
+    ) -> Sharing:
+        """A class with a context of its own keeps it. `endpoints` are those of one controller."""
+        files = self._files_of(endpoints[0].controller)
+        former = (former_file_in(self._build, graph, file, endpoints, read_file) for file in files)
+        texts = (self._read(file, read_file) for group in (files, former) for file in group if file)
+        text = next(filter(None, texts), None)
+        if text is None:
+            return for_new_class
+        try:
+            is_as_written = is_unedited(text)
+        except AutotestError:  # the merge reports it
+            return for_new_class
+        if not _EXTENDS_BASE.search(read_outline(text).header.text):
+            return Sharing.NO
+        return Sharing.IF_IT_WORKS if is_as_written else Sharing.YES
+
+    def refreshed(self, shared: SelectedContext, read_file: ReadFile, style: SourceStyle) -> dict[str, str]:
+        """The base classes that the project has, in either language, with today's beans and mocks."""
+        texts = {}
+        for writer in (shared.writer, kotlin_writer(shared.writer)):
+            name = f"{writer.support_package}.{BASE_CLASS}"
+            file = test_file(self._build, name, writer.suffix_of(name))
+            if existing := read_file(file):
+                source = style.apply(writer.base_class_source(name))
+                with contextlib.suppress(AutotestError):  # the classes that extend it report that
+                    texts[file] = merge_base(existing, source, shared.context)
+        return texts
+
+    def _files_of(self, controller: str) -> list[str]:
+        suffixes = SOURCE_SUFFIXES if self._build.kotlin else SOURCE_SUFFIXES[:1]
+        names = TestNaming(controller).possible_classes()
+        return [test_file(self._build, name, suffix) for name in names for suffix in suffixes]
+
+    def _read(self, file: str, read_file: ReadFile) -> str | None:
+        """Callers that write nothing, such as a warm-up, read no files, and still need the right context."""
+        path = self._build.root / file
+        text = read_file(file) or (path.read_text(self._build.encoding, "replace") if path.is_file() else "")
+        return text if text.strip() else None
+
+    def _packages_on_disk(self) -> Iterator[str]:
+        for suffix in SOURCE_SUFFIXES:
+            folder = (self._build.root / test_file(self._build, BASE_CLASS, suffix)).parent
+            for path in sorted(folder.rglob(BASE_CLASS + suffix)):
+                package = declared_package(path.read_text(self._build.encoding, "replace"))
+                if is_base_class(path.relative_to(folder.parent).as_posix()):
+                    yield "".join(package.rpartition(GENERATED_PACKAGE)[:2])
+
+
+def merge_base(existing: str | None, generated: str, context: SearchContext) -> str:
+    """A mock that is no longer needed stays, since other classes may stub it, unless it would do harm."""
+    merged = merge(existing, generated)
+    harmful = [name for name in merged.stale if _is_harmful(merged.text, name, context)]
+    return merge(existing, generated, replace=harmful).text if harmful else merged.text
+
+
+def _is_harmful(text: str, field: str, context: SearchContext) -> bool:
+    """Whether the field's class is gone, or it is a mock that would displace a real bean or another mock."""
+    member = next((each for each in read_outline(text).members if each.name == field), None)
+    if member is None or member.kind is not MemberKind.FIELD or not is_context(member):
+        return False
+    written = variable_types(syntax_of(text)).get(field, "").partition("<")[0]
+    if "." in written:  # we qualify a name only where it clashes, and then cannot tell which class is meant
+        return False
+    mocked = class_named(context.catalog, text, written)
+    if mocked is None:
+        return True
+    beans, mocks = context.module.beans, [mock.type.name for mock in context.plan.mocks]
+    displaces = any(beans.is_subtype(name, mocked.name) for name in (*context.plan.beans, *mocks))
+    competes = not mocked.supertypes.keys().isdisjoint(mocks)
+    return bool(member.annotations & _MOCK_ANNOTATIONS) and (displaces or competes)
