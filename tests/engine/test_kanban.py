@@ -27,3 +27,17 @@ def test_what_is_added_to_a_list_of_a_rows_only_entry_is_asserted(kanban):
 
 def test_two_collections_that_must_overlap_are_made_to(kanban):
     assert kanban.missing_from("GET /cards/newest", "isOk()", "isNotFound()") == []
+
+
+@pytest.mark.parametrize("label", ["POST /labels", "GET /labels/{id}"])
+def test_no_test_rests_on_a_row_that_differs_from_the_saved_one_or_lacks_a_required_relation(kanban, label):
+    assert "isOk()" in kanban.source(label) and "isConflict()" not in kanban.source(label)
+
+
+def test_a_row_that_was_just_said_to_exist_causes_no_finding(kanban):
+    assert ("server-error", "GET /labels/hidden") not in kanban.findings
+
+
+def test_the_jdks_own_wording_is_not_pinned(kanban):
+    source = kanban.source("GET /labels/{id}")
+    assert "isNotFound()" in source and "No value present" not in source

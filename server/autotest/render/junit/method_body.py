@@ -14,13 +14,14 @@ from autotest.render.junit.syntax import Syntax
 MOCKITO = "org.mockito.Mockito"
 INVOCATION = "call"  # the parameter of the lambda that computes a mock's answer
 ASYNC_RESULT = "result"
-LONG_REPETITION = 20  # from this many equal letters on, a text is built by repeating one
+LONG_REPETITION = 20  # from this many equal letters or words on, a text is built by repeating one
+_LONGEST_REPEATED_WORD = 12
 
 REFLECTION = "org.springframework.test.util.ReflectionTestUtils"
 _ORDINALS = ("other", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 _FIRST_LEVEL_WITH_REPEAT = 11
 _LONG_BUILDER = 100  # characters
-LONG_RUN = re.compile(rf"(.)\1{{{LONG_REPETITION - 1},}}", re.DOTALL)
+LONG_RUN = re.compile(rf"(.{{1,{_LONGEST_REPEATED_WORD}}}?)\1{{{LONG_REPETITION - 1},}}", re.DOTALL)
 _NUMBER_SUFFIXES = {"long": "L", "float": "f"}
 
 
@@ -243,7 +244,7 @@ class MethodBody:
         return f"{self.use_helper(name, node)}()" if name else ""
 
     def _string(self, text: str) -> str:
-        """A long run of one letter, as in a text that breaks a size limit, is not spelled out."""
+        """A long run of one letter or word, as in a text that breaks a size limit, is not spelled out."""
         if name := self.shared.constants.get(text):
             declaration = self.syntax.field("String", name, is_constant=True)
             self.file.fields[name] = f"{declaration} {self.file.string(text)}{self.syntax.end}"
@@ -251,7 +252,7 @@ class MethodBody:
         parts = []
         start = 0
         for run in LONG_RUN.finditer(text):
-            parts += [self.file.string(text[start : run.start()]), self._repeated(run[1], len(run[0]))]
+            parts += [self.file.string(text[start : run.start()]), self._repeated(run[1], len(run[0]) // len(run[1]))]
             start = run.end()
         parts.append(self.file.string(text[start:]))
         return " + ".join(part for part in parts if part != '""') or '""'

@@ -19,8 +19,9 @@ from autotest.search.name_guesses import is_boilerplate_json_path, is_standard_r
 
 _MOST_UNORDERED_ITEMS = 12  # they are all spelled out in one check
 _SPRINGS_DOWNLOAD_DEFENCE = "inline;filename=f.txt"  # a header that Spring adds against reflected downloads
-# Spring's own wording changes with its version, and names the project's classes.
-_FRAMEWORK_WORDING = re.compile(r"java\.(lang|util)\.|org\.springframework|\[Source:|\w\[type='")
+# The wording of Spring and the JDK changes with their versions, and names the project's classes.
+_EMPTY_OPTIONAL = "No value present"
+_FRAMEWORK_WORDING = re.compile(rf"java\.(lang|util)\.|org\.springframework|\[Source:|\w\[type='|^{_EMPTY_OPTIONAL}$")
 _PAGING_DETAILS = ("$.pageable.", "$.sort.")
 _LONG_LIMIT = 2**63  # Java has no literal for a whole number from here on
 _BOOLEANS = (Literal("boolean", "true"), Literal("boolean", "false"))
@@ -94,8 +95,8 @@ def _is_redirect(trial: Trial) -> bool:
 
 def _exception_checks(literals: LiteralWriter, thrown: Thrown) -> Iterator[Check]:
     yield Check(CheckKind.RAISED, expected=ClassOf(literals.visible_type(thrown.types)))
-    is_worded_by_spring = thrown.is_a(*CLIENT_ERRORS)
-    if thrown.message and not is_worded_by_spring and literals.is_stable(thrown.message):
+    is_frameworks_wording = thrown.is_a(*CLIENT_ERRORS) or thrown.message == _EMPTY_OPTIONAL
+    if thrown.message and not is_frameworks_wording and literals.is_stable(thrown.message):
         yield Check(CheckKind.RAISED_MESSAGE, expected=thrown.message)
 
 

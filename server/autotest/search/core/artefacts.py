@@ -2,6 +2,7 @@
 
 from http import HTTPStatus
 
+from autotest.jvm.protocol import Variant
 from autotest.search.core.case import Shape
 from autotest.search.core.differences import changes
 from autotest.search.core.runner import CaseRunner
@@ -13,14 +14,41 @@ from autotest.search.name_guesses import is_identifier
 def is_artefact(runner: CaseRunner, trial: Trial, usual: Trial) -> bool:
     if refuses_stored_value(runner, trial, usual) or _contradicts_stubbed_service(runner, trial, usual):
         return True
+    if fails_on_what_it_saved(runner, trial) or _only_shows_a_stubs_exception(runner, trial):
+        return True
     if runner.caller.csrf.path in usual.case and runner.caller.csrf.path not in trial.case:
         return True  # where the usual request must do without a CSRF token, only a test would send one
     if trial.is_success and FAILURE_MESSAGE in (trial.response.body or ""):
         return True  # nobody wants a failure to go on passing for a success
     if trial.status == HTTPStatus.INTERNAL_SERVER_ERROR and _only_changes_stored_ids(runner, trial, usual):
         return True  # the rows no longer point at each other, which a foreign key rules out
+    return denies_a_row(runner, trial, usual)
+
+
+def denies_a_row(runner: CaseRunner, trial: Trial, usual: Trial) -> bool:
+    """Whether a look-up finds nothing, although another answer has shown that its row exists."""
     denied = runner.denied_rows(trial)
     return bool(denied) and not denied <= runner.denied_rows(usual)
+
+
+def fails_on_what_it_saved(runner: CaseRunner, trial: Trial) -> bool:
+    """Whether the handler throws after reading from a mock in which it saved a new row, which the mock forgets."""
+    if trial.is_success or not trial.thrown or trial.has_failing_mock:
+        return False
+    saved_in: set[str] = set()
+    for call in (runner.answers.answer(key).call for key in trial.calls_in_handler):
+        if call.is_look_up and call.mock in saved_in:
+            return True
+        if call.key.variant is Variant.NEW and not call.is_on_spy:
+            saved_in.add(call.mock)
+    return False
+
+
+def _only_shows_a_stubs_exception(runner: CaseRunner, trial: Trial) -> bool:
+    """Whether a service is stubbed to throw, and nothing handles that."""
+    if not trial.has_escaped or not trial.thrown or trial.thrown.message != FAILURE_MESSAGE:
+        return False
+    return any(runner.answers.answer(key).call.is_on_spy for key in trial.calls[-1:])
 
 
 def refuses_stored_value(runner: CaseRunner, trial: Trial, usual: Trial) -> bool:

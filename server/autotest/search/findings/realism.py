@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from autotest.jvm.protocol import CallKey, Snapshot, walk_snapshots
 from autotest.jvm.thrown import StopKind
 from autotest.libraries import known
-from autotest.search.core.artefacts import refuses_stored_value
+from autotest.search.core.artefacts import denies_a_row, fails_on_what_it_saved, refuses_stored_value
 from autotest.search.core.case import Option, Shape, Slot
 from autotest.search.core.differences import changes
 from autotest.search.core.runner import CaseRunner
@@ -29,7 +29,9 @@ def is_realistic_failure(runner: CaseRunner, trial: Trial, usual: Trial | None) 
     changed = changes(runner, trial, usual.case)
     if trial.stopped_by is not StopKind.HANG and (_is_caused_by_test(trial) or _is_in_background(runner, trial)):
         return False
-    if refuses_stored_value(runner, trial, usual):
+    if refuses_stored_value(runner, trial, usual) or denies_a_row(runner, trial, usual):
+        return False
+    if fails_on_what_it_saved(runner, trial) and any(slot.origin == "answer" for slot, _ in changed):
         return False
     if not changed or not all(_can_happen(runner, trial, slot, option) for slot, option in changed):
         return False

@@ -47,7 +47,7 @@ def denied_rows(answers: Sequence[Answer], case: Case, observation: Observation)
 
 
 def _says_it_exists(check: Answer, look_up: Answer, case: Case) -> bool:
-    is_same_query = check.call.name == "existsBy" + look_up.call.name.partition("By")[2]
+    is_same_query = check.call.name.startswith("exists") and _criteria(check) == _criteria(look_up)
     return is_same_query and check.call.mock == look_up.call.mock and case.value_of(check.slot) is True
 
 
@@ -64,10 +64,14 @@ def _holds(rows: Sequence[Snapshot | None], look_up: Answer, ids: set[str]) -> b
 
 
 def _lists_what_is_counted(listing: Answer, count: Answer) -> bool:
-    criteria, counted = (each.call.name.partition("By")[2] for each in (listing, count))
+    criteria, counted = _criteria(listing), _criteria(count)
     is_list = any(option.value is Shape.TWO for option in listing.slot.options)
     is_same_query = bool(counted) and criteria.startswith(counted) and not criteria[len(counted) :].startswith("And")
     return is_list and listing.call.is_look_up and listing.call.mock == count.call.mock and is_same_query
+
+
+def _criteria(answer: Answer) -> str:
+    return answer.call.name.partition("By")[2]
 
 
 def _texts(snapshots: Sequence[Snapshot | None]) -> set[str]:

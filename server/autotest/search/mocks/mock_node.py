@@ -132,8 +132,8 @@ class MockValue:
         return Choices(ValueKind.SHAPE, usual, [state(Shape.PRESENT, "set"), *self._null_option()])
 
     def _null_option(self) -> list[Option]:
-        """There is none where Kotlin forbids it, for a primitive or a row's id, or in `List.of` or `Optional.of`."""
-        if self.spec.annotations.has(kotlin.NEVER_NULL):
+        """Kotlin or a column may forbid it. There is none for a primitive, a row's id, `List.of` or `Optional.of`."""
+        if self.spec.annotations.has(kotlin.NEVER_NULL) or _is_required_relation(self.spec.annotations):
             return []
         if self.spec.type.is_primitive or last_name(self.spec.path) in (*ENTRY_NAMES, CONTENT):
             return []
@@ -141,6 +141,11 @@ class MockValue:
             return []
         null = state(Shape.NULL, "null", is_realistic=False)
         return [replace(null, is_declared=self.spec.annotations.has(kotlin.NULLABLE))]
+
+
+def _is_required_relation(annotations: Annotations) -> bool:
+    switches = (("JoinColumn", "nullable"), ("ManyToOne", "optional"), ("OneToOne", "optional"))
+    return any(annotations.attribute(name, attribute, True) is False for name, attribute in switches)
 
 
 class MockHeld(MockValue):
