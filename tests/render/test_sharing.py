@@ -121,6 +121,7 @@ def test_a_shared_object_id_and_long_text_are_not_spelled_out():
     body = MethodBody(file, SharedValues(objects={paid: "aPaidOrder"}, constants={UUID: "USER_ID"}))
 
     assert body.arguments((paid, UUID, "a" * 64 + "@x.org")) == 'aPaidOrder(), USER_ID, "a".repeat(64) + "@x.org"'
+    assert body.arguments(("Maple" * 40 + "Ma",)) == '"Maple".repeat(40) + "Ma"'
     assert (body.lines, list(file.fields)) == ([], ["USER_ID"])
 
 

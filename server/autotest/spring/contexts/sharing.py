@@ -22,6 +22,8 @@ def leaves_others_alone(module: ModuleModel, own: ContextPlan, web_layer: Contex
     """Whether what a controller needs changes nothing for others. `web_layer` is the plan with no controller."""
     if own.static_mocks or own.loaded_first or conditions.enabling_properties(module, own.controllers):
         return False
+    if own.inner_clients != web_layer.inner_clients:  # every test would have to replace them
+        return False
     return own.level is web_layer.level and _has_same_surroundings(own, web_layer)
 
 
