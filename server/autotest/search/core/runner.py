@@ -107,13 +107,13 @@ class CaseRunner:
 
     def denied_rows(self, trial: Trial) -> set[CallKey]:
         """The look-ups that find nothing, although the same case has shown their row before."""
+        case = self.answers.as_asked(trial.case)
         if not trial.calls[1:] or not any(
-            len(path) == 1 and (value is False or value in (Shape.NULL, Shape.EMPTY))
-            for path, value in trial.case.items()
+            len(path) == 1 and (value is False or value in (Shape.NULL, Shape.EMPTY)) for path, value in case.items()
         ):
             return set()
         observation = self.run(trial.case, in_detail=True).observation
-        return set(denied_rows([self.answers.answer(key) for key in observation.calls], trial.case, observation))
+        return set(denied_rows([self.answers.answer(key) for key in observation.calls], case, observation))
 
     def is_changing(self, trial: Trial) -> bool:
         """By its verb, or as a link in a mail does with a GET."""

@@ -31,11 +31,11 @@ class Answers:
     def follow_arguments(self, case: Case, observation: Observation, slots: Callable[[], Sequence[Slot]]) -> bool:
         """From now on, the observed look-ups find what they ask for. Says whether that changes this case's answers."""
         new = {root: arguments for root, arguments in self._arguments(observation) if root not in self._asked}
-        before = self._as_asked(case) if new else case
+        before = self.as_asked(case) if new else case
         for root, arguments in new.items():
-            asked = asked_values(self._context.catalog, self.answer(root), arguments, self._as_asked(case), slots())
+            asked = asked_values(self._context.catalog, self.answer(root), arguments, self.as_asked(case), slots())
             self._asked[root] = list(asked)
-        return bool(new) and self._as_asked(case) != before
+        return bool(new) and self.as_asked(case) != before
 
     def is_asked_for(self, slot: Slot) -> bool:
         """Whether the slot's value follows from an argument of its look-up."""
@@ -65,14 +65,14 @@ class Answers:
             yield from self.answer(key).slots(case)
             if calls.count(key) > 1:
                 later = self.answer(LaterCalls(key))
-                if self._has_later_answer(key, self._as_asked(case)):
+                if self._has_later_answer(key, self.as_asked(case)):
                     yield from later.slots(case)
                 else:
                     yield later.slot
 
     def sequence(self, key: CallKey, case: Case) -> list[Expression]:
         """What consecutive calls answer. The last answer repeats."""
-        return self._sequence(key, self._as_asked(case))
+        return self._sequence(key, self.as_asked(case))
 
     def _sequence(self, key: CallKey, case: Case) -> list[Expression]:
         answers = [self.answer(key).build(case)]
@@ -82,7 +82,7 @@ class Answers:
 
     def changed(self, case: Case) -> dict[CallKey, list[Expression]]:
         """The answers of the calls that the case changes. The worker remembers the usual ones."""
-        case = self._as_asked(case)
+        case = self.as_asked(case)
         touched = {call_of(path[0]) for path in case}
         keys = sorted(key for key in self._questions if key in touched)
         return {key: self._sequence(key, case) for key in keys if not self._runs_real_method(key, case)}
@@ -95,7 +95,8 @@ class Answers:
             if len(passed) > 1 and passed[1] != passed[0]:
                 yield LaterCalls(key), passed[1]
 
-    def _as_asked(self, case: Case) -> Case:
+    def as_asked(self, case: Case) -> Case:
+        """The case with what follows from the arguments of its look-ups."""
         for root, values in self._asked.items():
             answer = self.answer(root)
             for asked in values:
