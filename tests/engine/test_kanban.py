@@ -41,3 +41,8 @@ def test_a_row_that_was_just_said_to_exist_causes_no_finding(kanban):
 def test_the_jdks_own_wording_is_not_pinned(kanban):
     source = kanban.source("GET /labels/{id}")
     assert "isNotFound()" in source and "No value present" not in source
+
+
+def test_a_relation_that_the_handler_sets_pointed_elsewhere_before(kanban):
+    usual = kanban.methods("POST /labels/{id}/board")["move_returnsOk"]
+    assert "label.setBoard(" in usual and "assertThat(label.getBoard().getId())" in usual

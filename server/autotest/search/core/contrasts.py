@@ -7,9 +7,11 @@ from autotest.search.core.case import Case, Slot, Value, last_name
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.shrinking import behaves_as
 from autotest.search.core.trial import Trial
-from autotest.search.example_ids import OTHER_ID, OTHER_UUID, UUID
+from autotest.search.example_ids import ANY_UUID, OTHER_ID, OTHER_UUID, UUID
 from autotest.search.examples import other_text
 from autotest.search.inputs.kinds import NUMBER_KINDS, Place, ValueKind
+from autotest.search.mocks.mock_node import MockValue
+from autotest.search.mocks.mock_objects import MockObject
 from autotest.search.name_guesses import is_identifier
 
 _MOST_VALUES = 3  # to try in one slot
@@ -56,7 +58,13 @@ def _written_properties(runner: CaseRunner, trial: Trial) -> Iterator[tuple[int,
         for prop, value in made.properties if made else ():
             is_written = (prop.owner, prop.name) in runner.handler.hints.written_fields
             if is_written and prop.getter and not is_identifier(prop.name):
-                yield index, prop.getter, value.slot
+                yield index, prop.getter, _telling_slot(value)
+
+
+def _telling_slot(value: MockValue) -> Slot:
+    """A related row is told from another by its id."""
+    properties = value.properties if isinstance(value, MockObject) else []
+    return next((each.slot for prop, each in properties if prop.name == "id"), value.slot)
 
 
 def _is_changed(trial: Trial, index: int, getter: str) -> bool:
@@ -81,6 +89,8 @@ def _other_values(slot: Slot, case: Case) -> list[Value]:
         values = [slot.default, *(each.value for each in valid)]
         others: list[Value] = [value for value in values if isinstance(value, str | bool) and value != present]
         return others[:_MOST_VALUES]
+    if slot.name == "id" and isinstance(present, str) and ANY_UUID.fullmatch(present):
+        return [OTHER_UUID]
     if slot.kind in NUMBER_KINDS and isinstance(present, int | float):
         return [present + 1]
     return [other_text(slot.name, present)] if slot.kind is ValueKind.TEXT and isinstance(present, str) else []
