@@ -7,7 +7,7 @@ import pytest
 from autotest.model.java_types import JavaType, simple_name
 from autotest.spring.contexts.levels import ContextLevel, Depth
 from autotest.spring.contexts.plan import ContextAdjustments, Mock
-from autotest.spring.contexts.sharing import leaves_others_alone, stands_in_for
+from autotest.spring.contexts.sharing import at_the_commonest_level, leaves_others_alone, stands_in_for
 from autotest.spring.contexts.strategy import strategy_for
 from tests.catalogs.recordings import recorded
 
@@ -44,7 +44,7 @@ def test_no_controller_gives_up_a_part_of_the_web_layer_in_order_to_share(adjust
     [
         {"profiles": ("admin",)},
         {"static_mocks": (Mock("files", JavaType("a.Files")),)},
-        {"level": ContextLevel.EXPLICIT},
+        {"has_filters": False},
         {"runs_services": False},
     ],
 )
@@ -53,3 +53,12 @@ def test_a_need_that_would_change_the_tests_of_others_is_not_shared(need):
 
     assert leaves_others_alone(module, own, plan_for())
     assert not leaves_others_alone(module, dataclasses.replace(own, **need), plan_for())
+
+
+def test_most_controllers_decide_the_level_unless_some_share_a_context_already():
+    in_slice, listed = plan_for(ORDERS), plan_for(ORDERS, level=ContextLevel.EXPLICIT)
+    plans = {"a": in_slice, "b": listed, "c": listed}
+
+    assert at_the_commonest_level(plans, ()) == {"b", "c"}
+    assert at_the_commonest_level(plans, ("a",)) == {"a"}
+    assert at_the_commonest_level({"a": in_slice, "b": listed}, ()) == {"a"}

@@ -61,6 +61,9 @@ class BaseClass:
     def has_tests(self, controller: str) -> bool:
         return any((self._build.root / file).is_file() for file in self._files_of(controller))
 
+    def is_extended_for(self, controller: str) -> bool:
+        return any(_EXTENDS_BASE.search(self._read(file, lambda _: None) or "") for file in self._files_of(controller))
+
     def sharing_of(
         self, graph: ProjectGraph, endpoints: Sequence[Endpoint], read_file: ReadFile, *, for_new_class: Sharing
     ) -> Sharing:

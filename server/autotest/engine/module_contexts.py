@@ -22,7 +22,12 @@ from autotest.secrecy.module_settings import ModuleSettings
 from autotest.spring.contexts.levels import Depth
 from autotest.spring.contexts.live_context import LiveContext
 from autotest.spring.contexts.plan import ContextAdjustments, ContextPlan
-from autotest.spring.contexts.sharing import keeps_context_in_a_static_field, leaves_others_alone, stands_in_for
+from autotest.spring.contexts.sharing import (
+    at_the_commonest_level,
+    keeps_context_in_a_static_field,
+    leaves_others_alone,
+    stands_in_for,
+)
 from autotest.spring.contexts.strategy import strategy_for
 from autotest.spring.dialect import detect_dialect
 from autotest.spring.module_model import ModuleModel, model_module
@@ -149,12 +154,12 @@ class ModuleContexts:
         return selected
 
     def _shared_context(self, graph: ProjectGraph, endpoints: Sequence[Endpoint]) -> ContextChoice | None:
-        """The context of all controllers that can share one. It depends on the main code and the settings alone."""
+        """The context of all controllers that can share one. It does not depend on which of them are searched."""
         controllers = _controllers_of(endpoints)
         if controllers not in self._shared:
             self._shared[controllers] = None
             wanted = [each for each in endpoints if not self._module.settings.excludes(each.verb, each.path)]
-            members = self._able_to_share(_controllers_of(wanted))
+            members = self._able_to_share(_controllers_of(wanted), self._base_class(endpoints))
             served = [each for each in wanted if each.controller in members]
             selector = ContextSelector(self._strategy, self._starter(graph, None, endpoints), served)
             with contextlib.suppress(StartFailed):
@@ -163,10 +168,12 @@ class ModuleContexts:
                     self._adjustments[_SHARED] = choice.adjustments
         return self._shared[controllers]
 
-    def _able_to_share(self, controllers: Sequence[str]) -> set[str]:
+    def _able_to_share(self, controllers: Sequence[str], base: BaseClass) -> set[str]:
         web_layer = self._first_plan()
         public = (name for name in controllers if _package_for_private_access(self._module, name) is None)
-        return {name for name in public if leaves_others_alone(self._module, self._first_plan(name), web_layer)}
+        plans = {name: self._first_plan(name) for name in public}
+        fitting = {name: plan for name, plan in plans.items() if leaves_others_alone(self._module, plan, web_layer)}
+        return at_the_commonest_level(fitting, set(filter(base.is_extended_for, fitting)))
 
     def _first_plan(self, *controllers: str) -> ContextPlan:
         return self._strategy.plan(controllers, self._strategy.first_attempt(), None)

@@ -1,5 +1,7 @@
 """Says from their plans which controllers can be tested in one context."""
 
+from collections.abc import Collection, Mapping
+
 from autotest.spring.contexts import conditions
 from autotest.spring.contexts.levels import ContextLevel
 from autotest.spring.contexts.plan import ContextPlan
@@ -24,7 +26,15 @@ def leaves_others_alone(module: ModuleModel, own: ContextPlan, web_layer: Contex
         return False
     if own.inner_clients != web_layer.inner_clients:  # every test would have to replace them
         return False
-    return own.level is web_layer.level and _has_same_surroundings(own, web_layer)
+    return _has_same_surroundings(own, web_layer)
+
+
+def at_the_commonest_level(plans: Mapping[str, ContextPlan], sharing_already: Collection[str]) -> set[str]:
+    """No controller gives up Boot's slice for another. Those that share a context already decide its level."""
+    deciding = [plan.level for name, plan in plans.items() if name in sharing_already]
+    deciding = deciding or [plan.level for plan in plans.values()]
+    level = max(_LEVELS_WITH_THE_WHOLE_WEB_LAYER, key=deciding.count)
+    return {name for name, plan in plans.items() if plan.level is level}
 
 
 def stands_in_for(shared: ContextPlan, own: ContextPlan) -> bool:
