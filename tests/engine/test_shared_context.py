@@ -67,3 +67,23 @@ def test_the_base_class_follows_a_controller_that_has_its_own_context_and_one_th
     shrunk = audit(project, ONE_ROUND)
     shrunk.assert_all_tests_passed()
     assert "OrderController" not in shrunk.files[BASE]
+
+
+@pytest.mark.slow
+def test_a_run_at_another_depth_for_one_endpoint_leaves_the_others_context_alone(first, project):
+    (project / ORDERS).unlink()
+
+    done = audit(project, "--api=GET /orders", "--depth=controller", ONE_ROUND)
+
+    done.assert_all_tests_passed()
+    assert done.files[BASE] == first.files[BASE] and "WebTestBase" not in done.files[ORDERS]
+
+
+@pytest.mark.slow
+def test_an_excluded_controller_stays_in_the_base_class_and_a_deleted_ones_tests_are_named(first, project):
+    (project / "autotest.toml").write_text('exclude = ["/orders*"]\n')
+    assert audit(project, ONE_ROUND).files[BASE] == first.files[BASE]
+
+    (project / SOURCES / "order/OrderController.java").unlink()
+    warnings = audit(project, ONE_ROUND).report["warnings"]
+    assert any("The controller of OrderControllerGeneratedTest is gone" in each for each in warnings)

@@ -7,7 +7,13 @@ from autotest.audit.rounds import Rounds
 from autotest.model.depths import APPLICATION
 from autotest.model.errors import AutotestError
 from autotest.model.results import Generation
-from autotest.model.test_naming import belongs_to_flows, class_name_of
+from autotest.model.test_naming import (
+    TestNaming,
+    belongs_to_flows,
+    class_name_of,
+    extends_base_class,
+    is_generated_test,
+)
 from autotest.render.merge.merging import test_methods
 from autotest.render.merge.rewrites import changes_users_code
 from autotest.report.model import Notice, Report
@@ -50,6 +56,8 @@ def add_upkeep(
     broken = _not_compiled(rounds)
     report.broken_files = [*(drafts.moves.get(file, file) for file in held.files), *broken.files]
     report.notices += broken.notices
+    if left := _without_a_controller(rounds):
+        report.warnings.append(f"The controller of {_names(left)} is gone, so those tests fail. Delete them.")
     modules = {drafts.module_of(file) for file in broken.files}
     errors = rounds.verification.compile_errors if rounds.verification else ()
     explained = {error.file for error in errors if drafts.module_of(error.file) in modules}
@@ -60,6 +68,16 @@ def add_upkeep(
         for change in report.changed
         if change.file not in explained and (not change.is_updated or (change.file, change.method) in recorded)
     ]
+
+
+def _without_a_controller(rounds: Rounds) -> list[str]:
+    """A class that extends the base class does not name its controller, so it still compiles."""
+    drafts, plan = rounds.generator.drafts, rounds.generator.plan
+    namings = [TestNaming(name) for name in {endpoint.controller for endpoint in plan.graph.endpoints}]
+    others = sorted(set(filter(is_generated_test, rounds.build.digests)) - drafts.files.keys() - drafts.replaced.keys())
+    unowned = (file for file in others if not any(naming.owns(file) for naming in namings))
+    paths = {file: plan.graph.root / file for file in unowned if drafts.module_of(file) in plan.modules}
+    return [file for file, path in paths.items() if path.is_file() and extends_base_class(path.read_text("latin-1"))]
 
 
 def _not_compiled(rounds: Rounds) -> BrokenFiles:

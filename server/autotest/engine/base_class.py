@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from autotest.engine.context_selector import SelectedContext
-from autotest.engine.repair.java_names import class_named
+from autotest.engine.repair.java_names import class_written, find_class
 from autotest.engine.repair.moved_class import former_file_in
 from autotest.engine.repair.written_types import variable_types
 from autotest.engine.test_language import kotlin_writer, test_file
@@ -20,20 +20,20 @@ from autotest.model.test_naming import (
     SOURCE_SUFFIXES,
     TestNaming,
     declared_package,
+    extends_base_class,
     is_base_class,
     kotlin_support_package,
 )
-from autotest.render.merge.class_outline import read_outline
+from autotest.render.merge.class_outline import NotJava, read_outline
 from autotest.render.merge.editing import syntax_of
 from autotest.render.merge.member_roles import is_context
 from autotest.render.merge.members import MemberKind
-from autotest.render.merge.merging import is_unedited, merge
+from autotest.render.merge.merging import has_unedited_header, is_unedited, merge
 from autotest.render.source_style import SourceStyle
 from autotest.search.core.context import SearchContext
 
 ReadFile = Callable[[str], str | None]
 
-_EXTENDS_BASE = re.compile(rf"(?:\bextends|:)\s*(?:\w+\.)*{BASE_CLASS}\b")
 _MOCK_ANNOTATIONS = frozenset({"MockBean", "MockitoBean", "MockkBean"})
 
 
@@ -54,15 +54,31 @@ class BaseClass:
         self.package = next(self._packages_on_disk(), package)
 
     def exists(self, read_file: ReadFile) -> bool:
-        in_java, in_kotlin = (f"{each}.{BASE_CLASS}" for each in (self.package, kotlin_support_package(self.package)))
-        names = zip((in_java, in_kotlin), SOURCE_SUFFIXES, strict=True)
-        return any(self._read(test_file(self._build, name, suffix), read_file) for name, suffix in names)
+        return bool(self._texts(read_file))
+
+    def can_take(self, controller: str, read_file: ReadFile) -> bool:
+        """We cannot add a controller to annotations that the user has edited."""
+        try:
+            edited = [text for text in self._texts(read_file) if not has_unedited_header(text)]
+        except AutotestError:
+            return False
+        return all(_header_names(text, controller) for text in edited)
+
+    def has_depth_of(self, context: SearchContext) -> bool:
+        """Whether services are real both in the saved class and in this context, or in neither."""
+        beans = context.module.beans
+        services = [name for name in beans.components if beans.annotations(name).has("Service")]
+        runs_any = not set(services).isdisjoint(context.plan.beans)
+        with contextlib.suppress(NotJava):
+            texts = self._texts(lambda _: None)
+            return all(any(_header_names(text, name) for name in services) == runs_any for text in texts)
+        return True  # the merge reports it
 
     def has_tests(self, controller: str) -> bool:
         return any((self._build.root / file).is_file() for file in self._files_of(controller))
 
     def is_extended_for(self, controller: str) -> bool:
-        return any(_EXTENDS_BASE.search(self._read(file, lambda _: None) or "") for file in self._files_of(controller))
+        return any(extends_base_class(self._read(file, lambda _: None) or "") for file in self._files_of(controller))
 
     def sharing_of(
         self, graph: ProjectGraph, endpoints: Sequence[Endpoint], read_file: ReadFile, *, for_new_class: Sharing
@@ -78,7 +94,7 @@ class BaseClass:
             is_as_written = is_unedited(text)
         except AutotestError:  # the merge reports it
             return for_new_class
-        if not _EXTENDS_BASE.search(read_outline(text).header.text):
+        if not extends_base_class(read_outline(text).header.text):
             return Sharing.NO
         return Sharing.IF_IT_WORKS if is_as_written else Sharing.YES
 
@@ -93,6 +109,12 @@ class BaseClass:
                 with contextlib.suppress(AutotestError):  # the classes that extend it report that
                     texts[file] = merge_base(existing, source, shared.context)
         return texts
+
+    def _texts(self, read_file: ReadFile) -> list[str]:
+        """A mixed module can have one in each language."""
+        packages = zip((self.package, kotlin_support_package(self.package)), SOURCE_SUFFIXES, strict=True)
+        files = (test_file(self._build, f"{package}.{BASE_CLASS}", suffix) for package, suffix in packages)
+        return [text for file in files if (text := self._read(file, read_file))]
 
     def _files_of(self, controller: str) -> list[str]:
         suffixes = SOURCE_SUFFIXES if self._build.kotlin else SOURCE_SUFFIXES[:1]
@@ -114,6 +136,11 @@ class BaseClass:
                     yield "".join(package.rpartition(GENERATED_PACKAGE)[:2])
 
 
+def _header_names(text: str, class_name: str) -> bool:
+    name = re.escape(class_name.replace("$", ".").rpartition(".")[2])
+    return re.search(rf"\b{name}\b", read_outline(text).header.text) is not None
+
+
 def merge_base(existing: str | None, generated: str, context: SearchContext) -> str:
     """A mock that is no longer needed stays, since other classes may stub it, unless it would do harm."""
     merged = merge(existing, generated)
@@ -122,17 +149,18 @@ def merge_base(existing: str | None, generated: str, context: SearchContext) -> 
 
 
 def _is_harmful(text: str, field: str, context: SearchContext) -> bool:
-    """Whether the field's class is gone, or it is a mock that would displace a real bean or another mock."""
-    member = next((each for each in read_outline(text).members if each.name == field), None)
+    """Whether the field would not compile, would find no bean, or would displace a real bean or another mock."""
+    outline = read_outline(text)
+    member = next((each for each in outline.members if each.name == field), None)
     if member is None or member.kind is not MemberKind.FIELD or not is_context(member):
         return False
-    written = variable_types(syntax_of(text)).get(field, "").partition("<")[0]
-    if "." in written:  # we qualify a name only where it clashes, and then cannot tell which class is meant
-        return False
-    mocked = class_named(context.catalog, text, written)
-    if mocked is None:
+    catalog, beans = context.catalog, context.module.beans
+    own = class_written(catalog, [text], variable_types(syntax_of(text)).get(field, ""))
+    imported = (each.name for each in outline.imports if each.simple_name in re.findall(r"\w+", member.text))
+    if own is None or not all(find_class(catalog, name) for name in imported):
         return True
-    beans, mocks = context.module.beans, [mock.type.name for mock in context.plan.mocks]
-    displaces = any(beans.is_subtype(name, mocked.name) for name in (*context.plan.beans, *mocks))
-    competes = not mocked.supertypes.keys().isdisjoint(mocks)
-    return bool(member.annotations & _MOCK_ANNOTATIONS) and (displaces or competes)
+    is_real = any(beans.is_subtype(name, own.name) for name in context.plan.beans)
+    if not member.annotations & _MOCK_ANNOTATIONS:
+        return not is_real
+    mocks = (mock.type.name for mock in context.plan.mocks)
+    return is_real or any(beans.is_subtype(name, own.name) or name in own.supertypes for name in mocks)

@@ -1,6 +1,5 @@
 """Gives each controller of a module its test context, choosing each context only once."""
 
-import contextlib
 import functools
 import os
 from collections.abc import Sequence
@@ -24,6 +23,7 @@ from autotest.spring.contexts.live_context import LiveContext
 from autotest.spring.contexts.plan import ContextAdjustments, ContextPlan
 from autotest.spring.contexts.sharing import (
     at_the_commonest_level,
+    has_whole_web_layer,
     keeps_context_in_a_static_field,
     leaves_others_alone,
     stands_in_for,
@@ -50,8 +50,10 @@ class ModuleContexts:
         writes_support_classes: bool,
         adjustments: dict[str, ContextAdjustments],
         listener: Listener,
+        is_for_whole_module: bool = False,
     ) -> None:
         self._live = live
+        self._is_for_whole_module = is_for_whole_module
         self._writes_support_classes = writes_support_classes
         self._adjustments = adjustments
         self._listener = listener
@@ -77,15 +79,16 @@ class ModuleContexts:
         self._live.open(selected.skeleton)
         return selected
 
-    def sharing_of(self, graph: ProjectGraph, controller: str, read_file: ReadFile, may_begin: bool) -> Sharing:
-        """Without `may_begin`, a new test class shares a context only where the project has a base class already."""
+    def sharing_of(self, graph: ProjectGraph, controller: str, read_file: ReadFile) -> Sharing:
+        """Only a run for the whole module begins a base class."""
         endpoints = self._endpoints(graph)
         own = [each for each in endpoints if each.controller == controller]
         if not own or not self._writes_support_classes or self._must_share:
             return Sharing.NO
         base = self._base_class(endpoints)
         untested = sum(not base.has_tests(name) for name in _controllers_of(endpoints))
-        is_wanted = base.exists(read_file) or (may_begin and untested >= _FEWEST_NEW_CLASSES)
+        may_begin = self._is_for_whole_module and untested >= _FEWEST_NEW_CLASSES
+        is_wanted = base.can_take(controller, read_file) if base.exists(read_file) else may_begin
         for_new_class = Sharing.IF_IT_WORKS if is_wanted and self._module.settings.share_context else Sharing.NO
         return base.sharing_of(graph, own, read_file, for_new_class=for_new_class)
 
@@ -143,7 +146,7 @@ class ModuleContexts:
             return None
         starter = self._starter(graph, None, endpoints)
         try:
-            selected = starter.start(shared.selected.plan)  # Spring has it running, but each search starts afresh
+            selected = starter.start(shared.selected.plan)  # it is running; this gives a new SearchContext
         except StartFailed:
             return None
         if not is_trusted:
@@ -157,23 +160,33 @@ class ModuleContexts:
         """The context of all controllers that can share one. It does not depend on which of them are searched."""
         controllers = _controllers_of(endpoints)
         if controllers not in self._shared:
-            self._shared[controllers] = None
-            wanted = [each for each in endpoints if not self._module.settings.excludes(each.verb, each.path)]
-            members = self._able_to_share(_controllers_of(wanted), self._base_class(endpoints))
-            served = [each for each in wanted if each.controller in members]
-            selector = ContextSelector(self._strategy, self._starter(graph, None, endpoints), served)
-            with contextlib.suppress(StartFailed):
-                if members:
-                    self._shared[controllers] = choice = selector.start_unprobed(self._adjustments.get(_SHARED))
-                    self._adjustments[_SHARED] = choice.adjustments
+            self._shared[controllers] = self._start_shared(graph, endpoints)
         return self._shared[controllers]
 
-    def _able_to_share(self, controllers: Sequence[str], base: BaseClass) -> set[str]:
+    def _start_shared(self, graph: ProjectGraph, endpoints: Sequence[Endpoint]) -> ContextChoice | None:
+        base = self._base_class(endpoints)
+        wanted = [each for each in endpoints if not self._module.settings.excludes(each.verb, each.path)]
+        sharing_already = set(filter(base.is_extended_for, _controllers_of(endpoints)))
+        members = self._able_to_share(_controllers_of(wanted), sharing_already) | sharing_already
+        served = [each for each in endpoints if each.controller in members]
+        if not served:
+            return None
+        selector = ContextSelector(self._strategy, self._starter(graph, None, endpoints), served)
+        try:
+            choice = selector.start_unprobed(self._adjustments.get(_SHARED))
+        except StartFailed:
+            return None
+        self._adjustments[_SHARED] = choice.adjustments
+        # A run for some controllers must not change the depth of the others' tests.
+        keeps_depth = self._is_for_whole_module or base.has_depth_of(choice.selected.context)
+        return choice if keeps_depth and has_whole_web_layer(choice.selected.plan) else None
+
+    def _able_to_share(self, controllers: Sequence[str], sharing_already: set[str]) -> set[str]:
         web_layer = self._first_plan()
         public = (name for name in controllers if _package_for_private_access(self._module, name) is None)
         plans = {name: self._first_plan(name) for name in public}
         fitting = {name: plan for name, plan in plans.items() if leaves_others_alone(self._module, plan, web_layer)}
-        return at_the_commonest_level(fitting, set(filter(base.is_extended_for, fitting)))
+        return at_the_commonest_level(fitting, sharing_already)
 
     def _first_plan(self, *controllers: str) -> ContextPlan:
         return self._strategy.plan(controllers, self._strategy.first_attempt(), None)

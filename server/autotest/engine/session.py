@@ -274,7 +274,7 @@ class ModuleSession:
     def search_of(self, graph: ProjectGraph, controller: str, read_file: ReadFile = lambda _: None) -> ControllerSearch:
         """Returns the controller's search, with the context open that its tests have. Raises `Blocked`."""
         contexts = self._module_contexts()
-        sharing = contexts.sharing_of(graph, controller, read_file, self._options.is_for_whole_module)
+        sharing = contexts.sharing_of(graph, controller, read_file)
         selected = contexts.open_for(graph, controller, sharing)
         endpoints = self._endpoints_of(graph, controller)
         if self._search is None or self._search.selected is not selected or self._search.endpoints != endpoints:
@@ -292,6 +292,7 @@ class ModuleSession:
                 writes_support_classes=not self._options.skip_runtime,
                 adjustments=self._adjustments,
                 listener=self._listener,
+                is_for_whole_module=self._options.is_for_whole_module,
             )
         return self._contexts
 

@@ -25,6 +25,7 @@ FLOW_SUPPORT_CLASSES = (
 )
 
 _NAMES_FLOW_SUPPORT = re.compile(rf"\b(?:{STEPS_CLASS}|{FLOW_BASE_CLASS})\b")
+_EXTENDS_BASE_CLASS = re.compile(rf"(?:\bextends|:)\s*(?:\w+\.)*{BASE_CLASS}\b")
 _PACKAGE = re.compile(r"^\ufeff?[ \t]*package\s+([^\s;]+)", re.MULTILINE)
 _KEY_DIGITS_IN_NAME = 6
 
@@ -147,6 +148,10 @@ def is_named_as_flows(file: str) -> bool:
 def is_base_class(file: str) -> bool:
     """Whether `file` declares the context that a module's mocked tests share."""
     return is_in_generated_package(file) and class_name_of(file) == BASE_CLASS
+
+
+def extends_base_class(source: str) -> bool:
+    return _EXTENDS_BASE_CLASS.search(source) is not None
 
 
 def is_flow_support(file: str) -> bool:

@@ -14,6 +14,7 @@ from autotest.graph.languages import SOURCE_SUFFIXES, is_source_file
 from autotest.llm.choices import ModelChoices
 from autotest.llm.settings import ModelSettings
 from autotest.model.build_file_names import GRADLE, MAVEN_FOLDER, is_gradle_setting
+from autotest.model.depths import APPLICATION
 from autotest.model.endpoint import Endpoint
 from autotest.model.layout import Layout, is_inside
 from autotest.model.module_build import ModuleBuild
@@ -36,9 +37,13 @@ class Fingerprints:
         self.inputs = inputs_among(plan.graph.layout, digests)
         self._toolchains = {name: _toolchain_digest(module, options) for name, module in modules.items()}
         self._settings = digest([(file, value) for file, value in self.inputs.items() if not is_source_file(file)])
-        # A base class names the controllers, so it must be written anew when one is gone.
+        # A base class lists the beans of other controllers too, and only a search brings it up to date.
         has_base_class = any(map(is_base_class, self.inputs))
-        self._sharers = digest(sorted({each.controller for each in plan.graph.endpoints if has_base_class}))
+        listed = {each.controller: each for each in plan.graph.endpoints} if has_base_class else {}
+        searched = () if options.depth == APPLICATION else {each.name for each in plan.controllers}
+        unsearched = (endpoint for name, endpoint in listed.items() if name not in searched)
+        self._sharers = digest(sorted(listed))
+        self._behind_unsearched = {file for endpoint in unsearched for file in plan.graph.files_behind(endpoint)}
 
     def with_inputs(self, sources: Mapping[str, str]) -> "Fingerprints":
         """The keys as they would be if these source files had these digests."""
@@ -64,7 +69,8 @@ class Fingerprints:
     def of_controller(self, controller: PlannedController) -> str:
         """Returns the key of one controller's search, which depends only on the sources behind it."""
         options = self._options
-        sources = [(file, self.inputs.get(file)) for file in self._plan.graph.files_behind(controller.endpoints[0])]
+        files = self._behind_unsearched.union(self._plan.graph.files_behind(controller.endpoints[0]))
+        sources = [(file, self.inputs.get(file)) for file in sorted(files)]
         choices = (options.depth, options.seed, options.budget_seconds, options.skip_runtime, options.only_gaps)
         endpoints = without_lines(controller.endpoints)
         surroundings = (self._settings, self._sharers, self._toolchains[controller.module])

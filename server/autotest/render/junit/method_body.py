@@ -257,8 +257,8 @@ class MethodBody:
         parts.append(self.file.string(text[start:]))
         return " + ".join(part for part in parts if part != '""') or '""'
 
-    def _repeated(self, letter: str, count: int) -> str:
-        literal = self.file.string(letter)
+    def _repeated(self, text: str, count: int) -> str:
+        literal = self.file.string(text)
         if self.file.language_level >= _FIRST_LEVEL_WITH_REPEAT:
             return f"{literal}.repeat({count})"
         return f'String.join("", {self.imports.name("java.util.Collections")}.nCopies({count}, {literal}))'

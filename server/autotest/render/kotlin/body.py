@@ -133,8 +133,8 @@ class KotlinBody(MethodBody):
         self.lines.append(f"val {variable}{declared} = {value}")
         return variable
 
-    def _repeated(self, letter: str, count: int) -> str:
-        return f"{self.file.string(letter)}.repeat({count})"
+    def _repeated(self, text: str, count: int) -> str:
+        return f"{self.file.string(text)}.repeat({count})"
 
     def _object(self, node: tree.Edited | tree.New | tree.Call, place: Place) -> str:
         if isinstance(node, tree.Edited) and (shared := self._shared_object(node)):

@@ -116,6 +116,12 @@ def is_unedited(text: str) -> bool:
     return all(map(record.matches, outline.declarations))
 
 
+def has_unedited_header(text: str) -> bool:
+    """Whether the class's annotations and declaration are as we wrote them."""
+    outline, record = _outline_with_record(text)
+    return record.matches(outline.header)
+
+
 def relied_on(text: str, replaced: Collection[str]) -> list[Member]:
     """The members that must stay as they are: the user's, and those that they or any test but the `replaced` need."""
     outline = _existing_outline(text)

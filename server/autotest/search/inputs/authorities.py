@@ -112,7 +112,7 @@ def _annotated_authorities(context: SearchContext, annotations: Annotations, has
     """Those that the rule names or computes. Without its beans, their fields are read from the code."""
     rule = read_access_rule(annotations)
     computable = (each for each in rule.computed if has_its_beans or not each.needs_beans)
-    computed = [name for each in computable if (name := _computed(context, each))]
+    computed = [name for each in computable for name in _computed(context, each)]
     names = [*rule.authorities, *computed]
     for bean_name, field in () if computed else rule.read_fields:
         methods = context.catalog.code(context.module.beans.named(bean_name) or "")
@@ -123,11 +123,10 @@ def _annotated_authorities(context: SearchContext, annotations: Annotations, has
     return names
 
 
-def _computed(context: SearchContext, authority: ComputedAuthority) -> str | None:
-    """Spring evaluates it as it would the expression of a `@Value`."""
+def _computed(context: SearchContext, authority: ComputedAuthority) -> list[str]:
+    """Spring evaluates it as it would the expression of a `@Value`. It may be an array of names."""
     factory = Call(Context(), "getBeanFactory")
-    arguments = (f"#{{({authority.expression}).toString()}}", New(_EXPRESSION_CONTEXT, (factory, None)))
+    arguments = (f"#{{{authority.expression}}}", New(_EXPRESSION_CONTEXT, (factory, None)))
     value = context.executor.evaluate(Call(Call(factory, "getBeanExpressionResolver"), "evaluate", arguments))
-    if value is None or not value.text:
-        return None
-    return role_authority(value.text) if authority.is_role else value.text
+    names = [each.text for each in (value.items if value and value.items else [value]) if each and each.text]
+    return list(map(role_authority, names)) if authority.is_role else names

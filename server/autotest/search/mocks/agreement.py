@@ -47,7 +47,7 @@ def denied_rows(answers: Sequence[Answer], case: Case, observation: Observation)
 
 
 def _says_it_exists(check: Answer, look_up: Answer, case: Case) -> bool:
-    is_same_query = check.call.name.startswith("exists") and _criteria(check) == _criteria(look_up)
+    is_same_query = check.call.name.startswith("exists") and _criteria(check) == _criteria(look_up) != ""
     return is_same_query and check.call.mock == look_up.call.mock and case.value_of(check.slot) is True
 
 

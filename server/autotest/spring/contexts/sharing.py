@@ -26,7 +26,21 @@ def leaves_others_alone(module: ModuleModel, own: ContextPlan, web_layer: Contex
         return False
     if own.inner_clients != web_layer.inner_clients:  # every test would have to replace them
         return False
+    if any(_keeps_objects(module, name) for name in set(own.beans) - set(web_layer.beans)):
+        return False
     return _has_same_surroundings(own, web_layer)
+
+
+def _keeps_objects(module: ModuleModel, bean: str) -> bool:
+    """Whether it has a collection of the project's objects. No test undoes a change inside one of those."""
+    catalog = module.catalog
+    info = catalog.find(bean)
+    collections = (each.type for each in (info.fields if info else ()) if each.type.name.startswith("java.util."))
+    held = (part.name for each in collections for part in each.parts() if catalog.owns(part.name))
+    return any(
+        not catalog.is_a(name, "Enum") and module.beans.components.keys().isdisjoint(catalog.subtypes(name))
+        for name in held
+    )
 
 
 def at_the_commonest_level(plans: Mapping[str, ContextPlan], sharing_already: Collection[str]) -> set[str]:
@@ -37,10 +51,14 @@ def at_the_commonest_level(plans: Mapping[str, ContextPlan], sharing_already: Co
     return {name for name, plan in plans.items() if plan.level is level}
 
 
+def has_whole_web_layer(plan: ContextPlan) -> bool:
+    return plan.level in _LEVELS_WITH_THE_WHOLE_WEB_LAYER
+
+
 def stands_in_for(shared: ContextPlan, own: ContextPlan) -> bool:
     """Whether the shared context has all that the controller's own would have."""
     return (
-        shared.level in _LEVELS_WITH_THE_WHOLE_WEB_LAYER
+        has_whole_web_layer(shared)
         and _has_same_surroundings(own, shared)
         and {*own.controllers, *own.beans} <= {*shared.controllers, *shared.beans}
         and set(own.bound_properties) <= set(shared.bound_properties)
