@@ -3,19 +3,9 @@ package com.example.club.api.generated;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 
-import com.example.club.MemberRepository;
-import com.example.club.api.ApiConfig;
-import com.example.club.api.ProfileApi;
-import com.example.club.api.TokenInterceptor;
+import com.example.club.generated.WebTestBase;
 import org.junit.Test;
-import org.junit.runner.RunWith;
-import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
-import org.springframework.boot.test.mock.mockito.MockBean;
 import org.springframework.mock.web.MockMultipartFile;
-import org.springframework.test.context.ContextConfiguration;
-import org.springframework.test.context.junit4.SpringRunner;
-import org.springframework.test.web.servlet.MockMvc;
 
 import static com.example.club.generated.Fixtures.aMember;
 import static org.hamcrest.Matchers.hasSize;
@@ -26,16 +16,7 @@ import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.jsonPath;
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.status;
 
-@RunWith(SpringRunner.class)
-@WebMvcTest
-@ContextConfiguration(classes = {ProfileApi.class, ApiConfig.class, TokenInterceptor.class})
-public class ProfileApiGeneratedTest {
-
-    @Autowired
-    private MockMvc mvc;
-
-    @MockBean
-    private MemberRepository memberRepository;
+public class ProfileApiGeneratedTest extends WebTestBase {
 
     /** GET /api/profile answers 200 */
     @Test
@@ -110,5 +91,5 @@ public class ProfileApiGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:Yd75Q XAeyc:W45KK e0w2i:ev4NB CjwgW:CcMV4 TP4Tl:3M4UH 8qQjA:YRIlj
-// BLrma:iqPMX 7Lk7q:lBFNH 3erfH:EESoy yeMAI:Sw9xW
+// HIlrJ:X44Gr CjwgW:CcMV4 TP4Tl:3M4UH 8qQjA:YRIlj BLrma:iqPMX 7Lk7q:lBFNH
+// 3erfH:EESoy yeMAI:Sw9xW

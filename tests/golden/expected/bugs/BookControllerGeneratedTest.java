@@ -5,21 +5,13 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 import com.example.library.Book;
-import com.example.library.BookController;
-import com.example.library.BookRepository;
-import com.example.library.SecurityConfig;
 import org.junit.jupiter.api.DisplayName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.mockito.ArgumentCaptor;
-import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
-import org.springframework.context.annotation.Import;
 import org.springframework.http.MediaType;
-import org.springframework.test.context.bean.override.mockito.MockitoBean;
-import org.springframework.test.web.servlet.MockMvc;
 import org.springframework.test.web.servlet.request.MockHttpServletRequestBuilder;
 import org.springframework.test.web.servlet.request.RequestPostProcessor;
 
@@ -42,15 +34,7 @@ import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.jsonPath;
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.status;
 
-@WebMvcTest(BookController.class)
-@Import(SecurityConfig.class)
-class BookControllerGeneratedTest {
-
-    @Autowired
-    private MockMvc mvc;
-
-    @MockitoBean
-    private BookRepository bookRepository;
+class BookControllerGeneratedTest extends WebTestBase {
 
     private final RequestPostProcessor asLibrarian = user("alice").roles("LIBRARIAN");
 
@@ -216,7 +200,7 @@ class BookControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:TStv4 XAeyc:W45KK sEwpV:Pl9Vn EheDl:QNLDh 7RGM3:o8nMA kGkZp:uvyHT
-// ieX7L:V7UPN UdSrB:XXS0W 1EqJ5:NKTVQ pDjym:fDTCh FNCIx:OhySO 2Bend:YkX5w
-// Lr3pY:al5LS QSkY5:Yo7t9 CLxtN:xGODi XGStO:WwcoI rgk0I:Ppefu 15d7G:wKui9
-// i6xhA:GwKOv tDI3T:MfrAT eohpy:GvEtO
+// HIlrJ:wQGzx EheDl:QNLDh 7RGM3:o8nMA kGkZp:uvyHT ieX7L:V7UPN UdSrB:XXS0W
+// 1EqJ5:NKTVQ pDjym:fDTCh FNCIx:OhySO 2Bend:YkX5w Lr3pY:al5LS QSkY5:Yo7t9
+// CLxtN:xGODi XGStO:WwcoI rgk0I:Ppefu 15d7G:wKui9 i6xhA:GwKOv tDI3T:MfrAT
+// eohpy:GvEtO

@@ -2,18 +2,12 @@ package com.example.library.generated;
 
 import java.util.stream.Stream;
 
-import com.example.library.DeskController;
-import com.example.library.SecurityConfig;
 import org.junit.jupiter.api.DisplayName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
-import org.springframework.context.annotation.Import;
 import org.springframework.http.MediaType;
-import org.springframework.test.web.servlet.MockMvc;
 import org.springframework.test.web.servlet.request.MockHttpServletRequestBuilder;
 
 import static com.example.library.generated.Fixtures.jsonField;
@@ -27,12 +21,7 @@ import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.jsonPath;
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.status;
 
-@WebMvcTest(DeskController.class)
-@Import(SecurityConfig.class)
-class DeskControllerGeneratedTest {
-
-    @Autowired
-    private MockMvc mvc;
+class DeskControllerGeneratedTest extends WebTestBase {
 
     @Test
     @DisplayName("GET /desk/boxes answers 200")
@@ -142,6 +131,6 @@ class DeskControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:J76OK XAeyc:W45KK hPSNS:lZ2ok ZPocW:yFYXW d08QG:6SRW6 ii93u:2w9Mq
-// BT80e:MsBZX 1rSf6:1XOvA gvy8S:MQPqt ZxKgq:BhsEa AlemZ:OfBJ9 kP9hS:AuWT2
-// jgZqa:uTHXl mTvl0:d2FkU 6jamn:GK9VS
+// HIlrJ:jJqp5 hPSNS:lZ2ok ZPocW:yFYXW d08QG:6SRW6 ii93u:2w9Mq BT80e:MsBZX
+// 1rSf6:1XOvA gvy8S:MQPqt ZxKgq:BhsEa AlemZ:OfBJ9 kP9hS:AuWT2 jgZqa:uTHXl
+// mTvl0:d2FkU 6jamn:GK9VS

@@ -1,25 +1,14 @@
 package com.example.library.generated;
 
-import com.example.library.KioskController;
-import com.example.library.SecurityConfig;
 import org.junit.jupiter.api.DisplayName;
 import org.junit.jupiter.api.Test;
-import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
-import org.springframework.context.annotation.Import;
-import org.springframework.test.web.servlet.MockMvc;
 
 import static org.hamcrest.Matchers.hasSize;
 import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.get;
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.jsonPath;
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.status;
 
-@WebMvcTest(KioskController.class)
-@Import(SecurityConfig.class)
-class KioskControllerGeneratedTest {
-
-    @Autowired
-    private MockMvc mvc;
+class KioskControllerGeneratedTest extends WebTestBase {
 
     @Test
     @DisplayName("GET /kiosk/directions answers 200")
@@ -52,4 +41,4 @@ class KioskControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:VR3SV XAeyc:W45KK t3xpL:RyFgH tLur6:D2o2f raYIL:hOBVa
+// HIlrJ:CsFw0 t3xpL:RyFgH tLur6:D2o2f raYIL:hOBVa

@@ -1,14 +1,8 @@
 package com.example.library.generated;
 
-import com.example.library.ReaderController;
-import com.example.library.SecurityConfig;
 import org.junit.jupiter.api.DisplayName;
 import org.junit.jupiter.api.Test;
-import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
-import org.springframework.context.annotation.Import;
 import org.springframework.http.MediaType;
-import org.springframework.test.web.servlet.MockMvc;
 import org.springframework.test.web.servlet.request.MockHttpServletRequestBuilder;
 
 import static com.example.library.generated.Fixtures.aReader;
@@ -23,12 +17,7 @@ import static org.springframework.test.web.servlet.request.MockMvcRequestBuilder
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.jsonPath;
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.status;
 
-@WebMvcTest(ReaderController.class)
-@Import(SecurityConfig.class)
-class ReaderControllerGeneratedTest {
-
-    @Autowired
-    private MockMvc mvc;
+class ReaderControllerGeneratedTest extends WebTestBase {
 
     @Test
     @DisplayName("GET /readers/me answers 200")
@@ -87,5 +76,5 @@ class ReaderControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:6vKzF XAeyc:W45KK UJnrk:97JXO Ic31T:O2XS9 gHKHf:cdcIm TST5T:z82eG
-// 3cpYs:UDtUS tFgnQ:d3H0V 3yUdE:mWeR4
+// HIlrJ:MhHbx UJnrk:97JXO Ic31T:O2XS9 gHKHf:cdcIm TST5T:z82eG 3cpYs:UDtUS
+// tFgnQ:d3H0V 3yUdE:mWeR4

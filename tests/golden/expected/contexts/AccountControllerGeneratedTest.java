@@ -3,31 +3,15 @@ package com.example.contexts.generated;
 import java.util.Optional;
 
 import com.example.contexts.Account;
-import com.example.contexts.AccountController;
-import com.example.contexts.AccountRepository;
-import com.example.contexts.WelcomeService;
 import org.junit.jupiter.api.DisplayName;
 import org.junit.jupiter.api.Test;
-import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
-import org.springframework.context.annotation.Import;
-import org.springframework.test.context.bean.override.mockito.MockitoBean;
-import org.springframework.test.web.servlet.MockMvc;
 
 import static org.mockito.Mockito.when;
 import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.post;
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.content;
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.status;
 
-@WebMvcTest(AccountController.class)
-@Import(WelcomeService.class)
-class AccountControllerGeneratedTest {
-
-    @Autowired
-    private MockMvc mvc;
-
-    @MockitoBean
-    private AccountRepository accountRepository;
+class AccountControllerGeneratedTest extends WebTestBase {
 
     @Test
     @DisplayName("POST /accounts/sign-in answers 200")
@@ -70,5 +54,4 @@ class AccountControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:z9dCp XAeyc:W45KK 90Rw6:SGjPd wi90C:bZqIC ySgCP:5eWE9 kcQXp:bXfUq
-// 70FTA:1W1qg
+// HIlrJ:yAOgT wi90C:bZqIC ySgCP:5eWE9 kcQXp:bXfUq 70FTA:1W1qg

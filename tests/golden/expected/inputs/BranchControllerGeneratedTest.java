@@ -1,24 +1,14 @@
 package com.example.inputs.branches.generated;
 
-import com.example.inputs.branches.BranchController;
-import com.example.inputs.web.ShelfConverter;
+import com.example.inputs.generated.WebTestBase;
 import org.junit.jupiter.api.DisplayName;
 import org.junit.jupiter.api.Test;
-import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
-import org.springframework.test.context.ContextConfiguration;
-import org.springframework.test.web.servlet.MockMvc;
 
 import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.get;
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.content;
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.status;
 
-@WebMvcTest
-@ContextConfiguration(classes = {BranchController.class, ShelfConverter.class})
-class BranchControllerGeneratedTest {
-
-    @Autowired
-    private MockMvc mvc;
+class BranchControllerGeneratedTest extends WebTestBase {
 
     @Test
     @DisplayName("GET /branches/numbers answers 200")
@@ -111,6 +101,5 @@ class BranchControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:2GySM XAeyc:W45KK KHBol:gWLg6 YZyqI:cpl9k mAUup:nIkEJ eFVpL:EEhxw
-// R9Giw:F5d3H QcF6L:K8TmF 5h3un:9XvtE CJftK:3sg0F Vym3d:xX6nc vmLwM:CoqSV
-// 19h3S:rbKqr
+// HIlrJ:V4mCT KHBol:gWLg6 YZyqI:cpl9k mAUup:nIkEJ eFVpL:EEhxw R9Giw:F5d3H
+// QcF6L:K8TmF 5h3un:9XvtE CJftK:3sg0F Vym3d:xX6nc vmLwM:CoqSV 19h3S:rbKqr

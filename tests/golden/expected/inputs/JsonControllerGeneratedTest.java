@@ -3,18 +3,13 @@ package com.example.inputs.json.generated;
 import java.util.Collections;
 import java.util.stream.Stream;
 
-import com.example.inputs.json.JsonController;
-import com.example.inputs.web.ShelfConverter;
+import com.example.inputs.generated.WebTestBase;
 import org.junit.jupiter.api.DisplayName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
 import org.springframework.http.MediaType;
-import org.springframework.test.context.ContextConfiguration;
-import org.springframework.test.web.servlet.MockMvc;
 import org.springframework.test.web.servlet.request.MockHttpServletRequestBuilder;
 
 import static com.example.inputs.generated.Fixtures.jsonField;
@@ -24,12 +19,7 @@ import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.jsonPath;
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.status;
 
-@WebMvcTest
-@ContextConfiguration(classes = {JsonController.class, ShelfConverter.class})
-class JsonControllerGeneratedTest {
-
-    @Autowired
-    private MockMvc mvc;
+class JsonControllerGeneratedTest extends WebTestBase {
 
     private MockHttpServletRequestBuilder payRequest() {
         return post("/json/payments")
@@ -213,7 +203,7 @@ class JsonControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:kwNG3 XAeyc:W45KK JgZQr:HnAeA 0vt2M:B6bcn QCX7R:1q7ad m6dzB:cfFF9
-// KP0ZB:wEq6J ojp5O:6plnP TadaT:IyX1U HShmh:0eyin j0ITp:EjupT SEsxR:lKOZP
-// eYNwo:MOE6l aRTrs:qdut9 mpJl3:sslaY yGyjN:oH8sj kCoS7:7pi7K WnyFe:x1TQG
-// SQhjI:DiYlW 9bZos:FFInu YbP8O:SF672 PnjFb:sZBDT 89D6A:4RtBc f0Kiz:kyvWy
+// HIlrJ:9HYky JgZQr:HnAeA 0vt2M:B6bcn QCX7R:1q7ad m6dzB:cfFF9 KP0ZB:wEq6J
+// ojp5O:6plnP TadaT:IyX1U HShmh:0eyin j0ITp:EjupT SEsxR:lKOZP eYNwo:MOE6l
+// aRTrs:qdut9 mpJl3:sslaY yGyjN:oH8sj kCoS7:7pi7K WnyFe:x1TQG SQhjI:DiYlW
+// 9bZos:FFInu YbP8O:SF672 PnjFb:sZBDT 89D6A:4RtBc f0Kiz:kyvWy

@@ -2,20 +2,12 @@ package com.example.inputs.boundary.generated;
 
 import java.util.function.Consumer;
 
-import com.example.inputs.boundary.OrderingController;
-import com.example.inputs.web.ShelfConverter;
+import com.example.inputs.generated.WebTestBase;
 import org.junit.jupiter.api.DisplayName;
 import org.junit.jupiter.api.Test;
-import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
-import org.springframework.jdbc.core.JdbcTemplate;
-import org.springframework.test.context.ContextConfiguration;
-import org.springframework.test.context.bean.override.mockito.MockitoBean;
-import org.springframework.test.web.servlet.MockMvc;
 import org.springframework.transaction.TransactionStatus;
 import org.springframework.transaction.support.SimpleTransactionStatus;
 import org.springframework.transaction.support.TransactionCallback;
-import org.springframework.transaction.support.TransactionTemplate;
 
 import static org.mockito.ArgumentMatchers.any;
 import static org.mockito.Mockito.doAnswer;
@@ -25,18 +17,7 @@ import static org.springframework.test.web.servlet.request.MockMvcRequestBuilder
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.content;
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.status;
 
-@WebMvcTest
-@ContextConfiguration(classes = {OrderingController.class, ShelfConverter.class})
-class OrderingControllerGeneratedTest {
-
-    @Autowired
-    private MockMvc mvc;
-
-    @MockitoBean
-    private JdbcTemplate jdbcTemplate;
-
-    @MockitoBean
-    private TransactionTemplate transactionTemplate;
+class OrderingControllerGeneratedTest extends WebTestBase {
 
     @Test
     @DisplayName("POST /supply/orders answers 200")
@@ -89,5 +70,4 @@ class OrderingControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:wAx5M XAeyc:W45KK tPXnC:jaebs XBZeF:QsFvE 6SVmW:1XlKb JceBi:1uA5t
-// Raixg:HwJ9O yPmg7:JHPi3
+// HIlrJ:aEXhl 6SVmW:1XlKb JceBi:1uA5t Raixg:HwJ9O yPmg7:JHPi3

@@ -1,13 +1,8 @@
 package com.example.inputs.web.generated;
 
-import com.example.inputs.web.ShelfConverter;
-import com.example.inputs.web.WebController;
+import com.example.inputs.generated.WebTestBase;
 import org.junit.jupiter.api.DisplayName;
 import org.junit.jupiter.api.Test;
-import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
-import org.springframework.test.context.ContextConfiguration;
-import org.springframework.test.web.servlet.MockMvc;
 import org.springframework.test.web.servlet.MvcResult;
 
 import static org.hamcrest.Matchers.hasSize;
@@ -18,12 +13,7 @@ import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.jsonPath;
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.status;
 
-@WebMvcTest
-@ContextConfiguration(classes = {WebController.class, ShelfConverter.class})
-class WebControllerGeneratedTest {
-
-    @Autowired
-    private MockMvc mvc;
+class WebControllerGeneratedTest extends WebTestBase {
 
     @Test
     @DisplayName("GET /web/pages answers 200")
@@ -97,5 +87,5 @@ class WebControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:3Smg2 XAeyc:W45KK RAncW:QHJsD ghRCd:v65GV be3O0:LUOVH IlE0n:10Uvx
-// dJO6w:EdTBw EjFFU:iaTa4 LN1gx:oSse4 TPW0f:66XCI
+// HIlrJ:kcvTn RAncW:QHJsD ghRCd:v65GV be3O0:LUOVH IlE0n:10Uvx dJO6w:EdTBw
+// EjFFU:iaTa4 LN1gx:oSse4 TPW0f:66XCI

@@ -1,35 +1,23 @@
 package com.example.lockers.generated
 
-import com.example.lockers.DoorController
-import com.example.lockers.DoorRepository
 import com.example.lockers.Grams
 import com.example.lockers.Pin
 import com.example.lockers.generated.support.Fixtures.aTariff
-import com.ninjasquad.springmockk.MockkBean
+import com.example.lockers.generated.support.WebTestBase
 import io.mockk.coEvery
 import io.mockk.every
 import io.mockk.verify
 import org.junit.jupiter.api.DisplayName
 import org.junit.jupiter.api.Test
 import org.junit.jupiter.api.TestInstance
-import org.springframework.beans.factory.annotation.Autowired
-import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest
-import org.springframework.test.web.servlet.MockMvc
 import org.springframework.test.web.servlet.request.MockMvcRequestBuilders.asyncDispatch
 import org.springframework.test.web.servlet.request.MockMvcRequestBuilders.get
 import org.springframework.test.web.servlet.request.MockMvcRequestBuilders.post
 import org.springframework.test.web.servlet.result.MockMvcResultMatchers.content
 import org.springframework.test.web.servlet.result.MockMvcResultMatchers.status
 
-@WebMvcTest(DoorController::class)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class DoorControllerGeneratedTest {
-
-    @Autowired
-    private lateinit var mvc: MockMvc
-
-    @MockkBean(relaxed = true)
-    private lateinit var doorRepository: DoorRepository
+internal class DoorControllerGeneratedTest : WebTestBase() {
 
     @Test
     @DisplayName("POST /doors/{pin} answers 200")
@@ -97,5 +85,4 @@ class DoorControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:TYSzM XAeyc:O1QSm 93xlr:sQqoj uRZfM:VtLrN v4LXb:2HxhV KDdOM:v1Idr
-// 69pRI:plVzr FWzv1:7cx2H
+// HIlrJ:oNvVP uRZfM:VtLrN v4LXb:2HxhV KDdOM:v1Idr 69pRI:plVzr FWzv1:7cx2H

@@ -5,11 +5,8 @@ import com.example.lockers.Locker
 import com.example.lockers.Parcel
 import com.example.lockers.Tariff
 import com.jayway.jsonpath.JsonPath
-import io.mockk.every
 import org.springframework.test.web.servlet.request.RequestPostProcessor
-import java.time.Clock
 import java.time.Instant
-import java.time.ZoneOffset
 
 /** The usual objects of the generated tests, and their helpers. */
 internal object Fixtures {
@@ -19,15 +16,6 @@ internal object Fixtures {
     fun aParcel() = Parcel(recipient = "alicia@example.com", weight = 7, locker = aLocker()).apply {
         id = 856L
         `in` = Instant.parse("2019-07-04T08:15:00Z")
-    }
-
-    /** Makes the mock of a clock stand still at this moment, in UTC. */
-    fun givenNow(clock: Clock, now: String) {
-        val fixed = Clock.fixed(Instant.parse(now), ZoneOffset.UTC)
-        every { clock.instant() } returns fixed.instant()
-        every { clock.millis() } returns fixed.millis()
-        every { clock.zone } returns fixed.zone
-        every { clock.withZone(any()) } answers { fixed.withZone(firstArg()) }
     }
 
     /** Changes one field of the request's JSON body. Null leaves it out. */
@@ -49,5 +37,4 @@ internal object Fixtures {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:LQf8v kuTWd:CTqvu XvC2O:EnP9D Sarm1:uXBTB QJUF0:Tzq5h zDFmN:boWoO
-// WmvGs:5Ht6A
+// HIlrJ:LQf8v kuTWd:CTqvu XvC2O:EnP9D Sarm1:uXBTB zDFmN:boWoO WmvGs:5Ht6A

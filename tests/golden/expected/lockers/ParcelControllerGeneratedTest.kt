@@ -1,61 +1,34 @@
 package com.example.lockers.generated
 
-import com.example.lockers.LockerRepository
 import com.example.lockers.Parcel
-import com.example.lockers.ParcelController
-import com.example.lockers.ParcelRepository
 import com.example.lockers.generated.support.Fixtures.aLocker
 import com.example.lockers.generated.support.Fixtures.aParcel
-import com.example.lockers.generated.support.Fixtures.givenNow
 import com.example.lockers.generated.support.Fixtures.jsonField
 import com.example.lockers.generated.support.Fixtures.withParcelId
-import com.ninjasquad.springmockk.MockkBean
+import com.example.lockers.generated.support.WebTestBase
 import io.mockk.every
 import io.mockk.slot
 import io.mockk.verify
 import org.assertj.core.api.Assertions.assertThat
 import org.hamcrest.Matchers.hasSize
-import org.junit.jupiter.api.BeforeEach
 import org.junit.jupiter.api.DisplayName
 import org.junit.jupiter.api.Test
 import org.junit.jupiter.api.TestInstance
 import org.junit.jupiter.params.ParameterizedTest
 import org.junit.jupiter.params.provider.Arguments
 import org.junit.jupiter.params.provider.MethodSource
-import org.springframework.beans.factory.annotation.Autowired
-import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest
 import org.springframework.http.MediaType
-import org.springframework.test.web.servlet.MockMvc
 import org.springframework.test.web.servlet.request.MockHttpServletRequestBuilder
 import org.springframework.test.web.servlet.request.MockMvcRequestBuilders.get
 import org.springframework.test.web.servlet.request.MockMvcRequestBuilders.post
 import org.springframework.test.web.servlet.result.MockMvcResultMatchers.content
 import org.springframework.test.web.servlet.result.MockMvcResultMatchers.jsonPath
 import org.springframework.test.web.servlet.result.MockMvcResultMatchers.status
-import java.time.Clock
 import java.time.Instant
 import java.util.Optional
 
-@WebMvcTest(ParcelController::class)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class ParcelControllerGeneratedTest {
-
-    @Autowired
-    private lateinit var mvc: MockMvc
-
-    @MockkBean(relaxed = true)
-    private lateinit var clock: Clock
-
-    @MockkBean(relaxed = true)
-    private lateinit var lockerRepository: LockerRepository
-
-    @MockkBean(relaxed = true)
-    private lateinit var parcelRepository: ParcelRepository
-
-    @BeforeEach
-    fun setUpCollaborators() {
-        givenNow(clock, "2031-03-12T10:00:00Z")
-    }
+internal class ParcelControllerGeneratedTest : WebTestBase() {
 
     private fun deliverRequest(): MockHttpServletRequestBuilder =
         post("/parcels")
@@ -209,7 +182,6 @@ class ParcelControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:bCTaj XAeyc:O1QSm gAza8:UI0im eXGWQ:u2Cb7 hXhKu:xqash OuboG:ozYi9
-// TWgND:DOPJ2 PDtV8:a2koE A8tg7:DJvR7 BmrZL:hqugA 7bIgM:oKDIZ LHKX1:PkGk9
-// EKkrm:jjupP Ip8gh:sNGzN JIAcQ:uwMLH ryDxB:CWzwF 0EW7e:IRaNw 1tSK0:uRaAc
-// bQIRk:I3Ejg
+// HIlrJ:UQkC5 TWgND:DOPJ2 PDtV8:a2koE A8tg7:DJvR7 BmrZL:hqugA 7bIgM:oKDIZ
+// LHKX1:PkGk9 EKkrm:jjupP Ip8gh:sNGzN JIAcQ:uwMLH ryDxB:CWzwF 0EW7e:IRaNw
+// 1tSK0:uRaAc bQIRk:I3Ejg

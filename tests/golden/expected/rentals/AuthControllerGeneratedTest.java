@@ -5,30 +5,17 @@ import java.util.UUID;
 import java.util.stream.Stream;
 
 import com.example.rentals.account.Account;
-import com.example.rentals.account.AccountRepository;
-import com.example.rentals.account.AccountService;
-import com.example.rentals.account.AuthController;
 import com.example.rentals.account.Role;
-import com.example.rentals.security.SecurityConfig;
-import com.example.rentals.security.TokenService;
+import com.example.rentals.generated.WebTestBase;
 import org.junit.jupiter.api.DisplayName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.mockito.ArgumentCaptor;
-import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
-import org.springframework.context.annotation.Import;
 import org.springframework.http.MediaType;
-import org.springframework.security.crypto.password.PasswordEncoder;
 import org.springframework.security.oauth2.jwt.Jwt;
-import org.springframework.security.oauth2.jwt.JwtDecoder;
-import org.springframework.security.oauth2.jwt.JwtEncoder;
-import org.springframework.test.context.TestPropertySource;
-import org.springframework.test.context.bean.override.mockito.MockitoBean;
 import org.springframework.test.util.ReflectionTestUtils;
-import org.springframework.test.web.servlet.MockMvc;
 import org.springframework.test.web.servlet.request.MockHttpServletRequestBuilder;
 
 import static com.example.rentals.generated.Fixtures.jsonField;
@@ -45,25 +32,7 @@ import static org.springframework.test.web.servlet.request.MockMvcRequestBuilder
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.jsonPath;
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.status;
 
-@WebMvcTest(AuthController.class)
-@Import({AccountService.class, SecurityConfig.class, TokenService.class})
-@TestPropertySource(properties = "rentals.token.secret=madeUpSecret8113000000000000000000000000000000000000000000000000000000000000000000000000")
-class AuthControllerGeneratedTest {
-
-    @Autowired
-    private MockMvc mvc;
-
-    @MockitoBean
-    private AccountRepository accountRepository;
-
-    @MockitoBean
-    private JwtDecoder jwtDecoder;
-
-    @MockitoBean
-    private JwtEncoder jwtEncoder;
-
-    @MockitoBean
-    private PasswordEncoder passwordEncoder;
+class AuthControllerGeneratedTest extends WebTestBase {
 
     private static final String USER_ID = "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57";
 
@@ -221,7 +190,6 @@ class AuthControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:PkQDh XAeyc:W45KK 90Rw6:SGjPd rvNLZ:vgiNf sq3PY:qMAoh Kazc1:tUm6b
-// k9fag:f5wlk 8FQZR:dWnDW jgnSY:WfYUA f0NNT:pIlDF Rhot9:2AsDQ XXDNW:wfVQs
-// e5S7c:IXA0Z Mbz54:EcNce HL96p:VkpD6 e40Le:G5wT2 xancf:XYfyu DpuHt:ifASH
-// gYPZv:0Ob2l
+// HIlrJ:FV4Rr k9fag:f5wlk 8FQZR:dWnDW jgnSY:WfYUA f0NNT:pIlDF Rhot9:2AsDQ
+// XXDNW:wfVQs e5S7c:IXA0Z Mbz54:EcNce HL96p:VkpD6 e40Le:G5wT2 xancf:XYfyu
+// DpuHt:ifASH gYPZv:0Ob2l

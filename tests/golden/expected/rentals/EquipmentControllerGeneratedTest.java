@@ -9,34 +9,21 @@ import java.util.stream.Stream;
 
 import com.example.rentals.equipment.Category;
 import com.example.rentals.equipment.Equipment;
-import com.example.rentals.equipment.EquipmentController;
-import com.example.rentals.equipment.EquipmentRepository;
-import com.example.rentals.equipment.EquipmentService;
+import com.example.rentals.generated.WebTestBase;
 import com.example.rentals.rental.Rental;
-import com.example.rentals.rental.RentalRepository;
 import com.example.rentals.rental.RentalStatus;
-import com.example.rentals.security.SecurityConfig;
 import org.junit.jupiter.api.DisplayName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.mockito.ArgumentCaptor;
-import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
-import org.springframework.context.annotation.Import;
 import org.springframework.data.domain.PageImpl;
 import org.springframework.data.domain.PageRequest;
 import org.springframework.data.domain.Pageable;
 import org.springframework.data.jpa.domain.Specification;
 import org.springframework.http.MediaType;
-import org.springframework.security.crypto.password.PasswordEncoder;
-import org.springframework.security.oauth2.jwt.JwtDecoder;
-import org.springframework.security.oauth2.jwt.JwtEncoder;
-import org.springframework.test.context.TestPropertySource;
-import org.springframework.test.context.bean.override.mockito.MockitoBean;
 import org.springframework.test.util.ReflectionTestUtils;
-import org.springframework.test.web.servlet.MockMvc;
 import org.springframework.test.web.servlet.request.MockHttpServletRequestBuilder;
 import org.springframework.test.web.servlet.request.RequestPostProcessor;
 
@@ -60,28 +47,7 @@ import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.jsonPath;
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.status;
 
-@WebMvcTest(EquipmentController.class)
-@Import({EquipmentService.class, SecurityConfig.class})
-@TestPropertySource(properties = "rentals.token.secret=madeUpSecret8113000000000000000000000000000000000000000000000000000000000000000000000000")
-class EquipmentControllerGeneratedTest {
-
-    @Autowired
-    private MockMvc mvc;
-
-    @MockitoBean
-    private EquipmentRepository equipmentRepository;
-
-    @MockitoBean
-    private JwtDecoder jwtDecoder;
-
-    @MockitoBean
-    private JwtEncoder jwtEncoder;
-
-    @MockitoBean
-    private PasswordEncoder passwordEncoder;
-
-    @MockitoBean
-    private RentalRepository rentalRepository;
+class EquipmentControllerGeneratedTest extends WebTestBase {
 
     private final RequestPostProcessor asCustomer = user("alice").roles("CUSTOMER");
     private final RequestPostProcessor asStaff = user("alice").roles("STAFF");
@@ -218,10 +184,8 @@ class EquipmentControllerGeneratedTest {
     @DisplayName("GET /api/equipment/{id}/availability answers 200")
     void availability_returnsOk() throws Exception {
         when(equipmentRepository.findByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
-        Rental rental = aRental();
-        ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
         when(rentalRepository.findOverlapping(eq(939L), any(), eq(LocalDate.parse("2020-01-15")), eq(LocalDate.parse("2020-01-20"))))
-                .thenReturn(List.of(rental));
+                .thenReturn(List.of(aRental()));
 
         mvc.perform(get("/api/equipment/{id}/availability", 939)
                         .param("from", "2020-01-15")
@@ -280,7 +244,6 @@ class EquipmentControllerGeneratedTest {
         when(equipmentRepository.findByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
         Rental rental = aRental();
         ReflectionTestUtils.setField(rental, "startDate", LocalDate.parse("2020-01-16"));
-        ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
         when(rentalRepository.findOverlapping(eq(939L), any(), eq(LocalDate.parse("2020-01-15")), eq(LocalDate.parse("2020-01-20"))))
                 .thenReturn(List.of(rental));
 
@@ -295,10 +258,8 @@ class EquipmentControllerGeneratedTest {
     @DisplayName("GET /api/equipment/{id}/availability answers 200 when from is before to and to is more than 4 days after the rental's startDate")
     void availability_whenFromIsBeforeToAndToIsMoreThan4DaysAfterRentalStartDate_returnsOk() throws Exception {
         when(equipmentRepository.findByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
-        Rental rental = aRental();
-        ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
         when(rentalRepository.findOverlapping(eq(939L), any(), eq(LocalDate.parse("2019-06-20")), eq(LocalDate.parse("2019-06-25"))))
-                .thenReturn(List.of(rental));
+                .thenReturn(List.of(aRental()));
 
         mvc.perform(get("/api/equipment/{id}/availability", 939)
                         .param("from", "2019-06-20")
@@ -316,10 +277,8 @@ class EquipmentControllerGeneratedTest {
     @DisplayName("GET /api/equipment/{id}/availability answers 200 when to is less than 30 days after from")
     void availability_whenToIsLessThan30DaysAfterFrom_returnsOk() throws Exception {
         when(equipmentRepository.findByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
-        Rental rental = aRental();
-        ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
         when(rentalRepository.findOverlapping(eq(939L), any(), eq(LocalDate.parse("2020-01-15")), eq(LocalDate.parse("2020-02-13"))))
-                .thenReturn(List.of(rental));
+                .thenReturn(List.of(aRental()));
 
         mvc.perform(get("/api/equipment/{id}/availability", 939)
                         .param("from", "2020-01-15")
@@ -623,11 +582,10 @@ class EquipmentControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:iwwjZ XAeyc:W45KK Zs2jZ:mM52u rvNLZ:vgiNf sq3PY:qMAoh Kazc1:tUm6b
-// 4lhka:10xBC ypThY:2sRvH drp2r:zfeXN FUlF4:N15bY YroKT:l0XxB eicm3:ve0aa
+// HIlrJ:KlJSm ypThY:2sRvH drp2r:zfeXN FUlF4:N15bY YroKT:l0XxB eicm3:ve0aa
 // kzvOg:GhYwO HfJur:rzbBH DKNfV:WOTaf ea4ai:0KCwR BQF9m:Ejfy0 Ua7Kd:C5b8r
-// 7RGM3:d1vXg enOkB:WnLON W01RF:O8mSr lw67Y:SOMP0 55S27:qbqYF VlYoX:MzKCl
-// 26YB2:si2CL DJXHk:ykZT2 Ys5mw:wR5XE Fd4rs:OK3QO W2Ja5:3IkKe rrUsf:Z6WDt
+// 7RGM3:d1vXg enOkB:WnLON W01RF:igDv5 lw67Y:SOMP0 55S27:qbqYF VlYoX:MzKCl
+// 26YB2:aeeTG DJXHk:mNAij Ys5mw:lxQCG Fd4rs:OK3QO W2Ja5:3IkKe rrUsf:Z6WDt
 // CwkWg:GW58c HPrna:VEBnY mt3Ew:HNvLV RMtlW:hdjlp 4oaYI:3LvF7 A9Rwl:bDfrx
 // OYVLr:bAgcH ufexe:N9UUh t8OyP:Caxqx qt6yL:ANh03 KetPv:oL9RV Cd2n2:qryhJ
 // NeW0h:yObMl BUUd1:avmG6 TMD9H:VrEGQ I4Y3d:NmQ69 XW2n0:us97y izNWs:eifT7

@@ -5,26 +5,13 @@ import java.util.UUID;
 import java.util.stream.Stream;
 
 import com.example.rentals.account.Account;
-import com.example.rentals.account.AccountRepository;
-import com.example.rentals.account.AccountService;
-import com.example.rentals.account.ProfileController;
-import com.example.rentals.security.SecurityConfig;
-import com.example.rentals.security.TokenService;
+import com.example.rentals.generated.WebTestBase;
 import org.junit.jupiter.api.DisplayName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
-import org.springframework.context.annotation.Import;
 import org.springframework.http.MediaType;
-import org.springframework.security.crypto.password.PasswordEncoder;
-import org.springframework.security.oauth2.jwt.JwtDecoder;
-import org.springframework.security.oauth2.jwt.JwtEncoder;
-import org.springframework.test.context.TestPropertySource;
-import org.springframework.test.context.bean.override.mockito.MockitoBean;
-import org.springframework.test.web.servlet.MockMvc;
 import org.springframework.test.web.servlet.request.MockHttpServletRequestBuilder;
 import org.springframework.test.web.servlet.request.RequestPostProcessor;
 
@@ -39,28 +26,7 @@ import static org.springframework.test.web.servlet.request.MockMvcRequestBuilder
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.jsonPath;
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.status;
 
-@WebMvcTest(ProfileController.class)
-@Import({AccountService.class, SecurityConfig.class})
-@TestPropertySource(properties = "rentals.token.secret=madeUpSecret8113000000000000000000000000000000000000000000000000000000000000000000000000")
-class ProfileControllerGeneratedTest {
-
-    @Autowired
-    private MockMvc mvc;
-
-    @MockitoBean
-    private AccountRepository accountRepository;
-
-    @MockitoBean
-    private JwtDecoder jwtDecoder;
-
-    @MockitoBean
-    private JwtEncoder jwtEncoder;
-
-    @MockitoBean
-    private PasswordEncoder passwordEncoder;
-
-    @MockitoBean
-    private TokenService tokenService;
+class ProfileControllerGeneratedTest extends WebTestBase {
 
     private static final String USER_ID = "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57";
     private final RequestPostProcessor asCustomer = jwtWith("ROLE_CUSTOMER", "sub", USER_ID, "role", "CUSTOMER");
@@ -246,8 +212,7 @@ class ProfileControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:2f8tA XAeyc:W45KK 90Rw6:SGjPd rvNLZ:vgiNf sq3PY:qMAoh Kazc1:tUm6b
-// 5CMh2:rN6CU k9fag:f5wlk ypThY:kzVmD 7RGM3:IShrG WPpcQ:V06qm sYMF9:W2YZQ
+// HIlrJ:x5cD9 k9fag:f5wlk ypThY:kzVmD 7RGM3:IShrG WPpcQ:V06qm sYMF9:W2YZQ
 // D7nss:DvsZQ ufexe:VfyHh t8OyP:SYCOb qt6yL:hcFsr KetPv:SDfWh gAyQM:S9iec
 // BUUd1:YnnBP nygWH:khaI4 ZCoV2:K0its 58pcG:bGwA0 yPtZq:udaDM rqCan:qY1tz
 // GVSyL:cq2Bs d4yG4:BtGii

@@ -10,39 +10,22 @@ import java.util.UUID;
 import java.util.stream.Stream;
 
 import com.example.rentals.equipment.Equipment;
-import com.example.rentals.equipment.EquipmentRepository;
-import com.example.rentals.equipment.EquipmentService;
+import com.example.rentals.generated.WebTestBase;
 import com.example.rentals.payment.Payment;
 import com.example.rentals.payment.Payment.Kind;
-import com.example.rentals.payment.PaymentClient;
 import com.example.rentals.payment.PaymentDeclinedException;
-import com.example.rentals.payment.PaymentRepository;
-import com.example.rentals.payment.PaymentService;
 import com.example.rentals.rental.Rental;
-import com.example.rentals.rental.RentalController;
-import com.example.rentals.rental.RentalRepository;
-import com.example.rentals.rental.RentalService;
 import com.example.rentals.rental.RentalStatus;
-import com.example.rentals.security.SecurityConfig;
 import org.junit.jupiter.api.DisplayName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.mockito.ArgumentCaptor;
-import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
-import org.springframework.context.annotation.Import;
 import org.springframework.data.domain.PageImpl;
 import org.springframework.data.domain.PageRequest;
 import org.springframework.http.MediaType;
-import org.springframework.security.crypto.password.PasswordEncoder;
-import org.springframework.security.oauth2.jwt.JwtDecoder;
-import org.springframework.security.oauth2.jwt.JwtEncoder;
-import org.springframework.test.context.TestPropertySource;
-import org.springframework.test.context.bean.override.mockito.MockitoBean;
 import org.springframework.test.util.ReflectionTestUtils;
-import org.springframework.test.web.servlet.MockMvc;
 import org.springframework.test.web.servlet.request.MockHttpServletRequestBuilder;
 import org.springframework.test.web.servlet.request.RequestPostProcessor;
 
@@ -68,34 +51,7 @@ import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.jsonPath;
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.status;
 
-@WebMvcTest(RentalController.class)
-@Import({EquipmentService.class, PaymentService.class, RentalService.class, SecurityConfig.class})
-@TestPropertySource(properties = "rentals.token.secret=madeUpSecret8113000000000000000000000000000000000000000000000000000000000000000000000000")
-class RentalControllerGeneratedTest {
-
-    @Autowired
-    private MockMvc mvc;
-
-    @MockitoBean
-    private EquipmentRepository equipmentRepository;
-
-    @MockitoBean
-    private JwtDecoder jwtDecoder;
-
-    @MockitoBean
-    private JwtEncoder jwtEncoder;
-
-    @MockitoBean
-    private PasswordEncoder passwordEncoder;
-
-    @MockitoBean
-    private PaymentClient paymentClient;
-
-    @MockitoBean
-    private PaymentRepository paymentRepository;
-
-    @MockitoBean
-    private RentalRepository rentalRepository;
+class RentalControllerGeneratedTest extends WebTestBase {
 
     private static final String OTHER_ID = "9d6e5f40-2c1b-4a8d-8e7f-0a1b2c3d4e58";
     private static final String USER_ID = "3f2b8c1e-7a4d-4e6f-9b0a-5c1d2e3f4a57";
@@ -126,10 +82,8 @@ class RentalControllerGeneratedTest {
     @DisplayName("POST /api/rentals answers 201")
     void reserve_returnsCreated() throws Exception {
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
-        Rental rental = aRental();
-        ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
         when(rentalRepository.findOverlapping(eq(939L), any(), eq(today.plusDays(12)), eq(today.plusDays(17))))
-                .thenReturn(List.of(rental));
+                .thenReturn(List.of(aRental()));
         when(rentalRepository.save(any())).thenAnswer(call -> withRentalId(call.getArgument(0)));
 
         mvc.perform(reserveRequest().with(asCustomer))
@@ -216,9 +170,7 @@ class RentalControllerGeneratedTest {
     @DisplayName("POST /api/rentals answers 201 when the inputs are at their upper limits")
     void reserve_whenInputsAreAtTheirUpperLimits_returnsCreated() throws Exception {
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
-        Rental rental = aRental();
-        ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
-        when(rentalRepository.findOverlapping(eq(939L), any(), any(), any())).thenReturn(List.of(rental));
+        when(rentalRepository.findOverlapping(eq(939L), any(), any(), any())).thenReturn(List.of(aRental()));
         when(rentalRepository.save(any())).thenAnswer(call -> withRentalId(call.getArgument(0)));
 
         mvc.perform(reserveRequest().with(asCustomer).with(jsonField("quantity", 10))).andExpect(status().isCreated());
@@ -228,9 +180,7 @@ class RentalControllerGeneratedTest {
     @DisplayName("POST /api/rentals answers 201 when the inputs are at their lower limits")
     void reserve_whenInputsAreAtTheirLowerLimits_returnsCreated() throws Exception {
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
-        Rental rental = aRental();
-        ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
-        when(rentalRepository.findOverlapping(eq(939L), any(), any(), any())).thenReturn(List.of(rental));
+        when(rentalRepository.findOverlapping(eq(939L), any(), any(), any())).thenReturn(List.of(aRental()));
         when(rentalRepository.save(any())).thenAnswer(call -> withRentalId(call.getArgument(0)));
 
         mvc.perform(reserveRequest().with(asCustomer).with(jsonField("quantity", 1))).andExpect(status().isCreated());
@@ -242,10 +192,8 @@ class RentalControllerGeneratedTest {
         Equipment equipment = anEquipment();
         equipment.setStock(2);
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(equipment));
-        Rental rental = aRental();
-        ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
         when(rentalRepository.findOverlapping(eq(939L), any(), eq(today.plusDays(12)), eq(today.plusDays(17))))
-                .thenReturn(List.of(rental));
+                .thenReturn(List.of(aRental()));
         when(rentalRepository.save(any())).thenAnswer(call -> withRentalId(call.getArgument(0)));
 
         mvc.perform(reserveRequest().with(asCustomer))
@@ -259,10 +207,8 @@ class RentalControllerGeneratedTest {
     @DisplayName("POST /api/rentals answers 201 when endDate is exactly 6 days after startDate")
     void reserve_whenEndDateIsExactly6DaysAfterStartDate_returnsCreated() throws Exception {
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
-        Rental rental = aRental();
-        ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
         when(rentalRepository.findOverlapping(eq(939L), any(), eq(today.plusDays(12)), eq(today.plusDays(18))))
-                .thenReturn(List.of(rental));
+                .thenReturn(List.of(aRental()));
         when(rentalRepository.save(any())).thenAnswer(call -> withRentalId(call.getArgument(0)));
 
         mvc.perform(reserveRequest()
@@ -303,7 +249,6 @@ class RentalControllerGeneratedTest {
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
         Rental rental = aRental();
         ReflectionTestUtils.setField(rental, "startDate", today.plusDays(13));
-        ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
         when(rentalRepository.findOverlapping(eq(939L), any(), eq(today.plusDays(12)), eq(today.plusDays(17))))
                 .thenReturn(List.of(rental));
         when(rentalRepository.save(any())).thenAnswer(call -> withRentalId(call.getArgument(0)));
@@ -323,7 +268,6 @@ class RentalControllerGeneratedTest {
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(equipment));
         Rental rental = aRental();
         ReflectionTestUtils.setField(rental, "endDate", today.plusDays(54));
-        ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
         when(rentalRepository.findOverlapping(eq(939L), any(), any(), any())).thenReturn(List.of(rental));
 
         mvc.perform(reserveRequest().with(asCustomer))
@@ -353,10 +297,8 @@ class RentalControllerGeneratedTest {
     @DisplayName("POST /api/rentals answers 201 when endDate is less than 30 days after startDate")
     void reserve_whenEndDateIsLessThan30DaysAfterStartDate_returnsCreated() throws Exception {
         when(equipmentRepository.findLockedByIdAndRetiredFalse(939L)).thenReturn(Optional.of(anEquipment()));
-        Rental rental = aRental();
-        ReflectionTestUtils.setField(rental, "status", RentalStatus.PAID);
         when(rentalRepository.findOverlapping(eq(939L), any(), eq(today.plusDays(12)), eq(today.plusDays(41))))
-                .thenReturn(List.of(rental));
+                .thenReturn(List.of(aRental()));
         when(rentalRepository.save(any())).thenAnswer(call -> withRentalId(call.getArgument(0)));
 
         mvc.perform(reserveRequest()
@@ -1183,19 +1125,18 @@ class RentalControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:9cYDT XAeyc:W45KK Zs2jZ:mM52u rvNLZ:vgiNf sq3PY:qMAoh Kazc1:tUm6b
-// fVY2k:aNh7H BVpSE:ZNNMe 4lhka:10xBC Z35g4:FN2z7 k9fag:f5wlk ypThY:kzVmD
-// Q2IXu:aFhYF YpdxC:NDdy4 drp2r:zfeXN s3Iqp:dwW42 38I5S:NWH7S cK0US:mss47
-// wahlN:m8nSG Z4AVU:x0rOg zade3:rZdaE 0AKGM:xPdlu i3k1u:kRKq1 zUCkI:3js0k
-// wk1lv:YqS5T YXDEE:foCLd jYYnR:PKCIb ShvI2:aNw67 vTL0q:ouB8H z4N9N:KIbTk
-// P8yM1:Uuuc9 2SdrE:D4FAI XfxbF:VBV7w uvUM0:OiNMX rZ50T:G4ozH Bryap:UgeBo
-// ve0eL:dSxlf igoek:sFEg5 mn6Hz:Nap4k XVbbq:bnueI 5JkKA:VeHp2 mhQ9h:ERjht
-// P4aJX:ybfNm 7RGM3:LIDL8 WPpcQ:FwDRq sk1EI:GbETM KHtqh:tyKKy M3dla:AooQN
-// lHSDj:Trmt4 0vt2M:IfHRF QCX7R:z2ABq m6dzB:c3RPh 6WnZ8:4aP7Z 7Eicr:QLy66
-// RcmRS:Nl6Pp sOqmb:BxEBl 4Ha1C:pxo8M 0iIKu:nB3jk 4Acdb:GMfuo lta4u:LVax4
-// UxfEf:OgMwa hxwNy:2clfN 49Ylq:VHMli ApcMi:uewRU ZtcUZ:0210d HJIuj:c73Cd
-// li3po:Uc2l8 d4FJi:T6urP 1jase:Zt9cA VzPTj:Pxwzn 7NIjr:PfSFE UzvXa:rN83w
-// V5U79:UBZmh SKNCi:I0Pke Dfsqp:AHQ9W lJnXm:rEW8d 6owU7:IkHHu WChh9:OGRO7
-// 6zJxY:g9XNq ouS2j:jLW5x i2bT2:J94BO EKsgr:ysT62 wCZCR:Tddsw iKKp7:mDM0q
-// ryTHk:vZJLK H0f5o:Ds7ky LkzAd:lpmy5 Ae7G4:bPBg7 RLrob:q1AnL fZIez:fXcSr
-// pROEs:rqyVQ wKBZp:jPJpB Fnmzj:D3WbK 91dvb:ivY8X C2RvW:I8HAq vAm5h:gm1xZ
+// HIlrJ:Osftw Z35g4:FN2z7 k9fag:f5wlk ypThY:kzVmD Q2IXu:aFhYF YpdxC:NDdy4
+// drp2r:zfeXN s3Iqp:dwW42 38I5S:NWH7S cK0US:mss47 wahlN:m8nSG Z4AVU:3TrTo
+// zade3:rZdaE 0AKGM:xPdlu i3k1u:kRKq1 zUCkI:3js0k wk1lv:YqS5T YXDEE:ygYIv
+// jYYnR:vArYu ShvI2:NFl87 vTL0q:h6MSu z4N9N:KIbTk P8yM1:Uuuc9 2SdrE:s6cOY
+// XfxbF:9m1YN uvUM0:OiNMX rZ50T:dvC6D Bryap:UgeBo ve0eL:dSxlf igoek:sFEg5
+// mn6Hz:Nap4k XVbbq:bnueI 5JkKA:VeHp2 mhQ9h:ERjht P4aJX:ybfNm 7RGM3:LIDL8
+// WPpcQ:FwDRq sk1EI:GbETM KHtqh:tyKKy M3dla:AooQN lHSDj:Trmt4 0vt2M:IfHRF
+// QCX7R:z2ABq m6dzB:c3RPh 6WnZ8:4aP7Z 7Eicr:QLy66 RcmRS:Nl6Pp sOqmb:BxEBl
+// 4Ha1C:pxo8M 0iIKu:nB3jk 4Acdb:GMfuo lta4u:LVax4 UxfEf:OgMwa hxwNy:2clfN
+// 49Ylq:VHMli ApcMi:uewRU ZtcUZ:0210d HJIuj:c73Cd li3po:Uc2l8 d4FJi:T6urP
+// 1jase:Zt9cA VzPTj:Pxwzn 7NIjr:PfSFE UzvXa:rN83w V5U79:UBZmh SKNCi:I0Pke
+// Dfsqp:AHQ9W lJnXm:rEW8d 6owU7:IkHHu WChh9:OGRO7 6zJxY:g9XNq ouS2j:jLW5x
+// i2bT2:J94BO EKsgr:ysT62 wCZCR:Tddsw iKKp7:mDM0q ryTHk:vZJLK H0f5o:Ds7ky
+// LkzAd:lpmy5 Ae7G4:bPBg7 RLrob:q1AnL fZIez:fXcSr pROEs:rqyVQ wKBZp:jPJpB
+// Fnmzj:D3WbK 91dvb:ivY8X C2RvW:I8HAq vAm5h:gm1xZ

@@ -4,23 +4,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-import com.example.rentals.report.ReportController;
-import com.example.rentals.report.RevenueReport;
-import com.example.rentals.security.SecurityConfig;
+import com.example.rentals.generated.WebTestBase;
 import org.junit.jupiter.api.DisplayName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
-import org.springframework.context.annotation.Import;
-import org.springframework.security.crypto.password.PasswordEncoder;
-import org.springframework.security.oauth2.jwt.JwtDecoder;
-import org.springframework.security.oauth2.jwt.JwtEncoder;
-import org.springframework.test.context.TestPropertySource;
-import org.springframework.test.context.bean.override.mockito.MockitoBean;
-import org.springframework.test.web.servlet.MockMvc;
 import org.springframework.test.web.servlet.request.RequestPostProcessor;
 
 import static com.example.rentals.generated.Fixtures.aRevenueRow;
@@ -32,25 +21,7 @@ import static org.springframework.test.web.servlet.request.MockMvcRequestBuilder
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.jsonPath;
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.status;
 
-@WebMvcTest(ReportController.class)
-@Import(SecurityConfig.class)
-@TestPropertySource(properties = "rentals.token.secret=madeUpSecret8113000000000000000000000000000000000000000000000000000000000000000000000000")
-class ReportControllerGeneratedTest {
-
-    @Autowired
-    private MockMvc mvc;
-
-    @MockitoBean
-    private JwtDecoder jwtDecoder;
-
-    @MockitoBean
-    private JwtEncoder jwtEncoder;
-
-    @MockitoBean
-    private PasswordEncoder passwordEncoder;
-
-    @MockitoBean
-    private RevenueReport revenueReport;
+class ReportControllerGeneratedTest extends WebTestBase {
 
     private final RequestPostProcessor asStaff = user("alice").roles("STAFF");
 
@@ -129,6 +100,5 @@ class ReportControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:bNM0Q XAeyc:W45KK rvNLZ:vgiNf sq3PY:qMAoh Kazc1:tUm6b aVXNP:ZlB8M
-// drp2r:zfeXN 6MjnF:kisyE X7CHV:r7ML8 OWgih:Wlf79 2DjeN:i2Z8u AXWZD:BEThN
-// pab8E:FP11L 1emto:i0Tul p3Be0:x5A6v
+// HIlrJ:bOhzH drp2r:zfeXN 6MjnF:kisyE X7CHV:r7ML8 OWgih:Wlf79 2DjeN:i2Z8u
+// AXWZD:BEThN pab8E:FP11L 1emto:i0Tul p3Be0:x5A6v

@@ -4,26 +4,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-import com.example.shop.SecurityConfig;
 import com.example.shop.error.ConflictException;
 import com.example.shop.error.ForbiddenException;
 import com.example.shop.error.NotFoundException;
+import com.example.shop.generated.WebTestBase;
 import com.example.shop.order.NewOrder;
-import com.example.shop.order.OrderController;
-import com.example.shop.order.OrderService;
 import org.junit.jupiter.api.DisplayName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.mockito.ArgumentCaptor;
-import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
-import org.springframework.context.annotation.Import;
 import org.springframework.http.MediaType;
-import org.springframework.test.context.TestPropertySource;
-import org.springframework.test.context.bean.override.mockito.MockitoBean;
-import org.springframework.test.web.servlet.MockMvc;
 import org.springframework.test.web.servlet.request.MockHttpServletRequestBuilder;
 import org.springframework.test.web.servlet.request.RequestPostProcessor;
 
@@ -44,16 +36,7 @@ import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.jsonPath;
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.status;
 
-@WebMvcTest(OrderController.class)
-@Import(SecurityConfig.class)
-@TestPropertySource(properties = "shop.demo-password=made-up-demo-password-03d0")
-class OrderControllerGeneratedTest {
-
-    @Autowired
-    private MockMvc mvc;
-
-    @MockitoBean
-    private OrderService orderService;
+class OrderControllerGeneratedTest extends WebTestBase {
 
     private final RequestPostProcessor asAdmin = user("alice").roles("ADMIN");
     private final RequestPostProcessor asCustomer = user("alice").roles("CUSTOMER");
@@ -415,10 +398,9 @@ class OrderControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:bVNyH XAeyc:W45KK HoATS:TwDFJ 1Ie1T:g1XFh ypThY:2sRvH Ky0n1:xf0re
-// mBEzJ:HHNUv Ur4cK:dJDon UD0Z1:7a5bW yHkBx:7Ziwb oqabX:i8KvO MGNHa:Jruvx
-// HQKLu:GwneF dbFtd:ZCcHk qh59I:JaTv1 x1YQ7:ogLvh cGLHG:f4xTc 7RGM3:RyfxY
-// WPpcQ:Ta4gq J7haS:9BacE hSUdn:n49fr tDY5H:baDWe 1M51o:y08yf 8UZeC:Ylyht
-// wlZfj:rPCLz KTFSN:NTuau gkGHE:tABo7 49Ylq:sdhsK ApcMi:QFtn5 2YSus:m52IM
-// CTO8G:vy9cD 0iHgt:Wdz7e sQWUm:fzLZ5 7dRh0:zRtVZ VAzlG:lJ5rb jIXat:8GSHK
-// nFNSW:8qY0x
+// HIlrJ:uQrjI 1Ie1T:g1XFh ypThY:2sRvH Ky0n1:xf0re mBEzJ:HHNUv Ur4cK:dJDon
+// UD0Z1:7a5bW yHkBx:7Ziwb oqabX:i8KvO MGNHa:Jruvx HQKLu:GwneF dbFtd:ZCcHk
+// qh59I:JaTv1 x1YQ7:ogLvh cGLHG:f4xTc 7RGM3:RyfxY WPpcQ:Ta4gq J7haS:9BacE
+// hSUdn:n49fr tDY5H:baDWe 1M51o:y08yf 8UZeC:Ylyht wlZfj:rPCLz KTFSN:NTuau
+// gkGHE:tABo7 49Ylq:sdhsK ApcMi:QFtn5 2YSus:m52IM CTO8G:vy9cD 0iHgt:Wdz7e
+// sQWUm:fzLZ5 7dRh0:zRtVZ VAzlG:lJ5rb jIXat:8GSHK nFNSW:8qY0x

@@ -4,25 +4,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-import com.example.shop.SecurityConfig;
 import com.example.shop.error.ConflictException;
 import com.example.shop.error.NotFoundException;
+import com.example.shop.generated.WebTestBase;
 import com.example.shop.product.NewProduct;
-import com.example.shop.product.ProductController;
-import com.example.shop.product.ProductService;
 import org.junit.jupiter.api.DisplayName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.mockito.ArgumentCaptor;
-import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
-import org.springframework.context.annotation.Import;
 import org.springframework.http.MediaType;
-import org.springframework.test.context.TestPropertySource;
-import org.springframework.test.context.bean.override.mockito.MockitoBean;
-import org.springframework.test.web.servlet.MockMvc;
 import org.springframework.test.web.servlet.request.MockHttpServletRequestBuilder;
 import org.springframework.test.web.servlet.request.RequestPostProcessor;
 
@@ -43,16 +35,7 @@ import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.jsonPath;
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.status;
 
-@WebMvcTest(ProductController.class)
-@Import(SecurityConfig.class)
-@TestPropertySource(properties = "shop.demo-password=made-up-demo-password-03d0")
-class ProductControllerGeneratedTest {
-
-    @Autowired
-    private MockMvc mvc;
-
-    @MockitoBean
-    private ProductService productService;
+class ProductControllerGeneratedTest extends WebTestBase {
 
     private final RequestPostProcessor asAdmin = user("alice").roles("ADMIN");
     private final RequestPostProcessor asCustomer = user("alice").roles("CUSTOMER");
@@ -346,9 +329,9 @@ class ProductControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:FrqqJ XAeyc:W45KK 9aikM:VvNS6 1Ie1T:g1XFh ypThY:2sRvH eicm3:NlRHW
-// I4hq6:G9qn4 7RGM3:Aspbr IVguR:y22oI tDY5H:NhPVt Fd4rs:Da4Jx W2Ja5:Ab6JV
-// rrUsf:Aretj CwkWg:1tzMc HPrna:gDKlp mt3Ew:f7ubN vjQdC:xucCJ RMtlW:wQ0bn
-// fBJVa:dwLZe y3AX1:3VKtq caDt1:boQj4 KWRqA:tSM0V hj2sc:NPRjl 6wcHd:UbYHk
-// TMQ5o:MSmKT KO0I9:6chTD dfOtg:i09AQ butB5:m0nUI GP11E:yMKvY WoMbX:9KUMD
-// LorUz:aeMvu 6rshN:vmVeY U2Jn3:hbJ8B
+// HIlrJ:J0Hna 1Ie1T:g1XFh ypThY:2sRvH eicm3:NlRHW I4hq6:G9qn4 7RGM3:Aspbr
+// IVguR:y22oI tDY5H:NhPVt Fd4rs:Da4Jx W2Ja5:Ab6JV rrUsf:Aretj CwkWg:1tzMc
+// HPrna:gDKlp mt3Ew:f7ubN vjQdC:xucCJ RMtlW:wQ0bn fBJVa:dwLZe y3AX1:3VKtq
+// caDt1:boQj4 KWRqA:tSM0V hj2sc:NPRjl 6wcHd:UbYHk TMQ5o:MSmKT KO0I9:6chTD
+// dfOtg:i09AQ butB5:m0nUI GP11E:yMKvY WoMbX:9KUMD LorUz:aeMvu 6rshN:vmVeY
+// U2Jn3:hbJ8B

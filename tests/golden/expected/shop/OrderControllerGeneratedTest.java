@@ -5,29 +5,17 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-import com.example.shop.SecurityConfig;
+import com.example.shop.generated.WebTestBase;
 import com.example.shop.order.Order;
-import com.example.shop.order.OrderController;
-import com.example.shop.order.OrderRepository;
-import com.example.shop.order.OrderService;
 import com.example.shop.order.OrderStatus;
-import com.example.shop.order.Pricing;
 import com.example.shop.product.Product;
-import com.example.shop.product.ProductRepository;
-import com.example.shop.product.ProductService;
 import org.junit.jupiter.api.DisplayName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.mockito.ArgumentCaptor;
-import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
-import org.springframework.context.annotation.Import;
 import org.springframework.http.MediaType;
-import org.springframework.test.context.TestPropertySource;
-import org.springframework.test.context.bean.override.mockito.MockitoBean;
-import org.springframework.test.web.servlet.MockMvc;
 import org.springframework.test.web.servlet.request.MockHttpServletRequestBuilder;
 import org.springframework.test.web.servlet.request.RequestPostProcessor;
 
@@ -48,19 +36,7 @@ import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.jsonPath;
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.status;
 
-@WebMvcTest(OrderController.class)
-@Import({SecurityConfig.class, OrderService.class, Pricing.class, ProductService.class})
-@TestPropertySource(properties = "shop.demo-password=made-up-demo-password-03d0")
-class OrderControllerGeneratedTest {
-
-    @Autowired
-    private MockMvc mvc;
-
-    @MockitoBean
-    private OrderRepository orderRepository;
-
-    @MockitoBean
-    private ProductRepository productRepository;
+class OrderControllerGeneratedTest extends WebTestBase {
 
     private final RequestPostProcessor asAdmin = user("alice").roles("ADMIN");
     private final RequestPostProcessor asCustomer = user("alice").roles("CUSTOMER");
@@ -605,12 +581,11 @@ class OrderControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:8lb6m XAeyc:W45KK hHhEY:YFcyI 6IhG8:z2yXX 1Ie1T:g1XFh ypThY:2sRvH
-// Q2IXu:aMfgN GzyJq:VgSBW Ky0n1:MLbtn mBEzJ:pVRfC Ur4cK:dJDon UD0Z1:7a5bW
-// yHkBx:7Ziwb uyE8z:GSSh1 Oamdl:3kpGm HQKLu:FwZJs dbFtd:OLNjU 5esYa:vWGRi
-// uz078:AD30O LJeiD:y1tkf ydMX7:6U5Ga 1hdtu:KX1hr WDsAu:mUBVn qh59I:kC4D9
-// x1YQ7:ogLvh WuizU:ywc5E 7RGM3:r8aBT WPpcQ:Ta4gq sk1EI:GdFWU cU5yf:c8xtV
-// 1M51o:jlxA8 8UZeC:Ylyht kVsZJ:440cC Tq4Zj:GTwCt DrWAx:Zbop9 POeer:KvQ4N
-// 2UZbE:pVkB3 49Ylq:f32f9 ApcMi:QFtn5 ZtcUZ:5gik3 Ldxjx:JtfPI dSYvo:E7DDP
-// 2vUN0:uIFiH sQWUm:3frs7 7dRh0:zRtVZ VAzlG:lJ5rb 6jU71:DeSPv lLIzg:wj24a
-// iATZs:YaiOD
+// HIlrJ:uQrjI 1Ie1T:g1XFh ypThY:2sRvH Q2IXu:aMfgN GzyJq:VgSBW Ky0n1:MLbtn
+// mBEzJ:pVRfC Ur4cK:dJDon UD0Z1:7a5bW yHkBx:7Ziwb uyE8z:GSSh1 Oamdl:3kpGm
+// HQKLu:FwZJs dbFtd:OLNjU 5esYa:vWGRi uz078:AD30O LJeiD:y1tkf ydMX7:6U5Ga
+// 1hdtu:KX1hr WDsAu:mUBVn qh59I:kC4D9 x1YQ7:ogLvh WuizU:ywc5E 7RGM3:r8aBT
+// WPpcQ:Ta4gq sk1EI:GdFWU cU5yf:c8xtV 1M51o:jlxA8 8UZeC:Ylyht kVsZJ:440cC
+// Tq4Zj:GTwCt DrWAx:Zbop9 POeer:KvQ4N 2UZbE:pVkB3 49Ylq:f32f9 ApcMi:QFtn5
+// ZtcUZ:5gik3 Ldxjx:JtfPI dSYvo:E7DDP 2vUN0:uIFiH sQWUm:3frs7 7dRh0:zRtVZ
+// VAzlG:lJ5rb 6jU71:DeSPv lLIzg:wj24a iATZs:YaiOD

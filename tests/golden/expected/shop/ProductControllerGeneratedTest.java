@@ -5,24 +5,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-import com.example.shop.SecurityConfig;
+import com.example.shop.generated.WebTestBase;
 import com.example.shop.product.Product;
-import com.example.shop.product.ProductController;
-import com.example.shop.product.ProductRepository;
-import com.example.shop.product.ProductService;
 import org.junit.jupiter.api.DisplayName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.mockito.ArgumentCaptor;
-import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
-import org.springframework.context.annotation.Import;
 import org.springframework.http.MediaType;
-import org.springframework.test.context.TestPropertySource;
-import org.springframework.test.context.bean.override.mockito.MockitoBean;
-import org.springframework.test.web.servlet.MockMvc;
 import org.springframework.test.web.servlet.request.MockHttpServletRequestBuilder;
 import org.springframework.test.web.servlet.request.RequestPostProcessor;
 
@@ -43,16 +34,7 @@ import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.jsonPath;
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.status;
 
-@WebMvcTest(ProductController.class)
-@Import({SecurityConfig.class, ProductService.class})
-@TestPropertySource(properties = "shop.demo-password=made-up-demo-password-03d0")
-class ProductControllerGeneratedTest {
-
-    @Autowired
-    private MockMvc mvc;
-
-    @MockitoBean
-    private ProductRepository productRepository;
+class ProductControllerGeneratedTest extends WebTestBase {
 
     private final RequestPostProcessor asAdmin = user("alice").roles("ADMIN");
     private final RequestPostProcessor asCustomer = user("alice").roles("CUSTOMER");
@@ -400,9 +382,9 @@ class ProductControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:P7j0s XAeyc:W45KK 6IhG8:z2yXX 1Ie1T:g1XFh ypThY:2sRvH eicm3:HznZ4
-// 5UA5h:PAcfS qXRIW:SCAz7 uwdh5:4VYw1 7RGM3:qWvWE QbnHt:b2LR3 Fd4rs:Da4Jx
-// W2Ja5:JX3Oe rrUsf:Aretj CwkWg:1tzMc HPrna:gDKlp mt3Ew:f7ubN jgmwM:oX0Ax
-// RMtlW:Bp23E fBJVa:dwLZe y3AX1:GvIiI caDt1:boQj4 KWRqA:tSM0V hj2sc:NPRjl
-// 6wcHd:UbYHk wuBdj:LMTaa dfOtg:5rfHq butB5:nKQff XDhzJ:PFE4O O5ThC:s1z3E
-// GP11E:ojelg WoMbX:9KUMD LorUz:aeMvu jjU1l:aTHuU 94ZZl:06ArY
+// HIlrJ:J0Hna 1Ie1T:g1XFh ypThY:2sRvH eicm3:HznZ4 5UA5h:PAcfS qXRIW:SCAz7
+// uwdh5:4VYw1 7RGM3:qWvWE QbnHt:b2LR3 Fd4rs:Da4Jx W2Ja5:JX3Oe rrUsf:Aretj
+// CwkWg:1tzMc HPrna:gDKlp mt3Ew:f7ubN jgmwM:oX0Ax RMtlW:Bp23E fBJVa:dwLZe
+// y3AX1:GvIiI caDt1:boQj4 KWRqA:tSM0V hj2sc:NPRjl 6wcHd:UbYHk wuBdj:LMTaa
+// dfOtg:5rfHq butB5:nKQff XDhzJ:PFE4O O5ThC:s1z3E GP11E:ojelg WoMbX:9KUMD
+// LorUz:aeMvu jjU1l:aTHuU 94ZZl:06ArY
