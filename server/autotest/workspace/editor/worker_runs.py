@@ -6,11 +6,19 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
+from autotest.graph.languages import is_kotlin
 from autotest.jvm.client import JvmLost, OperationFailed
 from autotest.model.errors import AutotestError, Cancelled
 from autotest.model.events import Progressed
 from autotest.model.results import Finding
-from autotest.model.test_naming import BASE_CLASS, belongs_to_flows, class_name_of, declared_class, is_generated_test
+from autotest.model.test_naming import (
+    BASE_CLASS,
+    belongs_to_flows,
+    class_name_of,
+    declared_class,
+    is_base_class,
+    is_generated_test,
+)
 from autotest.report.coverage import Line, Lines
 from autotest.report.model import CaseResult
 from autotest.system.redaction import Redactor
@@ -62,6 +70,7 @@ class WorkerRuns:
         self._digests: dict[str, str] = {}  # of the main sources that the worker has
         self._results: dict[str, CaseResult] = {}  # those that still stand
         self._checksums: dict[str, int] = {}  # of the generated files that they were seen with
+        self._base_classes = ""  # their text
         self._redefined_files: set[str] = set()  # since the worker last had no doubts
 
     @property
@@ -145,6 +154,7 @@ class WorkerRuns:
             self._results.clear()
         self._forget(test.id for file in changed & tests.keys() for test in tests[file])
         self._checksums = checksums
+        self._base_classes = "\n".join(text for file, text in files.items() if is_base_class(file))
 
         edited = self._edited(inputs)
         if edited:
@@ -209,10 +219,12 @@ class WorkerRuns:
         if not all(by_file):  # such as a new bean, which nothing names
             self._results.clear()
         affected = {endpoint for endpoints in by_file for endpoint in endpoints}
+        # A bean that no longer starts fails all classes that share it. A Kotlin file may hold any class.
+        is_shared_bean = any(class_name_of(file) in self._base_classes or is_kotlin(file) for file in files)
         for file, in_file in tests.items():
             endpoints = snapshot.endpoints_tested_in(file)
             has_failed = any(self._result_of(test) == "failed" for test in in_file)
-            shares_context = BASE_CLASS in snapshot.text(file)
+            shares_context = is_shared_bean and BASE_CLASS in snapshot.text(file)
             if has_failed or shares_context or not endpoints or not affected.isdisjoint(endpoints):
                 self._forget(test.id for test in in_file)
 
