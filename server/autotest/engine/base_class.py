@@ -23,6 +23,7 @@ from autotest.model.test_naming import (
     extends_base_class,
     is_base_class,
     kotlin_support_package,
+    suffix_of,
 )
 from autotest.render.merge.class_outline import NotJava, read_outline
 from autotest.render.merge.editing import syntax_of
@@ -85,7 +86,8 @@ class BaseClass:
     ) -> Sharing:
         """A class with a context of its own keeps it. `endpoints` are those of one controller."""
         files = self._files_of(endpoints[0].controller)
-        former = (former_file_in(self._build, graph, file, endpoints, read_file) for file in files)
+        one_of_each_language = {suffix_of(file): file for file in files}.values()
+        former = (former_file_in(self._build, graph, file, endpoints, read_file) for file in one_of_each_language)
         texts = (self._read(file, read_file) for group in (files, former) for file in group if file)
         text = next(filter(None, texts), None)
         if text is None:

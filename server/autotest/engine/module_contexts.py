@@ -86,9 +86,11 @@ class ModuleContexts:
         if not own or not self._writes_support_classes or self._must_share:
             return Sharing.NO
         base = self._base_class(endpoints)
-        untested = sum(not base.has_tests(name) for name in _controllers_of(endpoints))
-        may_begin = self._is_for_whole_module and untested >= _FEWEST_NEW_CLASSES
-        is_wanted = base.can_take(controller, read_file) if base.exists(read_file) else may_begin
+        if base.exists(read_file):
+            is_wanted = base.can_take(controller, read_file)
+        else:
+            untested = (not base.has_tests(name) for name in _controllers_of(endpoints))
+            is_wanted = self._is_for_whole_module and sum(untested) >= _FEWEST_NEW_CLASSES
         for_new_class = Sharing.IF_IT_WORKS if is_wanted and self._module.settings.share_context else Sharing.NO
         return base.sharing_of(graph, own, read_file, for_new_class=for_new_class)
 
