@@ -53,3 +53,12 @@ def test_the_corrected_twin_has_no_finding(corrected):
 def test_csrf_and_the_projects_own_principal_are_passed(corrected):
     assert corrected.missing_from("PUT /readers/me/address", "csrf()", "answers 200") == []
     assert corrected.missing_from("GET /readers/me", "cardNumber", "answers 401") == []
+
+
+def test_a_principal_that_the_handler_casts_is_of_that_class(corrected):
+    assert corrected.missing_from("GET /readers/me/loans/{loanId}", "cardNumber", "answers 200") == []
+
+
+def test_a_misnamed_path_variable_is_put_down_to_the_project(buggy):
+    [endpoint] = [each for each in buggy.report["endpoints"] if label_of(each) == "GET /readers/me/loans/{loanId}"]
+    assert endpoint["reason"]["remedy"].startswith("The cause is in the project: the path has no {id}.")

@@ -60,6 +60,22 @@ def test_two_handlers_on_one_path_are_a_bug_although_nothing_succeeds():
     assert "another handler has the same path" in bug.message
 
 
+@pytest.mark.parametrize(
+    ("message", "is_bug"),
+    [
+        ("Required URI template variable 'key' for method parameter type Long is not present", True),
+        ("Missing URI template variable 'key' for method parameter of type Long", True),
+        ("Required URI template variable 'key' for method parameter type Long is present but converted to null", False),
+    ],
+)
+def test_a_variable_that_the_path_lacks_is_a_bug_although_nothing_succeeds(message, is_bug):
+    def handler(run):
+        raise JavaException("org.springframework.web.bind.MissingPathVariableException", message)
+
+    expected = "Every request ends in status 500: the handler asks for {key}, which its path does not have."
+    assert [bug.message for bug in bugs("GET /products/{id}", handler)] == [expected] * is_bug
+
+
 @pytest.mark.parametrize(("method", "count"), [("<init>", 0), ("check", 1)])
 def test_a_stored_value_that_its_constructor_refuses_is_no_bug(method, count):
     def handler(run, productId: int):

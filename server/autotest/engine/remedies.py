@@ -37,6 +37,8 @@ class Remedies:
     def for_not_getting_in(self, trial: Trial) -> str:
         if trial.is_ambiguous:
             return f"{_PROJECTS} two handlers have this path. Give one of them another."
+        if variable := trial.undeclared_variable:
+            return f"{_PROJECTS} the path has no {{{variable}}}. Give @PathVariable the name that the path uses."
         catalog = self._context.catalog
         guards = [
             name for name in trial.observation.coverage.probes if catalog.is_a(name, *FILTERS, "HandlerInterceptor")

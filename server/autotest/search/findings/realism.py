@@ -21,7 +21,7 @@ _COLLECTIONS = ("List", "Set", "Collection", "Iterable")
 
 def is_realistic_failure(runner: CaseRunner, trial: Trial, usual: Trial | None) -> bool:
     """Whether the running application could fail as this shrunk trial does."""
-    if trial.is_ambiguous:
+    if trial.is_mapped_wrongly:
         return True
     if usual is None or not usual.is_success:
         # With nothing to compare it to, a crash may well be the fault of our own made-up values.

@@ -243,7 +243,7 @@ def _principal_type(context: SearchContext, handler: Handler) -> JavaType | None
     for parameter in handler.parameters:
         is_token = parameter.type.simple_name.endswith("AuthenticationToken")
         if is_token or context.catalog.expanded(parameter.annotations).has("AuthenticationPrincipal"):
-            return parameter.type
+            return _own_subtype_cast_to(context, handler, parameter.type) or parameter.type
     casts = []
     for code in (*handler.reach.methods, *context.web_reach.methods, *context.security_reach.methods):
         from_call = itertools.dropwhile(lambda each: each.name != "getPrincipal", code.instructions)
@@ -252,3 +252,13 @@ def _principal_type(context: SearchContext, handler: Handler) -> JavaType | None
                 casts.append(JavaType(instruction.owner))
     own_casts = [cast for cast in casts if context.catalog.owns(cast.name)]
     return next(iter(own_casts or casts), None)
+
+
+def _own_subtype_cast_to(context: SearchContext, handler: Handler, declared: JavaType) -> JavaType | None:
+    """A handler may take a `UserDetails` and count on its being the project's own class."""
+    catalog = context.catalog
+    if declared.simple_name not in ("UserDetails", "Object"):
+        return None
+    own = next((code for code in handler.reach.methods if code.name == handler.method.name), None)
+    casts = (each.owner for each in (own.instructions if own else ()) if each.kind is InstructionKind.CAST)
+    return next((JavaType(name) for name in casts if catalog.owns(name) and catalog.is_a(name, "UserDetails")), None)
