@@ -53,3 +53,20 @@ def test_what_cannot_run_is_named_as_a_limit(cookbook):
 def test_the_caller_gets_an_authority_that_the_rule_computes(cookbook):
     assert cookbook.missing_from("GET /menu", '"menus:read"', "isOk", "isForbidden") == []
     assert cookbook.missing_from("DELETE /menu", '"EDITOR"', "isOk", "isForbidden") == []
+
+
+def test_stored_values_suit_the_classes_that_wrap_them(cookbook):
+    assert cookbook.endpoints["GET /suppliers"]["limits"] == ["database-mocked", "aspects-off"]
+    assert cookbook.missing_from("GET /suppliers", '"AA111111"', '"10024710024"', '"1989-06-20"') == []
+
+
+def test_the_usual_row_is_not_deleted(cookbook):
+    assert "find_whenSupplierDeletedAtIsSet_returnsNotFound" in cookbook.source("GET /suppliers")
+
+
+def test_a_refused_optional_value_is_named(cookbook):
+    assert 'answers 400 when sortBy is \\"id\\"' in cookbook.source("GET /suppliers")
+
+
+def test_no_look_up_misses_the_user_who_was_just_authenticated(cookbook):
+    assert "isNotFound" not in cookbook.source("POST /suppliers/login")

@@ -289,6 +289,11 @@ def ends_a_period(name: str) -> bool:
     return lies_ahead(name) or bool(_END.search(words_of(name)))
 
 
+def marks_deletion(name: str) -> bool:
+    """Whether a date of this name is set only in rows that count as deleted."""
+    return words_of(name).startswith(("deleted ", "removed ", "delete ", "deletion "))
+
+
 def is_birth(name: str) -> bool:
     return bool(_BIRTH.search(words_of(name)))
 

@@ -7,8 +7,9 @@ from autotest.search.core.case import Shape
 from autotest.search.core.differences import changes
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.trial import Trial
+from autotest.search.examples import names_the_user
 from autotest.search.mocks.exceptions import FAILURE_MESSAGE
-from autotest.search.name_guesses import is_identifier
+from autotest.search.name_guesses import compared_properties, is_identifier
 
 
 def is_artefact(runner: CaseRunner, trial: Trial, usual: Trial) -> bool:
@@ -28,7 +29,21 @@ def is_artefact(runner: CaseRunner, trial: Trial, usual: Trial) -> bool:
 def denies_a_row(runner: CaseRunner, trial: Trial, usual: Trial) -> bool:
     """Whether a look-up finds nothing, although another answer has shown that its row exists."""
     denied = runner.denied_rows(trial)
-    return bool(denied) and not denied <= runner.denied_rows(usual)
+    return (bool(denied) and not denied <= runner.denied_rows(usual)) or _misses_authenticated_user(
+        runner, trial, usual
+    )
+
+
+def _misses_authenticated_user(runner: CaseRunner, trial: Trial, usual: Trial) -> bool:
+    """An `AuthenticationManager` has loaded the user, so a look-up by their name cannot miss."""
+    calls = [runner.answers.answer(key).call for key in trial.calls]
+    first = next((n for n, call in enumerate(calls) if call.mock_type.simple_name == "AuthenticationManager"), None)
+    if first is None:
+        return False
+    later = (call for call in calls[first + 1 :] if call.is_look_up)
+    by_name = {(call.key,) for call in later if any(map(names_the_user, compared_properties(call.name)))}
+    changed = changes(runner, trial, usual.case)
+    return any(slot.path in by_name and option.value in (Shape.NULL, Shape.EMPTY) for slot, option in changed)
 
 
 def fails_on_what_it_saved(runner: CaseRunner, trial: Trial) -> bool:

@@ -11,6 +11,7 @@ from autotest.search.core.unknown_words import unknown_words
 from autotest.search.dates.steering import passing_phrase
 from autotest.search.example_ids import OTHER_ID
 from autotest.search.inputs.kinds import ValueKind
+from autotest.search.inputs.options import GIVEN
 
 
 class Change(NamedTuple):
@@ -39,6 +40,8 @@ def describe(runner: CaseRunner, trial: Trial, usual: Case) -> tuple[Condition, 
         phrase = phrase or _mismatch_phrase(slot, trial.case, usual, slots)
         if slot.origin == "request" and option.value in unknown:
             phrase = "is unknown"
+        elif option.phrase == GIVEN and slot.kind is ValueKind.TEXT and trial.has_entered and not trial.is_success:
+            phrase = f'is "{option.value}"'  # another value may well be accepted
         wording = f"{slot.label} {phrase}" if phrase else condition.wording
         is_sent_too = any(each.origin == "request" and each.label == slot.name for each in slots)
         if slot.origin == "answer" and slot.name == "id" and slot.owner and option.phrase == "is another one":

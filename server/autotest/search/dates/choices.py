@@ -31,6 +31,7 @@ _WORKING_DAYS = _Distances(start=14, end=16, stored=21)  # from a Wednesday
 _MONTHS_APART = _Distances(start=75, end=135, stored=195)  # never this month, whichever day it is
 _USUAL_AGE = 35
 _LONG_AGO = SENT_MOMENT.replace(year=1901)
+_STORED_BIRTH = STORED_MOMENT.replace(year=1989)  # of an adult, which a constructor may insist on
 _LATER_TIME = SENT_MOMENT.replace(hour=12, minute=45)
 
 
@@ -77,7 +78,7 @@ def stored_choices(use: DateUse, name: str, kind: ValueKind) -> Choices:
     distance = _distances(use, kind).stored
     now = _now(use, kind, pattern, STORED_MOMENT)
     future = now.moved(distance)
-    past = _fixed(now, kind, STORED_MOMENT)
+    past = _fixed(now, kind, _STORED_BIRTH if examples.is_birth(name) else STORED_MOMENT)
     if use.compares_with_now:
         past = _born(now) if examples.is_birth(name) else now.moved(-distance)
     usual = future if is_ahead else past

@@ -19,6 +19,7 @@ from autotest.search.inputs.request_spec import BindingRules, RequestValueSpec
 from autotest.search.inputs.scalars import LARGEST_INTEGERS, unboxed
 from autotest.search.inputs.stored_constraints import stored_constraints
 from autotest.search.inputs.stored_texts import allowed_texts
+from autotest.search.inputs.value_classes import wrapper_constraints
 
 # The patterns behind Spring's `@DateTimeFormat(iso = ...)`.
 _ISO_STYLES = {"DATE": "yyyy-MM-dd", "TIME": "HH:mm:ss", "DATE_TIME": "yyyy-MM-dd'T'HH:mm:ss.SSSX"}
@@ -86,11 +87,8 @@ class RequestScalar:
     def _texts(self) -> Choices:
         constraints = self.constraints
         is_uuid = constraints.text_format == "UUID"
-        valid = (
-            str(self._id(ValueKind.UUID))
-            if is_uuid
-            else constraints.fit_text(self._stored.fit_text(self._example_text()))
-        )
+        example = wrapper_constraints(self.rules.catalog, self.name).fit_text(self._example_text())
+        valid = str(self._id(ValueKind.UUID)) if is_uuid else constraints.fit_text(self._stored.fit_text(example))
         others = []
         # Standard constraints bring their own options. Without any, or with the project's own, only trying tells.
         if valid.isdecimal() and name_guesses.is_identifier(self.name):

@@ -38,7 +38,10 @@ def _candidates(values: MockValueFactory, call: MockCall) -> list[str]:
         catches_all = simple_name(caught) in ("Exception", "Throwable")
         names.append(ANY_FAILURE if catches_all else caught)
     reach = Reach(catalog, real_code(catalog, call.mock_type, call.method), lambda _: False)
-    names += [made.owner for made in reach.instructions(InstructionKind.NEW) if catalog.owns(made.owner)]
+    # A constructor deep in a stubbed service checks stored values too, and those never fail.
+    bodies = (code for code in reach.methods if not (call.is_on_spy and code.name == "<init>"))
+    made = (each.owner for code in bodies for each in code.instructions if each.kind is InstructionKind.NEW)
+    names += filter(catalog.owns, made)
     names += filter(catalog.owns, call.method.throws)
     return names
 

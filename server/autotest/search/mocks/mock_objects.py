@@ -82,10 +82,11 @@ class MockObject(MockValue):
         is_read = hints.reads(prop.owner, prop.name) or (self._is_compared and prop.name in ids)
         back = self._fixtures.other_side(spec.type, prop) if is_read else None
         has_twin = sum(each.type == prop.type for each in self._class.properties) > 1
+        is_wrapped = prop.name == "value" and len(self._class.properties) == 1  # its class says what it means
         return MockValueSpec(
             path=(*spec.path, prop.name),
             label=f"{owner}'s {prop.name}",
-            name=prop.name,
+            name=decapitalized(spec.type.simple_name) if is_wrapped else prop.name,
             type=prop.type,
             owner=owner,
             annotations=prop.annotations,

@@ -17,6 +17,7 @@ from autotest.search.inputs.options import Choices, state
 from autotest.search.inputs.roles import least_privileged
 from autotest.search.inputs.scalars import fits, scalar_expression
 from autotest.search.inputs.stored_texts import allowed_texts, holds_json
+from autotest.search.inputs.value_classes import wrapper_constraints
 from autotest.search.mocks.mock_node import MockValue, MockValueSpec, NodeFactory
 
 GRANTED_AUTHORITY = "org.springframework.security.core.authority.SimpleGrantedAuthority"
@@ -41,6 +42,8 @@ class MockScalar(MockValue):
 
     def _choices(self) -> Choices:
         choices = self._choices_of_kind()
+        if self._kind in TIME_KINDS and examples.marks_deletion(self.spec.name) and self._null_option():
+            return Choices(self._kind, Shape.NULL, [state(choices.usual, "set")])
         return Choices(self._kind, choices.usual, [*choices.options, *self._null_option()])
 
     def _choices_of_kind(self) -> Choices:
@@ -96,6 +99,10 @@ class MockScalar(MockValue):
     def _constraints(self) -> Constraints:
         return read_constraints(self.factory.fixtures.catalog, self.spec.annotations, (DEFAULT_GROUP,))
 
+    def _fitted(self, text: str) -> str:
+        wrapped = wrapper_constraints(self.factory.fixtures.catalog, self.spec.name).fit_text(text)
+        return self._constraints().fit_text(wrapped)
+
     def _numbers(self) -> Choices:
         name = self.spec.name
         is_whole = self._kind is ValueKind.INTEGER
@@ -125,13 +132,13 @@ class MockScalar(MockValue):
                 examples.example_text(name, not self.spec.is_new, self.spec.subject), self.spec.step
             )
             example = examples.of_other_user(example) if self.spec.is_second else example
-            usual = self._constraints().fit_text(str(self._id or example))
+            usual = self._fitted(str(self._id or example))
 
         options = [state("", "empty", is_realistic=False)]
         if name == _AUTHORITY:
             options += map(Option, self.factory.authorities)
         else:
-            options.append(state(self._constraints().fit_text(examples.other_text(name, usual)), "another one"))
+            options.append(state(self._fitted(examples.other_text(name, usual)), "another one"))
         options.append(Option("1", is_realistic=usual.isdecimal()))
         return Choices(self._kind, self._hash or usual, options)
 
