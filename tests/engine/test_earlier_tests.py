@@ -38,8 +38,9 @@ def test_an_alias_leaves_texts_alone():
     assert with_aliases(source, {"anOrder": "b"}) == 'import static a.Fixtures.b; f("anOrder()", b());'
 
 
-def named(name, summary="", **others):
-    return NamedScenario(name, "", SimpleNamespace(summary=summary), **others)
+def named(name, summary="", former_wording="", **others):
+    conditions = [SimpleNamespace(wording=summary, former_wording=former_wording)]
+    return NamedScenario(name, "", SimpleNamespace(summary=summary, conditions=conditions), **others)
 
 
 def file_with(*members):
@@ -74,3 +75,9 @@ def test_a_new_constraint_gets_a_test_beside_the_table_until_an_update():
     assert names([TABLE], text) == [TABLE.name, "add_whenBIsEmpty_x"]
     assert names([TABLE], text, update=True) == [TABLE.name]
     assert names(SINGLES, text) == ["add_whenBIsEmpty_x"]
+
+
+def test_a_table_has_a_case_under_its_former_wording():
+    text = file_with('static Object add_whenInvalid_x_cases() { return of("a is given"); }')
+    assert names([named("add_whenAIsId_x", 'a is "id"', "a is given")], text) == []
+    assert names([named("add_whenAIsId_x", 'a is "id"')], text) == ["add_whenAIsId_x"]

@@ -65,7 +65,7 @@ def test_two_handlers_on_one_path_are_a_bug_although_nothing_succeeds():
     [
         ("Required URI template variable 'key' for method parameter type Long is not present", True),
         ("Missing URI template variable 'key' for method parameter of type Long", True),
-        ("Required URI template variable 'key' for method parameter type Long is present but converted to null", False),
+        ("Missing URI template variable 'id' for method parameter of type Product", False),
     ],
 )
 def test_a_variable_that_the_path_lacks_is_a_bug_although_nothing_succeeds(message, is_bug):

@@ -51,7 +51,9 @@ def as_written_before(
 
 def _is_in_table(test: NamedScenario, tables: Sequence[Member]) -> bool:
     stem = test.name.partition("_when")[0]
-    return any(each.name.startswith(f"{stem}_when") and f'"{test.scenario.summary}"' in each.tokens for each in tables)
+    former = " and ".join(each.former_wording or each.wording for each in test.scenario.conditions)
+    own = [each for each in tables if each.name.startswith(f"{stem}_when")]
+    return any(f'"{label}"' in each.tokens for each in own for label in (test.scenario.summary, former))
 
 
 def factory_aliases(

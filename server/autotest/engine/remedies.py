@@ -9,6 +9,7 @@ from autotest.model.java_types import simple_name
 from autotest.search.core.case import Shape, last_name
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.trial import Trial
+from autotest.search.findings.mappings import undeclared_variable
 from autotest.search.inputs.kinds import Place, ValueKind
 from autotest.spring.contexts.levels import ContextLevel
 from autotest.spring.web_layer import FILTERS
@@ -37,7 +38,7 @@ class Remedies:
     def for_not_getting_in(self, trial: Trial) -> str:
         if trial.is_ambiguous:
             return f"{_PROJECTS} two handlers have this path. Give one of them another."
-        if variable := trial.undeclared_variable:
+        if variable := undeclared_variable(self._runner, trial):
             return f"{_PROJECTS} the path has no {{{variable}}}. Give @PathVariable the name that the path uses."
         catalog = self._context.catalog
         guards = [

@@ -1,5 +1,6 @@
 """Recognises the trials that only mocks can bring about, which get no test."""
 
+import re
 from http import HTTPStatus
 
 from autotest.jvm.protocol import Variant
@@ -7,9 +8,12 @@ from autotest.search.core.case import Shape
 from autotest.search.core.differences import changes
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.trial import Trial
-from autotest.search.examples import names_the_user
+from autotest.search.example_ids import PERSON, subject_of
 from autotest.search.mocks.exceptions import FAILURE_MESSAGE
-from autotest.search.name_guesses import compared_properties, is_identifier
+from autotest.search.mocks.mock_call import MockCall
+from autotest.search.name_guesses import compared_properties, is_identifier, subject_of_store
+
+_LOGIN = re.compile(r"(?i)user_?name|email(address)?|login")
 
 
 def is_artefact(runner: CaseRunner, trial: Trial, usual: Trial) -> bool:
@@ -40,10 +44,15 @@ def _misses_authenticated_user(runner: CaseRunner, trial: Trial, usual: Trial) -
     first = next((n for n, call in enumerate(calls) if call.mock_type.simple_name == "AuthenticationManager"), None)
     if first is None:
         return False
-    later = (call for call in calls[first + 1 :] if call.is_look_up)
-    by_name = {(call.key,) for call in later if any(map(names_the_user, compared_properties(call.name)))}
+    by_name = {(call.key,) for call in calls[first + 1 :] if _finds_user_by_name(call)}
     changed = changes(runner, trial, usual.case)
     return any(slot.path in by_name and option.value in (Shape.NULL, Shape.EMPTY) for slot, option in changed)
+
+
+def _finds_user_by_name(call: MockCall) -> bool:
+    compared = compared_properties(call.name)
+    is_of_users = subject_of(subject_of_store(call.mock_type.simple_name)) == PERSON
+    return call.is_look_up and is_of_users and len(compared) == 1 and bool(_LOGIN.fullmatch(compared[0]))
 
 
 def fails_on_what_it_saved(runner: CaseRunner, trial: Trial) -> bool:

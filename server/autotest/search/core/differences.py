@@ -33,6 +33,7 @@ def describe(runner: CaseRunner, trial: Trial, usual: Case) -> tuple[Condition, 
     """Returns the differences from `usual` as conditions, each wording once."""
     slots = runner.slots(trial)
     unknown = unknown_words(runner)
+    is_refused = trial.has_entered and not trial.is_success
     conditions = []
     for slot, option in _telling_changes(runner, trial, usual):
         condition = Condition.of(slot, option.value, usual.value_of(slot))
@@ -40,7 +41,7 @@ def describe(runner: CaseRunner, trial: Trial, usual: Case) -> tuple[Condition, 
         phrase = phrase or _mismatch_phrase(slot, trial.case, usual, slots)
         if slot.origin == "request" and option.value in unknown:
             phrase = "is unknown"
-        elif option.phrase == GIVEN and slot.kind is ValueKind.TEXT and trial.has_entered and not trial.is_success:
+        elif is_refused and not phrase and option.phrase == GIVEN and slot.kind is ValueKind.TEXT:
             phrase = f'is "{option.value}"'  # another value may well be accepted
         wording = f"{slot.label} {phrase}" if phrase else condition.wording
         is_sent_too = any(each.origin == "request" and each.label == slot.name for each in slots)

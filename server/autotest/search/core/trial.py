@@ -36,8 +36,6 @@ CLIENT_ERRORS = (
 # The exceptions that show a mistake in the code, and what they look like where it copies them into a response.
 _FAULTS = ("NullPointerException", "ClassCastException", "IndexOutOfBoundsException", "ArithmeticException", "Error")
 _FAULT_TEXT = re.compile(r'Cannot invoke \\?"|NullPointerException|cannot be cast to|Mockito')
-# Spring throws the same exception for a value that is there, but that a converter turns into null.
-_UNDECLARED_VARIABLE = re.compile(r"URI template variable '([^']+)'(?!.*converted to null)")
 _CATCH_ALL = ("Exception", "RuntimeException", "Throwable")
 _PRECONDITION_CLASSES = ("Assert", "Preconditions", "Validate")
 _VIEW_WITH_TARGET = re.compile(r"^(redirect|forward):.*")
@@ -135,17 +133,6 @@ class Trial:
     def is_ambiguous(self) -> bool:
         """Whether Spring found two handlers for the request."""
         return any((each.message or "").startswith("Ambiguous handler methods") for each in self.causes)
-
-    @property
-    def undeclared_variable(self) -> str | None:
-        """The path variable that the handler asks for, although its mapping has none of that name."""
-        messages = (each.message or "" for each in self.causes if each.is_a("MissingPathVariableException"))
-        return next((match[1] for match in map(_UNDECLARED_VARIABLE.search, messages) if match), None)
-
-    @property
-    def is_mapped_wrongly(self) -> bool:
-        """Whether Spring cannot call the handler at this path, whatever the request holds."""
-        return self.is_ambiguous or self.undeclared_variable is not None
 
     @property
     def is_server_error(self) -> bool:

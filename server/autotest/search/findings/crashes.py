@@ -19,6 +19,7 @@ from autotest.search.core.trial import CLIENT_ERRORS, Trial, TrialOutcome
 from autotest.search.example_ids import ANY_UUID
 from autotest.search.findings.bug import Bug, answered_differently, frame_of, handler_frame
 from autotest.search.findings.invalid_input import why_unchecked
+from autotest.search.findings.mappings import is_mapped_wrongly, undeclared_variable
 from autotest.search.findings.realism import is_realistic_failure
 
 _CONFIRMING_LOOP_LIMIT = LOOP_LIMIT * 100  # a loop that is only long ends within this
@@ -104,7 +105,7 @@ def _failure_of(runner: CaseRunner, trial: Trial, is_all_real: bool) -> _Failure
     if trial.stopped_by is StopKind.HANG:
         frame = _project_frame(runner, trial) or handler
         return _Failure(_FailureKind.HANG, frame._replace(line=0))  # a loop can be stopped on any of its lines
-    if trial.is_mapped_wrongly:
+    if is_mapped_wrongly(runner, trial):
         return _Failure(_FailureKind.CRASH, handler, trial.causes[-1].types[0])
     is_hidden_crash = trial.outcome is TrialOutcome.CRASH and trial.thrown is not None and trial.has_entered
     is_hidden_crash = is_hidden_crash and (trial.is_swallowed or trial.is_caught_by_catch_all)
@@ -243,7 +244,7 @@ def _message(runner: CaseRunner, failure: _Failure, trial: Trial) -> str:
         answer = f"the code {trial.envelope.code}"
     if trial.is_ambiguous:
         return f"The request ends in {answer}, since another handler has the same path and Spring cannot choose."
-    if variable := trial.undeclared_variable:
+    if variable := undeclared_variable(runner, trial):
         return f"Every request ends in {answer}: the handler asks for {{{variable}}}, which its path does not have."
     if failure.fault:
         return f"The request ends in {answer} because of {failure.fault}: {_root_cause(runner, failure, trial)}"

@@ -10,7 +10,8 @@ from autotest.search.core.case import Option, Shape, Slot
 from autotest.search.core.differences import changes
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.trial import CLIENT_ERRORS, Trial, TrialOutcome
-from autotest.search.inputs.kinds import ValueKind
+from autotest.search.findings.mappings import is_mapped_wrongly
+from autotest.search.inputs.kinds import TIME_KINDS, ValueKind
 from autotest.search.name_guesses import executes
 
 _WORKER_PACKAGE = "autotest."
@@ -21,7 +22,7 @@ _COLLECTIONS = ("List", "Set", "Collection", "Iterable")
 
 def is_realistic_failure(runner: CaseRunner, trial: Trial, usual: Trial | None) -> bool:
     """Whether the running application could fail as this shrunk trial does."""
-    if trial.is_mapped_wrongly:
+    if is_mapped_wrongly(runner, trial):
         return True
     if usual is None or not usual.is_success:
         # With nothing to compare it to, a crash may well be the fault of our own made-up values.
@@ -44,7 +45,8 @@ def _is_caused_by_empty_relation(runner: CaseRunner, trial: Trial) -> bool:
         return False
     filled = trial.case
     for slot in runner.slots(trial):
-        if slot.origin == "answer" and slot.default is Shape.NULL and slot.options and slot.path not in trial.case:
+        is_relation = slot.origin == "answer" and slot.kind not in TIME_KINDS
+        if is_relation and slot.default is Shape.NULL and slot.options and slot.path not in trial.case:
             filled = filled.changed(slot, slot.options[0].value)
     return filled != trial.case and runner.attempt(filled).causes[-1:] != trial.causes[-1:]
 

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from autotest.jvm.classes import InstructionKind
+from autotest.jvm.classes import Instruction, InstructionKind
 from autotest.model.expressions import Call, Expression, Helper, New, Static
 from autotest.model.java_types import JavaType, capitalized
 from autotest.search.core.case import Case, Option, Path, Shape, Slot, Value
@@ -260,5 +260,14 @@ def _own_subtype_cast_to(context: SearchContext, handler: Handler, declared: Jav
     if declared.simple_name not in ("UserDetails", "Object"):
         return None
     own = next((code for code in handler.reach.methods if code.name == handler.method.name), None)
-    casts = (each.owner for each in (own.instructions if own else ()) if each.kind is InstructionKind.CAST)
+    casts = (
+        cast.owner
+        for before, cast in itertools.pairwise((None, *(own.instructions if own else ())))
+        if cast and cast.kind is InstructionKind.CAST and not _gives_generic_result(before)
+    )
     return next((JavaType(name) for name in casts if catalog.owns(name) and catalog.is_a(name, "UserDetails")), None)
+
+
+def _gives_generic_result(instruction: Instruction | None) -> bool:
+    """The compiler casts what such a call returns, as in `found.orElseThrow()`."""
+    return instruction is not None and instruction.descriptor.endswith(")Ljava/lang/Object;")

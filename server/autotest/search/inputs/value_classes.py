@@ -6,9 +6,11 @@ import weakref
 from autotest.jvm.catalog import Catalog
 from autotest.jvm.classes import STATIC, InstructionKind
 from autotest.model.java_types import STRING, simple_name
+from autotest.search.examples import names_the_user
 from autotest.search.inputs.constraint_annotations import patterns_in
 from autotest.search.inputs.constraints import Constraints
 from autotest.search.inputs.patterns import matches
+from autotest.search.name_guesses import is_identifier
 from autotest.search.words import words_of
 
 _LARGEST_MINIMUM = 12  # a larger number beside `length()` is more likely the most that is allowed
@@ -31,5 +33,6 @@ def wrapper_constraints(catalog: Catalog, name: str) -> Constraints:
         for call, number in itertools.pairwise(code.instructions)
         if call.name == "length" and number.kind is InstructionKind.NUMBER and number.name.isdecimal()
     ]
-    shortest = min(lengths, default=0)
+    # These must equal the caller's name and other ids, so they are not padded on a guess.
+    shortest = 0 if names_the_user(name) or is_identifier(name) else min(lengths, default=0)
     return Constraints(patterns=patterns[:1], min_size=shortest if shortest <= _LARGEST_MINIMUM else 0)

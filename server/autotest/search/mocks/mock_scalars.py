@@ -77,7 +77,7 @@ class MockScalar(MockValue):
 
     @property
     def is_made_for_endpoint(self) -> bool:
-        is_date = self._kind in TIME_KINDS and self._kind is not ValueKind.TIME
+        is_date = self._kind in TIME_KINDS and self._kind is not ValueKind.TIME and self.slot.default is not Shape.NULL
         return (is_date and self._dates.compares_with_now) or bool(self._hash)
 
     @property
@@ -100,8 +100,10 @@ class MockScalar(MockValue):
         return read_constraints(self.factory.fixtures.catalog, self.spec.annotations, (DEFAULT_GROUP,))
 
     def _fitted(self, text: str) -> str:
-        wrapped = wrapper_constraints(self.factory.fixtures.catalog, self.spec.name).fit_text(text)
-        return self._constraints().fit_text(wrapped)
+        # The rules of a `Password` class are for what users type, and not for an entity's hash.
+        if not examples.is_password_hash(text) or self.spec.subject.lower() == self.spec.name.lower():
+            text = wrapper_constraints(self.factory.fixtures.catalog, self.spec.name).fit_text(text)
+        return self._constraints().fit_text(text)
 
     def _numbers(self) -> Choices:
         name = self.spec.name
