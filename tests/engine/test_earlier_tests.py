@@ -2,6 +2,8 @@
 
 from types import SimpleNamespace
 
+import pytest
+
 from autotest.engine.earlier_tests import as_written_before, factory_aliases, with_aliases
 from autotest.render.junit.test_method import NamedScenario
 from autotest.render.merge.merging import merge, remove_methods
@@ -77,7 +79,10 @@ def test_a_new_constraint_gets_a_test_beside_the_table_until_an_update():
     assert names(SINGLES, text) == ["add_whenBIsEmpty_x"]
 
 
-def test_a_table_has_a_case_under_its_former_wording():
-    text = file_with('static Object add_whenInvalid_x_cases() { return of("a is given"); }')
-    assert names([named("add_whenAIsId_x", 'a is "id"', "a is given")], text) == []
-    assert names([named("add_whenAIsId_x", 'a is "id"')], text) == ["add_whenAIsId_x"]
+@pytest.mark.parametrize(("row", "is_there"), [("a is given", True), (r"a is \"id\"", True), ("a is empty", False)])
+def test_a_table_has_a_case_under_its_present_or_former_wording(row, is_there):
+    text = file_with(
+        '@ParameterizedTest @MethodSource("add_whenInvalid_x_cases") void add_whenInvalid_x(String a) {}',
+        f'static Object add_whenInvalid_x_cases() {{ return of("{row}"); }}',
+    )
+    assert names([named("add_whenAIsId_x", 'a is "id"', "a is given")], text) == ["add_whenAIsId_x"] * (not is_there)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 
 from autotest.model.test_naming import FIXTURES_CLASS
+from autotest.render.junit.java_text import string_literal
 from autotest.render.junit.test_method import NamedScenario
 from autotest.render.junit.test_table import CASES_SUFFIX
 from autotest.render.merge.class_outline import NotJava, is_kotlin, read_outline
@@ -53,7 +54,7 @@ def _is_in_table(test: NamedScenario, tables: Sequence[Member]) -> bool:
     stem = test.name.partition("_when")[0]
     former = " and ".join(each.former_wording or each.wording for each in test.scenario.conditions)
     own = [each for each in tables if each.name.startswith(f"{stem}_when")]
-    return any(f'"{label}"' in each.tokens for each in own for label in (test.scenario.summary, former))
+    return any(string_literal(label) in each.tokens for each in own for label in (test.scenario.summary, former))
 
 
 def factory_aliases(
