@@ -77,7 +77,8 @@ def test_update_does_not_rewrite_the_cases_of_an_edited_test():
 
 
 def single(case):
-    return NamedScenario(f"place_when{case.upper()}_returnsBadRequest", "", SimpleNamespace(summary=case))
+    scenario = SimpleNamespace(summary=case, conditions=[SimpleNamespace(wording=case, former_wording="")])
+    return NamedScenario(f"place_when{case.upper()}_returnsBadRequest", "", scenario)
 
 
 @pytest.mark.parametrize(
@@ -92,7 +93,7 @@ def single(case):
     ids=["new case", "new case with update", "edited test", "deleted case", "deleted test"],
 )
 def test_only_a_new_case_that_the_table_cannot_take_gets_a_test_beside_it(text, update, beside):
-    table = NamedScenario(NAME, "", SimpleNamespace(summary=""), singles=tuple(map(single, "abcd")))
+    table = NamedScenario(NAME, "", SimpleNamespace(summary="", conditions=()), singles=tuple(map(single, "abcd")))
 
     assert as_written_before([table], text, update) == [table, *map(single, beside)]
 
