@@ -28,6 +28,10 @@ class Opened:
     def call(self, method, *arguments):
         return self.application.live.value_of(Static(self.application.database_class, method, arguments))
 
+    def column(self, query):
+        rows = self.application.live.value_of(Static(f"{self.application.package}.FlowProbe", "query", (query,)))
+        return [value for [value] in rows]
+
     def table(self, name):
         return next(table for table in self.application.tables if table.name == name)
 

@@ -170,6 +170,16 @@ def test_rows_are_saved_compared_and_restored(rentals):
         application.restore("rented")
 
 
+def test_shuffled_rows_go_back_to_where_they_lay(rentals):
+    for name in "abc":
+        rentals.insert("equipment", **TENT | {"name": name, "sku": name})
+    rentals.update("equipment", {"name": "a"}, retired="true")  # which writes the row anew, after the others
+    with rentals.application.shuffled_rows(0):
+        assert rentals.column("select name from equipment") == list("acb")
+        rentals.insert("equipment", **TENT | {"name": "d", "sku": "d"})
+    assert rentals.column("select name from equipment") == list("bcad")
+
+
 def test_an_insert_obeys_the_constraints(rentals):
     with pytest.raises(OperationFailed, match="foreign key"):
         rentals.insert("payments", rental_id="7", kind="CHARGE", amount="1", provider_reference="r")

@@ -155,6 +155,16 @@ def test_values_survive_a_restore(stores):
     assert application.rows() == saved
 
 
+def test_shuffled_rows_lie_backwards_where_the_database_keeps_them_as_written(stores):
+    note = stores.insert("notes", text="second")
+    for name in "abc":
+        stores.insert("tags", note_id=note, name=name)
+    rows = stores.application.rows()
+    with stores.application.shuffled_rows(0):
+        assert stores.column("select name from tags") == list("cba" if stores.profile == "h2" else "abc")
+    assert (stores.column("select name from tags"), stores.application.rows()) == (list("abc"), rows)
+
+
 def test_each_test_starts_from_the_seed_in_rows_redis_caches_and_beans(stores):
     assert stores.run_in_worker({"NotesTest.java": FLOWS % "NotesTest"}) == {"first": "", "second": ""}
 

@@ -5,7 +5,7 @@ import dataclasses
 import pytest
 
 from autotest.diff.comparison import Comparer
-from autotest.diff.differences import noise_between
+from autotest.diff.differences import noise_between, with_loose_order
 from autotest.diff.outcomes import Keys, Outcome
 from autotest.diff.scripts import Message, Script
 from autotest.model.endpoint import Endpoint
@@ -116,6 +116,26 @@ def test_an_order_that_varies_is_left_out_but_the_items_are_not():
     before = outcome(["a", "b"], again={"body": ["b", "a"]})
     assert not symptoms(before, outcome(["b", "a"]))
     assert symptoms(before, outcome(["b", "c"]))
+
+
+def page(*runs):
+    """The later runs are on shuffled rows."""
+    first, *shuffled = (outcome({"content": [{"name": name} for name in names]}) for names in runs)
+    return with_loose_order(first, shuffled)
+
+
+def test_a_page_that_the_database_cuts_between_equal_rows_is_no_change():
+    assert not symptoms(page("ab", "ac"), page("ac", "ab"))
+    assert not symptoms(page("ab", "ac"), page("ba", "ca"))
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [(("ab", "ab"), ("ac", "ab")), (("ab", "ac"), ("aB", "aC")), (("ab", "ac"), ("ac", "ad"))],
+    ids=["the sort is dropped", "a value changes", "a row is filtered out"],
+)
+def test_a_page_that_the_database_cuts_still_shows_a_change(before, after):
+    assert [kind for kind, _ in symptoms(page(*before), page(*after))] == ["value-changed"]
 
 
 def test_violations_may_come_in_any_order():

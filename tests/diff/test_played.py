@@ -121,16 +121,31 @@ def test_an_order_that_follows_from_where_the_rows_lie_is_noise():
         application.profile = lambda: {"names": sorted(names) if is_sorted else names}
 
         @contextlib.contextmanager
-        def reversed_rows():
+        def shuffled_rows(_seed):
             names.reverse()
             yield
             names.reverse()
 
-        player = Player(lambda route: flows.runner(endpoints()[route]), flows, lambda _: None, 0, reversed_rows)
+        player = Player(lambda route: flows.runner(endpoints()[route]), flows, lambda _: None, 0, shuffled_rows)
         script = next(each for each, before in base() if each.route.label == "GET /api/me" and before.is_success)
-        return player.with_shuffled_rows(script, player.play(script)).noise
+        return list(player.with_shuffled_rows(script, player.play(script)))[-1].noise
 
     assert (shown(is_sorted=True), shown(is_sorted=False)) == (set(), {("body", "names", "(order)")})
+
+
+def test_the_row_that_a_request_wrote_is_shuffled_before_the_later_reads():
+    flows, application = discovered()
+    script = next(each for each, before in base() if each.route.label == CANCEL and before.is_success and each.reads)
+    statuses = []
+
+    @contextlib.contextmanager
+    def shuffled_rows(_seed):
+        statuses.append({row["status"] for row in application._rows["rentals"].values()})
+        yield
+
+    player = Player(lambda route: flows.runner(endpoints()[route]), flows, lambda _: None, 0, shuffled_rows)
+    next(player.with_shuffled_rows(script, player.play(script)))
+    assert ["CANCELLED" in each for each in statuses] == [False, True]
 
 
 def test_every_format_has_the_request_and_both_answers(report):

@@ -1,5 +1,6 @@
 """Says where two trees of plain data differ, leaving aside what differs between any two runs."""
 
+import dataclasses
 import enum
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,6 +10,7 @@ from typing import Any, NamedTuple
 from autotest.diff.outcomes import ITEM, Outcome, Place
 
 _ORDER = "(order)"  # ends a place of noise that concerns only the order of a list
+_ANSWERS = ("body", "reads")  # the parts that a client sees
 _SLACK_SECONDS = 130  # the second run's clock is a minute ahead, and a time may be cut to its minute
 _DAY_SECONDS = 24 * 3600
 _SHORTEST_HASH = 32
@@ -52,8 +54,32 @@ def noise_between(first: Outcome, second: Outcome) -> frozenset[Place]:
     return frozenset(varying | {(*each.place, _ORDER) if each.how is How.REORDERED else each.place for each in found})
 
 
-def is_of_order(noise: Place) -> bool:
-    return noise[-1:] == (_ORDER,)
+def with_loose_order(first: Outcome, shuffled: Sequence[Outcome]) -> Outcome:
+    """Adds what the lists of `first` leave to the database, as runs on rows in other orders show."""
+    noise = {place for run in shuffled for place in noise_between(first, run) if place[-1:] == (_ORDER,)}
+    lists = {place: items for part in _ANSWERS for place, items in _lists_in(first.parts.get(part), (part,))}
+    other_items: dict[Place, list[Any]] = {}
+    for run in shuffled:
+        trees = Trees(first, run)
+        for place, items in (each for part in _ANSWERS for each in _lists_in(run.parts.get(part), (part,))):
+            if place in lists and (others := trees.missing_from(lists[place], items, place)):
+                other_items.setdefault(place, []).extend(others)
+                noise.add((*place, _ORDER))
+    return dataclasses.replace(first, noise=first.noise | noise, other_items=other_items)
+
+
+def may_follow_from_order(difference: Difference) -> bool:
+    is_in_list = difference.how is How.CHANGED and ITEM in difference.place
+    return difference.place[0] in _ANSWERS and (is_in_list or difference.how is How.REORDERED)
+
+
+def _lists_in(value: Any, place: Place) -> Iterator[tuple[Place, list[Any]]]:
+    """The outermost ones."""
+    if isinstance(value, list):
+        yield place, value
+    elif isinstance(value, Mapping):
+        for name, member in value.items():
+            yield from _lists_in(member, (*place, _OF_ONE_JVM.sub("…", name)))
 
 
 class Trees:
@@ -103,10 +129,25 @@ class Trees:
             yield from (each for each in in_first if each.how in (How.GAINED, How.LOST))
             return
         in_place = [each for pair in zip(before, after, strict=True) for each in self.differences(*pair, inner)]
-        if not in_place or not self._has_same_items(before, after, inner):
+        if not in_place or self._are_pages_of_the_same_rows(before, after, place):
+            return
+        if not self._has_same_items(before, after, inner):
             yield from in_place
         elif self._keeps_order(place):
             yield Difference(place, How.REORDERED, before, after)
+
+    def missing_from(self, before: Sequence[Any], after: Sequence[Any], place: Place) -> list[Any]:
+        """The items of the list `after` that the list `before` lacks."""
+        return [item for item in after if all(any(self.differences(each, item, (*place, ITEM))) for each in before)]
+
+    def _are_pages_of_the_same_rows(self, before: Sequence[Any], after: Sequence[Any], place: Place) -> bool:
+        """Each side must have shown every item of the other, so that a changed value is never taken for chance."""
+        others_before, others_after = (each.other_items.get(place, ()) for each in (self._before, self._after))
+        if not others_before or not others_after:
+            return False
+        is_new = self.missing_from([*before, *others_before], after, place)
+        is_gone = Trees(self._after, self._before).missing_from([*after, *others_after], before, place)
+        return not is_new and not is_gone
 
     def _has_same_items(self, before: Sequence[Any], after: Sequence[Any], place: Place) -> bool:
         left = list(after)

@@ -5,13 +5,13 @@ import functools
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from autotest.diff.comparison import Compared, Comparer
-from autotest.diff.differences import How, Trees
+from autotest.diff.differences import Trees, may_follow_from_order
 from autotest.diff.edits import Edit, running_lines
 from autotest.diff.model import NotCompared
-from autotest.diff.outcomes import Line, Outcome
+from autotest.diff.outcomes import Line, Outcome, Place
 from autotest.diff.questions import other_questions
 from autotest.diff.recording import Recording, Recordings
 from autotest.diff.revision import BASE, HEAD, RunningModule
@@ -58,6 +58,7 @@ class ModuleDiff:
         self._after: dict[str, Outcome] = {}
         self._played_twice: set[str] = set()
         self._shuffled: set[str] = set()
+        self._lasting: set[tuple[Route, frozenset[Place]]] = set()  # differences in lists that no shuffle explains
 
     def run(self, routes: Sequence[Route], added: Sequence[Route]) -> ModuleResult:
         """`routes` are served by both sides, and `added` by the working tree alone."""
@@ -228,22 +229,33 @@ class ModuleDiff:
             if script.key not in self._played_twice:
                 self._played_twice.add(script.key)
                 self._after[script.key] = head.player.with_noise(script, self._after[script.key])
-        reordered = [each for each in differing if self._is_reordered(each) and each.key not in self._shuffled]
-        for script in reordered:
-            self._look_for_loose_order(head, script)
+        for script in differing:
+            places = self._places_in_lists(script)
+            if places and script.key not in self._shuffled and (script.route, places) not in self._lasting:
+                self._look_for_loose_order(head, script)
+                if self._places_in_lists(script):
+                    self._lasting.add((script.route, places))
         return [each for script in differing for each in differences(script)]
 
-    def _is_reordered(self, script: Script) -> bool:
+    def _places_in_lists(self, script: Script) -> frozenset[Place]:
         before, after = self._recording.outcomes[script.key], self._after[script.key]
-        return any(each.how is How.REORDERED for each in Trees(before, after).differences(before.parts, after.parts))
+        found = Trees(before, after).differences(before.parts, after.parts)
+        return frozenset(each.place for each in found if may_follow_from_order(each))
 
     def _look_for_loose_order(self, head: Stage, script: Script) -> None:
         """An order that the working tree leaves to the database is a change only if the base did not."""
         self._shuffled.add(script.key)
-        after = self._after[script.key]
-        if head.player.with_shuffled_rows(script, after).noise != after.noise and (base := self._base_stage()):
-            before = self._recording.outcomes
-            before[script.key] = base.player.with_shuffled_rows(script, before[script.key])
+        self._head.revision.tell(Progressed("Shuffling rows", script.route.label))
+        before, after = self._recording.outcomes, self._after[script.key]
+        on_head = head.player.with_shuffled_rows(script, after)
+        loose = next((each for each in on_head if each != after), None)
+        if loose and (base := self._base_stage()):
+            for on_base in base.player.with_shuffled_rows(script, before[script.key]):
+                before[script.key] = on_base
+                self._after[script.key] = replace(after, other_items=loose.other_items)
+                if not self._places_in_lists(script):
+                    return
+                loose = next(on_head, loose)
 
     def _has_same_context(self, head: Stage, route: Route) -> bool:
         before, after = self._recording.contexts.get(route), _context_of(head, route)

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from autotest.diff.differences import is_of_order, noise_between
+from autotest.diff.differences import noise_between, with_loose_order
 from autotest.diff.outcomes import Keys, Line, Outcome, body_of, headers_of, plain, stored_by
 from autotest.diff.routes import Route
 from autotest.diff.scripts import Message, Script, key_in
@@ -24,7 +24,7 @@ from autotest.search.flows.world import World
 _NO_ANSWER = {StopKind.HANG: "no answer", StopKind.RUNAWAY: "no answer", StopKind.MEMORY: "out of memory"}
 # For the second run. The clock moves so little that a token stays valid for a library that reads the real one.
 _OTHER_DRAWS = (0.13, 0.71, 0.37, 0.89, 0.53)
-_SHUFFLES = 8  # two rows with random keys are as often in one order as in the other
+_SHUFFLES = 8  # two shuffled rows, or two with random keys, are as often in one order as in the other
 _SECOND_RUNS = (
     Environment(minutes_later=1, order=HashOrder.REVERSED, draws=_OTHER_DRAWS),
     Environment(order=HashOrder.ROTATED),
@@ -43,9 +43,9 @@ class Player:
         flows: Flows | None,
         file_of: Callable[[str], str | None],
         started: float,
-        reversed_rows: Callable[[], contextlib.AbstractContextManager[None]] = contextlib.nullcontext,
+        shuffled_rows: Callable[[int], contextlib.AbstractContextManager[object]] = contextlib.nullcontext,
     ) -> None:
-        self._reversed_rows = reversed_rows
+        self._shuffled_rows = shuffled_rows
         self._sender = Sender(runner_of, flows.chains.database if flows else None)
         self._file_of = file_of
         self._started = started
@@ -72,25 +72,30 @@ class Player:
                 return dataclasses.replace(first, noise=noise_between(first, second))
         return Outcome(problem="the same request gets another status from one run to the next")
 
-    def with_shuffled_rows(self, script: Script, first: Outcome) -> Outcome:
-        """Finds the lists whose order follows from where rows lie or from random keys. Two runs may share that."""
-        runs = [self.play(script, Environment(draws=(number / _SHUFFLES,))) for number in range(1, _SHUFFLES)]
-        with contextlib.suppress(Unplayable):
-            runs.append(self._play(script, Environment(), reverses_rows=True))
-        alike = [each for each in runs if (each.problem, each.status) == ("", first.status)]
-        found = {place for each in alike for place in noise_between(first, each) if is_of_order(place)}
-        return dataclasses.replace(first, noise=first.noise | found)
+    def with_shuffled_rows(self, script: Script, first: Outcome) -> Iterator[Outcome]:
+        """Finds the lists that follow from where rows lie or from random keys. Each outcome rests on one more run."""
+        runs = []
+        for seed in range(_SHUFFLES):
+            with contextlib.suppress(Unplayable):
+                runs.append(self._play(script, Environment(draws=((seed + 0.5) / _SHUFFLES,)), shuffle=seed))
+            yield with_loose_order(first, [each for each in runs if each.status == first.status])
 
-    def _play(self, script: Script, environment: Environment, *, reverses_rows: bool = False) -> Outcome:
-        storage = self._reversed_rows() if reverses_rows else contextlib.nullcontext()
-        with self._after_chain(script, environment) as prepared, storage:
-            before = [self._read(each, prepared) for each in script.reads]
-            trial = self._sender.send(script.message, prepared)
+    def _play(self, script: Script, environment: Environment, *, shuffle: int | None = None) -> Outcome:
+        def rows() -> contextlib.AbstractContextManager[object]:
+            return contextlib.nullcontext() if shuffle is None else self._shuffled_rows(shuffle)
+
+        with self._after_chain(script, environment) as prepared:
+            with rows():
+                before = [self._read(each, prepared) for each in script.reads]
+                trial = self._sender.send(script.message, prepared)
             if trial.stopped_by in _NO_ANSWER:
                 return Outcome(status=_NO_ANSWER[trial.stopped_by])
             if trial.stopped_by:
                 raise Unplayable(f"the guard stopped a request ({trial.stopped_by})")
-            after = [self._read(each, prepared) for each in script.reads]
+            after = []
+            if script.reads:
+                with rows():  # again, since a row that the request wrote may lie anywhere too
+                    after = [self._read(each, prepared) for each in script.reads]
         sent = list(zip(script.messages, [*_trials_of(prepared), trial], strict=True))
         keys = Keys(self._key_names(prepared, sent))
         journals = self._chains.world.journals if self._chains else ()

@@ -65,7 +65,7 @@ class WholeApplication:
             SearchContext(application.live, application.module, application.plan, None, is_generated), application
         )
         self._new_player = functools.partial(
-            Player, self.runner_of, self._flows, file_of, started, application.reversed_rows
+            Player, self.runner_of, self._flows, file_of, started, application.shuffled_rows
         )
         self._player: Player | None = None
         self._has_world = False

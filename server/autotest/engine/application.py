@@ -83,13 +83,13 @@ class Application:
         return tuple(change for table in tables for change in row_changes(table, *changed[table.name]))
 
     @contextlib.contextmanager
-    def reversed_rows(self) -> Iterator[None]:
-        """Inside the block, a query with no order gives the rows backwards, if the database keeps them as written."""
-        self._ask(PROBE_CLASS, "writeRowsAnew", "backwards")
+    def shuffled_rows(self, seed: int) -> Iterator[None]:
+        """Inside the block, a query with no order gives the rows in another one, where the database allows that."""
+        self._ask(PROBE_CLASS, "shuffleRows", str(seed))
         try:
             yield
         finally:
-            self._ask(PROBE_CLASS, "writeRowsAnew", "forwards")
+            self._ask(PROBE_CLASS, "unshuffleRows")
 
     def _ask(self, owner: str, method: str, *arguments: str) -> Any:
         call = Static(f"{self.package}.{owner}", method, arguments)
