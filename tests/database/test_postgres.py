@@ -180,6 +180,19 @@ def test_shuffled_rows_go_back_to_where_they_lay(rentals):
     assert rentals.column("select name from equipment") == list("bcad")
 
 
+def test_a_table_that_cannot_be_written_anew_keeps_its_rows(rentals):
+    for name in "ab":
+        rentals.insert("equipment", **TENT | {"name": name, "sku": name})
+    with pytest.raises(OperationFailed, match="No results"):
+        rentals.column("alter table equipment add constraint newer check (name <> 'a') not valid")
+    try:
+        with rentals.application.shuffled_rows(0):
+            assert rentals.column("select name from equipment") == list("ab")
+    finally:
+        with pytest.raises(OperationFailed, match="No results"):
+            rentals.column("alter table equipment drop constraint newer")
+
+
 def test_an_insert_obeys_the_constraints(rentals):
     with pytest.raises(OperationFailed, match="foreign key"):
         rentals.insert("payments", rental_id="7", kind="CHARGE", amount="1", provider_reference="r")

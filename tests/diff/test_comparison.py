@@ -1,6 +1,7 @@
 """What counts as a change between two outcomes, and what is only another run."""
 
 import dataclasses
+import functools
 
 import pytest
 
@@ -121,12 +122,25 @@ def test_an_order_that_varies_is_left_out_but_the_items_are_not():
 def page(*runs):
     """The later runs are on shuffled rows."""
     first, *shuffled = (outcome({"content": [{"name": name} for name in names]}) for names in runs)
-    return with_loose_order(first, shuffled)
+    return functools.reduce(with_loose_order, shuffled, first)
 
 
 def test_a_page_that_the_database_cuts_between_equal_rows_is_no_change():
     assert not symptoms(page("ab", "ac"), page("ac", "ab"))
-    assert not symptoms(page("ab", "ac"), page("ba", "ca"))
+
+
+def test_rows_that_sort_alike_may_swap_but_the_others_keep_their_places():
+    assert not symptoms(page("abc", "acb"), page("acb", "abc"))
+    assert [kind for kind, _ in symptoms(page("abc", "acb"), page("cba", "bca"))] == ["order-changed"]
+    assert [kind for kind, _ in symptoms(page("ab", "ac"), page("ba", "ca"))] == ["order-changed"]
+
+
+def test_an_unsorted_list_inside_the_items_does_not_free_their_order():
+    def owners(*names):
+        first, shuffled = (outcome([{"name": name, "pets": list(pets)} for name in names]) for pets in ("xy", "yx"))
+        return with_loose_order(first, shuffled)
+
+    assert [kind for kind, _ in symptoms(owners("a", "b"), owners("b", "a"))] == ["order-changed"]
 
 
 @pytest.mark.parametrize(

@@ -114,7 +114,7 @@ def test_a_moved_or_renamed_token_still_signs_the_caller_in(answer):
     assert [each.label for each in changes_with("no owner check", login=login)] == [CANCEL]
 
 
-def test_an_order_that_follows_from_where_the_rows_lie_is_noise():
+def test_an_order_that_follows_from_where_the_rows_lie_is_noted():
     def shown(is_sorted):
         flows, application = discovered()
         names = ["a", "b"]
@@ -128,9 +128,9 @@ def test_an_order_that_follows_from_where_the_rows_lie_is_noise():
 
         player = Player(lambda route: flows.runner(endpoints()[route]), flows, lambda _: None, 0, shuffled_rows)
         script = next(each for each, before in base() if each.route.label == "GET /api/me" and before.is_success)
-        return list(player.with_shuffled_rows(script, player.play(script)))[-1].noise
+        return list(player.with_shuffled_rows(script, player.play(script)))[0].other_lists
 
-    assert (shown(is_sorted=True), shown(is_sorted=False)) == (set(), {("body", "names", "(order)")})
+    assert (shown(is_sorted=True), shown(is_sorted=False)) == ({}, {("body", "names"): (["b", "a"],)})
 
 
 def test_the_row_that_a_request_wrote_is_shuffled_before_the_later_reads():

@@ -5,6 +5,7 @@ import enum
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
+from itertools import chain
 from typing import Any, NamedTuple
 
 from autotest.diff.outcomes import ITEM, Outcome, Place
@@ -54,18 +55,20 @@ def noise_between(first: Outcome, second: Outcome) -> frozenset[Place]:
     return frozenset(varying | {(*each.place, _ORDER) if each.how is How.REORDERED else each.place for each in found})
 
 
-def with_loose_order(first: Outcome, shuffled: Sequence[Outcome]) -> Outcome:
-    """Adds what the lists of `first` leave to the database, as runs on rows in other orders show."""
-    noise = {place for run in shuffled for place in noise_between(first, run) if place[-1:] == (_ORDER,)}
-    lists = {place: items for part in _ANSWERS for place, items in _lists_in(first.parts.get(part), (part,))}
-    other_items: dict[Place, list[Any]] = {}
-    for run in shuffled:
-        trees = Trees(first, run)
-        for place, items in (each for part in _ANSWERS for each in _lists_in(run.parts.get(part), (part,))):
-            if place in lists and (others := trees.missing_from(lists[place], items, place)):
-                other_items.setdefault(place, []).extend(others)
-                noise.add((*place, _ORDER))
-    return dataclasses.replace(first, noise=first.noise | noise, other_items=other_items)
+def with_loose_order(known: Outcome, shuffled: Outcome) -> Outcome:
+    """Adds what the lists of `known` leave to the database, as a run on rows in another order shows."""
+    lists, others = (
+        {place: items for part in _ANSWERS for place, items in _lists_in(each.parts.get(part), (part,))}
+        for each in (known, shuffled)
+    )
+    inner_orders = {place for place in noise_between(known, shuffled) if place[-1:] == (_ORDER,) and ITEM in place}
+    known = dataclasses.replace(known, noise=known.noise | inner_orders)
+    trees = Trees(dataclasses.replace(known, other_lists={}), shuffled)
+    other_lists = dict(known.other_lists)
+    for place, items in others.items():
+        if len(items) == len(lists.get(place, ())) > 0 and any(trees.differences(lists[place], items, place)):
+            other_lists[place] = (*other_lists.get(place, ()), items)
+    return dataclasses.replace(known, other_lists=other_lists)
 
 
 def may_follow_from_order(difference: Difference) -> bool:
@@ -129,34 +132,43 @@ class Trees:
             yield from (each for each in in_first if each.how in (How.GAINED, How.LOST))
             return
         in_place = [each for pair in zip(before, after, strict=True) for each in self.differences(*pair, inner)]
-        if not in_place or self._are_pages_of_the_same_rows(before, after, place):
+        if not in_place or self._differ_by_chance(before, after, place):
             return
         if not self._has_same_items(before, after, inner):
             yield from in_place
         elif self._keeps_order(place):
             yield Difference(place, How.REORDERED, before, after)
 
-    def missing_from(self, before: Sequence[Any], after: Sequence[Any], place: Place) -> list[Any]:
-        """The items of the list `after` that the list `before` lacks."""
-        return [item for item in after if all(any(self.differences(each, item, (*place, ITEM))) for each in before)]
-
-    def _are_pages_of_the_same_rows(self, before: Sequence[Any], after: Sequence[Any], place: Place) -> bool:
-        """Each side must have shown every item of the other, so that a changed value is never taken for chance."""
-        others_before, others_after = (each.other_items.get(place, ()) for each in (self._before, self._after))
+    def _differ_by_chance(self, before: Sequence[Any], after: Sequence[Any], place: Place) -> bool:
+        """Whether the database alone ordered the two lists differently, or cut them between other rows."""
+        others_before, others_after = (each.other_lists.get(place, ()) for each in (self._before, self._after))
         if not others_before or not others_after:
             return False
-        is_new = self.missing_from([*before, *others_before], after, place)
-        is_gone = Trees(self._after, self._before).missing_from([*after, *others_after], before, place)
-        return not is_new and not is_gone
+        inner = (*place, ITEM)
+        within_base = Trees(self._before, self._before)
+        for item, now, *shuffled in zip(before, after, *others_before, strict=True):
+            is_fixed = not any(any(within_base.differences(item, each, inner)) for each in shuffled)
+            if is_fixed and any(self.differences(item, now, inner)):
+                return False
+        # Each side must have shown every item of the other, so that a changed value is never taken for chance.
+        shown_before, shown_after = [*chain(before, *others_before)], [*chain(after, *others_after)]
+        backwards = Trees(self._after, self._before)
+        return all(self._index_of(each, shown_after, inner) is not None for each in before) and all(
+            backwards._index_of(each, shown_before, inner) is not None for each in after
+        )
 
     def _has_same_items(self, before: Sequence[Any], after: Sequence[Any], place: Place) -> bool:
         left = list(after)
         for item in before:
-            matches = (index for index, other in enumerate(left) if not any(self.differences(item, other, place)))
-            if (index := next(matches, None)) is None:
+            if (index := self._index_of(item, left, place)) is None:
                 return False
             del left[index]
         return True
+
+    def _index_of(self, item: Any, others: Sequence[Any], place: Place) -> int | None:
+        """An equal item is tried first, since comparing trees is slow."""
+        candidates = chain([others.index(item)] if item in others else [], range(len(others)))
+        return next((index for index in candidates if not any(self.differences(item, others[index], place))), None)
 
     def _keeps_order(self, place: Place) -> bool:
         """A validator reports violations in an order that two runs may share by chance."""

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
@@ -23,6 +24,7 @@ from autotest.model.results import Reason
 
 # An older outcome that differs is played again, since the hour may be the cause.
 _TRUSTED_SECONDS = 3600
+_ENOUGH_CASES = 3  # that differ alike on shuffled rows too; shuffling is slow, so the others are believed
 _LINES_OF_A_SMALL_EDIT = 3
 
 
@@ -58,7 +60,7 @@ class ModuleDiff:
         self._after: dict[str, Outcome] = {}
         self._played_twice: set[str] = set()
         self._shuffled: set[str] = set()
-        self._lasting: set[tuple[Route, frozenset[Place]]] = set()  # differences in lists that no shuffle explains
+        self._lasting: Counter[tuple[Route, frozenset[Place]]] = Counter()  # cases that no shuffle explained
 
     def run(self, routes: Sequence[Route], added: Sequence[Route]) -> ModuleResult:
         """`routes` are served by both sides, and `added` by the working tree alone."""
@@ -231,10 +233,9 @@ class ModuleDiff:
                 self._after[script.key] = head.player.with_noise(script, self._after[script.key])
         for script in differing:
             places = self._places_in_lists(script)
-            if places and script.key not in self._shuffled and (script.route, places) not in self._lasting:
+            if places and script.key not in self._shuffled and self._lasting[script.route, places] < _ENOUGH_CASES:
                 self._look_for_loose_order(head, script)
-                if self._places_in_lists(script):
-                    self._lasting.add((script.route, places))
+                self._lasting[script.route, places] += bool(self._places_in_lists(script))
         return [each for script in differing for each in differences(script)]
 
     def _places_in_lists(self, script: Script) -> frozenset[Place]:
@@ -252,7 +253,7 @@ class ModuleDiff:
         if loose and (base := self._base_stage()):
             for on_base in base.player.with_shuffled_rows(script, before[script.key]):
                 before[script.key] = on_base
-                self._after[script.key] = replace(after, other_items=loose.other_items)
+                self._after[script.key] = replace(after, other_lists=loose.other_lists)
                 if not self._places_in_lists(script):
                     return
                 loose = next(on_head, loose)

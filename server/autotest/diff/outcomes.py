@@ -33,8 +33,8 @@ class Outcome:
     earlier: Mapping[str, Any] = field(default_factory=dict)  # `reads` before it, and what each message stored, by key
     asked: Mapping[str, Any] = field(default_factory=dict)  # the arguments of mocked look-ups, by method
     noise: frozenset[Place] = frozenset()  # where two runs of the same revision differ
-    # What a list holds instead when the rows lie in another order, as a page does that is not fully sorted.
-    other_items: Mapping[Place, Sequence[Any]] = field(default_factory=dict)
+    # What a list turned into when the rows lay in other orders, as one does that is not fully sorted.
+    other_lists: Mapping[Place, Sequence[Sequence[Any]]] = field(default_factory=dict)
     made_up: frozenset[str] = frozenset()  # the values in the mocks' answers
     period: tuple[float, float] = (0, 0)  # from the application's start to the answer, in seconds since 1970
     lines: frozenset[Line] = frozenset()  # that it ran in the changed files

@@ -74,11 +74,13 @@ class Player:
 
     def with_shuffled_rows(self, script: Script, first: Outcome) -> Iterator[Outcome]:
         """Finds the lists that follow from where rows lie or from random keys. Each outcome rests on one more run."""
-        runs = []
+        known = first
         for seed in range(_SHUFFLES):
+            draws = tuple((each + seed / _SHUFFLES) % 1 for each in _OTHER_DRAWS) if seed else ()
             with contextlib.suppress(Unplayable):
-                runs.append(self._play(script, Environment(draws=((seed + 0.5) / _SHUFFLES,)), shuffle=seed))
-            yield with_loose_order(first, [each for each in runs if each.status == first.status])
+                run = self._play(script, Environment(draws=draws), shuffle=seed)
+                known = with_loose_order(known, run) if run.status == first.status else known
+            yield known
 
     def _play(self, script: Script, environment: Environment, *, shuffle: int | None = None) -> Outcome:
         def rows() -> contextlib.AbstractContextManager[object]:
