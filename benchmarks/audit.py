@@ -1,6 +1,6 @@
 """Runs `autotest audit` with the given arguments, and says where its time and memory went.
 
-python benchmarks/audit.py PROJECT [AUDIT_FLAGS] [-- MAVEN_ARGUMENTS]
+python benchmarks/audit.py PROJECT [AUDIT_FLAGS] [-- BUILD_ARGUMENTS]
 
 The audit writes tests into PROJECT, so give it a copy.
 """
@@ -17,6 +17,7 @@ from collections import Counter
 import psutil
 
 SAMPLE_SECONDS = 0.25
+BUILD_MARKS = ("plexus.classworlds", "surefire", "org.gradle.", "KotlinCompileDaemon")
 
 
 def main():
@@ -32,9 +33,9 @@ def main():
     print(f"{report['status']}: {outcomes['tested']} of {total} endpoints tested, {report['tests']['run']} tests")
     print(f"not counted as tested: {outcomes['stubbed']} that succeed only with a stubbed service")
     ours = seconds["ours"]
-    print(f"Maven: {seconds['maven']:.0f} s; the rest: {ours:.0f} s, {ours / total:.2f} s an endpoint")
+    print(f"the build: {seconds['build']:.0f} s; the rest: {ours:.0f} s, {ours / total:.2f} s an endpoint")
     print(
-        f"peak memory: {peaks['all'] >> 20} MB, without Maven {peaks['ours'] >> 20} MB; load {os.getloadavg()[0]:.1f}"
+        f"peak memory: {peaks['all'] >> 20} MB, without the build {peaks['ours'] >> 20} MB; load {os.getloadavg()[0]:.1f}"
     )
 
 
@@ -44,7 +45,7 @@ def outcome_of(endpoint):
 
 
 def watch(audit):
-    """Seconds with and without a running Maven, and the most resident memory of all processes together."""
+    """Seconds with and without a running Maven or Gradle, and the most resident memory of all processes together."""
     seconds, peaks, last = Counter(), Counter(), time.monotonic()
     while audit.poll() is None:
         with contextlib.suppress(subprocess.TimeoutExpired, psutil.TimeoutExpired):
@@ -52,16 +53,16 @@ def watch(audit):
         memory = Counter()
         with contextlib.suppress(psutil.Error):
             for process in (audit, *audit.children(recursive=True)):
-                memory["maven" if is_mavens(process) else "ours"] += process.memory_info().rss
+                memory["build" if is_of_the_build(process) else "ours"] += process.memory_info().rss
         peaks |= Counter(all=memory.total(), ours=memory["ours"])
-        seconds["maven" if memory["maven"] else "ours"] += time.monotonic() - last
+        seconds["build" if memory["build"] else "ours"] += time.monotonic() - last
         last = time.monotonic()
     return seconds, peaks
 
 
-def is_mavens(process):
+def is_of_the_build(process):
     command = " ".join(process.cmdline())
-    return "plexus.classworlds" in command or "surefire" in command and "autotest.jvm" not in command
+    return any(each in command for each in BUILD_MARKS) and "autotest.jvm" not in command
 
 
 if __name__ == "__main__":
