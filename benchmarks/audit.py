@@ -34,9 +34,8 @@ def main():
     print(f"not counted as tested: {outcomes['stubbed']} that succeed only with a stubbed service")
     ours = seconds["ours"]
     print(f"the build: {seconds['build']:.0f} s; the rest: {ours:.0f} s, {ours / total:.2f} s an endpoint")
-    print(
-        f"peak memory: {peaks['all'] >> 20} MB, without the build {peaks['ours'] >> 20} MB; load {os.getloadavg()[0]:.1f}"
-    )
+    print(f"peak memory: {peaks['all'] >> 20} MB, without the build {peaks['ours'] >> 20} MB")
+    print(f"load average: {os.getloadavg()[0]:.1f}")
 
 
 def outcome_of(endpoint):
