@@ -77,6 +77,10 @@ def test_state_is_put_back_without_a_new_context(inputs):
     assert 'restorerOf(guestBookController, "latest")' in source and "DirtiesContext" not in source
 
 
+def test_a_static_collection_that_a_request_drops_is_put_back(inputs):
+    assert '"Dropped 1"' in inputs.source("DELETE /web/guests/unread")
+
+
 def test_clocks_and_random_ids_are_not_pinned(inputs):
     source = inputs.source("POST /json/receipts")
 

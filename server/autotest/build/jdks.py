@@ -1,6 +1,7 @@
 """Finds the JDKs that are installed."""
 
 import contextlib
+import functools
 import os
 import re
 import shutil
@@ -95,5 +96,10 @@ def _version_at(home: Path) -> int | None:
         release = (home / "release").read_text("latin-1")
         if stated := re.search(r'^JAVA_VERSION="?([\d.]+)', release, re.MULTILINE):
             return java_version(stated[1])
+    return _version_of_compiler(javac, Path(javac).stat().st_mtime_ns)
+
+
+@functools.cache
+def _version_of_compiler(javac: str, _modified: int) -> int | None:
     answer = re.search(r"javac ([\d.]+)", run_process([javac, "-version"], timeout_seconds=30).output)
     return java_version(answer[1]) if answer else None

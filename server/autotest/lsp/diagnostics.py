@@ -127,7 +127,7 @@ def _why_not_tested(snapshot: ProjectSnapshot, endpoint: Endpoint, line: int, *,
         return None
     return _Issue(
         code=code,
-        message=f"{endpoint.label} [{reason.code}]: {reason.message} {reason.remedy}",
+        message=f"{endpoint.label} [{reason.code}]: {reason.with_remedy}",
         line=line,
         is_stale=snapshot.has_method_changed(endpoint.file, line, recorded.fingerprint),
         related=(_RelatedLine(reason.file, reason.line or 1, reason.message),) if reason.file else (),

@@ -47,7 +47,7 @@ def tell_outcome(editor: Editor, request: GenerationRequest, delivered: Delivere
         sentences.append(f"{plural(len(generation.findings), 'finding')}: see the warnings in the code.")
     if blocked and (reason := blocked[0].reason):
         others = f" and {plural(len(blocked) - 1, 'other')}" if len(blocked) > 1 else ""
-        sentences.append(f"{blocked[0].endpoint.label}{others}: {reason.message} {reason.remedy}")
+        sentences.append(f"{blocked[0].endpoint.label}{others}: {reason.with_remedy}")
     if generation.orphans:
         sentences.append(f"{generation.orphans[0].method} tests an endpoint that is gone.")
     sentences += delivered.warnings

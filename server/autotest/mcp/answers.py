@@ -67,7 +67,7 @@ def audit_lines(report: Report, written: Sequence[str]) -> Iterator[str]:
         yield f"Coverage of the reachable code: lines {totals.lines}, branches {totals.branches}"
     yield f"Findings: {len(report.open_findings)}"
     for reason, results in advice.by_reason(report):
-        yield f"{_named([result.endpoint for result in results])}: {reason.code}. {reason.message} {reason.remedy}"
+        yield f"{_named([result.endpoint for result in results])}: {reason.code}. {reason.with_remedy}"
     yield from (f"Changed behaviour: {each.file} {each.method}: {each.message}" for each in report.open_changes)
     yield from (f"Notice: {notice.message} {notice.remedy}" for notice in report.notices)
     if report.hint:

@@ -19,6 +19,11 @@ class Reason:
     file: str | None = None
     line: int | None = None
 
+    @property
+    def with_remedy(self) -> str:
+        """A message that quotes an exception may lack its full stop."""
+        return f"{self.message}{'' if self.message.endswith(('.', '!', '?')) else '.'} {self.remedy}"
+
 
 class MachineFault(Reason):
     """A reason that lies with the machine and not with the project, so the next run may not meet it."""

@@ -120,7 +120,7 @@ def _endpoint_data(report: Report, result: EndpointResult) -> dict[str, Any]:
         "calls": [astuple(call) for call in calls],
         "tests": [(test.file, test.method) for test in result.tests],
         "example": curl_command(result.example) if result.example else None,
-        "reason": f"{result.reason.message} {result.reason.remedy}" if result.reason else None,
+        "reason": result.reason.with_remedy if result.reason else None,
     }
 
 

@@ -34,7 +34,7 @@ def report_sarif(report: Report) -> Json:
     for result in report.endpoints:
         if result.outcome == "blocked" and (reason := result.reason):
             place = (reason.file, reason.line) if reason.file else (result.endpoint.file, result.endpoint.line)
-            message = f"{result.endpoint.label}: {reason.message} {reason.remedy}"
+            message = f"{result.endpoint.label}: {reason.with_remedy}"
             results.append(_result("blocked-endpoint", message, folder, *place))
     rules = [
         {"id": name, "shortDescription": {"text": description}, "defaultConfiguration": {"level": level}}

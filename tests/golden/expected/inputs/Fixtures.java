@@ -30,12 +30,18 @@ public final class Fixtures {
         Class<?> type = owner instanceof Class ? (Class<?>) owner : null;
         Object bean = type == null ? owner : null;
         Object value = ReflectionTestUtils.getField(bean, type, field);
+        Runnable reassign = () -> {
+            if (ReflectionTestUtils.getField(bean, type, field) != value) {
+                ReflectionTestUtils.setField(bean, type, field, value, null);
+            }
+        };
         boolean isCache = value != null && ClassUtils.hasMethod(value.getClass(), "asMap");
         if (isCache || value instanceof Map) {
             Object content = isCache ? ReflectionTestUtils.invokeMethod(value, "asMap") : value;
             Map<Object, Object> entries = (Map<Object, Object>) content;
             Map<Object, Object> before = new LinkedHashMap<>(entries);
             return () -> {
+                reassign.run();
                 if (!before.equals(entries)) {
                     entries.clear();
                     entries.putAll(before);
@@ -46,6 +52,7 @@ public final class Fixtures {
             Collection<Object> items = (Collection<Object>) value;
             Collection<Object> before = new ArrayList<>(items);
             return () -> {
+                reassign.run();
                 if (!before.equals(new ArrayList<>(items))) {
                     items.clear();
                     items.addAll(before);
@@ -60,7 +67,7 @@ public final class Fixtures {
             long before = ((AtomicLong) value).get();
             return () -> ((AtomicLong) value).set(before);
         }
-        return () -> ReflectionTestUtils.setField(bean, type, field, value, null);
+        return reassign;
     }
 
     /** Changes one field of the request's JSON body. Null leaves it out. */
@@ -94,4 +101,4 @@ public final class Fixtures {
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:dtRSs FySZn:kDLiW Sarm1:zOoUs yerSP:I5kLE UoND5:Pv85A LMntd:ZYfNE
-// tszJb:shDBX
+// tszJb:kLKxw

@@ -12,6 +12,7 @@ import org.springframework.test.context.ContextConfiguration;
 import org.springframework.test.web.servlet.MockMvc;
 
 import static com.example.inputs.generated.Fixtures.restorerOf;
+import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.delete;
 import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.get;
 import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.post;
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.content;
@@ -29,6 +30,8 @@ class GuestBookControllerGeneratedTest {
 
     private Runnable restoreGuests;
 
+    private Runnable restoreUnread;
+
     private Runnable restoreVisits;
 
     private Runnable restoreLatest;
@@ -36,6 +39,7 @@ class GuestBookControllerGeneratedTest {
     @BeforeEach
     void setUpCollaborators() {
         restoreGuests = restorerOf(GuestBookController.class, "GUESTS");
+        restoreUnread = restorerOf(GuestBookController.class, "unread");
         restoreVisits = restorerOf(GuestBookController.class, "visits");
         restoreLatest = restorerOf(guestBookController, "latest");
     }
@@ -43,6 +47,7 @@ class GuestBookControllerGeneratedTest {
     @AfterEach
     void cleanUp() {
         restoreGuests.run();
+        restoreUnread.run();
         restoreVisits.run();
         restoreLatest.run();
     }
@@ -56,6 +61,14 @@ class GuestBookControllerGeneratedTest {
     }
 
     @Test
+    @DisplayName("DELETE /web/guests/unread answers 200")
+    void dropUnread_returnsOk() throws Exception {
+        mvc.perform(delete("/web/guests/unread"))
+                .andExpect(status().isOk())
+                .andExpect(content().string("Dropped 1"));
+    }
+
+    @Test
     @DisplayName("GET /web/guests answers 200")
     void list_returnsOk() throws Exception {
         mvc.perform(get("/web/guests"))
@@ -66,5 +79,5 @@ class GuestBookControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:fpYSj XAeyc:W45KK Tqn3I:8DwN1 5lEib:KF38e ELPN4:rdgEE 4YvGR:TcKUv
-// OuboG:D2SpM V9udi:RWhKP zZXxB:g3ajc qh59I:P9Vcr
+// HIlrJ:fpYSj XAeyc:W45KK Tqn3I:8DwN1 5lEib:KF38e Xh38U:kBNY9 ELPN4:rdgEE
+// 4YvGR:TcKUv OuboG:NriN3 V9udi:mNZK8 zZXxB:g3ajc 7EKd1:GVDA9 qh59I:P9Vcr

@@ -47,17 +47,21 @@ public abstract class WebTestBase {
 
     private Runnable restoreGuests;
 
+    private Runnable restoreUnread;
+
     private Runnable restoreVisits;
 
     @BeforeEach
     protected void setUpCollaborators() {
         restoreGuests = restorerOf(GuestBookController.class, "GUESTS");
+        restoreUnread = restorerOf(GuestBookController.class, "unread");
         restoreVisits = restorerOf(GuestBookController.class, "visits");
     }
 
     @AfterEach
     protected void cleanUp() {
         restoreGuests.run();
+        restoreUnread.run();
         restoreVisits.run();
     }
 
@@ -67,12 +71,18 @@ public abstract class WebTestBase {
         Class<?> type = owner instanceof Class ? (Class<?>) owner : null;
         Object bean = type == null ? owner : null;
         Object value = ReflectionTestUtils.getField(bean, type, field);
+        Runnable reassign = () -> {
+            if (ReflectionTestUtils.getField(bean, type, field) != value) {
+                ReflectionTestUtils.setField(bean, type, field, value, null);
+            }
+        };
         boolean isCache = value != null && ClassUtils.hasMethod(value.getClass(), "asMap");
         if (isCache || value instanceof Map) {
             Object content = isCache ? ReflectionTestUtils.invokeMethod(value, "asMap") : value;
             Map<Object, Object> entries = (Map<Object, Object>) content;
             Map<Object, Object> before = new LinkedHashMap<>(entries);
             return () -> {
+                reassign.run();
                 if (!before.equals(entries)) {
                     entries.clear();
                     entries.putAll(before);
@@ -83,6 +93,7 @@ public abstract class WebTestBase {
             Collection<Object> items = (Collection<Object>) value;
             Collection<Object> before = new ArrayList<>(items);
             return () -> {
+                reassign.run();
                 if (!before.equals(new ArrayList<>(items))) {
                     items.clear();
                     items.addAll(before);
@@ -97,11 +108,11 @@ public abstract class WebTestBase {
             long before = ((AtomicLong) value).get();
             return () -> ((AtomicLong) value).set(before);
         }
-        return () -> ReflectionTestUtils.setField(bean, type, field, value, null);
+        return reassign;
     }
 
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:DXtRY XAeyc:xIuC1 tPXnC:MuZv2 XBZeF:CvCvu 5lEib:KF38e ELPN4:rdgEE
-// OuboG:ARvLM V9udi:uU6CL tszJb:IPHZe
+// HIlrJ:DXtRY XAeyc:xIuC1 tPXnC:MuZv2 XBZeF:CvCvu 5lEib:KF38e Xh38U:kBNY9
+// ELPN4:rdgEE OuboG:es3Na V9udi:30tNp tszJb:C2gmg
