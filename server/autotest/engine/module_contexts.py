@@ -1,5 +1,6 @@
 """Gives each controller of a module its test context, choosing each context only once."""
 
+import dataclasses
 import functools
 import os
 from collections.abc import Sequence
@@ -12,7 +13,7 @@ from autotest.graph.project import ProjectGraph
 from autotest.jvm.catalog import Catalog
 from autotest.jvm.classes import InstructionKind
 from autotest.model.endpoint import Endpoint
-from autotest.model.events import Listener
+from autotest.model.events import Listener, ignore
 from autotest.model.java_types import package_of
 from autotest.model.results import Reason
 from autotest.model.test_naming import BASE_CLASS, GENERATED_PACKAGE
@@ -148,7 +149,8 @@ class ModuleContexts:
             return None
         starter = self._starter(graph, None, endpoints)
         try:
-            selected = starter.start(shared.selected.plan)  # it is running; this gives a new SearchContext
+            # It is running, so there is no start to announce. This gives a new SearchContext.
+            selected = dataclasses.replace(starter, listener=ignore).start(shared.selected.plan)
         except StartFailed:
             return None
         if not is_trusted:
