@@ -79,7 +79,8 @@ def test_own_clients_are_replaced_and_a_file_store_stays_real():
 
 def test_static_helpers_are_mocked_and_static_state_is_restored():
     assert [mock.type.simple_name for mock in plan_for("inputs", "AccountController").static_mocks] == ["StpUtil"]
-    assert [field.name for field in plan_for("inputs", "GuestBookController").restored_fields] == ["GUESTS", "visits"]
+    restored = plan_for("inputs", "GuestBookController").restored_fields
+    assert [field.name for field in restored] == ["GUESTS", "unread", "visits"]
 
 
 @pytest.mark.parametrize(
