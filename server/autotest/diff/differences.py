@@ -63,7 +63,7 @@ def with_loose_order(known: Outcome, shuffled: Outcome) -> Outcome:
     )
     inner_orders = {place for place in noise_between(known, shuffled) if place[-1:] == (_ORDER,) and ITEM in place}
     known = dataclasses.replace(known, noise=known.noise | inner_orders)
-    trees = Trees(dataclasses.replace(known, other_lists={}), shuffled)
+    trees = Trees(known, shuffled)
     other_lists = dict(known.other_lists)
     for place, items in others.items():
         if len(items) == len(lists.get(place, ())) > 0 and any(trees.differences(lists[place], items, place)):
