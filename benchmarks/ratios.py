@@ -79,7 +79,10 @@ def first_actions(root: Path, build: Sequence[str]) -> Iterator[float]:
         with Editor([root], {"settings": {"verify": False, "mavenArguments": build}}) as editor:
             editor.patience_seconds = 1800
             editor.choose = lambda actions: actions[0]  # test dependencies may be added to the copy
-            place = endpoints_of(editor)[number]
+            places = endpoints_of(editor)
+            if number == len(places):
+                sys.exit(f"Only {timed} endpoints after the first got a test, and {REPEATS} are needed.")
+            place = places[number]
             if not generate(editor, place)[1]["tests"]:
                 print(f"Not timed, since {place.label} got no test: {editor.sent('window/showMessage')[:3]}")
             elif number:

@@ -81,6 +81,14 @@ def test_a_static_collection_that_a_request_drops_is_put_back(inputs):
     assert '"Dropped 1"' in inputs.source("DELETE /web/guests/unread")
 
 
+def test_a_counter_that_a_request_replaces_is_put_back(inputs):
+    assert inputs.source("DELETE /web/guests/likes").count('"3 likes dropped by') == 2
+
+
+def test_a_header_is_sent_without_the_spaces_that_a_server_trims(inputs):
+    assert [each["message"] for each in inputs.report["findings"] if each["path"] == "/web/guests/likes"] == []
+
+
 def test_clocks_and_random_ids_are_not_pinned(inputs):
     source = inputs.source("POST /json/receipts")
 

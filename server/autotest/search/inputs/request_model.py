@@ -98,8 +98,8 @@ class RequestModel:
                 request.query += flattened(name, value)
             case Place.FORM:
                 request.query += flattened("", value)
-            case Place.HEADER:
-                request.headers += flattened(name, value)
+            case Place.HEADER:  # a server trims the value, which MockMvc does not
+                request.headers += [(header, text.strip(" \t")) for header, text in flattened(name, value)]
             case Place.COOKIE:
                 request.cookies += flattened(name, value)
 

@@ -30,44 +30,42 @@ public final class Fixtures {
         Class<?> type = owner instanceof Class ? (Class<?>) owner : null;
         Object bean = type == null ? owner : null;
         Object value = ReflectionTestUtils.getField(bean, type, field);
-        Runnable reassign = () -> {
-            if (ReflectionTestUtils.getField(bean, type, field) != value) {
-                ReflectionTestUtils.setField(bean, type, field, value, null);
-            }
-        };
         boolean isCache = value != null && ClassUtils.hasMethod(value.getClass(), "asMap");
-        if (isCache || value instanceof Map) {
-            Object content = isCache ? ReflectionTestUtils.invokeMethod(value, "asMap") : value;
+        Object content = isCache ? ReflectionTestUtils.invokeMethod(value, "asMap") : value;
+        Runnable refill;
+        if (content instanceof Map) {
             Map<Object, Object> entries = (Map<Object, Object>) content;
             Map<Object, Object> before = new LinkedHashMap<>(entries);
-            return () -> {
-                reassign.run();
+            refill = () -> {
                 if (!before.equals(entries)) {
                     entries.clear();
                     entries.putAll(before);
                 }
             };
-        }
-        if (value instanceof Collection) {
-            Collection<Object> items = (Collection<Object>) value;
+        } else if (content instanceof Collection) {
+            Collection<Object> items = (Collection<Object>) content;
             Collection<Object> before = new ArrayList<>(items);
-            return () -> {
-                reassign.run();
+            refill = () -> {
                 if (!before.equals(new ArrayList<>(items))) {
                     items.clear();
                     items.addAll(before);
                 }
             };
+        } else if (content instanceof AtomicInteger) {
+            int before = ((AtomicInteger) content).get();
+            refill = () -> ((AtomicInteger) content).set(before);
+        } else if (content instanceof AtomicLong) {
+            long before = ((AtomicLong) content).get();
+            refill = () -> ((AtomicLong) content).set(before);
+        } else {
+            refill = () -> { };
         }
-        if (value instanceof AtomicInteger) {
-            int before = ((AtomicInteger) value).get();
-            return () -> ((AtomicInteger) value).set(before);
-        }
-        if (value instanceof AtomicLong) {
-            long before = ((AtomicLong) value).get();
-            return () -> ((AtomicLong) value).set(before);
-        }
-        return reassign;
+        return () -> {
+            if (ReflectionTestUtils.getField(bean, type, field) != value) {
+                ReflectionTestUtils.setField(bean, type, field, value, null);
+            }
+            refill.run();
+        };
     }
 
     /** Changes one field of the request's JSON body. Null leaves it out. */
@@ -101,4 +99,4 @@ public final class Fixtures {
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:dtRSs FySZn:kDLiW Sarm1:zOoUs yerSP:I5kLE UoND5:Pv85A LMntd:ZYfNE
-// tszJb:kLKxw
+// tszJb:txoSS

@@ -36,12 +36,15 @@ class GuestBookControllerGeneratedTest {
 
     private Runnable restoreLatest;
 
+    private Runnable restoreLikes;
+
     @BeforeEach
     void setUpCollaborators() {
         restoreGuests = restorerOf(GuestBookController.class, "GUESTS");
         restoreUnread = restorerOf(GuestBookController.class, "unread");
         restoreVisits = restorerOf(GuestBookController.class, "visits");
         restoreLatest = restorerOf(guestBookController, "latest");
+        restoreLikes = restorerOf(guestBookController, "likes");
     }
 
     @AfterEach
@@ -50,6 +53,7 @@ class GuestBookControllerGeneratedTest {
         restoreUnread.run();
         restoreVisits.run();
         restoreLatest.run();
+        restoreLikes.run();
     }
 
     @Test
@@ -69,6 +73,22 @@ class GuestBookControllerGeneratedTest {
     }
 
     @Test
+    @DisplayName("DELETE /web/guests/likes answers 200")
+    void dropLikes_returnsOk() throws Exception {
+        mvc.perform(delete("/web/guests/likes").header("X-Signature", "new-signature"))
+                .andExpect(status().isOk())
+                .andExpect(content().string("3 likes dropped by nobody"));
+    }
+
+    @Test
+    @DisplayName("DELETE /web/guests/likes answers 200 when X-Signature starts with \"Signed \"")
+    void dropLikes_whenXSignatureStartsWithSigned_returnsOk() throws Exception {
+        mvc.perform(delete("/web/guests/likes").header("X-Signature", "Signed new-signature"))
+                .andExpect(status().isOk())
+                .andExpect(content().string("3 likes dropped by new-signature"));
+    }
+
+    @Test
     @DisplayName("GET /web/guests answers 200")
     void list_returnsOk() throws Exception {
         mvc.perform(get("/web/guests"))
@@ -80,4 +100,5 @@ class GuestBookControllerGeneratedTest {
 
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:fpYSj XAeyc:W45KK Tqn3I:8DwN1 5lEib:KF38e Xh38U:kBNY9 ELPN4:rdgEE
-// 4YvGR:TcKUv OuboG:NriN3 V9udi:mNZK8 zZXxB:g3ajc 7EKd1:GVDA9 qh59I:P9Vcr
+// 4YvGR:TcKUv 6GWqq:sS379 OuboG:CphHD V9udi:F5RBU zZXxB:g3ajc 7EKd1:GVDA9
+// AEvIc:YS8vo Y6iBh:ZodrC qh59I:P9Vcr
