@@ -52,6 +52,7 @@ ANSWERS = {
     "POST /supply/orders/clear": ["delete from stock"],
     "GET /account/invoices": ["Invoice for"],
     "POST /licences/activate": ["site licence", "team licence"],
+    "POST /licences/seats": ["getEdition", "seat kept", "new seat"],
     "GET /licences/holder": ["Licensed to", "Tenants.current()"],
 }
 

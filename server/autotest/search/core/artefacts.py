@@ -93,7 +93,7 @@ def _only_changes_stored_ids(runner: CaseRunner, trial: Trial, usual: Trial) -> 
 def _contradicts_stubbed_service(runner: CaseRunner, trial: Trial, usual: Trial) -> bool:
     """Whether a look-up finds nothing after a stub has stood in for the method that would have stored the row."""
     calls = [runner.answers.answer(key).call for key in trial.calls]
-    first = next((index for index, call in enumerate(calls) if call.is_on_spy), len(calls))
+    first = next((index for index, call in enumerate(calls) if call.is_on_spy and not call.is_look_up), len(calls))
     later = {(call.key,) for call in calls[first + 1 :] if call.is_look_up}
     changed = changes(runner, trial, usual.case) if later and runner.handler.is_changing else []
     return any(slot.path in later and option.value in (Shape.NULL, Shape.EMPTY) for slot, option in changed)

@@ -79,7 +79,9 @@ def random_variation(chance: random.Random, case: Case, slots: Sequence[Slot], h
     count = min(len(read_slots), chance.randint(1, _MOST_RANDOM_CHANGES))
     for slot in chance.sample(read_slots, count):
         values = _valid_options(slot)
-        if slot.kind == ValueKind.TEXT:
+        if slot.default is Shape.UNSTUBBED:
+            values = values[:1]  # shrinking could only take the stub away again, and would keep a made-up text
+        elif slot.kind == ValueKind.TEXT:
             texts = _texts_in(case, read_slots)
             if len(texts) > 1 and (literal is None or chance.random() < _SHARE_OF_SPLICES):
                 values = [_spliced(chance, texts)]

@@ -1,7 +1,10 @@
 package com.example.inputs.licence.generated;
 
+import java.util.Optional;
+
 import com.example.inputs.licence.LicenceController;
 import com.example.inputs.licence.LicenceService;
+import com.example.inputs.licence.SeatRepository;
 import com.example.inputs.licence.Tenants;
 import com.example.inputs.web.ShelfConverter;
 import org.junit.jupiter.api.AfterEach;
@@ -12,12 +15,15 @@ import org.mockito.MockedStatic;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.autoconfigure.web.servlet.WebMvcTest;
 import org.springframework.test.context.ContextConfiguration;
+import org.springframework.test.context.bean.override.mockito.MockitoBean;
 import org.springframework.test.context.bean.override.mockito.MockitoSpyBean;
 import org.springframework.test.web.servlet.MockMvc;
 
 import static org.mockito.Mockito.doNothing;
+import static org.mockito.Mockito.doReturn;
 import static org.mockito.Mockito.mockStatic;
 import static org.mockito.Mockito.verify;
+import static org.mockito.Mockito.when;
 import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.get;
 import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.post;
 import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.content;
@@ -30,6 +36,9 @@ class LicenceControllerGeneratedTest {
 
     @Autowired
     private MockMvc mvc;
+
+    @MockitoBean
+    private SeatRepository seatRepository;
 
     @MockitoSpyBean
     private LicenceService licenceService;
@@ -101,6 +110,37 @@ class LicenceControllerGeneratedTest {
     }
 
     @Test
+    @DisplayName("POST /licences/seats answers 200")
+    void claimSeat_returnsOk() throws Exception {
+        // No generated request gets through the real getEdition.
+        doReturn("old-edition").when(licenceService).getEdition("A100");
+        when(seatRepository.findByHolder("new-holder")).thenReturn(Optional.of("old-holder"));
+
+        mvc.perform(post("/licences/seats").param("key", "A100").param("holder", "new-holder"))
+                .andExpect(status().isOk())
+                .andExpect(content().string("old-edition: seat kept"));
+    }
+
+    @Test
+    @DisplayName("POST /licences/seats answers 200 when the result of findByHolder does not exist")
+    void claimSeat_whenResultOfFindByHolderDoesNotExist_returnsOk() throws Exception {
+        // No generated request gets through the real getEdition.
+        doReturn("old-edition").when(licenceService).getEdition("A100");
+        when(seatRepository.findByHolder("new-holder")).thenReturn(Optional.empty());
+
+        mvc.perform(post("/licences/seats").param("key", "A100").param("holder", "new-holder"))
+                .andExpect(status().isOk())
+                .andExpect(content().string("old-edition: new seat"));
+    }
+
+    @Test
+    @DisplayName("POST /licences/seats answers 403")
+    void claimSeat_returnsForbidden() throws Exception {
+        mvc.perform(post("/licences/seats").param("key", "A100").param("holder", "new-holder"))
+                .andExpect(status().isForbidden());
+    }
+
+    @Test
     @DisplayName("GET /licences/holder answers 200")
     void holder_returnsOk() throws Exception {
         tenants.when(() -> Tenants.current()).thenReturn("old-current");
@@ -113,5 +153,6 @@ class LicenceControllerGeneratedTest {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:cElXc XAeyc:W45KK a2fyd:1RMKT jV1mD:uvbSH OuboG:56RxM f7C94:Z5dHg
-// sVKKU:3VkJc rAdDn:bNk3F dLEZR:5nZ3R Uxsxq:WT6FJ 3KTmG:00ovl nGxcZ:8RJoP
+// HIlrJ:cElXc XAeyc:W45KK mllNf:b74kE a2fyd:1RMKT jV1mD:uvbSH OuboG:56RxM
+// f7C94:Z5dHg sVKKU:3VkJc rAdDn:bNk3F dLEZR:5nZ3R Uxsxq:WT6FJ 3KTmG:00ovl
+// eVhLB:SAMp0 cofrm:oUtxL emXjh:zsUAi nGxcZ:8RJoP

@@ -13,6 +13,7 @@ import com.example.inputs.hazard.HazardController;
 import com.example.inputs.json.JsonController;
 import com.example.inputs.licence.LicenceController;
 import com.example.inputs.licence.LicenceService;
+import com.example.inputs.licence.SeatRepository;
 import com.example.inputs.licence.Tenants;
 import com.example.inputs.web.GuestBookController;
 import com.example.inputs.web.ShelfConverter;
@@ -41,6 +42,9 @@ public abstract class WebTestBase {
 
     @MockitoBean
     protected JdbcTemplate jdbcTemplate;
+
+    @MockitoBean
+    protected SeatRepository seatRepository;
 
     @MockitoBean
     protected TransactionTemplate transactionTemplate;
@@ -112,5 +116,5 @@ public abstract class WebTestBase {
 }
 
 // spring-autotest record v1: keep it, so that your edits are kept.
-// HIlrJ:DXtRY XAeyc:xIuC1 tPXnC:MuZv2 XBZeF:CvCvu 5lEib:KF38e Xh38U:kBNY9
-// ELPN4:rdgEE OuboG:es3Na V9udi:30tNp tszJb:pSOMz
+// HIlrJ:DXtRY XAeyc:xIuC1 tPXnC:MuZv2 mllNf:LCsvC XBZeF:CvCvu 5lEib:KF38e
+// Xh38U:kBNY9 ELPN4:rdgEE OuboG:es3Na V9udi:30tNp tszJb:pSOMz
