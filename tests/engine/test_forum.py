@@ -30,6 +30,10 @@ def test_no_test_denies_a_row_that_it_has_just_listed(forum):
     assert "isNotFound" in forum.source("GET /topics/{id}")
 
 
+def test_a_row_that_was_found_may_have_no_children(forum):
+    assert forum.missing_from("GET /topics/{id}/branches", "stands alone", "has branches") == []
+
+
 def test_a_count_agrees_with_its_list_and_differs_from_another_count(forum):
     empty = forum.methods("GET /topics")["search_whenThereAreNoMatchingTopics_returnsOk"]
     assert 'jsonPath("$.total").value(0)' in empty

@@ -58,16 +58,28 @@ def _holds(rows: Sequence[Snapshot | None], look_up: Answer, ids: set[str]) -> b
         return False
     for row in rows:
         alike = [each for each in walk_snapshots([row]) if each and each.type == look_up.row.spec.type.name]
+        if _is_list(look_up) and len(criteria) == 1 and look_up.call.name != "findAllById":
+            alike = [each for each in alike if _refers_to(each, criteria[0], ids)]  # a row is not among its children
         if any(ids <= _texts([each]) or (len(ids) > 1 and each is not row and ids & _texts([row])) for each in alike):
             return True
     return False
 
 
+def _refers_to(row: Snapshot, criterion: str, ids: set[str]) -> bool:
+    """For `ParentId`, whether the row's `parentId` or its `parent` has these ids."""
+    relation = criterion.removesuffix("Id").rstrip("_")
+    getters = (f"get{criterion}", f"get{relation}") if relation else ()
+    return ids <= _texts([(row.getters or {}).get(name) for name in getters])
+
+
+def _is_list(answer: Answer) -> bool:
+    return any(option.value is Shape.TWO for option in answer.slot.options)
+
+
 def _lists_what_is_counted(listing: Answer, count: Answer) -> bool:
     criteria, counted = _criteria(listing), _criteria(count)
-    is_list = any(option.value is Shape.TWO for option in listing.slot.options)
     is_same_query = bool(counted) and criteria.startswith(counted) and not criteria[len(counted) :].startswith("And")
-    return is_list and listing.call.is_look_up and listing.call.mock == count.call.mock and is_same_query
+    return _is_list(listing) and listing.call.is_look_up and listing.call.mock == count.call.mock and is_same_query
 
 
 def _criteria(answer: Answer) -> str:
