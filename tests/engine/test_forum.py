@@ -59,6 +59,10 @@ def test_signing_in_checks_what_was_sent_and_fails_with_a_wrong_password(forum):
     assert forum.missing_from("POST /login", 'getCredentials()).isEqualTo("S3cret-pass!")', "isUnauthorized") == []
 
 
+def test_a_user_who_has_signed_in_exists_and_has_a_role(forum):
+    assert [kind for kind, label in forum.findings if label == "POST /sessions"] == []
+
+
 def test_a_static_cache_is_emptied_after_each_test(forum):
     assert 'content().string("1")' in forum.source("POST /pokes")
 

@@ -33,6 +33,15 @@ def test_a_crash_that_a_request_causes_is_a_server_error():
     assert (list(bug.trial.case.values()), bug.expectation.kind) == ([4217], CheckKind.NO_SERVER_ERROR)
 
 
+@pytest.mark.parametrize(("near", "count"), [("of p1_0", 0), ("form products", 1)])
+def test_syntax_that_only_mariadb_lacks_is_no_bug(near, count):
+    message = f"check your MariaDB server version for the right syntax to use near '{near}'"
+    assert (
+        len(failing_for_one_id(JavaException("java.sql.SQLSyntaxErrorException", message, frames=[IN_SERVICE])))
+        == count
+    )
+
+
 def test_a_refusal_that_no_handler_maps_is_one_bug_wherever_it_is_thrown():
     exception = "com.example.shop.error.ConflictException"
     [bug] = failing_for_one_id(JavaException(exception, frames=[IN_SERVICE]))

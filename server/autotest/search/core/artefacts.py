@@ -45,8 +45,8 @@ def _misses_authenticated_user(runner: CaseRunner, trial: Trial, usual: Trial) -
     if first is None:
         return False
     by_name = {(call.key,) for call in calls[first + 1 :] if _finds_user_by_name(call)}
-    changed = changes(runner, trial, usual.case)
-    return any(slot.path in by_name and option.value in (Shape.NULL, Shape.EMPTY) for slot, option in changed)
+    case, usual_case = runner.answers.as_asked(trial.case), runner.answers.as_asked(usual.case)
+    return any(case.get(path) in (Shape.NULL, Shape.EMPTY) and case[path] != usual_case.get(path) for path in by_name)
 
 
 def _finds_user_by_name(call: MockCall) -> bool:

@@ -35,6 +35,8 @@ _DATABASE_FAULTS = {
     "a lazy load outside a transaction": r"lazily initialize|initialize proxy",
     "a broken query": r"bad sql grammar|syntax error|unknown column",
 }
+# MySQL 8 takes these, and MariaDB, which stands in for it, does not.
+_MYSQL_ONLY_SYNTAX = re.compile(r"(?i)MariaDB server version .* near '(of |share\b|lateral\b)")
 # How Spring Data and Hibernate refuse a sort or a page that the client has chosen.
 _BAD_PAGING = re.compile(r"PropertyReferenceException|Page offset exceeds|first-result value cannot be negative")
 # The same before any query. Users have accepted these by their place, so each place stays a finding.
@@ -120,6 +122,8 @@ def _failure_of(runner: CaseRunner, trial: Trial, is_all_real: bool) -> _Failure
         return _Failure(_FailureKind.CRASH, handler) if trial.status >= 500 else None
     if thrown.is_a("NoResourceFoundException", "NoHandlerFoundException"):
         return None  # the request was not this endpoint's
+    if any(_MYSQL_ONLY_SYNTAX.search(each.message or "") for each in trial.causes):
+        return None
     if trial.has_escaped and trial.outcome is TrialOutcome.RAISED and _lacks_advice(runner):
         return None
     if thrown.is_a(*CLIENT_ERRORS):

@@ -125,7 +125,8 @@ def _can_be_stored(trial: Trial, slot: Slot, option: Option) -> bool:
 def _can_be_answered(runner: CaseRunner, trial: Trial, key: CallKey, option: Option) -> bool:
     """For a mock's whole answer."""
     call = runner.answers.answer(key).call
-    if call.is_look_up and option.value in (Shape.NULL, Shape.EMPTY):
+    # A user's authorities are no table: the application makes that list, as a rule with a role in it.
+    if call.is_look_up and call.name != "getAuthorities" and option.value in (Shape.NULL, Shape.EMPTY):
         # A row that another row points to can be relied on. A whole table can be empty.
         lists_everything = not call.method.parameters and call.returns.simple_name in _COLLECTIONS
         return _client_chooses_argument(runner, trial, key) or lists_everything

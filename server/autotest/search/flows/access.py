@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Iterator
 from dataclasses import dataclass
+from http import HTTPStatus
 
 from autotest.model.endpoint import Endpoint
 from autotest.model.results import Access
@@ -94,6 +95,8 @@ class AccessCases:
             trial = runner.attempt(case)
             if set_up is first or not person.is_ordinary:
                 wording = names.role_phrase(person.role) if person.role else "is an ordinary user"
+                if set_up is not first and trial.has_entered and trial.status == HTTPStatus.NOT_FOUND:
+                    wording = f"is another user who {wording}"  # the rows are not theirs, whatever their role
                 yield Visit(person.role or _NO_ROLE, wording, trial)
             if set_up is first and self.owned:
                 yield Visit(OWNER, "is the owner", trial)
