@@ -46,6 +46,16 @@ def test_a_number_that_no_long_holds_is_not_suggested():
     assert all(abs(value) < 2**63 - 1 for value in values(ValueKind.INTEGER, 2, "order", "2", str(2**63 - 1)))
 
 
+@pytest.mark.parametrize("unit", [1, 1000])
+def test_no_suggestion_depends_on_the_time_of_the_audit(unit):
+    now = int(datetime.datetime.now().timestamp() * unit)
+    year_2000, year_2100 = 946_684_800 * unit, 4_102_444_800 * unit
+    assert values(ValueKind.INTEGER, 2, "order", "2", str(now)) == [year_2100]
+    assert values(ValueKind.INTEGER, year_2100, "order", str(now), str(year_2100)) == [year_2000]
+    assert values(ValueKind.INTEGER, 2, "order", str(now - 2), "3600") == [year_2100]  # now - n > lifetime
+    assert values(ValueKind.INTEGER, 2, "order", str(now + 90 * 86_400 * unit), str(now)) == []  # a token's expiry
+
+
 def test_a_number_inside_a_text_is_replaced():
     assert values(ValueKind.INTEGER, 7, "equals", "order-7/a", "order-4711/a") == [4711]
 

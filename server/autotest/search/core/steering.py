@@ -26,6 +26,9 @@ _DECIMAL_PLACES = 4
 _MOST_SLOTS_TO_GUESS = 6  # each guess is a shot in the dark, and costs up to twelve cases
 _DATE_LENGTH = len("2020-01-31")
 _YEARS_NEAR_TODAY = 2
+_SECONDS_NEAR_NOW = 40 * 86_400  # code often adds a lifetime to the clock's reading, or takes one from it
+_YEAR_2000 = 946_684_800  # in seconds since 1970
+_YEAR_2100 = 4_102_444_800
 _TEXT_KINDS = (ValueKind.TEXT, ValueKind.ROLE, ValueKind.CHAR)
 _SEARCHING_METHODS = ("startsWith", "endsWith", "contains", "indexOf", "lastIndexOf", "split")
 _PATTERN_METHODS = ("matches", "matcher")
@@ -64,6 +67,9 @@ def steer(case: Case, slots: Sequence[Slot], comparison: Comparison) -> Iterator
     left_number = _as_number(left)
     right_number = _as_number(right)
     if left_number is not None and right_number is not None:
+        if any(map(_clock_unit, (left_number, right_number))):
+            yield from _for_clock_readings(numbers, left_number, right_number)
+            return
         direct = list(_for_equal_numbers(numbers, left_number, right_number))
         yield from direct
         if left_number.is_integer() and right_number.is_integer():
@@ -93,6 +99,23 @@ def _for_computed_numbers(numbers: _Numbers, left: float, right: float) -> Itera
             yield from _around(slot, value + other - own)
             if own and value and other != own:
                 yield from _around(slot, value * other / own)
+
+
+def _clock_unit(number: float) -> int | None:
+    """If a number is the present time since 1970, says how many of its units make a second."""
+    now = datetime.now().timestamp()
+    return next((unit for unit in (1, 1000) if abs(number / unit - now) < _SECONDS_NEAR_NOW), None)
+
+
+def _for_clock_readings(numbers: _Numbers, left: float, right: float) -> Iterator[Suggestion]:
+    """Suggests fixed times far from now, since a number next to the clock's would differ in every audit."""
+    for own, now in ((left, right), (right, left)):
+        if unit := _clock_unit(now):
+            sources = [slot for slot, value in numbers if value == own]
+            if not sources and own < _YEAR_2000 * unit:  # no time itself, so perhaps a slot's value plus a duration
+                sources = [slot for slot, _ in numbers[:_MOST_SLOTS_TO_GUESS]]
+            for slot in sources:
+                yield Suggestion(slot, (_YEAR_2100 if own < now else _YEAR_2000) * unit)
 
 
 def _around(slot: Slot, target: float) -> Iterator[Suggestion]:
