@@ -4,7 +4,7 @@ import re
 from http import HTTPStatus
 
 from autotest.jvm.protocol import Variant
-from autotest.search.core.case import Shape
+from autotest.search.core.case import NOTHING_FOUND
 from autotest.search.core.differences import changes
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.trial import Trial
@@ -46,7 +46,7 @@ def _misses_authenticated_user(runner: CaseRunner, trial: Trial, usual: Trial) -
         return False
     by_name = {(call.key,) for call in calls[first + 1 :] if _finds_user_by_name(call)}
     case, usual_case = runner.answers.as_asked(trial.case), runner.answers.as_asked(usual.case)
-    return any(case.get(path) in (Shape.NULL, Shape.EMPTY) and case[path] != usual_case.get(path) for path in by_name)
+    return any(case.get(path) in NOTHING_FOUND and case[path] != usual_case.get(path) for path in by_name)
 
 
 def _finds_user_by_name(call: MockCall) -> bool:
@@ -96,4 +96,4 @@ def _contradicts_stubbed_service(runner: CaseRunner, trial: Trial, usual: Trial)
     first = next((index for index, call in enumerate(calls) if call.is_on_spy and not call.is_look_up), len(calls))
     later = {(call.key,) for call in calls[first + 1 :] if call.is_look_up}
     changed = changes(runner, trial, usual.case) if later and runner.handler.is_changing else []
-    return any(slot.path in later and option.value in (Shape.NULL, Shape.EMPTY) for slot, option in changed)
+    return any(slot.path in later and option.value in NOTHING_FOUND for slot, option in changed)

@@ -37,6 +37,9 @@ class Shape(enum.Enum):
     AS_MADE = "as made"  # of a stored date: the factory's, and not one that is chosen for this endpoint
 
 
+NOTHING_FOUND = (Shape.EMPTY, Shape.NULL)  # the answers of a look-up that finds no row
+
+
 @dataclass(frozen=True, slots=True)
 class Throws:
     """The value of a mock's answer that throws this exception in place of returning."""
@@ -107,6 +110,10 @@ class Slot:
     is_identifier: bool = False  # of a value in a request: whether its name says that it is an id
     # Of a mock's whole answer: says what a value means, as "the password is wrong" does, or gives an empty text.
     meaning: Callable[[Value], str] | None = field(default=None, compare=False)
+
+    @property
+    def is_list(self) -> bool:
+        return any(option.value is Shape.TWO for option in self.options)
 
     def option(self, value: Value) -> Option:
         """Returns what is known about a value, which is nothing for one that the search made up."""

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from autotest.search.assertions.conditions import Condition
-from autotest.search.core.case import Case, Option, Shape, Slot, last_name
+from autotest.search.core.case import NOTHING_FOUND, Case, Option, Shape, Slot, last_name
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.trial import Trial
 from autotest.search.core.unknown_words import unknown_words
@@ -58,7 +58,7 @@ def _telling_changes(runner: CaseRunner, trial: Trial, usual: Case) -> list[Chan
     changed = changes(runner, trial, usual)
     for slot in runner.slots(trial):
         value = trial.case.value_of(slot)
-        if slot.call and value is Shape.PRESENT and usual.value_of(slot) in (Shape.NULL, Shape.EMPTY):
+        if slot.call and value is Shape.PRESENT and usual.value_of(slot) in NOTHING_FOUND:
             rest = [each for each in changed if each.slot.path[0] != slot.path[0] or each.option.value is not value]
             changed = [Change(slot, slot.option(value)), *rest] if len(rest) < len(changed) else changed
     return changed

@@ -32,6 +32,5 @@ def _empty_lists(runner: CaseRunner, trial: Trial) -> Iterator[Slot]:
     rows = [runner.answers.answer(key).row for key in trial.calls_in_handler if (key,) not in trial.case]
     own = [value.slot for row in rows if row and trial.json for _, value in row.properties]
     for slot in (*runner.slots(trial), *own):
-        is_list = slot.origin == "answer" and any(option.value is Shape.TWO for option in slot.options)
-        if is_list and slot.default is Shape.EMPTY and slot.path not in trial.case:
+        if slot.origin == "answer" and slot.is_list and slot.default is Shape.EMPTY and slot.path not in trial.case:
             yield slot

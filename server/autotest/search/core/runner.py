@@ -11,7 +11,7 @@ from autotest.model.endpoint import Endpoint
 from autotest.model.expressions import Expression
 from autotest.search.assertions.envelopes import Envelopes
 from autotest.search.core.budget import Budget
-from autotest.search.core.case import Case, Shape, Slot
+from autotest.search.core.case import NOTHING_FOUND, Case, Slot
 from autotest.search.core.context import SearchContext
 from autotest.search.core.handler import read_handler
 from autotest.search.core.trial import Trial
@@ -109,7 +109,7 @@ class CaseRunner:
         """The look-ups that find nothing, although the same case has shown their row before."""
         case = self.answers.as_asked(trial.case)
         if not trial.calls[1:] or not any(
-            len(path) == 1 and (value is False or value in (Shape.NULL, Shape.EMPTY)) for path, value in case.items()
+            len(path) == 1 and (value is False or value in NOTHING_FOUND) for path, value in case.items()
         ):
             return set()
         observation = self.run(trial.case, in_detail=True).observation

@@ -6,7 +6,7 @@ from autotest.jvm.protocol import CallKey, Snapshot, walk_snapshots
 from autotest.jvm.thrown import StopKind
 from autotest.libraries import known
 from autotest.search.core.artefacts import denies_a_row, fails_on_what_it_saved, refuses_stored_value
-from autotest.search.core.case import Option, Shape, Slot
+from autotest.search.core.case import NOTHING_FOUND, Option, Shape, Slot
 from autotest.search.core.differences import changes
 from autotest.search.core.runner import CaseRunner
 from autotest.search.core.trial import CLIENT_ERRORS, Trial, TrialOutcome
@@ -116,17 +116,15 @@ def _can_be_stored(trial: Trial, slot: Slot, option: Option) -> bool:
     """For a part of a mock's answer: any constant of an enum, either truth and an empty list can be in real data."""
     if trial.outcome is TrialOutcome.RAISED:
         return True  # the code checks for this value, so it expects it
-    is_list = any(other.value is Shape.TWO for other in slot.options)
-    if is_list and _overflows_stack(trial):
+    if slot.is_list and _overflows_stack(trial):
         return True  # its entries lead back to their owner, as stored ones do
-    return slot.kind in (ValueKind.ENUM, ValueKind.BOOLEAN) or (is_list and option.value is Shape.EMPTY)
+    return slot.kind in (ValueKind.ENUM, ValueKind.BOOLEAN) or (slot.is_list and option.value is Shape.EMPTY)
 
 
 def _can_be_answered(runner: CaseRunner, trial: Trial, key: CallKey, option: Option) -> bool:
     """For a mock's whole answer."""
     call = runner.answers.answer(key).call
-    # A user's authorities are no table: the application makes that list, as a rule with a role in it.
-    if call.is_look_up and call.name != "getAuthorities" and option.value in (Shape.NULL, Shape.EMPTY):
+    if call.reads_a_table and option.value in NOTHING_FOUND:
         # A row that another row points to can be relied on. A whole table can be empty.
         lists_everything = not call.method.parameters and call.returns.simple_name in _COLLECTIONS
         return _client_chooses_argument(runner, trial, key) or lists_everything

@@ -4,10 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from autotest.jvm.protocol import CallKey, Observation, Snapshot, walk_snapshots
 from autotest.search import name_guesses
-from autotest.search.core.case import Case, LaterCalls, Shape
+from autotest.search.core.case import NOTHING_FOUND, Case, LaterCalls, Shape
 from autotest.search.mocks.answer import Answer
-
-_NOTHING = (Shape.NULL, Shape.EMPTY)
 
 
 def with_agreeing_counts(answers: Sequence[Answer], case: Case) -> Case:
@@ -28,15 +26,18 @@ def denied_rows(answers: Sequence[Answer], case: Case, observation: Observation)
     """
     calls = list(zip(observation.calls, observation.arguments, strict=False))
     for index, (answer, (key, arguments)) in enumerate(zip(answers, calls, strict=False)):
+        finds_nothing = case.get((key,)) in NOTHING_FOUND
         if (key, arguments) in calls[:index]:
-            is_denied = case.get((LaterCalls(key),)) in _NOTHING and case.get((key,)) not in _NOTHING
+            is_denied = case.get((LaterCalls(key),)) in NOTHING_FOUND and not finds_nothing
         else:
             earlier = [row.before for row in observation.rows if row.key in observation.calls[:index]]
             is_first = key not in observation.calls[:index]
-            is_denied = is_first and case.get((key,)) in _NOTHING and _holds(earlier, answer, _texts(arguments))
+            is_denied = is_first and finds_nothing and _holds(earlier, answer, _texts(arguments))
             earlier_calls = zip(answers, calls[:index], strict=False)
             alike = [each for each, (_, asked) in earlier_calls if asked == arguments]
-            is_denied |= case.get((key,)) in _NOTHING and any(_says_it_exists(each, answer, case) for each in alike)
+            is_denied |= case.get((key,)) in NOTHING_FOUND and any(
+                _says_it_exists(each, answer, case) for each in alike
+            )
         if is_denied and (answer.row or answer.call.is_look_up):
             yield key
         elif answer.call.name == "existsById" and case.value_of(answer.slot) is False:
@@ -58,7 +59,7 @@ def _holds(rows: Sequence[Snapshot | None], look_up: Answer, ids: set[str]) -> b
         return False
     for row in rows:
         alike = [each for each in walk_snapshots([row]) if each and each.type == look_up.row.spec.type.name]
-        if _is_list(look_up) and len(criteria) == 1 and look_up.call.name != "findAllById":
+        if look_up.slot.is_list and len(criteria) == 1 and not look_up.call.is_by_own_ids:
             alike = [each for each in alike if _refers_to(each, criteria[0], ids)]  # a row is not among its children
         if any(ids <= _texts([each]) or (len(ids) > 1 and each is not row and ids & _texts([row])) for each in alike):
             return True
@@ -72,14 +73,10 @@ def _refers_to(row: Snapshot, criterion: str, ids: set[str]) -> bool:
     return ids <= _texts([(row.getters or {}).get(name) for name in getters])
 
 
-def _is_list(answer: Answer) -> bool:
-    return any(option.value is Shape.TWO for option in answer.slot.options)
-
-
 def _lists_what_is_counted(listing: Answer, count: Answer) -> bool:
     criteria, counted = _criteria(listing), _criteria(count)
     is_same_query = bool(counted) and criteria.startswith(counted) and not criteria[len(counted) :].startswith("And")
-    return _is_list(listing) and listing.call.is_look_up and listing.call.mock == count.call.mock and is_same_query
+    return listing.slot.is_list and listing.call.is_look_up and listing.call.mock == count.call.mock and is_same_query
 
 
 def _criteria(answer: Answer) -> str:

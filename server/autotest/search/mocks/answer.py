@@ -9,7 +9,18 @@ from autotest.jvm.protocol import MockQuestion, Variant, walk_snapshots
 from autotest.model.expressions import Argument, Expression, New, Throw, Unstubbed
 from autotest.model.java_types import simple_name
 from autotest.search import name_guesses
-from autotest.search.core.case import AnswerRoot, Case, LaterCalls, Option, Shape, Slot, Throws, Value, shown
+from autotest.search.core.case import (
+    NOTHING_FOUND,
+    AnswerRoot,
+    Case,
+    LaterCalls,
+    Option,
+    Shape,
+    Slot,
+    Throws,
+    Value,
+    shown,
+)
 from autotest.search.examples import PASSWORD
 from autotest.search.inputs.kinds import ValueKind
 from autotest.search.inputs.options import state
@@ -89,7 +100,7 @@ class Answer:
     def not_found(self) -> Shape | None:
         """The value of its slot that says that there is no such row; None if it has none."""
         values = [option.value for option in self.slot.options if option.is_realistic]
-        return next((each for each in (Shape.EMPTY, Shape.NULL) if each in values), None)
+        return next((each for each in NOTHING_FOUND if each in values), None)
 
     def _returned_noun(self) -> str | None:
         """What the call fetches, such as "order" or "order list", if that is data of the project's own."""
@@ -164,7 +175,7 @@ class Answer:
         if self._noun and not self._noun.endswith(" list"):
             if value in (Shape.PRESENT, Shape.ONE):
                 return name_guesses.found_fact(self._noun, method, True) or f"the {self._noun} exists"
-            if value in (Shape.NULL, Shape.EMPTY) and self.call.is_look_up:
+            if value in NOTHING_FOUND and self.call.is_look_up:
                 return name_guesses.found_fact(self._noun, method, False)
         of_list = self._value.slot.meaning(value) if self._value.slot.meaning else ""
         of_list = name_guesses.listed_fact(of_list, method) if self._noun else of_list

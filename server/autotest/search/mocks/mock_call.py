@@ -54,6 +54,16 @@ class MockCall:
         return name_guesses.is_look_up(self.name)
 
     @property
+    def reads_a_table(self) -> bool:
+        """A user's authorities are no table: the application makes that list, as a rule with a role in it."""
+        return self.is_look_up and self.name != "getAuthorities"
+
+    @property
+    def is_by_own_ids(self) -> bool:
+        """Whether it lists rows by their own ids, and not by a parent's."""
+        return self.name == "findAllById"
+
+    @property
     def is_count(self) -> bool:
         return name_guesses.counts_rows(self.name)
 
