@@ -318,7 +318,9 @@ def _joined_records(records: Iterable[SearchRecord]) -> list[SearchRecord]:
     joined: dict[Endpoint, SearchRecord] = {}
     for record in records:
         earlier = joined.get(record.endpoint, record)
-        joined[record.endpoint] = replace(record, methods=record.methods | earlier.methods)
+        is_same_start = earlier.start_methods <= record.start_methods  # then the endpoints go on sharing one set
+        start_methods = record.start_methods if is_same_start else record.start_methods | earlier.start_methods
+        joined[record.endpoint] = replace(record, methods=record.methods | earlier.methods, start_methods=start_methods)
     return list(joined.values())
 
 

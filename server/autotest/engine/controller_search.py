@@ -4,7 +4,7 @@ import copy
 import math
 import re
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from autotest.engine.containment import recording_failure, skipping_failure
 from autotest.engine.context_selector import SelectedContext
@@ -178,15 +178,19 @@ class ControllerSearch:
     def records(self, endpoints: Sequence[Endpoint]) -> list[SearchRecord]:
         """Of a case that took its JVM down, nobody knows what it ran."""
         live = self.selected.live
-        at_start = live.methods_of_starts()
+
+        def in_source(methods: Iterable[str]) -> frozenset[tuple[str, str]]:
+            names = (name.rpartition(".") for name in methods)
+            return frozenset((live.source_of(owner) or "", _source_name(name)) for owner, _, name in names)
+
+        at_start = in_source(live.methods_of_starts())
         records = []
         for endpoint in self._without_failed(endpoints):
             search = self._searches[endpoint]
             if not any(trial.is_lost for trial in search.runner.tried.values()):
-                names = (name.rpartition(".") for name in search.runner.methods_run.union(at_start))
-                methods = frozenset((live.source_of(owner) or "", _source_name(name)) for owner, _, name in names)
+                methods = in_source(search.runner.methods_run)
                 cases = saved(each.trial.case for each in search.selector.chosen)
-                records.append(SearchRecord(endpoint, methods, cases, not search.explorer.was_cut_off))
+                records.append(SearchRecord(endpoint, methods, cases, not search.explorer.was_cut_off, at_start))
         return records
 
     def budget_warnings(self, endpoints: Sequence[Endpoint]) -> list[str]:

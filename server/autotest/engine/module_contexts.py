@@ -112,6 +112,8 @@ class ModuleContexts:
                 return shared
         elif sharing is not Sharing.NO:
             if (controller, sharing) not in self._joined:
+                # Each holds what it has read of the whole context, and joining again is quick. So only refusals stay.
+                self._joined = {key: None for key, selected in self._joined.items() if selected is None}
                 self._joined[controller, sharing] = self._join(graph, controller, sharing, endpoints)
             if joined := self._joined[controller, sharing]:
                 return joined

@@ -135,9 +135,10 @@ class SearchRecord:
     """What the next audit needs to know of one endpoint's search with mocks."""
 
     endpoint: Endpoint
-    methods: frozenset[tuple[str, str]]  # the files and names of those that ran in its cases, or as its context started
+    methods: frozenset[tuple[str, str]]  # the files and names of those that ran in its cases
     cases: bytes  # those that became tests
     is_exhausted: bool = False  # it ended because nothing new came, so that a longer one is unlikely to gain
+    start_methods: frozenset[tuple[str, str]] = frozenset()  # those that ran as its context started
 
 
 @dataclass(slots=True)

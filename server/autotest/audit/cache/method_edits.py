@@ -42,7 +42,7 @@ class MethodEdits:
         records = [replace(each, endpoint=today[replace(each.endpoint, line=0)]) for each in old.records]
         if old.changed or old.dated or {each.endpoint for each in records} != set(endpoints):
             return None
-        labels = {each.endpoint.label for each in records if not each.methods.isdisjoint(self.methods)}
+        labels = {each.endpoint.label for each in records if self.methods & (each.methods | each.start_methods)}
         # What points at a line of an edited file would point at another now.
         labels |= {f"{each.verb} {each.path}" for each in old.findings if each.file in self.files}
         labels |= {each.endpoint.label for each in old.endpoints if each.reason and each.reason.file in self.files}
