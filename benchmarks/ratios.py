@@ -11,6 +11,7 @@ import itertools
 import json
 import os
 import random
+import re
 import shutil
 import statistics
 import subprocess
@@ -29,6 +30,7 @@ from autotest.api import open_graph
 
 LIMITS = {"mocks": 2.5, "database": 4, "comment": 0.3, "method": 1.2, "editor": 0.5}
 REPEATS = 3  # of the short measures, whose median counts
+EXPRESSION_BODY = re.compile(r"\bfun .*\)(: [^=]+)? =", re.DOTALL)  # Kotlin's, to which no statement can be added
 
 
 def audit(root: Path, build: Sequence[str], *flags: str) -> float:
@@ -56,7 +58,8 @@ def method_starts(root: Path) -> list[tuple[Path, int]]:
         text = (root / method.file).read_text()
         lines = text.split("\n")
         opening = next((n for n in range(method.first_line, method.last_line) if lines[n - 1].endswith("{")), None)
-        if opening and method.name != "<init>" and ("@Service" in text or "Controller" in text):
+        has_block = opening and not EXPRESSION_BODY.search("\n".join(lines[method.first_line - 1 : opening]))
+        if has_block and method.name != "<init>" and ("@Service" in text or "Controller" in text):
             found.add(("@Service" not in text, method.file, opening))
     shuffled = random.Random(0).sample(sorted(found), len(found))
     return [(root / file, line) for _, file, line in sorted(shuffled, key=lambda each: each[0])]
@@ -64,7 +67,8 @@ def method_starts(root: Path) -> list[tuple[Path, int]]:
 
 def after_edits(root: Path, build: Sequence[str], added_line: str) -> Iterator[float]:
     for number in range(REPEATS):
-        file, line = method_starts(root)[number]
+        starts = method_starts(root)
+        file, line = starts[number % len(starts)]
         lines = file.read_bytes().split(b"\n")
         lines.insert(line, added_line.encode())
         file.write_bytes(b"\n".join(lines))

@@ -147,6 +147,9 @@ class _Build:
     def leave_out_database(self):
         self._with_database = False
 
+    def compile_edited_methods(self, digests_before):
+        pass
+
     def compile(self, names):
         if self.missing_dependencies and self._script.is_offline:
             raise AutotestError("dependency-unresolved", "The server's jar cannot be fetched.", "Go online.")

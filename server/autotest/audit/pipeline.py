@@ -175,6 +175,8 @@ class _Audit:
         memory = CodeMemory(cache, entry_name, options, active_model)
         if same := memory.recall(build, plan):
             return self._publish_for_same_code(same, plan)
+        if edited := memory.edited_bodies(build):
+            build.compile_edited_methods(edited.digests_before)
         no_servers = unfetchable_servers(build, plan) if options.depth == APPLICATION else None
         plan, modules = compile_planned(build, plan)
         self._choose_hint(plan, modules)
@@ -201,7 +203,7 @@ class _Audit:
             model=model,
             listener=self._notify,
             stop=self._stop,
-            edits=memory.method_edits(build, before),
+            edits=edited.for_search(before) if edited else None,
         )
         flows = FlowSearch(generator, dict.fromkeys(plan.modules, no_servers) if no_servers else {})
         rounds = Rounds(build, generator, DraftVerifier(build, drafts, self.redactor), flows)

@@ -70,6 +70,9 @@ class Build(Protocol):
     def compile(self, module_names: Iterable[str]) -> dict[str, ModuleBuild]:
         """Compiles the modules as last synced, unless nothing has changed. Raises `CompileFailed`."""
 
+    def compile_edited_methods(self, digests_before: Mapping[str, str]) -> None:
+        """Spares `compile` its work where it can. These files had these digests, before edits inside methods."""
+
     def plain_run_obstacles(self) -> list[Problem]:
         """Lists what would keep the user's own test command from running our tests in the compiled modules."""
 

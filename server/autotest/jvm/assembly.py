@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 import shutil
+import threading
 import zipfile
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
@@ -26,6 +27,7 @@ _AGENT_MANIFEST = (
 )
 _KOTLIN_COMPILER_SOURCES = ("kotlinc/KotlinCompiler.java", "core/Channel.java", "core/Json.java")
 _COMPILE_SECONDS = 300
+_COMPILING = threading.Lock()  # an audit's workers start together, and mostly need the same classes
 # Modules that agree on these share one compiled worker.
 _USED_BY_WORKER = re.compile(r"^spring-(aop|beans|context|core|test|web|webflux|webmvc)-\d|mockito|junit|reactor-core")
 
@@ -87,8 +89,9 @@ def assemble(
     sources = _sources(extensions)
     used = [jar for jar in libraries if _USED_BY_WORKER.search(jar.name)]
     folder = _folder_for((jdk, tools, used, javac_options), sources)
-    if not (folder / "agent.jar").is_file():
-        _compile(jdk, sources, [*tools, *libraries], javac_options, folder)
+    with _COMPILING:
+        if not (folder / "agent.jar").is_file():
+            _compile(jdk, sources, [*tools, *libraries], javac_options, folder)
     return Assembly(folder, tuple(libraries), tuple(tools), tuple(extensions.values()))
 
 

@@ -27,6 +27,17 @@ class SameCode:
 
 
 @dataclass(frozen=True, slots=True)
+class EditedBodies:
+    """The files in which only the code inside methods has changed."""
+
+    digests_before: Mapping[str, str]
+    methods: frozenset[tuple[str, str]]  # by file and name
+
+    def for_search(self, now: Fingerprints) -> MethodEdits:
+        return MethodEdits(now.with_inputs(self.digests_before), frozenset(self.digests_before), self.methods)
+
+
+@dataclass(frozen=True, slots=True)
 class CodeMemory:
     """Keeps, beside the audit's entry of this `name`, how the code was laid out when that was measured."""
 
@@ -68,20 +79,20 @@ class CodeMemory:
         moved = MovedLines(layouts)
         return SameCode(moved.applied_to(entry, plan), last.modules, moved.is_exact) if entry else None
 
-    def method_edits(self, build: Build, now: Fingerprints) -> MethodEdits | None:
+    def edited_bodies(self, build: Build) -> EditedBodies | None:
         """Leaves out a file in which more than the bodies of methods has changed. Its users are searched anew."""
         last = self.cache.load(CodeEntry, self._own_name, _users_jdk())
         if last is None:
             return None
         edited = {}
-        for file in last.layouts.keys() & now.inputs.keys():
-            layout = read_layout(build.root / file) if now.inputs[file] != last.inputs[file] else None
+        for file in last.layouts.keys() & build.digests.keys():
+            layout = read_layout(build.root / file) if build.digests[file] != last.inputs[file] else None
             if layout and (names := last.layouts[file].methods.changed_in(layout.methods)) is not None:
                 edited[file] = names
         if not edited or build.edited_since_sync():
             return None
         methods = frozenset((file, name) for file, names in edited.items() for name in names)
-        return MethodEdits(now.with_inputs({file: last.inputs[file] for file in edited}), frozenset(edited), methods)
+        return EditedBodies({file: last.inputs[file] for file in edited}, methods)
 
     @property
     def _own_name(self) -> str:

@@ -51,6 +51,9 @@ class GradleBuild(CopiedBuild):
             self._wants_servers = False
             self._start_compilation()
 
+    def compile_edited_methods(self, digests_before: Mapping[str, str]) -> None:
+        """Gradle's own compiling is incremental."""
+
     def plain_run_obstacles(self) -> list[Problem]:
         compiled = self._compilation.compiled
         names = filter(compiled.is_whole, self._requested_modules)

@@ -47,6 +47,10 @@ class MavenBuild(CopiedBuild):
             self._wants_servers = False
             self._compilation = Compilation(self._workspace, self._wants_optional_libraries, self._wants_servers)
 
+    def compile_edited_methods(self, digests_before: Mapping[str, str]) -> None:
+        with self._lock:
+            self._compilation.compile_edited_methods(digests_before, self._describe)
+
     def plain_run_obstacles(self) -> list[Problem]:
         compiled = self._compilation.compiled
         obstacles = [plain_run_obstacle(name, compiled.model(name)) for name in self._requested_modules]

@@ -4,6 +4,8 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from autotest.system.safe_files import write_file
+
 CLASS_PATH_FILE = "target/autotest-classpath.txt"
 # The goal and the options that make Maven write `CLASS_PATH_FILE` in each module.
 WRITE_CLASS_PATH = (
@@ -17,6 +19,11 @@ WRITE_CLASS_PATH = (
 def read_class_path(module_folder: Path) -> list[Path]:
     text = (module_folder / CLASS_PATH_FILE).read_text("utf-8")
     return [Path(entry) for entry in text.strip().split(os.pathsep) if entry]
+
+
+def extend_class_path(module_folder: Path, jar: Path) -> None:
+    """Puts the jar where Maven would put that of the pom's last dependency."""
+    write_file(module_folder, CLASS_PATH_FILE, os.pathsep.join(map(str, [*read_class_path(module_folder), jar])))
 
 
 def artifact_of(jar: Path) -> str:

@@ -1,18 +1,19 @@
 """Compiles modules in the private copy, on a JDK that fits and with the test dependencies that they lack."""
 
 import contextlib
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from autotest.build.inputs import digest_of
 from autotest.build.maven.bound_plugins import CHECK_PLUGINS, skip_options
 from autotest.build.maven.build_record import BuildRecord, RunKind, load_record
-from autotest.build.maven.class_path import WRITE_CLASS_PATH, versions_on
+from autotest.build.maven.class_path import WRITE_CLASS_PATH, extend_class_path, versions_on
 from autotest.build.maven.compiled_modules import CompiledModules
+from autotest.build.maven.edited_methods import can_compile_without_maven, replace_classes
 from autotest.build.maven.failures import compile_errors, explain_failure
 from autotest.build.maven.jdk_selection import JdkSelection
 from autotest.build.maven.launcher import MavenRun
-from autotest.build.maven.missing_libraries import ResolvedModule
+from autotest.build.maven.missing_libraries import ResolvedModule, only_jar_of
 from autotest.build.maven.pom import read_effective_pom
 from autotest.build.maven.pom_changes import PomChange, edited_pom
 from autotest.build.maven.pom_model import SUREFIRE
@@ -21,7 +22,8 @@ from autotest.build.missing_libraries import needed_server_jars
 from autotest.database.server_jars import ServerJar
 from autotest.model.errors import AutotestError
 from autotest.model.events import Progressed
-from autotest.model.module_build import Jdk
+from autotest.model.module_build import Jdk, ModuleBuild
+from autotest.system.cache_folder import scratch_folder
 
 _EFFECTIVE_POM = "target/autotest-effective-pom.xml"
 _WRITE_EFFECTIVE_POM = "org.apache.maven.plugins:maven-help-plugin:3.5.1:effective-pom"
@@ -76,6 +78,29 @@ class Compilation:
             if not (self.compiled.are_described(stale) and self._compile_again(stale)):
                 self._compile(stale, only_resolve=False)
         self._add_missing_libraries(modules)
+
+    def compile_edited_methods(self, digests_before: Mapping[str, str], describe: Callable[[str], ModuleBuild]) -> None:
+        """Does nothing unless the classes are those of the files as they were. What it leaves stale, Maven compiles."""
+        workspace, compiled = self._workspace, self.compiled
+        sets_compiler = any("maven.compiler." in argument for argument in workspace.maven.arguments)
+        if self._record.unfinished_run or sets_compiler or not compiled.were_compiled_from(digests_before):
+            return
+        edited = {
+            name: files
+            for name, inputs in self._record.input_names.items()
+            if (files := [workspace.copy.path(file) for file in inputs if file in digests_before])
+        }
+        if not all(can_compile_without_maven(compiled.model(name), files) for name, files in edited.items()):
+            return
+        with self.recording_run("compile"):
+            for name, files in edited.items():
+                workspace.listener(Progressed("Compiling", "the edited files"))
+                with scratch_folder(workspace.slot) as scratch:
+                    if not replace_classes(describe(name), compiled.model(name), files, scratch, workspace.maven.stop):
+                        self._record.fingerprints.clear()  # another module may have its new classes already
+                        break
+            else:
+                compiled.note_compiled(list(self._record.fingerprints))
 
     def accept_changes(self, poms: Collection[str]) -> None:
         """Notes that these poms now hold their changes. They were built like that, so nothing is compiled again."""
@@ -179,9 +204,23 @@ class Compilation:
                 record.has_optional_changes |= self._wants_optional
                 record.has_server_changes |= self._wants_servers
                 # Also after a change of Surefire alone: its version is read from the effective pom.
-                self._workspace.listener(Progressed("Compiling", "with the missing test dependencies"))
-                self._compile(changed_modules, only_resolve=True)
+                if not self._extend_class_paths(changes):
+                    self._workspace.listener(Progressed("Compiling", "with the missing test dependencies"))
+                    self._compile(changed_modules, only_resolve=True)
             self._save_record()
+
+    def _extend_class_paths(self, changes: Sequence[PomChange]) -> bool:
+        """Spares a run of Maven if each change adds one jar that is downloaded already. Says whether it did."""
+        compiled = self.compiled
+        jars = []
+        for change in changes:
+            jar = only_jar_of(change, compiled.model(change.module), compiled.class_path(change.module))
+            if jar is None:
+                return False
+            jars.append((change.module, jar))
+        for module, jar in jars:
+            extend_class_path(self._workspace.copy.path(module), jar)
+        return True
 
     def _new_changes(self, module: str) -> list[PomChange]:
         model = self.compiled.model(module)

@@ -78,6 +78,12 @@ class CompiledModules:
         except (OSError, AutotestError, KeyError):  # never compiled, or a damaged cache
             return False
 
+    def were_compiled_from(self, other_digests: Mapping[str, str]) -> bool:
+        """Whether all modules would be up to date if some files had these digests."""
+        before = CompiledModules(self._workspace, self._record)
+        before._inputs = ModuleInputs({**self._copy.digests, **other_digests}, self._workspace.poms)
+        return bool(self.names) and all(map(before.is_up_to_date, self.names))
+
     def add(self, effective_pom: Path) -> None:
         """Records the modules that a successful run compiled, and moves that run's effective pom into the slot."""
         folder = self._workspace.slot / _EFFECTIVE_POM_FOLDER

@@ -13,6 +13,8 @@ from autotest.database.server_jars import ServerJar
 
 _SUREFIRE_VERSION = "3.2.5"
 _FIRST_SUREFIRE_FOR_JUNIT_5 = (2, 22)
+# Each of these is missed only where its sibling is there, and needs nothing beyond what that and any test need.
+_SIBLINGS = {"spring-security-test": "spring-security-web", "mockito-inline": "mockito-core"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,3 +81,13 @@ class ResolvedModule:
             reason=library.reason,
             is_alone=library.is_alone,
         )
+
+
+def only_jar_of(change: PomChange, model: PomModel, class_path: Sequence[Path]) -> Path | None:
+    """Returns the jar if the change adds no other to the class path, and it is in the local repository."""
+    sibling = next((jar for jar in class_path if artifact_of(jar) == _SIBLINGS.get(change.artifact)), None)
+    version = change.version or model.managed_version(change.group, change.artifact)
+    if change.kind != "add" or sibling is None or version != version_of(sibling):
+        return None
+    jar = sibling.parents[2] / change.artifact / version / f"{change.artifact}-{version}.jar"
+    return jar if jar.is_file() else None
