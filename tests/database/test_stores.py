@@ -40,6 +40,18 @@ class %s extends FlowTestBase {
     }
 }
 """
+BACKGROUND = """package com.example.stores.generated;
+
+import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.post;
+
+class BackgroundTest extends FlowTestBase {
+    @org.junit.jupiter.api.Test
+    void announces() throws Exception {
+        mvc.perform(post("/announcements").param("text", "news"));
+        org.mockito.Mockito.verify(restTemplate).postForLocation("http://localhost", "news");
+    }
+}
+"""
 SLICE = """package com.example.stores.generated;
 
 import com.example.stores.*;
@@ -167,6 +179,14 @@ def test_shuffled_rows_lie_backwards_where_the_database_keeps_them_as_written(st
 
 def test_each_test_starts_from_the_seed_in_rows_redis_caches_and_beans(stores):
     assert stores.run_in_worker({"NotesTest.java": FLOWS % "NotesTest"}) == {"first": "", "second": ""}
+
+
+def test_a_request_ends_only_with_the_work_that_it_handed_to_another_thread(stores):
+    assert stores.run_in_worker({"BackgroundTest.java": BACKGROUND}) == {"announces": ""}
+
+
+def test_virtual_threads_are_switched_off(stores):
+    assert ("spring.threads.virtual.enabled", "false") in stores.application.plan.properties
 
 
 def test_a_file_of_the_users_is_out_of_reach(stores, tmp_path):

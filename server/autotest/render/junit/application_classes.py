@@ -105,6 +105,7 @@ class ApplicationClasses:
             literal=self._literal,
             literals=self._literals,
             package=self._package,
+            mock_mvc_package=package_of(self._module.dialect.slice_annotation),
             product=product.value if product else "",
             is_mysql=bool(product and product.runs_on_mariadb),
             driver=first_present(*_DRIVERS[product]) if product else "",

@@ -24,6 +24,9 @@ _SET_AT_START = re.compile(
     r"(?i)spring\.(datasource|flyway|liquibase|(data\.)?redis)\.(.*\.)?(url|jdbc-?url|user(name)?|password|host|port)"
 )
 
+# Flows wait for background work by watching thread pools, and virtual threads have none.
+_VIRTUAL_THREADS = "spring.threads.virtual.enabled"
+
 _BCRYPT = "org.springframework.security.crypto.bcrypt.BCryptPasswordEncoder"
 
 
@@ -61,6 +64,7 @@ def plan_application(
         **folders,
         **beans.libraries.properties,
         **beans.libraries.application_properties(),
+        **({_VIRTUAL_THREADS: "false"} if _VIRTUAL_THREADS in settings.values else {}),
         **schema_source.properties,
         **adjustments.properties,
         **module.settings.properties,

@@ -11,6 +11,7 @@ import java.util.concurrent.locks.LockSupport;
 
 import org.hibernate.SessionFactory;
 import org.springframework.beans.factory.support.DefaultListableBeanFactory;
+import org.springframework.boot.test.autoconfigure.web.servlet.MockMvcBuilderCustomizer;
 import org.springframework.cache.CacheManager;
 import org.springframework.context.ApplicationContextInitializer;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -72,6 +73,10 @@ public final class FlowContext implements ApplicationContextInitializer<Configur
         beans.addBeanPostProcessor(addresses);
         beans.registerSingleton("flowContext", this);
         beans.registerDisposableBean("flowContext", this::close); // as the first, it is closed last
+        // Else a test would stub or verify a mock while another thread still calls it.
+        // The bean must not refer to this object, or each reset would roll back our own fields too.
+        MockMvcBuilderCustomizer waiting = builder -> builder.alwaysDo(result -> current.awaitBackgroundWork());
+        beans.registerSingleton("waitingAfterRequests", waiting);
         context.addBeanFactoryPostProcessor(factory ->
                 BACKGROUND_STARTERS.stream().filter(beans::containsBeanDefinition).forEach(beans::removeBeanDefinition));
     }
@@ -130,7 +135,8 @@ public final class FlowContext implements ApplicationContextInitializer<Configur
     }
 
     private long unfinishedTasks() {
-        return pools.stream().mapToLong(pool -> pool.getActiveCount() + pool.getQueue().size()).sum();
+        // In the order in which a task moves, so that none slips between the two counts.
+        return pools.stream().mapToLong(pool -> pool.getQueue().size() + pool.getActiveCount()).sum();
     }
 
     private void enter() {
@@ -194,6 +200,6 @@ public final class FlowContext implements ApplicationContextInitializer<Configur
 // spring-autotest record v1: keep it, so that your edits are kept.
 // HIlrJ:7n8zF xRk8N:26d7a knk4t:q2EAR Pv82K:jbX3J VYvoL:5MRap PhiNV:r5A1e
 // G6qMx:4k9wT 3pNGZ:1EJHY RAkOh:lwb2u Ueo0i:2j2cZ XPHhZ:0rREn pphFL:t3jzN
-// 1pE6r:1Yl6J Cu2tM:I9ICA d9Zyn:Af1ER c76Az:s3lzn v93BF:Ov155 kD8b5:86XBA
-// ijt1W:LPvOx UslY3:WJNXQ R5ear:UMzsE BdRvU:hRwSN i3ZlC:eLy6c 3fs1v:tQr2l
+// 1pE6r:1Yl6J Cu2tM:I9ICA d9Zyn:0eNG7 c76Az:s3lzn v93BF:Ov155 kD8b5:86XBA
+// ijt1W:LPvOx UslY3:WJNXQ R5ear:UMzsE BdRvU:X8dGd i3ZlC:eLy6c 3fs1v:tQr2l
 // KTN2i:FiK3r v1D74:s8y5Z xZPNC:CwfxL
