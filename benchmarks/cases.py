@@ -1,4 +1,4 @@
-"""Compares the search's cases a second with a bare MockMvc loop in the same JVM and context.
+"""Compares the search's cases a second with a Java loop of the same stubs and request, in one JVM and context.
 
 python benchmarks/cases.py PROJECT "POST /orders" [-- MAVEN_ARGUMENTS]
 """
@@ -16,6 +16,8 @@ from autotest.graph.endpoints.selection import select_endpoints
 from autotest.workspace.indexing import index_project
 
 REQUESTS = 3000
+LOOP = "/* loop */"
+TEST_BODY = re.compile(r"@Test\b.*?throws Exception \{(.*?)\n    \}", re.DOTALL)
 
 
 def main():
@@ -31,14 +33,15 @@ def main():
         with ModuleSession(module, build.tool_jars, GenerationOptions(skip_runtime=True)) as session:
             controller = session.search_of(graph, endpoint.controller)
             search = controller.advance(endpoint, 1, None, ())
-            source = looping_test(controller, endpoint)
+            sources = looping_test(controller, endpoint)
 
             def searching(count):
                 for _ in range(count):
                     search.runner.run(search.selector.usual.case)
 
             def looping(count):
-                run = session.run_tests({"Loop.java": source.replace("COUNT", str(count))})
+                loop = f"for (int i = 0; i < {count}; i++) "
+                run = session.run_tests({name: text.replace(LOOP, loop) for name, text in sources.items()})
                 assert run.results and run.results[0].passed, run
                 search.runner.activate()
 
@@ -47,13 +50,17 @@ def main():
 
 
 def looping_test(controller, endpoint):
-    """The endpoint's usual test, with its request in a loop and nothing asserted."""
-    usual = controller.tests([endpoint])[0]
-    bare = dataclasses.replace(usual, scenario=dataclasses.replace(usual.scenario, checks=(), verifications=()))
+    """The files of the endpoint's usual test, with `LOOP` before its body and no checks of the response."""
+    usual = controller.tests([endpoint], lambda *line: False, only_aimed=False, strengthens=False)[0]
+    bare = dataclasses.replace(usual, scenario=usual.scenario.expecting(()))
     selected = controller.selected
     name = f"{selected.skeleton.package}.Loop"
-    source = selected.writer.sources(name, [bare], selected.context.fixtures.factories)[name]
-    return re.sub(r"mvc\.perform\(", "for (int i = 0; i < COUNT; i++) mvc.perform(", source, count=1)
+    sources = selected.writer.sources(name, [bare], selected.context.fixtures.factories)
+    # The mocks are set up each time, as for a case, since a request may use up a row: an order takes its stock.
+    body = TEST_BODY.search(sources[name])[1]
+    mocks = ", ".join(sorted(set(re.findall(r"\bwhen\((\w+)", body))))
+    sources[name] = sources[name].replace(body, f"{LOOP} {{ org.mockito.Mockito.reset({mocks}); {body} }}")
+    return {f"{each.replace('.', '/')}.java": text for each, text in sources.items()}
 
 
 def rate(work):
